@@ -132,3 +132,23 @@ rule "azure-admin-ssh-key" {
   versions = "azurerm 2 and later"
   sources  = ["https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/internal/services/compute/ssh_keys.go"]
 }
+
+rule "azure-gallery-application-assignment" {
+  level     = "auto"
+  resources = ["azurerm_linux_virtual_machine", "azurerm_windows_virtual_machine"]
+  when = (
+    !set(gallery_application) &&
+    companion("azurerm_virtual_machine_gallery_application_assignment", virtual_machine_id)
+  )
+  ignore = [gallery_application]
+
+  reason   = "Assignment resources manage the VM's applications."
+  cause    = "The VM reads back the application that an assignment resource added, and plans to remove it."
+  cost     = "Applications assigned by hand go unnoticed, and a gallery_application block added later has no effect."
+  cure     = "Declare the applications in gallery_application blocks instead."
+  versions = "azurerm versions that have the assignment resource"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_machine_gallery_application_assignment.html.markdown",
+    "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/linux_virtual_machine.html.markdown",
+  ]
+}

@@ -1,0 +1,116 @@
+# Azure capacity that an autoscaler sets, and AKS upgrades.
+
+rule "azure-aks-autoscaled-count" {
+  level     = "auto"
+  resources = ["azurerm_kubernetes_cluster", "azurerm_kubernetes_cluster_node_pool"]
+
+  case {
+    resources = ["azurerm_kubernetes_cluster"]
+    when = (
+      (default_node_pool[0].auto_scaling_enabled == true || default_node_pool[0].enable_auto_scaling == true) &&
+      set(default_node_pool[0].node_count) &&
+      maybe(default_node_pool[0].min_count != default_node_pool[0].max_count)
+    )
+    ignore = [default_node_pool[0].node_count]
+  }
+
+  case {
+    resources = ["azurerm_kubernetes_cluster_node_pool"]
+    when = (
+      (auto_scaling_enabled == true || enable_auto_scaling == true) &&
+      set(node_count) && maybe(min_count != max_count)
+    )
+    ignore = [node_count]
+  }
+
+  reason   = "The cluster autoscaler sets the node count."
+  cause    = "The AKS cluster autoscaler resizes the pool, and the plan resets it to node_count. On the default pool the provider then refuses the change, so the apply fails."
+  cost     = "node_count sets only the starting size. Remove the entry if you turn autoscaling off."
+  cure     = "Leave node_count unset."
+  versions = "azurerm 3 (enable_auto_scaling) and later (auto_scaling_enabled)"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/kubernetes_cluster_node_pool.html.markdown",
+    "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/kubernetes_cluster.html.markdown",
+    "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/internal/services/containers/kubernetes_nodepool.go",
+  ]
+}
+
+rule "azure-aks-auto-upgrade" {
+  level     = "opt-in"
+  resources = ["azurerm_kubernetes_cluster"]
+  when = (
+    contains(["patch", "rapid", "stable"], automatic_upgrade_channel) ||
+    contains(["patch", "rapid", "stable"], automatic_channel_upgrade)
+  )
+  ignore = [if_set(kubernetes_version), if_set(default_node_pool[0].orchestrator_version)]
+
+  reason   = "The upgrade channel sets the Kubernetes version."
+  cause    = "AKS upgrades a cluster that follows a channel. Once it has passed the configured version, the plan asks for a downgrade."
+  cost     = "Editing the version no longer upgrades the cluster."
+  cure     = "On the patch channel, name only the minor version. On the others, leave the version unset."
+  versions = "azurerm 3 (automatic_channel_upgrade) and later (automatic_upgrade_channel)"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/kubernetes_cluster.html.markdown",
+    "https://github.com/Azure/terraform-azurerm-aks/blob/e29456edaa38/main.tf",
+  ]
+}
+
+rule "azure-monitor-autoscaled-count" {
+  level     = "auto"
+  resources = ["azurerm_*virtual_machine_scale_set", "azurerm_service_plan"]
+
+  # One profile with a range scales, and so do two fixed profiles of different sizes.
+  when = companion("azurerm_monitor_autoscale_setting", target_resource_id,
+    enabled != false && (
+      profile[0].capacity[0].minimum != profile[0].capacity[0].maximum ||
+      (set(profile[1]) && profile[1].capacity[0].maximum != profile[0].capacity[0].maximum)
+    )
+  )
+
+  # On these two an unset count means 0, so it drifts as well.
+  case {
+    resources = ["azurerm_linux_virtual_machine_scale_set", "azurerm_windows_virtual_machine_scale_set"]
+    ignore    = [instances]
+  }
+
+  case {
+    resources = ["azurerm_orchestrated_virtual_machine_scale_set"]
+    ignore    = [if_set(instances)]
+  }
+
+  case {
+    resources = ["azurerm_virtual_machine_scale_set"]
+    ignore    = [sku[0].capacity]
+  }
+
+  case {
+    resources = ["azurerm_service_plan"]
+    ignore    = [if_set(worker_count)]
+  }
+
+  reason   = "Azure Monitor autoscale sets the instance count."
+  cause    = "An autoscale setting resizes this scale set or App Service plan, and each apply resets it to the configured count."
+  cost     = "The count applies only at creation. After that, change the profile's bounds."
+  versions = "azurerm 3 and later"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_autoscale_setting.html.markdown",
+    "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/linux_virtual_machine_scale_set.html.markdown",
+    "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/service_plan.html.markdown",
+  ]
+}
+
+rule "azure-eventhub-auto-inflate" {
+  level     = "auto"
+  resources = ["azurerm_eventhub_namespace"]
+  when      = auto_inflate_enabled == true && maybe(capacity != maximum_throughput_units)
+  ignore    = [capacity]
+
+  reason   = "Auto-inflate adds throughput units."
+  cause    = "Auto-inflate raises the namespace's capacity under load. The plan lowers it to the configured value, or to 1 if there is none."
+  cost     = "Auto-inflate never scales down, and now no apply does either. Lower the capacity outside Terraform after a peak."
+  versions = "azurerm 2 and later"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-azurerm/issues/32391",
+    "https://github.com/hashicorp/terraform-provider-azurerm/issues/6929",
+  ]
+}

@@ -1,0 +1,11 @@
+# fires: kubernetes_version
+resource "azurerm_kubernetes_cluster" "stable" {
+  automatic_upgrade_channel = "stable"
+  kubernetes_version        = "1.31.2"
+}
+
+# near miss: this channel leaves the Kubernetes version alone
+resource "azurerm_kubernetes_cluster" "node_image" {
+  automatic_upgrade_channel = "node-image"
+  kubernetes_version        = "1.31.2"
+}
