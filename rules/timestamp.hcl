@@ -12,3 +12,20 @@ rule "timestamp-tags" {
   versions = "any provider"
   sources  = ["https://developer.hashicorp.com/terraform/language/functions/timestamp"]
 }
+
+rule "timestamp-final-snapshot" {
+  level     = "auto"
+  resources = ["aws_db_instance", "aws_rds_cluster"]
+  when      = calls(final_snapshot_identifier, "timestamp")
+  ignore    = [final_snapshot_identifier]
+
+  reason   = "timestamp() gives a new name in every plan."
+  cause    = "A final snapshot name built from timestamp() is unknown in every plan, so the database always shows an update."
+  cost     = "The final snapshot carries the time of the last apply that set the name, not the time of deletion."
+  cure     = "Make the name unique with a random_id or time_static resource."
+  versions = "all aws versions"
+  sources = [
+    "https://developer.hashicorp.com/terraform/language/functions/timestamp",
+    "https://github.com/ministryofjustice/modernisation-platform-environments/blob/0a0278d907aa/terraform/environments/oas/new-rds.tf",
+  ]
+}

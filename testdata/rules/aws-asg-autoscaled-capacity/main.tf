@@ -1,0 +1,34 @@
+# fires: desired_capacity
+resource "aws_autoscaling_group" "policy" {
+  min_size         = 1
+  max_size         = 5
+  desired_capacity = 2
+}
+
+resource "aws_autoscaling_policy" "cpu" {
+  autoscaling_group_name = aws_autoscaling_group.policy.name
+  policy_type            = "TargetTrackingScaling"
+}
+
+# near miss: the policy only forecasts
+resource "aws_autoscaling_group" "forecast" {
+  min_size         = 1
+  max_size         = 5
+  desired_capacity = 2
+}
+
+resource "aws_autoscaling_policy" "forecast" {
+  autoscaling_group_name = aws_autoscaling_group.forecast.name
+  policy_type            = "PredictiveScaling"
+}
+
+# near miss: equal bounds scale nothing
+resource "aws_autoscaling_group" "pinned" {
+  min_size         = 2
+  max_size         = 2
+  desired_capacity = 2
+}
+
+resource "aws_autoscaling_policy" "pinned" {
+  autoscaling_group_name = aws_autoscaling_group.pinned.name
+}

@@ -1,0 +1,10 @@
+# fires: secret_string
+resource "aws_secretsmanager_secret_version" "seeded" {
+  secret_string = "placeholder"
+}
+
+# near miss: a write-only value is never compared
+resource "aws_secretsmanager_secret_version" "write_only" {
+  secret_string_wo         = var.secret
+  secret_string_wo_version = 1
+}
