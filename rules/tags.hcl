@@ -27,5 +27,64 @@ rule "aws-tags" {
   cost     = "Edits to a resource's tags no longer apply, including tags that IAM policies test."
   cure     = "List the foreign keys or their prefixes in the provider's ignore_tags block."
   versions = "all aws versions; ignore_tags needs 2.60.0"
-  sources  = ["https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/resource-tagging.html.md"]
+  sources  = ["https://github.com/hashicorp/terraform-provider-aws/blob/1b589c419d41/website/docs/guides/resource-tagging.html.md"]
+}
+
+rule "aws-ec2-tag-resources" {
+  level     = "opt-in"
+  resources = ["aws_instance", "aws_subnet", "aws_vpc"]
+  ignore    = [companion_keys(tags, "aws_ec2_tag", resource_id, key)]
+
+  reason   = "An aws_ec2_tag resource manages this tag."
+  cause    = "A resource owns all of its tags, so it plans to remove the one that an aws_ec2_tag added, which then adds it again."
+  cost     = "None where the aws_ec2_tag targets this resource. If it targets something that the resource only exports, such as its root volume, the resource's own tag of that name is hidden."
+  cure     = "Move the tag into the resource's own tags."
+  versions = "all aws versions that have aws_ec2_tag"
+  sources  = ["https://github.com/hashicorp/terraform-provider-aws/blob/1b589c419d41/website/docs/guides/resource-tagging.html.md"]
+}
+
+rule "google-labels" {
+  level     = "opt-in"
+  resources = ["google_*"]
+  when      = maybe(version("< 5.0.0"))
+  ignore    = [labels]
+
+  reason   = "Google services and other tools add labels."
+  cause    = "Before 5.0.0 the provider owned the whole labels map, and planned to remove any label that a service or another tool had added."
+  cost     = "Label edits in the configuration no longer reach existing resources."
+  cure     = "Upgrade to 5.0.0 or later, where labels manages only the keys that it declares."
+  versions = "google before 5.0.0"
+  sources  = ["https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/website/docs/guides/version_5_upgrade.html.markdown"]
+}
+
+rule "kubernetes-labels" {
+  level     = "opt-in"
+  resources = ["kubernetes_*"]
+  ignore    = [metadata[0].labels]
+
+  reason   = "Controllers in the cluster add labels."
+  cause    = "Controllers and admission webhooks label objects. The provider hides most keys under kubernetes.io, and plans to remove any other that the configuration lacks."
+  cost     = "Label edits no longer apply, including labels that selectors and admission policies depend on."
+  cure     = "Match the foreign keys in the provider's ignore_labels."
+  versions = "kubernetes 2 and 3"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-kubernetes/blob/v3.2.1/docs/index.md",
+    "https://github.com/hashicorp/terraform-provider-kubernetes/blob/v3.2.1/kubernetes/structures.go",
+  ]
+}
+
+rule "kubernetes-annotations" {
+  level     = "opt-in"
+  resources = ["kubernetes_*"]
+  ignore    = [metadata[0].annotations]
+
+  reason   = "Controllers in the cluster add annotations."
+  cause    = "Controllers keep their status in annotations. The provider hides most keys under kubernetes.io, and plans to remove any other that the configuration lacks."
+  cost     = "Annotation edits no longer apply, including those that configure a load balancer or bind a service account to a cloud identity."
+  cure     = "Match the foreign keys in the provider's ignore_annotations."
+  versions = "kubernetes 2 and 3"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-kubernetes/blob/v3.2.1/docs/index.md",
+    "https://github.com/hashicorp/terraform-provider-kubernetes/blob/v3.2.1/kubernetes/structures.go",
+  ]
 }

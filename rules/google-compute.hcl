@@ -1,0 +1,187 @@
+# Compute Engine, GKE and Cloud Run.
+
+rule "google-gke-initial-node-count" {
+  level     = "auto"
+  resources = ["google_container_node_pool"]
+
+  # Without autoscaling, editing this value may be how somebody resizes the pool.
+  when   = set(initial_node_count) && set(autoscaling)
+  ignore = [initial_node_count]
+
+  reason   = "Resizing the pool can rewrite its initial count."
+  cause    = "Resizing a pool outside Terraform can change the initial count that GKE reports. The argument cannot be updated, so the plan replaces the pool."
+  cost     = "Editing initial_node_count no longer rebuilds the pool. The autoscaler's bounds set its size."
+  cure     = "Leave initial_node_count unset."
+  versions = "google 6 and 7"
+  sources  = ["https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/website/docs/r/container_node_pool.html.markdown"]
+}
+
+rule "google-gke-autoscaled-count" {
+  level     = "auto"
+  resources = ["google_container_node_pool"]
+  when = (
+    set(node_count) && set(autoscaling) && ignore_node_count_changes != true &&
+    maybe(autoscaling[0].min_node_count != autoscaling[0].max_node_count) &&
+    maybe(autoscaling[0].total_min_node_count != autoscaling[0].total_max_node_count)
+  )
+  ignore = [node_count]
+
+  reason   = "The GKE autoscaler sets the node count."
+  cause    = "The autoscaler resizes the pool, and each apply resets it to node_count."
+  cost     = "node_count sets only the starting size. Remove the entry if you turn autoscaling off."
+  cure     = "Leave node_count unset or, from 7.38.0, set ignore_node_count_changes."
+  versions = "google 6 and 7"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/website/docs/r/container_node_pool.html.markdown",
+    "https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/CHANGELOG.md",
+  ]
+}
+
+rule "google-gke-auto-upgrade" {
+  level     = "opt-in"
+  resources = ["google_container_node_pool"]
+  when      = management[0].auto_upgrade != false
+  ignore    = [if_set(version)]
+
+  reason   = "GKE upgrades the nodes."
+  cause    = "Automatic upgrades are on by default. Once GKE has moved the pool past the configured version, the plan moves it back."
+  cost     = "Editing version no longer upgrades the pool."
+  cure     = "Leave version unset, or turn auto_upgrade off."
+  versions = "google 6 and 7"
+  sources  = ["https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/website/docs/r/container_node_pool.html.markdown"]
+}
+
+rule "google-mig-autoscaled-size" {
+  level     = "auto"
+  resources = ["google_compute_instance_group_manager", "google_compute_region_instance_group_manager"]
+  when = set(target_size) && companion(["google_compute_autoscaler", "google_compute_region_autoscaler"], target,
+    autoscaling_policy[0].mode != "OFF" && autoscaling_policy[0].min_replicas != autoscaling_policy[0].max_replicas
+  )
+  ignore = [target_size]
+
+  reason   = "An autoscaler sets the group's size."
+  cause    = "The autoscaler resizes the managed instance group, and every plan tries to restore target_size."
+  cost     = "target_size sets only the starting size."
+  cure     = "Leave target_size unset."
+  versions = "google 6 and 7"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/website/docs/r/compute_instance_group_manager.html.markdown",
+    "https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/website/docs/r/compute_region_instance_group_manager.html.markdown",
+  ]
+}
+
+rule "google-instance-latest-image" {
+  level     = "opt-in"
+  resources = ["google_compute_instance"]
+  when      = from_data(boot_disk[0].initialize_params[0].image, "google_compute_image")
+  ignore    = [boot_disk[0].initialize_params[0].image]
+
+  reason   = "A newer image must not replace the instance."
+  cause    = "A lookup by family returns another image whenever one is published, and the plan replaces the instance."
+  cost     = "The instance is no longer patched by replacement, and choosing another image has no effect until it is rebuilt."
+  cure     = "Name the family, or one image, directly in the argument."
+  versions = "google 6 and 7"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/google/services/compute/resource_compute_instance.go",
+    "https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/website/docs/r/compute_instance.html.markdown",
+  ]
+}
+
+rule "google-instance-attached-disks" {
+  level     = "auto"
+  resources = ["google_compute_instance"]
+  when      = !set(attached_disk) && companion("google_compute_attached_disk", instance)
+  ignore    = [attached_disk]
+
+  reason   = "Separate resources attach this instance's disks."
+  cause    = "The instance reads back the disk that a google_compute_attached_disk added, and plans to detach it."
+  cost     = "Disks attached by hand go unnoticed, and an attached_disk block added later has no effect."
+  versions = "google 6 and 7"
+  sources  = ["https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/website/docs/r/compute_attached_disk.html.markdown"]
+}
+
+rule "google-instance-resource-policies" {
+  level     = "auto"
+  resources = ["google_compute_instance"]
+  when      = !set(resource_policies) && companion("google_compute_resource_policy_attachment", instance)
+  ignore    = [resource_policies]
+
+  reason   = "A separate resource attaches the resource policy."
+  cause    = "The instance reads back the schedule or placement policy that an attachment resource added, and plans to remove it."
+  cost     = "None while that resource exists, because it still tracks the policy."
+  versions = "google versions that have the attachment resource"
+  sources  = ["https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/website/docs/r/compute_resource_policy_attachment.html.markdown"]
+}
+
+rule "google-instance-ssh-keys" {
+  level     = "sensitive"
+  resources = ["google_compute_instance"]
+  ignore    = [metadata["ssh-keys"]]
+
+  reason   = "Logging in from the console adds SSH keys."
+  cause    = "The Cloud Console writes a user's SSH key into the instance's metadata. The plan removes it."
+  cost     = "A key that anyone adds stays valid and unseen, and removing a key from the configuration no longer revokes it."
+  cure     = "Turn on OS Login, which keeps no keys in the metadata."
+  versions = "google 6 and 7"
+  sources  = ["https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/website/docs/r/compute_instance.html.markdown"]
+}
+
+rule "google-cloud-run-client" {
+  level     = "opt-in"
+  resources = ["google_cloud_run_v2_job", "google_cloud_run_v2_service", "google_cloud_run_v2_worker_pool"]
+  when      = !set(client) && !set(client_version)
+  ignore    = [client, client_version]
+
+  reason   = "The deploying client records its name and version."
+  cause    = "gcloud and the console write their name and version on whatever they deploy. The plan clears both."
+  cost     = "None: the two fields are only a record."
+  versions = "google 4 and later"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-google/issues/13410",
+    "https://github.com/GoogleCloudPlatform/cloud-foundation-fabric/blob/11c1d248826f/modules/cloud-run-v2/job-unmanaged.tf",
+  ]
+}
+
+rule "google-cloud-run-v1-client" {
+  level     = "opt-in"
+  resources = ["google_cloud_run_service"]
+  ignore = [
+    template[0].metadata[0].annotations["client.knative.dev/user-image"],
+    template[0].metadata[0].annotations["run.googleapis.com/client-name"],
+    template[0].metadata[0].annotations["run.googleapis.com/client-version"],
+    template[0].metadata[0].labels["client.knative.dev/nonce"],
+  ]
+
+  reason   = "The deploying client stamps the revision template."
+  cause    = "gcloud and the console add annotations and a label to the template of a service that they deploy. The plan removes them, which creates another revision."
+  cost     = "Next to none: all other annotations and labels stay managed."
+  versions = "google 6 and 7"
+  sources = [
+    "https://github.com/GoogleCloudPlatform/terraform-google-cloud-run/blob/3cb02255abec/main.tf",
+    "https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/website/docs/r/cloud_run_service.html.markdown",
+  ]
+}
+
+rule "google-cloud-run-deployed" {
+  level     = "opt-in"
+  resources = ["google_cloud_run_v2_job", "google_cloud_run_v2_service", "google_cloud_run_v2_worker_pool"]
+
+  case {
+    resources = ["google_cloud_run_v2_service", "google_cloud_run_v2_worker_pool"]
+    ignore    = [if_set(template[0].containers[0].image)]
+  }
+
+  case {
+    resources = ["google_cloud_run_v2_job"]
+    ignore    = [if_set(template[0].template[0].containers[0].image)]
+  }
+
+  reason   = "The deployment pipeline chooses the container."
+  cause    = "A pipeline deploys each release with gcloud. The plan rolls the first container back to the configured image."
+  cost     = "Editing that image no longer deploys anything. A plan saved before a release can still undo it, since an update sends the whole service."
+  versions = "google 6 and 7"
+  sources = [
+    "https://github.com/GoogleCloudPlatform/cloud-foundation-fabric/blob/11c1d248826f/modules/cloud-run-v2/service-unmanaged.tf",
+    "https://github.com/hashicorp/terraform-provider-google/issues/25464",
+  ]
+}

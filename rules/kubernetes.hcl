@@ -1,0 +1,65 @@
+# Kubernetes workloads and services. Whole label and annotation maps are in tags.hcl.
+
+rule "kubernetes-autoscaled-replicas" {
+  level     = "auto"
+  resources = ["kubernetes_deployment", "kubernetes_deployment_v1", "kubernetes_stateful_set", "kubernetes_stateful_set_v1"]
+  when = set(spec[0].replicas) && companion("kubernetes_horizontal_pod_autoscaler*", spec[0].scale_target_ref[0].name,
+    # min_replicas defaults to 1.
+    spec[0].min_replicas != spec[0].max_replicas && (set(spec[0].min_replicas) || spec[0].max_replicas != 1)
+  )
+  ignore = [spec[0].replicas]
+
+  reason   = "A horizontal pod autoscaler sets the replica count."
+  cause    = "The autoscaler changes the workload's replica count, and each apply resets it to the configured number."
+  cost     = "replicas sets only the starting count."
+  cure     = "Leave replicas unset."
+  versions = "kubernetes 2 and 3"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-kubernetes/issues/584",
+    "https://github.com/hashicorp/terraform-provider-kubernetes/blob/v3.2.1/kubernetes/resource_kubernetes_deployment_v1.go",
+  ]
+}
+
+rule "kubernetes-rollout-restart" {
+  level = "opt-in"
+  resources = [
+    "kubernetes_daemon_set_v1",
+    "kubernetes_daemonset",
+    "kubernetes_deployment",
+    "kubernetes_deployment_v1",
+    "kubernetes_stateful_set",
+    "kubernetes_stateful_set_v1",
+  ]
+  when   = maybe(!set(spec[0].template[0].metadata[0].annotations["kubectl.kubernetes.io/restartedAt"]))
+  ignore = [spec[0].template[0].metadata[0].annotations["kubectl.kubernetes.io/restartedAt"]]
+
+  reason   = "kubectl rollout restart adds this annotation."
+  cause    = "kubectl restarts pods by writing the time into the pod template. The plan removes it, which restarts them again. The provider's ignore_annotations does not reach pod templates."
+  cost     = "Next to none: all other annotations stay managed."
+  versions = "kubernetes 2 and 3"
+  sources  = ["https://github.com/hashicorp/terraform-provider-kubernetes/blob/v3.2.1/docs/index.md"]
+}
+
+rule "kubernetes-gke-neg-annotations" {
+  level     = "opt-in"
+  resources = ["kubernetes_service", "kubernetes_service_v1"]
+
+  case {
+    ignore = [metadata[0].annotations["cloud.google.com/neg-status"]]
+  }
+
+  case {
+    when   = maybe(!set(metadata[0].annotations["cloud.google.com/neg"]))
+    ignore = [metadata[0].annotations["cloud.google.com/neg"]]
+  }
+
+  reason   = "GKE records its endpoint groups on the service."
+  cause    = "On GKE, services get annotations that request network endpoint groups and report their status. The plan removes them and GKE writes them again."
+  cost     = "Adding the cloud.google.com/neg annotation to the configuration later has no effect on an existing service."
+  cure     = "Match the keys in the provider's ignore_annotations."
+  versions = "kubernetes 2 and 3"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-kubernetes/blob/v3.2.1/kubernetes/resource_kubernetes_ingress_v1_test.go",
+    "https://github.com/hashicorp/terraform-provider-kubernetes/blob/v3.2.1/docs/index.md",
+  ]
+}
