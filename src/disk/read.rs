@@ -1,0 +1,134 @@
+//! Reading, within the limits, with an editor's unsaved buffers in place of their files.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use miette::Diagnostic;
+use thiserror::Error;
+use walkdir::WalkDir;
+
+use crate::limits;
+use crate::problem::Problem;
+use crate::syntax::{Document, Text};
+
+#[derive(Debug, Error, Diagnostic)]
+pub enum ReadError {
+    #[error("cannot be read: {0}")]
+    #[diagnostic(help("Check the path and its permissions."))]
+    Io(#[from] io::Error),
+
+    #[error("is not a regular file")]
+    #[diagnostic(help("Point the path at a file."))]
+    NotAFile,
+
+    #[error("is larger than the limit of {} MiB", .0 >> 20)]
+    #[diagnostic(help("Split it, or leave it out of the run."))]
+    TooLarge(u64),
+}
+
+#[derive(Debug, Default, Clone)]
+pub struct Disk {
+    pub buffers: HashMap<PathBuf, Text>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub path: PathBuf,
+    pub name: String,
+    pub kind: EntryKind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum EntryKind {
+    File,
+    Directory,
+    /// To a file, or to nothing. Links to directories are not listed.
+    Link,
+}
+
+impl Disk {
+    pub fn read(&self, path: &Path) -> Result<Text, Problem> {
+        match self.buffers.get(path) {
+            Some(buffer) => Ok(buffer.clone()),
+            None => read_file(path).map_err(|error| Problem::in_file(path, error)),
+        }
+    }
+
+    /// Reads and scans a file in native syntax.
+    pub fn document(&self, path: &Path) -> Result<Document, Problem> {
+        let text = self.read(path)?;
+        Document::native(&text).map_err(|error| Problem::at(path, &text, error))
+    }
+
+    /// The entries of one directory, by name.
+    pub fn list(&self, directory: &Path) -> Result<Vec<Entry>, Problem> {
+        let mut entries = Vec::new();
+        for entry in WalkDir::new(directory).min_depth(1).max_depth(1) {
+            let entry = entry.map_err(|error| Problem::in_file(directory, ReadError::Io(error.into())))?;
+            let kind = match entry.file_type() {
+                kind if kind.is_dir() => EntryKind::Directory,
+                kind if !kind.is_symlink() => EntryKind::File,
+                _ if entry.path().is_dir() => continue,
+                _ => EntryKind::Link,
+            };
+            entries.push(Entry {
+                name: entry.file_name().to_string_lossy().into_owned(),
+                path: entry.into_path(),
+                kind,
+            });
+        }
+        for path in self.buffers.keys().filter(|path| path.parent() == Some(directory)) {
+            if !entries.iter().any(|entry| entry.path == *path) {
+                let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                entries.push(Entry { path: path.clone(), name, kind: EntryKind::File });
+            }
+        }
+        entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        Ok(entries)
+    }
+}
+
+fn read_file(path: &Path) -> Result<Text, ReadError> {
+    // Before opening, because opening a named pipe waits for a writer.
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(ReadError::NotAFile);
+    }
+    read_text(File::open(path)?, metadata.len())
+}
+
+pub fn read_stdin() -> Result<Text, ReadError> {
+    read_text(io::stdin(), 0)
+}
+
+fn read_text(source: impl Read, expected: u64) -> Result<Text, ReadError> {
+    let mut bytes = Vec::with_capacity(within(expected, limits::FILE_BYTES)? + 1);
+    let length = source.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    within(length as u64, limits::FILE_BYTES)?;
+    Ok(Text::new(bytes))
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// Reads a plan or a schema as UTF-8, also if PowerShell saved it as UTF-16 or with a BOM.
+pub fn read_dump(path: &Path) -> Result<Vec<u8>, ReadError> {
+    let (source, expected): (Box<dyn Read>, _) = if is_stdin(path) {
+        (Box::new(io::stdin()), 0)
+    } else {
+        (Box::new(File::open(path)?), fs::metadata(path)?.len())
+    };
+    let mut bytes = Vec::with_capacity(within(expected, limits::DUMP_BYTES)? + 1);
+    let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).build(source);
+    let length = decoded.take(limits::DUMP_BYTES + 1).read_to_end(&mut bytes)?;
+    within(length as u64, limits::DUMP_BYTES)?;
+    Ok(bytes)
+}
+
+fn within(length: u64, limit: u64) -> Result<usize, ReadError> {
+    usize::try_from(length).ok().filter(|_| length <= limit).ok_or(ReadError::TooLarge(limit))
+}

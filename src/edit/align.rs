@@ -1,0 +1,105 @@
+//! Keeps `=` signs and trailing comments lined up as `terraform fmt` wants them, around an edit
+//! and only where they were lined up before.
+
+use std::ops::Range;
+
+use super::splice::{Splice, apply};
+use crate::syntax::{Kind, Lexer, Span, Text, Token};
+
+/// The spaces before an `=` or a trailing comment.
+#[derive(Clone)]
+struct Gap {
+    span: Span,
+    /// The characters before it on its line.
+    column: usize,
+}
+
+struct Line {
+    numbers: Range<usize>,
+    equals: Option<Gap>,
+    comment: Option<Gap>,
+}
+
+/// Consecutive lines that are aligned together, and what it would take to align them.
+struct Run {
+    numbers: Range<usize>,
+    corrections: Vec<Splice>,
+}
+
+/// `new` is `old` with `splices`, which are in order.
+pub(super) fn realign(old: &Text, new: Text, splices: &[Splice]) -> Text {
+    let (old_runs, new_runs) = (runs(old), runs(&new));
+    let mut corrections = Vec::new();
+    let mut shift = 0;
+    for splice in splices {
+        let start = splice.span.start.saturating_add_signed(shift);
+        shift += splice.text.len().cast_signed() - splice.span.len().cast_signed();
+        if near(&old_runs, old, splice.span.clone()).all(|run| run.corrections.is_empty()) {
+            corrections
+                .extend(near(&new_runs, &new, start..start + splice.text.len()).flat_map(|run| &run.corrections));
+        }
+    }
+    corrections.sort_by_key(|correction| correction.span.start);
+    corrections.dedup();
+    if corrections.is_empty() { new } else { apply(&new, corrections.into_iter().cloned().collect()) }
+}
+
+/// The runs that touch the lines of `span`, or the line on either side.
+fn near<'a>(runs: &'a [Vec<Run>; 2], text: &Text, span: Span) -> impl Iterator<Item = &'a Run> + use<'a> {
+    let (first, last) = (text.line_index(span.start), text.line_index(span.end));
+    runs.iter().flat_map(move |runs| {
+        let from = runs.partition_point(|run| run.numbers.end < first);
+        runs[from..].iter().take_while(move |run| run.numbers.start <= last + 1)
+    })
+}
+
+fn runs(text: &Text) -> [Vec<Run>; 2] {
+    let tokens: Vec<_> = Lexer::new(text, text.start()..text.len()).collect();
+    let mut lines: Vec<_> =
+        tokens.split(|token| token.kind == Kind::Newline).map(|line| read_line(text, line)).collect();
+
+    let equals = align(&lines, |line| line.equals.as_ref());
+    // A comment's column depends on where its line's `=` ends up.
+    let mut moved = equals.iter().flat_map(|run| &run.corrections).peekable();
+    for line in &mut lines {
+        let correction = moved.next_if(|next| line.equals.as_ref().is_some_and(|gap| gap.span == next.span));
+        if let (Some(correction), Some(comment)) = (correction, &mut line.comment) {
+            comment.column = (comment.column + correction.text.len()).saturating_sub(correction.span.len());
+        }
+    }
+    let comments = align(&lines, |line| line.comment.as_ref());
+    [equals, comments]
+}
+
+fn align(lines: &[Line], gap: impl Fn(&Line) -> Option<&Gap>) -> Vec<Run> {
+    let run = |lines: &[Line]| {
+        let gaps = || lines.iter().filter_map(&gap);
+        let column = gaps().map(|gap| gap.column).max()? + 1;
+        let wrong = gaps().filter(|gap| gap.column + gap.span.len() != column);
+        Some(Run {
+            numbers: lines.first()?.numbers.start..lines.last()?.numbers.end,
+            corrections: wrong.map(|gap| Splice::replace(gap.span.clone(), " ".repeat(column - gap.column))).collect(),
+        })
+    };
+    lines.split(|line| gap(line).is_none()).filter_map(run).collect()
+}
+
+fn read_line(text: &Text, tokens: &[Token]) -> Line {
+    let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else {
+        return Line { numbers: 0..0, equals: None, comment: None };
+    };
+    let gap_before = |index: usize| {
+        let span = tokens[index.checked_sub(1)?].span.end..tokens[index].span.start;
+        Some(Gap { column: text.str(text.line_start(first.span.start)..span.start).chars().count(), span })
+    };
+    // An argument whose value goes on below takes no part in the alignment.
+    let is_complete = |from: &usize| {
+        let count = |wanted: fn(Kind) -> bool| tokens[*from..].iter().filter(|token| wanted(token.kind)).count();
+        count(|kind| matches!(kind, Kind::Open(_))) == count(|kind| matches!(kind, Kind::Close(_)))
+    };
+    Line {
+        numbers: text.line_index(first.span.start)..text.line_index(last.span.end) + 1,
+        equals: tokens.iter().position(|token| token.kind == Kind::Equals).filter(is_complete).and_then(gap_before),
+        comment: (last.kind == Kind::LineComment).then(|| tokens.len() - 1).and_then(gap_before),
+    }
+}

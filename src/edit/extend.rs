@@ -1,0 +1,90 @@
+//! Adds entries to a native resource, making the `lifecycle` block and the list where needed.
+
+use super::change::Addition;
+use super::splice::Splice;
+use super::window::Window;
+use crate::syntax::{Item, List};
+
+/// A new list stays on one line up to this many entries, and this many bytes of them.
+const SHORT_LIST: (usize, usize) = (2, 60);
+
+pub(super) fn extend(window: &mut Window, additions: &[Addition]) -> Option<()> {
+    if window.lifecycle().is_none() {
+        window.splice(window.open(window.resource()?))?;
+        let resource = window.resource()?;
+        let after_blank_line = !window.text()[resource.body()][1..].trim_ascii_start().starts_with(b"}");
+        window.splice(vec![append(window, resource, after_blank_line, &["lifecycle {", "}"])?])?;
+    }
+    if window.argument().is_none() {
+        window.splice(window.open(window.lifecycle()?))?;
+        let lifecycle = window.lifecycle()?;
+        let after_blank_line = lifecycle.children().last().is_some_and(Item::is_block);
+        window.splice(vec![append(window, lifecycle, after_blank_line, &["ignore_changes = []"])?])?;
+    }
+    if window.argument()?.body_bytes() == b"[]" && !fits_one_line(additions) {
+        window.splice(window.open(window.lifecycle()?))?;
+        let argument = window.argument()?;
+        let indent = window.text().indent_at(argument.span().start);
+        window.splice(vec![Splice::insert(argument.body().start + 1, format!("{}{indent}", window.newline))])?;
+    }
+    additions.iter().try_for_each(|addition| add(window, addition))
+}
+
+fn fits_one_line(additions: &[Addition]) -> bool {
+    let entries = || additions.iter().flat_map(|addition| &addition.entries);
+    let needs_several_comments = additions.len() > 1 && additions.iter().any(|addition| addition.comment.is_some());
+    !needs_several_comments
+        && entries().count() <= SHORT_LIST.0
+        && entries().map(String::len).sum::<usize>() <= SHORT_LIST.1
+}
+
+fn append(window: &Window, block: Item, after_blank_line: bool, lines: &[&str]) -> Option<Splice> {
+    let lines = after_blank_line.then_some(&"").into_iter().chain(lines);
+    Some(Splice::insert(window.end_of_contents(block.body())?, window.lines(&window.inner_indent(block), lines)))
+}
+
+fn add(window: &mut Window, addition: &Addition) -> Option<()> {
+    let list = window.argument()?.list()?;
+    if window.text().begins_line(list.close()) {
+        return window.splice(add_lines(window, &list, addition)?);
+    }
+    window.splice(vec![add_inline(window, &list, &addition.entries)])?;
+    let Some(comment) = &addition.comment else { return Some(()) };
+
+    window.splice(window.open(window.lifecycle()?))?;
+    let line = if list.elements.is_empty() { comment.line() } else { comment.line_about(&addition.entries) };
+    let start = window.argument()?.span().start;
+    // Before the argument itself, since the start of its line may be inside a block comment.
+    let indent = window.text().indent_at(start);
+    window.splice(vec![Splice::insert(start, format!("{line}{}{indent}", window.newline))])
+}
+
+fn add_inline(window: &Window, list: &List, entries: &[String]) -> Splice {
+    let entries = entries.join(", ");
+    match list.elements.last() {
+        None => Splice::insert(list.span.start + 1, entries),
+        Some(last) => {
+            let end = window.text().skip_blanks_back(list.close());
+            Splice::insert(end, if last.comma.is_some() { format!(" {entries},") } else { format!(", {entries}") })
+        }
+    }
+}
+
+fn add_lines(window: &Window, list: &List, addition: &Addition) -> Option<Vec<Splice>> {
+    let text = window.text();
+    let indent = match list.elements.iter().rfind(|element| text.begins_line(element.span.start)) {
+        Some(element) => text.indent_at(element.span.start),
+        None => text.indent_at(list.span.start) + &window.unit,
+    };
+    let mut lines: Vec<_> = addition.comment.iter().map(|comment| comment.line()).collect();
+    lines.extend(addition.entries.iter().map(|entry| format!("{entry},")));
+
+    let mut splices = Vec::new();
+    if let Some(last) = list.elements.last().filter(|last| last.comma.is_none()) {
+        // This list has no trailing comma, and keeps having none.
+        splices.push(Splice::insert(last.span.end, ","));
+        lines.last_mut()?.pop();
+    }
+    splices.push(Splice::insert(window.end_of_contents(list.span.clone())?, window.lines(&indent, lines)));
+    Some(splices)
+}

@@ -1,0 +1,19 @@
+//! Changes `ignore_changes` lists by splicing bytes into the original text.
+//!
+//! Nothing here prints a user's file from a syntax tree, and nothing touches the disk.
+
+mod align;
+mod change;
+mod comment;
+mod extend;
+mod json;
+mod rewrite;
+mod shrink;
+mod splice;
+mod verify;
+mod window;
+
+pub use change::{Edits, ListEdit};
+pub use comment::Comment;
+pub use rewrite::{EditError, file_unit, preview, rewrite};
+pub use splice::{Splice, apply};

@@ -1,0 +1,71 @@
+//! Carries out the edits to one file.
+
+use miette::Diagnostic;
+use thiserror::Error;
+
+use super::change::{Edits, ListEdit};
+use super::splice::{Splice, apply};
+use super::window::{Window, indent_unit};
+use super::{align, extend, json, shrink, verify};
+use crate::syntax::{Document, Item, Span, Text};
+
+#[derive(Debug, Error, Diagnostic)]
+#[error("was left as it is, because the edit did not read back as intended")]
+#[diagnostic(help("Make this change by hand, and please report the file's shape as a bug."))]
+pub struct EditError;
+
+/// The file's new text, confirmed to be the old one with exactly these edits.
+pub fn rewrite(document: &Document, edits: &Edits) -> Result<Text, EditError> {
+    let unit = file_unit(document);
+    let splices = edits.iter().map(|(&block, edit)| {
+        let (span, text) = edit_block(document.item(block), edit, &unit)?;
+        Some(Splice::minimal(&document.text, span, &text))
+    });
+    let splices: Vec<_> = splices.collect::<Option<_>>().ok_or(EditError)?;
+    let mut text = apply(&document.text, splices.clone());
+    if !document.is_json() {
+        text = align::realign(&document.text, text, &splices);
+    }
+    if verify::confirms(document, edits, &text) { Ok(text) } else { Err(EditError) }
+}
+
+/// One edit by itself, as an editor or a code review offers it. Takes time for the block only.
+pub fn preview(block: Item, edit: &ListEdit) -> Option<Splice> {
+    let text = &block.document.text;
+    let (span, mut new) = edit_block(block, edit, &file_unit(block.document))?;
+    if !block.document.is_json() {
+        let old = Text::new(&text[span.clone()]);
+        let splice = Splice::minimal(&old, 0..old.len(), &new);
+        new = align::realign(&old, new, &[splice]);
+    }
+    Some(Splice::minimal(text, span, &new))
+}
+
+/// One level of indentation, as the first blocks of the file have it.
+pub fn file_unit(document: &Document) -> String {
+    let blocks = document.items().take(if document.is_json() { 0 } else { 100 });
+    indent_unit(blocks).unwrap_or_else(|| "  ".to_owned())
+}
+
+fn edit_block(block: Item, edit: &ListEdit, file_unit: &str) -> Option<(Span, Text)> {
+    if block.document.is_json() {
+        return Some((block.body(), json::edit(block.body_bytes(), edit)?));
+    }
+    let mut window = Window::on(block, file_unit)?;
+    if !edit.respelled.is_empty() {
+        let list = window.argument()?.list()?;
+        let respell = |(&index, entry): (&usize, &String)| {
+            list.elements.get(index).map(|element| Splice::replace(element.span.clone(), entry.as_str()))
+        };
+        window.splice(edit.respelled.iter().map(respell).collect::<Option<_>>()?)?;
+    }
+    if !edit.dropped.is_empty() {
+        shrink::shrink(&mut window, &edit.dropped)?;
+    }
+    if !edit.additions.is_empty() {
+        extend::extend(&mut window, &edit.additions)?;
+    } else if !edit.dropped.is_empty() {
+        shrink::prune(&mut window)?;
+    }
+    Some((Window::span(block), window.text().clone()))
+}

@@ -1,0 +1,118 @@
+//! Takes entries out of a native resource, with the comments that tfsteady wrote for them, and
+//! then the list and the `lifecycle` block if nothing is left in them.
+
+use std::collections::BTreeSet;
+
+use super::comment::Comment;
+use super::splice::Splice;
+use super::window::Window;
+use crate::syntax::{Element, Item, Kind, Lexer, List, Span};
+
+pub(super) fn shrink(window: &mut Window, dropped: &BTreeSet<usize>) -> Option<()> {
+    let argument = window.argument()?;
+    let list = argument.list()?;
+    let mut spans = element_spans(window, &list, dropped);
+    spans.extend(comments_inside(window, &list, dropped));
+    spans.extend(comments_above(window, argument, &list, dropped));
+    window.splice(spans.into_iter().map(Splice::delete).collect())
+}
+
+pub(super) fn prune(window: &mut Window) -> Option<()> {
+    let argument = window.argument()?;
+    if is_hollow(argument) {
+        window.splice(vec![Splice::delete(item_span(window, argument))])?;
+    }
+    let lifecycle = window.lifecycle()?;
+    if is_hollow(lifecycle) {
+        window.splice(vec![Splice::delete(item_span(window, lifecycle))])?;
+    }
+    Some(())
+}
+
+/// Brackets that hold nothing, not even a comment.
+fn is_hollow(item: Item) -> bool {
+    let bytes = item.body_bytes();
+    bytes[1..bytes.len() - 1].trim_ascii().is_empty()
+}
+
+/// The whole lines of `span`, trailing comment included, if it shares them with nothing else.
+fn own_lines(window: &Window, span: Span) -> Option<Span> {
+    let text = window.text();
+    let after = Lexer::new(text, span.end..text.len()).find(|token| !token.kind.is_comment())?;
+    (text.begins_line(span.start) && after.kind == Kind::Newline).then(|| text.line_start(span.start)..after.span.end)
+}
+
+/// An item's lines, and the blank line that set it apart if that would be left with no job.
+fn item_span(window: &Window, item: Item) -> Span {
+    let text = window.text();
+    let Some(lines) = own_lines(window, item.span()) else {
+        return text.skip_blanks_back(item.span().start)..item.span().end;
+    };
+    let above = window.lines_above(lines.start).next().unwrap_or_default();
+    let below = lines.end..text.next_line(lines.end);
+    match (text[above.clone()].trim_ascii(), text[below.clone()].trim_ascii()) {
+        (b"", b"" | [b'}', ..]) => above.start..lines.end,
+        ([.., b'{'], b"") if text.get(text.skip_blanks(below.end)) != Some(&b'}') => lines.start..below.end,
+        _ => lines,
+    }
+}
+
+fn element_spans(window: &Window, list: &List, dropped: &BTreeSet<usize>) -> Vec<Span> {
+    let text = window.text();
+    let last_kept = (0..list.elements.len()).rfind(|index| !dropped.contains(index));
+    let span_of = |element: &Element| {
+        let span = element.span.start..element.end_with_comma();
+        own_lines(window, span.clone()).unwrap_or_else(|| span.start..text.skip_blanks(span.end))
+    };
+    let mut spans: Vec<Span> = Vec::new();
+    for span in dropped.iter().filter_map(|&index| list.elements.get(index)).map(span_of) {
+        match spans.last_mut().filter(|previous| previous.end == span.start && !text.begins_line(span.start)) {
+            Some(previous) => previous.end = span.end,
+            None => spans.push(span),
+        }
+    }
+    // What went from the middle of a line to its end takes the space before it along.
+    for span in spans.iter_mut().filter(|span| text[span.end - 1] != b'\n' && text.ends_line(span.end)) {
+        *span = own_lines(window, span.clone()).unwrap_or(text.skip_blanks_back(span.start)..span.end);
+    }
+    // A list with no trailing comma keeps having none.
+    if list.elements.last().is_some_and(|last| last.comma.is_none())
+        && let Some(kept) = last_kept
+        && let Some(comma) = list.elements[kept].comma
+    {
+        let after = text.skip_blanks(comma + 1);
+        spans.push(comma..if after == list.elements[kept + 1].span.start { after } else { comma + 1 });
+    }
+    spans
+}
+
+/// Our comments in the list whose entries, those up to the next comment, all go.
+fn comments_inside(window: &Window, list: &List, dropped: &BTreeSet<usize>) -> Vec<Span> {
+    let text = window.text();
+    let headings: Vec<_> = list.comments.iter().filter(|comment| text.begins_line(comment.start)).collect();
+    let first_after = |offset| list.elements.partition_point(|element| element.span.start < offset);
+    let obsolete = headings.iter().enumerate().filter(|(position, comment)| {
+        let end = headings.get(position + 1).map_or(list.span.end, |next| next.start);
+        let mut entries = first_after(comment.end)..first_after(end);
+        Comment::is_ours(&text.str(Span::clone(comment)))
+            && !entries.is_empty()
+            && entries.all(|entry| dropped.contains(&entry))
+    });
+    obsolete.filter_map(|(_, comment)| own_lines(window, Span::clone(comment))).collect()
+}
+
+/// Our comments above the argument that no longer speak of any entry.
+fn comments_above(window: &Window, argument: Item, list: &List, dropped: &BTreeSet<usize>) -> Vec<Span> {
+    let text = window.text();
+    let lines = window.lines_above(argument.span().start).map(|span| (text.str(span.clone()), span));
+    let ours: Vec<_> = lines.take_while(|(line, _)| Comment::is_ours(line)).collect();
+    let named: Vec<_> = ours.iter().filter_map(|(line, _)| Comment::subjects(line)).flatten().collect();
+    let kept = list.elements.iter().enumerate().filter(|(index, _)| !dropped.contains(index));
+    let kept: Vec<_> = kept.map(|(_, element)| text.str(element.span.clone())).collect();
+
+    let still_speaks = |line: &str| match Comment::subjects(line) {
+        Some(subjects) => kept.iter().any(|entry| subjects.contains(&&**entry)),
+        None => kept.iter().any(|entry| !named.contains(&&**entry)),
+    };
+    ours.iter().filter(|(line, _)| !still_speaks(line)).map(|(_, span)| span.clone()).collect()
+}

@@ -1,0 +1,83 @@
+//! Reads an edited file again, and confirms that it is the old file with the intended entries.
+
+use super::change::{Edits, ListEdit};
+use crate::syntax::{Document, Item, Text};
+
+pub(super) fn confirms(old: &Document, edits: &Edits, new: &Text) -> bool {
+    let Ok(new) = old.rescan(new) else { return false };
+    pairwise(old.items(), new.items(), |before, after| match edits.get(&before.id()) {
+        None => same_text(before, after),
+        Some(edit) => {
+            [0, 1].map(|index| before.label(index)) == [0, 1].map(|index| after.label(index))
+                && after.blocks("lifecycle").count() <= 1
+                && pairwise(other_items(before), other_items(after), same_text)
+                && entries(after).is_some_and(|actual| expected_entries(before, edit) == Some(actual))
+        }
+    })
+}
+
+fn pairwise<'a>(
+    old: impl Iterator<Item = Item<'a>>,
+    mut new: impl Iterator<Item = Item<'a>>,
+    mut agree: impl FnMut(Item<'a>, Item<'a>) -> bool,
+) -> bool {
+    old.into_iter().all(|before| new.next().is_some_and(|after| agree(before, after))) && new.next().is_none()
+}
+
+/// Alignment and the opening of a one-line block move white space, and nothing else.
+fn same_text(before: Item, after: Item) -> bool {
+    let visible = |byte: &&u8| !byte.is_ascii_whitespace();
+    let (old, new) = (before.body_bytes(), after.body_bytes());
+    before.name() == after.name() && (old == new || old.iter().filter(visible).eq(new.iter().filter(visible)))
+}
+
+/// All that a resource holds apart from its list.
+fn other_items(resource: Item<'_>) -> impl Iterator<Item = Item<'_>> {
+    let outside = resource.children().filter(|item| !(item.is_block() && item.is_named("lifecycle")));
+    let inside = resource.blocks("lifecycle").flat_map(Item::children);
+    outside.chain(inside.filter(|item| !item.is_named("ignore_changes")))
+}
+
+fn entries(resource: Item) -> Option<Vec<String>> {
+    let Some(argument) = resource.blocks("lifecycle").find_map(|block| block.argument("ignore_changes")) else {
+        return Some(Vec::new());
+    };
+    let text = &resource.document.text;
+    let elements = argument.list()?.elements.into_iter();
+    if resource.document.is_json() {
+        return elements.map(|element| serde_json::from_slice(&text[element.span]).ok()).collect();
+    }
+    Some(elements.map(|element| text.str(element.span).into_owned()).collect())
+}
+
+fn expected_entries(before: Item, edit: &ListEdit) -> Option<Vec<String>> {
+    let kept = entries(before)?.into_iter().enumerate().filter(|(index, _)| !edit.dropped.contains(index));
+    let kept = kept.map(|(index, entry)| edit.respelled.get(&index).cloned().unwrap_or(entry));
+    Some(kept.chain(edit.added().cloned()).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::AttrPath;
+
+    #[test]
+    fn anything_but_the_intended_edit_is_refused() {
+        let resource = |name: &str, value: &str, list: &str| {
+            format!(
+                "resource \"t\" \"{name}\" {{\n  v = {value}\n  lifecycle {{\n    ignore_changes = {list}\n  }}\n}}\n"
+            )
+        };
+        let old = Document::native(&Text::new(resource("a", "1", "[x]") + &resource("b", "1", "[]"))).unwrap();
+        let edits =
+            Edits::from([(old.items().next().unwrap().id(), ListEdit::adding(&[AttrPath::attribute("y")], None))]);
+        let check = |first: String, second: String| confirms(&old, &edits, &Text::new(first + &second));
+
+        assert!(check(resource("a", "1", "[x, y]"), resource("b", "1", "[]")));
+        assert!(!check(resource("a", "1", "[y]"), resource("b", "1", "[]")));
+        assert!(!check(resource("a", "2", "[x, y]"), resource("b", "1", "[]")));
+        assert!(!check(resource("a", "1", "[x]"), resource("b", "1", "[y]")));
+        assert!(!check(resource("a", "1", "[x, y]"), String::new()));
+        assert!(!check(resource("a", "1", "[x, y"), resource("b", "1", "[]")));
+    }
+}

@@ -1,0 +1,18 @@
+//! The sizes past which input is refused. `docs/limits.md` lists them for users.
+
+const MIB: u64 = 1024 * 1024;
+
+/// Configuration files of every kind.
+pub const FILE_BYTES: u64 = 32 * MIB;
+/// Plans and provider schemas.
+pub const DUMP_BYTES: u64 = 1024 * MIB;
+/// Blocks, brackets and interpolations inside one another.
+pub const NESTING: usize = 256;
+/// Terragrunt files that include or read one another.
+pub const INCLUDE_CHAIN: usize = 32;
+/// One expression whose value is needed. The parser is quadratic in the keys of an object.
+pub const EXPRESSION_BYTES: usize = 128 * 1024;
+/// All the values that evaluating one Terragrunt unit may make.
+pub const EVALUATION_BYTES: usize = 32 * MIB as usize;
+/// The stack of each thread that parses, enough for the deepest input that the limits allow.
+pub const STACK_BYTES: usize = 16 * MIB as usize;

@@ -1,0 +1,255 @@
+//! Splits native HCL into coarse tokens. A string or heredoc, with all that it interpolates, is one.
+
+use memchr::{memchr, memchr3, memmem};
+
+use super::error::{Spanned, SyntaxError};
+use super::text::Span;
+use crate::limits;
+
+pub(super) type Scan<T> = Result<T, Spanned<SyntaxError>>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Newline,
+    /// Without its line ending.
+    LineComment,
+    BlockComment,
+    /// A name, a keyword or digits.
+    Word,
+    Quoted,
+    /// Up to the end of its closing delimiter.
+    Heredoc,
+    Open(u8),
+    Close(u8),
+    Comma,
+    Equals,
+    Operator,
+    End,
+}
+
+impl Kind {
+    pub fn is_comment(self) -> bool {
+        matches!(self, Self::LineComment | Self::BlockComment)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Token {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+/// The parts of a heredoc token.
+pub struct Heredoc {
+    /// Whole lines, between the two delimiters.
+    pub body: Span,
+    pub strips_indent: bool,
+}
+
+impl Heredoc {
+    /// `None` unless `span` is exactly one heredoc.
+    pub fn of(text: &[u8], span: Span) -> Option<Self> {
+        let token = Lexer::new(text, span.clone()).next()?;
+        if token.kind != Kind::Heredoc || token.span != span {
+            return None;
+        }
+        let bytes = &text[span.clone()];
+        let body = span.start + memchr(b'\n', bytes)? + 1..span.start + memchr::memrchr(b'\n', bytes)? + 1;
+        Some(Self { body, strips_indent: bytes.starts_with(b"<<-") })
+    }
+}
+
+pub struct Lexer<'a> {
+    text: &'a [u8],
+    at: usize,
+    depth: usize,
+    /// Whether a heredoc was read, inside an interpolation or not, that `hcl-edit` would misread.
+    pub(super) saw_awkward_heredoc: bool,
+    /// How many operators were read, apart from the `.` and `:` of names and objects.
+    pub(super) operators: usize,
+}
+
+const WORD_BYTES: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        table[byte] = matches!(byte as u8, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'-' | 0x80..);
+        byte += 1;
+    }
+    table
+};
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a [u8], span: Span) -> Self {
+        Self { text: &text[..span.end], at: span.start, depth: 0, saw_awkward_heredoc: false, operators: 0 }
+    }
+
+    fn rest(&self) -> &'a [u8] {
+        &self.text[self.at..]
+    }
+
+    fn skip_while(&mut self, wanted: impl Fn(u8) -> bool) {
+        while self.text.get(self.at).is_some_and(|&byte| wanted(byte)) {
+            self.at += 1;
+        }
+    }
+
+    fn skip_word(&mut self) {
+        self.skip_while(|byte| WORD_BYTES[usize::from(byte)]);
+    }
+
+    #[inline]
+    pub(super) fn token(&mut self) -> Scan<Token> {
+        self.skip_while(|byte| matches!(byte, b' ' | b'\t' | b'\r'));
+        let start = self.at;
+        let Some(&first) = self.text.get(start) else {
+            return Ok(Token { kind: Kind::End, span: start..start });
+        };
+        self.at += 1;
+        let kind = match (first, self.text.get(self.at)) {
+            (b'\n', _) => Kind::Newline,
+            (b'"', _) => self.quoted(start)?,
+            (b'{' | b'[' | b'(', _) => Kind::Open(first),
+            (b'}' | b']' | b')', _) => Kind::Close(first),
+            (b',', _) => Kind::Comma,
+            (b'#', _) | (b'/', Some(b'/')) => self.line_comment(),
+            (b'/', Some(b'*')) => self.block_comment(start)?,
+            (b'<', Some(b'<')) => self.heredoc(start)?,
+            (b'=' | b'!' | b'<' | b'>', Some(b'=')) | (b'=', Some(b'>')) => {
+                self.at += 1;
+                Kind::Operator
+            }
+            (b'=', _) => Kind::Equals,
+            _ if first != b'-' && WORD_BYTES[usize::from(first)] => {
+                self.skip_word();
+                Kind::Word
+            }
+            _ => Kind::Operator,
+        };
+        self.operators += usize::from(kind == Kind::Operator && !matches!(first, b'.' | b':'));
+        Ok(Token { kind, span: start..self.at })
+    }
+
+    fn line_comment(&mut self) -> Kind {
+        self.at += memchr(b'\n', self.rest()).unwrap_or(self.rest().len());
+        if self.text[self.at - 1] == b'\r' {
+            self.at -= 1;
+        }
+        Kind::LineComment
+    }
+
+    fn block_comment(&mut self, start: usize) -> Scan<Kind> {
+        let Some(length) = memmem::find(&self.text[start + 2..], b"*/") else {
+            return SyntaxError::Unclosed("comment").at(start);
+        };
+        self.at = start + length + 4;
+        Ok(Kind::BlockComment)
+    }
+
+    fn quoted(&mut self, start: usize) -> Scan<Kind> {
+        loop {
+            self.skip_while(|byte| !matches!(byte, b'"' | b'\\' | b'$' | b'%' | b'\n'));
+            match self.rest() {
+                [b'"', ..] => break,
+                [b'\\', escaped, ..] if *escaped != b'\n' => self.at += 2,
+                [b'$' | b'%', ..] => self.template_marker()?,
+                _ => return SyntaxError::Unclosed("string").at(start),
+            }
+        }
+        self.at += 1;
+        Ok(Kind::Quoted)
+    }
+
+    /// Steps over a `$` or `%`, with the escape or the interpolation that it begins.
+    fn template_marker(&mut self) -> Scan<()> {
+        match self.rest() {
+            [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => self.at += 3,
+            [_, b'{', ..] => {
+                self.at += 2;
+                self.skip_group(b'{', self.at - 1)?;
+            }
+            _ => self.at += 1,
+        }
+        Ok(())
+    }
+
+    fn heredoc(&mut self, start: usize) -> Scan<Kind> {
+        if self.rest().starts_with(b"<<<<<<") {
+            return SyntaxError::Conflict.at(start);
+        }
+        self.at += if self.rest().starts_with(b"<-") { 2 } else { 1 };
+        let name_start = self.at;
+        self.skip_word();
+        let delimiter = &self.text[name_start..self.at];
+        self.skip_while(|byte| byte == b'\r');
+        if delimiter.is_empty() || !self.rest().starts_with(b"\n") {
+            return SyntaxError::Expected("a heredoc's delimiter and a line break").at(start);
+        }
+        let first_line = self.at + 1;
+        while !self.rest().is_empty() {
+            self.at += 1;
+            let line_start = self.at;
+            self.skip_while(|byte| matches!(byte, b' ' | b'\t'));
+            if let Some(after) = self.rest().strip_prefix(delimiter) {
+                let closes = after.iter().take_while(|&&byte| byte != b'\n').all(u8::is_ascii_whitespace);
+                self.saw_awkward_heredoc |= !closes || line_start == first_line;
+                if closes {
+                    self.at += delimiter.len();
+                    return Ok(Kind::Heredoc);
+                }
+            }
+            self.skip_heredoc_line()?;
+        }
+        SyntaxError::Unclosed("heredoc").at(start)
+    }
+
+    fn skip_heredoc_line(&mut self) -> Scan<()> {
+        loop {
+            self.at += memchr3(b'\n', b'$', b'%', self.rest()).unwrap_or(self.rest().len());
+            match self.rest() {
+                [] | [b'\n', ..] => return Ok(()),
+                _ => self.template_marker()?,
+            }
+        }
+    }
+
+    /// Runs `inside` one level deeper, so that no input can overflow the stack.
+    pub(super) fn nested<T>(&mut self, offset: usize, inside: impl FnOnce(&mut Self) -> Scan<T>) -> Scan<T> {
+        if self.depth == limits::NESTING {
+            return SyntaxError::TooDeep.at(offset);
+        }
+        self.depth += 1;
+        let result = inside(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// Steps past the bracket that closes the one just read, and returns the offset after it.
+    pub(super) fn skip_group(&mut self, open: u8, offset: usize) -> Scan<usize> {
+        let (close, name) = match open {
+            b'{' => (b'}', "`{`"),
+            b'[' => (b']', "`[`"),
+            _ => (b')', "`(`"),
+        };
+        self.nested(offset, |lexer| {
+            loop {
+                let token = lexer.token()?;
+                match token.kind {
+                    Kind::Open(inner) => drop(lexer.skip_group(inner, token.span.start)?),
+                    Kind::Close(byte) if byte == close => return Ok(token.span.end),
+                    Kind::Close(_) | Kind::End => return SyntaxError::Unclosed(name).at(offset),
+                    _ => {}
+                }
+            }
+        })
+    }
+}
+
+/// For text that has been scanned already: the tokens simply stop at an error.
+impl Iterator for Lexer<'_> {
+    type Item = Token;
+
+    fn next(&mut self) -> Option<Token> {
+        self.token().ok().filter(|token| token.kind != Kind::End)
+    }
+}

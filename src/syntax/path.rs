@@ -1,0 +1,167 @@
+//! Attribute paths, as `ignore_changes` spells them: `tags["Owner"]`, `site_config[0].always_on`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use hcl_edit::expr::{Expression, TraversalOperator};
+use miette::Diagnostic;
+use thiserror::Error;
+
+use super::expression;
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Step {
+    Attr(String),
+    /// Not the same as `Attr`: on a map, `tags.Owner` ignores nothing.
+    Key(String),
+    Index(u64),
+}
+
+impl Step {
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Attr(name) | Self::Key(name) => Some(name),
+            Self::Index(_) => None,
+        }
+    }
+}
+
+/// Never empty, and begins with an attribute.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AttrPath(Vec<Step>);
+
+#[derive(Debug, Clone, PartialEq, Eq, Error, Diagnostic)]
+pub enum PathError {
+    #[error("`{written}` has a splat, which ignore_changes does not take")]
+    #[diagnostic(help("Ignore `{whole}` whole, or name one element of a list, as in `{whole}[0]`."))]
+    Splat { written: String, whole: AttrPath },
+
+    #[error("`{0}` is not a fixed attribute path")]
+    #[diagnostic(help(
+        "Write a path such as tags, tags[\"Owner\"] or site_config[0].always_on. In a shell, put it in single quotes."
+    ))]
+    NotStatic(String),
+}
+
+impl AttrPath {
+    pub fn attribute(name: &str) -> Self {
+        Self(vec![Step::Attr(name.to_owned())])
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.0
+    }
+
+    pub fn root(&self) -> &str {
+        self.0[0].name().unwrap_or_default()
+    }
+
+    pub fn join(&self, steps: impl IntoIterator<Item = Step>) -> Self {
+        Self(self.0.iter().cloned().chain(steps).collect())
+    }
+
+    /// The first `length` steps, and at least one.
+    pub fn prefix(&self, length: usize) -> Self {
+        Self(self.0.iter().take(length.max(1)).cloned().collect())
+    }
+
+    /// Whether ignoring this path ignores `other` too.
+    pub fn covers(&self, other: &Self) -> bool {
+        other.0.starts_with(&self.0)
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.covers(other) || other.covers(self)
+    }
+
+    pub fn from_expression(expression: &Expression) -> Result<Self, PathError> {
+        let written = || expression.to_string().trim().to_owned();
+        let not_static = || PathError::NotStatic(written());
+        let (root, operators) = match expression {
+            Expression::Traversal(traversal) => (&traversal.expr, traversal.operators.as_slice()),
+            other => (other, [].as_slice()),
+        };
+        let mut path = Self::attribute(root.as_variable().ok_or_else(not_static)?);
+        for operator in operators {
+            path.0.push(match operator.value() {
+                TraversalOperator::GetAttr(name) => Step::Attr(name.as_str().to_owned()),
+                TraversalOperator::LegacyIndex(index) => Step::Index(*index.value()),
+                TraversalOperator::Index(Expression::Number(index)) => {
+                    Step::Index(index.as_u64().ok_or_else(not_static)?)
+                }
+                TraversalOperator::Index(key) => Step::Key(expression::string(key).ok_or_else(not_static)?),
+                TraversalOperator::AttrSplat(_) | TraversalOperator::FullSplat(_) => {
+                    return Err(PathError::Splat { written: written(), whole: path });
+                }
+            });
+        }
+        Ok(path)
+    }
+}
+
+impl FromStr for AttrPath {
+    type Err = PathError;
+
+    fn from_str(text: &str) -> Result<Self, PathError> {
+        let text = text.trim();
+        // Most entries are one word, and a word such as `null` is a name here too.
+        if hcl_edit::Ident::try_new(text).is_ok() {
+            return Ok(Self::attribute(text));
+        }
+        let parsed = expression::parse(text.as_bytes()).map_err(|_| PathError::NotStatic(text.to_owned()))?;
+        Self::from_expression(&parsed)
+    }
+}
+
+impl fmt::Display for AttrPath {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.root())?;
+        self.0[1..].iter().try_for_each(|step| match step {
+            Step::Attr(name) => write!(out, ".{name}"),
+            Step::Key(key) => write!(out, "[{}]", expression::quote(key)),
+            Step::Index(index) => write!(out, "[{index}]"),
+        })
+    }
+}
+
+impl serde::Serialize for AttrPath {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// The paths with commas between them.
+pub fn joined<'a>(paths: impl IntoIterator<Item = &'a AttrPath>) -> String {
+    paths.into_iter().map(AttrPath::to_string).collect::<Vec<_>>().join(", ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn path(text: &str) -> AttrPath {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn spellings_of_one_path_are_equal() {
+        assert_eq!(path("a.0.b"), path("a[ 0 ].b"));
+        assert_eq!(path("a.0.b").to_string(), "a[0].b");
+        assert_eq!(path(r#"tags["$${x} \u00e9"]"#).to_string(), r#"tags["$${x} é"]"#);
+    }
+
+    #[test]
+    fn a_parent_covers_its_children_only() {
+        assert!(path("tags").covers(&path(r#"tags["a"]"#)));
+        assert!(!path("tags").covers(&path("tags_all")));
+        assert!(!path("tags.a").covers(&path(r#"tags["a"]"#)));
+    }
+
+    #[test]
+    fn anything_computed_is_refused() {
+        assert!(matches!("tag[*].key".parse::<AttrPath>(), Err(PathError::Splat { .. })));
+        for text in ["", "a[b]", "a[-1]", "a[\"${b}\"]", "f(a)", "a, b", "(a)", "a\nb = 1"] {
+            assert!(matches!(text.parse::<AttrPath>(), Err(PathError::NotStatic(_))), "{text}");
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! A file's bytes and its lines. Not `str`, because Terraform accepts Latin-1 in comments.
+
+use std::borrow::Cow;
+use std::ops::{Deref, Range};
+use std::sync::{Arc, OnceLock};
+
+use memchr::{memchr, memchr_iter, memrchr};
+
+pub type Span = Range<usize>;
+
+const BOM: &[u8] = b"\xef\xbb\xbf";
+/// How much of a line a report quotes. Minified JSON is one long line.
+const EXCERPT_BYTES: usize = 400;
+
+/// Cheap to clone.
+#[derive(Debug, Clone)]
+pub struct Text(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    bytes: Vec<u8>,
+    line_feeds: OnceLock<Vec<usize>>,
+}
+
+/// A place in a file, with enough of its line to show it after the file is dropped.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Location {
+    /// Counted from 1.
+    pub line: usize,
+    /// In characters, counted from 1.
+    pub column: usize,
+    pub offset: usize,
+    pub excerpt: String,
+    /// The bytes of `excerpt` that are meant.
+    pub mark: (usize, usize),
+}
+
+impl Text {
+    pub fn new(bytes: impl Into<Vec<u8>>) -> Self {
+        Self(Arc::new(Shared { bytes: bytes.into(), line_feeds: OnceLock::new() }))
+    }
+
+    /// The offset after the byte order mark, if there is one.
+    pub fn start(&self) -> usize {
+        if self.starts_with(BOM) { BOM.len() } else { 0 }
+    }
+
+    pub fn str(&self, span: Span) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self[span])
+    }
+
+    /// Counted from 0.
+    pub fn line_index(&self, offset: usize) -> usize {
+        self.line_feeds().partition_point(|&feed| feed < offset)
+    }
+
+    fn line_feeds(&self) -> &[usize] {
+        self.0.line_feeds.get_or_init(|| memchr_iter(b'\n', self).collect())
+    }
+
+    pub fn line_start(&self, offset: usize) -> usize {
+        memrchr(b'\n', &self[..offset]).map_or(self.start().min(offset), |feed| feed + 1)
+    }
+
+    /// The offset after the line's ending.
+    pub fn next_line(&self, offset: usize) -> usize {
+        memchr(b'\n', &self[offset..]).map_or(self.len(), |feed| offset + feed + 1)
+    }
+
+    /// The offset after the spaces and tabs at `offset`.
+    pub fn skip_blanks(&self, offset: usize) -> usize {
+        offset + self[offset..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+    }
+
+    /// The offset of the spaces and tabs that end at `offset`.
+    pub fn skip_blanks_back(&self, offset: usize) -> usize {
+        offset - self[..offset].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+    }
+
+    pub fn begins_line(&self, offset: usize) -> bool {
+        let before = self.skip_blanks_back(offset);
+        before <= self.start() || self[before - 1] == b'\n'
+    }
+
+    pub fn ends_line(&self, offset: usize) -> bool {
+        matches!(self.get(self.skip_blanks(offset)), None | Some(b'\r' | b'\n'))
+    }
+
+    pub fn indent_at(&self, offset: usize) -> String {
+        let start = self.line_start(offset);
+        self.str(start..self.skip_blanks(start)).into_owned()
+    }
+
+    /// The line ending in use at `offset`.
+    pub fn newline_at(&self, offset: usize) -> &'static str {
+        let feed = memchr(b'\n', &self[offset..]).map(|feed| offset + feed).or_else(|| memrchr(b'\n', self));
+        if feed.is_some_and(|feed| self[..feed].ends_with(b"\r")) { "\r\n" } else { "\n" }
+    }
+
+    /// The line and the column in UTF-16 units, both counted from 0, as editors and SARIF want them.
+    pub fn utf16_position(&self, offset: usize) -> (usize, usize) {
+        let line = self.line_index(offset);
+        let start = line.checked_sub(1).map_or(0, |above| self.line_feeds()[above] + 1);
+        (line, self.str(start..offset.min(self.len())).encode_utf16().count())
+    }
+
+    /// The inverse, for text that is UTF-8. A position past an end means that end.
+    pub fn offset_at(&self, line: usize, utf16_column: usize) -> usize {
+        let after_feed = |above: usize| self.line_feeds().get(above).map_or(self.len(), |feed| feed + 1);
+        let start = line.checked_sub(1).map_or(0, after_feed);
+        let mut units = 0;
+        let rest = self.str(start..self.next_line(start));
+        let before = rest.chars().take_while(|character| {
+            units += character.len_utf16();
+            units <= utf16_column && !matches!(character, '\r' | '\n')
+        });
+        start + before.map(char::len_utf8).sum::<usize>()
+    }
+
+    pub fn locate(&self, span: &Span) -> Location {
+        let start = span.start.min(self.len());
+        let index = self.line_index(start);
+        let feeds = self.line_feeds();
+        let line_start = index.checked_sub(1).map_or(self.start().min(start), |above| feeds[above] + 1);
+        let line_end = feeds.get(index).map_or(self.len(), |&feed| feed).min(start + EXCERPT_BYTES);
+        let shown_from = line_start.max(start.saturating_sub(EXCERPT_BYTES));
+        let end = span.end.clamp(start, line_end);
+
+        let before = self.str(shown_from..start);
+        let marked = self.str(start..end);
+        let excerpt = format!("{before}{marked}{}", self.str(end..line_end)).trim_end_matches('\r').to_owned();
+        Location {
+            line: index + 1,
+            column: shown_from - line_start + before.chars().count() + 1,
+            mark: (before.len().min(excerpt.len()), (before.len() + marked.len()).min(excerpt.len())),
+            offset: start,
+            excerpt,
+        }
+    }
+}
+
+impl Deref for Text {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0.bytes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_characters_and_not_the_bom() {
+        let text = Text::new("\u{feff}é = 1\r\nb = 2\r\n");
+        let first = text.locate(&(6..7));
+        assert_eq!((first.line, first.column, first.excerpt.as_str()), (1, 3, "é = 1"));
+        let second = text.locate(&(11..100));
+        assert_eq!((second.line, second.column, second.mark), (2, 1, (0, 5)));
+    }
+}
