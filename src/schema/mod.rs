@@ -1,0 +1,47 @@
+//! Which attributes a resource type has.
+
+mod dump;
+mod index;
+mod refusal;
+mod shape;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+pub use refusal::Refusal;
+pub use shape::{Form, Shape};
+
+use crate::problem::Problem;
+use crate::version::VersionRange;
+
+/// The schema that the user gave, and behind it the bundled index.
+#[derive(Debug, Default)]
+pub struct Schemas {
+    /// Shapes by resource type.
+    supplied: BTreeMap<String, String>,
+}
+
+impl Schemas {
+    /// Reads the output of `terraform providers schema -json`.
+    pub fn load(path: &Path) -> Result<Self, Problem> {
+        Ok(Self { supplied: dump::load(path)? })
+    }
+
+    pub fn supplied(&self, resource_type: &str) -> Option<Shape<'_>> {
+        self.supplied.get(resource_type).map(|text| Shape::new(text))
+    }
+
+    /// The supplied schema in the form of the bundled index: a line for each type, in order.
+    pub fn index_lines(&self) -> impl Iterator<Item = String> {
+        self.supplied.iter().map(|(resource_type, shape)| format!("{resource_type} {shape}"))
+    }
+}
+
+pub use index::Index;
+
+/// The indexes of a provider that `versions` allows, newest first.
+pub fn indexes(provider: &str, versions: VersionRange) -> impl Iterator<Item = &'static Index> {
+    index::BUNDLED
+        .iter()
+        .filter(move |index| index.provider == provider && index.version.whole_major().overlaps(versions))
+}

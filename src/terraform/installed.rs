@@ -1,0 +1,58 @@
+//! `.terraform/modules/modules.json`: where `terraform init` put each module that a root calls.
+
+use std::path::{Path, PathBuf};
+
+use miette::Diagnostic;
+use path_clean::PathClean;
+use serde::Deserialize;
+use thiserror::Error;
+
+use crate::disk::Disk;
+use crate::problem::Problem;
+
+#[derive(Debug, Error, Diagnostic)]
+#[error("is not a list of installed modules: {0}")]
+#[diagnostic(help("Run `terraform init` to write it again."))]
+struct InvalidManifest(serde_json::Error);
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Manifest {
+    pub modules: Vec<InstalledModule>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct InstalledModule {
+    /// The names of the calls that lead to it, with dots between them.
+    pub key: String,
+    pub source: String,
+    pub dir: PathBuf,
+}
+
+impl Manifest {
+    pub fn downloads(root: &Path) -> PathBuf {
+        root.join(".terraform").join("modules")
+    }
+
+    /// `None` if nothing is installed in `root`. Directories are made absolute.
+    pub fn load(disk: &Disk, root: &Path) -> Result<Option<Self>, Problem> {
+        let path = Self::downloads(root).join("modules.json");
+        if !path.is_file() {
+            return Ok(None);
+        }
+        let text = disk.read(&path)?;
+        let mut manifest: Self =
+            serde_json::from_slice(&text).map_err(|error| Problem::in_file(&path, InvalidManifest(error)))?;
+        manifest.modules.iter_mut().for_each(|module| module.dir = root.join(&module.dir).clean());
+        Ok(Some(manifest))
+    }
+}
+
+impl InstalledModule {
+    /// `module.a.module.b`, or nothing for the root.
+    pub fn call(&self) -> String {
+        let names = self.key.split('.').filter(|name| !name.is_empty());
+        names.map(|name| format!("module.{name}")).collect::<Vec<_>>().join(".")
+    }
+}

@@ -1,0 +1,44 @@
+//! What a file's name says about it.
+
+/// OpenTofu reads `main.tofu` in place of `main.tf`. Terraform does not read it at all.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Terraform,
+    OpenTofu,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FileName {
+    pub full: String,
+    pub dialect: Dialect,
+    pub is_json: bool,
+    stem_length: usize,
+}
+
+impl FileName {
+    /// `None` for a file that neither tool reads.
+    pub fn parse(name: &str) -> Option<Self> {
+        let native = name.strip_suffix(".json").unwrap_or(name);
+        let (stem, dialect) = match native.rsplit_once('.')? {
+            (stem, "tf") => (stem, Dialect::Terraform),
+            (stem, "tofu") => (stem, Dialect::OpenTofu),
+            _ => return None,
+        };
+        let is_json = native.len() < name.len();
+        (!name.starts_with('.')).then(|| Self { full: name.to_owned(), dialect, is_json, stem_length: stem.len() })
+    }
+
+    pub fn stem(&self) -> &str {
+        &self.full[..self.stem_length]
+    }
+
+    pub fn is_override(&self) -> bool {
+        self.stem() == "override" || self.stem().ends_with("_override")
+    }
+
+    /// Whether OpenTofu reads this file in place of `other`.
+    pub fn replaces(&self, other: &Self) -> bool {
+        (self.dialect, other.dialect) == (Dialect::OpenTofu, Dialect::Terraform)
+            && (self.stem(), self.is_json) == (other.stem(), other.is_json)
+    }
+}

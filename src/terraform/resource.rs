@@ -1,0 +1,76 @@
+//! A resource: its block, and the blocks in override files that amend it.
+
+use super::file::{ConfigFile, Declaration, IgnoreList};
+use crate::syntax::Item;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Part<'a> {
+    pub file: &'a ConfigFile,
+    /// The file's position among those that the module was made from.
+    pub file_index: usize,
+    pub declaration: &'a Declaration,
+}
+
+impl<'a> Part<'a> {
+    pub fn block(self) -> Item<'a> {
+        self.file.document.item(self.declaration.block)
+    }
+
+    pub fn list(self) -> &'a IgnoreList {
+        &self.declaration.list
+    }
+
+    /// The part whose list Terraform uses: `all` sticks, else the last list that is not empty wins.
+    pub fn in_force(parts: impl DoubleEndedIterator<Item = Self> + Clone) -> Option<Self> {
+        let all = parts.clone().find(|part| part.list().is_all());
+        all.or_else(|| parts.into_iter().rfind(|part| !part.list().entries().is_empty()))
+    }
+}
+
+#[derive(Debug)]
+pub struct Resource<'a> {
+    /// An override's block if the resource itself is declared in code that is not at hand.
+    pub first: Part<'a>,
+    /// In the order that Terraform applies them.
+    pub overrides: Vec<Part<'a>>,
+}
+
+impl<'a> Resource<'a> {
+    pub fn address(&self) -> &'a str {
+        &self.first.declaration.address
+    }
+
+    pub fn resource_type(&self) -> &'a str {
+        self.first.declaration.resource_type()
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.first.declaration.name()
+    }
+
+    pub fn is_declared(&self) -> bool {
+        !self.first.file.name.is_override()
+    }
+
+    pub fn parts(&self) -> impl DoubleEndedIterator<Item = Part<'a>> + Clone {
+        std::iter::once(self.first).chain(self.overrides.iter().copied())
+    }
+
+    /// The part that holds the list in force, or that a first list belongs in.
+    pub fn holder(&self) -> Part<'a> {
+        Part::in_force(self.parts()).unwrap_or(self.first)
+    }
+
+    pub fn ignored(&self) -> &'a IgnoreList {
+        self.holder().list()
+    }
+
+    /// The argument as the last part to set it has it.
+    pub fn argument(&self, name: &str) -> Option<Item<'a>> {
+        self.parts().rev().find_map(|part| part.block().argument(name))
+    }
+
+    pub fn skips(&self, id: &str) -> bool {
+        self.parts().any(|part| part.declaration.skips.iter().any(|skip| skip.names(id)))
+    }
+}
