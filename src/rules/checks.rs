@@ -1,0 +1,37 @@
+//! The ids of findings that do not come from a drift rule.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Check {
+    pub id: &'static str,
+    pub summary: &'static str,
+}
+
+macro_rules! checks {
+    ($($name:ident $id:literal $summary:literal)*) => {
+        impl Check {
+            $(pub const $name: Self = Self { id: $id, summary: $summary };)*
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+        }
+    };
+}
+
+checks! {
+    ADD "add" "An entry that `tfsteady add` was asked for."
+    REMOVE "remove" "An entry that `tfsteady remove` was asked to take out."
+    STALE_OVERRIDE "stale-override" "An override that was made for other code than the module now has."
+    OUTSIDE_CHANGE "outside-change" "The plan reverts a change that was made outside Terraform."
+    PROTECTED_CHANGE "protected-change" "The plan reverts an outside change to a secret, a firewall, a policy or a key."
+    QUOTED_ENTRY "quoted-entry" "An entry in the deprecated spelling with quotes."
+    REDUNDANT_ENTRY "redundant-entry" "A duplicate, an entry under a listed parent, or a computed-only attribute."
+    INEFFECTIVE_ENTRY "ineffective-entry" "An entry that Terraform accepts but that does not ignore what it names."
+    UNKNOWN_ATTRIBUTE "unknown-attribute" "An entry that `terraform validate` rejects."
+    SHADOWED_ENTRY "shadowed-entry" "An entry that an override file drops."
+    IGNORES_ALL "ignores-all" "`ignore_changes = all`: no change to the resource is ever applied."
+    UNDECLARED_VALUE "undeclared-value" "An imported value that the configuration leaves out, and that a rebuild would not reproduce."
+}
+
+impl Check {
+    pub fn find(id: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|check| check.id == id)
+    }
+}

@@ -1,0 +1,184 @@
+//! The language of a rule's `when` and `ignore`, read from HCL expressions.
+
+use std::fmt;
+
+use hcl_edit::expr::{BinaryOperator, Expression, UnaryOperator};
+use regex_lite::Regex;
+
+use super::fields::{Mistake, constant, string};
+use crate::syntax::{AttrPath, expression};
+use crate::version::VersionRange;
+use crate::wildcard::Wildcard;
+
+#[derive(Debug, Clone)]
+pub(super) enum Condition {
+    And(Box<Self>, Box<Self>),
+    Or(Box<Self>, Box<Self>),
+    Not(Box<Self>),
+    /// True unless the inner condition is false.
+    Maybe(Box<Self>),
+    Set(AttrPath),
+    OneOf(AttrPath, Vec<hcl::Value>),
+    Same(AttrPath, AttrPath),
+    Matches(AttrPath, Regex),
+    Literal(AttrPath),
+    FromData(AttrPath, Wildcard),
+    Calls(AttrPath, String),
+    Imported,
+    Version(VersionRange),
+    Companion(Companion, Option<Box<Self>>),
+}
+
+/// Another resource, of one of these types, whose argument at `link` refers to this one.
+#[derive(Debug, Clone)]
+pub(super) struct Companion {
+    pub types: Vec<Wildcard>,
+    pub link: AttrPath,
+}
+
+/// An element of `ignore`.
+#[derive(Debug, Clone)]
+pub(super) enum Target {
+    Path(AttrPath),
+    IfSet(AttrPath),
+    KeysCalling { map: AttrPath, function: String },
+    CompanionKeys { map: AttrPath, companion: Companion, key: AttrPath },
+}
+
+const CONDITIONS: &[&str] = &[
+    "set(PATH)",
+    "contains([VALUE, …], PATH)",
+    "matches(PATH, \"REGEX\")",
+    "literal(PATH)",
+    "from_data(PATH[, \"TYPE\"])",
+    "calls(PATH, \"FUNCTION\")",
+    "imported()",
+    "version(\"CONSTRAINT\")",
+    "maybe(CONDITION)",
+    "companion(\"TYPE\", PATH[, CONDITION])",
+];
+const TARGETS: &[&str] =
+    &["if_set(PATH)", "keys_calling(PATH, \"FUNCTION\")", "companion_keys(PATH, \"TYPE\", PATH, PATH)"];
+
+impl Condition {
+    pub fn read(source: &Expression) -> Result<Self, Mistake> {
+        let inner = |source| Self::read(source).map(Box::new);
+        match source {
+            Expression::Parenthesis(group) => Self::read(group.inner()),
+            Expression::UnaryOp(unary) if *unary.operator == UnaryOperator::Not => Ok(Self::Not(inner(&unary.expr)?)),
+            Expression::BinaryOp(binary) => {
+                let (left, right) = (&binary.lhs_expr, &binary.rhs_expr);
+                match *binary.operator {
+                    BinaryOperator::And => Ok(Self::And(inner(left)?, inner(right)?)),
+                    BinaryOperator::Or => Ok(Self::Or(inner(left)?, inner(right)?)),
+                    BinaryOperator::Eq => Self::equality(left, right),
+                    BinaryOperator::NotEq => Ok(Self::Not(Box::new(Self::equality(left, right)?))),
+                    _ => Err(not_a_condition(source)),
+                }
+            }
+            Expression::FuncCall(call) => Self::function(&call.name.name, &call.args.iter().collect::<Vec<_>>()),
+            _ => Err(not_a_condition(source)),
+        }
+    }
+
+    fn equality(left: &Expression, right: &Expression) -> Result<Self, Mistake> {
+        let compare = |subject, value| match value {
+            hcl::Value::Null => Ok(Self::Not(Box::new(Self::Set(path(subject)?)))),
+            value => Ok(Self::OneOf(path(subject)?, vec![value])),
+        };
+        match (expression::scalar(left), expression::scalar(right)) {
+            (_, Some(value)) => compare(left, value),
+            (Some(value), None) => compare(right, value),
+            (None, None) => Ok(Self::Same(path(left)?, path(right)?)),
+        }
+    }
+
+    fn function(name: &str, arguments: &[&Expression]) -> Result<Self, Mistake> {
+        let misused = || misuse(name, CONDITIONS);
+        Ok(match (name, arguments) {
+            ("set", [subject]) => Self::Set(path(subject)?),
+            ("contains", [values, subject]) => match constant(values) {
+                Some(hcl::Value::Array(values)) => Self::OneOf(path(subject)?, values),
+                _ => return Err(misused()),
+            },
+            ("matches", [subject, pattern]) => {
+                let invalid = |error| {
+                    Mistake::new(format!("invalid regular expression: {error}"), "Backslashes are doubled in a string.")
+                };
+                Self::Matches(path(subject)?, Regex::new(&string(pattern)?).map_err(invalid)?)
+            }
+            ("literal", [subject]) => Self::Literal(path(subject)?),
+            ("from_data", [subject]) => Self::FromData(path(subject)?, Wildcard::new("*")),
+            ("from_data", [subject, data_type]) => Self::FromData(path(subject)?, Wildcard::new(&string(data_type)?)),
+            ("calls", [subject, function]) => Self::Calls(path(subject)?, string(function)?),
+            ("imported", []) => Self::Imported,
+            ("version", [constraint]) => {
+                let range = Some(string(constraint)?)
+                    .filter(|text| !text.contains("!="))
+                    .and_then(|text| VersionRange::parse(&text));
+                Self::Version(range.ok_or_else(|| {
+                    Mistake::new("invalid version constraint", "Write it as version(\">= 4.0, < 4.27\").")
+                })?)
+            }
+            ("maybe", [condition]) => Self::Maybe(Box::new(Self::read(condition)?)),
+            ("companion", [types, link]) => Self::Companion(Companion::read(types, link)?, None),
+            ("companion", [types, link, condition]) => {
+                Self::Companion(Companion::read(types, link)?, Some(Box::new(Self::read(condition)?)))
+            }
+            _ => return Err(misused()),
+        })
+    }
+}
+
+impl Companion {
+    fn read(types: &Expression, link: &Expression) -> Result<Self, Mistake> {
+        let types: Vec<_> = types.as_array().map_or_else(|| vec![types], |several| several.iter().collect());
+        let types = types.into_iter().map(|name| Ok(Wildcard::new(&string(name)?))).collect::<Result<_, _>>()?;
+        Ok(Self { types, link: path(link)? })
+    }
+}
+
+impl Target {
+    pub fn read(source: &Expression) -> Result<Self, Mistake> {
+        let Expression::FuncCall(call) = source else { return path(source).map(Self::Path) };
+        Ok(match (call.name.name.as_str(), call.args.iter().collect::<Vec<_>>().as_slice()) {
+            ("if_set", [subject]) => Self::IfSet(path(subject)?),
+            ("keys_calling", [map, function]) => Self::KeysCalling { map: path(map)?, function: string(function)? },
+            ("companion_keys", [map, types, link, key]) => {
+                Self::CompanionKeys { map: path(map)?, companion: Companion::read(types, link)?, key: path(key)? }
+            }
+            (name, _) => return Err(misuse(name, TARGETS)),
+        })
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Path(path) | Self::IfSet(path) => path.fmt(out),
+            Self::KeysCalling { map, .. } | Self::CompanionKeys { map, .. } => write!(out, "{map}[\"KEY\"]"),
+        }
+    }
+}
+
+fn path(source: &Expression) -> Result<AttrPath, Mistake> {
+    match expression::string(source) {
+        Some(quoted) => Err(Mistake::new("an attribute path takes no quotes", format!("Write {quoted}"))),
+        None => AttrPath::from_expression(source).map_err(Mistake::from_error),
+    }
+}
+
+fn not_a_condition(source: &Expression) -> Mistake {
+    let help = "Compare a path with == or !=, or use a function such as set(PATH). Join conditions with &&, || and !.";
+    Mistake::new(format!("`{}` is not a condition", source.to_string().trim()), help)
+}
+
+fn misuse(name: &str, signatures: &[&'static str]) -> Mistake {
+    let name_of = |signature: &&'static str| signature.split('(').next().unwrap_or_default();
+    match signatures.iter().find(|signature| name_of(signature) == name) {
+        Some(signature) => {
+            Mistake::new(format!("`{name}` does not take these arguments"), format!("Write {signature}."))
+        }
+        None => Mistake::unknown("function", name, &signatures.iter().map(name_of).collect::<Vec<_>>()),
+    }
+}

@@ -1,0 +1,134 @@
+//! Decides a condition for one resource: true, false, or undecided.
+
+use hcl_edit::expr::Expression;
+
+use super::condition::{Companion, Condition};
+use crate::syntax::{AttrPath, expression};
+use crate::terraform::{Found, Mention, Module, Resource, Truth, What};
+
+#[derive(Clone, Copy)]
+pub(super) struct Subject<'m, 'a> {
+    pub module: &'m Module<'a>,
+    pub resource: &'m Resource<'a>,
+}
+
+impl<'m, 'a> Subject<'m, 'a> {
+    pub fn decide(self, condition: &Condition) -> Truth {
+        let module = self.module;
+        match condition {
+            Condition::And(left, right) => self.decide(left).and(|| self.decide(right)),
+            Condition::Or(left, right) => self.decide(left).or(|| self.decide(right)),
+            Condition::Not(inner) => !self.decide(inner),
+            Condition::Maybe(inner) => (self.decide(inner) != Truth::False).into(),
+            Condition::Set(path) => self.any(path, |found| self.is_set(found)),
+            Condition::OneOf(path, values) => {
+                self.any_literal(path, |text| values.iter().any(|value| as_text(value).as_deref() == Some(text)))
+            }
+            Condition::Matches(path, pattern) => self.any_literal(path, |text| pattern.is_match(text)),
+            Condition::Same(left, right) => self.any(left, |left| self.any(right, |right| self.are_same(left, right))),
+            Condition::Literal(path) => (self.any(path, |found| self.is_literal(found).into()) != Truth::False).into(),
+            Condition::FromData(path, data_type) => self.any(path, |found| {
+                let is_wanted = |address: &str| {
+                    address
+                        .strip_prefix("data.")
+                        .and_then(|rest| rest.split('.').next())
+                        .is_some_and(|name| data_type.matches(name))
+                };
+                module.mentions(found).any(|mention| mention.reference().is_some_and(is_wanted))
+            }),
+            Condition::Calls(path, function) => {
+                Truth::from(module.has_word(function)).and(|| self.any(path, |found| self.calls(found, function)))
+            }
+            Condition::Imported => module.is_imported(self.resource).into(),
+            Condition::Version(wanted) => {
+                let possible = module.provider(self.resource).versions;
+                Truth::from(wanted.overlaps(possible)).and(|| wanted.includes(possible).then_some(true).into())
+            }
+            Condition::Companion(companion, condition) => {
+                Truth::any(self.companions(companion).map(|(other, is_companion)| {
+                    is_companion.and(|| condition.as_ref().map_or(Truth::True, |condition| other.decide(condition)))
+                }))
+            }
+        }
+    }
+
+    pub fn lookup(self, path: &AttrPath) -> Vec<Found<'a>> {
+        self.module.lookup(self.resource, path)
+    }
+
+    fn any(self, path: &AttrPath, test: impl Fn(&Found<'a>) -> Truth) -> Truth {
+        Truth::any(self.lookup(path).iter().map(|found| found.exists.and(|| test(found))))
+    }
+
+    fn any_literal(self, path: &AttrPath, test: impl Fn(&str) -> bool) -> Truth {
+        self.any(path, |found| self.scalar(found).map(|value| as_text(&value).is_some_and(|text| test(&text))).into())
+    }
+
+    pub fn scalar(self, found: &Found) -> Option<hcl::Value> {
+        expression::scalar(&*self.module.value(found)?)
+    }
+
+    pub fn is_set(self, found: &Found) -> Truth {
+        match (&found.what, self.module.value(found).as_deref()) {
+            (What::Opaque, _) => Truth::Undecided,
+            (_, Some(Expression::Null(_))) => Truth::False,
+            (_, Some(Expression::Conditional(choice))) if choice.true_expr.is_null() || choice.false_expr.is_null() => {
+                Truth::Undecided
+            }
+            _ => Truth::True,
+        }
+    }
+
+    fn are_same(self, left: &Found, right: &Found) -> Truth {
+        if let (Some(left), Some(right)) = (self.scalar(left), self.scalar(right)) {
+            return (as_text(&left) == as_text(&right)).into();
+        }
+        let written = |found| self.module.value(found).map(|value| value.to_string().trim().to_owned());
+        written(left).zip(written(right)).and_then(|(left, right)| (left == right).then_some(true)).into()
+    }
+
+    fn is_literal(self, found: &Found) -> bool {
+        if let Some(value) = self.scalar(found) {
+            return !value.is_null();
+        }
+        let path = self.module.value(found).and_then(|value| AttrPath::from_expression(&value).ok());
+        path.is_some_and(|path| match (path.root(), path.steps()) {
+            ("var", [_, name]) => name.name().is_some_and(self.module.surroundings.has_literal_input),
+            _ => false,
+        })
+    }
+
+    pub fn calls(self, found: &Found, function: &str) -> Truth {
+        let mut mentions = self.module.mentions(found);
+        // What cannot be seen is no sign of a call.
+        mentions.is_incomplete = false;
+        mentions.any(|mention: &Mention| mention.is_call_to(function))
+    }
+
+    /// The resources that may be companions of this one, and how surely each is.
+    pub fn companions(self, companion: &Companion) -> impl Iterator<Item = (Self, Truth)> {
+        let module = self.module;
+        let referrers =
+            companion.types.iter().flat_map(move |of_type| module.referrers(self.resource, of_type, &companion.link));
+        referrers.map(move |(resource, refers)| {
+            let exists = match (module.instances(resource), module.instances(self.resource)) {
+                (Some(0), _) => Truth::False,
+                (None, _) => Truth::Undecided,
+                // It serves only some instances, and ignoring would reach them all.
+                (Some(companions), Some(instances)) if companions < instances => Truth::Undecided,
+                (Some(_), None) if self.resource.argument("for_each").is_some() => Truth::Undecided,
+                (Some(_), _) => Truth::True,
+            };
+            (Self { module, resource }, refers.min(exists))
+        })
+    }
+}
+
+/// Terraform converts between `"true"` and `true`, and between `"1"` and `1`.
+fn as_text(value: &hcl::Value) -> Option<String> {
+    match value {
+        hcl::Value::Null => None,
+        hcl::Value::String(text) => Some(text.clone()),
+        other => Some(other.to_string()),
+    }
+}

@@ -1,0 +1,133 @@
+//! Reads `rule` blocks. The built-in rules and a user's go through the same code.
+
+use std::sync::{Arc, LazyLock};
+
+use include_dir::{Dir, include_dir};
+
+use super::checks::Check;
+use super::condition::{Condition, Target};
+use super::fields::{Fields, Mistake, Read};
+use super::pattern::ResourcePattern;
+use super::rule::{Case, Level, Rule};
+use crate::problem::Problem;
+use crate::syntax::{Document, Item, Text};
+use crate::terraform::skip;
+
+static RULE_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
+
+const CASE_KEYS: [&str; 4] = ["resources", "when", "ignore", "manual"];
+const RULE_KEYS: [&str; 7] = ["level", "reason", "cause", "cost", "cure", "versions", "sources"];
+
+/// In the order of their ids.
+pub fn built_in() -> Result<&'static [Arc<Rule>], Problem> {
+    static RULES: LazyLock<Result<Vec<Arc<Rule>>, Problem>> = LazyLock::new(|| {
+        let mut rules = Vec::new();
+        for file in
+            RULE_FILES.files().filter(|file| file.path().extension().is_some_and(|extension| extension == "hcl"))
+        {
+            let text = Text::new(file.contents());
+            let document = Document::native(&text).map_err(|error| Problem::at(file.path(), &text, error))?;
+            let read =
+                Fields::new(document.items(), &[], &["rule"]).and_then(|fields| append(&mut rules, &fields, true));
+            read.map_err(|mistake| Problem::at(file.path(), &text, mistake))?;
+        }
+        rules.sort_by(|a, b| a.id.cmp(&b.id));
+        Ok(rules)
+    });
+    RULES.as_deref().map_err(Problem::clone)
+}
+
+/// Adds the `rule` blocks among `fields` to `rules`.
+pub fn read_user_rules(rules: &mut Vec<Arc<Rule>>, fields: &Fields) -> Read<()> {
+    append(rules, fields, false)
+}
+
+fn append(rules: &mut Vec<Arc<Rule>>, fields: &Fields, is_built_in: bool) -> Read<()> {
+    for block in fields.blocks() {
+        let rule = read_rule(block, is_built_in)?;
+        if rule.id == skip::ALL || Check::find(&rule.id).is_some() || rules.iter().any(|other| other.id == rule.id) {
+            return Err(
+                Mistake::new(format!("the id `{}` is taken", rule.id), "Give the rule another id.").at(block.header())
+            );
+        }
+        rules.push(Arc::new(rule));
+    }
+    Ok(())
+}
+
+fn read_rule(block: Item, is_built_in: bool) -> Read<Rule> {
+    let is_id = |id: &str| !id.is_empty() && id.chars().all(|each| each.is_alphanumeric() || "-_.".contains(each));
+    let id = block.label(0).filter(|id| block.label_count() == 1 && is_id(id)).ok_or_else(|| {
+        Mistake::new("a rule needs one id, of letters, digits and dashes", "Write it as rule \"finops-tags\" { … }.")
+            .at(block.header())
+    })?;
+    let fields = Fields::new(block.children(), &[CASE_KEYS.as_slice(), &RULE_KEYS].concat(), &["case"])?;
+    let text = |name| fields.get::<String>(name, "\"A sentence.\"");
+
+    let shared = CaseFields::read(&fields)?;
+    let mut cases = Vec::new();
+    for case in fields.blocks() {
+        cases.push(CaseFields::read(&Fields::new(case.children(), &CASE_KEYS, &[])?)?.complete(&shared, case)?);
+    }
+    if cases.is_empty() || shared.ignore.is_some() {
+        cases.insert(0, CaseFields::default().complete(&shared, block)?);
+    }
+    Ok(Rule {
+        id: id.into_owned(),
+        level: fields.get("level", "\"auto\", \"opt-in\" or \"sensitive\"")?.unwrap_or(Level::Auto),
+        is_built_in,
+        reason: text("reason")?.ok_or_else(|| missing(block, "reason", "\"Azure Policy stamps these.\""))?,
+        cause: text("cause")?,
+        cost: text("cost")?,
+        cure: text("cure")?,
+        versions: text("versions")?,
+        sources: fields.get("sources", "[\"https://…\"]")?.unwrap_or_default(),
+        cases,
+    })
+}
+
+fn missing(block: Item, name: &str, example: &str) -> crate::syntax::Spanned<Mistake> {
+    Mistake::new(format!("`{name}` is missing or empty"), format!("Add a line such as {name} = {example}"))
+        .at(block.header())
+}
+
+/// What a rule and each of its `case` blocks may both say.
+#[derive(Default)]
+struct CaseFields {
+    resources: Option<Vec<ResourcePattern>>,
+    when: Option<Condition>,
+    ignore: Option<Vec<Target>>,
+    manual: Option<String>,
+}
+
+impl CaseFields {
+    const RESOURCES: &str = "[\"azurerm_*\"]";
+    const IGNORE: &str = "[tags[\"Owner\"]]";
+
+    fn read(fields: &Fields) -> Read<Self> {
+        let condition = |argument: Item| {
+            let parsed = argument
+                .expression()
+                .map_err(|error| Mistake::new(error.to_string(), "Correct the condition's syntax."));
+            parsed.and_then(|parsed| Condition::read(&parsed)).map_err(|mistake| mistake.at(argument.body()))
+        };
+        Ok(Self {
+            resources: fields
+                .strings("resources", Self::RESOURCES, |text| text.parse().map_err(Mistake::from_error))?,
+            when: fields.argument("when").map(condition).transpose()?,
+            ignore: fields.each("ignore", Self::IGNORE, Target::read)?,
+            manual: fields.get("manual", "\"What to decide.\"")?,
+        })
+    }
+
+    fn complete(self, shared: &Self, block: Item) -> Read<Case> {
+        let resources = self.resources.or_else(|| shared.resources.clone()).filter(|resources| !resources.is_empty());
+        let ignore = self.ignore.or_else(|| shared.ignore.clone()).filter(|ignore| !ignore.is_empty());
+        Ok(Case {
+            resources: resources.ok_or_else(|| missing(block, "resources", Self::RESOURCES))?,
+            conditions: shared.when.iter().cloned().chain(self.when).collect(),
+            ignore: ignore.ok_or_else(|| missing(block, "ignore", Self::IGNORE))?,
+            manual: self.manual.or_else(|| shared.manual.clone()),
+        })
+    }
+}

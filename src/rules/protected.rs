@@ -1,0 +1,68 @@
+//! Attributes whose outside changes Terraform should revert: secrets, firewalls, policies and keys.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::syntax::{AttrPath, Step};
+use crate::wildcard::{Wildcard, any_matches};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Table {
+    harmless: Vec<Wildcard>,
+    protect: indexmap::IndexMap<String, Kind>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Kind {
+    attributes: Vec<Wildcard>,
+    resources: Vec<Wildcard>,
+}
+
+static TABLE: LazyLock<Option<Table>> =
+    LazyLock::new(|| hcl::from_str(include_str!("../../rules/protected/attributes.hcl")).ok());
+
+/// What the path guards, such as "a secret". `None` if it guards nothing.
+pub fn protection(resource_type: &str, path: &AttrPath) -> Option<&'static str> {
+    // A test keeps the table readable. If it were not, nothing could be called harmless.
+    let Some(table) = TABLE.as_ref() else { return Some("something unknown") };
+    let names: Vec<_> =
+        path.steps().iter().filter_map(Step::name).map(|name| name.to_lowercase().replace('-', "_")).collect();
+    if names.iter().any(|name| any_matches(&table.harmless, name)) {
+        return None;
+    }
+    let guards = |kind: &Kind| {
+        any_matches(&kind.resources, resource_type) || names.iter().any(|name| any_matches(&kind.attributes, name))
+    };
+    table.protect.iter().find(|(_, kind)| guards(kind)).map(|(name, _)| name.as_str())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn access_is_protected_and_housekeeping_is_not() {
+        for (resource_type, path, expected) in [
+            ("aws_security_group", "ingress", Some("a firewall")),
+            ("aws_security_group", r#"tags["Policy"]"#, None),
+            ("aws_vpc_security_group_ingress_rule", "to_port", Some("a firewall")),
+            ("azurerm_network_security_group", "security_rule", Some("a firewall")),
+            ("azurerm_storage_account", "network_rules[0].ip_rules", Some("a firewall")),
+            ("aws_instance", "vpc_security_group_ids", Some("a firewall")),
+            ("aws_sqs_queue", "policy", Some("an access policy")),
+            ("aws_iam_role", "max_session_duration", Some("an access policy")),
+            ("google_project_iam_binding", "members", Some("an access policy")),
+            ("google_compute_instance", r#"metadata["ssh-keys"]"#, Some("a key")),
+            ("aws_cloudwatch_log_group", "kms_key_id", Some("a key")),
+            ("azurerm_linux_web_app", r#"app_settings["DB_PASSWORD"]"#, Some("a secret")),
+            ("aws_cloudwatch_log_group", "retention_in_days", None),
+            ("aws_ecs_service", "desired_count", None),
+            ("aws_sqs_queue", "visibility_timeout_seconds", None),
+        ] {
+            assert_eq!(protection(resource_type, &path.parse().unwrap()), expected, "{resource_type} {path}");
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! What a rule is made of.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::condition::{Condition, Target};
+use super::pattern::ResourcePattern;
+use crate::syntax::AttrPath;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Level {
+    /// The configuration itself shows that the drift will happen.
+    Auto,
+    /// Depends on how the organisation works.
+    OptIn,
+    /// Would hide a change to credentials or access.
+    Sensitive,
+}
+
+#[derive(Debug)]
+pub struct Rule {
+    pub id: String,
+    pub level: Level,
+    pub is_built_in: bool,
+    /// One sentence, which becomes the comment beside the entries.
+    pub reason: String,
+    pub cause: Option<String>,
+    pub cost: Option<String>,
+    pub cure: Option<String>,
+    pub versions: Option<String>,
+    pub sources: Vec<String>,
+    pub(super) cases: Vec<Case>,
+}
+
+#[derive(Debug)]
+pub(super) struct Case {
+    pub resources: Vec<ResourcePattern>,
+    /// All must hold.
+    pub conditions: Vec<Condition>,
+    pub ignore: Vec<Target>,
+    /// What a person has to decide, if the entries are not to be written.
+    pub manual: Option<String>,
+}
+
+impl Rule {
+    pub(super) fn is_about(&self, resource_type: &str) -> bool {
+        self.cases.iter().flat_map(|case| &case.resources).any(|pattern| pattern.resource_type.matches(resource_type))
+    }
+
+    /// Whether the rule would write this very entry, conditions aside.
+    pub fn could_write(&self, resource_type: &str, path: &AttrPath) -> bool {
+        let cases = self
+            .cases
+            .iter()
+            .filter(|case| case.resources.iter().any(|pattern| pattern.resource_type.matches(resource_type)));
+        cases
+            .flat_map(|case| &case.ignore)
+            .any(|target| matches!(target, Target::Path(own) | Target::IfSet(own) if own == path))
+    }
+
+    pub fn resources(&self) -> Vec<String> {
+        distinct(self.cases.iter().flat_map(|case| &case.resources))
+    }
+
+    pub fn ignores(&self) -> Vec<String> {
+        distinct(self.cases.iter().flat_map(|case| &case.ignore))
+    }
+}
+
+fn distinct(items: impl Iterator<Item = impl ToString>) -> Vec<String> {
+    items.map(|item| item.to_string()).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.pad(match self {
+            Self::Auto => "auto",
+            Self::OptIn => "opt-in",
+            Self::Sensitive => "sensitive",
+        })
+    }
+}

@@ -1,0 +1,131 @@
+//! Which rules are on.
+
+use std::sync::Arc;
+
+use miette::Diagnostic;
+use thiserror::Error;
+
+use super::checks::Check;
+use super::rule::{Level, Rule};
+use crate::memo::Memo;
+use crate::problem::suggest;
+use crate::terraform::Truth;
+use crate::wildcard::Wildcard;
+
+/// Ids and globs, from the configuration and the command line.
+#[derive(Debug, Clone, Default)]
+pub struct Choice {
+    pub select: Vec<Wildcard>,
+    pub disable: Vec<Wildcard>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    /// Neither applied nor mentioned.
+    Disabled,
+    /// Not applied, but named in the summary where it matches.
+    Off,
+    On,
+    /// Selected by its id, so applied also where its condition is undecided.
+    Named,
+}
+
+impl State {
+    pub fn applies(self, truth: Truth) -> bool {
+        self == Self::Named || self == Self::On && truth == Truth::True
+    }
+}
+
+#[derive(Debug, Error, Diagnostic)]
+#[error("no rule has the id `{id}`")]
+pub struct UnknownRule {
+    id: String,
+    #[help]
+    help: String,
+}
+
+impl UnknownRule {
+    pub fn check<'a>(wanted: &Wildcard, rules: impl Iterator<Item = &'a Arc<Rule>> + Clone) -> Result<(), Self> {
+        let ids = rules.map(|rule| rule.id.as_str()).chain(Check::ALL.iter().map(|check| check.id));
+        if ids.clone().any(|id| wanted.matches(id)) {
+            return Ok(());
+        }
+        Err(Self {
+            id: wanted.as_str().to_owned(),
+            help: suggest(wanted.as_str(), ids, "`tfsteady rules` lists them."),
+        })
+    }
+}
+
+impl Choice {
+    pub fn extend(&mut self, other: &Self) {
+        self.select.extend_from_slice(&other.select);
+        self.disable.extend_from_slice(&other.disable);
+    }
+
+    /// An id outranks a glob, and between equals `disable` wins.
+    fn state(&self, id: &str, level: Level) -> State {
+        let strongest = |list: &[Wildcard]| list.iter().filter(|each| each.matches(id)).map(Wildcard::is_exact).max();
+        match (strongest(&self.select), strongest(&self.disable), level) {
+            (selected, disabled @ Some(_), _) if disabled >= selected => State::Disabled,
+            (Some(true), ..) => State::Named,
+            (_, _, Level::Auto) | (Some(_), _, Level::OptIn) => State::On,
+            _ => State::Off,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct RuleSet {
+    rules: Vec<(Arc<Rule>, State)>,
+    choice: Choice,
+    /// For each resource type met so far, the positions of the rules that name it.
+    by_type: Memo<String, Arc<[usize]>>,
+}
+
+impl RuleSet {
+    pub fn new(rules: Vec<Arc<Rule>>, choice: Choice) -> Self {
+        let with_state = |rule: Arc<Rule>| {
+            let state = choice.state(&rule.id, rule.level);
+            (rule, state)
+        };
+        Self { rules: rules.into_iter().map(with_state).collect(), choice, by_type: Memo::default() }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Arc<Rule>> + Clone {
+        self.rules.iter().map(|(rule, _)| rule)
+    }
+
+    /// The rules that may match a resource of this type.
+    pub fn about(&self, resource_type: &str) -> impl Iterator<Item = (&Rule, State)> {
+        let names_type = |position: &usize| self.rules[*position].0.is_about(resource_type);
+        let positions =
+            self.by_type.get(resource_type.to_owned(), || (0..self.rules.len()).filter(names_type).collect());
+        (0..positions.len()).map(move |index| &self.rules[positions[index]]).map(|(rule, state)| (&**rule, *state))
+    }
+
+    /// Only by its id: `--disable '*'` is about drift rules, and must not silence a stale override.
+    pub fn disables(&self, check: Check) -> bool {
+        self.choice.disable.iter().any(|each| each.as_str() == check.id)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_outrank_globs_and_disable_wins_a_tie() {
+        let state = |select: &[&str], disable: &[&str], level| {
+            let list = |texts: &[&str]| texts.iter().map(|text| Wildcard::new(text)).collect();
+            Choice { select: list(select), disable: list(disable) }.state("a-b", level)
+        };
+        assert_eq!(state(&[], &[], Level::Auto), State::On);
+        assert_eq!(state(&[], &[], Level::OptIn), State::Off);
+        assert_eq!(state(&["a-*"], &[], Level::OptIn), State::On);
+        assert_eq!(state(&["a-*"], &[], Level::Sensitive), State::Off);
+        assert_eq!(state(&["a-b"], &["*"], Level::Sensitive), State::Named);
+        assert_eq!(state(&["a-*"], &["a-b"], Level::OptIn), State::Disabled);
+        assert_eq!(state(&["a-b"], &["a-b"], Level::Auto), State::Disabled);
+    }
+}
