@@ -1,0 +1,112 @@
+//! Edits the `generate` blocks of a unit.
+
+use super::file::OverrideFile;
+use crate::edit::{EditError, Edits, Splice, apply, file_unit, rewrite};
+use crate::syntax::expression::{escape_template, quote};
+use crate::syntax::{Document, Heredoc, Item, ItemId, Span, Text};
+
+const RETIRED_NOTE: &str =
+    "# Removes tfsteady's old override from Terragrunt's caches. Delete this block once none holds it.";
+
+/// Whether the block is what is left of an override that was taken away.
+pub fn is_retired(block: Item) -> bool {
+    block.document.comments(block.body()).any(|comment| block.document.text[comment] == *RETIRED_NOTE.as_bytes())
+}
+
+pub struct BlockEdits<'a> {
+    unit: &'a Document,
+    splices: Vec<Splice>,
+    appended: usize,
+    /// The name of each block that is written, and the file that it must read back as.
+    expected: Vec<(String, String)>,
+}
+
+impl<'a> BlockEdits<'a> {
+    pub fn new(unit: &'a Document) -> Self {
+        Self { unit, splices: Vec::new(), appended: 0, expected: Vec::new() }
+    }
+
+    /// The lines of a block's `contents`, if that is a heredoc.
+    pub fn heredoc_of(block: Item) -> Option<Span> {
+        Heredoc::of(&block.document.text, block.argument("contents")?.body()).map(|heredoc| heredoc.body)
+    }
+
+    /// Edits lists in a heredoc that a person wrote.
+    pub fn edit_handwritten(&mut self, block: ItemId, edits: Edits) -> Result<(), EditError> {
+        let body = Self::heredoc_of(self.unit.item(block)).ok_or(EditError)?;
+        let template = Document::native(&Text::new(&self.unit.text[body.clone()])).map_err(|_| EditError)?;
+        let edits = edits.into_iter().map(|(resource, edit)| (resource, edit.escaped())).collect();
+        self.splices.push(Splice::replace(body, &*rewrite(&template, &edits)?));
+        Ok(())
+    }
+
+    /// Gives a block of ours new contents, and leaves its other arguments as they are.
+    pub fn update(&mut self, block: ItemId, file: &OverrideFile) -> Result<(), EditError> {
+        let block = self.unit.item(block);
+        let body = Self::heredoc_of(block).ok_or(EditError)?;
+        let lines = self.lines(&self.unit.text.indent_at(body.start), &escape_template(&file.text()));
+        self.splices.push(Splice::replace(body, lines));
+        self.expected.push((block.label(0).unwrap_or_default().into_owned(), file.text()));
+        Ok(())
+    }
+
+    /// Adds a block last in the unit, or in the place of a retired one.
+    pub fn create(&mut self, retired: Option<ItemId>, name: &str, path: &str, file: &OverrideFile) {
+        let indent = file_unit(self.unit);
+        let arguments =
+            format!("path      = {}\nif_exists = \"overwrite_terragrunt\"\ncontents  = <<-EOT\n", quote(path));
+        let body = self.lines(&indent, &arguments)
+            + &self.lines(&indent.repeat(2), &escape_template(&file.text()))
+            + &self.lines(&indent, "EOT");
+        let block = self.block(name, &body);
+        self.expected.push((name.to_owned(), file.text()));
+
+        let text = &self.unit.text;
+        let newline = text.newline_at(0);
+        self.appended += usize::from(retired.is_none());
+        self.splices.push(match retired {
+            Some(retired) => Splice::replace(self.unit.item(retired).span(), block),
+            None if self.appended == 1 && text.ends_with(newline.repeat(2).as_bytes()) => {
+                Splice::insert(text.len(), block + newline)
+            }
+            None if text.ends_with(b"\n") => Splice::insert(text.len(), format!("{newline}{block}{newline}")),
+            None => Splice::insert(text.len(), format!("{newline}{newline}{block}")),
+        });
+    }
+
+    /// Deleting the block would leave its file in every cache, still in force.
+    pub fn retire(&mut self, block: ItemId, path: &str) {
+        let block = self.unit.item(block);
+        let arguments = format!(
+            "{RETIRED_NOTE}\npath        = {}\nif_exists   = \"overwrite_terragrunt\"\nif_disabled = \"remove_terragrunt\"\ndisable     = true\ncontents    = \"\"\n",
+            quote(path)
+        );
+        let retired = self.block(&block.label(0).unwrap_or_default(), &self.lines(&file_unit(self.unit), &arguments));
+        self.splices.push(Splice::replace(block.span(), retired));
+    }
+
+    fn block(&self, name: &str, body: &str) -> String {
+        format!("generate {} {{{}{body}}}", quote(name), self.unit.text.newline_at(0))
+    }
+
+    fn lines(&self, indent: &str, text: &str) -> String {
+        let newline = self.unit.text.newline_at(0);
+        text.lines().map(|line| format!("{}{line}{newline}", if line.is_empty() { "" } else { indent })).collect()
+    }
+
+    /// The unit's new text, read again to confirm it. `None` if nothing changes.
+    pub fn finish(self) -> Result<Option<Text>, EditError> {
+        if self.splices.is_empty() {
+            return Ok(None);
+        }
+        let text = apply(&self.unit.text, self.splices);
+        let new = self.unit.rescan(&text).map_err(|_| EditError)?;
+        let reads_back = |(name, contents): &(String, String)| {
+            let block = new.blocks("generate").find(|block| block.label(0).is_some_and(|label| label == *name));
+            let body = block.and_then(Self::heredoc_of).map(|body| text.str(body));
+            body.is_some_and(|body| body.split_whitespace().eq(escape_template(contents).split_whitespace()))
+        };
+        let is_whole = new.items().count() == self.unit.items().count() + self.appended;
+        if is_whole && self.expected.iter().all(reads_back) { Ok(Some(text)) } else { Err(EditError) }
+    }
+}

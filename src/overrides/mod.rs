@@ -1,0 +1,13 @@
+//! The override files that tfsteady writes for modules that are not the user's, and the Terragrunt
+//! `generate` blocks that carry them.
+//!
+//! Users commit these, so their form is a promise: `docs/terragrunt.md` describes it.
+
+mod block;
+mod file;
+mod naming;
+mod refresh;
+
+pub use block::{BlockEdits, is_retired};
+pub use file::OverrideFile;
+pub use naming::{block_name, file_name, is_our_file_name};

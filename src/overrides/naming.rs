@@ -1,0 +1,40 @@
+//! Names that win and do not clash.
+
+use crate::terraform::FileName;
+
+const SUFFIX: &str = "_tfsteady_override.tf";
+
+pub fn is_our_file_name(name: &str) -> bool {
+    name.ends_with(SUFFIX)
+}
+
+/// A name that sorts after `last_override`, because the last list wins.
+pub fn file_name(last_override: Option<&FileName>, is_taken: impl Fn(&str) -> bool) -> String {
+    let stem = last_override.map_or("", FileName::stem);
+    let plain = (2..8).map(|length| "z".repeat(length));
+    let derived = (0..).map(|length| format!("{stem}_{}", "z".repeat(length)));
+    let mut names = plain.chain(derived).map(|start| start + SUFFIX);
+    names.find(|name| last_override.is_none_or(|last| *name > last.full) && !is_taken(name)).unwrap_or_default()
+}
+
+/// `call` leads to the child module that the block is for, as in `module.inner`.
+pub fn block_name(call: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let parts: Vec<_> = std::iter::once("tfsteady").chain(call.split('.').skip(1).step_by(2)).collect();
+    let base = parts.join("_");
+    let numbered = (2..).map(|number| format!("{base}_{number}"));
+    std::iter::once(base.clone()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_file_sorts_after_any_override() {
+        assert_eq!(file_name(None, |_| false), "zz_tfsteady_override.tf");
+        for last in ["override.tf", "zz_tfsteady_override.tf", "zzzzzzzzzz_override.tofu", "~é_override.tf.json"] {
+            let name = file_name(FileName::parse(last).as_ref(), |_| false);
+            assert!(name.as_str() > last && FileName::parse(&name).unwrap().is_override(), "{name}");
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Static, lazy evaluation of Terragrunt configuration.
+//!
+//! Only what is asked for is evaluated, and no command is ever run. The evaluator of `hcl-rs` does
+//! not fit: it evaluates arguments eagerly, and has no way to say "unknown".
+
+mod builtins;
+mod config;
+mod expression;
+mod functions;
+mod generate;
+mod operators;
+mod state;
+mod value;
+
+pub use generate::{Generate, UNKNOWN_TEXT};
+pub use state::{Environment, Evaluator, FrameId};
+pub use value::{Eval, Stop};

@@ -1,0 +1,114 @@
+//! Downloads a module through `terraform get`, so that the user's credentials and every kind of
+//! source work. This is the only place that starts a process.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use tempfile::TempDir;
+use thiserror::Error;
+use wait_timeout::ChildExt;
+
+use super::source::{Remote, redact};
+use crate::paths::slashed;
+use crate::syntax::expression::quote;
+
+#[derive(Debug, Error)]
+pub(super) enum FetchError {
+    #[error("neither terraform nor tofu is on PATH")]
+    NoTool,
+    #[error("the download took more than {} seconds; raise --fetch-timeout", .0.as_secs())]
+    TimedOut(Duration),
+    #[error("the download failed: {0}")]
+    Failed(String),
+    #[error("the download failed: {0}")]
+    Io(#[from] io::Error),
+}
+
+/// Deleted when dropped.
+#[derive(Debug)]
+pub(super) struct Download {
+    _folder: TempDir,
+    pub root: PathBuf,
+}
+
+pub(super) fn fetch(remote: &Remote, timeout: Duration) -> Result<Download, FetchError> {
+    let folder = tempfile::Builder::new().prefix("tfsteady-").tempdir()?;
+    fs::write(folder.path().join("main.tf"), module_call(remote))?;
+    let log = folder.path().join("log");
+
+    let mut child = start(folder.path(), &File::create(&log)?)?;
+    if child.wait_timeout(timeout)?.is_none() {
+        child.kill()?;
+        child.wait()?;
+        return Err(FetchError::TimedOut(timeout));
+    }
+    // Terraform fails afterwards if the module has a required argument, so the status says nothing.
+    let output = String::from_utf8_lossy(&fs::read(&log)?).into_owned();
+    let Some(installed) = output.lines().find_map(|line| line.strip_prefix("- fetched in ")) else {
+        return Err(FetchError::Failed(summary(&output)));
+    };
+    let module = folder.path().canonicalize()?.join(installed.trim());
+    let depth = remote.subdirectory.components().filter(|part| part.as_os_str() != ".").count();
+    Ok(Download { root: module.ancestors().nth(depth).unwrap_or(&module).to_owned(), _folder: folder })
+}
+
+fn module_call(remote: &Remote) -> String {
+    let subdirectory = Some(slashed(&remote.subdirectory))
+        .filter(|path| path != ".")
+        .map(|path| format!("//{path}"))
+        .unwrap_or_default();
+    let (source, version) = match remote.registry_address() {
+        Some(address) => (format!("{address}{subdirectory}"), remote.revision()),
+        None => (format!("{}{subdirectory}?{}", remote.root, remote.query), None),
+    };
+    let version = version.map(|version| format!("  version = {}\n", quote(&version))).unwrap_or_default();
+    format!("module \"fetched\" {{\n  source = {}\n{version}}}\n", quote(source.trim_end_matches('?')))
+}
+
+fn start(directory: &Path, log: &File) -> Result<Child, FetchError> {
+    for program in ["terraform", "tofu"] {
+        let mut command = Command::new(program);
+        command.args(["get", "-no-color"]).current_dir(directory);
+        command
+            .env_remove("TF_DATA_DIR")
+            .env_remove("TF_CLI_ARGS")
+            .env("GIT_TERMINAL_PROMPT", "0")
+            .env("CHECKPOINT_DISABLE", "1");
+        match command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?).spawn() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            started => return Ok(started?),
+        }
+    }
+    Err(FetchError::NoTool)
+}
+
+/// The error's title and its last words. The lines between quote the source, wrapped in ways that
+/// could carry a credential past [`redact`].
+fn summary(output: &str) -> String {
+    let title = output.lines().find_map(|line| line.strip_prefix("Error: ")).unwrap_or("no module arrived");
+    let cause = output.lines().rfind(|line| ["fatal: ", "error: "].iter().any(|start| line.starts_with(start)));
+    redact(&cause.map_or_else(|| title.to_owned(), |cause| format!("{title} ({cause})")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::terragrunt::Source;
+
+    #[test]
+    fn terragrunt_sources_become_terraform_sources() {
+        let call = |written| match Source::parse(written, Path::new("/unit")) {
+            Source::Remote(remote) => module_call(&remote),
+            Source::Local { .. } => unreachable!(),
+        };
+        assert_eq!(
+            call("tfr:///a/b/aws//.?version=1.0.0"),
+            "module \"fetched\" {\n  source = \"a/b/aws\"\n  version = \"1.0.0\"\n}\n"
+        );
+        assert!(call("tfr://host.test/a/b/aws//modules/c?version=1.0.0").contains("\"host.test/a/b/aws//modules/c\""));
+        assert!(call("git::https://h/r.git//${x}").contains("\"git::https://h/r.git//$${x}\""));
+    }
+}

@@ -1,0 +1,181 @@
+//! A module's address, taken apart: `ROOT//SUBDIRECTORY?QUERY`.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use path_clean::PathClean;
+use regex_lite::{Captures, Regex};
+use url::form_urlencoded;
+
+use crate::paths::relative;
+use crate::version::Version;
+
+#[derive(Debug, Clone)]
+pub enum Source {
+    /// Terragrunt copies `root`, and runs in `module`.
+    Local {
+        root: PathBuf,
+        module: PathBuf,
+    },
+    Remote(Remote),
+}
+
+#[derive(Debug, Clone)]
+pub struct Remote {
+    written: String,
+    pub(super) root: String,
+    pub subdirectory: PathBuf,
+    pub(super) query: String,
+}
+
+impl Source {
+    pub fn parse(written: &str, unit_directory: &Path) -> Self {
+        let (address, query) = written.split_once('?').unwrap_or((written, ""));
+        let after_scheme = address.find("://").map_or(0, |scheme| scheme + 3);
+        let (root, subdirectory) = match address[after_scheme..].find("//") {
+            Some(slashes) => {
+                (&address[..after_scheme + slashes], address[after_scheme + slashes..].trim_start_matches('/'))
+            }
+            None => (address, ""),
+        };
+        if let Some(path) = local_path(root) {
+            let root = unit_directory.join(path).clean();
+            let real = |path: PathBuf| path.canonicalize().unwrap_or(path);
+            return Self::Local { module: real(root.join(subdirectory).clean()), root: real(root) };
+        }
+        let subdirectory = Path::new(subdirectory).clean();
+        Self::Remote(Remote {
+            written: written.to_owned(),
+            root: root.to_owned(),
+            subdirectory,
+            query: query.to_owned(),
+        })
+    }
+
+    /// What an override records: the same on every machine, and without credentials.
+    pub fn label(&self, unit_directory: &Path) -> String {
+        match self {
+            Self::Local { module, .. } => relative(module, unit_directory),
+            Self::Remote(remote) => redact(&remote.written),
+        }
+    }
+}
+
+fn local_path(root: &str) -> Option<&str> {
+    let host = root.split('/').next().unwrap_or_default();
+    let is_hosted = ["github.com", "gitlab.com", "bitbucket.org", "amazonaws.com", "googleapis.com"]
+        .iter()
+        .any(|known| host.ends_with(known));
+    let is_remote =
+        root.contains("://") || host.contains("::") || host.contains('@') && host.contains(':') || is_hosted;
+    root.strip_prefix("file://").or((!is_remote).then_some(root))
+}
+
+impl Remote {
+    pub(super) fn parameter(&self, name: &str) -> Option<String> {
+        form_urlencoded::parse(self.query.as_bytes()).find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
+    }
+
+    /// `[HOST/]NAMESPACE/NAME/PROVIDER`, for a module in a registry.
+    pub(super) fn registry_address(&self) -> Option<&str> {
+        self.root.strip_prefix("tfr://").map(|address| address.trim_matches('/'))
+    }
+
+    pub(super) fn revision(&self) -> Option<String> {
+        self.parameter(if self.registry_address().is_some() { "version" } else { "ref" })
+    }
+
+    /// Whether the address names a version or a commit. A branch moves while its name does not.
+    pub fn is_pinned(&self) -> bool {
+        let is_commit = |revision: &str| revision.len() >= 7 && revision.bytes().all(|byte| byte.is_ascii_hexdigit());
+        // Monorepos tag each module: `vpc/v1.2.0`, `vpc-1.2.0`. `release/1.2` is more likely a branch.
+        let is_prefixed = |revision: &str| {
+            let mut suffixes = revision.match_indices(['/', '-', '_', '@']).map(|(at, _)| &revision[at + 1..]);
+            suffixes.any(|suffix| suffix.matches('.').count() >= 2 && Version::parse(suffix).is_some())
+        };
+        let is_version =
+            |revision: &str| Version::parse(revision).is_some() && (revision.contains('.') || !revision.contains('-'));
+        self.parameter("checksum").is_some()
+            || self
+                .revision()
+                .is_some_and(|revision| is_version(&revision) || is_commit(&revision) || is_prefixed(&revision))
+    }
+
+    /// The root as `HOST/PATH`, however it was spelled.
+    pub(super) fn repository(&self) -> String {
+        repository(&self.root)
+    }
+}
+
+pub(super) fn repository(root: &str) -> String {
+    let address = root.rsplit("::").next().unwrap_or(root);
+    let address = address.split_once("://").map_or_else(|| address.replacen(':', "/", 1), |(_, rest)| rest.to_owned());
+    let host_end = address.find('/').unwrap_or(address.len());
+    let start = address[..host_end].rfind('@').map_or(0, |user| user + 1);
+    address[start..].trim_end_matches('/').trim_end_matches(".git").to_owned()
+}
+
+/// Any text, with the users, passwords and secret parameters of its addresses taken out.
+pub fn redact(text: &str) -> String {
+    static PATTERNS: LazyLock<Option<[Regex; 2]>> = LazyLock::new(|| {
+        Some([
+            Regex::new(r#"://([^\s/":]+:[^\s"?]+|[^\s/"]+)@"#).ok()?,
+            Regex::new(r#"([?&])([\w.-]+)=[^&\s"']*"#).ok()?,
+        ])
+    });
+    if !text.contains(['@', '?']) {
+        return text.to_owned();
+    }
+    let Some([user, parameter]) = &*PATTERNS else { return String::new() };
+    let text = user.replace_all(text, |found: &Captures| if &found[1] == "git" { "://git@" } else { "://" });
+    let hide = |found: &Captures| match &found[2] {
+        "ref" | "version" | "depth" | "archive" | "checksum" => found[0].to_owned(),
+        name => format!("{}{name}=redacted", &found[1]),
+    };
+    parameter.replace_all(&text, hide).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn remote(written: &str) -> Remote {
+        match Source::parse(written, Path::new("/unit")) {
+            Source::Remote(remote) => remote,
+            local => panic!("{written} is {local:?}"),
+        }
+    }
+
+    #[test]
+    fn spellings_of_one_repository_agree() {
+        for written in [
+            "github.com/a/b//m?ref=v1",
+            "git::https://u:p@github.com/a/b.git//m",
+            "git@github.com:a/b.git//m",
+            "git::ssh://git@github.com/a/b//m/",
+        ] {
+            let remote = remote(written);
+            assert_eq!(
+                (remote.repository().as_str(), remote.subdirectory.as_path()),
+                ("github.com/a/b", Path::new("m"))
+            );
+        }
+    }
+
+    #[test]
+    fn only_versions_and_commits_are_pinned() {
+        let is_pinned = |revision| remote(&format!("git::https://h/r?ref={revision}")).is_pinned();
+        assert!(["v1", "1.2.3-rc.1", "0a0278d907aa", "vpc/v1.2.0"].into_iter().all(is_pinned));
+        assert!(!["main", "release/1.2", "123-fix-tags", "v1.x", ""].into_iter().any(is_pinned));
+    }
+
+    #[test]
+    fn credentials_are_taken_out() {
+        assert_eq!(
+            redact("git::https://me:p@s/s@h/r.git//m?ref=v1&sshkey=abc"),
+            "git::https://h/r.git//m?ref=v1&sshkey=redacted"
+        );
+        assert_eq!(redact("cannot get 'https://token@h/r': 403"), "cannot get 'https://h/r': 403");
+        assert_eq!(redact("git::ssh://git@h/r?ref=a@1.0.0"), "git::ssh://git@h/r?ref=a@1.0.0");
+    }
+}
