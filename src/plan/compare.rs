@@ -1,0 +1,91 @@
+//! Comparing the values of a plan, and reading the trees of marks that lie beside them.
+
+use serde_json::Value;
+
+use crate::syntax::Step;
+
+static NULL: Value = Value::Null;
+
+pub(super) fn child<'a>(value: &'a Value, step: &Step) -> &'a Value {
+    match step {
+        Step::Attr(name) | Step::Key(name) => value.get(name),
+        Step::Index(index) => usize::try_from(*index).ok().and_then(|index| value.get(index)),
+    }
+    .unwrap_or(&NULL)
+}
+
+pub(super) fn at<'a>(value: &'a Value, steps: &[Step]) -> &'a Value {
+    steps.iter().fold(value, child)
+}
+
+/// Whether a mark lies on the way to `steps`, there, or anywhere below.
+pub(super) fn is_marked(marks: &Value, steps: &[Step]) -> bool {
+    match (marks, steps) {
+        (Value::Bool(mark), _) => *mark,
+        (_, [step, rest @ ..]) => is_marked(child(marks, step), rest),
+        (Value::Array(elements), []) => elements.iter().any(|each| is_marked(each, &[])),
+        (Value::Object(members), []) => members.values().any(|each| is_marked(each, &[])),
+        _ => false,
+    }
+}
+
+/// The strings in `value` that lie under a mark.
+pub(super) fn marked_strings<'a>(value: &'a Value, marks: &Value, found: &mut Vec<&'a str>) {
+    let is_mark = *marks == Value::Bool(true);
+    match value {
+        _ if !is_marked(marks, &[]) => {}
+        Value::String(text) if !text.is_empty() => found.push(text),
+        Value::Array(elements) => elements
+            .iter()
+            .enumerate()
+            .for_each(|(index, each)| marked_strings(each, if is_mark { marks } else { &marks[index] }, found)),
+        Value::Object(members) => members
+            .iter()
+            .for_each(|(key, each)| marked_strings(each, if is_mark { marks } else { &marks[key] }, found)),
+        _ => {}
+    }
+}
+
+/// Providers turn null into an empty value and back, and mean nothing by it.
+pub(super) fn is_empty(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::String(text) => text.is_empty(),
+        Value::Array(elements) => elements.is_empty(),
+        Value::Object(members) => members.is_empty(),
+        _ => false,
+    }
+}
+
+/// What an older provider stores for an argument that is not set.
+pub(super) fn is_zero(value: &Value) -> bool {
+    is_empty(value) || *value == false || *value == 0
+}
+
+pub(super) fn are_alike(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| are_alike(a, b)),
+        (Value::Object(a_members), Value::Object(b_members)) => {
+            a_members.iter().all(|(key, member)| are_alike(member, &b[key]))
+                && b_members.iter().all(|(key, member)| a_members.contains_key(key) || is_empty(member))
+        }
+        _ => a == b || is_empty(a) && is_empty(b),
+    }
+}
+
+/// Whether a planned value puts back what the state held before the outside change. Order does not
+/// count, nor do the parts of a block that the plan leaves for the provider to fill in.
+pub(super) fn restores(planned: &Value, earlier: &Value) -> bool {
+    match (planned, earlier) {
+        (Value::Array(planned), Value::Array(earlier)) => {
+            let is_restored = |(index, old): (usize, &Value)| {
+                planned[index..].iter().chain(&planned[..index]).any(|new| restores(new, old))
+            };
+            planned.len() == earlier.len() && earlier.iter().enumerate().all(is_restored)
+        }
+        (Value::Object(members), Value::Object(_)) => {
+            members.iter().all(|(key, member)| restores(member, &earlier[key]))
+        }
+        _ => planned == earlier || planned.is_null() && is_zero(earlier) || is_empty(planned) && is_empty(earlier),
+    }
+}
