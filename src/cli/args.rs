@@ -1,0 +1,216 @@
+//! The commands and flags. They are a promise to scripts: add to them, and take nothing away.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::report::Format;
+use crate::terragrunt::SourceMap;
+
+const EXAMPLES: &str = "\
+Examples:
+  tfsteady check                        Report what drifts, and write nothing
+  tfsteady fix --diff                   Show what fix would write
+  tfsteady fix --select azure-tags      Also apply a rule that is off
+  tfsteady add --resource 'aws_*' --ignore 'tags[\"Owner\"]'
+  tfsteady check --plan plan.json       Explain the output of `terraform show -json`
+  tfsteady audit                        List what is ignored already
+
+Exit status: 0 nothing left to do, 1 findings remain, 2 an error.";
+
+const CHECK_EXAMPLES: &str = "\
+Examples:
+  tfsteady check live modules
+  tfsteady check --strict --format github
+  terraform show -json tfplan | tfsteady check --plan -";
+
+const FIX_EXAMPLES: &str = "\
+Examples:
+  tfsteady fix --diff
+  tfsteady fix --fetch live/prod
+  tfsteady fix --plan plan.json --accept aws_ecs_service.api
+  tfsteady fix --stdin-filename main.tf < main.tf";
+
+const ADD_EXAMPLES: &str = "\
+Examples:
+  tfsteady add --resource 'azurerm_*' --ignore 'tags[\"CostCenter\"]' --reason 'Azure Policy sets it.'
+  tfsteady add --installed --resource module.eks.aws_eks_cluster.this --ignore tags";
+
+/// Finds Terraform, OpenTofu and Terragrunt resources that drift, and writes
+/// `lifecycle { ignore_changes }` for them
+#[derive(Debug, Parser)]
+#[command(version, after_help = EXAMPLES)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub(super) enum Command {
+    /// Report missing ignore_changes entries, and write nothing
+    #[command(after_help = CHECK_EXAMPLES)]
+    Check {
+        #[command(flatten)]
+        drift: Drift,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Write the missing entries
+    #[command(after_help = FIX_EXAMPLES)]
+    Fix {
+        #[command(flatten)]
+        drift: Drift,
+        #[command(flatten)]
+        writing: Writing,
+        /// Read FILE's text from standard input, and print it fixed
+        #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "plan", "installed"])]
+        stdin_filename: Option<PathBuf>,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Add entries of your choice, and apply no rules
+    #[command(after_help = ADD_EXAMPLES)]
+    Add {
+        #[command(flatten)]
+        entries: Entries,
+        /// Write this as a comment beside the entries
+        #[arg(long, value_name = "TEXT")]
+        reason: Option<String>,
+        #[command(flatten)]
+        writing: Writing,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Take entries out, with any list or lifecycle block that this empties
+    #[command(after_help = "Example:\n  tfsteady remove --resource 'aws_instance.*' --ignore ami")]
+    Remove {
+        #[command(flatten)]
+        entries: Entries,
+        #[command(flatten)]
+        writing: Writing,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// List every entry in force, and the ones that are wrong
+    #[command(after_help = "Examples:\n  tfsteady audit --fix\n  tfsteady audit --plan import-plan.json")]
+    Audit {
+        /// Repair quoted, redundant and ineffective entries
+        #[arg(long)]
+        fix: bool,
+        #[command(flatten)]
+        writing: Writing,
+        /// Also report what this plan imports but the configuration leaves out
+        #[arg(long, value_name = "FILE")]
+        plan: Option<PathBuf>,
+        /// Leave out this kind of finding
+        #[arg(long, value_name = "ID")]
+        disable: Vec<String>,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// List the rules, or explain one
+    Rules {
+        id: Option<String>,
+        #[arg(long, default_value = "text", value_parser = ["text", "json", "markdown"])]
+        format: String,
+        /// Use this file, not the nearest .tfsteady.hcl
+        #[arg(long, value_name = "FILE")]
+        config: Option<PathBuf>,
+    },
+    /// Run the language server on standard input and output
+    Lsp {
+        /// Some clients always pass this
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Print shell completions
+    #[command(after_help = "Example:\n  source <(tfsteady completions bash)")]
+    Completions { shell: clap_complete::Shell },
+    /// Print a provider schema in the form of the bundled index, for scripts/schema-index
+    #[command(hide = true)]
+    SchemaIndex { schema: PathBuf },
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Drift {
+    /// Turn on a rule, or with a glob the opt-in rules that match it
+    #[arg(long, value_name = "ID")]
+    pub select: Vec<String>,
+    /// Turn off a rule, or the rules that a glob matches
+    #[arg(long, value_name = "ID")]
+    pub disable: Vec<String>,
+    /// Go by the output of `terraform show -json`, made in PATH; `-` reads standard input
+    #[arg(long, value_name = "FILE")]
+    pub plan: Option<PathBuf>,
+    /// Ignore this resource's outside changes in the plan, except to secrets and access; `*` is a wildcard
+    #[arg(long, value_name = "ADDRESS", requires = "plan")]
+    pub accept: Vec<String>,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Entries {
+    /// TYPE or TYPE.NAME, with `*` as a wildcard; with --installed, a leading module.NAME. picks one call
+    #[arg(long, value_name = "PATTERN", required = true)]
+    pub resource: Vec<String>,
+    /// An attribute, spelled as in ignore_changes
+    #[arg(long, value_name = "ATTR", required = true)]
+    pub ignore: Vec<String>,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Writing {
+    /// Print a unified diff, and write nothing
+    #[arg(long)]
+    pub diff: bool,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Common {
+    /// Directories or files
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub paths: Vec<PathBuf>,
+    /// Leave out the paths that match this glob
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<String>,
+    /// Use this file, not the nearest .tfsteady.hcl
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// The output of `terraform providers schema -json`, to know which attributes exist
+    #[arg(long, value_name = "FILE")]
+    pub schema: Option<PathBuf>,
+
+    /// The form of the report
+    #[arg(long, value_enum, default_value = "text", help_heading = "Report")]
+    pub format: Format,
+    /// Print long lists whole
+    #[arg(short, long, help_heading = "Report")]
+    pub verbose: bool,
+    /// Exit with 1 if anything could not be examined
+    #[arg(long, help_heading = "Report")]
+    pub strict: bool,
+
+    /// Also look at the remote modules under .terraform, and write overrides into them
+    #[arg(long, help_heading = MODULES)]
+    pub installed: bool,
+    /// Give a Terragrunt unit with a local module an override, and leave the module as it is
+    #[arg(long = "override", help_heading = MODULES)]
+    pub override_local: bool,
+    /// Download the modules of Terragrunt units, through terraform or tofu
+    #[arg(long, help_heading = MODULES)]
+    pub fetch: bool,
+    /// How long one download may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 120, help_heading = MODULES)]
+    pub fetch_timeout: u32,
+    /// Read the code of SOURCE from DIR, as with Terragrunt's flag
+    #[arg(long, value_name = "SOURCE=DIR", help_heading = MODULES)]
+    pub source_map: Vec<SourceMap>,
+    /// A value for Terragrunt's get_env; the shell's environment is never read
+    #[arg(long, value_name = "NAME=VALUE", value_parser = variable, help_heading = MODULES)]
+    pub env: Vec<(String, String)>,
+}
+
+const MODULES: &str = "Modules that are not yours";
+
+fn variable(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("write it as NAME=VALUE")
+}

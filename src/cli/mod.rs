@@ -1,0 +1,8 @@
+//! The command line: arguments become a checked request, and the outcome a report and a status.
+
+mod args;
+mod commands;
+mod output;
+mod request;
+
+pub use commands::run;

@@ -1,0 +1,87 @@
+//! Checks the arguments and loads the files that they name, before any work starts.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use indexmap::IndexSet;
+
+use super::args::{Common, Drift, Entries};
+use crate::engine::{Edit, Request};
+use crate::plan::Plan;
+use crate::problem::Problem;
+use crate::report::Format;
+use crate::rules::{Choice, Mistake, ResourcePattern};
+use crate::schema::Schemas;
+use crate::syntax::AttrPath;
+use crate::terragrunt::SourceMap;
+use crate::wildcard::Wildcard;
+use crate::workspace::{Excludes, Scope};
+
+pub(super) fn wildcards(texts: &[String]) -> Vec<Wildcard> {
+    texts.iter().map(|text| Wildcard::new(text)).collect()
+}
+
+pub(super) fn config_path(path: Option<&PathBuf>) -> Result<Option<PathBuf>, Problem> {
+    path.map(|path| Scope::resolve(path)).transpose()
+}
+
+impl Common {
+    pub(super) fn request(&self, working_directory: &Path) -> Result<Request, Problem> {
+        let globs = self.exclude.iter().map(|text| Excludes::glob(text, working_directory)).collect::<Result<_, _>>();
+        let resolved = |map: &SourceMap| {
+            let mut map = map.clone();
+            map.directory = Scope::resolve(&map.directory)?;
+            Ok(map)
+        };
+        Ok(Request {
+            paths: self.paths.clone(),
+            working_directory: working_directory.to_owned(),
+            wants_previews: self.format == Format::Sarif,
+            config: config_path(self.config.as_ref())?,
+            excludes: globs.and_then(|globs| Excludes::new(working_directory, globs)).map_err(Problem::new)?,
+            schemas: self.schema.as_deref().map(Schemas::load).transpose()?.unwrap_or_default(),
+            looks_into_installed: self.installed,
+            overrides_local_modules: self.override_local,
+            variables: self.env.iter().cloned().collect(),
+            source_maps: self.source_map.iter().map(resolved).collect::<Result<_, Problem>>()?,
+            fetch_timeout: self.fetch.then(|| Duration::from_secs(self.fetch_timeout.into())),
+            ..Request::default()
+        })
+    }
+}
+
+impl Drift {
+    pub(super) fn applied_to(&self, request: Request) -> Result<Request, Problem> {
+        Ok(Request {
+            choice: Choice { select: wildcards(&self.select), disable: wildcards(&self.disable) },
+            plan: self.plan.as_deref().map(Plan::load).transpose()?,
+            accepted: wildcards(&self.accept),
+            ..request
+        })
+    }
+}
+
+impl Entries {
+    pub(super) fn edit(&self, reason: Option<&String>, looks_into_installed: bool) -> Result<Edit, Problem> {
+        let resources: Vec<ResourcePattern> =
+            self.resource.iter().map(|text| text.parse()).collect::<Result<_, _>>().map_err(Problem::new)?;
+        if let Some(pattern) = resources.iter().find(|pattern| pattern.names_a_module_call() && !looks_into_installed) {
+            let help = "Pass --installed for a remote module. For a local one, name its folder as PATH and drop the module. prefix.";
+            return Err(Problem::new(Mistake::new(
+                format!("`{pattern}` names a module call, which needs --installed"),
+                help,
+            )));
+        }
+        let paths: IndexSet<AttrPath> =
+            self.ignore.iter().map(|text| text.parse()).collect::<Result<_, _>>().map_err(Problem::new)?;
+        if paths.contains(&AttrPath::attribute("all")) {
+            let help = "Name the attributes. tfsteady neither writes nor removes `ignore_changes = all`.";
+            return Err(Problem::new(Mistake::new("`all` is not an attribute", help)));
+        }
+        Ok(Edit {
+            resources,
+            paths: paths.into_iter().collect(),
+            reason: reason.filter(|reason| !reason.trim().is_empty()).cloned(),
+        })
+    }
+}

@@ -1,0 +1,78 @@
+//! What all the directories of one run share.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::request::Request;
+use crate::disk::EntryKind;
+use crate::memo::Memo;
+use crate::paths::relative;
+use crate::plan::Block;
+use crate::problem::Problem;
+use crate::terraform::{ConfigFile, FileName, Locks};
+use crate::terragrunt::{Environment, Locator};
+use crate::workspace::{Scope, Walker};
+
+pub(super) type Files = Arc<[Arc<ConfigFile>]>;
+
+pub(super) struct Session<'a> {
+    pub request: &'a Request,
+    pub scope: &'a Scope,
+    pub walker: &'a Walker<'a>,
+    pub environment: &'a Environment<'a>,
+    pub locator: Locator<'a>,
+    pub locks: Locks,
+    pub shared_code: Memo<PathBuf, Result<Files, Problem>>,
+    pub admitted: Memo<PathBuf, bool>,
+    pub reach: Mutex<Reach>,
+}
+
+/// How much of a plan was led back to source.
+#[derive(Debug, Default)]
+pub(super) struct Reach {
+    pub blocks: BTreeSet<Block>,
+    pub calls: BTreeSet<String>,
+    /// Calls whose code is elsewhere. The empty one is the root itself.
+    pub unfollowed_calls: BTreeSet<String>,
+}
+
+impl Session<'_> {
+    pub fn shown(&self, path: &Path) -> String {
+        relative(path, &self.request.working_directory)
+    }
+
+    pub fn admits(&self, file: &Path) -> bool {
+        self.admitted.get(file.to_owned(), || self.walker.admits(file))
+    }
+
+    pub fn record_reach(&self, record: impl FnOnce(&mut Reach)) {
+        if self.request.plan.is_some() {
+            record(&mut self.reach.lock().unwrap_or_else(PoisonError::into_inner));
+        }
+    }
+
+    pub fn record_unfollowed(&self, calls: impl IntoIterator<Item = String>) {
+        self.record_reach(|reach| reach.unfollowed_calls.extend(calls));
+    }
+
+    /// A module that something calls. One that many may call is read once and kept.
+    pub fn code(&self, directory: &Path, is_shared: bool) -> Result<Files, Problem> {
+        if is_shared {
+            self.shared_code.get(directory.to_owned(), || self.read_code(directory))
+        } else {
+            self.read_code(directory)
+        }
+    }
+
+    fn read_code(&self, directory: &Path) -> Result<Files, Problem> {
+        let disk = &self.request.disk;
+        let mut files = Vec::new();
+        for entry in disk.list(directory)?.into_iter().filter(|entry| entry.kind != EntryKind::Directory) {
+            let Some(name) = FileName::parse(&entry.name) else { continue };
+            files.push(Arc::new(ConfigFile::parse(&entry.path, name, &disk.read(&entry.path)?)?));
+        }
+        // What Terragrunt left in its cache is not the module's own.
+        Ok(files.into_iter().filter(|file| !file.is_signed_by_terragrunt()).collect())
+    }
+}

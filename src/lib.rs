@@ -1,0 +1,43 @@
+//! tfsteady finds Terraform, OpenTofu and Terragrunt resources that drift, and writes
+//! `lifecycle { ignore_changes }` for them.
+//!
+//! The command line and its JSON report are the interface, so the library has one item: [`run`].
+//! `docs/architecture.md` is the way into the code.
+
+// Each group uses only itself and the groups above it.
+
+mod digest;
+mod limits;
+mod memo;
+mod paths;
+mod progress;
+mod version;
+mod wildcard;
+
+mod syntax;
+
+mod problem;
+
+mod disk;
+mod edit;
+
+mod schema;
+
+mod plan;
+mod terraform;
+
+mod overrides;
+mod rules;
+mod terragrunt;
+
+mod outcome;
+mod workspace;
+
+mod engine;
+mod report;
+
+mod lsp;
+
+mod cli;
+
+pub use cli::run;

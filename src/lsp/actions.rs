@@ -1,0 +1,98 @@
+//! Code actions: fix a finding, apply a rule that is off, skip a rule, fix the whole file.
+
+use serde_json::{Value, json};
+
+use super::buffers::{Buffer, Buffers};
+use super::diagnostics;
+use super::protocol::{Params, text_edit};
+use crate::edit::Splice;
+use crate::engine::Mode;
+use crate::outcome::{Finding, Offer};
+use crate::report::line_splices;
+use crate::rules::Choice;
+use crate::syntax::{Span, joined};
+use crate::wildcard::Wildcard;
+
+pub(super) const QUICK_FIX: &str = "quickfix";
+pub(super) const FIX_ALL: &str = "source.fixAll.tfsteady";
+
+/// Each needs a run of its own, and a selection can span a thousand resources.
+const MOST_OFFERS: usize = 12;
+
+pub(super) fn list(buffers: &Buffers, buffer: &Buffer, params: &Params) -> Vec<Value> {
+    let outcome = buffers.run(buffer, Mode::Diff, Choice::default());
+    let selection = params.range.span(&buffer.text);
+    let is_selected =
+        |extent: &Span| buffer.text.line_start(extent.start) <= selection.end && selection.start <= extent.end;
+
+    let mut actions = Vec::new();
+    if params.context.wants(QUICK_FIX) {
+        let here = |finding: &&Finding| {
+            finding.place.file == buffer.path
+                && finding.preview.as_ref().is_some_and(|preview| is_selected(&preview.extent))
+        };
+        let findings: Vec<_> = outcome.findings.iter().filter(here).collect();
+        actions.extend(findings.iter().filter_map(|finding| quick_fix(buffer, finding)));
+        let offers = outcome.offers.iter().filter(|offer| is_selected(&offer.extent));
+        actions.extend(offers.take(MOST_OFFERS).filter_map(|offer| apply_anyway(buffers, buffer, offer)));
+        actions.extend(findings.iter().filter_map(|finding| skip(buffer, finding)));
+    }
+    let fixed =
+        outcome.changes.iter().find(|change| change.path == buffer.path).and_then(|change| change.after.as_ref());
+    if let Some(fixed) = fixed.filter(|_| params.context.wants(FIX_ALL)) {
+        actions.push(action(
+            buffer,
+            "Fix all that tfsteady can in this file",
+            FIX_ALL,
+            &line_splices(&buffer.text, fixed),
+        ));
+    }
+    actions
+}
+
+fn action(buffer: &Buffer, title: &str, kind: &str, splices: &[Splice]) -> Value {
+    let edits: Vec<_> = splices.iter().map(|splice| text_edit(&buffer.text, splice)).collect();
+    json!({ "title": title, "kind": kind, "edit": { "changes": { &buffer.uri: edits } } })
+}
+
+fn splices_of(buffer: &Buffer, finding: &Finding) -> Option<Vec<Splice>> {
+    let own = finding.fixes().iter().filter(|fix| fix.file == buffer.path).map(|fix| fix.splice.clone());
+    Some(Vec::from_iter(own)).filter(|splices| !splices.is_empty())
+}
+
+fn quick_fix(buffer: &Buffer, finding: &Finding) -> Option<Value> {
+    let title = format!("{} ({})", finding.help.trim_end_matches('.'), finding.rule);
+    let mut action = action(buffer, &title, QUICK_FIX, &splices_of(buffer, finding)?);
+    action["isPreferred"] = json!(true);
+    action["diagnostics"] = json!([diagnostics::of_finding(buffer, finding)]);
+    Some(action)
+}
+
+fn apply_anyway(buffers: &Buffers, buffer: &Buffer, offer: &Offer) -> Option<Value> {
+    let only_this = Choice { select: vec![Wildcard::new(&offer.rule)], disable: vec![Wildcard::new("*")] };
+    let outcome = buffers.run(buffer, Mode::Report, only_this);
+    let finding =
+        outcome.findings.iter().find(|finding| finding.rule == offer.rule && finding.address == offer.address)?;
+    let title = format!("Ignore {} ({}, which is off)", joined(&finding.paths), finding.rule);
+    Some(action(buffer, &title, QUICK_FIX, &splices_of(buffer, finding)?))
+}
+
+fn skip(buffer: &Buffer, finding: &Finding) -> Option<Value> {
+    if buffer.file_name().is_some_and(|name| name.is_json) {
+        return None;
+    }
+    let text = &buffer.text;
+    // In a unit the finding may lie in a heredoc, where a comment would be text.
+    let start =
+        if buffer.is_unit() { text.start() } else { diagnostics::span_of(buffer, &finding.place.location).start };
+    let comment = format!(
+        "# tfsteady-skip: {}{}{}",
+        finding.rule,
+        text.newline_at(start),
+        text.str(text.skip_blanks_back(start)..start)
+    );
+    let mut action =
+        action(buffer, &format!("Skip {} here", finding.rule), QUICK_FIX, &[Splice::insert(start, comment)]);
+    action["diagnostics"] = json!([diagnostics::of_finding(buffer, finding)]);
+    Some(action)
+}

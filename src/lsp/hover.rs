@@ -1,0 +1,68 @@
+//! Explains the rule behind a diagnostic, or behind an `ignore_changes` entry.
+
+use serde_json::{Value, json};
+
+use super::buffers::{Buffer, Buffers};
+use super::diagnostics::span_of;
+use crate::edit::Comment;
+use crate::outcome::Outcome;
+use crate::report::explain;
+use crate::rules::Check;
+use crate::terraform::ConfigFile;
+
+pub(super) fn hover(buffers: &Buffers, buffer: &Buffer, offset: usize) -> Value {
+    let outcome = buffers.check(buffer);
+    let is_under_cursor = |span: crate::syntax::Span| (span.start..=span.end).contains(&offset);
+    let findings = outcome.findings.iter().filter(|finding| {
+        finding.place.file == buffer.path && is_under_cursor(span_of(buffer, &finding.place.location))
+    });
+    let mut ids: indexmap::IndexSet<_> = findings.map(|finding| finding.rule.clone()).collect();
+    if ids.is_empty() {
+        ids.extend(rules_for_entry(buffer, &outcome, offset));
+    }
+    if ids.is_empty() {
+        ids.extend(rule_in_comment(buffer, offset));
+    }
+    let explanation = |id: &String| {
+        outcome
+            .rule(id)
+            .map(explain)
+            .or_else(|| Check::find(id).map(|check| format!("### {id}\n\n{}\n", check.summary)))
+    };
+    match Vec::from_iter(ids.iter().filter_map(explanation)).join("\n") {
+        nothing if nothing.is_empty() => Value::Null,
+        text => json!({ "contents": { "kind": "markdown", "value": text } }),
+    }
+}
+
+/// The rules that write the entry at `offset`: the one that the block names, or else all.
+fn rules_for_entry(buffer: &Buffer, outcome: &Outcome, offset: usize) -> Vec<String> {
+    let Some(file) = buffer.file_name().and_then(|name| ConfigFile::parse(&buffer.path, name, &buffer.text).ok())
+    else {
+        return Vec::new();
+    };
+    let mut entries =
+        file.resources.iter().flat_map(|resource| resource.list.entries().iter().map(move |entry| (resource, entry)));
+    let Some((resource, entry)) = entries.find(|(_, entry)| (entry.span.start..=entry.span.end).contains(&offset))
+    else {
+        return Vec::new();
+    };
+
+    let block = buffer.text.str(file.document.item(resource.block).span());
+    let candidates = outcome
+        .rules
+        .iter()
+        .filter(|rule| rule.could_write(resource.resource_type(), &entry.path))
+        .map(|rule| rule.id.clone());
+    let (named, others): (Vec<_>, _) =
+        candidates.partition(|id| block.lines().any(|line| Comment::rule_in(line) == Some(id)));
+    if named.is_empty() { others } else { named }
+}
+
+/// The rule that our nearest comment above names, within the same `lifecycle` block. This also
+/// works in the heredoc of an override.
+fn rule_in_comment(buffer: &Buffer, offset: usize) -> Option<String> {
+    let above = buffer.text.str(0..buffer.text.next_line(offset));
+    let mut lines = above.lines().rev().take_while(|line| !line.trim_end().ends_with(['{', '}']));
+    lines.find_map(Comment::rule_in).map(str::to_owned)
+}

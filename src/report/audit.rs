@@ -1,0 +1,53 @@
+//! What is not managed, grouped by attribute.
+
+use std::cmp::Reverse;
+use std::io::{self, Write};
+
+use indexmap::IndexMap;
+
+use super::view::{View, counted, printable};
+use crate::outcome::{ListedEntry, Outcome};
+
+const LISTED: usize = 3;
+
+/// What hides credentials or access comes first, and then what is ignored most.
+pub(super) fn by_attribute(outcome: &Outcome) -> IndexMap<(&str, Option<&str>), Vec<&ListedEntry>> {
+    let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
+    for entry in &outcome.entries {
+        groups.entry((entry.path.as_str(), entry.hides)).or_default().push(entry);
+    }
+    groups.sort_by_cached_key(|(path, hides), entries| (hides.is_none(), Reverse(entries.len()), *path));
+    groups
+}
+
+pub(super) fn hiding(hides: Option<&str>) -> String {
+    match hides {
+        Some("every change") => ", hides every change".to_owned(),
+        Some(guarded) => format!(", hides changes to {guarded}"),
+        None => String::new(),
+    }
+}
+
+pub(super) fn write_entries(view: &View, out: &mut dyn Write) -> io::Result<()> {
+    if !view.is_audit {
+        return Ok(());
+    }
+    let entries = &view.outcome.entries;
+    let marked = entries.iter().filter(|entry| entry.hides.is_some()).count();
+    let legend = if marked == 0 {
+        String::new()
+    } else {
+        format!(" The {marked} marked with ! may hide a change to credentials or access.")
+    };
+    writeln!(out, "Not managed by Terraform: {}.{legend}\n", counted(entries.len(), "ignore_changes entry"))?;
+    for ((path, hides), entries) in by_attribute(view.outcome) {
+        let mark = if hides.is_some() { '!' } else { ' ' };
+        writeln!(out, "{mark} {} ({}{})", printable(path), counted(entries.len(), "resource"), hiding(hides))?;
+        let (shown, rest) = view.abridged(&entries, LISTED);
+        shown.iter().try_for_each(|entry| {
+            writeln!(out, "      {}", printable(&format!("{}  {}", view.place(&entry.place), entry.address)))
+        })?;
+        rest.iter().try_for_each(|rest| writeln!(out, "      {rest}"))?;
+    }
+    if entries.is_empty() { Ok(()) } else { writeln!(out) }
+}

@@ -1,0 +1,143 @@
+//! One finding or error, drawn by miette with its source line.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+use miette::{
+    Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, Severity,
+    SourceCode, SourceSpan, SpanContents,
+};
+use thiserror::Error;
+
+use super::view::{View, printable};
+use crate::outcome::{Finding, Status};
+use crate::paths::relative;
+use crate::problem::Problem;
+use crate::syntax::Location;
+use crate::terragrunt::redact;
+
+pub(super) fn write_finding(view: &View, finding: &Finding, out: &mut dyn Write) -> io::Result<()> {
+    let location = &finding.place.location;
+    // What follows the header of a one-line block may be a secret.
+    let (header, rest) = location.excerpt.split_at(location.mark.1);
+    let line = if rest.trim().len() > 2 { format!("{header} …") } else { location.excerpt.clone() };
+    let drawing = Drawing {
+        code: Some(finding.rule.clone()),
+        severity: if finding.status == Status::Manual { Severity::Warning } else { Severity::Advice },
+        message: format!("{}: {}", finding.address, finding.message),
+        help: Some(finding.help.clone()),
+        label: (finding.status == Status::Manual).then_some("needs a decision"),
+        line: Some(SourceLine::new(view.path(&finding.place.file), &line, location)),
+    };
+    drawing.write(view.has_color, out)
+}
+
+pub fn write_problem(
+    problem: &Problem,
+    working_directory: &Path,
+    has_color: bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let file = problem.file.as_deref().map(|file| relative(file, working_directory));
+    let drawing = Drawing {
+        code: None,
+        severity: Severity::Error,
+        message: problem.headline(working_directory),
+        help: problem.help.clone(),
+        label: None,
+        line: file
+            .zip(problem.location.as_ref())
+            .map(|(file, location)| SourceLine::new(file, &location.excerpt, location)),
+    };
+    drawing.write(has_color, out)
+}
+
+#[derive(Debug, Error)]
+#[error("{}", printable(.message))]
+struct Drawing {
+    code: Option<String>,
+    severity: Severity,
+    message: String,
+    help: Option<String>,
+    label: Option<&'static str>,
+    line: Option<SourceLine>,
+}
+
+impl Drawing {
+    fn write(&self, has_color: bool, out: &mut dyn Write) -> io::Result<()> {
+        let theme = if has_color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+        // A command in the help must survive being copied, so the terminal does the wrapping.
+        let handler = GraphicalReportHandler::new_themed(theme).with_context_lines(0).with_wrap_lines(false);
+        let mut drawn = String::new();
+        handler.render_report(&mut drawn, self).map_err(io::Error::other)?;
+        writeln!(out, "{}", drawn.trim_start_matches('\n').replacen("\n\n", "\n", 1))
+    }
+}
+
+impl Diagnostic for Drawing {
+    fn code(&self) -> Option<Box<dyn Display + '_>> {
+        Some(Box::new(self.code.as_ref()?))
+    }
+
+    fn severity(&self) -> Option<Severity> {
+        Some(self.severity)
+    }
+
+    fn help(&self) -> Option<Box<dyn Display + '_>> {
+        Some(Box::new(printable(self.help.as_ref()?)))
+    }
+
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        Some(self.line.as_ref()?)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        let label = LabeledSpan::new_primary_with_span(self.label.map(str::to_owned), self.line.as_ref()?.mark);
+        Some(Box::new(std::iter::once(label)))
+    }
+}
+
+/// One line of a file that is no longer in memory.
+#[derive(Debug)]
+struct SourceLine {
+    file: String,
+    text: String,
+    mark: SourceSpan,
+    line: usize,
+    column: usize,
+}
+
+impl SourceLine {
+    fn new(file: String, excerpt: &str, location: &Location) -> Self {
+        let shown = printable(&redact(excerpt));
+        let (start, end) = if shown == excerpt { location.mark } else { (0, shown.len()) };
+        Self {
+            file: printable(&file),
+            text: shown + " ",
+            mark: (start..end).into(),
+            line: location.line,
+            column: location.column,
+        }
+    }
+}
+
+impl SourceCode for SourceLine {
+    fn read_span<'a>(
+        &'a self,
+        _: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let text = if self.mark.is_empty() { &self.text } else { &self.text[..self.text.len() - 1] };
+        let whole = (0..text.len()).into();
+        Ok(Box::new(MietteSpanContents::new_named(
+            self.file.clone(),
+            text.as_bytes(),
+            whole,
+            self.line - 1,
+            self.column - 1,
+            1,
+        )))
+    }
+}

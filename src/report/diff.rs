@@ -1,0 +1,75 @@
+//! Unified diffs that `git apply` takes. They are bytes, since the files need not be UTF-8.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use similar::{Algorithm, ChangeTag, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
+
+use crate::disk::Change;
+use crate::edit::Splice;
+use crate::paths::relative;
+
+const CONTEXT_LINES: usize = 3;
+
+fn lines(text: &[u8]) -> Vec<&[u8]> {
+    text.split_inclusive(|&byte| byte == b'\n').collect()
+}
+
+fn compare(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
+    // Patience anchors on the unique `resource` lines, so an edit stays within its block.
+    capture_diff_slices(Algorithm::Patience, old, new)
+}
+
+pub fn write_diff(change: &Change, working_directory: &Path, out: &mut dyn Write) -> io::Result<()> {
+    let path = relative(&change.path, working_directory);
+    let name =
+        |side: &str, exists: bool| if exists { quoted(&format!("{side}/{path}")) } else { "/dev/null".to_owned() };
+    writeln!(out, "--- {}\n+++ {}", name("a", change.before.is_some()), name("b", change.after.is_some()))?;
+
+    let (old, new) =
+        (lines(change.before.as_deref().unwrap_or_default()), lines(change.after.as_deref().unwrap_or_default()));
+    for hunk in group_diff_ops(compare(&old, &new), CONTEXT_LINES) {
+        let Some(first) = hunk.first() else { continue };
+        let range = |start: usize, length: usize| format!("{},{length}", start + usize::from(length > 0));
+        let (removed, added) =
+            hunk.iter().fold((0, 0), |(old, new), op| (old + op.old_range().len(), new + op.new_range().len()));
+        writeln!(out, "@@ -{} +{} @@", range(first.old_range().start, removed), range(first.new_range().start, added))?;
+        for line in hunk.iter().flat_map(|op| op.iter_changes(&old, &new)) {
+            let sign = match line.tag() {
+                ChangeTag::Equal => b" ",
+                ChangeTag::Delete => b"-",
+                ChangeTag::Insert => b"+",
+            };
+            let ending: &[u8] = if line.value().ends_with(b"\n") { b"" } else { b"\n\\ No newline at end of file\n" };
+            out.write_all(&[sign, line.value(), ending].concat())?;
+        }
+    }
+    Ok(())
+}
+
+/// A name as git writes it.
+fn quoted(name: &str) -> String {
+    if name.contains(|each: char| each.is_control() || "\"\\".contains(each)) {
+        let escape = |byte: u8| {
+            if byte.is_ascii_alphanumeric() || b"/. ".contains(&byte) {
+                char::from(byte).to_string()
+            } else {
+                format!("\\{byte:03o}")
+            }
+        };
+        return format!("\"{}\"", name.bytes().map(escape).collect::<String>());
+    }
+    if name.contains(' ') { format!("{name}\t") } else { name.to_owned() }
+}
+
+/// The same difference as small splices, which leave an editor's cursor and marks where they are.
+pub fn line_splices(before: &[u8], after: &[u8]) -> Vec<Splice> {
+    let (old, new) = (lines(before), lines(after));
+    let mut offset = 0;
+    let splice = |op: DiffOp| {
+        let start = offset;
+        offset += old[op.old_range()].iter().map(|line| line.len()).sum::<usize>();
+        (op.tag() != DiffTag::Equal).then(|| Splice::minimal(before, start..offset, &new[op.new_range()].concat()))
+    };
+    compare(&old, &new).into_iter().filter_map(splice).collect()
+}

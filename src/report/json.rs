@@ -1,0 +1,89 @@
+//! The report for programs. Keys may be added, but never renamed or taken away.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::view::View;
+use crate::outcome::{Status, Tally};
+use crate::syntax::AttrPath;
+
+#[derive(Serialize)]
+struct Report<'a> {
+    version: u32,
+    findings: Vec<Finding<'a>>,
+    unexamined: Vec<Value>,
+    errors: Vec<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entries: Option<Vec<Value>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    changes: Vec<Value>,
+    rules_off: Vec<Value>,
+    skipped_types: Vec<&'a String>,
+    notes: Vec<Value>,
+    summary: Tally,
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    rule: &'a str,
+    file: String,
+    line: usize,
+    column: usize,
+    address: &'a str,
+    paths: &'a [AttrPath],
+    status: Status,
+    message: String,
+}
+
+pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
+    let outcome = view.outcome;
+    let findings = outcome.findings.iter().map(|finding| Finding {
+        rule: &finding.rule,
+        file: view.path(&finding.place.file),
+        line: finding.place.location.line,
+        column: finding.place.location.column,
+        address: &finding.address,
+        paths: &finding.paths,
+        status: finding.status,
+        message: finding.full_message(),
+    });
+    let unexamined = outcome.unexamined.iter().map(|each| json!({ "file": view.path(&each.file), "reason": each.reason, "source": each.source, "help": each.help }));
+    let errors = outcome.errors.iter().map(|error| {
+        let (file, line) =
+            (error.file.as_deref().map(|file| view.path(file)), error.location.as_ref().map(|location| location.line));
+        json!({ "file": file, "line": line, "message": error.full_message(view.working_directory) })
+    });
+    let entries = outcome.entries.iter().map(|entry| {
+        json!({ "file": view.path(&entry.place.file), "line": entry.place.location.line, "address": entry.address, "path": entry.path, "hides": entry.hides })
+    });
+    let changes = outcome.planned.iter().map(|change| {
+        let (file, line) = (view.path(&change.place.file), change.place.location.line);
+        json!({ "address": change.address, "action": change.action, "file": file, "line": line, "attributes": change.attributes })
+    });
+    let rules_off = outcome.withheld.iter().map(|(id, each)| json!({ "rule": id, "level": each.level, "resources": each.resources, "undecided": each.undecided }));
+    let notes = outcome.notes.iter().map(|note| {
+        let place = note.place.as_ref();
+        json!({ "file": place.map(|place| view.path(&place.file)), "line": place.map(|place| place.location.line), "message": note.message })
+    });
+    let report = Report {
+        version: 1,
+        findings: findings.collect(),
+        unexamined: unexamined.collect(),
+        errors: errors.collect(),
+        entries: view.is_audit.then(|| entries.collect()),
+        changes: changes.collect(),
+        rules_off: rules_off.collect(),
+        skipped_types: outcome.skipped_types.iter().collect(),
+        notes: notes.collect(),
+        summary: outcome.tally,
+    };
+    write_value(&report, out)
+}
+
+pub(super) fn write_value(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    // Serialising into memory first spares a dynamic call for every few bytes.
+    out.write_all(&serde_json::to_vec_pretty(value)?)?;
+    writeln!(out)
+}

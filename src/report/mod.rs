@@ -1,0 +1,32 @@
+//! An outcome, in each of the formats. Nothing here decides anything.
+
+mod audit;
+mod catalogue;
+mod diagnostic;
+mod diff;
+mod github;
+mod json;
+mod markdown;
+mod markup;
+mod plan;
+mod sarif;
+mod summary;
+mod text;
+mod view;
+
+use std::io::{self, Write};
+
+pub use catalogue::{explain, write_explanation, write_list};
+pub use diagnostic::write_problem;
+pub use diff::{line_splices, write_diff};
+pub use view::{Format, View};
+
+pub fn write(format: Format, view: &View, out: &mut dyn Write) -> io::Result<()> {
+    match format {
+        Format::Text => text::write(view, out),
+        Format::Json => json::write(view, out),
+        Format::Sarif => sarif::write(view, out),
+        Format::Github => github::write(view, out),
+        Format::Markdown => markdown::write(view, out),
+    }
+}

@@ -1,0 +1,65 @@
+//! Why each resource of a plan changes, with the replacements first.
+
+use std::io::{self, Write};
+
+use super::view::{View, printable};
+use crate::outcome::{PlannedAttribute, PlannedChange};
+use crate::plan::{Action, Origin};
+
+const LISTED: usize = 30;
+
+pub(super) fn heading(change: &PlannedChange) -> String {
+    let forcing: Vec<_> = change
+        .attributes
+        .iter()
+        .map(|each| &each.difference)
+        .filter(|each| each.forces_replacement)
+        .map(|each| &each.path)
+        .collect();
+    match (change.action, change.reason.as_deref()) {
+        (Action::Replace, Some("replace_because_tainted")) => "is replaced because it is tainted".to_owned(),
+        (Action::Replace, Some("replace_by_request")) => "is replaced because of -replace".to_owned(),
+        (Action::Replace, Some("replace_by_triggers")) => "is replaced because of replace_triggered_by".to_owned(),
+        (Action::Replace, _) if forcing.is_empty() => "is replaced".to_owned(),
+        (Action::Replace, _) => format!("is replaced because of {}", crate::syntax::joined(forcing)),
+        _ if change.attributes.is_empty() => "is updated, in derived or computed attributes only".to_owned(),
+        _ => "is updated".to_owned(),
+    }
+}
+
+pub(super) fn origin(attribute: &PlannedAttribute) -> String {
+    let origin = match attribute.difference.origin {
+        Origin::Outside => "reverts an outside change",
+        Origin::Configuration => "from the configuration",
+        Origin::Both => "changed outside and in the configuration",
+    };
+    attribute.cause.as_ref().map_or_else(|| origin.to_owned(), |cause| format!("{origin}; {cause}"))
+}
+
+pub(super) fn write_changes(view: &View, out: &mut dyn Write) -> io::Result<()> {
+    let (shown, rest) = view.abridged(&view.outcome.planned, LISTED);
+    for change in shown {
+        let mut lines = vec![format!("{} {} ({})", change.address, heading(change), view.place(&change.place))];
+        for attribute in &change.attributes {
+            let difference = &attribute.difference;
+            lines.push(format!(
+                "    {}: {} → {}  ({})",
+                difference.path,
+                difference.before,
+                difference.after,
+                origin(attribute)
+            ));
+        }
+        let commands: indexmap::IndexSet<_> =
+            change.attributes.iter().filter_map(|attribute| attribute.command.as_ref()).collect();
+        lines.extend(
+            commands
+                .into_iter()
+                .filter(|_| view.outcome.tally.files_written == 0)
+                .map(|command| format!("  to ignore it: {command}")),
+        );
+        lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+        writeln!(out)?;
+    }
+    rest.iter().try_for_each(|rest| writeln!(out, "{rest}\n"))
+}

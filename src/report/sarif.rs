@@ -1,0 +1,107 @@
+//! SARIF 2.1.0, for code scanning.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use indexmap::IndexSet;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use super::catalogue::explain;
+use super::view::View;
+use crate::digest::digest;
+use crate::outcome::{Finding, Fix, Status};
+use crate::paths::relative;
+use crate::syntax::Location;
+
+const ESCAPED_IN_URIS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+
+pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
+    let (outcome, log) = (view.outcome, Log { repository: view.repository() });
+    let ids: IndexSet<_> = outcome.findings.iter().map(|finding| finding.rule.as_str()).collect();
+    let results = outcome.findings.iter().map(|finding| log.result(finding, ids.get_index_of(finding.rule.as_str())));
+
+    let errors = outcome.errors.iter().map(|error| {
+        let locations = Vec::from_iter(error.file.as_deref().map(|file| log.location(file, error.location.as_ref())));
+        json!({ "level": "error", "message": { "text": error.full_message(log.repository) }, "locations": locations })
+    });
+    let unexamined = outcome.unexamined.iter().map(|each| json!({ "level": "warning", "message": { "text": each.full_message() }, "locations": [log.location(&each.file, None)] }));
+    let run = json!({
+        "tool": { "driver": {
+            "name": env!("CARGO_PKG_NAME"),
+            "semanticVersion": env!("CARGO_PKG_VERSION"),
+            "rules": Vec::from_iter(ids.iter().map(|id| rule(view, id))),
+        }},
+        "invocations": [{
+            "executionSuccessful": outcome.errors.is_empty(),
+            "toolExecutionNotifications": Vec::from_iter(errors.chain(unexamined)),
+        }],
+        "columnKind": "utf16CodeUnits",
+        "results": Vec::from_iter(results),
+    });
+    let schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+    super::json::write_value(&json!({ "$schema": schema, "version": "2.1.0", "runs": [run] }), out)
+}
+
+fn rule(view: &View, id: &str) -> Value {
+    let (rule, reason) = (view.outcome.rule(id), view.reason(id));
+    let cause = rule.and_then(|rule| rule.cause.as_deref()).unwrap_or(reason);
+    json!({
+        "id": id,
+        "shortDescription": { "text": reason },
+        "fullDescription": { "text": cause },
+        "help": { "text": cause, "markdown": rule.map_or_else(|| reason.to_owned(), explain) },
+        "defaultConfiguration": { "level": "warning" },
+        "properties": { "tags": Vec::from_iter(["drift".to_owned()].into_iter().chain(rule.map(|rule| rule.level.to_string()))) },
+    })
+}
+
+struct Log<'a> {
+    repository: &'a Path,
+}
+
+impl Log<'_> {
+    fn artifact(&self, file: &Path) -> Value {
+        json!({ "uri": utf8_percent_encode(&relative(file, self.repository), ESCAPED_IN_URIS).to_string() })
+    }
+
+    fn location(&self, file: &Path, location: Option<&Location>) -> Value {
+        let mut physical = json!({ "artifactLocation": self.artifact(file) });
+        if let Some(location) = location {
+            physical["region"] = json!({ "startLine": location.line, "startColumn": location.column });
+        }
+        json!({ "physicalLocation": physical })
+    }
+
+    fn result(&self, finding: &Finding, rule_index: Option<usize>) -> Value {
+        // Without the line, so that an alert survives edits above it.
+        let identity =
+            [finding.rule.as_str(), &relative(&finding.place.file, self.repository), &finding.address].join("\n");
+        let mut result = json!({
+            "ruleId": finding.rule,
+            "ruleIndex": rule_index,
+            "level": if finding.status == Status::Fixed { "note" } else { "warning" },
+            "message": { "text": finding.full_message() },
+            "locations": [self.location(&finding.place.file, Some(&finding.place.location))],
+            "partialFingerprints": { "tfsteady/v1": digest(&identity) },
+            "properties": { "status": finding.status, "address": finding.address, "paths": finding.paths },
+        });
+        if !finding.fixes().is_empty() {
+            let changes = Vec::from_iter(finding.fixes().iter().map(|fix| self.change(fix)));
+            result["fixes"] = json!([{ "description": { "text": finding.help }, "artifactChanges": changes }]);
+        }
+        result
+    }
+
+    fn change(&self, fix: &Fix) -> Value {
+        let position = |offset| {
+            let (line, column) = fix.before.utf16_position(offset);
+            // A reader of SARIF does not count the byte order mark.
+            (line + 1, column + 1 - usize::from(line == 0 && column > 0 && fix.before.start() > 0))
+        };
+        let (start, end) = (position(fix.splice.span.start), position(fix.splice.span.end));
+        let region = json!({ "startLine": start.0, "startColumn": start.1, "endLine": end.0, "endColumn": end.1 });
+        let replacement = json!({ "deletedRegion": region, "insertedContent": { "text": String::from_utf8_lossy(&fix.splice.text) } });
+        json!({ "artifactLocation": self.artifact(&fix.file), "replacements": [replacement] })
+    }
+}

@@ -1,0 +1,53 @@
+//! The report for people. A few findings are drawn in full; of many, one for each rule is, and the
+//! others take a line each.
+
+use std::io::{self, Write};
+
+use super::diagnostic::write_finding;
+use super::view::{View, counted, printable};
+use super::{audit, plan, summary};
+use crate::outcome::{Finding, Status};
+use crate::syntax::joined;
+
+const DRAWN_IN_FULL: usize = 6;
+const LINES_FOR_A_RULE: usize = 10;
+
+pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
+    plan::write_changes(view, out)?;
+    audit::write_entries(view, out)?;
+    let are_few = view.outcome.findings.len() - view.outcome.count(Status::Fixed) <= DRAWN_IN_FULL;
+    for ((status, rule), findings) in view.groups() {
+        if status == Status::Fixable && view.follows_diff {
+            continue;
+        }
+        if status == Status::Fixed {
+            writeln!(
+                out,
+                "{}",
+                printable(&format!("Fixed {rule} on {}: {}", counted(findings.len(), "resource"), view.reason(rule)))
+            )?;
+            write_lines(view, &findings, out)?;
+            continue;
+        }
+        let (drawn, listed) = findings.split_at(if are_few { findings.len() } else { 1 });
+        drawn.iter().try_for_each(|finding| write_finding(view, finding, out))?;
+        if !listed.is_empty() {
+            writeln!(out, "  {rule} also on {}:", counted(listed.len(), "other resource"))?;
+            write_lines(view, listed, out)?;
+        }
+    }
+    summary::write(view, out)
+}
+
+fn write_lines(view: &View, findings: &[&Finding], out: &mut dyn Write) -> io::Result<()> {
+    let (shown, rest) = view.abridged(findings, LINES_FOR_A_RULE);
+    for finding in shown {
+        let line = format!("{}  {}  {}", view.place(&finding.place), finding.address, joined(&finding.paths));
+        writeln!(out, "    {}", printable(line.trim_end()))?;
+        if view.is_verbose && finding.status == Status::Manual {
+            writeln!(out, "      {}", printable(&finding.help))?;
+        }
+    }
+    rest.iter().try_for_each(|rest| writeln!(out, "    {rest}"))?;
+    writeln!(out)
+}

@@ -1,0 +1,94 @@
+//! An outcome, and how it is to be shown.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+
+use crate::outcome::{Finding, Outcome, Place, Status};
+use crate::paths::{relative, repository_root};
+use crate::rules::Check;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// For people
+    Text,
+    /// For programs
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+    /// The body of a pull request
+    Markdown,
+}
+
+pub struct View<'a> {
+    pub outcome: &'a Outcome,
+    pub working_directory: &'a Path,
+    pub is_audit: bool,
+    /// What to tell the user to run, to have the fixable findings written.
+    pub fix_command: Option<&'a str>,
+    /// Whether a diff has shown what is fixable already.
+    pub follows_diff: bool,
+    pub has_color: bool,
+    /// Whether long lists are printed whole.
+    pub is_verbose: bool,
+}
+
+impl View<'_> {
+    pub(super) fn path(&self, path: &Path) -> String {
+        relative(path, self.working_directory)
+    }
+
+    /// What the paths that a code host reads are relative to.
+    pub(super) fn repository(&self) -> &Path {
+        repository_root(self.working_directory).unwrap_or(self.working_directory)
+    }
+
+    pub(super) fn place(&self, place: &Place) -> String {
+        format!("{}:{}", self.path(&place.file), place.location.line)
+    }
+
+    /// What needs a decision comes last, nearest to the prompt.
+    pub(super) fn groups(&self) -> IndexMap<(Status, &str), Vec<&Finding>> {
+        let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
+        for finding in &self.outcome.findings {
+            groups.entry((finding.status, finding.rule.as_str())).or_default().push(finding);
+        }
+        groups.sort_by(|a, _, b, _| b.0.cmp(&a.0).then(a.1.cmp(b.1)));
+        groups
+    }
+
+    /// One sentence on what a rule or a check is about.
+    pub(super) fn reason(&self, id: &str) -> &str {
+        self.outcome
+            .rule(id)
+            .map(|rule| rule.reason.as_str())
+            .or(Check::find(id).map(|check| check.summary))
+            .unwrap_or_default()
+    }
+
+    /// The first `limit` items, and a line about the rest.
+    pub(super) fn abridged<'i, T>(&self, items: &'i [T], limit: usize) -> (&'i [T], Option<String>) {
+        match items.split_at_checked(limit) {
+            Some((shown, rest @ [_, _, ..])) if !self.is_verbose => {
+                (shown, Some(format!("… and {} more. --verbose lists them all.", rest.len())))
+            }
+            _ => (items, None),
+        }
+    }
+}
+
+/// `1 file`, `2 files`.
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    match (count, noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{count} {stem}ies"),
+        (_, None) => format!("{count} {noun}s"),
+    }
+}
+
+/// A user's text on one line, and unable to steer a terminal.
+pub(super) fn printable(text: &str) -> String {
+    text.chars().map(|each| if each.is_control() && each != '\t' { '\u{fffd}' } else { each }).collect()
+}
