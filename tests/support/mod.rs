@@ -1,0 +1,126 @@
+//! A scratch folder in which to run the built binary, and the tools that judge it.
+
+// Each test program uses a part of this.
+#![allow(dead_code)]
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+pub const TFSTEADY: &str = env!("CARGO_BIN_EXE_tfsteady");
+pub const VM: &str = "resource \"vsphere_virtual_machine\" \"vm\" {\n  name = \"web\"\n}\n";
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Every file below `root`, by its path from there.
+pub fn files_in(root: &Path) -> BTreeMap<String, Vec<u8>> {
+    let entries = WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git").flatten();
+    let files = entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path());
+    files
+        .map(|path| (path.strip_prefix(root).unwrap().to_str().unwrap().to_owned(), fs::read(&path).unwrap()))
+        .collect()
+}
+
+pub struct Scratch {
+    _folder: TempDir,
+    pub root: PathBuf,
+    /// Set for every command.
+    pub env: BTreeMap<String, String>,
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Scratch {
+    pub fn new() -> Self {
+        let folder = tempfile::Builder::new().prefix("scratch").tempdir().unwrap();
+        Self { root: folder.path().canonicalize().unwrap(), _folder: folder, env: BTreeMap::new() }
+    }
+
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let scratch = Self::new();
+        files.iter().for_each(|(name, text)| scratch.write(name, text));
+        scratch
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        let path = self.root.join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    pub fn copy(&self, from: &Path) {
+        files_in(from).iter().for_each(|(name, contents)| self.write(name, contents));
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&fs::read(self.root.join(name)).unwrap()).into_owned()
+    }
+
+    pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
+        files_in(&self.root)
+    }
+
+    pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(&self.root).envs(&self.env);
+        command
+    }
+
+    pub fn run(&self, program: &str, arguments: &[&str]) -> Run {
+        Run::of(&mut self.command(program, arguments), b"")
+    }
+
+    pub fn tfsteady(&self, arguments: &[&str]) -> Run {
+        self.run(TFSTEADY, arguments)
+    }
+
+    /// The JSON report of a run that must end with `status`.
+    #[track_caller]
+    pub fn report(&self, arguments: &[&str], status: i32) -> Value {
+        serde_json::from_str(&self.tfsteady(&[arguments, &["--format", "json"]].concat()).ends_with(status).stdout)
+            .unwrap()
+    }
+}
+
+impl Run {
+    pub fn of(command: &mut Command, stdin: &[u8]) -> Self {
+        let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let mut child = started.unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
+        let mut input = child.stdin.take().unwrap();
+        let output = std::thread::scope(|scope| {
+            scope.spawn(move || input.write_all(stdin));
+            child.wait_with_output().unwrap()
+        });
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { status: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+
+    #[track_caller]
+    pub fn ends_with(self, status: i32) -> Self {
+        assert_eq!(self.status, status, "{}", self.text());
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, words: &str) -> Self {
+        assert!(self.text().contains(words), "no {words:?} in:\n{}", self.text());
+        self
+    }
+
+    pub fn text(&self) -> String {
+        format!("{}{}", self.stdout, self.stderr)
+    }
+}
