@@ -1,5 +1,6 @@
 //! A cache that the worker threads share.
 
+use std::borrow::Borrow;
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -9,6 +10,14 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 pub struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
 
 impl<K: Eq + Hash, V: Clone> Memo<K, V> {
+    /// For a hot path: spares making the key when the value is there.
+    pub fn known<Q: Eq + Hash + ?Sized>(&self, key: &Q) -> Option<V>
+    where
+        K: Borrow<Q>,
+    {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).get(key)?.get().cloned()
+    }
+
     pub fn get(&self, key: K, compute: impl FnOnce() -> V) -> V {
         let slot = Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default());
         slot.get_or_init(compute).clone()

@@ -10,7 +10,7 @@ use crate::syntax::{Location, Spanned, Text};
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Problem {
     pub file: Option<PathBuf>,
-    pub location: Option<Location>,
+    pub location: Option<Box<Location>>,
     pub message: String,
     pub help: Option<String>,
 }
@@ -26,7 +26,7 @@ impl Problem {
     }
 
     pub fn at(file: &Path, text: &Text, error: Spanned<impl Diagnostic>) -> Self {
-        Self { location: Some(text.locate(&error.span)), ..Self::in_file(file, error.value) }
+        Self { location: Some(text.locate(&error.span).into()), ..Self::in_file(file, error.value) }
     }
 
     /// An error about a whole file is worded to follow the file's name.

@@ -44,10 +44,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
 fn dispatch(command: &Command, here: &Path) -> Result<Exit, Problem> {
     let done = |()| Exit::NothingLeft;
     match command {
-        Command::Check { drift, common } => {
-            Job { common, here, fix_command: Some("`tfsteady fix`, with the same arguments,") }
-                .run(Mode::Report, |request| drift.applied_to(request))
-        }
+        Command::Check { drift, common } => Job { common, here, fix_command: Some("`tfsteady fix`") }
+            .run(Mode::Report, |request| drift.applied_to(request)),
         Command::Fix { drift, writing, stdin_filename, common } => {
             let job = Job { common, here, fix_command: None };
             match stdin_filename {

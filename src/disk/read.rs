@@ -92,21 +92,23 @@ impl Disk {
 }
 
 fn read_file(path: &Path) -> Result<Text, ReadError> {
-    // Before opening, because opening a named pipe waits for a writer.
-    let metadata = fs::metadata(path)?;
+    let mut options = File::options();
+    // Or else opening a named pipe would wait for a writer.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
+    let mut file = options.read(true).open(path)?;
+    let metadata = file.metadata()?;
     if !metadata.is_file() {
         return Err(ReadError::NotAFile);
     }
-    read_text(File::open(path)?, metadata.len())
+    let mut bytes = vec![0; within(metadata.len(), limits::FILE_BYTES)?];
+    file.read_exact(&mut bytes)?;
+    Ok(Text::new(bytes))
 }
 
 pub fn read_stdin() -> Result<Text, ReadError> {
-    read_text(io::stdin(), 0)
-}
-
-fn read_text(source: impl Read, expected: u64) -> Result<Text, ReadError> {
-    let mut bytes = Vec::with_capacity(within(expected, limits::FILE_BYTES)? + 1);
-    let length = source.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    let mut bytes = Vec::new();
+    let length = io::stdin().take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
     within(length as u64, limits::FILE_BYTES)?;
     Ok(Text::new(bytes))
 }

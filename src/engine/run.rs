@@ -35,7 +35,7 @@ fn run_in_pool(request: &Request, progress: &Progress) -> Outcome {
     let mut problems = Vec::new();
     let scope = Scope::new(&request.paths, &request.disk, &mut problems);
     let configurations = Configurations::new(&request.disk, &request.choice, request.config.as_deref());
-    let walker = Walker { disk: &request.disk, configurations: &configurations, excludes: &request.excludes };
+    let walker = Walker::new(&request.disk, &configurations, &request.excludes);
     let environment = Environment::new(&request.disk, &request.variables);
     let session = Session {
         request,
@@ -43,7 +43,7 @@ fn run_in_pool(request: &Request, progress: &Progress) -> Outcome {
         walker: &walker,
         environment: &environment,
         locator: Locator::new(&request.source_maps, request.fetch_timeout, progress),
-        locks: Default::default(),
+        lock_files: Default::default(),
         shared_code: Default::default(),
         admitted: Default::default(),
         reach: Default::default(),
@@ -79,7 +79,7 @@ impl Runner<'_> {
         let session = self.session;
         let walk = session.walker.walk(session.scope);
         // A broken configuration file may be the one that has the rule.
-        if let Err(problem) = session.walker.configurations.check_flags() {
+        if let Err(problem) = session.walker.configurations().check_flags() {
             return Ok(Outcome { errors: [walk.problems, vec![problem]].concat(), ..Outcome::default() });
         }
         self.progress.expect(walk.directories.len());
@@ -100,23 +100,15 @@ impl Runner<'_> {
         let session = self.session;
         let root = planned::root(session.scope)?;
         let directory = session.walker.directory(&root, |_| true)?;
-        session.walker.configurations.check_flags()?;
+        session.walker.configurations().check_flags()?;
 
         let pass = |mode| -> Result<Outcome, Problem> {
             let (outcome, uses) = match directory.unit {
                 Some(_) => self.units(&[&directory], mode),
-                None => {
-                    let nodes = Tree::explore(session, &root, None, true)?.nodes.into_iter();
-                    (
-                        Outcome::default(),
-                        by_module(nodes.map(|(module, node)| Use {
-                            module,
-                            root: root.clone(),
-                            calls: node.calls,
-                            is_overridden: false,
-                        })),
-                    )
-                }
+                None => (
+                    Outcome::default(),
+                    by_module(Use::of_tree(Tree::explore(session, &root, None, true)?, &directory, false)),
+                ),
             };
             let modules: Vec<_> =
                 uses.keys().map(|module| session.walker.directory(module, |_| true)).collect::<Result<_, _>>()?;
@@ -165,7 +157,7 @@ impl Runner<'_> {
             None => Ok(Vec::new()),
         };
         let (outcome, uses) = self.each(directories, mode, examine);
-        (outcome, by_module(uses.into_iter()))
+        (outcome, by_module(uses))
     }
 
     fn plain(&self, directories: &[&Directory], uses: &Uses, mode: Mode) -> Outcome {
@@ -209,9 +201,9 @@ impl Runner<'_> {
     }
 }
 
-fn by_module(uses: impl Iterator<Item = Use>) -> Uses {
+fn by_module(uses: Vec<Use>) -> Uses {
     let mut by_module = Uses::new();
-    uses.for_each(|each| by_module.entry(each.module.clone()).or_default().push(each));
+    uses.into_iter().for_each(|each| by_module.entry(each.module.clone()).or_default().push(each));
     by_module
 }
 

@@ -10,7 +10,7 @@ use crate::memo::Memo;
 use crate::paths::relative;
 use crate::plan::Block;
 use crate::problem::Problem;
-use crate::terraform::{ConfigFile, FileName, Locks};
+use crate::terraform::{ConfigFile, FileName, LockFile};
 use crate::terragrunt::{Environment, Locator};
 use crate::workspace::{Scope, Walker};
 
@@ -22,7 +22,7 @@ pub(super) struct Session<'a> {
     pub walker: &'a Walker<'a>,
     pub environment: &'a Environment<'a>,
     pub locator: Locator<'a>,
-    pub locks: Locks,
+    pub lock_files: Memo<Arc<Path>, Result<Arc<LockFile>, Problem>>,
     pub shared_code: Memo<PathBuf, Result<Files, Problem>>,
     pub admitted: Memo<PathBuf, bool>,
     pub reach: Mutex<Reach>,
@@ -44,6 +44,14 @@ impl Session<'_> {
 
     pub fn admits(&self, file: &Path) -> bool {
         self.admitted.get(file.to_owned(), || self.walker.admits(file))
+    }
+
+    pub fn locks<'p>(
+        &self,
+        paths: impl IntoIterator<Item = &'p Option<Arc<Path>>>,
+    ) -> Result<Vec<Arc<LockFile>>, Problem> {
+        let read = |path: &Path| Ok(Arc::new(LockFile::read(&self.request.disk.document(path)?)));
+        paths.into_iter().flatten().map(|path| self.lock_files.get(Arc::clone(path), || read(path))).collect()
     }
 
     pub fn record_reach(&self, record: impl FnOnce(&mut Reach)) {

@@ -45,7 +45,7 @@ pub(super) fn all(buffer: &Buffer, outcome: &Outcome) -> Vec<Value> {
                 &format!("Not examined, because of {place}: {}", error.full_message(directory)),
             )
         }
-        (_, location) => diagnostic(buffer, location.as_ref(), ERROR, &error.full_message(directory)),
+        (_, location) => diagnostic(buffer, location.as_deref(), ERROR, &error.full_message(directory)),
     });
     let unexamined = outcome.unexamined.iter().map(|each| diagnostic(buffer, None, INFORMATION, &each.full_message()));
     findings.chain(errors).chain(unexamined).collect()

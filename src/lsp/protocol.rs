@@ -83,5 +83,14 @@ impl Range {
 }
 
 pub(super) fn text_edit(text: &Text, splice: &Splice) -> Value {
-    json!({ "range": Range::of(text, &splice.span), "newText": String::from_utf8_lossy(&splice.text) })
+    let (mut span, mut new) = (splice.span.clone(), String::from_utf8_lossy(&splice.text).into_owned());
+    // Neovim has no line after the last, and leaves an empty one for lines that are put there.
+    let newline = text.newline_at(text.len());
+    if span.start == text.len()
+        && text.ends_with(newline.as_bytes())
+        && let Some(lines) = new.strip_suffix(newline)
+    {
+        (span, new) = (span.start - newline.len()..span.start - newline.len(), [newline, lines].concat());
+    }
+    json!({ "range": Range::of(text, &span), "newText": new })
 }

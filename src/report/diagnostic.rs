@@ -47,7 +47,7 @@ pub fn write_problem(
         help: problem.help.clone(),
         label: None,
         line: file
-            .zip(problem.location.as_ref())
+            .zip(problem.location.as_deref())
             .map(|(file, location)| SourceLine::new(file, &location.excerpt, location)),
     };
     drawing.write(has_color, out)

@@ -18,7 +18,13 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "::{level} {file}{position}title={}::{}", property(title), data(message))
     };
     for error in &outcome.errors {
-        annotate("error", error.file.as_deref(), error.location.as_ref(), "tfsteady", &error.full_message(repository))?;
+        annotate(
+            "error",
+            error.file.as_deref(),
+            error.location.as_deref(),
+            "tfsteady",
+            &error.full_message(repository),
+        )?;
     }
     for finding in &outcome.findings {
         let level = if finding.status == Status::Fixed { "notice" } else { "warning" };

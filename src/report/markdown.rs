@@ -54,7 +54,7 @@ fn sections(view: &View) -> Vec<Section> {
         let place = error
             .file
             .as_deref()
-            .zip(error.location.as_ref())
+            .zip(error.location.as_deref())
             .map(|(file, at)| code(&format!("{}:{}", view.path(file), at.line)) + ": ");
         place.unwrap_or_default() + &prose(&error.full_message(view.working_directory))
     });

@@ -22,7 +22,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     let results = outcome.findings.iter().map(|finding| log.result(finding, ids.get_index_of(finding.rule.as_str())));
 
     let errors = outcome.errors.iter().map(|error| {
-        let locations = Vec::from_iter(error.file.as_deref().map(|file| log.location(file, error.location.as_ref())));
+        let locations = Vec::from_iter(error.file.as_deref().map(|file| log.location(file, error.location.as_deref())));
         json!({ "level": "error", "message": { "text": error.full_message(log.repository) }, "locations": locations })
     });
     let unexamined = outcome.unexamined.iter().map(|each| json!({ "level": "warning", "message": { "text": each.full_message() }, "locations": [log.location(&each.file, None)] }));

@@ -36,9 +36,8 @@ impl<'m, 'a> Subject<'m, 'a> {
                 };
                 module.mentions(found).any(|mention| mention.reference().is_some_and(is_wanted))
             }),
-            Condition::Calls(path, function) => {
-                Truth::from(module.has_word(function)).and(|| self.any(path, |found| self.calls(found, function)))
-            }
+            Condition::Calls(path, function) => Truth::from(module.may_call_anywhere(function))
+                .and(|| self.any(path, |found| self.calls(found, function))),
             Condition::Imported => module.is_imported(self.resource).into(),
             Condition::Version(wanted) => {
                 let possible = module.provider(self.resource).versions;
@@ -99,6 +98,9 @@ impl<'m, 'a> Subject<'m, 'a> {
     }
 
     pub fn calls(self, found: &Found, function: &str) -> Truth {
+        if !self.module.may_call(found, function) {
+            return Truth::False;
+        }
         let mut mentions = self.module.mentions(found);
         // What cannot be seen is no sign of a call.
         mentions.is_incomplete = false;

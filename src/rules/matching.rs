@@ -91,7 +91,9 @@ impl Subject<'_, '_> {
                 };
                 vec![(path.clone(), self.lookup(path).iter().any(is_written).into(), None)]
             }
-            Target::KeysCalling { map, function } if self.module.has_word(function) => self.keys_calling(map, function),
+            Target::KeysCalling { map, function } if self.module.may_call_anywhere(function) => {
+                self.keys_calling(map, function)
+            }
             Target::KeysCalling { .. } => Vec::new(),
             Target::CompanionKeys { map, companion, key } => {
                 let keys = self.companions(companion).filter_map(|(other, truth)| {
@@ -106,7 +108,8 @@ impl Subject<'_, '_> {
     fn keys_calling(self, map: &AttrPath, function: &str) -> Vec<Wanted> {
         let calls = |value| self.calls(&Found { exists: Truth::True, what: What::Value(value) }, function);
         let mut wanted = Vec::new();
-        for value in self.lookup(map).iter().filter_map(|found| self.module.value(found)) {
+        let maps = self.lookup(map).into_iter().filter(|found| self.module.may_call(found, function));
+        for value in maps.filter_map(|found| self.module.value(&found)) {
             let view = self.module.map(value);
             let advice = format!(
                 "The call to {function}() is inside a `for` or another computed map, where ignoring one key does not settle the plan. Set that key outside it, with merge()."
@@ -115,16 +118,16 @@ impl Subject<'_, '_> {
             wanted
                 .extend(view.entries.into_iter().map(|(key, value)| (map.join([Step::Key(key)]), calls(value), None)));
         }
-        let defaults = AttrPath::attribute("default_tags").join(map.steps().iter().cloned());
-        let inherited = self.module.provider_block(self.resource).map(|block| self.module.lookup_in(block, &defaults));
-        let advice = format!(
-            "The provider's default_tags call {function}(), and no ignore_changes settles that. Take the tag out of default_tags."
-        );
-        wanted.push((
-            map.clone(),
-            Truth::any(inherited.iter().flatten().map(|found| self.calls(found, function))),
-            Some(advice),
-        ));
+        let Some(provider) = self.module.provider_block(self.resource) else { return wanted };
+        let defaults =
+            self.module.lookup_in(provider, &AttrPath::attribute("default_tags").join(map.steps().iter().cloned()));
+        let by_default = Truth::any(defaults.iter().map(|found| self.calls(found, function)));
+        if by_default != Truth::False {
+            let advice = format!(
+                "The provider's default_tags call {function}(), and no ignore_changes settles that. Take the tag out of default_tags."
+            );
+            wanted.push((map.clone(), by_default, Some(advice)));
+        }
         wanted
     }
 }

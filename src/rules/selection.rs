@@ -99,8 +99,8 @@ impl RuleSet {
     /// The rules that may match a resource of this type.
     pub fn about(&self, resource_type: &str) -> impl Iterator<Item = (&Rule, State)> {
         let names_type = |position: &usize| self.rules[*position].0.is_about(resource_type);
-        let positions =
-            self.by_type.get(resource_type.to_owned(), || (0..self.rules.len()).filter(names_type).collect());
+        let find = || self.by_type.get(resource_type.to_owned(), || (0..self.rules.len()).filter(names_type).collect());
+        let positions = self.by_type.known(resource_type).unwrap_or_else(find);
         (0..positions.len()).map(move |index| &self.rules[positions[index]]).map(|(rule, state)| (&**rule, *state))
     }
 

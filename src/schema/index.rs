@@ -1,12 +1,9 @@
 //! The bundled index, which `scripts/schema-index` makes from the real providers.
 //!
-//! A file has a heading, then a sorted line for each type. It is searched where it lies in the
-//! binary, so a run touches only the pages that it needs.
+//! A file has a heading, then a sorted line for each type. A run looks only into the files of the
+//! providers that it meets, and reads a type's line where it lies in the binary.
 
-use std::cmp::Ordering;
-use std::sync::LazyLock;
-
-use memchr::{memchr, memrchr};
+use std::sync::{LazyLock, OnceLock};
 
 use super::shape::Shape;
 use crate::version::Version;
@@ -16,6 +13,7 @@ pub struct Index {
     pub provider: &'static str,
     pub version: Version,
     lines: &'static str,
+    types: OnceLock<Vec<(&'static str, &'static str)>>,
 }
 
 /// For each provider, the newest major comes first.
@@ -36,23 +34,12 @@ impl Index {
     fn new(file: &'static str) -> Option<Self> {
         let (heading, lines) = file.split_once('\n')?;
         let (provider, version) = heading.strip_prefix("# ")?.split_once(' ')?;
-        Some(Self { provider, version: Version::parse(version)?, lines })
+        Some(Self { provider, version: Version::parse(version)?, lines, types: OnceLock::new() })
     }
 
     pub fn shape(&self, resource_type: &str) -> Option<Shape<'static>> {
-        let mut lines = self.lines;
-        while !lines.is_empty() {
-            let (before, after) = lines.as_bytes().split_at(lines.len() / 2);
-            let start = memrchr(b'\n', before).map_or(0, |feed| feed + 1);
-            let end = before.len() + memchr(b'\n', after)?;
-            let (name, shape) = lines[start..end].split_once(' ')?;
-            match resource_type.cmp(name) {
-                Ordering::Equal => return Some(Shape::new(shape.trim_end())),
-                Ordering::Less => lines = &lines[..start],
-                Ordering::Greater => lines = &lines[end + 1..],
-            }
-        }
-        None
+        let types = self.types.get_or_init(|| self.lines.lines().filter_map(|line| line.split_once(' ')).collect());
+        types.binary_search_by_key(&resource_type, |(name, _)| name).ok().map(|position| Shape::new(types[position].1))
     }
 }
 

@@ -39,9 +39,7 @@ impl Schemas {
 
 pub use index::Index;
 
-/// The indexes of a provider that `versions` allows, newest first.
-pub fn indexes(provider: &str, versions: VersionRange) -> impl Iterator<Item = &'static Index> {
-    index::BUNDLED
-        .iter()
-        .filter(move |index| index.provider == provider && index.version.whole_major().overlaps(versions))
+/// The bundled indexes of the majors that `versions` allows, each provider's newest first.
+pub fn indexes(versions: VersionRange) -> impl Iterator<Item = &'static Index> {
+    index::BUNDLED.iter().filter(move |index| index.version.whole_major().overlaps(versions))
 }

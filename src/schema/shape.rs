@@ -62,20 +62,6 @@ impl<'a> Shape<'a> {
         }
     }
 
-    fn member_notations(self) -> impl Iterator<Item = &'a str> {
-        let mut rest = self.0.strip_prefix('{').and_then(|inner| inner.strip_suffix('}')).unwrap_or_default();
-        std::iter::from_fn(move || {
-            let mut depth = 0;
-            let end = rest.bytes().position(|byte| {
-                depth += i32::from(byte == b'{') - i32::from(byte == b'}');
-                byte == b' ' && depth == 0
-            });
-            let (member, after) = rest.split_at(end.unwrap_or(rest.len()));
-            rest = after.trim_start();
-            (!member.is_empty()).then_some(member)
-        })
-    }
-
     fn read_member(notation: &'a str) -> Member<'a> {
         let (head, shape) = notation.split_once(':').unwrap_or((notation, ""));
         let name = head.trim_end_matches(['!', '?', '*']);
@@ -83,12 +69,22 @@ impl<'a> Shape<'a> {
     }
 
     pub fn member(self, name: &str) -> Option<Member<'a>> {
-        let candidates = self.member_notations().filter(|notation| notation.starts_with(name));
-        candidates.map(Self::read_member).find(|member| member.name == name)
+        // Searching from the end finds `tags`, which is asked for most, without reading the rest.
+        let members = self.0.strip_prefix('{')?;
+        let is_member = |&start: &usize| {
+            let (before, after) = members.as_bytes().split_at(start);
+            let count = |brace| memchr::memchr_iter(brace, after).count();
+            matches!(before.last(), None | Some(b' '))
+                && after.get(name.len()).is_some_and(|byte| b" :!?*}".contains(byte))
+                && count(b'}') == count(b'{') + 1
+        };
+        let start = memchr::memmem::rfind_iter(members.as_bytes(), name).find(is_member)?;
+        notations(&members[start..members.len() - 1]).next().map(Self::read_member)
     }
 
     pub fn member_names(self) -> impl Iterator<Item = &'a str> {
-        self.member_notations().map(|notation| Self::read_member(notation).name)
+        notations(self.0.strip_prefix('{').and_then(|inner| inner.strip_suffix('}')).unwrap_or_default())
+            .map(|notation| Self::read_member(notation).name)
     }
 
     /// The last member on the way to `path`, if `ignore_changes` can take that path.
@@ -152,6 +148,20 @@ impl<'a> Shape<'a> {
         });
         parent.member_names()
     }
+}
+
+/// Each member's notation, out of what an object's braces hold.
+fn notations(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let mut depth = 0;
+        let end = rest.bytes().position(|byte| {
+            depth += i32::from(byte == b'{') - i32::from(byte == b'}');
+            byte == b' ' && depth == 0
+        });
+        let (member, after) = rest.split_at(end.unwrap_or(rest.len()));
+        rest = after.trim_start();
+        (!member.is_empty()).then_some(member)
+    })
 }
 
 #[cfg(test)]

@@ -107,11 +107,13 @@ impl<'a> Item<'a> {
         self.word(&self.node().name)
     }
 
+    #[inline]
     pub fn is_named(self, name: &str) -> bool {
+        let span = &self.node().name;
         if self.document.is_json() {
             return self.name() == name;
         }
-        &self.document.text[self.node().name.clone()] == name.as_bytes()
+        span.end - span.start == name.len() && &self.document.text[span.clone()] == name.as_bytes()
     }
 
     pub fn label_count(self) -> usize {
@@ -127,7 +129,10 @@ impl<'a> Item<'a> {
             quoted @ [b'"', inner @ .., b'"'] if inner.contains(&b'\\') => {
                 serde_json::from_slice(quoted).map_or_else(|_| String::from_utf8_lossy(inner), Cow::Owned)
             }
-            [b'"', inner @ .., b'"'] | inner => String::from_utf8_lossy(inner),
+            // The strict conversion is several times faster, and almost always succeeds.
+            [b'"', inner @ .., b'"'] | inner => {
+                str::from_utf8(inner).map_or_else(|_| String::from_utf8_lossy(inner), Cow::Borrowed)
+            }
         }
     }
 

@@ -51,8 +51,9 @@ fn screen(bytes: &[u8], lexable: &[u8]) -> Result<(), Unparsed> {
         return Err(Unparsed::TooLong);
     }
     let mut lexer = Lexer::new(lexable, 0..lexable.len());
+    lexer.operators = Some(0);
     lexer.by_ref().count();
-    match (lexer.saw_awkward_heredoc, lexer.operators > MOST_OPERATORS) {
+    match (lexer.saw_awkward_heredoc, lexer.operators > Some(MOST_OPERATORS)) {
         (true, _) => Err(Unparsed::Heredoc),
         (_, true) => Err(Unparsed::TooLong),
         _ => Ok(()),

@@ -65,40 +65,47 @@ pub struct Lexer<'a> {
     depth: usize,
     /// Whether a heredoc was read, inside an interpolation or not, that `hcl-edit` would misread.
     pub(super) saw_awkward_heredoc: bool,
-    /// How many operators were read, apart from the `.` and `:` of names and objects.
-    pub(super) operators: usize,
+    /// If they are being counted, how many operators were read, apart from `.` and `:`.
+    pub(super) operators: Option<usize>,
 }
 
-const WORD_BYTES: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        table[byte] = matches!(byte as u8, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'-' | 0x80..);
-        byte += 1;
-    }
-    table
-};
+/// A set of bytes, as a table that answers in one step.
+macro_rules! byte_set {
+    ($pattern:pat) => {{
+        let (mut table, mut byte) = ([false; 256], 0);
+        while byte < 256 {
+            table[byte] = matches!(byte as u8, $pattern);
+            byte += 1;
+        }
+        table
+    }};
+}
+
+static WORD_BYTES: [bool; 256] = byte_set!(b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'-' | 0x80..);
+/// The bytes that can open or close something, or hide a bracket.
+static STRUCTURAL_BYTES: [bool; 256] = byte_set!(b'{' | b'}' | b'[' | b']' | b'(' | b')' | b'"' | b'#' | b'/' | b'<');
+static SPECIAL_IN_STRINGS: [bool; 256] = byte_set!(b'"' | b'\\' | b'$' | b'%' | b'\n');
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a [u8], span: Span) -> Self {
-        Self { text: &text[..span.end], at: span.start, depth: 0, saw_awkward_heredoc: false, operators: 0 }
+        Self { text: &text[..span.end], at: span.start, depth: 0, saw_awkward_heredoc: false, operators: None }
     }
 
     fn rest(&self) -> &'a [u8] {
         &self.text[self.at..]
     }
 
+    #[inline(always)]
     fn skip_while(&mut self, wanted: impl Fn(u8) -> bool) {
-        while self.text.get(self.at).is_some_and(|&byte| wanted(byte)) {
-            self.at += 1;
-        }
+        let rest = self.rest();
+        self.at += rest.iter().position(|&byte| !wanted(byte)).unwrap_or(rest.len());
     }
 
     fn skip_word(&mut self) {
         self.skip_while(|byte| WORD_BYTES[usize::from(byte)]);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn token(&mut self) -> Scan<Token> {
         self.skip_while(|byte| matches!(byte, b' ' | b'\t' | b'\r'));
         let start = self.at;
@@ -126,7 +133,9 @@ impl<'a> Lexer<'a> {
             }
             _ => Kind::Operator,
         };
-        self.operators += usize::from(kind == Kind::Operator && !matches!(first, b'.' | b':'));
+        if let (Kind::Operator, Some(count)) = (kind, &mut self.operators) {
+            *count += usize::from(!matches!(first, b'.' | b':'));
+        }
         Ok(Token { kind, span: start..self.at })
     }
 
@@ -148,7 +157,7 @@ impl<'a> Lexer<'a> {
 
     fn quoted(&mut self, start: usize) -> Scan<Kind> {
         loop {
-            self.skip_while(|byte| !matches!(byte, b'"' | b'\\' | b'$' | b'%' | b'\n'));
+            self.skip_while(|byte| !SPECIAL_IN_STRINGS[usize::from(byte)]);
             match self.rest() {
                 [b'"', ..] => break,
                 [b'\\', escaped, ..] if *escaped != b'\n' => self.at += 2,
@@ -233,6 +242,9 @@ impl<'a> Lexer<'a> {
         };
         self.nested(offset, |lexer| {
             loop {
+                if lexer.operators.is_none() {
+                    lexer.skip_while(|byte| !STRUCTURAL_BYTES[usize::from(byte)]);
+                }
                 let token = lexer.token()?;
                 match token.kind {
                     Kind::Open(inner) => drop(lexer.skip_group(inner, token.span.start)?),

@@ -18,6 +18,7 @@ pub(super) fn scan(text: &Text) -> Scan<Vec<Node>> {
     }
 }
 
+#[inline(always)]
 fn significant(lexer: &mut Lexer) -> Scan<Token> {
     loop {
         let token = lexer.token()?;

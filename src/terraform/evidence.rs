@@ -21,19 +21,25 @@ pub enum Evidence {
 
 impl<'a> Module<'a> {
     /// The bundled indexes that may speak for the resource, newest first.
-    fn indexes(&self, resource: &Resource, versions: Option<VersionRange>) -> Vec<&'static Index> {
+    fn indexes(
+        &self,
+        resource: &Resource,
+        versions: Option<VersionRange>,
+    ) -> impl Iterator<Item = &'static Index> + use<> {
         let provider = self.provider(resource);
-        let name = provider.name.trim_end_matches("-beta");
-        schema::indexes(name, versions.unwrap_or(provider.versions)).filter(|_| provider.is_hashicorps).collect()
+        let versions = versions.unwrap_or(provider.versions);
+        let speaks =
+            move |index: &&Index| provider.is_hashicorps && index.provider == provider.name.trim_end_matches("-beta");
+        schema::indexes(versions).filter(speaks)
     }
 
     /// Whether there is an index of the resource's provider, if perhaps not of the version in use.
     pub fn is_provider_indexed(&self, resource: &Resource) -> bool {
-        !self.indexes(resource, Some(VersionRange::ANY)).is_empty()
+        self.indexes(resource, Some(VersionRange::ANY)).next().is_some()
     }
 
     pub fn shape(&self, resource: &Resource) -> Option<Shape<'a>> {
-        let indexed = || self.indexes(resource, None).iter().find_map(|index| index.shape(resource.resource_type()));
+        let indexed = || self.indexes(resource, None).find_map(|index| index.shape(resource.resource_type()));
         self.surroundings.schemas.supplied(resource.resource_type()).or_else(indexed)
     }
 
@@ -76,7 +82,7 @@ impl<'a> Module<'a> {
         let is_no_newer = |index: &&Index| {
             index.version.whole_major().intersection(VersionRange::up_to(index.version)).includes(provider.versions)
         };
-        let indexes = self.indexes(resource, Some(VersionRange::ANY));
+        let indexes: Vec<_> = self.indexes(resource, Some(VersionRange::ANY)).collect();
         self.surroundings.schemas.supplied(resource.resource_type()).is_some()
             || !provider.name.ends_with("-beta") && (indexes.iter().all(refuses) || indexes.iter().any(is_no_newer))
     }

@@ -1,5 +1,6 @@
 //! A directory as Terraform sees it: resources, override files, what is in force, provider versions.
 
+mod calls;
 mod evidence;
 mod file;
 mod installed;
@@ -17,7 +18,7 @@ mod values;
 pub use evidence::Evidence;
 pub use file::{ConfigFile, Declaration, Entry, IgnoreList, ModuleCall};
 pub use installed::{InstalledModule, Manifest};
-pub use lock::Locks;
+pub use lock::LockFile;
 pub use lookup::{Found, What};
 pub use module::{Module, Surroundings};
 pub use name::FileName;

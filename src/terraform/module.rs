@@ -1,9 +1,11 @@
 //! The files of one directory, read together as one dialect reads them.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 use std::sync::Arc;
 
+use super::calls::CallSites;
 use super::file::ConfigFile;
 use super::lock::LockFile;
 use super::name::Dialect;
@@ -30,9 +32,10 @@ pub struct Module<'a> {
     /// Override files last.
     pub(super) files: Vec<&'a ConfigFile>,
     locals: OnceCell<HashMap<String, Item<'a>>>,
-    pub(super) providers: RefCell<HashMap<String, Provider>>,
+    pub(super) providers: RefCell<BTreeMap<String, Rc<Provider>>>,
+    pub(super) provider_blocks: OnceCell<Vec<Item<'a>>>,
     pub(super) references: References,
-    pub(super) mentioned_words: RefCell<HashMap<String, bool>>,
+    pub(super) call_sites: RefCell<BTreeMap<String, Rc<CallSites>>>,
 }
 
 impl<'a> Module<'a> {
@@ -83,7 +86,8 @@ impl<'a> Module<'a> {
             locals: OnceCell::new(),
             providers: RefCell::default(),
             references: References::default(),
-            mentioned_words: RefCell::default(),
+            call_sites: RefCell::default(),
+            provider_blocks: OnceCell::new(),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Which provider a resource belongs to, and which of its versions are possible.
 
+use std::rc::Rc;
+
 use hcl_edit::expr::Expression;
 
 use super::module::Module;
@@ -17,12 +19,13 @@ pub struct Provider {
 
 impl<'a> Module<'a> {
     /// The provider's local name, and its alias.
-    fn provider_reference(resource: &Resource) -> (String, Option<String>) {
-        let Some(argument) = resource.argument("provider") else {
-            return (resource.resource_type().split('_').next().unwrap_or_default().to_owned(), None);
+    fn provider_reference<'r>(resource: &Resource<'r>) -> (&'r str, Option<&'r str>) {
+        let Some(written) =
+            resource.argument("provider").and_then(|argument| str::from_utf8(argument.body_bytes()).ok())
+        else {
+            return (resource.resource_type().split('_').next().unwrap_or_default(), None);
         };
-        let written = String::from_utf8_lossy(argument.body_bytes());
-        let mut parts = written.trim_matches('"').split(['.', '[']).map(str::to_owned);
+        let mut parts = written.trim_matches('"').split(['.', '[']);
         (parts.next().unwrap_or_default(), parts.next())
     }
 
@@ -30,14 +33,18 @@ impl<'a> Module<'a> {
     pub fn provider_block(&self, resource: &Resource) -> Option<Item<'a>> {
         let (name, alias) = Self::provider_reference(resource);
         let is_it = |block: &Item| {
-            block.label(0).is_some_and(|label| label == name) && block.argument("alias").and_then(Item::string) == alias
+            block.label(0).is_some_and(|label| label == name)
+                && block.argument("alias").and_then(Item::string).as_deref() == alias
         };
-        self.blocks("provider").find(is_it)
+        self.provider_blocks.get_or_init(|| self.blocks("provider").collect()).iter().copied().find(is_it)
     }
 
-    pub fn provider(&self, resource: &Resource) -> Provider {
+    pub fn provider(&self, resource: &Resource) -> Rc<Provider> {
         let (local_name, _) = Self::provider_reference(resource);
-        self.providers.borrow_mut().entry(local_name).or_insert_with_key(|name| self.find_provider(name)).clone()
+        let mut known = self.providers.borrow_mut();
+        known.get(local_name).cloned().unwrap_or_else(|| {
+            Rc::clone(known.entry(local_name.to_owned()).or_insert(self.find_provider(local_name).into()))
+        })
     }
 
     fn find_provider(&self, local_name: &str) -> Provider {

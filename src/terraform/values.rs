@@ -70,17 +70,6 @@ impl Module<'_> {
         }
         collector.found
     }
-
-    /// Whether the module's text has the word at all: a cheap test before any parsing.
-    pub fn has_word(&self, word: &str) -> bool {
-        if let Some(&known) = self.mentioned_words.borrow().get(word) {
-            return known;
-        }
-        let finder = memchr::memmem::Finder::new(word);
-        let found = self.files.iter().any(|file| finder.find(&file.document.text).is_some());
-        self.mentioned_words.borrow_mut().insert(word.to_owned(), found);
-        found
-    }
 }
 
 /// The name that a step of a traversal selects, if it is fixed.

@@ -40,8 +40,8 @@ impl Source {
         };
         if let Some(path) = local_path(root) {
             let root = unit_directory.join(path).clean();
-            let real = |path: PathBuf| path.canonicalize().unwrap_or(path);
-            return Self::Local { module: real(root.join(subdirectory).clean()), root: real(root) };
+            let module = root.join(subdirectory).clean();
+            return Self::Local { module: module.canonicalize().unwrap_or(module), root };
         }
         let subdirectory = Path::new(subdirectory).clean();
         Self::Remote(Remote {

@@ -10,10 +10,11 @@ use thiserror::Error;
 use walkdir::WalkDir;
 
 use super::exclude::Excludes;
-use super::filter::Filter;
+use super::filter::{Filter, Filters};
 use super::scope::Scope;
 use super::settings::{Configurations, Settings};
 use crate::disk::{Disk, Entry, EntryKind};
+use crate::memo::Memo;
 use crate::problem::Problem;
 use crate::terraform::FileName;
 use crate::terragrunt::UNIT_FILE;
@@ -41,6 +42,8 @@ pub struct Directory {
     /// All the module's files, also those that only count towards what is in force.
     pub files: Vec<(FileName, Listed)>,
     pub unit: Option<Listed>,
+    /// The nearest lock file, here or above.
+    pub lock: Option<Arc<Path>>,
     pub unread: Vec<PathBuf>,
 }
 
@@ -65,12 +68,19 @@ pub struct Walk {
 }
 
 pub struct Walker<'a> {
-    pub disk: &'a Disk,
-    pub configurations: &'a Configurations<'a>,
-    pub excludes: &'a Excludes,
+    disk: &'a Disk,
+    filters: Filters<'a>,
 }
 
-impl Walker<'_> {
+impl<'a> Walker<'a> {
+    pub fn new(disk: &'a Disk, configurations: &'a Configurations<'a>, flag_excludes: &'a Excludes) -> Self {
+        Self { disk, filters: Filters { configurations, flag_excludes, gitignores: Memo::default() } }
+    }
+
+    pub fn configurations(&self) -> &'a Configurations<'a> {
+        self.filters.configurations
+    }
+
     /// Each directory once, in path order.
     pub fn walk(&self, scope: &Scope) -> Walk {
         let trees = scope.directories.par_iter().map(|root| self.tree(root));
@@ -93,7 +103,7 @@ impl Walker<'_> {
 
     /// One directory by itself. The files that `is_named` refuses only count as context.
     pub fn directory(&self, path: &Path, is_named: impl Fn(&Path) -> bool) -> Result<Directory, Problem> {
-        let (filter, is_left_out) = Filter::at(path, self.configurations, self.excludes)?;
+        let (filter, is_left_out) = self.filters.at(path)?;
         let why_not = |file: &Path| match (is_left_out, is_named(file)) {
             (true, _) => Some("is in a directory that is excluded or ignored"),
             (_, false) => Some("is not among the PATHs"),
@@ -104,12 +114,12 @@ impl Walker<'_> {
 
     /// Whether nothing excludes or ignores a file, wherever it is.
     pub fn admits(&self, file: &Path) -> bool {
-        let filter = Filter::at(file.parent().unwrap_or(file), self.configurations, self.excludes);
+        let filter = self.filters.at(file.parent().unwrap_or(file));
         filter.is_ok_and(|(filter, is_left_out)| !is_left_out && filter.leaves_out(file, false).is_none())
     }
 
     fn tree(&self, root: &Path) -> Walk {
-        let walk = match Filter::at(root, self.configurations, self.excludes) {
+        let walk = match self.filters.at(root) {
             Ok((_, true)) => Walk::default(),
             Ok((filter, false)) => self
                 .disk
@@ -123,7 +133,7 @@ impl Walker<'_> {
         walk
     }
 
-    fn descend(&self, path: &Path, filter: &Filter, entries: Vec<Entry>) -> Walk {
+    fn descend(&self, path: &Path, filter: &Filter<'a>, entries: Vec<Entry>) -> Walk {
         let (subdirectories, files): (Vec<_>, _) =
             entries.into_iter().partition(|entry| entry.kind == EntryKind::Directory);
         let here = Some(Directory::new(path, filter, files, |file| filter.leaves_out(file, false)))
@@ -135,9 +145,9 @@ impl Walker<'_> {
         below.reduce(Walk::default, Walk::joined).joined(Ok(here).into())
     }
 
-    fn enter(&self, path: &Path, outer: &Filter) -> Result<Walk, Problem> {
+    fn enter(&self, path: &Path, outer: &Filter<'a>) -> Result<Walk, Problem> {
         let entries = self.disk.list(path)?;
-        let filter = outer.inside(path, |name| entries.iter().any(|entry| entry.name == name), self.configurations)?;
+        let filter = self.filters.inside(outer, path, |name| entries.iter().any(|entry| entry.name == name))?;
         Ok(self.descend(path, &filter, entries))
     }
 }
@@ -162,6 +172,7 @@ impl Directory {
             settings: Arc::clone(&filter.settings),
             files: Vec::new(),
             unit: None,
+            lock: filter.lock.clone(),
             unread: Vec::new(),
         };
         for entry in

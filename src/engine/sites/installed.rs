@@ -113,7 +113,7 @@ impl Installed<'_> {
             calls: self.modules.iter().map(|module| module.call()).collect(),
             surroundings: Surroundings {
                 schemas: &request.schemas,
-                locks: self.session.locks.nearest(&request.disk, &self.root.path)?.into_iter().collect(),
+                locks: self.session.locks([&self.root.lock])?,
                 caller: self.root_members.iter().map(|member| Arc::clone(&member.file)).collect(),
                 has_literal_input: &|_| false,
             },

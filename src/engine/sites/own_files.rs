@@ -59,7 +59,7 @@ fn member(session: &Session, name: &FileName, listed: &Listed) -> Result<Member,
             Role::Context(format!("change what generates {}, which holds the list in force.", shown()))
         }
         (_, Some(target)) => Role::Locked(format!(
-            "run on {} too. {} is a link to it, and nothing outside the PATHs is written.",
+            "add `{}` to the PATHs. {} is a link to it, and nothing outside the PATHs is written.",
             session.shown(target),
             shown()
         )),

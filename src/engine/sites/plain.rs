@@ -1,7 +1,5 @@
 //! A directory of the user's own Terraform files.
 
-use std::path::Path;
-
 use super::{Use, installed, own_files};
 use crate::engine::batch::Batch;
 use crate::engine::folder::{Folder, Role};
@@ -37,11 +35,11 @@ pub(in crate::engine) fn examine_plain(
     }
 
     // The roots that use a module decide its provider versions, if they all say.
-    let lock = |directory: &Path| session.locks.nearest(&request.disk, directory);
-    let of_roots: Option<Vec<_>> = uses.iter().map(|each| lock(&each.root).ok().flatten()).collect();
-    let locks = match of_roots.filter(|locks| !locks.is_empty()) {
-        Some(locks) => locks,
-        None => lock(&directory.path)?.into_iter().collect(),
+    let do_all_say = !uses.is_empty() && uses.iter().all(|each| each.lock.is_some());
+    let locks = if do_all_say {
+        session.locks(uses.iter().map(|each| &each.lock))?
+    } else {
+        session.locks([&directory.lock])?
     };
     let has_literal_input = |name: &str| {
         let mut direct = uses.iter().filter(|each| !each.is_overridden && each.calls.contains(&String::new()));

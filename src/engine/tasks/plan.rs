@@ -18,13 +18,21 @@ use crate::syntax::AttrPath;
 #[diagnostic(help("Make the file again with `terraform show -json`."))]
 struct UnreadableChange(String);
 
+/// The comment for the entry, or else what a person has to do.
+type Verdict<'r> = Result<&'r str, String>;
+
 /// What becomes of one changed attribute.
 struct Ruling<'r> {
     id: &'r str,
     path: AttrPath,
-    /// The comment for the entry, or else what a person has to do.
-    verdict: Result<&'r str, String>,
+    verdict: Verdict<'r>,
     command: Option<String>,
+}
+
+/// The rulings on all instances that make one finding.
+struct Group<'r> {
+    verdict: Verdict<'r>,
+    summaries: IndexMap<AttrPath, String>,
 }
 
 pub(super) fn propose<'a>(candidate: Candidate<'_, 'a>, plan: &Plan, outcome: &mut Outcome) -> Vec<Proposal<'a>> {
@@ -42,7 +50,7 @@ pub(super) fn propose<'a>(candidate: Candidate<'_, 'a>, plan: &Plan, outcome: &m
         .collect();
     let judge = PlanJudge { candidate, advisor: Advisor { candidate, plan }, wishes: &wishes, meant };
 
-    let mut groups: IndexMap<_, (IndexSet<AttrPath>, IndexSet<String>, Result<&str, String>)> = IndexMap::new();
+    let mut groups: IndexMap<(&str, bool), Group> = IndexMap::new();
     for (instance, differences) in &changed {
         let mut attributes = Vec::new();
         for difference in differences {
@@ -54,11 +62,10 @@ pub(super) fn propose<'a>(candidate: Candidate<'_, 'a>, plan: &Plan, outcome: &m
                 command,
             });
             if let Some(Ruling { id, path, verdict, .. }) = ruling {
-                let (paths, messages, _) =
-                    groups.entry((id, verdict.is_ok())).or_insert_with(|| (IndexSet::new(), IndexSet::new(), verdict));
-                if paths.insert(path) {
-                    messages.insert(summary(difference));
-                }
+                let group = groups
+                    .entry((id, verdict.is_ok()))
+                    .or_insert_with(|| Group { verdict, summaries: IndexMap::new() });
+                group.summaries.entry(path).or_insert_with(|| summary(difference));
             }
         }
         attributes.sort_by_key(|attribute| !attribute.difference.forces_replacement);
@@ -74,17 +81,11 @@ pub(super) fn propose<'a>(candidate: Candidate<'_, 'a>, plan: &Plan, outcome: &m
 
     let reach =
         (instances.len() > 1).then(|| format!("An entry reaches all {} instances of this block.", instances.len()));
-    let proposal = |((id, _), (paths, messages, verdict)): (
-        (&str, bool),
-        (IndexSet<_>, IndexSet<String>, Result<&str, String>),
-    )| {
-        let action = verdict.map_or_else(Action::Manual, |reason| candidate.ignore_for(reason, Some(id)));
-        Proposal::new(
-            id,
-            paths.into_iter().collect(),
-            messages.into_iter().chain(reach.clone()).collect::<Vec<_>>().join(" "),
-            action,
-        )
+    let proposal = |((id, _), group): ((&str, bool), Group)| {
+        let action = group.verdict.map_or_else(Action::Manual, |reason| candidate.ignore_for(reason, Some(id)));
+        let (paths, mut sentences): (Vec<_>, Vec<_>) = group.summaries.into_iter().unzip();
+        sentences.extend(reach.clone());
+        Proposal::new(id, paths, sentences.join(" "), action)
     };
     groups.into_iter().map(proposal).collect()
 }

@@ -99,7 +99,7 @@ impl<'a> Candidate<'_, 'a> {
                     refusal: refusal.clone(),
                 };
                 let Place { file, location } = self.place();
-                outcome.errors.push(Problem { location: Some(location), ..Problem::in_file(&file, error) });
+                outcome.errors.push(Problem { location: Some(location.into()), ..Problem::in_file(&file, error) });
             }
             _ if hit.is_usable() => return true,
             (None, Evidence::Refused(_)) if rule.is_some() => {}

@@ -1,0 +1,32 @@
+resource "terraform_data" "plain" {
+  input = 1
+}
+
+resource "terraform_data" "empty" {}
+
+resource "terraform_data" "one_line" { input = 1 } # why
+
+resource terraform_data unquoted {
+  input = 1
+  # lifecycle { ignore_changes = [input] }
+}
+
+resource "terraform_data" "heredocs" {
+  input            = <<EOT
+EOT
+  triggers_replace = <<EOT
+}
+resource "terraform_data" "fake" {
+EOT
+}
+
+resource "terraform_data" "nested" {
+  rule {
+    lifecycle {
+      days = 1
+    }
+  }
+}
+
+data "terraform_data" "plain" {
+}

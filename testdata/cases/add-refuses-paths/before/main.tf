@@ -1,0 +1,2 @@
+resource "aws_autoscaling_group" "x" {
+}

@@ -1,0 +1,5 @@
+resource "acme_a" "x" {
+}
+
+resource "acme_b" "x" {
+}

@@ -1,0 +1,5 @@
+resource "aws_vpc" "shadowed" {
+  lifecycle {
+    ignore_changes = [cidr_block]
+  }
+}

@@ -1,0 +1,4 @@
+resource "vsphere_virtual_machine" "vm" {
+<<<<<<< HEAD
+  name = "web"
+}

@@ -1,0 +1,2 @@
+resource "vsphere_virtual_machine" "vm" {
+  name = "web"

@@ -1,0 +1,3 @@
+resource "vsphere_virtual_machine" "other" {
+  name = "web"
+}

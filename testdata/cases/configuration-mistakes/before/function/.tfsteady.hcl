@@ -1,0 +1,6 @@
+rule "r" {
+  resources = ["a"]
+  ignore    = [b]
+  when      = sett(c)
+  reason    = "d"
+}

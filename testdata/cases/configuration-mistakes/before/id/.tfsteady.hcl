@@ -1,0 +1,3 @@
+select = [
+  "azure-tag",
+]

@@ -1,0 +1,5 @@
+rule "r" {
+  resources = ["a"]
+  ignore    = ["tags"]
+  reason    = "d"
+}

@@ -1,0 +1,4 @@
+# tfsteady-skip: vsphere-cpu
+resource "vsphere_virtual_machine" "vm" {
+  name = "web"
+}

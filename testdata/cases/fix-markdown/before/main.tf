@@ -1,0 +1,12 @@
+resource "vsphere_virtual_machine" "vm" {
+  name = "web"
+}
+
+provider "aws" {
+  default_tags {
+    tags = { At = timestamp() }
+  }
+}
+
+resource "aws_vpc" "x" {
+}

@@ -1,0 +1,15 @@
+terraform {
+  source = "git::https://example.test/modules.git//app?ref=v1.0.0"
+}
+
+generate "mine" {
+  path      = "mine_override.tf"
+  if_exists = "overwrite"
+  contents  = <<EOF
+resource "terraform_data" "x" {
+  lifecycle {
+    ignore_changes = ["input"]
+  }
+}
+EOF
+}

@@ -1,0 +1,11 @@
+resource "terraform_data" "x" {
+  input = 1
+}
+
+module "inner" {
+  source = "./inner"
+}
+
+module "beside" {
+  source = "../beside"
+}

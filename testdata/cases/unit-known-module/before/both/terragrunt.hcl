@@ -1,0 +1,3 @@
+terraform {
+  source = "tfr:///Terraform-VMWare-Modules/vm/vsphere?version=2.3.0"
+}

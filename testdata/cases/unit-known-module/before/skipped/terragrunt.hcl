@@ -1,0 +1,4 @@
+# tfsteady-skip: all
+terraform {
+  source = "tfr:///Terraform-VMWare-Modules/vm/vsphere?version=3.5.0"
+}

@@ -1,0 +1,7 @@
+terraform {
+  source = "../../modules//vm"
+}
+
+inputs = {
+  hv_mode = "hvOn"
+}

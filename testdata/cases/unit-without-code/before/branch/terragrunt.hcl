@@ -1,0 +1,3 @@
+terraform {
+  source = "git::https://example.test/modules.git//app?ref=main"
+}

@@ -1,0 +1,8 @@
+locals {
+  a = local.b
+  b = local.a
+}
+
+terraform {
+  source = local.a
+}

@@ -1,0 +1,3 @@
+terraform {
+  source = "../${get_env("NAME")}"
+}
