@@ -1,0 +1,78 @@
+name: tfsteady
+description: Finds Terraform, OpenTofu and Terragrunt resources that drift, and writes ignore_changes for them
+branding:
+  icon: anchor
+  color: purple
+
+inputs:
+  mode:
+    description: "`check` reports, and fails on findings. `fix` writes into the checkout, and fails only on an error."
+    default: check
+  paths:
+    description: Directories or files, one per line.
+    default: "."
+  args:
+    description: More arguments for tfsteady, one per line and without quoting, such as `--select=azure-tags`.
+    default: ""
+  working-directory:
+    description: Where tfsteady runs.
+    default: "."
+  sarif:
+    description: "`true` also writes the remaining findings as SARIF."
+    default: "false"
+
+outputs:
+  changed:
+    description: "`true` if a file was written, else `false`."
+    value: ${{ steps.run.outputs.changed }}
+  findings-remain:
+    description: "`true` if findings remain, else `false`. After `fix`, they are the ones that need a decision."
+    value: ${{ steps.run.outputs.findings-remain }}
+  report:
+    description: The path of the Markdown report.
+    value: ${{ steps.run.outputs.report }}
+  sarif:
+    description: The path of the SARIF log. Empty unless it was asked for, and after an error.
+    value: ${{ steps.run.outputs.sarif }}
+
+runs:
+  using: composite
+  steps:
+    - id: build
+      name: Name the build
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/scripts/action/name-build"'
+
+    - id: cache
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ steps.build.outputs.root }}
+        key: ${{ steps.build.outputs.key }}
+
+    - name: Build tfsteady
+      if: steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      # Away from the checkout, whose Rust toolchain file or Cargo settings would apply.
+      working-directory: ${{ github.action_path }}
+      env:
+        ROOT: ${{ steps.build.outputs.root }}
+      run: cargo install --locked --path . --root "$ROOT"
+
+    # Saved now, since a job that fails on findings would not save it at its end.
+    - if: steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ steps.build.outputs.root }}
+        key: ${{ steps.build.outputs.key }}
+
+    - id: run
+      name: Run tfsteady
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        TFSTEADY: ${{ steps.build.outputs.root }}/bin/tfsteady
+        INPUT_MODE: ${{ inputs.mode }}
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_ARGS: ${{ inputs.args }}
+        INPUT_SARIF: ${{ inputs.sarif }}
+      run: '"$GITHUB_ACTION_PATH/scripts/action/run"'
