@@ -5,4 +5,12 @@
 mod support;
 mod tools;
 
+mod clients;
+mod runner;
+
+mod action;
 mod editing;
+mod neovim;
+mod packaging;
+mod pre_commit;
+mod workflows;

@@ -1,0 +1,83 @@
+//! `.pre-commit-hooks.yaml`, in the real pre-commit.
+
+use std::fs;
+
+use ignore::WalkBuilder;
+use pretty_assertions::assert_eq;
+use serde_json::json;
+
+use crate::clients::{BROKEN, ENTRIES, UNIT, cheap_cargo, commit, git, repository, set_env, yaml};
+use crate::support::{Run, Scratch, VM, project};
+
+fn pre_commit(scratch: &mut Scratch, arguments: &[&str]) -> Run {
+    let home = Scratch::new();
+    set_env(scratch, &[("PRE_COMMIT_HOME", home.root.to_str().unwrap())]);
+    scratch.run("pre-commit", arguments)
+}
+
+/// Runs the hooks as they are declared, but with the binary that is built already.
+fn run_hook(scratch: &mut Scratch, id: &str) -> Run {
+    let mut hooks = yaml(&project(".pre-commit-hooks.yaml"));
+    hooks.as_array_mut().unwrap().iter_mut().for_each(|hook| hook["language"] = json!("system"));
+    scratch.write(".pre-commit-config.yaml", json!({ "repos": [{ "repo": "local", "hooks": hooks }] }).to_string());
+    git(scratch, &["add", "--all"]);
+    pre_commit(scratch, &["run", id])
+}
+
+#[test]
+fn try_repo_builds_and_runs_both_hooks() {
+    let hooks = repository(&[]);
+    // A copy, so that uncommitted files count and the sources need not be a git checkout.
+    let sources = WalkBuilder::new(project("")).require_git(false).build().map(|entry| entry.unwrap().into_path());
+    for path in sources.filter(|path| path.is_file()).chain([project(".pre-commit-hooks.yaml")]) {
+        hooks.write(path.strip_prefix(project("")).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
+    }
+    commit(&hooks);
+
+    let mut scratch = repository(&[("main.tf", VM)]);
+    // Only the binary that pre-commit builds may be found.
+    let path = scratch.env["PATH"].split_once(':').unwrap().1.to_owned();
+    set_env(&mut scratch, &[("PATH", &path)]);
+    let _guard = cheap_cargo(&mut scratch);
+    let run = pre_commit(&mut scratch, &["try-repo", hooks.root.to_str().unwrap()]);
+    run.ends_with(1).says("1 fixable").says("files were modified by this hook");
+    assert!(scratch.read("main.tf").contains(ENTRIES));
+}
+
+#[test]
+fn the_hooks_take_every_kind_of_file_and_no_other() {
+    let json = r#"{ "resource": { "vsphere_virtual_machine": { "vm": { "name": "web" } } } }"#;
+    let taken = [
+        ("a b/main.tf", VM),
+        ("b/main.tofu", VM),
+        ("c/main.tf.json", json),
+        ("d/main.tofu.json", json),
+        ("e/terragrunt.hcl", UNIT),
+    ];
+    let others = [
+        ".hidden.tf",
+        ".hidden/main.tf",
+        "b/.hidden.tf",
+        "root.hcl",
+        "my-terragrunt.hcl",
+        "prod.tfvars",
+        "old/main.tf",
+    ];
+    let mut scratch = repository(&[&taken[..], &others.map(|name| (name, BROKEN))].concat());
+    scratch.write(".tfsteady.hcl", "exclude = [\"old/**\"]\n");
+
+    run_hook(&mut scratch, "tfsteady-check").ends_with(1).says("5 fixable").says("exit code: 1");
+    assert_eq!(git(&scratch, &["diff", "--name-only"]), "");
+    run_hook(&mut scratch, "tfsteady-fix").ends_with(1).says("files were modified by this hook");
+    assert_eq!(Vec::from_iter(git(&scratch, &["diff", "--name-only"]).lines()), taken.map(|(name, _)| name));
+    run_hook(&mut scratch, "tfsteady-check").ends_with(0).says("Passed");
+}
+
+#[test]
+fn only_staged_files_are_fixed() {
+    let mut scratch = repository(&[("old.tf", VM)]);
+    commit(&scratch);
+    scratch.write("new.tf", VM.replace("\"vm\"", "\"new\""));
+    run_hook(&mut scratch, "tfsteady-fix").ends_with(1);
+    assert_eq!(git(&scratch, &["diff", "--name-only"]), "new.tf\n");
+}
