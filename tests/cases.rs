@@ -14,6 +14,7 @@ use std::fs;
 use std::path::Path;
 
 use pretty_assertions::assert_eq;
+use rayon::prelude::*;
 use support::{Scratch, files_in, project};
 
 type Form = fn(&[u8]) -> Vec<u8>;
@@ -84,7 +85,7 @@ impl Case {
             assert_eq!(output, self.output, "{}, {form_name}", self.name);
         }
         assert_eq!(readable(scratch.files()), expected, "{}, {form_name}", self.name);
-        assert!(!self.run(&scratch).contains("Fixed "), "{}, {form_name}: the second run is not quiet", self.name);
+        assert!(!self.run(&scratch).contains(" fixed in "), "{}, {form_name}: the second run is not quiet", self.name);
         assert_eq!(readable(scratch.files()), expected, "{}, {form_name}, second run", self.name);
     }
 
@@ -109,7 +110,8 @@ fn every_case_in_every_form() {
     if std::env::var_os("BLESS").is_some() {
         folders.iter().for_each(|folder| Case::read(folder).bless(folder));
     }
-    for case in folders.iter().map(|folder| Case::read(folder)) {
-        forms.iter().for_each(|(name, form)| case.check(name, *form));
-    }
+    folders
+        .par_iter()
+        .map(|folder| Case::read(folder))
+        .for_each(|case| forms.iter().for_each(|(name, form)| case.check(name, *form)));
 }

@@ -44,37 +44,29 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
 fn dispatch(command: &Command, here: &Path) -> Result<Exit, Problem> {
     let done = |()| Exit::NothingLeft;
     match command {
-        Command::Check { drift, common } => Job { common, here, fix_command: Some("`tfsteady fix`") }
+        Command::Check { drift, common } => Job { common, here, fix_hint: Some("run `fix` in place of `check`") }
             .run(Mode::Report, |request| drift.applied_to(request)),
         Command::Fix { drift, writing, stdin_filename, common } => {
-            let job = Job { common, here, fix_command: None };
+            let job = Job { common, here, fix_hint: None };
             match stdin_filename {
                 Some(file) => job.filter(file, writing, drift.applied_to(common.request(here)?)?),
                 None => job.run(writing.mode(), |request| drift.applied_to(request)),
             }
         }
-        Command::Add { entries, reason, writing, common } => Job { common, here, fix_command: None }
+        Command::Add { entries, reason, writing, common } => Job { common, here, fix_hint: None }
             .run(writing.mode(), |request| {
                 Ok(Request { task: Task::Add(entries.edit(reason.as_ref(), common.installed)?), ..request })
             }),
-        Command::Remove { entries, writing, common } => Job { common, here, fix_command: None }
+        Command::Remove { entries, writing, common } => Job { common, here, fix_hint: None }
             .run(writing.mode(), |request| {
                 Ok(Request { task: Task::Remove(entries.edit(None, common.installed)?), ..request })
             }),
         Command::Audit { fix, writing, plan, disable, common } => {
             let mode = if *fix || writing.diff { writing.mode() } else { Mode::Report };
-            Job { common, here, fix_command: (mode == Mode::Report).then_some("`tfsteady audit --fix`") }.run(
-                mode,
-                |request| {
-                    let choice = Choice { disable: wildcards(disable), ..Choice::default() };
-                    Ok(Request {
-                        task: Task::Audit,
-                        choice,
-                        plan: plan.as_deref().map(Plan::load).transpose()?,
-                        ..request
-                    })
-                },
-            )
+            Job { common, here, fix_hint: (mode == Mode::Report).then_some("add --fix") }.run(mode, |request| {
+                let choice = Choice { disable: wildcards(disable), ..Choice::default() };
+                Ok(Request { task: Task::Audit, choice, plan: plan.as_deref().map(Plan::load).transpose()?, ..request })
+            })
         }
         Command::Rules { id, format, config } => {
             rules(id.as_deref(), Format::from_str(format, false).unwrap_or(Format::Text), config.as_ref(), here)
@@ -120,7 +112,7 @@ impl Writing {
 struct Job<'a> {
     common: &'a Common,
     here: &'a Path,
-    fix_command: Option<&'a str>,
+    fix_hint: Option<&'a str>,
 }
 
 impl Job<'_> {
@@ -173,7 +165,7 @@ impl Job<'_> {
             working_directory: self.here,
             is_audit,
             follows_diff,
-            fix_command: self.fix_command,
+            fix_hint: self.fix_hint,
             has_color: stream.has_color(),
             is_verbose: self.common.verbose,
         };

@@ -115,7 +115,7 @@ fn refresh(
     let Some(module) = readings.last().filter(|_| target.has_code) else {
         if !ours.is_for(source) {
             let message = format!(
-                "The override was made for another source than {source}. If that module ignores more, the override drops it."
+                "The source is now {source}, which the override was not made for. If that code ignores more, the override drops it."
             );
             report(
                 Status::Manual,

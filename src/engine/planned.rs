@@ -18,7 +18,7 @@ enum WrongRoot {
     #[diagnostic(help("Name the root module or the Terragrunt unit that the plan was made in."))]
     NotOne,
 
-    #[error("was not made in {root}, which has no {missing}")]
+    #[error("does not belong to `{root}`, which has no {missing}")]
     #[diagnostic(help(
         "Name the root module or unit that the plan was made in as PATH, or plan again if the code has changed since."
     ))]
@@ -52,6 +52,11 @@ pub(super) fn reconcile(session: &Session, plan: &Plan, root: &Path, outcome: &m
                 help: "Run `terraform init` there, and pass --installed. A unit's overrides do not reach the remote modules that its module calls.".to_owned(),
             }),
         }
+    }
+    if plan.has_drift && plan.blocks.is_empty() {
+        let message =
+            "The plan records outside changes but reverts none. If it was made with -refresh-only, make a normal plan.";
+        outcome.notes.push(Note { place: None, message: message.to_owned() });
     }
     for accepted in &session.request.accepted {
         if !plan.blocks.values().flatten().any(|instance| instance.is_named_by(accepted)) {

@@ -43,6 +43,7 @@ pub struct Plan {
     pub blocks: BTreeMap<Block, Vec<Instance>>,
     /// Data sources that are read only at apply, because something that they depend on changes.
     pub deferred_reads: BTreeSet<Block>,
+    pub has_drift: bool,
 }
 
 /// A block in the source, as a root module reaches it.
@@ -109,8 +110,13 @@ struct Verbs {
 impl Plan {
     pub fn load(path: &Path) -> Result<Self, Problem> {
         let json = read_dump(path).map_err(|error| Problem::in_file(path, error))?;
-        let mut plan =
-            Self { path: path.to_owned(), json: Vec::new(), blocks: BTreeMap::new(), deferred_reads: BTreeSet::new() };
+        let mut plan = Self {
+            path: path.to_owned(),
+            json: Vec::new(),
+            blocks: BTreeMap::new(),
+            deferred_reads: BTreeSet::new(),
+            has_drift: false,
+        };
         plan.index(&json).map_err(|error| Problem::in_file(path, error))?;
         Ok(Self { json, ..plan })
     }
@@ -127,6 +133,7 @@ impl Plan {
             .flatten()
             .map(|record| (record.address, span_of(record.change)))
             .collect();
+        self.has_drift = !drift.is_empty();
         for record in sections.resource_changes.into_iter().flatten() {
             let verbs: Verbs = serde_json::from_str(record.change.get()).map_err(|_| NotAPlan::Other)?;
             let block = |prefix| Block {

@@ -42,7 +42,7 @@ pub(super) fn write_entries(view: &View, out: &mut dyn Write) -> io::Result<()> 
     writeln!(out, "Not managed by Terraform: {}.{legend}\n", counted(entries.len(), "ignore_changes entry"))?;
     for ((path, hides), entries) in by_attribute(view.outcome) {
         let mark = if hides.is_some() { '!' } else { ' ' };
-        writeln!(out, "{mark} {} ({}{})", printable(path), counted(entries.len(), "resource"), hiding(hides))?;
+        writeln!(out, "{mark} {} ({}{})", printable(path), counted(entries.len(), "entry"), hiding(hides))?;
         let (shown, rest) = view.abridged(&entries, LISTED);
         shown.iter().try_for_each(|entry| {
             writeln!(out, "      {}", printable(&format!("{}  {}", view.place(&entry.place), entry.address)))

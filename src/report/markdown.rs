@@ -77,7 +77,7 @@ fn sections(view: &View) -> Vec<Section> {
         )
     });
     let entries = audit::by_attribute(outcome).into_iter().map(|((path, hides), entries)| {
-        format!("{} on {}{}", code(path), counted(entries.len(), "resource"), audit::hiding(hides))
+        format!("{}: {}{}", code(path), counted(entries.len(), "entry"), audit::hiding(hides))
     });
     let unexamined = summary::unexamined_groups(outcome).into_iter().map(|((reason, help), by_source)| {
         let files = by_source.concat();

@@ -18,9 +18,9 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out)?;
     }
     writeln!(out, "{}", headline(view.outcome))?;
-    match view.fix_command {
-        Some(command) if view.outcome.count(Status::Fixable) > 0 => {
-            writeln!(out, "{command} writes what is fixable. Add --diff to see it first.")
+    match view.fix_hint {
+        Some(hint) if view.outcome.count(Status::Fixable) > 0 => {
+            writeln!(out, "To write what is fixable, {hint}. With --diff, it is only shown.")
         }
         _ => Ok(()),
     }
@@ -117,12 +117,16 @@ fn remarks(view: &View) -> Vec<String> {
         .collect();
     lines.extend(rest);
     let types = if view.is_verbose {
-        format!(": {}", Vec::from_iter(skipped_types.iter().cloned()).join(", "))
+        format!(" ({})", Vec::from_iter(skipped_types.iter().cloned()).join(", "))
     } else {
         String::new()
     };
     let counts = [
-        (skipped_types.len(), "resource type", format!("not known to have the attribute{types}. --schema can tell")),
+        (
+            skipped_types.len(),
+            "resource type",
+            format!("not known to have the attribute{types}. Pass --schema if one does"),
+        ),
         (tally.remote_module_calls, "remote module call", "not looked into. --installed does that".to_owned()),
         (tally.generated_files, "generated file", "left alone".to_owned()),
         (tally.skipped_by_comment, "item", "exempted by a skip comment".to_owned()),

@@ -7,6 +7,7 @@ use super::diagnostic::write_finding;
 use super::view::{View, counted, printable};
 use super::{audit, plan, summary};
 use crate::outcome::{Finding, Status};
+use crate::rules::Check;
 use crate::syntax::joined;
 
 const DRAWN_IN_FULL: usize = 6;
@@ -21,11 +22,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
             continue;
         }
         if status == Status::Fixed {
-            writeln!(
-                out,
-                "{}",
-                printable(&format!("Fixed {rule} on {}: {}", counted(findings.len(), "resource"), view.reason(rule)))
-            )?;
+            writeln!(out, "{}", printable(&fixed_heading(view, rule, findings.len())))?;
             write_lines(view, &findings, out)?;
             continue;
         }
@@ -39,12 +36,25 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     summary::write(view, out)
 }
 
+fn fixed_heading(view: &View, id: &str, count: usize) -> String {
+    let resources = counted(count, "resource");
+    match (Check::find(id), view.outcome.rule(id)) {
+        (Some(Check::ADD), _) => format!("Added to ignore_changes on {resources}:"),
+        (Some(Check::REMOVE), _) => format!("Removed from ignore_changes on {resources}:"),
+        (_, Some(rule)) => format!("Fixed {id} on {resources}: {}", rule.reason),
+        _ => format!("Fixed {id} on {resources}:"),
+    }
+}
+
 fn write_lines(view: &View, findings: &[&Finding], out: &mut dyn Write) -> io::Result<()> {
     let (shown, rest) = view.abridged(findings, LINES_FOR_A_RULE);
     for finding in shown {
         let line = format!("{}  {}  {}", view.place(&finding.place), finding.address, joined(&finding.paths));
         writeln!(out, "    {}", printable(line.trim_end()))?;
-        if view.is_verbose && finding.status == Status::Manual {
+        // A refresh can drop entries, which nobody should have to find in the diff.
+        if finding.rule == Check::STALE_OVERRIDE.id {
+            writeln!(out, "      {}", printable(&finding.message))?;
+        } else if view.is_verbose && finding.status == Status::Manual {
             writeln!(out, "      {}", printable(&finding.help))?;
         }
     }

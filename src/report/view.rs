@@ -26,8 +26,8 @@ pub struct View<'a> {
     pub outcome: &'a Outcome,
     pub working_directory: &'a Path,
     pub is_audit: bool,
-    /// What to tell the user to run, to have the fixable findings written.
-    pub fix_command: Option<&'a str>,
+    /// How to have the fixable findings written, as the end of a sentence.
+    pub fix_hint: Option<&'a str>,
     /// Whether a diff has shown what is fixable already.
     pub follows_diff: bool,
     pub has_color: bool,

@@ -111,7 +111,11 @@ impl<'a> Shape<'a> {
                     Step::Key(key.clone())
                 }
                 (Form::Object, Step::Attr(name) | Step::Key(name)) => {
-                    member = shape.usable_member(path, position)?;
+                    member = match (shape.usable_member(path, position), shape.member(name)) {
+                        // A wrong spelling may ignore the whole block, whatever member it names.
+                        (Err(_), Some(computed)) if !right.join([Step::Attr(name.clone())]).covers(path) => computed,
+                        (usable, _) => usable?,
+                    };
                     shape = member.shape;
                     Step::Attr(name.clone())
                 }
@@ -170,7 +174,7 @@ mod tests {
 
     #[test]
     fn paths_are_accepted_or_refused_with_the_reason() {
-        let shape = Shape::new("{any:d arn! names:l rule:s site:l{on tags:m} tags:m tags_all?:m}");
+        let shape = Shape::new("{any:d arn! names:l rule:s site:l{id! on tags:m} tags:m tags_all?:m}");
         let follow = |text: &str| {
             shape.follow(&text.parse().unwrap()).map(|member| member.name).map_err(|refusal| refusal.to_string())
         };
@@ -186,6 +190,8 @@ mod tests {
             ("tags.a", r#"`tags["a"]`"#),
             (r#"site["on"]"#, "`site[0].on`"),
             ("site.on", "`site[0].on`"),
+            ("site[0].id", "computed"),
+            (r#"site["id"]"#, "`site[0].id`"),
         ] {
             assert!(follow(path).unwrap_err().contains(reason), "{path}: {:?}", follow(path));
         }

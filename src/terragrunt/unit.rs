@@ -61,3 +61,65 @@ impl<'a> Unit<'a> {
         block.map_or(0..0, Item::header)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+    use std::fs;
+
+    use super::*;
+    use crate::disk::Disk;
+
+    const PARENT: &str = "locals {\n  base = \"repo\"\n  dir  = basename(get_terragrunt_dir())\n  key  = path_relative_to_include()\n  \
+        lazy = run_cmd(\"false\")\n}\ninputs = { tier = \"gold\" }\n";
+
+    /// The source of `live/app/terragrunt.hcl`, below a `root.hcl` that it includes.
+    fn source(expression: &str) -> Result<String, String> {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("live/app/terragrunt.hcl");
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(folder.path().join("root.hcl"), PARENT).unwrap();
+        let include = "include \"root\" {\n  path   = find_in_parent_folders(\"root.hcl\")\n  expose = true\n}\n";
+        fs::write(&path, format!("{include}terraform {{\n  source = {expression}\n}}\n")).unwrap();
+
+        let (disk, variables) = (Disk::default(), HashMap::from([("GIVEN".to_owned(), "given".to_owned())]));
+        let environment = Environment::new(&disk, &variables);
+        Unit::load(&environment, &path).unwrap().written_source().map(Option::unwrap).map_err(|stop| stop.to_string())
+    }
+
+    #[test]
+    fn sources_are_worked_out() {
+        for (expression, expected) in [
+            (r#""${include.root.locals.base}//${include.root.locals.dir}""#, "repo//app"),
+            ("include.root.locals.key", "live/app"),
+            ("path_relative_from_include()", "../.."),
+            (r#"read_terragrunt_config("../../root.hcl").locals.key"#, "."),
+            (r#"read_terragrunt_config("none.hcl", { locals = { a = "default" } }).locals.a"#, "default"),
+            (r#"merge(include.root.locals, include.root.inputs)["tier"]"#, "gold"),
+            (r#"join("-", [get_env("GIVEN"), get_env("PATH", "default")])"#, "given-default"),
+            (r#"try(include.root.locals.none, find_in_parent_folders("none.hcl"), "last")"#, "last"),
+            (r#"1 + 2 * 3 == 7 && !false ? "yes" : run_cmd("no")"#, "yes"),
+            (r#"format("%s/v%d", upper(trimprefix("x-a", "x-")), 2)"#, "A/v2"),
+            (r#"replace(element(split("/", "a/b.c"), 1), "/\\.(.)/", "-$1")"#, "b-c"),
+            (r#"regex("(?P<env>[a-z]+)/", "prod/app").env"#, "prod"),
+            (r#"{ for key, value in { a = 1, b = 2 } : key => "v${value}" if value > 1 }.b"#, "v2"),
+            (r#""%{if can(lookup({}, "a"))}a%{else}b%{endif}${dirname("x/y/")}""#, "bx/y"),
+        ] {
+            assert_eq!(source(expression).as_deref(), Ok(expected), "{expression}");
+        }
+    }
+
+    #[test]
+    fn what_is_not_certain_is_unknown_even_inside_try() {
+        for (expression, cause) in [
+            (r#"try(include.root.locals.lazy, "guess")"#, "runs no commands"),
+            (r#"try(get_env("HOME"), "guess")"#, "HOME"),
+            (r#"try(dependency.a.outputs.b, "guess")"#, "`dependency`"),
+            (r#"coalesce(get_aws_account_id(), "guess")"#, "get_aws_account_id"),
+            (r#""m${1 % 0}""#, "divides by zero"),
+            (r#""m${null}""#, "a string"),
+        ] {
+            assert!(source(expression).unwrap_err().contains(cause), "{expression}: {:?}", source(expression));
+        }
+    }
+}

@@ -58,8 +58,7 @@ fn the_quick_fix_is_the_edit_that_fix_makes() {
 
 #[test]
 fn a_unit_gets_its_override() {
-    // Neovim adds an empty line after an insertion at the very end of a buffer.
-    assert_eq!(edit("terragrunt.hcl", UNIT, QUICK_FIX).0.trim_end(), fixed("terragrunt.hcl", UNIT, &[]).trim_end());
+    assert_eq!(edit("terragrunt.hcl", UNIT, QUICK_FIX).0, fixed("terragrunt.hcl", UNIT, &[]));
 }
 
 #[test]

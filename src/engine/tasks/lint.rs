@@ -9,7 +9,7 @@ use crate::edit::ListEdit;
 use crate::engine::folder::Role;
 use crate::rules::Check;
 use crate::schema::Refusal;
-use crate::syntax::{AttrPath, joined};
+use crate::syntax::{AttrPath, Step, joined};
 use crate::terraform::{Entry, Evidence, Part};
 
 struct Fault {
@@ -104,16 +104,15 @@ fn fault(candidate: Candidate, entry: &Entry) -> Option<Fault> {
         ),
         Refusal::Misspelt { right, terraform_rejects: false, .. } => {
             // A key written as a name ignores nothing. Other spellings may ignore more than they say.
-            let is_only_a_key = right.steps().len() == path.steps().len()
-                && path
-                    .steps()
-                    .iter()
-                    .all(|step| right.steps().contains(step) || matches!(step, crate::syntax::Step::Attr(_)));
-            (
-                Check::INEFFECTIVE_ENTRY,
-                format!("{path} does not ignore what it names."),
-                if is_only_a_key { Repair::Respell(right.clone()) } else { by_hand },
-            )
+            let became_key = |(written, right): (&Step, &Step)| written == right || matches!(right, Step::Key(_));
+            let is_only_a_key =
+                right.steps().len() == path.steps().len() && path.steps().iter().zip(right.steps()).all(became_key);
+            let (effect, repair) = if is_only_a_key {
+                ("ignores nothing", Repair::Respell(right.clone()))
+            } else {
+                ("is misread, and may ignore more than it names", by_hand)
+            };
+            (Check::INEFFECTIVE_ENTRY, format!("{path} {effect}."), repair)
         }
         _ => (
             Check::UNKNOWN_ATTRIBUTE,

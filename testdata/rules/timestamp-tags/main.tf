@@ -12,7 +12,7 @@ resource "aws_vpc" "merged" {
   tags = merge(local.tags, { Name = "main" })
 }
 
-# manual: tags["Created"]
+# manual: tags
 resource "aws_vpc" "filtered" {
   tags = { for key, value in local.tags : key => value if value != "" }
 }

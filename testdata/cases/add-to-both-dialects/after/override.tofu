@@ -1,0 +1,5 @@
+resource "terraform_data" "y" {
+  lifecycle {
+    ignore_changes = [id, input]
+  }
+}

@@ -1,0 +1,7 @@
+resource "terraform_data" "y" {
+  input = 1
+
+  lifecycle {
+    ignore_changes = [input]
+  }
+}
