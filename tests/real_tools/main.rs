@@ -12,5 +12,8 @@ mod action;
 mod editing;
 mod neovim;
 mod packaging;
+mod planning;
 mod pre_commit;
+mod terragrunt;
+mod upstream;
 mod workflows;
