@@ -9,7 +9,9 @@ mod clients;
 mod runner;
 
 mod action;
+mod drift;
 mod editing;
+mod moto;
 mod neovim;
 mod packaging;
 mod planning;
