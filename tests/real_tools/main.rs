@@ -6,19 +6,19 @@ mod support;
 mod tools;
 
 mod clients;
+mod moto;
+mod planning;
+mod providers;
+mod rule_names;
 mod runner;
+mod upstream;
 
 mod action;
 mod drift;
 mod editing;
-mod moto;
 mod neovim;
 mod packaging;
-mod planning;
 mod pre_commit;
-mod providers;
-mod rule_names;
 mod schemas;
 mod terragrunt;
-mod upstream;
 mod workflows;
