@@ -6,11 +6,19 @@ mod support;
 mod tools;
 
 mod clients;
+mod moto;
+mod planning;
+mod providers;
+mod rule_names;
 mod runner;
+mod upstream;
 
 mod action;
+mod drift;
 mod editing;
 mod neovim;
 mod packaging;
 mod pre_commit;
+mod schemas;
+mod terragrunt;
 mod workflows;
