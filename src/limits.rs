@@ -1,4 +1,4 @@
-//! The sizes past which input is refused. `docs/limits.md` lists them for users.
+//! The sizes past which input is refused. `docs/commands.md` lists them for users.
 
 const MIB: u64 = 1024 * 1024;
 

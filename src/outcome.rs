@@ -123,6 +123,9 @@ pub struct PlannedAttribute {
     pub cause: Option<String>,
     /// The command that settles it, if there is one.
     pub command: Option<String>,
+    /// Whether `fix` writes its entry with the flags of this run.
+    #[serde(skip)]
+    pub is_settled: bool,
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -91,6 +91,15 @@ impl Disk {
     }
 }
 
+/// The files below `root`, without those in hidden directories.
+pub fn visible_files(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = WalkDir::new(root)
+        .min_depth(1)
+        .into_iter()
+        .filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+    entries.flatten().filter(|entry| !entry.file_type().is_dir()).map(walkdir::DirEntry::into_path)
+}
+
 fn read_file(path: &Path) -> Result<Text, ReadError> {
     let mut options = File::options();
     // Or else opening a named pipe would wait for a writer.
@@ -113,7 +122,7 @@ pub fn read_stdin() -> Result<Text, ReadError> {
     Ok(Text::new(bytes))
 }
 
-fn is_stdin(path: &Path) -> bool {
+pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 

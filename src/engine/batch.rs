@@ -5,7 +5,7 @@ use std::path::Path;
 use super::request::{Mode, Request};
 use crate::disk::{Change, write_all};
 use crate::edit::{EditError, Splice};
-use crate::outcome::{Fix, Outcome, Status};
+use crate::outcome::{Fix, Note, Outcome, Status};
 use crate::problem::Problem;
 use crate::syntax::Text;
 
@@ -34,6 +34,16 @@ impl Batch {
             Ok(after) => self.changes.push(Change { path: path.to_owned(), before: before.cloned(), after }),
             Err(error) => self.fail(Problem::in_file(path, error)),
         }
+    }
+
+    pub fn is_changing(&self, path: &Path) -> bool {
+        self.changes.iter().any(|change| change.path == path)
+    }
+
+    /// Forgets all that was found and planned, and says why.
+    pub fn abandon(&mut self, why: Note) {
+        *self = Self::new(self.mode);
+        self.outcome.notes.push(why);
     }
 
     /// Offers a change that cannot be split by finding as the fix of each finding that has none.

@@ -11,6 +11,7 @@ mod overriding;
 mod planned;
 mod request;
 mod run;
+mod schedule;
 mod session;
 mod sites;
 mod tasks;

@@ -10,6 +10,7 @@ use crate::memo::Memo;
 use crate::paths::relative;
 use crate::plan::Block;
 use crate::problem::Problem;
+use crate::progress::Progress;
 use crate::terraform::{ConfigFile, FileName, LockFile};
 use crate::terragrunt::{Environment, Locator};
 use crate::workspace::{Scope, Walker};
@@ -22,9 +23,9 @@ pub(super) struct Session<'a> {
     pub walker: &'a Walker<'a>,
     pub environment: &'a Environment<'a>,
     pub locator: Locator<'a>,
-    pub lock_files: Memo<Arc<Path>, Result<Arc<LockFile>, Problem>>,
-    pub shared_code: Memo<PathBuf, Result<Files, Problem>>,
-    pub admitted: Memo<PathBuf, bool>,
+    lock_files: Memo<Arc<Path>, Result<Arc<LockFile>, Problem>>,
+    shared_code: Memo<PathBuf, Result<Files, Problem>>,
+    admitted: Memo<PathBuf, bool>,
     pub reach: Mutex<Reach>,
 }
 
@@ -37,7 +38,27 @@ pub(super) struct Reach {
     pub unfollowed_calls: BTreeSet<String>,
 }
 
-impl Session<'_> {
+impl<'a> Session<'a> {
+    pub fn new(
+        request: &'a Request,
+        scope: &'a Scope,
+        walker: &'a Walker<'a>,
+        environment: &'a Environment<'a>,
+        progress: &'a Progress,
+    ) -> Self {
+        Self {
+            request,
+            scope,
+            walker,
+            environment,
+            locator: Locator::new(&request.source_maps, request.fetch_timeout, progress),
+            lock_files: Memo::default(),
+            shared_code: Memo::default(),
+            admitted: Memo::default(),
+            reach: Mutex::default(),
+        }
+    }
+
     pub fn shown(&self, path: &Path) -> String {
         relative(path, &self.request.working_directory)
     }

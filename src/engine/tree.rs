@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use path_clean::PathClean;
 
 use super::session::{Files, Session};
 use crate::problem::Problem;
@@ -52,7 +51,7 @@ impl Tree {
                 files.iter().flat_map(|file| file.module_calls()).map(|each| (each.name.clone(), each)).collect();
             by_name.extend(with_source.map(|each| (each.name.clone(), each)));
             for (name, module_call) in by_name {
-                let child = module_call.local_source().map(|source| directory.join(source.replace('\\', "/")).clean());
+                let child = module_call.local_module(directory);
                 let is_reachable = |child: &PathBuf| {
                     child.is_dir()
                         && !lineage.contains(child)

@@ -4,7 +4,7 @@
 //! old list drops it, and the next plan may replace the resource.
 
 use super::file::OverrideFile;
-use crate::edit::{EditError, ListEdit};
+use crate::edit::{Comment, EditError, ListEdit};
 use crate::schema::Refusal;
 use crate::syntax::{AttrPath, joined};
 use crate::terraform::{Evidence, Module, Resource};
@@ -82,7 +82,7 @@ impl Refreshed {
             self.reasons.push(format!("The module no longer has or ignores {} on {address}.", joined(gone)));
         }
         let mut edit = ListEdit::dropping(positions);
-        edit.merge(ListEdit::adding(&missing, None));
+        edit.merge(ListEdit::adding(&missing, Some(Comment::new("The module's own.", None))));
         // What was asked for stays ours, even if the module ignores it too for now.
         let now_repeated: Vec<_> = repeated
             .iter()

@@ -6,15 +6,14 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::compare::{are_alike, at, is_empty, is_marked, is_zero, marked_strings, restores};
+use super::compare::{are_alike, at, is_marked, is_zero, marked_strings, restores};
+use super::display::{HIDDEN, shown};
 use super::read::{Action, Instance, Plan};
 use crate::schema::{Form, Shape};
 use crate::syntax::{AttrPath, Span, Step};
 
 /// Providers derive these from other attributes.
 const DERIVED: [&str; 5] = ["id", "tags_all", "effective_labels", "terraform_labels", "effective_annotations"];
-const SHOWN_CHARACTERS: usize = 80;
-pub const HIDDEN: &str = "(sensitive)";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -194,9 +193,7 @@ impl Comparison {
             false => Origin::Configuration,
         };
         let is_sensitive = self.marks().any(|(_, marks)| is_marked(marks, steps));
-        // Terraform does not mark a secret that the provider copied into another attribute.
-        let show =
-            |value: &Value| if is_sensitive || holds_any(value, secrets) { HIDDEN.to_owned() } else { abridged(value) };
+        let show = |value, other| if is_sensitive { HIDDEN.to_owned() } else { shown(value, other, secrets) };
         let is_default_tag = path.root() == "tags" && !at(&self.change.after["tags_all"], &steps[1..]).is_null();
         let leads_here = |forcing: &Vec<Value>| {
             forcing.iter().zip(steps).all(|(part, step)| match step {
@@ -205,8 +202,8 @@ impl Comparison {
             })
         };
         Difference {
-            before: show(before),
-            after: if is_unknown { "(known after apply)".to_owned() } else { show(after) },
+            before: show(before, after),
+            after: if is_unknown { "(known after apply)".to_owned() } else { show(after, before) },
             origin,
             forces_replacement: self.change.replace_paths.iter().flatten().any(leads_here),
             is_sensitive,
@@ -218,34 +215,5 @@ impl Comparison {
                 && !is_default_tag,
             path,
         }
-    }
-}
-
-fn holds_any(value: &Value, secrets: &[&str]) -> bool {
-    match value {
-        Value::String(text) => secrets.iter().any(|secret| text == secret || secret.len() > 3 && text.contains(secret)),
-        Value::Array(elements) => elements.iter().any(|each| holds_any(each, secrets)),
-        Value::Object(members) => members.values().any(|each| holds_any(each, secrets)),
-        _ => false,
-    }
-}
-
-/// JSON without the empty members that fill every block, cut to a line.
-fn abridged(value: &Value) -> String {
-    fn lean(value: &Value) -> Value {
-        match value {
-            Value::Array(elements) => elements.iter().map(lean).collect(),
-            Value::Object(members) => members
-                .iter()
-                .filter(|(_, each)| !is_empty(each))
-                .map(|(key, each)| (key.clone(), lean(each)))
-                .collect(),
-            scalar => scalar.clone(),
-        }
-    }
-    let text = lean(value).to_string();
-    match text.char_indices().nth(SHOWN_CHARACTERS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
     }
 }

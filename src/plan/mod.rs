@@ -3,7 +3,9 @@
 mod address;
 mod compare;
 mod difference;
+mod display;
 mod read;
 
-pub use difference::{Difference, HIDDEN, Origin};
+pub use difference::{Difference, Origin};
+pub use display::HIDDEN;
 pub use read::{Action, Block, Instance, Plan};

@@ -2,9 +2,12 @@
 
 use std::io::{self, Write};
 
+use indexmap::IndexMap;
+
 use super::view::{View, printable};
 use crate::outcome::{PlannedAttribute, PlannedChange};
 use crate::plan::{Action, Origin};
+use crate::syntax::joined;
 
 const LISTED: usize = 30;
 
@@ -21,7 +24,7 @@ pub(super) fn heading(change: &PlannedChange) -> String {
         (Action::Replace, Some("replace_by_request")) => "is replaced because of -replace".to_owned(),
         (Action::Replace, Some("replace_by_triggers")) => "is replaced because of replace_triggered_by".to_owned(),
         (Action::Replace, _) if forcing.is_empty() => "is replaced".to_owned(),
-        (Action::Replace, _) => format!("is replaced because of {}", crate::syntax::joined(forcing)),
+        (Action::Replace, _) => format!("is replaced because of {}", joined(forcing)),
         _ if change.attributes.is_empty() => "is updated, in derived or computed attributes only".to_owned(),
         _ => "is updated".to_owned(),
     }
@@ -50,14 +53,14 @@ pub(super) fn write_changes(view: &View, out: &mut dyn Write) -> io::Result<()> 
                 origin(attribute)
             ));
         }
-        let commands: indexmap::IndexSet<_> =
-            change.attributes.iter().filter_map(|attribute| attribute.command.as_ref()).collect();
-        lines.extend(
-            commands
-                .into_iter()
-                .filter(|_| view.outcome.tally.files_written == 0)
-                .map(|command| format!("  to ignore it: {command}")),
-        );
+        let mut commands: IndexMap<_, Vec<_>> = IndexMap::new();
+        for attribute in change.attributes.iter().filter(|attribute| !attribute.is_settled || view.fix_hint.is_some()) {
+            attribute
+                .command
+                .iter()
+                .for_each(|command| commands.entry(command).or_default().push(&attribute.difference.path));
+        }
+        lines.extend(commands.into_iter().map(|(command, paths)| format!("  to ignore {}: {command}", joined(paths))));
         lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
         writeln!(out)?;
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use miette::Diagnostic;
+use path_clean::PathClean;
 use thiserror::Error;
 
 use super::name::FileName;
@@ -127,11 +128,15 @@ fn json_block_labels(parent: &str, name: &str) -> Option<usize> {
 }
 
 impl ModuleCall {
-    /// The relative path of a module that is not downloaded.
-    pub fn local_source(&self) -> Option<&str> {
+    pub fn is_local(&self) -> bool {
         self.source
-            .as_deref()
-            .filter(|source| ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start)))
+            .as_ref()
+            .is_some_and(|source| ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start)))
+    }
+
+    /// The directory of a module that is not downloaded, given the caller's.
+    pub fn local_module(&self, caller: &Path) -> Option<PathBuf> {
+        self.source.as_ref().filter(|_| self.is_local()).map(|source| caller.join(source.replace('\\', "/")).clean())
     }
 }
 

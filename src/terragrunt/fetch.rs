@@ -19,7 +19,7 @@ use crate::syntax::expression::quote;
 pub(super) enum FetchError {
     #[error("neither terraform nor tofu is on PATH")]
     NoTool,
-    #[error("the download took more than {} seconds; raise --fetch-timeout", .0.as_secs())]
+    #[error("the download took more than {} s; raise --fetch-timeout", .0.as_secs())]
     TimedOut(Duration),
     #[error("the download failed: {0}")]
     Failed(String),
@@ -85,18 +85,26 @@ fn start(directory: &Path, log: &File) -> Result<Child, FetchError> {
     Err(FetchError::NoTool)
 }
 
-/// The error's title and its last words. The lines between quote the source, wrapped in ways that
-/// could carry a credential past [`redact`].
+/// The error's title, and what it says after it last quotes the source.
 fn summary(output: &str) -> String {
-    let title = output.lines().find_map(|line| line.strip_prefix("Error: ")).unwrap_or("no module arrived");
-    let cause = output.lines().rfind(|line| ["fatal: ", "error: "].iter().any(|start| line.starts_with(start)));
-    redact(&cause.map_or_else(|| title.to_owned(), |cause| format!("{title} ({cause})")))
+    let (title, detail) =
+        output.split_once("Error: ").and_then(|(_, error)| error.split_once('\n')).unwrap_or(("no module arrived", ""));
+    let detail = redact(&detail.split_whitespace().collect::<Vec<_>>().join(" "));
+    let cause =
+        detail.rsplit_once("': ").map(|(_, cause)| cause.trim_end_matches('.').chars().take(200).collect::<String>());
+    cause.map_or_else(|| redact(title), |cause| format!("{title}: {cause}"))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::terragrunt::Source;
+
+    #[test]
+    fn a_failure_keeps_its_cause_and_loses_the_credentials() {
+        let output = "Error: Failed to download module\n\nCould not download from\n\"git::https://u:secret@h/r?ref=v9\": error downloading\n'https://u:secret@h/r?ref=v9': invalid ref:\n\"v9\"\n";
+        assert_eq!(summary(output), "Failed to download module: invalid ref: \"v9\"");
+    }
 
     #[test]
     fn terragrunt_sources_become_terraform_sources() {

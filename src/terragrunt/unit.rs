@@ -4,8 +4,10 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::UNIT_FILE;
 use super::eval::{Environment, Eval, Evaluator, FrameId, Generate, Stop};
 use super::source::Source;
+use crate::disk::visible_files;
 use crate::problem::Problem;
 use crate::syntax::{Document, Item, Span};
 
@@ -47,7 +49,15 @@ impl<'a> Unit<'a> {
     }
 
     pub fn included_files(&self) -> Vec<PathBuf> {
-        self.evaluator.borrow_mut().included_files(FrameId::UNIT)
+        let mut files = self.evaluator.borrow_mut().included_files(FrameId::UNIT);
+        files.retain(|file| *file != self.path);
+        files
+    }
+
+    /// Whether a unit in a folder below includes this file, be that unit part of the run or not.
+    pub fn is_included_below(&self, environment: &Environment) -> bool {
+        let mut below = visible_files(self.directory()).filter(|path| path.ends_with(UNIT_FILE));
+        below.any(|path| Unit::load(environment, &path).is_ok_and(|other| other.included_files().contains(&self.path)))
     }
 
     pub fn has_literal_input(&self, name: &str) -> bool {

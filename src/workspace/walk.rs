@@ -7,13 +7,12 @@ use std::sync::Arc;
 use miette::Diagnostic;
 use rayon::prelude::*;
 use thiserror::Error;
-use walkdir::WalkDir;
 
 use super::exclude::Excludes;
 use super::filter::{Filter, Filters};
 use super::scope::Scope;
 use super::settings::{Configurations, Settings};
-use crate::disk::{Disk, Entry, EntryKind};
+use crate::disk::{Disk, Entry, EntryKind, visible_files};
 use crate::memo::Memo;
 use crate::problem::Problem;
 use crate::terraform::FileName;
@@ -158,11 +157,7 @@ fn is_configuration(name: &str) -> bool {
 
 /// Tells a wrong path from one whose files are all excluded.
 fn holds_configuration(root: &Path) -> bool {
-    let visible = WalkDir::new(root)
-        .min_depth(1)
-        .into_iter()
-        .filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-    visible.flatten().any(|entry| !entry.file_type().is_dir() && is_configuration(&entry.file_name().to_string_lossy()))
+    visible_files(root).any(|file| is_configuration(&file.file_name().unwrap_or_default().to_string_lossy()))
 }
 
 impl Directory {

@@ -20,16 +20,14 @@ pub(super) fn examine(
     session: &Session,
     root: &Directory,
     members: &[Member],
+    calls: &[(&Member, ModuleCall)],
     is_installed_above: bool,
     batch: &mut Batch,
 ) -> Result<(), Problem> {
-    let wanted = members.iter().filter(|member| !matches!(member.role, Role::Context(_)));
-    let calls: Vec<_> = wanted.flat_map(|member| member.file.module_calls().map(move |call| (member, call))).collect();
     let modules =
         Manifest::load(&session.request.disk, &root.path)?.map(|manifest| manifest.modules).unwrap_or_default();
 
-    let is_missing =
-        |call: &ModuleCall| call.local_source().is_none() && !modules.iter().any(|module| module.key == call.name);
+    let is_missing = |call: &ModuleCall| !call.is_local() && !modules.iter().any(|module| module.key == call.name);
     for (member, call) in
         calls.iter().filter(|(_, call)| session.request.plan.is_none() && !is_installed_above && is_missing(call))
     {

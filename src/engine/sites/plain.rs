@@ -1,8 +1,10 @@
 //! A directory of the user's own Terraform files.
 
+use std::path::PathBuf;
+
 use super::{Use, installed, own_files};
 use crate::engine::batch::Batch;
-use crate::engine::folder::{Folder, Role};
+use crate::engine::folder::{Folder, Member, Role};
 use crate::engine::judge::judge;
 use crate::engine::session::Session;
 use crate::problem::Problem;
@@ -10,42 +12,51 @@ use crate::terraform::Surroundings;
 use crate::terragrunt::{UNIT_FILE, Unit};
 use crate::workspace::Directory;
 
-/// `uses` are those of this directory. `is_installed_above` if some root's `modules.json` lists it.
+/// `uses` are those of this directory, and `is_installed_above` if some root's `modules.json` lists
+/// it. Returns the local modules that it calls.
 pub(in crate::engine) fn examine_plain(
     session: &Session,
     directory: &Directory,
     uses: &[Use],
     is_installed_above: bool,
     batch: &mut Batch,
-) -> Result<(), Problem> {
-    let Some(members) = own_files::read(session, directory, batch) else { return Ok(()) };
-    if !uses.is_empty() && uses.iter().all(|each| each.is_overridden) {
-        return Ok(());
-    }
-    let request = session.request;
-    if request.looks_into_installed || request.plan.is_some() {
-        installed::examine(session, directory, &members, is_installed_above, batch)?;
-    } else {
-        let wanted = members.iter().filter(|member| !matches!(member.role, Role::Context(_)));
-        batch.outcome.tally.remote_module_calls +=
-            wanted.flat_map(|member| member.file.module_calls()).filter(|call| call.local_source().is_none()).count();
-    }
-    if members.iter().all(|member| member.file.resources.is_empty()) && request.plan.is_none() {
-        return Ok(());
-    }
+) -> Result<Vec<PathBuf>, Problem> {
+    let Some(members) = own_files::read(session, directory, batch) else { return Ok(Vec::new()) };
+    let wanted = members.iter().filter(|member| !matches!(member.role, Role::Context(_)));
+    let calls: Vec<_> = wanted.flat_map(|member| member.file.module_calls().map(move |call| (member, call))).collect();
+    let called: Vec<_> = calls.iter().filter_map(|(_, call)| call.local_module(&directory.path)).collect();
 
+    let has_plan = session.request.plan.is_some();
+    if session.request.looks_into_installed || has_plan {
+        installed::examine(session, directory, &members, &calls, is_installed_above, batch)?;
+    } else {
+        batch.outcome.tally.remote_module_calls += calls.len() - called.len();
+    }
+    if has_plan || members.iter().any(|member| !member.file.resources.is_empty()) {
+        judge_members(session, directory, members, uses, batch)?;
+    }
+    Ok(called)
+}
+
+fn judge_members(
+    session: &Session,
+    directory: &Directory,
+    members: Vec<Member>,
+    uses: &[Use],
+    batch: &mut Batch,
+) -> Result<(), Problem> {
+    let request = session.request;
+    let in_place = || uses.iter().filter(|each| !each.is_overridden);
     // The roots that use a module decide its provider versions, if they all say.
-    let do_all_say = !uses.is_empty() && uses.iter().all(|each| each.lock.is_some());
+    let do_all_say = in_place().next().is_some() && in_place().all(|each| each.lock.is_some());
     let locks = if do_all_say {
-        session.locks(uses.iter().map(|each| &each.lock))?
+        session.locks(in_place().map(|each| &each.lock))?
     } else {
         session.locks([&directory.lock])?
     };
     let has_literal_input = |name: &str| {
-        let mut direct = uses.iter().filter(|each| !each.is_overridden && each.calls.contains(&String::new()));
-        direct.any(|each| {
-            Unit::load(session.environment, &each.root.join(UNIT_FILE)).is_ok_and(|unit| unit.has_literal_input(name))
-        })
+        let units = in_place().filter(|each| each.calls.contains(&String::new())).map(|each| each.root.join(UNIT_FILE));
+        units.filter_map(|path| Unit::load(session.environment, &path).ok()).any(|unit| unit.has_literal_input(name))
     };
     let folder = Folder {
         members,

@@ -60,6 +60,7 @@ pub(super) fn propose<'a>(candidate: Candidate<'_, 'a>, plan: &Plan, outcome: &m
                 difference: difference.clone(),
                 cause: judge.advisor.data_source(difference),
                 command,
+                is_settled: ruling.as_ref().is_some_and(|ruling| ruling.verdict.is_ok()),
             });
             if let Some(Ruling { id, path, verdict, .. }) = ruling {
                 let group = groups

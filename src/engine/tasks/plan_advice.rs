@@ -1,6 +1,7 @@
 //! The words and commands that explain a planned change.
 
 use super::proposal::Candidate;
+use crate::disk::is_stdin;
 use crate::engine::folder::Role;
 use crate::plan::{Difference, Origin, Plan};
 use crate::syntax::AttrPath;
@@ -32,7 +33,8 @@ impl Advisor<'_, '_> {
     /// The command of this run, as `fix` and with more flags.
     pub fn fix(&self, flags: &[&str]) -> String {
         let root = self.candidate.session.request.paths.first().map(|path| path.to_string_lossy()).unwrap_or_default();
-        self.command(&[&["fix", "--plan", &self.plan.path.to_string_lossy()], flags].concat(), &root)
+        let command = self.command(&[&["fix", "--plan", &self.plan.path.to_string_lossy()], flags].concat(), &root);
+        if is_stdin(&self.plan.path) { format!("terraform show -json tfplan | {command}") } else { command }
     }
 
     pub fn add(&self, path: &AttrPath) -> String {

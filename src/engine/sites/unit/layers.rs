@@ -76,6 +76,10 @@ impl<'a> Layers<'a, '_> {
             _ if !session.admits(&file.path) => {
                 Role::Context(format!("edit {} by hand, or run with --override.", session.shown(&file.path)))
             }
+            _ if session.request.plan.is_some() => Role::Locked(format!(
+                "run `add` on the module's folder, `{}`, or pass --override to change this unit alone.",
+                session.shown(directory)
+            )),
             _ => Role::Locked(format!(
                 "add the module's folder, `{}`, to the PATHs, or pass --override to change this unit alone.",
                 session.shown(directory)

@@ -13,7 +13,7 @@ use super::{Use, own_files};
 use crate::engine::batch::Batch;
 use crate::engine::session::Session;
 use crate::engine::tree::{Tree, child_call};
-use crate::outcome::Unexamined;
+use crate::outcome::{Note, Unexamined};
 use crate::problem::Problem;
 use crate::rules::Check;
 use crate::terraform::skip::{self, Skips};
@@ -72,6 +72,14 @@ pub(in crate::engine) fn examine_unit(
         is_overridden,
     };
     site.judge(tree.as_ref().ok(), batch)?;
+    if batch.is_changing(&unit.path) && unit.is_included_below(session.environment) {
+        let message = format!(
+            "{} is left as it is: the units below include it, and would all inherit an override.",
+            session.shown(&unit.path)
+        );
+        batch.abandon(Note { place: None, message });
+        return Ok(Vec::new());
+    }
     match tree {
         Ok(tree) => {
             account_for_calls(&site, &tree, batch);
@@ -100,7 +108,7 @@ fn account_for_calls(site: &UnitSite, tree: &Tree, batch: &mut Batch) {
     let laid_over = site.own.iter().chain(site.generated.files.iter().map(|file| &file.member));
     let calls: Vec<_> = laid_over.flat_map(|member| member.file.module_calls()).collect();
     site.session.record_unfollowed(calls.iter().map(|call| child_call("", &call.name)));
-    batch.outcome.tally.remote_module_calls += calls.iter().filter(|call| call.local_source().is_none()).count();
+    batch.outcome.tally.remote_module_calls += calls.iter().filter(|call| !call.is_local()).count();
     // A module that is edited in place accounts for its own calls.
     if site.is_overridden {
         batch.outcome.tally.remote_module_calls += tree.remote_calls.len();

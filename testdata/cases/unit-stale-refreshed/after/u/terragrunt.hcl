@@ -12,6 +12,7 @@ generate "tfsteady" {
       lifecycle {
         ignore_changes = [
           input,
+          # The module's own. (tfsteady)
           id,
         ]
       }
