@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use indexmap::IndexSet;
 
-use super::args::{Common, Drift, Entries};
-use crate::engine::{Edit, Request};
+use super::args::{Common, Drift, Entries, Writing};
+use crate::engine::{Edit, Mode, Request};
 use crate::plan::Plan;
 use crate::problem::Problem;
 use crate::report::Format;
@@ -47,6 +47,12 @@ impl Common {
             fetch_timeout: self.fetch.then(|| Duration::from_secs(self.fetch_timeout.into())),
             ..Request::default()
         })
+    }
+}
+
+impl Writing {
+    pub(super) fn mode(&self) -> Mode {
+        if self.diff { Mode::Diff } else { Mode::Write }
     }
 }
 

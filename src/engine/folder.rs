@@ -10,7 +10,15 @@ use crate::terraform::skip::Skip;
 use crate::terraform::{ConfigFile, Module, Part, Surroundings};
 use crate::workspace::Settings;
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Site {
+    Plain,
+    Unit,
+    Installed,
+}
+
 pub(super) struct Folder<'a> {
+    pub site: Site,
     /// In name order.
     pub members: Vec<Member>,
     /// The module calls that lead here, as far as they are known. The root's is empty.

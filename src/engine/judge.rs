@@ -1,6 +1,6 @@
 //! Asks the task about each resource of a folder, and decides where each change can go.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::batch::Batch;
 use super::folder::{Folder, Role};
@@ -9,7 +9,7 @@ use super::session::Session;
 use super::tasks::{self, Action, Candidate, Proposal};
 use crate::edit::{Edits, ListEdit, preview, rewrite};
 use crate::outcome::{Finding, Fix, Outcome, Preview, Status};
-use crate::plan::Block;
+
 use crate::syntax::{AttrPath, ItemId, joined};
 use crate::terraform::{Module, Part, Resource};
 
@@ -30,41 +30,47 @@ pub(super) struct OverrideEdit {
 
 pub(super) fn judge(session: &Session, folder: &Folder, batch: &mut Batch) -> Delegated {
     let readings = folder.readings();
-    let mut judge =
-        Judge { session, folder, readings: &readings, in_place: BTreeMap::new(), delegated: Delegated::default() };
-    for (index, module) in readings.iter().enumerate() {
+    let mut judge = Judge {
+        session,
+        folder,
+        disputed: disputed(&readings),
+        in_place: BTreeMap::new(),
+        delegated: Delegated::default(),
+    };
+    let mut seen = HashSet::new();
+    for module in &readings {
         for resource in module.resources.iter().filter(|resource| is_reported(session, folder, resource)) {
-            // Both dialects read most files. What they both find is counted once.
-            let is_repeat = index > 0
-                && readings[0]
-                    .resources
-                    .iter()
-                    .any(|other| std::ptr::eq(other.first.declaration, resource.first.declaration));
-            let counted = (batch.outcome.tally, is_repeat.then(|| batch.outcome.withheld.clone()));
+            // Both dialects read most files, and a resource is counted once.
+            let is_repeat =
+                readings.len() > 1 && !seen.insert((resource.first.file_index, resource.first.declaration.block));
+            let counts = is_repeat.then(|| (batch.outcome.tally, batch.outcome.withheld.clone()));
             batch.outcome.tally.resources += 1;
-            let candidate = Candidate { session, folder, module, resource };
-            for proposal in tasks::propose(candidate, &mut batch.outcome) {
+            for proposal in tasks::propose(Candidate { session, folder, module, resource }, &mut batch.outcome) {
                 judge.place(resource, proposal, &mut batch.outcome);
             }
-            if let (tally, Some(withheld)) = counted {
-                (batch.outcome.tally, batch.outcome.withheld) = (tally, withheld);
+            if let Some(counts) = counts {
+                (batch.outcome.tally, batch.outcome.withheld) = counts;
             }
         }
     }
-    session.record_reach(|reach| {
-        for call in &folder.calls {
-            let resources = readings.iter().flat_map(|module| &module.resources);
-            reach
-                .blocks
-                .extend(resources.map(|resource| Block { call: call.clone(), address: resource.address().to_owned() }));
-            reach.calls.insert(call.clone());
+    session.record_reached(&folder.calls, readings.iter().flat_map(|module| &module.resources).map(Resource::address));
+    if batch.wants_texts() {
+        for (&index, edits) in &judge.in_place {
+            let file = &folder.members[index].file;
+            batch.change(&file.path, Some(&file.document.text), rewrite(&file.document, edits).map(Some));
         }
-    });
-    for (index, edits) in judge.in_place.iter().filter(|_| batch.wants_texts()).collect::<Vec<_>>() {
-        let file = &folder.members[*index].file;
-        batch.change(&file.path, Some(&file.document.text), rewrite(&file.document, edits).map(Some));
     }
     judge.delegated
+}
+
+/// The addresses that Terraform and OpenTofu do not both have, with the same list.
+fn disputed<'a>(readings: &[Module<'a>]) -> HashSet<&'a str> {
+    let [terraform, opentofu] = readings else { return HashSet::new() };
+    let lists = |module: &Module<'a>| -> HashSet<_> {
+        let declared = module.resources.iter().filter(|resource| resource.is_declared());
+        declared.map(|resource| (resource.address(), Vec::from_iter(resource.ignored().paths()))).collect()
+    };
+    lists(terraform).symmetric_difference(&lists(opentofu)).map(|(address, _)| *address).collect()
 }
 
 fn is_reported(session: &Session, folder: &Folder, resource: &Resource) -> bool {
@@ -82,16 +88,16 @@ fn is_reported(session: &Session, folder: &Folder, resource: &Resource) -> bool 
     }
 }
 
-struct Judge<'j, 'a> {
+struct Judge<'j> {
     session: &'j Session<'j>,
     folder: &'j Folder<'j>,
-    readings: &'j [Module<'a>],
+    disputed: HashSet<&'j str>,
     /// By member.
     in_place: BTreeMap<usize, Edits>,
     delegated: Delegated,
 }
 
-impl Judge<'_, '_> {
+impl Judge<'_> {
     fn place(&mut self, resource: &Resource, proposal: Proposal, outcome: &mut Outcome) {
         let Proposal { rule, paths, message, action, at } = proposal;
         let mut fixes = Vec::new();
@@ -135,7 +141,7 @@ impl Judge<'_, '_> {
         if matches!(self.folder.member(resource.first).role, Role::Foreign)
             && !matches!(holder_role, Role::Own | Role::Handwritten(_))
         {
-            if !self.readings.iter().all(|reading| reading.resources.iter().any(|other| is_alike(resource, other))) {
+            if self.disputed.contains(resource.address()) {
                 return Err("The module has other code for OpenTofu than for Terraform, so no one override is safe. Write one by hand.".to_owned());
             }
             let beneath = holder.list().paths().cloned().collect();
@@ -185,10 +191,4 @@ impl Judge<'_, '_> {
         };
         edits.entry(part.declaration.block).or_default().merge(edit);
     }
-}
-
-fn is_alike(resource: &Resource, other: &Resource) -> bool {
-    other.is_declared()
-        && other.address() == resource.address()
-        && other.ignored().paths().eq(resource.ignored().paths())
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::request::Request;
 use crate::disk::EntryKind;
@@ -75,14 +75,23 @@ impl<'a> Session<'a> {
         paths.into_iter().flatten().map(|path| self.lock_files.get(Arc::clone(path), || read(path))).collect()
     }
 
-    pub fn record_reach(&self, record: impl FnOnce(&mut Reach)) {
-        if self.request.plan.is_some() {
-            record(&mut self.reach.lock().unwrap_or_else(PoisonError::into_inner));
+    /// The record is kept only with a plan.
+    fn reach(&self) -> Option<MutexGuard<'_, Reach>> {
+        self.request.plan.as_ref().map(|_| self.reach.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub fn record_reached<'r>(&self, calls: &[String], addresses: impl Iterator<Item = &'r str>) {
+        let Some(mut reach) = self.reach() else { return };
+        reach.calls.extend(calls.iter().cloned());
+        for address in addresses {
+            reach.blocks.extend(calls.iter().map(|call| Block { call: call.clone(), address: address.to_owned() }));
         }
     }
 
     pub fn record_unfollowed(&self, calls: impl IntoIterator<Item = String>) {
-        self.record_reach(|reach| reach.unfollowed_calls.extend(calls));
+        if let Some(mut reach) = self.reach() {
+            reach.unfollowed_calls.extend(calls);
+        }
     }
 
     /// A module that something calls. One that many may call is read once and kept.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::engine::batch::Batch;
-use crate::engine::folder::{Folder, Host, Member, Role};
+use crate::engine::folder::{Folder, Host, Member, Role, Site};
 use crate::engine::overriding::{Target, judge_with_override};
 use crate::engine::session::Session;
 use crate::outcome::Unexamined;
@@ -105,6 +105,7 @@ impl Installed<'_> {
         });
         let theirs = files.iter().filter(|file| on_disk.as_ref().is_none_or(|(ours, _)| ours.path != file.path));
         let folder = Folder {
+            site: Site::Installed,
             members: theirs
                 .map(|file| Member { file: Arc::clone(file), role: role.clone(), host: Some(self.anchor.clone()) })
                 .collect(),

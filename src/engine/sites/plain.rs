@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Use, installed, own_files};
 use crate::engine::batch::Batch;
-use crate::engine::folder::{Folder, Member, Role};
+use crate::engine::folder::{Folder, Member, Role, Site};
 use crate::engine::judge::judge;
 use crate::engine::session::Session;
 use crate::problem::Problem;
@@ -59,6 +59,7 @@ fn judge_members(
         units.filter_map(|path| Unit::load(session.environment, &path).ok()).any(|unit| unit.has_literal_input(name))
     };
     let folder = Folder {
+        site: Site::Plain,
         members,
         calls: uses.iter().filter(|_| request.plan.is_some()).flat_map(|each| each.calls.clone()).collect(),
         surroundings: Surroundings {

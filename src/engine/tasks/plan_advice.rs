@@ -2,10 +2,13 @@
 
 use super::proposal::Candidate;
 use crate::disk::is_stdin;
-use crate::engine::folder::Role;
-use crate::plan::{Difference, Origin, Plan};
+use crate::engine::folder::{Role, Site};
+use crate::plan::{Block, Difference, Origin, Plan};
 use crate::syntax::AttrPath;
 use crate::terraform::Mention;
+
+const DEFERRED: &str =
+    "which is read only at apply because something that it depends on changes (depends_on on a module does that)";
 
 pub(super) struct Advisor<'c, 'a> {
     pub candidate: Candidate<'c, 'a>,
@@ -40,56 +43,48 @@ impl Advisor<'_, '_> {
     pub fn add(&self, path: &AttrPath) -> String {
         let Candidate { session, folder, resource, .. } = self.candidate;
         let file = session.shown(&self.candidate.place().file);
-        let address = if self.is_installed() { folder.address(resource.first) } else { resource.address().to_owned() };
+        let address =
+            if folder.site == Site::Installed { folder.address(resource.first) } else { resource.address().to_owned() };
         self.command(&["add", "--resource", &address, "--ignore", &path.to_string()], &file)
     }
 
-    fn is_installed(&self) -> bool {
-        self.candidate.resource.first.file.path.components().any(|part| part.as_os_str() == ".terraform")
-            && self.candidate.place().file.extension().is_some_and(|extension| extension != "hcl")
-    }
-
+    /// With the flags that it takes to reach the resource.
     fn command(&self, words: &[&str], path: &str) -> String {
-        let request = self.candidate.session.request;
-        let is_outside_paths = matches!(self.candidate.role(self.candidate.resource.first), Role::Locked(_))
-            && self.candidate.place().file.ends_with(crate::terragrunt::UNIT_FILE);
-        let carried = [
-            ("--installed", self.is_installed()),
-            ("--override", request.overrides_local_modules || is_outside_paths),
-            ("--fetch", request.fetch_timeout.is_some()),
-        ];
-        let carried = carried.into_iter().filter_map(|(flag, is_needed)| is_needed.then_some(flag));
-        let words = ["tfsteady"]
-            .into_iter()
-            .chain(words.iter().copied())
-            .chain(carried)
-            .chain(Some(path).filter(|path| *path != "."));
-        words.map(shell_word).collect::<Vec<_>>().join(" ")
+        let Candidate { session, folder, resource, .. } = self.candidate;
+        let is_outside_paths =
+            folder.site == Site::Unit && matches!(self.candidate.role(resource.first), Role::Locked(_));
+        let mut words = [&["tfsteady"], words].concat();
+        words.extend((folder.site == Site::Installed).then_some("--installed"));
+        words.extend((session.request.overrides_local_modules || is_outside_paths).then_some("--override"));
+        words.extend(session.request.fetch_timeout.map(|_| "--fetch"));
+        words.extend((path != ".").then_some(path));
+        words.into_iter().map(shell_word).collect::<Vec<_>>().join(" ")
     }
 
     /// Names the data source that a new value comes from, and says if the plan could not read it.
     pub fn data_source(&self, difference: &Difference) -> Option<String> {
         let Candidate { folder, module, resource, .. } = self.candidate;
-        (difference.origin == Origin::Configuration && (difference.is_unknown || difference.forces_replacement))
-            .then_some(())?;
-        let mentions: Vec<_> =
-            module.lookup(resource, &difference.path).iter().flat_map(|found| module.mentions(found).certain).collect();
-        let references = || mentions.iter().filter_map(Mention::reference);
-        let deferred = |block: &&crate::plan::Block| {
-            let is_here = folder.calls.contains(&block.call) && references().any(|address| address == block.address);
-            let is_in_a_caller =
-                folder.calls.iter().any(|call| call.len() > block.call.len() && call.starts_with(&block.call));
-            let is_in_a_child =
-                references().any(|address| address.starts_with("module.") && block.call.ends_with(address));
-            (is_here, is_in_a_child || is_in_a_caller && references().any(|address| address.starts_with("var.")))
+        if difference.origin != Origin::Configuration || !(difference.is_unknown || difference.forces_replacement) {
+            return None;
+        }
+        let found = module.lookup(resource, &difference.path);
+        let mentions: Vec<_> = found.iter().flat_map(|found| module.mentions(found).certain).collect();
+        let references: Vec<_> = mentions.iter().filter_map(Mention::reference).collect();
+
+        let is_used_here =
+            |read: &&Block| folder.calls.contains(&read.call) && references.contains(&read.address.as_str());
+        let may_be_passed_on = |read: &&Block| {
+            let is_in_a_caller = folder.calls.iter().any(|call| *call != read.call && call.starts_with(&read.call));
+            references.iter().any(|name| {
+                is_in_a_caller && name.starts_with("var.") || name.starts_with("module.") && read.call.ends_with(name)
+            })
         };
-        let waits = "which is read only at apply because something that it depends on changes (depends_on on a module does that)";
-        let reads = || self.plan.deferred_reads.iter().filter(|_| difference.is_unknown);
-        match (reads().find(|block| deferred(block).0), reads().find(|block| deferred(block).1)) {
-            (Some(block), _) => Some(format!("comes from {block}, {waits}")),
-            (None, Some(block)) => Some(format!("may come from {block}, {waits}")),
+        let deferred = || self.plan.deferred_reads.iter().filter(|_| difference.is_unknown);
+        match (deferred().find(is_used_here), deferred().find(may_be_passed_on)) {
+            (Some(read), _) => Some(format!("comes from {read}, {DEFERRED}")),
+            (None, Some(read)) => Some(format!("may come from {read}, {DEFERRED}")),
             (None, None) => {
-                references().find(|address| address.starts_with("data.")).map(|address| format!("comes from {address}"))
+                references.iter().find(|name| name.starts_with("data.")).map(|name| format!("comes from {name}"))
             }
         }
     }

@@ -7,7 +7,7 @@ use super::generated::Generated;
 use super::layers::{Layer, Layers, ROOT};
 use crate::edit::EditError;
 use crate::engine::batch::Batch;
-use crate::engine::folder::{Folder, Host, Member};
+use crate::engine::folder::{Folder, Host, Member, Site};
 use crate::engine::overriding::{Target, judge_with_override};
 use crate::engine::session::Session;
 use crate::engine::tree::Tree;
@@ -81,6 +81,7 @@ impl UnitSite<'_> {
 
     fn folder<'f>(&'f self, layer: &Layer, surroundings: Surroundings<'f>) -> Folder<'f> {
         let mut folder = Folder {
+            site: Site::Unit,
             members: Vec::new(),
             calls: layer.calls.clone(),
             surroundings,
