@@ -55,6 +55,11 @@ impl Document {
         self.json_blocks.is_some()
     }
 
+    /// At every depth.
+    pub fn item_count(&self) -> usize {
+        self.nodes.len()
+    }
+
     pub fn items(&self) -> impl Iterator<Item = Item<'_>> + Clone {
         self.siblings(0..self.nodes.len())
     }

@@ -6,6 +6,7 @@ use hcl_edit::expr::FuncCall;
 use path_clean::PathClean;
 
 use super::functions;
+use super::patterns::between_slashes;
 use super::state::{Evaluator, FrameId, directory_of};
 use super::value::{Eval, Stop, Value, fault, unknown};
 use crate::paths::{relative, repository_root, slashed};
@@ -80,6 +81,10 @@ impl Evaluator<'_> {
                     .map(|text| (&*text.str(0..text.len())).into())
                     .map_err(|problem| Stop::Broken(problem.into())),
             },
+            ("regex", [pattern, text]) => self.first_match(&pattern.text()?, &text.text()?),
+            ("replace", [text, Value::String(old), new]) if let Some(pattern) = between_slashes(old) => {
+                self.replace_matches(&text.text()?, pattern, &new.text()?)
+            }
             ("run_cmd" | "sops_decrypt_file", _) => {
                 unknown(format!("it calls `{name}`, and tfsteady runs no commands"))
             }

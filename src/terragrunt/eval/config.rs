@@ -41,7 +41,8 @@ impl Evaluator<'_> {
 
     fn local(&mut self, frame: FrameId, name: &str) -> Eval {
         if let Some(known) = self.frame(frame).locals.get(name) {
-            return known.clone().unwrap_or_else(|| unknown(format!("`local.{name}` depends on itself")));
+            let copy = known.clone().unwrap_or_else(|| unknown(format!("`local.{name}` depends on itself")));
+            return self.paid_for(copy);
         }
         let Some(&item) = self.local_names(frame).get(name) else {
             return fault(format!("there is no local `{name}`"));
@@ -54,8 +55,9 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn includes(&mut self, frame: FrameId) -> Eval<Vec<Include>> {
-        if let Some(known) = &self.frame(frame).includes {
-            return known.clone();
+        if let Some(known) = self.frame(frame).includes.clone() {
+            self.spend(known.iter().flatten().map(|include| size_of::<Include>() + include.name.len()).sum())?;
+            return known;
         }
         self.frame(frame).includes = Some(unknown("the path of an include depends on an include"));
         let document = self.document(frame);
@@ -95,8 +97,9 @@ impl Evaluator<'_> {
                 if include.frame == frame {
                     return unknown("a file includes itself");
                 }
-                layers.extend(evaluator.layers(include.frame)?);
-                evaluator.spend(layers.len() * size_of::<FrameId>())?;
+                let inherited = evaluator.layers(include.frame)?;
+                evaluator.spend(size_of_val(inherited.as_slice()))?;
+                layers.extend(inherited);
             }
             Ok(layers)
         })
@@ -116,7 +119,7 @@ impl Evaluator<'_> {
     }
 
     fn own_source(&mut self, frame: FrameId) -> Eval<Option<String>> {
-        let document = self.document(frame);
+        let document = self.searched(frame)?;
         if document.argument("terraform").is_some() {
             return unknown("`terraform` is written as an argument");
         }
@@ -128,7 +131,7 @@ impl Evaluator<'_> {
     pub fn has_known_input(&mut self, name: &str) -> bool {
         let layers = self.layers(FrameId::UNIT).unwrap_or_else(|_| vec![FrameId::UNIT]);
         let input = layers.into_iter().find_map(|layer| {
-            let inputs = self.document(layer).argument("inputs")?.expression().ok()?;
+            let inputs = self.searched(layer).ok()?.argument("inputs")?.expression().ok()?;
             self.only_member(layer, &inputs, name)
         });
         matches!(input, Some(Ok(Value::String(_) | Value::Bool(_) | Value::Number(_))))
@@ -194,7 +197,7 @@ impl Evaluator<'_> {
         }
         let mut merged = BTreeMap::new();
         for layer in self.layers(frame)?.into_iter().rev() {
-            if let Some(inputs) = self.document(layer).argument("inputs") {
+            if let Some(inputs) = self.searched(layer)?.argument("inputs") {
                 let value = self.argument(layer, inputs)?;
                 merged.extend(self.force(value)?.object()?.clone());
             }
@@ -207,8 +210,9 @@ impl Evaluator<'_> {
         let Value::Locals(frame) = value else { return Ok(value) };
         let mut names: Vec<_> = self.local_names(frame).keys().cloned().collect();
         names.sort();
+        self.spend(names.iter().map(String::len).sum())?;
         let members = names.into_iter().map(|name| {
-            let value = self.local(frame, &name).and_then(|value| self.paid_for(value));
+            let value = self.local(frame, &name);
             (name, value.unwrap_or_else(Value::Stopped))
         });
         Ok(Value::Object(members.collect()))

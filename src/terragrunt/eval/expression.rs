@@ -12,8 +12,8 @@ use crate::syntax::expression::scalar;
 
 impl Evaluator<'_> {
     pub(super) fn evaluate(&mut self, frame: FrameId, expression: &Expression) -> Eval {
-        let value = self.deeper(|evaluator| evaluator.evaluate_form(frame, expression))?;
-        self.paid_for(value)
+        let result = self.deeper(|evaluator| evaluator.evaluate_form(frame, expression));
+        self.paid_for(result)
     }
 
     fn evaluate_form(&mut self, frame: FrameId, expression: &Expression) -> Eval {
@@ -37,7 +37,7 @@ impl Evaluator<'_> {
             Expression::Object(members) => {
                 let member = |(key, member): (&ObjectKey, &hcl_edit::expr::ObjectValue)| {
                     let key = match key {
-                        ObjectKey::Ident(name) => name.as_str().to_owned(),
+                        ObjectKey::Ident(name) => self.spend(name.len()).map(|()| name.as_str().to_owned())?,
                         ObjectKey::Expression(key) => self.evaluate(frame, key)?.text()?,
                     };
                     Ok((key, Value::member(self.evaluate(frame, member.expr()))?))
@@ -91,7 +91,7 @@ impl Evaluator<'_> {
 
     pub(super) fn template_element(&mut self, frame: FrameId, element: &Element) -> Eval<String> {
         match element {
-            Element::Literal(text) => Ok(text.value().clone()),
+            Element::Literal(text) => self.spend(text.len()).map(|()| text.value().clone()),
             Element::Interpolation(inner) if inner.strip == Strip::None => self.evaluate(frame, &inner.expr)?.text(),
             Element::Directive(directive)
                 if let Directive::If(choice) = &**directive

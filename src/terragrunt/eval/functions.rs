@@ -1,16 +1,12 @@
 //! The string and collection functions that a `source` is commonly built with.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use path_clean::PathClean;
-use regex_lite::Regex;
 
-use super::value::{Eval, Stop, Value, fault, unknown};
+use super::value::{Eval, Value, fault, unknown};
 use crate::limits;
-
-/// Longer input to a regular expression is no part of a `source`, and could take long to match.
-const REGEX_BYTES: usize = 4096;
 
 pub(super) fn call(name: &str, arguments: &[Value]) -> Eval {
     let text = |result: &str| Ok(Value::from(result));
@@ -24,7 +20,8 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Eval {
         ("trimspace", [value]) => text(value.text()?.trim()),
         ("chomp", [value]) => text(value.text()?.trim_end_matches(['\r', '\n'])),
         ("trim", [value, characters]) => {
-            text(value.text()?.trim_matches(&characters.text()?.chars().collect::<Vec<_>>()[..]))
+            let (value, characters) = (value.text()?, characters.text()?.chars().collect::<BTreeSet<_>>());
+            text(value.trim_matches(|character| characters.contains(&character)))
         }
         ("trimprefix", [value, prefix]) => {
             value.text().and_then(|value| text(value.strip_prefix(&prefix.text()?).unwrap_or(&value)))
@@ -37,7 +34,6 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Eval {
         ("strcontains", [value, part]) => Ok(Value::Bool(value.text()?.contains(&part.text()?))),
         ("substr", [value, offset, length]) => substring(&value.text()?, offset.number()?, length.number()?),
         ("replace", [value, old, new]) => replace(&value.text()?, &old.text()?, &new.text()?),
-        ("regex", [pattern, value]) => first_match(&pattern.text()?, &value.text()?),
         ("format", [pattern, values @ ..]) => format(&pattern.text()?, values),
         ("basename", [path]) => text(basename(&path.text()?)),
         ("dirname", [path]) => text(&dirname(&path.text()?)),
@@ -92,7 +88,7 @@ fn is_blank(value: &Value) -> bool {
 }
 
 /// Refuses a result before it is made, if it could be larger than all values together may be.
-fn bounded(count: usize, each: usize) -> Eval<()> {
+pub(super) fn bounded(count: usize, each: usize) -> Eval<()> {
     if count.saturating_mul(each) > limits::EVALUATION_BYTES {
         return unknown(format!("a value grows past the limit of {} MiB", limits::EVALUATION_BYTES >> 20));
     }
@@ -120,32 +116,9 @@ fn substring(text: &str, offset: f64, length: f64) -> Eval {
     Ok(Value::String(text.chars().skip(start).take(if length < 0.0 { usize::MAX } else { length as usize }).collect()))
 }
 
-fn regex(pattern: &str, text: &str) -> Eval<Regex> {
-    let small = pattern.len().max(text.len()) <= REGEX_BYTES;
-    let compiled =
-        small.then(|| regex_lite::RegexBuilder::new(pattern).size_limit(16 * REGEX_BYTES).build().ok()).flatten();
-    compiled.ok_or_else(|| Stop::Unknown("it uses a regular expression that tfsteady does not evaluate".to_owned()))
-}
-
 fn replace(text: &str, old: &str, new: &str) -> Eval {
-    let Some(pattern) = old.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) else {
-        bounded(text.matches(old).count(), new.len())?;
-        return Ok(Value::String(text.replace(old, new)));
-    };
-    bounded(2 * text.len() + 1, new.len())?;
-    Ok(Value::String(regex(pattern, text)?.replace_all(text, new).into_owned()))
-}
-
-fn first_match(pattern: &str, text: &str) -> Eval {
-    let pattern = regex(pattern, text)?;
-    let Some(captures) = pattern.captures(text) else { return fault("`regex` finds no match") };
-    let mut groups = captures.iter().map(|group| group.map_or(Value::Null, |group| group.as_str().into()));
-    let whole = groups.next().unwrap_or(Value::Null);
-    Ok(match pattern.capture_names().skip(1).map(|name| name.map(str::to_owned)).collect::<Option<Vec<_>>>() {
-        Some(names) if names.is_empty() => whole,
-        Some(names) => Value::Object(names.into_iter().zip(groups).collect()),
-        None => Value::List(groups.collect()),
-    })
+    bounded(text.matches(old).count(), new.len())?;
+    Ok(Value::String(text.replace(old, new)))
 }
 
 fn format(pattern: &str, values: &[Value]) -> Eval {

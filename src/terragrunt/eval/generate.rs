@@ -1,5 +1,6 @@
 //! The files that a unit's `generate` blocks write, its own and those that it inherits.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -35,11 +36,13 @@ const FIELDS: [&str; 4] = ["path", "contents", "disable", "if_exists"];
 impl Evaluator<'_> {
     pub fn generates(&mut self, frame: FrameId) -> Eval<Vec<Generate>> {
         let mut generates: Vec<Generate> = Vec::new();
+        let mut names = HashSet::new();
         for layer in self.layers(frame)? {
-            let (file, document) = (self.frame(layer).path.clone(), self.document(layer));
+            let (file, document) = (self.frame(layer).path.clone(), self.searched(layer)?);
             for item in document.items().filter(|item| item.is_named("generate")) {
                 for (name, [path, contents, disable, if_exists]) in self.entries(layer, item)? {
-                    if generates.iter().any(|stronger| stronger.name == name) {
+                    self.spend(size_of::<Generate>() + name.len())?;
+                    if !names.insert(name.clone()) {
                         continue;
                     }
                     let text = |value: Value| value.text().unwrap_or_else(|_| UNKNOWN_TEXT.to_owned());

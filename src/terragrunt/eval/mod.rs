@@ -9,8 +9,12 @@ mod expression;
 mod functions;
 mod generate;
 mod operators;
+mod patterns;
 mod state;
 mod value;
+
+#[cfg(test)]
+mod budget_tests;
 
 pub use generate::{Generate, UNKNOWN_TEXT};
 pub use state::{Environment, Evaluator, FrameId};

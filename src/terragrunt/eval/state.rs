@@ -83,7 +83,15 @@ impl<'a> Evaluator<'a> {
         Arc::clone(&self.frames[id.0].document)
     }
 
+    /// The document, for a search that goes through its items.
+    pub(super) fn searched(&mut self, id: FrameId) -> Eval<Arc<Document>> {
+        let document = self.document(id);
+        self.spend(document.item_count())?;
+        Ok(document)
+    }
+
     pub(super) fn open(&mut self, from: FrameId, path: &Path, is_included: bool) -> Eval<FrameId> {
+        self.spend(self.frames.len())?;
         let opener = &self.frames[from.0];
         let config_directory = if is_included { &opener.config_directory } else { directory_of(path) };
         let is_same = |frame: &Frame| {
@@ -106,7 +114,7 @@ impl<'a> Evaluator<'a> {
         Ok(FrameId(self.frames.len() - 1))
     }
 
-    /// Every value made is paid for, so that time and memory are bounded whatever the input.
+    /// Every value made and every search is paid for, so that time and memory are bounded whatever the input.
     pub(super) fn spend(&mut self, bytes: usize) -> Eval<()> {
         self.budget = self.budget.saturating_sub(bytes);
         if self.budget == 0 {
@@ -126,10 +134,11 @@ impl<'a> Evaluator<'a> {
         result
     }
 
-    pub(super) fn paid_for(&mut self, value: Value) -> Eval {
-        let (bytes, depth) = value.measure();
+    /// A stop is paid for too, since `try` and collections go on after one.
+    pub(super) fn paid_for(&mut self, result: Eval) -> Eval {
+        let (bytes, depth) = result.as_ref().map_or_else(|stop| (stop.measure(), 0), Value::measure);
         self.spend(bytes)?;
-        if depth > limits::NESTING { too_deep() } else { Ok(value) }
+        if depth > limits::NESTING { too_deep() } else { result }
     }
 }
 

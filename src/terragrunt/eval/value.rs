@@ -23,6 +23,17 @@ pub enum Stop {
     Broken(Box<Problem>),
 }
 
+impl Stop {
+    /// Roughly the bytes that it takes.
+    pub(super) fn measure(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Unknown(text) | Self::NeedsEnv(text) | Self::Fault(text) => text.len(),
+                Self::Broken(problem) => size_of::<Problem>() + problem.message.len(),
+            }
+    }
+}
+
 pub(super) fn unknown<T>(reason: impl Into<String>) -> Eval<T> {
     Err(Stop::Unknown(reason.into()))
 }
@@ -143,6 +154,7 @@ impl Value {
             Self::Object(members) => {
                 sum(&mut members.iter().flat_map(|(key, member)| [(key.len(), 0), member.measure()]))
             }
+            Self::Stopped(stop) => (stop.measure(), 0),
             _ => (size_of::<Self>(), 0),
         }
     }
