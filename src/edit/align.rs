@@ -27,7 +27,7 @@ struct Run {
 }
 
 /// `new` is `old` with `splices`, which are in order.
-pub(super) fn realign(old: &Text, new: Text, splices: &[Splice]) -> Text {
+pub fn realign(old: &Text, new: Text, splices: &[Splice]) -> Text {
     let (old_runs, new_runs) = (runs(old), runs(&new));
     let mut corrections = Vec::new();
     let mut shift = 0;
@@ -44,6 +44,18 @@ pub(super) fn realign(old: &Text, new: Text, splices: &[Splice]) -> Text {
     if corrections.is_empty() { new } else { apply(&new, corrections.into_iter().cloned().collect()) }
 }
 
+/// The lines of a block, and those next to it whose trailing comments may be lined up with its own.
+pub(super) fn reach(text: &Text, block: Span) -> Span {
+    let may_have_comment = |line: &Span| text[line.clone()].iter().any(|byte| b"#/".contains(byte));
+    let lines = text.line_start(block.start)..text.next_line(block.end);
+    let below = std::iter::successors(Some(lines.end..text.next_line(lines.end)), |line| {
+        Some(line.end..text.next_line(line.end))
+    });
+    let first = text.lines_above(lines.start).take_while(may_have_comment).last();
+    let last = below.take_while(may_have_comment).last();
+    first.map_or(lines.start, |line| line.start)..last.map_or(lines.end, |line| line.end)
+}
+
 /// The runs that touch the lines of `span`, or the line on either side.
 fn near<'a>(runs: &'a [Vec<Run>; 2], text: &Text, span: Span) -> impl Iterator<Item = &'a Run> + use<'a> {
     let (first, last) = (text.line_index(span.start), text.line_index(span.end));
@@ -54,7 +66,7 @@ fn near<'a>(runs: &'a [Vec<Run>; 2], text: &Text, span: Span) -> impl Iterator<I
 }
 
 fn runs(text: &Text) -> [Vec<Run>; 2] {
-    let tokens: Vec<_> = Lexer::new(text, text.start()..text.len()).collect();
+    let tokens = Lexer::new(text, text.start()..text.len()).spread();
     let mut lines: Vec<_> =
         tokens.split(|token| token.kind == Kind::Newline).map(|line| read_line(text, line)).collect();
 

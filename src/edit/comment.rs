@@ -1,5 +1,7 @@
 //! The comment that says why an entry is there, and how to recognise it again.
 
+use crate::syntax::{AttrPath, Kind, Lexer};
+
 /// One line of text that ends in `(tfsteady)` or `(tfsteady: RULE)`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Comment(pub(super) String);
@@ -37,7 +39,21 @@ impl Comment {
 
     /// The entries that a line from [`Self::line_about`] names.
     pub(super) fn subjects(line: &str) -> Option<Vec<&str>> {
-        let (subjects, _) = line.trim().strip_prefix("# ")?.split_once(SUBJECT_END)?;
-        Some(subjects.split(", ").collect())
+        let line = line.trim().strip_prefix("# ")?;
+        // By tokens, because a key may hold either separator, and a plain reason too.
+        let (mut subjects, mut start) = (Vec::new(), 0);
+        for token in Lexer::new(line.as_bytes(), 0..line.len()) {
+            let is_last = line.get(token.span.end..)?.starts_with(SUBJECT_END);
+            if is_last || token.kind == Kind::Comma {
+                let subject = line.get(start..if is_last { token.span.end } else { token.span.start })?.trim();
+                subject.parse::<AttrPath>().ok()?;
+                subjects.push(subject);
+                start = token.span.end;
+            }
+            if is_last {
+                return Some(subjects);
+            }
+        }
+        None
     }
 }

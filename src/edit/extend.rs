@@ -53,20 +53,22 @@ fn add(window: &mut Window, addition: &Addition) -> Option<()> {
 
     window.splice(window.open(window.lifecycle()?))?;
     let line = if list.elements.is_empty() { comment.line() } else { comment.line_about(&addition.entries) };
-    let start = window.argument()?.span().start;
-    // Before the argument itself, since the start of its line may be inside a block comment.
-    let indent = window.text().indent_at(start);
-    window.splice(vec![Splice::insert(start, format!("{line}{}{indent}", window.newline))])
+    let start = window.line_start(window.argument()?);
+    window.splice(vec![Splice::insert(start, window.lines(&window.text().indent_at(start), [line]))])
 }
 
 fn add_inline(window: &Window, list: &List, entries: &[String]) -> Splice {
     let entries = entries.join(", ");
-    match list.elements.last() {
-        None => Splice::insert(list.span.start + 1, entries),
-        Some(last) => {
-            let end = window.text().skip_blanks_back(list.close());
-            Splice::insert(end, if last.comma.is_some() { format!(" {entries},") } else { format!(", {entries}") })
+    let end = window.text().skip_blanks_back(list.close());
+    match list.elements.last().map(|last| last.comma) {
+        None if list.comments.first().is_some_and(|comment| comment.start == list.span.start + 1) => {
+            Splice::insert(list.span.start + 1, entries + " ")
         }
+        None => Splice::insert(list.span.start + 1, entries),
+        Some(None) => Splice::insert(end, format!(", {entries}")),
+        Some(Some(comma)) if comma + 1 == end => Splice::insert(end, format!(" {entries},")),
+        // After a comment, so there is no space before the bracket yet, as a comma wants.
+        Some(Some(_)) => Splice::insert(end, format!(" {entries}, ")),
     }
 }
 

@@ -118,6 +118,10 @@ impl<'a> Members<'a> {
         match (self.spans.first().zip(self.spans.last()), text) {
             (Some((first, last)), Some(text)) => Splice::replace(first.start..last.end, text),
             (None, Some(text)) => Splice::insert(self.brackets.start + 1, text),
+            // The white space was there before the members, if the first touches its bracket.
+            (Some((first, last)), None) if first.start == self.brackets.start + 1 => {
+                Splice::delete(first.start..last.end)
+            }
             (_, None) => Splice::delete(self.brackets.start + 1..self.brackets.end - 1),
         }
     }

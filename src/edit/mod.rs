@@ -13,6 +13,11 @@ mod splice;
 mod verify;
 mod window;
 
+#[cfg(test)]
+mod tests;
+
+#[cfg(any(test, fuzzing))]
+pub use align::realign;
 pub use change::{Edits, ListEdit};
 pub use comment::Comment;
 pub use rewrite::{EditError, file_unit, preview, rewrite};

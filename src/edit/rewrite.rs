@@ -32,13 +32,15 @@ pub fn rewrite(document: &Document, edits: &Edits) -> Result<Text, EditError> {
 /// One edit by itself, as an editor or a code review offers it. Takes time for the block only.
 pub fn preview(block: Item, edit: &ListEdit) -> Option<Splice> {
     let text = &block.document.text;
-    let (span, mut new) = edit_block(block, edit, &file_unit(block.document))?;
-    if !block.document.is_json() {
-        let old = Text::new(&text[span.clone()]);
-        let splice = Splice::minimal(&old, 0..old.len(), &new);
-        new = align::realign(&old, new, &[splice]);
+    let (span, new) = edit_block(block, edit, &file_unit(block.document))?;
+    if block.document.is_json() {
+        return Some(Splice::minimal(text, span, &new));
     }
-    Some(Splice::minimal(text, span, &new))
+    let reach = align::reach(text, span.clone());
+    let old = Text::new(&text[reach.clone()]);
+    let splice = Splice::minimal(&old, span.start - reach.start..span.end - reach.start, &new);
+    let new = align::realign(&old, apply(&old, vec![splice.clone()]), &[splice]);
+    Some(Splice::minimal(text, reach, &new))
 }
 
 /// One level of indentation, as the first blocks of the file have it.

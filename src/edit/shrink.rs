@@ -1,7 +1,7 @@
 //! Takes entries out of a native resource, with the comments that tfsteady wrote for them, and
 //! then the list and the `lifecycle` block if nothing is left in them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::comment::Comment;
 use super::splice::Splice;
@@ -48,11 +48,15 @@ fn item_span(window: &Window, item: Item) -> Span {
     let Some(lines) = own_lines(window, item.span()) else {
         return text.skip_blanks_back(item.span().start)..item.span().end;
     };
-    let above = window.lines_above(lines.start).next().unwrap_or_default();
+    let above = text.lines_above(lines.start).next().unwrap_or_default();
     let below = lines.end..text.next_line(lines.end);
+    let closes_block = |line: usize| {
+        let mut tokens = Lexer::new(text, line..text.len());
+        tokens.find(|token| !token.kind.is_comment()).is_some_and(|token| token.kind == Kind::Close(b'}'))
+    };
     match (text[above.clone()].trim_ascii(), text[below.clone()].trim_ascii()) {
-        (b"", b"" | [b'}', ..]) => above.start..lines.end,
-        ([.., b'{'], b"") if text.get(text.skip_blanks(below.end)) != Some(&b'}') => lines.start..below.end,
+        (b"", next) if next.is_empty() || closes_block(below.start) => above.start..lines.end,
+        ([.., b'{'], b"") if !closes_block(below.end) => lines.start..below.end,
         _ => lines,
     }
 }
@@ -71,17 +75,25 @@ fn element_spans(window: &Window, list: &List, dropped: &BTreeSet<usize>) -> Vec
             None => spans.push(span),
         }
     }
-    // What went from the middle of a line to its end takes the space before it along.
-    for span in spans.iter_mut().filter(|span| text[span.end - 1] != b'\n' && text.ends_line(span.end)) {
-        *span = own_lines(window, span.clone()).unwrap_or(text.skip_blanks_back(span.start)..span.end);
+    // What went from the middle of a line to its end, or to the list's, takes the space before it along.
+    for span in spans.iter_mut().filter(|span| text[span.end - 1] != b'\n') {
+        let before = text.skip_blanks_back(span.start);
+        if let Some(lines) = own_lines(window, span.clone()) {
+            *span = lines;
+        } else if text.ends_line(span.end) {
+            span.start = before;
+        } else if span.end == list.close() && !text.begins_line(span.start) {
+            // `terraform fmt` wants a space between a comma and the bracket, but none after a comment.
+            let end = text.skip_blanks_back(span.end);
+            *span = before..span.end.min(end + usize::from(text[..before].ends_with(b"*/")));
+        }
     }
     // A list with no trailing comma keeps having none.
-    if list.elements.last().is_some_and(|last| last.comma.is_none())
+    if let Some(last) = list.elements.last().filter(|last| last.comma.is_none())
         && let Some(kept) = last_kept
         && let Some(comma) = list.elements[kept].comma
     {
-        let after = text.skip_blanks(comma + 1);
-        spans.push(comma..if after == list.elements[kept + 1].span.start { after } else { comma + 1 });
+        spans.push(own_lines(window, comma..last.span.end).unwrap_or(comma..comma + 1));
     }
     spans
 }
@@ -104,15 +116,16 @@ fn comments_inside(window: &Window, list: &List, dropped: &BTreeSet<usize>) -> V
 /// Our comments above the argument that no longer speak of any entry.
 fn comments_above(window: &Window, argument: Item, list: &List, dropped: &BTreeSet<usize>) -> Vec<Span> {
     let text = window.text();
-    let lines = window.lines_above(argument.span().start).map(|span| (text.str(span.clone()), span));
+    let lines = text.lines_above(window.line_start(argument)).map(|span| (text.str(span.clone()), span));
     let ours: Vec<_> = lines.take_while(|(line, _)| Comment::is_ours(line)).collect();
-    let named: Vec<_> = ours.iter().filter_map(|(line, _)| Comment::subjects(line)).flatten().collect();
+    let named: HashSet<_> = ours.iter().filter_map(|(line, _)| Comment::subjects(line)).flatten().collect();
     let kept = list.elements.iter().enumerate().filter(|(index, _)| !dropped.contains(index));
-    let kept: Vec<_> = kept.map(|(_, element)| text.str(element.span.clone())).collect();
+    let kept: HashSet<_> = kept.map(|(_, element)| text.str(element.span.clone())).collect();
+    let keeps_unnamed = kept.iter().any(|entry| !named.contains(&**entry));
 
     let still_speaks = |line: &str| match Comment::subjects(line) {
-        Some(subjects) => kept.iter().any(|entry| subjects.contains(&&**entry)),
-        None => kept.iter().any(|entry| !named.contains(&&**entry)),
+        Some(subjects) => subjects.iter().any(|&subject| kept.contains(subject)),
+        None => keeps_unnamed,
     };
     ours.iter().filter(|(line, _)| !still_speaks(line)).map(|(_, span)| span.clone()).collect()
 }

@@ -91,6 +91,8 @@ impl Window {
             return vec![Splice::replace(body.start + 1..body.end - 1, outer)];
         }
         let continued = Lexer::new(text, inside.clone())
+            .spread()
+            .into_iter()
             .filter(|token| token.kind == Kind::Newline && !text.ends_line(token.span.end))
             .map(|token| Splice::insert(token.span.end, self.unit.as_str()));
         let mut splices: Vec<_> = continued.collect();
@@ -112,10 +114,9 @@ impl Window {
         end
     }
 
-    /// The lines above `offset`'s, nearest first, each with its line ending.
-    pub fn lines_above(&self, offset: usize) -> impl Iterator<Item = Span> {
-        let text = self.text();
-        let above = |start: usize| start.checked_sub(1).map(|feed| text.line_start(feed)..start);
-        std::iter::successors(above(text.line_start(offset)), move |line| above(line.start))
+    /// Where `item`'s line starts, which is further up if a block comment before it spans lines.
+    pub fn line_start(&self, item: Item) -> usize {
+        let breaks = Lexer::new(self.text(), 0..item.span().start).filter(|token| token.kind == Kind::Newline);
+        breaks.last().map_or(0, |token| token.span.end)
     }
 }

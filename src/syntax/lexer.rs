@@ -84,6 +84,26 @@ impl<'a> Lexer<'a> {
         Self { text: &text[..span.end], at: span.start, depth: 0, saw_awkward_heredoc: false, operators: 0 }
     }
 
+    /// The tokens, with each string that spans lines taken apart at its interpolations, whose line
+    /// breaks `terraform fmt` treats like any other.
+    pub fn spread(self) -> Vec<Token> {
+        let (text, mut tokens) = (self.text, Vec::new());
+        for mut token in self {
+            if token.kind == Kind::Quoted && text[token.span.clone()].contains(&b'\n') {
+                let mut inside = Self::new(text, token.span.start + 1..token.span.end);
+                drop(inside.quoted(token.span.start, |marker| {
+                    if text[marker.start + 1..marker.end].starts_with(b"{") {
+                        tokens.push(Token { kind: Kind::Quoted, span: token.span.start..marker.start + 1 });
+                        tokens.extend(Self::new(text, marker.start + 1..marker.end).spread());
+                        token.span.start = marker.end;
+                    }
+                }));
+            }
+            tokens.push(token);
+        }
+        tokens
+    }
+
     fn rest(&self) -> &'a [u8] {
         &self.text[self.at..]
     }
@@ -108,7 +128,7 @@ impl<'a> Lexer<'a> {
         self.at += 1;
         let kind = match (first, self.text.get(self.at)) {
             (b'\n', _) => Kind::Newline,
-            (b'"', _) => self.quoted(start)?,
+            (b'"', _) => self.quoted(start, drop)?,
             (b'{' | b'[' | b'(', _) => Kind::Open(first),
             (b'}' | b']' | b')', _) => Kind::Close(first),
             (b',', _) => Kind::Comma,
@@ -146,13 +166,18 @@ impl<'a> Lexer<'a> {
         Ok(Kind::BlockComment)
     }
 
-    fn quoted(&mut self, start: usize) -> Scan<Kind> {
+    /// `on_marker` is given each `$` or `%`, with what it begins.
+    fn quoted(&mut self, start: usize, mut on_marker: impl FnMut(Span)) -> Scan<Kind> {
         loop {
             self.skip_while(|byte| !matches!(byte, b'"' | b'\\' | b'$' | b'%' | b'\n'));
             match self.rest() {
                 [b'"', ..] => break,
                 [b'\\', escaped, ..] if *escaped != b'\n' => self.at += 2,
-                [b'$' | b'%', ..] => self.template_marker()?,
+                [b'$' | b'%', ..] => {
+                    let marker = self.at;
+                    self.template_marker()?;
+                    on_marker(marker..self.at);
+                }
                 _ => return SyntaxError::Unclosed("string").at(start),
             }
         }

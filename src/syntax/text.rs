@@ -67,6 +67,12 @@ impl Text {
         memchr(b'\n', &self[offset..]).map_or(self.len(), |feed| offset + feed + 1)
     }
 
+    /// The lines above `offset`'s, nearest first, each with its line ending.
+    pub fn lines_above(&self, offset: usize) -> impl Iterator<Item = Span> {
+        let above = |start: usize| (start > self.start()).then(|| self.line_start(start - 1)..start);
+        std::iter::successors(above(self.line_start(offset)), move |line| above(line.start))
+    }
+
     /// The offset after the spaces and tabs at `offset`.
     pub fn skip_blanks(&self, offset: usize) -> usize {
         offset + self[offset..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()

@@ -1,0 +1,100 @@
+//! Layouts that are easy to get wrong.
+
+use pretty_assertions::assert_eq;
+
+use super::*;
+use crate::syntax::{AttrPath, Document, Text};
+
+fn scan(text: &str) -> Document {
+    let blocks = |_: &str, name: &str| ["resource", "lifecycle"].contains(&name).then_some(0);
+    let text = Text::new(text);
+    if text.starts_with(b"{") { Document::json(&text, blocks) } else { Document::native(&text) }.unwrap()
+}
+
+/// Edits the last block, and requires the preview to do the same.
+fn edited(text: &str, edit: ListEdit) -> String {
+    let document = scan(text);
+    let block = document.items().last().unwrap();
+    let offered = apply(&document.text, vec![preview(block, &edit).unwrap()]);
+    let made = rewrite(&document, &Edits::from([(block.id(), edit)])).unwrap();
+    assert_eq!(offered.str(0..offered.len()), made.str(0..made.len()));
+    made.str(0..made.len()).into_owned()
+}
+
+fn adding(entries: &[&str], reason: Option<&str>) -> ListEdit {
+    let paths: Vec<AttrPath> = entries.iter().map(|entry| entry.parse().unwrap()).collect();
+    ListEdit::adding(&paths, reason.map(|reason| Comment::new(reason, None)))
+}
+
+fn lifecycle(contents: &str) -> String {
+    format!("resource {{\n  lifecycle {{\n    {contents}\n  }}\n}}\n")
+}
+
+fn list(list: &str) -> String {
+    lifecycle(&format!("ignore_changes = {list}"))
+}
+
+/// `position` is the one that the new entry gets.
+fn assert_round_trip(before: &str, reason: Option<&str>, position: usize, after: &str) {
+    assert_eq!(edited(before, adding(&["b"], reason)), after);
+    assert_eq!(edited(after, ListEdit::dropping([position])), before);
+}
+
+#[test]
+fn the_space_before_the_bracket_is_kept() {
+    let cases = [("[a,]", "[a, b,]"), ("[a, ]", "[a, b, ]"), ("[ a ]", "[ a, b ]"), ("[a, /**/]", "[a, /**/ b, ]")];
+    for (before, after) in cases {
+        assert_round_trip(&list(before), None, 1, &list(after));
+    }
+}
+
+#[test]
+fn a_leading_comma_goes_with_its_line() {
+    assert_eq!(edited(&list("[\n      a\n      , b\n    ]"), ListEdit::dropping([1])), list("[\n      a\n    ]"));
+}
+
+#[test]
+fn the_blank_line_goes_also_before_a_brace_with_a_comment() {
+    let after = "resource {\n  a = 1\n\n  lifecycle {\n    ignore_changes = [b]\n  }\n/**/ }\n";
+    assert_round_trip("resource {\n  a = 1\n/**/ }\n", None, 0, after);
+}
+
+#[test]
+fn the_reason_goes_above_a_block_comment_on_the_same_line() {
+    let after = lifecycle("# b -- Why. (tfsteady)\n    /* c\n*/ ignore_changes = [a, b]");
+    assert_round_trip(&lifecycle("/* c\n*/ ignore_changes = [a]"), Some("Why."), 1, &after);
+}
+
+#[test]
+fn a_reason_stays_while_its_entry_does_whatever_either_holds() {
+    for key in ["a, b", "a -- b"] {
+        let entry = format!("tags[\"{key}\"]");
+        let added = edited(&list("[a]"), adding(&[&entry], Some("Why.")));
+        assert_eq!(edited(&added, ListEdit::dropping([0])), added.replace("[a, ", "["));
+    }
+    let added = edited(&list("[]"), adding(&["a", "b"], Some("Set by a policy -- not by us.")));
+    assert_eq!(edited(&added, ListEdit::dropping([0])), added.replace("[a, ", "["));
+}
+
+#[test]
+fn the_preview_lines_up_comments_outside_the_block() {
+    let before = "a {}       # 1\nresource { # 2\n  lifecycle { ignore_changes = [b] }\n} # 3\n";
+    assert_eq!(edited(before, ListEdit::dropping([0])), "a {}       # 1\nresource { # 2\n}          # 3\n");
+}
+
+#[test]
+fn an_empty_json_object_keeps_its_white_space() {
+    assert_round_trip(r#"{"resource": { }}"#, None, 0, r#"{"resource": {"lifecycle": {"ignore_changes": ["b"]} }}"#);
+}
+
+#[test]
+fn line_breaks_in_an_interpolation_are_laid_out_like_any_other() {
+    let before = "resource {\n  lifecycle { a = \"${f(\n    1\n  )}\" }\n}\n";
+    let after = lifecycle("a = \"${f(\n      1\n    )}\"\n    ignore_changes = [b]");
+    assert_eq!(edited(before, adding(&["b"], None)), after);
+}
+
+#[test]
+fn the_first_entry_is_set_off_from_a_comment() {
+    assert_round_trip(&list("[/* none */]"), None, 0, &list("[b /* none */]"));
+}
