@@ -40,4 +40,9 @@ mod lsp;
 
 mod cli;
 
+#[cfg(all(test, not(fuzzing)))]
+mod properties;
+#[cfg(fuzzing)]
+pub mod properties;
+
 pub use cli::run;

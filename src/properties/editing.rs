@@ -1,0 +1,164 @@
+//! Edits do what was asked for and nothing else, and can be undone.
+
+use super::reference::{self, Meaning};
+use super::scanning::config_file;
+use crate::edit::{Comment, Edits, ListEdit, Splice, apply, preview, realign, rewrite};
+use crate::syntax::{AttrPath, Item, Kind, Lexer, Step, Text};
+use crate::terraform::{ConfigFile, Declaration};
+
+/// What `add` and `remove` are asked for.
+#[derive(Debug, Clone)]
+pub struct Request {
+    /// Each is ignored as `labels["KEY"]`.
+    pub keys: Vec<String>,
+    pub reason: Option<String>,
+}
+
+impl Request {
+    pub(super) fn paths(&self) -> Vec<AttrPath> {
+        let keys: indexmap::IndexSet<_> = self.keys.iter().cloned().collect();
+        keys.into_iter().map(|key| AttrPath::attribute("labels").join([Step::Key(key)])).collect()
+    }
+
+    pub(super) fn comment(&self) -> Option<Comment> {
+        self.reason.as_deref().map(|reason| Comment::new(reason, None))
+    }
+
+    fn edits(&self, file: &ConfigFile) -> Edits {
+        let edit = |resource: &Declaration| {
+            let missing: Vec<_> = self.paths().into_iter().filter(|path| !resource.list.covers(path)).collect();
+            (!missing.is_empty()).then(|| (resource.block, ListEdit::adding(&missing, self.comment())))
+        };
+        file.resources.iter().filter_map(edit).collect()
+    }
+}
+
+/// Returns whether the file could be judged.
+pub fn add_then_remove(bytes: &[u8], is_json: bool, request: &Request) -> bool {
+    let Some(old) = judged(bytes, is_json) else { return false };
+    let additions = request.edits(&old);
+    let new = edited(&old, &additions);
+    let mut rest = visible(&new.document.text);
+    assert!(visible(bytes).all(|byte| rest.any(|kept| kept == byte)), "text is lost:\n{}", shown(&new));
+    assert!(request.edits(&new).is_empty(), "a second run is not quiet:\n{}", shown(&new));
+
+    let undo = |(before, after): (&Declaration, &Declaration)| {
+        let added = before.list.entries().len()..after.list.entries().len();
+        (!added.is_empty()).then(|| (after.block, ListEdit::dropping(added)))
+    };
+    let restored = edited(&new, &old.resources.iter().zip(&new.resources).filter_map(undo).collect());
+    let story = || format!("\n--- old\n{}\n--- new\n{}\n--- restored\n{}", shown(&old), shown(&new), shown(&restored));
+    let (before, after) = (&old.document.text, &restored.document.text);
+    assert!(signatures(after) <= signatures(before), "a comment is left behind:{}", story());
+    let mut resources = additions.keys().map(|&block| old.document.item(block));
+    if resources.all(|resource| keeps_its_shape(resource) && !has_orphaned_comment(resource)) {
+        // Lines that an edit happened to line up cannot be told from lines that a person lined up.
+        let is_realigned = || !is_json && aligned(before) != **before && aligned(before) == aligned(after);
+        assert!(**before == **after || is_realigned(), "remove does not undo add:{}", story());
+    }
+    true
+}
+
+/// Drops the entries whose bit is set in `dropped`, and respells those whose bit is in `respelled`.
+/// Returns whether the file could be judged.
+pub fn drop_and_respell(bytes: &[u8], is_json: bool, dropped: u8, respelled: u8) -> bool {
+    let Some(old) = judged(bytes, is_json) else { return false };
+    let edit = |resource: &Declaration| {
+        let chosen = |bits: u8| (0..resource.list.entries().len()).filter(move |index| bits >> (index % 8) & 1 == 1);
+        let mut edit = ListEdit::dropping(chosen(dropped));
+        edit.respelled.extend(chosen(respelled & !dropped).map(|index| (index, format!("respelled[{index}]"))));
+        chosen(dropped | respelled).next().map(|_| (resource.block, edit))
+    };
+    edited(&old, &old.resources.iter().filter_map(edit).collect());
+    true
+}
+
+/// For a fuzzer, whose input is only the file: its bytes choose the edits too.
+#[cfg(fuzzing)]
+pub fn edit_somehow(bytes: &[u8], is_json: bool) {
+    let choice = bytes.iter().fold(0u8, |sum, &byte| sum.wrapping_add(byte));
+    let keys = ["a", "b, c", "d"].into_iter().take(1 + usize::from(choice % 3)).map(str::to_owned).collect();
+    if add_then_remove(bytes, is_json, &Request { keys, reason: (choice % 2 == 0).then(|| "Why.".to_owned()) }) {
+        drop_and_respell(bytes, is_json, choice, bytes.len() as u8);
+    }
+}
+
+fn judged(bytes: &[u8], is_json: bool) -> Option<ConfigFile> {
+    let file = config_file(bytes, is_json)?;
+    Meaning::of(bytes, is_json)?;
+    (!is_json || !reference::repeats_a_key(bytes, &reference::json(bytes)?)).then_some(file)
+}
+
+/// Makes the edits, and checks that the result means the old file with exactly these.
+fn edited(old: &ConfigFile, edits: &Edits) -> ConfigFile {
+    let (document, is_json) = (&old.document, old.name.is_json);
+    let rewritten =
+        |edits: &Edits| rewrite(document, edits).unwrap_or_else(|_| panic!("refused: {edits:?}\n{}", shown(old)));
+    let text = rewritten(edits);
+    let story = || format!("\n--- old\n{}\n--- new\n{}", shown(old), text.str(0..text.len()));
+
+    let mut expected = Meaning::of(&document.text, is_json).expect("the old file was judged");
+    for (resource, list) in old.resources.iter().zip(&mut expected.lists) {
+        let Some(edit) = edits.get(&resource.block) else { continue };
+        edit.respelled.iter().for_each(|(&index, entry)| list[index] = Meaning::entry(entry, is_json));
+        edit.dropped.iter().rev().for_each(|&index| drop(list.remove(index)));
+        list.extend(edit.additions.iter().flat_map(|each| &each.entries).map(|entry| Meaning::entry(entry, is_json)));
+    }
+    assert!(Meaning::of(&text, is_json) == Some(expected), "the meaning is not the intended one:{}", story());
+
+    for (&block, edit) in edits {
+        let offered = apply(&document.text, preview(document.item(block), edit).into_iter().collect());
+        let made = rewritten(&Edits::from([(block, edit.clone())]));
+        let [offered, made] = [offered, made].map(|text| text.str(0..text.len()).into_owned());
+        assert!(
+            offered == made,
+            "the preview differs:\n--- old\n{}\n--- preview\n{offered}\n--- made\n{made}",
+            shown(old)
+        );
+    }
+    config_file(&text, is_json).unwrap_or_else(|| panic!("the result cannot be read:{}", story()))
+}
+
+/// Whether `add` need open no one-line block, and `remove` will find no empty list or block to take away.
+fn keeps_its_shape(resource: Item) -> bool {
+    let text = &resource.document.text;
+    let is_open = |block: Item| {
+        let first = block.children().next().map_or(block.body().end, |child| child.span().start);
+        let mut tokens = Lexer::new(text, block.body().start..first);
+        resource.document.is_json() || tokens.any(|token| token.kind == Kind::Newline)
+    };
+    let has_entries = |argument: Item| argument.list().is_some_and(|list| !list.elements.is_empty());
+    is_open(resource)
+        && resource.blocks("lifecycle").all(|lifecycle| {
+            is_open(lifecycle)
+                && lifecycle.children().next().is_some()
+                && lifecycle.argument("ignore_changes").is_none_or(has_entries)
+        })
+}
+
+/// A comment of ours with nothing below it comes to speak of what is added there, and goes with that.
+fn has_orphaned_comment(resource: Item) -> bool {
+    let text = &resource.document.text;
+    resource.document.comments(resource.body()).any(|comment| {
+        let mut below = Lexer::new(text, comment.end..text.len()).map(|token| token.kind);
+        let next = below.find(|kind| !kind.is_comment() && *kind != Kind::Newline);
+        text.str(comment).contains("(tfsteady") && matches!(next, Some(Kind::Close(_)))
+    })
+}
+
+/// With every `=` and trailing comment lined up.
+pub(super) fn aligned(text: &Text) -> Vec<u8> {
+    realign(&Text::new(""), text.clone(), &[Splice::insert(0, &**text)]).to_vec()
+}
+
+fn visible(bytes: &[u8]) -> impl Iterator<Item = &u8> {
+    bytes.iter().filter(|byte| !byte.is_ascii_whitespace())
+}
+
+fn signatures(text: &Text) -> usize {
+    memchr::memmem::find_iter(text, "(tfsteady").count()
+}
+
+fn shown(file: &ConfigFile) -> String {
+    String::from_utf8_lossy(&file.document.text).into_owned()
+}

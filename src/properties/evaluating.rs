@@ -1,0 +1,37 @@
+//! The Terragrunt evaluator ends, on a stack of the size that it is given, and is repeatable.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::thread;
+
+use crate::disk::Disk;
+use crate::limits;
+use crate::syntax::{Document, Text};
+use crate::terragrunt::{Environment, Unit};
+
+/// Asks `question` of the unit that `bytes` would be at `path`. `None` if they do not scan.
+pub(super) fn ask<T>(path: &Path, bytes: &[u8], question: impl FnOnce(&Unit) -> T) -> Option<T> {
+    let (disk, variables) = (Disk::default(), HashMap::from([("SET".to_owned(), "value".to_owned())]));
+    let environment = Environment::new(&disk, &variables);
+    Some(question(&Unit::new(&environment, path, Document::native(&Text::new(bytes)).ok()?)))
+}
+
+/// Reads the files that the unit names, and writes none. Returns whether the bytes scan.
+pub fn answers_are_repeatable(path: &Path, bytes: &[u8]) -> bool {
+    let answers = || {
+        ask(path, bytes, |unit| {
+            let files = unit.generates().map(|all| all.into_iter().map(|each| (each.path, each.contents)).collect());
+            let files: Result<Vec<_>, _> = files;
+            (unit.written_source(), unit.source().is_ok(), files, unit.included_files(), unit.has_literal_input("a"))
+        })
+    };
+    let twice = || {
+        let first = answers();
+        assert_eq!(first, answers());
+        first.is_some()
+    };
+    thread::scope(|scope| {
+        let worker = thread::Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, twice);
+        worker.expect("a thread starts").join().expect("the evaluator does not panic")
+    })
+}

@@ -1,0 +1,15 @@
+//! What must hold for any input. Each check panics if it does not.
+//!
+//! `cargo test` runs the checks on generated files, and the targets in `tests/fuzz` on any bytes.
+
+pub mod editing;
+pub mod evaluating;
+pub mod overriding;
+pub mod scanning;
+
+mod reference;
+
+#[cfg(test)]
+mod generate;
+#[cfg(test)]
+mod seeded;

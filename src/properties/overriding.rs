@@ -1,0 +1,66 @@
+//! Override files, and the `generate` blocks that carry them, read back as they were written.
+
+use std::path::Path;
+
+use super::editing::Request;
+use super::evaluating::ask;
+use super::reference::Meaning;
+use crate::edit::{Edits, ListEdit, rewrite};
+use crate::overrides::{BlockEdits, OverrideFile};
+use crate::syntax::{AttrPath, Document, Text};
+
+const FILE: &str = "zz_tfsteady_override.tf";
+const ADDRESS: &str = "some_type.name";
+const HANDWRITTEN: &str = "resource \"some_type\" \"name\" {\n  lifecycle {\n    ignore_changes = [tags]\n  }\n}\n";
+
+/// `own` is what the module ignores already, and `unit` must scan and have no `generate` block.
+pub fn override_reads_back(unit: &[u8], source: &str, own: &Request, request: &Request) {
+    let beneath = own.paths();
+    let added: Vec<_> = request.paths().into_iter().filter(|path| !beneath.contains(path)).collect();
+    let empty = OverrideFile::empty(Path::new(FILE), source).expect("an empty file");
+    let file = empty.edited(ADDRESS, &beneath, &ListEdit::adding(&added, request.comment())).expect("an edit");
+
+    let read = OverrideFile::read(Path::new(FILE), &file.text()).expect("the file is ours");
+    let declaration = read.declaration(ADDRESS).expect("the resource");
+    assert!(read.is_for(source), "{}", file.text());
+    assert_eq!((read.repeated(declaration), read.added(declaration)), (beneath.clone(), added.clone()));
+    let entry = |path: &AttrPath| Meaning::entry(&path.to_string(), false);
+    let lists = Meaning::of(file.text().as_bytes(), false).map(|meaning| meaning.lists);
+    assert_eq!(lists, Some(vec![beneath.iter().chain(&added).map(entry).collect()]));
+
+    let created = with_block(&scan(unit), |edits| edits.create(None, "tfsteady", FILE, &empty));
+    assert_eq!(generated(&created), empty.text());
+    let block = created.blocks("generate").last().expect("the new block").id();
+    let updated = with_block(&created, |edits| edits.update(block, &file).expect("an update"));
+    assert_eq!(generated(&updated), file.text());
+    assert_eq!(*updated.text, *with_block(&scan(unit), |edits| edits.create(None, "tfsteady", FILE, &file)).text);
+}
+
+/// An edit inside a heredoc generates the file that the same edit makes outside one.
+pub fn handwritten_override_reads_back(request: &Request) {
+    let plain = scan(HANDWRITTEN.as_bytes());
+    let edit = ListEdit::adding(&request.paths(), request.comment());
+    let edits: Edits = plain.items().map(|resource| (resource.id(), edit.clone())).collect();
+    let expected = rewrite(&plain, &edits).expect("an edit");
+
+    let unit = scan(format!("generate \"own\" {{\n  contents = <<EOT\n{HANDWRITTEN}EOT\n}}\n").as_bytes());
+    let block = unit.items().next().expect("the block").id();
+    let edited = with_block(&unit, |blocks| blocks.edit_handwritten(block, edits).expect("an edit"));
+    assert_eq!(generated(&edited), expected.str(0..expected.len()));
+}
+
+fn scan(bytes: &[u8]) -> Document {
+    Document::native(&Text::new(bytes)).expect("the unit scans")
+}
+
+fn with_block(unit: &Document, edit: impl FnOnce(&mut BlockEdits)) -> Document {
+    let mut edits = BlockEdits::new(unit);
+    edit(&mut edits);
+    scan(&edits.finish().expect("the block reads back").expect("a change"))
+}
+
+/// What the unit's last `generate` block writes, with LF line endings.
+fn generated(unit: &Document) -> String {
+    let last = ask(Path::new("terragrunt.hcl"), &unit.text, |unit| unit.generates().ok()?.pop());
+    last.flatten().expect("a generate block").contents.replace("\r\n", "\n")
+}

@@ -1,0 +1,121 @@
+//! A file as `hcl-edit` or `serde_json` reads it, so that our scanner is not its own judge.
+
+use hcl_edit::structure::Body;
+use serde_json::Value;
+
+use crate::syntax::expression::{self, Unparsed};
+
+/// What `hcl-edit` misreads in the generated files, and text of the same length that it reads.
+const STAND_INS: [(&str, &str); 2] = [("<<NIL\nNIL", "\"NIL NIL\""), ("<<NIL\r\nNIL", "\"NIL  NIL\"")];
+
+/// `None` if `hcl-edit` rejects the text, or is known to misread it.
+pub fn native(bytes: &[u8]) -> Option<Body> {
+    let text = str::from_utf8(bytes).ok()?;
+    let text = text.strip_prefix('\u{feff}').map_or(text.to_owned(), |rest| format!("   {rest}"));
+    let text = STAND_INS.iter().fold(text, |text, (awkward, plain)| text.replace(awkward, plain));
+    let is_screened = matches!(expression::parse(text.as_bytes()), Err(Unparsed::Heredoc | Unparsed::TooLong));
+    if is_screened { None } else { text.parse().ok() }
+}
+
+pub fn json(bytes: &[u8]) -> Option<Value> {
+    serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)).ok()
+}
+
+/// What a file means, whatever its layout.
+#[derive(Debug, PartialEq)]
+pub struct Meaning {
+    /// The entries of each resource.
+    pub lists: Vec<Vec<String>>,
+    /// All else, without the `lifecycle` blocks that hold nothing else.
+    rest: Rest,
+}
+
+#[derive(Debug, PartialEq)]
+enum Rest {
+    Native(hcl::Body),
+    Json(Value),
+}
+
+impl Meaning {
+    pub fn of(bytes: &[u8], is_json: bool) -> Option<Self> {
+        if is_json {
+            let (mut root, mut lists) = (json(bytes)?, Vec::new());
+            for types in objects(&mut root).into_iter().filter_map(|root| root.get_mut("resource")) {
+                lists.extend(labelled(types).flat_map(labelled).flat_map(objects).map(take_json_list));
+            }
+            return Some(Self { lists, rest: Rest::Json(root) });
+        }
+        let mut body = hcl::Body::from(native(bytes)?);
+        let lists = body.blocks_mut().filter(|block| block.identifier() == "resource").map(take_native_list).collect();
+        Some(Self { lists, rest: Rest::Native(body) })
+    }
+
+    /// An entry in the form that [`Self::lists`] has.
+    pub fn entry(written: &str, is_json: bool) -> String {
+        if is_json {
+            return Value::from(written).to_string();
+        }
+        format!("{:?}", hcl::Expression::from(hcl_edit::parser::parse_expr(written).expect("an entry parses")))
+    }
+}
+
+fn take_native_list(resource: &mut hcl::Block) -> Vec<String> {
+    let mut entries = Vec::new();
+    resource.body.0.retain_mut(|item| {
+        let Some(lifecycle) = item.as_block_mut().filter(|block| block.identifier() == "lifecycle") else {
+            return true;
+        };
+        lifecycle.body.0.retain(|item| match item.as_attribute().map(|argument| (argument.key(), argument.expr())) {
+            Some(("ignore_changes", hcl::Expression::Array(list))) => {
+                entries.extend(list.iter().map(|entry| format!("{entry:?}")));
+                false
+            }
+            _ => true,
+        });
+        !lifecycle.body.0.is_empty()
+    });
+    entries
+}
+
+type Object = serde_json::Map<String, Value>;
+
+fn take_json_list(resource: &mut Object) -> Vec<String> {
+    let Some(lifecycle) = resource.get_mut("lifecycle") else { return Vec::new() };
+    let mut entries = Vec::new();
+    for block in objects(lifecycle) {
+        if let Some(Value::Array(list)) = block.get("ignore_changes") {
+            entries.extend(list.iter().map(Value::to_string));
+            block.shift_remove("ignore_changes");
+        }
+    }
+    if objects(lifecycle).iter().all(|block| block.is_empty()) {
+        resource.shift_remove("lifecycle");
+    }
+    entries
+}
+
+fn objects(value: &mut Value) -> Vec<&mut Object> {
+    match value {
+        Value::Array(elements) => elements.iter_mut().filter_map(Value::as_object_mut).collect(),
+        other => other.as_object_mut().into_iter().collect(),
+    }
+}
+
+fn labelled(value: &mut Value) -> impl Iterator<Item = &mut Value> {
+    objects(value).into_iter().flatten().filter(|(label, _)| *label != "//").map(|(_, inner)| inner)
+}
+
+/// Whether an object repeats a key. Terraform reads both members, and `serde_json` only the last.
+pub fn repeats_a_key(bytes: &[u8], value: &Value) -> bool {
+    fn colons(value: &Value) -> usize {
+        match value {
+            Value::String(text) => text.matches(':').count(),
+            Value::Array(elements) => elements.iter().map(colons).sum(),
+            Value::Object(members) => {
+                members.iter().map(|(key, each)| 1 + key.matches(':').count() + colons(each)).sum()
+            }
+            _ => 0,
+        }
+    }
+    colons(value) != memchr::memchr_iter(b':', bytes).count()
+}
