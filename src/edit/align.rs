@@ -12,6 +12,8 @@ struct Gap {
     span: Span,
     /// The characters before it on its line.
     column: usize,
+    /// With a tab in it, there is no telling what it lines up with.
+    is_spaces: bool,
 }
 
 struct Line {
@@ -87,7 +89,7 @@ fn align(lines: &[Line], gap: impl Fn(&Line) -> Option<&Gap>) -> Vec<Run> {
     let run = |lines: &[Line]| {
         let gaps = || lines.iter().filter_map(&gap);
         let column = gaps().map(|gap| gap.column).max()? + 1;
-        let wrong = gaps().filter(|gap| gap.column + gap.span.len() != column);
+        let wrong = gaps().filter(|gap| !gap.is_spaces || gap.column + gap.span.len() != column);
         Some(Run {
             numbers: lines.first()?.numbers.start..lines.last()?.numbers.end,
             corrections: wrong.map(|gap| Splice::replace(gap.span.clone(), " ".repeat(column - gap.column))).collect(),
@@ -102,7 +104,8 @@ fn read_line(text: &Text, tokens: &[Token]) -> Line {
     };
     let gap_before = |index: usize| {
         let span = tokens[index.checked_sub(1)?].span.end..tokens[index].span.start;
-        Some(Gap { column: text.str(text.line_start(first.span.start)..span.start).chars().count(), span })
+        let column = text.str(text.line_start(first.span.start)..span.start).chars().count();
+        Some(Gap { column, is_spaces: text[span.clone()].iter().all(|&byte| byte == b' '), span })
     };
     // An argument whose value goes on below takes no part in the alignment.
     let is_complete = |from: &usize| {

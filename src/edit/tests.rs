@@ -98,3 +98,9 @@ fn line_breaks_in_an_interpolation_are_laid_out_like_any_other() {
 fn the_first_entry_is_set_off_from_a_comment() {
     assert_round_trip(&list("[/* none */]"), None, 0, &list("[b /* none */]"));
 }
+
+#[test]
+fn a_tab_before_a_comment_is_left_alone() {
+    let with = |list: &str| lifecycle(&format!("ignore_changes = {list}\t# note"));
+    assert_round_trip(&with("[a]"), None, 1, &with("[a, b]"));
+}
