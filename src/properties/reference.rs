@@ -1,6 +1,9 @@
 //! A file as `hcl-edit` or `serde_json` reads it, so that our scanner is not its own judge.
 
+use hcl_edit::Decorate;
+use hcl_edit::expr::Expression;
 use hcl_edit::structure::Body;
+use hcl_edit::visit_mut::{VisitMut, visit_expr_mut};
 use serde_json::Value;
 
 use crate::syntax::expression::{self, Unparsed};
@@ -45,7 +48,9 @@ impl Meaning {
             }
             return Some(Self { lists, rest: Rest::Json(root) });
         }
-        let mut body = hcl::Body::from(native(bytes)?);
+        let mut body = native(bytes)?;
+        Unindent.visit_body_mut(&mut body);
+        let mut body = hcl::Body::from(body);
         let lists = body.blocks_mut().filter(|block| block.identifier() == "resource").map(take_native_list).collect();
         Some(Self { lists, rest: Rest::Native(body) })
     }
@@ -56,6 +61,21 @@ impl Meaning {
             return Value::from(written).to_string();
         }
         format!("{:?}", hcl::Expression::from(hcl_edit::parser::parse_expr(written).expect("an entry parses")))
+    }
+}
+
+/// `hcl-rs` keeps a template as it is written, with the layout of an interpolation that spans lines.
+struct Unindent;
+
+impl VisitMut for Unindent {
+    fn visit_expr_mut(&mut self, expression: &mut Expression) {
+        expression.decor_mut().clear();
+        match expression.as_string_template().map(|_| expression.to_string()) {
+            Some(written) if written.contains('\n') => {
+                *expression = written.split_whitespace().collect::<Vec<_>>().join(" ").into();
+            }
+            _ => visit_expr_mut(self, expression),
+        }
     }
 }
 
