@@ -14,6 +14,8 @@ struct Gap {
     column: usize,
     /// With a tab in it, there is no telling what it lines up with.
     is_spaces: bool,
+    /// An argument whose value goes on below is lined up with no other.
+    stands_alone: bool,
 }
 
 struct Line {
@@ -95,26 +97,30 @@ fn align(lines: &[Line], gap: impl Fn(&Line) -> Option<&Gap>) -> Vec<Run> {
             corrections: wrong.map(|gap| Splice::replace(gap.span.clone(), " ".repeat(column - gap.column))).collect(),
         })
     };
-    lines.split(|line| gap(line).is_none()).filter_map(run).collect()
+    let joins = |line: &Line| gap(line).is_some_and(|gap| !gap.stands_alone);
+    lines.chunk_by(|above, below| joins(above) && joins(below)).filter_map(run).collect()
 }
 
 fn read_line(text: &Text, tokens: &[Token]) -> Line {
     let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else {
         return Line { numbers: 0..0, equals: None, comment: None };
     };
-    let gap_before = |index: usize| {
+    let gap_before = |index: usize, stands_alone: bool| {
         let span = tokens[index.checked_sub(1)?].span.end..tokens[index].span.start;
         let column = text.str(text.line_start(first.span.start)..span.start).chars().count();
-        Some(Gap { column, is_spaces: text[span.clone()].iter().all(|&byte| byte == b' '), span })
+        Some(Gap { column, is_spaces: text[span.clone()].iter().all(|&byte| byte == b' '), stands_alone, span })
     };
-    // An argument whose value goes on below takes no part in the alignment.
-    let is_complete = |from: &usize| {
-        let count = |wanted: fn(Kind) -> bool| tokens[*from..].iter().filter(|token| wanted(token.kind)).count();
+    let is_complete = |from: usize| {
+        let count = |wanted: fn(Kind) -> bool| tokens[from..].iter().filter(|token| wanted(token.kind)).count();
         count(|kind| matches!(kind, Kind::Open(_))) == count(|kind| matches!(kind, Kind::Close(_)))
     };
+    let equals = tokens.iter().position(|token| token.kind == Kind::Equals);
+    // A block comment counts only where no line break follows it.
+    let has_comment =
+        last.kind == Kind::LineComment || last.kind.is_comment() && text.skip_blanks(last.span.end) == text.len();
     Line {
         numbers: text.line_index(first.span.start)..text.line_index(last.span.end) + 1,
-        equals: tokens.iter().position(|token| token.kind == Kind::Equals).filter(is_complete).and_then(gap_before),
-        comment: (last.kind == Kind::LineComment).then(|| tokens.len() - 1).and_then(gap_before),
+        equals: equals.and_then(|index| gap_before(index, !is_complete(index))),
+        comment: has_comment.then(|| gap_before(tokens.len() - 1, false)).flatten(),
     }
 }

@@ -1,6 +1,7 @@
 //! Takes entries out of a native resource, with the comments that tfsteady wrote for them, and
 //! then the list and the `lifecycle` block if nothing is left in them.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 
 use super::comment::Comment;
@@ -113,19 +114,24 @@ fn comments_inside(window: &Window, list: &List, dropped: &BTreeSet<usize>) -> V
     obsolete.filter_map(|(_, comment)| own_lines(window, Span::clone(comment))).collect()
 }
 
-/// Our comments above the argument that no longer speak of any entry.
+/// Our comments above the argument whose entries all go.
 fn comments_above(window: &Window, argument: Item, list: &List, dropped: &BTreeSet<usize>) -> Vec<Span> {
     let text = window.text();
     let lines = text.lines_above(window.line_start(argument)).map(|span| (text.str(span.clone()), span));
     let ours: Vec<_> = lines.take_while(|(line, _)| Comment::is_ours(line)).collect();
     let named: HashSet<_> = ours.iter().filter_map(|(line, _)| Comment::subjects(line)).flatten().collect();
-    let kept = list.elements.iter().enumerate().filter(|(index, _)| !dropped.contains(index));
-    let kept: HashSet<_> = kept.map(|(_, element)| text.str(element.span.clone())).collect();
-    let keeps_unnamed = kept.iter().any(|entry| !named.contains(&**entry));
-
-    let still_speaks = |line: &str| match Comment::subjects(line) {
-        Some(subjects) => subjects.iter().any(|&subject| kept.contains(subject)),
-        None => keeps_unnamed,
+    let speaks_of = |entries: HashSet<_>| {
+        let has_unnamed = entries.iter().any(|entry: &Cow<str>| !named.contains(&**entry));
+        move |line: &str| match Comment::subjects(line) {
+            Some(subjects) => subjects.iter().any(|&subject| entries.contains(subject)),
+            None => has_unnamed,
+        }
     };
-    ours.iter().filter(|(line, _)| !still_speaks(line)).map(|(_, span)| span.clone()).collect()
+    let entries = |are_dropped: bool| {
+        let indices = (0..list.elements.len()).filter(|index| dropped.contains(index) == are_dropped);
+        indices.map(|index| text.str(list.elements[index].span.clone())).collect()
+    };
+    let (speaks_of_dropped, speaks_of_kept) = (speaks_of(entries(true)), speaks_of(entries(false)));
+    let obsolete = ours.iter().filter(|(line, _)| speaks_of_dropped(line) && !speaks_of_kept(line));
+    obsolete.map(|(_, span)| span.clone()).collect()
 }

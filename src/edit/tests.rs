@@ -104,3 +104,22 @@ fn a_tab_before_a_comment_is_left_alone() {
     let with = |list: &str| lifecycle(&format!("ignore_changes = {list}\t# note"));
     assert_round_trip(&with("[a]"), None, 1, &with("[a, b]"));
 }
+
+#[test]
+fn a_reason_for_an_entry_that_is_gone_already_is_left_alone() {
+    let with = |list: &str| lifecycle(&format!("# gone -- Why. (tfsteady)\n    ignore_changes = {list}"));
+    assert_round_trip(&with("[a]"), None, 1, &with("[a, b]"));
+}
+
+#[test]
+fn a_block_comment_that_ends_the_file_is_lined_up() {
+    let after = "resource {\n  a = 1 # 1\n\n  lifecycle {\n    ignore_changes = [b]\n  }\n} /* 2 */";
+    assert_round_trip("resource {\n  a = 1 # 1\n}       /* 2 */", None, 0, after);
+}
+
+#[test]
+fn a_list_that_grows_to_several_lines_loses_its_padding() {
+    let before = lifecycle("prevent_destroy = true\n    ignore_changes  = []");
+    let after = lifecycle("prevent_destroy = true\n    ignore_changes = [\n      a,\n      b,\n      c,\n    ]");
+    assert_eq!(edited(&before, adding(&["a", "b", "c"], None)), after);
+}
