@@ -1,0 +1,5 @@
+//! Edits any `.tf.json` file.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| tfsteady::properties::editing::edit_somehow(bytes, true));
