@@ -12,6 +12,10 @@ struct Gap {
     span: Span,
     /// The characters before it on its line.
     column: usize,
+    /// With a tab in it, there is no telling what it lines up with.
+    is_spaces: bool,
+    /// An argument whose value goes on below is lined up with no other.
+    stands_alone: bool,
 }
 
 struct Line {
@@ -27,7 +31,7 @@ struct Run {
 }
 
 /// `new` is `old` with `splices`, which are in order.
-pub(super) fn realign(old: &Text, new: Text, splices: &[Splice]) -> Text {
+pub fn realign(old: &Text, new: Text, splices: &[Splice]) -> Text {
     let (old_runs, new_runs) = (runs(old), runs(&new));
     let mut corrections = Vec::new();
     let mut shift = 0;
@@ -44,6 +48,18 @@ pub(super) fn realign(old: &Text, new: Text, splices: &[Splice]) -> Text {
     if corrections.is_empty() { new } else { apply(&new, corrections.into_iter().cloned().collect()) }
 }
 
+/// The lines of a block, and those next to it whose trailing comments may be lined up with its own.
+pub(super) fn reach(text: &Text, block: Span) -> Span {
+    let may_have_comment = |line: &Span| text[line.clone()].iter().any(|byte| b"#/".contains(byte));
+    let lines = text.line_start(block.start)..text.next_line(block.end);
+    let below = std::iter::successors(Some(lines.end..text.next_line(lines.end)), |line| {
+        Some(line.end..text.next_line(line.end))
+    });
+    let first = text.lines_above(lines.start).take_while(may_have_comment).last();
+    let last = below.take_while(may_have_comment).last();
+    first.map_or(lines.start, |line| line.start)..last.map_or(lines.end, |line| line.end)
+}
+
 /// The runs that touch the lines of `span`, or the line on either side.
 fn near<'a>(runs: &'a [Vec<Run>; 2], text: &Text, span: Span) -> impl Iterator<Item = &'a Run> + use<'a> {
     let (first, last) = (text.line_index(span.start), text.line_index(span.end));
@@ -54,7 +70,7 @@ fn near<'a>(runs: &'a [Vec<Run>; 2], text: &Text, span: Span) -> impl Iterator<I
 }
 
 fn runs(text: &Text) -> [Vec<Run>; 2] {
-    let tokens: Vec<_> = Lexer::new(text, text.start()..text.len()).collect();
+    let tokens = Lexer::new(text, text.start()..text.len()).spread();
     let mut lines: Vec<_> =
         tokens.split(|token| token.kind == Kind::Newline).map(|line| read_line(text, line)).collect();
 
@@ -75,31 +91,36 @@ fn align(lines: &[Line], gap: impl Fn(&Line) -> Option<&Gap>) -> Vec<Run> {
     let run = |lines: &[Line]| {
         let gaps = || lines.iter().filter_map(&gap);
         let column = gaps().map(|gap| gap.column).max()? + 1;
-        let wrong = gaps().filter(|gap| gap.column + gap.span.len() != column);
+        let wrong = gaps().filter(|gap| !gap.is_spaces || gap.column + gap.span.len() != column);
         Some(Run {
             numbers: lines.first()?.numbers.start..lines.last()?.numbers.end,
             corrections: wrong.map(|gap| Splice::replace(gap.span.clone(), " ".repeat(column - gap.column))).collect(),
         })
     };
-    lines.split(|line| gap(line).is_none()).filter_map(run).collect()
+    let joins = |line: &Line| gap(line).is_some_and(|gap| !gap.stands_alone);
+    lines.chunk_by(|above, below| joins(above) && joins(below)).filter_map(run).collect()
 }
 
 fn read_line(text: &Text, tokens: &[Token]) -> Line {
     let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else {
         return Line { numbers: 0..0, equals: None, comment: None };
     };
-    let gap_before = |index: usize| {
+    let gap_before = |index: usize, stands_alone: bool| {
         let span = tokens[index.checked_sub(1)?].span.end..tokens[index].span.start;
-        Some(Gap { column: text.str(text.line_start(first.span.start)..span.start).chars().count(), span })
+        let column = text.str(text.line_start(first.span.start)..span.start).chars().count();
+        Some(Gap { column, is_spaces: text[span.clone()].iter().all(|&byte| byte == b' '), stands_alone, span })
     };
-    // An argument whose value goes on below takes no part in the alignment.
-    let is_complete = |from: &usize| {
-        let count = |wanted: fn(Kind) -> bool| tokens[*from..].iter().filter(|token| wanted(token.kind)).count();
+    let is_complete = |from: usize| {
+        let count = |wanted: fn(Kind) -> bool| tokens[from..].iter().filter(|token| wanted(token.kind)).count();
         count(|kind| matches!(kind, Kind::Open(_))) == count(|kind| matches!(kind, Kind::Close(_)))
     };
+    let equals = tokens.iter().position(|token| token.kind == Kind::Equals);
+    // A block comment counts only where no line break follows it.
+    let has_comment =
+        last.kind == Kind::LineComment || last.kind.is_comment() && text.skip_blanks(last.span.end) == text.len();
     Line {
         numbers: text.line_index(first.span.start)..text.line_index(last.span.end) + 1,
-        equals: tokens.iter().position(|token| token.kind == Kind::Equals).filter(is_complete).and_then(gap_before),
-        comment: (last.kind == Kind::LineComment).then(|| tokens.len() - 1).and_then(gap_before),
+        equals: equals.and_then(|index| gap_before(index, !is_complete(index))),
+        comment: has_comment.then(|| gap_before(tokens.len() - 1, false)).flatten(),
     }
 }
