@@ -191,7 +191,7 @@ impl Outcome {
     /// Puts everything in a stable order. A file that several directories or both dialects read
     /// is reported once.
     pub fn settle(&mut self) {
-        self.findings.sort_by(|a, b| a.identity().cmp(&b.identity()));
+        self.findings.sort_by(|a, b| a.identity().cmp(&b.identity()).then(b.status.cmp(&a.status)));
         self.findings.dedup_by(|a, b| a.identity() == b.identity());
         self.changes.sort_by(|a, b| a.path.cmp(&b.path));
         self.changes.dedup_by(|a, b| a.path == b.path);

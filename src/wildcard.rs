@@ -6,13 +6,25 @@ use wildmatch::WildMatchPattern;
 #[serde(from = "String")]
 pub struct Wildcard {
     text: String,
-    /// Absent for a plain name, which most are.
-    pattern: Option<WildMatchPattern<'*', '\0'>>,
+    form: Form,
+}
+
+/// Most patterns are a name or a prefix, and every resource meets them.
+#[derive(Debug, Clone, PartialEq)]
+enum Form {
+    Exact,
+    Prefix,
+    General(WildMatchPattern<'*', '\0'>),
 }
 
 impl Wildcard {
     pub fn new(text: &str) -> Self {
-        Self { text: text.to_owned(), pattern: text.contains('*').then(|| WildMatchPattern::new(text)) }
+        let form = match text.find('*') {
+            None => Form::Exact,
+            Some(star) if star + 1 == text.len() => Form::Prefix,
+            Some(_) => Form::General(WildMatchPattern::new(text)),
+        };
+        Self { text: text.to_owned(), form }
     }
 
     pub fn as_str(&self) -> &str {
@@ -20,11 +32,15 @@ impl Wildcard {
     }
 
     pub fn is_exact(&self) -> bool {
-        self.pattern.is_none()
+        matches!(self.form, Form::Exact)
     }
 
     pub fn matches(&self, name: &str) -> bool {
-        self.pattern.as_ref().map_or_else(|| self.text == name, |pattern| pattern.matches(name))
+        match &self.form {
+            Form::Exact => self.text == name,
+            Form::Prefix => name.starts_with(&self.text[..self.text.len() - 1]),
+            Form::General(pattern) => pattern.matches(name),
+        }
     }
 }
 

@@ -2,7 +2,8 @@
 # with --accept, and `audit` marks the entries that hide them.
 #
 # `attributes` are tried against every name and map key of a path, in lower case and with `_` for
-# `-`. On the types in `resources`, every attribute is protected. `*` is a wildcard. The lists err
+# `-`, and against the names that change inside a block. On the types in `resources`, every attribute
+# is protected. `paths` are TYPE.NAME.NAME, and outrank `harmless`. `*` is a wildcard. The lists err
 # towards protecting, because `tfsteady add` remains for whatever they catch wrongly.
 
 # A path through one of these names is bookkeeping, whatever the type and whatever the key.
@@ -31,7 +32,9 @@ protect "a firewall" {
     "ingress*", "egress*", "*security_group*", "*security_rule*", "*firewall*", "network_rule*", "network_acl*",
     "ip_rule*", "*ip_restriction*", "*ip_range*", "*ip_filter*", "*authorized_*", "*allowed_*", "*allowlist*",
     "*whitelist*", "source_ranges", "*cidrs", "*cidr_blocks", "*public*", "*web_acl*", "*waf*", "access_config",
+    "from_port", "to_port",
   ]
+  paths = ["google_compute_*.tags", "google_container_*.node_config.tags"]
   resources = [
     "*security_group*", "*security_rule*", "*firewall*", "*network_acl*", "*network_rule*", "*_network_policy*",
     "aws_waf*", "*_ip_group*", "*_prefix_list*", "google_compute_*security_policy*", "google_access_context_manager_*",
@@ -46,6 +49,7 @@ protect "an access policy" {
     "*_auth", "*authentication*", "*authorization*", "*administrator*", "*admin_group*", "admin_enabled", "*_access_type",
     "*oslogin*", "metadata_options",
   ]
+  paths = ["kubernetes_*pod_security.kubernetes.io*"]
   resources = [
     "*_iam_*", "*_policy", "*_policy_attachment", "*_policy_assignment", "*_policy_definition", "*_role", "*_role_*",
     "*_permission*", "*_acl", "*_access", "*_access_*", "*_grant", "*_authorization*", "azuread_*",

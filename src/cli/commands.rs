@@ -17,6 +17,7 @@ use crate::problem::Problem;
 use crate::report::{self, Format};
 use crate::rules::{Check, Choice, UnknownRule};
 use crate::schema::Schemas;
+use crate::wildcard::Wildcard;
 use crate::workspace::Configurations;
 
 /// Runs tfsteady as its binary does, and returns the exit status. The first argument is the
@@ -88,7 +89,7 @@ fn dispatch(command: &Command, here: &Path) -> Result<Exit, Problem> {
 fn rules(id: Option<&str>, format: Format, config: Option<&PathBuf>, here: &Path) -> Result<(), Problem> {
     let (disk, flags, config) = (Disk::default(), Choice::default(), config_path(config)?);
     let settings = Configurations::new(&disk, &flags, config.as_deref()).nearest(here)?;
-    let wanted = crate::wildcard::Wildcard::new(id.unwrap_or("*"));
+    let wanted = Wildcard::new(id.unwrap_or("*"));
     UnknownRule::check(&wanted, settings.rules.all()).map_err(Problem::new)?;
     let rules: Vec<_> = settings.rules.all().filter(|rule| wanted.matches(&rule.id)).cloned().collect();
     Stream::Stdout.print(|out| match (&rules[..], Check::find(wanted.as_str())) {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use indexmap::IndexSet;
 
 use super::args::{Common, Drift, Entries, Writing};
+use crate::disk::ReadError;
 use crate::engine::{Edit, Mode, Request};
 use crate::plan::Plan;
 use crate::problem::Problem;
@@ -30,7 +31,8 @@ impl Common {
         let globs = self.exclude.iter().map(|text| Excludes::glob(text, working_directory)).collect::<Result<_, _>>();
         let resolved = |map: &SourceMap| {
             let mut map = map.clone();
-            map.directory = Scope::resolve(&map.directory)?;
+            map.directory =
+                map.directory.canonicalize().map_err(|error| Problem::in_file(&map.directory, ReadError::Io(error)))?;
             Ok(map)
         };
         Ok(Request {

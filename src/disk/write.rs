@@ -1,5 +1,6 @@
 //! Writing, so that a crash, a full disk or another writer loses nothing.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -85,7 +86,7 @@ fn directory(change: &Change) -> &Path {
 /// Keeps another run from replacing a file between our check and our rename. Where directories
 /// cannot be locked, the check alone has to do.
 fn lock_directories(changes: &[Change]) -> Vec<fs::File> {
-    let directories: std::collections::BTreeSet<_> = changes.iter().map(directory).collect();
+    let directories: BTreeSet<_> = changes.iter().map(directory).collect();
     directories.into_iter().filter_map(|path| fs::File::open(path).ok()).filter(|file| file.lock().is_ok()).collect()
 }
 

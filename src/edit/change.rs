@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::comment::Comment;
+use crate::syntax::expression::escape_template;
 use crate::syntax::{AttrPath, ItemId};
 
 /// The edits to a file, by `resource` block.
@@ -48,7 +49,7 @@ impl ListEdit {
 
     /// The same edit for text that is the body of a heredoc.
     pub fn escaped(mut self) -> Self {
-        let escape = |text: &mut String| *text = crate::syntax::expression::escape_template(text);
+        let escape = |text: &mut String| *text = escape_template(text);
         self.respelled.values_mut().for_each(escape);
         for addition in &mut self.additions {
             addition.entries.iter_mut().for_each(escape);

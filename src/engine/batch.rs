@@ -11,13 +11,15 @@ use crate::syntax::Text;
 
 pub(super) struct Batch {
     pub outcome: Outcome,
+    /// Whether the result might differ if it were known which roots use the directory.
+    pub has_guessed_version: bool,
     changes: Vec<Change>,
     mode: Mode,
 }
 
 impl Batch {
     pub fn new(mode: Mode) -> Self {
-        Self { outcome: Outcome::default(), changes: Vec::new(), mode }
+        Self { outcome: Outcome::default(), has_guessed_version: false, changes: Vec::new(), mode }
     }
 
     /// A plain report has no use for the new texts.

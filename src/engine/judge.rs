@@ -9,7 +9,7 @@ use super::session::Session;
 use super::tasks::{self, Action, Candidate, Proposal};
 use crate::edit::{Edits, ListEdit, preview, rewrite};
 use crate::outcome::{Finding, Fix, Outcome, Preview, Status};
-
+use crate::overrides::OverrideEdit;
 use crate::syntax::{AttrPath, ItemId, joined};
 use crate::terraform::{Module, Part, Resource};
 
@@ -19,13 +19,6 @@ pub(super) struct Delegated {
     /// By `generate` block.
     pub handwritten: BTreeMap<ItemId, Edits>,
     pub overrides: Vec<OverrideEdit>,
-}
-
-pub(super) struct OverrideEdit {
-    pub address: String,
-    /// The list that the override has to repeat.
-    pub beneath: Vec<AttrPath>,
-    pub edit: ListEdit,
 }
 
 pub(super) fn judge(session: &Session, folder: &Folder, batch: &mut Batch) -> Delegated {
@@ -53,6 +46,7 @@ pub(super) fn judge(session: &Session, folder: &Folder, batch: &mut Batch) -> De
             }
         }
     }
+    batch.has_guessed_version |= readings.iter().any(|module| module.has_guessed_version.get());
     session.record_reached(&folder.calls, readings.iter().flat_map(|module| &module.resources).map(Resource::address));
     if batch.wants_texts() {
         for (&index, edits) in &judge.in_place {

@@ -16,6 +16,7 @@ mod session;
 mod sites;
 mod tasks;
 mod tree;
+mod usage;
 
 pub use request::{Edit, Mode, Request, Task};
 pub use run::run;

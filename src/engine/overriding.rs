@@ -3,17 +3,16 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
 use super::batch::Batch;
 use super::folder::{Folder, Host, Member, Role};
 use super::judge::{Delegated, judge};
 use super::request::Task;
 use super::session::Session;
-use crate::edit::{EditError, ListEdit};
+use crate::edit::EditError;
 use crate::outcome::{Finding, Preview, Status};
 use crate::overrides::{OverrideFile, file_name};
 use crate::rules::Check;
+use crate::terraform::ConfigFile;
 
 pub(super) struct Target<'a> {
     /// The override as it is, and where it is reported.
@@ -62,23 +61,16 @@ pub(super) fn judge_with_override(
     }
 
     let mut delegated = judge(session, &folder, batch);
-    // Positions in an edit are those of the list as it was, so each list is edited once.
-    let mut by_address: IndexMap<_, (Vec<_>, ListEdit)> = IndexMap::new();
-    for each in delegated.overrides.drain(..) {
-        by_address.entry(each.address).or_insert_with(|| (each.beneath, ListEdit::default())).1.merge(each.edit);
-    }
-    if by_address.is_empty() {
+    let edits = std::mem::take(&mut delegated.overrides);
+    if edits.is_empty() {
         return Ok(Overridden { file: current.filter(|_| is_changed), delegated });
     }
-    let mut file = match current {
+    let file = match current {
         Some(ours) if matches!(session.request.task, Task::Remove(_)) => ours,
         Some(ours) => ours.moved_to(winning_path)?,
         None => OverrideFile::empty(winning_path, target.source.ok_or(EditError)?)?,
     };
-    for (address, (beneath, edit)) in &by_address {
-        file = file.edited(address, beneath, edit)?;
-    }
-    Ok(Overridden { file: Some(file.pruned()?), delegated })
+    Ok(Overridden { file: Some(file.edited(edits)?.pruned()?), delegated })
 }
 
 /// Reports a stale override, and returns it refreshed if the code is at hand.
@@ -113,10 +105,14 @@ fn refresh(
 
     let readings = folder.readings();
     let Some(module) = readings.last().filter(|_| target.has_code) else {
-        if !ours.is_for(source) {
-            let message = format!(
+        let message = if ours.is_for(source) {
+            readings.last().and_then(|module| ours.drops_from(module))
+        } else {
+            Some(format!(
                 "The source is now {source}, which the override was not made for. If that code ignores more, the override drops it."
-            );
+            ))
+        };
+        if let Some(message) = message {
             report(
                 Status::Manual,
                 message,
@@ -131,9 +127,8 @@ fn refresh(
         .iter()
         .map(|member| &member.file)
         .filter(|file| file.name.is_override() && file.name.full > ours.file.name.full);
-    let outranks = |file: &&Arc<crate::terraform::ConfigFile>| {
-        file.resources.iter().any(|other| ours.declaration(&other.address).is_some())
-    };
+    let outranks =
+        |file: &&Arc<ConfigFile>| file.resources.iter().any(|other| ours.declaration(&other.address).is_some());
     refreshed
         .reasons
         .extend(later.filter(outranks).map(|file| format!("{} is applied after the override.", file.name.full)));

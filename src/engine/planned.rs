@@ -1,5 +1,6 @@
 //! With a plan: the directories that its addresses lead to, and whether it belongs to them.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
 
@@ -27,7 +28,7 @@ enum WrongRoot {
 
 pub(super) fn root(scope: &Scope) -> Result<PathBuf, Problem> {
     let parents = scope.files.iter().filter_map(|file| file.parent());
-    let roots: std::collections::BTreeSet<_> = scope.directories.iter().map(PathBuf::as_path).chain(parents).collect();
+    let roots: BTreeSet<_> = scope.directories.iter().map(PathBuf::as_path).chain(parents).collect();
     match Vec::from_iter(roots)[..] {
         [root] => Ok(root.to_owned()),
         _ => Err(Problem::new(WrongRoot::NotOne)),

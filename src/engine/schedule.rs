@@ -1,7 +1,7 @@
 //! The order of a run: the units, which tell how their local modules are used, and then the plain
 //! directories. Within each step, directories run in parallel.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -12,12 +12,12 @@ use super::request::Mode;
 use super::session::Session;
 use super::sites::{Use, examine_plain, examine_unit};
 use super::tree::Tree;
-use crate::outcome::{Note, Outcome, Unexamined};
+use super::usage::Usage;
+use crate::outcome::{Note, Outcome, Status, Unexamined};
 use crate::plan::Plan;
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::terraform::Manifest;
-use crate::terragrunt::Unit;
 use crate::workspace::Directory;
 
 #[derive(Clone, Copy)]
@@ -37,14 +37,10 @@ impl Schedule<'_> {
         }
         self.progress.expect(walk.directories.len());
 
-        let included = self.included_files(&walk.directories);
-        let is_unit =
-            |directory: &&Directory| directory.unit.as_ref().is_some_and(|unit| !included.contains(&unit.path));
-        let (units, plain): (Vec<_>, Vec<_>) = walk.directories.iter().partition(is_unit);
         let unread = walk.directories.iter().flat_map(|directory| &directory.unread).map(|file| unread(file));
         let walked = Outcome { errors: walk.problems, unexamined: unread.collect(), ..Outcome::default() };
 
-        let (of_units, uses) = self.units(&units);
+        let (of_units, uses, plain) = self.units(walk.directories.iter().collect());
         walked.joined(of_units).joined(self.plain(plain, uses))
     }
 
@@ -60,10 +56,10 @@ impl Schedule<'_> {
         let root = session.walker.directory(&planned::root(session.scope)?, |_| true)?;
         session.walker.configurations().check_flags()?;
 
-        let (of_unit, uses) = match root.unit {
-            Some(_) => self.units(&[&root]),
-            None => (Outcome::default(), Use::of_tree(Tree::explore(session, &root.path, None, true)?, &root, false)),
-        };
+        let (of_unit, mut uses, plain) = self.units(vec![&root]);
+        if !plain.is_empty() {
+            uses = Use::of_tree(Tree::explore(session, &root.path, None, true)?, &root, false);
+        }
         let modules: Vec<_> =
             uses.iter().map(|each| session.walker.directory(&each.module, |_| true)).collect::<Result<_, _>>()?;
         let mut outcome = of_unit.joined(self.plain(modules.iter().collect(), uses));
@@ -73,48 +69,67 @@ impl Schedule<'_> {
         Ok(outcome)
     }
 
-    /// A `terragrunt.hcl` that others include is no unit: they would all inherit its override.
-    fn included_files(self, directories: &[Directory]) -> HashSet<PathBuf> {
-        let units: Vec<_> = directories.iter().filter_map(|directory| directory.unit.as_ref()).collect();
-        let loaded = units
-            .par_iter()
-            .filter(|_| units.len() > 1)
-            .filter_map(|unit| Unit::load(self.session.environment, &unit.path).ok().map(|unit| unit.included_files()));
-        loaded.flatten_iter().collect()
-    }
+    /// Also returns the directories that turn out to be no unit.
+    fn units(self, directories: Vec<&Directory>) -> (Outcome, Vec<Use>, Vec<&Directory>) {
+        let (units, mut plain): (Vec<_>, Vec<_>) =
+            directories.into_iter().partition(|directory| directory.unit.is_some());
+        let examine = |directory: &Directory, batch: &mut Batch| examine_unit(self.session, directory, batch);
+        // A `terragrunt.hcl` that others include is no unit, since they would all inherit its
+        // override. That is known only when all have been read, so none is written before.
+        let trials = Self { mode: Mode::Report, ..self }.each(&units, |_| true, examine);
+        let included: HashSet<_> = trials.iter().flat_map(|trial| &trial.found.included_files).cloned().collect();
 
-    fn units(self, directories: &[&Directory]) -> (Outcome, Vec<Use>) {
-        self.each(directories, |directory, batch| {
-            directory.unit.as_ref().map_or(Ok(Vec::new()), |unit| examine_unit(self.session, directory, unit, batch))
-        })
+        let (mut outcome, mut uses, mut to_write) = (Outcome::default(), Vec::new(), Vec::new());
+        for Examined { directory, outcome: tried, found } in trials {
+            match tried.unwrap_or_default() {
+                _ if directory.unit.as_ref().is_some_and(|unit| included.contains(&unit.path)) => {
+                    plain.push(directory);
+                    continue;
+                }
+                tried if self.mode != Mode::Report && tried.count(Status::Fixable) > 0 => to_write.push(directory),
+                tried => outcome = outcome.joined(tried),
+            }
+            uses.extend(found.uses);
+        }
+        let written = self.each(&to_write, |_| true, examine).into_iter().filter_map(|each| each.outcome);
+        (written.fold(outcome, Outcome::joined), uses, plain)
     }
 
     fn plain(self, directories: Vec<&Directory>, uses: Vec<Use>) -> Outcome {
-        let mut by_module: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        uses.into_iter().for_each(|each| by_module.entry(each.module.clone()).or_default().push(each));
-        let uses_of = |directory: &Directory| by_module.get(&directory.path).map_or(&[][..], Vec::as_slice);
+        let mut usage = Usage::new(uses);
         let installed = self.installed_children(&directories);
-        let examine = |directory: &Directory, batch: &mut Batch| {
-            examine_plain(self.session, directory, uses_of(directory), installed.contains(&directory.path), batch)
+        let examine = |usage: &Usage, directory: &Directory, batch: &mut Batch| {
+            examine_plain(self.session, directory, usage.of(directory), installed.contains(&directory.path), batch)
         };
 
         // A module that units reach only through overrides is left alone, unless a plain module calls it.
-        let is_overridden = |directory: &&Directory| {
-            !uses_of(directory).is_empty() && uses_of(directory).iter().all(|each| each.is_overridden)
-        };
-        let (mut waiting, mut next): (Vec<_>, Vec<_>) = directories.into_iter().partition(is_overridden);
-        let mut outcome = Outcome::default();
+        let (mut left_alone, mut next): (Vec<_>, Vec<_>) =
+            directories.into_iter().partition(|directory| usage.is_only_overridden(directory));
+        let (mut outcome, mut unsure) = (Outcome::default(), Vec::new());
         while !next.is_empty() {
-            let (more, called) = self.each(&next, examine);
-            let called: HashSet<_> = called.into_iter().collect();
-            outcome = outcome.joined(more);
-            (next, waiting) = waiting.into_iter().partition(|directory| called.contains(&directory.path));
+            let is_sure = |batch: &Batch| !batch.has_guessed_version || self.session.request.plan.is_some();
+            for examined in self.each(&next, is_sure, |directory, batch| examine(&usage, directory, batch)) {
+                usage.add_calls(examined.directory, examined.found);
+                match examined.outcome {
+                    Some(more) => outcome = outcome.joined(more),
+                    None => unsure.push(examined.directory),
+                }
+            }
+            (next, left_alone) = left_alone.into_iter().partition(|directory| usage.is_called(directory));
         }
-        let left_alone = |directory: &Directory| {
-            format!("{} is left as it is: the units that use it get overrides.", self.session.shown(&directory.path))
+        // Where the provider's version matters, the roots that call the module have the last word.
+        unsure.iter().for_each(|directory| usage.add_plain_roots(directory));
+        let decided = self.each(&unsure, |_| true, |directory, batch| examine(&usage, directory, batch));
+
+        let note = |directory: &Directory| {
+            let message = format!(
+                "{} is left as it is: the units that use it get overrides.",
+                self.session.shown(&directory.path)
+            );
+            Note { place: None, message }
         };
-        outcome.notes.extend(waiting.into_iter().map(|directory| Note { place: None, message: left_alone(directory) }));
-        outcome
+        outcome.notes.extend(left_alone.into_iter().map(note));
+        decided.into_iter().filter_map(|each| each.outcome).fold(outcome, Outcome::joined)
     }
 
     /// With `--installed`, the local modules whose remote calls are installed in some root.
@@ -128,25 +143,29 @@ impl Schedule<'_> {
     }
 
     /// Directories with links take their turn afterwards, one by one, since they share files.
-    fn each<T: Send>(
+    fn each<'d, T: Default + Send>(
         self,
-        directories: &[&Directory],
-        examine: impl Fn(&Directory, &mut Batch) -> Result<Vec<T>, Problem> + Sync,
-    ) -> (Outcome, Vec<T>) {
-        let one = |directory: &&Directory| {
+        directories: &[&'d Directory],
+        is_final: impl Fn(&Batch) -> bool + Sync,
+        examine: impl Fn(&Directory, &mut Batch) -> Result<T, Problem> + Sync,
+    ) -> Vec<Examined<'d, T>> {
+        let one = |&directory: &&'d Directory| {
             let mut batch = Batch::new(self.mode);
             let found = examine(directory, &mut batch).map_err(|problem| batch.fail(problem)).unwrap_or_default();
             self.progress.advance();
-            (batch.finish(), found)
+            Examined { directory, outcome: is_final(&batch).then(|| batch.finish()), found }
         };
-        let join = |(outcome, mut found): (Outcome, Vec<T>), (other, more): (Outcome, Vec<T>)| {
-            found.extend(more);
-            (outcome.joined(other), found)
-        };
-        let independent =
-            directories.par_iter().filter(|directory| !directory.has_links()).map(one).reduce(Default::default, join);
-        directories.iter().filter(|directory| directory.has_links()).map(one).fold(independent, join)
+        let mut examined: Vec<_> = directories.par_iter().filter(|directory| !directory.has_links()).map(one).collect();
+        examined.extend(directories.iter().filter(|directory| directory.has_links()).map(one));
+        examined
     }
+}
+
+struct Examined<'d, T> {
+    directory: &'d Directory,
+    /// `None` if the directory has to be examined again. Then nothing was written.
+    outcome: Option<Outcome>,
+    found: T,
 }
 
 fn unread(file: &Path) -> Unexamined {

@@ -11,7 +11,7 @@ use crate::paths::relative;
 use crate::plan::Block;
 use crate::problem::Problem;
 use crate::progress::Progress;
-use crate::terraform::{ConfigFile, FileName, LockFile};
+use crate::terraform::{ConfigFile, FileName, LockFile, Root};
 use crate::terragrunt::{Environment, Locator};
 use crate::workspace::{Scope, Walker};
 
@@ -67,12 +67,9 @@ impl<'a> Session<'a> {
         self.admitted.get(file.to_owned(), || self.walker.admits(file))
     }
 
-    pub fn locks<'p>(
-        &self,
-        paths: impl IntoIterator<Item = &'p Option<Arc<Path>>>,
-    ) -> Result<Vec<Arc<LockFile>>, Problem> {
+    pub fn root(&self, lock: Option<&Arc<Path>>, callers: Vec<Arc<ConfigFile>>) -> Result<Root, Problem> {
         let read = |path: &Path| Ok(Arc::new(LockFile::read(&self.request.disk.document(path)?)));
-        paths.into_iter().flatten().map(|path| self.lock_files.get(Arc::clone(path), || read(path))).collect()
+        Ok(Root { lock: lock.map(|path| self.lock_files.get(Arc::clone(path), || read(path))).transpose()?, callers })
     }
 
     /// The record is kept only with a plan.

@@ -1,5 +1,6 @@
 //! A module, and the local modules that it calls.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
@@ -32,7 +33,7 @@ impl Tree {
     /// Calls that lead out of `boundary` are not followed.
     pub fn explore(session: &Session, root: &Path, boundary: Option<&Path>, is_shared: bool) -> Result<Self, Problem> {
         let mut tree = Self::default();
-        let mut pending = std::collections::VecDeque::from([(vec![root.to_owned()], String::new())]);
+        let mut pending = VecDeque::from([(vec![root.to_owned()], String::new())]);
         for _ in 0..MOST_CALLS {
             let Some((lineage, call)) = pending.pop_front() else { break };
             let Some(directory) = lineage.last() else { continue };

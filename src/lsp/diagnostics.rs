@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::buffers::Buffer;
 use super::protocol::Range;
 use crate::outcome::{Finding, Outcome};
+use crate::paths::relative;
 use crate::syntax::{Location, Span};
 
 const ERROR: u8 = 1;
@@ -37,7 +38,7 @@ pub(super) fn all(buffer: &Buffer, outcome: &Outcome) -> Vec<Value> {
         .map(|finding| of_finding(buffer, finding));
     let errors = outcome.errors.iter().map(|error| match (&error.file, &error.location) {
         (Some(file), Some(location)) if *file != buffer.path => {
-            let place = format!("{}:{}", crate::paths::relative(file, directory), location.line);
+            let place = format!("{}:{}", relative(file, directory), location.line);
             diagnostic(
                 buffer,
                 None,

@@ -1,5 +1,6 @@
 //! Explains the rule behind a diagnostic, or behind an `ignore_changes` entry.
 
+use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::buffers::{Buffer, Buffers};
@@ -8,15 +9,16 @@ use crate::edit::Comment;
 use crate::outcome::Outcome;
 use crate::report::explain;
 use crate::rules::Check;
+use crate::syntax::Span;
 use crate::terraform::ConfigFile;
 
 pub(super) fn hover(buffers: &Buffers, buffer: &Buffer, offset: usize) -> Value {
     let outcome = buffers.check(buffer);
-    let is_under_cursor = |span: crate::syntax::Span| (span.start..=span.end).contains(&offset);
+    let is_under_cursor = |span: Span| (span.start..=span.end).contains(&offset);
     let findings = outcome.findings.iter().filter(|finding| {
         finding.place.file == buffer.path && is_under_cursor(span_of(buffer, &finding.place.location))
     });
-    let mut ids: indexmap::IndexSet<_> = findings.map(|finding| finding.rule.clone()).collect();
+    let mut ids: IndexSet<_> = findings.map(|finding| finding.rule.clone()).collect();
     if ids.is_empty() {
         ids.extend(rules_for_entry(buffer, &outcome, offset));
     }

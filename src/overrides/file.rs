@@ -1,5 +1,6 @@
 //! An override file of ours. It is edited like any other file, so what a person adds to it stays.
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -17,7 +18,19 @@ pub struct OverrideFile {
     pub file: Arc<ConfigFile>,
 }
 
+pub struct OverrideEdit {
+    pub address: String,
+    /// The list in force without the override, which a resource that is new to it has to repeat.
+    pub beneath: Vec<AttrPath>,
+    pub edit: ListEdit,
+}
+
 impl OverrideFile {
+    /// A quick test, which a unit that has an override of ours always passes.
+    pub fn is_mentioned_in(text: &[u8]) -> bool {
+        memchr::memmem::find(text, SOURCE_MARK.as_bytes()).is_some()
+    }
+
     /// `None` unless tfsteady wrote the text.
     pub fn read(path: &Path, text: &str) -> Option<Self> {
         let name = FileName::parse(path.file_name()?.to_str()?).filter(|_| text.starts_with(SOURCE_MARK))?;
@@ -88,22 +101,28 @@ impl OverrideFile {
         self.spliced(Splice::replace(self.first_line(), source_line(source)))
     }
 
-    /// Edits a resource's list. A resource that is new to the file starts with `beneath`, the list
-    /// that was in force without the file.
-    pub fn edited(&self, address: &str, beneath: &[AttrPath], edit: &ListEdit) -> Result<Self, EditError> {
-        let Some(declaration) = self.declaration(address) else {
-            let entries: String = beneath.iter().map(|path| format!("      {path},\n")).collect();
-            let gap = if self.is_empty() { "" } else { "\n" };
-            let block = format!(
-                "{gap}{} {{\n  {}\n  lifecycle {{\n    ignore_changes = [\n{entries}    ]\n  }}\n}}\n",
-                header(address),
-                repeated_line(beneath)
-            );
-            let extended = self.spliced(Splice::insert(self.file.document.text.len(), block))?;
-            extended.declaration(address).ok_or(EditError)?;
-            return extended.edited(address, beneath, edit);
-        };
-        self.with_text(&rewrite(&self.file.document, &Edits::from([(declaration.block, edit.clone())]))?)
+    pub fn edited(&self, edits: impl IntoIterator<Item = OverrideEdit>) -> Result<Self, EditError> {
+        let (mut text, mut by_address) = (self.text(), HashMap::<_, ListEdit>::new());
+        let present: HashSet<_> = self.file.resources.iter().map(|declaration| &declaration.address).collect();
+        for OverrideEdit { address, beneath, edit } in edits {
+            if !present.contains(&address) && !by_address.contains_key(&address) {
+                let gap = if self.is_empty() && by_address.is_empty() { "" } else { "\n" };
+                let entries: String = beneath.iter().map(|path| format!("      {path},\n")).collect();
+                let (header, repeated) = (header(&address), repeated_line(&beneath));
+                text += &format!(
+                    "{gap}{header} {{\n  {repeated}\n  lifecycle {{\n    ignore_changes = [\n{entries}    ]\n  }}\n}}\n"
+                );
+            }
+            by_address.entry(address).or_default().merge(edit);
+        }
+        let extended = self.with_text(&Text::new(text))?;
+        let edits: Edits = extended
+            .file
+            .resources
+            .iter()
+            .filter_map(|each| Some((each.block, by_address.remove(&each.address)?)))
+            .collect();
+        if by_address.is_empty() { self.with_text(&rewrite(&extended.file.document, &edits)?) } else { Err(EditError) }
     }
 
     pub(super) fn with_repeated(&self, address: &str, repeated: &[AttrPath]) -> Result<Self, EditError> {

@@ -9,5 +9,5 @@ mod naming;
 mod refresh;
 
 pub use block::{BlockEdits, is_retired};
-pub use file::OverrideFile;
-pub use naming::{block_name, file_name, is_our_file_name};
+pub use file::{OverrideEdit, OverrideFile};
+pub use naming::{block_name, file_name, is_block_name_of, is_our_file_name};

@@ -25,6 +25,13 @@ pub fn block_name(call: &str, is_taken: impl Fn(&str) -> bool) -> String {
     std::iter::once(base.clone()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
 }
 
+pub fn is_block_name_of(call: &str, name: &str) -> bool {
+    let rest = name.strip_prefix(&block_name(call, |_| false));
+    rest.is_some_and(|rest| {
+        rest.is_empty() || rest.strip_prefix('_').is_some_and(|number| number.parse::<usize>().is_ok())
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,7 +3,7 @@
 //! An override replaces the module's list. If the module has come to ignore something more, the
 //! old list drops it, and the next plan may replace the resource.
 
-use super::file::OverrideFile;
+use super::file::{OverrideEdit, OverrideFile};
 use crate::edit::{Comment, EditError, ListEdit};
 use crate::schema::Refusal;
 use crate::syntax::{AttrPath, joined};
@@ -16,6 +16,20 @@ pub struct Refreshed {
 }
 
 impl OverrideFile {
+    /// What can be told without the module's code: whether the override drops an entry of the
+    /// unit's other overrides, which are all that `module` holds then.
+    pub fn drops_from(&self, module: &Module) -> Option<String> {
+        module.resources.iter().find_map(|resource| {
+            let ours = &self.declaration(resource.address())?.list;
+            let dropped = resource.ignored().paths().find(|path| !ours.covers(path))?;
+            Some(format!(
+                "{} ignores {dropped} on {}, which the override drops.",
+                resource.holder().file.name.full,
+                resource.address()
+            ))
+        })
+    }
+
     /// `module` is read without this file.
     pub fn refreshed(&self, source: &str, module: &Module) -> Result<Refreshed, EditError> {
         let mut result = Refreshed { file: self.with_source(source)?, reasons: Vec::new() };
@@ -91,7 +105,10 @@ impl Refreshed {
             .filter(|path| !added.contains(path))
             .cloned()
             .collect();
-        self.file = self.file.edited(address, &[], &edit)?.with_repeated(address, &now_repeated)?;
+        self.file = self
+            .file
+            .edited([OverrideEdit { address: address.to_owned(), beneath: Vec::new(), edit }])?
+            .with_repeated(address, &now_repeated)?;
         Ok(())
     }
 }

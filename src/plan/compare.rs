@@ -1,5 +1,7 @@
 //! Comparing the values of a plan, and reading the trees of marks that lie beside them.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde_json::Value;
 
 use crate::syntax::Step;
@@ -71,6 +73,33 @@ pub(super) fn are_alike(a: &Value, b: &Value) -> bool {
         }
         _ => a == b || is_empty(a) && is_empty(b),
     }
+}
+
+/// The names on the way to each value that only one side has, wherever in a list it stands.
+pub(super) fn changed_names(before: &Value, after: &Value) -> Vec<String> {
+    fn leaves<'a>(
+        value: &'a Value,
+        names: &mut Vec<&'a str>,
+        found: &mut BTreeMap<(Vec<&'a str>, String), isize>,
+        side: isize,
+    ) {
+        match value {
+            Value::Array(elements) => elements.iter().for_each(|each| leaves(each, names, found, side)),
+            Value::Object(members) => members.iter().for_each(|(name, each)| {
+                names.push(name);
+                leaves(each, names, found, side);
+                names.pop();
+            }),
+            scalar if is_zero(scalar) => {}
+            scalar => *found.entry((names.clone(), scalar.to_string())).or_default() += side,
+        }
+    }
+    let mut found = BTreeMap::new();
+    leaves(before, &mut Vec::new(), &mut found, 1);
+    leaves(after, &mut Vec::new(), &mut found, -1);
+    let names: BTreeSet<_> =
+        found.into_iter().filter(|(_, balance)| *balance != 0).flat_map(|((names, _), _)| names).collect();
+    names.into_iter().map(str::to_owned).collect()
 }
 
 /// Whether a planned value puts back what the state held before the outside change. Order does not

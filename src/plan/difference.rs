@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::compare::{are_alike, at, is_marked, is_zero, marked_strings, restores};
+use super::compare::{are_alike, at, changed_names, is_marked, is_zero, marked_strings, restores};
 use super::display::{HIDDEN, shown};
 use super::read::{Action, Instance, Plan};
 use crate::schema::{Form, Shape};
@@ -41,6 +41,9 @@ pub struct Difference {
     /// The plan removes a map key that was added outside and that the configuration does not have.
     #[serde(skip)]
     pub is_foreign_key: bool,
+    /// The attributes and keys that change inside the value.
+    #[serde(skip)]
+    pub inner_names: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -84,6 +87,19 @@ impl Plan {
             difference.forces_replacement || !is_reset || is_written(&difference.path)
         });
         Some(differences.collect())
+    }
+
+    /// Whether the instance has a value at `path` once the plan is applied.
+    pub fn will_have(&self, instance: &Instance, path: &AttrPath) -> bool {
+        let last_name = path
+            .steps()
+            .last()
+            .and_then(Step::name)
+            .filter(|name| name.bytes().all(|byte| byte.is_ascii_alphanumeric()));
+        // Most instances can be ruled out without parsing them.
+        let is_possible = last_name
+            .is_none_or(|name| memchr::memmem::find(&self.json[instance.change.clone()], name.as_bytes()).is_some());
+        is_possible && self.values(&instance.change).is_some_and(|values| !at(&values.after, path.steps()).is_null())
     }
 
     /// The top-level attributes that an instance will have a real value for.
@@ -208,6 +224,7 @@ impl Comparison {
             forces_replacement: self.change.replace_paths.iter().flatten().any(leads_here),
             is_sensitive,
             is_unknown,
+            inner_names: changed_names(before, after),
             is_foreign_key: origin == Origin::Outside
                 && matches!(steps.last(), Some(Step::Key(_)))
                 && earlier.is_null()

@@ -1,5 +1,7 @@
 //! Edits do what was asked for and nothing else, and can be undone.
 
+use indexmap::IndexSet;
+
 use super::reference::{self, Meaning};
 use super::scanning::config_file;
 use crate::edit::{Comment, Edits, ListEdit, Splice, apply, preview, realign, rewrite};
@@ -16,7 +18,7 @@ pub struct Request {
 
 impl Request {
     pub(super) fn paths(&self) -> Vec<AttrPath> {
-        let keys: indexmap::IndexSet<_> = self.keys.iter().cloned().collect();
+        let keys: IndexSet<_> = self.keys.iter().cloned().collect();
         keys.into_iter().map(|key| AttrPath::attribute("labels").join([Step::Key(key)])).collect()
     }
 

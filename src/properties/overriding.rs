@@ -6,7 +6,7 @@ use super::editing::Request;
 use super::evaluating::ask;
 use super::reference::Meaning;
 use crate::edit::{Edits, ListEdit, rewrite};
-use crate::overrides::{BlockEdits, OverrideFile};
+use crate::overrides::{BlockEdits, OverrideEdit, OverrideFile};
 use crate::syntax::{AttrPath, Document, Text};
 
 const FILE: &str = "zz_tfsteady_override.tf";
@@ -18,7 +18,9 @@ pub fn override_reads_back(unit: &[u8], source: &str, own: &Request, request: &R
     let beneath = own.paths();
     let added: Vec<_> = request.paths().into_iter().filter(|path| !beneath.contains(path)).collect();
     let empty = OverrideFile::empty(Path::new(FILE), source).expect("an empty file");
-    let file = empty.edited(ADDRESS, &beneath, &ListEdit::adding(&added, request.comment())).expect("an edit");
+    let edit = ListEdit::adding(&added, request.comment());
+    let file =
+        empty.edited([OverrideEdit { address: ADDRESS.to_owned(), beneath: beneath.clone(), edit }]).expect("an edit");
 
     let read = OverrideFile::read(Path::new(FILE), &file.text()).expect("the file is ours");
     let declaration = read.declaration(ADDRESS).expect("the resource");

@@ -41,7 +41,10 @@ impl<'m, 'a> Subject<'m, 'a> {
             Condition::Imported => module.is_imported(self.resource).into(),
             Condition::Version(wanted) => {
                 let possible = module.provider(self.resource).versions;
-                Truth::from(wanted.overlaps(possible)).and(|| wanted.includes(possible).then_some(true).into())
+                let truth =
+                    Truth::from(wanted.overlaps(possible)).and(|| wanted.includes(possible).then_some(true).into());
+                module.has_guessed_version.update(|so_far| so_far || truth == Truth::Undecided);
+                truth
             }
             Condition::Companion(companion, condition) => {
                 Truth::any(self.companions(companion).map(|(other, is_companion)| {

@@ -10,7 +10,7 @@ use super::fields::{Fields, Mistake, Read};
 use super::pattern::ResourcePattern;
 use super::rule::{Case, Level, Rule};
 use crate::problem::Problem;
-use crate::syntax::{Document, Item, Text};
+use crate::syntax::{Document, Item, Spanned, Text};
 use crate::terraform::skip;
 
 static RULE_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
@@ -81,12 +81,12 @@ fn read_rule(block: Item, is_built_in: bool) -> Read<Rule> {
         cost: text("cost")?,
         cure: text("cure")?,
         versions: text("versions")?,
-        sources: fields.get("sources", "[\"https://…\"]")?.unwrap_or_default(),
+        sources: fields.strings("sources", "[\"https://…\"]", |source| Ok(source.to_owned()))?.unwrap_or_default(),
         cases,
     })
 }
 
-fn missing(block: Item, name: &str, example: &str) -> crate::syntax::Spanned<Mistake> {
+fn missing(block: Item, name: &str, example: &str) -> Spanned<Mistake> {
     Mistake::new(format!("`{name}` is missing or empty"), format!("Add a line such as {name} = {example}"))
         .at(block.header())
 }

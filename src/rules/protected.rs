@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use indexmap::IndexMap;
 use serde::Deserialize;
 
 use crate::syntax::{AttrPath, Step};
@@ -11,7 +12,7 @@ use crate::wildcard::{Wildcard, any_matches};
 #[serde(deny_unknown_fields)]
 struct Table {
     harmless: Vec<Wildcard>,
-    protect: indexmap::IndexMap<String, Kind>,
+    protect: IndexMap<String, Kind>,
 }
 
 #[derive(Deserialize)]
@@ -19,23 +20,28 @@ struct Table {
 struct Kind {
     attributes: Vec<Wildcard>,
     resources: Vec<Wildcard>,
+    #[serde(default)]
+    paths: Vec<Wildcard>,
 }
 
 static TABLE: LazyLock<Option<Table>> =
     LazyLock::new(|| hcl::from_str(include_str!("../../rules/protected/attributes.hcl")).ok());
 
-/// What the path guards, such as "a secret". `None` if it guards nothing.
-pub fn protection(resource_type: &str, path: &AttrPath) -> Option<&'static str> {
+/// What the path guards, such as "a secret". `None` if it guards nothing. `inner_names` are those of
+/// the attributes that change inside it, if it is a whole block or set.
+pub fn protection(resource_type: &str, path: &AttrPath, inner_names: &[String]) -> Option<&'static str> {
     // A test keeps the table readable. If it were not, nothing could be called harmless.
     let Some(table) = TABLE.as_ref() else { return Some("something unknown") };
-    let names: Vec<_> =
-        path.steps().iter().filter_map(Step::name).map(|name| name.to_lowercase().replace('-', "_")).collect();
-    if names.iter().any(|name| any_matches(&table.harmless, name)) {
-        return None;
-    }
-    let guards = |kind: &Kind| {
+    let normal = |name: &str| name.to_lowercase().replace('-', "_");
+    let names: Vec<_> = path.steps().iter().filter_map(Step::name).map(normal).collect();
+    let whole_path = format!("{resource_type}.{}", names.join("."));
+    let is_harmless = names.iter().any(|name| any_matches(&table.harmless, name));
+    let names = [names, inner_names.iter().map(|name| normal(name)).collect()].concat();
+
+    let is_named = |kind: &Kind| {
         any_matches(&kind.resources, resource_type) || names.iter().any(|name| any_matches(&kind.attributes, name))
     };
+    let guards = |kind: &Kind| any_matches(&kind.paths, &whole_path) || !is_harmless && is_named(kind);
     table.protect.iter().find(|(_, kind)| guards(kind)).map(|(name, _)| name.as_str())
 }
 
@@ -60,9 +66,15 @@ mod tests {
             ("azurerm_linux_web_app", r#"app_settings["DB_PASSWORD"]"#, Some("a secret")),
             ("aws_cloudwatch_log_group", "retention_in_days", None),
             ("aws_ecs_service", "desired_count", None),
+            ("google_compute_instance", "tags", Some("a firewall")),
+            (
+                "kubernetes_namespace",
+                r#"metadata[0].labels["pod-security.kubernetes.io/enforce"]"#,
+                Some("an access policy"),
+            ),
             ("aws_sqs_queue", "visibility_timeout_seconds", None),
         ] {
-            assert_eq!(protection(resource_type, &path.parse().unwrap()), expected, "{resource_type} {path}");
+            assert_eq!(protection(resource_type, &path.parse().unwrap(), &[]), expected, "{resource_type} {path}");
         }
     }
 }

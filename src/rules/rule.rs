@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::condition::{Condition, Target};
@@ -70,7 +71,7 @@ impl Rule {
 }
 
 fn distinct(items: impl Iterator<Item = impl ToString>) -> Vec<String> {
-    items.map(|item| item.to_string()).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+    items.map(|item| item.to_string()).collect::<IndexSet<_>>().into_iter().collect()
 }
 
 impl fmt::Display for Level {

@@ -9,7 +9,7 @@ use super::error::SyntaxError;
 use super::lexer::{Lexer, Scan};
 use super::list::List;
 use super::node::Node;
-use super::text::{Span, Text};
+use super::text::{Span, Text, lossy};
 use super::{expression, json, scanner};
 use crate::memo::Memo;
 
@@ -134,10 +134,7 @@ impl<'a> Item<'a> {
             quoted @ [b'"', inner @ .., b'"'] if inner.contains(&b'\\') => {
                 serde_json::from_slice(quoted).map_or_else(|_| String::from_utf8_lossy(inner), Cow::Owned)
             }
-            // The strict conversion is several times faster, and almost always succeeds.
-            [b'"', inner @ .., b'"'] | inner => {
-                str::from_utf8(inner).map_or_else(|_| String::from_utf8_lossy(inner), Cow::Borrowed)
-            }
+            [b'"', inner @ .., b'"'] | inner => lossy(inner),
         }
     }
 
@@ -181,12 +178,9 @@ impl<'a> Item<'a> {
 
     /// An argument's value, if it is a plain string.
     pub fn string(self) -> Option<String> {
-        match self.body_bytes() {
-            [b'"', inner @ .., b'"'] if !inner.iter().any(|byte| b"\"\\{".contains(byte)) => {
-                Some(String::from_utf8_lossy(inner).into_owned())
-            }
-            _ => expression::string(&*self.expression().ok()?),
-        }
+        expression::plain_string(self.body_bytes())
+            .map(str::to_owned)
+            .or_else(|| expression::string(&*self.expression().ok()?))
     }
 
     /// An argument's value, if it is a list written out in brackets.

@@ -29,6 +29,9 @@ impl From<hcl_edit::parser::Error> for Unparsed {
 }
 
 pub fn parse(bytes: &[u8]) -> Result<Expression, Unparsed> {
+    if let Some(text) = plain_string(bytes) {
+        return Ok(text.into());
+    }
     if let Some(heredoc) = Heredoc::of(bytes, 0..bytes.len()) {
         let mut parsed = HeredocTemplate::new(Ident::new("EOT"), parse_template(&bytes[heredoc.body])?);
         if heredoc.strips_indent {
@@ -38,6 +41,12 @@ pub fn parse(bytes: &[u8]) -> Result<Expression, Unparsed> {
     }
     screen(bytes, bytes)?;
     Ok(hcl_edit::parser::parse_expr(&String::from_utf8_lossy(bytes))?)
+}
+
+/// A quoted string with no escape or interpolation. Most are, and they need no parser.
+pub(super) fn plain_string(bytes: &[u8]) -> Option<&str> {
+    let inner = bytes.strip_prefix(b"\"")?.strip_suffix(b"\"")?;
+    str::from_utf8(inner).ok().filter(|_| memchr::memchr3(b'"', b'\\', b'{', inner).is_none())
 }
 
 fn parse_template(bytes: &[u8]) -> Result<Template, Unparsed> {

@@ -46,7 +46,7 @@ impl Text {
     }
 
     pub fn str(&self, span: Span) -> Cow<'_, str> {
-        String::from_utf8_lossy(&self[span])
+        lossy(&self[span])
     }
 
     /// Counted from 0.
@@ -143,6 +143,11 @@ impl Text {
             excerpt,
         }
     }
+}
+
+/// The strict conversion is several times faster, and almost always succeeds.
+pub(super) fn lossy(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }
 
 impl Deref for Text {

@@ -47,18 +47,38 @@ impl<'a> Module<'a> {
         if META_ARGUMENTS.contains(&path.root()) {
             return Evidence::Refused(Refusal::MetaArgument(path.prefix(1)));
         }
-        let is_supplied = self.surroundings.schemas.supplied(resource.resource_type()).is_some();
-        match self.shape(resource).map(|shape| shape.follow(path)) {
+        if let Some(shape) = self.surroundings.schemas.supplied(resource.resource_type()) {
+            return shape.follow(path).map_or_else(Evidence::Refused, |_| Evidence::Exists);
+        }
+        // The entry has to validate for every root that uses the module.
+        let provider = self.provider(resource);
+        let mut by_root = provider.by_root.iter().map(|versions| self.indexed_evidence(resource, path, *versions));
+        by_root.find(|evidence| !matches!(evidence, Evidence::Exists)).unwrap_or(Evidence::Exists)
+    }
+
+    fn indexed_evidence(&self, resource: &Resource<'a>, path: &AttrPath, versions: VersionRange) -> Evidence {
+        let shape = self.indexes(resource, Some(versions)).find_map(|index| index.shape(resource.resource_type()));
+        match shape.map(|shape| shape.follow(path)) {
             Some(Ok(_)) => Evidence::Exists,
             // The provider in use may be newer or older than the index.
             Some(Err(Refusal::Missing(at) | Refusal::ComputedOnly(at)))
-                if !is_supplied && self.block_shows(resource, path, at.steps().len()) =>
+                if self.block_shows(resource, path, at.steps().len()) =>
             {
                 Evidence::Exists
             }
             Some(Err(refusal)) => Evidence::Refused(refusal),
             None if self.block_shows(resource, path, 1) => Evidence::Exists,
             None => Evidence::None,
+        }
+    }
+
+    /// Notes if the majors that are possible disagree about a path that is to be written.
+    pub fn note_reliance_on(&self, resource: &Resource, path: &AttrPath) {
+        let mut answers = self
+            .indexes(resource, None)
+            .filter_map(|index| Some(index.shape(resource.resource_type())?.follow(path).is_ok()));
+        if answers.next().is_some_and(|newest| answers.any(|older| older != newest)) {
+            self.has_guessed_version.set(true);
         }
     }
 

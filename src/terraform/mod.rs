@@ -20,7 +20,7 @@ pub use file::{ConfigFile, Declaration, Entry, IgnoreList, ModuleCall};
 pub use installed::{InstalledModule, Manifest};
 pub use lock::LockFile;
 pub use lookup::{Found, What};
-pub use module::{Module, Surroundings};
+pub use module::{Module, Root, Surroundings};
 pub use name::FileName;
 pub use resource::{Part, Resource};
 pub use truth::Truth;

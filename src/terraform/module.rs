@@ -1,6 +1,6 @@
 //! The files of one directory, read together as one dialect reads them.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -18,12 +18,18 @@ use crate::syntax::Item;
 /// What bears on a module from outside its own files.
 pub struct Surroundings<'a> {
     pub schemas: &'a Schemas,
-    /// One for each root that is known to use the module.
-    pub locks: Vec<Arc<LockFile>>,
-    /// The files of the module that calls this one, whose provider constraints hold here too.
-    pub caller: Vec<Arc<ConfigFile>>,
+    /// Each place that the module is known to be run from. There is at least one.
+    pub roots: Vec<Root>,
     /// Whether a Terragrunt unit sets this variable to a fixed value.
     pub has_literal_input: &'a dyn Fn(&str) -> bool,
+}
+
+/// What says which provider versions a module is run with, apart from its own constraints.
+#[derive(Debug, Clone, Default)]
+pub struct Root {
+    pub lock: Option<Arc<LockFile>>,
+    /// The files of the modules that call it from there, whose constraints hold too.
+    pub callers: Vec<Arc<ConfigFile>>,
 }
 
 pub struct Module<'a> {
@@ -35,6 +41,8 @@ pub struct Module<'a> {
     pub(super) providers: RefCell<BTreeMap<String, Rc<Provider>>>,
     pub(super) provider_blocks: OnceCell<Vec<Item<'a>>>,
     pub(super) references: References,
+    /// Whether an answer given so far might differ if the provider's version were known.
+    pub has_guessed_version: Cell<bool>,
     pub(super) call_sites: RefCell<BTreeMap<String, Rc<CallSites>>>,
 }
 
@@ -86,6 +94,7 @@ impl<'a> Module<'a> {
             locals: OnceCell::new(),
             providers: RefCell::default(),
             references: References::default(),
+            has_guessed_version: Cell::new(false),
             call_sites: RefCell::default(),
             provider_blocks: OnceCell::new(),
         }

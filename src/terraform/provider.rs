@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use hcl_edit::expr::Expression;
 
+use super::file::ConfigFile;
 use super::module::Module;
 use super::resource::Resource;
 use crate::syntax::{Item, expression};
@@ -14,7 +15,10 @@ pub struct Provider {
     /// The last part of its address, such as `aws` or `google-beta`.
     pub name: String,
     pub is_hashicorps: bool,
+    /// All that any root may use.
     pub versions: VersionRange,
+    /// What each root may use, without repeats.
+    pub by_root: Vec<VersionRange>,
 }
 
 impl<'a> Module<'a> {
@@ -48,35 +52,61 @@ impl<'a> Module<'a> {
     }
 
     fn find_provider(&self, local_name: &str) -> Provider {
-        let (mut source, mut allowed) = (None, VersionRange::ANY);
-        let caller = self.surroundings.caller.iter().map(|file| &**file);
-        for document in caller.chain(self.files.iter().copied()).map(|file| &file.document) {
+        let own = Requirement::default().narrowed_by(self.files.iter().copied(), local_name);
+        let (mut source, mut by_root) = (own.source.clone(), Vec::new());
+        for root in &self.surroundings.roots {
+            let required = own.clone().narrowed_by(root.callers.iter().map(|file| &**file), local_name);
+            source = source.or(required.source);
+            let allowed = required.versions.unwrap_or(VersionRange::ANY);
+            let name = source.as_deref().and_then(|source| source.rsplit('/').next()).unwrap_or(local_name);
+            // A lock file that the constraints rule out belongs to some other root.
+            let locked = root.lock.iter().flat_map(|lock| lock.versions_of(name)).map(VersionRange::exactly);
+            let versions =
+                locked.filter(|version| allowed.includes(*version)).reduce(VersionRange::hull).unwrap_or(allowed);
+            if !by_root.contains(&versions) {
+                by_root.push(versions);
+            }
+        }
+        let mut address = source.as_deref().unwrap_or(local_name).rsplit('/');
+        Provider {
+            name: address.next().unwrap_or_default().to_owned(),
+            is_hashicorps: matches!(address.next(), None | Some("hashicorp" | "opentofu")),
+            versions: by_root.iter().copied().reduce(VersionRange::hull).unwrap_or(VersionRange::ANY),
+            by_root,
+        }
+    }
+}
+
+/// What `required_providers`, or an old-style `version` in a `provider` block, asks for.
+#[derive(Clone, Default)]
+struct Requirement {
+    source: Option<String>,
+    versions: Option<VersionRange>,
+}
+
+impl Requirement {
+    fn narrowed_by<'f>(mut self, files: impl Iterator<Item = &'f ConfigFile>, local_name: &str) -> Self {
+        for document in files.map(|file| &file.document) {
             let required = document.blocks("terraform").flat_map(|block| block.blocks("required_providers"));
             let configured =
                 document.blocks("provider").filter(|block| block.label(0).is_some_and(|label| label == local_name));
-            let requirements = required
+            let arguments = required
                 .filter_map(|block| block.argument(local_name))
                 .chain(configured.filter_map(|block| block.argument("version")));
-            for requirement in requirements.filter_map(|argument| argument.expression().ok()) {
-                source = field(&requirement, "source").or(source);
-                let constraint = field(&requirement, "version").or_else(|| expression::string(&requirement));
+            for value in arguments.filter_map(|argument| argument.expression().ok()) {
+                self.source = field(&value, "source").map(|source| source.to_lowercase()).or(self.source);
+                let constraint = field(&value, "version").or_else(|| expression::string(&value));
                 if let Some(range) = constraint.as_deref().and_then(VersionRange::parse) {
                     // Constraints that exclude each other come from an override file, which wins.
-                    allowed = if allowed.overlaps(range) { allowed.intersection(range) } else { range };
+                    self.versions = Some(
+                        self.versions
+                            .filter(|so_far| so_far.overlaps(range))
+                            .map_or(range, |so_far| so_far.intersection(range)),
+                    );
                 }
             }
         }
-        let source = source.unwrap_or_else(|| local_name.to_owned()).to_lowercase();
-        let mut address = source.rsplit('/');
-        let name = address.next().unwrap_or_default();
-        // A lock file that the constraints rule out belongs to some other root.
-        let locked = self.surroundings.locks.iter().flat_map(|lock| lock.versions_of(name)).map(VersionRange::exactly);
-        let locked = locked.filter(|version| allowed.includes(*version)).reduce(VersionRange::hull);
-        Provider {
-            name: name.to_owned(),
-            is_hashicorps: matches!(address.next(), None | Some("hashicorp" | "opentofu")),
-            versions: locked.unwrap_or(allowed),
-        }
+        self
     }
 }
 

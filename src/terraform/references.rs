@@ -1,7 +1,7 @@
 //! Which blocks point at a resource: other resources, `import` blocks and `moved` blocks.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::lookup::{Found, What};
 use super::module::Module;
@@ -18,7 +18,7 @@ type Referrers = HashMap<String, Vec<(usize, Truth)>>;
 #[derive(Default)]
 pub(super) struct References {
     referrers: RefCell<HashMap<(String, AttrPath), Referrers>>,
-    imported: OnceCell<std::collections::HashSet<String>>,
+    imported: OnceCell<HashSet<String>>,
 }
 
 impl<'a> Module<'a> {
@@ -48,7 +48,7 @@ impl<'a> Module<'a> {
 
     fn targets(&self, found: &Found) -> Vec<(String, Truth)> {
         let mentions = self.mentions(found);
-        let addresses = |set: &std::collections::BTreeSet<Mention>| -> Vec<String> {
+        let addresses = |set: &BTreeSet<Mention>| -> Vec<String> {
             set.iter().filter_map(Mention::reference).map(str::to_owned).collect()
         };
         // `var.x ? a.this.id : a.other.id` and `try(…)` pick one of several copies of a resource.

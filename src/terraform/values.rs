@@ -61,8 +61,12 @@ impl Module<'_> {
     }
 
     pub fn mentions(&self, found: &Found) -> Mentions {
-        let mut collector =
-            Collector { follower: Follower { module: self, fuel: FUEL }, found: Mentions::default(), is_certain: true };
+        let mut collector = Collector {
+            follower: Follower { module: self, fuel: FUEL },
+            found: Mentions::default(),
+            is_certain: true,
+            is_picking: false,
+        };
         match &found.what {
             What::Block(item) | What::Argument(item) => collector.visit_item(*item),
             What::Value(value) => collector.visit_expr(value),
@@ -140,6 +144,8 @@ struct Collector<'m, 'a> {
     follower: Follower<'m, 'a>,
     found: Mentions,
     is_certain: bool,
+    /// Inside a function that takes only a part of its argument.
+    is_picking: bool,
 }
 
 impl Collector<'_, '_> {
@@ -161,7 +167,11 @@ impl Collector<'_, '_> {
 impl Visit for Collector<'_, '_> {
     fn visit_func_call(&mut self, call: &FuncCall) {
         self.note(Mention::Function(call.name.name.as_str().to_owned()));
+        let was_picking = self.is_picking;
+        self.is_picking |=
+            matches!(call.name.name.as_str(), "lookup" | "element" | "slice" | "keys" | "length" | "contains");
         visit::visit_func_call(self, call);
+        self.is_picking = was_picking;
     }
 
     fn visit_traversal(&mut self, traversal: &Traversal) {
@@ -169,7 +179,7 @@ impl Visit for Collector<'_, '_> {
             Some("local") => match self.follower.follow_local(traversal) {
                 Some((target, is_whole)) => {
                     let was_certain = self.is_certain;
-                    self.is_certain &= is_whole;
+                    self.is_certain &= is_whole && !self.is_picking;
                     self.visit_expr(&target);
                     self.is_certain = was_certain;
                 }
@@ -184,7 +194,11 @@ impl Visit for Collector<'_, '_> {
                 self.note(Mention::Reference(names.fold(root.to_owned(), |address, name| format!("{address}.{name}"))));
             }
             // What an index is made from picks the value, but is no part of it.
-            None => self.visit_expr(&traversal.expr),
+            None => {
+                let was_picking = std::mem::replace(&mut self.is_picking, true);
+                self.visit_expr(&traversal.expr);
+                self.is_picking = was_picking;
+            }
         }
     }
 }

@@ -1,12 +1,15 @@
 //! Finds a download in `.terragrunt-cache`, but only if it is of this very source and version.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
+use memchr::memmem;
+use path_clean::PathClean;
 use url::form_urlencoded;
 
 use super::source::Remote;
 use crate::digest::digest;
+use crate::terraform::FileName;
 
 /// The root of the download.
 pub(super) fn find(unit_directory: &Path, remote: &Remote) -> Option<PathBuf> {
@@ -17,9 +20,25 @@ pub(super) fn find(unit_directory: &Path, remote: &Remote) -> Option<PathBuf> {
 
     let (names, version) = (canonical_roots(remote).map(|root| digest(&root)), digest(&canonical_query(remote)));
     let mut candidates = copies.iter().flat_map(|copy| names.iter().map(|name| copy.join(name)));
-    candidates.find(|root| {
+    let root = candidates.find(|root| {
         fs::read_to_string(root.join(".terragrunt-source-version")).is_ok_and(|held| held.trim() == version)
-    })
+    })?;
+    (!has_leftovers(&root.join(&remote.subdirectory), unit_directory)).then_some(root)
+}
+
+/// Whether the cache still holds a copy of a file that the unit no longer has. It would pass for the
+/// module's own, and may have taken the place of one that is.
+fn has_leftovers(module: &Path, unit_directory: &Path) -> bool {
+    // The copies' paths stand in it as plain text, between bytes of Go's binary encoding.
+    let copied = fs::read(module.join(".terragrunt-module-manifest")).unwrap_or_default();
+    let folder = module.clean().file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let was_copied = |name: &str| memmem::find(&copied, format!("{folder}{MAIN_SEPARATOR}{name}").as_bytes()).is_some();
+    let mut names = fs::read_dir(module)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| FileName::parse(entry.file_name().to_str()?));
+    names.any(|name| was_copied(&name.full) && !unit_directory.join(&name.full).exists())
 }
 
 /// Terragrunt expands shorthand before it hashes an address.
@@ -38,4 +57,29 @@ fn canonical_query(remote: &Remote) -> String {
     let mut pairs: Vec<_> = form_urlencoded::parse(remote.query.as_bytes()).collect();
     pairs.sort_by(|a, b| a.0.cmp(&b.0));
     form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::terragrunt::Source;
+
+    #[test]
+    fn a_cache_counts_only_for_its_version_and_without_leftovers() {
+        let unit = tempfile::tempdir().unwrap();
+        let root = unit.path().join(".terragrunt-cache/moved").join(digest("git::https://github.com/a/b.git"));
+        fs::create_dir_all(root.join("app")).unwrap();
+        fs::write(root.join(".terragrunt-source-version"), digest("depth=1&ref=v1")).unwrap();
+        fs::write(root.join("app/extra.tf"), "").unwrap();
+        let found = |query| match Source::parse(&format!("github.com/a/b//app?{query}"), unit.path()) {
+            Source::Remote(remote) => find(unit.path(), &remote),
+            Source::Local { .. } => unreachable!(),
+        };
+        assert_eq!((found("ref=v1&depth=1"), found("ref=v2&depth=1")), (Some(root.clone()), None));
+
+        fs::write(root.join("app/.terragrunt-module-manifest"), "\u{1}/elsewhere/app/extra.tf\0").unwrap();
+        assert_eq!(found("ref=v1&depth=1"), None);
+        fs::write(unit.path().join("extra.tf"), "").unwrap();
+        assert_eq!(found("ref=v1&depth=1"), Some(root));
+    }
 }

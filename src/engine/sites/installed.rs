@@ -112,8 +112,10 @@ impl Installed<'_> {
             calls: self.modules.iter().map(|module| module.call()).collect(),
             surroundings: Surroundings {
                 schemas: &request.schemas,
-                locks: self.session.locks([&self.root.lock])?,
-                caller: self.root_members.iter().map(|member| Arc::clone(&member.file)).collect(),
+                roots: vec![self.session.root(
+                    self.root.lock.as_ref(),
+                    self.root_members.iter().map(|member| Arc::clone(&member.file)).collect(),
+                )?],
                 has_literal_input: &|_| false,
             },
             settings: &self.root.settings,

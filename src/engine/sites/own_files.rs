@@ -1,5 +1,6 @@
 //! Reads the files of a directory that the walk found.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -59,8 +60,13 @@ fn member(session: &Session, name: &FileName, listed: &Listed) -> Result<Member,
             Role::Context(format!("change what generates {}, which holds the list in force.", shown()))
         }
         (_, Some(target)) => Role::Locked(format!(
-            "add `{}` to the PATHs. {} is a link to it, and nothing outside the PATHs is written.",
+            "edit {} by hand, or run on it too. {} is a link to it, and it is outside the PATHs or excluded.",
             session.shown(target),
+            shown()
+        )),
+        _ if target.as_ref().is_some_and(|target| is_judged_at_home(target)) => Role::Locked(format!(
+            "edit {} by hand. {} is a link to it, and other modules would get the change too.",
+            session.shown(path),
             shown()
         )),
         _ => Role::Own,
@@ -68,14 +74,21 @@ fn member(session: &Session, name: &FileName, listed: &Listed) -> Result<Member,
     Ok(Member { file: Arc::new(file), role, host: None })
 }
 
+/// Whether a link's target is examined in its own directory, whose settings and errors then decide.
+fn is_judged_at_home(target: &Path) -> bool {
+    let is_hidden = target.components().any(|part| part.as_os_str().as_encoded_bytes().starts_with(b"."));
+    !is_hidden
+        && target.file_name().and_then(|name| FileName::parse(name.to_str()?)).is_some_and(|name| !name.is_override())
+}
+
 /// A misspelt id would quietly fail to keep a rule away.
 pub(super) fn check_skips(path: &Path, text: &Text, skips: &[Skip], settings: &Settings, batch: &mut Batch) {
     for skip in skips {
         for id in skip.ids.iter().filter(|id| *id != skip::ALL) {
             let checked = match Wildcard::new(id) {
-                id if id.as_str().is_empty() || !id.is_exact() => Err(Mistake::new(
+                id if id.as_str().is_empty() || id.as_str().contains(['*', ' ']) => Err(Mistake::new(
                     "a skip comment takes rule ids",
-                    "Write # tfsteady-skip: ID[, ID] or # tfsteady-skip: all",
+                    "Write # tfsteady-skip: ID[, ID] or # tfsteady-skip: all. A note can follow after ` -- `.",
                 )),
                 id => UnknownRule::check(&id, settings.rules.all()).map_err(Mistake::from_error),
             };
@@ -90,7 +103,7 @@ fn note_stray_skips(file: &ConfigFile, batch: &mut Batch) {
     if file.skips.is_empty() {
         return;
     }
-    let attached: std::collections::HashSet<_> =
+    let attached: HashSet<_> =
         file.resources.iter().flat_map(|resource| &resource.skips).map(|skip| skip.span.start).collect();
     for skip in file.skips.iter().filter(|skip| !attached.contains(&skip.span.start)) {
         batch.outcome.notes.push(Note {

@@ -47,13 +47,15 @@ fn judge_members(
 ) -> Result<(), Problem> {
     let request = session.request;
     let in_place = || uses.iter().filter(|each| !each.is_overridden);
-    // The roots that use a module decide its provider versions, if they all say.
-    let do_all_say = in_place().next().is_some() && in_place().all(|each| each.lock.is_some());
-    let locks = if do_all_say {
-        session.locks(in_place().map(|each| &each.lock))?
-    } else {
-        session.locks([&directory.lock])?
+    let root = |each: &Use| {
+        let callers = if each.root == directory.path { None } else { session.code(&each.root, true).ok() };
+        session.root(each.lock.as_ref().or(directory.lock.as_ref()), callers.as_deref().unwrap_or_default().to_vec())
     };
+    let mut roots = in_place().map(root).collect::<Result<Vec<_>, _>>()?;
+    // A lock file of its own says that the directory is a root too.
+    if roots.is_empty() || directory.lock.as_ref().is_some_and(|lock| lock.parent() == Some(&directory.path)) {
+        roots.push(session.root(directory.lock.as_ref(), Vec::new())?);
+    }
     let has_literal_input = |name: &str| {
         let units = in_place().filter(|each| each.calls.contains(&String::new())).map(|each| each.root.join(UNIT_FILE));
         units.filter_map(|path| Unit::load(session.environment, &path).ok()).any(|unit| unit.has_literal_input(name))
@@ -62,12 +64,7 @@ fn judge_members(
         site: Site::Plain,
         members,
         calls: uses.iter().filter(|_| request.plan.is_some()).flat_map(|each| each.calls.clone()).collect(),
-        surroundings: Surroundings {
-            schemas: &request.schemas,
-            locks,
-            caller: Vec::new(),
-            has_literal_input: &has_literal_input,
-        },
+        surroundings: Surroundings { schemas: &request.schemas, roots, has_literal_input: &has_literal_input },
         settings: &directory.settings,
         skips: &[],
     };

@@ -1,5 +1,9 @@
 //! `audit`: what is in force, and what a clean plan would keep quiet about.
 
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+
 use super::lint;
 use super::proposal::{Action, Candidate, Proposal};
 use crate::outcome::{ListedEntry, Note, Outcome};
@@ -43,7 +47,7 @@ fn list_entries(candidate: Candidate, outcome: &mut Outcome) {
                     .is_some_and(|member| member.is_sensitive())
             };
             let hides =
-                protection(resource.resource_type(), &each.path).or_else(|| is_sensitive().then_some("a secret"));
+                protection(resource.resource_type(), &each.path, &[]).or_else(|| is_sensitive().then_some("a secret"));
             entry(&each.span, each.path.to_string(), hides)
         })),
     }
@@ -63,7 +67,7 @@ fn shadowed<'a>(candidate: Candidate<'_, 'a>) -> Option<Proposal<'a>> {
     let resource = candidate.resource;
     let holder = resource.holder();
     let others = resource.parts().filter(|part| part.file_index != holder.file_index);
-    let dropped: indexmap::IndexSet<_> =
+    let dropped: IndexSet<_> =
         others.flat_map(|part| part.list().paths()).filter(|path| !holder.list().covers(path)).cloned().collect();
     let (list, winner) = (joined(&dropped), &holder.file.name.full);
     let message = format!("The list in {winner} replaces the earlier one, so {list} is no longer ignored.");
@@ -97,7 +101,7 @@ fn undeclared<'a>(candidate: Candidate<'_, 'a>, plan: &Plan, outcome: &mut Outco
             && module.lookup(resource, &path).is_empty())
         .then_some(path)
     });
-    let paths = Vec::from_iter(left_out.collect::<std::collections::BTreeSet<_>>());
+    let paths = Vec::from_iter(left_out.collect::<BTreeSet<_>>());
     let message =
         format!("The import keeps {}, which the block does not set. A rebuild would get other values.", joined(&paths));
     let help = "Set the ones that matter in the block. `terraform state show` prints their values.".to_owned();

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::proposal::{Action, Candidate, Proposal};
 use crate::edit::ListEdit;
 use crate::engine::folder::Role;
-use crate::rules::Check;
+use crate::rules::{Check, protection};
 use crate::schema::Refusal;
 use crate::syntax::{AttrPath, Step, joined};
 use crate::terraform::{Entry, Evidence, Part};
@@ -64,7 +64,7 @@ pub(super) fn propose<'a>(candidate: Candidate<'_, 'a>, part: Part<'a>) -> Vec<P
             None => repair(part, &faults),
         };
         let paths = faults.iter().map(|(position, _)| entries[*position].path.clone()).collect();
-        let messages: indexmap::IndexSet<_> = faults.into_iter().map(|(_, fault)| fault.message).collect();
+        let messages: IndexSet<_> = faults.into_iter().map(|(_, fault)| fault.message).collect();
         Proposal { at: Some(part), ..Proposal::new(id, paths, Vec::from_iter(messages).join(" "), action) }
     };
     groups.into_iter().map(proposal).collect()
@@ -107,7 +107,14 @@ fn fault(candidate: Candidate, entry: &Entry) -> Option<Fault> {
             let became_key = |(written, right): (&Step, &Step)| written == right || matches!(right, Step::Key(_));
             let is_only_a_key =
                 right.steps().len() == path.steps().len() && path.steps().iter().zip(right.steps()).all(became_key);
-            let (effect, repair) = if is_only_a_key {
+            let (effect, repair) = if let Some(guarded) =
+                protection(resource.resource_type(), right, &[]).filter(|_| is_only_a_key)
+            {
+                (
+                    "ignores nothing",
+                    Repair::ByHand(format!("Take it out, or write {right}, which would hide changes to {guarded}.")),
+                )
+            } else if is_only_a_key {
                 ("ignores nothing", Repair::Respell(right.clone()))
             } else {
                 ("is misread, and may ignore more than it names", by_hand)

@@ -12,6 +12,7 @@ use crate::plan::{self, Difference, HIDDEN, Instance, Origin, Plan};
 use crate::problem::Problem;
 use crate::rules::{Check, Hit, Level, Rule, protection};
 use crate::syntax::AttrPath;
+use crate::terraform::What;
 
 #[derive(Debug, Error, Diagnostic)]
 #[error("has a change to {0} that cannot be read")]
@@ -48,7 +49,14 @@ pub(super) fn propose<'a>(candidate: Candidate<'_, 'a>, plan: &Plan, outcome: &m
         .filter(|each| each.origin != Origin::Outside)
         .map(|each| &each.path)
         .collect();
-    let judge = PlanJudge { candidate, advisor: Advisor { candidate, plan }, wishes: &wishes, meant };
+    let mut foreign_keys: IndexSet<_> =
+        changed.iter().flat_map(|(_, all)| all).filter(|each| each.is_foreign_key).map(|each| &each.path).collect();
+    foreign_keys.retain(|path| {
+        let is_written =
+            candidate.module.lookup(candidate.resource, path).iter().any(|found| !matches!(found.what, What::Opaque));
+        !is_written && !instances.iter().any(|instance| plan.will_have(instance, path))
+    });
+    let judge = PlanJudge { foreign_keys, candidate, advisor: Advisor { candidate, plan }, wishes: &wishes, meant };
 
     let mut groups: IndexMap<(&str, bool), Group> = IndexMap::new();
     for (instance, differences) in &changed {
@@ -107,8 +115,9 @@ fn changed_instances<'p>(
             continue;
         };
         // A provider does not mark every secret as sensitive.
-        for secret in
-            differences.iter_mut().filter(|each| protection(resource.resource_type(), &each.path) == Some("a secret"))
+        for secret in differences
+            .iter_mut()
+            .filter(|each| protection(resource.resource_type(), &each.path, &each.inner_names) == Some("a secret"))
         {
             (secret.before, secret.after) = (HIDDEN.to_owned(), HIDDEN.to_owned());
         }
@@ -123,6 +132,8 @@ struct PlanJudge<'j, 'a> {
     wishes: &'j [Wish<'j>],
     /// The paths that the configuration changes on some instance of the block.
     meant: IndexSet<&'j AttrPath>,
+    /// The map keys that were added outside, and that no instance of the block declares.
+    foreign_keys: IndexSet<&'j AttrPath>,
 }
 
 impl<'j> PlanJudge<'j, '_> {
@@ -180,7 +191,7 @@ impl<'j> PlanJudge<'j, '_> {
             command,
         };
         let is_sensitive_rule = off.iter().any(|(rule, _)| rule.level == Level::Sensitive);
-        let guarded = protection(self.candidate.resource.resource_type(), &path)
+        let guarded = protection(self.candidate.resource.resource_type(), &path, &difference.inner_names)
             .or(difference.is_sensitive.then_some("a secret"))
             .or(is_sensitive_rule.then_some("credentials or access"));
         if let Some(guarded) = guarded {
@@ -194,7 +205,9 @@ impl<'j> PlanJudge<'j, '_> {
             let help = "The configuration changes it too, and ignoring it would hide that. Apply first, then look at the next plan.";
             return manual(Check::OUTSIDE_CHANGE, help.to_owned(), None);
         }
-        if let Some((rule, _)) = off.iter().find(|(rule, _)| rule.level == Level::OptIn && difference.is_foreign_key) {
+        if let Some((rule, _)) = off.iter().find(|(rule, _)| {
+            rule.level == Level::OptIn && self.foreign_keys.contains(&path) && difference.is_foreign_key
+        }) {
             return Ruling {
                 id: &rule.id,
                 path,

@@ -1,5 +1,7 @@
 //! What a task is given, and what it gives back.
 
+use std::collections::HashSet;
+
 use miette::Diagnostic;
 use thiserror::Error;
 
@@ -89,6 +91,7 @@ impl<'a> Candidate<'_, 'a> {
     /// `rule` is absent for `add`.
     pub fn vet(self, hit: &Hit, rule: Option<&Rule>, outcome: &mut Outcome) -> bool {
         let resource_type = self.resource.resource_type();
+        self.module.note_reliance_on(self.resource, &hit.path);
         match (hit.mistake().filter(|_| rule.is_none_or(|rule| !rule.is_built_in)), &hit.evidence) {
             (Some(refusal), _) => {
                 let error = Refused {
@@ -113,7 +116,7 @@ impl<'a> Candidate<'_, 'a> {
     /// the positions that `dropped` gives for it.
     pub fn uncovered(self, dropped: impl Fn(Part<'a>) -> Vec<usize>) -> Option<(Part<'a>, Vec<AttrPath>)> {
         let kept = |part: Part<'a>| {
-            let gone = dropped(part);
+            let gone = HashSet::<usize>::from_iter(dropped(part));
             let paths: Vec<_> = part
                 .list()
                 .paths()

@@ -35,7 +35,7 @@ pub(super) fn propose<'a>(candidate: Candidate<'_, 'a>, edit: &Edit, outcome: &m
         .list()
         .paths()
         .enumerate()
-        .filter(|(position, _)| !dropped_in_force.contains(position))
+        .filter(|(position, _)| dropped_in_force.binary_search(position).is_err())
         .map(|(_, path)| path)
         .collect();
     outcome.notes.extend(edit.paths.iter().filter_map(|path| still_ignored(candidate, path, &kept)));

@@ -1,6 +1,6 @@
 //! The parts of a Terragrunt file: `locals`, `include`, `terraform.source` and `inputs`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use hcl_edit::expr::Expression;
@@ -8,7 +8,7 @@ use path_clean::PathClean;
 
 use super::state::{Evaluator, FrameId, Include};
 use super::value::{Eval, Stop, Value, fault, unknown};
-use crate::syntax::{Item, expression};
+use crate::syntax::{Item, ItemId, expression};
 
 impl Evaluator<'_> {
     pub(super) fn argument(&mut self, frame: FrameId, argument: Item) -> Eval {
@@ -27,7 +27,7 @@ impl Evaluator<'_> {
         Ok(value.filter(|value| *value != Value::Null))
     }
 
-    fn local_names(&mut self, frame: FrameId) -> &std::collections::HashMap<String, crate::syntax::ItemId> {
+    fn local_names(&mut self, frame: FrameId) -> &HashMap<String, ItemId> {
         let document = self.document(frame);
         let all = || {
             document

@@ -26,3 +26,12 @@ resource "aws_vpc" "stored" {
 resource "null_resource" "always" {
   triggers = { run = timestamp() }
 }
+
+locals {
+  facts = { now = timestamp(), env = "prod" }
+}
+
+# near miss: the tag takes another member of a local that calls it
+resource "aws_vpc" "picked" {
+  tags = { Env = lookup(local.facts, "env") }
+}

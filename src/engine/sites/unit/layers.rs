@@ -10,6 +10,7 @@ use super::generated::{Generated, GeneratedFile};
 use crate::engine::folder::{Host, Member, Role};
 use crate::engine::session::Session;
 use crate::engine::tree::Tree;
+use crate::overrides::is_block_name_of;
 use crate::paths::relative;
 use crate::terraform::ConfigFile;
 
@@ -62,7 +63,22 @@ impl<'a> Layers<'a, '_> {
         for file in &self.generated.files {
             self.lay_over(layers.entry(file.directory.clone()).or_default(), file, tree.is_some());
         }
+        self.follow_moved_folders(&mut layers);
         layers
+    }
+
+    /// A child module's override goes with its call, if a new version keeps the module elsewhere.
+    fn follow_moved_folders(&self, layers: &mut IndexMap<PathBuf, Layer<'a>>) {
+        for from in 0..layers.len() {
+            let Some(ours) = layers[from].ours.filter(|_| layers[from].calls.is_empty()) else { continue };
+            let name = &self.generated.blocks[ours.block].name;
+            let is_heir = |layer: &Layer| {
+                layer.ours.is_none() && layer.calls.iter().any(|call| !call.is_empty() && is_block_name_of(call, name))
+            };
+            if let Some(to) = layers.values().position(is_heir) {
+                layers[to].ours = layers[from].ours.take();
+            }
+        }
     }
 
     fn role(&self, file: &ConfigFile, directory: &Path) -> Role {

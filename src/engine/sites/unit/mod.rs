@@ -6,6 +6,8 @@ mod generated;
 mod layers;
 mod site;
 
+use std::path::PathBuf;
+
 use self::code::Obstacle;
 use self::generated::Generated;
 use self::site::UnitSite;
@@ -14,20 +16,38 @@ use crate::engine::batch::Batch;
 use crate::engine::session::Session;
 use crate::engine::tree::{Tree, child_call};
 use crate::outcome::{Note, Unexamined};
+use crate::overrides::OverrideFile;
 use crate::problem::Problem;
 use crate::rules::Check;
 use crate::terraform::skip::{self, Skips};
 use crate::terragrunt::{Source, Unit};
-use crate::workspace::{Directory, Listed};
+use crate::workspace::Directory;
 
-/// Returns the local modules that the unit uses.
+#[derive(Default)]
+pub(in crate::engine) struct Relations {
+    /// The local modules that the unit uses.
+    pub uses: Vec<Use>,
+    pub included_files: Vec<PathBuf>,
+}
+
 pub(in crate::engine) fn examine_unit(
     session: &Session,
     directory: &Directory,
-    listed: &Listed,
+    batch: &mut Batch,
+) -> Result<Relations, Problem> {
+    let Some(listed) = &directory.unit else { return Ok(Relations::default()) };
+    let unit = Unit::load(session.environment, &listed.path)?;
+    let uses = examine(session, directory, &unit, listed.is_link, batch).map_err(|problem| batch.fail(problem));
+    Ok(Relations { uses: uses.unwrap_or_default(), included_files: unit.included_files() })
+}
+
+fn examine(
+    session: &Session,
+    directory: &Directory,
+    unit: &Unit,
+    is_link: bool,
     batch: &mut Batch,
 ) -> Result<Vec<Use>, Problem> {
-    let unit = Unit::load(session.environment, &listed.path)?;
     let skips = Skips::find(&unit.document).into_all();
     own_files::check_skips(&unit.path, &unit.document.text, &skips, &directory.settings, batch);
     batch.outcome.tally.files += 1;
@@ -38,12 +58,12 @@ pub(in crate::engine) fn examine_unit(
         return Ok(Vec::new());
     }
     let (source, unknown_source) = match unit.source() {
-        Ok(None) if own.is_empty() => return Ok(Vec::new()),
+        Ok(None) if own.is_empty() && !OverrideFile::is_mentioned_in(&unit.document.text) => return Ok(Vec::new()),
         Ok(source) => (source, None),
         Err(stop) => (None, Some(Obstacle::from_stop("the source", stop))),
     };
 
-    let mut generated = Generated::read(session, &unit);
+    let mut generated = Generated::read(session, unit);
     // A unit that has overrides keeps getting them, without the flag.
     let is_overridden = match source {
         Some(Source::Remote(_)) => true,
@@ -52,25 +72,14 @@ pub(in crate::engine) fn examine_unit(
     };
     let label = unknown_source
         .is_none()
-        .then(|| source.as_ref().map_or(".".to_owned(), |source| source.label(unit.directory())));
+        .then(|| source.as_ref().map_or("none".to_owned(), |source| source.label(unit.directory())));
     let tree = match (unknown_source.or(generated.obstacle.take().filter(|_| is_overridden)), &source) {
         (Some(obstacle), _) => Err(obstacle),
-        (None, Some(source)) => code::find(session, &unit, source, is_overridden),
+        (None, Some(source)) => code::find(session, unit, source, is_overridden),
         (None, None) => Ok(Tree::default()),
     };
 
-    let site = UnitSite {
-        session,
-        directory,
-        unit: &unit,
-        is_link: listed.is_link,
-        skips,
-        own,
-        generated,
-        source,
-        label,
-        is_overridden,
-    };
+    let site = UnitSite { session, directory, unit, is_link, skips, own, generated, source, label, is_overridden };
     site.judge(tree.as_ref().ok(), batch)?;
     if batch.is_changing(&unit.path) && unit.is_included_below(session.environment) {
         let message = format!(

@@ -17,10 +17,10 @@ use crate::terraform::skip::Skip;
 use crate::terragrunt::{Source, Unit};
 use crate::workspace::Directory;
 
-pub(super) struct UnitSite<'a> {
-    pub session: &'a Session<'a>,
+pub(super) struct UnitSite<'a, 's, 'u> {
+    pub session: &'a Session<'s>,
     pub directory: &'a Directory,
-    pub unit: &'a Unit<'a>,
+    pub unit: &'a Unit<'u>,
     /// Other units may share the file then, so it takes no override.
     pub is_link: bool,
     pub skips: Vec<Skip>,
@@ -34,7 +34,7 @@ pub(super) struct UnitSite<'a> {
     pub is_overridden: bool,
 }
 
-impl UnitSite<'_> {
+impl UnitSite<'_, '_, '_> {
     /// `tree` is absent if the module's code is not at hand.
     pub fn judge(&self, tree: Option<&Tree>, batch: &mut Batch) -> Result<(), Problem> {
         let (request, unit) = (self.session.request, self.unit);
@@ -55,11 +55,10 @@ impl UnitSite<'_> {
         for (path, layer) in layers.iter().filter(|(_, layer)| request.plan.is_some() || layer.has_work()) {
             let is_root = path == Path::new(ROOT);
             let has_literal_input = |name: &str| is_root && unit.has_literal_input(name);
-            let caller =
+            let callers =
                 layers[Path::new(ROOT)].members.iter().filter(|_| !is_root).map(|member| member.file.clone()).collect();
-            let locks = self.session.locks([&self.directory.lock])?;
-            let surroundings =
-                Surroundings { schemas: &request.schemas, locks, caller, has_literal_input: &has_literal_input };
+            let roots = vec![self.session.root(self.directory.lock.as_ref(), callers)?];
+            let surroundings = Surroundings { schemas: &request.schemas, roots, has_literal_input: &has_literal_input };
             let target = Target {
                 existing: layer.ours.and_then(|file| Some((file.managed()?.clone(), file.member.host.clone()?))),
                 source: self.label.as_deref(),

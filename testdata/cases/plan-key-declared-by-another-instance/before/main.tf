@@ -1,0 +1,4 @@
+resource "aws_vpc" "x" {
+  count = 2
+  tags  = var.tags[count.index]
+}

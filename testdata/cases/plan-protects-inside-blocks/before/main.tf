@@ -1,0 +1,5 @@
+resource "aws_ecs_service" "x" {
+}
+
+resource "aws_lambda_function" "x" {
+}

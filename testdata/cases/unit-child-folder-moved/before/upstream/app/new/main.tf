@@ -1,0 +1,7 @@
+resource "terraform_data" "x" {
+  input = 1
+
+  lifecycle {
+    ignore_changes = [triggers_replace]
+  }
+}
