@@ -37,6 +37,10 @@ pub enum SyntaxError {
     #[diagnostic(help("Save it as UTF-8."))]
     Utf16,
 
+    #[error("the lines end in a bare CR, which Terraform does not read")]
+    #[diagnostic(help("Save the file with LF or CRLF line endings."))]
+    BareCarriageReturn,
+
     #[error("nesting goes deeper than the limit of {}", limits::NESTING)]
     #[diagnostic(help("Flatten the expression, or leave the file out with --exclude."))]
     TooDeep,

@@ -9,6 +9,10 @@ use super::node::Node;
 use super::text::{Span, Text};
 
 pub(super) fn scan(text: &Text) -> Scan<Vec<Node>> {
+    let first_break = memchr::memchr2(b'\r', b'\n', text).filter(|&at| text[at] == b'\r');
+    if let Some(at) = first_break.filter(|&at| at + 1 < text.len() && !text[at..].contains(&b'\n')) {
+        return SyntaxError::BareCarriageReturn.at(at);
+    }
     let mut nodes = Vec::with_capacity(text.len() / 40);
     let mut lexer = Lexer::new(text, text.start()..text.len());
     let last = items(&mut lexer, &mut nodes)?;
@@ -116,6 +120,7 @@ mod tests {
             ("a = 1 b = 2\n", SyntaxError::Expected("a line break"), 1),
             ("a {\n  b = 1 }\n", SyntaxError::Expected("a line break"), 2),
             ("a { b {} }\n", SyntaxError::Expected("a line break before a nested block"), 1),
+            ("a {\r  b = 1\r}\r", SyntaxError::BareCarriageReturn, 1),
             ("\na =\n", SyntaxError::Expected("a value"), 2),
             ("a {}\n}\n", SyntaxError::Expected("an argument or a block"), 2),
         ];

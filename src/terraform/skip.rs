@@ -17,6 +17,8 @@ pub struct Skip {
 
 impl Skip {
     fn parse(span: Span, comment: &str) -> Option<Self> {
+        // Text pasted from a web page has no-break spaces.
+        let comment = comment.replace('\u{a0}', " ");
         let rest = comment.trim_start_matches(['#', '/', '*', '"', ' ', '\t']).strip_prefix(KEYWORD)?;
         let list = rest.trim_start().trim_start_matches(':').trim_end_matches(['/', '*', '"']);
         let list = list.split(" --").next().unwrap_or(list).lines().next().unwrap_or_default();
@@ -81,5 +83,22 @@ impl Skips {
 
     pub fn into_all(self) -> Vec<Skip> {
         self.found
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_comment_can_skip() {
+        for comment in [
+            "# tfsteady-skip: a, b",
+            "//tfsteady-skip:a,b -- why",
+            "/* tfsteady-skip: a, b */",
+            "#\u{a0}tfsteady-skip: a,\u{a0}b\u{a0}-- why",
+        ] {
+            assert_eq!(Skip::parse(0..0, comment).unwrap().ids, ["a", "b"], "{comment}");
+        }
     }
 }
