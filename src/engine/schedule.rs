@@ -41,7 +41,10 @@ impl Schedule<'_> {
         let walked = Outcome { errors: walk.problems, unexamined: unread.collect(), ..Outcome::default() };
 
         let (of_units, uses, plain) = self.units(walk.directories.iter().collect());
-        walked.joined(of_units).joined(self.plain(plain, uses))
+        let outcome = walked.joined(of_units).joined(self.plain(plain, uses));
+        // The report need not wait for thousands of paths to be freed.
+        rayon::spawn(move || drop(walk.directories));
+        outcome
     }
 
     /// Nothing is written until the whole plan is known to belong to PATH.

@@ -3,6 +3,7 @@
 //! A file has a heading, then a sorted line for each type. A run looks only into the files of the
 //! providers that it meets, and reads a type's line where it lies in the binary.
 
+use std::collections::HashMap;
 use std::sync::{LazyLock, OnceLock};
 
 use super::shape::Shape;
@@ -13,7 +14,7 @@ pub struct Index {
     pub provider: &'static str,
     pub version: Version,
     lines: &'static str,
-    types: OnceLock<Vec<(&'static str, &'static str)>>,
+    types: OnceLock<HashMap<&'static str, &'static str>>,
 }
 
 /// For each provider, the newest major comes first.
@@ -39,7 +40,7 @@ impl Index {
 
     pub fn shape(&self, resource_type: &str) -> Option<Shape<'static>> {
         let types = self.types.get_or_init(|| self.lines.lines().filter_map(|line| line.split_once(' ')).collect());
-        types.binary_search_by_key(&resource_type, |(name, _)| name).ok().map(|position| Shape::new(types[position].1))
+        types.get(resource_type).copied().map(Shape::new)
     }
 }
 

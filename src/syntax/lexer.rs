@@ -84,6 +84,9 @@ macro_rules! byte_set {
 static WORD_BYTES: [bool; 256] = byte_set!(b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'-' | 0x80..);
 /// The bytes that can open or close something, or hide a bracket.
 static STRUCTURAL_BYTES: [bool; 256] = byte_set!(b'{' | b'}' | b'[' | b']' | b'(' | b')' | b'"' | b'#' | b'/' | b'<');
+/// What names, numbers and arithmetic are made of. No token that matters to the outline starts so.
+static PLAIN_BYTES: [bool; 256] =
+    byte_set!(b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'-' | b'.' | b'+' | b'*' | b'?' | b':');
 static SPECIAL_IN_STRINGS: [bool; 256] = byte_set!(b'"' | b'\\' | b'$' | b'%' | b'\n');
 
 impl<'a> Lexer<'a> {
@@ -157,6 +160,12 @@ impl<'a> Lexer<'a> {
             *count += usize::from(!matches!(first, b'.' | b':'));
         }
         Ok(Token { kind, span: start..self.at })
+    }
+
+    /// Steps over the rest of a value such as `var.a.b` at once, and returns the offset after it.
+    pub(super) fn skip_plain(&mut self) -> usize {
+        self.skip_while(|byte| PLAIN_BYTES[usize::from(byte)]);
+        self.at
     }
 
     fn line_comment(&mut self) -> Kind {

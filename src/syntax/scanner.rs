@@ -93,6 +93,7 @@ fn argument(lexer: &mut Lexer, nodes: &mut Vec<Node>, name: Span) -> Scan<Token>
         body.end = match token.kind {
             Kind::Newline | Kind::End | Kind::Close(_) | Kind::Equals | Kind::Comma => break,
             Kind::Open(bracket) => lexer.skip_group(bracket, token.span.start)?,
+            Kind::Word => lexer.skip_plain(),
             _ => token.span.end,
         };
         token = significant(lexer)?;

@@ -1,12 +1,14 @@
 //! Which provider a resource belongs to, and which of its versions are possible.
 
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use hcl_edit::expr::Expression;
 
 use super::file::ConfigFile;
 use super::module::Module;
 use super::resource::Resource;
+use crate::memo::Memo;
 use crate::syntax::{Item, expression};
 use crate::version::VersionRange;
 
@@ -85,6 +87,19 @@ struct Requirement {
 }
 
 impl Requirement {
+    /// A repository repeats a few requirements in hundreds of modules, so each text is parsed once.
+    fn read(argument: Item) -> Self {
+        static KNOWN: LazyLock<Memo<Vec<u8>, Requirement>> = LazyLock::new(Memo::default);
+        KNOWN.get(argument.body_bytes().to_vec(), || {
+            let Ok(value) = argument.expression() else { return Self::default() };
+            let constraint = field(&value, "version").or_else(|| expression::string(&value));
+            Self {
+                source: field(&value, "source").map(|source| source.to_lowercase()),
+                versions: constraint.as_deref().and_then(VersionRange::parse),
+            }
+        })
+    }
+
     fn narrowed_by<'f>(mut self, files: impl Iterator<Item = &'f ConfigFile>, local_name: &str) -> Self {
         for document in files.map(|file| &file.document) {
             let required = document.blocks("terraform").flat_map(|block| block.blocks("required_providers"));
@@ -93,17 +108,13 @@ impl Requirement {
             let arguments = required
                 .filter_map(|block| block.argument(local_name))
                 .chain(configured.filter_map(|block| block.argument("version")));
-            for value in arguments.filter_map(|argument| argument.expression().ok()) {
-                self.source = field(&value, "source").map(|source| source.to_lowercase()).or(self.source);
-                let constraint = field(&value, "version").or_else(|| expression::string(&value));
-                if let Some(range) = constraint.as_deref().and_then(VersionRange::parse) {
+            for Self { source, versions } in arguments.map(Self::read) {
+                self.source = source.or(self.source);
+                self.versions = match (self.versions, versions) {
+                    (Some(so_far), Some(range)) if so_far.overlaps(range) => Some(so_far.intersection(range)),
                     // Constraints that exclude each other come from an override file, which wins.
-                    self.versions = Some(
-                        self.versions
-                            .filter(|so_far| so_far.overlaps(range))
-                            .map_or(range, |so_far| so_far.intersection(range)),
-                    );
-                }
+                    (so_far, range) => range.or(so_far),
+                };
             }
         }
         self

@@ -41,7 +41,11 @@ impl Source {
         if let Some(path) = local_path(root) {
             let root = unit_directory.join(path).clean();
             let module = root.join(subdirectory).clean();
-            return Self::Local { module: module.canonicalize().unwrap_or(module), root };
+            // The unit's own path has no links, so only the rest can.
+            let has_link =
+                module.ancestors().take_while(|part| !unit_directory.starts_with(part)).any(Path::is_symlink);
+            let real = has_link.then(|| module.canonicalize().ok()).flatten();
+            return Self::Local { module: real.unwrap_or(module), root };
         }
         let subdirectory = Path::new(subdirectory).clean();
         Self::Remote(Remote {
