@@ -5,7 +5,6 @@ mod audit;
 mod drift;
 mod lint;
 mod plan;
-mod plan_advice;
 mod proposal;
 mod remove;
 

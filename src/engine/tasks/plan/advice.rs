@@ -1,8 +1,8 @@
 //! The words and commands that explain a planned change.
 
-use super::proposal::Candidate;
 use crate::disk::is_stdin;
 use crate::engine::folder::{Role, Site};
+use crate::engine::tasks::Candidate;
 use crate::plan::{Block, Difference, Origin, Plan};
 use crate::syntax::AttrPath;
 use crate::terraform::Mention;
@@ -10,6 +10,7 @@ use crate::terraform::Mention;
 const DEFERRED: &str =
     "which is read only at apply because something that it depends on changes (depends_on on a module does that)";
 
+#[derive(Clone, Copy)]
 pub(super) struct Advisor<'c, 'a> {
     pub candidate: Candidate<'c, 'a>,
     pub plan: &'c Plan,
