@@ -1,6 +1,6 @@
 //! What must hold for any input. Each check panics if it does not.
 //!
-//! `cargo test` runs the checks on generated files, and the targets in `tests/fuzz` on any bytes.
+//! `cargo test` runs the checks on generated files, and the targets in `.ci/fuzz` on any bytes.
 
 pub mod editing;
 pub mod evaluating;
