@@ -17,8 +17,8 @@ fn edited(text: &str, edit: ListEdit) -> String {
     let block = document.items().last().unwrap();
     let offered = apply(&document.text, vec![preview(block, &edit).unwrap()]);
     let made = rewrite(&document, &Edits::from([(block.id(), edit)])).unwrap();
-    assert_eq!(offered.str(0..offered.len()), made.str(0..made.len()));
-    made.str(0..made.len()).into_owned()
+    assert_eq!(offered.whole(), made.whole());
+    made.whole().into_owned()
 }
 
 fn adding(entries: &[&str], reason: Option<&str>) -> ListEdit {

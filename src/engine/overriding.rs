@@ -22,7 +22,6 @@ pub(super) struct Target<'a> {
     pub has_code: bool,
     /// Whether something else writes a file of this name in the folder.
     pub is_taken: &'a dyn Fn(&str) -> bool,
-    pub anchor: &'a Host,
 }
 
 pub(super) struct Overridden {
@@ -46,13 +45,9 @@ pub(super) fn judge_with_override(
     };
     let winning_path = Path::new(&winning_name);
 
-    let mut current = target.existing.as_ref().map(|(ours, _)| ours.clone());
-    let mut is_changed = false;
-    if let Some((ours, host)) = &target.existing {
-        if let Some(refreshed) = refresh(session, &folder, target, ours, batch)? {
-            (current, is_changed) = (Some(refreshed.moved_to(winning_path)?), true);
-        }
-        let ours = current.as_ref().unwrap_or(ours);
+    let refreshed = refresh(session, &folder, target, batch)?.map(|file| file.moved_to(winning_path)).transpose()?;
+    let current = target.existing.as_ref().map(|(ours, host)| (refreshed.as_ref().unwrap_or(ours), host));
+    if let Some((ours, host)) = current {
         folder.put(Member {
             file: Arc::clone(&ours.file),
             role: Role::Managed(ours.clone()),
@@ -63,11 +58,11 @@ pub(super) fn judge_with_override(
     let mut delegated = judge(session, &folder, batch);
     let edits = std::mem::take(&mut delegated.overrides);
     if edits.is_empty() {
-        return Ok(Overridden { file: current.filter(|_| is_changed), delegated });
+        return Ok(Overridden { file: refreshed, delegated });
     }
     let file = match current {
-        Some(ours) if matches!(session.request.task, Task::Remove(_)) => ours,
-        Some(ours) => ours.moved_to(winning_path)?,
+        Some((ours, _)) if matches!(session.request.task, Task::Remove(_)) => ours.clone(),
+        Some((ours, _)) => ours.moved_to(winning_path)?,
         None => OverrideFile::empty(winning_path, target.source.ok_or(EditError)?)?,
     };
     Ok(Overridden { file: Some(file.edited(edits)?.pruned()?), delegated })
@@ -78,9 +73,9 @@ fn refresh(
     session: &Session,
     folder: &Folder,
     target: &Target,
-    ours: &OverrideFile,
     batch: &mut Batch,
 ) -> Result<Option<OverrideFile>, EditError> {
+    let Some((ours, host)) = &target.existing else { return Ok(None) };
     let is_silenced = folder.settings.rules.disables(Check::STALE_OVERRIDE)
         || folder.skips.iter().any(|skip| skip.names(Check::STALE_OVERRIDE.id));
     let is_asked = matches!(session.request.task, Task::Rules | Task::Add(_));
@@ -90,7 +85,7 @@ fn refresh(
         let call = folder.calls.first().filter(|call| !call.is_empty()).map(String::as_str);
         batch.outcome.findings.push(Finding {
             rule: Check::STALE_OVERRIDE.id.to_owned(),
-            place: target.existing.as_ref().map_or(target.anchor, |(_, host)| host).place(),
+            place: host.place(),
             address: call.into_iter().chain(addresses.take(1)).collect::<Vec<_>>().join("."),
             paths: ours.file.resources.first().map(|declaration| ours.added(declaration)).unwrap_or_default(),
             status,
@@ -99,7 +94,7 @@ fn refresh(
             preview: session
                 .request
                 .wants_previews
-                .then(|| Box::new(Preview { extent: 0..target.anchor.text.len(), fixes: Vec::new() })),
+                .then(|| Box::new(Preview { extent: 0..host.text.len(), fixes: Vec::new() })),
         });
     };
 

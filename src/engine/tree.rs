@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 
 use super::session::{Files, Session};
 use crate::problem::Problem;
+use crate::terraform::ModuleCall;
 
 /// Modules that each call the next one twice have more calls than anyone could plan.
 const MOST_CALLS: usize = 20_000;
@@ -29,6 +30,19 @@ pub(super) fn child_call(parent: &str, name: &str) -> String {
     format!("{parent}{}module.{name}", if parent.is_empty() { "" } else { "." })
 }
 
+/// By name. An override file's block counts only if it gives the call another source.
+fn calls_in_force(files: &Files) -> IndexMap<String, ModuleCall> {
+    let mut files: Vec<_> = files.iter().collect();
+    files.sort_by_key(|file| file.name.is_override());
+    let mut by_name = IndexMap::new();
+    for call in files.iter().flat_map(|file| file.module_calls()) {
+        if call.source.is_some() || !by_name.contains_key(&call.name) {
+            by_name.insert(call.name.clone(), call);
+        }
+    }
+    by_name
+}
+
 impl Tree {
     /// Calls that lead out of `boundary` are not followed.
     pub fn explore(session: &Session, root: &Path, boundary: Option<&Path>, is_shared: bool) -> Result<Self, Problem> {
@@ -45,13 +59,7 @@ impl Tree {
             };
             node.calls.push(call.clone());
 
-            let mut files: Vec<_> = node.files.iter().collect();
-            files.sort_by_key(|file| file.name.is_override());
-            let with_source = files.iter().flat_map(|file| file.module_calls()).filter(|each| each.source.is_some());
-            let mut by_name: IndexMap<_, _> =
-                files.iter().flat_map(|file| file.module_calls()).map(|each| (each.name.clone(), each)).collect();
-            by_name.extend(with_source.map(|each| (each.name.clone(), each)));
-            for (name, module_call) in by_name {
+            for (name, module_call) in calls_in_force(&node.files) {
                 let child = module_call.local_module(directory);
                 let is_reachable = |child: &PathBuf| {
                     child.is_dir()

@@ -42,7 +42,7 @@ impl OverrideFile {
     }
 
     pub fn text(&self) -> String {
-        String::from_utf8_lossy(&self.file.document.text).into_owned()
+        self.file.document.text.whole().into_owned()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -90,7 +90,7 @@ impl OverrideFile {
     }
 
     fn with_text(&self, text: &Text) -> Result<Self, EditError> {
-        Self::read(&self.file.path, &text.str(0..text.len())).ok_or(EditError)
+        Self::read(&self.file.path, &text.whole()).ok_or(EditError)
     }
 
     fn spliced(&self, splice: Splice) -> Result<Self, EditError> {

@@ -97,7 +97,7 @@ fn edited(old: &ConfigFile, edits: &Edits) -> ConfigFile {
     let rewritten =
         |edits: &Edits| rewrite(document, edits).unwrap_or_else(|_| panic!("refused: {edits:?}\n{}", shown(old)));
     let text = rewritten(edits);
-    let story = || format!("\n--- old\n{}\n--- new\n{}", shown(old), text.str(0..text.len()));
+    let story = || format!("\n--- old\n{}\n--- new\n{}", shown(old), text.whole());
 
     let mut expected = Meaning::of(&document.text, is_json).expect("the old file was judged");
     for (resource, list) in old.resources.iter().zip(&mut expected.lists) {
@@ -111,7 +111,7 @@ fn edited(old: &ConfigFile, edits: &Edits) -> ConfigFile {
     for (&block, edit) in edits {
         let offered = apply(&document.text, preview(document.item(block), edit).into_iter().collect());
         let made = rewritten(&Edits::from([(block, edit.clone())]));
-        let [offered, made] = [offered, made].map(|text| text.str(0..text.len()).into_owned());
+        let [offered, made] = [offered, made].map(|text| text.whole().into_owned());
         assert!(
             offered == made,
             "the preview differs:\n--- old\n{}\n--- preview\n{offered}\n--- made\n{made}",

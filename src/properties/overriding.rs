@@ -48,7 +48,7 @@ pub fn handwritten_override_reads_back(request: &Request) {
     let unit = scan(format!("generate \"own\" {{\n  contents = <<EOT\n{HANDWRITTEN}EOT\n}}\n").as_bytes());
     let block = unit.items().next().expect("the block").id();
     let edited = with_block(&unit, |blocks| blocks.edit_handwritten(block, edits).expect("an edit"));
-    assert_eq!(generated(&edited), expected.str(0..expected.len()));
+    assert_eq!(generated(&edited), expected.whole());
 }
 
 fn scan(bytes: &[u8]) -> Document {

@@ -49,6 +49,10 @@ impl Text {
         lossy(&self[span])
     }
 
+    pub fn whole(&self) -> Cow<'_, str> {
+        lossy(self)
+    }
+
     /// Counted from 0.
     pub fn line_index(&self, offset: usize) -> usize {
         self.line_feeds().partition_point(|&feed| feed < offset)

@@ -52,13 +52,14 @@ impl<'a> Module<'a> {
             set.iter().filter_map(Mention::reference).map(str::to_owned).collect()
         };
         // `var.x ? a.this.id : a.other.id` and `try(…)` pick one of several copies of a resource.
-        let chooses = self.value(found).is_some_and(|value| value.is_conditional());
+        let value = self.value(found);
+        let chooses = value.as_ref().is_some_and(|value| value.is_conditional());
         let certain = addresses(&mentions.certain);
         let has_twin = |address: &str| {
             let resource_type = address.split('.').next();
             certain.iter().any(|other| other != address && other.split('.').next() == resource_type)
         };
-        let is_list = self.value(found).is_some_and(|value| value.is_array());
+        let is_list = value.is_some_and(|value| value.is_array());
         let surely =
             |address: &str| if chooses || has_twin(address) && !is_list { Truth::Undecided } else { found.exists };
         let possible = addresses(&mentions.possible).into_iter().map(|address| (address, Truth::Undecided));

@@ -100,8 +100,7 @@ impl Installed<'_> {
         let files = self.session.code(self.directory, false)?;
         let on_disk = files.iter().rev().filter(|file| is_our_file_name(&file.name.full)).find_map(|file| {
             let text = &file.document.text;
-            Some((file, OverrideFile::read(&file.path, &text.str(0..text.len()))?))
-                .filter(|_| matches!(role, Role::Foreign))
+            Some((file, OverrideFile::read(&file.path, &text.whole())?)).filter(|_| matches!(role, Role::Foreign))
         });
         let theirs = files.iter().filter(|file| on_disk.as_ref().is_none_or(|(ours, _)| ours.path != file.path));
         let folder = Folder {
@@ -127,7 +126,6 @@ impl Installed<'_> {
             source: Some(&source),
             has_code: true,
             is_taken: &|name| self.directory.join(name).exists(),
-            anchor: &self.anchor,
         };
         match judge_with_override(self.session, folder, &target, batch).map(|overridden| overridden.file) {
             Ok(None) => {}

@@ -78,7 +78,7 @@ impl Evaluator<'_> {
                     .environment
                     .disk
                     .read(&file)
-                    .map(|text| (&*text.str(0..text.len())).into())
+                    .map(|text| (&*text.whole()).into())
                     .map_err(|problem| Stop::Broken(problem.into())),
             },
             ("regex", [pattern, text]) => self.first_match(&pattern.text()?, &text.text()?),

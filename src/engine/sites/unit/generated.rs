@@ -131,8 +131,8 @@ pub(super) fn relative_path(block: &Generate, unit_directory: &Path) -> PathBuf 
 
 /// An override of ours stays ours for as long as nobody interpolates anything into it.
 fn managed(file: &ConfigFile, template: &Text) -> Option<OverrideFile> {
-    unescape_template(&template.str(0..template.len()))?;
-    OverrideFile::read(&file.path, &file.document.text.str(0..file.document.text.len()))
+    unescape_template(&template.whole())?;
+    OverrideFile::read(&file.path, &file.document.text.whole())
 }
 
 /// Whether an edit that is planned on the generated text fits the heredoc as it is written.

@@ -64,7 +64,6 @@ impl UnitSite<'_, '_, '_> {
                 source: self.label.as_deref(),
                 has_code: tree.is_some(),
                 is_taken: &|name| blocks.is_taken(&path.join(name)),
-                anchor: &anchor,
             };
             let overridden = judge_with_override(self.session, self.folder(layer, surroundings), &target, batch)
                 .map_err(unverified)?;
