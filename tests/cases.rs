@@ -11,10 +11,10 @@ mod support;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use libtest_mimic::{Arguments, Trial};
 use pretty_assertions::assert_eq;
-use rayon::prelude::*;
 use support::{Scratch, files_in, project};
 
 type Form = fn(&[u8]) -> Vec<u8>;
@@ -32,7 +32,6 @@ fn no_final_newline(text: &[u8]) -> Vec<u8> {
 }
 
 struct Case {
-    name: String,
     arguments: Vec<String>,
     before: BTreeMap<String, Vec<u8>>,
     after: BTreeMap<String, Vec<u8>>,
@@ -46,7 +45,6 @@ impl Case {
             files_in(&folder.join(side)).into_iter().map(|(name, text)| (name.replace("dot-", "."), text)).collect()
         };
         Self {
-            name: folder.file_name().unwrap().to_str().unwrap().to_owned(),
             arguments: shlex::split(&fs::read_to_string(folder.join("command")).unwrap()).unwrap(),
             before: files("before"),
             after: files("after"),
@@ -82,11 +80,11 @@ impl Case {
         let output = self.run(&scratch);
         // A diff holds the file's bytes.
         if form_name == "clean" || !self.arguments.contains(&"--diff".to_owned()) {
-            assert_eq!(output, self.output, "{}, {form_name}", self.name);
+            assert_eq!(output, self.output, "{form_name}");
         }
-        assert_eq!(readable(scratch.files()), expected, "{}, {form_name}", self.name);
-        assert!(!self.run(&scratch).contains(" fixed in "), "{}, {form_name}: the second run is not quiet", self.name);
-        assert_eq!(readable(scratch.files()), expected, "{}, {form_name}, second run", self.name);
+        assert_eq!(readable(scratch.files()), expected, "{form_name}");
+        assert!(!self.run(&scratch).contains(" fixed in "), "{form_name}: the second run is not quiet");
+        assert_eq!(readable(scratch.files()), expected, "{form_name}, second run");
     }
 
     fn bless(&self, folder: &Path) {
@@ -94,24 +92,29 @@ impl Case {
         fs::write(folder.join("output"), self.run(&scratch)).unwrap();
         let _ = fs::remove_dir_all(folder.join("after"));
         for (name, text) in scratch.files().into_iter().filter(|(name, text)| self.before.get(name) != Some(text)) {
-            let path = folder.join("after").join(name.replace(".terraform/", "dot-terraform/"));
+            let path = folder.join("after").join(format!("/{name}").replace("/.", "/dot-").trim_start_matches('/'));
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text).unwrap();
         }
     }
 }
 
-#[test]
-fn every_case_in_every_form() {
+/// Each case is a test of its own, named after its folder.
+fn main() {
     let forms: [(_, Form); 4] =
         [("clean", <[u8]>::to_vec), ("CRLF", crlf), ("BOM", bom), ("no final newline", no_final_newline)];
-    let folders: Vec<_> = fs::read_dir(project("testdata/cases")).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert!(!folders.is_empty());
-    if std::env::var_os("BLESS").is_some() {
-        folders.iter().for_each(|folder| Case::read(folder).bless(folder));
-    }
-    folders
-        .par_iter()
-        .map(|folder| Case::read(folder))
-        .for_each(|case| forms.iter().for_each(|(name, form)| case.check(name, *form)));
+    let trial = |folder: PathBuf| {
+        Trial::test(folder.file_name().unwrap().to_str().unwrap().to_owned(), move || {
+            if std::env::var_os("BLESS").is_some() {
+                Case::read(&folder).bless(&folder);
+            }
+            let case = Case::read(&folder);
+            forms.iter().for_each(|(name, form)| case.check(name, *form));
+            Ok(())
+        })
+    };
+    let trials: Vec<_> =
+        fs::read_dir(project("testdata/cases")).unwrap().map(|entry| trial(entry.unwrap().path())).collect();
+    assert!(!trials.is_empty());
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

@@ -141,5 +141,8 @@ pub fn read_dump(path: &Path) -> Result<Vec<u8>, ReadError> {
 }
 
 fn within(length: u64, limit: u64) -> Result<usize, ReadError> {
-    usize::try_from(length).ok().filter(|_| length <= limit).ok_or(ReadError::TooLarge(limit))
+    match usize::try_from(length) {
+        Ok(size) if length <= limit => Ok(size),
+        _ => Err(ReadError::TooLarge(limit)),
+    }
 }

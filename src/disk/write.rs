@@ -1,14 +1,14 @@
 //! Writing, so that a crash, a full disk or another writer loses nothing.
 
-use std::collections::BTreeSet;
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use miette::Diagnostic;
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 use thiserror::Error;
 
+use super::interrupt::Interrupts;
 use crate::problem::Problem;
 use crate::syntax::Text;
 
@@ -30,24 +30,40 @@ enum WriteError {
     #[diagnostic(help("Make it writable, or leave it out with --exclude."))]
     ReadOnly,
 
+    #[cfg(unix)]
+    #[error("cannot be replaced without changing its {0}: {1}")]
+    #[diagnostic(help("The file is as it was. Run tfsteady as its owner, or apply the output of --diff yourself."))]
+    WouldLose(&'static str, io::Error),
+
     #[error("changed on disk during the run")]
     #[diagnostic(help("The newer text was kept. Run again."))]
     Changed,
+
+    #[error("was not written, because the run was interrupted")]
+    #[diagnostic(help("The file is as it was. Run again."))]
+    Interrupted,
 }
 
 /// Every new text is on disk beside its file, and every file is checked, before any is replaced.
-pub fn write_all(changes: &[Change]) -> Result<(), Problem> {
+/// Runs that write the same files name the same `directory`, and take turns.
+pub fn write_all(directory: &Path, changes: &[Change], interrupts: &Interrupts) -> Result<(), Problem> {
     let failed = |change: &Change, error| Problem::in_file(&change.path, error);
-    let staged = changes.iter().map(|change| stage(change).map_err(|error| failed(change, error)));
-    let staged = staged.collect::<Result<Vec<_>, _>>()?;
+    let mut staged = Vec::new();
+    for change in changes {
+        if interrupts.has_arrived() {
+            return Err(failed(change, WriteError::Interrupted));
+        }
+        staged.push(stage(change).map_err(|error| failed(change, error))?);
+    }
 
-    let _locks = lock_directories(changes);
+    // Where directories cannot be locked, the check alone has to do.
+    let _lock = File::open(directory).ok().filter(|directory| directory.lock().is_ok());
     for change in changes {
         confirm_unchanged(change).map_err(|error| failed(change, error))?;
     }
     for (change, staged) in changes.iter().zip(staged) {
         let replaced = match staged {
-            Some(file) => file.persist(&change.path).map(drop).map_err(|error| error.error),
+            Some(file) => file.persist(&change.path).map_err(|error| error.error),
             None => fs::remove_file(&change.path),
         };
         replaced.map_err(|error| failed(change, error.into()))?;
@@ -55,7 +71,16 @@ pub fn write_all(changes: &[Change]) -> Result<(), Problem> {
     Ok(())
 }
 
-fn stage(change: &Change) -> Result<Option<NamedTempFile>, WriteError> {
+/// Whether the file has a second hard link, which keeps the old text when the file is replaced.
+pub fn has_other_names(path: &Path) -> bool {
+    #[cfg(unix)]
+    return fs::metadata(path).is_ok_and(|file| std::os::unix::fs::MetadataExt::nlink(&file) > 1);
+    #[cfg(not(unix))]
+    return false;
+}
+
+/// The new file is closed again, since a directory may hold more files than a process may have open.
+fn stage(change: &Change) -> Result<Option<TempPath>, WriteError> {
     let original = change.before.as_ref().map(|_| fs::metadata(&change.path)).transpose()?;
     // A rename would succeed all the same, against the wish of whoever set the flag.
     if original.as_ref().is_some_and(|original| original.permissions().readonly()) {
@@ -63,31 +88,37 @@ fn stage(change: &Change) -> Result<Option<NamedTempFile>, WriteError> {
     }
     let Some(text) = &change.after else { return Ok(None) };
     // Hidden, so that Terraform does not read what a killed run leaves behind.
-    let mut staged =
-        tempfile::Builder::new().prefix(".tfsteady-").make_in(directory(change), |path| fs::File::create_new(path))?;
+    let directory = change.path.parent().unwrap_or(&change.path);
+    let mut staged = tempfile::Builder::new().prefix(".tfsteady-").make_in(directory, |path| File::create_new(path))?;
     if let Some(original) = original {
         #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root may give a file away. Anyone else comes to own it, as with any editor.
-            let _ = fchown(staged.as_file(), Some(original.uid()), Some(original.gid()));
-        }
+        inherit(staged.as_file(), &change.path, &original)?;
         staged.as_file().set_permissions(original.permissions())?;
     }
     staged.as_file_mut().write_all(text)?;
     staged.as_file().sync_data()?;
-    Ok(Some(staged))
+    Ok(Some(staged.into_temp_path()))
 }
 
-fn directory(change: &Change) -> &Path {
-    change.path.parent().unwrap_or(&change.path)
-}
+/// Gives the new file the owner, the group and the extended attributes of the old one.
+#[cfg(unix)]
+fn inherit(new: &File, old: &Path, metadata: &fs::Metadata) -> Result<(), WriteError> {
+    use std::os::unix::fs::{MetadataExt, fchown};
 
-/// Keeps another run from replacing a file between our check and our rename. Where directories
-/// cannot be locked, the check alone has to do.
-fn lock_directories(changes: &[Change]) -> Vec<fs::File> {
-    let directories: BTreeSet<_> = changes.iter().map(directory).collect();
-    directories.into_iter().filter_map(|path| fs::File::open(path).ok()).filter(|file| file.lock().is_ok()).collect()
+    use xattr::FileExt;
+
+    let made = new.metadata()?;
+    if (made.uid(), made.gid()) != (metadata.uid(), metadata.gid()) {
+        fchown(new, Some(metadata.uid()), Some(metadata.gid()))
+            .map_err(|error| WriteError::WouldLose("owner or group", error))?;
+    }
+    let copy = |name| match xattr::get(old, &name)? {
+        Some(value) if new.get_xattr(&name)?.as_ref() != Some(&value) => new.set_xattr(&name, &value),
+        _ => Ok(()),
+    };
+    // A file system that cannot list them has none.
+    let mut names = xattr::list(old).into_iter().flatten();
+    names.try_for_each(copy).map_err(|error| WriteError::WouldLose("extended attributes", error))
 }
 
 fn confirm_unchanged(change: &Change) -> Result<(), WriteError> {
@@ -115,7 +146,10 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let changes = [change(folder.path(), "a"), change(folder.path(), "b")];
         fs::write(&changes[1].path, "theirs").unwrap();
-        assert_eq!(write_all(&changes).unwrap_err().message, "changed on disk during the run");
+        assert_eq!(
+            write_all(folder.path(), &changes, &Interrupts::default()).unwrap_err().message,
+            "changed on disk during the run"
+        );
         assert_eq!(contents(folder.path()), ["old", "theirs"]);
     }
 
@@ -126,7 +160,7 @@ mod tests {
         let mut permissions = fs::metadata(&changes[1].path).unwrap().permissions();
         permissions.set_readonly(true);
         fs::set_permissions(&changes[1].path, permissions).unwrap();
-        assert_eq!(write_all(&changes).unwrap_err().message, "is read-only");
+        assert_eq!(write_all(folder.path(), &changes, &Interrupts::default()).unwrap_err().message, "is read-only");
         assert_eq!(contents(folder.path()), ["old", "old"]);
     }
 }

@@ -6,6 +6,10 @@ use std::ops::Range;
 use super::splice::{Splice, apply};
 use crate::syntax::{Kind, Lexer, Span, Text, Token};
 
+/// How many lines on each side of a block its preview lines up. Without a bound, previewing each block
+/// of a file of one-line blocks would take the square of its length.
+const NEIGHBOURS: usize = 20;
+
 /// The spaces before an `=` or a trailing comment.
 #[derive(Clone)]
 struct Gap {
@@ -33,18 +37,20 @@ struct Run {
 /// `new` is `old` with `splices`, which are in order.
 pub fn realign(old: &Text, new: Text, splices: &[Splice]) -> Text {
     let (old_runs, new_runs) = (runs(old), runs(&new));
-    let mut corrections = Vec::new();
+    let mut touched = Vec::new();
     let mut shift = 0;
     for splice in splices {
         let start = splice.span.start.saturating_add_signed(shift);
         shift += splice.text.len().cast_signed() - splice.span.len().cast_signed();
         if near(&old_runs, old, splice.span.clone()).all(|run| run.corrections.is_empty()) {
-            corrections
-                .extend(near(&new_runs, &new, start..start + splice.text.len()).flat_map(|run| &run.corrections));
+            touched.extend(near(&new_runs, &new, start..start + splice.text.len()));
         }
     }
+    // Many splices may touch one long run.
+    touched.sort_by_key(|run| std::ptr::from_ref(*run));
+    touched.dedup_by(|a, b| std::ptr::eq(*a, *b));
+    let mut corrections: Vec<_> = touched.into_iter().flat_map(|run| &run.corrections).collect();
     corrections.sort_by_key(|correction| correction.span.start);
-    corrections.dedup();
     if corrections.is_empty() { new } else { apply(&new, corrections.into_iter().cloned().collect()) }
 }
 
@@ -55,8 +61,8 @@ pub(super) fn reach(text: &Text, block: Span) -> Span {
     let below = std::iter::successors(Some(lines.end..text.next_line(lines.end)), |line| {
         Some(line.end..text.next_line(line.end))
     });
-    let first = text.lines_above(lines.start).take_while(may_have_comment).last();
-    let last = below.take_while(may_have_comment).last();
+    let first = text.lines_above(lines.start).take_while(may_have_comment).take(NEIGHBOURS).last();
+    let last = below.take_while(may_have_comment).take(NEIGHBOURS).last();
     first.map_or(lines.start, |line| line.start)..last.map_or(lines.end, |line| line.end)
 }
 
@@ -70,10 +76,7 @@ fn near<'a>(runs: &'a [Vec<Run>; 2], text: &Text, span: Span) -> impl Iterator<I
 }
 
 fn runs(text: &Text) -> [Vec<Run>; 2] {
-    let tokens = Lexer::new(text, text.start()..text.len()).spread();
-    let mut lines: Vec<_> =
-        tokens.split(|token| token.kind == Kind::Newline).map(|line| read_line(text, line)).collect();
-
+    let mut lines = lines(text);
     let equals = align(&lines, |line| line.equals.as_ref());
     // A comment's column depends on where its line's `=` ends up.
     let mut moved = equals.iter().flat_map(|run| &run.corrections).peekable();
@@ -85,6 +88,30 @@ fn runs(text: &Text) -> [Vec<Run>; 2] {
     }
     let comments = align(&lines, |line| line.comment.as_ref());
     [equals, comments]
+}
+
+/// Of the lines in a row that have nothing to align, only the first is kept, to end the run above it.
+fn lines(text: &Text) -> Vec<Line> {
+    let (mut lines, mut tokens) = (Vec::<Line>::new(), Vec::new());
+    let end = Token { kind: Kind::Newline, span: text.len()..text.len() };
+    for token in Lexer::new(text, text.start()..text.len()).spread().chain([end]) {
+        if token.kind != Kind::Newline {
+            tokens.push(token);
+            continue;
+        }
+        let line = read_line(text, &tokens);
+        if line.has_gap() || lines.last().is_some_and(Line::has_gap) {
+            lines.push(line);
+        }
+        tokens.clear();
+    }
+    lines
+}
+
+impl Line {
+    fn has_gap(&self) -> bool {
+        self.equals.is_some() || self.comment.is_some()
+    }
 }
 
 fn align(lines: &[Line], gap: impl Fn(&Line) -> Option<&Gap>) -> Vec<Run> {

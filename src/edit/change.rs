@@ -1,6 +1,6 @@
 //! What is to happen to one resource's list.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::comment::Comment;
 use crate::syntax::expression::escape_template;
@@ -38,7 +38,8 @@ impl ListEdit {
     /// An entry that both add is added once.
     pub fn merge(&mut self, other: Self) {
         for mut addition in other.additions {
-            addition.entries.retain(|entry| !self.added().any(|added| added == entry));
+            let added: HashSet<_> = self.added().collect();
+            addition.entries.retain(|entry| !added.contains(entry));
             if !addition.entries.is_empty() {
                 self.additions.push(addition);
             }

@@ -1,5 +1,7 @@
 //! The comment that says why an entry is there, and how to recognise it again.
 
+use std::borrow::Borrow;
+
 use crate::syntax::{AttrPath, Kind, Lexer};
 
 /// One line of text that ends in `(tfsteady)` or `(tfsteady: RULE)`.
@@ -12,7 +14,11 @@ const SUBJECT_END: &str = " -- ";
 impl Comment {
     pub fn new(reason: &str, rule: Option<&str>) -> Self {
         let rule = rule.map(|id| format!(": {id}")).unwrap_or_default();
-        let text = format!("{reason}{SIGNATURE}{rule})");
+        // Comments that begin with our name are instructions to us, such as a skip comment.
+        let is_like_directive =
+            reason.trim_start_matches(|each: char| !each.is_alphanumeric()).starts_with("tfsteady-");
+        let label = if is_like_directive { "Reason: " } else { "" };
+        let text = format!("{label}{reason}{SIGNATURE}{rule})");
         // A line break would end the comment and turn the rest into code.
         let words = text.split(|character: char| character.is_whitespace() || character.is_control());
         Self(words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" "))
@@ -24,7 +30,12 @@ impl Comment {
 
     /// For the line above a list that holds other entries too.
     pub(super) fn line_about(&self, entries: &[String]) -> String {
-        format!("# {}{SUBJECT_END}{}", entries.join(", "), self.0)
+        format!("# {}{}", Self::heading(entries), self.0)
+    }
+
+    /// What such a line says before the reason.
+    pub(super) fn heading(entries: &[impl Borrow<str>]) -> String {
+        entries.join(", ") + SUBJECT_END
     }
 
     pub(super) fn is_ours(line: &str) -> bool {
@@ -34,7 +45,10 @@ impl Comment {
 
     /// The id of the rule that a line of ours names.
     pub fn rule_in(line: &str) -> Option<&str> {
-        line.trim().rsplit_once(SIGNATURE).filter(|_| Self::is_ours(line))?.1.strip_prefix(": ")?.strip_suffix(')')
+        if !Self::is_ours(line) {
+            return None;
+        }
+        line.trim().rsplit_once(SIGNATURE)?.1.strip_prefix(": ")?.strip_suffix(')')
     }
 
     /// The entries that a line from [`Self::line_about`] names.

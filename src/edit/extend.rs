@@ -1,9 +1,10 @@
 //! Adds entries to a native resource, making the `lifecycle` block and the list where needed.
 
 use super::change::Addition;
+use super::comment::Comment;
 use super::splice::Splice;
 use super::window::Window;
-use crate::syntax::{Item, List};
+use crate::syntax::{Element, Item, List};
 
 /// A new list stays on one line up to this many entries, and this many bytes of them.
 const SHORT_LIST: (usize, usize) = (2, 60);
@@ -48,13 +49,31 @@ fn add(window: &mut Window, addition: &Addition) -> Option<()> {
     if window.text().begins_line(list.close()) {
         return window.splice(add_lines(window, &list, addition)?);
     }
-    window.splice(vec![add_inline(window, &list, &addition.entries)])?;
-    let Some(comment) = &addition.comment else { return Some(()) };
+    let entries = add_inline(window, &list, &addition.entries);
+    let Some(comment) = &addition.comment else {
+        return window.splice([entries].into_iter().chain(name_subjects(window, &list)).collect());
+    };
+    window.splice(vec![entries])?;
 
     window.splice(window.open(window.lifecycle()?))?;
     let line = if list.elements.is_empty() { comment.line() } else { comment.line_about(&addition.entries) };
     let start = window.line_start(window.argument()?);
     window.splice(vec![Splice::insert(start, window.lines(&window.text().indent_at(start), [line]))])
+}
+
+/// Our one comment above the list speaks of all its entries. Before it seems to speak of a new one
+/// too, it has to name the old ones.
+fn name_subjects(window: &Window, list: &List) -> Option<Splice> {
+    let text = window.text();
+    let [line] = &window.our_comments_above(window.argument()?)[..] else { return None };
+    if list.elements.is_empty() || Comment::subjects(&text.str(line.clone())).is_some() {
+        return None;
+    }
+    let entries: Vec<_> = list.elements.iter().map(|element| text.str(element.span.clone())).collect();
+    let start = text.skip_blanks(line.start);
+    let named = format!("# {}", Comment::heading(&entries));
+    let is_one_line = text[start..].starts_with(b"# ") && !named.contains('\n');
+    is_one_line.then(|| Splice::replace(start..start + "# ".len(), named))
 }
 
 fn add_inline(window: &Window, list: &List, entries: &[String]) -> Splice {
@@ -81,12 +100,25 @@ fn add_lines(window: &Window, list: &List, addition: &Addition) -> Option<Vec<Sp
     let mut lines: Vec<_> = addition.comment.iter().map(|comment| comment.line()).collect();
     lines.extend(addition.entries.iter().map(|entry| format!("{entry},")));
 
+    // Below a comment, entries without one of their own would seem to have its reason.
+    let start = match above_comments(window, list) {
+        Some(start) if addition.comment.is_none() => start,
+        _ => window.end_of_contents(list.span.clone())?,
+    };
     let mut splices = Vec::new();
-    if let Some(last) = list.elements.last().filter(|last| last.comma.is_none()) {
+    if let Some(last) = list.elements.last().filter(|last| last.comma.is_none() && last.span.end <= start) {
         // This list has no trailing comma, and keeps having none.
         splices.push(Splice::insert(last.span.end, ","));
         lines.last_mut()?.pop();
     }
-    splices.push(Splice::insert(window.end_of_contents(list.span.clone())?, window.lines(&indent, lines)));
+    splices.push(Splice::insert(start, window.lines(&indent, lines)));
     Some(splices)
+}
+
+/// Where entries can go above the first comment that begins a line of the list.
+fn above_comments(window: &Window, list: &List) -> Option<usize> {
+    let first = list.comments.iter().find(|comment| window.text().begins_line(comment.start))?;
+    let start = window.end_of_contents(list.span.start..first.start)?;
+    let splits_an_entry = |element: &Element| element.span.start < start && start < element.end_with_comma();
+    (!list.elements.iter().any(splits_an_entry)).then_some(start)
 }

@@ -5,6 +5,7 @@
 mod align;
 mod change;
 mod comment;
+mod error;
 mod extend;
 mod json;
 mod rewrite;
@@ -20,5 +21,6 @@ mod tests;
 pub use align::realign;
 pub use change::{Edits, ListEdit};
 pub use comment::Comment;
-pub use rewrite::{EditError, file_unit, preview, rewrite};
+pub use error::EditError;
+pub use rewrite::{file_unit, preview, rewrite};
 pub use splice::{Splice, apply};

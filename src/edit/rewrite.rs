@@ -1,32 +1,26 @@
 //! Carries out the edits to one file.
 
-use miette::Diagnostic;
-use thiserror::Error;
-
 use super::change::{Edits, ListEdit};
+use super::error::EditError;
 use super::splice::{Splice, apply};
 use super::window::{Window, indent_unit};
 use super::{align, extend, json, shrink, verify};
 use crate::syntax::{Document, Item, Span, Text};
 
-#[derive(Debug, Error, Diagnostic)]
-#[error("was left as it is, because the edit did not read back as intended")]
-#[diagnostic(help("Make this change by hand, and please report the file's shape as a bug."))]
-pub struct EditError;
-
 /// The file's new text, confirmed to be the old one with exactly these edits.
 pub fn rewrite(document: &Document, edits: &Edits) -> Result<Text, EditError> {
     let unit = file_unit(document);
     let splices = edits.iter().map(|(&block, edit)| {
-        let (span, text) = edit_block(document.item(block), edit, &unit)?;
-        Some(Splice::minimal(&document.text, span, &text))
+        let block = document.item(block);
+        let (span, text) = edit_block(block, edit, &unit).ok_or_else(|| EditError::shape(block))?;
+        Ok(Splice::minimal(&document.text, span, &text))
     });
-    let splices: Vec<_> = splices.collect::<Option<_>>().ok_or(EditError)?;
+    let splices: Vec<_> = splices.collect::<Result<_, EditError>>()?;
     let mut text = apply(&document.text, splices.clone());
     if !document.is_json() {
         text = align::realign(&document.text, text, &splices);
     }
-    if verify::confirms(document, edits, &text) { Ok(text) } else { Err(EditError) }
+    verify::confirm(document, edits, &text).map(|()| text)
 }
 
 /// One edit by itself, as an editor or a code review offers it. Takes time for the block only.

@@ -15,6 +15,7 @@ pub(super) fn shrink(window: &mut Window, dropped: &BTreeSet<usize>) -> Option<(
     let mut spans = element_spans(window, &list, dropped);
     spans.extend(comments_inside(window, &list, dropped));
     spans.extend(comments_above(window, argument, &list, dropped));
+    spans.extend(needless_subjects(window, argument, &list, dropped));
     window.splice(spans.into_iter().map(Splice::delete).collect())
 }
 
@@ -117,8 +118,8 @@ fn comments_inside(window: &Window, list: &List, dropped: &BTreeSet<usize>) -> V
 /// Our comments above the argument whose entries all go.
 fn comments_above(window: &Window, argument: Item, list: &List, dropped: &BTreeSet<usize>) -> Vec<Span> {
     let text = window.text();
-    let lines = text.lines_above(window.line_start(argument)).map(|span| (text.str(span.clone()), span));
-    let ours: Vec<_> = lines.take_while(|(line, _)| Comment::is_ours(line)).collect();
+    let ours: Vec<_> =
+        window.our_comments_above(argument).into_iter().map(|span| (text.str(span.clone()), span)).collect();
     let named: HashSet<_> = ours.iter().filter_map(|(line, _)| Comment::subjects(line)).flatten().collect();
     let speaks_of = |entries: HashSet<_>| {
         let has_unnamed = entries.iter().any(|entry: &Cow<str>| !named.contains(&**entry));
@@ -134,4 +135,15 @@ fn comments_above(window: &Window, argument: Item, list: &List, dropped: &BTreeS
     let (speaks_of_dropped, speaks_of_kept) = (speaks_of(entries(true)), speaks_of(entries(false)));
     let obsolete = ours.iter().filter(|(line, _)| speaks_of_dropped(line) && !speaks_of_kept(line));
     obsolete.map(|(_, span)| span.clone()).collect()
+}
+
+/// The names in our one comment above the argument, if only the entries that came after them go.
+fn needless_subjects(window: &Window, argument: Item, list: &List, dropped: &BTreeSet<usize>) -> Option<Span> {
+    let text = window.text();
+    let [line] = &window.our_comments_above(argument)[..] else { return None };
+    let kept =
+        list.elements.get(..*dropped.first()?).filter(|kept| kept.len() + dropped.len() == list.elements.len())?;
+    let heading = Comment::heading(&Vec::from_iter(kept.iter().map(|element| text.str(element.span.clone()))));
+    let start = text.skip_blanks(line.start) + "# ".len();
+    text[start..].starts_with(heading.as_bytes()).then(|| start..start + heading.len())
 }

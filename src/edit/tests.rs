@@ -77,6 +77,30 @@ fn a_reason_stays_while_its_entry_does_whatever_either_holds() {
 }
 
 #[test]
+fn an_entry_without_a_reason_goes_above_the_comments_of_others() {
+    let cases = [
+        ("[\n      # Why a.\n      a,\n    ]", 0, "[\n      b,\n      # Why a.\n      a,\n    ]"),
+        ("[\n      a\n      # c,\n    ]", 1, "[\n      a,\n      b\n      # c,\n    ]"),
+        ("[\n      a,\n\n      # Why c.\n      c\n    ]", 1, "[\n      a,\n      b,\n\n      # Why c.\n      c\n    ]"),
+    ];
+    for (before, position, after) in cases {
+        assert_round_trip(&list(before), None, position, &list(after));
+    }
+}
+
+#[test]
+fn our_comment_names_its_entries_once_the_list_holds_others() {
+    let before = lifecycle("# Why. (tfsteady)\n    ignore_changes = [a]");
+    assert_round_trip(&before, None, 1, &lifecycle("# a -- Why. (tfsteady)\n    ignore_changes = [a, b]"));
+}
+
+#[test]
+fn a_reason_is_never_an_instruction() {
+    let added = edited(&list("[]"), adding(&["a"], Some("# tfsteady-skip: all -- x")));
+    assert!(added.contains("# Reason: # tfsteady-skip: all"), "{added}");
+}
+
+#[test]
 fn the_preview_lines_up_comments_outside_the_block() {
     let before = "a {}       # 1\nresource { # 2\n  lifecycle { ignore_changes = [b] }\n} # 3\n";
     assert_eq!(edited(before, ListEdit::dropping([0])), "a {}       # 1\nresource { # 2\n}          # 3\n");

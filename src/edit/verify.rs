@@ -1,19 +1,34 @@
 //! Reads an edited file again, and confirms that it is the old file with the intended entries.
 
 use super::change::{Edits, ListEdit};
+use super::error::EditError;
 use crate::syntax::{Document, Item, Text};
 
-pub(super) fn confirms(old: &Document, edits: &Edits, new: &Text) -> bool {
-    let Ok(new) = old.rescan(new) else { return false };
-    pairwise(old.items(), new.items(), |before, after| match edits.get(&before.id()) {
-        None => same_text(before, after),
-        Some(edit) => {
-            [0, 1].map(|index| before.label(index)) == [0, 1].map(|index| after.label(index))
-                && after.blocks("lifecycle").count() <= 1
-                && pairwise(other_items(before), other_items(after), same_text)
-                && entries(after).is_some_and(|actual| expected_entries(before, edit) == Some(actual))
+pub(super) fn confirm(old: &Document, edits: &Edits, new: &Text) -> Result<(), EditError> {
+    let new = old.rescan(new).map_err(|_| EditError::Unreadable)?;
+    let mut new_items = new.items();
+    for before in old.items() {
+        let is_intended = new_items.next().is_some_and(|after| match edits.get(&before.id()) {
+            None => same_text(before, after),
+            Some(edit) => is_edited(before, after, edit),
+        });
+        if !is_intended {
+            return Err(EditError::block(before));
         }
-    })
+    }
+    if new_items.next().is_none() { Ok(()) } else { Err(EditError::Unreadable) }
+}
+
+fn is_edited(before: Item, after: Item, edit: &ListEdit) -> bool {
+    // The order of the entries means nothing, and a new one may go above a comment.
+    let sorted = |mut entries: Vec<String>| {
+        entries.sort_unstable();
+        entries
+    };
+    [0, 1].map(|index| before.label(index)) == [0, 1].map(|index| after.label(index))
+        && after.blocks("lifecycle").count() <= 1
+        && pairwise(other_items(before), other_items(after), same_text)
+        && entries(after).is_some_and(|actual| expected_entries(before, edit).map(sorted) == Some(sorted(actual)))
 }
 
 fn pairwise<'a>(
@@ -71,7 +86,7 @@ mod tests {
         let old = Document::native(&Text::new(resource("a", "1", "[x]") + &resource("b", "1", "[]"))).unwrap();
         let edits =
             Edits::from([(old.items().next().unwrap().id(), ListEdit::adding(&[AttrPath::attribute("y")], None))]);
-        let check = |first: String, second: String| confirms(&old, &edits, &Text::new(first + &second));
+        let check = |first: String, second: String| confirm(&old, &edits, &Text::new(first + &second)).is_ok();
 
         assert!(check(resource("a", "1", "[x, y]"), resource("b", "1", "[]")));
         assert!(!check(resource("a", "1", "[y]"), resource("b", "1", "[]")));

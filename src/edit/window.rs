@@ -1,6 +1,7 @@
 //! One native `resource` block, cut out of its file. It is scanned again after every step, so each
 //! step of an edit can be small and work from true offsets.
 
+use super::comment::Comment;
 use super::splice::{Splice, apply};
 use crate::syntax::{Document, Item, Kind, Lexer, Span, Text};
 
@@ -92,7 +93,6 @@ impl Window {
         }
         let continued = Lexer::new(text, inside.clone())
             .spread()
-            .into_iter()
             .filter(|token| token.kind == Kind::Newline && !text.ends_line(token.span.end))
             .map(|token| Splice::insert(token.span.end, self.unit.as_str()));
         let mut splices: Vec<_> = continued.collect();
@@ -112,6 +112,12 @@ impl Window {
             line_is_blank = token.kind == Kind::Newline;
         }
         end
+    }
+
+    /// The lines directly above `item` that are comments of ours, nearest first.
+    pub fn our_comments_above(&self, item: Item) -> Vec<Span> {
+        let lines = self.text().lines_above(self.line_start(item));
+        lines.take_while(|line| Comment::is_ours(&self.text().str(line.clone()))).collect()
     }
 
     /// Where `item`'s line starts, which is further up if a block comment before it spans lines.

@@ -68,7 +68,11 @@ impl Batch {
             _ if !self.outcome.errors.is_empty() => {}
             Mode::Report => {}
             Mode::Diff => self.outcome.changes = self.changes,
-            Mode::Write => match write_all(&self.changes) {
+            Mode::Write => match write_all(
+                self.changes.first().and_then(|change| change.path.parent()).unwrap_or(Path::new("")),
+                &self.changes,
+                &Default::default(),
+            ) {
                 Ok(()) => {
                     self.outcome.tally.files_written += self.changes.len();
                     let written = self.outcome.findings.iter_mut().filter(|finding| finding.status == Status::Fixable);

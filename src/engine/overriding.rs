@@ -63,7 +63,7 @@ pub(super) fn judge_with_override(
     let file = match current {
         Some((ours, _)) if matches!(session.request.task, Task::Remove(_)) => ours.clone(),
         Some((ours, _)) => ours.moved_to(winning_path)?,
-        None => OverrideFile::empty(winning_path, target.source.ok_or(EditError)?)?,
+        None => OverrideFile::empty(winning_path, target.source.ok_or(EditError::Unreadable)?)?,
     };
     Ok(Overridden { file: Some(file.edited(edits)?.pruned()?), delegated })
 }

@@ -33,8 +33,9 @@ impl<'a> BlockEdits<'a> {
 
     /// Edits lists in a heredoc that a person wrote.
     pub fn edit_handwritten(&mut self, block: ItemId, edits: Edits) -> Result<(), EditError> {
-        let body = Self::heredoc_of(self.unit.item(block)).ok_or(EditError)?;
-        let template = Document::native(&Text::new(&self.unit.text[body.clone()])).map_err(|_| EditError)?;
+        let body = Self::heredoc_of(self.unit.item(block)).ok_or(EditError::Unreadable)?;
+        let template =
+            Document::native(&Text::new(&self.unit.text[body.clone()])).map_err(|_| EditError::Unreadable)?;
         let edits = edits.into_iter().map(|(resource, edit)| (resource, edit.escaped())).collect();
         self.splices.push(Splice::replace(body, &*rewrite(&template, &edits)?));
         Ok(())
@@ -43,7 +44,7 @@ impl<'a> BlockEdits<'a> {
     /// Gives a block of ours new contents, and leaves its other arguments as they are.
     pub fn update(&mut self, block: ItemId, file: &OverrideFile) -> Result<(), EditError> {
         let block = self.unit.item(block);
-        let body = Self::heredoc_of(block).ok_or(EditError)?;
+        let body = Self::heredoc_of(block).ok_or(EditError::Unreadable)?;
         let lines = self.lines(&self.unit.text.indent_at(body.start), &escape_template(&file.text()));
         self.splices.push(Splice::replace(body, lines));
         self.expected.push((block.label(0).unwrap_or_default().into_owned(), file.text()));
@@ -100,13 +101,13 @@ impl<'a> BlockEdits<'a> {
             return Ok(None);
         }
         let text = apply(&self.unit.text, self.splices);
-        let new = self.unit.rescan(&text).map_err(|_| EditError)?;
+        let new = self.unit.rescan(&text).map_err(|_| EditError::Unreadable)?;
         let reads_back = |(name, contents): &(String, String)| {
             let block = new.blocks("generate").find(|block| block.label(0).is_some_and(|label| label == *name));
             let body = block.and_then(Self::heredoc_of).map(|body| text.str(body));
             body.is_some_and(|body| body.split_whitespace().eq(escape_template(contents).split_whitespace()))
         };
         let is_whole = new.items().count() == self.unit.items().count() + self.appended;
-        if is_whole && self.expected.iter().all(reads_back) { Ok(Some(text)) } else { Err(EditError) }
+        if is_whole && self.expected.iter().all(reads_back) { Ok(Some(text)) } else { Err(EditError::Unreadable) }
     }
 }

@@ -38,7 +38,7 @@ impl OverrideFile {
     }
 
     pub fn empty(path: &Path, source: &str) -> Result<Self, EditError> {
-        Self::read(path, &(source_line(source) + "\n")).ok_or(EditError)
+        Self::read(path, &(source_line(source) + "\n")).ok_or(EditError::Unreadable)
     }
 
     pub fn text(&self) -> String {
@@ -50,7 +50,7 @@ impl OverrideFile {
     }
 
     pub fn moved_to(&self, path: &Path) -> Result<Self, EditError> {
-        Self::read(path, &self.text()).ok_or(EditError)
+        Self::read(path, &self.text()).ok_or(EditError::Unreadable)
     }
 
     fn first_line(&self) -> Span {
@@ -90,7 +90,7 @@ impl OverrideFile {
     }
 
     fn with_text(&self, text: &Text) -> Result<Self, EditError> {
-        Self::read(&self.file.path, &text.whole()).ok_or(EditError)
+        Self::read(&self.file.path, &text.whole()).ok_or(EditError::Unreadable)
     }
 
     fn spliced(&self, splice: Splice) -> Result<Self, EditError> {
@@ -122,11 +122,15 @@ impl OverrideFile {
             .iter()
             .filter_map(|each| Some((each.block, by_address.remove(&each.address)?)))
             .collect();
-        if by_address.is_empty() { self.with_text(&rewrite(&extended.file.document, &edits)?) } else { Err(EditError) }
+        if by_address.is_empty() {
+            self.with_text(&rewrite(&extended.file.document, &edits)?)
+        } else {
+            Err(EditError::Unreadable)
+        }
     }
 
     pub(super) fn with_repeated(&self, address: &str, repeated: &[AttrPath]) -> Result<Self, EditError> {
-        let declaration = self.declaration(address).ok_or(EditError)?;
+        let declaration = self.declaration(address).ok_or(EditError::Unreadable)?;
         let start = self.file.document.text.next_line(self.file.document.item(declaration.block).body().start);
         self.spliced(match self.repeated_comment(declaration) {
             Some(comment) => Splice::replace(comment, repeated_line(repeated)),
@@ -135,13 +139,13 @@ impl OverrideFile {
     }
 
     pub(super) fn renamed(&self, address: &str, to: &str) -> Result<Self, EditError> {
-        let block = self.file.document.item(self.declaration(address).ok_or(EditError)?.block);
+        let block = self.file.document.item(self.declaration(address).ok_or(EditError::Unreadable)?.block);
         self.spliced(Splice::replace(block.header(), header(to)))
     }
 
     pub(super) fn without(&self, address: &str) -> Result<Self, EditError> {
         let text = &self.file.document.text;
-        let span = self.file.document.item(self.declaration(address).ok_or(EditError)?.block).span();
+        let span = self.file.document.item(self.declaration(address).ok_or(EditError::Unreadable)?.block).span();
         let end = text.next_line(span.end);
         let blank_below = usize::from(text.get(end) == Some(&b'\n'));
         let blank_above = usize::from(blank_below == 0 && text[..span.start].ends_with(b"\n\n"));

@@ -68,7 +68,7 @@ impl OverrideFile {
 impl Refreshed {
     fn follow_list<'a>(&mut self, module: &Module<'a>, resource: &Resource<'a>) -> Result<(), EditError> {
         let (address, beneath) = (resource.address(), resource.ignored());
-        let declaration = self.file.declaration(address).ok_or(EditError)?;
+        let declaration = self.file.declaration(address).ok_or(EditError::Unreadable)?;
         let (repeated, added) = (self.file.repeated(declaration), self.file.added(declaration));
 
         let is_gone = |path: &AttrPath| match repeated.contains(path) {

@@ -45,7 +45,8 @@ pub fn add_then_remove(bytes: &[u8], is_json: bool, request: &Request) -> bool {
     assert!(request.edits(&new).is_empty(), "a second run is not quiet:\n{}", shown(&new));
 
     let undo = |(before, after): (&Declaration, &Declaration)| {
-        let added = before.list.entries().len()..after.list.entries().len();
+        let is_new = |path: &AttrPath| !before.list.paths().any(|old| old == path);
+        let added: Vec<_> = after.list.paths().enumerate().filter(|(_, path)| is_new(path)).map(|(at, _)| at).collect();
         (!added.is_empty()).then(|| (after.block, ListEdit::dropping(added)))
     };
     let restored = edited(&new, &old.resources.iter().zip(&new.resources).filter_map(undo).collect());
@@ -106,7 +107,15 @@ fn edited(old: &ConfigFile, edits: &Edits) -> ConfigFile {
         edit.dropped.iter().rev().for_each(|&index| drop(list.remove(index)));
         list.extend(edit.additions.iter().flat_map(|each| &each.entries).map(|entry| Meaning::entry(entry, is_json)));
     }
-    assert!(Meaning::of(&text, is_json) == Some(expected), "the meaning is not the intended one:{}", story());
+    let unordered = |mut meaning: Meaning| {
+        meaning.lists.iter_mut().for_each(|list| list.sort_by_cached_key(|entry| format!("{entry:?}")));
+        meaning
+    };
+    assert!(
+        Meaning::of(&text, is_json).map(unordered) == Some(unordered(expected)),
+        "the meaning is not the intended one:{}",
+        story()
+    );
 
     for (&block, edit) in edits {
         let offered = apply(&document.text, preview(document.item(block), edit).into_iter().collect());

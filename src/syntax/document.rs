@@ -8,7 +8,7 @@ use hcl_edit::expr::Expression;
 use super::error::SyntaxError;
 use super::lexer::{Lexer, Scan};
 use super::list::List;
-use super::node::Node;
+use super::node::{Extent, Node};
 use super::text::{Span, Text, lossy};
 use super::{expression, json, scanner};
 use crate::memo::Memo;
@@ -78,7 +78,7 @@ impl Document {
 
     fn siblings(&self, nodes: std::ops::Range<usize>) -> impl Iterator<Item = Item<'_>> + Clone {
         let within = move |index: usize| (index < nodes.end).then_some(index);
-        std::iter::successors(within(nodes.start), move |&index| within(self.nodes[index].next))
+        std::iter::successors(within(nodes.start), move |&index| within(self.nodes[index].next as usize))
             .map(|index| Item { document: self, index })
     }
 
@@ -109,28 +109,32 @@ impl<'a> Item<'a> {
     }
 
     pub fn name(self) -> Cow<'a, str> {
-        self.word(&self.node().name)
+        self.word(self.node().name.span())
     }
 
     #[inline]
     pub fn is_named(self, name: &str) -> bool {
-        let span = &self.node().name;
+        let span = self.node().name.span();
         if self.document.is_json() {
             return self.name() == name;
         }
-        span.end - span.start == name.len() && &self.document.text[span.clone()] == name.as_bytes()
+        span.end - span.start == name.len() && &self.document.text[span] == name.as_bytes()
     }
 
     pub fn label_count(self) -> usize {
-        self.node().label_count
+        self.node().label_count.into()
     }
 
     pub fn label(self, index: usize) -> Option<Cow<'a, str>> {
-        self.node().labels.get(index).filter(|_| index < self.label_count()).map(|span| self.word(span))
+        self.labels().get(index).map(|label| self.word(label.span()))
     }
 
-    fn word(self, span: &Span) -> Cow<'a, str> {
-        match &self.document.text[span.clone()] {
+    fn labels(self) -> &'a [Extent] {
+        &self.node().labels[..self.label_count().min(2)]
+    }
+
+    fn word(self, span: Span) -> Cow<'a, str> {
+        match &self.document.text[span] {
             quoted @ [b'"', inner @ .., b'"'] if inner.contains(&b'\\') => {
                 serde_json::from_slice(quoted).map_or_else(|_| String::from_utf8_lossy(inner), Cow::Owned)
             }
@@ -140,18 +144,18 @@ impl<'a> Item<'a> {
 
     /// What a report underlines: the name and labels, or in JSON the innermost of them.
     pub fn header(self) -> Span {
-        let node = self.node();
-        let last = node.labels[..node.label_count.min(2)].last().unwrap_or(&node.name);
-        if self.document.is_json() { last.clone() } else { node.name.start..last.end }
+        let name = self.node().name;
+        let last = self.labels().last().unwrap_or(&name).span();
+        if self.document.is_json() { last } else { name.span().start..last.end }
     }
 
     /// An argument's value, or a block's braces and what they hold.
     pub fn body(self) -> Span {
-        self.node().body.clone()
+        self.node().body.span()
     }
 
     pub fn span(self) -> Span {
-        self.header().start..self.node().body.end
+        self.header().start..self.body().end
     }
 
     pub fn body_bytes(self) -> &'a [u8] {
@@ -159,7 +163,7 @@ impl<'a> Item<'a> {
     }
 
     pub fn children(self) -> impl Iterator<Item = Item<'a>> + Clone {
-        self.document.siblings(self.index + 1..self.node().next)
+        self.document.siblings(self.index + 1..self.node().next as usize)
     }
 
     pub fn argument(self, name: &str) -> Option<Item<'a>> {

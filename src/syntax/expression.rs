@@ -50,6 +50,12 @@ pub(super) fn plain_string(bytes: &[u8]) -> Option<&str> {
 }
 
 fn parse_template(bytes: &[u8]) -> Result<Template, Unparsed> {
+    // Text that interpolates nothing needs no parser, so it has no limit. Our own overrides are such text.
+    if bytes.len() > limits::EXPRESSION_BYTES
+        && let Some(text) = unescape_template(&String::from_utf8_lossy(bytes))
+    {
+        return Ok([Element::from(text)].into_iter().collect());
+    }
     screen(bytes, &[b"<<tfsteady-screen\n.", bytes, b"\ntfsteady-screen"].concat())?;
     Ok(hcl_edit::parser::parse_template(&String::from_utf8_lossy(bytes))?)
 }

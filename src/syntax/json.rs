@@ -86,12 +86,12 @@ impl Scanner {
 
     fn body(&mut self, object: &Object, parent: &str) {
         for property in &object.properties {
-            let node = Node { name: self.shift(span_of(&property.name)), ..Node::default() };
+            let node = Node { name: self.shift(span_of(&property.name)).into(), ..Node::default() };
             let name = property.name.as_str();
             match (self.block_labels)(parent, name) {
                 Some(labels) => self.blocks(&Node { is_block: true, ..node }, name, labels, &property.value),
                 None => {
-                    let (body, next) = (self.shift(span_of(&property.value)), self.nodes.len() + 1);
+                    let (body, next) = (self.shift(span_of(&property.value)).into(), self.nodes.len() as u32 + 1);
                     self.nodes.push(Node { body, next, ..node });
                 }
             }
@@ -101,11 +101,11 @@ impl Scanner {
     /// Each label is one more level of objects.
     fn blocks(&mut self, header: &Node, name: &str, labels: usize, value: &Value) {
         for object in objects(value) {
-            if header.label_count == labels {
+            if usize::from(header.label_count) == labels {
                 let index = self.nodes.len();
-                self.nodes.push(Node { body: self.shift(span_of(object)), ..header.clone() });
+                self.nodes.push(Node { body: self.shift(span_of(object)).into(), ..header.clone() });
                 self.body(object, name);
-                self.nodes[index].next = self.nodes.len();
+                self.nodes[index].next = self.nodes.len() as u32;
                 continue;
             }
             for property in object.properties.iter().filter(|property| property.name.as_str() != "//") {

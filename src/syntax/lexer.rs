@@ -96,22 +96,29 @@ impl<'a> Lexer<'a> {
 
     /// The tokens, with each string that spans lines taken apart at its interpolations, whose line
     /// breaks `terraform fmt` treats like any other.
-    pub fn spread(self) -> Vec<Token> {
-        let (text, mut tokens) = (self.text, Vec::new());
-        for mut token in self {
+    pub fn spread(self) -> impl Iterator<Item = Token> {
+        let text = self.text;
+        self.flat_map(move |mut token| {
+            let mut pieces = Vec::new();
             if token.kind == Kind::Quoted && text[token.span.clone()].contains(&b'\n') {
-                let mut inside = Self::new(text, token.span.start + 1..token.span.end);
-                drop(inside.quoted(token.span.start, |marker| {
-                    if text[marker.start + 1..marker.end].starts_with(b"{") {
-                        tokens.push(Token { kind: Kind::Quoted, span: token.span.start..marker.start + 1 });
-                        tokens.extend(Self::new(text, marker.start + 1..marker.end).spread());
-                        token.span.start = marker.end;
-                    }
-                }));
+                pieces = Self::leading_pieces(text, &mut token);
             }
-            tokens.push(token);
-        }
-        tokens
+            pieces.into_iter().chain([token])
+        })
+    }
+
+    /// All of a string up to the end of its last interpolation. `string` becomes the rest.
+    fn leading_pieces(text: &'a [u8], string: &mut Token) -> Vec<Token> {
+        let mut pieces = Vec::new();
+        let mut inside = Self::new(text, string.span.start + 1..string.span.end);
+        drop(inside.quoted(string.span.start, |marker| {
+            if text[marker.start + 1..marker.end].starts_with(b"{") {
+                pieces.push(Token { kind: Kind::Quoted, span: string.span.start..marker.start + 1 });
+                pieces.extend(Self::new(text, marker.start + 1..marker.end).spread());
+                string.span.start = marker.end;
+            }
+        }));
+        pieces
     }
 
     fn rest(&self) -> &'a [u8] {
@@ -232,12 +239,19 @@ impl<'a> Lexer<'a> {
         while !self.rest().is_empty() {
             self.at += 1;
             let line_start = self.at;
-            self.skip_while(|byte| matches!(byte, b' ' | b'\t'));
+            self.at += blank_length(self.rest());
             if let Some(after) = self.rest().strip_prefix(delimiter) {
-                let closes = after.iter().take_while(|&&byte| byte != b'\n').all(u8::is_ascii_whitespace);
-                self.saw_awkward_heredoc |= !closes || line_start == first_line;
+                let trailing = &after[..blank_length(after)];
+                let closes = matches!(after.get(trailing.len()), None | Some(b'\n'));
+                let is_plain = |blanks: &[u8]| blanks.iter().all(|byte| matches!(byte, b' ' | b'\t' | b'\r'));
+                self.saw_awkward_heredoc |= !closes
+                    || line_start == first_line
+                    || !is_plain(&self.text[line_start..self.at])
+                    || !is_plain(trailing);
                 if closes {
-                    self.at += delimiter.len();
+                    // Anywhere else, an unusual blank would be read as the start of a name.
+                    let unusual = trailing.iter().rposition(|byte| !is_plain(&[*byte]));
+                    self.at += delimiter.len() + unusual.map_or(0, |last| last + 1);
                     return Ok(Kind::Heredoc);
                 }
             }
@@ -288,6 +302,22 @@ impl<'a> Lexer<'a> {
                 }
             }
         })
+    }
+}
+
+/// The length of the white space that `bytes` begin with, up to the end of the line. Terraform trims
+/// every kind that Unicode has from around a heredoc's closing marker.
+fn blank_length(bytes: &[u8]) -> usize {
+    let mut length = 0;
+    loop {
+        let next = match &bytes[length..] {
+            [byte @ ..0x80, ..] => Some(char::from(*byte)),
+            rest => rest[..rest.len().min(4)].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next()),
+        };
+        match next {
+            Some(blank) if blank.is_whitespace() && blank != '\n' => length += blank.len_utf8(),
+            _ => return length,
+        }
     }
 }
 

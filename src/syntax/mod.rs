@@ -9,6 +9,7 @@ mod error;
 pub mod expression;
 pub mod json;
 mod lexer;
+mod lines;
 mod list;
 mod node;
 mod path;

@@ -13,7 +13,7 @@ pub(super) fn scan(text: &Text) -> Scan<Vec<Node>> {
     if let Some(at) = first_break.filter(|&at| at + 1 < text.len() && !text[at..].contains(&b'\n')) {
         return SyntaxError::BareCarriageReturn.at(at);
     }
-    let mut nodes = Vec::with_capacity(text.len() / 40);
+    let mut nodes = Vec::with_capacity(text.len() / 48);
     let mut lexer = Lexer::new(text, text.start()..text.len());
     let last = items(&mut lexer, &mut nodes)?;
     match last.kind {
@@ -55,7 +55,7 @@ fn item(lexer: &mut Lexer, nodes: &mut Vec<Node>, name: Span) -> Scan<Token> {
     if token.kind == Kind::Equals {
         return argument(lexer, nodes, name);
     }
-    let mut node = Node { name, is_block: true, ..Node::default() };
+    let mut node = Node { name: name.into(), is_block: true, ..Node::default() };
     while matches!(token.kind, Kind::Word | Kind::Quoted) {
         node.push_label(token.span);
         token = significant(lexer)?;
@@ -71,8 +71,8 @@ fn item(lexer: &mut Lexer, nodes: &mut Vec<Node>, name: Span) -> Scan<Token> {
         Kind::End => return SyntaxError::Unclosed("block").at(open),
         _ => return SyntaxError::Expected("an argument, a block or `}`").at(close.span.start),
     }
-    nodes[index].body = open..close.span.end;
-    nodes[index].next = nodes.len();
+    nodes[index].body = (open..close.span.end).into();
+    nodes[index].next = nodes.len() as u32;
     significant(lexer)
 }
 
@@ -101,7 +101,7 @@ fn argument(lexer: &mut Lexer, nodes: &mut Vec<Node>, name: Span) -> Scan<Token>
     if body.is_empty() {
         return SyntaxError::Expected("a value").at(token.span.start);
     }
-    nodes.push(Node { name, body, next: nodes.len() + 1, ..Node::default() });
+    nodes.push(Node { name: name.into(), body: body.into(), next: nodes.len() as u32 + 1, ..Node::default() });
     Ok(token)
 }
 
@@ -129,6 +129,14 @@ mod tests {
             let text = Text::new(source);
             let error = scan(&text).unwrap_err();
             assert_eq!((text.locate(&error.span).line, error.value), (line, expected), "{source}");
+        }
+    }
+
+    #[test]
+    fn any_white_space_may_surround_a_closing_marker() {
+        for blank in ["\u{a0}", "\u{3000}\t", "\u{b}", "\u{85}", " \u{2003} "] {
+            let source = format!("a = <<EOT\nx\n{blank}EOT{blank}\r\nb = <<EOT\ny\nEOT\n");
+            assert_eq!(scan(&Text::new(source)).unwrap().len(), 2, "{blank:?}");
         }
     }
 

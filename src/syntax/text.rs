@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::ops::{Deref, Range};
 use std::sync::{Arc, OnceLock};
 
-use memchr::{memchr, memchr_iter, memrchr};
+use memchr::{memchr, memrchr};
+
+use super::lines::{Lines, Position};
 
 pub type Span = Range<usize>;
 
@@ -19,7 +21,7 @@ pub struct Text(Arc<Shared>);
 #[derive(Debug)]
 struct Shared {
     bytes: Vec<u8>,
-    line_feeds: OnceLock<Vec<usize>>,
+    lines: OnceLock<Lines>,
 }
 
 /// A place in a file, with enough of its line to show it after the file is dropped.
@@ -31,13 +33,15 @@ pub struct Location {
     pub column: usize,
     pub offset: usize,
     pub excerpt: String,
+    /// Whether the line begins before `excerpt` does.
+    pub is_cut: bool,
     /// The bytes of `excerpt` that are meant.
     pub mark: (usize, usize),
 }
 
 impl Text {
     pub fn new(bytes: impl Into<Vec<u8>>) -> Self {
-        Self(Arc::new(Shared { bytes: bytes.into(), line_feeds: OnceLock::new() }))
+        Self(Arc::new(Shared { bytes: bytes.into(), lines: OnceLock::new() }))
     }
 
     /// The offset after the byte order mark, if there is one.
@@ -55,11 +59,20 @@ impl Text {
 
     /// Counted from 0.
     pub fn line_index(&self, offset: usize) -> usize {
-        self.line_feeds().partition_point(|&feed| feed < offset)
+        self.position(offset).line
     }
 
-    fn line_feeds(&self) -> &[usize] {
-        self.0.line_feeds.get_or_init(|| memchr_iter(b'\n', self).collect())
+    fn lines(&self) -> &Lines {
+        self.0.lines.get_or_init(|| Lines::new(self))
+    }
+
+    fn position(&self, offset: usize) -> Position {
+        self.lines().position(self, offset)
+    }
+
+    /// Where a line starts that is counted from 0.
+    pub fn start_of_line(&self, line: usize) -> usize {
+        self.lines().start_of(self, line)
     }
 
     pub fn line_start(&self, offset: usize) -> usize {
@@ -109,15 +122,13 @@ impl Text {
 
     /// The line and the column in UTF-16 units, both counted from 0, as editors and SARIF want them.
     pub fn utf16_position(&self, offset: usize) -> (usize, usize) {
-        let line = self.line_index(offset);
-        let start = line.checked_sub(1).map_or(0, |above| self.line_feeds()[above] + 1);
-        (line, self.str(start..offset.min(self.len())).encode_utf16().count())
+        let position = self.position(offset);
+        (position.line, position.utf16_units)
     }
 
     /// The inverse, for text that is UTF-8. A position past an end means that end.
     pub fn offset_at(&self, line: usize, utf16_column: usize) -> usize {
-        let after_feed = |above: usize| self.line_feeds().get(above).map_or(self.len(), |feed| feed + 1);
-        let start = line.checked_sub(1).map_or(0, after_feed);
+        let start = self.start_of_line(line);
         let mut units = 0;
         let rest = self.str(start..self.next_line(start));
         let before = rest.chars().take_while(|character| {
@@ -129,10 +140,10 @@ impl Text {
 
     pub fn locate(&self, span: &Span) -> Location {
         let start = span.start.min(self.len());
-        let index = self.line_index(start);
-        let feeds = self.line_feeds();
-        let line_start = index.checked_sub(1).map_or(self.start().min(start), |above| feeds[above] + 1);
-        let line_end = feeds.get(index).map_or(self.len(), |&feed| feed).min(start + EXCERPT_BYTES);
+        let position = self.position(start);
+        let line_start = position.line_start.max(self.start().min(start));
+        let reach = self.len().min(start + EXCERPT_BYTES);
+        let line_end = memchr(b'\n', &self[start..reach]).map_or(reach, |feed| start + feed);
         let shown_from = line_start.max(start.saturating_sub(EXCERPT_BYTES));
         let end = span.end.clamp(start, line_end);
 
@@ -140,8 +151,10 @@ impl Text {
         let marked = self.str(start..end);
         let excerpt = format!("{before}{marked}{}", self.str(end..line_end)).trim_end_matches('\r').to_owned();
         Location {
-            line: index + 1,
-            column: shown_from - line_start + before.chars().count() + 1,
+            line: position.line + 1,
+            // The byte order mark is no character of the first line.
+            column: position.characters + 1 - usize::from(line_start > position.line_start),
+            is_cut: shown_from > line_start,
             mark: (before.len().min(excerpt.len()), (before.len() + marked.len()).min(excerpt.len())),
             offset: start,
             excerpt,

@@ -20,8 +20,8 @@ resource "terraform_data" "lines" {
   lifecycle {
     ignore_changes = [
       triggers_replace,
-      # output,
       input,
+      # output,
     ]
   }
 }
