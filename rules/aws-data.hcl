@@ -108,7 +108,17 @@ rule "aws-dynamodb-replica-resources" {
 rule "aws-secret-set-elsewhere" {
   level     = "sensitive"
   resources = ["aws_secretsmanager_secret_version"]
-  ignore    = [if_set(secret_binary), if_set(secret_string)]
+
+  # A value that Terraform computes is no placeholder.
+  case {
+    when   = constant(secret_binary)
+    ignore = [if_set(secret_binary)]
+  }
+
+  case {
+    when   = constant(secret_string)
+    ignore = [if_set(secret_string)]
+  }
 
   reason   = "Terraform only seeds this secret."
   cause    = "Terraform stores a first value, and an operator or a rotation replaces it. If the configured value then changes, the apply stores it as the current version, over the one in use."
@@ -124,7 +134,17 @@ rule "aws-secret-set-elsewhere" {
 rule "aws-parameter-set-elsewhere" {
   level     = "sensitive"
   resources = ["aws_ssm_parameter"]
-  ignore    = [if_set(insecure_value), if_set(value)]
+
+  # A value that Terraform computes is no placeholder.
+  case {
+    when   = constant(insecure_value)
+    ignore = [if_set(insecure_value)]
+  }
+
+  case {
+    when   = constant(value)
+    ignore = [if_set(value)]
+  }
 
   reason   = "Terraform only seeds this parameter."
   cause    = "Terraform creates the parameter with a placeholder, and an operator or a pipeline writes the real value. The plan restores the placeholder."

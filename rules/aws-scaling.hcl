@@ -4,7 +4,8 @@ rule "aws-ecs-autoscaled-count" {
   level     = "auto"
   resources = ["aws_ecs_service"]
   when = companion("aws_appautoscaling_target", resource_id,
-    scalable_dimension == "ecs:service:DesiredCount" && min_capacity != max_capacity
+    scalable_dimension == "ecs:service:DesiredCount" && min_capacity != max_capacity &&
+    (suspended_state[0].dynamic_scaling_in_suspended != true || suspended_state[0].dynamic_scaling_out_suspended != true)
   )
   ignore = [desired_count]
 
@@ -21,11 +22,11 @@ rule "aws-ecs-autoscaled-count" {
 rule "aws-asg-autoscaled-capacity" {
   level     = "auto"
   resources = ["aws_autoscaling_group"]
-  when      = set(desired_capacity)
+  when      = set(desired_capacity) && !(contains(suspended_processes, "Launch") && contains(suspended_processes, "Terminate"))
 
   # A predictive policy only forecasts unless it is told to scale.
   case {
-    when = min_size != max_size && companion("aws_autoscaling_policy", autoscaling_group_name,
+    when = min_size != max_size && !contains(suspended_processes, "AlarmNotification") && companion("aws_autoscaling_policy", autoscaling_group_name,
       enabled != false &&
       (policy_type != "PredictiveScaling" || predictive_scaling_configuration[0].mode == "ForecastAndScale")
     )
@@ -33,7 +34,7 @@ rule "aws-asg-autoscaled-capacity" {
   }
 
   case {
-    when = min_size != max_size && companion("aws_ecs_capacity_provider", auto_scaling_group_provider[0].auto_scaling_group_arn,
+    when = min_size != max_size && !contains(suspended_processes, "AlarmNotification") && companion("aws_ecs_capacity_provider", auto_scaling_group_provider[0].auto_scaling_group_arn,
       auto_scaling_group_provider[0].managed_scaling[0].status == "ENABLED"
     )
     ignore = [desired_capacity]
@@ -41,7 +42,7 @@ rule "aws-asg-autoscaled-capacity" {
 
   # A schedule can move the bounds too. It leaves a value of -1 alone.
   case {
-    when   = companion("aws_autoscaling_schedule", autoscaling_group_name, desired_capacity != -1)
+    when   = !contains(suspended_processes, "ScheduledActions") && companion("aws_autoscaling_schedule", autoscaling_group_name, desired_capacity != -1)
     ignore = [desired_capacity]
   }
 
@@ -60,6 +61,7 @@ rule "aws-asg-autoscaled-capacity" {
 rule "aws-asg-scheduled-bounds" {
   level     = "opt-in"
   resources = ["aws_autoscaling_group"]
+  when      = !contains(suspended_processes, "ScheduledActions")
 
   case {
     when   = companion("aws_autoscaling_schedule", autoscaling_group_name, min_size != -1)
@@ -98,14 +100,16 @@ rule "aws-dynamodb-autoscaled-capacity" {
 
   case {
     when = companion("aws_appautoscaling_target", resource_id,
-      scalable_dimension == "dynamodb:table:ReadCapacityUnits" && min_capacity != max_capacity
+      scalable_dimension == "dynamodb:table:ReadCapacityUnits" && min_capacity != max_capacity &&
+      (suspended_state[0].dynamic_scaling_in_suspended != true || suspended_state[0].dynamic_scaling_out_suspended != true)
     )
     ignore = [if_set(read_capacity)]
   }
 
   case {
     when = companion("aws_appautoscaling_target", resource_id,
-      scalable_dimension == "dynamodb:table:WriteCapacityUnits" && min_capacity != max_capacity
+      scalable_dimension == "dynamodb:table:WriteCapacityUnits" && min_capacity != max_capacity &&
+      (suspended_state[0].dynamic_scaling_in_suspended != true || suspended_state[0].dynamic_scaling_out_suspended != true)
     )
     ignore = [if_set(write_capacity)]
   }
@@ -125,7 +129,8 @@ rule "aws-dynamodb-autoscaled-index" {
   resources = ["aws_dynamodb_table"]
   when = companion("aws_appautoscaling_target", resource_id,
     contains(["dynamodb:index:ReadCapacityUnits", "dynamodb:index:WriteCapacityUnits"], scalable_dimension) &&
-    min_capacity != max_capacity
+    min_capacity != max_capacity &&
+    (suspended_state[0].dynamic_scaling_in_suspended != true || suspended_state[0].dynamic_scaling_out_suspended != true)
   )
   ignore = [if_set(global_secondary_index)]
 
@@ -144,7 +149,8 @@ rule "aws-msk-autoscaled-storage" {
   level     = "auto"
   resources = ["aws_msk_cluster"]
   when = companion("aws_appautoscaling_target", resource_id,
-    scalable_dimension == "kafka:broker-storage:VolumeSize" && min_capacity != max_capacity
+    scalable_dimension == "kafka:broker-storage:VolumeSize" && min_capacity != max_capacity &&
+    (suspended_state[0].dynamic_scaling_in_suspended != true || suspended_state[0].dynamic_scaling_out_suspended != true)
   )
   ignore = [if_set(broker_node_group_info[0].storage_info[0].ebs_storage_info[0].volume_size)]
 

@@ -14,9 +14,13 @@ mod progress;
 mod version;
 mod wildcard;
 
+mod address;
+mod secrets;
 mod syntax;
 
 mod problem;
+
+mod fields;
 
 mod disk;
 mod edit;
@@ -27,13 +31,19 @@ mod plan;
 mod terraform;
 
 mod overrides;
-mod rules;
+
 mod terragrunt;
 
-mod outcome;
-mod workspace;
+mod project;
+
+mod rules;
+
+mod analyze;
+
+mod fix;
 
 mod engine;
+
 mod report;
 
 mod lsp;

@@ -22,6 +22,11 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
         let slot = Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default());
         slot.get_or_init(compute).clone()
     }
+
+    /// In no particular order.
+    pub fn values(&self) -> Vec<V> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).values().filter_map(|slot| slot.get().cloned()).collect()
+    }
 }
 
 impl<K, V> Default for Memo<K, V> {

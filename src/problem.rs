@@ -42,11 +42,13 @@ impl Problem {
     }
 }
 
+/// The candidate that a misspelt word most likely stands for.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let scored = candidates.into_iter().map(|candidate| (strsim::jaro_winkler(word, candidate), candidate));
+    scored.filter(|(score, _)| *score > 0.84).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, nearest)| nearest)
+}
+
 /// The sentence that offers the candidate nearest to a misspelt word, or else `otherwise`.
 pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>, otherwise: &str) -> String {
-    let scored = candidates.into_iter().map(|candidate| (strsim::jaro_winkler(word, candidate), candidate));
-    match scored.filter(|(score, _)| *score > 0.84).max_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((_, nearest)) => format!("Did you mean `{nearest}`?"),
-        None => otherwise.to_owned(),
-    }
+    nearest(word, candidates).map_or_else(|| otherwise.to_owned(), |nearest| format!("Did you mean `{nearest}`?"))
 }

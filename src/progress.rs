@@ -1,4 +1,4 @@
-//! A progress bar on standard error, for runs that last long enough to need one.
+//! A count of what has been read, on standard error, for runs that last long enough to need one.
 
 use std::sync::Once;
 use std::time::Duration;
@@ -17,18 +17,20 @@ impl Progress {
         Self { bar: ProgressBar::hidden(), shown: Once::new() }
     }
 
-    pub fn expect(&self, directories: usize) {
-        self.bar.reset();
-        self.bar.set_length(directories as u64);
+    /// It never draws.
+    pub fn silent() -> Self {
+        let progress = Self::new();
+        progress.shown.call_once(|| ());
+        progress
     }
 
-    /// The bar draws nothing unless standard error is a terminal.
+    /// Nothing is drawn unless standard error is a terminal.
     pub fn advance(&self) {
         self.bar.inc(1);
         if self.bar.elapsed() > PATIENCE {
             self.shown.call_once(|| {
-                let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} directories");
-                self.bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+                let style = ProgressStyle::with_template("{spinner} Read {pos} directories");
+                self.bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
                 self.bar.set_draw_target(ProgressDrawTarget::stderr());
             });
         }

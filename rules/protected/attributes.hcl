@@ -1,10 +1,12 @@
 # Outside changes that Terraform should revert. `fix --plan` never writes these in bulk, not even
 # with --accept, and `audit` marks the entries that hide them.
 #
-# `attributes` are tried against every name and map key of a path, in lower case and with `_` for
-# `-`, and against the names that change inside a block. On the types in `resources`, every attribute
+# `attributes` are tried against every name and map key of a path, in lower case and with `_`
+# between its words, and against the names that change inside a block. On the types in `resources`, every attribute
 # is protected. `paths` are TYPE.NAME.NAME, and outrank `harmless`. `*` is a wildcard. The lists err
 # towards protecting, because `tfsteady add` remains for whatever they catch wrongly.
+
+# A name that src/secrets.rs takes for a secret's is protected too, whether it is listed here or not.
 
 # A path through one of these names is bookkeeping, whatever the type and whatever the key.
 harmless = ["tags", "tags_all", "labels", "resource_labels", "user_labels"]
@@ -49,7 +51,7 @@ protect "an access policy" {
     "*_auth", "*authentication*", "*authorization*", "*administrator*", "*admin_group*", "admin_enabled", "*_access_type",
     "*oslogin*", "metadata_options",
   ]
-  paths = ["kubernetes_*pod_security.kubernetes.io*"]
+  paths = ["kubernetes_*pod_security_kubernetes_io*"]
   resources = [
     "*_iam_*", "*_policy", "*_policy_attachment", "*_policy_assignment", "*_policy_definition", "*_role", "*_role_*",
     "*_permission*", "*_acl", "*_access", "*_access_*", "*_grant", "*_authorization*", "azuread_*",

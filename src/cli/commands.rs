@@ -9,16 +9,16 @@ use clap::{CommandFactory, Parser, ValueEnum};
 use super::args::{Cli, Command};
 use super::job::Job;
 use super::output::{Exit, Stream, print_errors};
-use super::request::{config_path, wildcards};
-use crate::disk::{Disk, ReadError};
-use crate::engine::{Mode, Request, Task};
-use crate::plan::Plan;
+use super::request::{config_path, wildcards, with_plan};
+use crate::analyze::Task;
+use crate::disk::ReadError;
+use crate::engine::{Mode, Request};
 use crate::problem::Problem;
+use crate::project::{Options, SettingsLoader};
 use crate::report::{self, Format};
-use crate::rules::{Check, Choice, UnknownRule};
+use crate::rules::{Check, Choice, Rulebook, UnknownRule};
 use crate::schema::Schemas;
 use crate::wildcard::Wildcard;
-use crate::workspace::Configurations;
 
 /// Runs tfsteady as its binary does, and returns the exit status. The first argument is the
 /// program's name.
@@ -62,7 +62,7 @@ fn dispatch(command: &Command, here: &Path) -> Result<Exit, Problem> {
             let mode = if *fix || writing.diff { writing.mode() } else { Mode::Report };
             Job { is_audit: true, ..job(common, mode) }.run(|request| {
                 let choice = Choice { disable: wildcards(disable), ..Choice::default() };
-                Ok(Request { task: Task::Audit, choice, plan: plan.as_deref().map(Plan::load).transpose()?, ..request })
+                Ok(Request { task: Task::Audit, choice, ..with_plan(request, plan.as_deref())? })
             })
         }
         Command::Rules { id, format, config } => {
@@ -87,11 +87,11 @@ fn dispatch(command: &Command, here: &Path) -> Result<Exit, Problem> {
 }
 
 fn rules(id: Option<&str>, format: Format, config: Option<&PathBuf>, here: &Path) -> Result<(), Problem> {
-    let (disk, flags, config) = (Disk::default(), Choice::default(), config_path(config)?);
-    let settings = Configurations::new(&disk, &flags, config.as_deref()).nearest(here)?;
+    let options = Options { config: config_path(config)?, ..Options::default() };
+    let all = Rulebook::rules_of(&SettingsLoader::new(&options).nearest(here))?;
     let wanted = Wildcard::new(id.unwrap_or("*"));
-    UnknownRule::check(&wanted, settings.rules.all()).map_err(Problem::new)?;
-    let rules: Vec<_> = settings.rules.all().filter(|rule| wanted.matches(&rule.id)).cloned().collect();
+    UnknownRule::check(&wanted, all.all()).map_err(Problem::new)?;
+    let rules: Vec<_> = all.all().filter(|rule| wanted.matches(&rule.id)).cloned().collect();
     Stream::Stdout.print(|out| match (&rules[..], Check::find(wanted.as_str())) {
         (_, Some(check)) if format != Format::Json => writeln!(out, "{}: {}", check.id, check.summary),
         ([rule], _) => report::write_explanation(format, rule, out),

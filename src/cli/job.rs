@@ -6,11 +6,12 @@ use super::args::Common;
 use super::output::{Exit, Stream, print_errors};
 use crate::disk::read_stdin;
 use crate::engine::{self, Mode, Request};
-use crate::outcome::{Outcome, Status};
+use crate::fix::Status;
 use crate::problem::Problem;
 use crate::progress::Progress;
+use crate::project::Scope;
+use crate::report::Report;
 use crate::report::{self, Format, View};
-use crate::workspace::Scope;
 
 pub(super) struct Job<'a> {
     pub common: &'a Common,
@@ -24,44 +25,44 @@ impl Job<'_> {
         let request =
             self.common.request(self.here).and_then(|request| complete(Request { mode: self.mode, ..request }));
         // A program that asked for JSON gets JSON, also about a bad argument.
-        let outcome = request.map_or_else(Outcome::failed, |request| engine::run(&request, &Progress::new()));
+        let report = request
+            .map_or_else(|problem| Report { errors: vec![problem], ..Report::default() }, |request| run(&request));
         if self.mode != Mode::Diff {
-            return self.report(&outcome, Stream::Stdout);
+            return self.print(&report, Stream::Stdout);
         }
-        self.print_diff(&outcome)?;
-        self.report(&outcome, Stream::Stderr)
+        self.print_diff(&report)?;
+        self.print(&report, Stream::Stderr)
     }
 
     /// `fix --stdin-filename`.
     pub fn filter(&self, file: &Path, mut request: Request) -> Result<Exit, Problem> {
         let path = Scope::resolve(file)?;
         let text = read_stdin().map_err(|error| Problem::in_file(&path, error))?;
-        request.disk.buffers.insert(path.clone(), text.clone());
-        let mut outcome =
-            engine::run(&Request { mode: Mode::Diff, paths: vec![path.clone()], ..request }, &Progress::new());
+        request.options.disk.buffers.insert(path.clone(), text.clone());
+        let mut report = run(&Request { mode: Mode::Diff, paths: vec![path.clone()], ..request });
         if self.mode == Mode::Diff {
-            self.print_diff(&outcome)?;
-        } else if outcome.errors.is_empty() {
+            self.print_diff(&report)?;
+        } else if report.errors.is_empty() {
             let fixed =
-                outcome.changes.iter().find(|change| change.path == path).and_then(|change| change.after.as_ref());
+                report.changes.iter().find(|change| change.path == path).and_then(|change| change.after.as_ref());
             Stream::Stdout.print(|out| out.write_all(fixed.unwrap_or(&text)))?;
-            outcome.findings.retain(|finding| finding.status == Status::Manual);
+            report.findings.retain(|finding| finding.status == Status::Manual);
         }
         // An editor shows whatever a filter says, so it says nothing when all is well.
-        match Exit::of(&outcome, self.common.strict) {
+        match Exit::of(&report, self.common.strict) {
             Exit::NothingLeft => Ok(Exit::NothingLeft),
-            _ => self.report(&outcome, Stream::Stderr),
+            _ => self.print(&report, Stream::Stderr),
         }
     }
 
-    fn print_diff(&self, outcome: &Outcome) -> Result<(), Problem> {
+    fn print_diff(&self, report: &Report) -> Result<(), Problem> {
         Stream::Stdout
-            .print(|out| outcome.changes.iter().try_for_each(|change| report::write_diff(change, self.here, out)))
+            .print(|out| report.changes.iter().try_for_each(|change| report::write_diff(change, self.here, out)))
     }
 
-    fn report(&self, outcome: &Outcome, stream: Stream) -> Result<Exit, Problem> {
+    fn print(&self, report: &Report, stream: Stream) -> Result<Exit, Problem> {
         let view = View {
-            outcome,
+            report,
             working_directory: self.here,
             is_audit: self.is_audit,
             follows_diff: self.mode == Mode::Diff,
@@ -73,11 +74,15 @@ impl Job<'_> {
             has_color: stream.has_color(),
             is_verbose: self.common.verbose,
         };
-        let never_started = outcome.tally.files == 0 && !outcome.errors.is_empty();
+        let never_started = report.tally.files == 0 && report.findings.is_empty() && !report.errors.is_empty();
         if self.common.format != Format::Text || !never_started {
             stream.print(|out| report::write(self.common.format, &view, out))?;
         }
-        print_errors(&outcome.errors, self.here);
-        Ok(Exit::of(outcome, self.common.strict))
+        print_errors(&report.errors, self.here);
+        Ok(Exit::of(report, self.common.strict))
     }
+}
+
+fn run(request: &Request) -> Report {
+    Report::new(engine::run(request, &Progress::new()), request)
 }

@@ -8,8 +8,9 @@ use indexmap::IndexMap;
 use miette::Diagnostic;
 use thiserror::Error;
 
-use crate::outcome::{Outcome, Status};
+use crate::fix::Status;
 use crate::problem::Problem;
+use crate::report::Report;
 use crate::report::write_problem;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,10 +32,10 @@ pub(super) enum Stream {
 }
 
 impl Exit {
-    pub fn of(outcome: &Outcome, is_strict: bool) -> Self {
-        let remains = outcome.findings.iter().any(|finding| finding.status != Status::Fixed)
-            || is_strict && !outcome.unexamined.is_empty();
-        match (outcome.errors.is_empty(), remains) {
+    pub fn of(report: &Report, is_strict: bool) -> Self {
+        let remains = report.findings.iter().any(|finding| finding.status != Status::Fixed)
+            || is_strict && !report.unexamined.is_empty();
+        match (report.errors.is_empty(), remains) {
             (false, _) => Self::Error,
             (true, true) => Self::FindingsRemain,
             (true, false) => Self::NothingLeft,

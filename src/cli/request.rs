@@ -6,17 +6,20 @@ use std::time::Duration;
 use indexmap::IndexSet;
 
 use super::args::{Common, Drift, Entries, Writing};
+use crate::address::ResourcePattern;
+use crate::analyze::Edit;
 use crate::disk::ReadError;
-use crate::engine::{Edit, Mode, Request};
+use crate::engine::{Mode, Request};
+use crate::fields::Mistake;
 use crate::plan::Plan;
 use crate::problem::Problem;
+use crate::project::{Excludes, Options, Scope};
 use crate::report::Format;
-use crate::rules::{Choice, Mistake, ResourcePattern};
+use crate::rules::Choice;
 use crate::schema::Schemas;
 use crate::syntax::AttrPath;
 use crate::terragrunt::SourceMap;
 use crate::wildcard::Wildcard;
-use crate::workspace::{Excludes, Scope};
 
 pub(super) fn wildcards(texts: &[String]) -> Vec<Wildcard> {
     texts.iter().map(|text| Wildcard::new(text)).collect()
@@ -24,6 +27,13 @@ pub(super) fn wildcards(texts: &[String]) -> Vec<Wildcard> {
 
 pub(super) fn config_path(path: Option<&PathBuf>) -> Result<Option<PathBuf>, Problem> {
     path.map(|path| Scope::resolve(path)).transpose()
+}
+
+pub(super) fn with_plan(mut request: Request, path: Option<&Path>) -> Result<Request, Problem> {
+    request.plan = path.map(Plan::load).transpose()?;
+    // A plan's changes are explained also where nothing may be written.
+    request.options.reads_installed |= request.plan.is_some();
+    Ok(request)
 }
 
 impl Common {
@@ -35,18 +45,23 @@ impl Common {
                 map.directory.canonicalize().map_err(|error| Problem::in_file(&map.directory, ReadError::Io(error)))?;
             Ok(map)
         };
+        let options = Options {
+            config: config_path(self.config.as_ref())?,
+            excludes: globs.and_then(|globs| Excludes::new(working_directory, globs)).map_err(Problem::new)?,
+            variables: self.env.iter().cloned().collect(),
+            source_maps: self.source_map.iter().map(resolved).collect::<Result<_, Problem>>()?,
+            fetch_timeout: self.fetch.then(|| Duration::from_secs(self.fetch_timeout.into())),
+            overrides_local_modules: self.override_local,
+            reads_installed: self.installed,
+            overrides_installed: self.installed,
+            ..Options::default()
+        };
         Ok(Request {
             paths: self.paths.clone(),
             working_directory: working_directory.to_owned(),
             wants_previews: self.format == Format::Sarif,
-            config: config_path(self.config.as_ref())?,
-            excludes: globs.and_then(|globs| Excludes::new(working_directory, globs)).map_err(Problem::new)?,
             schemas: self.schema.as_deref().map(Schemas::load).transpose()?.unwrap_or_default(),
-            looks_into_installed: self.installed,
-            overrides_local_modules: self.override_local,
-            variables: self.env.iter().cloned().collect(),
-            source_maps: self.source_map.iter().map(resolved).collect::<Result<_, Problem>>()?,
-            fetch_timeout: self.fetch.then(|| Duration::from_secs(self.fetch_timeout.into())),
+            options,
             ..Request::default()
         })
     }
@@ -62,9 +77,8 @@ impl Drift {
     pub(super) fn applied_to(&self, request: Request) -> Result<Request, Problem> {
         Ok(Request {
             choice: Choice { select: wildcards(&self.select), disable: wildcards(&self.disable) },
-            plan: self.plan.as_deref().map(Plan::load).transpose()?,
             accepted: wildcards(&self.accept),
-            ..request
+            ..with_plan(request, self.plan.as_deref())?
         })
     }
 }
@@ -73,7 +87,7 @@ impl Entries {
     pub(super) fn edit(&self, reason: Option<&String>, looks_into_installed: bool) -> Result<Edit, Problem> {
         let resources: Vec<ResourcePattern> =
             self.resource.iter().map(|text| text.parse()).collect::<Result<_, _>>().map_err(Problem::new)?;
-        if let Some(pattern) = resources.iter().find(|pattern| pattern.names_a_module_call() && !looks_into_installed) {
+        if !looks_into_installed && let Some(pattern) = resources.iter().find(|pattern| pattern.names_a_module_call()) {
             let help = "Pass --installed for a remote module. For a local one, name its folder as PATH and drop the module. prefix.";
             return Err(Problem::new(Mistake::new(
                 format!("`{pattern}` names a module call, which needs --installed"),

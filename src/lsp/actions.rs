@@ -1,45 +1,48 @@
 //! Code actions: fix a finding, apply a rule that is off, skip a rule, fix the whole file.
 
-use serde_json::{Value, json};
+use lsp_types::{CodeAction, CodeActionKind, WorkspaceEdit};
 
 use super::buffers::{Buffer, Buffers};
 use super::diagnostics;
-use super::protocol::{Params, text_edit};
+use super::protocol::{Params, span_in, text_edit};
+use crate::analyze::Offer;
 use crate::edit::Splice;
 use crate::engine::Mode;
-use crate::outcome::{Finding, Offer};
+use crate::report::Finding;
 use crate::report::line_splices;
 use crate::rules::Choice;
 use crate::syntax::{Span, joined};
 use crate::wildcard::Wildcard;
 
-pub(super) const QUICK_FIX: &str = "quickfix";
-pub(super) const FIX_ALL: &str = "source.fixAll.tfsteady";
+pub(super) const QUICK_FIX: CodeActionKind = CodeActionKind::QUICKFIX;
+pub(super) const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.tfsteady");
 
 /// Each needs a run of its own, and a selection can span a thousand resources.
 const MOST_OFFERS: usize = 12;
 
-pub(super) fn list(buffers: &Buffers, buffer: &Buffer, params: &Params) -> Vec<Value> {
-    let outcome = buffers.run(buffer, Mode::Diff, Choice::default());
-    let selection = params.range.span(&buffer.text);
+pub(super) fn list(buffers: &Buffers, buffer: &Buffer, params: &Params) -> Vec<CodeAction> {
+    let report = buffers.preview(buffer, Mode::Diff, Choice::default());
+    let selection = span_in(&buffer.text, params.range);
     let is_selected =
         |extent: &Span| buffer.text.line_start(extent.start) <= selection.end && selection.start <= extent.end;
 
     let mut actions = Vec::new();
-    if params.context.wants(QUICK_FIX) {
-        let here = |finding: &&Finding| {
-            finding.place.file == buffer.path
-                && finding.preview.as_ref().is_some_and(|preview| is_selected(&preview.extent))
-        };
-        let findings: Vec<_> = outcome.findings.iter().filter(here).collect();
+    if params.context.wants(&QUICK_FIX) {
+        let here = |finding: &&Finding| finding.place.file == buffer.path && is_selected(&finding.extent);
+        let findings: Vec<_> = report.findings.iter().filter(here).collect();
         actions.extend(findings.iter().filter_map(|finding| quick_fix(buffer, finding)));
-        let offers = outcome.offers.iter().filter(|offer| is_selected(&offer.extent));
+        let offers = report
+            .offers
+            .iter()
+            .filter(|offer| offer.subject.place.file == buffer.path && is_selected(&offer.subject.extent));
         actions.extend(offers.take(MOST_OFFERS).filter_map(|offer| apply_anyway(buffers, buffer, offer)));
         actions.extend(findings.iter().filter_map(|finding| skip(buffer, finding)));
     }
     let fixed =
-        outcome.changes.iter().find(|change| change.path == buffer.path).and_then(|change| change.after.as_ref());
-    if let Some(fixed) = fixed.filter(|_| params.context.wants(FIX_ALL)) {
+        report.changes.iter().find(|change| change.path == buffer.path).and_then(|change| change.after.as_ref());
+    if let Some(fixed) = fixed
+        && params.context.wants(&FIX_ALL)
+    {
         actions.push(action(
             buffer,
             "Fix all that tfsteady can in this file",
@@ -50,34 +53,37 @@ pub(super) fn list(buffers: &Buffers, buffer: &Buffer, params: &Params) -> Vec<V
     actions
 }
 
-fn action(buffer: &Buffer, title: &str, kind: &str, splices: &[Splice]) -> Value {
-    let edits: Vec<_> = splices.iter().map(|splice| text_edit(&buffer.text, splice)).collect();
-    json!({ "title": title, "kind": kind, "edit": { "changes": { &buffer.uri: edits } } })
+fn action(buffer: &Buffer, title: &str, kind: CodeActionKind, splices: &[Splice]) -> CodeAction {
+    let edits = splices.iter().map(|splice| text_edit(&buffer.text, splice)).collect();
+    let edit = WorkspaceEdit::new([(buffer.uri.clone(), edits)].into());
+    CodeAction { title: title.to_owned(), kind: Some(kind), edit: Some(edit), ..CodeAction::default() }
 }
 
 fn splices_of(buffer: &Buffer, finding: &Finding) -> Option<Vec<Splice>> {
-    let own = finding.fixes().iter().filter(|fix| fix.file == buffer.path).map(|fix| fix.splice.clone());
+    let own = finding.fixes.iter().filter(|fix| fix.file == buffer.path).map(|fix| fix.splice.clone());
     Some(Vec::from_iter(own)).filter(|splices| !splices.is_empty())
 }
 
-fn quick_fix(buffer: &Buffer, finding: &Finding) -> Option<Value> {
+fn quick_fix(buffer: &Buffer, finding: &Finding) -> Option<CodeAction> {
     let title = format!("{} ({})", finding.help.trim_end_matches('.'), finding.rule);
     let mut action = action(buffer, &title, QUICK_FIX, &splices_of(buffer, finding)?);
-    action["isPreferred"] = json!(true);
-    action["diagnostics"] = json!([diagnostics::of_finding(buffer, finding)]);
+    action.is_preferred = Some(true);
+    action.diagnostics = Some(vec![diagnostics::of_finding(buffer, finding)]);
     Some(action)
 }
 
-fn apply_anyway(buffers: &Buffers, buffer: &Buffer, offer: &Offer) -> Option<Value> {
+fn apply_anyway(buffers: &Buffers, buffer: &Buffer, offer: &Offer) -> Option<CodeAction> {
     let only_this = Choice { select: vec![Wildcard::new(&offer.rule)], disable: vec![Wildcard::new("*")] };
-    let outcome = buffers.run(buffer, Mode::Report, only_this);
-    let finding =
-        outcome.findings.iter().find(|finding| finding.rule == offer.rule && finding.address == offer.address)?;
+    let report = buffers.preview(buffer, Mode::Report, only_this);
+    let finding = report
+        .findings
+        .iter()
+        .find(|finding| finding.rule == offer.rule && finding.address == offer.subject.address.to_string())?;
     let title = format!("Ignore {} ({}, which is off)", joined(&finding.paths), finding.rule);
     Some(action(buffer, &title, QUICK_FIX, &splices_of(buffer, finding)?))
 }
 
-fn skip(buffer: &Buffer, finding: &Finding) -> Option<Value> {
+fn skip(buffer: &Buffer, finding: &Finding) -> Option<CodeAction> {
     if buffer.file_name().is_some_and(|name| name.is_json) {
         return None;
     }
@@ -93,6 +99,6 @@ fn skip(buffer: &Buffer, finding: &Finding) -> Option<Value> {
     );
     let mut action =
         action(buffer, &format!("Skip {} here", finding.rule), QUICK_FIX, &[Splice::insert(start, comment)]);
-    action["diagnostics"] = json!([diagnostics::of_finding(buffer, finding)]);
+    action.diagnostics = Some(vec![diagnostics::of_finding(buffer, finding)]);
     Some(action)
 }

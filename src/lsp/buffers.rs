@@ -1,32 +1,36 @@
-//! The documents that the editor has open, and the engine's requests about them.
+//! The documents that the editor has open, and the engine's runs on them.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use lsp_types::Uri;
 use url::Url;
 
-use super::protocol::Params;
-use crate::disk::Disk;
+use super::projects::Projects;
+use super::protocol::{Params, span_in};
 use crate::edit::{Splice, apply};
 use crate::engine::{self, Mode, Request};
-use crate::outcome::Outcome;
-use crate::progress::Progress;
+use crate::project::{Options, Scope};
+use crate::report::Report;
 use crate::rules::Choice;
 use crate::syntax::Text;
 use crate::terraform::FileName;
 use crate::terragrunt::UNIT_FILE;
-use crate::workspace::Scope;
 
 pub(super) struct Buffer {
-    pub uri: String,
+    pub uri: Uri,
     pub path: PathBuf,
     pub text: Text,
-    pub version: Option<i64>,
+    pub version: Option<i32>,
 }
 
 #[derive(Default)]
 pub(super) struct Buffers {
+    /// By the address as the client spells it.
     pub by_uri: BTreeMap<String, Buffer>,
+    /// Its disk has the buffers in place of their files.
+    options: Options,
+    projects: Projects,
 }
 
 impl Buffer {
@@ -37,20 +41,28 @@ impl Buffer {
     pub fn is_unit(&self) -> bool {
         self.path.ends_with(UNIT_FILE)
     }
+
+    fn is_checked(&self) -> bool {
+        self.file_name().is_some() || self.is_unit()
+    }
 }
 
 impl Buffers {
     /// A document with no file, such as a new tab, is passed over: it belongs to no module.
     pub fn open(&mut self, params: Params) -> Option<()> {
         let document = params.text_document;
-        let path = Url::parse(&document.uri).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()?;
+        let url = Url::parse(&document.uri).ok().filter(|url| url.scheme() == "file")?;
         let buffer = Buffer {
-            path: Scope::resolve(&path).ok()?,
+            path: Scope::resolve(&url.to_file_path().ok()?).ok()?,
             text: Text::new(document.text?),
             version: document.version,
-            uri: document.uri,
+            uri: document.uri.parse().or_else(|_| url.as_str().replace('[', "%5B").replace(']', "%5D").parse()).ok()?,
         };
-        self.by_uri.insert(buffer.uri.clone(), buffer);
+        self.options.disk.buffers.insert(buffer.path.clone(), buffer.text.clone());
+        if buffer.is_checked() {
+            engine::on_workers(|| self.projects.open(&self.options, &buffer.path));
+        }
+        self.by_uri.insert(document.uri, buffer);
         Some(())
     }
 
@@ -58,29 +70,37 @@ impl Buffers {
         let Some(buffer) = self.by_uri.get_mut(&params.text_document.uri) else { return };
         buffer.version = params.text_document.version;
         for change in params.content_changes {
-            let span = change.range.map_or(0..buffer.text.len(), |range| range.span(&buffer.text));
+            let span = change.range.map_or(0..buffer.text.len(), |range| span_in(&buffer.text, range));
             buffer.text = apply(&buffer.text, vec![Splice::replace(span, change.text)]);
         }
+        self.options.disk.buffers.insert(buffer.path.clone(), buffer.text.clone());
+        engine::on_workers(|| self.projects.update(&self.options, &buffer.path));
+    }
+
+    pub fn close(&mut self, uri: &str) -> Option<Buffer> {
+        let buffer = self.by_uri.remove(uri)?;
+        self.options.disk.buffers.remove(&buffer.path);
+        engine::on_workers(|| self.projects.close(&self.options, &buffer.path));
+        Some(buffer)
+    }
+
+    pub fn reload(&mut self) {
+        engine::on_workers(|| self.projects.reload(&self.options));
     }
 
     /// What `tfsteady check` would find in this one file.
-    pub fn check(&self, buffer: &Buffer) -> Outcome {
-        self.run(buffer, Mode::Report, Choice::default())
+    pub fn check(&self, buffer: &Buffer) -> Report {
+        self.run(buffer, Request::default())
     }
 
-    pub fn run(&self, buffer: &Buffer, mode: Mode, choice: Choice) -> Outcome {
-        if buffer.file_name().is_none() && !buffer.is_unit() {
-            return Outcome::default();
-        }
-        let request = Request {
-            mode,
-            choice,
-            paths: vec![buffer.path.clone()],
-            working_directory: buffer.path.parent().unwrap_or(&buffer.path).to_owned(),
-            disk: Disk { buffers: self.by_uri.values().map(|each| (each.path.clone(), each.text.clone())).collect() },
-            wants_previews: true,
-            ..Request::default()
-        };
-        engine::run(&request, &Progress::new())
+    /// The same, with what each finding and each rule that is off would write.
+    pub fn preview(&self, buffer: &Buffer, mode: Mode, choice: Choice) -> Report {
+        self.run(buffer, Request { mode, choice, wants_previews: true, ..Request::default() })
+    }
+
+    fn run(&self, buffer: &Buffer, mut request: Request) -> Report {
+        let Some(graph) = self.projects.graph(&buffer.path) else { return Report::default() };
+        request.working_directory = buffer.path.parent().unwrap_or(&buffer.path).to_owned();
+        engine::on_workers(|| Report::new(engine::run_on(graph, &Scope::of_file(&buffer.path), &request), &request))
     }
 }

@@ -1,53 +1,60 @@
 //! Findings and errors as the editor's diagnostics.
 
-use serde_json::{Value, json};
+use lsp_types::{Diagnostic, DiagnosticSeverity, NumberOrString};
 
 use super::buffers::Buffer;
-use super::protocol::Range;
-use crate::outcome::{Finding, Outcome};
+use super::protocol::range_of;
 use crate::paths::relative;
+use crate::report::{Finding, Report};
 use crate::syntax::{Location, Span};
-
-const ERROR: u8 = 1;
-const WARNING: u8 = 2;
-const INFORMATION: u8 = 3;
 
 pub(super) fn span_of(buffer: &Buffer, location: &Location) -> Span {
     let start = location.offset.min(buffer.text.len());
     start..(start + location.mark.1 - location.mark.0).min(buffer.text.len())
 }
 
-fn diagnostic(buffer: &Buffer, location: Option<&Location>, severity: u8, message: &str) -> Value {
-    let range = location.map(|location| Range::of(&buffer.text, &span_of(buffer, location))).unwrap_or_default();
-    json!({ "range": range, "severity": severity, "source": "tfsteady", "message": message })
+fn diagnostic(buffer: &Buffer, location: Option<&Location>, severity: DiagnosticSeverity, message: &str) -> Diagnostic {
+    Diagnostic {
+        range: location.map(|location| range_of(&buffer.text, &span_of(buffer, location))).unwrap_or_default(),
+        severity: Some(severity),
+        source: Some("tfsteady".to_owned()),
+        message: message.to_owned(),
+        ..Diagnostic::default()
+    }
 }
 
-pub(super) fn of_finding(buffer: &Buffer, finding: &Finding) -> Value {
+pub(super) fn of_finding(buffer: &Buffer, finding: &Finding) -> Diagnostic {
     let message = format!("{}: {}", finding.address, finding.full_message());
-    let mut diagnostic = diagnostic(buffer, Some(&finding.place.location), WARNING, &message);
-    diagnostic["code"] = json!(finding.rule);
-    diagnostic
+    let location = (finding.place.file == buffer.path).then_some(&finding.place.location);
+    let code = Some(NumberOrString::String(finding.rule.clone()));
+    Diagnostic { code, ..diagnostic(buffer, location, DiagnosticSeverity::WARNING, &message) }
 }
 
-pub(super) fn all(buffer: &Buffer, outcome: &Outcome) -> Vec<Value> {
+pub(super) fn all(buffer: &Buffer, report: &Report) -> Vec<Diagnostic> {
     let directory = buffer.path.parent().unwrap_or(&buffer.path);
-    let findings = outcome
+    let findings = report
         .findings
         .iter()
-        .filter(|finding| finding.place.file == buffer.path)
+        // A unit's local module is reported at the unit, since its own files may not be open.
+        .filter(|finding| finding.place.file == buffer.path || buffer.is_unit())
         .map(|finding| of_finding(buffer, finding));
-    let errors = outcome.errors.iter().map(|error| match (&error.file, &error.location) {
+    let errors = report.errors.iter().map(|error| match (&error.file, &error.location) {
         (Some(file), Some(location)) if *file != buffer.path => {
             let place = format!("{}:{}", relative(file, directory), location.line);
             diagnostic(
                 buffer,
                 None,
-                INFORMATION,
+                DiagnosticSeverity::INFORMATION,
                 &format!("Not examined, because of {place}: {}", error.full_message(directory)),
             )
         }
-        (_, location) => diagnostic(buffer, location.as_deref(), ERROR, &error.full_message(directory)),
+        (_, location) => {
+            diagnostic(buffer, location.as_deref(), DiagnosticSeverity::ERROR, &error.full_message(directory))
+        }
     });
-    let unexamined = outcome.unexamined.iter().map(|each| diagnostic(buffer, None, INFORMATION, &each.full_message()));
+    let unexamined = report
+        .unexamined
+        .iter()
+        .map(|each| diagnostic(buffer, None, DiagnosticSeverity::INFORMATION, &each.full_message()));
     findings.chain(errors).chain(unexamined).collect()
 }

@@ -1,44 +1,42 @@
 //! Explains the rule behind a diagnostic, or behind an `ignore_changes` entry.
 
 use indexmap::IndexSet;
-use serde_json::{Value, json};
+use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
 
 use super::buffers::{Buffer, Buffers};
 use super::diagnostics::span_of;
 use crate::edit::Comment;
-use crate::outcome::Outcome;
+use crate::report::Report;
 use crate::report::explain;
 use crate::rules::Check;
 use crate::syntax::Span;
 use crate::terraform::ConfigFile;
 
-pub(super) fn hover(buffers: &Buffers, buffer: &Buffer, offset: usize) -> Value {
-    let outcome = buffers.check(buffer);
+pub(super) fn hover(buffers: &Buffers, buffer: &Buffer, offset: usize) -> Option<Hover> {
+    let report = buffers.check(buffer);
     let is_under_cursor = |span: Span| (span.start..=span.end).contains(&offset);
-    let findings = outcome.findings.iter().filter(|finding| {
+    let findings = report.findings.iter().filter(|finding| {
         finding.place.file == buffer.path && is_under_cursor(span_of(buffer, &finding.place.location))
     });
     let mut ids: IndexSet<_> = findings.map(|finding| finding.rule.clone()).collect();
     if ids.is_empty() {
-        ids.extend(rules_for_entry(buffer, &outcome, offset));
+        ids.extend(rules_for_entry(buffer, &report, offset));
     }
     if ids.is_empty() {
         ids.extend(rule_in_comment(buffer, offset));
     }
     let explanation = |id: &String| {
-        outcome
-            .rule(id)
-            .map(explain)
-            .or_else(|| Check::find(id).map(|check| format!("### {id}\n\n{}\n", check.summary)))
+        report.rule(id).map(explain).or_else(|| Check::find(id).map(|check| format!("### {id}\n\n{}\n", check.summary)))
     };
-    match Vec::from_iter(ids.iter().filter_map(explanation)).join("\n") {
-        nothing if nothing.is_empty() => Value::Null,
-        text => json!({ "contents": { "kind": "markdown", "value": text } }),
+    let value = Vec::from_iter(ids.iter().filter_map(explanation)).join("\n");
+    if value.is_empty() {
+        return None;
     }
+    Some(Hover { contents: HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value }), range: None })
 }
 
 /// The rules that write the entry at `offset`: the one that the block names, or else all.
-fn rules_for_entry(buffer: &Buffer, outcome: &Outcome, offset: usize) -> Vec<String> {
+fn rules_for_entry(buffer: &Buffer, report: &Report, offset: usize) -> Vec<String> {
     let Some(file) = buffer.file_name().and_then(|name| ConfigFile::parse(&buffer.path, name, &buffer.text).ok())
     else {
         return Vec::new();
@@ -51,10 +49,10 @@ fn rules_for_entry(buffer: &Buffer, outcome: &Outcome, offset: usize) -> Vec<Str
     };
 
     let block = buffer.text.str(file.document.item(resource.block).span());
-    let candidates = outcome
+    let candidates = report
         .rules
         .iter()
-        .filter(|rule| rule.could_write(resource.resource_type(), &entry.path))
+        .filter(|rule| rule.could_write(resource.address.resource_type(), &entry.path))
         .map(|rule| rule.id.clone());
     let (named, others): (Vec<_>, _) =
         candidates.partition(|id| block.lines().any(|line| Comment::rule_in(line) == Some(id)));

@@ -1,10 +1,16 @@
-//! The language server. It runs the same engine as the command line, on the editor's unsaved text.
+//! The language server. It runs the same passes as the command line, on the editor's unsaved text.
+
+mod protocol;
+
+mod projects;
+
+mod buffers;
+
+mod diagnostics;
 
 mod actions;
-mod buffers;
-mod diagnostics;
 mod hover;
-mod protocol;
+
 mod server;
 
 pub use server::serve;

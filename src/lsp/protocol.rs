@@ -1,31 +1,19 @@
-//! The few shapes of the protocol that the server reads and writes.
+//! Between bytes and the protocol's positions, and the parameters that the server reads.
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use lsp_types::{CodeActionKind, Position, Range, TextDocumentContentChangeEvent, TextEdit};
+use serde::Deserialize;
 
 use crate::edit::Splice;
 use crate::syntax::{Span, Text};
 
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub(super) struct Position {
-    pub line: usize,
-    /// In UTF-16 units.
-    pub character: usize,
-}
-
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub(super) struct Range {
-    pub start: Position,
-    pub end: Position,
-}
-
-/// The parameters of every message that is about one document.
+/// The parameters of every message that is about one document. Clients leave out fields that the
+/// protocol requires, so this asks for less than `lsp-types` does.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Params {
     pub text_document: TextDocument,
     #[serde(default)]
-    pub content_changes: Vec<ContentChange>,
+    pub content_changes: Vec<TextDocumentContentChangeEvent>,
     #[serde(default)]
     pub position: Position,
     #[serde(default)]
@@ -38,51 +26,41 @@ pub(super) struct Params {
 pub(super) struct TextDocument {
     pub uri: String,
     pub text: Option<String>,
-    pub version: Option<i64>,
-}
-
-#[derive(Debug, Deserialize)]
-pub(super) struct ContentChange {
-    pub range: Option<Range>,
-    pub text: String,
+    pub version: Option<i32>,
 }
 
 #[derive(Debug, Default, Deserialize)]
 pub(super) struct ActionContext {
-    pub only: Option<Vec<String>>,
+    only: Option<Vec<CodeActionKind>>,
 }
 
 impl ActionContext {
-    pub fn wants(&self, kind: &str) -> bool {
-        let includes =
-            |wanted: &String| kind.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+    pub fn wants(&self, kind: &CodeActionKind) -> bool {
+        let includes = |wanted: &CodeActionKind| {
+            kind.as_str().strip_prefix(wanted.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
         self.only.as_ref().is_none_or(|only| only.iter().any(includes))
     }
 }
 
-impl Position {
-    fn at(text: &Text, offset: usize) -> Self {
+pub(super) fn offset_of(text: &Text, position: Position) -> usize {
+    text.offset_at(position.line as usize, position.character as usize)
+}
+
+pub(super) fn span_in(text: &Text, range: Range) -> Span {
+    let start = offset_of(text, range.start);
+    start..offset_of(text, range.end).max(start)
+}
+
+pub(super) fn range_of(text: &Text, span: &Span) -> Range {
+    let position = |offset| {
         let (line, character) = text.utf16_position(offset);
-        Self { line, character }
-    }
-
-    pub fn offset(self, text: &Text) -> usize {
-        text.offset_at(self.line, self.character)
-    }
+        Position::new(line as u32, character as u32)
+    };
+    Range::new(position(span.start), position(span.end))
 }
 
-impl Range {
-    pub fn of(text: &Text, span: &Span) -> Self {
-        Self { start: Position::at(text, span.start), end: Position::at(text, span.end) }
-    }
-
-    pub fn span(self, text: &Text) -> Span {
-        let start = self.start.offset(text);
-        start..self.end.offset(text).max(start)
-    }
-}
-
-pub(super) fn text_edit(text: &Text, splice: &Splice) -> Value {
+pub(super) fn text_edit(text: &Text, splice: &Splice) -> TextEdit {
     let (mut span, mut new) = (splice.span.clone(), String::from_utf8_lossy(&splice.text).into_owned());
     // Neovim has no line after the last, and leaves an empty one for lines that are put there.
     let newline = text.newline_at(text.len());
@@ -92,5 +70,5 @@ pub(super) fn text_edit(text: &Text, splice: &Splice) -> Value {
     {
         (span, new) = (span.start - newline.len()..span.start - newline.len(), [newline, lines].concat());
     }
-    json!({ "range": Range::of(text, &span), "newText": new })
+    TextEdit::new(range_of(text, &span), new)
 }

@@ -3,10 +3,19 @@
 use std::io::{self, Write};
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use lsp_types::notification::{
+    DidChangeTextDocument, DidChangeWatchedFiles, DidCloseTextDocument, DidOpenTextDocument, DidSaveTextDocument, Exit,
+    Notification as _, PublishDiagnostics,
+};
+use lsp_types::request::{CodeActionRequest, HoverRequest, Initialize, Request as _, Shutdown};
+use lsp_types::{
+    CodeActionOptions, InitializeResult, PositionEncodingKind, PublishDiagnosticsParams, ServerCapabilities,
+    ServerInfo, TextDocumentSyncKind, TextDocumentSyncOptions, Uri,
+};
 use serde_json::{Value, json};
 
-use super::buffers::Buffers;
-use super::protocol::Params;
+use super::buffers::{Buffer, Buffers};
+use super::protocol::{Params, offset_of};
 use super::{actions, diagnostics, hover};
 
 /// Serves standard input and output until the client says `exit`. Returns whether it asked for a
@@ -17,7 +26,7 @@ pub fn serve() -> io::Result<bool> {
     loop {
         match Message::read(&mut input) {
             Ok(None) => return Ok(server.is_shut_down),
-            Ok(Some(Message::Notification(notification))) if notification.method == "exit" => {
+            Ok(Some(Message::Notification(notification))) if notification.method == Exit::METHOD => {
                 return Ok(server.is_shut_down);
             }
             Ok(Some(Message::Notification(notification))) => server.notice(notification)?,
@@ -50,83 +59,100 @@ impl<W: Write> Server<W> {
             || serde_json::from_value::<Params>(params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()));
         let buffers = &self.buffers;
         match method {
-            "initialize" => Ok(capabilities()),
-            "shutdown" => {
+            Initialize::METHOD => Ok(json!(capabilities())),
+            Shutdown::METHOD => {
                 self.is_shut_down = true;
                 Ok(Value::Null)
             }
-            "textDocument/codeAction" => {
+            CodeActionRequest::METHOD => {
                 let params = about_a_document()?;
                 let buffer = buffers.by_uri.get(&params.text_document.uri);
                 Ok(json!(buffer.map(|buffer| actions::list(buffers, buffer, &params)).unwrap_or_default()))
             }
-            "textDocument/hover" => {
+            HoverRequest::METHOD => {
                 let params = about_a_document()?;
                 let buffer = buffers.by_uri.get(&params.text_document.uri);
-                Ok(buffer
-                    .map_or(Value::Null, |buffer| hover::hover(buffers, buffer, params.position.offset(&buffer.text))))
+                Ok(json!(buffer.and_then(|buffer| hover::hover(
+                    buffers,
+                    buffer,
+                    offset_of(&buffer.text, params.position)
+                ))))
             }
             _ => Err((ErrorCode::MethodNotFound, format!("tfsteady does not handle {method}"))),
         }
     }
 
     fn notice(&mut self, notification: Notification) -> io::Result<()> {
+        // Not every client reports changes on disk, so a save is the moment to look there again.
+        if [DidSaveTextDocument::METHOD, DidChangeWatchedFiles::METHOD].contains(&notification.method.as_str()) {
+            self.buffers.reload();
+            let saved = notification.params["textDocument"]["uri"].as_str().unwrap_or_default();
+            return self.examine(saved).and_then(|()| self.examine_others(saved, false));
+        }
         let Ok(params) = serde_json::from_value::<Params>(notification.params) else { return Ok(()) };
         let uri = params.text_document.uri.clone();
         match notification.method.as_str() {
-            "textDocument/didOpen" => {
+            DidOpenTextDocument::METHOD => {
                 self.buffers.open(params);
                 self.examine(&uri)
             }
-            "textDocument/didChange" => {
+            DidChangeTextDocument::METHOD => {
                 self.buffers.change(params);
                 self.examine(&uri)?;
                 self.examine_others(&uri, true)
             }
-            // A saved configuration or parent file can bear on any document.
-            "textDocument/didSave" => self.examine(&uri).and_then(|()| self.examine_others(&uri, false)),
-            "textDocument/didClose" => {
-                self.buffers.by_uri.remove(&uri);
-                self.publish(json!({ "uri": uri, "diagnostics": [] }))
+            DidCloseTextDocument::METHOD => {
+                self.buffers.close(&uri);
+                self.examine(&uri)
             }
             _ => Ok(()),
         }
     }
 
+    /// A document that is not open has no diagnostics.
     fn examine(&mut self, uri: &str) -> io::Result<()> {
-        let buffer = self.buffers.by_uri.get(uri);
-        let diagnostics =
-            buffer.map(|buffer| diagnostics::all(buffer, &self.buffers.check(buffer))).unwrap_or_default();
-        self.publish(
-            json!({ "uri": uri, "version": buffer.and_then(|buffer| buffer.version), "diagnostics": diagnostics }),
-        )
+        let params = match (self.buffers.by_uri.get(uri), uri.parse::<Uri>()) {
+            (Some(buffer), _) => {
+                let diagnostics = diagnostics::all(buffer, &self.buffers.check(buffer));
+                PublishDiagnosticsParams::new(buffer.uri.clone(), diagnostics, buffer.version)
+            }
+            (None, Ok(uri)) if uri.scheme().is_some() => PublishDiagnosticsParams::new(uri, Vec::new(), None),
+            (None, _) => return Ok(()),
+        };
+        Message::from(Notification::new(PublishDiagnostics::METHOD.to_owned(), params)).write(&mut self.out)
     }
 
     /// A companion or an override in one file changes the findings of its siblings.
     fn examine_others(&mut self, uri: &str, siblings_only: bool) -> io::Result<()> {
         let directory = self.buffers.by_uri.get(uri).and_then(|buffer| buffer.path.parent());
-        let others = self
-            .buffers
-            .by_uri
-            .values()
-            .filter(|other| other.uri != uri && (!siblings_only || other.path.parent() == directory));
-        Vec::from_iter(others.map(|other| other.uri.clone())).iter().try_for_each(|other| self.examine(other))
-    }
-
-    fn publish(&mut self, params: Value) -> io::Result<()> {
-        Message::from(Notification::new("textDocument/publishDiagnostics".to_owned(), params)).write(&mut self.out)
+        let is_concerned = |other: &Buffer| !siblings_only || other.path.parent() == directory;
+        let others = self.buffers.by_uri.iter().filter(|(other_uri, other)| *other_uri != uri && is_concerned(other));
+        Vec::from_iter(others.map(|(other_uri, _)| other_uri.clone())).iter().try_for_each(|other| self.examine(other))
     }
 }
 
-fn capabilities() -> Value {
-    const WHOLE_TEXT: u8 = 1;
-    json!({
-        "capabilities": {
-            "positionEncoding": "utf-16",
-            "textDocumentSync": { "openClose": true, "change": WHOLE_TEXT, "save": true },
-            "codeActionProvider": { "codeActionKinds": [actions::QUICK_FIX, actions::FIX_ALL] },
-            "hoverProvider": true,
+fn capabilities() -> InitializeResult {
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::FULL),
+        save: Some(true.into()),
+        ..TextDocumentSyncOptions::default()
+    };
+    let actions = CodeActionOptions {
+        code_action_kinds: Some(vec![actions::QUICK_FIX, actions::FIX_ALL]),
+        ..CodeActionOptions::default()
+    };
+    InitializeResult {
+        capabilities: ServerCapabilities {
+            position_encoding: Some(PositionEncodingKind::UTF16),
+            text_document_sync: Some(sync.into()),
+            code_action_provider: Some(actions.into()),
+            hover_provider: Some(true.into()),
+            ..ServerCapabilities::default()
         },
-        "serverInfo": { "name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION") },
-    })
+        server_info: Some(ServerInfo {
+            name: env!("CARGO_PKG_NAME").to_owned(),
+            version: Some(env!("CARGO_PKG_VERSION").to_owned()),
+        }),
+    }
 }

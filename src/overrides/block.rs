@@ -1,5 +1,7 @@
 //! Edits the `generate` blocks of a unit.
 
+use std::collections::HashMap;
+
 use super::file::OverrideFile;
 use crate::edit::{EditError, Edits, Splice, apply, file_unit, rewrite};
 use crate::syntax::expression::{escape_template, quote};
@@ -18,7 +20,7 @@ pub struct BlockEdits<'a> {
     splices: Vec<Splice>,
     appended: usize,
     /// The name of each block that is written, and the file that it must read back as.
-    expected: Vec<(String, String)>,
+    expected: Vec<(String, OverrideFile)>,
 }
 
 impl<'a> BlockEdits<'a> {
@@ -33,21 +35,22 @@ impl<'a> BlockEdits<'a> {
 
     /// Edits lists in a heredoc that a person wrote.
     pub fn edit_handwritten(&mut self, block: ItemId, edits: Edits) -> Result<(), EditError> {
-        let body = Self::heredoc_of(self.unit.item(block)).ok_or(EditError::Unreadable)?;
+        let block = self.unit.item(block);
+        let body = Self::heredoc_of(block).ok_or_else(|| EditError::shape(block))?;
         let template =
-            Document::native(&Text::new(&self.unit.text[body.clone()])).map_err(|_| EditError::Unreadable)?;
+            Document::native(&Text::new(&self.unit.text[body.clone()])).map_err(|_| EditError::shape(block))?;
         let edits = edits.into_iter().map(|(resource, edit)| (resource, edit.escaped())).collect();
-        self.splices.push(Splice::replace(body, &*rewrite(&template, &edits)?));
+        self.splices.push(Splice::replace(body, &*rewrite(&template, &edits).map_err(|_| EditError::block(block))?));
         Ok(())
     }
 
     /// Gives a block of ours new contents, and leaves its other arguments as they are.
     pub fn update(&mut self, block: ItemId, file: &OverrideFile) -> Result<(), EditError> {
         let block = self.unit.item(block);
-        let body = Self::heredoc_of(block).ok_or(EditError::Unreadable)?;
+        let body = Self::heredoc_of(block).ok_or_else(|| EditError::shape(block))?;
         let lines = self.lines(&self.unit.text.indent_at(body.start), &escape_template(&file.text()));
         self.splices.push(Splice::replace(body, lines));
-        self.expected.push((block.label(0).unwrap_or_default().into_owned(), file.text()));
+        self.expected.push((block.label(0).unwrap_or_default().into_owned(), file.clone()));
         Ok(())
     }
 
@@ -60,7 +63,7 @@ impl<'a> BlockEdits<'a> {
             + &self.lines(&indent.repeat(2), &escape_template(&file.text()))
             + &self.lines(&indent, "EOT");
         let block = self.block(name, &body);
-        self.expected.push((name.to_owned(), file.text()));
+        self.expected.push((name.to_owned(), file.clone()));
 
         let text = &self.unit.text;
         let newline = text.newline_at(0);
@@ -102,12 +105,17 @@ impl<'a> BlockEdits<'a> {
         }
         let text = apply(&self.unit.text, self.splices);
         let new = self.unit.rescan(&text).map_err(|_| EditError::Unreadable)?;
-        let reads_back = |(name, contents): &(String, String)| {
-            let block = new.blocks("generate").find(|block| block.label(0).is_some_and(|label| label == *name));
-            let body = block.and_then(Self::heredoc_of).map(|body| text.str(body));
-            body.is_some_and(|body| body.split_whitespace().eq(escape_template(contents).split_whitespace()))
-        };
-        let is_whole = new.items().count() == self.unit.items().count() + self.appended;
-        if is_whole && self.expected.iter().all(reads_back) { Ok(Some(text)) } else { Err(EditError::Unreadable) }
+        if new.items().count() != self.unit.items().count() + self.appended {
+            return Err(EditError::Unreadable);
+        }
+        let blocks: HashMap<_, _> =
+            new.blocks("generate").map(|block| (block.label(0).unwrap_or_default(), block)).collect();
+        for (name, file) in &self.expected {
+            let body = blocks.get(name.as_str()).copied().and_then(Self::heredoc_of).map(|body| text.str(body));
+            if body.is_none_or(|body| !body.split_whitespace().eq(escape_template(&file.text()).split_whitespace())) {
+                return Err(EditError::Override { file: file.name().to_owned() });
+            }
+        }
+        Ok(Some(text.clone()))
     }
 }

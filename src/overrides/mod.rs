@@ -5,9 +5,10 @@
 
 mod block;
 mod file;
+mod lists;
 mod naming;
-mod refresh;
 
 pub use block::{BlockEdits, is_retired};
 pub use file::{OverrideEdit, OverrideFile};
+pub use lists::ListChange;
 pub use naming::{block_name, file_name, is_block_name_of, is_our_file_name};

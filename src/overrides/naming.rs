@@ -1,5 +1,6 @@
 //! Names that win and do not clash.
 
+use crate::address::ModulePath;
 use crate::terraform::FileName;
 
 const SUFFIX: &str = "_tfsteady_override.tf";
@@ -17,15 +18,15 @@ pub fn file_name(last_override: Option<&FileName>, is_taken: impl Fn(&str) -> bo
     names.find(|name| last_override.is_none_or(|last| *name > last.full) && !is_taken(name)).unwrap_or_default()
 }
 
-/// `call` leads to the child module that the block is for, as in `module.inner`.
-pub fn block_name(call: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let parts: Vec<_> = std::iter::once("tfsteady").chain(call.split('.').skip(1).step_by(2)).collect();
+/// `call` leads to the child module that the block is for.
+pub fn block_name(call: &ModulePath, is_taken: impl Fn(&str) -> bool) -> String {
+    let parts: Vec<_> = std::iter::once("tfsteady").chain(call.names().iter().map(String::as_str)).collect();
     let base = parts.join("_");
     let numbered = (2..).map(|number| format!("{base}_{number}"));
     std::iter::once(base.clone()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
 }
 
-pub fn is_block_name_of(call: &str, name: &str) -> bool {
+pub fn is_block_name_of(call: &ModulePath, name: &str) -> bool {
     let rest = name.strip_prefix(&block_name(call, |_| false));
     rest.is_some_and(|rest| {
         rest.is_empty() || rest.strip_prefix('_').is_some_and(|number| number.parse::<usize>().is_ok())

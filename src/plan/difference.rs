@@ -1,7 +1,7 @@
 //! The attributes that a plan changes on one instance, each at the narrowest path that
 //! `ignore_changes` can take.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -10,7 +10,10 @@ use super::compare::{are_alike, at, changed_names, is_marked, is_zero, marked_st
 use super::display::{HIDDEN, shown};
 use super::read::{Action, Instance, Plan};
 use crate::schema::{Form, Shape};
+use crate::secrets::is_secret_name;
 use crate::syntax::{AttrPath, Span, Step};
+
+const SEARCHED_KEYS: usize = 8;
 
 /// Providers derive these from other attributes.
 const DERIVED: [&str; 5] = ["id", "tags_all", "effective_labels", "terraform_labels", "effective_annotations"];
@@ -89,17 +92,31 @@ impl Plan {
         Some(differences.collect())
     }
 
-    /// Whether the instance has a value at `path` once the plan is applied.
-    pub fn will_have(&self, instance: &Instance, path: &AttrPath) -> bool {
-        let last_name = path
-            .steps()
-            .last()
-            .and_then(Step::name)
-            .filter(|name| name.bytes().all(|byte| byte.is_ascii_alphanumeric()));
-        // Most instances can be ruled out without parsing them.
-        let is_possible = last_name
-            .is_none_or(|name| memchr::memmem::find(&self.json[instance.change.clone()], name.as_bytes()).is_some());
-        is_possible && self.values(&instance.change).is_some_and(|values| !at(&values.after, path.steps()).is_null())
+    /// Those of `keys` that one of the instances has a value for once the plan is applied.
+    pub fn kept_keys<'k>(&self, instances: &[&Instance], keys: &[&'k AttrPath]) -> HashSet<&'k AttrPath> {
+        let mut by_map: HashMap<&[Step], HashMap<&str, &AttrPath>> = HashMap::new();
+        for key in keys {
+            if let Some((Step::Key(name), map)) = key.steps().split_last() {
+                by_map.entry(map).or_default().insert(name, key);
+            }
+        }
+        // With few keys, most instances can be ruled out without parsing them.
+        let names: Vec<_> = by_map.values().flat_map(HashMap::keys).collect();
+        let can_search = names.len() <= SEARCHED_KEYS
+            && names.iter().all(|name| name.bytes().all(|byte| byte.is_ascii_alphanumeric()));
+        let may_have_one = |instance: &&&Instance| {
+            let json = &self.json[instance.change.clone()];
+            !can_search || names.iter().any(|name| memchr::memmem::find(json, name.as_bytes()).is_some())
+        };
+        let mut kept = HashSet::new();
+        for values in instances.iter().filter(may_have_one).filter_map(|instance| self.values(&instance.change)) {
+            for (map, by_name) in &by_map {
+                let members = at(&values.after, map).as_object().into_iter().flatten();
+                let filled = members.filter(|(_, value)| !value.is_null());
+                kept.extend(filled.filter_map(|(name, _)| by_name.get(name.as_str())));
+            }
+        }
+        kept
     }
 
     /// The top-level attributes that an instance will have a real value for.
@@ -209,7 +226,8 @@ impl Comparison {
             false => Origin::Configuration,
         };
         let is_sensitive = self.marks().any(|(_, marks)| is_marked(marks, steps));
-        let show = |value, other| if is_sensitive { HIDDEN.to_owned() } else { shown(value, other, secrets) };
+        let is_secret = is_sensitive || steps.iter().filter_map(Step::name).any(is_secret_name);
+        let show = |value, other| if is_secret { HIDDEN.to_owned() } else { shown(value, other, secrets) };
         let is_default_tag = path.root() == "tags" && !at(&self.change.after["tags_all"], &steps[1..]).is_null();
         let leads_here = |forcing: &Vec<Value>| {
             forcing.iter().zip(steps).all(|(part, step)| match step {

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::compare::{are_alike, is_empty};
+use crate::secrets::{is_secret_name, redact, secret_value_start};
 
 pub const HIDDEN: &str = "(sensitive)";
 const SHOWN_CHARACTERS: usize = 120;
@@ -43,13 +44,49 @@ fn holds_any(value: &Value, secrets: &[&str]) -> bool {
     }
 }
 
-/// Without the empty members that fill every block.
+/// Without the empty members that fill every block, and without the values of secrets.
 fn lean(value: &Value) -> Value {
     match value {
         Value::Array(elements) => elements.iter().map(lean).collect(),
         Value::Object(members) => {
-            members.iter().filter(|(_, each)| !is_empty(each)).map(|(key, each)| (key.clone(), lean(each))).collect()
+            // As in `{ name = "API_KEY", value = "…" }`.
+            let is_named_secret =
+                ["name", "key"].iter().filter_map(|key| members.get(*key)?.as_str()).any(is_secret_name);
+            let member = |(key, each): (&String, &Value)| {
+                let is_secret = is_secret_name(key) || is_named_secret && key.starts_with("value");
+                (key.clone(), if is_secret && !each.is_boolean() { HIDDEN.into() } else { lean(each) })
+            };
+            members.iter().filter(|(_, each)| !is_empty(each)).map(member).collect()
         }
+        Value::String(text) if holds_a_secret(text) => HIDDEN.into(),
+        Value::String(text) if text.contains("://") => redact(text).into(),
         scalar => scalar.clone(),
+    }
+}
+
+/// A string may be a document of its own, such as container definitions or a connection string.
+fn holds_a_secret(text: &str) -> bool {
+    let names_one = text.starts_with(['{', '[']) && text.split('"').skip(1).step_by(2).any(is_secret_name);
+    names_one || secret_value_start(text).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_secret_inside_a_value_is_hidden() {
+        for value in [
+            json!({ "Api-Key": "hunter2" }),
+            json!([{ "name": "DB_PASSWORD", "value": "hunter2" }]),
+            json!(r#"[{"environment":[{"name":"apiKey","value":"hunter2"}]}]"#),
+            json!("Server=db;Password=hunter2"),
+            json!("postgres://app:hunter2@db/orders"),
+        ] {
+            assert!(!shown(&value, &Value::Null, &[]).contains("hunter2"), "{value}");
+        }
+        assert_eq!(shown(&json!({ "size": "M10" }), &Value::Null, &[]), r#"{"size":"M10"}"#);
     }
 }

@@ -1,6 +1,5 @@
 //! The output of `terraform show -json`, as changes to attributes and where each came from.
 
-mod address;
 mod compare;
 mod difference;
 mod display;
@@ -8,4 +7,4 @@ mod read;
 
 pub use difference::{Difference, Origin};
 pub use display::HIDDEN;
-pub use read::{Action, Block, Instance, Plan};
+pub use read::{Action, Instance, Plan};

@@ -10,7 +10,7 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use thiserror::Error;
 
-use super::address::without_keys;
+use crate::address::{Address, Endpoint, ResourceAddress, without_keys};
 use crate::disk::read_dump;
 use crate::problem::Problem;
 use crate::syntax::Span;
@@ -40,18 +40,10 @@ enum NotAPlan {
 pub struct Plan {
     pub path: PathBuf,
     pub(super) json: Vec<u8>,
-    pub blocks: BTreeMap<Block, Vec<Instance>>,
+    pub blocks: BTreeMap<Address, Vec<Instance>>,
     /// Data sources that are read only at apply, because something that they depend on changes.
-    pub deferred_reads: BTreeSet<Block>,
+    pub deferred_reads: BTreeSet<Address>,
     pub has_drift: bool,
-}
-
-/// A block in the source, as a root module reaches it.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Block {
-    /// `module.a.module.b`, or nothing in the root.
-    pub call: String,
-    pub address: String,
 }
 
 #[derive(Debug)]
@@ -136,15 +128,14 @@ impl Plan {
         self.has_drift = !drift.is_empty();
         for record in sections.resource_changes.into_iter().flatten() {
             let verbs: Verbs = serde_json::from_str(record.change.get()).map_err(|_| NotAPlan::Other)?;
-            let block = |prefix| Block {
-                call: without_keys(&record.module_address),
-                address: format!("{prefix}{}.{}", record.r#type, record.name),
+            let block = Address {
+                module: Endpoint::parse(&record.module_address).ok_or(NotAPlan::Other)?.module,
+                resource: ResourceAddress::new(&record.r#type, &record.name),
             };
             if record.mode != "managed" {
-                self.deferred_reads.extend(
-                    (record.action_reason.as_deref() == Some("read_because_dependency_pending"))
-                        .then(|| block("data.")),
-                );
+                if record.action_reason.as_deref() == Some("read_because_dependency_pending") {
+                    self.deferred_reads.insert(block);
+                }
                 continue;
             }
             let action = match verbs.actions.iter().map(String::as_str).collect::<Vec<_>>()[..] {
@@ -154,7 +145,7 @@ impl Plan {
                 [_, _] => Action::Replace,
                 _ => Action::Other,
             };
-            self.blocks.entry(block("")).or_default().push(Instance {
+            self.blocks.entry(block).or_default().push(Instance {
                 drift: drift.get(&record.address).or_else(|| drift.get(record.previous_address.as_ref()?)).cloned(),
                 change: span_of(record.change),
                 address: record.address,
@@ -164,12 +155,6 @@ impl Plan {
             });
         }
         Ok(())
-    }
-
-    /// The instances of a resource, over all the calls of its module.
-    pub fn instances(&self, calls: &[String], address: &str) -> Vec<&Instance> {
-        let blocks = calls.iter().map(|call| Block { call: call.clone(), address: address.to_owned() });
-        blocks.filter_map(|block| self.blocks.get(&block)).flatten().collect()
     }
 }
 
@@ -186,12 +171,6 @@ fn sections(json: &[u8]) -> Result<Sections<'_>, NotAPlan> {
         Sections { format_version: Some(version), .. } if !version.starts_with(['0', '1']) => Err(NotAPlan::Newer),
         Sections { errored: Some(true), resource_changes: None, .. } => Err(NotAPlan::Errored),
         _ => reader.end().map_err(invalid).map(|()| sections),
-    }
-}
-
-impl std::fmt::Display for Block {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "{}{}{}", self.call, if self.call.is_empty() { "" } else { "." }, self.address)
     }
 }
 

@@ -28,7 +28,7 @@ impl Request {
 
     fn edits(&self, file: &ConfigFile) -> Edits {
         let edit = |resource: &Declaration| {
-            let missing: Vec<_> = self.paths().into_iter().filter(|path| !resource.list.covers(path)).collect();
+            let missing: Vec<_> = self.paths().into_iter().filter(|path| !resource.covers(path)).collect();
             (!missing.is_empty()).then(|| (resource.block, ListEdit::adding(&missing, self.comment())))
         };
         file.resources.iter().filter_map(edit).collect()

@@ -7,7 +7,7 @@ use std::thread;
 use crate::disk::Disk;
 use crate::limits;
 use crate::syntax::{Document, Text};
-use crate::terragrunt::{Environment, Unit};
+use crate::terragrunt::{Contents, Environment, GeneratedFile, Unit};
 
 /// Asks `question` of the unit that `bytes` would be at `path`. `None` if they do not scan.
 pub(super) fn ask<T>(path: &Path, bytes: &[u8], question: impl FnOnce(&Unit) -> T) -> Option<T> {
@@ -20,9 +20,18 @@ pub(super) fn ask<T>(path: &Path, bytes: &[u8], question: impl FnOnce(&Unit) -> 
 pub fn answers_are_repeatable(path: &Path, bytes: &[u8]) -> bool {
     let answers = || {
         ask(path, bytes, |unit| {
-            let files = unit.generates().map(|all| all.into_iter().map(|each| (each.path, each.contents)).collect());
-            let files: Result<Vec<_>, _> = files;
-            (unit.written_source(), unit.source().is_ok(), files, unit.included_files(), unit.has_literal_input("a"))
+            let file = |each: &GeneratedFile| match &each.contents {
+                Contents::Known(file, _) => (each.path.clone(), file.document.text.to_vec()),
+                Contents::Obscure | Contents::Other => (each.path.clone(), Vec::new()),
+            };
+            let files = Vec::from_iter(unit.generated_files().iter().map(file));
+            (
+                unit.written_source.clone(),
+                unit.source().is_ok(),
+                files,
+                unit.includes.clone(),
+                unit.literal_inputs.clone(),
+            )
         })
     };
     let twice = || {

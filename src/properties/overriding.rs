@@ -5,25 +5,26 @@ use std::path::Path;
 use super::editing::Request;
 use super::evaluating::ask;
 use super::reference::Meaning;
+use crate::address::ResourceAddress;
 use crate::edit::{Edits, ListEdit, rewrite};
 use crate::overrides::{BlockEdits, OverrideEdit, OverrideFile};
 use crate::syntax::{AttrPath, Document, Text};
+use crate::terragrunt::Contents;
 
 const FILE: &str = "zz_tfsteady_override.tf";
-const ADDRESS: &str = "some_type.name";
 const HANDWRITTEN: &str = "resource \"some_type\" \"name\" {\n  lifecycle {\n    ignore_changes = [tags]\n  }\n}\n";
 
 /// `own` is what the module ignores already, and `unit` must scan and have no `generate` block.
 pub fn override_reads_back(unit: &[u8], source: &str, own: &Request, request: &Request) {
-    let beneath = own.paths();
+    let (address, beneath) = (ResourceAddress::new("some_type", "name"), own.paths());
     let added: Vec<_> = request.paths().into_iter().filter(|path| !beneath.contains(path)).collect();
-    let empty = OverrideFile::empty(Path::new(FILE), source).expect("an empty file");
+    let empty = OverrideFile::empty(FILE, source).expect("an empty file");
     let edit = ListEdit::adding(&added, request.comment());
     let file =
-        empty.edited([OverrideEdit { address: ADDRESS.to_owned(), beneath: beneath.clone(), edit }]).expect("an edit");
+        empty.edited([OverrideEdit { address: address.clone(), beneath: beneath.clone(), edit }]).expect("an edit");
 
     let read = OverrideFile::read(Path::new(FILE), &file.text()).expect("the file is ours");
-    let declaration = read.declaration(ADDRESS).expect("the resource");
+    let declaration = read.declaration(&address).expect("the resource");
     assert!(read.is_for(source), "{}", file.text());
     assert_eq!((read.repeated(declaration), read.added(declaration)), (beneath.clone(), added.clone()));
     let entry = |path: &AttrPath| Meaning::entry(&path.to_string(), false);
@@ -45,7 +46,10 @@ pub fn handwritten_override_reads_back(request: &Request) {
     let edits: Edits = plain.items().map(|resource| (resource.id(), edit.clone())).collect();
     let expected = rewrite(&plain, &edits).expect("an edit");
 
-    let unit = scan(format!("generate \"own\" {{\n  contents = <<EOT\n{HANDWRITTEN}EOT\n}}\n").as_bytes());
+    let unit = scan(
+        format!("generate \"own\" {{\n  path = \"a_override.tf\"\n  contents = <<EOT\n{HANDWRITTEN}EOT\n}}\n")
+            .as_bytes(),
+    );
     let block = unit.items().next().expect("the block").id();
     let edited = with_block(&unit, |blocks| blocks.edit_handwritten(block, edits).expect("an edit"));
     assert_eq!(generated(&edited), expected.whole());
@@ -63,6 +67,9 @@ fn with_block(unit: &Document, edit: impl FnOnce(&mut BlockEdits)) -> Document {
 
 /// What the unit's last `generate` block writes, with LF line endings.
 fn generated(unit: &Document) -> String {
-    let last = ask(Path::new("terragrunt.hcl"), &unit.text, |unit| unit.generates().ok()?.pop());
-    last.flatten().expect("a generate block").contents.replace("\r\n", "\n")
+    let last = ask(Path::new("terragrunt.hcl"), &unit.text, |unit| match &unit.generated_files().last()?.contents {
+        Contents::Known(file, _) => Some(file.document.text.whole().replace("\r\n", "\n")),
+        Contents::Obscure | Contents::Other => None,
+    });
+    last.flatten().expect("a generate block")
 }

@@ -5,15 +5,15 @@ use std::io::{self, Write};
 
 use indexmap::IndexMap;
 
+use super::model::{ListedEntry, Report};
 use super::view::{View, counted, printable};
-use crate::outcome::{ListedEntry, Outcome};
 
 const LISTED: usize = 3;
 
 /// What hides credentials or access comes first, and then what is ignored most.
-pub(super) fn by_attribute(outcome: &Outcome) -> IndexMap<(&str, Option<&str>), Vec<&ListedEntry>> {
+pub(super) fn by_attribute(report: &Report) -> IndexMap<(&str, Option<&str>), Vec<&ListedEntry>> {
     let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
-    for entry in &outcome.entries {
+    for entry in &report.entries {
         groups.entry((entry.path.as_str(), entry.hides)).or_default().push(entry);
     }
     groups.sort_by_cached_key(|(path, hides), entries| (hides.is_none(), Reverse(entries.len()), *path));
@@ -32,7 +32,7 @@ pub(super) fn write_entries(view: &View, out: &mut dyn Write) -> io::Result<()> 
     if !view.is_audit {
         return Ok(());
     }
-    let entries = &view.outcome.entries;
+    let entries = &view.report.entries;
     let marked = entries.iter().filter(|entry| entry.hides.is_some()).count();
     let legend = if marked == 0 {
         String::new()
@@ -40,7 +40,7 @@ pub(super) fn write_entries(view: &View, out: &mut dyn Write) -> io::Result<()> 
         format!(" The {marked} marked with ! may hide a change to credentials or access.")
     };
     writeln!(out, "Not managed by Terraform: {}.{legend}\n", counted(entries.len(), "ignore_changes entry"))?;
-    for ((path, hides), entries) in by_attribute(view.outcome) {
+    for ((path, hides), entries) in by_attribute(view.report) {
         let mark = if hides.is_some() { '!' } else { ' ' };
         writeln!(out, "{mark} {} ({}{})", printable(path), counted(entries.len(), "entry"), hiding(hides))?;
         let (shown, rest) = view.abridged(&entries, LISTED);

@@ -10,25 +10,23 @@ use miette::{
 };
 use thiserror::Error;
 
+use super::model::Finding;
 use super::view::{View, printable};
-use crate::outcome::{Finding, Status};
+use crate::fix::Status;
 use crate::paths::relative;
 use crate::problem::Problem;
+use crate::project::CONFIG_FILE;
+use crate::secrets::{mask_values, redact};
 use crate::syntax::Location;
-use crate::terragrunt::redact;
 
 pub(super) fn write_finding(view: &View, finding: &Finding, out: &mut dyn Write) -> io::Result<()> {
-    let location = &finding.place.location;
-    // What follows the header of a one-line block may be a secret.
-    let (header, rest) = location.excerpt.split_at(location.mark.1);
-    let line = if rest.trim().len() > 2 { format!("{header} …") } else { location.excerpt.clone() };
     let drawing = Drawing {
         code: Some(finding.rule.clone()),
         severity: if finding.status == Status::Manual { Severity::Warning } else { Severity::Advice },
         message: format!("{}: {}", finding.address, finding.message),
         help: Some(finding.help.clone()),
         label: (finding.status == Status::Manual).then_some("needs a decision"),
-        line: Some(SourceLine::new(view.path(&finding.place.file), &line, location)),
+        line: Some(SourceLine::new(view.path(&finding.place.file), &finding.place.location)),
     };
     drawing.write(view.has_color, out)
 }
@@ -46,9 +44,7 @@ pub fn write_problem(
         message: problem.headline(working_directory),
         help: problem.help.clone(),
         label: None,
-        line: file
-            .zip(problem.location.as_deref())
-            .map(|(file, location)| SourceLine::new(file, &location.excerpt, location)),
+        line: file.zip(problem.location.as_deref()).map(|(file, location)| SourceLine::new(file, location)),
     };
     drawing.write(has_color, out)
 }
@@ -109,9 +105,16 @@ struct SourceLine {
 }
 
 impl SourceLine {
-    fn new(file: String, excerpt: &str, location: &Location) -> Self {
-        let shown = printable(&redact(excerpt));
-        let (start, end) = if shown == excerpt { location.mark } else { (0, shown.len()) };
+    fn new(file: String, location: &Location) -> Self {
+        let (line, mark) = match location {
+            // There is no telling whether the cut lies inside a string.
+            Location { is_cut: true, .. } => ("…".to_owned(), (0, "…".len())),
+            // Rules hold no secrets, and the strings in them are what a message is about.
+            Location { excerpt, mark, .. } if file.ends_with(CONFIG_FILE) => (excerpt.clone(), *mark),
+            Location { excerpt, mark, .. } => mask_values(excerpt, *mark),
+        };
+        let shown = printable(&redact(&line));
+        let (start, end) = if shown == line { mark } else { (0, shown.len()) };
         Self {
             file: printable(&file),
             text: shown + " ",

@@ -10,6 +10,7 @@ use crate::edit::Splice;
 use crate::paths::relative;
 
 const CONTEXT_LINES: usize = 3;
+const MOST_BYTES_BY_WORD: usize = 16 * 1024;
 
 fn lines(text: &[u8]) -> Vec<&[u8]> {
     text.split_inclusive(|&byte| byte == b'\n').collect()
@@ -64,12 +65,32 @@ fn quoted(name: &str) -> String {
 
 /// The same difference as small splices, which leave an editor's cursor and marks where they are.
 pub fn line_splices(before: &[u8], after: &[u8]) -> Vec<Splice> {
-    let (old, new) = (lines(before), lines(after));
-    let mut offset = 0;
-    let splice = |op: DiffOp| {
+    splices(before, 0, &lines(before), &lines(after))
+}
+
+/// The same change as `splice`, in pieces that repeat as little as they can of what stays.
+pub(super) fn word_splices(before: &[u8], splice: &Splice) -> Vec<Splice> {
+    let old = &before[splice.span.clone()];
+    if old.is_empty() {
+        return vec![splice.clone()];
+    }
+    let split = if old.len() <= MOST_BYTES_BY_WORD { words } else { lines };
+    splices(before, splice.span.start, &split(old), &split(&splice.text))
+}
+
+fn words(text: &[u8]) -> Vec<&[u8]> {
+    text.chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace()).collect()
+}
+
+/// `old` are the pieces of `before` from `offset` on.
+fn splices(before: &[u8], mut offset: usize, old: &[&[u8]], new: &[&[u8]]) -> Vec<Splice> {
+    let mut splices = Vec::new();
+    for op in compare(old, new) {
         let start = offset;
-        offset += old[op.old_range()].iter().map(|line| line.len()).sum::<usize>();
-        (op.tag() != DiffTag::Equal).then(|| Splice::minimal(before, start..offset, &new[op.new_range()].concat()))
-    };
-    compare(&old, &new).into_iter().filter_map(splice).collect()
+        offset += old[op.old_range()].iter().map(|piece| piece.len()).sum::<usize>();
+        if op.tag() != DiffTag::Equal {
+            splices.push(Splice::minimal(before, start..offset, &new[op.new_range()].concat()));
+        }
+    }
+    splices
 }

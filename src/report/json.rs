@@ -6,11 +6,12 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::view::View;
-use crate::outcome::{Status, Tally};
+use crate::analyze::Tally;
+use crate::fix::Status;
 use crate::syntax::AttrPath;
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct Json<'a> {
     version: u32,
     findings: Vec<Finding<'a>>,
     unexamined: Vec<Value>,
@@ -38,8 +39,8 @@ struct Finding<'a> {
 }
 
 pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
-    let outcome = view.outcome;
-    let findings = outcome.findings.iter().map(|finding| Finding {
+    let report = view.report;
+    let findings = report.findings.iter().map(|finding| Finding {
         rule: &finding.rule,
         file: view.path(&finding.place.file),
         line: finding.place.location.line,
@@ -49,25 +50,25 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
         status: finding.status,
         message: finding.full_message(),
     });
-    let unexamined = outcome.unexamined.iter().map(|each| json!({ "file": view.path(&each.file), "reason": each.reason, "source": each.source, "help": each.help }));
-    let errors = outcome.errors.iter().map(|error| {
+    let unexamined = report.unexamined.iter().map(|each| json!({ "file": view.path(&each.file), "reason": each.reason, "source": each.source, "help": each.help }));
+    let errors = report.errors.iter().map(|error| {
         let (file, line) =
             (error.file.as_deref().map(|file| view.path(file)), error.location.as_ref().map(|location| location.line));
         json!({ "file": file, "line": line, "message": error.full_message(view.working_directory) })
     });
-    let entries = outcome.entries.iter().map(|entry| {
+    let entries = report.entries.iter().map(|entry| {
         json!({ "file": view.path(&entry.place.file), "line": entry.place.location.line, "address": entry.address, "path": entry.path, "hides": entry.hides })
     });
-    let changes = outcome.planned.iter().map(|change| {
+    let changes = report.planned.iter().map(|change| {
         let (file, line) = (view.path(&change.place.file), change.place.location.line);
         json!({ "address": change.address, "action": change.action, "file": file, "line": line, "attributes": change.attributes })
     });
-    let rules_off = outcome.withheld.iter().map(|(id, each)| json!({ "rule": id, "level": each.level, "resources": each.resources, "undecided": each.undecided }));
-    let notes = outcome.notes.iter().map(|note| {
+    let rules_off = report.withheld.iter().map(|(id, each)| json!({ "rule": id, "level": each.level, "resources": each.resources, "undecided": each.undecided }));
+    let notes = report.notes.iter().map(|note| {
         let place = note.place.as_ref();
         json!({ "file": place.map(|place| view.path(&place.file)), "line": place.map(|place| place.location.line), "message": note.message })
     });
-    let report = Report {
+    let json = Json {
         version: 1,
         findings: findings.collect(),
         unexamined: unexamined.collect(),
@@ -75,11 +76,11 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
         entries: view.is_audit.then(|| entries.collect()),
         changes: changes.collect(),
         rules_off: rules_off.collect(),
-        skipped_types: outcome.skipped_types.iter().collect(),
+        skipped_types: report.skipped_types.iter().collect(),
         notes: notes.collect(),
-        summary: outcome.tally,
+        summary: report.tally,
     };
-    write_value(&report, out)
+    write_value(&json, out)
 }
 
 pub(super) fn write_value(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {

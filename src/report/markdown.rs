@@ -2,10 +2,12 @@
 
 use std::io::{self, Write};
 
+use super::coverage::closing_lines;
 use super::markup::{code, code_list, escaped, prose};
+use super::model::Finding;
 use super::view::{View, counted};
 use super::{audit, plan, summary};
-use crate::outcome::{Finding, Status};
+use crate::fix::Status;
 
 /// GitHub refuses a body of more than 65,536 characters.
 const MOST_BYTES: usize = 60_000;
@@ -34,7 +36,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn draft(view: &View, sections: &[Section], lines_each: usize) -> String {
-    let mut body = format!("## tfsteady\n\n{}\n", summary::headline(view.outcome));
+    let mut body = format!("## tfsteady\n\n{}\n", closing_lines(view.report, false).join("\n\n"));
     for Section { heading, lines } in sections.iter().filter(|section| !section.lines.is_empty()) {
         let (shown, rest) = lines.split_at(lines.len().min(lines_each));
         let rest = (!rest.is_empty()).then(|| format!("… and {} more", rest.len()));
@@ -45,12 +47,12 @@ fn draft(view: &View, sections: &[Section], lines_each: usize) -> String {
 }
 
 fn sections(view: &View) -> Vec<Section> {
-    let outcome = view.outcome;
+    let report = view.report;
     let section = |heading: &str, lines: &mut dyn Iterator<Item = String>| Section {
         heading: heading.to_owned(),
         lines: lines.collect(),
     };
-    let errors = outcome.errors.iter().map(|error| {
+    let errors = report.errors.iter().map(|error| {
         let place = error
             .file
             .as_deref()
@@ -58,7 +60,7 @@ fn sections(view: &View) -> Vec<Section> {
             .map(|(file, at)| code(&format!("{}:{}", view.path(file), at.line)) + ": ");
         place.unwrap_or_default() + &prose(&error.full_message(view.working_directory))
     });
-    let planned = outcome.planned.iter().map(|change| {
+    let planned = report.planned.iter().map(|change| {
         let attributes = change.attributes.iter().map(|each| {
             let difference = &each.difference;
             format!(
@@ -76,10 +78,10 @@ fn sections(view: &View) -> Vec<Section> {
             attributes.take(10).collect::<String>()
         )
     });
-    let entries = audit::by_attribute(outcome).into_iter().map(|((path, hides), entries)| {
+    let entries = audit::by_attribute(report).into_iter().map(|((path, hides), entries)| {
         format!("{}: {}{}", code(path), counted(entries.len(), "entry"), audit::hiding(hides))
     });
-    let unexamined = summary::unexamined_groups(outcome).into_iter().map(|((reason, help), by_source)| {
+    let unexamined = summary::unexamined_groups(report).into_iter().map(|((reason, help), by_source)| {
         let files = by_source.concat();
         let more = if files.len() > 3 { format!(" and {} more", files.len() - 3) } else { String::new() };
         format!(
@@ -89,7 +91,7 @@ fn sections(view: &View) -> Vec<Section> {
             prose(help)
         )
     });
-    let withheld = outcome.withheld.iter().map(|(id, each)| {
+    let withheld = report.withheld.iter().map(|(id, each)| {
         format!(
             "{}: {} ({})",
             code(&format!("--select {id}")),
@@ -106,12 +108,13 @@ fn sections(view: &View) -> Vec<Section> {
     sections.push(section("What the plan changes", &mut planned.into_iter()));
     sections.push(section("Not managed by Terraform", &mut entries.into_iter()));
     sections.push(section("Not examined", &mut unexamined.into_iter()));
+    sections.push(section("Notes", &mut report.notes.iter().map(|note| prose(&note.message))));
     sections.push(section("Rules that matched but are off", &mut withheld.into_iter()));
     sections
 }
 
 fn findings_section(view: &View, status: Status, id: &str, findings: &[&Finding]) -> Section {
-    let (rule, reason) = (view.outcome.rule(id), view.reason(id));
+    let (rule, reason) = (view.report.rule(id), view.reason(id));
     let state = match status {
         Status::Manual => "Needs a decision",
         Status::Fixable => "Fixable",

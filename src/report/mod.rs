@@ -1,7 +1,11 @@
-//! An outcome, in each of the formats. Nothing here decides anything.
+//! Every sentence of a report, and each of its formats. Nothing here decides anything.
+
+mod model;
+mod wording;
 
 mod audit;
 mod catalogue;
+mod coverage;
 mod diagnostic;
 mod diff;
 mod github;
@@ -19,6 +23,7 @@ use std::io::{self, Write};
 pub use catalogue::{explain, write_explanation, write_list};
 pub use diagnostic::write_problem;
 pub use diff::{line_splices, write_diff};
+pub use model::{Finding, Report};
 pub use view::{Format, View};
 
 pub fn write(format: Format, view: &View, out: &mut dyn Write) -> io::Result<()> {

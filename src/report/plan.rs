@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use indexmap::IndexMap;
 
+use super::model::{PlannedAttribute, PlannedChange};
 use super::view::{View, printable};
-use crate::outcome::{PlannedAttribute, PlannedChange};
 use crate::plan::{Action, Origin};
 use crate::syntax::joined;
 
@@ -40,7 +40,7 @@ pub(super) fn origin(attribute: &PlannedAttribute) -> String {
 }
 
 pub(super) fn write_changes(view: &View, out: &mut dyn Write) -> io::Result<()> {
-    let (shown, rest) = view.abridged(&view.outcome.planned, LISTED);
+    let (shown, rest) = view.abridged(&view.report.planned, LISTED);
     for change in shown {
         let mut lines = vec![format!("{} {} ({})", change.address, heading(change), view.place(&change.place))];
         for attribute in &change.attributes {

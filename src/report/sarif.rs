@@ -8,24 +8,28 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::catalogue::explain;
+use super::coverage::closing_lines;
+use super::diff::word_splices;
+use super::model::Finding;
 use super::view::View;
 use crate::digest::digest;
-use crate::outcome::{Finding, Fix, Status};
+use crate::edit::Splice;
+use crate::fix::{Fix, Status};
 use crate::paths::relative;
 use crate::syntax::Location;
 
 const ESCAPED_IN_URIS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
-    let (outcome, log) = (view.outcome, Log { repository: view.repository() });
-    let ids: IndexSet<_> = outcome.findings.iter().map(|finding| finding.rule.as_str()).collect();
-    let results = outcome.findings.iter().map(|finding| log.result(finding, ids.get_index_of(finding.rule.as_str())));
+    let (report, log) = (view.report, Log { repository: view.repository() });
+    let ids: IndexSet<_> = report.findings.iter().map(|finding| finding.rule.as_str()).collect();
+    let results = report.findings.iter().map(|finding| log.result(finding, ids.get_index_of(finding.rule.as_str())));
 
-    let errors = outcome.errors.iter().map(|error| {
+    let errors = report.errors.iter().map(|error| {
         let locations = Vec::from_iter(error.file.as_deref().map(|file| log.location(file, error.location.as_deref())));
         json!({ "level": "error", "message": { "text": error.full_message(log.repository) }, "locations": locations })
     });
-    let unexamined = outcome.unexamined.iter().map(|each| json!({ "level": "warning", "message": { "text": each.full_message() }, "locations": [log.location(&each.file, None)] }));
+    let unexamined = report.unexamined.iter().map(|each| json!({ "level": "warning", "message": { "text": each.full_message() }, "locations": [log.location(&each.file, None)] }));
     let run = json!({
         "tool": { "driver": {
             "name": env!("CARGO_PKG_NAME"),
@@ -33,9 +37,10 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
             "rules": Vec::from_iter(ids.iter().map(|id| rule(view, id))),
         }},
         "invocations": [{
-            "executionSuccessful": outcome.errors.is_empty(),
+            "executionSuccessful": report.errors.is_empty(),
             "toolExecutionNotifications": Vec::from_iter(errors.chain(unexamined)),
         }],
+        "properties": { "summary": report.tally, "coverage": closing_lines(report, false) },
         "columnKind": "utf16CodeUnits",
         "results": Vec::from_iter(results),
     });
@@ -44,7 +49,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn rule(view: &View, id: &str) -> Value {
-    let (rule, reason) = (view.outcome.rule(id), view.reason(id));
+    let (rule, reason) = (view.report.rule(id), view.reason(id));
     let cause = rule.and_then(|rule| rule.cause.as_deref()).unwrap_or(reason);
     json!({
         "id": id,
@@ -86,8 +91,8 @@ impl Log<'_> {
             "partialFingerprints": { "tfsteady/v1": digest(&identity) },
             "properties": { "status": finding.status, "address": finding.address, "paths": finding.paths },
         });
-        if !finding.fixes().is_empty() {
-            let changes = Vec::from_iter(finding.fixes().iter().map(|fix| self.change(fix)));
+        if !finding.fixes.is_empty() {
+            let changes = Vec::from_iter(finding.fixes.iter().map(|fix| self.change(fix)));
             result["fixes"] = json!([{ "description": { "text": finding.help }, "artifactChanges": changes }]);
         }
         result
@@ -99,9 +104,13 @@ impl Log<'_> {
             // A reader of SARIF does not count the byte order mark.
             (line + 1, column + 1 - usize::from(line == 0 && column > 0 && fix.before.start() > 0))
         };
-        let (start, end) = (position(fix.splice.span.start), position(fix.splice.span.end));
-        let region = json!({ "startLine": start.0, "startColumn": start.1, "endLine": end.0, "endColumn": end.1 });
-        let replacement = json!({ "deletedRegion": region, "insertedContent": { "text": String::from_utf8_lossy(&fix.splice.text) } });
-        json!({ "artifactLocation": self.artifact(&fix.file), "replacements": [replacement] })
+        let replacement = |splice: Splice| {
+            let (start, end) = (position(splice.span.start), position(splice.span.end));
+            let region = json!({ "startLine": start.0, "startColumn": start.1, "endLine": end.0, "endColumn": end.1 });
+            json!({ "deletedRegion": region, "insertedContent": { "text": String::from_utf8_lossy(&splice.text) } })
+        };
+        // What stays as it is must not be repeated here, since it may be a secret.
+        let replacements = Vec::from_iter(word_splices(&fix.before, &fix.splice).into_iter().map(replacement));
+        json!({ "artifactLocation": self.artifact(&fix.file), "replacements": replacements })
     }
 }

@@ -4,60 +4,34 @@ use std::io::{self, Write};
 
 use indexmap::IndexMap;
 
+use super::coverage::closing_lines;
+use super::model::{Note, Report, Unexamined};
 use super::view::{View, counted, printable};
-use crate::outcome::{Outcome, Status, Unexamined, Withheld};
+use crate::analyze::Withheld;
+use crate::fix::Status;
 use crate::rules::Level;
 
 const LISTED: usize = 8;
 
 pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
-    for section in
-        [unexamined(view), withheld(view.outcome), remarks(view)].into_iter().filter(|lines| !lines.is_empty())
+    for section in [unexamined(view), withheld(view.report), notes(view)].into_iter().filter(|lines| !lines.is_empty())
     {
         section.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
         writeln!(out)?;
     }
-    writeln!(out, "{}", headline(view.outcome))?;
+    closing_lines(view.report, view.is_verbose).iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
     match view.fix_hint {
-        Some(hint) if view.outcome.count(Status::Fixable) > 0 => {
+        Some(hint) if view.report.count(Status::Fixable) > 0 => {
             writeln!(out, "To write what is fixable, {hint}. With --diff, it is only shown.")
         }
         _ => Ok(()),
     }
 }
 
-pub(super) fn headline(outcome: &Outcome) -> String {
-    let count = |status| outcome.count(status);
-    let parts = [
-        (
-            count(Status::Fixed),
-            format!("{} fixed in {}", count(Status::Fixed), counted(outcome.tally.files_written, "file")),
-        ),
-        (count(Status::Fixable), format!("{} fixable", count(Status::Fixable))),
-        (
-            count(Status::Manual),
-            format!(
-                "{} {} a decision",
-                count(Status::Manual),
-                if count(Status::Manual) == 1 { "needs" } else { "need" }
-            ),
-        ),
-        (outcome.unexamined.len(), format!("{} not examined", outcome.unexamined.len())),
-        (outcome.errors.len(), counted(outcome.errors.len(), "error")),
-    ];
-    let parts: Vec<_> = parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| text).collect();
-    let result = if parts.is_empty() { "nothing to do".to_owned() } else { parts.join(", ") };
-    format!(
-        "Checked {} in {}: {result}.",
-        counted(outcome.tally.resources, "resource"),
-        counted(outcome.tally.files, "file")
-    )
-}
-
 /// By cause, and within it by source.
-pub(super) fn unexamined_groups(outcome: &Outcome) -> IndexMap<(&str, &str), Vec<Vec<&Unexamined>>> {
+pub(super) fn unexamined_groups(report: &Report) -> IndexMap<(&str, &str), Vec<Vec<&Unexamined>>> {
     let mut groups: IndexMap<_, IndexMap<_, Vec<_>>> = IndexMap::new();
-    for each in &outcome.unexamined {
+    for each in &report.unexamined {
         let by_source = groups.entry((each.reason.as_str(), each.help.as_str())).or_default();
         by_source.entry(each.source.as_deref().ok_or(&each.file)).or_default().push(each);
     }
@@ -68,7 +42,7 @@ pub(super) fn unexamined_groups(outcome: &Outcome) -> IndexMap<(&str, &str), Vec
 }
 
 fn unexamined(view: &View) -> Vec<String> {
-    let groups = Vec::from_iter(unexamined_groups(view.outcome));
+    let groups = Vec::from_iter(unexamined_groups(view.report));
     let (shown, more_causes) = view.abridged(&groups, LISTED);
     let mut lines = Vec::new();
     for ((reason, help), by_source) in shown {
@@ -97,41 +71,20 @@ pub(super) fn standing(withheld: &Withheld) -> String {
     }
 }
 
-fn withheld(outcome: &Outcome) -> Vec<String> {
-    let width = outcome.withheld.keys().map(String::len).max().unwrap_or_default();
+fn withheld(report: &Report) -> Vec<String> {
+    let width = report.withheld.keys().map(String::len).max().unwrap_or_default();
     let line = |(id, withheld): (&String, &Withheld)| {
         format!("  --select {id:width$}  {} ({})", counted(withheld.resources, "resource"), standing(withheld))
     };
     let heading = (width > 0).then(|| "Rules that matched but are off (`tfsteady rules ID` explains one):".to_owned());
-    heading.into_iter().chain(outcome.withheld.iter().map(line)).collect()
+    heading.into_iter().chain(report.withheld.iter().map(line)).collect()
 }
 
-fn remarks(view: &View) -> Vec<String> {
-    let Outcome { tally, skipped_types, notes, .. } = view.outcome;
-    let (shown, rest) = view.abridged(notes, LISTED);
-    let mut lines: Vec<_> = shown
-        .iter()
-        .map(|note| {
-            format!("{}{}", note.place.as_ref().map(|place| view.place(place) + ": ").unwrap_or_default(), note.message)
-        })
-        .collect();
-    lines.extend(rest);
-    let types = if view.is_verbose {
-        format!(" ({})", Vec::from_iter(skipped_types.iter().cloned()).join(", "))
-    } else {
-        String::new()
+fn notes(view: &View) -> Vec<String> {
+    let (shown, rest) = view.abridged(&view.report.notes, LISTED);
+    let line = |note: &Note| match &note.place {
+        Some(place) => format!("{}: {}", view.place(place), note.message),
+        None => note.message.clone(),
     };
-    let counts = [
-        (
-            skipped_types.len(),
-            "resource type",
-            format!("not known to have the attribute{types}. Pass --schema if one does"),
-        ),
-        (tally.remote_module_calls, "remote module call", "not looked into. --installed does that".to_owned()),
-        (tally.generated_files, "generated file", "left alone".to_owned()),
-        (tally.skipped_by_comment, "item", "exempted by a skip comment".to_owned()),
-    ];
-    let counts = counts.into_iter().filter(|(count, ..)| *count > 0);
-    lines.extend(counts.map(|(count, noun, what)| format!("Skipped {}: {what}.", counted(count, noun))));
-    lines
+    shown.iter().map(line).chain(rest).collect()
 }

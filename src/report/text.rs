@@ -4,9 +4,10 @@
 use std::io::{self, Write};
 
 use super::diagnostic::write_finding;
+use super::model::Finding;
 use super::view::{View, counted, printable};
 use super::{audit, plan, summary};
-use crate::outcome::{Finding, Status};
+use crate::fix::Status;
 use crate::rules::Check;
 use crate::syntax::joined;
 
@@ -16,7 +17,7 @@ const LINES_FOR_A_RULE: usize = 10;
 pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     plan::write_changes(view, out)?;
     audit::write_entries(view, out)?;
-    let are_few = view.outcome.findings.len() - view.outcome.count(Status::Fixed) <= DRAWN_IN_FULL;
+    let are_few = view.report.findings.len() - view.report.count(Status::Fixed) <= DRAWN_IN_FULL;
     for ((status, rule), findings) in view.groups() {
         if status == Status::Fixable && view.follows_diff {
             continue;
@@ -38,7 +39,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
 
 fn fixed_heading(view: &View, id: &str, count: usize) -> String {
     let resources = counted(count, "resource");
-    match (Check::find(id), view.outcome.rule(id)) {
+    match (Check::find(id), view.report.rule(id)) {
         (Some(Check::ADD), _) => format!("Added to ignore_changes on {resources}:"),
         (Some(Check::REMOVE), _) => format!("Removed from ignore_changes on {resources}:"),
         (_, Some(rule)) => format!("Fixed {id} on {resources}: {}", rule.reason),

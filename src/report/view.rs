@@ -4,7 +4,9 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
-use crate::outcome::{Finding, Outcome, Place, Status};
+use super::model::{Finding, Report};
+use crate::analyze::Place;
+use crate::fix::Status;
 use crate::paths::{relative, repository_root};
 use crate::rules::Check;
 
@@ -23,7 +25,7 @@ pub enum Format {
 }
 
 pub struct View<'a> {
-    pub outcome: &'a Outcome,
+    pub report: &'a Report,
     pub working_directory: &'a Path,
     pub is_audit: bool,
     /// How to have the fixable findings written, as the end of a sentence.
@@ -52,7 +54,7 @@ impl View<'_> {
     /// What needs a decision comes last, nearest to the prompt.
     pub(super) fn groups(&self) -> IndexMap<(Status, &str), Vec<&Finding>> {
         let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
-        for finding in &self.outcome.findings {
+        for finding in &self.report.findings {
             groups.entry((finding.status, finding.rule.as_str())).or_default().push(finding);
         }
         groups.sort_by(|a, _, b, _| b.0.cmp(&a.0).then(a.1.cmp(b.1)));
@@ -61,7 +63,7 @@ impl View<'_> {
 
     /// One sentence on what a rule or a check is about.
     pub(super) fn reason(&self, id: &str) -> &str {
-        self.outcome
+        self.report
             .rule(id)
             .map(|rule| rule.reason.as_str())
             .or(Check::find(id).map(|check| check.summary))

@@ -5,7 +5,7 @@ use std::fmt;
 use hcl_edit::expr::{BinaryOperator, Expression, UnaryOperator};
 use regex_lite::Regex;
 
-use super::fields::{Mistake, constant, string};
+use crate::fields::{Mistake, constant, string};
 use crate::syntax::{AttrPath, expression};
 use crate::version::VersionRange;
 use crate::wildcard::Wildcard;
@@ -19,9 +19,12 @@ pub(super) enum Condition {
     Maybe(Box<Self>),
     Set(AttrPath),
     OneOf(AttrPath, Vec<hcl::Value>),
+    /// The list at the path has this element.
+    Holds(AttrPath, hcl::Value),
     Same(AttrPath, AttrPath),
     Matches(AttrPath, Regex),
     Literal(AttrPath),
+    Constant(AttrPath),
     FromData(AttrPath, Wildcard),
     Calls(AttrPath, String),
     Imported,
@@ -47,9 +50,10 @@ pub(super) enum Target {
 
 const CONDITIONS: &[&str] = &[
     "set(PATH)",
-    "contains([VALUE, …], PATH)",
+    "contains([VALUE, …], PATH) or contains(PATH, VALUE)",
     "matches(PATH, \"REGEX\")",
     "literal(PATH)",
+    "constant(PATH)",
     "from_data(PATH[, \"TYPE\"])",
     "calls(PATH, \"FUNCTION\")",
     "imported()",
@@ -97,8 +101,9 @@ impl Condition {
         let misused = || misuse(name, CONDITIONS);
         Ok(match (name, arguments) {
             ("set", [subject]) => Self::Set(path(subject)?),
-            ("contains", [values, subject]) => match constant(values) {
-                Some(hcl::Value::Array(values)) => Self::OneOf(path(subject)?, values),
+            ("contains", [list, element]) => match (constant(list), expression::scalar(element)) {
+                (Some(hcl::Value::Array(values)), _) => Self::OneOf(path(element)?, values),
+                (None, Some(value)) => Self::Holds(path(list)?, value),
                 _ => return Err(misused()),
             },
             ("matches", [subject, pattern]) => {
@@ -108,6 +113,7 @@ impl Condition {
                 Self::Matches(path(subject)?, Regex::new(&string(pattern)?).map_err(invalid)?)
             }
             ("literal", [subject]) => Self::Literal(path(subject)?),
+            ("constant", [subject]) => Self::Constant(path(subject)?),
             ("from_data", [subject]) => Self::FromData(path(subject)?, Wildcard::new("*")),
             ("from_data", [subject, data_type]) => Self::FromData(path(subject)?, Wildcard::new(&string(data_type)?)),
             ("calls", [subject, function]) => Self::Calls(path(subject)?, string(function)?),

@@ -1,15 +1,23 @@
 //! Decides a condition for one resource: true, false, or undecided.
 
+use std::cell::Cell;
+
 use hcl_edit::expr::Expression;
 
 use super::condition::{Companion, Condition};
 use crate::syntax::{AttrPath, expression};
-use crate::terraform::{Found, Mention, Module, Resource, Truth, What};
+use crate::terraform::{Found, Mention, Module, Resource, Truth, UNKNOWN_TEXT, What};
+
+/// The functions that only spell their argument another way.
+const ENCODERS: [&str; 9] =
+    ["jsonencode", "yamlencode", "base64encode", "sensitive", "tostring", "tomap", "merge", "join", "trimspace"];
 
 #[derive(Clone, Copy)]
 pub(super) struct Subject<'m, 'a> {
     pub module: &'m Module<'a>,
     pub resource: &'m Resource<'a>,
+    /// Set when a condition asks for the provider's version, and several answers are possible.
+    pub has_guessed_version: &'m Cell<bool>,
 }
 
 impl<'m, 'a> Subject<'m, 'a> {
@@ -26,15 +34,13 @@ impl<'m, 'a> Subject<'m, 'a> {
             }
             Condition::Matches(path, pattern) => self.any_literal(path, |text| pattern.is_match(text)),
             Condition::Same(left, right) => self.any(left, |left| self.any(right, |right| self.are_same(left, right))),
-            Condition::Literal(path) => (self.any(path, |found| self.is_literal(found).into()) != Truth::False).into(),
+            Condition::Holds(path, value) => self.any(path, |found| self.holds(found, value)),
+            Condition::Literal(path) => Truth::any(self.lookup(path).iter().map(|found| self.is_literal(found))),
+            Condition::Constant(path) => self.any(path, |found| self.is_constant(found)),
             Condition::FromData(path, data_type) => self.any(path, |found| {
-                let is_wanted = |address: &str| {
-                    address
-                        .strip_prefix("data.")
-                        .and_then(|rest| rest.split('.').next())
-                        .is_some_and(|name| data_type.matches(name))
-                };
-                module.mentions(found).any(|mention| mention.reference().is_some_and(is_wanted))
+                let is_wanted =
+                    |each: &Mention| matches!(each, Mention::Data(data) if data_type.matches(data.resource_type()));
+                module.mentions(found).any(is_wanted)
             }),
             Condition::Calls(path, function) => Truth::from(module.may_call_anywhere(function))
                 .and(|| self.any(path, |found| self.calls(found, function))),
@@ -43,7 +49,7 @@ impl<'m, 'a> Subject<'m, 'a> {
                 let possible = module.provider(self.resource).versions;
                 let truth =
                     Truth::from(wanted.overlaps(possible)).and(|| wanted.includes(possible).then_some(true).into());
-                module.has_guessed_version.update(|so_far| so_far || truth == Truth::Undecided);
+                self.has_guessed_version.update(|so_far| so_far || truth == Truth::Undecided);
                 truth
             }
             Condition::Companion(companion, condition) => {
@@ -67,7 +73,7 @@ impl<'m, 'a> Subject<'m, 'a> {
     }
 
     pub fn scalar(self, found: &Found) -> Option<hcl::Value> {
-        expression::scalar(&*self.module.value(found)?)
+        known_scalar(&*self.module.value(found)?)
     }
 
     pub fn is_set(self, found: &Found) -> Truth {
@@ -89,15 +95,36 @@ impl<'m, 'a> Subject<'m, 'a> {
         written(left).zip(written(right)).and_then(|(left, right)| (left == right).then_some(true)).into()
     }
 
-    fn is_literal(self, found: &Found) -> bool {
+    fn holds(self, found: &Found, wanted: &hcl::Value) -> Truth {
+        match self.module.value(found).as_deref() {
+            Some(Expression::Null(_)) => Truth::False,
+            Some(Expression::Array(elements)) => Truth::any(
+                elements.iter().map(|each| known_scalar(each).map(|each| as_text(&each) == as_text(wanted)).into()),
+            ),
+            _ => Truth::Undecided,
+        }
+    }
+
+    fn is_literal(self, found: &Found) -> Truth {
+        if found.exists == Truth::False || found.is_unreadable() {
+            return found.exists.min(Truth::Undecided);
+        }
         if let Some(value) = self.scalar(found) {
-            return !value.is_null();
+            return (!value.is_null()).into();
         }
         let path = self.module.value(found).and_then(|value| AttrPath::from_expression(&value).ok());
-        path.is_some_and(|path| match (path.root(), path.steps()) {
+        let is_input = path.is_some_and(|path| match (path.root(), path.steps()) {
             ("var", [_, name]) => name.name().is_some_and(self.module.surroundings.has_literal_input),
             _ => false,
-        })
+        });
+        is_input.into()
+    }
+
+    fn is_constant(self, found: &Found) -> Truth {
+        let is_computed =
+            |each: &Mention| !matches!(each, Mention::Function(name) if ENCODERS.contains(&name.as_str()));
+        let mentions = self.module.mentions(found);
+        if mentions.possible.iter().any(is_computed) { Truth::False } else { !mentions.any(is_computed) }
     }
 
     pub fn calls(self, found: &Found, function: &str) -> Truth {
@@ -106,8 +133,8 @@ impl<'m, 'a> Subject<'m, 'a> {
         }
         let mut mentions = self.module.mentions(found);
         // What cannot be seen is no sign of a call.
-        mentions.is_incomplete = false;
-        mentions.any(|mention: &Mention| mention.is_call_to(function))
+        mentions.is_opaque = false;
+        mentions.any(|each| matches!(each, Mention::Function(name) if name == function))
     }
 
     /// The resources that may be companions of this one, and how surely each is.
@@ -124,9 +151,13 @@ impl<'m, 'a> Subject<'m, 'a> {
                 (Some(_), None) if self.resource.argument("for_each").is_some() => Truth::Undecided,
                 (Some(_), _) => Truth::True,
             };
-            (Self { module, resource }, refers.min(exists))
+            (Self { resource, ..self }, refers.min(exists))
         })
     }
+}
+
+fn known_scalar(value: &Expression) -> Option<hcl::Value> {
+    expression::scalar(value).filter(|value| !value.as_str().is_some_and(|text| text.contains(UNKNOWN_TEXT)))
 }
 
 /// Terraform converts between `"true"` and `true`, and between `"1"` and `1`.

@@ -6,9 +6,9 @@ use include_dir::{Dir, include_dir};
 
 use super::checks::Check;
 use super::condition::{Condition, Target};
-use super::fields::{Fields, Mistake, Read};
-use super::pattern::ResourcePattern;
 use super::rule::{Case, Level, Rule};
+use crate::address::ResourcePattern;
+use crate::fields::{Fields, Mistake, Read};
 use crate::problem::Problem;
 use crate::syntax::{Document, Item, Spanned, Text};
 use crate::terraform::skip;

@@ -1,8 +1,14 @@
 //! The paths that a rule wants ignored on one resource.
 
+use std::cell::Cell;
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
 use super::condition::Target;
 use super::evaluate::Subject;
 use super::rule::Rule;
+use crate::address::ModulePath;
 use crate::schema::Refusal;
 use crate::syntax::{AttrPath, Step};
 use crate::terraform::{Evidence, Found, Module, Resource, Truth, What};
@@ -12,23 +18,52 @@ pub struct Hit {
     pub path: AttrPath,
     /// Never false.
     pub truth: Truth,
-    /// What a person has to do, if the path is not to be written.
-    pub manual: Option<String>,
+    pub hold: Option<Hold>,
     pub evidence: Evidence,
     pub is_exact_type: bool,
 }
 
+/// Why a path that is wanted is left to a person.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Hold {
+    /// The rule's own `manual`.
+    ByRule(String),
+    /// The call to this function lies in a map whose keys cannot be told apart.
+    InComputedMap(String),
+    /// The provider's `default_tags` call this function.
+    InDefaultTags(String),
+    /// The path names a key of this value, which may be an object.
+    MayBeObject(AttrPath),
+    /// It depends on the provider's version, which this file may constrain, and the file cannot be read.
+    UnreadConstraints(Arc<Path>),
+}
+
 impl Hit {
+    /// A path that is wanted for certain.
+    pub fn new<'a>(module: &Module<'a>, resource: &Resource<'a>, path: AttrPath, is_exact_type: bool) -> Self {
+        let evidence = module.evidence(resource, &path);
+        let hold = match &evidence {
+            Evidence::MayBeObject(value) => Some(Hold::MayBeObject(value.clone())),
+            _ => module.unread_constraints(resource, &path).map(Hold::UnreadConstraints),
+        };
+        Self { path, truth: Truth::True, hold, evidence, is_exact_type }
+    }
+
     /// Whether the path is known to exist, or is taken on trust because its type was named.
     pub fn is_usable(&self) -> bool {
-        matches!((&self.evidence, self.is_exact_type), (Evidence::Exists, _) | (Evidence::None, true))
+        matches!(
+            (&self.evidence, self.is_exact_type),
+            (Evidence::Exists | Evidence::MayBeObject(_), _) | (Evidence::None, true)
+        )
     }
 
     /// A refusal that whoever asked for the path should hear of. A wildcard is expected to meet
     /// types without the attribute, but a spelling that cannot work is wrong everywhere.
     pub fn mistake(&self) -> Option<&Refusal> {
         match &self.evidence {
-            Evidence::Refused(refusal @ (Refusal::Misspelt { .. } | Refusal::MetaArgument(_))) => Some(refusal),
+            Evidence::Refused(
+                refusal @ (Refusal::Misspelt { .. } | Refusal::MetaArgument(_) | Refusal::WildcardKey(_)),
+            ) => Some(refusal),
             Evidence::Refused(refusal) if self.is_exact_type => Some(refusal),
             _ => None,
         }
@@ -36,47 +71,43 @@ impl Hit {
 }
 
 /// A path, how surely it is meant, and why it must not be written.
-type Wanted = (AttrPath, Truth, Option<String>);
+type Wanted = (AttrPath, Truth, Option<Hold>);
 
 impl Rule {
     /// What the rule wants on `resource` that is not ignored yet.
-    pub fn hits<'a>(&self, module: &Module<'a>, resource: &Resource<'a>, calls: &[String]) -> Vec<Hit> {
-        let subject = Subject { module, resource };
+    pub fn hits<'a>(&self, module: &Module<'a>, resource: &Resource<'a>, paths: &[ModulePath]) -> Vec<Hit> {
         let mut hits: Vec<Hit> = Vec::new();
         for case in &self.cases {
-            let patterns = case.resources.iter().filter(|pattern| pattern.matches(resource, calls));
+            let patterns = case.resources.iter().filter(|pattern| pattern.matches(resource.address(), paths));
             let Some(is_exact_type) = patterns.map(|pattern| pattern.resource_type.is_exact()).max() else { continue };
+            let subject = Subject { module, resource, has_guessed_version: &Cell::new(false) };
             let holds =
                 case.conditions.iter().fold(Truth::True, |truth, condition| truth.and(|| subject.decide(condition)));
             if holds == Truth::False {
                 continue;
             }
-            for (path, truth, manual) in case.ignore.iter().flat_map(|target| subject.expand(target)) {
-                if truth == Truth::False || resource.ignored().covers(&path) {
+            let doubt = if subject.has_guessed_version.get() { module.provider(resource).unread.clone() } else { None };
+            for (path, truth, hold) in case.ignore.iter().flat_map(|target| subject.expand(target)) {
+                if truth == Truth::False || resource.ignores(&path) {
                     continue;
                 }
-                let evidence = module.evidence(resource, &path);
+                let mut hit = Hit::new(module, resource, path, is_exact_type);
+                hit.truth = truth.min(holds);
+                let by_version = doubt.clone().map(|(file, _)| Hold::UnreadConstraints(file));
+                hit.hold = hold.or_else(|| case.manual.clone().map(Hold::ByRule)).or(hit.hold).or(by_version);
                 // A built-in rule was checked against the indexed versions, and vouches for no others.
-                let is_trusted =
-                    !(self.is_built_in && matches!(evidence, Evidence::None) && module.is_provider_indexed(resource));
-                let manual = manual.or_else(|| case.manual.clone());
-                hits.push(Hit {
-                    path,
-                    truth: truth.min(holds),
-                    manual,
-                    evidence,
-                    is_exact_type: is_exact_type && is_trusted,
-                });
+                if self.is_built_in && matches!(hit.evidence, Evidence::None) && module.is_provider_indexed(resource) {
+                    hit.is_exact_type = false;
+                }
+                hits.push(hit);
             }
         }
-        hits.sort_by_key(|hit| !hit.truth);
-        let mut distinct: Vec<Hit> = Vec::new();
-        for hit in hits {
-            if !distinct.iter().any(|earlier| earlier.path == hit.path) {
-                distinct.push(hit);
-            }
+        if hits.len() > 1 {
+            hits.sort_by_key(|hit| !hit.truth);
+            let mut seen = HashSet::new();
+            hits.retain(|hit| seen.insert(hit.path.clone()));
         }
-        distinct
+        hits
     }
 }
 
@@ -108,26 +139,22 @@ impl Subject<'_, '_> {
     fn keys_calling(self, map: &AttrPath, function: &str) -> Vec<Wanted> {
         let calls = |value| self.calls(&Found { exists: Truth::True, what: What::Value(value) }, function);
         let mut wanted = Vec::new();
-        let maps = self.lookup(map).into_iter().filter(|found| self.module.may_call(found, function));
-        for value in maps.filter_map(|found| self.module.value(&found)) {
-            let view = self.module.map(value);
-            let advice = format!(
-                "The call to {function}() is inside a `for` or another computed map, where ignoring one key does not settle the plan. Set that key outside it, with merge()."
-            );
-            wanted.push((map.clone(), Truth::any(view.opaque.into_iter().map(calls)), Some(advice)));
-            wanted
-                .extend(view.entries.into_iter().map(|(key, value)| (map.join([Step::Key(key)]), calls(value), None)));
+        for found in self.lookup(map).iter().filter(|found| self.module.may_call(found, function)) {
+            let computed = |truth| (map.clone(), truth, Some(Hold::InComputedMap(function.to_owned())));
+            if found.is_unreadable() {
+                wanted.push(computed(Truth::Undecided));
+            }
+            let Some(value) = self.module.value(found) else { continue };
+            let view = self.module.map(&value);
+            wanted.push(computed(Truth::any(view.opaque.iter().cloned().map(calls))));
+            let keys = view.entries.iter().map(|(key, value)| (Step::Key(key.clone()), calls(Arc::clone(value))));
+            wanted.extend(keys.map(|(key, truth)| (map.join([key]), truth, None)));
         }
         let Some(provider) = self.module.provider_block(self.resource) else { return wanted };
         let defaults =
             self.module.lookup_in(provider, &AttrPath::attribute("default_tags").join(map.steps().iter().cloned()));
         let by_default = Truth::any(defaults.iter().map(|found| self.calls(found, function)));
-        if by_default != Truth::False {
-            let advice = format!(
-                "The provider's default_tags call {function}(), and no ignore_changes settles that. Take the tag out of default_tags."
-            );
-            wanted.push((map.clone(), by_default, Some(advice)));
-        }
+        wanted.push((map.clone(), by_default, Some(Hold::InDefaultTags(function.to_owned()))));
         wanted
     }
 }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+use crate::secrets::{is_secret_name, words};
 use crate::syntax::{AttrPath, Step};
 use crate::wildcard::{Wildcard, any_matches};
 
@@ -27,12 +28,26 @@ struct Kind {
 static TABLE: LazyLock<Option<Table>> =
     LazyLock::new(|| hcl::from_str(include_str!("../../rules/protected/attributes.hcl")).ok());
 
-/// What the path guards, such as "a secret". `None` if it guards nothing. `inner_names` are those of
-/// the attributes that change inside it, if it is a whole block or set.
-pub fn protection(resource_type: &str, path: &AttrPath, inner_names: &[String]) -> Option<&'static str> {
+/// What an entry would hide changes to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Guarded {
+    Secret,
+    /// Another kind, by its name in the table.
+    Listed(&'static str),
+    /// Something that a `sensitive` rule covers.
+    Access,
+    Everything,
+}
+
+/// The name of [`Guarded::Secret`] in the table.
+const SECRET: &str = "a secret";
+
+/// `None` if the path guards nothing. `inner_names` are those of the attributes that change inside
+/// it, if it is a whole block or set.
+pub fn protection(resource_type: &str, path: &AttrPath, inner_names: &[String]) -> Option<Guarded> {
     // A test keeps the table readable. If it were not, nothing could be called harmless.
-    let Some(table) = TABLE.as_ref() else { return Some("something unknown") };
-    let normal = |name: &str| name.to_lowercase().replace('-', "_");
+    let Some(table) = TABLE.as_ref() else { return Some(Guarded::Access) };
+    let normal = |name: &str| words(name).join("_");
     let names: Vec<_> = path.steps().iter().filter_map(Step::name).map(normal).collect();
     let whole_path = format!("{resource_type}.{}", names.join("."));
     let is_harmless = names.iter().any(|name| any_matches(&table.harmless, name));
@@ -42,7 +57,11 @@ pub fn protection(resource_type: &str, path: &AttrPath, inner_names: &[String]) 
         any_matches(&kind.resources, resource_type) || names.iter().any(|name| any_matches(&kind.attributes, name))
     };
     let guards = |kind: &Kind| any_matches(&kind.paths, &whole_path) || !is_harmless && is_named(kind);
-    table.protect.iter().find(|(_, kind)| guards(kind)).map(|(name, _)| name.as_str())
+    match table.protect.iter().find(|(_, kind)| guards(kind)) {
+        Some((name, _)) if name == SECRET => Some(Guarded::Secret),
+        Some((name, _)) => Some(Guarded::Listed(name)),
+        None => (!is_harmless && names.iter().any(|name| is_secret_name(name))).then_some(Guarded::Secret),
+    }
 }
 
 #[cfg(test)]
@@ -65,6 +84,8 @@ mod tests {
             ("aws_cloudwatch_log_group", "kms_key_id", Some("a key")),
             ("azurerm_linux_web_app", r#"app_settings["DB_PASSWORD"]"#, Some("a secret")),
             ("aws_cloudwatch_log_group", "retention_in_days", None),
+            ("azurerm_linux_web_app", r#"app_settings["Stripe.ApiKey"]"#, Some("a key")),
+            ("azurerm_linux_web_app", r#"app_settings["DB PWD"]"#, Some("a secret")),
             ("aws_ecs_service", "desired_count", None),
             ("google_compute_instance", "tags", Some("a firewall")),
             (
@@ -74,6 +95,7 @@ mod tests {
             ),
             ("aws_sqs_queue", "visibility_timeout_seconds", None),
         ] {
+            let expected = expected.map(|name| if name == SECRET { Guarded::Secret } else { Guarded::Listed(name) });
             assert_eq!(protection(resource_type, &path.parse().unwrap(), &[]), expected, "{resource_type} {path}");
         }
     }

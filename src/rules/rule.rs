@@ -6,8 +6,9 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::condition::{Condition, Target};
-use super::pattern::ResourcePattern;
+use crate::address::ResourcePattern;
 use crate::syntax::AttrPath;
+use crate::wildcard::Wildcard;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -47,7 +48,7 @@ pub(super) struct Case {
 
 impl Rule {
     pub(super) fn is_about(&self, resource_type: &str) -> bool {
-        self.cases.iter().flat_map(|case| &case.resources).any(|pattern| pattern.resource_type.matches(resource_type))
+        self.types().any(|pattern| pattern.matches(resource_type))
     }
 
     /// Whether the rule would write this very entry, conditions aside.
@@ -59,6 +60,10 @@ impl Rule {
         cases
             .flat_map(|case| &case.ignore)
             .any(|target| matches!(target, Target::Path(own) | Target::IfSet(own) if own == path))
+    }
+
+    pub fn types(&self) -> impl Iterator<Item = &Wildcard> {
+        self.cases.iter().flat_map(|case| &case.resources).map(|pattern| &pattern.resource_type)
     }
 
     pub fn resources(&self) -> Vec<String> {

@@ -97,11 +97,11 @@ impl RuleSet {
     }
 
     /// The rules that may match a resource of this type.
-    pub fn about(&self, resource_type: &str) -> impl Iterator<Item = (&Rule, State)> {
+    pub fn about(&self, resource_type: &str) -> impl Iterator<Item = (&Arc<Rule>, State)> {
         let names_type = |position: &usize| self.rules[*position].0.is_about(resource_type);
         let find = || self.by_type.get(resource_type.to_owned(), || (0..self.rules.len()).filter(names_type).collect());
         let positions = self.by_type.known(resource_type).unwrap_or_else(find);
-        (0..positions.len()).map(move |index| &self.rules[positions[index]]).map(|(rule, state)| (&**rule, *state))
+        (0..positions.len()).map(move |index| &self.rules[positions[index]]).map(|(rule, state)| (rule, *state))
     }
 
     /// Only by its id: `--disable '*'` is about drift rules, and must not silence a stale override.

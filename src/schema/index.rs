@@ -38,6 +38,10 @@ impl Index {
         Some(Self { provider, version: Version::parse(version)?, lines, types: OnceLock::new() })
     }
 
+    pub fn types(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.lines.lines().filter_map(|line| line.split(' ').next())
+    }
+
     pub fn shape(&self, resource_type: &str) -> Option<Shape<'static>> {
         let types = self.types.get_or_init(|| self.lines.lines().filter_map(|line| line.split_once(' ')).collect());
         types.get(resource_type).copied().map(Shape::new)

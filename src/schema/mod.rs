@@ -31,6 +31,14 @@ impl Schemas {
         self.supplied.get(resource_type).map(|text| Shape::new(text))
     }
 
+    /// The types that any schema has, supplied or bundled.
+    pub fn types(&self) -> impl Iterator<Item = &str> {
+        self.supplied
+            .keys()
+            .map(String::as_str)
+            .chain(index::BUNDLED.iter().flat_map(Index::types).map(|name| name as &str))
+    }
+
     /// The supplied schema in the form of the bundled index: a line for each type, in order.
     pub fn index_lines(&self) -> impl Iterator<Item = String> {
         self.supplied.iter().map(|(resource_type, shape)| format!("{resource_type} {shape}"))

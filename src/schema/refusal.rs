@@ -21,6 +21,12 @@ pub enum Refusal {
     #[error("`{written}` does not do what it seems to; the spelling that works is `{right}`")]
     Misspelt { written: AttrPath, right: AttrPath, terraform_rejects: bool },
 
+    #[error("`{whole}` is an object, so `{written}` would ignore all of it, and no spelling ignores only that key")]
+    KeyOfObject { written: AttrPath, whole: AttrPath },
+
+    #[error("a key has no wildcards, so `{0}` would ignore only a key with a `*` in its name")]
+    WildcardKey(AttrPath),
+
     #[error("`{0}` is a meta-argument, not an attribute")]
     MetaArgument(AttrPath),
 }

@@ -1,5 +1,6 @@
 //! Attribute paths, as `ignore_changes` spells them: `tags["Owner"]`, `site_config[0].always_on`.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
@@ -70,10 +71,6 @@ impl AttrPath {
         other.0.starts_with(&self.0)
     }
 
-    pub fn overlaps(&self, other: &Self) -> bool {
-        self.covers(other) || other.covers(self)
-    }
-
     pub fn from_expression(expression: &Expression) -> Result<Self, PathError> {
         let written = || expression.to_string().trim().to_owned();
         let not_static = || PathError::NotStatic(written());
@@ -127,6 +124,35 @@ impl fmt::Display for AttrPath {
 impl serde::Serialize for AttrPath {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
+    }
+}
+
+/// Paths among which to look for others, in a time that does not grow with their number.
+#[derive(Debug, Clone, Default)]
+pub struct PathSet(BTreeSet<Vec<Step>>);
+
+impl PathSet {
+    pub fn contains(&self, path: &AttrPath) -> bool {
+        self.0.contains(path.steps())
+    }
+
+    /// Whether a path in the set lies above `path`.
+    pub fn has_parent_of(&self, path: &AttrPath) -> bool {
+        (1..path.0.len()).any(|length| self.0.contains(&path.0[..length]))
+    }
+
+    pub fn covers(&self, path: &AttrPath) -> bool {
+        self.contains(path) || self.has_parent_of(path)
+    }
+
+    pub fn overlaps(&self, path: &AttrPath) -> bool {
+        self.has_parent_of(path) || self.0.range(path.0.clone()..).next().is_some_and(|next| next.starts_with(&path.0))
+    }
+}
+
+impl<'a> FromIterator<&'a AttrPath> for PathSet {
+    fn from_iter<I: IntoIterator<Item = &'a AttrPath>>(paths: I) -> Self {
+        Self(paths.into_iter().map(|path| path.0.clone()).collect())
     }
 }
 

@@ -1,10 +1,14 @@
 //! Whether a path exists on a resource. An unknown one in `ignore_changes` fails validation.
 
-use super::lookup::What;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::found::What;
 use super::module::Module;
 use super::resource::Resource;
-use crate::problem::suggest;
-use crate::schema::{self, Index, Refusal, Shape};
+use super::spelling::Spelling;
+use crate::problem::nearest;
+use crate::schema::{self, Form, Index, Refusal, Shape};
 use crate::syntax::{AttrPath, Step};
 use crate::version::VersionRange;
 
@@ -15,8 +19,21 @@ const META_ARGUMENTS: [&str; 8] =
 pub enum Evidence {
     Exists,
     Refused(Refusal),
+    /// The path names a key of this value. If that is an object, the entry would ignore all of it.
+    MayBeObject(AttrPath),
     /// No schema covers the type, and the block does not set the path.
     None,
+}
+
+/// What would put a refused path right.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Repair {
+    /// The type has an attribute of this name.
+    Rename(String),
+    Respell(AttrPath),
+    NameEachKey,
+    PassSchema,
+    LeaveOut,
 }
 
 impl<'a> Module<'a> {
@@ -28,8 +45,9 @@ impl<'a> Module<'a> {
     ) -> impl Iterator<Item = &'static Index> + use<> {
         let provider = self.provider(resource);
         let versions = versions.unwrap_or(provider.versions);
-        let speaks =
-            move |index: &&Index| provider.is_hashicorps && index.provider == provider.name.trim_end_matches("-beta");
+        let speaks = move |index: &&Index| {
+            provider.source.namespace.is_none() && index.provider == provider.source.name.trim_end_matches("-beta")
+        };
         schema::indexes(versions).filter(speaks)
     }
 
@@ -44,16 +62,59 @@ impl<'a> Module<'a> {
     }
 
     pub fn evidence(&self, resource: &Resource<'a>, path: &AttrPath) -> Evidence {
+        let evidence = self.existence(resource, path);
+        let has_star = |step: &Step| matches!(step, Step::Key(key) if key.contains('*'));
+        match evidence {
+            Evidence::Refused(_) => evidence,
+            _ if path.steps().iter().any(has_star) && !self.sets(resource, path) => {
+                Evidence::Refused(Refusal::WildcardKey(path.clone()))
+            }
+            _ => self.misspelling(resource, path).unwrap_or(evidence),
+        }
+    }
+
+    /// Whether the block visibly writes something at the path.
+    pub fn sets(&self, resource: &Resource<'a>, path: &AttrPath) -> bool {
+        self.lookup(resource, path).iter().any(|found| !matches!(found.what, What::Opaque))
+    }
+
+    /// What is wrong with a path into an attribute that takes any type.
+    pub fn misspelling(&self, resource: &Resource<'a>, path: &AttrPath) -> Option<Evidence> {
+        if path.steps().len() == 1 || !self.takes_any_type(resource, path.root()) {
+            return None;
+        }
+        match self.spelling(resource, path) {
+            Spelling::Right => None,
+            Spelling::Wrong(refusal) => Some(Evidence::Refused(refusal)),
+            Spelling::Unclear(value) => Some(Evidence::MayBeObject(value)),
+        }
+    }
+
+    fn takes_any_type(&self, resource: &Resource, attribute: &str) -> bool {
+        let resource_type = resource.resource_type();
+        // An attribute does not change its kind between versions, so any index will do.
+        let indexed = || self.indexes(resource, Some(VersionRange::ANY)).find_map(|index| index.shape(resource_type));
+        match self.shape(resource).or_else(indexed) {
+            Some(shape) => shape.member(attribute).is_some_and(|member| matches!(member.shape.form(), Form::Any)),
+            None => matches!(
+                (resource_type, attribute),
+                ("terraform_data", "input" | "triggers_replace") | ("azapi_resource" | "azapi_update_resource", "body")
+            ),
+        }
+    }
+
+    fn existence(&self, resource: &Resource<'a>, path: &AttrPath) -> Evidence {
         if META_ARGUMENTS.contains(&path.root()) {
             return Evidence::Refused(Refusal::MetaArgument(path.prefix(1)));
         }
         if let Some(shape) = self.surroundings.schemas.supplied(resource.resource_type()) {
             return shape.follow(path).map_or_else(Evidence::Refused, |_| Evidence::Exists);
         }
-        // The entry has to validate for every root that uses the module.
+        // The entry has to validate for every configuration that uses the module.
         let provider = self.provider(resource);
-        let mut by_root = provider.by_root.iter().map(|versions| self.indexed_evidence(resource, path, *versions));
-        by_root.find(|evidence| !matches!(evidence, Evidence::Exists)).unwrap_or(Evidence::Exists)
+        let mut each =
+            provider.by_configuration.iter().map(|versions| self.indexed_evidence(resource, path, *versions));
+        each.find(|evidence| !matches!(evidence, Evidence::Exists)).unwrap_or(Evidence::Exists)
     }
 
     fn indexed_evidence(&self, resource: &Resource<'a>, path: &AttrPath, versions: VersionRange) -> Evidence {
@@ -72,14 +133,15 @@ impl<'a> Module<'a> {
         }
     }
 
-    /// Notes if the majors that are possible disagree about a path that is to be written.
-    pub fn note_reliance_on(&self, resource: &Resource, path: &AttrPath) {
-        let mut answers = self
-            .indexes(resource, None)
-            .filter_map(|index| Some(index.shape(resource.resource_type())?.follow(path).is_ok()));
-        if answers.next().is_some_and(|newest| answers.any(|older| older != newest)) {
-            self.has_guessed_version.set(true);
-        }
+    /// A file that cannot be read, if a constraint in it could rule out the majors that have the path.
+    pub fn unread_constraints(&self, resource: &Resource<'a>, path: &AttrPath) -> Option<Arc<Path>> {
+        let (file, versions) = self.provider(resource).unread.clone()?;
+        let lacks_it = |index: &Index| {
+            let in_major = versions.intersection(index.version.whole_major());
+            !matches!(self.indexed_evidence(resource, path, in_major), Evidence::Exists)
+        };
+        let is_supplied = self.surroundings.schemas.supplied(resource.resource_type()).is_some();
+        (!is_supplied && self.indexes(resource, Some(versions)).any(lacks_it)).then_some(file)
     }
 
     /// Whether the block writes the first `length` steps of `path`, and the rest can follow from
@@ -95,7 +157,10 @@ impl<'a> Module<'a> {
     }
 
     /// Whether a refusal holds whichever version is in use, and not just for the one indexed.
-    pub fn is_certainly_refused(&self, resource: &Resource, path: &AttrPath) -> bool {
+    pub fn is_certainly_refused(&self, resource: &Resource<'a>, path: &AttrPath) -> bool {
+        if !matches!(self.existence(resource, path), Evidence::Refused(_)) {
+            return matches!(self.evidence(resource, path), Evidence::Refused(_));
+        }
         let provider = self.provider(resource);
         let refuses =
             |index: &&Index| index.shape(resource.resource_type()).is_none_or(|shape| shape.follow(path).is_err());
@@ -104,23 +169,23 @@ impl<'a> Module<'a> {
         };
         let indexes: Vec<_> = self.indexes(resource, Some(VersionRange::ANY)).collect();
         self.surroundings.schemas.supplied(resource.resource_type()).is_some()
-            || !provider.name.ends_with("-beta") && (indexes.iter().all(refuses) || indexes.iter().any(is_no_newer))
+            || !provider.source.name.ends_with("-beta")
+                && (indexes.iter().all(refuses) || indexes.iter().any(is_no_newer))
     }
 
-    /// What to do about a refusal.
-    pub fn advice(&self, resource: &Resource, refusal: &Refusal) -> String {
+    pub fn repair(&self, resource: &Resource, refusal: &Refusal) -> Repair {
         match refusal {
             Refusal::Missing(path) => {
                 let name = path.steps().last().and_then(Step::name).unwrap_or_default();
                 let siblings = self.shape(resource).into_iter().flat_map(|shape| shape.siblings(path));
-                suggest(name, siblings, "If your provider version has it, pass its schema with --schema.")
+                nearest(name, siblings).map_or(Repair::PassSchema, |name| Repair::Rename(name.to_owned()))
             }
-            Refusal::ComputedOnly(_) | Refusal::MetaArgument(_) => "Leave it out.".to_owned(),
+            Refusal::ComputedOnly(_) | Refusal::MetaArgument(_) => Repair::LeaveOut,
+            Refusal::WildcardKey(_) => Repair::NameEachKey,
             Refusal::InsideSet { whole: right }
             | Refusal::NoSuchPart { whole: right, .. }
-            | Refusal::Misspelt { right, .. } => {
-                format!("Write {right}.")
-            }
+            | Refusal::KeyOfObject { whole: right, .. }
+            | Refusal::Misspelt { right, .. } => Repair::Respell(right.clone()),
         }
     }
 }

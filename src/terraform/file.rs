@@ -1,15 +1,18 @@
 //! One configuration file, and the `ignore_changes` list of each resource in it.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use miette::Diagnostic;
-use path_clean::PathClean;
 use thiserror::Error;
 
-use super::name::FileName;
+use super::call::ModuleCall;
+use super::name::{Dialect, FileName};
+use super::requirement::Requirement;
 use super::skip::{Skip, Skips};
+use crate::address::ResourceAddress;
 use crate::problem::Problem;
-use crate::syntax::{AttrPath, Document, Item, ItemId, Kind, Lexer, Span, Spanned, Text, expression};
+use crate::syntax::{AttrPath, Document, Item, ItemId, Kind, Lexer, PathSet, Span, Spanned, Text, expression};
 
 #[derive(Debug)]
 pub struct ConfigFile {
@@ -17,6 +20,9 @@ pub struct ConfigFile {
     pub name: FileName,
     pub document: Document,
     pub resources: Vec<Declaration>,
+    pub calls: Vec<ModuleCall>,
+    /// Each with the provider's local name.
+    pub requirements: Vec<(String, Requirement)>,
     pub skips: Vec<Skip>,
 }
 
@@ -24,10 +30,9 @@ pub struct ConfigFile {
 #[derive(Debug)]
 pub struct Declaration {
     pub block: ItemId,
-    /// `TYPE.NAME`.
-    pub address: String,
-    type_length: usize,
+    pub address: ResourceAddress,
     pub list: IgnoreList,
+    listed: PathSet,
     pub skips: Vec<Skip>,
 }
 
@@ -44,13 +49,6 @@ pub struct Entry {
     pub span: Span,
     /// In the deprecated spelling, `"tags"`.
     pub is_quoted: bool,
-}
-
-#[derive(Debug, Clone)]
-pub struct ModuleCall {
-    pub name: String,
-    pub source: Option<String>,
-    pub header: Span,
 }
 
 #[derive(Debug, Error, Diagnostic)]
@@ -81,16 +79,35 @@ impl ConfigFile {
         let scanned = if name.is_json { Document::json(text, json_block_labels) } else { Document::native(text) };
         let document = scanned.map_err(|error| Problem::at(path, text, error))?;
         let skips = Skips::find(&document);
-        let resources = document.blocks("resource").map(|block| Declaration::read(block, skips.of(block)));
-        let resources = resources.collect::<Checked<_>>().map_err(|error| Problem::at(path, text, error))?;
-        Ok(Self { path: path.to_owned(), name, resources, skips: skips.into_all(), document })
+        let (mut resources, mut calls, mut requirements) = (Vec::new(), Vec::new(), Vec::new());
+        for block in document.items().filter(|item| item.is_block()) {
+            if block.is_named("resource") {
+                let declaration = Declaration::read(block, skips.of(block));
+                resources.push(declaration.map_err(|error| Problem::at(path, text, error))?);
+            } else if block.is_named("module") {
+                calls.extend(ModuleCall::read(block));
+            } else if block.is_named("terraform") || block.is_named("provider") {
+                requirements.extend(Requirement::of_block(block));
+            }
+        }
+        Ok(Self { path: path.to_owned(), name, resources, calls, requirements, skips: skips.into_all(), document })
     }
 
-    pub fn module_calls(&self) -> impl Iterator<Item = ModuleCall> {
-        self.document.blocks("module").filter_map(|block| {
-            let source = block.argument("source").and_then(Item::string);
-            Some(ModuleCall { name: block.label(0)?.into_owned(), source, header: block.header() })
-        })
+    /// The positions of the files that one tool reads, in its order: by name, with override files last.
+    pub(super) fn read_by(dialect: Dialect, files: &[&Self]) -> Vec<usize> {
+        let tofu_files = files.iter().filter(|file| file.name.dialect == Dialect::OpenTofu);
+        let replaced: HashSet<_> = tofu_files.map(|file| (file.name.stem(), file.name.is_json)).collect();
+        let is_read = |name: &FileName| match (dialect, name.dialect) {
+            (Dialect::OpenTofu, Dialect::Terraform) => !replaced.contains(&(name.stem(), name.is_json)),
+            (reader, written_for) => reader == written_for,
+        };
+        let mut positions: Vec<_> = (0..files.len()).filter(|&index| is_read(&files[index].name)).collect();
+        positions.sort_by_key(|&index| files[index].name.is_override());
+        positions
+    }
+
+    pub fn has_resources_or_calls(&self) -> bool {
+        !self.resources.is_empty() || !self.calls.is_empty()
     }
 
     pub fn is_signed_by_terragrunt(&self) -> bool {
@@ -118,25 +135,12 @@ impl ConfigFile {
 fn json_block_labels(parent: &str, name: &str) -> Option<usize> {
     match (parent, name) {
         ("", "resource" | "data") => Some(2),
-        ("", "module" | "provider") | ("resource" | "content", "dynamic") => Some(1),
+        ("", "module" | "provider" | "variable") | ("resource" | "content", "dynamic") => Some(1),
         ("", "locals" | "terraform" | "import" | "moved")
         | ("resource", "lifecycle")
         | ("dynamic", "content")
         | ("terraform", "required_providers") => Some(0),
         _ => None,
-    }
-}
-
-impl ModuleCall {
-    pub fn is_local(&self) -> bool {
-        self.source
-            .as_ref()
-            .is_some_and(|source| ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start)))
-    }
-
-    /// The directory of a module that is not downloaded, given the caller's.
-    pub fn local_module(&self, caller: &Path) -> Option<PathBuf> {
-        self.source.as_ref().filter(|_| self.is_local()).map(|source| caller.join(source.replace('\\', "/")).clean())
     }
 }
 
@@ -153,21 +157,19 @@ impl Declaration {
             Some(block) => only(block, "ignore_changes", "`ignore_changes`")?.map(IgnoreList::read).transpose()?,
             None => None,
         };
+        let list = list.unwrap_or(IgnoreList::Entries(Vec::new()));
         Ok(Self {
             block: block.id(),
-            address: [&*resource_type, ".", &*name].concat(),
-            type_length: resource_type.len(),
-            list: list.unwrap_or(IgnoreList::Entries(Vec::new())),
+            address: ResourceAddress::new(&resource_type, &name),
+            listed: list.paths().collect(),
+            list,
             skips: skips.to_vec(),
         })
     }
 
-    pub fn resource_type(&self) -> &str {
-        &self.address[..self.type_length]
-    }
-
-    pub fn name(&self) -> &str {
-        &self.address[self.type_length + 1..]
+    /// Whether this block's list ignores the path.
+    pub fn covers(&self, path: &AttrPath) -> bool {
+        self.list.is_all() || self.listed.covers(path)
     }
 }
 
@@ -204,10 +206,6 @@ impl IgnoreList {
 
     pub fn is_all(&self) -> bool {
         matches!(self, Self::All(_))
-    }
-
-    pub fn covers(&self, path: &AttrPath) -> bool {
-        self.is_all() || self.paths().any(|listed| listed.covers(path))
     }
 }
 

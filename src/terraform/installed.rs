@@ -7,6 +7,7 @@ use path_clean::PathClean;
 use serde::Deserialize;
 use thiserror::Error;
 
+use crate::address::ModulePath;
 use crate::disk::Disk;
 use crate::problem::Problem;
 
@@ -25,7 +26,7 @@ pub struct Manifest {
 #[serde(rename_all = "PascalCase")]
 pub struct InstalledModule {
     /// The names of the calls that lead to it, with dots between them.
-    pub key: String,
+    key: String,
     pub source: String,
     pub dir: PathBuf,
 }
@@ -50,9 +51,7 @@ impl Manifest {
 }
 
 impl InstalledModule {
-    /// `module.a.module.b`, or nothing for the root.
-    pub fn call(&self) -> String {
-        let names = self.key.split('.').filter(|name| !name.is_empty());
-        names.map(|name| format!("module.{name}")).collect::<Vec<_>>().join(".")
+    pub fn path(&self) -> ModulePath {
+        self.key.split('.').filter(|name| !name.is_empty()).collect()
     }
 }

@@ -3,7 +3,7 @@
 use crate::syntax::{Document, Item};
 use crate::version::Version;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct LockFile {
     /// By the last part of the provider's address: vsphere has lived in two namespaces.
     versions: Vec<(String, Version)>,

@@ -4,27 +4,11 @@ use std::sync::Arc;
 
 use hcl_edit::expr::Expression;
 
+use super::found::{Found, What};
 use super::module::Module;
 use super::resource::Resource;
 use super::truth::Truth;
 use crate::syntax::{AttrPath, Item, Step};
-
-#[derive(Debug, Clone)]
-pub struct Found<'a> {
-    /// Undecided in a `dynamic` block that may yield nothing.
-    pub exists: Truth,
-    pub what: What<'a>,
-}
-
-#[derive(Debug, Clone)]
-pub enum What<'a> {
-    Block(Item<'a>),
-    Argument(Item<'a>),
-    /// A part of an argument's value.
-    Value(Arc<Expression>),
-    /// The path leads into a value that cannot be seen, such as a variable's.
-    Opaque,
-}
 
 impl<'a> Module<'a> {
     /// Empty if the resource certainly writes nothing there. Without an index, a path reaches
@@ -56,7 +40,9 @@ impl<'a> Module<'a> {
                     what: if item.is_block() { What::Block(item) } else { What::Argument(item) },
                 });
             }
-            (item.is_named("dynamic") && item.label(0)? == name).then_some(())?;
+            if !item.is_named("dynamic") || item.label(0)? != name {
+                return None;
+            }
             let exists =
                 exists.and(|| item.argument("for_each").map_or(Truth::Undecided, |each| self.yields_any(each)));
             Some(Found { exists, what: What::Block(item.blocks("content").next()?) })
@@ -85,9 +71,9 @@ impl<'a> Module<'a> {
             (Expression::Object(_), Step::Index(0)) => vec![found.clone()],
             (_, Step::Index(_)) => opaque(),
             (_, Step::Attr(key) | Step::Key(key)) => {
-                let mut map = self.map(value.clone());
-                match map.entries.swap_remove(key) {
-                    Some(value) => vec![part(value)],
+                let map = self.map(&value);
+                match map.entries.get(key) {
+                    Some(value) => vec![part(Arc::clone(value))],
                     None if map.opaque.is_empty() => Vec::new(),
                     None => opaque(),
                 }

@@ -35,10 +35,4 @@ impl FileName {
     pub fn is_override(&self) -> bool {
         self.stem() == "override" || self.stem().ends_with("_override")
     }
-
-    /// Whether OpenTofu reads this file in place of `other`.
-    pub fn replaces(&self, other: &Self) -> bool {
-        (self.dialect, other.dialect) == (Dialect::OpenTofu, Dialect::Terraform)
-            && (self.stem(), self.is_json) == (other.stem(), other.is_json)
-    }
 }

@@ -1,91 +1,84 @@
 //! Which blocks point at a resource: other resources, `import` blocks and `moved` blocks.
 
-use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::lookup::{Found, What};
-use super::module::Module;
+use super::file::ConfigFile;
+use super::found::Found;
+use super::mention::{Mention, Mentions};
+use super::module::{Module, Referrers};
 use super::resource::Resource;
 use super::truth::Truth;
-use super::values::Mention;
+use crate::address::{Endpoint, ResourceAddress};
 use crate::syntax::{AttrPath, Item};
 use crate::wildcard::Wildcard;
-
-/// By address, the resources that refer to it, each as its position in the module.
-type Referrers = HashMap<String, Vec<(usize, Truth)>>;
-
-/// Built once for each question, so that a module's cost grows with its size and not its square.
-#[derive(Default)]
-pub(super) struct References {
-    referrers: RefCell<HashMap<(String, AttrPath), Referrers>>,
-    imported: OnceCell<HashSet<String>>,
-}
 
 impl<'a> Module<'a> {
     /// The resources of a type whose argument at `path` refers to `target`, and how surely.
     pub fn referrers(&self, target: &Resource, of_type: &Wildcard, path: &AttrPath) -> Vec<(&Resource<'a>, Truth)> {
-        let mut cache = self.references.referrers.borrow_mut();
-        let by_address = cache
+        let mut cache = self.known.referrers.borrow_mut();
+        let referrers = cache
             .entry((of_type.as_str().to_owned(), path.clone()))
             .or_insert_with(|| self.index_referrers(of_type, path));
-        let found = by_address.get(target.address()).into_iter().flatten();
-        found.map(|&(index, truth)| (&self.resources[index], truth)).collect()
+        let found = referrers.by_target.get(target.address()).into_iter().flatten().copied();
+        let possible = referrers.unreadable.iter().map(|&index| (index, Truth::Undecided));
+        found.chain(possible).map(|(index, truth)| (&self.resources[index], truth)).collect()
     }
 
     fn index_referrers(&self, of_type: &Wildcard, path: &AttrPath) -> Referrers {
-        let mut referrers = Referrers::new();
+        let mut referrers = Referrers::default();
         let candidates =
             self.resources.iter().enumerate().filter(|(_, resource)| of_type.matches(resource.resource_type()));
         for (index, resource) in candidates {
             for found in self.lookup(resource, path) {
-                for (address, truth) in self.targets(&found) {
-                    referrers.entry(address).or_default().push((index, truth));
+                let mentions = self.mentions(&found);
+                referrers.unreadable.extend(mentions.is_unreadable.then_some(index));
+                for (address, truth) in self.targets(&found, &mentions) {
+                    referrers.by_target.entry(address).or_default().push((index, truth));
                 }
             }
         }
         referrers
     }
 
-    fn targets(&self, found: &Found) -> Vec<(String, Truth)> {
-        let mentions = self.mentions(found);
-        let addresses = |set: &BTreeSet<Mention>| -> Vec<String> {
-            set.iter().filter_map(Mention::reference).map(str::to_owned).collect()
-        };
+    fn targets(&self, found: &Found, mentions: &Mentions) -> Vec<(ResourceAddress, Truth)> {
         // `var.x ? a.this.id : a.other.id` and `try(…)` pick one of several copies of a resource.
         let value = self.value(found);
         let chooses = value.as_ref().is_some_and(|value| value.is_conditional());
-        let certain = addresses(&mentions.certain);
-        let has_twin = |address: &str| {
-            let resource_type = address.split('.').next();
-            certain.iter().any(|other| other != address && other.split('.').next() == resource_type)
-        };
         let is_list = value.is_some_and(|value| value.is_array());
-        let surely =
-            |address: &str| if chooses || has_twin(address) && !is_list { Truth::Undecided } else { found.exists };
-        let possible = addresses(&mentions.possible).into_iter().map(|address| (address, Truth::Undecided));
-        certain.iter().map(|address| (address.clone(), surely(address).min(found.exists))).chain(possible).collect()
-    }
+        let certain = || mentions.certain.iter().filter_map(Mention::resource);
+        let mut of_each_type: HashMap<&str, usize> = HashMap::new();
+        certain().for_each(|address| *of_each_type.entry(address.resource_type()).or_default() += 1);
 
-    /// The resource of this module that an argument such as `to` names.
-    fn named_resource(&self, argument: Item<'a>) -> Option<String> {
-        let written = if argument.document.is_json() { argument.string() } else { None };
-        let address = written.map(|text| text.split('[').next().unwrap_or_default().to_owned());
-        address.or_else(|| {
-            let mentions = self.mentions(&Found { exists: Truth::True, what: What::Argument(argument) });
-            mentions.certain.iter().find_map(Mention::reference).map(str::to_owned)
-        })
+        let surely = |address: &ResourceAddress| {
+            let has_twin = of_each_type[address.resource_type()] > 1;
+            if chooses || has_twin && !is_list { found.exists.min(Truth::Undecided) } else { found.exists }
+        };
+        let possible =
+            mentions.possible.iter().filter_map(Mention::resource).map(|address| (address, Truth::Undecided));
+        let targets = certain().map(|address| (address, surely(address))).chain(possible);
+        targets.map(|(address, truth)| (address.clone(), truth)).collect()
     }
 
     pub fn is_imported(&self, resource: &Resource) -> bool {
-        let targets = || self.blocks("import").filter_map(|block| self.named_resource(block.argument("to")?)).collect();
-        self.references.imported.get_or_init(targets).contains(resource.address())
-    }
-
-    /// Where a `moved` block says that `address` went.
-    pub fn moved_to(&self, address: &str) -> Option<String> {
-        let is_from = |block: &Item<'a>| {
-            block.argument("from").and_then(|from| self.named_resource(from)).is_some_and(|from| from == address)
+        let targets = || {
+            let targets = self.blocks("import").filter_map(|block| endpoint(block, "to"));
+            targets.filter(|target| target.module.is_root()).filter_map(|target| target.resource).collect()
         };
-        self.named_resource(self.blocks("moved").find(is_from)?.argument("to")?)
+        self.known.imported.get_or_init(targets).contains(resource.address())
     }
+}
+
+impl ConfigFile {
+    /// The `from` and `to` of each `moved` block.
+    pub fn moves(&self) -> impl Iterator<Item = (Endpoint, Endpoint)> {
+        self.document.blocks("moved").filter_map(|block| endpoint(block, "from").zip(endpoint(block, "to")))
+    }
+}
+
+fn endpoint(block: Item, name: &str) -> Option<Endpoint> {
+    let argument = block.argument(name)?;
+    if argument.document.is_json() {
+        return Endpoint::parse(&serde_json::from_slice::<String>(argument.body_bytes()).ok()?);
+    }
+    Endpoint::parse(&argument.document.text.str(argument.body()))
 }

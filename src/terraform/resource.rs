@@ -1,7 +1,8 @@
 //! A resource: its block, and the blocks in override files that amend it.
 
 use super::file::{ConfigFile, Declaration, IgnoreList};
-use crate::syntax::Item;
+use crate::address::ResourceAddress;
+use crate::syntax::{AttrPath, Item};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Part<'a> {
@@ -36,16 +37,12 @@ pub struct Resource<'a> {
 }
 
 impl<'a> Resource<'a> {
-    pub fn address(&self) -> &'a str {
+    pub fn address(&self) -> &'a ResourceAddress {
         &self.first.declaration.address
     }
 
     pub fn resource_type(&self) -> &'a str {
-        self.first.declaration.resource_type()
-    }
-
-    pub fn name(&self) -> &'a str {
-        self.first.declaration.name()
+        self.address().resource_type()
     }
 
     pub fn is_declared(&self) -> bool {
@@ -63,6 +60,10 @@ impl<'a> Resource<'a> {
 
     pub fn ignored(&self) -> &'a IgnoreList {
         self.holder().list()
+    }
+
+    pub fn ignores(&self, path: &AttrPath) -> bool {
+        self.holder().declaration.covers(path)
     }
 
     /// The argument as the last part to set it has it.

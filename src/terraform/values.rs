@@ -1,63 +1,32 @@
 //! What can be told about a value without evaluating it: following locals, and reading maps
 //! through `merge`.
 
-use std::collections::BTreeSet;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use hcl_edit::expr::{Expression, FuncCall, Traversal, TraversalOperator};
 use hcl_edit::visit::{self, Visit};
-use indexmap::IndexMap;
 
-use super::lookup::{Found, What};
+use super::found::{Found, MapView, What};
+use super::mention::{Mention, Mentions};
 use super::module::Module;
-use super::truth::Truth;
 use crate::syntax::{Item, expression};
 
 /// How many locals one question may follow. It ends cycles, and locals that each use the next twice.
 const FUEL: usize = 200;
-
-/// The parts of a map that can be seen, and those that cannot.
-#[derive(Default)]
-pub struct MapView {
-    pub entries: IndexMap<String, Arc<Expression>>,
-    pub opaque: Vec<Arc<Expression>>,
-}
-
-/// The functions and the objects that a value is made from.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Mention {
-    Function(String),
-    /// `TYPE.NAME`, `data.TYPE.NAME` or `var.NAME`.
-    Reference(String),
-}
-
-#[derive(Debug, Default)]
-pub struct Mentions {
-    pub certain: BTreeSet<Mention>,
-    /// In a local of which the value may use only some other part.
-    pub possible: BTreeSet<Mention>,
-    pub is_incomplete: bool,
-}
-
-impl Mentions {
-    pub fn any(&self, wanted: impl Fn(&Mention) -> bool) -> Truth {
-        match (self.certain.iter().any(&wanted), self.possible.iter().any(&wanted) || self.is_incomplete) {
-            (true, _) => Truth::True,
-            (_, true) => Truth::Undecided,
-            _ => Truth::False,
-        }
-    }
-}
 
 impl Module<'_> {
     pub(super) fn resolve(&self, value: Arc<Expression>) -> Arc<Expression> {
         Follower { module: self, fuel: FUEL }.resolve(value)
     }
 
-    pub fn map(&self, value: Arc<Expression>) -> MapView {
-        let mut view = MapView::default();
-        Follower { module: self, fuel: FUEL }.read_map(value, &mut view);
-        view
+    pub fn map(&self, value: &Arc<Expression>) -> Rc<MapView> {
+        let read = || {
+            let mut view = MapView::default();
+            Follower { module: self, fuel: FUEL }.read_map(Arc::clone(value), &mut view);
+            (Arc::clone(value), Rc::new(view))
+        };
+        Rc::clone(&self.known.maps.borrow_mut().entry(Arc::as_ptr(value)).or_insert_with(read).1)
     }
 
     pub fn mentions(&self, found: &Found) -> Mentions {
@@ -70,7 +39,7 @@ impl Module<'_> {
         match &found.what {
             What::Block(item) | What::Argument(item) => collector.visit_item(*item),
             What::Value(value) => collector.visit_expr(value),
-            What::Opaque => collector.found.is_incomplete = true,
+            What::Opaque => collector.found.is_opaque = true,
         }
         collector.found
     }
@@ -111,9 +80,9 @@ impl Follower<'_, '_> {
         for operator in rest {
             let mut view = MapView::default();
             self.read_map(value.clone(), &mut view);
-            match selected(operator).and_then(|key| view.entries.swap_remove(&key)).filter(|_| view.opaque.is_empty()) {
-                Some(inner) => value = inner,
-                None => return Some((value, false)),
+            match selected(operator).and_then(|key| view.entries.swap_remove(&key)) {
+                Some(inner) if view.opaque.is_empty() => value = inner,
+                _ => return Some((value, false)),
             }
         }
         Some((value, true))
@@ -159,7 +128,7 @@ impl Collector<'_, '_> {
         }
         match item.expression() {
             Ok(value) => self.visit_expr(&value),
-            Err(_) => self.found.is_incomplete = true,
+            Err(_) => self.found.is_unreadable = true,
         }
     }
 }
@@ -183,15 +152,11 @@ impl Visit for Collector<'_, '_> {
                     self.visit_expr(&target);
                     self.is_certain = was_certain;
                 }
-                None => self.found.is_incomplete = true,
+                None => self.found.is_unreadable = true,
             },
             Some(root) => {
-                let names = traversal
-                    .operators
-                    .iter()
-                    .map_while(|operator| selected(operator))
-                    .take(if root == "data" { 2 } else { 1 });
-                self.note(Mention::Reference(names.fold(root.to_owned(), |address, name| format!("{address}.{name}"))));
+                let steps = traversal.operators.iter().map_while(|operator| selected(operator)).take(2);
+                self.note(Mention::of_reference(&Vec::from_iter([root.to_owned()].into_iter().chain(steps))));
             }
             // What an index is made from picks the value, but is no part of it.
             None => {
@@ -200,18 +165,5 @@ impl Visit for Collector<'_, '_> {
                 self.is_picking = was_picking;
             }
         }
-    }
-}
-
-impl Mention {
-    pub fn reference(&self) -> Option<&str> {
-        match self {
-            Self::Reference(address) => Some(address),
-            Self::Function(_) => None,
-        }
-    }
-
-    pub fn is_call_to(&self, function: &str) -> bool {
-        matches!(self, Self::Function(name) if name == function)
     }
 }

@@ -6,10 +6,14 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use memchr::memmem;
 use path_clean::PathClean;
 use url::form_urlencoded;
+use walkdir::WalkDir;
 
 use super::source::Remote;
 use crate::digest::digest;
+use crate::disk::Disk;
 use crate::terraform::FileName;
+
+const MANIFEST: &str = ".terragrunt-module-manifest";
 
 /// The root of the download.
 pub(super) fn find(unit_directory: &Path, remote: &Remote) -> Option<PathBuf> {
@@ -21,24 +25,35 @@ pub(super) fn find(unit_directory: &Path, remote: &Remote) -> Option<PathBuf> {
     let (names, version) = (canonical_roots(remote).map(|root| digest(&root)), digest(&canonical_query(remote)));
     let mut candidates = copies.iter().flat_map(|copy| names.iter().map(|name| copy.join(name)));
     let root = candidates.find(|root| {
-        fs::read_to_string(root.join(".terragrunt-source-version")).is_ok_and(|held| held.trim() == version)
+        let held = Disk::default().read(&root.join(".terragrunt-source-version"));
+        held.is_ok_and(|held| held.trim_ascii() == version.as_bytes())
     })?;
-    (!has_leftovers(&root.join(&remote.subdirectory), unit_directory)).then_some(root)
+    if has_leftovers(&root.join(&remote.subdirectory).clean(), unit_directory) { None } else { Some(root) }
 }
 
 /// Whether the cache still holds a copy of a file that the unit no longer has. It would pass for the
 /// module's own, and may have taken the place of one that is.
 fn has_leftovers(module: &Path, unit_directory: &Path) -> bool {
-    // The copies' paths stand in it as plain text, between bytes of Go's binary encoding.
-    let copied = fs::read(module.join(".terragrunt-module-manifest")).unwrap_or_default();
-    let folder = module.clean().file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let was_copied = |name: &str| memmem::find(&copied, format!("{folder}{MAIN_SEPARATOR}{name}").as_bytes()).is_some();
-    let mut names = fs::read_dir(module)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(|entry| FileName::parse(entry.file_name().to_str()?));
-    names.any(|name| was_copied(&name.full) && !unit_directory.join(&name.full).exists())
+    let folders = WalkDir::new(module).into_iter().filter_entry(|entry| {
+        entry.file_type().is_dir() && (entry.depth() == 0 || entry.path().join(MANIFEST).is_file())
+    });
+    folders.flatten().any(|folder| {
+        let own = unit_directory.join(folder.path().strip_prefix(module).unwrap_or(Path::new("")));
+        copied_files(folder.path()).iter().any(|name| !own.join(name).exists())
+    })
+}
+
+/// The configuration files in a folder of the cache that came from the unit.
+pub fn copied_files(folder: &Path) -> Vec<String> {
+    // Their paths stand in it as plain text, and Go's binary encoding puts a zero after each.
+    let Ok(manifest) = Disk::default().read(&folder.join(MANIFEST)) else { return Vec::new() };
+    let own_name = folder.clean().file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let start = format!("{own_name}{MAIN_SEPARATOR}");
+    let names = manifest.split(|&byte| byte == 0).filter_map(|record| {
+        let name = str::from_utf8(&record[memmem::rfind(record, start.as_bytes())? + start.len()..]).ok()?;
+        FileName::parse(name).filter(|name| folder.join(&name.full).is_file())
+    });
+    names.map(|name| name.full).collect()
 }
 
 /// Terragrunt expands shorthand before it hashes an address.
@@ -77,6 +92,8 @@ mod tests {
         };
         assert_eq!((found("ref=v1&depth=1"), found("ref=v2&depth=1")), (Some(root.clone()), None));
 
+        fs::write(root.join("app/.terragrunt-module-manifest"), "\u{1}/elsewhere/app/extra.tfvars\0").unwrap();
+        assert_eq!(found("ref=v1&depth=1"), Some(root.clone()));
         fs::write(root.join("app/.terragrunt-module-manifest"), "\u{1}/elsewhere/app/extra.tf\0").unwrap();
         assert_eq!(found("ref=v1&depth=1"), None);
         fs::write(unit.path().join("extra.tf"), "").unwrap();

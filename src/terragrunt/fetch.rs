@@ -1,5 +1,5 @@
 //! Downloads a module through `terraform get`, so that the user's credentials and every kind of
-//! source work. This is the only place that starts a process.
+//! source work.
 
 use std::fs::{self, File};
 use std::io;
@@ -11,8 +11,9 @@ use tempfile::TempDir;
 use thiserror::Error;
 use wait_timeout::ChildExt;
 
-use super::source::{Remote, redact};
+use super::source::Remote;
 use crate::paths::slashed;
+use crate::secrets::redact;
 use crate::syntax::expression::quote;
 
 #[derive(Debug, Error)]
@@ -30,7 +31,7 @@ pub(super) enum FetchError {
 /// Deleted when dropped.
 #[derive(Debug)]
 pub(super) struct Download {
-    _folder: TempDir,
+    pub _folder: TempDir,
     pub root: PathBuf,
 }
 
@@ -56,10 +57,10 @@ pub(super) fn fetch(remote: &Remote, timeout: Duration) -> Result<Download, Fetc
 }
 
 fn module_call(remote: &Remote) -> String {
-    let subdirectory = Some(slashed(&remote.subdirectory))
-        .filter(|path| path != ".")
-        .map(|path| format!("//{path}"))
-        .unwrap_or_default();
+    let subdirectory = match slashed(&remote.subdirectory) {
+        path if path == "." => String::new(),
+        path => format!("//{path}"),
+    };
     let (source, version) = match remote.registry_address() {
         Some(address) => (format!("{address}{subdirectory}"), remote.revision()),
         None => (format!("{}{subdirectory}?{}", remote.root, remote.query), None),

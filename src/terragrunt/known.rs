@@ -12,9 +12,12 @@ static TABLE: LazyLock<Option<Document>> =
 
 /// The module's resources, as HCL.
 pub(super) fn outline(remote: &Remote) -> Option<String> {
-    let revision =
-        remote.revision().filter(|revision| !revision.contains(['-', '+']) && remote.subdirectory == Path::new("."))?;
-    let version = VersionRange::exactly(Version::parse(&revision).filter(|_| revision.matches('.').count() == 2)?);
+    let revision = remote.revision()?;
+    let is_release = !revision.contains(['-', '+']) && revision.matches('.').count() == 2;
+    if !is_release || remote.subdirectory != Path::new(".") {
+        return None;
+    }
+    let version = VersionRange::exactly(Version::parse(&revision)?);
     let field = |block: Item, name| block.argument(name)?.string();
     let describes = |block: &Item| {
         let is_module = match remote.registry_address() {

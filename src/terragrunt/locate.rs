@@ -5,15 +5,14 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use miette::Diagnostic;
 use path_clean::PathClean;
-use thiserror::Error;
 
 use super::fetch::{Download, fetch};
-use super::source::{Remote, redact, repository};
-use super::{cache, known};
+use super::source::{Remote, repository};
+use super::{cache, checkout, known};
 use crate::memo::Memo;
 use crate::progress::Progress;
+use crate::secrets::redact;
 
 #[derive(Debug, Clone)]
 pub struct SourceMap {
@@ -32,31 +31,21 @@ impl FromStr for SourceMap {
 
 #[derive(Debug)]
 pub enum Code {
-    /// `is_shared` if other units may read the same folder.
-    OnDisk {
-        root: PathBuf,
-        module: PathBuf,
-        is_shared: bool,
-    },
+    OnDisk { root: PathBuf, module: PathBuf, is_cache: bool },
     Outline(String),
 }
 
-#[derive(Debug, Error, Diagnostic)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum NoCode {
-    #[error("the module's code is not on disk")]
-    #[diagnostic(help("Pass --fetch, run `terragrunt init` first, or point --source-map at a checkout."))]
     Absent,
-
-    #[error("the module's source is not pinned to a version or a commit, so no cache can be trusted")]
-    #[diagnostic(help("Pin it, pass --fetch, or point --source-map at a checkout."))]
+    /// The source names a branch, so no cache can be trusted.
     Unpinned,
-
-    #[error("the code that was found has no folder {}", .0.display())]
-    #[diagnostic(help("Check the part of the source after `//`, and any --source-map."))]
+    /// The code that was found lacks the module's folder.
     NoFolder(PathBuf),
-
-    #[error("{0}")]
-    #[diagnostic(help("Check that `terragrunt init` works for the unit."))]
+    /// The module's folder holds no configuration.
+    Empty,
+    /// The checkout of a source map does not have this ref.
+    NoRef(String),
     Fetch(String),
 }
 
@@ -65,39 +54,56 @@ pub struct Locator<'a> {
     /// With `--fetch`, how long one download may take.
     fetch_timeout: Option<Duration>,
     progress: &'a Progress,
-    downloads: Memo<(String, String), Result<Arc<Download>, String>>,
+    downloads: Memo<(String, String), Result<Arc<Download>, NoCode>>,
+    exports: Memo<(PathBuf, String), Option<Arc<Download>>>,
 }
 
 impl<'a> Locator<'a> {
     pub fn new(source_maps: &'a [SourceMap], fetch_timeout: Option<Duration>, progress: &'a Progress) -> Self {
-        Self { source_maps, fetch_timeout, progress, downloads: Memo::default() }
+        Self { source_maps, fetch_timeout, progress, downloads: Memo::default(), exports: Memo::default() }
     }
 
+    /// A folder that it names lasts as long as the locator.
     pub fn locate(&self, remote: &Remote, unit_directory: &Path) -> Result<Code, NoCode> {
-        let on_disk = |root: PathBuf, is_shared| match root.join(&remote.subdirectory).clean() {
-            module if module.is_dir() => Ok(Code::OnDisk { root, module, is_shared }),
+        let on_disk = |root: PathBuf, is_cache| match root.join(&remote.subdirectory).clean() {
+            module if module.is_dir() => Ok(Code::OnDisk { root, module, is_cache }),
             _ => Err(NoCode::NoFolder(remote.subdirectory.clone())),
         };
         if let Some(map) = self.source_maps.iter().find(|map| map.repository == remote.repository()) {
-            return on_disk(map.directory.clone(), true);
+            return on_disk(self.mapped(map, remote)?, false);
         }
-        if let Some(root) = remote.is_pinned().then(|| cache::find(unit_directory, remote)).flatten() {
-            return on_disk(root, false);
+        if remote.is_pinned()
+            && let Some(root) = cache::find(unit_directory, remote)
+        {
+            return on_disk(root, true);
         }
         let failure = match self.fetch_timeout.map(|timeout| self.download(remote, timeout)) {
-            Some(Ok(download)) => return on_disk(download.root.clone(), true),
-            Some(Err(cause)) => NoCode::Fetch(cause),
+            Some(Ok(download)) => return on_disk(download.root.clone(), false),
+            Some(Err(failure)) => failure,
             None if remote.is_pinned() => NoCode::Absent,
             None => NoCode::Unpinned,
         };
         known::outline(remote).map(Code::Outline).ok_or(failure)
     }
 
+    fn mapped(&self, map: &SourceMap, remote: &Remote) -> Result<PathBuf, NoCode> {
+        // For a source without `//`, Terragrunt adds the repository's name to the folder.
+        let named = map.directory.join(map.repository.rsplit('/').next().unwrap_or_default());
+        let folder = if !remote.has_separator && named.is_dir() { named } else { map.directory.clone() };
+        let Some(revision) = remote.revision() else { return Ok(folder) };
+        let Some(work_tree) = [&folder, &map.directory].into_iter().find(|each| each.join(".git").exists()) else {
+            return Ok(folder);
+        };
+        let export = || checkout::export(work_tree, &revision).map(Arc::new);
+        let export = self.exports.get((work_tree.clone(), revision.clone()), export).ok_or(NoCode::NoRef(revision))?;
+        Ok(export.root.join(folder.strip_prefix(work_tree).unwrap_or(Path::new(""))))
+    }
+
     /// One download serves every module of a repository.
-    fn download(&self, remote: &Remote, timeout: Duration) -> Result<Arc<Download>, String> {
+    fn download(&self, remote: &Remote, timeout: Duration) -> Result<Arc<Download>, NoCode> {
         self.downloads.get((remote.root.clone(), remote.query.clone()), || {
             self.progress.say(&format!("Fetching {} {}", redact(&remote.root), remote.revision().unwrap_or_default()));
-            fetch(remote, timeout).map(Arc::new).map_err(|error| error.to_string())
+            fetch(remote, timeout).map(Arc::new).map_err(|error| NoCode::Fetch(error.to_string()))
         })
     }
 }

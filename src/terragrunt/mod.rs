@@ -1,17 +1,27 @@
-//! Terragrunt units: what their configuration says, worked out without running anything, and where
-//! their module's code is.
+//! Terragrunt units: what their configuration says, worked out without running anything, where their
+//! module's code is, and the folder that Terragrunt assembles from both.
+
+mod eval;
+mod source;
 
 mod cache;
-mod eval;
 mod fetch;
 mod known;
-mod locate;
-mod source;
-mod unit;
 
-pub use eval::{Environment, Generate, Stop, UNKNOWN_TEXT};
-pub use locate::{Code, Locator, SourceMap};
-pub use source::{Source, redact};
+mod checkout;
+mod locate;
+
+mod copy;
+mod generated;
+mod unit;
+mod working;
+
+pub use cache::copied_files;
+pub use eval::{Environment, Stop};
+pub use generated::{Authorship, Contents, GeneratedFile};
+pub use locate::{Code, Locator, NoCode, SourceMap};
+pub use source::Source;
 pub use unit::Unit;
+pub use working::{Copied, Layer, WorkingDirectory};
 
 pub const UNIT_FILE: &str = "terragrunt.hcl";

@@ -1,13 +1,12 @@
 //! A module's address, taken apart: `ROOT//SUBDIRECTORY?QUERY`.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use path_clean::PathClean;
-use regex_lite::{Captures, Regex};
 use url::form_urlencoded;
 
-use crate::paths::relative;
+use crate::paths::{relative, slashed};
+use crate::secrets::redact;
 use crate::version::Version;
 
 #[derive(Debug, Clone)]
@@ -26,6 +25,8 @@ pub struct Remote {
     pub(super) root: String,
     pub subdirectory: PathBuf,
     pub(super) query: String,
+    /// Whether a `//` sets the subdirectory apart.
+    pub(super) has_separator: bool,
 }
 
 impl Source {
@@ -50,7 +51,8 @@ impl Source {
         let subdirectory = Path::new(subdirectory).clean();
         Self::Remote(Remote {
             written: written.to_owned(),
-            root: root.to_owned(),
+            root: absolute_repository(root, unit_directory).unwrap_or_else(|| root.to_owned()),
+            has_separator: root.len() < address.len(),
             subdirectory,
             query: query.to_owned(),
         })
@@ -63,6 +65,13 @@ impl Source {
             Self::Remote(remote) => redact(&remote.written),
         }
     }
+}
+
+/// `git::../modules` is a repository on this machine, which Terragrunt looks for from the unit.
+fn absolute_repository(root: &str, unit_directory: &Path) -> Option<String> {
+    let (getter, path) = root.split_once("::")?;
+    let is_path = path.starts_with(['.', '/']);
+    is_path.then(|| format!("{getter}::file://{}", slashed(&unit_directory.join(path).clean())))
 }
 
 fn local_path(root: &str) -> Option<&str> {
@@ -119,26 +128,6 @@ pub(super) fn repository(root: &str) -> String {
     address[start..].trim_end_matches('/').trim_end_matches(".git").to_owned()
 }
 
-/// Any text, with the users, passwords and secret parameters of its addresses taken out.
-pub fn redact(text: &str) -> String {
-    static PATTERNS: LazyLock<Option<[Regex; 2]>> = LazyLock::new(|| {
-        Some([
-            Regex::new(r#"://([^\s/":]+:[^\s"?]+|[^\s/"]+)@"#).ok()?,
-            Regex::new(r#"([?&])([\w.-]+)=[^&\s"']*"#).ok()?,
-        ])
-    });
-    if !text.contains(['@', '?']) {
-        return text.to_owned();
-    }
-    let Some([user, parameter]) = &*PATTERNS else { return String::new() };
-    let text = user.replace_all(text, |found: &Captures| if &found[1] == "git" { "://git@" } else { "://" });
-    let hide = |found: &Captures| match &found[2] {
-        "ref" | "version" | "depth" | "archive" | "checksum" => found[0].to_owned(),
-        name => format!("{}{name}=redacted", &found[1]),
-    };
-    parameter.replace_all(&text, hide).into_owned()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -167,19 +156,14 @@ mod tests {
     }
 
     #[test]
+    fn a_relative_repository_is_found_from_the_unit() {
+        assert_eq!(remote("git::../modules//app?ref=v1").root, "git::file:///modules");
+    }
+
+    #[test]
     fn only_versions_and_commits_are_pinned() {
         let is_pinned = |revision| remote(&format!("git::https://h/r?ref={revision}")).is_pinned();
         assert!(["v1", "1.2.3-rc.1", "0a0278d907aa", "vpc/v1.2.0"].into_iter().all(is_pinned));
         assert!(!["main", "release/1.2", "123-fix-tags", "v1.x", ""].into_iter().any(is_pinned));
-    }
-
-    #[test]
-    fn credentials_are_taken_out() {
-        assert_eq!(
-            redact("git::https://me:p@s/s@h/r.git//m?ref=v1&sshkey=abc"),
-            "git::https://h/r.git//m?ref=v1&sshkey=redacted"
-        );
-        assert_eq!(redact("cannot get 'https://token@h/r': 403"), "cannot get 'https://h/r': 403");
-        assert_eq!(redact("git::ssh://git@h/r?ref=a@1.0.0"), "git::ssh://git@h/r?ref=a@1.0.0");
     }
 }

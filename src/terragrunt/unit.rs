@@ -1,67 +1,80 @@
-//! One `terragrunt.hcl`, and the questions that tfsteady has for it.
+//! One `terragrunt.hcl`, and what it says about the folder that Terraform runs in.
 
-use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::UNIT_FILE;
-use super::eval::{Environment, Eval, Evaluator, FrameId, Generate, Stop};
+use super::copy::CopyRules;
+use super::eval::{Environment, Eval, Evaluator, FrameId, Stop};
+use super::generated::GeneratedFile;
 use super::source::Source;
-use crate::disk::visible_files;
-use crate::problem::Problem;
 use crate::syntax::{Document, Item, Span};
+use crate::terraform::skip::{self, Skip, Skips};
 
-pub struct Unit<'a> {
+#[derive(Debug)]
+pub struct Unit {
     pub path: PathBuf,
     pub document: Arc<Document>,
-    evaluator: RefCell<Evaluator<'a>>,
+    pub skips: Vec<Skip>,
+    /// `terraform.source`, exactly as Terragrunt renders it.
+    pub written_source: Eval<Option<String>>,
+    /// In the order that Terragrunt writes them.
+    pub generated: Eval<Vec<GeneratedFile>>,
+    pub copy_rules: Eval<CopyRules>,
+    pub includes: Eval<Vec<PathBuf>>,
+    /// The files whose `generate` blocks it takes, by an include or by reading them.
+    pub lenders: Vec<PathBuf>,
+    /// Every other Terragrunt file that was opened.
+    pub opened: Vec<PathBuf>,
+    /// The variables to which `inputs` gives a fixed value.
+    pub literal_inputs: BTreeSet<String>,
 }
 
-impl<'a> Unit<'a> {
-    pub fn load(environment: &'a Environment<'a>, path: &Path) -> Result<Self, Problem> {
-        Ok(Self::new(environment, path, environment.disk().document(path)?))
+impl Unit {
+    pub fn new(environment: &Environment, path: &Path, document: Document) -> Self {
+        let (document, directory) = (Arc::new(document), path.parent().unwrap_or(path));
+        let mut evaluator = Evaluator::new(environment, path, Arc::clone(&document));
+        let written_source = evaluator.source(FrameId::UNIT);
+        let mut includes = evaluator.included_files(FrameId::UNIT);
+        includes.iter_mut().for_each(|files| files.retain(|file| file != path));
+        let generated = evaluator.generates(FrameId::UNIT);
+        let included = evaluator.copy_list("include_in_copy");
+        let excluded = evaluator.copy_list("exclude_from_copy");
+        Self {
+            path: path.to_owned(),
+            skips: Skips::find(&document).into_all(),
+            document,
+            written_source,
+            generated: generated.map(|all| all.into_iter().map(|block| GeneratedFile::new(block, directory)).collect()),
+            copy_rules: included.and_then(|included| CopyRules::new(&included, &excluded?)),
+            includes,
+            lenders: evaluator.opened_files().filter(|(_, lends)| *lends).map(|(file, _)| file.to_owned()).collect(),
+            literal_inputs: evaluator.known_inputs(),
+            opened: evaluator.opened_files().map(|(file, _)| file.to_owned()).collect(),
+        }
     }
 
-    pub fn new(environment: &'a Environment<'a>, path: &Path, document: Document) -> Self {
-        let document = Arc::new(document);
-        let evaluator = RefCell::new(Evaluator::new(environment, path, Arc::clone(&document)));
-        Self { path: path.to_owned(), document, evaluator }
+    /// For a unit beside a `terragrunt.autoinclude.hcl`, which may change anything.
+    pub fn with_autoinclude(self) -> Self {
+        let stop = Stop::Unknown("it is merged with a terragrunt.autoinclude.hcl".to_owned());
+        Self { written_source: Err(stop), ..self }
     }
 
     pub fn directory(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
     }
 
-    /// `terraform.source`, exactly as Terragrunt renders it.
-    pub fn written_source(&self) -> Eval<Option<String>> {
-        if self.directory().join("terragrunt.autoinclude.hcl").exists() {
-            return Err(Stop::Unknown("it is merged with a terragrunt.autoinclude.hcl".to_owned()));
-        }
-        self.evaluator.borrow_mut().source(FrameId::UNIT)
-    }
-
     pub fn source(&self) -> Eval<Option<Source>> {
-        Ok(self.written_source()?.filter(|text| !text.is_empty()).map(|text| Source::parse(&text, self.directory())))
+        let written = self.written_source.clone()?;
+        Ok(written.filter(|text| !text.is_empty()).map(|text| Source::parse(&text, self.directory())))
     }
 
-    pub fn generates(&self) -> Eval<Vec<Generate>> {
-        self.evaluator.borrow_mut().generates(FrameId::UNIT)
+    pub fn generated_files(&self) -> &[GeneratedFile] {
+        self.generated.as_deref().unwrap_or_default()
     }
 
-    pub fn included_files(&self) -> Vec<PathBuf> {
-        let mut files = self.evaluator.borrow_mut().included_files(FrameId::UNIT);
-        files.retain(|file| *file != self.path);
-        files
-    }
-
-    /// Whether a unit in a folder below includes this file, be that unit part of the run or not.
-    pub fn is_included_below(&self, environment: &Environment) -> bool {
-        let mut below = visible_files(self.directory()).filter(|path| path.ends_with(UNIT_FILE));
-        below.any(|path| Unit::load(environment, &path).is_ok_and(|other| other.included_files().contains(&self.path)))
-    }
-
-    pub fn has_literal_input(&self, name: &str) -> bool {
-        self.evaluator.borrow_mut().has_known_input(name)
+    pub fn is_exempt(&self) -> bool {
+        self.skips.iter().any(|skip| skip.names(skip::ALL))
     }
 
     /// Where a finding about the unit's module is shown. Never the line of `source` itself, which
@@ -94,7 +107,10 @@ mod tests {
 
         let (disk, variables) = (Disk::default(), HashMap::from([("GIVEN".to_owned(), "given".to_owned())]));
         let environment = Environment::new(&disk, &variables);
-        Unit::load(&environment, &path).unwrap().written_source().map(Option::unwrap).map_err(|stop| stop.to_string())
+        Unit::new(&environment, &path, disk.document(&path).unwrap())
+            .written_source
+            .map(Option::unwrap)
+            .map_err(|stop| stop.to_string())
     }
 
     #[test]

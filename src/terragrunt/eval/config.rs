@@ -1,6 +1,6 @@
 //! The parts of a Terragrunt file: `locals`, `include`, `terraform.source` and `inputs`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use hcl_edit::expr::Expression;
@@ -105,9 +105,25 @@ impl Evaluator<'_> {
         })
     }
 
-    pub fn included_files(&mut self, frame: FrameId) -> Vec<PathBuf> {
-        let includes = self.includes(frame).unwrap_or_default();
-        includes.iter().map(|include| self.frame(include.frame).path.clone()).collect()
+    pub fn included_files(&mut self, frame: FrameId) -> Eval<Vec<PathBuf>> {
+        Ok(self.includes(frame)?.iter().map(|include| self.frame(include.frame).path.clone()).collect())
+    }
+
+    /// A list of the `terraform` block, such as `exclude_from_copy`.
+    pub fn copy_list(&mut self, name: &str) -> Eval<Vec<String>> {
+        let mut list = None;
+        let includes = self.includes(FrameId::UNIT).unwrap_or_default();
+        let merged = includes.iter().rev().filter(|include| include.is_merged);
+        for (layer, is_deep) in [(FrameId::UNIT, true)].into_iter().chain(merged.map(|each| (each.frame, each.is_deep)))
+        {
+            let document = self.searched(layer)?;
+            let Some(block) = document.blocks("terraform").next() else { continue };
+            let own = self.optional(layer, block, name)?.unwrap_or(Value::List(Vec::new()));
+            let own = own.list()?.iter().map(Value::text).collect::<Eval<Vec<_>>>()?;
+            // A shallow merge starts from the included block, and takes none of these lists into it.
+            list = Some(if is_deep { [list.unwrap_or_default(), own].concat() } else { own });
+        }
+        Ok(list.unwrap_or_default())
     }
 
     pub fn source(&mut self, frame: FrameId) -> Eval<Option<String>> {
@@ -127,29 +143,36 @@ impl Evaluator<'_> {
         self.optional(frame, block, "source")?.map(|value| value.text()).transpose()
     }
 
-    /// Whether `inputs` gives the variable a value that is known.
-    pub fn has_known_input(&mut self, name: &str) -> bool {
-        let layers = self.layers(FrameId::UNIT).unwrap_or_else(|_| vec![FrameId::UNIT]);
-        let input = layers.into_iter().find_map(|layer| {
-            let inputs = self.searched(layer).ok()?.argument("inputs")?.expression().ok()?;
-            self.only_member(layer, &inputs, name)
-        });
-        matches!(input, Some(Ok(Value::String(_) | Value::Bool(_) | Value::Number(_))))
+    /// The variables to which `inputs` gives a value that is known.
+    pub fn known_inputs(&mut self) -> BTreeSet<String> {
+        let mut inputs = BTreeMap::new();
+        for layer in self.layers(FrameId::UNIT).unwrap_or_else(|_| vec![FrameId::UNIT]).into_iter().rev() {
+            let document = self.document(layer);
+            if let Some(Ok(map)) = document.argument("inputs").map(Item::expression) {
+                self.read_members(layer, &map, &mut inputs);
+            }
+        }
+        inputs.retain(|_, value| matches!(value, Value::String(_) | Value::Bool(_) | Value::Number(_)));
+        inputs.into_keys().collect()
     }
 
-    /// One member of a map, whatever is wrong with, or unknown about, the others.
-    fn only_member(&mut self, frame: FrameId, map: &Expression, name: &str) -> Option<Eval> {
+    /// Each member of a map, whatever is wrong with, or unknown about, the others.
+    fn read_members(&mut self, frame: FrameId, map: &Expression, found: &mut BTreeMap<String, Value>) {
         match map {
             Expression::Object(members) => {
-                let (_, member) =
-                    members.iter().filter(|(key, _)| expression::key(key).is_some_and(|key| key == name)).last()?;
-                Some(self.evaluate(frame, member.expr()))
+                for (key, member) in members {
+                    let value = self.evaluate(frame, member.expr()).unwrap_or_else(Value::Stopped);
+                    found.extend(expression::key(key).map(|key| (key, value)));
+                }
             }
             Expression::FuncCall(call) if call.name.name.as_str() == "merge" => {
-                let maps: Vec<_> = call.args.iter().collect();
-                maps.into_iter().rev().find_map(|map| self.only_member(frame, map, name))
+                call.args.iter().for_each(|map| self.read_members(frame, map, found));
             }
-            other => self.evaluate(frame, other).and_then(|value| self.attribute(value, name)).ok().map(Ok),
+            other => {
+                if let Ok(Value::Object(members)) = self.evaluate(frame, other).and_then(|value| self.force(value)) {
+                    found.extend(members);
+                }
+            }
         }
     }
 
@@ -183,6 +206,10 @@ impl Evaluator<'_> {
             "locals" => Ok(Value::Locals(frame)),
             "inputs" => self.inputs(frame),
             "generate" => self.generate_map(frame),
+            "remote_state" => {
+                let generate = self.backend_file(frame)?.map_or(Value::Null, |(_, _, generate)| generate);
+                Ok(Value::Object([("generate".to_owned(), generate)].into()))
+            }
             "terraform" => match self.source(frame)? {
                 Some(source) => Ok(Value::Object([("source".to_owned(), Value::String(source))].into())),
                 None => unknown("it reads the `terraform` block of a file that has no source"),

@@ -1,6 +1,6 @@
-//! The files that a unit's `generate` blocks write, its own and those that it inherits.
+//! The files that a unit's `generate` blocks and its `remote_state` write, own and inherited.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -8,12 +8,9 @@ use hcl_edit::expr::Expression;
 use hcl_edit::template::Template;
 
 use super::state::{Evaluator, FrameId};
-use super::value::{Eval, Value};
+use super::value::{Eval, Stop, Value};
 use crate::syntax::{Document, Item, ItemId};
-
-/// Stands for each part of a generated file that cannot be worked out. It is a valid name, so the
-/// rest of the file can still be read.
-pub const UNKNOWN_TEXT: &str = "tfsteady_unknown";
+use crate::terraform::UNKNOWN_TEXT;
 
 #[derive(Debug, Clone)]
 pub struct Generate {
@@ -21,50 +18,100 @@ pub struct Generate {
     /// Both may hold [`UNKNOWN_TEXT`].
     pub path: String,
     pub contents: String,
-    /// `None` if that cannot be worked out.
+    /// Each is `None` if it cannot be worked out.
     pub is_disabled: Option<bool>,
-    pub keeps_existing_file: bool,
-    /// Where it is written: a block, or a `generate` argument that holds a map.
+    pub keeps_existing_file: Option<bool>,
+    pub if_disabled: Option<IfDisabled>,
+    /// Where it is written: a block, or an argument that holds a map.
     pub file: PathBuf,
     pub document: Arc<Document>,
     pub item: ItemId,
     pub is_inherited: bool,
 }
 
-const FIELDS: [&str; 4] = ["path", "contents", "disable", "if_exists"];
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum IfDisabled {
+    Skip,
+    Remove,
+    /// Only a file that Terragrunt has signed.
+    RemoveSigned,
+}
+
+const FIELDS: [&str; 5] = ["path", "contents", "disable", "if_exists", "if_disabled"];
+type Fields = [Value; FIELDS.len()];
+
+fn fields_of(members: &BTreeMap<String, Value>) -> Fields {
+    FIELDS.map(|field| members.get(field).cloned().unwrap_or(Value::Null))
+}
 
 impl Evaluator<'_> {
+    /// In the order that Terragrunt writes them.
     pub fn generates(&mut self, frame: FrameId) -> Eval<Vec<Generate>> {
-        let mut generates: Vec<Generate> = Vec::new();
-        let mut names = HashSet::new();
-        for layer in self.layers(frame)? {
-            let (file, document) = (self.frame(layer).path.clone(), self.searched(layer)?);
-            for item in document.items().filter(|item| item.is_named("generate")) {
-                for (name, [path, contents, disable, if_exists]) in self.entries(layer, item)? {
-                    self.spend(size_of::<Generate>() + name.len())?;
-                    if !names.insert(name.clone()) {
-                        continue;
-                    }
-                    let text = |value: Value| value.text().unwrap_or_else(|_| UNKNOWN_TEXT.to_owned());
-                    generates.push(Generate {
-                        name,
-                        path: text(path),
-                        contents: text(contents),
-                        is_disabled: if disable == Value::Null { Some(false) } else { disable.boolean().ok() },
-                        keeps_existing_file: text(if_exists) == "skip",
-                        file: file.clone(),
-                        document: Arc::clone(&document),
-                        item: item.id(),
-                        is_inherited: layer != frame,
-                    });
-                }
-            }
+        let mut generates = Vec::new();
+        for (layer, item, name, fields) in self.generate_entries(frame)? {
+            generates.push(self.generate(layer, item, name, fields, layer != frame));
+        }
+        if let Some((layer, item, Value::Object(members))) = self.backend_file(frame)? {
+            let mut fields = fields_of(&members);
+            // The file holds a backend, and nothing that bears on a resource.
+            fields[1] = "".into();
+            generates.push(self.generate(layer, item, "remote_state".to_owned(), fields, layer != frame));
         }
         Ok(generates)
     }
 
+    fn generate(&mut self, layer: FrameId, item: ItemId, name: String, fields: Fields, is_inherited: bool) -> Generate {
+        let [path, contents, disable, if_exists, if_disabled] = fields;
+        let text = |value: Value| value.text().unwrap_or_else(|_| UNKNOWN_TEXT.to_owned());
+        let word = |value: Value| if value == Value::Null { String::new() } else { text(value) };
+        let (if_exists, if_disabled) = (word(if_exists), word(if_disabled));
+        Generate {
+            name,
+            path: text(path),
+            contents: text(contents),
+            is_disabled: if disable == Value::Null { Some(false) } else { disable.boolean().ok() },
+            keeps_existing_file: if if_exists.contains(UNKNOWN_TEXT) { None } else { Some(if_exists == "skip") },
+            if_disabled: match if_disabled.as_str() {
+                "" | "skip" => Some(IfDisabled::Skip),
+                "remove" => Some(IfDisabled::Remove),
+                "remove_terragrunt" => Some(IfDisabled::RemoveSigned),
+                _ => None,
+            },
+            file: self.frame(layer).path.clone(),
+            document: self.document(layer),
+            item,
+            is_inherited,
+        }
+    }
+
+    /// A template includes a file that exists only where it is used. Its own blocks count all the same.
+    fn existing_layers(&mut self, frame: FrameId) -> Eval<Vec<FrameId>> {
+        match self.layers(frame) {
+            Err(Stop::Fault(_)) if frame == FrameId::UNIT => Ok(vec![frame]),
+            layers => layers,
+        }
+    }
+
+    /// Each name once, from the strongest layer that has it.
+    fn generate_entries(&mut self, frame: FrameId) -> Eval<Vec<(FrameId, ItemId, String, Fields)>> {
+        let (mut entries, mut names) = (Vec::new(), HashSet::new());
+        for layer in self.existing_layers(frame)? {
+            self.frame(layer).lends_generate = true;
+            let document = self.searched(layer)?;
+            for item in document.items().filter(|item| item.is_named("generate")) {
+                for (name, fields) in self.entries(layer, item)? {
+                    self.spend(size_of::<Generate>() + name.len())?;
+                    if names.insert(name.clone()) {
+                        entries.push((layer, item.id(), name, fields));
+                    }
+                }
+            }
+        }
+        Ok(entries)
+    }
+
     /// The name and the [`FIELDS`] of a block, or of each member of a map.
-    fn entries(&mut self, frame: FrameId, item: Item) -> Eval<Vec<(String, [Value; 4])>> {
+    fn entries(&mut self, frame: FrameId, item: Item) -> Eval<Vec<(String, Fields)>> {
         if item.is_block() {
             let fields = FIELDS.map(|field| {
                 item.argument(field).map_or(Value::Null, |argument| self.as_far_as_known(frame, argument))
@@ -72,11 +119,25 @@ impl Evaluator<'_> {
             return Ok(vec![(item.label(0).unwrap_or_default().into_owned(), fields)]);
         }
         let map = self.argument(frame, item)?;
-        let entry = |(name, entry): (&String, &Value)| {
-            let members = entry.object()?;
-            Ok((name.clone(), FIELDS.map(|field| members.get(field).cloned().unwrap_or(Value::Null))))
-        };
-        map.object()?.iter().map(entry).collect()
+        map.object()?.iter().map(|(name, entry)| Ok((name.clone(), fields_of(entry.object()?)))).collect()
+    }
+
+    /// `remote_state.generate` of the strongest layer that has a `remote_state`.
+    pub(super) fn backend_file(&mut self, frame: FrameId) -> Eval<Option<(FrameId, ItemId, Value)>> {
+        for layer in self.existing_layers(frame)? {
+            let document = self.searched(layer)?;
+            let Some(item) = document.items().find(|item| item.is_named("remote_state")) else { continue };
+            let generate = if item.is_block() {
+                self.optional(layer, item, "generate")?.unwrap_or(Value::Null)
+            } else {
+                match self.argument(layer, item).and_then(|state| self.attribute(state, "generate")) {
+                    Err(Stop::Fault(_)) => Value::Null,
+                    other => other?,
+                }
+            };
+            return Ok(Some((layer, item.id(), generate)));
+        }
+        Ok(None)
     }
 
     fn as_far_as_known(&mut self, frame: FrameId, argument: Item) -> Value {
@@ -94,12 +155,9 @@ impl Evaluator<'_> {
 
     /// `generate` as another file reads it, to hand on with `generate = local.common.generate`.
     pub(super) fn generate_map(&mut self, frame: FrameId) -> Eval {
-        let entry = |generate: Generate| {
-            let disable = generate.is_disabled.map_or_else(|| UNKNOWN_TEXT.into(), Value::Bool);
-            let if_exists = if generate.keeps_existing_file { "skip" } else { UNKNOWN_TEXT };
-            let fields = [Value::String(generate.path), Value::String(generate.contents), disable, if_exists.into()];
-            (generate.name, Value::Object(FIELDS.map(str::to_owned).into_iter().zip(fields).collect()))
+        let entry = |(_, _, name, fields): (FrameId, ItemId, String, Fields)| {
+            (name, Value::Object(FIELDS.map(str::to_owned).into_iter().zip(fields).collect()))
         };
-        Ok(Value::Object(self.generates(frame)?.into_iter().map(entry).collect()))
+        Ok(Value::Object(self.generate_entries(frame)?.into_iter().map(entry).collect()))
     }
 }

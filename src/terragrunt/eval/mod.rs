@@ -16,6 +16,6 @@ mod value;
 #[cfg(test)]
 mod budget_tests;
 
-pub use generate::{Generate, UNKNOWN_TEXT};
+pub use generate::{Generate, IfDisabled};
 pub use state::{Environment, Evaluator, FrameId};
 pub use value::{Eval, Stop};

@@ -23,10 +23,6 @@ impl<'a> Environment<'a> {
     pub fn new(disk: &'a Disk, variables: &'a HashMap<String, String>) -> Self {
         Self { disk, variables, shared_files: Memo::default() }
     }
-
-    pub fn disk(&self) -> &'a Disk {
-        self.disk
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,6 +39,8 @@ pub(super) struct Frame {
     /// What `get_terragrunt_dir()` gives: in an included file, the directory of the includer.
     pub config_directory: PathBuf,
     pub is_included: bool,
+    /// Whether its `generate` blocks were asked for.
+    pub lends_generate: bool,
     /// How many files lead here from the unit.
     chain: usize,
     pub local_names: Option<HashMap<String, ItemId>>,
@@ -73,6 +71,12 @@ impl<'a> Evaluator<'a> {
     pub fn new(environment: &'a Environment<'a>, path: &Path, document: Arc<Document>) -> Self {
         let unit = Frame::new(path, document, directory_of(path), false, 0);
         Self { environment, frames: vec![unit], bindings: Vec::new(), budget: limits::EVALUATION_BYTES, depth: 0 }
+    }
+
+    /// The other files that have been opened, each with whether its `generate` blocks were taken.
+    pub fn opened_files(&self) -> impl Iterator<Item = (&Path, bool)> {
+        let others = self.frames.iter().filter(|frame| frame.path != self.frames[0].path);
+        others.map(|frame| (frame.path.as_path(), frame.lends_generate))
     }
 
     pub(super) fn frame(&mut self, id: FrameId) -> &mut Frame {
@@ -154,6 +158,7 @@ impl Frame {
             document,
             config_directory,
             is_included,
+            lends_generate: false,
             chain,
             local_names: None,
             locals: HashMap::new(),

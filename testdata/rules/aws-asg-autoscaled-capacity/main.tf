@@ -32,3 +32,15 @@ resource "aws_autoscaling_group" "pinned" {
 resource "aws_autoscaling_policy" "pinned" {
   autoscaling_group_name = aws_autoscaling_group.pinned.name
 }
+
+# near miss: the group does not react to alarms
+resource "aws_autoscaling_group" "suspended" {
+  desired_capacity    = 2
+  min_size            = 1
+  max_size            = 4
+  suspended_processes = ["AlarmNotification"]
+}
+
+resource "aws_autoscaling_policy" "suspended" {
+  autoscaling_group_name = aws_autoscaling_group.suspended.name
+}

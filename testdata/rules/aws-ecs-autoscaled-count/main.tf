@@ -38,3 +38,20 @@ resource "aws_appautoscaling_target" "pinned" {
 resource "aws_ecs_service" "scaled_admin" {
   desired_count = 1
 }
+
+# near miss: scaling is suspended
+resource "aws_ecs_service" "suspended" {
+  desired_count = 2
+}
+
+resource "aws_appautoscaling_target" "suspended" {
+  resource_id        = "service/main/${aws_ecs_service.suspended.name}"
+  scalable_dimension = "ecs:service:DesiredCount"
+  min_capacity       = 1
+  max_capacity       = 4
+
+  suspended_state {
+    dynamic_scaling_in_suspended  = true
+    dynamic_scaling_out_suspended = true
+  }
+}

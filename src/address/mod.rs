@@ -1,0 +1,11 @@
+//! Addresses of resources and modules, and patterns that match them. Each is parsed once.
+
+mod full;
+mod module;
+mod pattern;
+mod resource;
+
+pub use full::{Address, Endpoint, without_keys};
+pub use module::ModulePath;
+pub use pattern::ResourcePattern;
+pub use resource::ResourceAddress;

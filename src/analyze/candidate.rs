@@ -1,0 +1,109 @@
+//! One resource, as a task is given it.
+
+use std::collections::HashSet;
+
+use super::facts::{
+    Action, Cause, Decision, Fault, FaultKind, Gap, GapCause, Ground, Observations, Proposal, Reason, Subject,
+};
+use super::question::Question;
+use super::view::View;
+use crate::plan::Instance;
+use crate::rules::{Hit, Rule, RuleSet};
+use crate::syntax::AttrPath;
+use crate::terraform::{Evidence, Module, Part, Resource};
+
+#[derive(Clone, Copy)]
+pub(super) struct Candidate<'c, 'a> {
+    pub view: &'c View<'c>,
+    pub module: &'c Module<'a>,
+    pub resource: &'c Resource<'a>,
+    pub rules: &'c RuleSet,
+    pub writes_comments: bool,
+    /// False if another folder, or the other tool's reading, counts this very block.
+    pub is_counted: bool,
+    /// Whether Terraform and OpenTofu do not both have it, with the same list.
+    pub differs_by_dialect: bool,
+}
+
+impl<'c, 'a> Candidate<'c, 'a> {
+    pub fn question(self) -> &'c Question<'c> {
+        self.view.focus.question
+    }
+
+    pub fn subject(self) -> Subject {
+        self.view.subject(self.resource)
+    }
+
+    pub fn instances(self) -> &'c [&'c Instance] {
+        self.view.placed.and_then(|placed| placed.instances.get(self.resource.address())).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn skips(self, id: &str) -> bool {
+        self.resource.skips(id) || self.view.skips().iter().any(|skip| skip.names(id))
+    }
+
+    pub fn propose(self, ground: Ground, paths: Vec<AttrPath>, cause: Cause, action: Action) -> Proposal {
+        Proposal { ground, subject: self.subject(), paths, cause, action }
+    }
+
+    pub fn ignore(self, reason: Option<Reason>) -> Action {
+        let holder = self.resource.holder();
+        Action::Ignore {
+            list: self.view.list(holder),
+            is_own: holder.file_index == self.resource.first.file_index,
+            reason,
+            differs_by_dialect: self.differs_by_dialect,
+        }
+    }
+
+    /// The same, unless the settings turn comments off.
+    pub fn ignore_for(self, reason: Reason) -> Action {
+        self.ignore(self.writes_comments.then_some(reason))
+    }
+
+    /// Whether the path may be written. If not, says so as far as anyone should hear. `rule` is absent for `add`.
+    pub fn vet(self, hit: &Hit, rule: Option<&Rule>, observations: &mut Observations) -> bool {
+        let resource_type = self.resource.resource_type();
+        let mistake = if rule.is_some_and(|rule| rule.is_built_in) { None } else { hit.mistake() };
+        if let Some(refusal) = mistake {
+            let kind = FaultKind::Refused {
+                rule: rule.map(|rule| rule.id.clone()),
+                path: hit.path.clone(),
+                resource_type: resource_type.to_owned(),
+                repair: self.module.repair(self.resource, refusal),
+                refusal: refusal.clone(),
+            };
+            observations.faults.push(Fault { place: Some(self.subject().place), kind });
+            return false;
+        }
+        let is_known_to_lack_it = rule.is_some() && matches!(hit.evidence, Evidence::Refused(_));
+        if !hit.is_usable() && !is_known_to_lack_it && !observations.skipped_types.contains(resource_type) {
+            observations.skipped_types.insert(resource_type.to_owned());
+        }
+        hit.is_usable()
+    }
+
+    /// Says that a rule which is on could not judge the resource.
+    pub fn report_unjudged(self, observations: &mut Observations) {
+        if self.is_counted {
+            let (subject, provider) = (self.subject(), self.module.provider(self.resource).source.name.to_string());
+            let source = Some(subject.address.to_string());
+            observations.gaps.push(Gap { file: subject.place.file, source, cause: GapCause::NoSchema { provider } });
+            observations.tally.resources_not_judged += 1;
+        }
+    }
+
+    /// What is to be decided if each list lost the positions that `dropped` gives for it, and that
+    /// would bring entries into force from a list that is shadowed now.
+    pub fn uncovering(self, dropped: impl Fn(Part<'a>) -> Vec<usize>) -> Option<Decision> {
+        let kept = |part: Part<'a>| {
+            let gone = HashSet::<usize>::from_iter(dropped(part));
+            let paths = part.list().paths().enumerate().filter(|(index, _)| !gone.contains(index));
+            let paths: Vec<_> = paths.map(|(_, path)| path).collect();
+            if paths.is_empty() { None } else { Some((part, paths)) }
+        };
+        let (part, paths) = self.resource.parts().rev().find_map(kept)?;
+        let paths: Vec<_> = paths.into_iter().filter(|path| !self.resource.ignores(path)).cloned().collect();
+        if paths.is_empty() { None } else { Some(Decision::Uncovers { paths, file: part.file.name.full.clone() }) }
+    }
+}

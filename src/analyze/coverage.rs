@@ -1,0 +1,229 @@
+//! Accounts for all that was not seen: units without code, calls that lead out of sight, and the like.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::PathBuf;
+
+use super::facts::{Cause, Gap, GapCause, Judgement, NoteKind, Observations};
+use super::focus::Focus;
+use super::question::Task;
+use crate::problem::{Problem, nearest};
+use crate::project::{Call, FolderId, LeftOut, Member, MissingCode, Relation, Site, Stray, Target, UnitNode};
+use crate::terragrunt::{Source, Stop};
+
+pub(super) fn account(focus: &Focus, observations: &mut Observations) {
+    let mut unchecked = BTreeSet::new();
+    for id in focus.graph.ids().filter(|&id| focus.is_judged(id) || focus.unit_reading(id).is_some()) {
+        focus.graph[id].calls.iter().for_each(|call| account_for_call(focus, id, call, &mut unchecked, observations));
+    }
+    observations.tally.local_modules_not_checked = unchecked.len();
+    if focus.placement.is_none() {
+        account_for_strays(focus, observations);
+        note_modules_left_alone(focus, observations);
+        for (path, why) in &focus.graph.left_out_paths {
+            observations.leave_alone(NoteKind::LeftOutPath(path.clone(), *why));
+        }
+    }
+    if matches!(focus.question.task, Task::Rules) {
+        note_unknown_types(focus, observations);
+    }
+}
+
+/// What can only be said once the folders have been judged.
+pub(super) fn conclude(focus: &Focus, judgements: &[Judgement], observations: &mut Observations) {
+    let graph = focus.graph;
+    let is_stale =
+        |judgement: &&Judgement| judgement.proposals.iter().any(|proposal| matches!(proposal.cause, Cause::Stale(_)));
+    let stale: HashSet<_> = judgements.iter().filter(is_stale).map(|judgement| judgement.folder).collect();
+    for node in focus.units.iter().map(|unit| &graph.units[unit.0]) {
+        observations.tally.units += 1;
+        if node.unit.is_exempt() {
+            observations.tally.skipped_by_comment += 1;
+            observations.tally.units_not_read += usize::from(node.missing_code.is_some());
+            continue;
+        }
+        account_for_layers(focus, node, observations);
+        let Some(missing) = &node.missing_code else { continue };
+        observations.tally.units_not_read += 1;
+        let is_said = node.folders.iter().any(|id| stale.contains(id)) || *missing == MissingCode::NotLookedFor;
+        match missing {
+            MissingCode::UnknownSource(Stop::Broken(problem)) | MissingCode::Broken(problem)
+                if is_users(focus, problem) =>
+            {
+                observations.fail(problem)
+            }
+            _ if is_said || overrides_suffice(focus, node) => {}
+            _ => observations.gaps.push(gap_of(node, GapCause::MissingCode(missing.clone()))),
+        }
+    }
+    // A unit outside the PATHs may be all that reads a file inside them.
+    let obscure =
+        graph.ids().filter(|&id| graph[id].is_obscure && focus.is_judged(id) && focus.unit_reading(id).is_none());
+    obscure.filter_map(|id| graph.unit_of(id)).for_each(|node| account_for_layers(focus, node, observations));
+
+    let is_all_seen = observations.faults.is_empty() && observations.gaps.is_empty();
+    if matches!(focus.question.task, Task::Add(_) | Task::Remove(_)) && observations.tally.matched == 0 && is_all_seen {
+        observations.note(None, NoteKind::NothingMatched);
+    }
+}
+
+fn gap_of(node: &UnitNode, cause: GapCause) -> Gap {
+    Gap { file: node.unit.path.clone(), source: node.source.as_ref().and(node.label.clone()), cause }
+}
+
+/// Whether the broken file is inside the PATHs, and so an error.
+fn is_users(focus: &Focus, problem: &Problem) -> bool {
+    let is_copy = |file: &PathBuf| file.iter().any(|part| part == ".terragrunt-cache");
+    problem.file.as_ref().is_some_and(|file| focus.question.scope.contains(file) && !is_copy(file))
+}
+
+fn account_for_layers(focus: &Focus, node: &UnitNode, observations: &mut Observations) {
+    let name = |position: &usize| node.unit.generated_files()[*position].block.name.clone();
+    let obscuring = node.obscuring.iter().map(name).map(GapCause::Obscuring);
+    let unread = node.unread.iter().map(name).map(GapCause::UnreadGenerated);
+    observations.gaps.extend(obscuring.chain(unread).map(|cause| gap_of(node, cause)));
+    match &node.unknown {
+        // The source usually fails for the same reason, and that is said.
+        _ if matches!(node.missing_code, Some(MissingCode::UnknownSource(_))) => {}
+        Some((_, Stop::Broken(problem))) if is_users(focus, problem) => observations.fail(problem),
+        Some((part, stop)) => observations.gaps.push(gap_of(node, GapCause::Unknown(*part, stop.clone()))),
+        None => {}
+    }
+}
+
+/// Whether the unit's overrides say all that the task needs, so that the code is not missed.
+fn overrides_suffice(focus: &Focus, node: &UnitNode) -> bool {
+    let (Some(source), Some(label)) = (&node.source, &node.label) else { return false };
+    let ours: Vec<_> = node.folders.iter().filter_map(|&id| focus.graph[id].ours()).map(|ours| &ours.file).collect();
+    let is_current = matches!(source, Source::Remote(remote) if remote.is_pinned())
+        && !ours.is_empty()
+        && ours.iter().all(|file| file.is_for(label));
+    match focus.question.task {
+        Task::Remove(_) => true,
+        Task::Add(edit) => {
+            let is_listed = |address| ours.iter().any(|file| file.declaration(&address).is_some());
+            is_current && edit.resources.iter().all(|pattern| pattern.exact_address().is_some_and(is_listed))
+        }
+        Task::Rules | Task::Audit => is_current && focus.question.plan.is_none(),
+    }
+}
+
+fn account_for_call(
+    focus: &Focus,
+    id: FolderId,
+    call: &Call,
+    unchecked: &mut BTreeSet<FolderId>,
+    observations: &mut Observations,
+) {
+    let (graph, question, folder) = (focus.graph, focus.question, &focus.graph[id]);
+    let member = &folder.members[call.member];
+    // A base that stands in for the folder accounts for the same calls.
+    if graph.stand_in(id).is_some() && call.folder().is_none() || !focus.seat(id, member).is_reported {
+        return;
+    }
+    let cause = match &call.target {
+        Target::Folder(called) => {
+            let called = graph.stand_in(*called).unwrap_or(*called);
+            let standings = || graph[called].members.iter().filter_map(Member::standing);
+            let left_out =
+                |why| standings().next().is_some() && standings().all(|each| each.listed().left_out == Some(why));
+            if !graph[called].has_resources() && graph[called].calls.is_empty() || question.plan.is_some() {
+                return;
+            }
+            if !left_out(LeftOut::Ignored) && !left_out(LeftOut::Cached) {
+                unchecked.extend((!focus.is_judged(called) || left_out(LeftOut::Excluded)).then_some(called));
+                return;
+            }
+            GapCause::IgnoredModule
+        }
+        Target::Missing => GapCause::MissingModule,
+        Target::NotCopied => GapCause::NotCopied(folder.paths.first().cloned().unwrap_or_default().child(&call.name)),
+        Target::BrokenCopy(problem) => GapCause::BrokenCopy(problem.clone()),
+        // A plan says by itself which of its changes are out of reach.
+        Target::Remote if question.plan.is_some() => return,
+        Target::Remote if focus.unit_reading(id).is_some() => {
+            observations.tally.remote_module_calls += 1;
+            GapCause::RemoteCall
+        }
+        Target::Remote if !question.looks_into_installed || folder.site != Site::Plain => {
+            observations.tally.remote_module_calls += 1;
+            return;
+        }
+        Target::Remote
+            if folder.is_installed_above
+                || folder.installed.contains_key(&[call.name.as_str()].into_iter().collect()) =>
+        {
+            return;
+        }
+        Target::Remote => GapCause::NotInstalled,
+    };
+    let file = member.host.as_ref().map_or(&member.file.path, |host| &host.path).clone();
+    observations.gaps.push(Gap { file, source: call.source.clone(), cause });
+}
+
+fn account_for_strays(focus: &Focus, observations: &mut Observations) {
+    for (standing, stray) in
+        focus.graph.strays.iter().filter(|(standing, _)| focus.unwanted(standing.listed()).is_none())
+    {
+        let file = standing.listed().path.clone();
+        let cause = match stray {
+            Stray::Stack => GapCause::Stack,
+            Stray::JsonUnit => GapCause::JsonUnit,
+            Stray::Included { has_source: true, seems_to_run: true, .. } => GapCause::Included,
+            Stray::Included { has_source, includers, .. } => {
+                let is_wanted = |includer: &PathBuf| {
+                    focus
+                        .units
+                        .binary_search_by(|unit| focus.graph.units[unit.0].unit.directory().cmp(includer))
+                        .is_ok()
+                };
+                if *has_source && !includers.iter().any(is_wanted) {
+                    observations.leave_alone(NoteKind::OnlyIncluded(file));
+                }
+                observations.tally.files += 1;
+                continue;
+            }
+        };
+        observations.gaps.push(Gap { file, source: None, cause });
+    }
+}
+
+fn note_modules_left_alone(focus: &Focus, observations: &mut Observations) {
+    let graph = focus.graph;
+    let bases =
+        |relation| graph.folders.iter().filter_map(|folder| folder.base).filter(move |base| base.relation == relation);
+    let amended: HashSet<_> = bases(Relation::Amended).map(|base| base.folder).collect();
+    let overridden: BTreeSet<_> = bases(Relation::Overridden).map(|base| base.folder).collect();
+    for id in
+        overridden.into_iter().filter(|&id| !graph[id].is_live && !amended.contains(&id) && focus.has_wanted_file(id))
+    {
+        observations.leave_alone(NoteKind::OnlyOverridden(graph[id].directory.clone()));
+    }
+}
+
+/// A misspelt type in a rule of the user's would match nothing, and nobody would notice.
+fn note_unknown_types(focus: &Focus, observations: &mut Observations) {
+    let users = || focus.question.rulebook.rules.iter().filter(|rule| !rule.is_built_in);
+    if users().next().is_none() {
+        return;
+    }
+    let declared =
+        focus.graph.folders.iter().flat_map(|folder| &folder.members).flat_map(|member| &member.file.resources);
+    let in_project: HashSet<_> = declared.map(|declaration| declaration.address.resource_type()).collect();
+    for rule in users() {
+        for pattern in rule.types().filter(|pattern| !in_project.iter().any(|known| pattern.matches(known))) {
+            let known = || focus.question.schemas.types().chain(in_project.iter().copied());
+            if known().any(|known| pattern.matches(known)) {
+                continue;
+            }
+            let (name, prefix) = (pattern.as_str(), pattern.as_str().split_inclusive('_').next().unwrap_or_default());
+            let nearest = nearest(name, known().collect::<BTreeSet<_>>()).map(str::to_owned);
+            // A type of a provider that nothing here knows may well exist.
+            if nearest.is_some() || focus.question.schemas.types().any(|known| known.starts_with(prefix)) {
+                observations.note(
+                    None,
+                    NoteKind::UnknownType { rule: rule.id.clone(), resource_type: name.to_owned(), nearest },
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! What an analysis returns. None of it is a sentence.
+
+mod place;
+mod role;
+
+mod planned;
+
+mod observations;
+mod proposal;
+
+pub use observations::{
+    Fault, FaultKind, Gap, GapCause, ListedEntry, Note, NoteKind, Observations, Offer, StaysIgnored, Tally, Withheld,
+};
+pub use place::{Place, Subject};
+pub use planned::{Command, DataSource, PlannedAttribute, PlannedChange, Reach};
+pub use proposal::{
+    Action, Cause, Decision, EntryFault, Ground, Judgement, List, Proposal, Reason, RepairStep, Staleness, Stance,
+    Testimony,
+};
+pub use role::{Obstacle, Overriding, Role, Unwanted};

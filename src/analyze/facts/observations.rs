@@ -1,0 +1,264 @@
+//! All that an analysis finds beside its proposals: what it could not see, and what is worth knowing.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::place::{Place, Subject};
+use super::planned::PlannedChange;
+use crate::address::{Address, ModulePath, ResourceAddress};
+use crate::edit::EditError;
+use crate::problem::Problem;
+use crate::project::{LeftOut, MissingCode, UnitPart};
+use crate::rules::{Guarded, Level, UnknownRule};
+use crate::schema::Refusal;
+use crate::syntax::AttrPath;
+use crate::terraform::Repair;
+use crate::terragrunt::Stop;
+
+#[derive(Debug, Default)]
+pub struct Observations {
+    pub gaps: Vec<Gap>,
+    pub faults: Vec<Fault>,
+    pub notes: Vec<Note>,
+    /// For `audit`: every entry in force.
+    pub entries: Vec<ListedEntry>,
+    /// With a plan: every resource that it updates or replaces.
+    pub planned: Vec<PlannedChange>,
+    /// By id, the rules that matched but were not applied.
+    pub withheld: BTreeMap<String, Withheld>,
+    /// The same for each resource, if that was asked for.
+    pub offers: Vec<Offer>,
+    /// Types that a wildcard matched but that are not known to have the attribute.
+    pub skipped_types: BTreeSet<String>,
+    pub tally: Tally,
+}
+
+/// Something that was not examined.
+#[derive(Debug)]
+pub struct Gap {
+    pub file: PathBuf,
+    /// A module's source, or a resource's address.
+    pub source: Option<String>,
+    pub cause: GapCause,
+}
+
+#[derive(Debug)]
+pub enum GapCause {
+    Stack,
+    JsonUnit,
+    /// The file seems to be a unit, and other units include it.
+    Included,
+    MissingCode(MissingCode),
+    Unknown(UnitPart, Stop),
+    /// By the name of the `generate` block.
+    Obscuring(String),
+    UnreadGenerated(String),
+    NotCopied(ModulePath),
+    RemoteCall,
+    MissingModule,
+    IgnoredModule,
+    NotInstalled,
+    BrokenCopy(Box<Problem>),
+    /// A file outside the PATHs that bears on something inside them.
+    BrokenFile(Box<Problem>),
+    NoSchema {
+        provider: String,
+    },
+    /// The plan changes a resource whose code is not at hand.
+    OutOfReach,
+}
+
+/// An error. Nothing is written in the directory of its place.
+#[derive(Debug)]
+pub struct Fault {
+    pub place: Option<Place>,
+    pub kind: FaultKind,
+}
+
+#[derive(Debug)]
+pub enum FaultKind {
+    /// An earlier pass found it.
+    Found(Problem),
+    /// `rule` is absent for `add`.
+    Refused {
+        rule: Option<String>,
+        path: AttrPath,
+        resource_type: String,
+        refusal: Refusal,
+        repair: Repair,
+    },
+    MalformedSkip,
+    UnknownSkip(UnknownRule),
+    Unrefreshed {
+        file: PathBuf,
+        error: EditError,
+    },
+    /// The plan has a resource that the code in `root` lacks.
+    WrongRoot {
+        plan: PathBuf,
+        root: PathBuf,
+        missing: Address,
+    },
+    UnreadableChange {
+        plan: PathBuf,
+        address: String,
+    },
+}
+
+#[derive(Debug)]
+pub struct Note {
+    pub place: Option<Place>,
+    pub kind: NoteKind,
+}
+
+#[derive(Debug)]
+pub enum NoteKind {
+    StraySkip,
+    NothingMatched,
+    LeftOutPath(PathBuf, LeftOut),
+    OnlyOverridden(PathBuf),
+    OnlyIncluded(PathBuf),
+    UnknownType {
+        rule: String,
+        resource_type: String,
+        nearest: Option<String>,
+    },
+    /// The block sets the key that `add` is asked to ignore.
+    SetsKey {
+        address: ResourceAddress,
+        path: AttrPath,
+    },
+    StaysIgnored {
+        address: ResourceAddress,
+        path: AttrPath,
+        why: StaysIgnored,
+    },
+    ImportUnchecked {
+        resource_type: String,
+    },
+    RefreshOnlyPlan,
+    AcceptUnmatched(String),
+    /// A file that was replaced has a second hard link.
+    HardLink(PathBuf),
+}
+
+#[derive(Debug)]
+pub enum StaysIgnored {
+    ByModule,
+    Under(AttrPath),
+    ByAll,
+}
+
+#[derive(Debug, Clone)]
+pub struct ListedEntry {
+    pub place: Place,
+    pub address: Address,
+    /// `None` for `all`.
+    pub path: Option<AttrPath>,
+    pub hides: Option<Guarded>,
+    /// What `audit --fix` makes of it, if it is repaired: nothing, or another spelling.
+    pub repaired: Option<Option<AttrPath>>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Withheld {
+    pub level: Level,
+    pub resources: usize,
+    /// How many of them have a condition that could not be decided.
+    pub undecided: usize,
+}
+
+#[derive(Debug, Clone)]
+pub struct Offer {
+    pub rule: String,
+    pub subject: Subject,
+}
+
+#[derive(Debug, Default, Clone, Copy, Serialize)]
+pub struct Tally {
+    pub files: usize,
+    pub resources: usize,
+    pub files_written: usize,
+    pub remote_module_calls: usize,
+    /// Files that a generator signed.
+    pub generated_files: usize,
+    /// Resources that a skip comment kept from a finding.
+    pub skipped_by_comment: usize,
+    pub units: usize,
+    pub units_not_read: usize,
+    pub resources_not_judged: usize,
+    /// Local modules that are called from inside the PATHs, and lie outside them or are excluded.
+    pub local_modules_not_checked: usize,
+    /// Files and directories in the PATHs that a note says were left as they are.
+    #[serde(skip)]
+    pub paths_left_alone: usize,
+    /// Resources that `add` or `remove` was about.
+    #[serde(skip)]
+    pub matched: usize,
+}
+
+impl Observations {
+    pub fn append(&mut self, mut other: Self) {
+        self.gaps.append(&mut other.gaps);
+        self.faults.append(&mut other.faults);
+        self.notes.append(&mut other.notes);
+        self.entries.append(&mut other.entries);
+        self.planned.append(&mut other.planned);
+        self.offers.append(&mut other.offers);
+        self.skipped_types.extend(other.skipped_types);
+        other.withheld.into_iter().for_each(|(id, withheld)| self.withhold(&id, withheld));
+        self.tally.add(other.tally);
+    }
+
+    pub fn withhold(&mut self, id: &str, more: Withheld) {
+        match self.withheld.get_mut(id) {
+            Some(withheld) => {
+                withheld.resources += more.resources;
+                withheld.undecided += more.undecided;
+            }
+            None => drop(self.withheld.insert(id.to_owned(), more)),
+        }
+    }
+
+    pub fn note(&mut self, place: Option<Place>, kind: NoteKind) {
+        self.notes.push(Note { place, kind });
+    }
+
+    pub fn leave_alone(&mut self, why: NoteKind) {
+        self.tally.paths_left_alone += 1;
+        self.note(None, why);
+    }
+
+    pub fn fail(&mut self, problem: &Problem) {
+        self.faults.push(Fault { place: None, kind: FaultKind::Found(problem.clone()) });
+    }
+}
+
+impl Fault {
+    pub fn file(&self) -> Option<&PathBuf> {
+        match &self.kind {
+            FaultKind::Found(problem) => problem.file.as_ref(),
+            FaultKind::Unrefreshed { file, .. } => Some(file),
+            _ => self.place.as_ref().map(|place| &place.file),
+        }
+    }
+}
+
+impl Tally {
+    fn add(&mut self, other: Self) {
+        self.files += other.files;
+        self.resources += other.resources;
+        self.files_written += other.files_written;
+        self.remote_module_calls += other.remote_module_calls;
+        self.generated_files += other.generated_files;
+        self.skipped_by_comment += other.skipped_by_comment;
+        self.units += other.units;
+        self.units_not_read += other.units_not_read;
+        self.resources_not_judged += other.resources_not_judged;
+        self.local_modules_not_checked += other.local_modules_not_checked;
+        self.paths_left_alone += other.paths_left_alone;
+        self.matched += other.matched;
+    }
+}

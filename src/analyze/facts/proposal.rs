@@ -1,0 +1,214 @@
+//! What a task wants done, and why.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::place::Subject;
+use super::planned::{Command, Reach};
+use super::role::{Obstacle, Overriding, Role};
+use crate::address::{Address, ResourceAddress};
+use crate::edit::ListEdit;
+use crate::overrides::{ListChange, OverrideFile};
+use crate::plan::Difference;
+use crate::project::FolderId;
+use crate::rules::{Check, Guarded, Hold, Rule};
+use crate::schema::Refusal;
+use crate::syntax::{AttrPath, ItemId, PathSet};
+use crate::terraform::{ConfigFile, Declaration, Repair};
+
+/// All that one folder needs.
+#[derive(Debug)]
+pub struct Judgement {
+    pub folder: FolderId,
+    pub proposals: Vec<Proposal>,
+    pub testimonies: Vec<Testimony>,
+    /// What keeps everything in the folder from being written.
+    pub obstacle: Option<Obstacle>,
+    pub overriding: Overriding,
+    /// The folder's override, if it has to change to follow its module.
+    pub refreshed: Option<OverrideFile>,
+}
+
+#[derive(Debug)]
+pub struct Proposal {
+    pub ground: Ground,
+    pub subject: Subject,
+    pub paths: Vec<AttrPath>,
+    pub cause: Cause,
+    pub action: Action,
+}
+
+/// What gives a finding its id.
+#[derive(Debug, Clone)]
+pub enum Ground {
+    Rule(Arc<Rule>),
+    Check(Check),
+}
+
+#[derive(Debug)]
+pub enum Cause {
+    /// The rule's reason, or the check's, says it all.
+    Evident,
+    /// On the command line, with this `--reason`.
+    Asked(Option<String>),
+    Stale(Vec<Staleness>),
+    /// An override file of the user's names a resource that the module does not have.
+    Orphan {
+        file: String,
+    },
+    Planned {
+        differences: Vec<Difference>,
+        instances: usize,
+    },
+    IgnoresAll,
+    /// The list in this file replaces an earlier one.
+    Shadowed {
+        winner: String,
+    },
+    Undeclared,
+    Entries(Vec<(AttrPath, EntryFault)>),
+}
+
+#[derive(Debug)]
+pub enum Staleness {
+    Source(String),
+    /// The same, where the new code is not at hand.
+    UnseenSource(String),
+    Gone {
+        address: ResourceAddress,
+        entries: Vec<AttrPath>,
+    },
+    Moved {
+        from: ResourceAddress,
+        to: Address,
+    },
+    /// The resource may live on somewhere that an override does not reach, or not alone.
+    Lost {
+        address: ResourceAddress,
+        entries: Vec<AttrPath>,
+    },
+    List(ListChange),
+    /// Another override file of the unit lists a path that ours does not.
+    Drops {
+        file: String,
+        address: ResourceAddress,
+        path: AttrPath,
+    },
+    /// This file is applied after ours.
+    Outranked(String),
+}
+
+#[derive(Debug)]
+pub enum EntryFault {
+    Under(AttrPath),
+    Twice,
+    Quoted,
+    Computed,
+    IgnoresNothing,
+    Misread,
+    Rejected(Refusal),
+}
+
+#[derive(Debug)]
+pub enum Action {
+    /// Adds the paths to the list in force, which is this one. `is_own` if it is in the resource's own block.
+    Ignore {
+        list: List,
+        is_own: bool,
+        reason: Option<Reason>,
+        differs_by_dialect: bool,
+    },
+    Remove(Vec<(List, ListEdit)>),
+    Repair(List, ListEdit, Vec<RepairStep>),
+    Refresh,
+    Decide(Decision),
+}
+
+/// The `ignore_changes` list of one block, which may be empty.
+#[derive(Debug, Clone)]
+pub struct List {
+    pub file: Arc<ConfigFile>,
+    /// The block's position among the file's resources.
+    pub position: usize,
+    pub role: Role,
+}
+
+/// What the comment beside new entries says.
+#[derive(Debug, Clone)]
+pub enum Reason {
+    Rule(Arc<Rule>),
+    Given(String),
+    AddedOutside(Arc<Rule>),
+    ChangedOutside,
+}
+
+#[derive(Debug)]
+pub enum RepairStep {
+    Drop(AttrPath),
+    Respell(AttrPath),
+}
+
+/// What a person has to settle.
+#[derive(Debug, Clone)]
+pub enum Decision {
+    Held(Hold),
+    FetchNewCode,
+    FollowByHand,
+    RemoveOrphan,
+    ListAttributes,
+    Repeat {
+        winner: String,
+    },
+    SetValues,
+    /// Emptying a list would put these entries of another file in force.
+    Uncovers {
+        paths: Vec<AttrPath>,
+        file: String,
+    },
+    Repair(Repair),
+    /// The right spelling of a useless entry would hide something.
+    WouldHide {
+        right: AttrPath,
+        guarded: Guarded,
+    },
+    Select(String),
+    Protected {
+        guarded: Guarded,
+        command: Command,
+        reach: Reach,
+    },
+    ApplyFirst,
+    /// With the instance's address.
+    Accept(String),
+}
+
+/// What one folder says about a block that other folders read too.
+#[derive(Debug)]
+pub struct Testimony {
+    pub file: PathBuf,
+    pub block: ItemId,
+    pub stance: Stance,
+}
+
+#[derive(Debug)]
+pub enum Stance {
+    /// An entry in the block would be in force here, and these are wanted.
+    Wants(PathSet),
+    /// A later list takes its place here, and ignores these. `is_judged` if this run reports on that list.
+    Shadowed { ignored: PathSet, is_judged: bool },
+}
+
+impl Ground {
+    pub fn id(&self) -> &str {
+        match self {
+            Self::Rule(rule) => &rule.id,
+            Self::Check(check) => check.id,
+        }
+    }
+}
+
+impl List {
+    pub fn declaration(&self) -> &Declaration {
+        &self.file.resources[self.position]
+    }
+}

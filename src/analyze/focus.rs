@@ -1,0 +1,211 @@
+//! Which parts of the graph a question is about.
+
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::facts::{Fault, Observations, Unwanted};
+use super::placement::{Placement, note_oddities};
+use super::question::Question;
+use crate::project::{Folder, FolderId, Graph, Member, Settings, Site, Standing, UnitId, UnitNode};
+use crate::rules::RuleSet;
+
+pub(super) struct Focus<'a> {
+    pub graph: &'a Graph,
+    pub question: &'a Question<'a>,
+    pub placement: Option<Placement<'a>>,
+    /// The units inside the PATHs.
+    pub units: Vec<UnitId>,
+    folders: Vec<Attention>,
+    /// For each file with resources that several folders read, those folders.
+    readers: HashMap<&'a OsStr, Vec<FolderId>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Attention {
+    /// The directory lies inside the PATHs as a whole.
+    is_inside: bool,
+    /// A plan's root calls it, so it is edited wherever it lies.
+    is_opened: bool,
+    /// A unit inside the PATHs that reads it.
+    unit: Option<UnitId>,
+    is_judged: bool,
+}
+
+impl<'a> Focus<'a> {
+    pub fn new(
+        graph: &'a Graph,
+        question: &'a Question<'a>,
+        observations: &mut Observations,
+    ) -> Result<Self, Box<Fault>> {
+        let attention = |folder: &Folder| Attention {
+            is_inside: question.scope.contains(&folder.directory),
+            ..Attention::default()
+        };
+        let folders = graph.folders.iter().map(attention).collect();
+        let mut focus = Self { graph, question, placement: None, units: Vec::new(), folders, readers: HashMap::new() };
+        if let Some((plan, directory)) = question.plan.zip(question.scope.directories.first()) {
+            focus.placement = Some(Placement::new(graph, plan, directory, observations)?);
+            note_oddities(plan, question.accepted, observations);
+        }
+        focus.find_units();
+        focus.find_readers();
+
+        let root = focus.placement.as_ref().map(|placement| placement.root);
+        let is_planned = root.map(|root| graph.reached_from(root));
+        let opens = root.flatten().is_some_and(|root| graph.unit_of(root).is_none_or(|node| node.source.is_none()));
+        for id in graph.ids() {
+            let is_wanted = match &is_planned {
+                Some(is_planned) => {
+                    is_planned[id.0] || graph.unit_of(id).is_some_and(|_| focus.unit_reading(id).is_some())
+                }
+                None => graph[id].is_live && focus.is_wanted(id),
+            };
+            focus.folders[id.0].is_opened = opens && is_wanted;
+            focus.folders[id.0].is_judged = is_wanted && focus.speaks_for_itself(id);
+        }
+        Ok(focus)
+    }
+
+    fn find_units(&mut self) {
+        let graph = self.graph;
+        let is_wanted = |node: &UnitNode| match &self.placement {
+            Some(placement) => placement.root == Some(node.folders[0]),
+            None => self.unwanted(node.standing.listed()).is_none(),
+        };
+        self.units = (0..graph.units.len()).map(UnitId).filter(|unit| is_wanted(&graph.units[unit.0])).collect();
+
+        // A unit with a source comes first, since that has its modules judged wherever they lie.
+        let mut units: Vec<_> =
+            self.units.iter().copied().filter(|unit| !graph.units[unit.0].unit.is_exempt()).collect();
+        units.sort_by_key(|unit| graph.units[unit.0].source.is_none());
+        for unit in units {
+            let mut pending = graph.units[unit.0].folders.clone();
+            while let Some(id) = pending.pop() {
+                if self.folders[id.0].unit.is_none() {
+                    self.folders[id.0].unit = Some(unit);
+                    pending.extend(graph.children(id).chain(graph.stand_in(id)));
+                }
+            }
+        }
+    }
+
+    fn find_readers(&mut self) {
+        let graph = self.graph;
+        let mut readers: HashMap<_, Vec<_>> = HashMap::new();
+        let folders = || graph.ids().filter(|&id| graph[id].is_live && self.speaks_for_itself(id));
+        let editable = |id: FolderId| {
+            graph[id].members.iter().filter(|member| !member.file.resources.is_empty()).filter_map(Member::standing)
+        };
+        // Only a link or a unit can make a second folder read a file.
+        for id in folders() {
+            let borrowed = editable(id).filter(|standing| standing.link.is_some() || graph[id].site != Site::Plain);
+            borrowed.for_each(|standing| readers.entry(standing.path.as_os_str()).or_default().push(id));
+        }
+        for (file, readers) in &mut readers {
+            let home = Path::new(file).parent().and_then(|directory| graph.plain.get(directory));
+            let is_at_home = |&&home: &&FolderId| {
+                graph[home].is_live && editable(home).any(|each| each.link.is_none() && each.path == **file)
+            };
+            if let Some(&home) = home.filter(is_at_home) {
+                readers.insert(0, home);
+            }
+        }
+        readers.retain(|_, readers| readers.len() > 1);
+        self.readers = readers;
+    }
+
+    fn speaks_for_itself(&self, id: FolderId) -> bool {
+        self.graph.stand_in(id).is_none() && self.graph.unit_of(id).is_none_or(|node| !node.unit.is_exempt())
+    }
+
+    fn is_wanted(&self, id: FolderId) -> bool {
+        match self.graph[id].site {
+            Site::Installed { .. } => self.graph[id]
+                .members
+                .iter()
+                .chain(self.graph[id].ours().map(|ours| &ours.member))
+                .any(|member| member.host.as_ref().is_some_and(|host| self.question.scope.contains(&host.path))),
+            Site::Unit { .. } if self.unit_reading(id).is_some() => true,
+            _ => self.is_pulled(id) || self.has_wanted_file(id),
+        }
+    }
+
+    pub fn has_wanted_file(&self, id: FolderId) -> bool {
+        let folder = &self.graph[id];
+        let mut standings = folder
+            .members
+            .iter()
+            .filter_map(Member::standing)
+            .chain(folder.broken.iter().map(|broken| &broken.standing));
+        standings.any(|standing| self.is_in_view(id, standing))
+    }
+
+    /// Whether the file, or the link by which it was found, is the run's to report.
+    pub fn is_in_view(&self, id: FolderId, standing: &Standing) -> bool {
+        self.unwanted_in(id, standing.listed()).is_none()
+            || standing.link.is_some() && self.unwanted(standing).is_none()
+    }
+
+    /// Why a path that a folder lists is not the run's to report or write.
+    pub fn unwanted_in(&self, id: FolderId, standing: &Standing) -> Option<Unwanted> {
+        let Attention { is_inside, is_opened, .. } = self.folders[id.0];
+        if is_opened || is_inside && self.graph[id].site == Site::Plain {
+            return standing.left_out.map(Unwanted::LeftOut);
+        }
+        self.unwanted(standing)
+    }
+
+    pub fn unwanted(&self, standing: &Standing) -> Option<Unwanted> {
+        match standing.left_out {
+            Some(why) => Some(Unwanted::LeftOut(why)),
+            None if self.question.scope.contains(&standing.path) => None,
+            None => Some(Unwanted::OutsidePaths),
+        }
+    }
+
+    pub fn unit_reading(&self, id: FolderId) -> Option<&'a UnitNode> {
+        self.folders[id.0].unit.map(|unit| &self.graph.units[unit.0])
+    }
+
+    /// Whether it belongs to the source of a unit inside the PATHs, and is judged for that unit's sake.
+    pub fn is_pulled(&self, id: FolderId) -> bool {
+        self.unit_reading(id).is_some_and(|node| node.source.is_some())
+    }
+
+    pub fn is_judged(&self, id: FolderId) -> bool {
+        self.folders[id.0].is_judged
+    }
+
+    /// A module outside the PATHs is judged by the settings of the unit that uses it.
+    pub fn settings(&self, id: FolderId) -> &'a Settings {
+        match self.unit_reading(id) {
+            Some(node) if self.is_pulled(id) && !self.has_wanted_file(id) => &self.graph[node.folders[0]].settings,
+            _ => &self.graph[id].settings,
+        }
+    }
+
+    /// `None` if the settings have a mistake, which is then reported.
+    pub fn rules(&self, settings: &Settings, observations: &mut Observations) -> Option<&'a RuleSet> {
+        self.question.rulebook.get(settings)?.map_err(|problem| observations.fail(problem)).ok()
+    }
+
+    pub fn readers_of(&self, file: &Path) -> &[FolderId] {
+        if self.readers.is_empty() { &[] } else { self.readers.get(file.as_os_str()).map_or(&[], Vec::as_slice) }
+    }
+
+    /// The judged folders. Those of one unit are together, since an entry may move between them.
+    pub fn sites(&self) -> Vec<Vec<FolderId>> {
+        let graph = self.graph;
+        let alone = graph.ids().filter(|&id| self.is_judged(id) && graph.unit_of(id).is_none()).map(|id| vec![id]);
+        let of_units = graph
+            .units
+            .iter()
+            .map(|node| Vec::from_iter(node.folders.iter().copied().filter(|&id| self.is_judged(id))));
+        alone.chain(of_units).filter(|folders| folders.iter().any(|&id| graph[id].has_resources())).collect()
+    }
+
+    pub fn into_readers(self) -> HashMap<PathBuf, Vec<FolderId>> {
+        self.readers.into_iter().map(|(file, readers)| (file.into(), readers)).collect()
+    }
+}

@@ -1,0 +1,78 @@
+//! The third pass: turns the graph and a question into proposals and observations.
+//!
+//! It is a function of its inputs. It touches no disk, and what it returns are facts that `report`
+//! puts into words. Where a proposal goes is decided by `fix`.
+
+mod facts;
+mod question;
+
+mod placement;
+
+mod focus;
+
+mod roles;
+
+mod view;
+
+mod candidate;
+
+mod coverage;
+mod files;
+mod moves;
+mod refresh;
+mod tasks;
+
+mod judge;
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+pub use facts::*;
+pub use question::{Edit, Question, Task};
+use rayon::prelude::*;
+
+use self::focus::Focus;
+use crate::project::{FolderId, Graph};
+
+#[derive(Debug, Default)]
+pub struct Analysis {
+    pub judgements: Vec<Judgement>,
+    /// For each file that several folders read, those folders.
+    pub readers: HashMap<PathBuf, Vec<FolderId>>,
+    pub observations: Observations,
+}
+
+pub fn analyze(graph: &Graph, question: &Question) -> Analysis {
+    let mut observations = Observations::default();
+    let focus = match Focus::new(graph, question, &mut observations) {
+        Ok(focus) => focus,
+        Err(fault) => {
+            return Analysis {
+                observations: Observations { faults: vec![*fault], ..Observations::default() },
+                ..Analysis::default()
+            };
+        }
+    };
+    let judge_site = |(mut judgements, mut observations): (Vec<_>, Observations), folders: &Vec<FolderId>| {
+        judgements.extend(judge::judge_site(&focus, folders, &mut observations));
+        (judgements, observations)
+    };
+    let sites = focus.sites();
+    let (judged, ()) = rayon::join(
+        || sites.par_iter().fold(Default::default, judge_site).collect::<Vec<_>>(),
+        || {
+            files::inspect(&focus, &mut observations);
+            coverage::account(&focus, &mut observations);
+        },
+    );
+    let mut judgements = Vec::new();
+    for (more, observed) in judged {
+        judgements.extend(more);
+        observations.append(observed);
+    }
+    coverage::conclude(&focus, &judgements, &mut observations);
+    Analysis { judgements, readers: focus.into_readers(), observations }
+}

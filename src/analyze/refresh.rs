@@ -1,0 +1,227 @@
+//! Brings the overrides of one unit, or of one installed copy, in line with the code that it has now.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::facts::{
+    Action, Cause, Decision, Fault, FaultKind, Ground, Observations, Place, Proposal, Staleness, Subject,
+};
+use super::focus::Focus;
+use super::moves::{Fate, Moves};
+use super::question::Task;
+use super::view::View;
+use crate::address::{Address, ResourceAddress};
+use crate::edit::{EditError, ListEdit};
+use crate::overrides::{OverrideEdit, OverrideFile};
+use crate::project::{Existing, FolderId};
+use crate::rules::Check;
+
+#[derive(Default)]
+pub(super) struct Refresh {
+    /// The overrides that change.
+    pub files: HashMap<FolderId, OverrideFile>,
+    pub proposals: HashMap<FolderId, Vec<Proposal>>,
+    /// Whether an entry cannot be followed, so that none of the overrides may be written.
+    pub is_stuck: bool,
+}
+
+/// What becomes of one folder's override.
+#[derive(Default)]
+struct Renewal {
+    reasons: Vec<Staleness>,
+    leaving: Vec<ResourceAddress>,
+    renames: Vec<(ResourceAddress, ResourceAddress)>,
+    /// The text of the blocks that come from other folders.
+    arriving: Vec<String>,
+    /// Entries that come to a resource which has a block here already.
+    merged: Vec<OverrideEdit>,
+    /// The addresses that `renames` and `arriving` bring.
+    claimed: HashSet<ResourceAddress>,
+}
+
+pub(super) fn refresh(focus: &Focus, folders: &[FolderId], observations: &mut Observations) -> Refresh {
+    let graph = focus.graph;
+    let holders: Vec<_> =
+        folders.iter().filter(|&&id| !graph[id].is_obscure).filter_map(|&id| Some((id, graph[id].ours()?))).collect();
+    let Some(&(first, _)) = holders.first() else { return Refresh::default() };
+    let Some(source) = graph[first].slot.as_ref().and_then(|slot| slot.source.as_deref()) else {
+        return Refresh::default();
+    };
+    if !is_asked(focus, first, observations) {
+        return Refresh::default();
+    }
+    let refresher = Refresher { focus, holders, source };
+    if graph.unit_of(first).is_some_and(|node| node.missing_code.is_some()) {
+        return refresher.without_code();
+    }
+    let site = graph.unit_of(first).map_or(folders, |node| &node.folders);
+    refresher.with_code(&Moves::new(graph, site)).unwrap_or_else(|error| {
+        let file = graph.unit_of(first).map_or(&graph[first].directory, |node| &node.unit.path).clone();
+        observations.faults.push(Fault { place: None, kind: FaultKind::Unrefreshed { file, error } });
+        Refresh { is_stuck: true, ..Refresh::default() }
+    })
+}
+
+fn is_asked(focus: &Focus, id: FolderId, observations: &mut Observations) -> bool {
+    let check = Check::STALE_OVERRIDE;
+    let is_wanted = match focus.graph.unit_of(id) {
+        Some(node) => focus.unit_reading(id).is_some() && !node.unit.skips.iter().any(|skip| skip.names(check.id)),
+        None => true,
+    };
+    is_wanted
+        && matches!(focus.question.task, Task::Rules | Task::Add(_))
+        && focus.rules(focus.settings(id), observations).is_some_and(|rules| !rules.disables(check))
+}
+
+struct Refresher<'a> {
+    focus: &'a Focus<'a>,
+    /// The folders that have an override.
+    holders: Vec<(FolderId, &'a Existing)>,
+    source: &'a str,
+}
+
+impl Refresher<'_> {
+    fn without_code(&self) -> Refresh {
+        let mut refresh = Refresh::default();
+        for &(id, ours) in &self.holders {
+            let reason = match ours.file.is_for(self.source) {
+                true => self.dropped_entry(id, &ours.file),
+                false => Some(Staleness::UnseenSource(self.source.to_owned())),
+            };
+            self.report(&mut refresh, id, Vec::from_iter(reason), Action::Decide(Decision::FetchNewCode));
+        }
+        refresh
+    }
+
+    /// Whether the override drops an entry of the unit's other overrides, which can be told without the code.
+    fn dropped_entry(&self, id: FolderId, ours: &OverrideFile) -> Option<Staleness> {
+        View::new(self.focus, id, None).with_readings(|readings| {
+            readings.iter().flat_map(|module| &module.resources).find_map(|resource| {
+                let declaration = ours.declaration(resource.address())?;
+                let path = resource.ignored().paths().find(|path| !declaration.covers(path))?.clone();
+                Some(Staleness::Drops {
+                    file: resource.holder().file.name.full.clone(),
+                    address: resource.address().clone(),
+                    path,
+                })
+            })
+        })
+    }
+
+    fn with_code(&self, moves: &Moves) -> Result<Refresh, EditError> {
+        let mut renewals: BTreeMap<FolderId, Renewal> = BTreeMap::new();
+        for &(id, ours) in &self.holders {
+            self.follow_resources(id, &ours.file, moves, &mut renewals);
+        }
+        let is_lost = |reason: &Staleness| matches!(reason, Staleness::Lost { .. });
+        let is_stuck = renewals.values().flat_map(|renewal| &renewal.reasons).any(is_lost);
+        let mut refresh = Refresh { is_stuck, ..Refresh::default() };
+        for (id, mut renewal) in renewals {
+            if is_stuck {
+                renewal.reasons.retain(is_lost);
+                self.report(&mut refresh, id, renewal.reasons, Action::Decide(Decision::FollowByHand));
+                continue;
+            }
+            refresh.files.extend(self.renewed(id, &mut renewal)?.map(|file| (id, file)));
+            self.report(&mut refresh, id, renewal.reasons, Action::Refresh);
+        }
+        Ok(refresh)
+    }
+
+    fn follow_resources(
+        &self,
+        id: FolderId,
+        ours: &OverrideFile,
+        moves: &Moves,
+        renewals: &mut BTreeMap<FolderId, Renewal>,
+    ) {
+        let (mut reasons, mut leaving) = (Vec::new(), Vec::new());
+        if !ours.is_for(self.source) {
+            reasons.push(Staleness::Source(self.source.to_owned()));
+        }
+        let former_paths = moves.former_paths(id);
+        for declaration in &ours.file.resources {
+            let (address, entries) = (declaration.address.clone(), || ours.added(declaration));
+            match moves.fate(id, &former_paths, &address) {
+                Fate::Stays => {}
+                Fate::Lost => reasons.push(Staleness::Lost { address, entries: entries() }),
+                Fate::Gone => {
+                    leaving.push(address.clone());
+                    reasons.push(Staleness::Gone { address, entries: entries() });
+                }
+                Fate::Moves(target, to) => {
+                    let present =
+                        self.focus.graph[target].ours().and_then(|theirs| theirs.file.declaration(&to.resource));
+                    let there = renewals.entry(target).or_default();
+                    if present.is_some() || !there.claimed.insert(to.resource.clone()) {
+                        let mut new = entries();
+                        new.retain(|path| present.is_none_or(|present| !present.covers(path)));
+                        let edit = ListEdit::adding(&new, None);
+                        there.merged.push(OverrideEdit { address: to.resource.clone(), beneath: Vec::new(), edit });
+                        leaving.push(address.clone());
+                    } else if target == id {
+                        there.renames.push((address.clone(), to.resource.clone()));
+                    } else {
+                        there.arriving.push(ours.block_as(declaration, &to.resource));
+                        leaving.push(address.clone());
+                    }
+                    reasons.push(Staleness::Moved { from: address, to });
+                }
+            }
+        }
+        let renewal = renewals.entry(id).or_default();
+        (renewal.reasons, renewal.leaving) = (reasons, leaving);
+    }
+
+    /// `None` if the override stays as it is.
+    fn renewed(&self, id: FolderId, renewal: &mut Renewal) -> Result<Option<OverrideFile>, EditError> {
+        let folder = &self.focus.graph[id];
+        let slot = folder.slot.as_ref().ok_or(EditError::Unreadable)?;
+        let file = match &slot.existing {
+            Some(ours) => ours.file.stamped(self.source)?,
+            None => OverrideFile::empty(&slot.name, self.source)?,
+        };
+        let gains_entries = !renewal.arriving.is_empty() || !renewal.merged.is_empty();
+        let file = file.without(&renewal.leaving.iter().collect())?.renamed(&renewal.renames)?;
+        let file = file.appended(&renewal.arriving)?.edited(renewal.merged.drain(..))?;
+        let (file, changes) = View::new(self.focus, id, None).with_readings(|readings| file.following(readings))?;
+        renewal.reasons.extend(changes.into_iter().map(Staleness::List));
+
+        let later = folder
+            .members
+            .iter()
+            .map(|member| &member.file)
+            .filter(|other| other.name.is_override() && other.name.full.as_str() > file.name());
+        let outranking =
+            later.filter(|other| other.resources.iter().any(|each| file.declaration(&each.address).is_some()));
+        renewal.reasons.extend(outranking.map(|other| Staleness::Outranked(other.name.full.clone())));
+        if renewal.reasons.is_empty() && !gains_entries {
+            return Ok(None);
+        }
+        file.pruned()?.named(&slot.name).map(Some)
+    }
+
+    fn report(&self, refresh: &mut Refresh, id: FolderId, reasons: Vec<Staleness>, action: Action) {
+        let folder = &self.focus.graph[id];
+        let Some((ours, host)) = folder.ours().and_then(|ours| Some((&ours.file, ours.member.host.as_ref()?))) else {
+            return;
+        };
+        if reasons.is_empty() {
+            return;
+        }
+        let first = ours.file.resources.first();
+        let resource = first
+            .map_or_else(|| ResourceAddress::new("generate", ours.name()), |declaration| declaration.address.clone());
+        let moved_to = reasons.iter().find_map(|reason| match reason {
+            Staleness::Moved { to, .. } => Some(&to.module),
+            _ => None,
+        });
+        let address = Address { module: folder.paths.first().or(moved_to).cloned().unwrap_or_default(), resource };
+        refresh.proposals.entry(id).or_default().push(Proposal {
+            ground: Ground::Check(Check::STALE_OVERRIDE),
+            subject: Subject { place: Place::of_host(host), address, extent: 0..host.text.len() },
+            paths: first.map(|declaration| ours.added(declaration)).unwrap_or_default(),
+            cause: Cause::Stale(reasons),
+            action,
+        });
+    }
+}

@@ -1,0 +1,91 @@
+//! What this run may do with each file of a folder.
+
+use super::facts::{Obstacle, Overriding, Role, Unwanted};
+use super::focus::Focus;
+use crate::project::{FolderId, Member, Origin, Site, Standing, UnitNode};
+use crate::terragrunt::{Authorship, Contents};
+
+/// A member, as this run sees it.
+pub(super) struct Seat<'a> {
+    pub member: &'a Member,
+    pub role: Role,
+    /// Whether findings about what it declares are reported.
+    pub is_reported: bool,
+    /// Whether the user wrote its lists, so that a fault in one is theirs to repair.
+    pub is_users: bool,
+}
+
+impl<'a> Focus<'a> {
+    pub fn seat<'m>(&self, id: FolderId, member: &'m Member) -> Seat<'m> {
+        let seat = |role, is_reported, is_users| Seat { member, role, is_reported, is_users };
+        let is_site_wanted = self.graph.unit_of(id).is_none() || self.unit_reading(id).is_some();
+        match &member.origin {
+            Origin::Foreign => seat(Role::Foreign, is_site_wanted, false),
+            Origin::Generated(position) => {
+                let (role, is_users) =
+                    self.graph.unit_of(id).map_or((Role::Foreign, false), |node| self.generated(id, node, *position));
+                seat(role, is_site_wanted, is_users)
+            }
+            Origin::Own(standing) | Origin::Module(standing) if member.file.is_generated() => {
+                seat(Role::Locked(Obstacle::Generated { file: standing.listed().path.clone() }), false, true)
+            }
+            Origin::Own(standing) | Origin::Module(standing) => {
+                let is_module = matches!(member.origin, Origin::Module(_)) || self.graph[id].site == Site::Plain;
+                let is_pulled = is_module && self.is_pulled(id) && standing.listed().left_out.is_none();
+                seat(self.own(id, standing, is_pulled), is_pulled || self.is_in_view(id, standing), true)
+            }
+        }
+    }
+
+    fn own(&self, id: FolderId, standing: &Standing, is_pulled: bool) -> Role {
+        let listed = standing.listed();
+        if standing.link.is_some() && self.unwanted(standing).is_none() {
+            return Role::Own;
+        }
+        Role::Locked(match self.unwanted_in(id, listed) {
+            None if standing.link.is_none() => return Role::Own,
+            None => Obstacle::LinkLeadsOut { link: listed.path.clone(), target: standing.path.clone() },
+            Some(Unwanted::OutsidePaths) if is_pulled => {
+                Obstacle::ModuleOutside { directory: listed.path.parent().unwrap_or(&listed.path).to_owned() }
+            }
+            Some(why) => Obstacle::Unwanted { file: listed.path.clone(), why },
+        })
+    }
+
+    fn generated(&self, id: FolderId, node: &UnitNode, position: usize) -> (Role, bool) {
+        let generated = &node.unit.generated_files()[position];
+        let (block, name) = (&generated.block, || generated.block.name.clone());
+        match &generated.contents {
+            Contents::Known(_, Authorship::Handwritten) => {
+                (self.unit_obstacle(id, node).map_or(Role::Handwritten(block.item), Role::Locked), true)
+            }
+            Contents::Known(_, Authorship::WrittenOnce) => (Role::Locked(Obstacle::WrittenOnce { name: name() }), true),
+            _ => (Role::Locked(Obstacle::GenerateBlock { name: name(), file: block.file.clone() }), false),
+        }
+    }
+
+    /// Why the unit's own file may not be written.
+    fn unit_obstacle(&self, id: FolderId, node: &UnitNode) -> Option<Obstacle> {
+        if node.standing.link.is_some() {
+            return Some(Obstacle::UnitIsLink);
+        }
+        if let Some(by) = &node.borrower {
+            return Some(Obstacle::UnitIsBorrowed { by: by.clone() });
+        }
+        self.unwanted_in(id, &node.standing).map(|why| Obstacle::Unwanted { file: node.unit.path.clone(), why })
+    }
+
+    pub fn overriding(&self, id: FolderId) -> Overriding {
+        let folder = &self.graph[id];
+        match (&folder.site, &folder.slot, self.graph.unit_of(id)) {
+            (Site::Installed { original: Some(original), .. }, ..) => {
+                Overriding::Blocked(Obstacle::InstalledLink { original: original.clone() })
+            }
+            (Site::Installed { .. }, None, _) => Overriding::Blocked(Obstacle::NeedsInstalled),
+            (_, None, _) => Overriding::Never,
+            (_, _, Some(node)) if let Some(obstacle) = self.unit_obstacle(id, node) => Overriding::Blocked(obstacle),
+            (_, _, Some(node)) if node.missing_code.is_some() => Overriding::OnlyExisting,
+            _ => Overriding::Possible,
+        }
+    }
+}

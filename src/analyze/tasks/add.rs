@@ -1,0 +1,39 @@
+//! `add`: the entries that the user names, and no rules.
+
+use crate::analyze::candidate::Candidate;
+use crate::analyze::facts::{Action, Cause, Decision, Ground, NoteKind, Observations, Proposal, Reason};
+use crate::analyze::question::Edit;
+use crate::rules::{Check, Hit};
+use crate::syntax::{AttrPath, PathSet, Step};
+
+pub(super) fn propose(candidate: Candidate, edit: &Edit, observations: &mut Observations) -> Vec<Proposal> {
+    let Candidate { view, module, resource, .. } = candidate;
+    let patterns = edit.resources.iter().filter(|pattern| pattern.matches(resource.address(), view.paths()));
+    let Some(is_exact_type) = patterns.map(|pattern| pattern.resource_type.is_exact()).max() else { return Vec::new() };
+    observations.tally.matched += 1;
+
+    let asked = PathSet::from_iter(&edit.paths);
+    let missing = edit.paths.iter().filter(|path| !resource.ignores(path) && !asked.has_parent_of(path));
+    let mut hits: Vec<_> = missing.map(|path| Hit::new(module, resource, path.clone(), is_exact_type)).collect();
+    hits.retain(|hit| candidate.vet(hit, None, observations));
+
+    let propose =
+        |paths, action| candidate.propose(Ground::Check(Check::ADD), paths, Cause::Asked(edit.reason.clone()), action);
+    let (mut proposals, mut paths) = (Vec::new(), Vec::new());
+    for hit in hits {
+        match hit.hold {
+            Some(hold) => proposals.push(propose(vec![hit.path], Action::Decide(Decision::Held(hold)))),
+            None => paths.push(hit.path),
+        }
+    }
+    let is_set_key =
+        |path: &&AttrPath| matches!(path.steps().last(), Some(Step::Key(_))) && module.sets(resource, path);
+    for path in paths.iter().filter(is_set_key) {
+        let kind = NoteKind::SetsKey { address: resource.address().clone(), path: path.clone() };
+        observations.note(Some(candidate.subject().place), kind);
+    }
+    if !paths.is_empty() {
+        proposals.push(propose(paths, candidate.ignore(edit.reason.clone().map(Reason::Given))));
+    }
+    proposals
+}

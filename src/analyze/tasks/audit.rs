@@ -1,0 +1,107 @@
+//! `audit`: what is in force, and what a clean plan would keep quiet about.
+
+use std::collections::{BTreeSet, HashMap};
+
+use indexmap::IndexSet;
+
+use super::{is_silenced, lint};
+use crate::analyze::candidate::Candidate;
+use crate::analyze::facts::{Action, Cause, Decision, Ground, ListedEntry, NoteKind, Observations, Proposal};
+use crate::plan::Plan;
+use crate::rules::{Check, Guarded, protection};
+use crate::syntax::AttrPath;
+use crate::terraform::IgnoreList;
+
+/// The provider takes these from its own configuration, which a rebuild has too.
+const FROM_THE_PROVIDER: [&str; 3] = ["region", "project", "timeouts"];
+
+pub(super) fn propose(candidate: Candidate, plan: Option<&Plan>, observations: &mut Observations) -> Vec<Proposal> {
+    let (mut proposals, holder) = (Vec::new(), candidate.resource.holder());
+    for part in candidate.resource.parts() {
+        let repairs = lint::propose(candidate, part);
+        if part.file_index == holder.file_index {
+            list_entries(candidate, &repairs, observations);
+        }
+        proposals.extend(repairs);
+    }
+    if holder.list().is_all() {
+        let action = Action::Decide(Decision::ListAttributes);
+        proposals.push(candidate.propose(Ground::Check(Check::IGNORES_ALL), Vec::new(), Cause::IgnoresAll, action));
+    }
+    proposals.extend(shadowed(candidate));
+    proposals.extend(plan.and_then(|plan| undeclared(candidate, plan, observations)));
+    proposals
+}
+
+/// `repairs` are those of the list in force.
+fn list_entries(candidate: Candidate, repairs: &[Proposal], observations: &mut Observations) {
+    let Candidate { view, module, resource, .. } = candidate;
+    let holder = resource.holder();
+    let entry = |span, path, hides, repaired| ListedEntry {
+        place: view.place(holder, span),
+        address: candidate.subject().address,
+        path,
+        hides,
+        repaired,
+    };
+    let entries = match holder.list() {
+        IgnoreList::All(span) => return observations.entries.push(entry(span, None, Some(Guarded::Everything), None)),
+        IgnoreList::Entries(entries) => entries,
+    };
+    let mut repaired: HashMap<usize, Option<AttrPath>> = HashMap::new();
+    for proposal in repairs.iter().filter(|proposal| !is_silenced(candidate, &proposal.ground)) {
+        if let Action::Repair(_, edit, _) = &proposal.action {
+            repaired.extend(edit.dropped.iter().map(|&position| (position, None)));
+            repaired.extend(edit.respelled.iter().map(|(&position, right)| (position, right.parse().ok())));
+        }
+    }
+    for (position, each) in entries.iter().enumerate() {
+        let member = module.shape(resource).and_then(|shape| shape.follow(&each.path).ok());
+        let by_schema = member.is_some_and(|member| member.is_sensitive()).then_some(Guarded::Secret);
+        let hides = protection(resource.resource_type(), &each.path, &[]).or(by_schema);
+        observations.entries.push(entry(&each.span, Some(each.path.clone()), hides, repaired.remove(&position)));
+    }
+}
+
+fn shadowed(candidate: Candidate) -> Option<Proposal> {
+    let (resource, holder) = (candidate.resource, candidate.resource.holder());
+    let others = resource.parts().filter(|part| part.file_index != holder.file_index);
+    let dropped: IndexSet<_> =
+        others.flat_map(|part| part.list().paths()).filter(|path| !resource.ignores(path)).cloned().collect();
+    dropped.first()?;
+    let winner = holder.file.name.full.clone();
+    let action = Action::Decide(Decision::Repeat { winner: winner.clone() });
+    Some(candidate.propose(
+        Ground::Check(Check::SHADOWED_ENTRY),
+        Vec::from_iter(dropped),
+        Cause::Shadowed { winner },
+        action,
+    ))
+}
+
+fn undeclared(candidate: Candidate, plan: &Plan, observations: &mut Observations) -> Option<Proposal> {
+    let Candidate { module, resource, .. } = candidate;
+    let imported: Vec<_> = candidate.instances().iter().filter(|instance| instance.is_imported).collect();
+    imported.first()?;
+    let Some(shape) = module.shape(resource) else {
+        let kind = NoteKind::ImportUnchecked { resource_type: resource.resource_type().to_owned() };
+        observations.note(Some(candidate.subject().place), kind);
+        return None;
+    };
+    let mut paths = BTreeSet::new();
+    for (name, holds_blocks) in imported.iter().flat_map(|instance| plan.filled_attributes(instance)) {
+        let Some(member) = shape.member(&name).filter(|member| !member.is_computed_only()) else { continue };
+        let path = AttrPath::attribute(&name);
+        // Any other argument that is left out takes its default, in a rebuild as well.
+        let survives_only_in_state = member.is_optional_and_computed() || holds_blocks || resource.ignores(&path);
+        if survives_only_in_state
+            && !FROM_THE_PROVIDER.contains(&name.as_str())
+            && module.lookup(resource, &path).is_empty()
+        {
+            paths.insert(path);
+        }
+    }
+    paths.first()?;
+    let action = Action::Decide(Decision::SetValues);
+    Some(candidate.propose(Ground::Check(Check::UNDECLARED_VALUE), Vec::from_iter(paths), Cause::Undeclared, action))
+}

@@ -1,0 +1,56 @@
+//! What each command wants done to one resource.
+
+mod add;
+mod drift;
+mod lint;
+mod remove;
+
+mod audit;
+mod plan;
+
+use super::candidate::Candidate;
+use super::facts::{Action, Cause, Decision, Ground, Observations, Proposal, Role};
+use super::question::Task;
+use crate::rules::Check;
+
+pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> Vec<Proposal> {
+    let question = candidate.question();
+    let mut proposals = match (question.task, question.plan) {
+        (Task::Rules, None) => drift::propose(candidate, observations),
+        (Task::Rules, Some(plan)) => plan::propose(candidate, plan, observations),
+        (Task::Add(edit), _) => add::propose(candidate, edit, observations),
+        (Task::Remove(edit), _) => remove::propose(candidate, edit, observations),
+        (Task::Audit, plan) => audit::propose(candidate, plan, observations),
+    };
+    if candidate.is_counted && proposals.iter().any(|proposal| candidate.skips(proposal.ground.id())) {
+        observations.tally.skipped_by_comment += 1;
+    }
+    proposals.retain(|proposal| !is_silenced(candidate, &proposal.ground));
+    proposals
+}
+
+fn is_silenced(candidate: Candidate, ground: &Ground) -> bool {
+    candidate.skips(ground.id()) || matches!(ground, Ground::Check(check) if candidate.rules.disables(*check))
+}
+
+/// A unit cannot plan while one of its override files names a resource that its module does not have.
+pub(super) fn orphan(candidate: Candidate) -> Option<Proposal> {
+    let Candidate { view, resource, .. } = candidate;
+    if resource.is_declared() || !matches!(candidate.question().task, Task::Rules) {
+        return None;
+    }
+    let node = view.focus.graph.unit_of(view.id)?;
+    let is_all_seen = node.missing_code.is_none() && node.unread.is_empty() && view.folder.broken.is_empty();
+    let part = resource.parts().find(|part| !matches!(view.seat(*part).role, Role::Managed(_)))?;
+    let ground = Ground::Check(Check::STALE_OVERRIDE);
+    if !is_all_seen || view.folder.paths.is_empty() || !view.seat(part).is_reported || is_silenced(candidate, &ground) {
+        return None;
+    }
+    Some(Proposal {
+        ground,
+        subject: view.subject_at(part),
+        paths: part.list().paths().cloned().collect(),
+        cause: Cause::Orphan { file: part.file.name.full.clone() },
+        action: Action::Decide(Decision::RemoveOrphan),
+    })
+}

@@ -1,0 +1,40 @@
+//! The data source that a planned value comes from.
+
+use crate::address::Address;
+use crate::analyze::candidate::Candidate;
+use crate::analyze::facts::DataSource;
+use crate::plan::{Difference, Origin, Plan};
+use crate::terraform::Mention;
+
+pub(super) fn data_source(candidate: Candidate, plan: &Plan, difference: &Difference) -> Option<DataSource> {
+    let Candidate { view, module, resource, .. } = candidate;
+    if difference.origin != Origin::Configuration || !(difference.is_unknown || difference.forces_replacement) {
+        return None;
+    }
+    let found = module.lookup(resource, &difference.path);
+    let mentions: Vec<_> = found.iter().flat_map(|found| module.mentions(found).certain).collect();
+    let is_used_here = |read: &&Address| {
+        mentions.contains(&Mention::Data(read.resource.clone())) && view.paths().binary_search(&read.module).is_ok()
+    };
+    let may_be_passed_on = |read: &&Address| {
+        mentions.iter().any(|mention| match mention {
+            Mention::Variable(_) => {
+                view.paths().iter().any(|path| *path != read.module && path.is_within(&read.module))
+            }
+            Mention::Module(name) => read.module.names().last() == Some(name),
+            _ => false,
+        })
+    };
+    if difference.is_unknown {
+        if let Some(read) = plan.deferred_reads.iter().find(is_used_here) {
+            return Some(DataSource::Deferred(read.clone()));
+        }
+        if let Some(read) = plan.deferred_reads.iter().find(may_be_passed_on) {
+            return Some(DataSource::MaybeDeferred(read.clone()));
+        }
+    }
+    mentions.into_iter().find_map(|mention| match mention {
+        Mention::Data(address) => Some(DataSource::Read(address)),
+        _ => None,
+    })
+}

@@ -1,0 +1,128 @@
+//! One folder, as this run sees it.
+
+use std::sync::Arc;
+
+use super::facts::{List, Place, Role, Subject};
+use super::focus::Focus;
+use super::placement::Placed;
+use super::roles::Seat;
+use crate::address::{Address, ModulePath};
+use crate::overrides::OverrideFile;
+use crate::project::{Folder, FolderId, Host, Member, Origin};
+use crate::syntax::Span;
+use crate::terraform::skip::Skip;
+use crate::terraform::{ConfigFile, Module, Part, Resource, Surroundings};
+
+pub(super) struct View<'a> {
+    pub focus: &'a Focus<'a>,
+    pub id: FolderId,
+    pub folder: &'a Folder,
+    /// In name order.
+    pub seats: Vec<Seat<'a>>,
+    /// What the plan has here.
+    pub placed: Option<&'a Placed<'a>>,
+}
+
+impl<'a> View<'a> {
+    /// `ours` is the override of ours that is to count as in force, and the member that stands for it.
+    pub fn new(focus: &'a Focus<'a>, id: FolderId, ours: Option<(&OverrideFile, &'a Member)>) -> Self {
+        let folder = &focus.graph[id];
+        let mut seats: Vec<_> = folder.members.iter().map(|member| focus.seat(id, member)).collect();
+        if let Some((file, member)) = ours {
+            let position = seats.partition_point(|seat| seat.member.file.name.full.as_str() < file.name());
+            seats.insert(
+                position,
+                Seat { role: Role::Managed(file.clone()), is_users: false, ..focus.seat(id, member) },
+            );
+        }
+        Self {
+            focus,
+            id,
+            folder,
+            seats,
+            placed: focus.placement.as_ref().and_then(|placement| placement.in_folder(id)),
+        }
+    }
+
+    /// Hands `read` the module as each of the two tools reads it.
+    pub fn with_readings<T>(&self, read: impl FnOnce(&[Module]) -> T) -> T {
+        let units = || self.folder.units.iter().map(|unit| &self.focus.graph.units[unit.0].unit);
+        let surroundings = Surroundings {
+            schemas: self.focus.question.schemas,
+            configurations: &self.folder.configurations,
+            has_literal_input: &|name| units().any(|unit| unit.literal_inputs.contains(name)),
+        };
+        let files: Vec<&ConfigFile> = self.seats.iter().map(|seat| &*seat.member.file).collect();
+        read(&Module::readings(&files, &surroundings))
+    }
+
+    pub fn seat(&self, part: Part) -> &Seat<'a> {
+        &self.seats[part.file_index]
+    }
+
+    /// The calls that are known to lead here.
+    pub fn paths(&self) -> &[ModulePath] {
+        self.placed.map_or(&self.folder.paths, |placed| &placed.paths)
+    }
+
+    /// The skip comments of the unit.
+    pub fn skips(&self) -> &[Skip] {
+        self.focus.graph.unit_of(self.id).map_or(&[], |node| &node.unit.skips)
+    }
+
+    pub fn list(&self, part: Part) -> List {
+        let seat = self.seat(part);
+        let position = part.file.resources.partition_point(|other| other.block < part.declaration.block);
+        List { file: Arc::clone(&seat.member.file), position, role: seat.role.clone() }
+    }
+
+    /// Whether the resource is a local module's, and the list in force is the unit's.
+    pub fn is_taken_over(&self, resource: &Resource) -> bool {
+        let is_modules = |part| matches!(self.seat(part).member.origin, Origin::Module(_));
+        is_modules(resource.first) && !is_modules(resource.holder())
+    }
+
+    pub fn subject(&self, resource: &Resource) -> Subject {
+        match self.focus.graph.unit_of(self.id) {
+            Some(node) if self.is_taken_over(resource) => self.hosted(resource.first, &node.anchor),
+            _ => self.subject_at(resource.first),
+        }
+    }
+
+    pub fn subject_at(&self, part: Part) -> Subject {
+        match &self.seat(part).member.host {
+            Some(host) => self.hosted(part, host),
+            None => Subject {
+                place: self.place(part, &part.block().header()),
+                address: Address { module: ModulePath::ROOT, resource: part.declaration.address.clone() },
+                extent: part.block().span(),
+            },
+        }
+    }
+
+    fn hosted(&self, part: Part, host: &Host) -> Subject {
+        let module = self.folder.paths.first().cloned().unwrap_or_default();
+        Subject {
+            place: place_in(host, part.file, &part.block().header()),
+            address: Address { module, resource: part.declaration.address.clone() },
+            extent: 0..host.text.len(),
+        }
+    }
+
+    /// `span` is of the part's file.
+    pub fn place(&self, part: Part, span: &Span) -> Place {
+        match &self.seat(part).member.host {
+            Some(host) => place_in(host, part.file, span),
+            None => Place::new(&part.file.path, &part.file.document.text, span),
+        }
+    }
+}
+
+fn place_in(host: &Host, file: &ConfigFile, span: &Span) -> Place {
+    if !host.is_heredoc {
+        return Place::of_host(host);
+    }
+    let line =
+        host.text.start_of_line(host.text.line_index(host.span.start) + file.document.text.line_index(span.start));
+    Place::new(&host.path, &host.text, &(host.text.skip_blanks(line)..host.text.next_line(line)))
+}

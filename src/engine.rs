@@ -1,0 +1,161 @@
+//! A run: the six passes, each once. Each returns a value, and the next takes it.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use miette::Diagnostic;
+use thiserror::Error;
+
+use crate::analyze::{Analysis, FaultKind, NoteKind, Observations, Question, Task, analyze};
+use crate::disk::Change;
+use crate::fix::{self, Batch, Finding, Routed, Wanted};
+use crate::limits;
+use crate::plan::Plan;
+use crate::problem::Problem;
+use crate::progress::Progress;
+use crate::project::{Graph, Options, Scope, discover, link};
+use crate::rules::{Choice, Rule, Rulebook};
+use crate::schema::Schemas;
+use crate::wildcard::Wildcard;
+
+/// Beyond this many, threads only wait for the disk and for one another.
+const MOST_THREADS: usize = 16;
+
+#[derive(Debug, Default)]
+pub struct Request {
+    pub task: Task,
+    pub mode: Mode,
+    pub paths: Vec<PathBuf>,
+    /// What the paths in messages are relative to.
+    pub working_directory: PathBuf,
+    pub options: Options,
+    /// Whether each finding carries its own fix.
+    pub wants_previews: bool,
+    pub choice: Choice,
+    pub schemas: Schemas,
+    pub plan: Option<Plan>,
+    /// The addresses in the plan whose outside changes are to be ignored.
+    pub accepted: Vec<Wildcard>,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    #[default]
+    Report,
+    /// Works out the new texts, and hands them back.
+    Diff,
+    Write,
+}
+
+#[derive(Debug, Default)]
+pub struct Outcome {
+    pub findings: Vec<Finding>,
+    pub observations: Observations,
+    /// With `--diff`: what would be written.
+    pub changes: Vec<Change>,
+    /// The rules that hold in the PATHs.
+    pub rules: Vec<Arc<Rule>>,
+}
+
+#[derive(Debug, Error, Diagnostic)]
+#[error("a plan goes with one PATH, which is a directory")]
+#[diagnostic(help("Name the root module or the Terragrunt unit that the plan was made in."))]
+struct NotOneRoot;
+
+/// Runs `work` on threads whose stacks are large enough for any input.
+pub fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
+    // It fails only if an earlier run has built the pool.
+    let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(limits::STACK_BYTES).build_global();
+    rayon::scope(|_| work())
+}
+
+pub fn run(request: &Request, progress: &Progress) -> Outcome {
+    let mut problems = Vec::new();
+    let mut scope = Scope::new(&request.paths, &request.options.disk, &mut problems);
+    if request.plan.is_some() {
+        scope = Scope { directories: scope.folders().into_iter().map(Path::to_owned).collect(), ..Scope::default() };
+        if problems.is_empty() && scope.directories.len() != 1 {
+            problems.push(Problem::new(NotOneRoot));
+        }
+        if !problems.is_empty() {
+            return Outcome::failed(&problems);
+        }
+    }
+    on_workers(|| {
+        let discovery = discover(&request.options, &scope, progress);
+        let graph = link(&discovery, &request.options, &scope, progress);
+        progress.finish();
+        let mut outcome = run_on(&graph, &scope, request);
+        problems.iter().for_each(|problem| outcome.observations.fail(problem));
+        // The report need not wait for thousands of files to be freed.
+        rayon::spawn(move || drop((discovery, graph)));
+        outcome
+    })
+}
+
+/// The passes that follow the linking, for a caller that keeps its graph.
+pub fn run_on(graph: &Graph, scope: &Scope, request: &Request) -> Outcome {
+    let rulebook = match Rulebook::new(&graph.settings, &request.choice, scope) {
+        Ok(rulebook) => rulebook,
+        Err(problems) => return Outcome::failed(&[problems, graph.problems.clone()].concat()),
+    };
+    let question = Question {
+        task: &request.task,
+        scope,
+        rulebook: &rulebook,
+        schemas: &request.schemas,
+        plan: request.plan.as_ref(),
+        accepted: &request.accepted,
+        looks_into_installed: request.options.overrides_installed,
+        wants_offers: request.wants_previews,
+    };
+    let Analysis { judgements, readers, observations } = analyze(graph, &question);
+    let wanted = Wanted { texts: request.mode != Mode::Report, previews: request.wants_previews };
+    let Routed { findings, drafts } = fix::route(graph, judgements, &readers, request.plan.is_some(), wanted);
+    let batches = fix::verify(graph, drafts);
+
+    let mut outcome = Outcome { findings, observations, changes: Vec::new(), rules: rulebook.rules.clone() };
+    if request.wants_previews {
+        fix::offer_unit_changes(&mut outcome.findings, &batches);
+    }
+    let batches = outcome.free_of_errors(batches, request.plan.is_some());
+    match request.mode {
+        Mode::Report => {}
+        Mode::Diff => outcome.changes = batches.into_iter().flat_map(|batch| batch.changes).collect(),
+        Mode::Write => outcome.commit(batches),
+    }
+    outcome
+}
+
+impl Outcome {
+    pub fn failed(problems: &[Problem]) -> Self {
+        let mut outcome = Self::default();
+        problems.iter().for_each(|problem| outcome.observations.fail(problem));
+        outcome
+    }
+
+    /// An error holds back its directory. Under a plan, it holds back everything.
+    fn free_of_errors(&mut self, mut batches: Vec<Batch>, has_plan: bool) -> Vec<Batch> {
+        batches.iter().flat_map(|batch| &batch.problems).for_each(|problem| self.observations.fail(problem));
+        let faults = &self.observations.faults;
+        // What a broken file bears on has no destination to begin with.
+        let about_resources = faults.iter().filter(|fault| !matches!(fault.kind, FaultKind::Found(_)));
+        let held: HashSet<_> = about_resources.filter_map(|fault| fault.file()?.parent()).collect();
+        if has_plan && !faults.is_empty() {
+            batches.clear();
+        }
+        batches.retain(|batch| batch.problems.is_empty() && !held.contains(batch.directory.as_path()));
+        batches
+    }
+
+    fn commit(&mut self, batches: Vec<Batch>) {
+        let committed = fix::commit(batches, &mut self.findings);
+        let observations = &mut self.observations;
+        observations.tally.files_written = committed.written.len();
+        committed.problems.iter().for_each(|problem| observations.fail(problem));
+        committed.unlinked.into_iter().for_each(|file| observations.note(None, NoteKind::HardLink(file)));
+        fix::bring_up_to_date(&mut observations.entries, &committed.written);
+    }
+}

@@ -1,0 +1,73 @@
+//! An entry in a file that several folders read reaches all of them, so all of them have to want it.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use crate::analyze::{Judgement, List, Obstacle, Stance};
+use crate::project::{FolderId, Graph, Member};
+use crate::syntax::{AttrPath, ItemId};
+
+pub(super) struct Agreement<'a> {
+    graph: &'a Graph,
+    readers: &'a HashMap<PathBuf, Vec<FolderId>>,
+    /// Each tool's reading of a folder testifies by itself.
+    stances: HashMap<(PathBuf, ItemId), HashMap<FolderId, Vec<Stance>>>,
+    /// A plan speaks for one root, and its entries go into a local module whoever else calls that.
+    only_links_count: bool,
+    known: HashMap<(PathBuf, ItemId, Vec<AttrPath>), Option<Obstacle>>,
+}
+
+impl<'a> Agreement<'a> {
+    pub fn new(
+        graph: &'a Graph,
+        readers: &'a HashMap<PathBuf, Vec<FolderId>>,
+        judgements: &mut [Judgement],
+        has_plan: bool,
+    ) -> Self {
+        let mut stances: HashMap<_, HashMap<_, Vec<_>>> = HashMap::new();
+        // A folder with a broken file cannot know what it wants.
+        for judgement in judgements.iter_mut().filter(|judgement| judgement.obstacle.is_none()) {
+            for testimony in judgement.testimonies.drain(..) {
+                let by_folder = stances.entry((testimony.file, testimony.block)).or_default();
+                by_folder.entry(judgement.folder).or_default().push(testimony.stance);
+            }
+        }
+        Self { graph, readers, stances, only_links_count: has_plan, known: HashMap::new() }
+    }
+
+    pub fn objection(&mut self, list: &List, paths: &[AttrPath]) -> Option<Obstacle> {
+        let (file, block) = (&list.file.path, list.declaration().block);
+        let readers = self.readers.get(file)?;
+        let key = (file.clone(), block, paths.to_vec());
+        if let Some(known) = self.known.get(&key) {
+            return known.clone();
+        }
+        if self.only_links_count && !readers.iter().any(|&reader| self.is_linked(reader, file)) {
+            return None;
+        }
+        let stances = self.stances.get(&(file.clone(), block));
+        let objection = readers.iter().find_map(|&reader| {
+            let other = self.graph[reader].directory.clone();
+            let Some(stances) = stances.and_then(|stances| stances.get(&reader)) else {
+                return Some(Obstacle::Shared { file: file.clone(), other });
+            };
+            stances.iter().find_map(|stance| match stance {
+                Stance::Wants(wanted) | Stance::Shadowed { ignored: wanted, .. }
+                    if paths.iter().all(|path| wanted.covers(path)) =>
+                {
+                    None
+                }
+                Stance::Wants(_) => Some(Obstacle::Shared { file: file.clone(), other: other.clone() }),
+                Stance::Shadowed { is_judged: true, .. } => None,
+                Stance::Shadowed { is_judged: false, .. } => Some(Obstacle::Shadowed { unit: other.clone() }),
+            })
+        });
+        self.known.insert(key, objection.clone());
+        objection
+    }
+
+    fn is_linked(&self, reader: FolderId, file: &Path) -> bool {
+        let mut standings = self.graph[reader].members.iter().filter_map(Member::standing);
+        standings.any(|standing| standing.link.is_some() && standing.path == file)
+    }
+}

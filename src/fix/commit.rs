@@ -1,0 +1,50 @@
+//! The sixth pass: writes the files. Only here does a finding become `fixed`.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+use super::finding::{Finding, Status};
+use super::verify::Batch;
+use crate::disk::{Change, Interrupts, has_other_names, write_all};
+use crate::problem::Problem;
+
+#[derive(Debug, Default)]
+pub struct Committed {
+    pub written: Vec<Change>,
+    pub problems: Vec<Problem>,
+    /// The written files that had a second hard link.
+    pub unlinked: Vec<PathBuf>,
+}
+
+pub fn commit(batches: Vec<Batch>, findings: &mut [Finding]) -> Committed {
+    if batches.is_empty() {
+        return Committed::default();
+    }
+    let write = |batch: &Batch, interrupts: &Interrupts| {
+        let linked: Vec<_> =
+            batch.changes.iter().map(|change| change.path.clone()).filter(|path| has_other_names(path)).collect();
+        write_all(&batch.directory, &batch.changes, interrupts).map(|()| linked)
+    };
+    let results: Vec<_> =
+        Interrupts::deferred(|interrupts| batches.par_iter().map(|batch| write(batch, interrupts)).collect());
+
+    let (mut committed, mut reached) = (Committed::default(), HashSet::new());
+    for (batch, result) in batches.into_iter().zip(results) {
+        match result {
+            Ok(unlinked) => {
+                committed.unlinked.extend(unlinked);
+                committed.written.extend(batch.changes);
+                reached.extend(batch.targets);
+            }
+            Err(problem) => committed.problems.push(problem),
+        }
+    }
+    for finding in findings.iter_mut().filter(|finding| finding.status == Status::Fixable) {
+        if !finding.targets.is_empty() && finding.targets.iter().all(|target| reached.contains(target)) {
+            finding.status = Status::Fixed;
+        }
+    }
+    committed
+}

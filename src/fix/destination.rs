@@ -1,0 +1,46 @@
+//! Where an edit to a list goes.
+
+use crate::analyze::{Judgement, List, Obstacle, Overriding, Role};
+use crate::syntax::ItemId;
+
+#[derive(Debug)]
+pub(super) enum Destination {
+    InPlace,
+    /// Into the heredoc of a `generate` block that a person wrote.
+    Handwritten(ItemId),
+    /// Into the override of ours: a unit's block, or a file in an installed copy.
+    Override,
+    Nowhere(Obstacle),
+}
+
+impl Destination {
+    /// For a change to the entries that the list has.
+    pub fn of_edit(judgement: &Judgement, list: &List) -> Self {
+        match (&judgement.obstacle, &list.role) {
+            (Some(obstacle), _) | (None, Role::Locked(obstacle)) => Self::Nowhere(obstacle.clone()),
+            (None, Role::Own) => Self::InPlace,
+            (None, Role::Handwritten(block)) => Self::Handwritten(*block),
+            (None, Role::Managed(_)) => Self::of_override(judgement),
+            (None, Role::Foreign) => Self::Nowhere(Obstacle::ModulesOwnList { file: list.file.name.full.clone() }),
+        }
+    }
+
+    /// For new entries. If the list in force may not be written, an override can take its place.
+    pub fn of_entries(judgement: &Judgement, list: &List, differs_by_dialect: bool) -> Self {
+        if judgement.obstacle.is_some() || list.role.is_writable() {
+            return Self::of_edit(judgement, list);
+        }
+        match &judgement.overriding {
+            Overriding::Never | Overriding::OnlyExisting => Self::of_edit(judgement, list),
+            Overriding::Possible if differs_by_dialect => Self::Nowhere(Obstacle::Dialects),
+            Overriding::Possible | Overriding::Blocked(_) => Self::of_override(judgement),
+        }
+    }
+
+    pub fn of_override(judgement: &Judgement) -> Self {
+        match (&judgement.obstacle, &judgement.overriding) {
+            (Some(obstacle), _) | (None, Overriding::Blocked(obstacle)) => Self::Nowhere(obstacle.clone()),
+            _ => Self::Override,
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! A proposal, with what becomes of it.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::analyze::{Cause, Decision, Ground, Obstacle, RepairStep, Subject};
+use crate::edit::Splice;
+use crate::syntax::{AttrPath, Text};
+
+#[derive(Debug)]
+pub struct Finding {
+    pub ground: Ground,
+    pub subject: Subject,
+    pub paths: Vec<AttrPath>,
+    pub cause: Cause,
+    pub remedy: Remedy,
+    pub status: Status,
+    /// The files that change for it, if their texts were asked for. For an installed copy it is the folder.
+    pub(super) targets: Vec<PathBuf>,
+    /// What an editor or a code review can offer for it alone, if that was asked for.
+    pub fixes: Vec<Fix>,
+}
+
+#[derive(Debug)]
+pub enum Remedy {
+    Write(Written),
+    Decide(Decision),
+    CannotIgnore(Obstacle),
+    CannotEdit(Obstacle),
+}
+
+#[derive(Debug)]
+pub enum Written {
+    OwnList,
+    /// The list in force is in this other file.
+    OtherList {
+        file: String,
+        is_generated: bool,
+    },
+    Override,
+    Removal,
+    Repairs(Vec<RepairStep>),
+    Refresh,
+}
+
+#[derive(Debug, Clone)]
+pub struct Fix {
+    pub file: PathBuf,
+    pub before: Text,
+    pub splice: Splice,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Manual,
+    Fixable,
+    Fixed,
+}

@@ -1,0 +1,102 @@
+//! One directory on disk, with its files scanned.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::settings::Settings;
+use crate::problem::Problem;
+use crate::terraform::{ConfigFile, FileName, LockFile};
+use crate::terragrunt::Unit;
+
+#[derive(Debug, Default)]
+pub struct Directory {
+    pub path: PathBuf,
+    pub settings: Arc<Settings>,
+    /// In name order.
+    pub files: Vec<Listed>,
+    pub unit: Option<UnitFile>,
+    /// Stacks and units in JSON, which tfsteady does not read.
+    pub unread: Vec<Standing>,
+    /// The files from which a unit here takes, or may take, `generate` blocks.
+    pub lenders: Vec<PathBuf>,
+    /// The nearest lock file, here or above.
+    pub lock: Option<Arc<Lock>>,
+    pub has_subdirectories: bool,
+    /// Whether it has a lock file or a cache of its own, which only running in it leaves.
+    pub was_run_in: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Listed {
+    pub name: FileName,
+    pub standing: Arc<Standing>,
+    pub content: Result<Arc<ConfigFile>, Arc<Broken>>,
+}
+
+#[derive(Debug)]
+pub struct UnitFile {
+    pub standing: Arc<Standing>,
+    pub content: Result<Arc<Unit>, Arc<Broken>>,
+}
+
+/// Where a file is, and whether it is the user's to edit.
+#[derive(Debug, Clone)]
+pub struct Standing {
+    /// Free of links.
+    pub path: PathBuf,
+    /// The link by which it was found.
+    pub link: Option<Box<Standing>>,
+    pub left_out: Option<LeftOut>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum LeftOut {
+    Excluded,
+    /// By git.
+    Ignored,
+    /// It lies in a folder that Terraform or Terragrunt fills.
+    Cached,
+}
+
+#[derive(Debug)]
+pub struct Broken {
+    pub problem: Problem,
+    pub standing: Arc<Standing>,
+    /// The directories that it may call.
+    pub called: Vec<PathBuf>,
+}
+
+#[derive(Debug)]
+pub struct Lock {
+    pub path: PathBuf,
+    pub content: Result<Arc<LockFile>, Problem>,
+}
+
+impl Standing {
+    pub fn plain(path: &Path) -> Self {
+        Self { path: path.to_owned(), link: None, left_out: None }
+    }
+
+    /// The file as its directory lists it: the link, if there is one.
+    pub fn listed(&self) -> &Self {
+        self.link.as_deref().unwrap_or(self)
+    }
+}
+
+impl Listed {
+    /// Terraform cannot run with a broken file. So one that is left out is taken for a scrap that is
+    /// not there when it does, unless it is an override, which may hold the list in force.
+    pub fn is_scrap(&self) -> bool {
+        self.content.is_err() && self.standing.listed().left_out.is_some() && !self.name.is_override()
+    }
+}
+
+impl Directory {
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.unit.is_none() && self.unread.is_empty()
+    }
+
+    pub fn has_own_lock(&self) -> bool {
+        self.lock.as_ref().is_some_and(|lock| lock.path.parent() == Some(&self.path))
+    }
+}

@@ -1,0 +1,191 @@
+//! The first pass: finds the project's files and scans their outlines, in parallel.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use miette::Diagnostic;
+use rayon::prelude::*;
+use thiserror::Error;
+
+use super::directory::{Directory, LeftOut};
+use super::inherited::Inherited;
+use super::options::Options;
+use super::reader::{Reader, is_configuration};
+use super::scope::Scope;
+use super::settings::{Settings, nearest_file};
+use crate::disk::{Entry, EntryKind, visible_files};
+use crate::paths::repository_root;
+use crate::problem::Problem;
+use crate::progress::Progress;
+use crate::terraform::ConfigFile;
+
+#[derive(Debug, Error, Diagnostic)]
+enum NothingToRead {
+    #[error("holds no Terraform, OpenTofu or Terragrunt file")]
+    #[diagnostic(help("tfsteady reads *.tf, *.tofu, their JSON forms and terragrunt.hcl. Check the path."))]
+    Directory,
+
+    #[error("is not a file that tfsteady reads")]
+    #[diagnostic(help(
+        "It reads *.tf, *.tofu, their JSON forms and terragrunt.hcl. For a shared Terragrunt file, name the units that include it."
+    ))]
+    File,
+}
+
+#[derive(Debug, Default)]
+pub struct Discovery {
+    /// Those that hold configuration.
+    pub(super) directories: BTreeMap<PathBuf, Arc<Directory>>,
+    pub(super) settings: Vec<Arc<Settings>>,
+    /// What is wrong with the PATHs themselves, and the directories in them that cannot be listed.
+    pub(super) problems: Vec<Problem>,
+    /// The PATHs that are excluded or ignored as a whole.
+    pub(super) left_out_paths: Vec<(PathBuf, LeftOut)>,
+}
+
+/// The git work tree, or else the folder of the nearest settings, or else the directory itself.
+pub fn project_root(directory: &Path) -> PathBuf {
+    let by_settings = || Some(nearest_file(directory)?.parent()?.to_owned());
+    repository_root(directory).map(Path::to_owned).or_else(by_settings).unwrap_or_else(|| directory.to_owned())
+}
+
+pub fn discover(options: &Options, scope: &Scope, progress: &Progress) -> Discovery {
+    let reader = Reader::new(options);
+    let mut roots = Vec::from_iter(scope.folders().into_iter().map(project_root).collect::<BTreeSet<_>>());
+    roots.dedup_by(|inner, outer| inner.starts_with(outer));
+
+    let walk = Walk { reader: &reader, scope, progress };
+    let found: Vec<_> = roots.par_iter().flat_map(|root| walk.start(root)).collect();
+    let mut discovery = Discovery::default();
+    for each in found {
+        match each {
+            Ok(directory) => drop(discovery.directories.insert(directory.path.clone(), directory)),
+            Err(problem) => discovery.problems.push(problem),
+        }
+    }
+    discovery.problems.retain(|problem| problem.file.as_ref().is_some_and(|directory| scope.touches(directory)));
+    discovery.check_paths(&reader, scope);
+    discovery.settings = reader.inheritance.settings.all_loaded();
+    discovery
+}
+
+struct Walk<'a> {
+    reader: &'a Reader<'a>,
+    scope: &'a Scope,
+    progress: &'a Progress,
+}
+
+type Found = Vec<Result<Arc<Directory>, Problem>>;
+
+impl<'a> Walk<'a> {
+    fn start(&self, root: &Path) -> Found {
+        match self.reader.disk.list(root) {
+            Ok(entries) => self.descend(root, &self.reader.inheritance.at(root), &entries),
+            Err(problem) => vec![Err(problem)],
+        }
+    }
+
+    fn descend(&self, path: &Path, inherited: &Inherited<'a>, entries: &[Entry]) -> Found {
+        let here = self.reader.directory(path, inherited, entries);
+        self.progress.advance();
+        let subdirectories: Vec<_> = entries.iter().filter(|entry| entry.kind == EntryKind::Directory).collect();
+        let mut found: Found = subdirectories.par_iter().flat_map_iter(|entry| self.enter(entry, inherited)).collect();
+        if !here.is_empty() {
+            found.push(Ok(Arc::new(here)));
+        }
+        found
+    }
+
+    /// An excluded directory is entered, because it may call or include what is not excluded.
+    fn enter(&self, entry: &Entry, outer: &Inherited<'a>) -> Found {
+        let is_on_the_way = || self.scope.leads_through(&entry.path);
+        if entry.name.starts_with('.') && !is_on_the_way() {
+            return Vec::new();
+        }
+        let left_out = outer.leaves_out(&entry.path, true);
+        let is_ignored = match left_out {
+            Some(LeftOut::Excluded) => outer.ignores(&entry.path, true),
+            other => other.is_some(),
+        };
+        if is_ignored && !is_on_the_way() {
+            return Vec::new();
+        }
+        match self.reader.disk.list(&entry.path) {
+            Ok(entries) => {
+                let has = |name: &str| entries.iter().any(|entry| entry.name == name);
+                self.descend(&entry.path, &self.reader.inheritance.inside(outer, &entry.path, left_out, has), &entries)
+            }
+            Err(_) if left_out.is_some() => Vec::new(),
+            Err(problem) => vec![Err(problem)],
+        }
+    }
+}
+
+impl Discovery {
+    fn check_paths(&mut self, reader: &Reader, scope: &Scope) {
+        let names_configuration =
+            |file: &Path| is_configuration(&file.file_name().unwrap_or_default().to_string_lossy());
+        for file in &scope.files {
+            if !names_configuration(file) {
+                self.problems.push(Problem::in_file(file, NothingToRead::File));
+            } else if let Some(why) = reader.inheritance.at(file.parent().unwrap_or(file)).leaves_out(file, false) {
+                self.left_out_paths.push((file.clone(), why));
+            }
+        }
+        for directory in &scope.directories {
+            let first = self.directories.range(directory.clone()..).next();
+            let is_unlisted = self.problems.iter().any(|problem| problem.file.as_ref() == Some(directory));
+            if let Some(why) = reader.inheritance.at(directory).left_out {
+                self.left_out_paths.push((directory.clone(), why));
+            } else if first.is_none_or(|(path, _)| !path.starts_with(directory))
+                && !is_unlisted
+                // A wrong path is an error, and one whose files are all ignored is not.
+                && !visible_files(directory).any(|file| names_configuration(&file))
+            {
+                self.problems.push(Problem::in_file(directory, NothingToRead::Directory));
+            }
+        }
+    }
+
+    /// Reads again what a change to one file bears on. If the change leaves the shape of the graph as it
+    /// is, returns the files that take the place of others.
+    pub fn update(&mut self, options: &Options, changed: &Path) -> Option<Vec<Arc<ConfigFile>>> {
+        let reader = Reader::new(options);
+        let depends = |directory: &&Arc<Directory>| {
+            let unit = directory.unit.as_ref().and_then(|unit| unit.content.as_ref().ok());
+            directory.files.iter().any(|file| file.standing.link.is_some() && file.standing.path == changed)
+                || unit.is_some_and(|unit| unit.opened.iter().any(|file| file == changed))
+        };
+        let mut paths: BTreeSet<_> = self.directories.values().filter(depends).map(|each| each.path.clone()).collect();
+        if is_configuration(&changed.file_name().unwrap_or_default().to_string_lossy()) {
+            paths.extend(changed.parent().map(Path::to_owned));
+        }
+
+        let (mut is_same_shape, mut files) = (true, Vec::new());
+        for path in paths {
+            let new = Arc::new(reader.directory_at(&path).unwrap_or_default());
+            files.extend(
+                new.files.iter().filter_map(|file| file.content.clone().ok()).filter(|file| file.path == changed),
+            );
+            let old = if new.is_empty() {
+                self.directories.remove(&path)
+            } else {
+                self.directories.insert(path, Arc::clone(&new))
+            };
+            is_same_shape &= old.is_some_and(|old| has_same_shape(&old, &new));
+        }
+        if is_same_shape && !files.is_empty() { Some(files) } else { None }
+    }
+}
+
+/// Whether linking would make the same folders and edges of both.
+fn has_same_shape(old: &Directory, new: &Directory) -> bool {
+    let is_alike = |old: &ConfigFile, new: &ConfigFile| {
+        (&old.name, &old.calls, &old.requirements) == (&new.name, &new.calls, &new.requirements)
+            && old.resources.is_empty() == new.resources.is_empty()
+            && old.is_signed_by_terragrunt() == new.is_signed_by_terragrunt()
+    };
+    let mut pairs = old.files.iter().zip(&new.files).map(|(old, new)| (&old.content, &new.content));
+    old.files.len() == new.files.len() && pairs.all(|pair| matches!(pair, (Ok(old), Ok(new)) if is_alike(old, new)))
+}

@@ -1,0 +1,340 @@
+//! The project graph. Its nodes are folders: the sets of files that Terraform reads as one module.
+//!
+//! Each directory on disk has a plain folder. A Terragrunt unit has one more for each directory of its
+//! working directory that differs from a plain one, and each installed copy of a module has one.
+
+use std::collections::HashMap;
+use std::ops::{Index, IndexMut};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::directory::{Broken, LeftOut, Lock, Standing};
+use super::settings::Settings;
+use crate::address::ModulePath;
+use crate::overrides::{OverrideFile, file_name};
+use crate::problem::Problem;
+use crate::syntax::{Span, Text};
+use crate::terraform::{ConfigFile, Configuration, FileName};
+use crate::terragrunt::{NoCode, Source, Stop, Unit};
+
+#[derive(Debug, Default)]
+pub struct Graph {
+    pub folders: Vec<Folder>,
+    pub units: Vec<UnitNode>,
+    pub strays: Vec<(Arc<Standing>, Stray)>,
+    pub settings: Vec<Arc<Settings>>,
+    /// What is wrong with the PATHs, and with the lists of installed modules in them.
+    pub problems: Vec<Problem>,
+    /// The PATHs that are excluded or ignored as a whole.
+    pub left_out_paths: Vec<(PathBuf, LeftOut)>,
+    /// The plain folder of each directory.
+    pub plain: HashMap<PathBuf, FolderId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FolderId(pub usize);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct UnitId(pub usize);
+
+#[derive(Debug, Default)]
+pub struct Folder {
+    pub site: Site,
+    /// The directory on disk. For a unit's folder, that is the unit's own.
+    pub directory: PathBuf,
+    pub settings: Arc<Settings>,
+    /// In name order, and without an override of ours.
+    pub members: Vec<Member>,
+    pub broken: Vec<Arc<Broken>>,
+    /// Whether a layer that may replace or override the members cannot be worked out.
+    pub is_obscure: bool,
+    /// Where an override of ours is, or would go.
+    pub slot: Option<Slot>,
+    /// Empty if the base stands in for this folder's calls too.
+    pub calls: Vec<Call>,
+    /// The folders that a broken file may call.
+    pub guessed_calls: Vec<FolderId>,
+    /// The copies that `terraform init` made for this root, by the call that leads to each.
+    pub installed: HashMap<ModulePath, FolderId>,
+    /// Whether some root's list of installed modules has this one.
+    pub is_installed_above: bool,
+    /// The plain folder of the local module that Terragrunt copies here.
+    pub base: Option<Base>,
+    /// The plain folder of the unit's directory that Terragrunt copies over it.
+    pub laid: Option<FolderId>,
+    /// The units whose root module this is.
+    pub units: Vec<UnitId>,
+    /// The calls that lead here from a unit or from the root of an installed copy.
+    pub paths: Vec<ModulePath>,
+    /// False for a plain folder that Terraform only ever sees changed by a unit.
+    pub is_live: bool,
+    pub lock: Option<Arc<Lock>>,
+    pub has_own_lock: bool,
+    /// A file whose provider constraints cannot be read.
+    pub unread_constraints: Option<Arc<Path>>,
+    /// Each whole configuration that the folder is a part of.
+    pub configurations: Vec<Arc<Configuration>>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Site {
+    #[default]
+    Plain,
+    /// `path` leads there from the folder that Terraform runs in.
+    Unit { unit: UnitId, path: PathBuf },
+    /// `original` is what the copy is a link to.
+    Installed { root: FolderId, original: Option<PathBuf> },
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Base {
+    pub folder: FolderId,
+    pub relation: Relation,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Relation {
+    /// The unit lays nothing over it that bears on a resource, so it is judged once for all such units.
+    StandsIn,
+    /// It is edited in place, and the unit sees it changed.
+    Amended,
+    /// The unit reaches it through overrides.
+    Overridden,
+}
+
+#[derive(Debug, Clone)]
+pub struct Member {
+    pub file: Arc<ConfigFile>,
+    pub origin: Origin,
+    /// Where the file is reported, if not at its own path.
+    pub host: Option<Arc<Host>>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Origin {
+    /// A file of the directory itself, or of the unit.
+    Own(Arc<Standing>),
+    /// A file of a unit's local module, which is edited in place.
+    Module(Arc<Standing>),
+    /// Code that only an override may change.
+    Foreign,
+    /// By its position among the unit's generated files.
+    Generated(usize),
+}
+
+/// The user's file that stands for code that is generated or downloaded.
+#[derive(Debug)]
+pub struct Host {
+    pub path: PathBuf,
+    pub text: Text,
+    pub span: Span,
+    /// Whether `span` is a heredoc that holds the code, line for line.
+    pub is_heredoc: bool,
+}
+
+#[derive(Debug)]
+pub struct Slot {
+    /// A name that sorts after every other override file.
+    pub name: String,
+    /// What the override records. `None` if the source cannot be worked out.
+    pub source: Option<String>,
+    pub existing: Option<Existing>,
+}
+
+#[derive(Debug)]
+pub struct Existing {
+    pub file: OverrideFile,
+    /// The file as Terraform reads it. Its origin says what holds it.
+    pub member: Member,
+}
+
+#[derive(Debug)]
+pub struct Call {
+    pub name: String,
+    /// Without credentials.
+    pub source: Option<String>,
+    /// The position of the member that makes the call.
+    pub member: usize,
+    pub target: Target,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Target {
+    Folder(FolderId),
+    Remote,
+    /// A local module whose folder is missing or holds no configuration.
+    Missing,
+    /// A local module outside of what Terragrunt copies.
+    NotCopied,
+    /// A remote module whose installed copy cannot be read.
+    BrokenCopy(Box<Problem>),
+}
+
+#[derive(Debug)]
+pub struct UnitNode {
+    pub unit: Arc<Unit>,
+    pub standing: Arc<Standing>,
+    /// The root module's comes first.
+    pub folders: Vec<FolderId>,
+    pub source: Option<Source>,
+    /// The source as an override records it. `None` if it cannot be worked out.
+    pub label: Option<String>,
+    pub missing_code: Option<MissingCode>,
+    /// What else cannot be worked out.
+    pub unknown: Option<(UnitPart, Stop)>,
+    /// The `generate` blocks that may replace or override something, and cannot be worked out.
+    pub obscuring: Vec<usize>,
+    /// Those that can only add something, and cannot be read.
+    pub unread: Vec<usize>,
+    /// Another unit's directory, if that unit would get every `generate` block written here.
+    pub borrower: Option<PathBuf>,
+    /// Where a finding about the unit's module is shown.
+    pub anchor: Arc<Host>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum UnitPart {
+    Generated,
+    Copied,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum MissingCode {
+    UnknownSource(Stop),
+    NoLocalFolder,
+    Remote(NoCode),
+    Broken(Box<Problem>),
+    /// Nothing is going to be reported about the unit.
+    NotLookedFor,
+}
+
+/// A Terragrunt file that gives no unit.
+#[derive(Debug)]
+pub enum Stray {
+    Stack,
+    JsonUnit,
+    /// A `terragrunt.hcl` that others include.
+    Included {
+        has_source: bool,
+        seems_to_run: bool,
+        includers: Vec<PathBuf>,
+    },
+}
+
+impl Graph {
+    pub fn ids(&self) -> impl Iterator<Item = FolderId> + use<> {
+        (0..self.folders.len()).map(FolderId)
+    }
+
+    /// The folder that is judged in this one's place.
+    pub fn stand_in(&self, id: FolderId) -> Option<FolderId> {
+        let base = self[id].base?;
+        (base.relation == Relation::StandsIn).then_some(base.folder)
+    }
+
+    /// The folder whose calls are this one's.
+    pub fn caller_for(&self, id: FolderId) -> FolderId {
+        if self[id].calls.is_empty() { self.stand_in(id).unwrap_or(id) } else { id }
+    }
+
+    /// The folders that are called from this one, or installed for it.
+    pub fn children(&self, id: FolderId) -> impl Iterator<Item = FolderId> {
+        let folder = &self[id];
+        let called = folder.calls.iter().filter_map(Call::folder);
+        called.chain(folder.guessed_calls.iter().chain(folder.installed.values()).copied())
+    }
+
+    /// All that Terraform reads when it reads one of these folders.
+    pub fn reached_from(&self, starts: impl IntoIterator<Item = FolderId>) -> Vec<bool> {
+        let (mut is_reached, mut pending) = (vec![false; self.folders.len()], Vec::from_iter(starts));
+        while let Some(id) = pending.pop() {
+            if !std::mem::replace(&mut is_reached[id.0], true) {
+                pending.extend(self.children(id).chain(self.stand_in(id)));
+            }
+        }
+        is_reached
+    }
+
+    /// The folder that one call leads to.
+    pub fn called(&self, from: FolderId, name: &str) -> Option<&Call> {
+        let calls = &self[self.caller_for(from)].calls;
+        calls.binary_search_by(|call| call.name.as_str().cmp(name)).ok().map(|position| &calls[position])
+    }
+
+    pub fn unit_of(&self, id: FolderId) -> Option<&UnitNode> {
+        match self[id].site {
+            Site::Unit { unit, .. } => Some(&self.units[unit.0]),
+            _ => None,
+        }
+    }
+
+    /// Puts the new text of a file in the place of the old. Its calls and constraints must be the same.
+    pub fn replace(&mut self, file: &Arc<ConfigFile>) {
+        let members = self.folders.iter_mut().flat_map(|folder| &mut folder.members);
+        for member in
+            members.filter(|member| member.file.path.as_os_str() == file.path && member.file.name == file.name)
+        {
+            member.file = Arc::clone(file);
+        }
+    }
+}
+
+impl Index<FolderId> for Graph {
+    type Output = Folder;
+
+    fn index(&self, id: FolderId) -> &Folder {
+        &self.folders[id.0]
+    }
+}
+
+impl IndexMut<FolderId> for Graph {
+    fn index_mut(&mut self, id: FolderId) -> &mut Folder {
+        &mut self.folders[id.0]
+    }
+}
+
+impl Slot {
+    /// `others` are the names of all other files in the folder.
+    pub(super) fn new<'a>(
+        existing: Option<Existing>,
+        source: Option<String>,
+        others: impl Iterator<Item = &'a FileName>,
+        is_taken: impl Fn(&str) -> bool,
+    ) -> Self {
+        let last = others.filter(|name| name.is_override()).max_by_key(|name| &name.full);
+        let name = match &existing {
+            Some(ours) if last.is_none_or(|last| last.full.as_str() < ours.file.name()) => ours.file.name().to_owned(),
+            _ => file_name(last, is_taken),
+        };
+        Self { name, source, existing }
+    }
+}
+
+impl Call {
+    pub fn folder(&self) -> Option<FolderId> {
+        match self.target {
+            Target::Folder(id) => Some(id),
+            _ => None,
+        }
+    }
+}
+
+impl Member {
+    /// `None` unless it is one of the user's own files.
+    pub fn standing(&self) -> Option<&Arc<Standing>> {
+        match &self.origin {
+            Origin::Own(standing) | Origin::Module(standing) => Some(standing),
+            Origin::Foreign | Origin::Generated(_) => None,
+        }
+    }
+}
+
+impl Folder {
+    pub fn ours(&self) -> Option<&Existing> {
+        self.slot.as_ref()?.existing.as_ref()
+    }
+
+    pub fn has_resources(&self) -> bool {
+        self.ours().is_some() || self.members.iter().any(|member| !member.file.resources.is_empty())
+    }
+}

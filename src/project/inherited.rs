@@ -1,0 +1,115 @@
+//! What a directory inherits from those above it: `.gitignore` rules, excludes, settings and the
+//! lock file.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+use super::directory::{LeftOut, Lock};
+use super::exclude::Excludes;
+use super::options::Options;
+use super::settings::{CONFIG_FILE, Settings, SettingsLoader};
+use crate::memo::Memo;
+use crate::terraform::LockFile;
+
+/// Folders that tools fill with copies of other people's code.
+pub(super) const CACHES: [&str; 3] = [".terraform", ".terragrunt-cache", ".terragrunt-stack"];
+
+#[derive(Clone)]
+pub(super) struct Inherited<'a> {
+    pub settings: Arc<Settings>,
+    pub lock: Option<Arc<Lock>>,
+    /// Whether the directory itself is left out, and with it all below.
+    pub left_out: Option<LeftOut>,
+    flag_excludes: &'a Excludes,
+    /// Outermost first.
+    gitignores: Vec<Arc<Gitignore>>,
+}
+
+/// Works out what each directory inherits.
+pub(super) struct Inheritance<'a> {
+    pub settings: SettingsLoader<'a>,
+    options: &'a Options,
+    known: Memo<PathBuf, Inherited<'a>>,
+}
+
+impl<'a> Inheritance<'a> {
+    pub fn new(options: &'a Options) -> Self {
+        Self { settings: SettingsLoader::new(options), options, known: Memo::default() }
+    }
+
+    /// For a directory that no walk has led to.
+    pub fn at(&self, directory: &Path) -> Inherited<'a> {
+        self.known.get(directory.to_owned(), || {
+            let outer = directory.parent().map_or_else(|| self.outermost(), |parent| self.at(parent));
+            let left_out = outer.leaves_out(directory, true);
+            self.inside(&outer, directory, left_out, |name| directory.join(name).symlink_metadata().is_ok())
+        })
+    }
+
+    fn outermost(&self) -> Inherited<'a> {
+        let (settings, flag_excludes) = (self.settings.load(None), &self.options.excludes);
+        Inherited { settings, lock: None, left_out: None, flag_excludes, gitignores: Vec::new() }
+    }
+
+    /// `has` says whether the subdirectory has an entry of a name.
+    pub fn inside(
+        &self,
+        outer: &Inherited<'a>,
+        directory: &Path,
+        left_out: Option<LeftOut>,
+        has: impl Fn(&str) -> bool,
+    ) -> Inherited<'a> {
+        let mut inherited = Inherited { left_out, ..outer.clone() };
+        if has(CONFIG_FILE) {
+            inherited.settings = self.settings.load(Some(&directory.join(CONFIG_FILE)));
+        }
+        // What lies above a repository has no say in it.
+        if has(".git") {
+            (inherited.gitignores, inherited.lock) = (Vec::new(), None);
+            if left_out == Some(LeftOut::Ignored) {
+                inherited.left_out = None;
+            }
+        }
+        if has(".gitignore") {
+            inherited.gitignores.extend(self.gitignore(directory).map(Arc::new));
+        }
+        if has(LockFile::NAME) {
+            let path = directory.join(LockFile::NAME);
+            let content = self.options.disk.document(&path).map(|document| Arc::new(LockFile::read(&document)));
+            inherited.lock = Some(Arc::new(Lock { path, content }));
+        }
+        inherited
+    }
+
+    /// Like git, it goes on with the lines that are valid, and without a file that cannot be read.
+    fn gitignore(&self, directory: &Path) -> Option<Gitignore> {
+        let text = self.options.disk.read(&directory.join(".gitignore")).ok()?;
+        let mut builder = GitignoreBuilder::new(directory);
+        for line in text.str(text.start()..text.len()).lines() {
+            let _ = builder.add_line(None, line);
+        }
+        builder.build().ok()
+    }
+}
+
+impl Inherited<'_> {
+    /// For an entry of this directory.
+    pub fn leaves_out(&self, path: &Path, is_directory: bool) -> Option<LeftOut> {
+        if self.left_out.is_some() {
+            self.left_out
+        } else if self.flag_excludes.matches(path) || self.settings.excludes.matches(path) {
+            Some(LeftOut::Excluded)
+        } else if is_directory && CACHES.iter().any(|cache| path.ends_with(cache)) {
+            Some(LeftOut::Cached)
+        } else {
+            self.ignores(path, is_directory).then_some(LeftOut::Ignored)
+        }
+    }
+
+    pub fn ignores(&self, path: &Path, is_directory: bool) -> bool {
+        let mut verdicts = self.gitignores.iter().rev().map(|gitignore| gitignore.matched(path, is_directory));
+        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+    }
+}

@@ -1,0 +1,90 @@
+//! A folder whose edges still name directories, because their folders may not exist yet.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::project::directory::{Broken, Directory};
+use crate::project::graph::{Call, Folder, Member, Origin, Relation, Target};
+use crate::secrets::redact;
+use crate::terraform::ModuleCall;
+
+pub(super) struct Draft {
+    pub folder: Folder,
+    pub pointers: Vec<Pointer>,
+}
+
+pub(super) enum Pointer {
+    /// By the call's position.
+    Call(usize, PathBuf),
+    GuessedCall(PathBuf),
+    Base(PathBuf, Relation),
+    Laid(PathBuf),
+}
+
+impl Draft {
+    /// A folder with no files, that takes its settings and its lock file from `directory`.
+    pub fn in_directory(directory: &Directory) -> Self {
+        let folder = Folder {
+            directory: directory.path.clone(),
+            settings: Arc::clone(&directory.settings),
+            lock: directory.lock.clone(),
+            ..Folder::default()
+        };
+        Self { folder, pointers: Vec::new() }
+    }
+
+    pub fn plain(directory: &Directory) -> Self {
+        let mut draft = Self::in_directory(directory);
+        draft.folder.has_own_lock = directory.has_own_lock();
+        for listed in directory.files.iter().filter(|listed| !listed.is_scrap()) {
+            match &listed.content {
+                Ok(file) => {
+                    let origin = Origin::Own(Arc::clone(&listed.standing));
+                    draft.folder.members.push(Member { file: Arc::clone(file), origin, host: None });
+                }
+                Err(broken) => draft.add_broken(broken),
+            }
+        }
+        // What a broken unit generates may override any file beside it.
+        if let Some(Err(broken)) = directory.unit.as_ref().map(|unit| &unit.content) {
+            draft.add_broken(broken);
+        }
+        let local_calls = draft.read_calls(&directory.path);
+        draft.point_to(local_calls);
+        draft
+    }
+
+    pub fn add_broken(&mut self, broken: &Arc<Broken>) {
+        self.pointers.extend(broken.called.iter().cloned().map(Pointer::GuessedCall));
+        self.folder.unread_constraints = Some(broken.standing.path.as_path().into());
+        self.folder.broken.push(Arc::clone(broken));
+    }
+
+    /// Fills in the calls, in name order, as remote ones. Returns the position and the directory of each
+    /// that is local, given that of the folder.
+    pub fn read_calls(&mut self, directory: &Path) -> Vec<(usize, PathBuf)> {
+        let mut members: Vec<_> = self.folder.members.iter().enumerate().collect();
+        members.sort_by_key(|(_, member)| member.file.name.is_override());
+        let mut by_name: BTreeMap<&str, (usize, &ModuleCall)> = BTreeMap::new();
+        for (position, member) in members {
+            for call in &member.file.calls {
+                // An override file's block counts only if it gives the call another source.
+                if call.source.is_some() || !by_name.contains_key(call.name.as_str()) {
+                    by_name.insert(&call.name, (position, call));
+                }
+            }
+        }
+        let mut local_calls = Vec::new();
+        for (position, (member, call)) in by_name.into_values().enumerate() {
+            local_calls.extend(call.local_module(directory).map(|module| (position, module)));
+            let source = call.source.as_deref().map(redact);
+            self.folder.calls.push(Call { name: call.name.clone(), source, member, target: Target::Remote });
+        }
+        local_calls
+    }
+
+    pub fn point_to(&mut self, local_calls: Vec<(usize, PathBuf)>) {
+        self.pointers.extend(local_calls.into_iter().map(|(position, module)| Pointer::Call(position, module)));
+    }
+}

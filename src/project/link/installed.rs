@@ -1,0 +1,110 @@
+//! The remote modules that `terraform init` put under a root's `.terraform/modules`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::library::Library;
+use crate::overrides::{OverrideFile, is_our_file_name};
+use crate::problem::Problem;
+use crate::project::graph::{Call, Existing, Folder, FolderId, Graph, Host, Member, Origin, Site, Slot, Target};
+use crate::project::scope::Scope;
+use crate::secrets::redact;
+use crate::terraform::{InstalledModule, Manifest};
+
+pub(super) fn add_copies(graph: &mut Graph, library: &Library, scope: &Scope) {
+    let named = scope.folders();
+    for root in graph.ids() {
+        let directory = graph[root].directory.clone();
+        if graph[root].site != Site::Plain || !scope.contains(&directory) && !named.contains(directory.as_path()) {
+            continue;
+        }
+        match Manifest::load(&library.options.disk, &directory) {
+            Ok(manifest) => add_manifest(graph, library, root, &manifest.map(|each| each.modules).unwrap_or_default()),
+            Err(problem) => graph.problems.push(problem),
+        }
+    }
+}
+
+fn add_manifest(graph: &mut Graph, library: &Library, root: FolderId, modules: &[InstalledModule]) {
+    let downloads = Manifest::downloads(&graph[root].directory);
+    let mut by_directory: BTreeMap<&Path, Vec<&InstalledModule>> = BTreeMap::new();
+    for module in modules.iter().filter(|module| !module.path().is_root()) {
+        if module.dir.starts_with(&downloads) {
+            by_directory.entry(&module.dir).or_default().push(module);
+        } else if let Some(&local) = graph.plain.get(&module.dir) {
+            graph[local].is_installed_above = true;
+        }
+    }
+    for modules in by_directory.into_values() {
+        // The list also keeps modules whose call is gone.
+        let first_call = modules[0].path().names().first().cloned().unwrap_or_default();
+        let Some(call) = graph.called(root, &first_call) else { continue };
+        match read_copy(&graph[root], root, call, &modules, library) {
+            Ok(folder) => {
+                let id = FolderId(graph.folders.len());
+                graph[root].installed.extend(folder.paths.iter().map(|path| (path.clone(), id)));
+                graph.folders.push(folder);
+            }
+            Err(problem) => {
+                let calls = graph[root]
+                    .calls
+                    .iter_mut()
+                    .filter(|call| call.name == first_call && call.target == Target::Remote);
+                calls.for_each(|call| call.target = Target::BrokenCopy(Box::new(problem.clone())));
+                // A copy that a local module calls has no call of its own in the root.
+                if graph.called(root, &first_call).is_some_and(|call| call.folder().is_some()) {
+                    graph.problems.push(problem);
+                }
+            }
+        }
+    }
+}
+
+/// `modules` share one directory, and `call` is the root's call that leads to them.
+fn read_copy(
+    root: &Folder,
+    root_id: FolderId,
+    call: &Call,
+    modules: &[&InstalledModule],
+    library: &Library,
+) -> Result<Folder, Problem> {
+    let (directory, caller) = (&modules[0].dir, &root.members[call.member].file);
+    let block = caller.calls.iter().find(|each| each.name == call.name).map(|each| caller.document.item(each.block));
+    let span = block.map(|block| block.header()).unwrap_or_default();
+    let host =
+        Arc::new(Host { path: caller.path.clone(), text: caller.document.text.clone(), span, is_heredoc: false });
+
+    library.options.disk.list(directory)?;
+    let mut members = Vec::new();
+    for listed in library.foreign_files(directory)?.iter() {
+        let file = listed.content.clone().map_err(|broken| broken.problem.clone())?;
+        members.push(Member { file, origin: Origin::Foreign, host: Some(Arc::clone(&host)) });
+    }
+    // For a source that is an absolute path, Terraform installs a link to the original.
+    let downloads = Manifest::downloads(&root.directory).canonicalize().unwrap_or_default();
+    let original = directory.canonicalize().ok().filter(|real| !real.starts_with(downloads));
+    let takes_override = library.options.overrides_installed && original.is_none();
+    Ok(Folder {
+        slot: if takes_override { Some(slot(directory, &mut members, redact(&modules[0].source))) } else { None },
+        site: Site::Installed { root: root_id, original },
+        directory: directory.clone(),
+        settings: Arc::clone(&root.settings),
+        members,
+        paths: modules.iter().map(|module| module.path()).collect(),
+        ..Folder::default()
+    })
+}
+
+/// Takes the override of ours out of `members`.
+fn slot(directory: &Path, members: &mut Vec<Member>, source: String) -> Slot {
+    let named_like_ours =
+        members.iter().enumerate().rev().filter(|(_, member)| is_our_file_name(&member.file.name.full));
+    let mut read = named_like_ours
+        .map(|(index, member)| (index, OverrideFile::read(&member.file.path, &member.file.document.text.whole())));
+    let ours = read.find_map(|(index, file)| Some((index, file?)));
+    let existing = ours.map(|(index, file)| Existing { file, member: members.remove(index) });
+    Slot::new(existing, Some(source), members.iter().map(|member| &member.file.name), |name| {
+        directory.join(name).exists()
+    })
+}

@@ -1,0 +1,57 @@
+//! Reads what the walk did not find. Many may ask for one folder, and it is read once.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::memo::Memo;
+use crate::problem::Problem;
+use crate::progress::Progress;
+use crate::project::directory::{Directory, Listed};
+use crate::project::discover::Discovery;
+use crate::project::options::Options;
+use crate::project::reader::Reader;
+use crate::project::settings::Settings;
+use crate::terragrunt::Locator;
+
+pub(super) struct Library<'a> {
+    pub options: &'a Options,
+    pub locator: Locator<'a>,
+    discovery: &'a Discovery,
+    reader: Reader<'a>,
+    directories: Memo<PathBuf, Option<Arc<Directory>>>,
+    foreign: Memo<PathBuf, Result<Arc<[Listed]>, Problem>>,
+}
+
+impl<'a> Library<'a> {
+    pub fn new(discovery: &'a Discovery, options: &'a Options, progress: &'a Progress) -> Self {
+        Self {
+            options,
+            locator: Locator::new(&options.source_maps, options.fetch_timeout, progress),
+            discovery,
+            reader: Reader::new(options),
+            directories: Memo::default(),
+            foreign: Memo::default(),
+        }
+    }
+
+    /// One of the user's directories, by any path that leads to it. `None` if it cannot be listed.
+    pub fn directory(&self, path: &Path) -> Option<Arc<Directory>> {
+        if let Some(found) = self.discovery.directories.get(path) {
+            return Some(Arc::clone(found));
+        }
+        self.directories.get(path.to_owned(), || match path.canonicalize().ok()? {
+            real if real != path => self.directory(&real),
+            _ => self.reader.directory_at(path).ok().map(Arc::new),
+        })
+    }
+
+    /// The files of someone else's module. A folder that is not there has none.
+    pub fn foreign_files(&self, path: &Path) -> Result<Arc<[Listed]>, Problem> {
+        let read = || if path.is_dir() { self.reader.foreign_files(path).map(Arc::from) } else { Ok(Arc::default()) };
+        self.foreign.get(path.to_owned(), read)
+    }
+
+    pub fn settings(&self) -> Vec<Arc<Settings>> {
+        self.reader.inheritance.settings.all_loaded()
+    }
+}

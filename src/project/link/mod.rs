@@ -1,0 +1,168 @@
+//! The second pass: turns the directories into the graph. It reads what they lead to: modules in hidden
+//! or ignored folders or outside the project, downloads, and installed copies.
+
+mod draft;
+mod library;
+
+mod installed;
+mod sharing;
+mod tree;
+mod unit;
+mod versions;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use self::draft::{Draft, Pointer};
+use self::library::Library;
+use self::sharing::Sharing;
+use self::unit::UnitDraft;
+use super::directory::Directory;
+use super::discover::Discovery;
+use super::graph::{Base, FolderId, Graph, Relation, Site, Stray, Target, UnitId};
+use super::options::Options;
+use super::scope::Scope;
+use crate::progress::Progress;
+
+/// Someone else's code is looked for only where `scope` leads.
+pub fn link(discovery: &Discovery, options: &Options, scope: &Scope, progress: &Progress) -> Graph {
+    let library = Library::new(discovery, options, progress);
+    let directories: Vec<_> = discovery.directories.values().collect();
+    let sharing = Sharing::of(&directories);
+    let is_unit = |directory: &&&Arc<Directory>| directory.unit.is_some() && sharing.parent(directory).is_none();
+    let (plain, units): (Vec<_>, Vec<_>) = rayon::join(
+        || directories.par_iter().map(|directory| Draft::plain(directory)).collect(),
+        || {
+            let units = directories.par_iter().filter(is_unit);
+            units
+                .filter_map(|directory| UnitDraft::new(&library, directory, sharing.borrower(directory), scope))
+                .collect()
+        },
+    );
+
+    let mut linker = Linker { graph: Graph::default(), library: &library, unresolved: Vec::new() };
+    for draft in plain {
+        linker.add_plain(draft);
+    }
+    units.into_iter().for_each(|unit| linker.add_unit(unit));
+    linker.resolve();
+    let mut graph = linker.graph;
+    if options.reads_installed {
+        installed::add_copies(&mut graph, &library, scope);
+    }
+    mark_live(&mut graph);
+    versions::add_configurations(&mut graph);
+
+    directories.iter().for_each(|directory| add_strays(&mut graph, directory, &sharing));
+    graph.settings = [discovery.settings.clone(), library.settings()].concat();
+    graph.problems.extend_from_slice(&discovery.problems);
+    graph.left_out_paths.clone_from(&discovery.left_out_paths);
+    graph
+}
+
+struct Linker<'a> {
+    graph: Graph,
+    library: &'a Library<'a>,
+    unresolved: Vec<(FolderId, Vec<Pointer>)>,
+}
+
+impl Linker<'_> {
+    fn add(&mut self, draft: Draft) -> FolderId {
+        let id = FolderId(self.graph.folders.len());
+        self.graph.folders.push(draft.folder);
+        self.unresolved.push((id, draft.pointers));
+        id
+    }
+
+    fn add_plain(&mut self, draft: Draft) -> FolderId {
+        let path = draft.folder.directory.clone();
+        let id = self.add(draft);
+        self.graph.plain.insert(path, id);
+        id
+    }
+
+    fn add_unit(&mut self, UnitDraft { mut node, drafts }: UnitDraft) {
+        let (unit, first) = (UnitId(self.graph.units.len()), self.graph.folders.len());
+        for (path, mut draft) in drafts {
+            draft.folder.site = Site::Unit { unit, path };
+            for call in &mut draft.folder.calls {
+                if let Target::Folder(sibling) = &mut call.target {
+                    sibling.0 += first;
+                }
+            }
+            node.folders.push(self.add(draft));
+        }
+        self.graph[FolderId(first)].units.push(unit);
+        self.graph.units.push(node);
+    }
+
+    /// The plain folder of a directory, which is read now if the walk did not find it.
+    fn plain_at(&mut self, path: &Path) -> Option<FolderId> {
+        if let Some(&id) = self.graph.plain.get(path) {
+            return Some(id);
+        }
+        let directory = self.library.directory(path)?;
+        let known = self.graph.plain.get(&directory.path).copied();
+        Some(known.unwrap_or_else(|| self.add_plain(Draft::plain(&directory))))
+    }
+
+    fn module_at(&mut self, path: &Path) -> Option<FolderId> {
+        let id = self.plain_at(path)?;
+        let folder = &self.graph[id];
+        if folder.members.is_empty() && folder.broken.is_empty() { None } else { Some(id) }
+    }
+
+    fn resolve(&mut self) {
+        while let Some((id, pointers)) = self.unresolved.pop() {
+            for pointer in pointers {
+                match pointer {
+                    Pointer::Call(position, path) => {
+                        self.graph[id].calls[position].target =
+                            self.module_at(&path).map_or(Target::Missing, Target::Folder);
+                    }
+                    Pointer::GuessedCall(path) => {
+                        let guessed = self.module_at(&path);
+                        self.graph[id].guessed_calls.extend(guessed);
+                    }
+                    Pointer::Laid(path) => self.graph[id].laid = self.plain_at(&path),
+                    Pointer::Base(path, relation) => self.set_base(id, &path, relation),
+                }
+            }
+        }
+    }
+
+    fn set_base(&mut self, id: FolderId, path: &Path, relation: Relation) {
+        let Some(folder) = self.plain_at(path) else { return };
+        self.graph[id].base = Some(Base { folder, relation });
+        if relation == Relation::StandsIn {
+            let units = self.graph[id].units.clone();
+            self.graph[folder].units.extend(units);
+        }
+    }
+}
+
+/// A plain folder that a unit uses is judged as itself only if something reads it as it is.
+fn mark_live(graph: &mut Graph) {
+    let mut is_used = vec![false; graph.folders.len()];
+    for folder in &graph.folders {
+        for used in folder.base.map(|base| base.folder).into_iter().chain(folder.laid) {
+            is_used[used.0] = true;
+        }
+    }
+    let is_reached = graph.reached_from(graph.ids().filter(|id| !is_used[id.0]));
+    for (folder, is_reached) in graph.folders.iter_mut().zip(is_reached) {
+        folder.is_live = is_reached;
+    }
+}
+
+fn add_strays(graph: &mut Graph, directory: &Directory, sharing: &Sharing) {
+    for standing in &directory.unread {
+        let is_json = standing.listed().path.extension().is_some_and(|extension| extension == "json");
+        graph.strays.push((Arc::new(standing.clone()), if is_json { Stray::JsonUnit } else { Stray::Stack }));
+    }
+    if let Some((file, parent)) = directory.unit.as_ref().zip(sharing.parent(directory)) {
+        graph.strays.push((Arc::clone(&file.standing), parent));
+    }
+}

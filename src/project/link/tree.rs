@@ -1,0 +1,366 @@
+//! The folders of one unit's working directory.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use path_clean::PathClean;
+
+use super::draft::{Draft, Pointer};
+use super::library::Library;
+use crate::address::ModulePath;
+use crate::overrides::is_our_file_name;
+use crate::paths::relative;
+use crate::project::directory::{Directory, Listed};
+use crate::project::graph::{
+    Existing, Folder, FolderId, Host, Member, MissingCode, Origin, Relation, Slot, Target, UnitNode,
+};
+use crate::terraform::FileName;
+use crate::terragrunt::{Contents, Copied, Layer, NoCode, Stop, WorkingDirectory, copied_files};
+
+/// The directory that Terraform runs in. The others are named by their path from there.
+const ROOT: &str = ".";
+/// Modules that each call the next one twice have more paths than anyone could list.
+const MOST_PATHS: usize = 16;
+
+/// What Terragrunt copies the unit's files over.
+pub(super) enum Ground {
+    /// The unit has no source.
+    Own,
+    Local {
+        root: PathBuf,
+        module: PathBuf,
+    },
+    Foreign {
+        root: PathBuf,
+        module: PathBuf,
+        is_cache: bool,
+    },
+    /// The root module's files, from the table of well-known modules.
+    Outline(Arc<[Listed]>),
+    Unknown,
+}
+
+pub(super) struct Grown {
+    pub drafts: Vec<(PathBuf, Draft)>,
+    pub obscuring: Vec<usize>,
+    pub unread: Vec<usize>,
+}
+
+pub(super) struct Tree<'a, 'l> {
+    library: &'a Library<'l>,
+    own: &'a Directory,
+    node: &'a UnitNode,
+    ground: &'a Ground,
+    working: WorkingDirectory<'a>,
+    gets_overrides: bool,
+    obscuring: BTreeSet<usize>,
+    unread: BTreeSet<usize>,
+}
+
+/// What is copied into one directory.
+#[derive(Default)]
+struct Copies {
+    source: Vec<Listed>,
+    /// The directory of `source`, if that is the user's.
+    base: Option<Arc<Directory>>,
+    own: Vec<Listed>,
+    laid: Option<PathBuf>,
+    /// Whether a file of the base that declares something is not copied.
+    has_omission: bool,
+    /// Files that Terragrunt generated into its cache, and that stay there until something removes them.
+    leftovers: Vec<FileName>,
+}
+
+impl<'a, 'l> Tree<'a, 'l> {
+    pub fn new(
+        library: &'a Library<'l>,
+        own: &'a Directory,
+        node: &'a UnitNode,
+        ground: &'a Ground,
+        gets_overrides: bool,
+    ) -> Self {
+        let working = WorkingDirectory::of(&node.unit);
+        Self {
+            library,
+            own,
+            node,
+            ground,
+            working,
+            gets_overrides,
+            obscuring: BTreeSet::new(),
+            unread: BTreeSet::new(),
+        }
+    }
+
+    pub fn grow(mut self) -> Result<Grown, MissingCode> {
+        let root = self.draft(Path::new(ROOT))?;
+        if self.is_empty(&root)? {
+            return Err(MissingCode::Remote(NoCode::Empty));
+        }
+        let mut drafts = IndexMap::from([(PathBuf::from(ROOT), root)]);
+        let mut next = 0;
+        while next < drafts.len() {
+            self.follow_calls(next, &mut drafts)?;
+            next += 1;
+        }
+        add_paths(&mut drafts);
+        // An override may lie where the module no longer has code.
+        for file in self.node.unit.generated_files().iter().filter(|file| file.may_be_override()) {
+            let directory = file.directory();
+            if !drafts.contains_key(&directory) && !self.working.generated_in(&directory).is_empty() {
+                let draft = self.assemble(&directory, &Copies::default());
+                drafts.insert(directory, draft);
+            }
+        }
+        Ok(Grown {
+            drafts: Vec::from_iter(drafts),
+            obscuring: Vec::from_iter(self.obscuring),
+            unread: Vec::from_iter(self.unread),
+        })
+    }
+
+    /// An empty folder is not the module. But a unit may lay all its code over an empty local one.
+    fn is_empty(&self, root: &Draft) -> Result<bool, MissingCode> {
+        let Folder { members, broken, is_obscure, .. } = &root.folder;
+        let declares = |member: &Member| member.file.has_resources_or_calls() && !member.file.name.is_override();
+        let needs_source = match self.ground {
+            Ground::Foreign { .. } => true,
+            Ground::Local { module, .. } => {
+                *module != self.own.path && !members.iter().any(declares) && broken.is_empty() && !is_obscure
+            }
+            Ground::Own | Ground::Outline(_) | Ground::Unknown => false,
+        };
+        Ok(needs_source && self.copies(Path::new(ROOT))?.source.is_empty())
+    }
+
+    fn module(&self) -> &'a Path {
+        match self.ground {
+            Ground::Local { module, .. } | Ground::Foreign { module, .. } => module,
+            Ground::Own | Ground::Outline(_) | Ground::Unknown => &self.own.path,
+        }
+    }
+
+    /// Whether the source's code is reached through overrides, and not edited in place.
+    fn is_overridden(&self) -> bool {
+        self.gets_overrides && !matches!(self.ground, Ground::Own)
+    }
+
+    /// Whether every child module is as its plain folder has it, so that many units can share that.
+    fn shares_children(&self) -> bool {
+        let has_exclusions = self.node.unit.copy_rules.as_ref().is_ok_and(|rules| rules.has_exclusions());
+        let lays_subdirectories = self.own.has_subdirectories && !matches!(self.ground, Ground::Own);
+        !self.is_overridden()
+            && !self.working.reaches_child_modules()
+            && !lays_subdirectories
+            && !has_exclusions
+            && !self.is_wholly_obscure()
+    }
+
+    /// A unit that Terragrunt itself would fail on, such as a template, shadows nothing.
+    fn is_wholly_obscure(&self) -> bool {
+        self.node.unknown.as_ref().is_some_and(|(_, stop)| !matches!(stop, Stop::Fault(_)) || self.is_overridden())
+    }
+
+    fn follow_calls(&mut self, caller: usize, drafts: &mut IndexMap<PathBuf, Draft>) -> Result<(), MissingCode> {
+        let Some((path, draft)) = drafts.get_index_mut(caller) else { return Ok(()) };
+        let stands_in = draft.pointers.iter().any(|pointer| matches!(pointer, Pointer::Base(_, Relation::StandsIn)));
+        if matches!(self.ground, Ground::Unknown) || stands_in && (self.shares_children() || self.node.unit.is_exempt())
+        {
+            return Ok(());
+        }
+        let local_calls = draft.read_calls(&self.module().join(path).clean());
+        if self.shares_children() {
+            draft.point_to(local_calls);
+            return Ok(());
+        }
+        for (position, directory) in local_calls {
+            drafts[caller].folder.calls[position].target = self.child(&directory, drafts)?;
+        }
+        Ok(())
+    }
+
+    fn child(&mut self, directory: &Path, drafts: &mut IndexMap<PathBuf, Draft>) -> Result<Target, MissingCode> {
+        if let Ground::Local { root, .. } | Ground::Foreign { root, .. } = self.ground
+            && self.is_overridden()
+            && !directory.starts_with(root)
+        {
+            return Ok(Target::NotCopied);
+        }
+        let path = PathBuf::from(relative(directory, self.module()));
+        if let Some(position) = drafts.get_index_of(&path) {
+            return Ok(Target::Folder(FolderId(position)));
+        }
+        let draft = self.draft(&path)?;
+        let has_code = draft.folder.members.iter().any(|member| !member.file.name.is_override());
+        if !has_code && draft.folder.broken.is_empty() {
+            return Ok(Target::Missing);
+        }
+        Ok(Target::Folder(FolderId(drafts.insert_full(path, draft).0)))
+    }
+
+    fn draft(&mut self, path: &Path) -> Result<Draft, MissingCode> {
+        let copies = self.copies(path)?;
+        if self.is_overridden()
+            && let Some(broken) = copies.source.iter().find_map(|listed| listed.content.as_ref().err())
+        {
+            return Err(MissingCode::Broken(Box::new(broken.problem.clone())));
+        }
+        Ok(self.assemble(path, &copies))
+    }
+
+    fn copies(&self, path: &Path) -> Result<Copies, MissingCode> {
+        let (mut copies, is_root) = (Copies::default(), path == Path::new(ROOT));
+        let (in_source, in_unit) = (self.module().join(path).clean(), self.own.path.join(path).clean());
+        let copied = |folder: &Path, directory: &Path, listed: &Listed| {
+            let rules = self.node.unit.copy_rules.as_ref().ok();
+            !listed.is_scrap() && rules.is_none_or(|rules| rules.copies(folder, &directory.join(&listed.name.full)))
+        };
+        match self.ground {
+            Ground::Own | Ground::Local { .. } if is_root && in_source == in_unit => {}
+            Ground::Own | Ground::Local { .. } => {
+                let root = if let Ground::Local { root, .. } = self.ground { root } else { &self.own.path };
+                copies.base = self.library.directory(&in_source);
+                let files = copies.base.iter().flat_map(|base| &base.files);
+                let (kept, omitted): (Vec<_>, Vec<_>) = files.partition(|listed| copied(root, &in_source, listed));
+                copies.has_omission =
+                    omitted.iter().flat_map(|listed| &listed.content).any(|file| file.has_resources_or_calls());
+                copies.source = kept.into_iter().cloned().collect();
+            }
+            Ground::Foreign { is_cache, .. } => {
+                let files =
+                    self.library.foreign_files(&in_source).map_err(|problem| MissingCode::Broken(problem.into()))?;
+                copies.source = files.to_vec();
+                if *is_cache {
+                    let is_signed =
+                        |listed: &mut Listed| listed.content.as_ref().is_ok_and(|file| file.is_signed_by_terragrunt());
+                    copies.leftovers = copies.source.extract_if(.., is_signed).map(|listed| listed.name).collect();
+                    // The next run takes the unit's files out again, and copies those that it should.
+                    let from_unit = copied_files(&in_source);
+                    copies.source.retain(|listed| !from_unit.contains(&listed.name.full));
+                }
+            }
+            Ground::Outline(files) if is_root => copies.source = files.to_vec(),
+            Ground::Outline(_) | Ground::Unknown => {}
+        }
+
+        let is_laid = self.own.has_subdirectories && in_unit.starts_with(&self.own.path) && in_unit != in_source;
+        let subdirectory = if is_laid && !is_root { self.library.directory(&in_unit) } else { None };
+        if let Some(own) = if is_root { Some(self.own) } else { subdirectory.as_deref() } {
+            copies.own = own.files.iter().filter(|listed| copied(&self.own.path, &in_unit, listed)).cloned().collect();
+            copies.laid = Some(own.path.clone());
+        }
+        Ok(copies)
+    }
+
+    fn assemble(&mut self, path: &Path, copies: &Copies) -> Draft {
+        let source = copies.source.iter().map(|listed| (listed, true));
+        let copied = source.chain(copies.own.iter().map(|listed| (listed, false))).map(|(listed, is_source)| Copied {
+            name: &listed.name.full,
+            file: listed.content.as_deref().ok(),
+            origin: (listed, is_source),
+        });
+        let assembly = self.working.assemble(path, copied);
+
+        let mut draft = Draft::in_directory(self.own);
+        draft.folder.is_obscure = self.is_wholly_obscure() || !assembly.obscuring.is_empty();
+        if draft.folder.is_obscure || !assembly.unread.is_empty() {
+            draft.folder.unread_constraints = Some(self.node.unit.path.as_path().into());
+        }
+        let declares = |listed: &Listed| listed.content.as_ref().is_ok_and(|file| file.has_resources_or_calls());
+        let mut is_amended = draft.folder.is_obscure || copies.has_omission;
+        let mut kept_declarations = 0;
+        for layer in assembly.files.values() {
+            match layer {
+                Layer::Copied(Copied { origin: (listed, is_source), .. }) => {
+                    kept_declarations += usize::from(*is_source && declares(listed));
+                    is_amended |= !is_source && (declares(listed) || listed.content.is_err());
+                    self.add_copy(&mut draft, listed, *is_source);
+                }
+                Layer::Generated(position) => {
+                    let member = self.generated_member(*position);
+                    is_amended |= member.as_ref().is_some_and(|member| member.file.has_resources_or_calls());
+                    draft.folder.members.extend(member);
+                }
+            }
+        }
+        is_amended |= kept_declarations < copies.source.iter().filter(|listed| declares(listed)).count();
+        self.obscuring.extend(assembly.obscuring);
+        self.unread.extend(assembly.unread);
+
+        if let Some(base) = &copies.base {
+            let relation = match (self.is_overridden(), is_amended) {
+                _ if self.node.unit.is_exempt() => Relation::StandsIn,
+                (true, _) => Relation::Overridden,
+                (false, true) => Relation::Amended,
+                (false, false) => Relation::StandsIn,
+            };
+            draft.folder.lock = draft.folder.lock.take().or_else(|| base.lock.clone());
+            draft.pointers.push(Pointer::Base(base.path.clone(), relation));
+        }
+        draft.pointers.extend(copies.laid.clone().map(Pointer::Laid));
+        // Without a source, Terragrunt copies nothing that lies above the unit.
+        if self.is_overridden() || self.gets_overrides && !path.starts_with("..") {
+            draft.folder.slot = Some(self.slot(path, &mut draft.folder.members, &copies.leftovers));
+        }
+        draft
+    }
+
+    fn add_copy(&self, draft: &mut Draft, listed: &Listed, is_source: bool) {
+        let file = match &listed.content {
+            Ok(file) => Arc::clone(file),
+            Err(broken) => return draft.add_broken(broken),
+        };
+        let standing = Arc::clone(&listed.standing);
+        draft.folder.members.push(match (is_source, self.is_overridden()) {
+            (false, _) => Member { file, origin: Origin::Own(standing), host: None },
+            (true, false) => Member { file, origin: Origin::Module(standing), host: None },
+            (true, true) => Member { file, origin: Origin::Foreign, host: Some(Arc::clone(&self.node.anchor)) },
+        });
+    }
+
+    fn generated_member(&self, position: usize) -> Option<Member> {
+        let generated = &self.node.unit.generated_files()[position];
+        let Contents::Known(file, _) = &generated.contents else { return None };
+        let (block, heredoc) = (&generated.block, generated.heredoc());
+        // What an inherited block declares is reported for each unit, at the unit.
+        let host = if block.is_inherited && !file.name.is_override() {
+            Arc::clone(&self.node.anchor)
+        } else {
+            let (is_heredoc, span) = (heredoc.is_some(), heredoc.unwrap_or_else(|| generated.item().header()));
+            Arc::new(Host { path: block.file.clone(), text: block.document.text.clone(), span, is_heredoc })
+        };
+        Some(Member { file: Arc::clone(file), origin: Origin::Generated(position), host: Some(host) })
+    }
+
+    /// Takes the override of ours out of `members`.
+    fn slot(&self, path: &Path, members: &mut Vec<Member>, leftovers: &[FileName]) -> Slot {
+        let generated = self.node.unit.generated_files();
+        let ours = members.iter().enumerate().rev().find_map(|(index, member)| match member.origin {
+            Origin::Generated(position) => Some((index, generated[position].ours()?)),
+            _ => None,
+        });
+        let existing = ours.map(|(index, file)| Existing { file: file.clone(), member: members.remove(index) });
+
+        let others = members.iter().map(|member| &member.file.name);
+        let others = others.chain(leftovers.iter().filter(|name| !is_our_file_name(&name.full)));
+        // Two blocks with one path would race.
+        let is_taken = |name: &str| {
+            let mut blocks = self.working.generated_in(path).iter().map(|&position| &generated[position]);
+            blocks.any(|file| file.name() == name && !file.is_reusable())
+        };
+        Slot::new(existing, self.node.label.clone(), others, is_taken)
+    }
+}
+
+fn add_paths(drafts: &mut IndexMap<PathBuf, Draft>) {
+    let mut pending = VecDeque::from([(0, ModulePath::ROOT)]);
+    while let Some((position, path)) = pending.pop_front() {
+        let folder = &mut drafts[position].folder;
+        if folder.paths.len() < MOST_PATHS {
+            pending.extend(folder.calls.iter().filter_map(|call| Some((call.folder()?.0, path.child(&call.name)))));
+            folder.paths.push(path);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! A Terragrunt unit in the graph: where its module's code is, and what cannot be worked out.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::draft::Draft;
+use super::library::Library;
+use super::tree::{Ground, Tree};
+use crate::project::directory::{Directory, Listed, Standing};
+use crate::project::graph::{Host, MissingCode, UnitNode, UnitPart};
+use crate::project::scope::Scope;
+use crate::syntax::Text;
+use crate::terraform::{ConfigFile, FileName};
+use crate::terragrunt::{Code, NoCode, Source, Stop, Unit};
+
+pub(super) struct UnitDraft {
+    pub node: UnitNode,
+    /// Each with its path from the root module, which comes first. A call's target is a position in here.
+    pub drafts: Vec<(PathBuf, Draft)>,
+}
+
+impl UnitDraft {
+    /// `None` if the directory has no unit that can be read.
+    pub fn new(library: &Library, directory: &Directory, borrower: Option<PathBuf>, scope: &Scope) -> Option<Self> {
+        let file = directory.unit.as_ref()?;
+        let unit = file.content.as_ref().ok()?;
+        let source = unit.source();
+        let anchor =
+            Host { path: unit.path.clone(), text: unit.document.text.clone(), span: unit.anchor(), is_heredoc: false };
+        let mut node = UnitNode {
+            unit: Arc::clone(unit),
+            standing: Arc::clone(&file.standing),
+            folders: Vec::new(),
+            label: match &source {
+                Ok(Some(source)) => Some(source.label(unit.directory())),
+                Ok(None) => Some("none".to_owned()),
+                Err(_) => None,
+            },
+            source: source.clone().unwrap_or_default(),
+            missing_code: None,
+            unknown: unknown_part(unit, directory),
+            obscuring: Vec::new(),
+            unread: Vec::new(),
+            borrower,
+            anchor: Arc::new(anchor),
+        };
+        // A unit that has overrides keeps getting them, without the flag.
+        let gets_overrides = matches!(source, Ok(Some(Source::Remote(_))))
+            || library.options.overrides_local_modules && !unit.is_exempt()
+            || unit.generated_files().iter().any(|file| file.ours().is_some());
+        let is_wanted =
+            scope.touches(&directory.path) && !unit.is_exempt() && file.standing.listed().left_out.is_none();
+        let ground = match source {
+            Ok(source) => find_code(library, &node, source, is_wanted),
+            Err(stop) => Err(MissingCode::UnknownSource(stop)),
+        };
+
+        let grow = |ground: &Ground| Tree::new(library, directory, &node, ground, gets_overrides).grow();
+        let (grown, missing_code) = match ground.and_then(|ground| grow(&ground)) {
+            Ok(grown) => (grown, None),
+            Err(missing) => (grow(&Ground::Unknown).ok()?, Some(missing)),
+        };
+        (node.missing_code, node.obscuring, node.unread) = (missing_code, grown.obscuring, grown.unread);
+        Some(Self { node, drafts: grown.drafts })
+    }
+}
+
+fn unknown_part(unit: &Unit, directory: &Directory) -> Option<(UnitPart, Stop)> {
+    if let Some(stop) = unit.generated.as_ref().err().or(unit.includes.as_ref().err()) {
+        return Some((UnitPart::Generated, stop.clone()));
+    }
+    let copies_something = !directory.files.is_empty()
+        || directory.has_subdirectories
+        || matches!(unit.source(), Ok(Some(Source::Local { .. })));
+    match &unit.copy_rules {
+        Err(stop) if copies_something => Some((UnitPart::Copied, stop.clone())),
+        _ => None,
+    }
+}
+
+fn find_code(
+    library: &Library,
+    node: &UnitNode,
+    source: Option<Source>,
+    is_wanted: bool,
+) -> Result<Ground, MissingCode> {
+    let remote = match source {
+        None => return Ok(Ground::Own),
+        Some(Source::Local { root, module }) => {
+            library.directory(&module).ok_or(MissingCode::NoLocalFolder)?;
+            let root = if module.starts_with(&root) { root } else { root.canonicalize().unwrap_or(root) };
+            return Ok(Ground::Local { root, module });
+        }
+        // Nothing could be written for it, so nothing is downloaded.
+        Some(Source::Remote(_)) if !is_wanted || node.unknown.is_some() => return Err(MissingCode::NotLookedFor),
+        Some(Source::Remote(remote)) => remote,
+    };
+    match library.locator.locate(&remote, node.unit.directory()).map_err(MissingCode::Remote)? {
+        Code::OnDisk { root, module, is_cache } => Ok(Ground::Foreign { root, module, is_cache }),
+        Code::Outline(outline) => outlined(&outline).map(Ground::Outline).ok_or(MissingCode::Remote(NoCode::Absent)),
+    }
+}
+
+fn outlined(outline: &str) -> Option<Arc<[Listed]>> {
+    let (path, name) = (Path::new("main.tf"), FileName::parse("main.tf")?);
+    let file = ConfigFile::parse(path, name.clone(), &Text::new(outline)).ok()?;
+    Some([Listed { name, standing: Arc::new(Standing::plain(path)), content: Ok(Arc::new(file)) }].into())
+}

@@ -1,0 +1,29 @@
+//! One picture of the project: [`discover`] finds and scans its files, and [`link`] builds the graph
+//! of who uses what. Nothing here judges a resource.
+
+mod exclude;
+mod scope;
+
+mod options;
+mod salvage;
+mod settings;
+
+mod directory;
+mod inherited;
+mod reader;
+
+mod discover;
+mod graph;
+mod link;
+
+pub use directory::{LeftOut, Standing};
+pub use discover::{Discovery, discover, project_root};
+pub use exclude::Excludes;
+pub use graph::{
+    Call, Existing, Folder, FolderId, Graph, Host, Member, MissingCode, Origin, Relation, Site, Stray, Target, UnitId,
+    UnitNode, UnitPart,
+};
+pub use link::link;
+pub use options::Options;
+pub use scope::Scope;
+pub use settings::{CONFIG_FILE, Settings, SettingsLoader};

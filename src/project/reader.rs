@@ -1,0 +1,116 @@
+//! Reads and scans the files of one directory.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::directory::{Broken, Directory, Listed, Standing, UnitFile};
+use super::inherited::{CACHES, Inheritance, Inherited};
+use super::options::Options;
+use super::salvage;
+use crate::disk::{Disk, Entry, EntryKind};
+use crate::problem::Problem;
+use crate::terraform::{ConfigFile, FileName, LockFile};
+use crate::terragrunt::{Environment, UNIT_FILE, Unit};
+
+const JSON_UNIT_FILE: &str = "terragrunt.hcl.json";
+const STACK_FILE: &str = "terragrunt.stack.hcl";
+
+pub(super) fn is_configuration(name: &str) -> bool {
+    [UNIT_FILE, JSON_UNIT_FILE, STACK_FILE].contains(&name) || FileName::parse(name).is_some()
+}
+
+pub(super) struct Reader<'a> {
+    pub disk: &'a Disk,
+    pub inheritance: Inheritance<'a>,
+    environment: Environment<'a>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(options: &'a Options) -> Self {
+        let environment = Environment::new(&options.disk, &options.variables);
+        Self { disk: &options.disk, inheritance: Inheritance::new(options), environment }
+    }
+
+    /// A directory that no walk has led to.
+    pub fn directory_at(&self, path: &Path) -> Result<Directory, Problem> {
+        Ok(self.directory(path, &self.inheritance.at(path), &self.disk.list(path)?))
+    }
+
+    pub fn directory(&self, path: &Path, inherited: &Inherited, entries: &[Entry]) -> Directory {
+        let has = |name: &str| entries.iter().any(|entry| entry.name == name);
+        let is_subdirectory =
+            |entry: &Entry| entry.kind == EntryKind::Directory && !CACHES.contains(&entry.name.as_str());
+        let mut directory = Directory {
+            path: path.to_owned(),
+            settings: Arc::clone(&inherited.settings),
+            lock: inherited.lock.clone(),
+            has_subdirectories: entries.iter().any(is_subdirectory),
+            was_run_in: has(LockFile::NAME) || has(".terragrunt-cache"),
+            ..Directory::default()
+        };
+        for entry in entries.iter().filter(|entry| entry.kind != EntryKind::Directory) {
+            if let Some(name) = FileName::parse(&entry.name) {
+                directory.files.push(self.listed(name, self.standing(entry, inherited), path));
+            } else if entry.name == UNIT_FILE {
+                self.add_unit(&mut directory, self.standing(entry, inherited), has("terragrunt.autoinclude.hcl"));
+            } else if entry.name == JSON_UNIT_FILE || entry.name == STACK_FILE {
+                directory.lenders.extend(salvage::included_units(&self.text_or_nothing(&entry.path), path));
+                directory.unread.push(self.standing(entry, inherited));
+            }
+        }
+        directory
+    }
+
+    /// The Terraform files of someone else's module.
+    pub fn foreign_files(&self, path: &Path) -> Result<Vec<Listed>, Problem> {
+        let entries = self.disk.list(path)?.into_iter().filter(|entry| entry.kind != EntryKind::Directory);
+        let read = |entry: Entry| Some(self.listed(FileName::parse(&entry.name)?, Standing::plain(&entry.path), path));
+        Ok(entries.filter_map(read).collect())
+    }
+
+    fn standing(&self, entry: &Entry, inherited: &Inherited) -> Standing {
+        let listed = Standing { left_out: inherited.leaves_out(&entry.path, false), ..Standing::plain(&entry.path) };
+        // An editor saves its buffer under the name that it opened.
+        if entry.kind != EntryKind::Link || self.disk.buffers.contains_key(&entry.path) {
+            return listed;
+        }
+        let Ok(target) = entry.path.canonicalize() else { return listed };
+        let left_out = self.inheritance.at(target.parent().unwrap_or(&target)).leaves_out(&target, false);
+        Standing { path: target, link: Some(Box::new(listed)), left_out }
+    }
+
+    fn listed(&self, name: FileName, standing: Standing, directory: &Path) -> Listed {
+        let standing = Arc::new(standing);
+        let content =
+            self.disk.read(&standing.path).and_then(|text| ConfigFile::parse(&standing.path, name.clone(), &text));
+        Listed {
+            name,
+            content: content.map(Arc::new).map_err(|problem| self.broken(problem, &standing, directory)),
+            standing,
+        }
+    }
+
+    fn add_unit(&self, directory: &mut Directory, standing: Standing, has_autoinclude: bool) {
+        let (standing, path) = (Arc::new(standing), directory.path.join(UNIT_FILE));
+        let unit = self.disk.document(&path).map(|document| Unit::new(&self.environment, &path, document));
+        let unit = if has_autoinclude { unit.map(Unit::with_autoinclude) } else { unit };
+        if standing.link.is_some() {
+            directory.lenders.push(standing.path.clone());
+        }
+        directory.lenders.extend(unit.iter().flat_map(|unit| unit.lenders.clone()));
+        if !unit.as_ref().is_ok_and(|unit| unit.includes.is_ok() && unit.generated.is_ok()) {
+            directory.lenders.extend(salvage::included_units(&self.text_or_nothing(&path), &directory.path));
+        }
+        let content = unit.map(Arc::new).map_err(|problem| self.broken(problem, &standing, &directory.path));
+        directory.unit = Some(UnitFile { standing, content });
+    }
+
+    fn broken(&self, problem: Problem, standing: &Arc<Standing>, directory: &Path) -> Arc<Broken> {
+        let called = salvage::called_directories(&self.text_or_nothing(&standing.path), directory);
+        Arc::new(Broken { problem, standing: Arc::clone(standing), called })
+    }
+
+    fn text_or_nothing(&self, path: &Path) -> String {
+        self.disk.read(path).map(|text| text.whole().into_owned()).unwrap_or_default()
+    }
+}

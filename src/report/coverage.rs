@@ -1,0 +1,62 @@
+//! The last lines of a report: how much was judged, and how much was not.
+
+use super::model::Report;
+use super::view::counted;
+use crate::fix::Status;
+
+/// The result at a glance, and then a line for each kind of thing that was left out.
+pub(super) fn closing_lines(report: &Report, is_verbose: bool) -> Vec<String> {
+    let left_out = left_out(report, is_verbose);
+    let (fixed, fixable, manual) =
+        (report.count(Status::Fixed), report.count(Status::Fixable), report.count(Status::Manual));
+    let parts = [
+        (fixed, format!("{fixed} fixed in {}", counted(report.tally.files_written, "file"))),
+        (fixable, format!("{fixable} fixable")),
+        (manual, format!("{manual} {} a decision", if manual == 1 { "needs" } else { "need" })),
+        (report.unexamined.len(), format!("{} not examined", report.unexamined.len())),
+        (report.errors.len(), counted(report.errors.len(), "error")),
+    ];
+    let parts: Vec<_> = parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| text).collect();
+    let result = match (parts.is_empty(), left_out.is_empty()) {
+        (false, _) => parts.join(", "),
+        (true, false) => "no findings".to_owned(),
+        (true, true) => "nothing to do".to_owned(),
+    };
+    let headline = format!(
+        "Checked {} in {}: {result}.",
+        counted(report.tally.resources, "resource"),
+        counted(report.tally.files, "file")
+    );
+    [vec![headline], left_out].concat()
+}
+
+fn left_out(report: &Report, is_verbose: bool) -> Vec<String> {
+    let tally = report.tally;
+    let types = if is_verbose {
+        format!(" ({})", Vec::from_iter(report.skipped_types.iter().cloned()).join(", "))
+    } else {
+        String::new()
+    };
+    let units = format!("of {} whose module's code was not read", tally.units);
+    let types = format!("not known to have the attribute{types}. Pass --schema if one does");
+    let kinds = [
+        (tally.units_not_read, "unit", units.as_str()),
+        (tally.resources_not_judged, "resource", "that no schema covers. Pass --schema"),
+        (report.skipped_types.len(), "resource type", types.as_str()),
+        (
+            tally.remote_module_calls,
+            "remote module call",
+            if tally.units == 0 {
+                "(--installed looks into those)"
+            } else {
+                "(outside a unit, --installed looks into those)"
+            },
+        ),
+        (tally.local_modules_not_checked, "local module", "outside the PATHs or excluded"),
+        (tally.paths_left_alone, "path", "named in the notes"),
+        (tally.generated_files, "generated file", "that tfsteady does not edit"),
+        (tally.skipped_by_comment, "item", "that a skip comment exempts"),
+    ];
+    let kinds = kinds.into_iter().filter(|(count, ..)| *count > 0);
+    kinds.map(|(count, noun, what)| format!("Not checked: {} {what}.", counted(count, noun))).collect()
+}

@@ -1,0 +1,145 @@
+//! An outcome in words and in a stable order. Every format is made from it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::analyze::{Offer, Place, Tally, Withheld};
+use crate::disk::Change;
+use crate::fix::{Fix, Status};
+use crate::plan::{Action, Difference};
+use crate::problem::Problem;
+use crate::rules::Rule;
+use crate::syntax::{AttrPath, Span};
+
+#[derive(Debug, Default)]
+pub struct Report {
+    pub findings: Vec<Finding>,
+    pub unexamined: Vec<Unexamined>,
+    pub errors: Vec<Problem>,
+    /// Worth knowing, but nothing to fail a run for.
+    pub notes: Vec<Note>,
+    /// For `audit`: every entry in force.
+    pub entries: Vec<ListedEntry>,
+    /// With a plan: every resource that it updates or replaces.
+    pub planned: Vec<PlannedChange>,
+    /// With `--diff`: what would be written.
+    pub changes: Vec<Change>,
+    /// By id, the rules that matched but were not applied.
+    pub withheld: BTreeMap<String, Withheld>,
+    pub offers: Vec<Offer>,
+    pub skipped_types: BTreeSet<String>,
+    pub tally: Tally,
+    /// The rules that findings may name.
+    pub rules: Vec<Arc<Rule>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Finding {
+    pub rule: String,
+    pub place: Place,
+    /// The bytes of its file that it is about.
+    pub extent: Span,
+    pub address: String,
+    pub paths: Vec<AttrPath>,
+    pub status: Status,
+    /// Why.
+    pub message: String,
+    /// What is written, or what to run.
+    pub help: String,
+    pub fixes: Vec<Fix>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Unexamined {
+    pub file: PathBuf,
+    pub reason: String,
+    pub source: Option<String>,
+    pub help: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Note {
+    pub place: Option<Place>,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ListedEntry {
+    pub place: Place,
+    pub address: String,
+    /// A path, or `all`.
+    pub path: String,
+    /// What ignoring it hides, such as "a secret".
+    pub hides: Option<&'static str>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PlannedChange {
+    pub action: Action,
+    /// Of the instance, with its keys.
+    pub address: String,
+    pub place: Place,
+    pub reason: Option<String>,
+    pub attributes: Vec<PlannedAttribute>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct PlannedAttribute {
+    #[serde(flatten)]
+    pub difference: Difference,
+    /// The data source behind the value, if there is one.
+    pub cause: Option<String>,
+    /// The command that settles it, if there is one.
+    pub command: Option<String>,
+    /// Whether `fix` writes its entry with the flags of this run.
+    #[serde(skip)]
+    pub is_settled: bool,
+}
+
+impl Report {
+    /// What several directories or both tools read is reported once.
+    pub(super) fn put_in_order(&mut self) {
+        self.findings.sort_by(|a, b| a.identity().cmp(&b.identity()));
+        self.findings.dedup_by(|a, b| a.identity() == b.identity());
+        self.changes.sort_by(|a, b| a.path.cmp(&b.path));
+        sort_distinct(&mut self.unexamined);
+        sort_distinct(&mut self.errors);
+        sort_distinct(&mut self.notes);
+        sort_distinct(&mut self.entries);
+        sort_distinct(&mut self.planned);
+    }
+
+    pub fn count(&self, status: Status) -> usize {
+        self.findings.iter().filter(|finding| finding.status == status).count()
+    }
+
+    pub fn rule(&self, id: &str) -> Option<&Rule> {
+        self.rules.iter().find(|rule| rule.id == id).map(|rule| &**rule)
+    }
+}
+
+fn sort_distinct<T: Ord>(items: &mut Vec<T>) {
+    items.sort();
+    items.dedup();
+}
+
+impl Finding {
+    fn identity(&self) -> impl Ord {
+        let Place { file, location } = &self.place;
+        (file.as_os_str(), location.line, location.column, &self.address, &self.rule, &self.paths, self.status)
+    }
+
+    pub fn full_message(&self) -> String {
+        [self.message.as_str(), &self.help].join(" ")
+    }
+}
+
+impl Unexamined {
+    pub fn full_message(&self) -> String {
+        let source = self.source.as_ref().map(|source| format!(" ({source})")).unwrap_or_default();
+        format!("Not examined: {}{source}. {}", self.reason, self.help)
+    }
+}

@@ -1,0 +1,38 @@
+//! The errors of an analysis.
+
+use super::words::{self, Words};
+use crate::analyze::{Fault, FaultKind};
+use crate::fields::Mistake;
+use crate::problem::Problem;
+
+impl Words<'_> {
+    pub fn fault(self, fault: Fault) -> Problem {
+        let problem = match fault.kind {
+            FaultKind::Found(problem) => problem,
+            FaultKind::UnknownSkip(unknown) => Problem::new(unknown),
+            FaultKind::Unrefreshed { file, error } => Problem::in_file(&file, error),
+            FaultKind::Refused { rule, path, resource_type, refusal, repair } => {
+                let asker = rule.map_or_else(|| "add".to_owned(), |id| format!("rule {id}"));
+                let message = format!("{asker} cannot ignore `{path}` on {resource_type}: {refusal}");
+                Problem::new(Mistake::new(message, words::repair(&repair)))
+            }
+            FaultKind::MalformedSkip => Problem::new(Mistake::new(
+                "a skip comment takes rule ids",
+                "Write # tfsteady-skip: ID[, ID] or # tfsteady-skip: all. A note can follow after ` -- `.",
+            )),
+            FaultKind::WrongRoot { plan, root, missing } => {
+                let message = format!("does not belong to `{}`, which has no {missing}", self.path(&root));
+                let help = "Name the root module or unit that the plan was made in as PATH, or plan again if the code has changed since.";
+                Problem::in_file(&plan, Mistake::new(message, help))
+            }
+            FaultKind::UnreadableChange { plan, address } => {
+                let message = format!("has a change to {address} that cannot be read");
+                Problem::in_file(&plan, Mistake::new(message, "Make the file again with `terraform show -json`."))
+            }
+        };
+        match fault.place {
+            Some(place) => Problem { file: Some(place.file), location: Some(place.location.into()), ..problem },
+            None => problem,
+        }
+    }
+}

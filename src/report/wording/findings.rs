@@ -1,0 +1,201 @@
+//! Why there is a finding, and what is written or has to be decided.
+
+use indexmap::IndexSet;
+
+use super::commands::shell_word;
+use super::words::{self, Words, guarded};
+use crate::address::ResourceAddress;
+use crate::analyze::{Cause, Decision, EntryFault, Ground, RepairStep, Staleness};
+use crate::fix::{self, Remedy, Written};
+use crate::overrides::ListChange;
+use crate::plan::{Difference, Origin};
+use crate::report::model::Finding;
+use crate::rules::Hold;
+use crate::syntax::{AttrPath, joined};
+
+impl Words<'_> {
+    pub fn finding(self, finding: fix::Finding) -> Finding {
+        let list = joined(&finding.paths);
+        Finding {
+            rule: finding.ground.id().to_owned(),
+            message: message(&finding, &list),
+            help: match &finding.remedy {
+                Remedy::Write(written) => what_is_written(written, &list),
+                Remedy::Decide(decision) => self.decision(decision, &list),
+                Remedy::CannotIgnore(obstacle) => format!("To ignore {list}: {}", self.obstacle(obstacle)),
+                Remedy::CannotEdit(obstacle) => format!("To make this change: {}", self.obstacle(obstacle)),
+            },
+            address: finding.subject.address.to_string(),
+            place: finding.subject.place,
+            extent: finding.subject.extent,
+            paths: finding.paths,
+            status: finding.status,
+            fixes: finding.fixes,
+        }
+    }
+
+    fn decision(self, decision: &Decision, list: &str) -> String {
+        match decision {
+            Decision::Held(hold) => self.hold(hold, list),
+            Decision::FetchNewCode => "Run `tfsteady fix --fetch` before the next plan, to refresh it from the new code.".to_owned(),
+            Decision::FollowByHand => {
+                "See to it that the entries hold where the resource is now. Then take its block out of the override, and run `tfsteady fix`.".to_owned()
+            }
+            Decision::RemoveOrphan => "Take the block out, or give it the resource's present name.".to_owned(),
+            Decision::ListAttributes => "List the attributes that really drift, so that the rest is managed again.".to_owned(),
+            Decision::Repeat { winner } => format!("Repeat {list} in {winner}, or take it out of the list that is replaced."),
+            Decision::SetValues => "Set the ones that matter in the block. `terraform state show` prints their values.".to_owned(),
+            Decision::Uncovers { paths, file } => format!(
+                "Emptying this list would put {} in force, which {file} lists. Decide whether that should be ignored, and edit both by hand.",
+                joined(paths)
+            ),
+            Decision::Repair(repair) => words::repair(repair),
+            Decision::WouldHide { right, guarded: kind } => format!("Take it out, or write {right}, which would hide changes to {}.", guarded(*kind)),
+            Decision::Select(id) => format!("If nobody meant that, run `fix` on this plan with --select {id}"),
+            Decision::Protected { guarded: kind, command, reach } => format!(
+                "This is a change to {}, which Terraform should revert. If it is meant to happen outside, run: {}",
+                guarded(*kind),
+                self.command(command, *reach)
+            ),
+            Decision::ApplyFirst => {
+                "The configuration changes it too, and ignoring it would hide that. Apply first, then look at the next plan.".to_owned()
+            }
+            Decision::Accept(address) => format!("Apply to revert it. To keep it, run `fix` on this plan with --accept {}", shell_word(address)),
+        }
+    }
+
+    fn hold(self, hold: &Hold, list: &str) -> String {
+        match hold {
+            Hold::ByRule(advice) => advice.clone(),
+            Hold::InComputedMap(function) => format!(
+                "The call to {function}() is inside a `for` or another computed map, where ignoring one key does not settle the plan. Set that key outside it, with merge()."
+            ),
+            Hold::InDefaultTags(function) => format!(
+                "The provider's default_tags call {function}(), and no ignore_changes settles that. Take the tag out of default_tags."
+            ),
+            Hold::MayBeObject(value) => format!(
+                "If {value} is an object, {list} would ignore all of it. Write the entry by hand: with a dot for an object, and with brackets for a map."
+            ),
+            Hold::UnreadConstraints(file) => format!(
+                "That depends on the provider's version, which {} may constrain, and that file cannot be read. Correct it, or pass --schema.",
+                self.path(file)
+            ),
+        }
+    }
+}
+
+fn message(finding: &fix::Finding, list: &str) -> String {
+    let resource = &finding.subject.address.resource;
+    match &finding.cause {
+        Cause::Evident => match &finding.ground {
+            Ground::Rule(rule) => rule.reason.clone(),
+            Ground::Check(check) => check.summary.to_owned(),
+        },
+        Cause::Asked(reason) => reason.clone().unwrap_or_else(|| "Asked for on the command line.".to_owned()),
+        Cause::Stale(reasons) => Vec::from_iter(reasons.iter().map(staleness)).join(" "),
+        Cause::Orphan { file } => {
+            format!("{file} overrides this resource, which the module does not have. The unit cannot plan.")
+        }
+        Cause::Planned { differences, instances } => {
+            let mut sentences: Vec<_> = differences.iter().map(planned_change).collect();
+            if *instances > 1 {
+                sentences.push(format!("An entry reaches all {instances} instances of this block."));
+            }
+            sentences.join(" ")
+        }
+        Cause::IgnoresAll => {
+            "Terraform creates and destroys this resource, but never applies a change to it.".to_owned()
+        }
+        Cause::Shadowed { winner } => {
+            format!("The list in {winner} replaces the earlier one, so {list} is no longer ignored.")
+        }
+        Cause::Undeclared => {
+            format!("The import keeps {list}, which the block does not set. A rebuild would get other values.")
+        }
+        Cause::Entries(faults) => {
+            let sentences: IndexSet<_> =
+                faults.iter().map(|(path, fault)| entry_fault(path, fault, resource)).collect();
+            Vec::from_iter(sentences).join(" ")
+        }
+    }
+}
+
+fn staleness(staleness: &Staleness) -> String {
+    match staleness {
+        Staleness::Source(source) => format!("The source is now {source}."),
+        Staleness::UnseenSource(source) => {
+            format!(
+                "The source is now {source}, which the override was not made for. If that code ignores more, the override drops it."
+            )
+        }
+        Staleness::Gone { address, entries } => {
+            format!("The module no longer has {address}, so its entries go: {}.", joined(entries))
+        }
+        Staleness::Moved { from, to } => format!("The module moved {from} to {to}."),
+        Staleness::Lost { address, entries } => {
+            format!("The module no longer has {address} here, and its entries cannot follow it: {}.", joined(entries))
+        }
+        Staleness::List(ListChange { address, missing, gone }) => {
+            let mut sentences = Vec::new();
+            if !missing.is_empty() {
+                sentences.push(format!(
+                    "The module now ignores {} on {address}, which the override drops.",
+                    joined(missing)
+                ));
+            }
+            if !gone.is_empty() {
+                sentences.push(format!("The module no longer has or ignores {} on {address}.", joined(gone)));
+            }
+            sentences.join(" ")
+        }
+        Staleness::Drops { file, address, path } => {
+            format!("{file} ignores {path} on {address}, which the override drops.")
+        }
+        Staleness::Outranked(file) => format!("{file} is applied after the override."),
+    }
+}
+
+fn planned_change(difference: &Difference) -> String {
+    let Difference { path, before, after, .. } = difference;
+    let effect = if difference.forces_replacement { ", which forces a replacement" } else { "" };
+    match difference.origin {
+        _ if difference.is_foreign_key => {
+            format!("{path} was added outside Terraform, and the plan removes it{effect}.")
+        }
+        Origin::Configuration => format!("The plan changes {path} from {before} to {after}{effect}."),
+        _ if before == after => format!("{path} was changed outside Terraform, and the plan overwrites it{effect}."),
+        _ => format!("{path} became {before} outside Terraform, and the plan sets it to {after}{effect}."),
+    }
+}
+
+fn entry_fault(path: &AttrPath, fault: &EntryFault, resource: &ResourceAddress) -> String {
+    match fault {
+        EntryFault::Under(parent) => format!("{path} is under {parent}, which is listed too."),
+        EntryFault::Twice => format!("{path} is listed twice."),
+        EntryFault::Quoted => format!("Quotes around {path} are deprecated."),
+        EntryFault::Computed => format!("{path} is computed by the provider, so ignoring it has no effect."),
+        EntryFault::IgnoresNothing => format!("{path} ignores nothing."),
+        EntryFault::Misread => format!("{path} is misread, and may ignore more than it names."),
+        EntryFault::Rejected(refusal) => {
+            format!("Terraform rejects {path} on {}: {refusal}.", resource.resource_type())
+        }
+    }
+}
+
+fn what_is_written(written: &Written, list: &str) -> String {
+    let step = |step: &RepairStep| match step {
+        RepairStep::Drop(path) => format!("Take {path} out."),
+        RepairStep::Respell(right) => format!("Write {right}."),
+    };
+    match written {
+        Written::OwnList => format!("Add {list} to ignore_changes."),
+        Written::OtherList { file, is_generated: false } => format!("Add {list} to the list in force, in {file}."),
+        Written::OtherList { file, is_generated: true } => {
+            format!("Add {list} to the list in force, in the generated {file}.")
+        }
+        Written::Override => format!("Ignore {list} through an override."),
+        Written::Removal => format!("Take {list} out of ignore_changes."),
+        Written::Repairs(steps) => Vec::from_iter(steps.iter().map(step)).join(" "),
+        Written::Refresh => "Refresh the override.".to_owned(),
+    }
+}

@@ -1,0 +1,127 @@
+//! Why something was not examined, and what would help.
+
+use std::path::Path;
+
+use super::words::Words;
+use crate::analyze::{Gap, GapCause};
+use crate::project::{MissingCode, UnitPart};
+use crate::report::model::Unexamined;
+use crate::secrets::redact;
+use crate::terragrunt::{NoCode, Stop};
+
+const WRITE_IT_OUT: &str = "Write its path and contents out plainly, or pass --env.";
+
+impl Words<'_> {
+    pub fn gap(self, gap: Gap) -> Unexamined {
+        let (reason, help) = self.cause_of_gap(&gap.cause);
+        Unexamined { file: gap.file, reason, source: gap.source, help }
+    }
+
+    fn cause_of_gap(self, cause: &GapCause) -> (String, String) {
+        let (reason, help): (&str, &str) = match cause {
+            GapCause::MissingCode(missing) => return self.missing_code(missing),
+            GapCause::Unknown(UnitPart::Generated, stop) => return self.stopped("what the unit generates", stop),
+            GapCause::Unknown(UnitPart::Copied, stop) => return self.stopped("what Terragrunt copies", stop),
+            GapCause::Stack => (
+                "a stack's units exist only once Terragrunt generates them",
+                "Run tfsteady on the unit templates that the stack names.",
+            ),
+            GapCause::JsonUnit => {
+                ("a unit in JSON is not read", "Write its override by hand, or convert it to terragrunt.hcl.")
+            }
+            GapCause::Included => (
+                "other units include this file, and they would all inherit an override",
+                "If it is a unit too, move what the others need into a file of its own, and include that.",
+            ),
+            GapCause::Obscuring(name) => (
+                &format!("generate \"{name}\" may override or replace a resource, and cannot be worked out"),
+                WRITE_IT_OUT,
+            ),
+            GapCause::UnreadGenerated(name) => {
+                (&format!("generate \"{name}\" writes a file that cannot be worked out"), WRITE_IT_OUT)
+            }
+            GapCause::NotCopied(call) => (
+                &format!("the code of {call} is not among what Terragrunt copies"),
+                "Put the `//` of the source above all the modules that it calls.",
+            ),
+            GapCause::RemoteCall => (
+                "a unit's module calls a remote module, which no override in the unit can reach",
+                "Add the entries in that module's own repository.",
+            ),
+            GapCause::MissingModule => (
+                "the folder of a local module is missing or holds no configuration",
+                "Check the call's source. If the folder is a git submodule, check it out.",
+            ),
+            GapCause::IgnoredModule => (
+                "a local module lies in a cache, or in a folder that git ignores",
+                "Run tfsteady where that module's code is kept, or exclude the folder.",
+            ),
+            GapCause::NotInstalled => ("the module is not installed", "Run `terraform init` in the root module first."),
+            GapCause::BrokenCopy(problem) => (
+                &format!("the installed module cannot be used: {}", problem.message),
+                "Run `terraform init -upgrade` to install it again.",
+            ),
+            GapCause::BrokenFile(problem) => (
+                &format!("a file outside the PATHs cannot be read: {}", problem.message),
+                "Correct that file. Nothing that depends on it is written until then.",
+            ),
+            GapCause::NoSchema { provider } => (
+                &format!("no bundled schema covers the type in this version of the provider {provider}"),
+                "Pass --schema with the output of `terraform providers schema -json`.",
+            ),
+            GapCause::OutOfReach => (
+                "the plan changes a resource in a module whose code is not on disk",
+                "Run `terraform init` there, and pass --installed. A unit's overrides do not reach the remote modules that its module calls.",
+            ),
+        };
+        (reason.to_owned(), help.to_owned())
+    }
+
+    fn missing_code(self, missing: &MissingCode) -> (String, String) {
+        let (reason, help): (&str, &str) = match missing {
+            MissingCode::UnknownSource(stop) => return self.stopped("the source", stop),
+            MissingCode::NoLocalFolder => ("the module's folder does not exist", "Check the unit's source."),
+            MissingCode::Broken(problem) => {
+                let name = problem.file.as_deref().and_then(Path::file_name).unwrap_or_default().display();
+                (
+                    &format!("the module's {name} cannot be read: {}", problem.message),
+                    "Check that `terragrunt validate` works for the unit.",
+                )
+            }
+            MissingCode::NotLookedFor | MissingCode::Remote(NoCode::Absent) => (
+                "the module's code is not on disk",
+                "Pass --fetch, run `terragrunt init` first, or point --source-map at a checkout.",
+            ),
+            MissingCode::Remote(NoCode::Unpinned) => (
+                "the module's source is not pinned to a version or a commit, so no cache can be trusted",
+                "Pin it, pass --fetch, or point --source-map at a checkout.",
+            ),
+            MissingCode::Remote(NoCode::NoFolder(folder)) => (
+                &format!("the code that was found has no folder {}", folder.display()),
+                "Check the part of the source after `//`, and any --source-map.",
+            ),
+            MissingCode::Remote(NoCode::Empty) => (
+                "the module's folder holds no Terraform or OpenTofu file",
+                "Check the unit's source, and any --source-map.",
+            ),
+            MissingCode::Remote(NoCode::NoRef(revision)) => (
+                &format!("git cannot read {revision} in the checkout that --source-map names"),
+                "Run `git fetch --tags` there, or leave --source-map out and pass --fetch.",
+            ),
+            MissingCode::Remote(NoCode::Fetch(cause)) => (cause, "Check that `terragrunt init` works for the unit."),
+        };
+        (reason.to_owned(), help.to_owned())
+    }
+
+    fn stopped(self, subject: &str, stop: &Stop) -> (String, String) {
+        let help = match stop {
+            Stop::Broken(problem) => {
+                format!("Correct {}.", problem.file.as_deref().map(|file| self.path(file)).unwrap_or_default())
+            }
+            Stop::NeedsEnv(name) => format!("Pass --env {name}=VALUE."),
+            Stop::Fault(_) => "Check the unit with `terragrunt render`.".to_owned(),
+            Stop::Unknown(_) => "Write that part out plainly, or exempt the unit with # tfsteady-skip: all".to_owned(),
+        };
+        (redact(&format!("{subject} cannot be worked out: {stop}")), help)
+    }
+}

@@ -1,0 +1,49 @@
+//! Puts the facts of an outcome into sentences.
+
+mod words;
+
+mod commands;
+mod gaps;
+mod notes;
+mod obstacles;
+
+mod faults;
+mod findings;
+mod planned;
+
+use rayon::prelude::*;
+
+use self::words::{Words, guarded};
+use super::model::{ListedEntry, Report};
+use crate::analyze::Observations;
+use crate::engine::{Outcome, Request};
+
+impl Report {
+    pub fn new(outcome: Outcome, request: &Request) -> Self {
+        let (words, Outcome { findings, observations, changes, rules }) = (Words { request }, outcome);
+        let Observations { gaps, faults, notes, entries, planned, withheld, offers, skipped_types, tally } =
+            observations;
+        let entries = entries.into_iter().map(|entry| ListedEntry {
+            place: entry.place,
+            address: entry.address.to_string(),
+            path: entry.path.map_or_else(|| "all".to_owned(), |path| path.to_string()),
+            hides: entry.hides.map(guarded),
+        });
+        let mut report = Self {
+            findings: findings.into_par_iter().with_min_len(256).map(|finding| words.finding(finding)).collect(),
+            unexamined: gaps.into_iter().map(|gap| words.gap(gap)).collect(),
+            errors: faults.into_iter().map(|fault| words.fault(fault)).collect(),
+            notes: notes.into_iter().map(|note| words.note(note)).collect(),
+            entries: entries.collect(),
+            planned: planned.into_iter().map(|change| words.planned(change)).collect(),
+            changes,
+            withheld,
+            offers,
+            skipped_types,
+            tally,
+            rules,
+        };
+        report.put_in_order();
+        report
+    }
+}

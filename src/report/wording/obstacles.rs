@@ -1,0 +1,57 @@
+//! What a person can do about an edit that tfsteady does not make.
+
+use super::words::{Words, left_out};
+use crate::analyze::{Obstacle, Unwanted};
+
+impl Words<'_> {
+    /// It begins in lower case, and follows "To ignore tags: ".
+    pub fn obstacle(self, obstacle: &Obstacle) -> String {
+        match obstacle {
+            Obstacle::Unwanted { file, why: Unwanted::LeftOut(why) } => {
+                format!("edit {} by hand. It holds the list in force, and {}.", self.path(file), left_out(*why))
+            }
+            Obstacle::Unwanted { file, why: Unwanted::OutsidePaths } => {
+                format!("add {} to the PATHs. The change has to be made there.", self.path(file))
+            }
+            Obstacle::Generated { file } => format!("change what generates {}, which holds the list in force.", self.path(file)),
+            Obstacle::LinkLeadsOut { link, target } => format!(
+                "edit {} by hand, or run on it too. {} is a link to it, and it is outside the PATHs or excluded.",
+                self.path(target),
+                self.path(link)
+            ),
+            Obstacle::ModuleOutside { directory } if self.request.plan.is_some() => {
+                format!("run `add` on the module's folder, `{}`, or pass --override to change this unit alone.", self.path(directory))
+            }
+            Obstacle::ModuleOutside { directory } => {
+                format!("add the module's folder, `{}`, to the PATHs, or pass --override to change this unit alone.", self.path(directory))
+            }
+            Obstacle::Shared { file, other } => format!(
+                "edit {} by hand, if that suits all who read it. `{}` reads it too, and is not known to need the entry.",
+                self.path(file),
+                self.path(other)
+            ),
+            Obstacle::Shadowed { unit } => {
+                format!("add `{}` to the PATHs. It has an override of its own, which would take the entry's place.", self.path(unit))
+            }
+            Obstacle::UnitIsLink => "write an override by hand. The unit's file is a link, which other units may share.".to_owned(),
+            Obstacle::UnitIsBorrowed { by } => format!(
+                "move what other units take from this one into a file of its own. `{}` would get every generate block that is written here.",
+                self.path(by)
+            ),
+            Obstacle::GenerateBlock { name, file } => {
+                format!("edit generate \"{name}\" in {} by hand, or run with --override. It holds the list in force.", self.path(file))
+            }
+            Obstacle::WrittenOnce { name } => format!(
+                "run with --override, or change the if_exists of generate \"{name}\". With \"skip\", Terragrunt keeps the file that it wrote first."
+            ),
+            Obstacle::NeedsInstalled => "run with --installed, which puts an override into the installed copy of the module.".to_owned(),
+            Obstacle::InstalledLink { original } => format!("run on {}, which the installed module is a link to.", self.path(original)),
+            Obstacle::ModulesOwnList { file } => format!("change the module itself. The list is its own, in its {file}."),
+            Obstacle::Dialects => {
+                "write an override by hand. The module has other code for OpenTofu than for Terraform, so no one override is safe.".to_owned()
+            }
+            Obstacle::BrokenFile { file } => format!("correct {} first. It cannot be read, and may bear on this resource.", self.path(file)),
+            Obstacle::Stale => "settle the unit's stale override first.".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! What several kinds of sentence share.
+
+use std::path::Path;
+
+use crate::engine::Request;
+use crate::paths::relative;
+use crate::project::LeftOut;
+use crate::rules::Guarded;
+use crate::terraform::Repair;
+
+#[derive(Clone, Copy)]
+pub(super) struct Words<'a> {
+    pub request: &'a Request,
+}
+
+impl Words<'_> {
+    pub fn path(self, path: &Path) -> String {
+        relative(path, &self.request.working_directory)
+    }
+}
+
+pub(super) fn guarded(guarded: Guarded) -> &'static str {
+    match guarded {
+        Guarded::Secret => "a secret",
+        Guarded::Listed(name) => name,
+        Guarded::Access => "credentials or access",
+        Guarded::Everything => "every change",
+    }
+}
+
+/// It follows the name of a file.
+pub(super) fn left_out(why: LeftOut) -> &'static str {
+    match why {
+        LeftOut::Excluded => "is excluded",
+        LeftOut::Ignored => "is ignored by git",
+        LeftOut::Cached => "lies in a folder that Terraform or Terragrunt fills",
+    }
+}
+
+pub(super) fn repair(repair: &Repair) -> String {
+    match repair {
+        Repair::Rename(name) => format!("Did you mean `{name}`?"),
+        Repair::Respell(right) => format!("Write {right}."),
+        Repair::NameEachKey => {
+            "Name each key. For AWS tags, the provider's ignore_tags block takes key_prefixes.".to_owned()
+        }
+        Repair::PassSchema => "If your provider version has it, pass its schema with --schema.".to_owned(),
+        Repair::LeaveOut => "Leave it out.".to_owned(),
+    }
+}

@@ -1,0 +1,72 @@
+//! The rules of one run: for each `.tfsteady.hcl`, its own and the built-in ones, with the flags added.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::load::{built_in, read_user_rules};
+use super::rule::Rule;
+use super::selection::{Choice, RuleSet, UnknownRule};
+use crate::fields::{Fields, Mistake, Read};
+use crate::problem::Problem;
+use crate::project::{Scope, Settings};
+use crate::wildcard::Wildcard;
+
+pub struct Rulebook {
+    /// By the path of the settings. Those without one are the defaults.
+    sets: BTreeMap<Option<PathBuf>, Result<RuleSet, Problem>>,
+    /// The built-in rules, and then those of the settings that hold somewhere in the PATHs.
+    pub rules: Vec<Arc<Rule>>,
+}
+
+impl Rulebook {
+    /// Fails if a flag names no rule. The mistakes of the settings come with that, since a broken file
+    /// may be the one that has the rule.
+    pub fn new(all_settings: &[Arc<Settings>], flags: &Choice, scope: &Scope) -> Result<Self, Vec<Problem>> {
+        let built_in = built_in().map_err(|problem| vec![problem])?;
+        let (mut sets, mut users, mut problems) = (BTreeMap::new(), Vec::new(), Vec::new());
+        for settings in all_settings {
+            let Entry::Vacant(entry) = sets.entry(settings.path.clone()) else { continue };
+            match entry.insert(rule_set(settings, built_in, flags)) {
+                _ if !settings.may_hold_in(scope) => {}
+                Ok(set) => users.extend(set.all().filter(|rule| !rule.is_built_in).cloned()),
+                Err(problem) => problems.push(problem.clone()),
+            }
+        }
+        users.sort_by(|a, b| (&a.id, &a.reason).cmp(&(&b.id, &b.reason)));
+        let rules = [built_in, &users].concat();
+        let mut ids = flags.select.iter().chain(&flags.disable);
+        match ids.try_for_each(|id| UnknownRule::check(id, rules.iter())) {
+            Ok(()) => Ok(Self { sets, rules }),
+            Err(unknown) => Err([problems, vec![Problem::new(unknown)]].concat()),
+        }
+    }
+
+    /// The rules of one file, without any flags.
+    pub fn rules_of(settings: &Settings) -> Result<RuleSet, Problem> {
+        rule_set(settings, built_in()?, &Choice::default())
+    }
+
+    /// `None` for settings that the book was not made with.
+    pub fn get(&self, settings: &Settings) -> Option<Result<&RuleSet, &Problem>> {
+        self.sets.get(&settings.path).map(Result::as_ref)
+    }
+}
+
+fn rule_set(settings: &Settings, built_in: &[Arc<Rule>], flags: &Choice) -> Result<RuleSet, Problem> {
+    let mut rules = built_in.to_vec();
+    let mut choice = settings.read(|fields| read(fields, &mut rules))?.unwrap_or_default();
+    choice.extend(flags);
+    Ok(RuleSet::new(rules, choice))
+}
+
+fn read(fields: &Fields, rules: &mut Vec<Arc<Rule>>) -> Read<Choice> {
+    read_user_rules(rules, fields)?;
+    let known = |text: &str| {
+        let id = Wildcard::new(text);
+        UnknownRule::check(&id, rules.iter()).map(|()| id).map_err(Mistake::from_error)
+    };
+    let ids = |name| fields.strings(name, "[\"azure-tags\"]", known).map(Option::unwrap_or_default);
+    Ok(Choice { select: ids("select")?, disable: ids("disable")? })
+}

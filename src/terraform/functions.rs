@@ -1,0 +1,41 @@
+//! Rules out, by the text alone, that a value calls a function. Parsing the `tags` of every
+//! resource would double the time of a run.
+
+use std::rc::Rc;
+
+use memchr::memmem::{self, Finder};
+
+use super::found::{Found, What};
+use super::module::{CallSites, Module};
+
+fn seems_called(name: &Finder, text: &[u8]) -> bool {
+    name.find_iter(text).any(|start| text[start + name.needle().len()..].trim_ascii_start().starts_with(b"("))
+}
+
+impl Module<'_> {
+    fn call_sites(&self, function: &str) -> Rc<CallSites> {
+        let find = || {
+            let name = Finder::new(function).into_owned();
+            let anywhere = self.files.iter().any(|file| seems_called(&name, &file.document.text));
+            let in_locals = anywhere && self.blocks("locals").any(|block| seems_called(&name, block.body_bytes()));
+            Rc::new(CallSites { name, anywhere, in_locals })
+        };
+        let mut known = self.known.call_sites.borrow_mut();
+        known.get(function).cloned().unwrap_or_else(|| Rc::clone(known.entry(function.to_owned()).or_insert_with(find)))
+    }
+
+    pub fn may_call_anywhere(&self, function: &str) -> bool {
+        self.call_sites(function).anywhere
+    }
+
+    pub fn may_call(&self, found: &Found, function: &str) -> bool {
+        let sites = self.call_sites(function);
+        match &found.what {
+            What::Block(item) | What::Argument(item) => {
+                seems_called(&sites.name, item.body_bytes())
+                    || sites.in_locals && memmem::find(item.body_bytes(), b"local").is_some()
+            }
+            What::Value(_) | What::Opaque => sites.anywhere,
+        }
+    }
+}
