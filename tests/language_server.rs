@@ -7,6 +7,7 @@ use std::io::BufReader;
 use lsp_server::{Message, Notification, Request};
 use pretty_assertions::assert_eq;
 use serde_json::{Value, json};
+use support::hcl::{call, requires};
 use support::{Run, Scratch, TFSTEADY, VM};
 
 const WIDE: &str = "resource \"vsphere_virtual_machine\" \"vm\" { name = \"🚀虚拟机\" }\r\n";
@@ -98,4 +99,23 @@ fn hovering_a_diagnostic_or_an_entry_explains_the_rule() {
 fn the_configuration_holds_in_the_editor() {
     let scratch = Scratch::with(&[(".tfsteady.hcl", "disable = [\"vsphere-*\"]\n")]);
     assert_eq!(session(&scratch, VM, &[])[0]["params"]["diagnostics"], json!([]));
+}
+
+#[test]
+fn each_edit_updates_the_graph() {
+    let pool = "resource \"azurerm_kubernetes_cluster_node_pool\" \"x\" {}\n";
+    let rule =
+        "rule \"a\" {\n  resources = [\"azurerm_*\"]\n  ignore = [auto_scaling_enabled]\n  reason = \"Why.\"\n}\n";
+    let scratch = Scratch::with(&[(".tfsteady.hcl", rule), ("old/main.tf", &requires("azurerm", "~> 3.0"))]);
+    let edit = |text: String| ("textDocument/didChange", json!({ "contentChanges": [{ "text": text }] }));
+    // Calling a module that needs azurerm 3 takes the attribute away.
+    let edits = [
+        edit(pool.repeat(2)),
+        edit(pool.to_owned() + &call("old", "./old")),
+        edit(pool.to_owned()),
+        ("textDocument/didSave", json!({})),
+    ];
+    let messages = session(&scratch, pool, &edits);
+    let counts = messages.iter().filter_map(|message| Some(message["params"]["diagnostics"].as_array()?.len()));
+    assert_eq!(Vec::from_iter(counts), [1, 2, 0, 1, 1]);
 }

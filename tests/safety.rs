@@ -4,7 +4,8 @@
 mod support;
 
 use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
+use std::process::Stdio;
 
 use pretty_assertions::assert_eq;
 use support::{Run, Scratch, TFSTEADY, VM};
@@ -104,4 +105,65 @@ fn each_limit_is_named() {
     (0..40).for_each(|number| scratch.write(&format!("chain/{number}.hcl"), include(number + 1)));
     scratch.write("chain/terragrunt.hcl", include(0));
     scratch.tfsteady(&["check", "chain", "--strict"]).ends_with(1).says("limit of 32");
+}
+
+#[test]
+fn a_directory_may_have_more_files_than_the_process_has_descriptors() {
+    let scratch = Scratch::new();
+    (0..400)
+        .for_each(|number| scratch.write(&format!("{number}.tf"), VM.replace("\"vm\"", &format!("\"vm{number}\""))));
+    shell(&scratch, "ulimit -n 256; exec \"$0\" fix").ends_with(0).says("400 fixed");
+}
+
+#[test]
+fn a_second_hard_link_gets_a_note() {
+    let scratch = Scratch::with(&[("main.tf", VM)]);
+    fs::hard_link(scratch.root.join("main.tf"), scratch.root.join("copy")).unwrap();
+    scratch.tfsteady(&["fix"]).ends_with(0).says("main.tf had a second hard link");
+}
+
+#[test]
+fn owner_group_and_extended_attributes_stay() {
+    let scratch = Scratch::with(&[("main.tf", VM)]);
+    let path = scratch.root.join("main.tf");
+    // Only root can give a file away, and not every file system has extended attributes.
+    let _ = (chown(&path, Some(4321), Some(4321)), xattr::set(&path, "user.note", b"kept"));
+    let facts = || {
+        let metadata = fs::metadata(&path).unwrap();
+        (metadata.uid(), metadata.gid(), xattr::get(&path, "user.note").ok())
+    };
+    let before = facts();
+    scratch.tfsteady(&["fix"]).ends_with(0).says("1 fixed");
+    assert_eq!(facts(), before);
+}
+
+#[test]
+fn only_regular_files_are_read_for_settings_and_versions() {
+    let scratch = Scratch::with(&[("main.tf", VM)]);
+    shell(&scratch, "mkfifo .gitignore && timeout 60 \"$0\" fix").ends_with(0).says("1 fixed");
+    shell(&scratch, "mkfifo .terraform.lock.hcl && timeout 60 \"$0\" check").ends_with(2).says("not a regular file");
+}
+
+#[test]
+fn an_interrupt_leaves_no_temporary_file() {
+    let scratch = Scratch::new();
+    (0..1500)
+        .for_each(|number| scratch.write(&format!("{number}.tf"), VM.replace("\"vm\"", &format!("\"vm{number}\""))));
+    let is_staging = || {
+        fs::read_dir(&scratch.root)
+            .unwrap()
+            .flatten()
+            .any(|entry| entry.file_name().to_string_lossy().starts_with(".tfsteady-"))
+    };
+    let mut run = scratch.command(TFSTEADY, &["fix"]).stdout(Stdio::null()).spawn().unwrap();
+    while !is_staging() && run.try_wait().unwrap().is_none() {}
+    shell(&scratch, &format!("kill -TERM {}", run.id()));
+    run.wait().unwrap();
+    assert_eq!(scratch.files().len(), 1500);
+}
+
+#[test]
+fn a_file_of_empty_lines_takes_memory_in_proportion() {
+    let scratch = Scratch::with(&[("main.tf", &("\n".repeat(24 << 20) + VM))]);
+    shell(&scratch, "ulimit -d 700000; exec \"$0\" fix --diff").ends_with(1).says("+  lifecycle {");
 }

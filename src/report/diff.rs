@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use memchr::{memchr_iter, memrchr_iter};
 use similar::{Algorithm, ChangeTag, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
 
 use crate::disk::Change;
@@ -10,6 +11,8 @@ use crate::edit::Splice;
 use crate::paths::relative;
 
 const CONTEXT_LINES: usize = 3;
+/// More than the context, since a change may be shown a few lines from where the texts first differ.
+const MARGIN_LINES: usize = 100;
 const MOST_BYTES_BY_WORD: usize = 16 * 1024;
 
 fn lines(text: &[u8]) -> Vec<&[u8]> {
@@ -27,11 +30,14 @@ pub fn write_diff(change: &Change, working_directory: &Path, out: &mut dyn Write
         |side: &str, exists: bool| if exists { quoted(&format!("{side}/{path}")) } else { "/dev/null".to_owned() };
     writeln!(out, "--- {}\n+++ {}", name("a", change.before.is_some()), name("b", change.after.is_some()))?;
 
-    let (old, new) =
-        (lines(change.before.as_deref().unwrap_or_default()), lines(change.after.as_deref().unwrap_or_default()));
+    let (before, after) = (change.before.as_deref().unwrap_or_default(), change.after.as_deref().unwrap_or_default());
+    let (head, tail) = far_from_changes(before, after);
+    let skipped_lines = memchr_iter(b'\n', &before[..head]).count();
+    let (old, new) = (lines(&before[head..before.len() - tail]), lines(&after[head..after.len() - tail]));
     for hunk in group_diff_ops(compare(&old, &new), CONTEXT_LINES) {
         let Some(first) = hunk.first() else { continue };
-        let range = |start: usize, length: usize| format!("{},{length}", start + usize::from(length > 0));
+        let range =
+            |start: usize, length: usize| format!("{},{length}", skipped_lines + start + usize::from(length > 0));
         let (removed, added) =
             hunk.iter().fold((0, 0), |(old, new), op| (old + op.old_range().len(), new + op.new_range().len()));
         writeln!(out, "@@ -{} +{} @@", range(first.old_range().start, removed), range(first.new_range().start, added))?;
@@ -46,6 +52,15 @@ pub fn write_diff(change: &Change, working_directory: &Path, out: &mut dyn Write
         }
     }
     Ok(())
+}
+
+/// How many bytes of whole lines at the start and at the end are the same in both texts, and too far
+/// from a change to be shown. A list of all lines would take many times the room of a file of short ones.
+fn far_from_changes(before: &[u8], after: &[u8]) -> (usize, usize) {
+    let changed = Splice::minimal(before, 0..before.len(), after).span;
+    let head = memrchr_iter(b'\n', &before[..changed.start]).nth(MARGIN_LINES).map_or(0, |feed| feed + 1);
+    let rest = &before[changed.end..];
+    (head, memchr_iter(b'\n', rest).nth(MARGIN_LINES).map_or(0, |feed| rest.len() - feed - 1))
 }
 
 /// A name as git writes it.

@@ -70,11 +70,7 @@ impl Consumer {
 
     pub fn publish(&self, tag: &str, files: &[(&str, &str)]) {
         files.iter().for_each(|(name, text)| self.repository.write(name, text));
-        let author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
-        for step in [&["init"][..], &["add", "--all"], &["commit", "--message", tag], &["tag", tag]] {
-            let mut git = self.repository.command("git", &[&author, step].concat());
-            Run::of(git.env("GIT_CONFIG_GLOBAL", "/dev/null"), b"").ends_with(0);
-        }
+        self.repository.publish(tag);
     }
 
     /// Changes the unit's source, and leaves the comment in its override alone.

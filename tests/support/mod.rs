@@ -3,6 +3,9 @@
 // Each test program uses a part of this.
 #![allow(dead_code)]
 
+pub mod estate;
+pub mod hcl;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
@@ -69,6 +72,22 @@ impl Scratch {
         String::from_utf8_lossy(&fs::read(self.root.join(name)).unwrap()).into_owned()
     }
 
+    #[track_caller]
+    pub fn replace(&self, name: &str, old: &str, new: &str) {
+        let text = self.read(name);
+        assert!(text.contains(old), "no {old:?} in:\n{text}");
+        self.write(name, text.replacen(old, new, 1));
+    }
+
+    /// Commits all files, and tags that commit.
+    pub fn publish(&self, tag: &str) {
+        let author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
+        for step in [&["init"][..], &["add", "--all"], &["commit", "--allow-empty", "--message", tag], &["tag", tag]] {
+            let mut git = self.command("git", &[&author, step].concat());
+            Run::of(git.env("GIT_CONFIG_GLOBAL", "/dev/null"), b"").ends_with(0);
+        }
+    }
+
     pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
         files_in(&self.root)
     }
@@ -93,6 +112,19 @@ impl Scratch {
         serde_json::from_str(&self.tfsteady(&[arguments, &["--format", "json"]].concat()).ends_with(status).stdout)
             .unwrap()
     }
+
+    /// The findings of such a run, as `RULE STATUS FILE ADDRESS`.
+    #[track_caller]
+    pub fn findings(&self, arguments: &[&str], status: i32) -> Vec<String> {
+        lines_of(&self.report(arguments, status)["findings"], &["rule", "status", "file", "address"])
+    }
+}
+
+/// Each item of a report's list, as the values of `keys` with spaces between them.
+pub fn lines_of(items: &Value, keys: &[&str]) -> Vec<String> {
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let line = |item: &Value| Vec::from_iter(keys.iter().map(|key| text(&item[key]))).join(" ");
+    items.as_array().unwrap().iter().map(line).collect()
 }
 
 impl Run {

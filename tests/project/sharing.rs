@@ -1,0 +1,63 @@
+//! An edit to a file reaches all who read it.
+
+use std::os::unix::fs::symlink;
+
+use pretty_assertions::assert_eq;
+
+use crate::support::Scratch;
+use crate::support::hcl::{BARE, generate, ignoring, include, remote, source};
+use crate::{mapped, unchanged, with_rule};
+
+#[test]
+fn a_unit_that_lends_its_blocks_gets_none() {
+    let by_reading = "generate = read_terragrunt_config(\"../u/terragrunt.hcl\").generate\n".to_owned();
+    let broken = include("${get_terragrunt_dir()}/../u/terragrunt.hcl") + "locals {\n";
+    for other in [include("../u/terragrunt.hcl"), by_reading, broken] {
+        let scratch = with_rule(&[
+            ("u/terragrunt.hcl", &remote("v1")),
+            ("v/terragrunt.hcl", &other),
+            (".code/app/main.tf", BARE),
+        ]);
+        unchanged(&scratch, &mapped(&["fix", "--strict", "u"])).ends_with(1);
+    }
+}
+
+#[test]
+fn a_unit_that_another_is_a_link_to_gets_no_block() {
+    let scratch = with_rule(&[("u/terragrunt.hcl", &remote("v1")), ("v/notes", ""), (".code/app/main.tf", BARE)]);
+    symlink("../u/terragrunt.hcl", scratch.root.join("v/terragrunt.hcl")).unwrap();
+    unchanged(&scratch, &mapped(&["fix", "u"])).ends_with(1).says("`v` would get");
+}
+
+#[test]
+fn a_module_is_not_fixed_while_a_unit_outside_the_paths_shadows_it() {
+    let shadowing = source("../m") + &generate("mine", "a_override.tf", "overwrite", &ignoring("x", "id"));
+    let scratch =
+        with_rule(&[("m/main.tf", BARE), ("u/terragrunt.hcl", &shadowing), ("v/terragrunt.hcl", &source("../m"))]);
+    unchanged(&scratch, &["fix", "m"]).ends_with(1).says("add `u` to the PATHs");
+    assert_eq!(
+        scratch.findings(&["fix"], 0),
+        ["input fixed m/main.tf terraform_data.x", "input fixed u/terragrunt.hcl terraform_data.x"]
+    );
+}
+
+#[test]
+fn a_companion_in_one_unit_does_not_reach_the_other_units() {
+    let service = "resource \"aws_ecs_service\" \"api\" {\n  desired_count = 1\n}\n";
+    let target = "resource \"aws_appautoscaling_target\" \"api\" {\n  resource_id = \"service/a/${aws_ecs_service.api.name}\"\n  \
+        scalable_dimension = \"ecs:service:DesiredCount\"\n  min_capacity = 1\n  max_capacity = 2\n}\n";
+    let scratch =
+        Scratch::with(&[("m/main.tf", service), ("u/terragrunt.hcl", &source("../m")), ("u/scaling.tf", target)]);
+    assert_eq!(scratch.findings(&["check"], 1), ["aws-ecs-autoscaled-count fixable m/main.tf aws_ecs_service.api"]);
+    scratch.write("v/terragrunt.hcl", source("../m"));
+    unchanged(&scratch, &["fix"]).ends_with(1).says("needs a decision");
+}
+
+#[test]
+fn a_broken_file_outside_the_paths_is_no_error() {
+    let scratch = with_rule(&[("a/main.tf", BARE), ("b/main.tf", BARE), ("b/broken.tf", "locals {\n")]);
+    assert_eq!(
+        scratch.findings(&["fix", "a", "b/main.tf"], 1),
+        ["input fixed a/main.tf terraform_data.x", "input manual b/main.tf terraform_data.x"]
+    );
+}
