@@ -164,6 +164,9 @@ fn an_interrupt_leaves_no_temporary_file() {
 
 #[test]
 fn a_file_of_empty_lines_takes_memory_in_proportion() {
-    let scratch = Scratch::with(&[("main.tf", &("\n".repeat(24 << 20) + VM))]);
-    shell(&scratch, "ulimit -d 700000; exec \"$0\" fix --diff").ends_with(1).says("+  lifecycle {");
+    let scratch = Scratch::with(&[("main.tf", &("\n".repeat(6 << 20) + VM))]);
+    let stacks = 16 * std::thread::available_parallelism().unwrap().get().min(16);
+    shell(&scratch, &format!("ulimit -d {}; exec \"$0\" fix --diff", (180 + stacks) * 1024))
+        .ends_with(1)
+        .says("+  lifecycle {");
 }

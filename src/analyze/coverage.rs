@@ -8,6 +8,7 @@ use super::focus::Focus;
 use super::question::Task;
 use crate::problem::{Problem, nearest};
 use crate::project::{Call, FolderId, LeftOut, Member, MissingCode, Relation, Site, Stray, Target, UnitNode};
+use crate::secrets::redact;
 use crate::terragrunt::{Source, Stop};
 
 pub(super) fn account(focus: &Focus, observations: &mut Observations) {
@@ -157,7 +158,7 @@ fn account_for_call(
         Target::Remote => GapCause::NotInstalled,
     };
     let file = member.host.as_ref().map_or(&member.file.path, |host| &host.path).clone();
-    observations.gaps.push(Gap { file, source: call.source.clone(), cause });
+    observations.gaps.push(Gap { file, source: call.source.as_deref().map(redact), cause });
 }
 
 fn account_for_strays(focus: &Focus, observations: &mut Observations) {

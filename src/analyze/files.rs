@@ -73,7 +73,7 @@ fn inspect_directory(focus: &Focus, id: FolderId, observations: &mut Observation
         if member.standing().is_none_or(|standing| focus.unwanted_in(id, standing.listed()).is_some()) {
             continue;
         }
-        if file.is_generated() {
+        if file.is_generated {
             observations.tally.generated_files += 1;
             continue;
         }

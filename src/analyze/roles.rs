@@ -26,7 +26,7 @@ impl<'a> Focus<'a> {
                     self.graph.unit_of(id).map_or((Role::Foreign, false), |node| self.generated(id, node, *position));
                 seat(role, is_site_wanted, is_users)
             }
-            Origin::Own(standing) | Origin::Module(standing) if member.file.is_generated() => {
+            Origin::Own(standing) | Origin::Module(standing) if member.file.is_generated => {
                 seat(Role::Locked(Obstacle::Generated { file: standing.listed().path.clone() }), false, true)
             }
             Origin::Own(standing) | Origin::Module(standing) => {

@@ -66,19 +66,18 @@ impl Disk {
     /// The entries of one directory, by name.
     pub fn list(&self, directory: &Path) -> Result<Vec<Entry>, Problem> {
         let mut entries = Vec::new();
-        for entry in WalkDir::new(directory).min_depth(1).max_depth(1) {
-            let entry = entry.map_err(|error| Problem::in_file(directory, ReadError::Io(error.into())))?;
-            let kind = match entry.file_type() {
+        let unreadable = |error| Problem::in_file(directory, ReadError::Io(error));
+        for entry in fs::read_dir(directory).map_err(unreadable)? {
+            let entry = entry.map_err(unreadable)?;
+            let path = entry.path();
+            let kind = match entry.file_type().map_err(unreadable)? {
                 kind if kind.is_dir() => EntryKind::Directory,
                 kind if !kind.is_symlink() => EntryKind::File,
-                _ if entry.path().is_dir() => continue,
+                _ if path.is_dir() => continue,
                 _ => EntryKind::Link,
             };
-            entries.push(Entry {
-                name: entry.file_name().to_string_lossy().into_owned(),
-                path: entry.into_path(),
-                kind,
-            });
+            let name = entry.file_name().into_string().unwrap_or_else(|name| name.to_string_lossy().into_owned());
+            entries.push(Entry { path, name, kind });
         }
         for path in self.buffers.keys().filter(|path| path.parent() == Some(directory)) {
             if !entries.iter().any(|entry| entry.path == *path) {

@@ -57,13 +57,15 @@ pub fn discover(options: &Options, scope: &Scope, progress: &Progress) -> Discov
 
     let walk = Walk { reader: &reader, scope, progress };
     let found: Vec<_> = roots.par_iter().flat_map(|root| walk.start(root)).collect();
-    let mut discovery = Discovery::default();
+    let (mut directories, mut problems) = (Vec::new(), Vec::new());
     for each in found {
         match each {
-            Ok(directory) => drop(discovery.directories.insert(directory.path.clone(), directory)),
-            Err(problem) => discovery.problems.push(problem),
+            Ok(directory) => directories.push((directory.path.clone(), directory)),
+            Err(problem) => problems.push(problem),
         }
     }
+    // The walk has put them in order, which spares the map most of its comparisons.
+    let mut discovery = Discovery { directories: BTreeMap::from_iter(directories), problems, ..Discovery::default() };
     discovery.problems.retain(|problem| problem.file.as_ref().is_some_and(|directory| scope.touches(directory)));
     discovery.check_paths(&reader, scope);
     discovery.settings = reader.inheritance.settings.all_loaded();
@@ -92,7 +94,7 @@ impl<'a> Walk<'a> {
         let subdirectories: Vec<_> = entries.iter().filter(|entry| entry.kind == EntryKind::Directory).collect();
         let mut found: Found = subdirectories.par_iter().flat_map_iter(|entry| self.enter(entry, inherited)).collect();
         if !here.is_empty() {
-            found.push(Ok(Arc::new(here)));
+            found.insert(0, Ok(Arc::new(here)));
         }
         found
     }

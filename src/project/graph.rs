@@ -151,7 +151,7 @@ pub struct Existing {
 #[derive(Debug)]
 pub struct Call {
     pub name: String,
-    /// Without credentials.
+    /// It may hold credentials.
     pub source: Option<String>,
     /// The position of the member that makes the call.
     pub member: usize,

@@ -13,11 +13,14 @@ pub(super) fn scan(text: &Text) -> Scan<Vec<Node>> {
     if let Some(at) = first_break.filter(|&at| at + 1 < text.len() && !text[at..].contains(&b'\n')) {
         return SyntaxError::BareCarriageReturn.at(at);
     }
-    let mut nodes = Vec::with_capacity(text.len() / 48);
+    let mut nodes = Vec::with_capacity(text.len() / 16);
     let mut lexer = Lexer::new(text, text.start()..text.len());
     let last = items(&mut lexer, &mut nodes)?;
     match last.kind {
-        Kind::End => Ok(nodes),
+        Kind::End => {
+            nodes.shrink_to_fit();
+            Ok(nodes)
+        }
         _ => SyntaxError::Expected("an argument or a block").at(last.span.start),
     }
 }

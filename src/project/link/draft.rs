@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use crate::project::directory::{Broken, Directory};
 use crate::project::graph::{Call, Folder, Member, Origin, Relation, Target};
-use crate::secrets::redact;
 use crate::terraform::ModuleCall;
 
 pub(super) struct Draft {
@@ -78,7 +77,7 @@ impl Draft {
         let mut local_calls = Vec::new();
         for (position, (member, call)) in by_name.into_values().enumerate() {
             local_calls.extend(call.local_module(directory).map(|module| (position, module)));
-            let source = call.source.as_deref().map(redact);
+            let source = call.source.clone();
             self.folder.calls.push(Call { name: call.name.clone(), source, member, target: Target::Remote });
         }
         local_calls
