@@ -24,6 +24,10 @@ impl ModuleCall {
     pub fn local_module(&self, caller: &Path) -> Option<PathBuf> {
         let source = self.source.as_ref()?;
         let is_local = ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start));
-        is_local.then(|| caller.join(source.replace('\\', "/")).clean())
+        // `./.terraform/modules/all/vpc` is a way to call a part of a module that has been downloaded.
+        if !is_local || source.contains(".terraform/modules/") {
+            return None;
+        }
+        Some(caller.join(source.replace('\\', "/")).clean())
     }
 }
