@@ -1,13 +1,27 @@
 # Kubernetes workloads and services. Whole label and annotation maps are in tags.hcl.
 
 rule "kubernetes-autoscaled-replicas" {
-  level     = "auto"
-  resources = ["kubernetes_deployment", "kubernetes_deployment_v1", "kubernetes_stateful_set", "kubernetes_stateful_set_v1"]
-  when = set(spec[0].replicas) && companion("kubernetes_horizontal_pod_autoscaler*", spec[0].scale_target_ref[0].name,
-    # min_replicas defaults to 1.
-    spec[0].min_replicas != spec[0].max_replicas && (set(spec[0].min_replicas) || spec[0].max_replicas != 1)
-  )
-  ignore = [spec[0].replicas]
+  level = "auto"
+  when  = set(spec[0].replicas)
+
+  # min_replicas defaults to 1. A stateful set and a deployment may have one name.
+  case {
+    resources = ["kubernetes_deployment", "kubernetes_deployment_v1"]
+    when = companion("kubernetes_horizontal_pod_autoscaler*", spec[0].scale_target_ref[0].name,
+      spec[0].min_replicas != spec[0].max_replicas && (set(spec[0].min_replicas) || spec[0].max_replicas != 1) &&
+      spec[0].scale_target_ref[0].kind != "StatefulSet"
+    )
+    ignore = [spec[0].replicas]
+  }
+
+  case {
+    resources = ["kubernetes_stateful_set", "kubernetes_stateful_set_v1"]
+    when = companion("kubernetes_horizontal_pod_autoscaler*", spec[0].scale_target_ref[0].name,
+      spec[0].min_replicas != spec[0].max_replicas && (set(spec[0].min_replicas) || spec[0].max_replicas != 1) &&
+      spec[0].scale_target_ref[0].kind != "Deployment"
+    )
+    ignore = [spec[0].replicas]
+  }
 
   reason   = "A horizontal pod autoscaler sets the replica count."
   cause    = "The autoscaler changes the workload's replica count, and each apply resets it to the configured number."

@@ -17,6 +17,7 @@ use crate::progress::Progress;
 use crate::project::{Graph, Options, Scope, discover, link};
 use crate::rules::{Choice, Rule, Rulebook};
 use crate::schema::Schemas;
+use crate::values::{OnDisk, Uses};
 use crate::wildcard::Wildcard;
 
 /// Beyond this many, threads only wait for the disk and for one another.
@@ -87,7 +88,7 @@ pub fn run(request: &Request, progress: &Progress) -> Outcome {
         let discovery = discover(&request.options, &scope, progress);
         let graph = link(&discovery, &request.options, &scope, progress);
         progress.finish();
-        let mut outcome = run_on(&graph, &scope, request);
+        let mut outcome = run_on(&graph, &request.options, &scope, request);
         problems.iter().for_each(|problem| outcome.observations.fail(problem));
         // The report need not wait for thousands of files to be freed.
         rayon::spawn(move || drop((discovery, graph)));
@@ -95,13 +96,15 @@ pub fn run(request: &Request, progress: &Progress) -> Outcome {
     })
 }
 
-/// The passes that follow the linking, for a caller that keeps its graph.
-pub fn run_on(graph: &Graph, scope: &Scope, request: &Request) -> Outcome {
+/// The passes that follow the linking, for a caller that keeps its graph. `options` are those that it was read with.
+pub fn run_on(graph: &Graph, options: &Options, scope: &Scope, request: &Request) -> Outcome {
     let rulebook = match Rulebook::new(&graph.settings, &request.choice, scope) {
         Ok(rulebook) => rulebook,
         Err(problems) => return Outcome::failed(&[problems, graph.problems.clone()].concat()),
     };
+    let sources = OnDisk::new(options);
     let question = Question {
+        uses: &Uses::new(graph, &sources),
         task: &request.task,
         scope,
         rulebook: &rulebook,

@@ -25,6 +25,7 @@ mod fields;
 mod disk;
 mod edit;
 
+mod eval;
 mod schema;
 
 mod plan;
@@ -35,6 +36,8 @@ mod overrides;
 mod terragrunt;
 
 mod project;
+
+mod values;
 
 mod rules;
 

@@ -12,7 +12,15 @@ pub const NESTING: usize = 256;
 pub const INCLUDE_CHAIN: usize = 32;
 /// One expression whose value is needed. The parser is quadratic in the keys of an object.
 pub const EXPRESSION_BYTES: usize = 128 * 1024;
-/// All the values that evaluating one Terragrunt unit may make.
+/// Module calls that lead to one another, where a value is followed through them.
+pub const CALL_DEPTH: usize = 64;
+/// The instances of one block that are told apart.
+pub const INSTANCES: usize = 256;
+/// The module instances that one evaluation enters.
+pub const MODULE_INSTANCES: usize = 1024;
+/// The combinations of callers and possible values for which one condition is decided.
+pub const COMBINATIONS: usize = 4096;
+/// All the values that evaluating one Terragrunt unit, or one expression of Terraform, may make.
 pub const EVALUATION_BYTES: usize = 32 * MIB as usize;
 /// The stack of each thread that parses, enough for the deepest input that the limits allow.
 pub const STACK_BYTES: usize = 16 * MIB as usize;

@@ -7,7 +7,7 @@ use miette::Diagnostic;
 use crate::paths::relative;
 use crate::syntax::{Location, Spanned, Text};
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Problem {
     pub file: Option<PathBuf>,
     pub location: Option<Box<Location>>,

@@ -25,9 +25,49 @@ const STEMS: [&str; 16] = [
     "authkey",
 ];
 /// These mark a secret as a word of their own.
-const WORDS: [&str; 4] = ["pwd", "pass", "dsn", "sas"];
+const WORDS: [&str; 8] = ["pwd", "pass", "dbpass", "pgpass", "dsn", "sas", "pat", "bearer"];
+/// These only tell one secret from another of its kind, as in `STRIPE_KEY_LIVE`.
+const QUALIFIERS: [&str; 14] = [
+    "",
+    "v",
+    "live",
+    "prod",
+    "production",
+    "test",
+    "dev",
+    "stage",
+    "staging",
+    "primary",
+    "secondary",
+    "old",
+    "new",
+    "value",
+];
 /// After one of these words, `key` is how something is looked up.
 const HARMLESS_KEYS: [&str; 9] = ["partition", "hash", "range", "sort", "row", "object", "s3", "tag", "cache"];
+
+const BLOCKS_WITH_LABELS: [&str; 20] = [
+    "resource",
+    "data",
+    "ephemeral",
+    "module",
+    "variable",
+    "output",
+    "provider",
+    "provisioner",
+    "backend",
+    "dynamic",
+    "check",
+    "generate",
+    "include",
+    "dependency",
+    "unit",
+    "stack",
+    "extra_arguments",
+    "before_hook",
+    "after_hook",
+    "rule",
+];
 
 /// The words of a name in lower case, whatever sets them apart: `API-Key`, `api.key`, `apiKey`.
 pub fn words(name: &str) -> Vec<String> {
@@ -49,10 +89,15 @@ pub fn words(name: &str) -> Vec<String> {
 }
 
 pub fn is_secret_name(name: &str) -> bool {
-    let words = words(name);
+    let mut words = words(name);
+    for word in words.iter_mut().filter(|word| *word != "s3") {
+        word.truncate(word.trim_end_matches(|each: char| each.is_ascii_digit()).len());
+    }
+    while words.pop_if(|last| QUALIFIERS.contains(&last.as_str())).is_some() {}
     let joined = words.concat();
     let is_a_key = matches!(&words[..], [.., kind, last] if last == "key" && !HARMLESS_KEYS.contains(&kind.as_str()));
     is_a_key
+        || ["authorization", "webhook", "webhookurl"].iter().any(|end| joined.ends_with(end))
         || joined.trim_end_matches('s').ends_with("token")
         || STEMS.iter().any(|stem| joined.contains(stem))
         || words.iter().any(|word| WORDS.contains(&word.as_str()))
@@ -101,12 +146,14 @@ fn string_values(line: &str) -> Vec<Range<usize>> {
     let values = string.captures_iter(line).filter_map(|found| {
         let (whole, inside) = (found.get(0)?, found.get(1)?);
         let (before, after) = (&line[..whole.start()], &line[whole.end()..]);
-        let is_label =
-            before.trim_start().starts_with(char::is_alphabetic) && !before.contains(['=', ':', '(', '[', '{', ',']);
+        let is_label = BLOCKS_WITH_LABELS
+            .contains(&before.split([' ', '\t', '"']).find(|word| !word.is_empty()).unwrap_or_default())
+            && !before.contains(['=', ':', '(', '[', '{', ',']);
         let is_path_key = before.strip_suffix('[').is_some_and(|name| name.ends_with(char::is_alphanumeric));
         let is_key = after.starts_with(':') || after.trim_start().starts_with("= ");
-        // An interpolation may hold quotes of its own, so all that follows one is hidden.
-        let end = if inside.as_str().contains("${") { line.len() } else { inside.end() };
+        // An interpolation may hold quotes of its own, and so may a password. All that follows is hidden then.
+        let is_cut_short = inside.as_str().contains("${") || after.starts_with(char::is_alphanumeric);
+        let end = if is_cut_short { line.len() } else { inside.end() };
         if is_label || is_path_key || is_key { None } else { Some(inside.start()..end) }
     });
     let mut values: Vec<_> = values.collect();
@@ -145,7 +192,18 @@ mod tests {
         {
             assert!(is_secret_name(name), "{name}");
         }
-        for name in ["key", "hash_key", "token_validity", "bypass", "keyboard", "retention_in_days", "Name"] {
+        for name in [
+            "GITHUB_TOKEN_PROD",
+            "API_TOKEN_2",
+            "STRIPE_KEY_LIVE",
+            "AI_KEY2",
+            "DBPASS",
+            "GITHUB_PAT",
+            "SLACK_WEBHOOK_URL",
+        ] {
+            assert!(is_secret_name(name), "{name}");
+        }
+        for name in ["key", "s3_key", "hash_key", "token_validity", "bypass", "keyboard", "retention_in_days", "Name"] {
             assert!(!is_secret_name(name), "{name}");
         }
     }
@@ -166,6 +224,8 @@ mod tests {
             (r#"  x = "hunter2"#, r#"  x = "…"#),
             (r#"  "hunter2","#, r#"  "…","#),
             (r#"x = "${f("hunter2")}" # y"#, r#"x = "…"#),
+            (r#"password "hunter2""#, r#"password "…""#),
+            (r#"x = "hun"ter2""#, r#"x = "…"#),
             ("export DB_PASSWORD=hunter2", "export DB_PASSWORD=…"),
             (r#"ignore_changes = [tags["Name"]]"#, r#"ignore_changes = [tags["Name"]]"#),
         ] {

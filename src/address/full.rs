@@ -21,6 +21,11 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
+    /// `None` for a module call.
+    pub fn address(&self) -> Option<Address> {
+        Some(Address { module: self.module.clone(), resource: self.resource.clone()? })
+    }
+
     pub fn parse(written: &str) -> Option<Self> {
         let plain = without_keys(written);
         let mut words: &[&str] = &Vec::from_iter(plain.split('.').map(str::trim));

@@ -1,6 +1,6 @@
 //! One resource, as a task is given it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::facts::{
     Action, Cause, Decision, Fault, FaultKind, Gap, GapCause, Ground, Observations, Proposal, Reason, Subject,
@@ -10,7 +10,7 @@ use super::view::View;
 use crate::plan::Instance;
 use crate::rules::{Hit, Rule, RuleSet};
 use crate::syntax::AttrPath;
-use crate::terraform::{Evidence, Module, Part, Resource};
+use crate::terraform::{Evidence, Module, Part, Resource, Source};
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate<'c, 'a> {
@@ -43,7 +43,16 @@ impl<'c, 'a> Candidate<'c, 'a> {
     }
 
     pub fn propose(self, ground: Ground, paths: Vec<AttrPath>, cause: Cause, action: Action) -> Proposal {
-        Proposal { ground, subject: self.subject(), paths, cause, action }
+        Proposal { ground, subject: self.subject(), paths, cause, action, sources: Vec::new() }
+    }
+
+    /// Where the values are written that these hits rest on, as far as that is in other files of the user's.
+    pub fn sources(self, hits: &[&Hit]) -> Vec<Source> {
+        let all: BTreeSet<_> = hits.iter().flat_map(|hit| &hit.basis.sources).collect();
+        let is_other = |source: &&Source| {
+            source.file != self.resource.first.file.path && self.view.focus.is_users_file(&source.file)
+        };
+        all.into_iter().filter(is_other).cloned().collect()
     }
 
     pub fn ignore(self, reason: Option<Reason>) -> Action {

@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use super::facts::{Cause, Gap, GapCause, Judgement, NoteKind, Observations};
 use super::focus::Focus;
 use super::question::Task;
+use crate::eval::Stop;
 use crate::problem::{Problem, nearest};
 use crate::project::{Call, FolderId, LeftOut, Member, MissingCode, Relation, Site, Stray, Target, UnitNode};
 use crate::secrets::redact;
-use crate::terragrunt::{Source, Stop};
+use crate::terragrunt::Source;
 
 pub(super) fn account(focus: &Focus, observations: &mut Observations) {
     let mut unchecked = BTreeSet::new();

@@ -95,7 +95,7 @@ impl<'a> Focus<'a> {
         let mut readers: HashMap<_, Vec<_>> = HashMap::new();
         let folders = || graph.ids().filter(|&id| graph[id].is_live && self.speaks_for_itself(id));
         let editable = |id: FolderId| {
-            graph[id].members.iter().filter(|member| !member.file.resources.is_empty()).filter_map(Member::standing)
+            graph[id].judged_members().filter(|member| !member.file.resources.is_empty()).filter_map(Member::standing)
         };
         // Only a link or a unit can make a second folder read a file.
         for id in folders() {
@@ -116,7 +116,8 @@ impl<'a> Focus<'a> {
     }
 
     fn speaks_for_itself(&self, id: FolderId) -> bool {
-        self.graph.stand_in(id).is_none() && self.graph.unit_of(id).is_none_or(|node| !node.unit.is_exempt())
+        (self.graph.stand_in(id).is_none() || self.graph[id].adds_to_base)
+            && self.graph.unit_of(id).is_none_or(|node| !node.unit.is_exempt())
     }
 
     fn is_wanted(&self, id: FolderId) -> bool {
@@ -188,6 +189,14 @@ impl<'a> Focus<'a> {
     /// `None` if the settings have a mistake, which is then reported.
     pub fn rules(&self, settings: &Settings, observations: &mut Observations) -> Option<&'a RuleSet> {
         self.question.rulebook.get(settings)?.map_err(|problem| observations.fail(problem)).ok()
+    }
+
+    /// False for code that is generated or downloaded.
+    pub fn is_users_file(&self, file: &Path) -> bool {
+        let is_copy = file.iter().any(|part| part == ".terragrunt-cache" || part == ".terraform");
+        !is_copy
+            && (self.graph.roots.iter().any(|root| file.starts_with(root))
+                || file.parent().is_some_and(|parent| self.graph.plain.contains_key(parent)))
     }
 
     pub fn readers_of(&self, file: &Path) -> &[FolderId] {

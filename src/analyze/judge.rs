@@ -69,7 +69,7 @@ impl<'a> Judge<'a> {
     fn judge(&self, readings: &[Module], judgement: &mut Judgement, observations: &mut Observations) {
         let (view, disputed, mut seen) = (self.view, disputed(readings), HashSet::new());
         for module in readings {
-            for resource in &module.resources {
+            for resource in module.resources.iter().filter(|each| view.folder.judges(view.seat(each.first).member)) {
                 let first = resource.first;
                 // Both tools read most files.
                 let is_repeat = readings.len() > 1 && !seen.insert((first.file_index, first.declaration.block));

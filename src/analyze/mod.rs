@@ -73,6 +73,7 @@ pub fn analyze(graph: &Graph, question: &Question) -> Analysis {
         judgements.extend(more);
         observations.append(observed);
     }
+    question.uses.broken_files().into_iter().for_each(|file| observations.note(None, NoteKind::BrokenValues(file)));
     coverage::conclude(&focus, &judgements, &mut observations);
     Analysis { judgements, readers: focus.into_readers(), observations }
 }

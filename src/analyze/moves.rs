@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::address::{Address, Endpoint, ModulePath, ResourceAddress};
-use crate::overrides::is_block_name_of;
+use crate::overrides::{is_block_name_below, is_block_name_of};
 use crate::project::{FolderId, Graph, Origin, Target};
 
 pub(super) enum Fate {
@@ -22,14 +22,25 @@ pub(super) struct Moves<'a> {
     declared: HashMap<FolderId, HashSet<&'a ResourceAddress>>,
     /// Both ends are from the root module.
     moves: HashMap<Endpoint, Endpoint>,
+    /// Every place that instances of a resource move to. `moves` has only one of them.
+    scattered: HashMap<Address, HashSet<Address>>,
+    /// The calls of remote modules.
+    remote: Vec<ModulePath>,
     /// Whether some of the module's code is not at hand.
     has_holes: bool,
 }
 
 impl<'a> Moves<'a> {
     pub fn new(graph: &'a Graph, folders: &[FolderId]) -> Self {
-        let mut all =
-            Self { graph, by_path: HashMap::new(), declared: HashMap::new(), moves: HashMap::new(), has_holes: false };
+        let mut all = Self {
+            graph,
+            by_path: HashMap::new(),
+            declared: HashMap::new(),
+            moves: HashMap::new(),
+            scattered: HashMap::new(),
+            remote: Vec::new(),
+            has_holes: false,
+        };
         for &id in folders {
             let (folder, files) = (&graph[id], || graph[id].members.iter().map(|member| &member.file));
             let declared = files().filter(|file| !file.name.is_override()).flat_map(|file| &file.resources);
@@ -38,13 +49,21 @@ impl<'a> Moves<'a> {
             all.has_holes |= folder.is_obscure
                 || !folder.broken.is_empty()
                 || folder.calls.iter().any(|call| matches!(call.target, Target::Missing | Target::NotCopied));
+            for call in folder.calls.iter().filter(|call| call.target == Target::Remote) {
+                all.remote.extend(folder.paths.iter().map(|path| path.child(&call.name)));
+            }
             // A block whose ends differ only in their keys moves nothing that an entry is about.
             for (from, to) in files().flat_map(|file| file.moves()).filter(|(from, to)| from != to) {
                 let below = |path: &ModulePath, end: &Endpoint| Endpoint {
                     module: path.join(end.module.names()),
                     resource: end.resource.clone(),
                 };
-                all.moves.extend(folder.paths.iter().map(|path| (below(path, &from), below(path, &to))));
+                for (from, to) in folder.paths.iter().map(|path| (below(path, &from), below(path, &to))) {
+                    if let Some((from, to)) = from.address().zip(to.address()) {
+                        all.scattered.entry(from).or_default().insert(to);
+                    }
+                    all.moves.insert(from, to);
+                }
             }
         }
         all
@@ -72,12 +91,29 @@ impl<'a> Moves<'a> {
         });
         let mut former: Vec<_> =
             renamed.chain(self.moves.keys().map(|from| from.module.clone())).filter(is_named).collect();
-        if former.is_empty() && folder.paths.is_empty() {
+        if former.is_empty() {
             former.extend(self.by_path.keys().map(|path| (*path).clone()).filter(is_named));
+        }
+        if former.is_empty() && folder.paths.is_empty() {
+            former.extend(self.remote.iter().filter(|call| is_block_name_below(call, block_name)).cloned());
         }
         former.sort();
         former.dedup();
         if former.is_empty() { folder.paths.clone() } else { former }
+    }
+
+    /// Whether some instances of the resource may have moved away from the others, to a block that has no override.
+    pub fn is_scattered(&self, former_paths: &[ModulePath], resource: &ResourceAddress) -> bool {
+        let home =
+            |address: &Address| self.by_path.get(&address.module).filter(|&&id| self.declares(id, &address.resource));
+        let is_overridden = |address: &Address| {
+            home(address).and_then(|&id| self.graph[id].ours()?.file.declaration(&address.resource)).is_some()
+        };
+        former_paths.iter().map(|path| Address { module: path.clone(), resource: resource.clone() }).any(|address| {
+            let Some(ends) = self.scattered.get(&address) else { return false };
+            (ends.len() > 1 || home(&address).is_some())
+                && !ends.iter().all(|end| is_overridden(&self.follow(end.clone())))
+        })
     }
 
     /// `former_paths` are those of the folder `id`, whose override names the resource.
@@ -92,8 +128,10 @@ impl<'a> Moves<'a> {
         let home =
             |end: &Address| self.by_path.get(&end.module).copied().filter(|&home| self.declares(home, &end.resource));
         let Some((end, target)) = ends.iter().find_map(|end| Some((end, home(end)?))) else {
-            let is_out_of_sight =
-                |(end, path): (&Address, &ModulePath)| end.module != *path && !self.by_path.contains_key(&end.module);
+            let is_out_of_sight = |(end, path): (&Address, &ModulePath)| {
+                self.remote.iter().any(|call| end.module.is_within(call))
+                    || end.module != *path && !self.by_path.contains_key(&end.module)
+            };
             return match (
                 self.declares(id, resource),
                 self.has_holes || ends.iter().zip(former_paths).any(is_out_of_sight),

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::facts::{Fault, FaultKind, Gap, GapCause, NoteKind, Observations};
-use crate::address::{ModulePath, ResourceAddress};
+use crate::address::{Address, ModulePath, ResourceAddress};
 use crate::plan::{Action, Instance, Plan};
 use crate::project::{FolderId, Graph, Site, Target};
 use crate::wildcard::Wildcard;
@@ -45,7 +45,7 @@ impl<'a> Placement<'a> {
         let mut placement = Self { root, by_folder: HashMap::new() };
         let mut declared: HashMap<FolderId, HashSet<&ResourceAddress>> = HashMap::new();
         for (address, instances) in &plan.blocks {
-            let mut destination = root.map_or(Destination::Nowhere, |root| follow(graph, root, &address.module));
+            let mut destination = root.map_or(Destination::Nowhere, |root| follow(graph, root, address));
             if let Destination::Folder(id) = destination {
                 let all = || {
                     graph[id]
@@ -91,8 +91,8 @@ impl<'a> Placement<'a> {
     }
 }
 
-fn follow(graph: &Graph, root: FolderId, path: &ModulePath) -> Destination {
-    let mut id = root;
+fn follow(graph: &Graph, root: FolderId, address: &Address) -> Destination {
+    let (mut id, path) = (root, &address.module);
     for (depth, name) in path.names().iter().enumerate() {
         let installed = graph[root].installed.get(&path.prefix(depth + 1));
         id = match (installed, graph.called(id, name).map(|call| &call.target)) {
@@ -103,7 +103,9 @@ fn follow(graph: &Graph, root: FolderId, path: &ModulePath) -> Destination {
             (None, Some(Target::Missing | Target::NotCopied) | None) => return Destination::Nowhere,
         };
     }
-    Destination::Folder(graph.stand_in(id).unwrap_or(id))
+    let mut own = graph[id].judged_members().flat_map(|member| &member.file.resources);
+    let is_added = graph[id].adds_to_base && own.any(|each| each.address == address.resource);
+    Destination::Folder(if is_added { id } else { graph.stand_in(id).unwrap_or(id) })
 }
 
 fn is_partly_unseen(graph: &Graph, id: FolderId) -> bool {

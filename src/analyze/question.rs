@@ -6,6 +6,7 @@ use crate::project::Scope;
 use crate::rules::Rulebook;
 use crate::schema::Schemas;
 use crate::syntax::AttrPath;
+use crate::values::Uses;
 use crate::wildcard::Wildcard;
 
 pub struct Question<'a> {
@@ -13,12 +14,13 @@ pub struct Question<'a> {
     /// With a plan, the one directory that it was made in.
     pub scope: &'a Scope,
     pub rulebook: &'a Rulebook,
+    pub uses: &'a Uses<'a>,
     pub schemas: &'a Schemas,
     pub plan: Option<&'a Plan>,
     /// The addresses in the plan whose outside changes are to be ignored.
     pub accepted: &'a [Wildcard],
     pub looks_into_installed: bool,
-    /// Whether to list each resource that a rule matched without being applied.
+    /// Whether to list each resource that a rule matched without being applied. An undecided one always is.
     pub wants_offers: bool,
 }
 

@@ -84,7 +84,7 @@ impl Refresher<'_> {
         let mut refresh = Refresh::default();
         for &(id, ours) in &self.holders {
             let reason = match ours.file.is_for(self.source) {
-                true => self.dropped_entry(id, &ours.file),
+                true => self.outranking(id, &ours.file).pop().or_else(|| self.dropped_entry(id, &ours.file)),
                 false => Some(Staleness::UnseenSource(self.source.to_owned())),
             };
             self.report(&mut refresh, id, Vec::from_iter(reason), Action::Decide(Decision::FetchNewCode));
@@ -112,7 +112,7 @@ impl Refresher<'_> {
         for &(id, ours) in &self.holders {
             self.follow_resources(id, &ours.file, moves, &mut renewals);
         }
-        let is_lost = |reason: &Staleness| matches!(reason, Staleness::Lost { .. });
+        let is_lost = |reason: &Staleness| matches!(reason, Staleness::Lost { .. } | Staleness::Scattered { .. });
         let is_stuck = renewals.values().flat_map(|renewal| &renewal.reasons).any(is_lost);
         let mut refresh = Refresh { is_stuck, ..Refresh::default() };
         for (id, mut renewal) in renewals {
@@ -141,6 +141,10 @@ impl Refresher<'_> {
         let former_paths = moves.former_paths(id);
         for declaration in &ours.file.resources {
             let (address, entries) = (declaration.address.clone(), || ours.added(declaration));
+            if !ours.is_for(self.source) && moves.is_scattered(&former_paths, &address) {
+                reasons.push(Staleness::Scattered { address, entries: entries() });
+                continue;
+            }
             match moves.fate(id, &former_paths, &address) {
                 Fate::Stays => {}
                 Fate::Lost => reasons.push(Staleness::Lost { address, entries: entries() }),
@@ -164,7 +168,12 @@ impl Refresher<'_> {
                         there.arriving.push(ours.block_as(declaration, &to.resource));
                         leaving.push(address.clone());
                     }
-                    reasons.push(Staleness::Moved { from: address, to });
+                    let has_only_changed_folder = to.resource == address && former_paths.contains(&to.module);
+                    reasons.push(if has_only_changed_folder {
+                        Staleness::Relocated(to)
+                    } else {
+                        Staleness::Moved { from: address, to }
+                    });
                 }
             }
         }
@@ -186,18 +195,20 @@ impl Refresher<'_> {
         let (file, changes) = View::new(self.focus, id, None).with_readings(|readings| file.following(readings))?;
         renewal.reasons.extend(changes.into_iter().map(Staleness::List));
 
-        let later = folder
-            .members
-            .iter()
-            .map(|member| &member.file)
-            .filter(|other| other.name.is_override() && other.name.full.as_str() > file.name());
-        let outranking =
-            later.filter(|other| other.resources.iter().any(|each| file.declaration(&each.address).is_some()));
-        renewal.reasons.extend(outranking.map(|other| Staleness::Outranked(other.name.full.clone())));
+        renewal.reasons.extend(self.outranking(id, &file));
         if renewal.reasons.is_empty() && !gains_entries {
             return Ok(None);
         }
         file.pruned()?.named(&slot.name).map(Some)
+    }
+
+    /// The override files that are applied after ours, and name one of its resources.
+    fn outranking(&self, id: FolderId, ours: &OverrideFile) -> Vec<Staleness> {
+        let files = self.focus.graph[id].members.iter().map(|member| &member.file);
+        let later = files.filter(|other| other.name.is_override() && other.name.full.as_str() > ours.name());
+        let outranking =
+            later.filter(|other| other.resources.iter().any(|each| ours.declaration(&each.address).is_some()));
+        outranking.map(|other| Staleness::Outranked(other.name.full.clone())).collect()
     }
 
     fn report(&self, refresh: &mut Refresh, id: FolderId, reasons: Vec<Staleness>, action: Action) {
@@ -212,7 +223,7 @@ impl Refresher<'_> {
         let resource = first
             .map_or_else(|| ResourceAddress::new("generate", ours.name()), |declaration| declaration.address.clone());
         let moved_to = reasons.iter().find_map(|reason| match reason {
-            Staleness::Moved { to, .. } => Some(&to.module),
+            Staleness::Moved { to, .. } | Staleness::Relocated(to) => Some(&to.module),
             _ => None,
         });
         let address = Address { module: folder.paths.first().or(moved_to).cloned().unwrap_or_default(), resource };
@@ -222,6 +233,7 @@ impl Refresher<'_> {
             paths: first.map(|declaration| ours.added(declaration)).unwrap_or_default(),
             cause: Cause::Stale(reasons),
             action,
+            sources: Vec::new(),
         });
     }
 }

@@ -6,15 +6,30 @@ use std::sync::Arc;
 use pretty_assertions::assert_eq;
 
 use super::*;
+use crate::problem::Problem;
 use crate::project::{Call, Folder, Member, Origin, Scope, Standing, Target};
 use crate::rules::{Choice, Rulebook};
 use crate::schema::Schemas;
 use crate::syntax::{Text, joined};
 use crate::terraform::{ConfigFile, Constraints, FileName};
+use crate::terragrunt::{Inputs, Unit};
+use crate::values::{Sources, Uses};
 use crate::wildcard::Wildcard;
 
 const VM: &str = "resource \"vsphere_virtual_machine\" \"vm\" {}\n";
 const POOL: &str = "resource \"azurerm_kubernetes_cluster_node_pool\" \"x\" {}\n";
+
+struct NoFiles;
+
+impl Sources for NoFiles {
+    fn file(&self, _: &Path) -> Result<Option<Text>, Problem> {
+        Ok(None)
+    }
+
+    fn inputs(&self, _: &Unit) -> Inputs {
+        unreachable!("these graphs have no units")
+    }
+}
 
 fn member(path: &str, text: &str) -> Member {
     let path = Path::new(path);
@@ -44,6 +59,7 @@ fn analyzed(folders: Vec<Folder>, path: &str, task: &Task, select: &[&str]) -> A
     let question = Question {
         task,
         scope: &scope,
+        uses: &Uses::new(&graph, &NoFiles),
         rulebook: &Rulebook::new(&graph.settings, &choice, &scope).unwrap(),
         schemas: &Schemas::default(),
         plan: None,

@@ -46,13 +46,9 @@ impl<'a> View<'a> {
 
     /// Hands `read` the module as each of the two tools reads it.
     pub fn with_readings<T>(&self, read: impl FnOnce(&[Module]) -> T) -> T {
-        let units = || self.folder.units.iter().map(|unit| &self.focus.graph.units[unit.0].unit);
-        let surroundings = Surroundings {
-            schemas: self.focus.question.schemas,
-            configurations: &self.folder.configurations,
-            has_literal_input: &|name| units().any(|unit| unit.literal_inputs.contains(name)),
-        };
-        let files: Vec<&ConfigFile> = self.seats.iter().map(|seat| &*seat.member.file).collect();
+        let surroundings =
+            Surroundings { schemas: self.focus.question.schemas, configurations: &self.folder.configurations };
+        let files: Vec<_> = self.seats.iter().map(|seat| &seat.member.file).collect();
         read(&Module::readings(&files, &surroundings))
     }
 

@@ -7,12 +7,13 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, ValueEnum};
 
 use super::args::{Cli, Command};
+use super::evaluate;
 use super::job::Job;
 use super::output::{Exit, Stream, print_errors};
 use super::request::{config_path, wildcards, with_plan};
 use crate::analyze::Task;
 use crate::disk::ReadError;
-use crate::engine::{Mode, Request};
+use crate::engine::{self, Mode, Request};
 use crate::problem::Problem;
 use crate::project::{Options, SettingsLoader};
 use crate::report::{self, Format};
@@ -78,6 +79,10 @@ fn dispatch(command: &Command, here: &Path) -> Result<Exit, Problem> {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "tfsteady", &mut script);
             Stream::Stdout.print(|out| out.write_all(&script)).map(done)
+        }
+        Command::Evaluate { file } => {
+            let locals = engine::on_workers(|| evaluate::locals(file))?;
+            Stream::Stdout.print(|out| writeln!(out, "{locals}")).map(done)
         }
         Command::SchemaIndex { schema } => {
             let schemas = Schemas::load(schema)?;

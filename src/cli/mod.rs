@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod evaluate;
 mod job;
 mod output;
 mod request;

@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::analyze::{Cause, Decision, Ground, Obstacle, RepairStep, Subject};
 use crate::edit::Splice;
 use crate::syntax::{AttrPath, Text};
+use crate::terraform::Source;
 
 #[derive(Debug)]
 pub struct Finding {
@@ -14,6 +15,8 @@ pub struct Finding {
     pub subject: Subject,
     pub paths: Vec<AttrPath>,
     pub cause: Cause,
+    /// Where the values that it rests on are written.
+    pub sources: Vec<Source>,
     pub remedy: Remedy,
     pub status: Status,
     /// The files that change for it, if their texts were asked for. For an installed copy it is the folder.

@@ -64,7 +64,7 @@ struct Receipt {
 
 impl Router<'_> {
     fn route(&mut self, judgement: &Judgement, proposal: Proposal) -> Finding {
-        let Proposal { ground, subject, paths, cause, action } = proposal;
+        let Proposal { ground, subject, paths, cause, action, sources } = proposal;
         let mut receipt = Receipt::default();
         let remedy = match action {
             Action::Decide(decision) => Remedy::Decide(decision),
@@ -99,7 +99,17 @@ impl Router<'_> {
             },
         };
         let status = if matches!(remedy, Remedy::Write(_)) { Status::Fixable } else { Status::Manual };
-        Finding { ground, subject, paths, cause, remedy, status, targets: receipt.targets, fixes: receipt.fixes }
+        Finding {
+            ground,
+            subject,
+            paths,
+            cause,
+            sources,
+            remedy,
+            status,
+            targets: receipt.targets,
+            fixes: receipt.fixes,
+        }
     }
 
     fn destination_of_entries(

@@ -101,6 +101,8 @@ impl Buffers {
     fn run(&self, buffer: &Buffer, mut request: Request) -> Report {
         let Some(graph) = self.projects.graph(&buffer.path) else { return Report::default() };
         request.working_directory = buffer.path.parent().unwrap_or(&buffer.path).to_owned();
-        engine::on_workers(|| Report::new(engine::run_on(graph, &Scope::of_file(&buffer.path), &request), &request))
+        engine::on_workers(|| {
+            Report::new(engine::run_on(graph, &self.options, &Scope::of_file(&buffer.path), &request), &request)
+        })
     }
 }

@@ -1,12 +1,14 @@
 //! Findings and errors as the editor's diagnostics.
 
-use lsp_types::{Diagnostic, DiagnosticSeverity, NumberOrString};
+use lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Position, Range};
+use url::Url;
 
 use super::buffers::Buffer;
 use super::protocol::range_of;
 use crate::paths::relative;
-use crate::report::{Finding, Report};
+use crate::report::{EVIDENCE_LABEL, Finding, Report};
 use crate::syntax::{Location, Span};
+use crate::terraform::Source;
 
 pub(super) fn span_of(buffer: &Buffer, location: &Location) -> Span {
     let start = location.offset.min(buffer.text.len());
@@ -27,7 +29,18 @@ pub(super) fn of_finding(buffer: &Buffer, finding: &Finding) -> Diagnostic {
     let message = format!("{}: {}", finding.address, finding.full_message());
     let location = (finding.place.file == buffer.path).then_some(&finding.place.location);
     let code = Some(NumberOrString::String(finding.rule.clone()));
-    Diagnostic { code, ..diagnostic(buffer, location, DiagnosticSeverity::WARNING, &message) }
+    let related: Vec<_> = finding.evidence.iter().filter_map(related_to).collect();
+    let related_information = if related.is_empty() { None } else { Some(related) };
+    Diagnostic { code, related_information, ..diagnostic(buffer, location, DiagnosticSeverity::WARNING, &message) }
+}
+
+fn related_to(source: &Source) -> Option<DiagnosticRelatedInformation> {
+    let start = Position::new(u32::try_from(source.line).ok()?.saturating_sub(1), 0);
+    let location = lsp_types::Location::new(
+        Url::from_file_path(&source.file).ok()?.as_str().parse().ok()?,
+        Range::new(start, start),
+    );
+    Some(DiagnosticRelatedInformation { location, message: EVIDENCE_LABEL.to_owned() })
 }
 
 pub(super) fn all(buffer: &Buffer, report: &Report) -> Vec<Diagnostic> {

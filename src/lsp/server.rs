@@ -14,7 +14,7 @@ use lsp_types::{
 };
 use serde_json::{Value, json};
 
-use super::buffers::{Buffer, Buffers};
+use super::buffers::Buffers;
 use super::protocol::{Params, offset_of};
 use super::{actions, diagnostics, hover};
 
@@ -87,7 +87,7 @@ impl<W: Write> Server<W> {
         if [DidSaveTextDocument::METHOD, DidChangeWatchedFiles::METHOD].contains(&notification.method.as_str()) {
             self.buffers.reload();
             let saved = notification.params["textDocument"]["uri"].as_str().unwrap_or_default();
-            return self.examine(saved).and_then(|()| self.examine_others(saved, false));
+            return self.examine(saved).and_then(|()| self.examine_others(saved));
         }
         let Ok(params) = serde_json::from_value::<Params>(notification.params) else { return Ok(()) };
         let uri = params.text_document.uri.clone();
@@ -99,7 +99,7 @@ impl<W: Write> Server<W> {
             DidChangeTextDocument::METHOD => {
                 self.buffers.change(params);
                 self.examine(&uri)?;
-                self.examine_others(&uri, true)
+                self.examine_others(&uri)
             }
             DidCloseTextDocument::METHOD => {
                 self.buffers.close(&uri);
@@ -122,12 +122,10 @@ impl<W: Write> Server<W> {
         Message::from(Notification::new(PublishDiagnostics::METHOD.to_owned(), params)).write(&mut self.out)
     }
 
-    /// A companion or an override in one file changes the findings of its siblings.
-    fn examine_others(&mut self, uri: &str, siblings_only: bool) -> io::Result<()> {
-        let directory = self.buffers.by_uri.get(uri).and_then(|buffer| buffer.path.parent());
-        let is_concerned = |other: &Buffer| !siblings_only || other.path.parent() == directory;
-        let others = self.buffers.by_uri.iter().filter(|(other_uri, other)| *other_uri != uri && is_concerned(other));
-        Vec::from_iter(others.map(|(other_uri, _)| other_uri.clone())).iter().try_for_each(|other| self.examine(other))
+    /// A value, a companion or an override in one file changes the findings of others.
+    fn examine_others(&mut self, uri: &str) -> io::Result<()> {
+        let others = self.buffers.by_uri.keys().filter(|other| *other != uri);
+        Vec::from_iter(others.cloned()).iter().try_for_each(|other| self.examine(other))
     }
 }
 

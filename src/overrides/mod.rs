@@ -11,4 +11,4 @@ mod naming;
 pub use block::{BlockEdits, is_retired};
 pub use file::{OverrideEdit, OverrideFile};
 pub use lists::ListChange;
-pub use naming::{block_name, file_name, is_block_name_of, is_our_file_name};
+pub use naming::{block_name, file_name, is_block_name_below, is_block_name_of, is_our_file_name};

@@ -33,6 +33,11 @@ pub fn is_block_name_of(call: &ModulePath, name: &str) -> bool {
     })
 }
 
+/// Whether the block is for the call, or for one that it leads to.
+pub fn is_block_name_below(call: &ModulePath, name: &str) -> bool {
+    name.strip_prefix(&block_name(call, |_| false)).is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

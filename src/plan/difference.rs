@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::compare::{are_alike, at, changed_names, is_marked, is_zero, marked_strings, restores};
-use super::display::{HIDDEN, shown};
+use super::display::{HIDDEN, is_named_secret, shown};
 use super::read::{Action, Instance, Plan};
 use crate::schema::{Form, Shape};
 use crate::secrets::is_secret_name;
@@ -226,7 +226,13 @@ impl Comparison {
             false => Origin::Configuration,
         };
         let is_sensitive = self.marks().any(|(_, marks)| is_marked(marks, steps));
-        let is_secret = is_sensitive || steps.iter().filter_map(Step::name).any(is_secret_name);
+        let is_value_of_a_secret = |(last, outer): (&Step, &[Step])| {
+            let (before, after) = self.change.sides(outer);
+            matches!(last, Step::Attr(name) if !outer.is_empty() && (is_named_secret(before, name) || is_named_secret(after, name)))
+        };
+        let is_secret = is_sensitive
+            || steps.iter().filter_map(Step::name).any(is_secret_name)
+            || steps.split_last().is_some_and(is_value_of_a_secret);
         let show = |value, other| if is_secret { HIDDEN.to_owned() } else { shown(value, other, secrets) };
         let is_default_tag = path.root() == "tags" && !at(&self.change.after["tags_all"], &steps[1..]).is_null();
         let leads_here = |forcing: &Vec<Value>| {

@@ -49,11 +49,8 @@ fn lean(value: &Value) -> Value {
     match value {
         Value::Array(elements) => elements.iter().map(lean).collect(),
         Value::Object(members) => {
-            // As in `{ name = "API_KEY", value = "…" }`.
-            let is_named_secret =
-                ["name", "key"].iter().filter_map(|key| members.get(*key)?.as_str()).any(is_secret_name);
             let member = |(key, each): (&String, &Value)| {
-                let is_secret = is_secret_name(key) || is_named_secret && key.starts_with("value");
+                let is_secret = is_secret_name(key) || is_named_secret(value, key);
                 (key.clone(), if is_secret && !each.is_boolean() { HIDDEN.into() } else { lean(each) })
             };
             members.iter().filter(|(_, each)| !is_empty(each)).map(member).collect()
@@ -64,10 +61,23 @@ fn lean(value: &Value) -> Value {
     }
 }
 
+/// Whether a member is the value of a pair such as `{ name = "API_KEY", value = "…" }`. A header's always counts.
+pub(super) fn is_named_secret(object: &Value, member: &str) -> bool {
+    let mut names = object.as_object().into_iter().flatten().filter(|(key, _)| key.ends_with("name") || *key == "key");
+    member.contains("value")
+        && (member.contains("header") || names.any(|(_, name)| name.as_str().is_some_and(is_secret_name)))
+}
+
 /// A string may be a document of its own, such as container definitions or a connection string.
 fn holds_a_secret(text: &str) -> bool {
-    let names_one = text.starts_with(['{', '[']) && text.split('"').skip(1).step_by(2).any(is_secret_name);
-    names_one || secret_value_start(text).is_some()
+    let is_document = text.trim_start().starts_with(['{', '[']) || text.trim().contains('\n');
+    let mut names = text.split(|each: char| !each.is_alphanumeric() && !"_-.".contains(each));
+    let has_login =
+        !text.contains("://") && text.split_once('@').is_some_and(|(login, _)| login.matches(':').count() == 1);
+    is_document && names.any(is_secret_name)
+        || has_login
+        || text.contains("PRIVATE KEY")
+        || secret_value_start(text).is_some()
 }
 
 #[cfg(test)]
@@ -82,6 +92,10 @@ mod tests {
             json!({ "Api-Key": "hunter2" }),
             json!([{ "name": "DB_PASSWORD", "value": "hunter2" }]),
             json!(r#"[{"environment":[{"name":"apiKey","value":"hunter2"}]}]"#),
+            json!({ "header_name": "X-Origin", "header_value": "hunter2" }),
+            json!("env:\n  - name: DB_PASSWORD\n    value: hunter2\n"),
+            json!("-----BEGIN PRIVATE KEY-----hunter2"),
+            json!("app:hunter2@tcp(db)/orders"),
             json!("Server=db;Password=hunter2"),
             json!("postgres://app:hunter2@db/orders"),
         ] {

@@ -15,6 +15,7 @@ pub struct Directory {
     /// In name order.
     pub files: Vec<Listed>,
     pub unit: Option<UnitFile>,
+    pub variable_files: Vec<PathBuf>,
     /// Stacks and units in JSON, which tfsteady does not read.
     pub unread: Vec<Standing>,
     /// The files from which a unit here takes, or may take, `generate` blocks.
@@ -92,8 +93,12 @@ impl Listed {
 }
 
 impl Directory {
+    pub fn has_code(&self) -> bool {
+        !self.files.is_empty() || self.unit.is_some() || !self.unread.is_empty()
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.unit.is_none() && self.unread.is_empty()
+        !self.has_code() && self.variable_files.is_empty()
     }
 
     pub fn has_own_lock(&self) -> bool {

@@ -37,6 +37,8 @@ enum NothingToRead {
 pub struct Discovery {
     /// Those that hold configuration.
     pub(super) directories: BTreeMap<PathBuf, Arc<Directory>>,
+    /// The root of each project.
+    pub(super) roots: Vec<PathBuf>,
     pub(super) settings: Vec<Arc<Settings>>,
     /// What is wrong with the PATHs themselves, and the directories in them that cannot be listed.
     pub(super) problems: Vec<Problem>,
@@ -65,7 +67,8 @@ pub fn discover(options: &Options, scope: &Scope, progress: &Progress) -> Discov
         }
     }
     // The walk has put them in order, which spares the map most of its comparisons.
-    let mut discovery = Discovery { directories: BTreeMap::from_iter(directories), problems, ..Discovery::default() };
+    let mut discovery =
+        Discovery { directories: BTreeMap::from_iter(directories), roots, problems, ..Discovery::default() };
     discovery.problems.retain(|problem| problem.file.as_ref().is_some_and(|directory| scope.touches(directory)));
     discovery.check_paths(&reader, scope);
     discovery.settings = reader.inheritance.settings.all_loaded();
@@ -136,7 +139,7 @@ impl Discovery {
             }
         }
         for directory in &scope.directories {
-            let first = self.directories.range(directory.clone()..).next();
+            let first = self.directories.range(directory.clone()..).find(|(_, each)| each.has_code());
             let is_unlisted = self.problems.iter().any(|problem| problem.file.as_ref() == Some(directory));
             if let Some(why) = reader.inheritance.at(directory).left_out {
                 self.left_out_paths.push((directory.clone(), why));

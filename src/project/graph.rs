@@ -11,14 +11,17 @@ use std::sync::Arc;
 use super::directory::{Broken, LeftOut, Lock, Standing};
 use super::settings::Settings;
 use crate::address::ModulePath;
+use crate::eval::Stop;
 use crate::overrides::{OverrideFile, file_name};
 use crate::problem::Problem;
 use crate::syntax::{Span, Text};
 use crate::terraform::{ConfigFile, Configuration, FileName};
-use crate::terragrunt::{NoCode, Source, Stop, Unit};
+use crate::terragrunt::{NoCode, Source, Unit};
 
 #[derive(Debug, Default)]
 pub struct Graph {
+    /// The root of each project.
+    pub roots: Vec<PathBuf>,
     pub folders: Vec<Folder>,
     pub units: Vec<UnitNode>,
     pub strays: Vec<(Arc<Standing>, Stray)>,
@@ -46,8 +49,12 @@ pub struct Folder {
     /// In name order, and without an override of ours.
     pub members: Vec<Member>,
     pub broken: Vec<Arc<Broken>>,
+    /// The `.tfvars` files of a plain folder.
+    pub variable_files: Vec<PathBuf>,
     /// Whether a layer that may replace or override the members cannot be worked out.
     pub is_obscure: bool,
+    /// Whether the unit has resources of its own beside those of a base that stands in for the rest.
+    pub adds_to_base: bool,
     /// Where an override of ours is, or would go.
     pub slot: Option<Slot>,
     /// Empty if the base stands in for this folder's calls too.
@@ -332,6 +339,15 @@ impl Member {
 impl Folder {
     pub fn ours(&self) -> Option<&Existing> {
         self.slot.as_ref()?.existing.as_ref()
+    }
+
+    /// Without those that a base stands in for.
+    pub fn judged_members(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(|member| self.judges(member))
+    }
+
+    pub fn judges(&self, member: &Member) -> bool {
+        !self.adds_to_base || !matches!(member.origin, Origin::Module(_))
     }
 
     pub fn has_resources(&self) -> bool {

@@ -51,6 +51,8 @@ impl<'a> Reader<'a> {
         for entry in entries.iter().filter(|entry| entry.kind != EntryKind::Directory) {
             if let Some(name) = FileName::parse(&entry.name) {
                 directory.files.push(self.listed(name, self.standing(entry, inherited), path));
+            } else if entry.name.ends_with(".tfvars") || entry.name.ends_with(".tfvars.json") {
+                directory.variable_files.push(entry.path.clone());
             } else if entry.name == UNIT_FILE {
                 self.add_unit(&mut directory, self.standing(entry, inherited), has("terragrunt.autoinclude.hcl"));
             } else if entry.name == JSON_UNIT_FILE || entry.name == STACK_FILE {

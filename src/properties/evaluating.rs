@@ -10,16 +10,16 @@ use crate::syntax::{Document, Text};
 use crate::terragrunt::{Contents, Environment, GeneratedFile, Unit};
 
 /// Asks `question` of the unit that `bytes` would be at `path`. `None` if they do not scan.
-pub(super) fn ask<T>(path: &Path, bytes: &[u8], question: impl FnOnce(&Unit) -> T) -> Option<T> {
+pub(super) fn ask<T>(path: &Path, bytes: &[u8], question: impl FnOnce(&Unit, &Environment) -> T) -> Option<T> {
     let (disk, variables) = (Disk::default(), HashMap::from([("SET".to_owned(), "value".to_owned())]));
     let environment = Environment::new(&disk, &variables);
-    Some(question(&Unit::new(&environment, path, Document::native(&Text::new(bytes)).ok()?)))
+    Some(question(&Unit::new(&environment, path, Document::native(&Text::new(bytes)).ok()?), &environment))
 }
 
 /// Reads the files that the unit names, and writes none. Returns whether the bytes scan.
 pub fn answers_are_repeatable(path: &Path, bytes: &[u8]) -> bool {
     let answers = || {
-        ask(path, bytes, |unit| {
+        ask(path, bytes, |unit, environment| {
             let file = |each: &GeneratedFile| match &each.contents {
                 Contents::Known(file, _) => (each.path.clone(), file.document.text.to_vec()),
                 Contents::Obscure | Contents::Other => (each.path.clone(), Vec::new()),
@@ -30,7 +30,7 @@ pub fn answers_are_repeatable(path: &Path, bytes: &[u8]) -> bool {
                 unit.source().is_ok(),
                 files,
                 unit.includes.clone(),
-                unit.literal_inputs.clone(),
+                unit.inputs(environment).values,
             )
         })
     };

@@ -67,7 +67,7 @@ fn with_block(unit: &Document, edit: impl FnOnce(&mut BlockEdits)) -> Document {
 
 /// What the unit's last `generate` block writes, with LF line endings.
 fn generated(unit: &Document) -> String {
-    let last = ask(Path::new("terragrunt.hcl"), &unit.text, |unit| match &unit.generated_files().last()?.contents {
+    let last = ask(Path::new("terragrunt.hcl"), &unit.text, |unit, _| match &unit.generated_files().last()?.contents {
         Contents::Known(file, _) => Some(file.document.text.whole().replace("\r\n", "\n")),
         Contents::Obscure | Contents::Other => None,
     });

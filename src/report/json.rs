@@ -21,6 +21,7 @@ struct Json<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     changes: Vec<Value>,
     rules_off: Vec<Value>,
+    undecided: Vec<Value>,
     skipped_types: Vec<&'a String>,
     notes: Vec<Value>,
     summary: Tally,
@@ -36,6 +37,7 @@ struct Finding<'a> {
     paths: &'a [AttrPath],
     status: Status,
     message: String,
+    evidence: Vec<Value>,
 }
 
 pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
@@ -49,6 +51,11 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
         paths: &finding.paths,
         status: finding.status,
         message: finding.full_message(),
+        evidence: finding
+            .evidence
+            .iter()
+            .map(|each| json!({ "file": view.path(&each.file), "line": each.line }))
+            .collect(),
     });
     let unexamined = report.unexamined.iter().map(|each| json!({ "file": view.path(&each.file), "reason": each.reason, "source": each.source, "help": each.help }));
     let errors = report.errors.iter().map(|error| {
@@ -64,6 +71,10 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
         json!({ "address": change.address, "action": change.action, "file": file, "line": line, "attributes": change.attributes })
     });
     let rules_off = report.withheld.iter().map(|(id, each)| json!({ "rule": id, "level": each.level, "resources": each.resources, "undecided": each.undecided }));
+    let undecided = report.undecided.iter().map(|each| {
+        let (file, line) = (view.path(&each.place.file), each.place.location.line);
+        json!({ "rule": each.rule, "file": file, "line": line, "address": each.address, "reason": each.reason })
+    });
     let notes = report.notes.iter().map(|note| {
         let place = note.place.as_ref();
         json!({ "file": place.map(|place| view.path(&place.file)), "line": place.map(|place| place.location.line), "message": note.message })
@@ -76,6 +87,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
         entries: view.is_audit.then(|| entries.collect()),
         changes: changes.collect(),
         rules_off: rules_off.collect(),
+        undecided: undecided.collect(),
         skipped_types: report.skipped_types.iter().collect(),
         notes: notes.collect(),
         summary: report.tally,

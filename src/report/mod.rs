@@ -24,7 +24,7 @@ pub use catalogue::{explain, write_explanation, write_list};
 pub use diagnostic::write_problem;
 pub use diff::{line_splices, write_diff};
 pub use model::{Finding, Report};
-pub use view::{Format, View};
+pub use view::{EVIDENCE_LABEL, Format, View};
 
 pub fn write(format: Format, view: &View, out: &mut dyn Write) -> io::Result<()> {
     match format {

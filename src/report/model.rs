@@ -13,6 +13,7 @@ use crate::plan::{Action, Difference};
 use crate::problem::Problem;
 use crate::rules::Rule;
 use crate::syntax::{AttrPath, Span};
+use crate::terraform::Source;
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -30,6 +31,7 @@ pub struct Report {
     /// By id, the rules that matched but were not applied.
     pub withheld: BTreeMap<String, Withheld>,
     pub offers: Vec<Offer>,
+    pub undecided: Vec<Undecided>,
     pub skipped_types: BTreeSet<String>,
     pub tally: Tally,
     /// The rules that findings may name.
@@ -49,6 +51,8 @@ pub struct Finding {
     pub message: String,
     /// What is written, or what to run.
     pub help: String,
+    /// Where the values that it rests on are written.
+    pub evidence: Vec<Source>,
     pub fixes: Vec<Fix>,
 }
 
@@ -58,6 +62,15 @@ pub struct Unexamined {
     pub reason: String,
     pub source: Option<String>,
     pub help: String,
+}
+
+/// A rule that was not applied to a resource, because its condition could not be decided.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Undecided {
+    pub rule: String,
+    pub place: Place,
+    pub address: String,
+    pub reason: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -106,6 +119,7 @@ impl Report {
         self.findings.dedup_by(|a, b| a.identity() == b.identity());
         self.changes.sort_by(|a, b| a.path.cmp(&b.path));
         sort_distinct(&mut self.unexamined);
+        sort_distinct(&mut self.undecided);
         sort_distinct(&mut self.errors);
         sort_distinct(&mut self.notes);
         sort_distinct(&mut self.entries);

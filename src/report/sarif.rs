@@ -11,12 +11,13 @@ use super::catalogue::explain;
 use super::coverage::closing_lines;
 use super::diff::word_splices;
 use super::model::Finding;
-use super::view::View;
+use super::view::{EVIDENCE_LABEL, View};
 use crate::digest::digest;
 use crate::edit::Splice;
 use crate::fix::{Fix, Status};
 use crate::paths::relative;
 use crate::syntax::Location;
+use crate::terraform::Source;
 
 const ESCAPED_IN_URIS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
@@ -91,6 +92,14 @@ impl Log<'_> {
             "partialFingerprints": { "tfsteady/v1": digest(&identity) },
             "properties": { "status": finding.status, "address": finding.address, "paths": finding.paths },
         });
+        if !finding.evidence.is_empty() {
+            let related = |source: &Source| {
+                let physical =
+                    json!({ "artifactLocation": self.artifact(&source.file), "region": { "startLine": source.line } });
+                json!({ "physicalLocation": physical, "message": { "text": EVIDENCE_LABEL } })
+            };
+            result["relatedLocations"] = finding.evidence.iter().map(related).collect();
+        }
         if !finding.fixes.is_empty() {
             let changes = Vec::from_iter(finding.fixes.iter().map(|fix| self.change(fix)));
             result["fixes"] = json!([{ "description": { "text": finding.help }, "artifactChanges": changes }]);

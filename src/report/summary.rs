@@ -14,8 +14,7 @@ use crate::rules::Level;
 const LISTED: usize = 8;
 
 pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
-    for section in [unexamined(view), withheld(view.report), notes(view)].into_iter().filter(|lines| !lines.is_empty())
-    {
+    for section in [unexamined(view), withheld(view), notes(view)].into_iter().filter(|lines| !lines.is_empty()) {
         section.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
         writeln!(out)?;
     }
@@ -71,13 +70,26 @@ pub(super) fn standing(withheld: &Withheld) -> String {
     }
 }
 
-fn withheld(report: &Report) -> Vec<String> {
-    let width = report.withheld.keys().map(String::len).max().unwrap_or_default();
-    let line = |(id, withheld): (&String, &Withheld)| {
-        format!("  --select {id:width$}  {} ({})", counted(withheld.resources, "resource"), standing(withheld))
-    };
-    let heading = (width > 0).then(|| "Rules that matched but are off (`tfsteady rules ID` explains one):".to_owned());
-    heading.into_iter().chain(report.withheld.iter().map(line)).collect()
+fn withheld(view: &View) -> Vec<String> {
+    let report = view.report;
+    let Some(width) = report.withheld.keys().map(String::len).max() else { return Vec::new() };
+    let hint =
+        if view.is_verbose || report.undecided.is_empty() { "" } else { ", and --verbose says what is undecided" };
+    let mut lines = vec![format!("Rules that matched but are off (`tfsteady rules ID` explains one{hint}):")];
+    for (id, withheld) in &report.withheld {
+        lines.push(format!(
+            "  --select {id:width$}  {} ({})",
+            counted(withheld.resources, "resource"),
+            standing(withheld)
+        ));
+        if view.is_verbose {
+            let undecided = report.undecided.iter().filter(|each| each.rule == *id);
+            lines.extend(
+                undecided.map(|each| format!("      {}  {}: {}", view.place(&each.place), each.address, each.reason)),
+            );
+        }
+    }
+    lines
 }
 
 fn notes(view: &View) -> Vec<String> {

@@ -10,6 +10,9 @@ use crate::fix::Status;
 use crate::paths::{relative, repository_root};
 use crate::rules::Check;
 
+/// What an editor or a code host shows at a place that a finding rests on.
+pub const EVIDENCE_LABEL: &str = "The finding rests on this.";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     /// For people

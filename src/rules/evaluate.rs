@@ -1,170 +1,175 @@
-//! Decides a condition for one resource: true, false, or undecided.
+//! Decides a condition for one resource in one use of its module: true, false, or undecided.
 
-use std::cell::Cell;
-
-use hcl_edit::expr::Expression;
-
-use super::condition::{Companion, Condition};
-use crate::syntax::{AttrPath, expression};
-use crate::terraform::{Found, Mention, Module, Resource, Truth, UNKNOWN_TEXT, What};
+use super::condition::Condition;
+use super::subject::Subject;
+use crate::eval::{Mention, Unknown, Value};
+use crate::syntax::AttrPath;
+use crate::terraform::{Found, Lookup, Truth, What};
 
 /// The functions that only spell their argument another way.
-const ENCODERS: [&str; 9] =
-    ["jsonencode", "yamlencode", "base64encode", "sensitive", "tostring", "tomap", "merge", "join", "trimspace"];
+const ENCODERS: [&str; 3] = ["jsonencode", "yamlencode", "base64encode"];
 
-#[derive(Clone, Copy)]
-pub(super) struct Subject<'m, 'a> {
-    pub module: &'m Module<'a>,
-    pub resource: &'m Resource<'a>,
-    /// Set when a condition asks for the provider's version, and several answers are possible.
-    pub has_guessed_version: &'m Cell<bool>,
-}
-
-impl<'m, 'a> Subject<'m, 'a> {
-    pub fn decide(self, condition: &Condition) -> Truth {
-        let module = self.module;
+impl Subject<'_, '_, '_> {
+    pub fn decide(&self, condition: &Condition) -> Truth {
+        let module = self.inquiry.module;
         match condition {
-            Condition::And(left, right) => self.decide(left).and(|| self.decide(right)),
-            Condition::Or(left, right) => self.decide(left).or(|| self.decide(right)),
+            Condition::And(left, right) => self.explained(|| self.decide(left).and(|| self.decide(right))),
+            Condition::Or(left, right) => self.explained(|| self.decide(left).or(|| self.decide(right))),
             Condition::Not(inner) => !self.decide(inner),
-            Condition::Maybe(inner) => (self.decide(inner) != Truth::False).into(),
+            Condition::Maybe(inner) => self.explained(|| (self.decide(inner) != Truth::False).into()),
             Condition::Set(path) => self.any(path, |found| self.is_set(found)),
             Condition::OneOf(path, values) => {
-                self.any_literal(path, |text| values.iter().any(|value| as_text(value).as_deref() == Some(text)))
+                self.any_text(path, |text| values.iter().any(|value| is_spelled(value, text)))
             }
-            Condition::Matches(path, pattern) => self.any_literal(path, |text| pattern.is_match(text)),
+            Condition::Matches(path, pattern) => self.any_text(path, |text| pattern.is_match(text)),
             Condition::Same(left, right) => self.any(left, |left| self.any(right, |right| self.are_same(left, right))),
-            Condition::Holds(path, value) => self.any(path, |found| self.holds(found, value)),
+            Condition::Holds(path, wanted) => self.any(path, |found| match self.value(found) {
+                Value::List(list) => {
+                    Truth::any(list.items.iter().map(|each| self.test_text(each, |text| is_spelled(wanted, text))))
+                }
+                other => self.test_text(&other, |_| false),
+            }),
             Condition::Literal(path) => Truth::any(self.lookup(path).iter().map(|found| self.is_literal(found))),
-            Condition::Constant(path) => self.any(path, |found| self.is_constant(found)),
             Condition::FromData(path, data_type) => self.any(path, |found| {
                 let is_wanted =
                     |each: &Mention| matches!(each, Mention::Data(data) if data_type.matches(data.resource_type()));
-                module.mentions(found).any(is_wanted)
+                if let What::Opaque(stop) = &found.what {
+                    self.trace.undecided(stop)
+                } else {
+                    self.is_made_from(&self.value(found).mentions(), is_wanted)
+                }
             }),
-            Condition::Calls(path, function) => Truth::from(module.may_call_anywhere(function))
-                .and(|| self.any(path, |found| self.calls(found, function))),
-            Condition::Imported => module.is_imported(self.resource).into(),
+            Condition::Companion(companion, condition) => self.explained(|| {
+                self.has_companion(companion, &|other, is_one| {
+                    is_one.and(|| condition.as_ref().map_or(Truth::True, |inner| other.decide(inner)))
+                })
+            }),
+            // The others are about the text of the resource's own module.
+            _ if !self.is_at_home => self.trace.undecided("it asks about the code of another module"),
+            Condition::Constant(path) => Truth::any(
+                module
+                    .values
+                    .find(self.blocks.items(), path)
+                    .iter()
+                    .map(|found| found.exists.and(|| self.is_constant(found))),
+            ),
+            Condition::Calls(_, function) if !module.may_call_anywhere(function) => Truth::False,
+            Condition::Calls(path, function) => module.watching(function, |values| {
+                let found = values.find(self.blocks.items(), path);
+                let possible = found.iter().filter(|found| module.may_call(found, function));
+                Truth::any(possible.map(|found| found.exists.and(|| self.calls(&values.value(found), function))))
+            }),
+            Condition::Imported => module.is_imported(self.address).into(),
             Condition::Version(wanted) => {
-                let possible = module.provider(self.resource).versions;
-                let truth =
-                    Truth::from(wanted.overlaps(possible)).and(|| wanted.includes(possible).then_some(true).into());
-                self.has_guessed_version.update(|so_far| so_far || truth == Truth::Undecided);
-                truth
-            }
-            Condition::Companion(companion, condition) => {
-                Truth::any(self.companions(companion).map(|(other, is_companion)| {
-                    is_companion.and(|| condition.as_ref().map_or(Truth::True, |condition| other.decide(condition)))
-                }))
+                let possible = module.provider(module.declared(self.address).unwrap_or(self.inquiry.resource)).versions;
+                if wanted.includes(possible) || !wanted.overlaps(possible) {
+                    return wanted.includes(possible).into();
+                }
+                self.trace.has_guessed_version.set(true);
+                self.trace.undecided("the constraints allow provider versions that drift, and others that do not")
             }
         }
     }
 
-    pub fn lookup(self, path: &AttrPath) -> Vec<Found<'a>> {
-        self.module.lookup(self.resource, path)
+    /// Forgets why a part was undecided, if the whole is decided all the same.
+    fn explained(&self, decide: impl FnOnce() -> Truth) -> Truth {
+        let was_explained = self.trace.unknown.borrow().is_some();
+        let truth = decide();
+        if truth != Truth::Undecided && !was_explained {
+            self.trace.unknown.take();
+            self.trace.sides.take();
+        }
+        truth
     }
 
-    fn any(self, path: &AttrPath, test: impl Fn(&Found<'a>) -> Truth) -> Truth {
-        Truth::any(self.lookup(path).iter().map(|found| found.exists.and(|| test(found))))
+    fn any(&self, path: &AttrPath, test: impl Fn(&Found) -> Truth) -> Truth {
+        let truth = Truth::any(self.lookup(path).iter().map(|found| found.exists.and(|| test(found))));
+        if truth == Truth::Undecided {
+            self.trace.undecided(format_args!("it is not known whether {path} is there"))
+        } else {
+            truth
+        }
     }
 
-    fn any_literal(self, path: &AttrPath, test: impl Fn(&str) -> bool) -> Truth {
-        self.any(path, |found| self.scalar(found).map(|value| as_text(&value).is_some_and(|text| test(&text))).into())
+    fn any_text(&self, path: &AttrPath, test: impl Fn(&str) -> bool) -> Truth {
+        self.any(path, |found| self.test_text(&self.value(found), &test))
     }
 
-    pub fn scalar(self, found: &Found) -> Option<hcl::Value> {
-        known_scalar(&*self.module.value(found)?)
+    fn test_text(&self, value: &Value, test: impl Fn(&str) -> bool) -> Truth {
+        self.text(value).map_or_else(|undecided| undecided, |text| text.is_some_and(|text| test(&text)).into())
     }
 
-    pub fn is_set(self, found: &Found) -> Truth {
-        match (&found.what, self.module.value(found).as_deref()) {
-            (What::Opaque, _) => Truth::Undecided,
-            (_, Some(Expression::Null(_))) => Truth::False,
-            (_, Some(Expression::Conditional(choice))) if choice.true_expr.is_null() || choice.false_expr.is_null() => {
-                Truth::Undecided
+    pub fn is_set(&self, found: &Found) -> Truth {
+        if let What::Block(_) = found.what {
+            return Truth::True;
+        }
+        match self.value(found) {
+            Value::Null => Truth::False,
+            Value::Stopped(stop)
+                if matches!(found.what, What::Opaque(_)) || Value::Stopped(stop.clone()).may_be_null() =>
+            {
+                self.trace.undecided(stop)
             }
             _ => Truth::True,
         }
     }
 
-    fn are_same(self, left: &Found, right: &Found) -> Truth {
-        if let (Some(left), Some(right)) = (self.scalar(left), self.scalar(right)) {
-            return (as_text(&left) == as_text(&right)).into();
+    fn are_same(&self, left: &Found, right: &Found) -> Truth {
+        if matches!((&left.what, &right.what), (What::Argument(a), What::Argument(b)) if a.body_bytes() == b.body_bytes())
+        {
+            return Truth::True;
         }
-        let written = |found| self.module.value(found).map(|value| value.to_string().trim().to_owned());
-        written(left).zip(written(right)).and_then(|(left, right)| (left == right).then_some(true)).into()
-    }
-
-    fn holds(self, found: &Found, wanted: &hcl::Value) -> Truth {
-        match self.module.value(found).as_deref() {
-            Some(Expression::Null(_)) => Truth::False,
-            Some(Expression::Array(elements)) => Truth::any(
-                elements.iter().map(|each| known_scalar(each).map(|each| as_text(&each) == as_text(wanted)).into()),
-            ),
+        let (left, right) = (self.value(left), self.value(right));
+        if left == right && left.is_named_or_known() {
+            return Truth::True;
+        }
+        match (self.text(&left), self.text(&right)) {
+            (Ok(left), Ok(right)) => (left.is_some() && left == right).into(),
             _ => Truth::Undecided,
         }
     }
 
-    fn is_literal(self, found: &Found) -> Truth {
-        if found.exists == Truth::False || found.is_unreadable() {
+    fn is_literal(&self, found: &Found) -> Truth {
+        let value = self.value(found);
+        if found.exists == Truth::False || matches!(value, Value::Stopped(_)) && value.mentions().is_unreadable {
             return found.exists.min(Truth::Undecided);
         }
-        if let Some(value) = self.scalar(found) {
-            return (!value.is_null()).into();
-        }
-        let path = self.module.value(found).and_then(|value| AttrPath::from_expression(&value).ok());
-        let is_input = path.is_some_and(|path| match (path.root(), path.steps()) {
-            ("var", [_, name]) => name.name().is_some_and(self.module.surroundings.has_literal_input),
-            _ => false,
-        });
-        is_input.into()
+        value.is_scalar().into()
     }
 
-    fn is_constant(self, found: &Found) -> Truth {
+    fn is_constant(&self, found: &Found) -> Truth {
+        let mentions = self.inquiry.module.values.mentions(found);
         let is_computed =
             |each: &Mention| !matches!(each, Mention::Function(name) if ENCODERS.contains(&name.as_str()));
-        let mentions = self.module.mentions(found);
-        if mentions.possible.iter().any(is_computed) { Truth::False } else { !mentions.any(is_computed) }
-    }
-
-    pub fn calls(self, found: &Found, function: &str) -> Truth {
-        if !self.module.may_call(found, function) {
-            return Truth::False;
+        if mentions.possible.iter().any(is_computed) {
+            Truth::False
+        } else {
+            !self.is_made_from(&mentions, is_computed)
         }
-        let mut mentions = self.module.mentions(found);
-        // What cannot be seen is no sign of a call.
-        mentions.is_opaque = false;
-        mentions.any(|each| matches!(each, Mention::Function(name) if name == function))
     }
 
-    /// The resources that may be companions of this one, and how surely each is.
-    pub fn companions(self, companion: &Companion) -> impl Iterator<Item = (Self, Truth)> {
-        let module = self.module;
-        let referrers =
-            companion.types.iter().flat_map(move |of_type| module.referrers(self.resource, of_type, &companion.link));
-        referrers.map(move |(resource, refers)| {
-            let exists = match (module.instances(resource), module.instances(self.resource)) {
-                (Some(0), _) => Truth::False,
-                (None, _) => Truth::Undecided,
-                // It serves only some instances, and ignoring would reach them all.
-                (Some(companions), Some(instances)) if companions < instances => Truth::Undecided,
-                (Some(_), None) if self.resource.argument("for_each").is_some() => Truth::Undecided,
-                (Some(_), _) => Truth::True,
-            };
-            (Self { resource, ..self }, refers.min(exists))
-        })
+    pub fn calls(&self, value: &Value, function: &str) -> Truth {
+        self.is_made_from(&value.mentions(), |each| matches!(each, Mention::Function(name) if name == function))
     }
-}
 
-fn known_scalar(value: &Expression) -> Option<hcl::Value> {
-    expression::scalar(value).filter(|value| !value.as_str().is_some_and(|text| text.contains(UNKNOWN_TEXT)))
+    fn is_made_from(&self, mentions: &Unknown, is_wanted: impl Fn(&Mention) -> bool) -> Truth {
+        if mentions.certain.iter().any(&is_wanted) {
+            Truth::True
+        } else if mentions.is_unreadable {
+            self.trace.undecided(&mentions.reason)
+        } else if mentions.possible.iter().any(&is_wanted) {
+            self.trace.undecided("which value it takes depends on something that is not known")
+        } else {
+            Truth::False
+        }
+    }
 }
 
 /// Terraform converts between `"true"` and `true`, and between `"1"` and `1`.
-fn as_text(value: &hcl::Value) -> Option<String> {
+fn is_spelled(value: &hcl::Value, text: &str) -> bool {
     match value {
-        hcl::Value::Null => None,
-        hcl::Value::String(text) => Some(text.clone()),
-        other => Some(other.to_string()),
+        hcl::Value::Null => false,
+        hcl::Value::String(own) => own == text,
+        other => other.to_string() == text,
     }
 }

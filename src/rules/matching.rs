@@ -1,99 +1,50 @@
-//! The paths that a rule wants ignored on one resource.
+//! The paths that a rule wants ignored on one resource, in all the uses of its module.
 
-use std::cell::Cell;
-use std::collections::HashSet;
-use std::path::Path;
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use super::condition::Target;
-use super::evaluate::Subject;
-use super::rule::Rule;
+use super::hit::{Basis, Doubt, Hit, Hold};
+use super::rule::{Case, Rule};
+use super::subject::{Inquiry, Subject, Trace};
+use super::targets::Wanted;
 use crate::address::ModulePath;
-use crate::schema::Refusal;
-use crate::syntax::{AttrPath, Step};
-use crate::terraform::{Evidence, Found, Module, Resource, Truth, What};
+use crate::eval::FrameId;
+use crate::terraform::{Blocks, Evidence, Truth};
+use crate::values::{Answer, Provenance, TooMany};
 
-#[derive(Debug)]
-pub struct Hit {
-    pub path: AttrPath,
-    /// Never false.
-    pub truth: Truth,
-    pub hold: Option<Hold>,
-    pub evidence: Evidence,
-    pub is_exact_type: bool,
+/// What one case says in one use.
+struct Verdict {
+    wanted: Vec<Wanted>,
+    trace: Trace,
 }
 
-/// Why a path that is wanted is left to a person.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Hold {
-    /// The rule's own `manual`.
-    ByRule(String),
-    /// The call to this function lies in a map whose keys cannot be told apart.
-    InComputedMap(String),
-    /// The provider's `default_tags` call this function.
-    InDefaultTags(String),
-    /// The path names a key of this value, which may be an object.
-    MayBeObject(AttrPath),
-    /// It depends on the provider's version, which this file may constrain, and the file cannot be read.
-    UnreadConstraints(Arc<Path>),
+/// The same for all uses together.
+#[derive(Default)]
+struct Consensus {
+    wanted: Vec<Wanted>,
+    basis: Option<Arc<Basis>>,
+    has_guessed_version: bool,
 }
-
-impl Hit {
-    /// A path that is wanted for certain.
-    pub fn new<'a>(module: &Module<'a>, resource: &Resource<'a>, path: AttrPath, is_exact_type: bool) -> Self {
-        let evidence = module.evidence(resource, &path);
-        let hold = match &evidence {
-            Evidence::MayBeObject(value) => Some(Hold::MayBeObject(value.clone())),
-            _ => module.unread_constraints(resource, &path).map(Hold::UnreadConstraints),
-        };
-        Self { path, truth: Truth::True, hold, evidence, is_exact_type }
-    }
-
-    /// Whether the path is known to exist, or is taken on trust because its type was named.
-    pub fn is_usable(&self) -> bool {
-        matches!(
-            (&self.evidence, self.is_exact_type),
-            (Evidence::Exists | Evidence::MayBeObject(_), _) | (Evidence::None, true)
-        )
-    }
-
-    /// A refusal that whoever asked for the path should hear of. A wildcard is expected to meet
-    /// types without the attribute, but a spelling that cannot work is wrong everywhere.
-    pub fn mistake(&self) -> Option<&Refusal> {
-        match &self.evidence {
-            Evidence::Refused(
-                refusal @ (Refusal::Misspelt { .. } | Refusal::MetaArgument(_) | Refusal::WildcardKey(_)),
-            ) => Some(refusal),
-            Evidence::Refused(refusal) if self.is_exact_type => Some(refusal),
-            _ => None,
-        }
-    }
-}
-
-/// A path, how surely it is meant, and why it must not be written.
-type Wanted = (AttrPath, Truth, Option<Hold>);
 
 impl Rule {
-    /// What the rule wants on `resource` that is not ignored yet.
-    pub fn hits<'a>(&self, module: &Module<'a>, resource: &Resource<'a>, paths: &[ModulePath]) -> Vec<Hit> {
+    /// What the rule wants on the resource that is not ignored yet. `paths` are the calls that lead to it.
+    pub fn hits(&self, inquiry: Inquiry, paths: &[ModulePath]) -> Vec<Hit> {
+        let Inquiry { module, resource, .. } = inquiry;
         let mut hits: Vec<Hit> = Vec::new();
         for case in &self.cases {
             let patterns = case.resources.iter().filter(|pattern| pattern.matches(resource.address(), paths));
             let Some(is_exact_type) = patterns.map(|pattern| pattern.resource_type.is_exact()).max() else { continue };
-            let subject = Subject { module, resource, has_guessed_version: &Cell::new(false) };
-            let holds =
-                case.conditions.iter().fold(Truth::True, |truth, condition| truth.and(|| subject.decide(condition)));
-            if holds == Truth::False {
-                continue;
-            }
-            let doubt = if subject.has_guessed_version.get() { module.provider(resource).unread.clone() } else { None };
-            for (path, truth, hold) in case.ignore.iter().flat_map(|target| subject.expand(target)) {
-                if truth == Truth::False || resource.ignores(&path) {
-                    continue;
-                }
+            let consensus = case.consensus(inquiry);
+            let unread = if consensus.has_guessed_version { module.provider(resource).unread.clone() } else { None };
+            for (path, truth, hold) in consensus.wanted {
                 let mut hit = Hit::new(module, resource, path, is_exact_type);
-                hit.truth = truth.min(holds);
-                let by_version = doubt.clone().map(|(file, _)| Hold::UnreadConstraints(file));
+                hit.truth = truth;
+                hit.basis = consensus.basis.clone().unwrap_or(hit.basis);
+                let by_version = unread.clone().map(|(file, _)| Hold::UnreadConstraints(file));
                 hit.hold = hold.or_else(|| case.manual.clone().map(Hold::ByRule)).or(hit.hold).or(by_version);
                 // A built-in rule was checked against the indexed versions, and vouches for no others.
                 if self.is_built_in && matches!(hit.evidence, Evidence::None) && module.is_provider_indexed(resource) {
@@ -111,50 +62,132 @@ impl Rule {
     }
 }
 
-impl Subject<'_, '_> {
-    fn expand(self, target: &Target) -> Vec<Wanted> {
-        let key_of = |map: &AttrPath, key: String| map.join([Step::Key(key)]);
-        match target {
-            Target::Path(path) => vec![(path.clone(), Truth::True, None)],
-            Target::IfSet(path) => {
-                let is_written = |found: &Found| {
-                    !matches!(found.what, What::Opaque) && found.exists.and(|| self.is_set(found)) != Truth::False
-                };
-                vec![(path.clone(), self.lookup(path).iter().any(is_written).into(), None)]
+impl Case {
+    fn consensus(&self, inquiry: Inquiry) -> Consensus {
+        let Inquiry { module, resource, .. } = inquiry;
+        let (mut fixed, mut needs_values) = (Vec::new(), false);
+        for target in &self.ignore {
+            match target {
+                Target::Path(path) | Target::IfSet(path) if resource.ignores(path) => {}
+                Target::Path(path) => fixed.push(path.clone()),
+                Target::KeysCalling { function, .. } => needs_values |= module.may_call_anywhere(function),
+                Target::IfSet(_) | Target::CompanionKeys { .. } => needs_values = true,
             }
-            Target::KeysCalling { map, function } if self.module.may_call_anywhere(function) => {
-                self.keys_calling(map, function)
-            }
-            Target::KeysCalling { .. } => Vec::new(),
-            Target::CompanionKeys { map, companion, key } => {
-                let keys = self.companions(companion).filter_map(|(other, truth)| {
-                    let key = other.scalar(other.lookup(key).first()?)?.as_str()?.to_owned();
-                    Some((key_of(map, key), truth, None))
-                });
-                keys.collect()
+        }
+        let all_fixed = |truth| fixed.iter().map(|path| (path.clone(), truth, None)).collect();
+        if !needs_values && (self.conditions.is_empty() || fixed.is_empty()) {
+            return Consensus { wanted: all_fixed(Truth::True), ..Consensus::default() };
+        }
+        let consensus = self.verdicts(inquiry, false).map(|answers| (answers.len(), Consensus::of(answers)));
+        match consensus {
+            // The uses in which the resource has no instance have no say.
+            Ok((2.., consensus)) if consensus.is_undecided() => match self.verdicts(inquiry, true) {
+                Ok(answers) if answers.iter().any(|answer| matches!(answer.value, Some(Some(_)))) => {
+                    Consensus::of(answers)
+                }
+                _ => consensus,
+            },
+            Ok((_, consensus)) => consensus,
+            Err(TooMany) => {
+                let basis = Some(Arc::new(Basis { sources: Vec::new(), doubt: Some(Doubt::TooMany) }));
+                Consensus { wanted: all_fixed(Truth::Undecided), basis, has_guessed_version: false }
             }
         }
     }
 
-    fn keys_calling(self, map: &AttrPath, function: &str) -> Vec<Wanted> {
-        let calls = |value| self.calls(&Found { exists: Truth::True, what: What::Value(value) }, function);
-        let mut wanted = Vec::new();
-        for found in self.lookup(map).iter().filter(|found| self.module.may_call(found, function)) {
-            let computed = |truth| (map.clone(), truth, Some(Hold::InComputedMap(function.to_owned())));
-            if found.is_unreadable() {
-                wanted.push(computed(Truth::Undecided));
+    /// With `needs_instance`, a use in which the resource has none gives no verdict.
+    fn verdicts(&self, inquiry: Inquiry, needs_instance: bool) -> Result<Vec<Answer<Option<Verdict>>>, TooMany> {
+        let Inquiry { module, resource, folder, uses } = inquiry;
+        let blocks = &Blocks(resource.parts().map(|part| (part.file, part.block())).collect());
+        uses.explore(folder, module.values.outline(), resource.resource_type(), |world| {
+            let (trace, address) = (Trace::default(), resource.address());
+            let subject = Subject {
+                inquiry,
+                trace: &trace,
+                world,
+                frame: FrameId::FIRST,
+                address,
+                blocks,
+                is_at_home: true,
+                instance: OnceCell::new(),
+            };
+            if needs_instance && subject.instances().exist == Truth::False {
+                return None;
             }
-            let Some(value) = self.module.value(found) else { continue };
-            let view = self.module.map(&value);
-            wanted.push(computed(Truth::any(view.opaque.iter().cloned().map(calls))));
-            let keys = view.entries.iter().map(|(key, value)| (Step::Key(key.clone()), calls(Arc::clone(value))));
-            wanted.extend(keys.map(|(key, truth)| (map.join([key]), truth, None)));
+            let holds =
+                self.conditions.iter().fold(Truth::True, |truth, condition| truth.and(|| subject.decide(condition)));
+            let mut wanted = Vec::new();
+            if holds != Truth::False {
+                wanted.extend(
+                    self.ignore
+                        .iter()
+                        .flat_map(|target| subject.expand(target))
+                        .map(|(path, truth, hold)| (path, truth.min(holds), hold)),
+                );
+            }
+            wanted.retain(|(path, truth, _)| *truth != Truth::False && !resource.ignores(path));
+            Some(Verdict { wanted, trace })
+        })
+    }
+}
+
+impl Consensus {
+    /// A path is wanted for certain only if every use wants it for certain.
+    fn of(answers: Vec<Answer<Option<Verdict>>>) -> Self {
+        let verdicts: Vec<_> =
+            answers.into_iter().filter_map(|answer| Some((answer.value??, answer.provenance))).collect();
+        let mut votes: IndexMap<_, (usize, Option<Hold>)> = IndexMap::new();
+        for (verdict, _) in &verdicts {
+            let mut certain = HashSet::new();
+            for (path, truth, hold) in &verdict.wanted {
+                let (count, held) = votes.entry(path).or_insert_with(|| (0, hold.clone()));
+                if *truth == Truth::True && certain.insert(path) {
+                    *count += 1;
+                    *held = hold.clone().or_else(|| if *count > 1 { held.take() } else { None });
+                }
+            }
         }
-        let Some(provider) = self.module.provider_block(self.resource) else { return wanted };
-        let defaults =
-            self.module.lookup_in(provider, &AttrPath::attribute("default_tags").join(map.steps().iter().cloned()));
-        let by_default = Truth::any(defaults.iter().map(|found| self.calls(found, function)));
-        wanted.push((map.clone(), by_default, Some(Hold::InDefaultTags(function.to_owned()))));
-        wanted
+        let truth = |count| if count == verdicts.len() { Truth::True } else { Truth::Undecided };
+        let wanted = votes.into_iter().map(|(path, (count, hold))| (path.clone(), truth(count), hold)).collect();
+        let has_guessed_version = verdicts.iter().any(|(verdict, _)| verdict.trace.has_guessed_version.get());
+        let mut consensus = Self { wanted, basis: None, has_guessed_version };
+        if !consensus.wanted.is_empty() {
+            let mut all = Provenance::default();
+            verdicts.iter().for_each(|(_, provenance)| all.absorb(provenance));
+            let doubt = if consensus.is_undecided() { Some(doubt(&verdicts, consensus.wanted.len())) } else { None };
+            consensus.basis = Some(Arc::new(Basis { sources: Vec::from_iter(all.sources), doubt }));
+        }
+        consensus
+    }
+
+    fn is_undecided(&self) -> bool {
+        self.wanted.iter().any(|(_, truth, _)| *truth == Truth::Undecided)
+    }
+}
+
+/// `paths` is how many are wanted in any use.
+fn doubt(verdicts: &[(Verdict, Provenance)], paths: usize) -> Doubt {
+    let (mut wanting, mut not_wanting) = (Provenance::default(), Provenance::default());
+    for (verdict, provenance) in verdicts {
+        if verdict.wanted.iter().any(|(_, truth, _)| *truth == Truth::Undecided) {
+            return match verdict.trace.sides.take() {
+                Some((with, without)) => disagreement(with, without),
+                None => Doubt::Unknown(verdict.trace.unknown.take().unwrap_or_default()),
+            };
+        }
+        if verdict.wanted.len() >= paths { &mut wanting } else { &mut not_wanting }.absorb(provenance);
+    }
+    disagreement(wanting, not_wanting)
+}
+
+fn disagreement(yes: Provenance, no: Provenance) -> Doubt {
+    let only_in = |one: &Provenance, other: &Provenance| {
+        let callers = one.callers.difference(&other.callers);
+        Vec::from_iter(callers.chain(one.sources.difference(&other.sources)).cloned().collect::<BTreeSet<_>>())
+    };
+    let (for_it, against_it) = (only_in(&yes, &no), only_in(&no, &yes));
+    match yes.open.or(no.open) {
+        Some(reason) if for_it.is_empty() || against_it.is_empty() => Doubt::Unknown(reason),
+        _ => Doubt::Disagreement(for_it, against_it),
     }
 }

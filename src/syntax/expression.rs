@@ -49,7 +49,7 @@ pub(super) fn plain_string(bytes: &[u8]) -> Option<&str> {
     str::from_utf8(inner).ok().filter(|_| memchr::memchr3(b'"', b'\\', b'{', inner).is_none())
 }
 
-fn parse_template(bytes: &[u8]) -> Result<Template, Unparsed> {
+pub fn parse_template(bytes: &[u8]) -> Result<Template, Unparsed> {
     // Text that interpolates nothing needs no parser, so it has no limit. Our own overrides are such text.
     if bytes.len() > limits::EXPRESSION_BYTES
         && let Some(text) = unescape_template(&String::from_utf8_lossy(bytes))

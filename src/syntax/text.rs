@@ -25,7 +25,7 @@ struct Shared {
 }
 
 /// A place in a file, with enough of its line to show it after the file is dropped.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Location {
     /// Counted from 1.
     pub line: usize,

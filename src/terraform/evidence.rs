@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::found::What;
+use super::lookup::{Lookup, What};
 use super::module::Module;
 use super::resource::Resource;
 use super::spelling::Spelling;
+use crate::eval::Value;
 use crate::problem::nearest;
 use crate::schema::{self, Form, Index, Refusal, Shape};
 use crate::syntax::{AttrPath, Step};
@@ -75,7 +76,7 @@ impl<'a> Module<'a> {
 
     /// Whether the block visibly writes something at the path.
     pub fn sets(&self, resource: &Resource<'a>, path: &AttrPath) -> bool {
-        self.lookup(resource, path).iter().any(|found| !matches!(found.what, What::Opaque))
+        self.lookup(resource, path).iter().any(|found| !matches!(found.what, What::Opaque(_)))
     }
 
     /// What is wrong with a path into an attribute that takes any type.
@@ -149,9 +150,9 @@ impl<'a> Module<'a> {
     fn block_shows(&self, resource: &Resource<'a>, path: &AttrPath, length: usize) -> bool {
         let written = self.lookup(resource, &path.prefix(length));
         written.iter().any(|found| match (&path.steps()[length..], &found.what) {
-            (_, What::Opaque) | ([_, ..], What::Block(_)) => false,
+            (_, What::Opaque(_)) | ([_, ..], What::Block(_)) => false,
             ([], _) => true,
-            ([Step::Key(_)], _) => self.value(found).is_none_or(|value| !value.is_array()),
+            ([Step::Key(_)], _) => !matches!(self.values.value(found), Value::List(_)),
             _ => false,
         })
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use memchr::memmem::{self, Finder};
 
-use super::found::{Found, What};
+use super::lookup::{Found, OwnValues, What};
 use super::module::{CallSites, Module};
 
 fn seems_called(name: &Finder, text: &[u8]) -> bool {
@@ -18,7 +18,7 @@ impl Module<'_> {
             let name = Finder::new(function).into_owned();
             let anywhere = self.files.iter().any(|file| seems_called(&name, &file.document.text));
             let in_locals = anywhere && self.blocks("locals").any(|block| seems_called(&name, block.body_bytes()));
-            Rc::new(CallSites { name, anywhere, in_locals })
+            Rc::new(CallSites { name, anywhere, in_locals, values: self.values.watching(function) })
         };
         let mut known = self.known.call_sites.borrow_mut();
         known.get(function).cloned().unwrap_or_else(|| Rc::clone(known.entry(function.to_owned()).or_insert_with(find)))
@@ -28,6 +28,11 @@ impl Module<'_> {
         self.call_sites(function).anywhere
     }
 
+    /// Hands `read` the module's values, in which each call to the function shows.
+    pub fn watching<T>(&self, function: &str, read: impl FnOnce(&OwnValues) -> T) -> T {
+        read(&self.call_sites(function).values)
+    }
+
     pub fn may_call(&self, found: &Found, function: &str) -> bool {
         let sites = self.call_sites(function);
         match &found.what {
@@ -35,7 +40,7 @@ impl Module<'_> {
                 seems_called(&sites.name, item.body_bytes())
                     || sites.in_locals && memmem::find(item.body_bytes(), b"local").is_some()
             }
-            What::Value(_) | What::Opaque => sites.anywhere,
+            What::Value(_) | What::Opaque(_) => sites.anywhere,
         }
     }
 }

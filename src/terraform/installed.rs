@@ -10,6 +10,8 @@ use thiserror::Error;
 use crate::address::ModulePath;
 use crate::disk::Disk;
 use crate::problem::Problem;
+use crate::syntax::Item;
+use crate::version::{Version, VersionRange};
 
 #[derive(Debug, Error, Diagnostic)]
 #[error("is not a list of installed modules: {0}")]
@@ -29,6 +31,9 @@ pub struct InstalledModule {
     key: String,
     pub source: String,
     pub dir: PathBuf,
+    /// Only for a module from a registry.
+    #[serde(default)]
+    pub version: String,
 }
 
 impl Manifest {
@@ -51,6 +56,16 @@ impl Manifest {
 }
 
 impl InstalledModule {
+    /// Whether the `module` block has been given another version or ref since this was installed.
+    pub fn is_outdated(&self, call: Item) -> bool {
+        let argument = |name| call.argument(name).and_then(Item::string);
+        let allowed = argument("version").and_then(|constraint| VersionRange::parse(&constraint));
+        let installed = Version::parse(&self.version).map(VersionRange::exactly);
+        let revision = |source: &str| Some(source.split_once("ref=")?.1.split('&').next()?.to_owned());
+        allowed.zip(installed).is_some_and(|(allowed, installed)| !allowed.includes(installed))
+            || argument("source").is_some_and(|source| revision(&source) != revision(&self.source.replace("%2F", "/")))
+    }
+
     pub fn path(&self) -> ModulePath {
         self.key.split('.').filter(|name| !name.is_empty()).collect()
     }

@@ -1,125 +1,137 @@
 //! Finds what a block writes at an attribute path, through nested blocks and into values.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use hcl_edit::expr::Expression;
-
-use super::found::{Found, What};
-use super::module::Module;
-use super::resource::Resource;
+use super::instances::{any_pair, pair, within_limit};
+use super::outline::Outline;
+use super::scope::{Evaluator, Scope};
 use super::truth::Truth;
+use crate::eval::{Bindings, Form, FrameId, Stop, Unknown, Value};
 use crate::syntax::{AttrPath, Item, Step};
 
-impl<'a> Module<'a> {
-    /// Empty if the resource certainly writes nothing there. Without an index, a path reaches
-    /// every block of its name.
-    pub fn lookup(&self, resource: &Resource<'a>, path: &AttrPath) -> Vec<Found<'a>> {
+#[derive(Debug, Clone)]
+pub struct Found<'a> {
+    /// Undecided in a `dynamic` block that may yield nothing.
+    pub exists: Truth,
+    pub what: What<'a>,
+    /// The iterators of the `dynamic` blocks that it is in.
+    bindings: Option<Rc<Bindings>>,
+}
+
+#[derive(Debug, Clone)]
+pub enum What<'a> {
+    Block(Item<'a>),
+    Argument(Item<'a>),
+    /// A part of an argument's value.
+    Value(Value),
+    /// The path leads into a value that is not known.
+    Opaque(Stop),
+}
+
+/// Something that can evaluate the arguments of a block.
+pub trait Lookup {
+    /// What has no value is [`Value::Stopped`].
+    fn evaluate(&self, argument: Item, bindings: &Bindings) -> Value;
+
+    /// Empty if the blocks certainly write nothing there. Without an index, a path reaches every block of its name.
+    fn find<'a>(&self, blocks: impl DoubleEndedIterator<Item = Item<'a>>, path: &AttrPath) -> Vec<Found<'a>> {
         // An override's argument or blocks replace all earlier ones of the name.
-        let mut by_part = resource.parts().rev().map(|part| self.in_block(part.block(), path.root(), Truth::True));
-        self.descend(by_part.find(|found| !found.is_empty()).unwrap_or_default(), &path.steps()[1..])
-    }
-
-    pub fn lookup_in(&self, block: Item<'a>, path: &AttrPath) -> Vec<Found<'a>> {
-        self.descend(self.in_block(block, path.root(), Truth::True), &path.steps()[1..])
-    }
-
-    fn descend(&self, found: Vec<Found<'a>>, steps: &[Step]) -> Vec<Found<'a>> {
-        steps.iter().fold(found, |found, step| match step {
+        let start = |block| Found { exists: Truth::True, what: What::Block(block), bindings: None };
+        let mut by_block = blocks.rev().map(|block| in_block(self, &start(block), block, path.root()));
+        let found = by_block.find(|found| !found.is_empty()).unwrap_or_default();
+        path.steps()[1..].iter().fold(found, |found, step| match step {
             Step::Index(index) if found.iter().all(|each| matches!(each.what, What::Block(_))) => {
                 nth_block(found, *index)
             }
-            _ => found.iter().flat_map(|each| self.step_into(each, step)).collect(),
+            _ => found.iter().flat_map(|each| step_into(self, each, step)).collect(),
         })
     }
 
-    fn in_block(&self, block: Item<'a>, name: &str, exists: Truth) -> Vec<Found<'a>> {
-        let found = |item: Item<'a>| {
-            if item.is_named(name) {
-                return Some(Found {
-                    exists,
-                    what: if item.is_block() { What::Block(item) } else { What::Argument(item) },
-                });
-            }
-            if !item.is_named("dynamic") || item.label(0)? != name {
-                return None;
-            }
-            let exists =
-                exists.and(|| item.argument("for_each").map_or(Truth::Undecided, |each| self.yields_any(each)));
-            Some(Found { exists, what: What::Block(item.blocks("content").next()?) })
-        };
-        block.children().filter_map(found).collect()
-    }
-
-    fn step_into(&self, found: &Found<'a>, step: &Step) -> Vec<Found<'a>> {
-        if let What::Block(block) = found.what {
-            return step.name().map(|name| self.in_block(block, name, found.exists)).unwrap_or_default();
-        }
-        let opaque = || vec![Found { exists: found.exists.min(Truth::Undecided), what: What::Opaque }];
-        let part = |value: Arc<Expression>| Found { exists: found.exists, what: What::Value(value) };
-        let Some(value) = self.value(found) else { return opaque() };
-        match (&*value, step) {
-            (Expression::Null(_), _) => Vec::new(),
-            (Expression::Array(elements), Step::Index(index)) => {
-                let element = usize::try_from(*index).ok().and_then(|index| elements.get(index));
-                element.map(|element| part(Arc::new(element.clone()))).into_iter().collect()
-            }
-            (Expression::Array(elements), _) => {
-                let objects = elements.iter().filter(|element| element.is_object());
-                objects.flat_map(|element| self.step_into(&part(Arc::new(element.clone())), step)).collect()
-            }
-            // In JSON, a single nested block is written as an object.
-            (Expression::Object(_), Step::Index(0)) => vec![found.clone()],
-            (_, Step::Index(_)) => opaque(),
-            (_, Step::Attr(key) | Step::Key(key)) => {
-                let map = self.map(&value);
-                match map.entries.get(key) {
-                    Some(value) => vec![part(Arc::clone(value))],
-                    None if map.opaque.is_empty() => Vec::new(),
-                    None => opaque(),
-                }
-            }
-        }
-    }
-
-    /// The expression found, with the locals that it merely names replaced by theirs.
-    pub fn value(&self, found: &Found) -> Option<Arc<Expression>> {
+    /// A block's value is an object of all that it holds.
+    fn value(&self, found: &Found) -> Value {
         match &found.what {
-            What::Argument(argument) => Some(self.resolve(argument.expression().ok()?)),
-            What::Value(value) => Some(self.resolve(value.clone())),
-            What::Block(_) | What::Opaque => None,
+            What::Argument(argument) => self.evaluate(*argument, found.bindings.as_deref().unwrap_or(&Vec::new())),
+            What::Value(value) => value.clone(),
+            What::Opaque(stop) => Value::Stopped(stop.clone()),
+            What::Block(block) => {
+                let member = |(position, item): (usize, Item)| {
+                    let what = if item.is_block() { What::Block(item) } else { What::Argument(item) };
+                    (format!("{}.{position}", item.name()), self.value(&Found { what, ..found.clone() }))
+                };
+                Value::record(block.children().enumerate().map(member).collect())
+            }
         }
     }
+}
 
-    /// Whether a `count` or `for_each` makes at least one of something.
-    fn yields_any(&self, argument: Item) -> Truth {
-        self.repetitions(argument).map(|count| count > 0).into()
-    }
-
-    fn repetitions(&self, argument: Item) -> Option<usize> {
-        let mut value = self.resolve(argument.expression().ok()?);
-        if let Expression::FuncCall(call) = &*value
-            && matches!(call.name.name.as_str(), "toset" | "tomap" | "tolist")
-        {
-            value = self.resolve(Arc::new(call.args.get(0)?.clone()));
-        }
-        match &*value {
-            Expression::Number(count) => usize::try_from(count.as_u64()?).ok(),
-            Expression::Array(elements) => Some(elements.len()),
-            Expression::Object(members) => Some(members.len()),
-            _ => None,
+fn in_block<'a>(values: &(impl Lookup + ?Sized), outer: &Found<'a>, block: Item<'a>, name: &str) -> Vec<Found<'a>> {
+    let mut found = Vec::new();
+    for item in block.children() {
+        if item.is_named(name) {
+            found.push(Found {
+                what: if item.is_block() { What::Block(item) } else { What::Argument(item) },
+                ..outer.clone()
+            });
+        } else if item.is_named("dynamic") && item.label(0).is_some_and(|label| label == name) {
+            found.extend(expand(values, outer, item, name).unwrap_or_default());
         }
     }
+    found
+}
 
-    /// How many instances the resource has, unless that depends on something.
-    pub fn instances(&self, resource: &Resource) -> Option<usize> {
-        // OpenTofu's `enabled` is a `count` of zero or one.
-        let enabled =
-            resource.parts().rev().find_map(|part| part.block().blocks("lifecycle").next()?.argument("enabled"));
-        match (enabled, resource.argument("count").or_else(|| resource.argument("for_each"))) {
-            (Some(enabled), _) => self.resolve(enabled.expression().ok()?).as_bool().map(usize::from),
-            (None, Some(repeat)) => self.repetitions(repeat),
-            (None, None) => Some(1),
+/// The blocks that a `dynamic` block makes. If it makes none, the one that is returned does not exist.
+fn expand<'a>(
+    values: &(impl Lookup + ?Sized),
+    outer: &Found<'a>,
+    dynamic: Item<'a>,
+    name: &str,
+) -> Option<Vec<Found<'a>>> {
+    let (content, inherited) =
+        (dynamic.blocks("content").next()?, outer.bindings.as_deref().cloned().unwrap_or_default());
+    let iterator =
+        dynamic.argument("iterator").map(|each| each.document.text.str(each.body()).trim_matches('"').to_owned());
+    let block = |exists: Truth, (key, value)| {
+        let own = (iterator.clone().unwrap_or_else(|| name.to_owned()), pair(key, value));
+        let bindings = Some(Rc::new(inherited.iter().cloned().chain([own]).collect()));
+        Found { exists: outer.exists.min(exists), what: What::Block(content), bindings }
+    };
+    let collection = values.evaluate(dynamic.argument("for_each")?, &inherited);
+    // Blocks that nest would multiply, so only the outer ones are told apart.
+    let weight = 1 << (2 * inherited.len().min(8));
+    Some(match collection.pairs().and_then(|pairs| within_limit(pairs.len() * weight).map(|()| pairs)) {
+        Ok(pairs) if pairs.is_empty() => vec![block(Truth::False, (Value::Null, Value::Null))],
+        Ok(pairs) => pairs.into_iter().map(|pair| block(Truth::True, pair)).collect(),
+        Err(stop) => vec![block(Truth::Undecided, any_pair(&collection, &stop))],
+    })
+}
+
+fn step_into<'a>(values: &(impl Lookup + ?Sized), found: &Found<'a>, step: &Step) -> Vec<Found<'a>> {
+    if let What::Block(block) = found.what {
+        return step.name().map(|name| in_block(values, found, block, name)).unwrap_or_default();
+    }
+    let opaque = |stop: &Stop| {
+        vec![Found { exists: found.exists.min(Truth::Undecided), what: What::Opaque(stop.clone()), bindings: None }]
+    };
+    let part = |value: &Value| Found { exists: found.exists, what: What::Value(value.clone()), bindings: None };
+    match (values.value(found), step) {
+        (Value::Stopped(stop), _) => opaque(&stop),
+        (Value::List(list), Step::Index(index)) => {
+            Vec::from_iter(usize::try_from(*index).ok().and_then(|index| list.items.get(index)).map(part))
         }
+        (Value::List(list), _) => {
+            let objects = list.items.iter().filter(|element| matches!(element, Value::Object(_) | Value::Stopped(_)));
+            objects.flat_map(|element| step_into(values, &part(element), step)).collect()
+        }
+        // In JSON, a single nested block is written as an object.
+        (Value::Object(_), Step::Index(0)) => vec![found.clone()],
+        (Value::Object(object), Step::Attr(key) | Step::Key(key)) => match (object.items.get(key), &object.form) {
+            (Some(member), _) => vec![part(member)],
+            (None, Form::Open(stop)) => opaque(stop),
+            (None, _) => Vec::new(),
+        },
+        _ => Vec::new(),
     }
 }
 
@@ -129,4 +141,42 @@ fn nth_block(mut blocks: Vec<Found<'_>>, index: u64) -> Vec<Found<'_>> {
         return blocks.into_iter().nth(usize::try_from(index).unwrap_or(usize::MAX)).into_iter().collect();
     }
     blocks.into_iter().map(|block| Found { exists: Truth::Undecided, ..block }).collect()
+}
+
+/// A module's values as far as its own text tells them, whoever calls it.
+pub struct OwnValues {
+    outline: Arc<Outline>,
+    evaluator: RefCell<Evaluator<'static>>,
+}
+
+impl OwnValues {
+    pub fn new(outline: Arc<Outline>) -> Self {
+        Self { evaluator: RefCell::new(Evaluator::new(Scope::alone(Arc::clone(&outline)))), outline }
+    }
+
+    pub fn outline(&self) -> &Arc<Outline> {
+        &self.outline
+    }
+
+    /// The same, where each call to the function shows in what a value is made from.
+    pub fn watching(&self, function: &str) -> Self {
+        let values = Self::new(Arc::clone(&self.outline));
+        values.evaluator.borrow_mut().watched_function = Some(function.to_owned());
+        values
+    }
+
+    pub fn mentions(&self, found: &Found) -> Unknown {
+        self.value(found).mentions()
+    }
+}
+
+impl Lookup for OwnValues {
+    fn evaluate(&self, argument: Item, bindings: &Bindings) -> Value {
+        let mut evaluator = self.evaluator.borrow_mut();
+        evaluator.renew_budget();
+        if bindings.is_empty() {
+            return evaluator.remembered(FrameId::FIRST, argument);
+        }
+        evaluator.argument(FrameId::FIRST, argument, bindings).unwrap_or_else(Value::Stopped)
+    }
 }

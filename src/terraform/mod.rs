@@ -1,7 +1,8 @@
-//! A directory as Terraform sees it: resources, override files, what is in force, provider versions.
+//! A directory as Terraform sees it: resources, override files, what is in force, values, provider versions.
 
 // Each file uses only those above it.
 
+mod choices;
 mod name;
 mod truth;
 
@@ -15,14 +16,18 @@ mod installed;
 mod resource;
 
 mod constraints;
-mod found;
-mod mention;
+mod outline;
+
+mod scope;
+
+mod instances;
+
+mod variables;
+
+mod host;
+mod lookup;
 
 mod module;
-
-mod values;
-
-mod lookup;
 
 mod functions;
 mod provider;
@@ -32,15 +37,18 @@ mod spelling;
 mod evidence;
 
 pub use call::ModuleCall;
+pub use choices::Choices;
 pub use constraints::{Configuration, Constraints};
 pub use evidence::{Evidence, Repair};
 pub use file::{ConfigFile, Declaration, Entry, IgnoreList};
-pub use found::{Found, What};
 pub use installed::{InstalledModule, Manifest};
+pub use instances::{Instance, Instances, Repetition};
 pub use lock::LockFile;
-pub use mention::Mention;
+pub use lookup::{Found, Lookup, OwnValues, What};
 pub use module::{Module, Surroundings};
 pub use name::FileName;
+pub use outline::{Blocks, Kind, Outline, Referrers, Source};
 pub use requirement::UNKNOWN_TEXT;
 pub use resource::{Part, Resource};
+pub use scope::{Estate, Evaluator, ModuleId, Scope};
 pub use truth::Truth;

@@ -6,16 +6,15 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use hcl_edit::expr::Expression;
 use memchr::memmem::Finder;
 
 use super::constraints::Configuration;
 use super::file::ConfigFile;
-use super::found::MapView;
+use super::lookup::{Found, Lookup, OwnValues};
 use super::name::Dialect;
+use super::outline::Outline;
 use super::requirement::ProviderSource;
 use super::resource::{Part, Resource};
-use super::truth::Truth;
 use crate::address::ResourceAddress;
 use crate::schema::Schemas;
 use crate::syntax::{AttrPath, Item};
@@ -26,13 +25,12 @@ pub struct Surroundings<'a> {
     pub schemas: &'a Schemas,
     /// Each whole configuration that the module is known to be a part of.
     pub configurations: &'a [Arc<Configuration>],
-    /// Whether a Terragrunt unit sets this variable to a fixed value.
-    pub has_literal_input: &'a dyn Fn(&str) -> bool,
 }
 
 pub struct Module<'a> {
     pub resources: Vec<Resource<'a>>,
     pub surroundings: &'a Surroundings<'a>,
+    pub values: OwnValues,
     /// Override files last.
     pub(super) files: Vec<&'a ConfigFile>,
     pub(super) known: Known<'a>,
@@ -41,18 +39,12 @@ pub struct Module<'a> {
 /// Answers that are worked out once, so that a module's cost grows with its size and not its square.
 #[derive(Default)]
 pub(super) struct Known<'a> {
-    locals: OnceCell<HashMap<String, Item<'a>>>,
     declared: OnceCell<HashMap<&'a ResourceAddress, usize>>,
-    pub maps: RefCell<HashMap<*const Expression, KnownMap>>,
     pub providers: RefCell<BTreeMap<String, Rc<Provider>>>,
     pub provider_blocks: OnceCell<Vec<Item<'a>>>,
     pub call_sites: RefCell<BTreeMap<String, Rc<CallSites>>>,
-    pub referrers: RefCell<HashMap<(String, AttrPath), Referrers>>,
     pub imported: OnceCell<HashSet<ResourceAddress>>,
 }
-
-/// It keeps its expression alive, so that the pointer to that stays its own.
-type KnownMap = (Arc<Expression>, Rc<MapView>);
 
 #[derive(Debug, Clone)]
 pub struct Provider {
@@ -70,20 +62,14 @@ pub(super) struct CallSites {
     pub name: Finder<'static>,
     pub anywhere: bool,
     pub in_locals: bool,
-}
-
-/// The resources that refer to others, each as its position in the module.
-#[derive(Default)]
-pub(super) struct Referrers {
-    pub by_target: HashMap<ResourceAddress, Vec<(usize, Truth)>>,
-    /// Those whose reference is too large to read, and so may be to any resource.
-    pub unreadable: Vec<usize>,
+    /// Values in which each call to it shows.
+    pub values: OwnValues,
 }
 
 impl<'a> Module<'a> {
     /// The module as OpenTofu reads it, and before that as Terraform does if the two differ.
     /// `files` are in name order.
-    pub fn readings(files: &[&'a ConfigFile], surroundings: &'a Surroundings<'a>) -> Vec<Self> {
+    pub fn readings(files: &[&'a Arc<ConfigFile>], surroundings: &'a Surroundings<'a>) -> Vec<Self> {
         let mut readings = vec![Self::new(files, surroundings, Dialect::Terraform)];
         if files.iter().any(|file| file.name.dialect == Dialect::OpenTofu) {
             readings.retain(|reading| reading.resources.iter().any(Resource::is_declared));
@@ -92,8 +78,8 @@ impl<'a> Module<'a> {
         readings
     }
 
-    fn new(files: &[&'a ConfigFile], surroundings: &'a Surroundings<'a>, dialect: Dialect) -> Self {
-        let positions = ConfigFile::read_by(dialect, files);
+    fn new(files: &[&'a Arc<ConfigFile>], surroundings: &'a Surroundings<'a>, dialect: Dialect) -> Self {
+        let positions = ConfigFile::read_by(dialect, &Vec::from_iter(files.iter().map(|file| &***file)));
         let has_overrides = positions.last().is_some_and(|&last| files[last].name.is_override());
 
         let mut resources: Vec<Resource> = Vec::new();
@@ -114,8 +100,9 @@ impl<'a> Module<'a> {
                 resources.push(Resource { first: part, overrides: Vec::new() });
             }
         }
-        let files = positions.into_iter().map(|index| files[index]).collect();
-        Self { resources, surroundings, files, known: Known::default() }
+        let outline = Outline::in_order(positions.iter().map(|&index| Arc::clone(files[index])).collect());
+        let files = positions.into_iter().map(|index| &**files[index]).collect();
+        Self { resources, surroundings, values: OwnValues::new(Arc::new(outline)), files, known: Known::default() }
     }
 
     pub fn blocks(&self, name: &'a str) -> impl Iterator<Item = Item<'a>> {
@@ -131,9 +118,8 @@ impl<'a> Module<'a> {
         self.known.declared.get_or_init(all).get(address).map(|&index| &self.resources[index])
     }
 
-    pub(super) fn local(&self, name: &str) -> Option<Item<'a>> {
-        let all =
-            || self.blocks("locals").flat_map(Item::children).map(|item| (item.name().into_owned(), item)).collect();
-        self.known.locals.get_or_init(all).get(name).copied()
+    /// What the resource writes at a path, as far as the module's own text tells.
+    pub fn lookup(&self, resource: &Resource<'a>, path: &AttrPath) -> Vec<Found<'a>> {
+        self.values.find(resource.parts().map(Part::block), path)
     }
 }

@@ -1,70 +1,76 @@
-//! Which blocks point at a resource: other resources, `import` blocks and `moved` blocks.
+//! Which blocks point at a resource: other resources, module calls, `import` blocks and `moved` blocks.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::file::ConfigFile;
-use super::found::Found;
-use super::mention::{Mention, Mentions};
-use super::module::{Module, Referrers};
-use super::resource::Resource;
-use super::truth::Truth;
+use super::lookup::{Lookup, OwnValues};
+use super::module::Module;
+use super::outline::{Blocks, Kind, Referrers};
 use crate::address::{Endpoint, ResourceAddress};
+use crate::eval::{Mention, Value};
 use crate::syntax::{AttrPath, Item};
 use crate::wildcard::Wildcard;
 
-impl<'a> Module<'a> {
-    /// The resources of a type whose argument at `path` refers to `target`, and how surely.
-    pub fn referrers(&self, target: &Resource, of_type: &Wildcard, path: &AttrPath) -> Vec<(&Resource<'a>, Truth)> {
-        let mut cache = self.known.referrers.borrow_mut();
-        let referrers = cache
-            .entry((of_type.as_str().to_owned(), path.clone()))
-            .or_insert_with(|| self.index_referrers(of_type, path));
-        let found = referrers.by_target.get(target.address()).into_iter().flatten().copied();
-        let possible = referrers.unreadable.iter().map(|&index| (index, Truth::Undecided));
-        found.chain(possible).map(|(index, truth)| (&self.resources[index], truth)).collect()
+impl OwnValues {
+    /// The resources of a type, by what their argument at `path` may refer to.
+    pub fn resources_referring(&self, of_type: &Wildcard, path: &AttrPath) -> Arc<Referrers> {
+        let is_wanted =
+            |address: &str| address.split_once('.').is_some_and(|(resource_type, _)| of_type.matches(resource_type));
+        let values = |blocks: &Blocks| self.find(blocks.items(), path).iter().map(|found| self.value(found)).collect();
+        self.outline()
+            .referrers
+            .get(Some((of_type.as_str().to_owned(), path.clone())), || self.index(Kind::Resource, is_wanted, values))
     }
 
-    fn index_referrers(&self, of_type: &Wildcard, path: &AttrPath) -> Referrers {
-        let mut referrers = Referrers::default();
-        let candidates =
-            self.resources.iter().enumerate().filter(|(_, resource)| of_type.matches(resource.resource_type()));
-        for (index, resource) in candidates {
-            for found in self.lookup(resource, path) {
-                let mentions = self.mentions(&found);
-                referrers.unreadable.extend(mentions.is_unreadable.then_some(index));
-                for (address, truth) in self.targets(&found, &mentions) {
-                    referrers.by_target.entry(address).or_default().push((index, truth));
-                }
-            }
-        }
-        referrers
-    }
-
-    fn targets(&self, found: &Found, mentions: &Mentions) -> Vec<(ResourceAddress, Truth)> {
-        // `var.x ? a.this.id : a.other.id` and `try(…)` pick one of several copies of a resource.
-        let value = self.value(found);
-        let chooses = value.as_ref().is_some_and(|value| value.is_conditional());
-        let is_list = value.is_some_and(|value| value.is_array());
-        let certain = || mentions.certain.iter().filter_map(Mention::resource);
-        let mut of_each_type: HashMap<&str, usize> = HashMap::new();
-        certain().for_each(|address| *of_each_type.entry(address.resource_type()).or_default() += 1);
-
-        let surely = |address: &ResourceAddress| {
-            let has_twin = of_each_type[address.resource_type()] > 1;
-            if chooses || has_twin && !is_list { found.exists.min(Truth::Undecided) } else { found.exists }
+    /// The module calls, by what their arguments may refer to.
+    pub fn calls_referring(&self) -> Arc<Referrers> {
+        let is_passed = |item: &Item| !item.is_block() && !item.is_named("depends_on") && !item.is_named("providers");
+        let values = |blocks: &Blocks| {
+            blocks
+                .items()
+                .flat_map(Item::children)
+                .filter(is_passed)
+                .map(|item| self.evaluate(item, &Vec::new()))
+                .collect()
         };
-        let possible =
-            mentions.possible.iter().filter_map(Mention::resource).map(|address| (address, Truth::Undecided));
-        let targets = certain().map(|address| (address, surely(address))).chain(possible);
-        targets.map(|(address, truth)| (address.clone(), truth)).collect()
+        self.outline().referrers.get(None, || self.index(Kind::Call, |_| true, values))
     }
 
-    pub fn is_imported(&self, resource: &Resource) -> bool {
+    fn index(
+        &self,
+        kind: Kind,
+        is_wanted: impl Fn(&str) -> bool,
+        values: impl Fn(&Blocks) -> Vec<Value>,
+    ) -> Arc<Referrers> {
+        let (outline, mut referrers) = (self.outline(), Referrers::default());
+        for (name, blocks) in
+            outline.names(kind).filter(|name| is_wanted(name)).filter_map(|name| Some((name, outline.get(kind, name)?)))
+        {
+            let mut values = values(&blocks);
+            values.extend(blocks.argument("for_each").map(|(_, for_each)| self.evaluate(for_each, &Vec::new())));
+            let mut mentions = Value::tuple(values).mentions();
+            mentions.certain.append(&mut mentions.possible);
+            for mention in mentions
+                .certain
+                .into_iter()
+                .filter(|each| matches!(each, Mention::Resource { .. } | Mention::Module(_)))
+            {
+                referrers.by_mention.entry(mention).or_default().push(name.clone());
+            }
+            referrers.unreadable.extend(mentions.is_unreadable.then(|| name.clone()));
+            referrers.all.push(name.clone());
+        }
+        Arc::new(referrers)
+    }
+}
+
+impl Module<'_> {
+    pub fn is_imported(&self, resource: &ResourceAddress) -> bool {
         let targets = || {
             let targets = self.blocks("import").filter_map(|block| endpoint(block, "to"));
             targets.filter(|target| target.module.is_root()).filter_map(|target| target.resource).collect()
         };
-        self.known.imported.get_or_init(targets).contains(resource.address())
+        self.known.imported.get_or_init(targets).contains(resource)
     }
 }
 

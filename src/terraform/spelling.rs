@@ -3,11 +3,12 @@
 //! of a map.
 
 use hcl_edit::Ident;
-use hcl_edit::expr::Expression;
 
-use super::found::What;
+use super::lookup::{Lookup, What};
 use super::module::Module;
+use super::outline;
 use super::resource::Resource;
+use crate::eval::{Form, Mention, Stop, Value};
 use crate::schema::Refusal;
 use crate::syntax::{AttrPath, Step};
 
@@ -59,34 +60,33 @@ impl<'a> Module<'a> {
         match &self.lookup(resource, path)[..] {
             [] => Kind::Other,
             [found] if matches!(found.what, What::Block(_)) => Kind::Other,
-            [found] => self.value(found).map_or(Kind::Unknown, |value| self.kind_of(&value)),
+            [found] => self.kind_of(&self.values.value(found)),
             _ => Kind::Unknown,
         }
     }
 
-    fn kind_of(&self, value: &Expression) -> Kind {
+    fn kind_of(&self, value: &Value) -> Kind {
         match value {
-            Expression::Object(_) => Kind::Object,
-            Expression::ForExpr(each) if each.key_expr.is_some() => Kind::Object,
-            Expression::FuncCall(call) => match call.name.name.as_str() {
-                "tomap" => Kind::Map,
-                "jsondecode" | "yamldecode" => Kind::Objects,
-                "merge" if call.args.iter().any(Expression::is_object) => Kind::Object,
-                _ => Kind::Unknown,
-            },
-            Expression::Traversal(_) => self.kind_of_variable(value).unwrap_or(Kind::Unknown),
-            Expression::Conditional(_) | Expression::Variable(_) | Expression::Parenthesis(_) => Kind::Unknown,
+            Value::Object(map) if map.form == Form::Uniform => Kind::Map,
+            Value::Object(_) => Kind::Object,
+            Value::Stopped(Stop::Unknown(unknown)) => {
+                let calls = |name: &str| unknown.certain.contains(&Mention::Function(name.to_owned()));
+                let variable = unknown.name.as_deref().and_then(|name| name.strip_prefix("var."));
+                match variable.and_then(|name| self.kind_of_variable(name)) {
+                    Some(kind) => kind,
+                    None if calls("jsondecode") || calls("yamldecode") => Kind::Objects,
+                    None => Kind::Unknown,
+                }
+            }
+            Value::Stopped(_) => Kind::Unknown,
             _ => Kind::Other,
         }
     }
 
-    /// What the type of `var.NAME` makes of any value.
-    fn kind_of_variable(&self, reference: &Expression) -> Option<Kind> {
-        let path = AttrPath::from_expression(reference).ok()?;
-        let ("var", [_, name]) = (path.root(), path.steps()) else { return None };
-        let variable = self.blocks("variable").find(|block| block.label(0).as_deref() == name.name())?;
-        let declared = variable.document.text.str(variable.argument("type")?.body());
-        match declared.trim_matches('"').split('(').next()?.trim() {
+    /// What the type of a variable makes of any value.
+    fn kind_of_variable(&self, name: &str) -> Option<Kind> {
+        let (file, declared) = self.values.outline().get(outline::Kind::Variable, name)?.argument("type")?;
+        match file.document.text.str(declared.body()).trim_matches('"').split('(').next()?.trim() {
             "map" => Some(Kind::Map),
             "object" => Some(Kind::Object),
             _ => None,

@@ -5,7 +5,7 @@ use std::path::Path;
 use globset::{GlobBuilder, GlobSet};
 use path_clean::PathClean;
 
-use super::eval::{Eval, Stop};
+use crate::eval::{Eval, unknown};
 use crate::paths::slashed;
 
 #[derive(Debug, Clone, Default)]
@@ -20,7 +20,7 @@ impl CopyRules {
             let glob =
                 |text: &String| GlobBuilder::new(&slashed(&Path::new(text).clean())).literal_separator(true).build();
             let set = patterns.iter().map(glob).collect::<Result<Vec<_>, _>>().and_then(GlobSet::new);
-            set.map_err(|error| Stop::Unknown(error.to_string()))
+            set.or_else(|error| unknown(error.to_string()))
         };
         Ok(Self { included: set(included)?, excluded: set(excluded)? })
     }

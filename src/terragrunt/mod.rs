@@ -17,7 +17,7 @@ mod unit;
 mod working;
 
 pub use cache::copied_files;
-pub use eval::{Environment, Stop};
+pub use eval::{Environment, Inputs};
 pub use generated::{Authorship, Contents, GeneratedFile};
 pub use locate::{Code, Locator, NoCode, SourceMap};
 pub use source::Source;

@@ -1,13 +1,13 @@
 //! One `terragrunt.hcl`, and what it says about the folder that Terraform runs in.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::copy::CopyRules;
-use super::eval::{Environment, Eval, Evaluator, FrameId, Stop};
+use super::eval::{Environment, Evaluator, Inputs};
 use super::generated::GeneratedFile;
 use super::source::Source;
+use crate::eval::{Eval, FrameId, unknown};
 use crate::syntax::{Document, Item, Span};
 use crate::terraform::skip::{self, Skip, Skips};
 
@@ -26,18 +26,16 @@ pub struct Unit {
     pub lenders: Vec<PathBuf>,
     /// Every other Terragrunt file that was opened.
     pub opened: Vec<PathBuf>,
-    /// The variables to which `inputs` gives a fixed value.
-    pub literal_inputs: BTreeSet<String>,
 }
 
 impl Unit {
     pub fn new(environment: &Environment, path: &Path, document: Document) -> Self {
         let (document, directory) = (Arc::new(document), path.parent().unwrap_or(path));
-        let mut evaluator = Evaluator::new(environment, path, Arc::clone(&document));
-        let written_source = evaluator.source(FrameId::UNIT);
-        let mut includes = evaluator.included_files(FrameId::UNIT);
+        let mut evaluator = Evaluator::of_unit(environment, path, Arc::clone(&document));
+        let written_source = evaluator.source(FrameId::FIRST);
+        let mut includes = evaluator.included_files(FrameId::FIRST);
         includes.iter_mut().for_each(|files| files.retain(|file| file != path));
-        let generated = evaluator.generates(FrameId::UNIT);
+        let generated = evaluator.generates(FrameId::FIRST);
         let included = evaluator.copy_list("include_in_copy");
         let excluded = evaluator.copy_list("exclude_from_copy");
         Self {
@@ -49,15 +47,18 @@ impl Unit {
             copy_rules: included.and_then(|included| CopyRules::new(&included, &excluded?)),
             includes,
             lenders: evaluator.opened_files().filter(|(_, lends)| *lends).map(|(file, _)| file.to_owned()).collect(),
-            literal_inputs: evaluator.known_inputs(),
             opened: evaluator.opened_files().map(|(file, _)| file.to_owned()).collect(),
         }
     }
 
     /// For a unit beside a `terragrunt.autoinclude.hcl`, which may change anything.
     pub fn with_autoinclude(self) -> Self {
-        let stop = Stop::Unknown("it is merged with a terragrunt.autoinclude.hcl".to_owned());
-        Self { written_source: Err(stop), ..self }
+        Self { written_source: unknown("it is merged with a terragrunt.autoinclude.hcl"), ..self }
+    }
+
+    /// Few rules need them, so they are evaluated only when asked for.
+    pub fn inputs(&self, environment: &Environment) -> Inputs {
+        Evaluator::of_unit(environment, &self.path, Arc::clone(&self.document)).inputs()
     }
 
     pub fn directory(&self) -> &Path {

@@ -9,6 +9,7 @@ mod meaning;
 mod properties;
 mod sharing;
 mod upgrades;
+mod values;
 mod versions;
 mod working_directory;
 

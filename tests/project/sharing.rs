@@ -61,3 +61,15 @@ fn a_broken_file_outside_the_paths_is_no_error() {
         ["input fixed a/main.tf terraform_data.x", "input manual b/main.tf terraform_data.x"]
     );
 }
+
+#[test]
+fn a_unit_that_only_adds_resources_leaves_its_module_to_be_judged_once() {
+    let (unit, own) = (source("../m"), "resource \"terraform_data\" \"own\" {}\n");
+    let scratch =
+        with_rule(&[("m/main.tf", BARE), ("u/terragrunt.hcl", &unit), ("u/own.tf", own), ("v/terragrunt.hcl", &unit)]);
+    assert_eq!(scratch.report(&["check"], 1)["summary"]["resources"], 2);
+    assert_eq!(
+        scratch.findings(&["fix"], 0),
+        ["input fixed m/main.tf terraform_data.x", "input fixed u/own.tf terraform_data.own"]
+    );
+}

@@ -135,3 +135,49 @@ fn a_source_without_slashes_is_looked_for_under_the_repositorys_name() {
     std::fs::rename(scratch.root.join(".code/modules"), scratch.root.join(".code/other")).unwrap();
     unchanged(&scratch, &mapped(&["fix"])).ends_with(0);
 }
+
+#[test]
+fn instances_that_move_apart_are_left_to_a_person() {
+    let named = |name: &str| BARE.replace("\"x\"", &format!("\"{name}\""));
+    let peeled = named("z") + &moved("terraform_data.x[1]", "terraform_data.z");
+    for rest in [BARE.to_owned(), named("y") + &moved("terraform_data.x[0]", "terraform_data.y")] {
+        let scratch = upgraded(&[("main.tf", BARE)], &[("main.tf", &(rest + &peeled))]);
+        unchanged(&scratch, &mapped(&["fix"])).ends_with(1).says("single instances");
+    }
+}
+
+#[test]
+fn a_child_module_that_becomes_remote_is_left_to_a_person() {
+    let before = [("main.tf", &*call("inner", "./inner")), ("inner/main.tf", BARE)];
+    let scratch = upgraded(&before, &[("main.tf", &call("inner", "a/b/aws"))]);
+    unchanged(&scratch, &mapped(&["fix"])).ends_with(1).says("cannot follow");
+}
+
+#[test]
+fn an_entry_stays_with_its_call_when_another_takes_the_folder() {
+    let calls = call("p", "./two") + &call("q", "./one");
+    let after = [("main.tf", &*calls), ("one/main.tf", BARE), ("two/main.tf", BARE)];
+    assert_eq!(
+        refreshed(&[("main.tf", &call("p", "./one")), ("one/main.tf", BARE)], &after),
+        ["module.p.terraform_data.x input"]
+    );
+}
+
+#[test]
+fn a_later_override_of_the_unit_is_noticed_without_the_code() {
+    let scratch = upgraded(&[("main.tf", BARE)], &[("main.tf", BARE)]);
+    scratch.tfsteady(&mapped(&["fix"])).ends_with(0);
+    scratch.write("u/zzz_override.tf", ignoring("x", "input"));
+    scratch.tfsteady(&["check"]).ends_with(1).says("zzz_override.tf is applied after the override");
+}
+
+#[test]
+fn an_installed_copy_of_another_version_is_not_the_module() {
+    let manifest = r#"{"Modules":[{"Key":"m","Source":"git::https://h/r?ref=v1","Dir":".terraform/modules/m"}]}"#;
+    let scratch = with_rule(&[
+        ("main.tf", &call("m", "git::https://h/r?ref=v2")),
+        (".terraform/modules/modules.json", manifest),
+        (".terraform/modules/m/main.tf", BARE),
+    ]);
+    unchanged(&scratch, &["fix", "--installed", "--strict"]).ends_with(1).says("another version");
+}

@@ -83,3 +83,11 @@ fn a_root_that_does_not_call_the_module_does_not_count() {
         with_pool(&[("root/main.tf", &caller()), ("elsewhere/main.tf", &old()), ("broken/main.tf", "locals {\n")]);
     scratch.tfsteady(&ADD).ends_with(0).says("1 fixed");
 }
+
+#[test]
+fn a_caller_whose_source_is_computed_counts() {
+    let computed = "locals {\n  pool = \"../pool\"\n}\nmodule \"m\" {\n  source = local.pool\n}\n";
+    assert_refused(&[("root/main.tofu", &(old() + computed))]);
+    let unit = source("${run_cmd(\"pwd\")}/../pool") + &generate("v", "v.tf", "overwrite", &old());
+    assert_refused(&[("u/terragrunt.hcl", &unit)]);
+}

@@ -14,6 +14,7 @@ mod runner;
 mod upstream;
 
 mod action;
+mod console;
 mod drift;
 mod editing;
 mod estates;

@@ -9,13 +9,13 @@ use super::place::{Place, Subject};
 use super::planned::PlannedChange;
 use crate::address::{Address, ModulePath, ResourceAddress};
 use crate::edit::EditError;
+use crate::eval::Stop;
 use crate::problem::Problem;
 use crate::project::{LeftOut, MissingCode, UnitPart};
-use crate::rules::{Guarded, Level, UnknownRule};
+use crate::rules::{Doubt, Guarded, Level, UnknownRule};
 use crate::schema::Refusal;
 use crate::syntax::AttrPath;
 use crate::terraform::Repair;
-use crate::terragrunt::Stop;
 
 #[derive(Debug, Default)]
 pub struct Observations {
@@ -138,6 +138,8 @@ pub enum NoteKind {
     ImportUnchecked {
         resource_type: String,
     },
+    /// A `.tfvars` or data file that a rule needed.
+    BrokenValues(PathBuf),
     RefreshOnlyPlan,
     AcceptUnmatched(String),
     /// A file that was replaced has a second hard link.
@@ -174,6 +176,8 @@ pub struct Withheld {
 pub struct Offer {
     pub rule: String,
     pub subject: Subject,
+    /// Why its condition is undecided, if it is.
+    pub doubt: Option<Doubt>,
 }
 
 #[derive(Debug, Default, Clone, Copy, Serialize)]

@@ -14,7 +14,7 @@ use crate::project::FolderId;
 use crate::rules::{Check, Guarded, Hold, Rule};
 use crate::schema::Refusal;
 use crate::syntax::{AttrPath, ItemId, PathSet};
-use crate::terraform::{ConfigFile, Declaration, Repair};
+use crate::terraform::{ConfigFile, Declaration, Repair, Source};
 
 /// All that one folder needs.
 #[derive(Debug)]
@@ -36,6 +36,8 @@ pub struct Proposal {
     pub paths: Vec<AttrPath>,
     pub cause: Cause,
     pub action: Action,
+    /// Where the values that it rests on are written.
+    pub sources: Vec<Source>,
 }
 
 /// What gives a finding its id.
@@ -87,6 +89,13 @@ pub enum Staleness {
         address: ResourceAddress,
         entries: Vec<AttrPath>,
     },
+    /// Some of its instances may have moved to another block.
+    Scattered {
+        address: ResourceAddress,
+        entries: Vec<AttrPath>,
+    },
+    /// Its address is the same, and its code is in another folder.
+    Relocated(Address),
     List(ListChange),
     /// Another override file of the unit lists a path that ours does not.
     Drops {

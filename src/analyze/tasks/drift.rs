@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Action, Cause, Decision, Ground, Observations, Offer, Proposal, Reason, Withheld};
-use crate::rules::{Hit, Rule, State};
+use crate::rules::{Hit, Inquiry, Rule, State};
 use crate::syntax::PathSet;
 use crate::terraform::{Evidence, Truth};
 
@@ -20,7 +20,8 @@ pub(super) fn wishes<'c>(candidate: Candidate<'c, '_>, observations: &mut Observ
     let Candidate { view, module, resource, rules, .. } = candidate;
     let (mut wishes, mut is_unjudged) = (Vec::new(), false);
     for (rule, state) in rules.about(resource.resource_type()).filter(|(_, state)| *state != State::Disabled) {
-        let hits = rule.hits(module, resource, view.paths());
+        let hits =
+            rule.hits(Inquiry { module, resource, folder: view.id, uses: candidate.question().uses }, view.paths());
         if hits.is_empty() {
             continue;
         }
@@ -54,7 +55,8 @@ pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> 
             applied.iter().filter(|hit| !is_needless(hit)).partition(|hit| hit.hold.is_none());
         let mut propose = |hits: &[&Hit], action| {
             let paths = hits.iter().map(|hit| hit.path.clone()).collect();
-            proposals.push(candidate.propose(Ground::Rule(Arc::clone(rule)), paths, Cause::Evident, action));
+            let proposal = candidate.propose(Ground::Rule(Arc::clone(rule)), paths, Cause::Evident, action);
+            proposals.push(Proposal { sources: candidate.sources(hits), ..proposal });
         };
         if !fixable.is_empty() {
             propose(&fixable, candidate.ignore_for(Reason::Rule(Arc::clone(rule))));
@@ -62,22 +64,23 @@ pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> 
         if let Some(hold) = held.first().and_then(|hit| hit.hold.clone()) {
             propose(&held, Action::Decide(Decision::Held(hold)));
         }
-        if let Some(truth) = withheld.iter().filter(|hit| !written.covers(&hit.path)).map(|hit| hit.truth).max() {
-            withhold(candidate, rule, truth, observations);
+        if let Some(hit) = withheld.iter().filter(|hit| !written.covers(&hit.path)).max_by_key(|hit| hit.truth) {
+            withhold(candidate, rule, hit, observations);
         }
     }
     proposals
 }
 
-fn withhold(candidate: Candidate, rule: &Rule, truth: Truth, observations: &mut Observations) {
+fn withhold(candidate: Candidate, rule: &Rule, hit: &Hit, observations: &mut Observations) {
     if !candidate.is_counted {
         return;
     }
     observations.withhold(
         &rule.id,
-        Withheld { level: rule.level, resources: 1, undecided: usize::from(truth == Truth::Undecided) },
+        Withheld { level: rule.level, resources: 1, undecided: usize::from(hit.truth == Truth::Undecided) },
     );
-    if candidate.question().wants_offers {
-        observations.offers.push(Offer { rule: rule.id.clone(), subject: candidate.subject() });
+    let doubt = if hit.truth == Truth::Undecided { hit.basis.doubt.clone() } else { None };
+    if candidate.question().wants_offers || doubt.is_some() {
+        observations.offers.push(Offer { rule: rule.id.clone(), subject: candidate.subject(), doubt });
     }
 }

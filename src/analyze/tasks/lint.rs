@@ -54,6 +54,7 @@ pub(super) fn propose<'a>(candidate: Candidate<'_, 'a>, part: Part<'a>) -> Vec<P
 
     let proposal = |flaws: Vec<(usize, Flaw)>| Proposal {
         ground: Ground::Check(flaws[0].1.check),
+        sources: Vec::new(),
         subject: candidate.view.subject_at(part),
         paths: flaws.iter().map(|(position, _)| entries[*position].path.clone()).collect(),
         action: uncovering.clone().map_or_else(|| repair(candidate, part, &flaws), Action::Decide),

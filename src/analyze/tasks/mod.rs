@@ -52,5 +52,6 @@ pub(super) fn orphan(candidate: Candidate) -> Option<Proposal> {
         paths: part.list().paths().cloned().collect(),
         cause: Cause::Orphan { file: part.file.name.full.clone() },
         action: Action::Decide(Decision::RemoveOrphan),
+        sources: Vec::new(),
     })
 }

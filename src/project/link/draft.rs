@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::project::directory::{Broken, Directory};
 use crate::project::graph::{Call, Folder, Member, Origin, Relation, Target};
+use crate::project::salvage::called_directories;
 use crate::terraform::ModuleCall;
 
 pub(super) struct Draft {
@@ -35,6 +36,7 @@ impl Draft {
 
     pub fn plain(directory: &Directory) -> Self {
         let mut draft = Self::in_directory(directory);
+        draft.folder.variable_files.clone_from(&directory.variable_files);
         draft.folder.has_own_lock = directory.has_own_lock();
         for listed in directory.files.iter().filter(|listed| !listed.is_scrap()) {
             match &listed.content {
@@ -73,6 +75,11 @@ impl Draft {
                     by_name.insert(&call.name, (position, call));
                 }
             }
+        }
+        if by_name.values().any(|(_, call)| call.source.is_none()) {
+            // A source that is computed is most likely spelled out in a local or a default.
+            let texts = self.folder.members.iter().map(|member| member.file.document.text.whole());
+            self.pointers.extend(texts.flat_map(|text| called_directories(&text, directory)).map(Pointer::GuessedCall));
         }
         let mut local_calls = Vec::new();
         for (position, (member, call)) in by_name.into_values().enumerate() {

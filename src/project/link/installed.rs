@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::library::Library;
+use crate::fields::Mistake;
 use crate::overrides::{OverrideFile, is_our_file_name};
 use crate::problem::Problem;
 use crate::project::graph::{Call, Existing, Folder, FolderId, Graph, Host, Member, Origin, Site, Slot, Target};
@@ -36,11 +37,12 @@ fn add_manifest(graph: &mut Graph, library: &Library, root: FolderId, modules: &
             graph[local].is_installed_above = true;
         }
     }
+    let installed = modules;
     for modules in by_directory.into_values() {
         // The list also keeps modules whose call is gone.
         let first_call = modules[0].path().names().first().cloned().unwrap_or_default();
         let Some(call) = graph.called(root, &first_call) else { continue };
-        match read_copy(&graph[root], root, call, &modules, library) {
+        match read_copy(&graph[root], root, call, &modules, installed, library) {
             Ok(folder) => {
                 let id = FolderId(graph.folders.len());
                 graph[root].installed.extend(folder.paths.iter().map(|path| (path.clone(), id)));
@@ -67,6 +69,7 @@ fn read_copy(
     root_id: FolderId,
     call: &Call,
     modules: &[&InstalledModule],
+    installed: &[InstalledModule],
     library: &Library,
 ) -> Result<Folder, Problem> {
     let (directory, caller) = (&modules[0].dir, &root.members[call.member].file);
@@ -75,6 +78,13 @@ fn read_copy(
     let host =
         Arc::new(Host { path: caller.path.clone(), text: caller.document.text.clone(), span, is_heredoc: false });
 
+    let called = installed.iter().find(|module| module.path().names() == [call.name.clone()]);
+    if call.folder().is_none() && block.zip(called).is_some_and(|(block, called)| called.is_outdated(block)) {
+        return Err(Problem::in_file(
+            directory,
+            Mistake::new("is of another version than the call names", "Run `terraform init`."),
+        ));
+    }
     library.options.disk.list(directory)?;
     let mut members = Vec::new();
     for listed in library.foreign_files(directory)?.iter() {

@@ -58,6 +58,7 @@ pub fn link(discovery: &Discovery, options: &Options, scope: &Scope, progress: &
     directories.iter().for_each(|directory| add_strays(&mut graph, directory, &sharing));
     graph.settings = [discovery.settings.clone(), library.settings()].concat();
     graph.problems.extend_from_slice(&discovery.problems);
+    graph.roots.clone_from(&discovery.roots);
     graph.left_out_paths.clone_from(&discovery.left_out_paths);
     graph
 }

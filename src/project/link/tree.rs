@@ -10,6 +10,7 @@ use path_clean::PathClean;
 use super::draft::{Draft, Pointer};
 use super::library::Library;
 use crate::address::ModulePath;
+use crate::eval::Stop;
 use crate::overrides::is_our_file_name;
 use crate::paths::relative;
 use crate::project::directory::{Directory, Listed};
@@ -17,7 +18,7 @@ use crate::project::graph::{
     Existing, Folder, FolderId, Host, Member, MissingCode, Origin, Relation, Slot, Target, UnitNode,
 };
 use crate::terraform::FileName;
-use crate::terragrunt::{Contents, Copied, Layer, NoCode, Stop, WorkingDirectory, copied_files};
+use crate::terragrunt::{Contents, Copied, Layer, NoCode, WorkingDirectory, copied_files};
 
 /// The directory that Terraform runs in. The others are named by their path from there.
 const ROOT: &str = ".";
@@ -270,17 +271,18 @@ impl<'a, 'l> Tree<'a, 'l> {
         }
         let declares = |listed: &Listed| listed.content.as_ref().is_ok_and(|file| file.has_resources_or_calls());
         let mut is_amended = draft.folder.is_obscure || copies.has_omission;
-        let mut kept_declarations = 0;
+        let (mut kept_declarations, mut has_additions) = (0, false);
         for layer in assembly.files.values() {
             match layer {
                 Layer::Copied(Copied { origin: (listed, is_source), .. }) => {
                     kept_declarations += usize::from(*is_source && declares(listed));
-                    is_amended |= !is_source && (declares(listed) || listed.content.is_err());
+                    has_additions |= !is_source && declares(listed);
+                    is_amended |= !is_source && listed.content.is_err();
                     self.add_copy(&mut draft, listed, *is_source);
                 }
                 Layer::Generated(position) => {
                     let member = self.generated_member(*position);
-                    is_amended |= member.as_ref().is_some_and(|member| member.file.has_resources_or_calls());
+                    has_additions |= member.as_ref().is_some_and(|member| member.file.has_resources_or_calls());
                     draft.folder.members.extend(member);
                 }
             }
@@ -290,6 +292,9 @@ impl<'a, 'l> Tree<'a, 'l> {
         self.unread.extend(assembly.unread);
 
         if let Some(base) = &copies.base {
+            let is_plain_root = path == Path::new(ROOT) && !self.gets_overrides && !is_amended;
+            draft.folder.adds_to_base = has_additions && is_plain_root && additions_stand_alone(&draft.folder.members);
+            is_amended |= has_additions && !draft.folder.adds_to_base;
             let relation = match (self.is_overridden(), is_amended) {
                 _ if self.node.unit.is_exempt() => Relation::StandsIn,
                 (true, _) => Relation::Overridden,
@@ -352,6 +357,27 @@ impl<'a, 'l> Tree<'a, 'l> {
         };
         Slot::new(existing, self.node.label.clone(), others, is_taken)
     }
+}
+
+/// Whether the unit's own files cannot bear on a resource of its local module.
+fn additions_stand_alone(members: &[Member]) -> bool {
+    let (module, added): (Vec<_>, Vec<_>) =
+        members.iter().partition(|member| matches!(member.origin, Origin::Module(_)));
+    added.iter().all(|member| {
+        let file = &member.file;
+        let text = file.document.text.whole();
+        let names = text.split(|each: char| !each.is_alphanumeric() && !"_-.".contains(each));
+        let references: BTreeSet<_> = names.filter_map(|name| name.split_once('.')).map(|(start, _)| start).collect();
+        let mut declared = module.iter().flat_map(|member| &member.file.resources);
+        !file.name.is_override()
+            && file
+                .document
+                .items()
+                .all(|item| !item.is_named("module") && !item.is_named("locals") && !item.is_named("import"))
+            && !references.contains("local")
+            && !references.contains("module")
+            && !declared.any(|each| references.contains(each.address.resource_type()))
+    })
 }
 
 fn add_paths(drafts: &mut IndexMap<PathBuf, Draft>) {

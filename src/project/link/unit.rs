@@ -3,15 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::draft::Draft;
+use super::draft::{Draft, Pointer};
 use super::library::Library;
 use super::tree::{Ground, Tree};
+use crate::eval::Stop;
 use crate::project::directory::{Directory, Listed, Standing};
 use crate::project::graph::{Host, MissingCode, UnitNode, UnitPart};
+use crate::project::salvage::called_directories;
 use crate::project::scope::Scope;
 use crate::syntax::Text;
 use crate::terraform::{ConfigFile, FileName};
-use crate::terragrunt::{Code, NoCode, Source, Stop, Unit};
+use crate::terragrunt::{Code, NoCode, Source, Unit};
 
 pub(super) struct UnitDraft {
     pub node: UnitNode,
@@ -56,10 +58,15 @@ impl UnitDraft {
         };
 
         let grow = |ground: &Ground| Tree::new(library, directory, &node, ground, gets_overrides).grow();
-        let (grown, missing_code) = match ground.and_then(|ground| grow(&ground)) {
+        let (mut grown, missing_code) = match ground.and_then(|ground| grow(&ground)) {
             Ok(grown) => (grown, None),
             Err(missing) => (grow(&Ground::Unknown).ok()?, Some(missing)),
         };
+        if let (Some(MissingCode::UnknownSource(_)), Some((_, root))) = (&missing_code, grown.drafts.first_mut()) {
+            let texts = unit.document.blocks("terraform").map(|block| unit.document.text.str(block.body()));
+            root.pointers
+                .extend(texts.flat_map(|text| called_directories(&text, &directory.path)).map(Pointer::GuessedCall));
+        }
         (node.missing_code, node.obscuring, node.unread) = (missing_code, grown.obscuring, grown.unread);
         Some(Self { node, drafts: grown.drafts })
     }

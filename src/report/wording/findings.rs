@@ -16,9 +16,13 @@ use crate::syntax::{AttrPath, joined};
 impl Words<'_> {
     pub fn finding(self, finding: fix::Finding) -> Finding {
         let list = joined(&finding.paths);
+        let mut message = message(&finding, &list);
+        if !finding.sources.is_empty() {
+            message += &format!(" That follows from {}.", self.places(&finding.sources));
+        }
         Finding {
             rule: finding.ground.id().to_owned(),
-            message: message(&finding, &list),
+            message,
             help: match &finding.remedy {
                 Remedy::Write(written) => what_is_written(written, &list),
                 Remedy::Decide(decision) => self.decision(decision, &list),
@@ -30,6 +34,7 @@ impl Words<'_> {
             extent: finding.subject.extent,
             paths: finding.paths,
             status: finding.status,
+            evidence: finding.sources,
             fixes: finding.fixes,
         }
     }
@@ -135,6 +140,13 @@ fn staleness(staleness: &Staleness) -> String {
         Staleness::Lost { address, entries } => {
             format!("The module no longer has {address} here, and its entries cannot follow it: {}.", joined(entries))
         }
+        Staleness::Scattered { address, entries } => {
+            format!(
+                "The module moves single instances of {address} elsewhere, and its entries cannot follow them: {}.",
+                joined(entries)
+            )
+        }
+        Staleness::Relocated(address) => format!("The code of {address} is now in another folder."),
         Staleness::List(ListChange { address, missing, gone }) => {
             let mut sentences = Vec::new();
             if !missing.is_empty() {

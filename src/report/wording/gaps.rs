@@ -4,10 +4,11 @@ use std::path::Path;
 
 use super::words::Words;
 use crate::analyze::{Gap, GapCause};
+use crate::eval::Stop;
 use crate::project::{MissingCode, UnitPart};
 use crate::report::model::Unexamined;
 use crate::secrets::redact;
-use crate::terragrunt::{NoCode, Stop};
+use crate::terragrunt::NoCode;
 
 const WRITE_IT_OUT: &str = "Write its path and contents out plainly, or pass --env.";
 

@@ -3,6 +3,7 @@
 mod words;
 
 mod commands;
+mod doubts;
 mod gaps;
 mod notes;
 mod obstacles;
@@ -36,6 +37,7 @@ impl Report {
             notes: notes.into_iter().map(|note| words.note(note)).collect(),
             entries: entries.collect(),
             planned: planned.into_iter().map(|change| words.planned(change)).collect(),
+            undecided: offers.iter().filter_map(|offer| words.undecided(offer)).collect(),
             changes,
             withheld,
             offers,

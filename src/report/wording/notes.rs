@@ -32,6 +32,7 @@ impl Words<'_> {
             NoteKind::ImportUnchecked { resource_type } => {
                 format!("No schema covers {resource_type}, so its imported values were not checked. Pass --schema.")
             }
+            NoteKind::BrokenValues(file) => format!("{} cannot be read, so the values in it count as unknown.", self.path(&file)),
             NoteKind::RefreshOnlyPlan => {
                 "The plan records outside changes but reverts none. If it was made with -refresh-only, make a normal plan.".to_owned()
             }

@@ -4,8 +4,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Environment, Eval, Evaluator, FrameId};
+use super::{Environment, Evaluator};
 use crate::disk::Disk;
+use crate::eval::{Eval, FrameId};
 use crate::syntax::{Document, Text};
 
 /// `local.big` is a string of a megabyte. `rest` follows in the unit, beside an empty `other.hcl`.
@@ -17,7 +18,7 @@ fn source(expression: &str, locals: &str, rest: &str) -> Eval<Option<String>> {
     let (disk, variables) = (Disk::default(), HashMap::new());
     let environment = Environment::new(&disk, &variables);
     let document = Arc::new(Document::native(&Text::new(text)).unwrap());
-    Evaluator::new(&environment, &directory.path().join("unit.hcl"), document).source(FrameId::UNIT)
+    Evaluator::of_unit(&environment, &directory.path().join("unit.hcl"), document).source(FrameId::FIRST)
 }
 
 fn assert_too_costly(body: &str, locals: &str, rest: &str) {
@@ -28,7 +29,7 @@ fn assert_too_costly(body: &str, locals: &str, rest: &str) {
 
 #[test]
 fn copies_that_are_thrown_away() {
-    assert_too_costly("local.map.small", "map = { small = 1, big = local.big }", "");
+    assert_too_costly("length(local.map)", "map = { small = 1, big = local.big }", "");
     assert_too_costly(&format!("can(\"{}${{local.missing}}\")", "x".repeat(50_000)), "", "");
 }
 

@@ -1,33 +1,25 @@
-//! The parts of a Terragrunt file: `locals`, `include`, `terraform.source` and `inputs`.
+//! The parts of a Terragrunt file: `locals`, `include` and the `terraform` block.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use hcl_edit::expr::Expression;
 use path_clean::PathClean;
 
-use super::state::{Evaluator, FrameId, Include};
-use super::value::{Eval, Stop, Value, fault, unknown};
-use crate::syntax::{Item, ItemId, expression};
+use super::state::{Evaluator, Include};
+use crate::eval::{Eval, FrameId, Namespace, Value, fault, unknown};
+use crate::syntax::{Item, ItemId};
 
 impl Evaluator<'_> {
-    pub(super) fn argument(&mut self, frame: FrameId, argument: Item) -> Eval {
-        let parsed = argument
-            .expression()
-            .map_err(|error| Stop::Unknown(format!("`{}` cannot be read: {error}", argument.name())))?;
-        // A `for` in one local binds nothing in the locals that it uses.
-        let outer = std::mem::take(&mut self.bindings);
-        let value = self.evaluate(frame, &parsed);
-        self.bindings = outer;
-        value
+    pub(super) fn value_of(&mut self, frame: FrameId, argument: Item) -> Eval {
+        self.argument(frame, argument, &Vec::new())
     }
 
     pub(super) fn optional(&mut self, frame: FrameId, block: Item, name: &str) -> Eval<Option<Value>> {
-        let value = block.argument(name).map(|argument| self.argument(frame, argument)).transpose()?;
+        let value = block.argument(name).map(|argument| self.value_of(frame, argument)).transpose()?;
         Ok(value.filter(|value| *value != Value::Null))
     }
 
-    fn local_names(&mut self, frame: FrameId) -> &HashMap<String, ItemId> {
+    pub(super) fn local_names(&mut self, frame: FrameId) -> &BTreeMap<String, ItemId> {
         let document = self.document(frame);
         let all = || {
             document
@@ -39,17 +31,16 @@ impl Evaluator<'_> {
         self.frame(frame).local_names.get_or_insert_with(all)
     }
 
-    fn local(&mut self, frame: FrameId, name: &str) -> Eval {
+    pub(super) fn local(&mut self, frame: FrameId, name: &str) -> Eval {
         if let Some(known) = self.frame(frame).locals.get(name) {
-            let copy = known.clone().unwrap_or_else(|| unknown(format!("`local.{name}` depends on itself")));
-            return self.paid_for(copy);
+            return known.clone().unwrap_or_else(|| unknown(format!("`local.{name}` depends on itself")));
         }
         let Some(&item) = self.local_names(frame).get(name) else {
             return fault(format!("there is no local `{name}`"));
         };
         self.frame(frame).locals.insert(name.to_owned(), None);
         let document = self.document(frame);
-        let value = self.argument(frame, document.item(item));
+        let value = self.value_of(frame, document.item(item));
         self.frame(frame).locals.insert(name.to_owned(), Some(value.clone()));
         value
     }
@@ -74,9 +65,6 @@ impl Evaluator<'_> {
                 "it includes {}, which does not exist",
                 path.file_name().unwrap_or_default().display()
             ));
-        }
-        if path.extension().is_some_and(|extension| extension == "json") {
-            return unknown("it includes a file in JSON");
         }
         let strategy =
             self.optional(frame, block, "merge_strategy")?.map(|value| value.text()).transpose()?.unwrap_or_default();
@@ -112,13 +100,14 @@ impl Evaluator<'_> {
     /// A list of the `terraform` block, such as `exclude_from_copy`.
     pub fn copy_list(&mut self, name: &str) -> Eval<Vec<String>> {
         let mut list = None;
-        let includes = self.includes(FrameId::UNIT).unwrap_or_default();
+        let includes = self.includes(FrameId::FIRST).unwrap_or_default();
         let merged = includes.iter().rev().filter(|include| include.is_merged);
-        for (layer, is_deep) in [(FrameId::UNIT, true)].into_iter().chain(merged.map(|each| (each.frame, each.is_deep)))
+        for (layer, is_deep) in
+            [(FrameId::FIRST, true)].into_iter().chain(merged.map(|each| (each.frame, each.is_deep)))
         {
             let document = self.searched(layer)?;
             let Some(block) = document.blocks("terraform").next() else { continue };
-            let own = self.optional(layer, block, name)?.unwrap_or(Value::List(Vec::new()));
+            let own = self.optional(layer, block, name)?.unwrap_or(Value::tuple(Vec::new()));
             let own = own.list()?.iter().map(Value::text).collect::<Eval<Vec<_>>>()?;
             // A shallow merge starts from the included block, and takes none of these lists into it.
             list = Some(if is_deep { [list.unwrap_or_default(), own].concat() } else { own });
@@ -143,105 +132,33 @@ impl Evaluator<'_> {
         self.optional(frame, block, "source")?.map(|value| value.text()).transpose()
     }
 
-    /// The variables to which `inputs` gives a value that is known.
-    pub fn known_inputs(&mut self) -> BTreeSet<String> {
-        let mut inputs = BTreeMap::new();
-        for layer in self.layers(FrameId::UNIT).unwrap_or_else(|_| vec![FrameId::UNIT]).into_iter().rev() {
-            let document = self.document(layer);
-            if let Some(Ok(map)) = document.argument("inputs").map(Item::expression) {
-                self.read_members(layer, &map, &mut inputs);
-            }
-        }
-        inputs.retain(|_, value| matches!(value, Value::String(_) | Value::Bool(_) | Value::Number(_)));
-        inputs.into_keys().collect()
-    }
-
-    /// Each member of a map, whatever is wrong with, or unknown about, the others.
-    fn read_members(&mut self, frame: FrameId, map: &Expression, found: &mut BTreeMap<String, Value>) {
-        match map {
-            Expression::Object(members) => {
-                for (key, member) in members {
-                    let value = self.evaluate(frame, member.expr()).unwrap_or_else(Value::Stopped);
-                    found.extend(expression::key(key).map(|key| (key, value)));
-                }
-            }
-            Expression::FuncCall(call) if call.name.name.as_str() == "merge" => {
-                call.args.iter().for_each(|map| self.read_members(frame, map, found));
-            }
-            other => {
-                if let Ok(Value::Object(members)) = self.evaluate(frame, other).and_then(|value| self.force(value)) {
-                    found.extend(members);
-                }
-            }
-        }
-    }
-
-    pub(super) fn attribute(&mut self, value: Value, name: &str) -> Eval {
-        match value {
-            Value::Object(mut members) => {
-                members.remove(name).map_or_else(|| fault(format!("there is no attribute `{name}`")), Value::known)
-            }
-            Value::Locals(frame) => self.local(frame, name),
-            Value::Includes(frame) => self.exposed(frame, name),
-            Value::Config(frame) => self.deeper(|evaluator| evaluator.part(frame, name)),
-            other => other.object().map(|_| Value::Null),
-        }
-    }
-
-    fn exposed(&mut self, frame: FrameId, name: &str) -> Eval {
+    pub(super) fn exposed(&mut self, frame: FrameId, name: &str) -> Eval {
         let includes = self.includes(frame)?;
         match includes
             .iter()
             .filter(|include| include.is_exposed)
             .find(|include| include.name == name || include.name.is_empty())
         {
-            Some(bare) if bare.name != name => self.attribute(Value::Config(bare.frame), name),
-            Some(include) => Ok(Value::Config(include.frame)),
+            Some(bare) if bare.name != name => self.attribute(Value::Namespace(bare.frame, Namespace::Config), name),
+            Some(include) => Ok(Value::Namespace(include.frame, Namespace::Config)),
             None => fault(format!("there is no exposed include `{name}`")),
         }
     }
 
-    fn part(&mut self, frame: FrameId, name: &str) -> Eval {
+    pub(super) fn part(&mut self, frame: FrameId, name: &str) -> Eval {
         match name {
-            "locals" => Ok(Value::Locals(frame)),
-            "inputs" => self.inputs(frame),
+            "locals" => Ok(Value::Namespace(frame, Namespace::Locals)),
+            "inputs" => self.merged_inputs(frame),
             "generate" => self.generate_map(frame),
             "remote_state" => {
                 let generate = self.backend_file(frame)?.map_or(Value::Null, |(_, _, generate)| generate);
-                Ok(Value::Object([("generate".to_owned(), generate)].into()))
+                Ok(Value::record([("generate".to_owned(), generate)].into()))
             }
             "terraform" => match self.source(frame)? {
-                Some(source) => Ok(Value::Object([("source".to_owned(), Value::String(source))].into())),
+                Some(source) => Ok(Value::record([("source".to_owned(), source.into())].into())),
                 None => unknown("it reads the `terraform` block of a file that has no source"),
             },
             _ => unknown(format!("it reads `{name}` of another configuration")),
         }
-    }
-
-    fn inputs(&mut self, frame: FrameId) -> Eval {
-        if self.includes(frame)?.iter().any(|include| include.is_deep) {
-            return unknown("it reads inputs that are merged deeply");
-        }
-        let mut merged = BTreeMap::new();
-        for layer in self.layers(frame)?.into_iter().rev() {
-            if let Some(inputs) = self.searched(layer)?.argument("inputs") {
-                let value = self.argument(layer, inputs)?;
-                merged.extend(self.force(value)?.object()?.clone());
-            }
-        }
-        Ok(Value::Object(merged))
-    }
-
-    /// Turns a file's locals into an object, for a function or a `for` that takes them all.
-    pub(super) fn force(&mut self, value: Value) -> Eval {
-        let Value::Locals(frame) = value else { return Ok(value) };
-        let mut names: Vec<_> = self.local_names(frame).keys().cloned().collect();
-        names.sort();
-        self.spend(names.iter().map(String::len).sum())?;
-        let members = names.into_iter().map(|name| {
-            let value = self.local(frame, &name);
-            (name, value.unwrap_or_else(Value::Stopped))
-        });
-        Ok(Value::Object(members.collect()))
     }
 }

@@ -1,15 +1,14 @@
 //! The files that a unit's `generate` blocks and its `remote_state` write, own and inherited.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use hcl_edit::expr::Expression;
-use hcl_edit::template::Template;
 
-use super::state::{Evaluator, FrameId};
-use super::value::{Eval, Stop, Value};
-use crate::syntax::{Document, Item, ItemId};
+use super::state::Evaluator;
+use crate::eval::{Eval, FrameId, Members, Stop, Value};
+use crate::syntax::{Document, Item, ItemId, expression};
 use crate::terraform::UNKNOWN_TEXT;
 
 #[derive(Debug, Clone)]
@@ -40,7 +39,7 @@ pub enum IfDisabled {
 const FIELDS: [&str; 5] = ["path", "contents", "disable", "if_exists", "if_disabled"];
 type Fields = [Value; FIELDS.len()];
 
-fn fields_of(members: &BTreeMap<String, Value>) -> Fields {
+fn fields_of(members: &Members) -> Fields {
     FIELDS.map(|field| members.get(field).cloned().unwrap_or(Value::Null))
 }
 
@@ -52,7 +51,7 @@ impl Evaluator<'_> {
             generates.push(self.generate(layer, item, name, fields, layer != frame));
         }
         if let Some((layer, item, Value::Object(members))) = self.backend_file(frame)? {
-            let mut fields = fields_of(&members);
+            let mut fields = fields_of(&members.items);
             // The file holds a backend, and nothing that bears on a resource.
             fields[1] = "".into();
             generates.push(self.generate(layer, item, "remote_state".to_owned(), fields, layer != frame));
@@ -87,7 +86,7 @@ impl Evaluator<'_> {
     /// A template includes a file that exists only where it is used. Its own blocks count all the same.
     fn existing_layers(&mut self, frame: FrameId) -> Eval<Vec<FrameId>> {
         match self.layers(frame) {
-            Err(Stop::Fault(_)) if frame == FrameId::UNIT => Ok(vec![frame]),
+            Err(Stop::Fault(_)) if frame == FrameId::FIRST => Ok(vec![frame]),
             layers => layers,
         }
     }
@@ -118,7 +117,7 @@ impl Evaluator<'_> {
             });
             return Ok(vec![(item.label(0).unwrap_or_default().into_owned(), fields)]);
         }
-        let map = self.argument(frame, item)?;
+        let map = self.value_of(frame, item)?;
         map.object()?.iter().map(|(name, entry)| Ok((name.clone(), fields_of(entry.object()?)))).collect()
     }
 
@@ -128,9 +127,9 @@ impl Evaluator<'_> {
             let document = self.searched(layer)?;
             let Some(item) = document.items().find(|item| item.is_named("remote_state")) else { continue };
             let generate = if item.is_block() {
-                self.optional(layer, item, "generate")?.unwrap_or(Value::Null)
+                item.argument("generate").map_or(Ok(Value::Null), |generate| self.with_partial_path(layer, generate))?
             } else {
-                match self.argument(layer, item).and_then(|state| self.attribute(state, "generate")) {
+                match self.value_of(layer, item).and_then(|state| self.attribute(state, "generate")) {
                     Err(Stop::Fault(_)) => Value::Null,
                     other => other?,
                 }
@@ -140,24 +139,30 @@ impl Evaluator<'_> {
         Ok(None)
     }
 
-    fn as_far_as_known(&mut self, frame: FrameId, argument: Item) -> Value {
-        let parsed = argument.expression();
-        let template: &Template = match parsed.as_deref() {
-            Ok(Expression::HeredocTemplate(heredoc)) => &heredoc.template,
-            Ok(Expression::StringTemplate(template)) => template,
-            _ => return self.argument(frame, argument).unwrap_or_else(Value::Stopped),
+    /// An object whose `path` is worked out as far as it can be, if it is written out.
+    fn with_partial_path(&mut self, frame: FrameId, argument: Item) -> Eval {
+        let (value, written) = (self.value_of(frame, argument)?, argument.expression());
+        let (Ok(Expression::Object(written)), Ok(members)) = (written.as_deref(), value.object()) else {
+            return Ok(value);
         };
-        let parts = template
-            .iter()
-            .map(|element| self.template_element(frame, element).unwrap_or_else(|_| UNKNOWN_TEXT.to_owned()));
-        Value::String(parts.collect())
+        let path = written.iter().find(|(key, _)| expression::key(key).is_some_and(|key| key == "path"));
+        let mut members = members.clone();
+        let text = path.and_then(|(_, path)| self.template_as_far_as_known(frame, path.expr(), UNKNOWN_TEXT));
+        members.extend(text.map(|text| ("path".to_owned(), text.into())));
+        Ok(Value::record(members))
+    }
+
+    fn as_far_as_known(&mut self, frame: FrameId, argument: Item) -> Value {
+        let text =
+            argument.expression().ok().and_then(|written| self.template_as_far_as_known(frame, &written, UNKNOWN_TEXT));
+        text.map_or_else(|| self.value_of(frame, argument).unwrap_or_else(Value::Stopped), Value::from)
     }
 
     /// `generate` as another file reads it, to hand on with `generate = local.common.generate`.
     pub(super) fn generate_map(&mut self, frame: FrameId) -> Eval {
         let entry = |(_, _, name, fields): (FrameId, ItemId, String, Fields)| {
-            (name, Value::Object(FIELDS.map(str::to_owned).into_iter().zip(fields).collect()))
+            (name, Value::record(FIELDS.map(str::to_owned).into_iter().zip(fields).collect()))
         };
-        Ok(Value::Object(self.generate_entries(frame)?.into_iter().map(entry).collect()))
+        Ok(Value::record(self.generate_entries(frame)?.into_iter().map(entry).collect()))
     }
 }

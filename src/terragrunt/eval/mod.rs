@@ -1,21 +1,19 @@
-//! Static, lazy evaluation of Terragrunt configuration.
+//! What the names and functions of a Terragrunt file mean.
 //!
-//! Only what is asked for is evaluated, and no command is ever run. The evaluator of `hcl-rs` does
-//! not fit: it evaluates arguments eagerly, and has no way to say "unknown".
+//! Only what is asked for is evaluated, so a `run_cmd` in an unrelated local does no harm.
+
+mod state;
 
 mod builtins;
 mod config;
-mod expression;
-mod functions;
 mod generate;
-mod operators;
-mod patterns;
-mod state;
-mod value;
+mod inputs;
+
+mod host;
 
 #[cfg(test)]
 mod budget_tests;
 
 pub use generate::{Generate, IfDisabled};
-pub use state::{Environment, Evaluator, FrameId};
-pub use value::{Eval, Stop};
+pub use inputs::Inputs;
+pub use state::{Environment, Evaluator};

@@ -1,11 +1,11 @@
-//! The files that one unit's evaluation has open, and the budget that bounds it.
+//! The files that one unit's evaluation has open.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::value::{Eval, Stop, Value, unknown};
 use crate::disk::Disk;
+use crate::eval::{self, Eval, FrameId, Stop, unknown};
 use crate::limits;
 use crate::memo::Memo;
 use crate::problem::Problem;
@@ -25,13 +25,6 @@ impl<'a> Environment<'a> {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct FrameId(usize);
-
-impl FrameId {
-    pub const UNIT: Self = Self(0);
-}
-
 /// A file, as evaluated for one configuration.
 pub(super) struct Frame {
     pub path: PathBuf,
@@ -43,7 +36,7 @@ pub(super) struct Frame {
     pub lends_generate: bool,
     /// How many files lead here from the unit.
     chain: usize,
-    pub local_names: Option<HashMap<String, ItemId>>,
+    pub local_names: Option<BTreeMap<String, ItemId>>,
     /// `None` while it is being evaluated.
     pub locals: HashMap<String, Option<Eval>>,
     pub includes: Option<Eval<Vec<Include>>>,
@@ -58,33 +51,34 @@ pub(super) struct Include {
     pub is_deep: bool,
 }
 
-pub struct Evaluator<'a> {
+pub type Evaluator<'a> = eval::Evaluator<Files<'a>>;
+
+pub struct Files<'a> {
     pub(super) environment: &'a Environment<'a>,
-    frames: Vec<Frame>,
-    /// The variables of the `for` expressions being evaluated, innermost last.
-    pub(super) bindings: Vec<(String, Value)>,
-    budget: usize,
-    depth: usize,
+    /// The unit's own comes first.
+    pub(super) frames: Vec<Frame>,
+    /// Whether `get_env` gives its default for a variable that `--env` does not set.
+    pub(super) trusts_defaults: bool,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(environment: &'a Environment<'a>, path: &Path, document: Arc<Document>) -> Self {
+    pub fn of_unit(environment: &'a Environment<'a>, path: &Path, document: Arc<Document>) -> Self {
         let unit = Frame::new(path, document, directory_of(path), false, 0);
-        Self { environment, frames: vec![unit], bindings: Vec::new(), budget: limits::EVALUATION_BYTES, depth: 0 }
+        Self::new(Files { environment, frames: vec![unit], trusts_defaults: true })
     }
 
     /// The other files that have been opened, each with whether its `generate` blocks were taken.
     pub fn opened_files(&self) -> impl Iterator<Item = (&Path, bool)> {
-        let others = self.frames.iter().filter(|frame| frame.path != self.frames[0].path);
+        let others = self.host.frames.iter().filter(|frame| frame.path != self.host.frames[0].path);
         others.map(|frame| (frame.path.as_path(), frame.lends_generate))
     }
 
     pub(super) fn frame(&mut self, id: FrameId) -> &mut Frame {
-        &mut self.frames[id.0]
+        &mut self.host.frames[id.0]
     }
 
     pub(super) fn document(&self, id: FrameId) -> Arc<Document> {
-        Arc::clone(&self.frames[id.0].document)
+        Arc::clone(&self.host.frames[id.0].document)
     }
 
     /// The document, for a search that goes through its items.
@@ -95,13 +89,13 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn open(&mut self, from: FrameId, path: &Path, is_included: bool) -> Eval<FrameId> {
-        self.spend(self.frames.len())?;
-        let opener = &self.frames[from.0];
+        self.spend(self.host.frames.len())?;
+        let opener = &self.host.frames[from.0];
         let config_directory = if is_included { &opener.config_directory } else { directory_of(path) };
         let is_same = |frame: &Frame| {
             frame.path == path && frame.config_directory == config_directory && frame.is_included == is_included
         };
-        if let Some(index) = self.frames.iter().position(is_same) {
+        if let Some(index) = self.host.frames.iter().position(is_same) {
             return Ok(FrameId(index));
         }
         if opener.chain == limits::INCLUDE_CHAIN {
@@ -110,44 +104,30 @@ impl<'a> Evaluator<'a> {
                 limits::INCLUDE_CHAIN
             ));
         }
-        let disk = self.environment.disk;
-        let document = self.environment.shared_files.get(path.to_owned(), || disk.document(path).map(Arc::new));
+        let disk = self.host.environment.disk;
+        let document = self.host.environment.shared_files.get(path.to_owned(), || read(disk, path).map(Arc::new));
         let document = document.map_err(|problem| Stop::Broken(Box::new(problem)))?;
         let frame = Frame::new(path, document, config_directory, is_included, opener.chain + 1);
-        self.frames.push(frame);
-        Ok(FrameId(self.frames.len() - 1))
-    }
-
-    /// Every value made and every search is paid for, so that time and memory are bounded whatever the input.
-    pub(super) fn spend(&mut self, bytes: usize) -> Eval<()> {
-        self.budget = self.budget.saturating_sub(bytes);
-        if self.budget == 0 {
-            return unknown(format!("its values grow past the limit of {} MiB", limits::EVALUATION_BYTES >> 20));
-        }
-        Ok(())
-    }
-
-    pub(super) fn deeper<T>(&mut self, inside: impl FnOnce(&mut Self) -> Eval<T>) -> Eval<T> {
-        if self.depth == limits::NESTING {
-            return too_deep();
-        }
-        self.spend(1)?;
-        self.depth += 1;
-        let result = inside(self);
-        self.depth -= 1;
-        result
-    }
-
-    /// A stop is paid for too, since `try` and collections go on after one.
-    pub(super) fn paid_for(&mut self, result: Eval) -> Eval {
-        let (bytes, depth) = result.as_ref().map_or_else(|stop| (stop.measure(), 0), Value::measure);
-        self.spend(bytes)?;
-        if depth > limits::NESTING { too_deep() } else { result }
+        self.host.frames.push(frame);
+        Ok(FrameId(self.host.frames.len() - 1))
     }
 }
 
-fn too_deep<T>() -> Eval<T> {
-    unknown(format!("its expressions depend on one another past the limit of {} levels", limits::NESTING))
+/// Reads and scans a Terragrunt file in either syntax.
+fn read(disk: &Disk, path: &Path) -> Result<Document, Problem> {
+    if path.extension().is_none_or(|extension| extension != "json") {
+        return disk.document(path);
+    }
+    let text = disk.read(path)?;
+    Document::json(&text, json_block_labels).map_err(|error| Problem::at(path, &text, error))
+}
+
+fn json_block_labels(parent: &str, name: &str) -> Option<usize> {
+    match (parent, name) {
+        ("", "locals" | "terraform" | "remote_state" | "include") => Some(0),
+        ("", "generate") | ("terraform", "extra_arguments") => Some(1),
+        _ => None,
+    }
 }
 
 impl Frame {

@@ -3,8 +3,8 @@
 use crate::address::Address;
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::DataSource;
+use crate::eval::Mention;
 use crate::plan::{Difference, Origin, Plan};
-use crate::terraform::Mention;
 
 pub(super) fn data_source(candidate: Candidate, plan: &Plan, difference: &Difference) -> Option<DataSource> {
     let Candidate { view, module, resource, .. } = candidate;
@@ -12,7 +12,7 @@ pub(super) fn data_source(candidate: Candidate, plan: &Plan, difference: &Differ
         return None;
     }
     let found = module.lookup(resource, &difference.path);
-    let mentions: Vec<_> = found.iter().flat_map(|found| module.mentions(found).certain).collect();
+    let mentions: Vec<_> = found.iter().flat_map(|found| module.values.mentions(found).certain).collect();
     let is_used_here = |read: &&Address| {
         mentions.contains(&Mention::Data(read.resource.clone())) && view.paths().binary_search(&read.module).is_ok()
     };

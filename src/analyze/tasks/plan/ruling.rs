@@ -12,8 +12,8 @@ use crate::analyze::tasks::drift::Wish;
 use crate::plan::{Difference, Instance, Origin, Plan};
 use crate::project::Site;
 use crate::rules::{Check, Guarded, Hit, Hold, Level, Rule, protection};
-use crate::syntax::{AttrPath, PathSet, expression};
-use crate::terraform::Found;
+use crate::syntax::{AttrPath, PathSet};
+use crate::terraform::{Found, Lookup};
 
 /// Why the entry is written, or else what a person has to decide.
 pub(super) type Verdict = Result<Reason, Decision>;
@@ -87,7 +87,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         }
         let hits = self.wishes.iter().flat_map(|wish| wish.applied.iter().map(|hit| (wish.rule, hit)));
         let Candidate { module, resource, .. } = self.candidate;
-        let is_computed = |found: &Found| module.value(found).is_some_and(|value| expression::scalar(&value).is_none());
+        let is_computed = |found: &Found| module.values.value(found).whole().is_err();
         let is_cause =
             |hit: &Hit| difference.path.covers(&hit.path) && module.lookup(resource, &hit.path).iter().any(is_computed);
         hits.filter(|(_, hit)| is_cause(hit)).map(|(rule, hit)| Self::apply(rule, hit)).collect()

@@ -1,0 +1,68 @@
+//! The hidden command `evaluate`, through which the tests compare the evaluator with `terraform console`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::{Value as Json, json};
+
+use crate::disk::Disk;
+use crate::eval::{Eval, FrameId, Members, Namespace, Stop, Value};
+use crate::fields::Mistake;
+use crate::problem::Problem;
+use crate::syntax::Text;
+use crate::terraform::{Choices, ConfigFile, Estate, Evaluator, FileName, Kind, ModuleId, Outline, Scope};
+
+/// A root module by itself, in the working directory.
+struct Alone;
+
+impl Estate for Alone {
+    fn callee(&self, _: ModuleId, _: &str) -> Option<(ModuleId, Arc<Outline>)> {
+        None
+    }
+
+    fn directory(&self, _: ModuleId) -> Option<PathBuf> {
+        Some(".".into())
+    }
+
+    fn file(&self, _: ModuleId, path: &str) -> Eval<Option<(PathBuf, Text)>> {
+        Ok(Disk::default().read(Path::new(path)).ok().map(|text| (path.into(), text)))
+    }
+}
+
+/// For each local of the file: its value in a list of one, or "error", or "unknown". Variables have their defaults.
+pub(super) fn locals(path: &Path) -> Result<Json, Problem> {
+    let name = path.file_name().and_then(|name| FileName::parse(name.to_str()?));
+    let name =
+        name.ok_or_else(|| Problem::in_file(path, Mistake::new("is not a Terraform file", "Name a .tf file.")))?;
+    let file = Arc::new(ConfigFile::parse(path, name, &Disk::default().read(path)?)?);
+    let outline = Arc::new(Outline::of(&[&file]).unwrap_or_default());
+    let evaluator = |given| Evaluator::new(Scope::in_use(&Alone, 0, Arc::clone(&outline), given, Choices::default()));
+    let default = |name: &String| {
+        (name.clone(), evaluator(Arc::default()).settle(FrameId::FIRST, name, None).unwrap_or_else(Value::Stopped))
+    };
+    let given: Arc<Members> = Arc::new(outline.names(Kind::Variable).map(default).collect());
+
+    let local = |name: &String| {
+        let mut evaluator = evaluator(Arc::clone(&given));
+        let value = evaluator.attribute(Value::Namespace(FrameId::FIRST, Namespace::Locals), name);
+        let result = match value.and_then(|value| value.whole().map(as_json)) {
+            _ if evaluator.host.choices.reason.is_some() => json!("unknown"),
+            Ok(value) => json!([value]),
+            Err(Stop::Fault(_)) => json!("error"),
+            Err(_) => json!("unknown"),
+        };
+        (name.clone(), result)
+    };
+    Ok(outline.names(Kind::Local).map(local).collect())
+}
+
+fn as_json(value: &Value) -> Json {
+    match value {
+        Value::Bool(value) => json!(value),
+        Value::Number(number) => number.to_string().parse().unwrap_or_default(),
+        Value::String(text) => json!(**text),
+        Value::List(list) => list.items.iter().map(as_json).collect(),
+        Value::Object(object) => object.items.iter().map(|(key, member)| (key.clone(), as_json(member))).collect(),
+        Value::Null | Value::Namespace(..) | Value::Stopped(_) => Json::Null,
+    }
+}

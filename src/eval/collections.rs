@@ -1,0 +1,219 @@
+//! The functions on collections, and the conversions. Most of them take members that are not known.
+
+use indexmap::IndexSet;
+
+use super::operators::are_equal;
+use super::stop::{Stop, fault, unknown};
+use super::strings::is_one_byte_each;
+use super::types::{Type, set_of};
+use super::value::{Eval, Form, Members, Value};
+
+/// `None` if there is no such function here.
+pub(super) fn call(name: &str, arguments: &[Value]) -> Eval<Option<Value>> {
+    let any = || Box::new(Type::Any);
+    let list = |items| Ok(Value::sequence(items, Form::Uniform));
+    let result = match (name, arguments) {
+        ("sensitive" | "nonsensitive", [value]) => Ok(value.clone()),
+        ("tolist" | "toset" | "tomap", [Value::Null]) => unknown("it converts a null, whose type is not known"),
+        ("tostring", [value]) => Type::String.convert(value),
+        ("tonumber", [value]) => Type::Number.convert(value),
+        ("tobool", [value]) => Type::Bool.convert(value),
+        ("tolist", [value]) => Type::List(any()).convert(value),
+        ("toset", [value]) => Type::Set(any()).convert(value),
+        ("tomap", [value]) => Type::Map(any()).convert(value),
+
+        ("length", [Value::String(text)]) if is_one_byte_each(text) => Ok(text.len().into()),
+        ("length", [value @ Value::Object(_)]) => Ok(value.object()?.len().into()),
+        ("length", [Value::List(elements)]) => Ok(elements.items.len().into()),
+        ("element", [sequence, index]) => match (ordered(sequence)?, index.index()?) {
+            ([], _) => fault("it takes an element of an empty list"),
+            (elements, index) => Ok(elements[index % elements.len()].clone()),
+        },
+        ("one", [sequence]) => match sequence.list()? {
+            [] => Ok(Value::Null),
+            [only] => Ok(only.clone()),
+            _ => fault("`one` is given several elements"),
+        },
+        ("slice", [sequence, from, until]) => match ordered(sequence)?.get(from.index()?..until.index()?) {
+            Some(elements) => Ok(like(sequence, elements.to_vec())),
+            None => fault("a slice is out of range"),
+        },
+        ("reverse", [sequence]) => Ok(like(sequence, sequence.list()?.iter().rev().cloned().collect())),
+        ("compact", [sequence]) => list(strings(sequence)?.into_iter().filter(|each| !is_blank(each)).collect()),
+        ("distinct", [sequence]) => list(Vec::from_iter(IndexSet::<Value>::from_iter(scalars(sequence)?))),
+        ("sort", [sequence]) => {
+            let mut texts = sequence.list()?.iter().map(Value::text).collect::<Eval<Vec<_>>>()?;
+            texts.sort();
+            list(texts.into_iter().map(Value::from).collect())
+        }
+        ("concat", [_, ..]) => concat(arguments),
+        ("flatten", [sequence]) => flatten(sequence.list()?).map(Value::tuple),
+        ("contains", [_, Value::Null]) => unknown("it looks for a null"),
+        ("contains", [sequence, wanted]) => {
+            position(sequence.list()?, wanted).map(|found| Value::Bool(found.is_some()))
+        }
+        ("index", [sequence, wanted @ (Value::String(_) | Value::Number(_))]) => position(ordered(sequence)?, wanted)?
+            .map_or_else(|| fault("`index` finds no such element"), |index| Ok(index.into())),
+        ("alltrue", [sequence]) => Ok(Value::Bool(booleans(sequence)?.into_iter().all(|each| each))),
+        ("anytrue", [sequence]) => Ok(Value::Bool(booleans(sequence)?.into_iter().any(|each| each))),
+        ("coalesce", [_, ..]) => coalesce(arguments),
+        ("coalescelist", [_, ..]) => {
+            let lengths = arguments.iter().map(|each| {
+                if *each == Value::Null { unknown("it is given a null") } else { ordered(each).map(<[_]>::len) }
+            });
+            let first = lengths.collect::<Eval<Vec<_>>>()?.into_iter().position(|length| length > 0);
+            first.map_or_else(
+                || fault("`coalescelist` finds only empty lists"),
+                |position| Ok(arguments[position].clone()),
+            )
+        }
+        ("setunion" | "setintersection", [_, ..]) | ("setsubtract", [_, _]) => combine_sets(name, arguments),
+
+        ("keys", [map]) => Ok(like(map, map.object()?.keys().map(|key| key.as_str().into()).collect())),
+        ("values", [map]) => Ok(like(map, map.object()?.values().cloned().collect())),
+        ("zipmap", [keys, values]) => zip(keys.list()?, values),
+        ("merge", maps) => merge(maps),
+        _ => return Ok(None),
+    };
+    result.map(Some)
+}
+
+fn is_blank(value: &Value) -> bool {
+    matches!(value, Value::Null) || matches!(value, Value::String(text) if text.is_empty())
+}
+
+/// The elements of a tuple or a list. A set has no positions.
+pub(super) fn ordered(value: &Value) -> Eval<&[Value]> {
+    if value.form() == Some(&Form::Set) { fault("it takes a set for a list") } else { value.list() }
+}
+
+/// A tuple if `model` is a tuple or an object, and else a list.
+pub(super) fn like(model: &Value, items: Vec<Value>) -> Value {
+    Value::sequence(items, if model.form() == Some(&Form::Mixed) { Form::Mixed } else { Form::Uniform })
+}
+
+fn converted(sequence: &Value, element: Type) -> Eval<Vec<Value>> {
+    sequence.whole()?.list()?;
+    Ok(Type::List(element.into()).convert(sequence)?.whole()?.list()?.to_vec())
+}
+
+fn strings(sequence: &Value) -> Eval<Vec<Value>> {
+    converted(sequence, Type::String)
+}
+
+fn scalars(sequence: &Value) -> Eval<Vec<Value>> {
+    let elements = converted(sequence, Type::Any)?;
+    if elements.iter().all(Value::is_scalar) { Ok(elements) } else { unknown("it compares collections") }
+}
+
+fn booleans(sequence: &Value) -> Eval<Vec<bool>> {
+    Ok(converted(sequence, Type::Bool)?.iter().map(|each| *each == Value::Bool(true)).collect())
+}
+
+fn position(elements: &[Value], wanted: &Value) -> Eval<Option<usize>> {
+    for (index, element) in elements.iter().enumerate() {
+        if are_equal(element, wanted)? {
+            return Ok(Some(index));
+        }
+    }
+    Ok(None)
+}
+
+fn concat(sequences: &[Value]) -> Eval {
+    let all = Value::tuple(sequences.iter().map(ordered).collect::<Eval<Vec<_>>>()?.concat());
+    if sequences.iter().all(|each| each.form() == Some(&Form::Uniform)) {
+        Type::List(Type::Any.into()).convert(&all)
+    } else {
+        Ok(all)
+    }
+}
+
+fn flatten(elements: &[Value]) -> Eval<Vec<Value>> {
+    let mut flat = Vec::new();
+    for element in elements {
+        match element {
+            Value::List(inner) => flat.extend(flatten(&inner.items)?),
+            Value::Stopped(stop) => return Err(stop.clone()),
+            Value::Null => return unknown("it flattens a null"),
+            other => flat.push(other.clone()),
+        }
+    }
+    Ok(flat)
+}
+
+fn coalesce(values: &[Value]) -> Eval {
+    let Some(first) = values.iter().find(|each| !is_blank(each)) else { return fault("`coalesce` finds no value") };
+    if first.form().is_some() && values.iter().any(|other| other != first && *other != Value::Null) {
+        return unknown("`coalesce` is given several collections");
+    }
+    Type::common(&Vec::from_iter(values))?.convert(&first.clone().known()?)
+}
+
+fn combine_sets(name: &str, sets: &[Value]) -> Eval {
+    let sets = sets.iter().map(scalars).collect::<Eval<Vec<_>>>()?;
+    let element = Type::common(&Vec::from_iter(sets.iter().flatten()))?;
+    let mut sets = sets.iter().map(|set| set.iter().map(|each| element.convert(each)).collect::<Eval<IndexSet<_>>>());
+    let mut result = sets.next().transpose()?.unwrap_or_default();
+    for other in sets {
+        let other = other?;
+        match name {
+            "setunion" => result.extend(other),
+            "setintersection" => result.retain(|each| other.contains(each)),
+            _ => result.retain(|each| !other.contains(each)),
+        }
+    }
+    set_of(Vec::from_iter(result))
+}
+
+fn zip(keys: &[Value], values: &Value) -> Eval {
+    if keys.len() != ordered(values)?.len() {
+        return fault("`zipmap` is given lists of different lengths");
+    }
+    let members = keys.iter().zip(values.list()?).map(|(key, value)| Ok((key.text()?, value.clone())));
+    Ok(Value::mapping(members.collect::<Eval<_>>()?, values.form().cloned().unwrap_or(Form::Mixed)))
+}
+
+/// A map that is not known may take the place of any member before it, and leaves the others known.
+pub fn merge(maps: &[Value]) -> Eval {
+    let (mut members, mut unknown_maps) = (Members::new(), Vec::new());
+    let is_unknown = |map: &Value| matches!(map, Value::Stopped(_)) || matches!(map.form(), Some(Form::Open(_)));
+    let last_unknown = maps.iter().rposition(is_unknown);
+    for (position, map) in maps.iter().enumerate() {
+        let rest = match map {
+            Value::Stopped(stop) => Some(stop),
+            Value::Object(object) if let Form::Open(stop) = &object.form => Some(stop),
+            Value::Object(_) | Value::Null => None,
+            other => return other.mismatch("a map"),
+        };
+        unknown_maps.extend(rest.cloned().map(Value::Stopped));
+        if let Some(stop) = rest
+            && last_unknown == Some(position)
+        {
+            members.values_mut().for_each(|member| *member = Value::Stopped(perhaps_replaced(member, stop)));
+        }
+        if let Value::Object(object) = map {
+            members.extend(object.items.clone());
+        }
+    }
+    let form = match unknown_maps.first() {
+        Some(Value::Stopped(first)) => {
+            Form::Open(first.derived(|all| all.absorb(&Value::tuple(unknown_maps.clone()).mentions(), true)))
+        }
+        _ if maps.iter().all(|map| *map == Value::Null) && !maps.is_empty() => return unknown("it merges only nulls"),
+        _ if maps.iter().all(|map| map.form() == Some(&Form::Uniform)) && has_one_kind(&members) => Form::Uniform,
+        _ => Form::Mixed,
+    };
+    Ok(Value::mapping(members, form))
+}
+
+fn has_one_kind(members: &Members) -> bool {
+    let mut kinds = members.values().map(std::mem::discriminant);
+    kinds.next().is_some_and(|first| kinds.all(|kind| kind == first))
+}
+
+fn perhaps_replaced(member: &Value, by: &Stop) -> Stop {
+    by.detached().derived(|unknown| {
+        unknown.absorb(&member.mentions(), true);
+        unknown.may_be_null = member.may_be_null();
+    })
+}

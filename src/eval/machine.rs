@@ -1,0 +1,160 @@
+//! The state of one evaluation, and the budget that bounds its time and memory whatever the input.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use hcl_edit::expr::Expression;
+
+use super::stop::{FrameId, Stop, Unknown};
+use super::value::{Eval, Namespace, Value};
+use crate::limits;
+use crate::syntax::{Item, Text};
+
+/// What the names in an expression mean.
+pub trait Host: Sized {
+    fn variable(evaluator: &mut Evaluator<Self>, frame: FrameId, name: &str) -> Eval;
+
+    fn member(evaluator: &mut Evaluator<Self>, frame: FrameId, namespace: &Namespace, name: &str) -> Eval;
+
+    /// The names of all members, for a function or a `for` that takes a namespace whole.
+    fn member_names(evaluator: &mut Evaluator<Self>, frame: FrameId, namespace: &Namespace) -> Option<Vec<String>>;
+
+    /// A function of the host's own. `None` if it has no such function.
+    fn function(
+        evaluator: &mut Evaluator<Self>,
+        frame: FrameId,
+        name: &str,
+        arguments: &[Value],
+    ) -> Eval<Option<Value>>;
+
+    /// The file that `file()` reads, with its whole path. `None` if it does not exist.
+    fn file(&mut self, frame: FrameId, path: &str) -> Eval<Option<(PathBuf, Text)>>;
+
+    /// Picks one of several possibilities. A host that does so evaluates again for each of the others.
+    /// `open` is the unknown value that decides, and `keys` are what it may be.
+    fn choose(&mut self, _open: &Stop, _keys: Vec<String>) -> Option<usize> {
+        None
+    }
+}
+
+/// Names that a `for`, a `dynamic` block or a repeated resource gives, innermost last.
+pub type Bindings = Vec<(String, Value)>;
+
+pub struct Evaluator<H> {
+    pub host: H,
+    /// The data files that could not be decoded.
+    pub broken_files: Vec<PathBuf>,
+    /// Each data file that has been read.
+    pub files: HashMap<PathBuf, (Text, Arc<str>)>,
+    /// A call to this function is left unknown, so that it shows in what a value is made from.
+    pub watched_function: Option<String>,
+    pub(super) bindings: Bindings,
+    /// How many expressions are being evaluated only for their type, or in case they are the one that counts.
+    pub(super) speculations: usize,
+    /// How many calls to `try` are being evaluated.
+    pub(super) attempts: usize,
+    budget: usize,
+    depth: usize,
+}
+
+impl<H: Host> Evaluator<H> {
+    pub fn new(host: H) -> Self {
+        Self {
+            host,
+            broken_files: Vec::new(),
+            files: HashMap::new(),
+            watched_function: None,
+            bindings: Vec::new(),
+            speculations: 0,
+            attempts: 0,
+            budget: limits::EVALUATION_BYTES,
+            depth: 0,
+        }
+    }
+
+    /// The value of an argument, which sees `bindings` and no others.
+    pub fn argument(&mut self, frame: FrameId, argument: Item, bindings: &Bindings) -> Eval {
+        let unreadable =
+            |_| Unknown::past_a_limit(format!("`{}` is too long or too unusual to evaluate", argument.name()));
+        self.expression(frame, &*argument.expression().map_err(unreadable)?, bindings)
+    }
+
+    pub fn expression(&mut self, frame: FrameId, expression: &Expression, bindings: &Bindings) -> Eval {
+        let outer = std::mem::replace(&mut self.bindings, bindings.clone());
+        // A host may remember the result, so it must not depend on why it was asked for.
+        let speculations = std::mem::take(&mut self.speculations);
+        let value = self.evaluate(frame, expression);
+        (self.bindings, self.speculations) = (outer, speculations);
+        value
+    }
+
+    /// Lets another question have a whole budget. The answers that the host remembers stay.
+    pub fn renew_budget(&mut self) {
+        self.budget = limits::EVALUATION_BYTES;
+    }
+
+    pub fn work_done(&self) -> usize {
+        limits::EVALUATION_BYTES - self.budget
+    }
+
+    /// Every value made and every search is paid for.
+    pub fn spend(&mut self, bytes: usize) -> Eval<()> {
+        self.budget = self.budget.saturating_sub(bytes);
+        if self.budget == 0 { Err(too_large()) } else { Ok(()) }
+    }
+
+    pub fn deeper<T>(&mut self, inside: impl FnOnce(&mut Self) -> Eval<T>) -> Eval<T> {
+        if self.depth == limits::NESTING {
+            return Err(too_deep());
+        }
+        self.spend(size_of::<Value>())?;
+        self.depth += 1;
+        let result = inside(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// A stop is paid for too, since `try` and collections go on after one.
+    pub(super) fn within_limits(&mut self, result: Eval) -> Eval {
+        let value = result.and_then(Value::known).or_else(|stop| self.spend(stop.bytes()).and(Err(stop)))?;
+        match value.size() {
+            (bytes, _) if bytes > limits::EVALUATION_BYTES => Err(too_large()),
+            (_, depth) if depth > limits::NESTING => Err(too_deep()),
+            _ => Ok(value),
+        }
+    }
+
+    pub(super) fn choose(&mut self, open: &Stop, keys: Vec<String>) -> Option<usize> {
+        if self.speculations > 0 || keys.is_empty() { None } else { self.host.choose(open, keys) }
+    }
+
+    pub(super) fn speculate(&mut self, frame: FrameId, expression: &Expression) -> Value {
+        self.speculations += 1;
+        let value = self.evaluate(frame, expression).and_then(|value| self.force(value));
+        self.speculations -= 1;
+        value.unwrap_or_else(Value::Stopped)
+    }
+
+    /// Turns a namespace into an object, if its host can list the members.
+    pub fn force(&mut self, value: Value) -> Eval {
+        let Value::Namespace(frame, namespace) = &value else { return Ok(value) };
+        let Some(names) = H::member_names(self, *frame, namespace) else { return value.whole().cloned() };
+        self.spend(names.iter().map(|name| size_of::<Value>() + name.len()).sum())?;
+        let members = names.into_iter().map(|name| {
+            let member = self.deeper(|evaluator| H::member(evaluator, *frame, namespace, &name));
+            (name, member.unwrap_or_else(Value::Stopped))
+        });
+        let members = members.collect();
+        self.within_limits(Ok(Value::record(members)))
+    }
+}
+
+fn too_large() -> Stop {
+    Unknown::past_a_limit(format!("its values grow past the limit of {} MiB", limits::EVALUATION_BYTES >> 20)).into()
+}
+
+fn too_deep() -> Stop {
+    Unknown::past_a_limit(format!("its expressions depend on one another past the limit of {} levels", limits::NESTING))
+        .into()
+}

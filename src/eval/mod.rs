@@ -1,0 +1,31 @@
+//! The one evaluator of HCL expressions, for Terraform and for Terragrunt.
+//!
+//! It is lazy, and what it cannot know is unknown. It runs no command and reads no environment: names
+//! and files come from its [`Host`]. The evaluator of `hcl-rs` does not fit, because it evaluates
+//! arguments eagerly and has no way to say "unknown".
+
+mod stop;
+
+mod value;
+
+mod types;
+
+mod collections;
+mod decode;
+mod numbers;
+mod operators;
+mod strings;
+
+mod machine;
+
+mod calls;
+mod expression;
+mod patterns;
+mod template;
+mod traversal;
+
+pub use collections::merge;
+pub use machine::{Bindings, Evaluator, Host};
+pub use stop::{FrameId, Mention, Stop, Unknown, fault, unknown};
+pub use types::Type;
+pub use value::{Eval, Form, Members, Namespace, Value};

@@ -1,0 +1,111 @@
+//! Attributes, indexes and splats.
+
+use hcl_edit::Decorated;
+use hcl_edit::expr::{Traversal, TraversalOperator};
+
+use super::collections::{like, ordered};
+use super::expression::one_of;
+use super::machine::{Evaluator, Host};
+use super::stop::{FrameId, Stop, Unknown, fault, unknown};
+use super::types::nullable;
+use super::value::{Eval, Form, Value};
+
+impl<H: Host> Evaluator<H> {
+    pub(super) fn traversal(&mut self, frame: FrameId, traversal: &Traversal) -> Eval {
+        let start = self.operand(frame, &traversal.expr)?;
+        self.apply(frame, start, &traversal.operators)
+    }
+
+    fn apply(&mut self, frame: FrameId, mut value: Value, operators: &[Decorated<TraversalOperator>]) -> Eval {
+        for (position, operator) in operators.iter().enumerate() {
+            let rest = &operators[position + 1..];
+            let next = match operator.value() {
+                TraversalOperator::GetAttr(name) => self.attribute(value, name),
+                TraversalOperator::LegacyIndex(index) => self.index(value, &(*index.value() as usize).into()),
+                TraversalOperator::Index(key) => self.operand(frame, key).and_then(|key| self.index(value, &key)),
+                TraversalOperator::FullSplat(_) => return self.splat(frame, value, rest),
+                // The old form takes only the steps that are written with a dot.
+                TraversalOperator::AttrSplat(_) => {
+                    let has_dot = |each: &&Decorated<TraversalOperator>| {
+                        matches!(each.value(), TraversalOperator::GetAttr(_) | TraversalOperator::LegacyIndex(_))
+                    };
+                    let (each, after) = rest.split_at(rest.iter().take_while(has_dot).count());
+                    let all = Value::member(self.splat(frame, value, each))?;
+                    return self.deeper(|evaluator| evaluator.apply(frame, all, after));
+                }
+            };
+            value = Value::member(next)?;
+            self.spend(if let Value::Stopped(stop) = &value { stop.bytes() } else { size_of::<Value>() })?;
+        }
+        Ok(value)
+    }
+
+    fn splat(&mut self, frame: FrameId, value: Value, operators: &[Decorated<TraversalOperator>]) -> Eval {
+        let sequence = match value {
+            Value::Stopped(stop) => return Err(stop.derived(|_| ())),
+            // A null gives an empty tuple or an error, as its type decides.
+            Value::Null => return unknown("it splats a null"),
+            Value::List(_) => value,
+            single => Value::tuple(vec![single]),
+        };
+        let each = sequence
+            .list()?
+            .iter()
+            .map(|element| self.deeper(|evaluator| evaluator.apply(frame, element.clone(), operators)));
+        Ok(like(&sequence, each.collect::<Eval<_>>()?))
+    }
+
+    pub fn attribute(&mut self, value: Value, name: &str) -> Eval {
+        match value {
+            Value::Namespace(frame, namespace) => {
+                self.deeper(|evaluator| H::member(evaluator, frame, &namespace, name))
+            }
+            Value::Stopped(stop) => Err(part_of(&stop, Some(name))),
+            Value::Object(object) => match (object.items.get(name), &object.form) {
+                (Some(member), _) => member.clone().known(),
+                (None, Form::Open(stop)) => Err(nullable(stop)),
+                (None, _) => fault("it reads an attribute that is not there"),
+            },
+            other => other.mismatch("an object"),
+        }
+    }
+
+    pub(super) fn index(&mut self, value: Value, key: &Value) -> Eval {
+        match (&value, key) {
+            (Value::Stopped(stop), _) => Err(part_of(stop, key.text().ok().as_deref())),
+            (_, Value::Stopped(stop)) => self.any_element(value, stop, None),
+            (Value::List(_), _) if key.number()? < 0.0 => fault("an index is out of range"),
+            (Value::List(_), _) => ordered(&value)?
+                .get(key.index()?)
+                .map_or_else(|| fault("an index is out of range"), |each| each.clone().known()),
+            _ => self.attribute(value, &key.text()?),
+        }
+    }
+
+    /// A lookup by a key that is not known gives every element as a possible value, and `default` too.
+    pub(super) fn any_element(&mut self, collection: Value, key: &Stop, default: Option<&Value>) -> Eval {
+        let collection = self.force(collection)?;
+        self.spend(collection.size().0)?;
+        let pairs = collection.pairs().map_err(|stop| one_of(&stop, std::slice::from_ref(&collection)))?;
+        let mut keys = pairs.iter().map(|(key, _)| key.text()).collect::<Eval<Vec<_>>>()?;
+        let mut elements: Vec<_> = pairs.into_iter().map(|(_, element)| element).collect();
+        keys.extend(default.map(|_| String::new()));
+        elements.extend(default.cloned());
+        // Under `try`, a key that is not there is a possibility too.
+        if default.is_none() && self.attempts > 0 {
+            keys.push(String::new());
+        }
+        match self.choose(key, keys) {
+            Some(chosen) => elements
+                .get(chosen)
+                .map_or_else(|| fault("it reads a key that is not there"), |each| each.clone().known()),
+            None => Err(one_of(key, &elements)),
+        }
+    }
+}
+
+fn part_of(whole: &Stop, name: Option<&str>) -> Stop {
+    let Stop::Unknown(whole) = whole else { return whole.clone() };
+    let name = whole.name.as_ref().zip(name).map(|(whole, part)| format!("{whole}[{part:?}]"));
+    Unknown { name, ..Unknown::clone(whole) }.into()
+}

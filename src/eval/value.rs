@@ -1,0 +1,341 @@
+//! Values. A collection is shared and knows its size, so a copy costs nothing and a limit is checked at once.
+
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use super::stop::{FrameId, Stop, Unknown, fault, unknown};
+
+pub type Eval<T = Value> = Result<T, Stop>;
+pub type Members = BTreeMap<String, Value>;
+
+/// Terraform calculates with far more precision, so larger numbers are not certain to agree.
+pub(super) const LARGEST_NUMBER: f64 = 1e15;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Value {
+    Null,
+    Bool(bool),
+    Number(f64),
+    String(Arc<str>),
+    List(Arc<Collection<Vec<Self>>>),
+    Object(Arc<Collection<Members>>),
+    /// Its members are evaluated when they are asked for.
+    Namespace(FrameId, Namespace),
+    /// A member of a collection that has no value. The other members can still be used.
+    Stopped(Stop),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Collection<T> {
+    pub items: T,
+    pub form: Form,
+    bytes: usize,
+    depth: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Form {
+    /// A tuple or an object, whose members may differ in type.
+    Mixed,
+    /// A list or a map.
+    Uniform,
+    Set,
+    /// An object that has been merged with a value that is not known, and so may have more members.
+    Open(Stop),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Namespace {
+    Locals,
+    /// Terragrunt's `include`, and a file that is included or read.
+    Includes,
+    Config,
+    /// Terraform's `var`, `module`, one module instance, `path`, `data` and a resource type.
+    Variables,
+    Calls,
+    Outputs,
+    Paths,
+    Data(Option<String>),
+    Resources(String),
+}
+
+impl Value {
+    pub fn tuple(items: Vec<Self>) -> Self {
+        Self::sequence(items, Form::Mixed)
+    }
+
+    pub(super) fn sequence(items: Vec<Self>, form: Form) -> Self {
+        let (bytes, depth) = measure(items.iter());
+        Self::List(Arc::new(Collection { items, form, bytes, depth }))
+    }
+
+    pub fn record(items: Members) -> Self {
+        Self::mapping(items, Form::Mixed)
+    }
+
+    pub fn mapping(items: Members, form: Form) -> Self {
+        let (bytes, depth) = measure(items.values());
+        let bytes = items.keys().fold(bytes, |bytes, key| bytes.saturating_add(key.len()));
+        Self::Object(Arc::new(Collection { items, form, bytes, depth }))
+    }
+
+    /// Holds back a stop that `try` could not catch, until someone asks for this member.
+    pub fn member(result: Eval) -> Eval {
+        match result {
+            Err(stop) if !stop.is_fault() => Ok(Self::Stopped(stop)),
+            other => other,
+        }
+    }
+
+    pub fn known(self) -> Eval {
+        match self {
+            Self::Stopped(stop) => Err(stop),
+            value => Ok(value),
+        }
+    }
+
+    /// Calls `visit` for each part that is not known.
+    pub fn each_stop<'v>(&'v self, visit: &mut impl FnMut(&'v Stop)) {
+        match self {
+            Self::Stopped(stop) => visit(stop),
+            Self::List(list) => list.items.iter().for_each(|each| each.each_stop(visit)),
+            Self::Object(object) => {
+                object.items.values().for_each(|each| each.each_stop(visit));
+                if let Form::Open(stop) = &object.form {
+                    visit(stop);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// All that its unknown parts are made from.
+    pub fn mentions(&self) -> Unknown {
+        let mut all = Unknown::default();
+        self.each_stop(&mut |stop| match stop {
+            Stop::Unknown(unknown) => all.absorb(unknown, true),
+            Stop::NeedsEnv(_) | Stop::Fault(_) | Stop::Broken(_) => {
+                all.absorb(&Unknown::past_a_limit(stop.to_string()), true)
+            }
+        });
+        all
+    }
+
+    /// Fails unless every part is known.
+    pub fn whole(&self) -> Eval<&Self> {
+        match self {
+            Self::Stopped(stop) => Err(stop.clone()),
+            Self::Namespace(..) => unknown("it uses a whole configuration as a value"),
+            Self::List(list) => list.items.iter().try_for_each(|each| each.whole().map(drop)).map(|()| self),
+            Self::Object(_) => self.object()?.values().try_for_each(|each| each.whole().map(drop)).map(|()| self),
+            _ => Ok(self),
+        }
+    }
+
+    /// The same value for use outside its evaluator, where `change` says what each unknown part is.
+    pub fn sealed(&self, change: &impl Fn(Stop) -> Stop) -> Self {
+        match self {
+            Self::Stopped(_) | Self::Namespace(..) => {
+                self.whole().map_or_else(|stop| Self::Stopped(change(stop)), Self::clone)
+            }
+            Self::List(list) => {
+                Self::sequence(list.items.iter().map(|each| each.sealed(change)).collect(), list.form.clone())
+            }
+            Self::Object(object) => {
+                let form = if let Form::Open(stop) = &object.form {
+                    Form::Open(change(stop.clone()))
+                } else {
+                    object.form.clone()
+                };
+                Self::mapping(object.items.iter().map(|(key, each)| (key.clone(), each.sealed(change))).collect(), form)
+            }
+            scalar => scalar.clone(),
+        }
+    }
+
+    pub(super) fn mismatch<T>(&self, wanted: &str) -> Eval<T> {
+        if let Self::Stopped(_) | Self::Namespace(..) = self {
+            self.whole()?;
+        }
+        fault(format!("it uses something else where {wanted} belongs"))
+    }
+
+    pub fn may_be_null(&self) -> bool {
+        match self {
+            Self::Stopped(Stop::Unknown(unknown)) => unknown.may_be_null,
+            other => matches!(other, Self::Null | Self::Stopped(_)),
+        }
+    }
+
+    /// Whether it is the same as any value that equals it. Two unknown values are not, unless they have one name.
+    pub fn is_named_or_known(&self) -> bool {
+        matches!(self, Self::Stopped(Stop::Unknown(unknown)) if unknown.name.is_some()) || self.whole().is_ok()
+    }
+
+    pub fn is_scalar(&self) -> bool {
+        matches!(self, Self::Bool(_) | Self::Number(_) | Self::String(_))
+    }
+
+    pub fn text(&self) -> Eval<String> {
+        match self {
+            Self::String(text) => Ok(text.to_string()),
+            Self::Bool(value) => Ok(value.to_string()),
+            Self::Number(number) => Ok(number.to_string()),
+            other => other.mismatch("a string"),
+        }
+    }
+
+    pub fn boolean(&self) -> Eval<bool> {
+        match self {
+            Self::Bool(value) => Ok(*value),
+            Self::String(text) if ["true", "1"].contains(&&**text) => Ok(true),
+            Self::String(text) if ["false", "0"].contains(&&**text) => Ok(false),
+            other => other.mismatch("a boolean"),
+        }
+    }
+
+    pub fn number(&self) -> Eval<f64> {
+        match self {
+            Self::Number(number) => Ok(*number),
+            Self::String(text) if let Some(number) = plain_number(text) => Ok(number),
+            Self::String(text) if text.starts_with(|first: char| first.is_ascii_digit() || "+-.iI".contains(first)) => {
+                unknown("it converts an unusual text to a number")
+            }
+            other => other.mismatch("a number"),
+        }
+    }
+
+    pub fn index(&self) -> Eval<usize> {
+        match self.number()? {
+            number if number < 0.0 => unknown("it uses a negative index"),
+            number if number.fract() != 0.0 => fault("it uses a fraction as an index"),
+            number => Ok(number as usize),
+        }
+    }
+
+    /// The elements of a tuple, a list or a set.
+    pub fn list(&self) -> Eval<&[Self]> {
+        match self {
+            Self::List(list) => Ok(&list.items),
+            other => other.mismatch("a list"),
+        }
+    }
+
+    /// Fails unless all the keys are known.
+    pub fn object(&self) -> Eval<&Members> {
+        match self {
+            Self::Object(object) if let Form::Open(stop) = &object.form => Err(stop.clone()),
+            Self::Object(object) => Ok(&object.items),
+            other => other.mismatch("an object"),
+        }
+    }
+
+    pub fn form(&self) -> Option<&Form> {
+        match self {
+            Self::List(list) => Some(&list.form),
+            Self::Object(object) => Some(&object.form),
+            _ => None,
+        }
+    }
+
+    /// The keys and values that `for` and `for_each` go through.
+    pub fn pairs(&self) -> Eval<Vec<(Self, Self)>> {
+        match self {
+            Self::Object(_) => {
+                Ok(self.object()?.iter().map(|(key, member)| (key.as_str().into(), member.clone())).collect())
+            }
+            Self::List(set) if set.form == Form::Set => {
+                Ok(set.items.iter().map(|each| (each.clone(), each.clone())).collect())
+            }
+            _ => Ok(self.list()?.iter().enumerate().map(|(index, each)| (index.into(), each.clone())).collect()),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.size().0
+    }
+
+    /// Roughly the bytes that it would take if nothing were shared, and how deeply it nests.
+    pub(super) fn size(&self) -> (usize, usize) {
+        match self {
+            Self::String(text) => (size_of::<Self>() + text.len(), 0),
+            Self::List(list) => (list.bytes, list.depth),
+            Self::Object(object) => (object.bytes, object.depth),
+            Self::Stopped(stop) => (stop.bytes(), 0),
+            _ => (size_of::<Self>(), 0),
+        }
+    }
+}
+
+fn measure<'v>(parts: impl Iterator<Item = &'v Value>) -> (usize, usize) {
+    parts
+        .map(Value::size)
+        .fold((size_of::<Value>(), 1), |(bytes, depth), part| (bytes.saturating_add(part.0), depth.max(part.1 + 1)))
+}
+
+/// A decimal number that is short enough to be held exactly as it is written.
+pub(super) fn plain_number(text: &str) -> Option<f64> {
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let number: f64 =
+        if digits.len() <= 15 && digits.splitn(2, '.').all(is_digits) { text.parse().ok()? } else { return None };
+    if number == 0.0 && text.starts_with('-') { None } else { Some(number) }
+}
+
+/// No value holds a NaN.
+impl Eq for Value {}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Null | Self::Namespace(..) => {}
+            Self::Bool(value) => value.hash(state),
+            Self::Number(number) => (number + 0.0).to_bits().hash(state),
+            Self::String(text) => text.hash(state),
+            Self::List(list) => list.items.hash(state),
+            Self::Object(object) => object.items.hash(state),
+            Self::Stopped(stop) => stop.hash(state),
+        }
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::String(text.into())
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self::String(text.into())
+    }
+}
+
+impl From<usize> for Value {
+    fn from(count: usize) -> Self {
+        Self::Number(count as f64)
+    }
+}
+
+impl From<hcl::Value> for Value {
+    fn from(value: hcl::Value) -> Self {
+        match value {
+            hcl::Value::Null => Self::Null,
+            hcl::Value::Bool(value) => Self::Bool(value),
+            hcl::Value::Number(number) => match number.as_f64() {
+                Some(number) if number.abs() < LARGEST_NUMBER && plain_number(&number.to_string()).is_some() => {
+                    Self::Number(number)
+                }
+                _ => Self::Stopped(
+                    Unknown { reason: "it uses a very long number".to_owned(), ..Unknown::default() }.into(),
+                ),
+            },
+            hcl::Value::String(text) => text.into(),
+            hcl::Value::Array(elements) => Self::tuple(elements.into_iter().map(Self::from).collect()),
+            hcl::Value::Object(members) => {
+                Self::record(members.into_iter().map(|(key, member)| (key, member.into())).collect())
+            }
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Where a value is written, and why a condition is undecided.
+
+use super::words::Words;
+use crate::analyze::Offer;
+use crate::report::model::Undecided;
+use crate::rules::Doubt;
+use crate::terraform::Source;
+
+const LISTED: usize = 4;
+
+impl Words<'_> {
+    pub fn places(self, sources: &[Source]) -> String {
+        let places = sources.iter().take(LISTED).map(|source| format!("{}:{}", self.path(&source.file), source.line));
+        let more = if sources.len() > LISTED { " and elsewhere" } else { "" };
+        Vec::from_iter(places).join(", ") + more
+    }
+
+    pub fn undecided(self, offer: &Offer) -> Option<Undecided> {
+        let side =
+            |sources: &[Source]| if sources.is_empty() { "another use".to_owned() } else { self.places(sources) };
+        let reason = match offer.doubt.as_ref()? {
+            Doubt::Unknown(reason) => format!("It is undecided because {reason}."),
+            Doubt::Disagreement(yes, no) => {
+                format!("Its uses disagree: it holds for {}, and not for {}.", side(yes), side(no))
+            }
+            Doubt::TooMany => "It has more callers and possible values than tfsteady tries.".to_owned(),
+        };
+        Some(Undecided {
+            rule: offer.rule.clone(),
+            place: offer.subject.place.clone(),
+            address: offer.subject.address.to_string(),
+            reason,
+        })
+    }
+}

@@ -1,0 +1,303 @@
+//! Finds the resources that refer to another: in its own module, in those that it calls, and in its callers.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use super::condition::Companion;
+use super::subject::{Inquiry, Subject, Trace};
+use crate::address::ResourceAddress;
+use crate::eval::{FrameId, Mention, Stop, Value, unknown};
+use crate::project::FolderId;
+use crate::terraform::{Instances, Kind, Lookup, ModuleId, Outline, OwnValues, Referrers, Repetition, Truth};
+use crate::values::{Provenance, World};
+
+/// Callers that each call the next one twice have more chains than anyone could search.
+const MOST_SEARCHES: usize = 2000;
+
+/// What is asked of each resource that may be a companion, given how surely it is one.
+pub(super) type Test<'t> = &'t dyn Fn(&Subject, Truth) -> Truth;
+
+/// The instance that a companion has to refer to.
+#[derive(Clone)]
+struct Sought {
+    /// The calls that lead to its module, each with the key of its instance.
+    calls: Vec<(String, Option<String>)>,
+    address: ResourceAddress,
+    key: Option<String>,
+    repetition: Repetition,
+}
+
+struct Search<'s, 'w, 'a> {
+    inquiry: Inquiry<'w, 'a>,
+    trace: &'s Trace,
+    companion: &'s Companion,
+    test: Test<'s>,
+}
+
+/// A search in one world, in which the sought resource lies in the frame `home`.
+struct Sweep<'s, 'w, 'a> {
+    search: &'s Search<'s, 'w, 'a>,
+    world: &'s World<'w>,
+    home: FrameId,
+    sought: &'s Sought,
+}
+
+impl Subject<'_, '_, '_> {
+    /// Whether a companion passes the test, in this module or in one that it calls.
+    pub fn has_companion_within(&self, companion: &Companion, test: Test) -> Truth {
+        let module = self.world.borrow().host.module(self.frame);
+        if !companion.types.iter().any(|of_type| self.inquiry.uses.has_below(module, of_type)) {
+            return Truth::False;
+        }
+        let search = Search { inquiry: self.inquiry, trace: self.trace, companion, test };
+        let mention = Mention::Resource { frame: FrameId::FIRST, address: self.address.clone(), instance: None };
+        let sought = OnceCell::new();
+        search.in_frame(self.world, self.frame, self.frame, Some(&mention), &|| {
+            sought.get_or_init(|| self.as_sought()).clone()
+        })
+    }
+
+    pub fn has_companion(&self, companion: &Companion, test: Test) -> Truth {
+        self.has_companion_within(companion, test).or(|| {
+            let search = Search { inquiry: self.inquiry, trace: self.trace, companion, test };
+            let is_asked_about = self.is_at_home && self.frame == FrameId::FIRST;
+            if !is_asked_about || !search.may_find_above(self.inquiry.folder) {
+                return Truth::False;
+            }
+            search.in_callers(self.world, self.inquiry.folder, &self.as_sought())
+        })
+    }
+
+    fn as_sought(&self) -> Sought {
+        let (key, repetition) = (self.instance().key.clone(), self.instances().repetition);
+        Sought { calls: Vec::new(), address: self.address.clone(), key, repetition }
+    }
+}
+
+impl<'w> Search<'_, 'w, '_> {
+    fn may_find_above(&self, folder: FolderId) -> bool {
+        let uses = self.inquiry.uses;
+        self.companion.types.iter().any(|of_type| uses.has_above(folder, of_type))
+            && uses.outline(folder).is_some_and(|outline| outline.names(Kind::Output).next().is_some())
+    }
+
+    /// True only if every use of the folder has a companion. The places that show it are noted in `asker`.
+    fn in_callers(&self, asker: &World<'w>, folder: FolderId, sought: &Sought) -> Truth {
+        let uses = self.inquiry.uses;
+        let mut ask = |world: &World<'w>, child: FrameId| self.in_caller(world, child, sought);
+        let resource_type = self.inquiry.resource.resource_type();
+        let Ok(answers) = uses.explore_callers(folder, Some(resource_type), &Truth::False, &mut ask) else {
+            return self.trace.undecided("it has too many callers and possible values to search for a companion");
+        };
+        let (mut with, mut without) = (Provenance::default(), Provenance::default());
+        let (mut weakest, mut strongest) = (Truth::from(!uses.is_run_in(folder)), Truth::False);
+        for (truth, answer) in answers.iter().filter_map(|answer| Some((answer.value?, answer))) {
+            (weakest, strongest) = (weakest.min(truth), strongest.max(truth));
+            if truth == Truth::True { &mut with } else { &mut without }.absorb(&answer.provenance);
+        }
+        let is_rooted = answers.iter().any(|answer| answer.is_rooted && answer.value.is_some());
+        match (weakest, strongest) {
+            (_, Truth::False) => Truth::False,
+            (Truth::True, _) if is_rooted => {
+                asker.borrow_mut().host.sources.extend(with.sources);
+                Truth::True
+            }
+            (Truth::True, _) => {
+                self.trace.undecided("only a library gives it a companion, and that library's callers are elsewhere")
+            }
+            (_, Truth::Undecided) => Truth::Undecided,
+            (_, Truth::True) => {
+                self.trace.sides.borrow_mut().get_or_insert((with, without));
+                self.trace.undecided("only some uses of the module have a companion")
+            }
+        }
+    }
+
+    /// `child` is the instance of the call that leads to the sought resource.
+    fn in_caller(&self, world: &World<'w>, child: FrameId, below: &Sought) -> Truth {
+        self.trace.searches.update(|searches| searches + 1);
+        let (call, folder) = (world.borrow().host.call_of(child), FolderId(world.borrow().host.module(FrameId::FIRST)));
+        let (Some((call, key)), true) = (call, self.trace.searches.get() <= MOST_SEARCHES) else {
+            return self.trace.undecided("it has too many callers to search for a companion");
+        };
+        let sought = Sought { calls: [&[(call.clone(), key)], &below.calls[..]].concat(), ..below.clone() };
+        let here = match descend(world, child, &below.calls) {
+            Ok(Some(home)) => {
+                self.in_frame(world, FrameId::FIRST, home, Some(&Mention::Module(call)), &|| sought.clone())
+            }
+            // This use does not have that instance, so it needs no companion for it.
+            Ok(None) => Truth::True,
+            Err(stop) => self.trace.undecided(stop),
+        };
+        here.or(|| if self.may_find_above(folder) { self.in_callers(world, folder, &sought) } else { Truth::False })
+    }
+
+    /// `mention` is how the frame's own text refers to the sought resource. Without one, that lies in a caller.
+    fn in_frame(
+        &self,
+        world: &World<'w>,
+        frame: FrameId,
+        home: FrameId,
+        mention: Option<&Mention>,
+        sought: &dyn Fn() -> Sought,
+    ) -> Truth {
+        let (outline, module) = (world.borrow().host.outline(frame), world.borrow().host.module(frame));
+        let own = OwnValues::new(Arc::clone(&outline));
+        let candidates = |referrers: &Referrers| match mention {
+            Some(mention) => {
+                [referrers.by_mention.get(mention).map_or(&[][..], Vec::as_slice), &referrers.unreadable].concat()
+            }
+            None => referrers.all.clone(),
+        };
+        let mut best = Truth::False;
+        for of_type in &self.companion.types {
+            for name in candidates(&own.resources_referring(of_type, &self.companion.link)) {
+                best = best
+                    .or(|| Sweep { search: self, world, home, sought: &sought() }.try_resource(frame, &outline, &name));
+            }
+        }
+        if best == Truth::True
+            || !self.companion.types.iter().any(|of_type| self.inquiry.uses.has_in_callees(module, of_type))
+        {
+            return best;
+        }
+        for call in candidates(&own.calls_referring()).iter().filter(|call| self.leads_to_one(module, call)) {
+            best = best.or(|| self.in_call(world, frame, home, call, sought));
+        }
+        best
+    }
+
+    fn leads_to_one(&self, module: ModuleId, call: &str) -> bool {
+        let uses = self.inquiry.uses;
+        uses.called(module, call)
+            .is_some_and(|called| self.companion.types.iter().any(|of_type| uses.has_below(called.0, of_type)))
+    }
+
+    fn in_call(
+        &self,
+        world: &World<'w>,
+        frame: FrameId,
+        home: FrameId,
+        call: &str,
+        sought: &dyn Fn() -> Sought,
+    ) -> Truth {
+        let Some(instances) = world.borrow_mut().instances_of_call(frame, call) else { return Truth::False };
+        let mut best = Truth::False;
+        for instance in &instances.list {
+            best = best.or(|| {
+                let entered = world.borrow_mut().enter(frame, call, instance);
+                match entered {
+                    Ok(Some(child)) => self.in_frame(world, child, home, None, sought),
+                    Ok(None) => Truth::False,
+                    Err(stop) => self.trace.undecided(stop),
+                }
+            });
+        }
+        best.and(|| Sweep { search: self, world, home, sought: &sought() }.exist(&instances))
+    }
+}
+
+/// `None` if one of the calls does not have that instance.
+fn descend(world: &World, mut frame: FrameId, calls: &[(String, Option<String>)]) -> Result<Option<FrameId>, Stop> {
+    let mut evaluator = world.borrow_mut();
+    for (call, key) in calls {
+        let instances = evaluator.instances_of_call(frame, call);
+        if let Some(stop) = instances.as_ref().and_then(|instances| instances.open.clone()) {
+            return Err(stop);
+        }
+        let Some(instance) =
+            instances.into_iter().flat_map(|instances| instances.list).find(|instance| instance.key == *key)
+        else {
+            return Ok(None);
+        };
+        let Some(child) = evaluator.enter(frame, call, &instance)? else {
+            return unknown("a module on the way cannot be read");
+        };
+        frame = child;
+    }
+    Ok(Some(frame))
+}
+
+impl Sweep<'_, '_, '_> {
+    fn try_resource(&self, frame: FrameId, outline: &Outline, name: &str) -> Truth {
+        let Search { inquiry, trace, companion, test } = *self.search;
+        let Some(((resource_type, resource_name), blocks)) =
+            name.split_once('.').zip(outline.get(Kind::Resource, name))
+        else {
+            return Truth::False;
+        };
+        let (address, instances) =
+            (&ResourceAddress::new(resource_type, resource_name), self.world.borrow_mut().instances(frame, &blocks));
+        let is_at_home = Arc::ptr_eq(&self.world.borrow().host.outline(frame), inquiry.module.values.outline());
+        let mut best = Truth::False;
+        for instance in &instances.list {
+            let other = Subject {
+                inquiry,
+                trace,
+                world: self.world,
+                frame,
+                address,
+                blocks: &blocks,
+                is_at_home,
+                instance: instance.clone().into(),
+            };
+            best = best.or(|| {
+                let links = other.lookup(&companion.link);
+                let refers =
+                    Truth::any(links.iter().map(|found| found.exists.and(|| self.refers(&other.value(found)))));
+                if refers == Truth::False { refers } else { test(&other, refers.min(self.exist(&instances))) }
+            });
+        }
+        if best == Truth::True {
+            self.world.borrow_mut().host.sources.extend(blocks.source());
+        }
+        best
+    }
+
+    fn refers(&self, link: &Value) -> Truth {
+        if let Value::List(list) = link {
+            return Truth::any(list.items.iter().map(|element| self.refers(element)));
+        }
+        let (mentions, sought, trace) = (link.mentions(), self.sought, self.search.trace);
+        let is_sought = |mention: &Mention| match mention {
+            Mention::Resource { frame, address, instance } => {
+                (*frame, address) == (self.home, &sought.address)
+                    && (*instance == sought.key || instance.is_none() || sought.key.is_none())
+            }
+            _ => false,
+        };
+        let is_of_its_type = |mention: &&Mention| matches!(mention, Mention::Resource { address, .. } if address.resource_type() == sought.address.resource_type());
+        // A call whose instances are not known stands for all that lies in it.
+        let may_hold_it = |mention: &Mention| {
+            is_sought(mention)
+                || matches!(mention, Mention::Module(call) if sought.calls.iter().any(|(name, _)| name == call))
+        };
+        if mentions.certain.iter().any(is_sought) && mentions.certain.iter().filter(is_of_its_type).count() == 1 {
+            Truth::True
+        } else if mentions.is_unreadable || mentions.certain.iter().chain(&mentions.possible).any(may_hold_it) {
+            trace.undecided("a companion may refer to it, or to another resource")
+        } else {
+            Truth::False
+        }
+    }
+
+    /// Whether the companion's instances are there, and reach the sought one.
+    fn exist(&self, instances: &Instances) -> Truth {
+        let (sought, trace) = (self.sought, self.search.trace);
+        let is_whole_resource = |name: &String| name.ends_with(sought.address.as_str());
+        match &instances.open {
+            // `for_each = aws_ecs_service.all` makes one for each, however many they are.
+            Some(Stop::Unknown(open))
+                if open.name.as_ref().is_some_and(is_whole_resource)
+                    && self.refers(&Value::Stopped(Stop::Unknown(Arc::clone(open)))) == Truth::True =>
+            {
+                Truth::True
+            }
+            Some(stop) => trace.undecided(stop),
+            None if sought.key.is_none() && sought.repetition == Repetition::ForEach => {
+                trace.undecided("a companion may serve only some of its instances")
+            }
+            None => instances.exist,
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! One path that is wanted on one resource.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use crate::schema::Refusal;
+use crate::syntax::AttrPath;
+use crate::terraform::{Evidence, Module, Resource, Source, Truth};
+
+static NO_BASIS: LazyLock<Arc<Basis>> = LazyLock::new(Arc::default);
+
+#[derive(Debug)]
+pub struct Hit {
+    pub path: AttrPath,
+    /// Never false.
+    pub truth: Truth,
+    pub hold: Option<Hold>,
+    pub evidence: Evidence,
+    pub is_exact_type: bool,
+    pub basis: Arc<Basis>,
+}
+
+/// What a condition's answer rests on.
+#[derive(Debug, Default)]
+pub struct Basis {
+    /// Where the values that decided it are written.
+    pub sources: Vec<Source>,
+    pub doubt: Option<Doubt>,
+}
+
+/// Why a condition is undecided.
+#[derive(Debug, Clone)]
+pub enum Doubt {
+    /// The evaluator's reason.
+    Unknown(String),
+    /// The places that make it true, and those that make it false.
+    Disagreement(Vec<Source>, Vec<Source>),
+    TooMany,
+}
+
+/// Why a path that is wanted is left to a person.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Hold {
+    /// The rule's own `manual`.
+    ByRule(String),
+    /// The call to this function lies in a map whose keys cannot be told apart.
+    InComputedMap(String),
+    /// The provider's `default_tags` call this function.
+    InDefaultTags(String),
+    /// The path names a key of this value, which may be an object.
+    MayBeObject(AttrPath),
+    /// It depends on the provider's version, which this file may constrain, and the file cannot be read.
+    UnreadConstraints(Arc<Path>),
+}
+
+impl Hit {
+    /// A path that is wanted for certain.
+    pub fn new<'a>(module: &Module<'a>, resource: &Resource<'a>, path: AttrPath, is_exact_type: bool) -> Self {
+        let evidence = module.evidence(resource, &path);
+        let hold = match &evidence {
+            Evidence::MayBeObject(value) => Some(Hold::MayBeObject(value.clone())),
+            _ => module.unread_constraints(resource, &path).map(Hold::UnreadConstraints),
+        };
+        Self { path, truth: Truth::True, hold, evidence, is_exact_type, basis: NO_BASIS.clone() }
+    }
+
+    /// Whether the path is known to exist, or is taken on trust because its type was named.
+    pub fn is_usable(&self) -> bool {
+        matches!(
+            (&self.evidence, self.is_exact_type),
+            (Evidence::Exists | Evidence::MayBeObject(_), _) | (Evidence::None, true)
+        )
+    }
+
+    /// A refusal that whoever asked for the path should hear of. A wildcard is expected to meet
+    /// types without the attribute, but a spelling that cannot work is wrong everywhere.
+    pub fn mistake(&self) -> Option<&Refusal> {
+        match &self.evidence {
+            Evidence::Refused(
+                refusal @ (Refusal::Misspelt { .. } | Refusal::MetaArgument(_) | Refusal::WildcardKey(_)),
+            ) => Some(refusal),
+            Evidence::Refused(refusal) if self.is_exact_type => Some(refusal),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The paths that an element of a rule's `ignore` stands for.
+
+use std::cell::RefCell;
+
+use super::condition::Target;
+use super::hit::Hold;
+use super::subject::Subject;
+use crate::eval::{Form, Value};
+use crate::syntax::{AttrPath, Step};
+use crate::terraform::{Found, Lookup, OwnValues, Truth, What};
+
+/// A path, how surely it is meant, and why it must not be written.
+pub(super) type Wanted = (AttrPath, Truth, Option<Hold>);
+
+impl Subject<'_, '_, '_> {
+    pub fn expand(&self, target: &Target) -> Vec<Wanted> {
+        let module = self.inquiry.module;
+        match target {
+            Target::Path(path) => vec![(path.clone(), Truth::True, None)],
+            Target::IfSet(path) => {
+                let is_written = |found: &Found| {
+                    !matches!(found.what, What::Opaque(_)) && found.exists.and(|| self.is_set(found)) != Truth::False
+                };
+                vec![(path.clone(), self.lookup(path).iter().any(is_written).into(), None)]
+            }
+            Target::KeysCalling { map, function } if module.may_call_anywhere(function) => {
+                module.watching(function, |values| self.keys_calling(values, map, function))
+            }
+            Target::KeysCalling { .. } => Vec::new(),
+            Target::CompanionKeys { map, companion, key } => {
+                let wanted = RefCell::new(Vec::new());
+                self.has_companion_within(companion, &|other, is_one| {
+                    let key = other.lookup(key).first().and_then(|found| other.text(&other.value(found)).ok()?);
+                    wanted.borrow_mut().extend(key.map(|key| (map.join([Step::Key(key)]), is_one, None)));
+                    Truth::False
+                });
+                wanted.into_inner()
+            }
+        }
+    }
+
+    fn keys_calling(&self, values: &OwnValues, map: &AttrPath, function: &str) -> Vec<Wanted> {
+        let (inquiry, mut wanted) = (self.inquiry, Vec::new());
+        let computed =
+            |value: Value| (map.clone(), self.calls(&value, function), Some(Hold::InComputedMap(function.to_owned())));
+        for found in
+            values.find(self.blocks.items(), map).iter().filter(|found| inquiry.module.may_call(found, function))
+        {
+            match values.value(found) {
+                Value::Object(object) => {
+                    if let Form::Open(rest) = &object.form {
+                        wanted.push(computed(Value::Stopped(rest.clone())));
+                    }
+                    wanted.extend(
+                        object.items.iter().map(|(key, value)| {
+                            (map.join([Step::Key(key.clone())]), self.calls(value, function), None)
+                        }),
+                    );
+                }
+                other => wanted.push(computed(other)),
+            }
+        }
+        let Some(provider) = inquiry.module.provider_block(inquiry.resource) else { return wanted };
+        let defaults =
+            values.find([provider].into_iter(), &AttrPath::attribute("default_tags").join(map.steps().iter().cloned()));
+        let possible = defaults.iter().filter(|found| inquiry.module.may_call(found, function));
+        let by_default = Truth::any(possible.map(|found| self.calls(&values.value(found), function)));
+        wanted.push((map.clone(), by_default, Some(Hold::InDefaultTags(function.to_owned()))));
+        wanted
+    }
+}

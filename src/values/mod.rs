@@ -1,0 +1,23 @@
+//! How each module is used: which values its variables take in the roots and calls that lead to it.
+//!
+//! The number of chains of calls can grow exponentially. So a module's uses are worked out only for the
+//! variables that a question reads, from its callers' uses, and those with the same values are one.
+
+mod sources;
+mod usage;
+
+mod callers;
+mod variable_files;
+
+mod uses;
+
+mod roots;
+
+mod explore;
+
+pub use explore::{Answer, World};
+pub use sources::OnDisk;
+#[cfg(test)]
+pub use sources::Sources;
+pub use usage::{Provenance, TooMany};
+pub use uses::Uses;

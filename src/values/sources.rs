@@ -1,0 +1,39 @@
+//! The values that lie outside Terraform's own files. Few rules need them, so they are asked for one by one.
+
+use std::path::{Path, PathBuf};
+
+use crate::memo::Memo;
+use crate::problem::Problem;
+use crate::project::Options;
+use crate::syntax::Text;
+use crate::terragrunt::{Environment, Inputs, Unit};
+
+pub trait Sources: Sync {
+    /// A `.tfvars` file, or one that `file()` reads. `None` if it does not exist.
+    fn file(&self, path: &Path) -> Result<Option<Text>, Problem>;
+
+    fn inputs(&self, unit: &Unit) -> Inputs;
+}
+
+pub struct OnDisk<'a> {
+    options: &'a Options,
+    environment: Environment<'a>,
+    files: Memo<PathBuf, Result<Option<Text>, Problem>>,
+}
+
+impl<'a> OnDisk<'a> {
+    pub fn new(options: &'a Options) -> Self {
+        Self { options, environment: Environment::new(&options.disk, &options.variables), files: Memo::default() }
+    }
+}
+
+impl Sources for OnDisk<'_> {
+    fn file(&self, path: &Path) -> Result<Option<Text>, Problem> {
+        let read = || if path.symlink_metadata().is_ok() { self.options.disk.read(path).map(Some) } else { Ok(None) };
+        self.files.get(path.to_owned(), read)
+    }
+
+    fn inputs(&self, unit: &Unit) -> Inputs {
+        unit.inputs(&self.environment)
+    }
+}

@@ -1,0 +1,196 @@
+//! What the questions of one analysis share. Nothing is worked out until a question needs it.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use path_clean::PathClean;
+
+use super::callers::{Callers, Edge};
+use super::sources::Sources;
+use super::usage::{TooMany, UseSet};
+use super::variable_files::VariableFile;
+use crate::eval::{Eval, Stop, Value, unknown};
+use crate::memo::Memo;
+use crate::project::{FolderId, Graph, Site, UnitId};
+use crate::syntax::Text;
+use crate::terraform::{Estate, ModuleId, Outline, Source};
+use crate::terragrunt::Inputs;
+use crate::wildcard::Wildcard;
+
+pub struct Uses<'a> {
+    pub(super) graph: &'a Graph,
+    pub(super) sources: &'a dyn Sources,
+    callers: OnceLock<Callers>,
+    outlines: Memo<FolderId, Option<Arc<Outline>>>,
+    /// By the variables that they were worked out for.
+    pub(super) known: Memo<(FolderId, BTreeSet<String>), Result<Arc<UseSet>, TooMany>>,
+    pub(super) inputs: Memo<UnitId, Arc<Inputs>>,
+    pub(super) variable_files: Memo<PathBuf, Arc<VariableFile>>,
+    /// The `.tfvars` files by the directory of the root that they belong to, if any.
+    pub(super) by_owner: OnceLock<HashMap<Option<PathBuf>, Vec<PathBuf>>>,
+    /// What the files that belong to no root give for each name.
+    pub(super) unowned_values: Memo<String, Arc<[(Value, Source)]>>,
+    /// For a type, the folders that have it or lead to one that does.
+    having: Memo<String, Arc<Having>>,
+    broken_files: Memo<PathBuf, PathBuf>,
+}
+
+struct Having {
+    below: Vec<bool>,
+    /// Only in the modules that it leads to.
+    in_callees: Vec<bool>,
+    /// In a configuration that the folder is a part of.
+    around: Vec<bool>,
+}
+
+impl<'a> Uses<'a> {
+    pub fn new(graph: &'a Graph, sources: &'a dyn Sources) -> Self {
+        Self {
+            graph,
+            sources,
+            callers: OnceLock::new(),
+            outlines: Memo::default(),
+            known: Memo::default(),
+            inputs: Memo::default(),
+            variable_files: Memo::default(),
+            by_owner: OnceLock::new(),
+            unowned_values: Memo::default(),
+            having: Memo::default(),
+            broken_files: Memo::default(),
+        }
+    }
+
+    pub(super) fn callers(&self) -> &Callers {
+        self.callers.get_or_init(|| Callers::new(self.graph))
+    }
+
+    /// `None` if the folder cannot be read as one module.
+    pub fn outline(&self, id: FolderId) -> Option<Arc<Outline>> {
+        self.outlines.get(id, || {
+            let folder = &self.graph[id];
+            let outline = Outline::of(&Vec::from_iter(folder.members.iter().map(|member| &member.file)))?;
+            if folder.broken.is_empty() && !folder.is_obscure { Some(Arc::new(outline)) } else { None }
+        })
+    }
+
+    pub(super) fn note_broken(&self, file: &Path) {
+        self.broken_files.get(file.clean(), || file.clean());
+    }
+
+    /// The `.tfvars` and data files that a question needed, and that cannot be read.
+    pub fn broken_files(&self) -> Vec<PathBuf> {
+        self.broken_files.values()
+    }
+
+    /// Whether the module, or one that it leads to, has a resource of the type.
+    pub fn has_below(&self, module: ModuleId, of_type: &Wildcard) -> bool {
+        self.having(of_type).below[module]
+    }
+
+    pub fn has_in_callees(&self, module: ModuleId, of_type: &Wildcard) -> bool {
+        self.having(of_type).in_callees[module]
+    }
+
+    /// The folder of a local or an installed module.
+    pub fn called(&self, module: ModuleId, call: &str) -> Option<FolderId> {
+        let id = FolderId(module);
+        self.graph
+            .called(id, call)?
+            .folder()
+            .or_else(|| self.graph[id].installed.get(&[call].into_iter().collect()).copied())
+    }
+
+    /// Whether a module that leads to this one does.
+    pub fn has_above(&self, id: FolderId, of_type: &Wildcard) -> bool {
+        let is_above = |edge: &Edge| matches!(edge, Edge::Call(caller, _) | Edge::StandIn(caller) if self.having(of_type).around[caller.0]);
+        self.callers().of(id).iter().any(is_above)
+    }
+
+    fn having(&self, of_type: &Wildcard) -> Arc<Having> {
+        let find = || {
+            let graph = self.graph;
+            let has_it = |id: &FolderId| {
+                graph[*id]
+                    .members
+                    .iter()
+                    .flat_map(|member| &member.file.resources)
+                    .any(|each| of_type.matches(each.address.resource_type()))
+            };
+            let (mut below, mut pending) =
+                (vec![false; graph.folders.len()], Vec::from_iter(graph.ids().filter(has_it)));
+            while let Some(id) = pending.pop() {
+                if !std::mem::replace(&mut below[id.0], true) {
+                    pending.extend(
+                        self.callers()
+                            .of(id)
+                            .iter()
+                            .map(|(Edge::Call(caller, _) | Edge::StandIn(caller) | Edge::Unread(caller))| *caller),
+                    );
+                }
+            }
+            let in_callees =
+                graph.ids().map(|id| graph.children(graph.caller_for(id)).any(|child| below[child.0])).collect();
+            Arc::new(Having { in_callees, around: graph.reached_from(graph.ids().filter(|id| below[id.0])), below })
+        };
+        self.having.known(of_type.as_str()).unwrap_or_else(|| self.having.get(of_type.as_str().to_owned(), find))
+    }
+
+    /// The directory that holds the folder's code.
+    pub(super) fn directory_of(&self, id: FolderId) -> Option<&'a Path> {
+        let folder = &self.graph[id];
+        match (&folder.site, folder.base, self.graph.unit_of(id)) {
+            (_, Some(base), _) => Some(&self.graph[base.folder].directory),
+            (Site::Unit { .. }, None, Some(node)) if node.source.is_some() || folder.units.is_empty() => None,
+            _ => Some(&folder.directory),
+        }
+    }
+}
+
+impl Estate for Uses<'_> {
+    fn callee(&self, module: ModuleId, call: &str) -> Option<(ModuleId, Arc<Outline>)> {
+        let called = self.called(module, call)?;
+        Some((called.0, self.outline(called)?))
+    }
+
+    fn directory(&self, module: ModuleId) -> Option<PathBuf> {
+        self.directory_of(FolderId(module)).map(Path::to_owned)
+    }
+
+    fn file(&self, module: ModuleId, written: &str) -> Eval<Option<(PathBuf, Text)>> {
+        let id = FolderId(module);
+        // A relative path is from the root module, whichever module it is written in.
+        let is_called = self
+            .callers()
+            .of(id)
+            .iter()
+            .any(|edge| !matches!(edge, Edge::StandIn(unit) if !self.graph[*unit].units.is_empty()));
+        let (Some(directory), false) = (self.directory_of(id), written.starts_with('~')) else {
+            return unknown("it reads a file that is not in the project");
+        };
+        if is_called && Path::new(written).is_relative() {
+            return unknown("it reads a file by a path that depends on the root module");
+        }
+        let path = directory.join(written).clean();
+        let read = |path: &Path| {
+            self.sources
+                .file(path)
+                .map_err(|problem| Stop::Broken(problem.into()))
+                .inspect_err(|_| self.note_broken(path))
+        };
+        for unit in self.graph[id]
+            .units
+            .iter()
+            .map(|unit| &self.graph.units[unit.0].unit)
+            .filter(|unit| unit.directory() != directory)
+        {
+            let Ok(inside) = path.strip_prefix(directory) else { continue };
+            if read(&unit.directory().join(inside))?.is_some()
+                || unit.generated_files().iter().any(|file| file.path == inside)
+            {
+                return unknown("it reads a file that a unit lays over the module");
+            }
+        }
+        Ok(read(&path)?.map(|text| (path, text)))
+    }
+}
