@@ -1,24 +1,23 @@
 //! A run: the six passes, each once. Each returns a value, and the next takes it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use miette::Diagnostic;
 use thiserror::Error;
 
-use crate::analyze::{Analysis, FaultKind, NoteKind, Observations, Question, Task, analyze};
+use crate::analyze::{Analysis, Cause, FaultKind, NoteKind, Observations, Question, Task, analyze};
 use crate::disk::Change;
-use crate::fix::{self, Batch, Finding, Routed, Wanted};
+use crate::fix::{self, Batch, Finding, Routed, Status, Wanted};
 use crate::limits;
-use crate::plan::Plan;
+use crate::plan::{Accept, Plans};
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::project::{Graph, Options, Scope, discover, link};
 use crate::rules::{Choice, Rule, Rulebook};
 use crate::schema::Schemas;
 use crate::values::{OnDisk, Uses};
-use crate::wildcard::Wildcard;
 
 /// Beyond this many, threads only wait for the disk and for one another.
 const MOST_THREADS: usize = 16;
@@ -35,9 +34,23 @@ pub struct Request {
     pub wants_previews: bool,
     pub choice: Choice,
     pub schemas: Schemas,
-    pub plan: Option<Plan>,
-    /// The addresses in the plan whose outside changes are to be ignored.
-    pub accepted: Vec<Wildcard>,
+    pub plans: Option<Plans>,
+    pub accepted: Vec<Accept>,
+    /// The configuration has not changed since it was applied.
+    pub is_applied: bool,
+    pub invocation: Invocation,
+}
+
+/// The command line of a run, so that a report can suggest it again with one more flag. Each word is quoted for a shell.
+#[derive(Debug, Default)]
+pub struct Invocation {
+    /// From `tfsteady` to the last flag that only this command takes, in the form that writes.
+    pub start: Vec<String>,
+    /// The flags that every command takes.
+    pub common: Vec<String>,
+    /// The PATH, and what follows it.
+    pub end: Vec<String>,
+    pub is_settle: bool,
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
@@ -53,7 +66,7 @@ pub enum Mode {
 pub struct Outcome {
     pub findings: Vec<Finding>,
     pub observations: Observations,
-    /// With `--diff`: what would be written.
+    /// What was written, or with `--diff` what would be.
     pub changes: Vec<Change>,
     /// The rules that hold in the PATHs.
     pub rules: Vec<Arc<Rule>>,
@@ -75,7 +88,7 @@ pub fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 pub fn run(request: &Request, progress: &Progress) -> Outcome {
     let mut problems = Vec::new();
     let mut scope = Scope::new(&request.paths, &request.options.disk, &mut problems);
-    if request.plan.is_some() {
+    if request.plans.is_some() {
         scope = Scope { directories: scope.folders().into_iter().map(Path::to_owned).collect(), ..Scope::default() };
         if problems.is_empty() && scope.directories.len() != 1 {
             problems.push(Problem::new(NotOneRoot));
@@ -109,21 +122,23 @@ pub fn run_on(graph: &Graph, options: &Options, scope: &Scope, request: &Request
         scope,
         rulebook: &rulebook,
         schemas: &request.schemas,
-        plan: request.plan.as_ref(),
+        plans: request.plans.as_ref(),
+        is_applied: request.is_applied,
         accepted: &request.accepted,
         looks_into_installed: request.options.overrides_installed,
         wants_offers: request.wants_previews,
     };
     let Analysis { judgements, readers, observations } = analyze(graph, &question);
     let wanted = Wanted { texts: request.mode != Mode::Report, previews: request.wants_previews };
-    let Routed { findings, drafts } = fix::route(graph, judgements, &readers, request.plan.is_some(), wanted);
+    let Routed { findings, drafts } = fix::route(graph, judgements, &readers, request.plans.is_some(), wanted);
     let batches = fix::verify(graph, drafts);
 
     let mut outcome = Outcome { findings, observations, changes: Vec::new(), rules: rulebook.rules.clone() };
     if request.wants_previews {
         fix::offer_unit_changes(&mut outcome.findings, &batches);
     }
-    let batches = outcome.free_of_errors(batches, request.plan.is_some());
+    outcome.note_idle_accepts(&request.accepted);
+    let batches = outcome.free_of_errors(batches, request.plans.as_ref().is_some_and(|plans| !plans.is_folder));
     match request.mode {
         Mode::Report => {}
         Mode::Diff => outcome.changes = batches.into_iter().flat_map(|batch| batch.changes).collect(),
@@ -139,14 +154,27 @@ impl Outcome {
         outcome
     }
 
-    /// An error holds back its directory. Under a plan, it holds back everything.
-    fn free_of_errors(&mut self, mut batches: Vec<Batch>, has_plan: bool) -> Vec<Batch> {
+    fn note_idle_accepts(&mut self, accepted: &[Accept]) {
+        let mut effective = BTreeSet::new();
+        for finding in self.findings.iter().filter(|finding| finding.status != Status::Manual) {
+            if let Cause::Planned { accepted, .. } = &finding.cause {
+                effective.extend(accepted);
+            }
+        }
+        // A plan that cannot be used is an error, which says enough.
+        if self.observations.faults.is_empty() {
+            self.observations.note_idle_accepts(accepted, &effective);
+        }
+    }
+
+    /// An error holds back its directory. Under a single plan, it holds back everything.
+    fn free_of_errors(&mut self, mut batches: Vec<Batch>, has_one_plan: bool) -> Vec<Batch> {
         batches.iter().flat_map(|batch| &batch.problems).for_each(|problem| self.observations.fail(problem));
         let faults = &self.observations.faults;
         // What a broken file bears on has no destination to begin with.
         let about_resources = faults.iter().filter(|fault| !matches!(fault.kind, FaultKind::Found(_)));
         let held: HashSet<_> = about_resources.filter_map(|fault| fault.file()?.parent()).collect();
-        if has_plan && !faults.is_empty() {
+        if has_one_plan && !faults.is_empty() {
             batches.clear();
         }
         batches.retain(|batch| batch.problems.is_empty() && !held.contains(batch.directory.as_path()));
@@ -160,5 +188,6 @@ impl Outcome {
         committed.problems.iter().for_each(|problem| observations.fail(problem));
         committed.unlinked.into_iter().for_each(|file| observations.note(None, NoteKind::HardLink(file)));
         fix::bring_up_to_date(&mut observations.entries, &committed.written);
+        self.changes = committed.written;
     }
 }

@@ -26,6 +26,7 @@ mod disk;
 mod edit;
 
 mod eval;
+mod process;
 mod schema;
 
 mod plan;
@@ -48,6 +49,7 @@ mod fix;
 mod engine;
 
 mod report;
+mod settle;
 
 mod lsp;
 

@@ -1,4 +1,4 @@
-//! A count of what has been read, on standard error, for runs that last long enough to need one.
+//! Signs of life on standard error, for runs that last long enough to need one.
 
 use std::sync::Once;
 use std::time::Duration;
@@ -44,5 +44,29 @@ impl Progress {
 
     pub fn finish(&self) {
         self.bar.finish_and_clear();
+    }
+}
+
+/// A spinner with the time so far, until it is dropped. A log gets one line.
+pub struct Waiting(ProgressBar);
+
+impl Waiting {
+    pub fn new(message: String) -> Self {
+        let bar = ProgressBar::new_spinner();
+        if bar.is_hidden() {
+            Progress::silent().say(&message);
+        }
+        let style = ProgressStyle::with_template("{spinner} {msg} ({elapsed})");
+        Self(bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner())).with_message(message))
+    }
+
+    pub fn tick(&self) {
+        self.0.tick();
+    }
+}
+
+impl Drop for Waiting {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
     }
 }

@@ -43,6 +43,45 @@ protect "a firewall" {
   ]
 }
 
+# What keeps data from being lost, and what records who did what. A log group's retention is not one of them.
+protect "a safeguard" {
+  attributes = [
+    # Protection from deletion.
+    "*protection*", "deletion_protected", "is_protected", "deletion_policy", "deletion_window_in_days", "force_destroy",
+    "force_delete", "force_deletion_enabled", "delete_contents_on_destroy", "skip_destroy", "disable_api_termination",
+    "disable_api_stop", "retain_*on_delete", "retain_stack*", "delete_on_termination", "delete_*_on_termination",
+    "auto_delete", "*reclaim_policy", "lock_level", "lock_config*", "lock_mode", "lock_state", "is_locked", "transfer_lock",
+    # Backups, and how long they are kept.
+    "*backup*", "*final_snapshot*", "*snapshot_retention*", "*snapshot_polic*", "*snapshot_schedule*", "snapshot_copy",
+    "snapshot_options", "snapshots_enabled", "*snapshots_to_keep", "scheduled_snapshots_config", "*_term_retention*",
+    "retention_daily", "retention_weekly", "retention_monthly", "retention_yearly", "*retain_rule",
+    # Going back in time.
+    "point_in_time_recovery*", "backtrack_window", "binary_log_enabled", "transaction_log_retention_days", "restore_policy",
+    "version_retention_period", "max_time_travel_hours", "recovery_window*", "recovery_period_in_days", "*versioning*",
+    "mfa_delete", "*soft_delete*", "*delete_retention_policy", "change_feed_enabled", "version_destroy_ttl",
+    "destroy_scheduled_duration",
+    # Data that must not be changed.
+    "object_lock_*", "*immutab*", "*legal_hold*", "*_based_hold", "temporary_hold", "enable_object_retention",
+    "snaplock_configuration",
+    # Audit logging.
+    "*audit*", "logging", "logging_*", "*_logging", "*_logging_*", "access_log*", "connection_logs", "*flow_log*",
+    "enable_log_file_validation", "enabled_cloudwatch_logs_exports", "enable_cloudwatch_logs_exports", "log_exports",
+    "enabled_cluster_log_types", "log_publishing_options", "enabled_log",
+  ]
+  paths = [
+    "google_storage_bucket.retention_policy*", "google_compute_*.log_config*", "google_compute_disk.resource_policies",
+    "kubernetes_stateful_set*.spec.persistent_volume_claim_retention_policy*",
+  ]
+  resources = [
+    "*_backup", "*_backup_*", "*_backups_*", "*_recovery_services_*", "*_site_recovery_*", "*_snapshot_schedule*",
+    "*_snapshot_policy", "aws_dlm_lifecycle_policy", "aws_rbin_rule", "*_versioning", "*_lock", "*_lock_configuration",
+    "*_immutability_policy", "*_lien", "azurerm_data_protection_*", "aws_cloudtrail*", "aws_config_configuration_recorder*",
+    "aws_config_retention_configuration", "*_logging", "*_logging_configuration", "*_logging_options", "*_flow_log",
+    "*_flow_logs_config", "*_auditing_policy", "*_audit_config", "*_diagnostic_setting", "google_logging_*_sink",
+    "google_logging_*_exclusion",
+  ]
+}
+
 protect "an access policy" {
   attributes = [
     "policy", "policies", "policy_*", "*_policy_arn*", "access", "access_polic*", "assume_role*", "inline_policy",

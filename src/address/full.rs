@@ -45,22 +45,41 @@ impl Endpoint {
     }
 }
 
-/// `module.a["x.y"].module.b[0]` becomes `module.a.module.b`. A key may hold dots, brackets and quotes.
-pub fn without_keys(address: &str) -> String {
-    let (mut plain, mut depth, mut is_in_string) = (String::new(), 0_usize, false);
-    let mut characters = address.chars();
-    while let Some(character) = characters.next() {
+/// Splits an address at each separator that is not in a key. A key may hold dots, brackets and quotes.
+pub fn split_outside_keys(address: &str, separator: char) -> Vec<&str> {
+    let (mut parts, mut start, mut depth, mut is_in_string) = (Vec::new(), 0, 0_usize, false);
+    let mut characters = address.char_indices();
+    while let Some((at, character)) = characters.next() {
         match character {
             '\\' => drop(characters.next()),
             '"' => is_in_string = !is_in_string,
             _ if is_in_string => {}
             '[' => depth += 1,
             ']' => depth = depth.saturating_sub(1),
-            _ if depth == 0 => plain.push(character),
+            _ if depth == 0 && character == separator => {
+                parts.push(&address[start..at]);
+                start = at + character.len_utf8();
+            }
             _ => {}
         }
     }
-    plain
+    parts.push(&address[start..]);
+    parts
+}
+
+/// Each name of an address, with the instance key after it: `b["x"]` is `b` and `x`.
+pub fn keyed_names(address: &str) -> impl Iterator<Item = (&str, Option<String>)> {
+    split_outside_keys(address, '.').into_iter().map(|part| {
+        let Some((name, key)) = part.split_once('[') else { return (part, None) };
+        let key = key.strip_suffix(']').unwrap_or(key);
+        (name, Some(serde_json::from_str(key).unwrap_or_else(|_| key.to_owned())))
+    })
+}
+
+/// `module.a["x.y"].module.b[0]` becomes `module.a.module.b`.
+pub fn without_keys(address: &str) -> String {
+    let names = split_outside_keys(address, '.').into_iter().filter_map(|part| part.split('[').next());
+    Vec::from_iter(names).join(".")
 }
 
 impl fmt::Display for Address {

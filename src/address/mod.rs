@@ -5,7 +5,7 @@ mod module;
 mod pattern;
 mod resource;
 
-pub use full::{Address, Endpoint, without_keys};
+pub use full::{Address, Endpoint, keyed_names, split_outside_keys, without_keys};
 pub use module::ModulePath;
 pub use pattern::ResourcePattern;
 pub use resource::ResourceAddress;

@@ -3,14 +3,19 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::facts::{
-    Action, Cause, Decision, Fault, FaultKind, Gap, GapCause, Ground, Observations, Proposal, Reason, Subject,
+    Action, Cause, Decision, Entries, Fault, FaultKind, Gap, GapCause, Ground, Observations, Obstacle, Proposal, Reach,
+    Reason, Role, Subject,
 };
+use super::placement::Planned;
 use super::question::Question;
 use super::view::View;
-use crate::plan::Instance;
-use crate::rules::{Hit, Rule, RuleSet};
+use crate::address::ModulePath;
+use crate::plan::Block;
+use crate::project::Site;
+use crate::rules::{Hit, Inquiry, Rule, RuleSet};
+use crate::schema::Shape;
 use crate::syntax::AttrPath;
-use crate::terraform::{Evidence, Module, Part, Resource, Source};
+use crate::terraform::{Evidence, Module, Part, Resource, Source, What};
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate<'c, 'a> {
@@ -34,8 +39,41 @@ impl<'c, 'a> Candidate<'c, 'a> {
         self.view.subject(self.resource)
     }
 
-    pub fn instances(self) -> &'c [&'c Instance] {
+    pub fn instances(self) -> &'c [Planned<'c>] {
         self.view.placed.and_then(|placed| placed.instances.get(self.resource.address())).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn inquiry(self) -> Inquiry<'c, 'a> {
+        let Self { view, module, resource, .. } = self;
+        Inquiry {
+            module,
+            resource,
+            folder: view.id,
+            uses: self.question().uses,
+            disregards_list: false,
+            follows_values: true,
+        }
+    }
+
+    pub fn reach(self) -> Reach {
+        match (&self.view.folder.site, &self.view.seat(self.resource.first).role) {
+            (Site::Installed { .. }, _) => Reach::Installed,
+            (_, Role::Locked(Obstacle::ModuleOutside { .. })) => Reach::Override,
+            _ => Reach::Plain,
+        }
+    }
+
+    /// What `add` or `remove` has to be told to reach these paths of this resource.
+    pub fn entries(self, paths: Vec<AttrPath>) -> Entries {
+        let Subject { mut address, place, .. } = self.subject();
+        if self.reach() != Reach::Installed {
+            address.module = ModulePath::ROOT;
+        }
+        let file = match self.view.focus.unit_reading(self.view.id) {
+            Some(node) if self.reach() == Reach::Override => node.unit.path.clone(),
+            _ => place.file,
+        };
+        Entries { address, paths, file }
     }
 
     pub fn skips(self, id: &str) -> bool {
@@ -114,5 +152,23 @@ impl<'c, 'a> Candidate<'c, 'a> {
         let (part, paths) = self.resource.parts().rev().find_map(kept)?;
         let paths: Vec<_> = paths.into_iter().filter(|path| !self.resource.ignores(path)).cloned().collect();
         if paths.is_empty() { None } else { Some(Decision::Uncovers { paths, file: part.file.name.full.clone() }) }
+    }
+}
+
+impl Block for Candidate<'_, '_> {
+    fn shape(&self) -> Option<Shape<'_>> {
+        self.module.shape(self.resource)
+    }
+
+    fn writes(&self, path: &AttrPath) -> bool {
+        !self.module.lookup(self.resource, path).is_empty()
+    }
+
+    fn is_nested_block(&self, path: &AttrPath) -> bool {
+        self.module.lookup(self.resource, path).iter().any(|found| matches!(found.what, What::Block(_)))
+    }
+
+    fn takes_any_type(&self, attribute: &str) -> bool {
+        self.module.takes_any_type(self.resource, attribute)
     }
 }

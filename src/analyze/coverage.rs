@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::facts::{Cause, Gap, GapCause, Judgement, NoteKind, Observations};
 use super::focus::Focus;
+use super::placement::Placement;
 use super::question::Task;
 use crate::eval::Stop;
 use crate::problem::{Problem, nearest};
@@ -24,6 +25,11 @@ pub(super) fn account(focus: &Focus, observations: &mut Observations) {
         for (path, why) in &focus.graph.left_out_paths {
             observations.leave_alone(NoteKind::LeftOutPath(path.clone(), *why));
         }
+    }
+    if let Some(placement) = &focus.placement
+        && focus.question.plans.is_some_and(|plans| plans.is_folder)
+    {
+        account_for_missing_plans(focus, placement, observations);
     }
     if matches!(focus.question.task, Task::Rules) {
         note_unknown_types(focus, observations);
@@ -62,6 +68,9 @@ pub(super) fn conclude(focus: &Focus, judgements: &[Judgement], observations: &m
         graph.ids().filter(|&id| graph[id].is_obscure && focus.is_judged(id) && focus.unit_reading(id).is_none());
     obscure.filter_map(|id| graph.unit_of(id)).for_each(|node| account_for_layers(focus, node, observations));
 
+    if observations.tally.changes_not_judged > 0 {
+        observations.note(None, NoteKind::MayBeLasting);
+    }
     let is_all_seen = observations.faults.is_empty() && observations.gaps.is_empty();
     if matches!(focus.question.task, Task::Add(_) | Task::Remove(_)) && observations.tally.matched == 0 && is_all_seen {
         observations.note(None, NoteKind::NothingMatched);
@@ -105,7 +114,7 @@ fn overrides_suffice(focus: &Focus, node: &UnitNode) -> bool {
             let is_listed = |address| ours.iter().any(|file| file.declaration(&address).is_some());
             is_current && edit.resources.iter().all(|pattern| pattern.exact_address().is_some_and(is_listed))
         }
-        Task::Rules | Task::Audit => is_current && focus.question.plan.is_none(),
+        Task::Rules | Task::Audit => is_current && focus.question.plans.is_none(),
     }
 }
 
@@ -128,7 +137,7 @@ fn account_for_call(
             let standings = || graph[called].members.iter().filter_map(Member::standing);
             let left_out =
                 |why| standings().next().is_some() && standings().all(|each| each.listed().left_out == Some(why));
-            if !graph[called].has_resources() && graph[called].calls.is_empty() || question.plan.is_some() {
+            if !graph[called].has_resources() && graph[called].calls.is_empty() || question.plans.is_some() {
                 return;
             }
             if !left_out(LeftOut::Ignored) && !left_out(LeftOut::Cached) {
@@ -141,7 +150,7 @@ fn account_for_call(
         Target::NotCopied => GapCause::NotCopied(folder.paths.first().cloned().unwrap_or_default().child(&call.name)),
         Target::BrokenCopy(problem) => GapCause::BrokenCopy(problem.clone()),
         // A plan says by itself which of its changes are out of reach.
-        Target::Remote if question.plan.is_some() => return,
+        Target::Remote if question.plans.is_some() => return,
         Target::Remote if focus.unit_reading(id).is_some() => {
             observations.tally.remote_module_calls += 1;
             GapCause::RemoteCall
@@ -160,6 +169,18 @@ fn account_for_call(
     };
     let file = member.host.as_ref().map_or(&member.file.path, |host| &host.path).clone();
     observations.gaps.push(Gap { file, source: call.source.as_deref().map(redact), cause });
+}
+
+fn account_for_missing_plans(focus: &Focus, placement: &Placement, observations: &mut Observations) {
+    let graph = focus.graph;
+    let units =
+        graph.units.iter().filter(|node| focus.unwanted(node.standing.listed()).is_none() && !node.unit.is_exempt());
+    let roots = graph.plain.values().filter(|&&id| focus.has_wanted_file(id) && focus.question.uses.is_root(id));
+    for directory in units.map(|node| node.unit.directory()).chain(roots.map(|&id| graph[id].directory.as_path())) {
+        if !placement.directories.contains(directory) {
+            observations.gaps.push(Gap { file: directory.to_owned(), source: None, cause: GapCause::NoPlan });
+        }
+    }
 }
 
 fn account_for_strays(focus: &Focus, observations: &mut Observations) {

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::facts::{Fault, Observations, Unwanted};
-use super::placement::{Placement, note_oddities};
+use super::facts::{Observations, Unwanted};
+use super::placement::Placement;
 use super::question::Question;
 use crate::project::{Folder, FolderId, Graph, Member, Settings, Site, Standing, UnitId, UnitNode};
 use crate::rules::RuleSet;
@@ -33,27 +33,24 @@ struct Attention {
 }
 
 impl<'a> Focus<'a> {
-    pub fn new(
-        graph: &'a Graph,
-        question: &'a Question<'a>,
-        observations: &mut Observations,
-    ) -> Result<Self, Box<Fault>> {
+    /// `None` if there are plans, and none of them can be used.
+    pub fn new(graph: &'a Graph, question: &'a Question<'a>, observations: &mut Observations) -> Option<Self> {
         let attention = |folder: &Folder| Attention {
             is_inside: question.scope.contains(&folder.directory),
             ..Attention::default()
         };
         let folders = graph.folders.iter().map(attention).collect();
         let mut focus = Self { graph, question, placement: None, units: Vec::new(), folders, readers: HashMap::new() };
-        if let Some((plan, directory)) = question.plan.zip(question.scope.directories.first()) {
-            focus.placement = Some(Placement::new(graph, plan, directory, observations)?);
-            note_oddities(plan, question.accepted, observations);
+        if let Some((plans, base)) = question.plans.zip(question.scope.directories.first()) {
+            focus.placement = Some(Placement::new(graph, question, plans, base, observations)?);
         }
         focus.find_units();
         focus.find_readers();
 
-        let root = focus.placement.as_ref().map(|placement| placement.root);
-        let is_planned = root.map(|root| graph.reached_from(root));
-        let opens = root.flatten().is_some_and(|root| graph.unit_of(root).is_none_or(|node| node.source.is_none()));
+        let roots = || focus.placement.iter().flat_map(|placement| &placement.roots).copied();
+        let is_planned = focus.placement.as_ref().map(|_| graph.reached_from(roots()));
+        let has_no_source = |root: &FolderId| graph.unit_of(*root).is_none_or(|node| node.source.is_none());
+        let is_opened = graph.reached_from(roots().filter(has_no_source));
         for id in graph.ids() {
             let is_wanted = match &is_planned {
                 Some(is_planned) => {
@@ -61,16 +58,16 @@ impl<'a> Focus<'a> {
                 }
                 None => graph[id].is_live && focus.is_wanted(id),
             };
-            focus.folders[id.0].is_opened = opens && is_wanted;
+            focus.folders[id.0].is_opened = is_opened[id.0];
             focus.folders[id.0].is_judged = is_wanted && focus.speaks_for_itself(id);
         }
-        Ok(focus)
+        Some(focus)
     }
 
     fn find_units(&mut self) {
         let graph = self.graph;
         let is_wanted = |node: &UnitNode| match &self.placement {
-            Some(placement) => placement.root == Some(node.folders[0]),
+            Some(placement) => placement.roots.contains(&node.folders[0]),
             None => self.unwanted(node.standing.listed()).is_none(),
         };
         self.units = (0..graph.units.len()).map(UnitId).filter(|unit| is_wanted(&graph.units[unit.0])).collect();

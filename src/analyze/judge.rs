@@ -116,7 +116,7 @@ impl<'a> Judge<'a> {
             return view.focus.unit_reading(view.id).is_some();
         }
         // A plan's change is explained wherever its block is.
-        view.seat(resource.first).is_reported || question.plan.is_some()
+        view.seat(resource.first).is_reported || question.plans.is_some()
     }
 
     /// Says what an entry would do here, in each of the resource's blocks that other folders read too.

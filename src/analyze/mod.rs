@@ -47,14 +47,8 @@ pub struct Analysis {
 
 pub fn analyze(graph: &Graph, question: &Question) -> Analysis {
     let mut observations = Observations::default();
-    let focus = match Focus::new(graph, question, &mut observations) {
-        Ok(focus) => focus,
-        Err(fault) => {
-            return Analysis {
-                observations: Observations { faults: vec![*fault], ..Observations::default() },
-                ..Analysis::default()
-            };
-        }
+    let Some(focus) = Focus::new(graph, question, &mut observations) else {
+        return Analysis { observations, ..Analysis::default() };
     };
     let judge_site = |(mut judgements, mut observations): (Vec<_>, Observations), folders: &Vec<FolderId>| {
         judgements.extend(judge::judge_site(&focus, folders, &mut observations));

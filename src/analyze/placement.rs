@@ -1,27 +1,43 @@
-//! Leads each address of a plan through the calls to the folder that declares it.
+//! Leads each address of the plans through the calls to the folder that declares it.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::facts::{Fault, FaultKind, Gap, GapCause, NoteKind, Observations};
+use path_clean::PathClean;
+
+use super::facts::{Acceptance, Fault, FaultKind, Gap, GapCause, NoteKind, Observations};
+use super::question::Question;
 use crate::address::{Address, ModulePath, ResourceAddress};
-use crate::plan::{Action, Instance, Plan};
+use crate::plan::{Action, Instance, Plan, Plans};
 use crate::project::{FolderId, Graph, Site, Target};
-use crate::wildcard::Wildcard;
 
+#[derive(Default)]
 pub(super) struct Placement<'a> {
-    /// The unit's root module, or the plain folder, that the plan was made in.
-    pub root: Option<FolderId>,
+    /// The units' root modules, and the plain folders, that the plans were made in.
+    pub roots: HashSet<FolderId>,
+    /// The directories that have a plan, whether it can be used or not.
+    pub directories: HashSet<PathBuf>,
     by_folder: HashMap<FolderId, Placed<'a>>,
 }
 
-/// What the plan has in one folder.
+/// What the plans have in one folder.
 #[derive(Default)]
 pub(super) struct Placed<'a> {
     /// In order.
     pub paths: Vec<ModulePath>,
-    pub instances: HashMap<&'a ResourceAddress, Vec<&'a Instance>>,
+    /// Those of one plan are together.
+    pub instances: HashMap<&'a ResourceAddress, Vec<Planned<'a>>>,
 }
+
+#[derive(Clone, Copy)]
+pub(super) struct Planned<'a> {
+    pub plan: &'a Plan,
+    pub root: FolderId,
+    pub instance: &'a Instance,
+}
+
+/// The resources of each folder that a plan has led to.
+type Declared<'g> = HashMap<FolderId, HashSet<&'g ResourceAddress>>;
 
 #[derive(Clone, Copy)]
 enum Destination {
@@ -34,61 +50,106 @@ enum Destination {
 }
 
 impl<'a> Placement<'a> {
+    /// `base` is the directory that the plans' roots are counted from. Fails if no plan can be used.
     pub fn new(
         graph: &Graph,
-        plan: &'a Plan,
-        directory: &Path,
+        question: &Question,
+        plans: &'a Plans,
+        base: &Path,
         observations: &mut Observations,
-    ) -> Result<Self, Box<Fault>> {
-        let unit = graph.units.iter().find(|node| node.unit.directory() == directory);
-        let root = unit.map(|node| node.folders[0]).or_else(|| graph.plain.get(directory).copied());
-        let mut placement = Self { root, by_folder: HashMap::new() };
-        let mut declared: HashMap<FolderId, HashSet<&ResourceAddress>> = HashMap::new();
-        for (address, instances) in &plan.blocks {
-            let mut destination = root.map_or(Destination::Nowhere, |root| follow(graph, root, address));
-            if let Destination::Folder(id) = destination {
-                let all = || {
-                    graph[id]
-                        .members
-                        .iter()
-                        .flat_map(|member| &member.file.resources)
-                        .map(|each| &each.address)
-                        .collect()
-                };
-                if !declared.entry(id).or_insert_with(all).contains(&address.resource) {
-                    destination = if is_partly_unseen(graph, id) { Destination::Unseen } else { Destination::Nowhere };
+    ) -> Option<Self> {
+        let units: HashMap<_, _> = graph.units.iter().map(|node| (node.unit.directory(), node.folders[0])).collect();
+        let (mut placement, mut declared, mut is_any_used) = (Self::default(), Declared::new(), false);
+        for (root, problem) in &plans.bad {
+            placement.directories.insert(base.join(root).clean());
+            observations.fail(problem);
+        }
+        for plan in &plans.each {
+            let directory = base.join(&plan.root).clean();
+            let root = units.get(directory.as_path()).or_else(|| graph.plain.get(&directory)).copied();
+            match destinations(graph, plan, root, &mut declared) {
+                Ok(destinations) => {
+                    is_any_used = true;
+                    note_oddities(plan, &directory, question, observations);
+                    root.into_iter().for_each(|root| placement.add(graph, plan, root, &destinations, observations));
+                }
+                Err(missing) => {
+                    let kind = FaultKind::WrongRoot {
+                        plan: plan.path.clone(),
+                        root: directory.clone(),
+                        missing: missing.clone(),
+                    };
+                    observations.faults.push(Fault { place: None, kind });
                 }
             }
-            match destination {
+            placement.directories.insert(directory);
+        }
+        for placed in placement.by_folder.values_mut() {
+            placed.paths.sort();
+            placed.paths.dedup();
+        }
+        is_any_used.then_some(placement)
+    }
+
+    fn add(
+        &mut self,
+        graph: &Graph,
+        plan: &'a Plan,
+        root: FolderId,
+        destinations: &[Destination],
+        observations: &mut Observations,
+    ) {
+        self.roots.insert(root);
+        let is_changed = |instance: &Instance| instance.action != Action::Other || instance.has_vanished;
+        for ((address, instances), destination) in plan.blocks.iter().zip(destinations) {
+            match *destination {
                 Destination::Folder(id) => {
-                    let placed = placement.by_folder.entry(id).or_default();
+                    let placed = self.by_folder.entry(id).or_default();
                     if placed.paths.last() != Some(&address.module) {
                         placed.paths.push(address.module.clone());
                     }
-                    placed.instances.entry(&address.resource).or_default().extend(instances);
+                    let planned = instances.iter().map(|instance| Planned { plan, root, instance });
+                    placed.instances.entry(&address.resource).or_default().extend(planned);
                 }
-                Destination::OutOfReach if instances.iter().any(|instance| instance.action != Action::Other) => {
-                    let source = Some(address.to_string());
-                    observations.gaps.push(Gap { file: directory.to_owned(), source, cause: GapCause::OutOfReach });
+                Destination::OutOfReach if instances.iter().any(is_changed) => {
+                    let (file, source) = (graph[root].directory.clone(), Some(address.to_string()));
+                    observations.gaps.push(Gap { file, source, cause: GapCause::OutOfReach });
                 }
-                Destination::OutOfReach | Destination::Unseen => {}
-                Destination::Nowhere if root.is_some_and(|root| is_partly_unseen(graph, root)) => {}
-                Destination::Nowhere => {
-                    let kind = FaultKind::WrongRoot {
-                        plan: plan.path.clone(),
-                        root: directory.to_owned(),
-                        missing: address.clone(),
-                    };
-                    return Err(Box::new(Fault { place: None, kind }));
-                }
+                Destination::OutOfReach | Destination::Unseen | Destination::Nowhere => {}
             }
         }
-        Ok(placement)
     }
 
     pub fn in_folder(&self, id: FolderId) -> Option<&Placed<'a>> {
         self.by_folder.get(&id)
     }
+}
+
+/// One for each block of the plan. Fails with a block that the code does not have.
+fn destinations<'p, 'g>(
+    graph: &'g Graph,
+    plan: &'p Plan,
+    root: Option<FolderId>,
+    declared: &mut Declared<'g>,
+) -> Result<Vec<Destination>, &'p Address> {
+    let destination = |address: &'p Address| {
+        let root = root.ok_or(address)?;
+        let mut destination = follow(graph, root, address);
+        if let Destination::Folder(id) = destination {
+            let all = || {
+                graph[id].members.iter().flat_map(|member| &member.file.resources).map(|each| &each.address).collect()
+            };
+            if !declared.entry(id).or_insert_with(all).contains(&address.resource) {
+                destination = if is_partly_unseen(graph, id) { Destination::Unseen } else { Destination::Nowhere };
+            }
+        }
+        if matches!(destination, Destination::Nowhere) && !is_partly_unseen(graph, root) {
+            Err(address)
+        } else {
+            Ok(destination)
+        }
+    };
+    plan.blocks.keys().map(destination).collect()
 }
 
 fn follow(graph: &Graph, root: FolderId, address: &Address) -> Destination {
@@ -116,13 +177,15 @@ fn is_partly_unseen(graph: &Graph, id: FolderId) -> bool {
         || unit.is_some_and(|node| node.missing_code.is_some() || !node.unread.is_empty() || node.unit.is_exempt())
 }
 
-pub(super) fn note_oddities(plan: &Plan, accepted: &[Wildcard], observations: &mut Observations) {
+fn note_oddities(plan: &Plan, directory: &Path, question: &Question, observations: &mut Observations) {
     if plan.has_drift && plan.blocks.is_empty() {
         observations.note(None, NoteKind::RefreshOnlyPlan);
+    } else if plan.is_partial {
+        observations.leave_alone(NoteKind::PartialPlan(directory.to_owned()));
     }
-    for pattern in accepted {
-        if !plan.blocks.values().flatten().any(|instance| instance.is_named_by(pattern)) {
-            observations.note(None, NoteKind::AcceptUnmatched(pattern.as_str().to_owned()));
+    for (position, accept) in question.accepted.iter().enumerate() {
+        if plan.blocks.values().flatten().any(|instance| accept.names(instance)) {
+            observations.acceptances.push((position, Acceptance::NoChange));
         }
     }
 }

@@ -1,24 +1,24 @@
 //! What an analysis is asked.
 
 use crate::address::ResourcePattern;
-use crate::plan::Plan;
+use crate::plan::{Accept, Plans};
 use crate::project::Scope;
 use crate::rules::Rulebook;
 use crate::schema::Schemas;
 use crate::syntax::AttrPath;
 use crate::values::Uses;
-use crate::wildcard::Wildcard;
 
 pub struct Question<'a> {
     pub task: &'a Task,
-    /// With a plan, the one directory that it was made in.
+    /// With plans, the one directory that their roots are counted from.
     pub scope: &'a Scope,
     pub rulebook: &'a Rulebook,
     pub uses: &'a Uses<'a>,
     pub schemas: &'a Schemas,
-    pub plan: Option<&'a Plan>,
-    /// The addresses in the plan whose outside changes are to be ignored.
-    pub accepted: &'a [Wildcard],
+    pub plans: Option<&'a Plans>,
+    pub accepted: &'a [Accept],
+    /// The configuration has not changed since it was applied.
+    pub is_applied: bool,
     pub looks_into_installed: bool,
     /// Whether to list each resource that a rule matched without being applied. An undecided one always is.
     pub wants_offers: bool,

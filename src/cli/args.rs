@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Arg, Args, Parser, Subcommand};
 
 use crate::report::Format;
 use crate::terragrunt::SourceMap;
@@ -13,6 +13,7 @@ Examples:
   tfsteady fix --diff                   Show what fix would write
   tfsteady fix --select azure-tags      Also apply a rule that is off
   tfsteady add --resource 'aws_*' --ignore 'tags[\"Owner\"]'
+  tfsteady settle                       Plan, and ignore the changes that you did not make
   tfsteady check --plan plan.json       Explain the output of `terraform show -json`
   tfsteady audit                        List what is ignored already
 
@@ -31,6 +32,14 @@ Examples:
   tfsteady fix --plan plan.json --accept aws_ecs_service.api
   tfsteady fix --stdin-filename main.tf < main.tf";
 
+const SETTLE_EXAMPLES: &str = "\
+It never applies, and never changes the state.
+
+Examples:
+  tfsteady settle
+  tfsteady settle live/prod --applied
+  tfsteady settle --accept aws_ecs_service.api:desired_count -- -var-file=prod.tfvars";
+
 const ADD_EXAMPLES: &str = "\
 Examples:
   tfsteady add --resource 'azurerm_*' --ignore 'tags[\"CostCenter\"]' --reason 'Azure Policy sets it.'
@@ -48,18 +57,22 @@ pub(super) struct Cli {
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
     /// Report missing ignore_changes entries, and write nothing
-    #[command(after_help = CHECK_EXAMPLES)]
+    #[command(after_help = CHECK_EXAMPLES, mut_args = needing_a_plan)]
     Check {
         #[command(flatten)]
         drift: Drift,
         #[command(flatten)]
+        plan: PlanFile,
+        #[command(flatten)]
         common: Common,
     },
     /// Write the missing entries
-    #[command(after_help = FIX_EXAMPLES)]
+    #[command(after_help = FIX_EXAMPLES, mut_args = needing_a_plan)]
     Fix {
         #[command(flatten)]
         drift: Drift,
+        #[command(flatten)]
+        plan: PlanFile,
         #[command(flatten)]
         writing: Writing,
         /// Read FILE's text from standard input, and print it fixed
@@ -68,6 +81,9 @@ pub(super) enum Command {
         #[command(flatten)]
         common: Common,
     },
+    /// Run a plan, ignore the changes in it that nobody made on purpose, and plan again
+    #[command(after_help = SETTLE_EXAMPLES, mut_args = of_one_root)]
+    Settle(Settle),
     /// Add entries of your choice, and apply no rules
     #[command(after_help = ADD_EXAMPLES)]
     Add {
@@ -99,7 +115,7 @@ pub(super) enum Command {
         fix: bool,
         #[command(flatten)]
         writing: Writing,
-        /// Also report what this plan imports but the configuration leaves out
+        /// Also report what each entry hides now, and what this plan imports but the configuration leaves out
         #[arg(long, value_name = "FILE")]
         plan: Option<PathBuf>,
         /// Leave out this kind of finding
@@ -142,12 +158,35 @@ pub(super) struct Drift {
     /// Turn off a rule, or the rules that a glob matches
     #[arg(long, value_name = "ID")]
     pub disable: Vec<String>,
-    /// Go by the output of `terraform show -json`, made in PATH; `-` reads standard input
-    #[arg(long, value_name = "FILE")]
-    pub plan: Option<PathBuf>,
-    /// Ignore this resource's outside changes in the plan, except to secrets and access; `*` is a wildcard
-    #[arg(long, value_name = "ADDRESS", requires = "plan")]
+    /// Ignore a resource's outside changes in the plan, or with :PATH that attribute; never what is protected
+    #[arg(long, value_name = "ADDRESS[:PATH]", help_heading = PLANS)]
     pub accept: Vec<String>,
+    /// This configuration has been applied and has not changed since, so no change in the plan is meant
+    #[arg(long, help_heading = PLANS)]
+    pub applied: bool,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct PlanFile {
+    /// Go by the output of `terraform show -json`, made in PATH, or by a folder of such plans; `-` reads standard input
+    #[arg(long, value_name = "FILE|DIR", help_heading = PLANS)]
+    pub plan: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Settle {
+    /// The program that plans [default: terragrunt in a unit, and otherwise terraform or else tofu]
+    #[arg(long, value_name = "PROGRAM")]
+    pub tool: Option<PathBuf>,
+    #[command(flatten)]
+    pub drift: Drift,
+    #[command(flatten)]
+    pub writing: Writing,
+    #[command(flatten)]
+    pub common: Common,
+    /// More arguments for the plan, such as -var-file=prod.tfvars
+    #[arg(last = true, value_name = "PLAN-ARGUMENTS")]
+    pub plan_arguments: Vec<String>,
 }
 
 #[derive(Debug, Args)]
@@ -202,7 +241,7 @@ pub(super) struct Common {
     #[arg(long, help_heading = MODULES)]
     pub fetch: bool,
     /// How long one download may take
-    #[arg(long, value_name = "SECONDS", default_value_t = 120, help_heading = MODULES)]
+    #[arg(long, value_name = "SECONDS", default_value_t = FETCH_SECONDS, help_heading = MODULES)]
     pub fetch_timeout: u32,
     /// Read the code of SOURCE from DIR, as with Terragrunt's flag
     #[arg(long, value_name = "SOURCE=DIR", help_heading = MODULES)]
@@ -212,8 +251,19 @@ pub(super) struct Common {
     pub env: Vec<(String, String)>,
 }
 
+pub(super) const FETCH_SECONDS: u32 = 120;
+const PLANS: &str = "Plans";
 const MODULES: &str = "Modules that are not yours";
 
 fn variable(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("write it as NAME=VALUE")
+}
+
+/// `settle` makes its own plan.
+fn needing_a_plan(arg: Arg) -> Arg {
+    if arg.get_id() == "accept" || arg.get_id() == "applied" { arg.requires("plan") } else { arg }
+}
+
+fn of_one_root(arg: Arg) -> Arg {
+    if arg.get_id() == "paths" { arg.help("One root module or Terragrunt unit") } else { arg }
 }

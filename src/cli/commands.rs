@@ -7,10 +7,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, ValueEnum};
 
 use super::args::{Cli, Command};
-use super::evaluate;
 use super::job::Job;
 use super::output::{Exit, Stream, print_errors};
 use super::request::{config_path, wildcards, with_plan};
+use super::{evaluate, settle};
 use crate::analyze::Task;
 use crate::disk::ReadError;
 use crate::engine::{self, Mode, Request};
@@ -47,13 +47,16 @@ fn dispatch(command: &Command, here: &Path) -> Result<Exit, Problem> {
     let done = |()| Exit::NothingLeft;
     let job = |common, mode| Job { common, here, mode, is_audit: false };
     match command {
-        Command::Check { drift, common } => job(common, Mode::Report).run(|request| drift.applied_to(request)),
-        Command::Fix { drift, writing, stdin_filename: None, common } => {
-            job(common, writing.mode()).run(|request| drift.applied_to(request))
+        Command::Check { drift, plan, common } => {
+            job(common, Mode::Report).run(|request| drift.applied_to(request, plan.plan.as_deref()))
         }
-        Command::Fix { drift, writing, stdin_filename: Some(file), common } => {
-            job(common, writing.mode()).filter(file, drift.applied_to(common.request(here)?)?)
+        Command::Fix { drift, plan, writing, stdin_filename: None, common } => {
+            job(common, writing.mode()).run(|request| drift.applied_to(request, plan.plan.as_deref()))
         }
+        Command::Fix { drift, writing, stdin_filename: Some(file), common, .. } => {
+            job(common, writing.mode()).filter(file, drift.applied_to(common.request(here)?, None)?)
+        }
+        Command::Settle(arguments) => settle::run(&job(&arguments.common, arguments.writing.mode()), arguments),
         Command::Add { entries, reason, writing, common } => job(common, writing.mode()).run(|request| {
             Ok(Request { task: Task::Add(entries.edit(reason.as_ref(), common.installed)?), ..request })
         }),

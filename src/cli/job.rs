@@ -27,11 +27,15 @@ impl Job<'_> {
         // A program that asked for JSON gets JSON, also about a bad argument.
         let report = request
             .map_or_else(|problem| Report { errors: vec![problem], ..Report::default() }, |request| run(&request));
+        self.finish(&report)
+    }
+
+    pub fn finish(&self, report: &Report) -> Result<Exit, Problem> {
         if self.mode != Mode::Diff {
-            return self.print(&report, Stream::Stdout);
+            return self.print(report, Stream::Stdout);
         }
-        self.print_diff(&report)?;
-        self.print(&report, Stream::Stderr)
+        self.print_diff(report)?;
+        self.print(report, Stream::Stderr)
     }
 
     /// `fix --stdin-filename`.

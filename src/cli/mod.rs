@@ -3,8 +3,10 @@
 mod args;
 mod commands;
 mod evaluate;
+mod invocation;
 mod job;
 mod output;
 mod request;
+mod settle;
 
 pub use commands::run;

@@ -6,12 +6,13 @@ use std::time::Duration;
 use indexmap::IndexSet;
 
 use super::args::{Common, Drift, Entries, Writing};
+use super::invocation;
 use crate::address::ResourcePattern;
 use crate::analyze::Edit;
 use crate::disk::ReadError;
 use crate::engine::{Mode, Request};
 use crate::fields::Mistake;
-use crate::plan::Plan;
+use crate::plan::Plans;
 use crate::problem::Problem;
 use crate::project::{Excludes, Options, Scope};
 use crate::report::Format;
@@ -30,9 +31,9 @@ pub(super) fn config_path(path: Option<&PathBuf>) -> Result<Option<PathBuf>, Pro
 }
 
 pub(super) fn with_plan(mut request: Request, path: Option<&Path>) -> Result<Request, Problem> {
-    request.plan = path.map(Plan::load).transpose()?;
+    request.plans = path.map(Plans::load).transpose()?;
     // A plan's changes are explained also where nothing may be written.
-    request.options.reads_installed |= request.plan.is_some();
+    request.options.reads_installed |= request.plans.is_some();
     Ok(request)
 }
 
@@ -58,6 +59,7 @@ impl Common {
         };
         Ok(Request {
             paths: self.paths.clone(),
+            invocation: self.invocation(),
             working_directory: working_directory.to_owned(),
             wants_previews: self.format == Format::Sarif,
             schemas: self.schema.as_deref().map(Schemas::load).transpose()?.unwrap_or_default(),
@@ -74,11 +76,13 @@ impl Writing {
 }
 
 impl Drift {
-    pub(super) fn applied_to(&self, request: Request) -> Result<Request, Problem> {
+    pub(super) fn applied_to(&self, mut request: Request, plan: Option<&Path>) -> Result<Request, Problem> {
         Ok(Request {
             choice: Choice { select: wildcards(&self.select), disable: wildcards(&self.disable) },
-            accepted: wildcards(&self.accept),
-            ..with_plan(request, self.plan.as_deref())?
+            accepted: self.accept.iter().map(|text| text.parse()).collect::<Result<_, _>>().map_err(Problem::new)?,
+            is_applied: self.applied,
+            invocation: invocation::of_fix(self, plan, std::mem::take(&mut request.invocation)),
+            ..with_plan(request, plan)?
         })
     }
 }

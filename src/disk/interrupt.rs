@@ -1,20 +1,26 @@
-//! Holds Ctrl-C back while files are written, so that no temporary file stays behind.
+//! Holds Ctrl-C back while files are written or a program runs, so that neither is left behind.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::TERM_SIGNALS;
 use signal_hook::{flag, low_level};
 
 /// A handler cannot be taken away again, so these stay. While `is_idle`, a signal has its usual effect.
 struct Handlers {
     is_idle: Arc<AtomicBool>,
     arrived: Arc<AtomicUsize>,
+    /// How many pieces of work hold signals back.
+    deferrals: Mutex<usize>,
 }
 
 static HANDLERS: LazyLock<Handlers> = LazyLock::new(|| {
-    let handlers = Handlers { is_idle: Arc::new(true.into()), arrived: Arc::default() };
-    for signal in [SIGINT, SIGTERM] {
+    let handlers = Handlers { is_idle: Arc::new(true.into()), arrived: Arc::default(), deferrals: Mutex::default() };
+    #[cfg(unix)]
+    let signals = [TERM_SIGNALS, &[signal_hook::consts::SIGHUP]].concat();
+    #[cfg(not(unix))]
+    let signals = TERM_SIGNALS.to_vec();
+    for signal in signals {
         // Without a handler, an interrupted run is like one that is killed: it loses nothing either.
         let _ = flag::register_conditional_default(signal, Arc::clone(&handlers.is_idle));
         let _ = flag::register_usize(signal, Arc::clone(&handlers.arrived), signal as usize);
@@ -28,18 +34,26 @@ pub struct Interrupts {
 }
 
 impl Interrupts {
-    /// A signal that arrives during `work` ends the process once `work` has returned.
+    /// A signal that arrives during `work` ends the process once it, and all other such work, has returned.
     pub fn deferred<T>(work: impl FnOnce(&Self) -> T) -> T {
-        HANDLERS.is_idle.store(false, Ordering::SeqCst);
+        HANDLERS.count(|deferrals| deferrals + 1);
         let result = work(&Self { arrived: Arc::clone(&HANDLERS.arrived) });
-        HANDLERS.is_idle.store(true, Ordering::SeqCst);
-        if let signal @ 1.. = HANDLERS.arrived.load(Ordering::SeqCst) {
-            let _ = low_level::emulate_default_handler(signal as i32);
-        }
+        HANDLERS.count(|deferrals| deferrals - 1);
         result
     }
 
-    pub(super) fn has_arrived(&self) -> bool {
+    pub fn has_arrived(&self) -> bool {
         self.arrived.load(Ordering::SeqCst) != 0
+    }
+}
+
+impl Handlers {
+    fn count(&self, change: fn(usize) -> usize) {
+        let mut deferrals = self.deferrals.lock().unwrap_or_else(PoisonError::into_inner);
+        *deferrals = change(*deferrals);
+        self.is_idle.store(*deferrals == 0, Ordering::SeqCst);
+        if let (0, signal @ 1..) = (*deferrals, self.arrived.load(Ordering::SeqCst)) {
+            let _ = low_level::emulate_default_handler(signal as i32);
+        }
     }
 }

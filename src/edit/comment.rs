@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use crate::syntax::{AttrPath, Kind, Lexer};
+use crate::syntax::{AttrPath, Element, Item, Kind, Lexer};
 
 /// One line of text that ends in `(tfsteady)` or `(tfsteady: RULE)`.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -49,6 +49,30 @@ impl Comment {
             return None;
         }
         line.trim().rsplit_once(SIGNATURE)?.1.strip_prefix(": ")?.strip_suffix(')')
+    }
+
+    /// For each entry of a resource's list, the id of the rule that our comment on it names.
+    pub fn credits(resource: Item) -> Vec<Option<String>> {
+        let argument = resource.blocks("lifecycle").find_map(|block| block.argument("ignore_changes"));
+        let Some((argument, list)) = argument.and_then(|argument| Some((argument, argument.list()?))) else {
+            return Vec::new();
+        };
+        let text = &resource.document.text;
+        let above = text.lines_above(argument.span().start).map(|line| text.str(line));
+        let above: Vec<_> = above.take_while(|line| Self::is_ours(line)).collect();
+        let headings: Vec<_> = list.comments.iter().filter(|comment| text.begins_line(comment.start)).collect();
+        let credit = |element: &Element| {
+            let written = text.str(element.span.clone());
+            let earlier = &headings[..headings.partition_point(|comment| comment.start < element.span.start)];
+            let naming =
+                || above.iter().find(|line| Self::subjects(line).is_some_and(|subjects| subjects.contains(&&*written)));
+            let line = match earlier.last() {
+                Some(&heading) => text.str(heading.clone()),
+                None => naming().or_else(|| above.iter().find(|line| Self::subjects(line).is_none()))?.clone(),
+            };
+            Self::rule_in(&line).map(str::to_owned)
+        };
+        list.elements.iter().map(credit).collect()
     }
 
     /// The entries that a line from [`Self::line_about`] names.

@@ -16,7 +16,7 @@ pub(super) fn child<'a>(value: &'a Value, step: &Step) -> &'a Value {
     .unwrap_or(&NULL)
 }
 
-pub(super) fn at<'a>(value: &'a Value, steps: &[Step]) -> &'a Value {
+pub fn at<'a>(value: &'a Value, steps: &[Step]) -> &'a Value {
     steps.iter().fold(value, child)
 }
 
@@ -60,7 +60,7 @@ pub(super) fn is_empty(value: &Value) -> bool {
 }
 
 /// What an older provider stores for an argument that is not set.
-pub(super) fn is_zero(value: &Value) -> bool {
+pub fn is_zero(value: &Value) -> bool {
     is_empty(value) || *value == false || *value == 0
 }
 

@@ -1,10 +1,24 @@
 //! The output of `terraform show -json`, as changes to attributes and where each came from.
 
 mod compare;
-mod difference;
-mod display;
 mod read;
 
+mod accept;
+mod display;
+mod set;
+mod spelling;
+mod values;
+
+mod conflict;
+mod narrow;
+
+mod difference;
+
+pub use accept::Accept;
+pub use compare::{at, is_zero};
 pub use difference::{Difference, Origin};
 pub use display::HIDDEN;
+pub use narrow::Block;
 pub use read::{Action, Instance, Plan};
+pub use set::Plans;
+pub use spelling::mean_the_same;

@@ -1,20 +1,21 @@
 //! Reads a plan. The sections that are not needed are skipped, and the values of a change stay
 //! text until its resource is looked at.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use miette::Diagnostic;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 use serde_json::value::RawValue;
 use thiserror::Error;
 
-use crate::address::{Address, Endpoint, ResourceAddress, without_keys};
+use crate::address::{Address, Endpoint, ResourceAddress};
 use crate::disk::read_dump;
 use crate::problem::Problem;
 use crate::syntax::Span;
-use crate::wildcard::Wildcard;
 
 /// No variant quotes the file, which holds secrets in clear text.
 #[derive(Debug, Error, Diagnostic)]
@@ -32,18 +33,37 @@ enum NotAPlan {
     Invalid(usize, usize),
     #[error("is a plan in a format newer than 1.x")]
     Newer,
-    #[error("is of a `terraform plan` that failed, so it lacks changes")]
+    #[error("is of a `terraform plan` that failed, so it lacks changes. Correct what made it fail")]
     Errored,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Plan {
     pub path: PathBuf,
+    /// The root module or unit that it was made in, from PATH.
+    pub root: PathBuf,
+    /// The values of the changes, and nothing else.
     pub(super) json: Vec<u8>,
     pub blocks: BTreeMap<Address, Vec<Instance>>,
     /// Data sources that are read only at apply, because something that they depend on changes.
     pub deferred_reads: BTreeSet<Address>,
+    /// The root module's. They may be secrets.
+    pub variables: BTreeMap<String, Variable>,
     pub has_drift: bool,
+    /// It leaves resources out, as after `-target`.
+    pub is_partial: bool,
+    /// Applying it would change nothing.
+    pub is_quiet: bool,
+    /// Applying it would delete or replace something.
+    pub destroys: bool,
+    /// The resources that manage a part of another, by that one's id or name.
+    pub(super) part_owners: OnceLock<HashMap<String, Vec<(Address, usize)>>>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Variable {
+    #[serde(default)]
+    pub value: Value,
 }
 
 #[derive(Debug)]
@@ -53,6 +73,9 @@ pub struct Instance {
     /// Terraform's `action_reason`.
     pub reason: Option<String>,
     pub is_imported: bool,
+    pub is_created: bool,
+    /// Refreshing found that the real object is gone.
+    pub has_vanished: bool,
     pub(super) change: Span,
     pub(super) drift: Option<Span>,
 }
@@ -73,6 +96,10 @@ struct Sections<'a> {
     #[serde(rename = "@level")]
     stream_level: Option<IgnoredAny>,
     errored: Option<bool>,
+    complete: Option<bool>,
+    prior_state: Option<State>,
+    variables: Option<BTreeMap<String, Variable>>,
+    output_changes: Option<HashMap<String, Verbs>>,
     #[serde(borrow)]
     resource_changes: Option<Vec<Record<'a>>>,
     #[serde(borrow)]
@@ -99,18 +126,32 @@ struct Verbs {
     importing: Option<IgnoredAny>,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct State {
+    values: Option<Box<State>>,
+    root_module: Option<Box<State>>,
+    child_modules: Vec<State>,
+    resources: Vec<Stored>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Stored {
+    address: String,
+    mode: String,
+}
+
 impl Plan {
     pub fn load(path: &Path) -> Result<Self, Problem> {
-        let json = read_dump(path).map_err(|error| Problem::in_file(path, error))?;
-        let mut plan = Self {
-            path: path.to_owned(),
-            json: Vec::new(),
-            blocks: BTreeMap::new(),
-            deferred_reads: BTreeSet::new(),
-            has_drift: false,
-        };
+        Self::parse(path, read_dump(path).map_err(|error| Problem::in_file(path, error))?)
+    }
+
+    pub fn parse(path: &Path, json: Vec<u8>) -> Result<Self, Problem> {
+        let mut plan = Self { path: path.to_owned(), ..Self::default() };
         plan.index(&json).map_err(|error| Problem::in_file(path, error))?;
-        Ok(Self { json, ..plan })
+        plan.keep_changes_of(json);
+        Ok(plan)
     }
 
     fn index(&mut self, json: &[u8]) -> Result<(), NotAPlan> {
@@ -119,19 +160,30 @@ impl Plan {
             let start = raw.get().as_ptr().addr() - json.as_ptr().addr();
             start..start + raw.get().len()
         };
-        let drift: HashMap<_, _> = sections
-            .resource_drift
-            .into_iter()
-            .flatten()
-            .map(|record| (record.address, span_of(record.change)))
-            .collect();
+        let changes = sections.resource_changes.unwrap_or_default();
+        self.is_partial = match (sections.complete, &sections.prior_state) {
+            (Some(is_complete), _) => !is_complete,
+            // OpenTofu does not say so, but its state then has resources that the changes lack.
+            (None, Some(state)) if !changes.is_empty() => {
+                state.has_others_than(&changes.iter().map(|record| record.address.as_str()).collect())
+            }
+            (None, _) => false,
+        };
+        self.is_quiet = sections.output_changes.iter().flatten().all(|(_, output)| output.actions == ["no-op"]);
+        self.variables = sections.variables.unwrap_or_default();
+        let mut drift: HashMap<_, _> =
+            sections.resource_drift.into_iter().flatten().map(|record| (record.address, record.change)).collect();
         self.has_drift = !drift.is_empty();
-        for record in sections.resource_changes.into_iter().flatten() {
-            let verbs: Verbs = serde_json::from_str(record.change.get()).map_err(|_| NotAPlan::Other)?;
+
+        for record in changes {
+            let verbs = Verbs::of(record.change)?;
             let block = Address {
                 module: Endpoint::parse(&record.module_address).ok_or(NotAPlan::Other)?.module,
                 resource: ResourceAddress::new(&record.r#type, &record.name),
             };
+            self.is_quiet &=
+                verbs.actions == ["no-op"] && verbs.importing.is_none() && record.previous_address.is_none();
+            self.destroys |= verbs.actions.iter().any(|action| action == "delete");
             if record.mode != "managed" {
                 if record.action_reason.as_deref() == Some("read_because_dependency_pending") {
                     self.deferred_reads.insert(block);
@@ -145,16 +197,51 @@ impl Plan {
                 [_, _] => Action::Replace,
                 _ => Action::Other,
             };
+            let drifted = drift.remove(&record.address).or_else(|| drift.remove(record.previous_address.as_ref()?));
+            let is_created = verbs.actions == ["create"];
             self.blocks.entry(block).or_default().push(Instance {
-                drift: drift.get(&record.address).or_else(|| drift.get(record.previous_address.as_ref()?)).cloned(),
+                has_vanished: is_created
+                    && drifted.map(Verbs::of).transpose()?.is_some_and(|drift| drift.actions == ["delete"]),
+                drift: drifted.map(span_of),
                 change: span_of(record.change),
                 address: record.address,
                 action,
                 reason: record.action_reason,
                 is_imported: verbs.importing.is_some(),
+                is_created,
             });
         }
         Ok(())
+    }
+
+    /// Most of a plan repeats its changes, and an estate's plans are all in memory at once.
+    fn keep_changes_of(&mut self, mut json: Vec<u8>) {
+        let instances = self.blocks.values_mut().flatten();
+        let mut spans: Vec<_> = instances.flat_map(|each| each.drift.iter_mut().chain([&mut each.change])).collect();
+        spans.sort_by_key(|span| span.start);
+        let mut end = 0;
+        for span in spans {
+            json.copy_within(span.clone(), end);
+            *span = end..end + span.len();
+            end = span.end;
+        }
+        json.truncate(end);
+        json.shrink_to_fit();
+        self.json = json;
+    }
+}
+
+impl Verbs {
+    fn of(change: &RawValue) -> Result<Self, NotAPlan> {
+        serde_json::from_str(change.get()).map_err(|_| NotAPlan::Other)
+    }
+}
+
+impl State {
+    fn has_others_than(&self, addresses: &HashSet<&str>) -> bool {
+        let mut inner = self.values.iter().chain(&self.root_module).map(Box::as_ref).chain(&self.child_modules);
+        self.resources.iter().any(|each| each.mode == "managed" && !addresses.contains(each.address.as_str()))
+            || inner.any(|state| state.has_others_than(addresses))
     }
 }
 
@@ -167,16 +254,10 @@ fn sections(json: &[u8]) -> Result<Sections<'_>, NotAPlan> {
     let sections = Sections::deserialize(&mut reader).map_err(invalid)?;
     match &sections {
         Sections { stream_level: Some(_), .. } => Err(NotAPlan::Stream),
+        Sections { errored: Some(true), .. } => Err(NotAPlan::Errored),
         Sections { planned_values: None, resource_changes: None, .. } => Err(NotAPlan::Other),
         Sections { format_version: Some(version), .. } if !version.starts_with(['0', '1']) => Err(NotAPlan::Newer),
-        Sections { errored: Some(true), resource_changes: None, .. } => Err(NotAPlan::Errored),
-        _ => reader.end().map_err(invalid).map(|()| sections),
-    }
-}
 
-impl Instance {
-    /// By its own address, or by its block's.
-    pub fn is_named_by(&self, pattern: &Wildcard) -> bool {
-        pattern.matches(&self.address) || pattern.matches(&without_keys(&self.address))
+        _ => reader.end().map_err(invalid).map(|()| sections),
     }
 }

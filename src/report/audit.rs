@@ -37,7 +37,7 @@ pub(super) fn write_entries(view: &View, out: &mut dyn Write) -> io::Result<()> 
     let legend = if marked == 0 {
         String::new()
     } else {
-        format!(" The {marked} marked with ! may hide a change to credentials or access.")
+        format!(" The {marked} marked with ! may hide a change to credentials, access or a safeguard.")
     };
     writeln!(out, "Not managed by Terraform: {}.{legend}\n", counted(entries.len(), "ignore_changes entry"))?;
     for ((path, hides), entries) in by_attribute(view.report) {
@@ -45,7 +45,12 @@ pub(super) fn write_entries(view: &View, out: &mut dyn Write) -> io::Result<()> 
         writeln!(out, "{mark} {} ({}{})", printable(path), counted(entries.len(), "entry"), hiding(hides))?;
         let (shown, rest) = view.abridged(&entries, LISTED);
         shown.iter().try_for_each(|entry| {
-            writeln!(out, "      {}", printable(&format!("{}  {}", view.place(&entry.place), entry.address)))
+            let now = match entry.is_hiding {
+                Some(true) => "  (the real value differs now)",
+                Some(false) => "  (the real value agrees now)",
+                None => "",
+            };
+            writeln!(out, "      {}", printable(&format!("{}  {}{now}", view.place(&entry.place), entry.address)))
         })?;
         rest.iter().try_for_each(|rest| writeln!(out, "      {rest}"))?;
     }

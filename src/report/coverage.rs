@@ -17,7 +17,7 @@ pub(super) fn closing_lines(report: &Report, is_verbose: bool) -> Vec<String> {
         (report.errors.len(), counted(report.errors.len(), "error")),
     ];
     let parts: Vec<_> = parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| text).collect();
-    let result = match (parts.is_empty(), left_out.is_empty()) {
+    let result = match (parts.is_empty(), left_out.is_empty() && report.is_settled != Some(false)) {
         (false, _) => parts.join(", "),
         (true, false) => "no findings".to_owned(),
         (true, true) => "nothing to do".to_owned(),
@@ -27,7 +27,11 @@ pub(super) fn closing_lines(report: &Report, is_verbose: bool) -> Vec<String> {
         counted(report.tally.resources, "resource"),
         counted(report.tally.files, "file")
     );
-    [vec![headline], left_out].concat()
+    let verdict = report.is_settled.map(|is_settled| match is_settled {
+        true => "The last plan changes nothing.".to_owned(),
+        false => "The last plan is not quiet.".to_owned(),
+    });
+    [vec![headline], left_out, Vec::from_iter(verdict)].concat()
 }
 
 fn left_out(report: &Report, is_verbose: bool) -> Vec<String> {
@@ -53,6 +57,7 @@ fn left_out(report: &Report, is_verbose: bool) -> Vec<String> {
             },
         ),
         (tally.local_modules_not_checked, "local module", "outside the PATHs or excluded"),
+        (tally.changes_not_judged, "planned change", "that may be an edit, or may come back in every plan"),
         (tally.paths_left_alone, "path", "named in the notes"),
         (tally.generated_files, "generated file", "that tfsteady does not edit"),
         (tally.skipped_by_comment, "item", "that a skip comment exempts"),

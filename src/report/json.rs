@@ -25,6 +25,8 @@ struct Json<'a> {
     skipped_types: Vec<&'a String>,
     notes: Vec<Value>,
     summary: Tally,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    settled: Option<bool>,
 }
 
 #[derive(Serialize)]
@@ -64,11 +66,18 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
         json!({ "file": file, "line": line, "message": error.full_message(view.working_directory) })
     });
     let entries = report.entries.iter().map(|entry| {
-        json!({ "file": view.path(&entry.place.file), "line": entry.place.location.line, "address": entry.address, "path": entry.path, "hides": entry.hides })
+        let (file, line) = (view.path(&entry.place.file), entry.place.location.line);
+        let mut json =
+            json!({ "file": file, "line": line, "address": entry.address, "path": entry.path, "hides": entry.hides });
+        if report.plans > 0 {
+            json["hiding"] = entry.is_hiding.into();
+        }
+        json
     });
     let changes = report.planned.iter().map(|change| {
         let (file, line) = (view.path(&change.place.file), change.place.location.line);
-        json!({ "address": change.address, "action": change.action, "file": file, "line": line, "attributes": change.attributes })
+        let root = view.path(&change.root);
+        json!({ "address": change.address, "action": change.action, "root": root, "file": file, "line": line, "attributes": change.attributes })
     });
     let rules_off = report.withheld.iter().map(|(id, each)| json!({ "rule": id, "level": each.level, "resources": each.resources, "undecided": each.undecided }));
     let undecided = report.undecided.iter().map(|each| {
@@ -91,6 +100,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
         skipped_types: report.skipped_types.iter().collect(),
         notes: notes.collect(),
         summary: report.tally,
+        settled: report.is_settled,
     };
     write_value(&json, out)
 }

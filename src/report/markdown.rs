@@ -72,7 +72,8 @@ fn sections(view: &View) -> Vec<Section> {
             )
         });
         format!(
-            "{} {}{}",
+            "{}{} {}{}",
+            if report.plans > 1 { code(&view.path(&change.root)) + ": " } else { String::new() },
             code(&change.address),
             escaped(&plan::heading(change)),
             attributes.take(10).collect::<String>()

@@ -26,7 +26,7 @@ pub struct Report {
     pub entries: Vec<ListedEntry>,
     /// With a plan: every resource that it updates or replaces.
     pub planned: Vec<PlannedChange>,
-    /// With `--diff`: what would be written.
+    /// What was written, or with `--diff` what would be.
     pub changes: Vec<Change>,
     /// By id, the rules that matched but were not applied.
     pub withheld: BTreeMap<String, Withheld>,
@@ -36,6 +36,10 @@ pub struct Report {
     pub tally: Tally,
     /// The rules that findings may name.
     pub rules: Vec<Arc<Rule>>,
+    /// How many plans were read.
+    pub plans: usize,
+    /// For `settle`: whether the last plan changes nothing.
+    pub is_settled: Option<bool>,
 }
 
 #[derive(Debug, Clone)]
@@ -87,6 +91,8 @@ pub struct ListedEntry {
     pub path: String,
     /// What ignoring it hides, such as "a secret".
     pub hides: Option<&'static str>,
+    /// With a plan, whether the real value differs from the configuration's, if that can be told.
+    pub is_hiding: Option<bool>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,6 +100,8 @@ pub struct PlannedChange {
     pub action: Action,
     /// Of the instance, with its keys.
     pub address: String,
+    /// The directory that the plan was made in.
+    pub root: PathBuf,
     pub place: Place,
     pub reason: Option<String>,
     pub attributes: Vec<PlannedAttribute>,
@@ -103,7 +111,7 @@ pub struct PlannedChange {
 pub struct PlannedAttribute {
     #[serde(flatten)]
     pub difference: Difference,
-    /// The data source behind the value, if there is one.
+    /// What is known about the change beside its origin, such as the data source behind the value.
     pub cause: Option<String>,
     /// The command that settles it, if there is one.
     pub command: Option<String>,

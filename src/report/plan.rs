@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::model::{PlannedAttribute, PlannedChange};
 use super::view::{View, printable};
+use super::wording::BETTER_SPELLING;
 use crate::plan::{Action, Origin};
 use crate::syntax::joined;
 
@@ -35,6 +36,8 @@ pub(super) fn origin(attribute: &PlannedAttribute) -> String {
         Origin::Outside => "reverts an outside change",
         Origin::Configuration => "from the configuration",
         Origin::Both => "changed outside and in the configuration",
+        Origin::State => "still there after an apply",
+        Origin::Conflict => "conflicts with another resource",
     };
     attribute.cause.as_ref().map_or_else(|| origin.to_owned(), |cause| format!("{origin}; {cause}"))
 }
@@ -42,7 +45,8 @@ pub(super) fn origin(attribute: &PlannedAttribute) -> String {
 pub(super) fn write_changes(view: &View, out: &mut dyn Write) -> io::Result<()> {
     let (shown, rest) = view.abridged(&view.report.planned, LISTED);
     for change in shown {
-        let mut lines = vec![format!("{} {} ({})", change.address, heading(change), view.place(&change.place))];
+        let root = if view.report.plans > 1 { format!("{}: ", view.path(&change.root)) } else { String::new() };
+        let mut lines = vec![format!("{root}{} {} ({})", change.address, heading(change), view.place(&change.place))];
         for attribute in &change.attributes {
             let difference = &attribute.difference;
             lines.push(format!(
@@ -53,14 +57,20 @@ pub(super) fn write_changes(view: &View, out: &mut dyn Write) -> io::Result<()> 
                 origin(attribute)
             ));
         }
+        if change.attributes.iter().any(|attribute| attribute.difference.is_respelled) {
+            lines.push(format!("  {BETTER_SPELLING}"));
+        }
         let mut commands: IndexMap<_, Vec<_>> = IndexMap::new();
         for attribute in change.attributes.iter().filter(|attribute| !attribute.is_settled || view.fix_hint.is_some()) {
-            attribute
-                .command
-                .iter()
-                .for_each(|command| commands.entry(command).or_default().push(&attribute.difference.path));
+            let may_be_meant = attribute.difference.origin == Origin::Configuration && !attribute.is_settled;
+            if let Some(command) = &attribute.command {
+                commands.entry((command, may_be_meant)).or_default().push(&attribute.difference.path);
+            }
         }
-        lines.extend(commands.into_iter().map(|(command, paths)| format!("  to ignore {}: {command}", joined(paths))));
+        for ((command, may_be_meant), paths) in commands {
+            let condition = if may_be_meant { ", if you did not change it" } else { "" };
+            lines.push(format!("  to ignore {}{condition}: {command}", joined(paths)));
+        }
         lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
         writeln!(out)?;
     }

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use super::condition::Companion;
+use super::condition::{Companion, Condition};
 use super::subject::{Inquiry, Subject, Trace};
 use crate::address::ResourceAddress;
 use crate::eval::{FrameId, Mention, Stop, Value, unknown};
@@ -42,11 +42,38 @@ struct Sweep<'s, 'w, 'a> {
     sought: &'s Sought,
 }
 
+impl Inquiry<'_, '_> {
+    /// Whether the condition needs a companion that cannot be there. This spares following any value.
+    pub(super) fn lacks_companion(self, condition: &Condition) -> bool {
+        match condition {
+            Condition::And(left, right) => self.lacks_companion(left) || self.lacks_companion(right),
+            Condition::Or(left, right) => self.lacks_companion(left) && self.lacks_companion(right),
+            Condition::Companion(companion, _) => {
+                let may_be_above = || self.follows_values && self.may_find_above(companion, self.folder);
+                !self.may_find_within(companion, self.folder.0) && !may_be_above()
+            }
+            _ => false,
+        }
+    }
+
+    fn may_find_within(self, companion: &Companion, module: ModuleId) -> bool {
+        let is_at_hand = |of_type| {
+            if self.follows_values { self.uses.has_below(module, of_type) } else { self.module.has_type(of_type) }
+        };
+        companion.types.iter().any(is_at_hand)
+    }
+
+    fn may_find_above(self, companion: &Companion, folder: FolderId) -> bool {
+        companion.types.iter().any(|of_type| self.uses.has_above(folder, of_type))
+            && self.uses.outline(folder).is_some_and(|outline| outline.names(Kind::Output).next().is_some())
+    }
+}
+
 impl Subject<'_, '_, '_> {
     /// Whether a companion passes the test, in this module or in one that it calls.
     pub fn has_companion_within(&self, companion: &Companion, test: Test) -> Truth {
         let module = self.world.borrow().host.module(self.frame);
-        if !companion.types.iter().any(|of_type| self.inquiry.uses.has_below(module, of_type)) {
+        if !self.inquiry.may_find_within(companion, module) {
             return Truth::False;
         }
         let search = Search { inquiry: self.inquiry, trace: self.trace, companion, test };
@@ -60,8 +87,8 @@ impl Subject<'_, '_, '_> {
     pub fn has_companion(&self, companion: &Companion, test: Test) -> Truth {
         self.has_companion_within(companion, test).or(|| {
             let search = Search { inquiry: self.inquiry, trace: self.trace, companion, test };
-            let is_asked_about = self.is_at_home && self.frame == FrameId::FIRST;
-            if !is_asked_about || !search.may_find_above(self.inquiry.folder) {
+            let is_asked_about = self.inquiry.follows_values && self.is_at_home && self.frame == FrameId::FIRST;
+            if !is_asked_about || !self.inquiry.may_find_above(companion, self.inquiry.folder) {
                 return Truth::False;
             }
             search.in_callers(self.world, self.inquiry.folder, &self.as_sought())
@@ -75,15 +102,27 @@ impl Subject<'_, '_, '_> {
 }
 
 impl<'w> Search<'_, 'w, '_> {
-    fn may_find_above(&self, folder: FolderId) -> bool {
+    /// Whether any caller's own text leads from the call to a companion, to a module that has one, or to its own callers.
+    fn may_be_referred_to(&self, folder: FolderId) -> bool {
         let uses = self.inquiry.uses;
-        self.companion.types.iter().any(|of_type| uses.has_above(folder, of_type))
-            && uses.outline(folder).is_some_and(|outline| outline.names(Kind::Output).next().is_some())
+        uses.calls_of(folder).any(|(caller, call)| {
+            let Some(own) = uses.outline(caller).map(OwnValues::new) else { return false };
+            let mention = Mention::Module(call.to_owned());
+            let is_referrer =
+                |of_type| !referring(&own.resources_referring(of_type, &self.companion.link), &mention).is_empty();
+            self.companion.types.iter().any(is_referrer)
+                || self.inquiry.may_find_above(self.companion, caller)
+                || self.companion.types.iter().any(|of_type| uses.has_in_callees(caller.0, of_type))
+                    && referring(&own.calls_referring(), &mention).iter().any(|call| self.leads_to_one(caller.0, call))
+        })
     }
 
     /// True only if every use of the folder has a companion. The places that show it are noted in `asker`.
     fn in_callers(&self, asker: &World<'w>, folder: FolderId, sought: &Sought) -> Truth {
         let uses = self.inquiry.uses;
+        if !self.may_be_referred_to(folder) {
+            return Truth::False;
+        }
         let mut ask = |world: &World<'w>, child: FrameId| self.in_caller(world, child, sought);
         let resource_type = self.inquiry.resource.resource_type();
         let Ok(answers) = uses.explore_callers(folder, Some(resource_type), &Truth::False, &mut ask) else {
@@ -129,7 +168,13 @@ impl<'w> Search<'_, 'w, '_> {
             Ok(None) => Truth::True,
             Err(stop) => self.trace.undecided(stop),
         };
-        here.or(|| if self.may_find_above(folder) { self.in_callers(world, folder, &sought) } else { Truth::False })
+        here.or(|| {
+            if self.inquiry.may_find_above(self.companion, folder) {
+                self.in_callers(world, folder, &sought)
+            } else {
+                Truth::False
+            }
+        })
     }
 
     /// `mention` is how the frame's own text refers to the sought resource. Without one, that lies in a caller.
@@ -144,9 +189,7 @@ impl<'w> Search<'_, 'w, '_> {
         let (outline, module) = (world.borrow().host.outline(frame), world.borrow().host.module(frame));
         let own = OwnValues::new(Arc::clone(&outline));
         let candidates = |referrers: &Referrers| match mention {
-            Some(mention) => {
-                [referrers.by_mention.get(mention).map_or(&[][..], Vec::as_slice), &referrers.unreadable].concat()
-            }
+            Some(mention) => referring(referrers, mention),
             None => referrers.all.clone(),
         };
         let mut best = Truth::False;
@@ -157,6 +200,7 @@ impl<'w> Search<'_, 'w, '_> {
             }
         }
         if best == Truth::True
+            || !self.inquiry.follows_values
             || !self.companion.types.iter().any(|of_type| self.inquiry.uses.has_in_callees(module, of_type))
         {
             return best;
@@ -195,6 +239,10 @@ impl<'w> Search<'_, 'w, '_> {
         }
         best.and(|| Sweep { search: self, world, home, sought: &sought() }.exist(&instances))
     }
+}
+
+fn referring(referrers: &Referrers, mention: &Mention) -> Vec<String> {
+    [referrers.by_mention.get(mention).map_or(&[][..], Vec::as_slice), &referrers.unreadable].concat()
 }
 
 /// `None` if one of the calls does not have that instance.

@@ -14,7 +14,7 @@ use super::targets::Wanted;
 use crate::address::ModulePath;
 use crate::eval::FrameId;
 use crate::terraform::{Blocks, Evidence, Truth};
-use crate::values::{Answer, Provenance, TooMany};
+use crate::values::{Answer, Provenance, TooMany, World};
 
 /// What one case says in one use.
 struct Verdict {
@@ -64,11 +64,11 @@ impl Rule {
 
 impl Case {
     fn consensus(&self, inquiry: Inquiry) -> Consensus {
-        let Inquiry { module, resource, .. } = inquiry;
+        let module = inquiry.module;
         let (mut fixed, mut needs_values) = (Vec::new(), false);
         for target in &self.ignore {
             match target {
-                Target::Path(path) | Target::IfSet(path) if resource.ignores(path) => {}
+                Target::Path(path) | Target::IfSet(path) if inquiry.is_settled(path) => {}
                 Target::Path(path) => fixed.push(path.clone()),
                 Target::KeysCalling { function, .. } => needs_values |= module.may_call_anywhere(function),
                 Target::IfSet(_) | Target::CompanionKeys { .. } => needs_values = true,
@@ -77,6 +77,9 @@ impl Case {
         let all_fixed = |truth| fixed.iter().map(|path| (path.clone(), truth, None)).collect();
         if !needs_values && (self.conditions.is_empty() || fixed.is_empty()) {
             return Consensus { wanted: all_fixed(Truth::True), ..Consensus::default() };
+        }
+        if self.conditions.iter().any(|condition| inquiry.lacks_companion(condition)) {
+            return Consensus::default();
         }
         let consensus = self.verdicts(inquiry, false).map(|answers| (answers.len(), Consensus::of(answers)));
         match consensus {
@@ -87,6 +90,7 @@ impl Case {
                 }
                 _ => consensus,
             },
+            Ok((_, consensus)) if !inquiry.follows_values => Consensus { basis: None, ..consensus },
             Ok((_, consensus)) => consensus,
             Err(TooMany) => {
                 let basis = Some(Arc::new(Basis { sources: Vec::new(), doubt: Some(Doubt::TooMany) }));
@@ -96,10 +100,14 @@ impl Case {
     }
 
     /// With `needs_instance`, a use in which the resource has none gives no verdict.
-    fn verdicts(&self, inquiry: Inquiry, needs_instance: bool) -> Result<Vec<Answer<Option<Verdict>>>, TooMany> {
-        let Inquiry { module, resource, folder, uses } = inquiry;
+    fn verdicts<'w>(
+        &self,
+        inquiry: Inquiry<'w, '_>,
+        needs_instance: bool,
+    ) -> Result<Vec<Answer<Option<Verdict>>>, TooMany> {
+        let Inquiry { module, resource, folder, uses, .. } = inquiry;
         let blocks = &Blocks(resource.parts().map(|part| (part.file, part.block())).collect());
-        uses.explore(folder, module.values.outline(), resource.resource_type(), |world| {
+        let ask = |world: &World<'w>| {
             let (trace, address) = (Trace::default(), resource.address());
             let subject = Subject {
                 inquiry,
@@ -125,9 +133,14 @@ impl Case {
                         .map(|(path, truth, hold)| (path, truth.min(holds), hold)),
                 );
             }
-            wanted.retain(|(path, truth, _)| *truth != Truth::False && !resource.ignores(path));
+            wanted.retain(|(path, truth, _)| *truth != Truth::False && !inquiry.is_settled(path));
             Some(Verdict { wanted, trace })
-        })
+        };
+        if inquiry.follows_values {
+            uses.explore(folder, module.values.outline(), resource.resource_type(), ask)
+        } else {
+            Ok(vec![Answer::alone(module.values.outline(), resource.resource_type(), ask)])
+        }
     }
 }
 

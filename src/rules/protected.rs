@@ -1,4 +1,4 @@
-//! Attributes whose outside changes Terraform should revert: secrets, firewalls, policies and keys.
+//! Attributes whose outside changes Terraform should revert: secrets, firewalls, policies, keys and safeguards.
 
 use std::sync::LazyLock;
 
@@ -86,6 +86,15 @@ mod tests {
             ("aws_cloudwatch_log_group", "retention_in_days", None),
             ("azurerm_linux_web_app", r#"app_settings["Stripe.ApiKey"]"#, Some("a key")),
             ("azurerm_linux_web_app", r#"app_settings["DB PWD"]"#, Some("a secret")),
+            ("aws_dynamodb_table", "point_in_time_recovery[0].enabled", Some("a safeguard")),
+            ("aws_s3_bucket_versioning", "versioning_configuration[0].status", Some("a safeguard")),
+            ("aws_instance", "disable_api_termination", Some("a safeguard")),
+            ("aws_elasticache_cluster", "snapshot_retention_limit", Some("a safeguard")),
+            ("azurerm_key_vault", "purge_protection_enabled", Some("a safeguard")),
+            ("azurerm_storage_account", "blob_properties[0].delete_retention_policy[0].days", Some("a safeguard")),
+            ("google_sql_database_instance", "settings[0].backup_configuration[0].enabled", Some("a safeguard")),
+            ("google_storage_bucket", "retention_policy[0].retention_period", Some("a safeguard")),
+            ("azurerm_log_analytics_workspace", "retention_in_days", None),
             ("aws_ecs_service", "desired_count", None),
             ("google_compute_instance", "tags", Some("a firewall")),
             (

@@ -51,15 +51,16 @@ impl Rule {
         self.types().any(|pattern| pattern.matches(resource_type))
     }
 
-    /// Whether the rule would write this very entry, conditions aside.
+    /// Whether the rule would write this very entry, or this key of a map, conditions aside.
     pub fn could_write(&self, resource_type: &str, path: &AttrPath) -> bool {
         let cases = self
             .cases
             .iter()
             .filter(|case| case.resources.iter().any(|pattern| pattern.resource_type.matches(resource_type)));
-        cases
-            .flat_map(|case| &case.ignore)
-            .any(|target| matches!(target, Target::Path(own) | Target::IfSet(own) if own == path))
+        cases.flat_map(|case| &case.ignore).any(|target| match target {
+            Target::Path(own) | Target::IfSet(own) => own == path,
+            Target::KeysCalling { map, .. } | Target::CompanionKeys { map, .. } => map != path && map.covers(path),
+        })
     }
 
     pub fn types(&self) -> impl Iterator<Item = &Wildcard> {

@@ -16,6 +16,10 @@ pub struct Inquiry<'m, 'a> {
     pub resource: &'m Resource<'a>,
     pub folder: FolderId,
     pub uses: &'m Uses<'m>,
+    /// Whether to ask also about the paths that the resource ignores already.
+    pub disregards_list: bool,
+    /// Whether to look beyond the module's own text, which takes far longer.
+    pub follows_values: bool,
 }
 
 /// What deciding a condition has come across.
@@ -43,6 +47,12 @@ pub(super) struct Subject<'s, 'w, 'a> {
     pub is_at_home: bool,
     /// One is chosen only when something depends on it.
     pub instance: OnceCell<Instance>,
+}
+
+impl Inquiry<'_, '_> {
+    pub(super) fn is_settled(self, path: &AttrPath) -> bool {
+        !self.disregards_list && self.resource.ignores(path)
+    }
 }
 
 impl Trace {

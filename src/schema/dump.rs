@@ -8,7 +8,6 @@ use serde::Deserialize;
 use serde_json::Value;
 use thiserror::Error;
 
-use crate::disk::read_dump;
 use crate::problem::Problem;
 
 /// Objects below this depth are recorded as "anything". A few aws types repeat themselves for
@@ -58,9 +57,8 @@ struct Attribute {
     sensitive: bool,
 }
 
-pub(super) fn load(path: &Path) -> Result<BTreeMap<String, String>, Problem> {
-    let bytes = read_dump(path).map_err(|error| Problem::in_file(path, error))?;
-    let dump: Dump = serde_json::from_slice(&bytes).map_err(|error| Problem::in_file(path, NotASchema(error)))?;
+pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<BTreeMap<String, String>, Problem> {
+    let dump: Dump = serde_json::from_slice(bytes).map_err(|error| Problem::in_file(path, NotASchema(error)))?;
     let resources = dump.provider_schemas.into_values().flat_map(|provider| provider.resource_schemas);
     Ok(resources.map(|(name, schema)| (name, block_shape("single", &schema.block, DEPTH))).collect())
 }

@@ -11,6 +11,7 @@ use std::path::Path;
 pub use refusal::Refusal;
 pub use shape::{Form, Shape};
 
+use crate::disk::read_dump;
 use crate::problem::Problem;
 use crate::version::VersionRange;
 
@@ -24,7 +25,11 @@ pub struct Schemas {
 impl Schemas {
     /// Reads the output of `terraform providers schema -json`.
     pub fn load(path: &Path) -> Result<Self, Problem> {
-        Ok(Self { supplied: dump::load(path)? })
+        Self::parse(path, &read_dump(path).map_err(|error| Problem::in_file(path, error))?)
+    }
+
+    pub fn parse(path: &Path, json: &[u8]) -> Result<Self, Problem> {
+        Ok(Self { supplied: dump::parse(path, json)? })
     }
 
     pub fn supplied(&self, resource_type: &str) -> Option<Shape<'_>> {

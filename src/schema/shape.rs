@@ -87,6 +87,12 @@ impl<'a> Shape<'a> {
             .map(|notation| Self::read_member(notation).name)
     }
 
+    /// The names of all members that can be set, at every depth.
+    pub fn inner_names(self) -> impl Iterator<Item = &'a str> {
+        let members = self.0.split(['{', ' ', '}']).skip(1).map(Self::read_member);
+        members.filter(|member| !member.name.is_empty() && !member.is_computed_only()).map(|member| member.name)
+    }
+
     /// The last member on the way to `path`, if `ignore_changes` can take that path.
     pub fn follow(self, path: &AttrPath) -> Result<Member<'a>, Refusal> {
         let mut right = AttrPath::attribute(path.root());

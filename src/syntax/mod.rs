@@ -20,5 +20,5 @@ pub use document::{Document, Item, ItemId};
 pub use error::Spanned;
 pub use lexer::{Heredoc, Kind, Lexer, Token};
 pub use list::{Element, List};
-pub use path::{AttrPath, PathSet, Step, joined};
+pub use path::{AttrPath, PathError, PathSet, Step, joined};
 pub use text::{Location, Span, Text};

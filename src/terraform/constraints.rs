@@ -30,6 +30,17 @@ pub struct Configuration {
     pub unread: Option<Arc<Path>>,
 }
 
+#[derive(Debug, Clone)]
+pub struct Provider {
+    pub source: ProviderSource,
+    /// All that any configuration may use.
+    pub versions: VersionRange,
+    /// What each configuration may use, without repeats.
+    pub by_configuration: Vec<VersionRange>,
+    /// A file that may narrow these versions but cannot be read, and the versions without it.
+    pub unread: Option<(Arc<Path>, VersionRange)>,
+}
+
 /// By local name, the source and the versions that one tool finds in a module's files.
 pub(super) fn required<'f>(files: &[&'f ConfigFile]) -> BTreeMap<&'f str, (ProviderSource, VersionRange)> {
     let mut by_name: BTreeMap<&str, (Option<&ProviderSource>, VersionRange)> = BTreeMap::new();

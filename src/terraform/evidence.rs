@@ -91,7 +91,7 @@ impl<'a> Module<'a> {
         }
     }
 
-    fn takes_any_type(&self, resource: &Resource, attribute: &str) -> bool {
+    pub fn takes_any_type(&self, resource: &Resource, attribute: &str) -> bool {
         let resource_type = resource.resource_type();
         // An attribute does not change its kind between versions, so any index will do.
         let indexed = || self.indexes(resource, Some(VersionRange::ANY)).find_map(|index| index.shape(resource_type));

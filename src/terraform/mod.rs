@@ -13,11 +13,11 @@ pub mod skip;
 mod call;
 mod file;
 mod installed;
-mod resource;
 
 mod constraints;
 mod outline;
 
+mod resource;
 mod scope;
 
 mod instances;

@@ -2,23 +2,21 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use memchr::memmem::Finder;
 
-use super::constraints::Configuration;
+use super::constraints::{Configuration, Provider};
 use super::file::ConfigFile;
 use super::lookup::{Found, Lookup, OwnValues};
 use super::name::Dialect;
 use super::outline::Outline;
-use super::requirement::ProviderSource;
 use super::resource::{Part, Resource};
 use crate::address::ResourceAddress;
 use crate::schema::Schemas;
 use crate::syntax::{AttrPath, Item};
-use crate::version::VersionRange;
+use crate::wildcard::Wildcard;
 
 /// What bears on a module from outside its own files.
 pub struct Surroundings<'a> {
@@ -40,21 +38,11 @@ pub struct Module<'a> {
 #[derive(Default)]
 pub(super) struct Known<'a> {
     declared: OnceCell<HashMap<&'a ResourceAddress, usize>>,
+    types: OnceCell<HashSet<&'a str>>,
     pub providers: RefCell<BTreeMap<String, Rc<Provider>>>,
     pub provider_blocks: OnceCell<Vec<Item<'a>>>,
     pub call_sites: RefCell<BTreeMap<String, Rc<CallSites>>>,
     pub imported: OnceCell<HashSet<ResourceAddress>>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Provider {
-    pub source: ProviderSource,
-    /// All that any configuration may use.
-    pub versions: VersionRange,
-    /// What each configuration may use, without repeats.
-    pub by_configuration: Vec<VersionRange>,
-    /// A file that may narrow these versions but cannot be read, and the versions without it.
-    pub unread: Option<(Arc<Path>, VersionRange)>,
 }
 
 /// Where in a module a function seems to be called.
@@ -97,7 +85,7 @@ impl<'a> Module<'a> {
                 if has_overrides {
                     by_address.insert(&declaration.address, resources.len());
                 }
-                resources.push(Resource { first: part, overrides: Vec::new() });
+                resources.push(Resource { first: part, overrides: Vec::new(), provider: OnceCell::new() });
             }
         }
         let outline = Outline::in_order(positions.iter().map(|&index| Arc::clone(files[index])).collect());
@@ -116,6 +104,11 @@ impl<'a> Module<'a> {
             declared.map(|(index, resource)| (resource.address(), index)).collect()
         };
         self.known.declared.get_or_init(all).get(address).map(|&index| &self.resources[index])
+    }
+
+    pub fn has_type(&self, wanted: &Wildcard) -> bool {
+        let types = self.known.types.get_or_init(|| self.resources.iter().map(Resource::resource_type).collect());
+        if wanted.is_exact() { types.contains(wanted.as_str()) } else { types.iter().any(|each| wanted.matches(each)) }
     }
 
     /// What the resource writes at a path, as far as the module's own text tells.

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::constraints::required;
-use super::module::{Module, Provider};
+use super::constraints::{Provider, required};
+use super::module::Module;
 use super::requirement::ProviderSource;
 use super::resource::Resource;
 use crate::syntax::Item;
@@ -32,6 +32,10 @@ impl<'a> Module<'a> {
     }
 
     pub fn provider(&self, resource: &Resource) -> Rc<Provider> {
+        Rc::clone(resource.provider.get_or_init(|| self.provider_by_name(resource)))
+    }
+
+    fn provider_by_name(&self, resource: &Resource) -> Rc<Provider> {
         let (local_name, _) = Self::provider_reference(resource);
         let mut known = self.known.providers.borrow_mut();
         known.get(local_name).cloned().unwrap_or_else(|| {

@@ -1,5 +1,9 @@
 //! A resource: its block, and the blocks in override files that amend it.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::constraints::Provider;
 use super::file::{ConfigFile, Declaration, IgnoreList};
 use crate::address::ResourceAddress;
 use crate::syntax::{AttrPath, Item};
@@ -34,6 +38,8 @@ pub struct Resource<'a> {
     pub first: Part<'a>,
     /// In the order that Terraform applies them.
     pub overrides: Vec<Part<'a>>,
+    /// Every check of a path asks for it.
+    pub(super) provider: OnceCell<Rc<Provider>>,
 }
 
 impl<'a> Resource<'a> {

@@ -4,15 +4,16 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 
 use tempfile::TempDir;
 use thiserror::Error;
-use wait_timeout::ChildExt;
 
 use super::source::Remote;
+use crate::disk::Interrupts;
 use crate::paths::slashed;
+use crate::process::{self, Ending};
 use crate::secrets::redact;
 use crate::syntax::expression::quote;
 
@@ -40,11 +41,10 @@ pub(super) fn fetch(remote: &Remote, timeout: Duration) -> Result<Download, Fetc
     fs::write(folder.path().join("main.tf"), module_call(remote))?;
     let log = folder.path().join("log");
 
-    let mut child = start(folder.path(), &File::create(&log)?)?;
-    if child.wait_timeout(timeout)?.is_none() {
-        child.kill()?;
-        child.wait()?;
-        return Err(FetchError::TimedOut(timeout));
+    let mut command = get(folder.path(), &File::create(&log)?)?;
+    match Interrupts::deferred(|interrupts| process::run(&mut command, Some(timeout), interrupts, || ()))? {
+        Ending::Exited(_) => {}
+        Ending::TimedOut | Ending::Interrupted => return Err(FetchError::TimedOut(timeout)),
     }
     // Terraform fails afterwards if the module has a required argument, so the status says nothing.
     let output = String::from_utf8_lossy(&fs::read(&log)?).into_owned();
@@ -69,21 +69,15 @@ fn module_call(remote: &Remote) -> String {
     format!("module \"fetched\" {{\n  source = {}\n{version}}}\n", quote(source.trim_end_matches('?')))
 }
 
-fn start(directory: &Path, log: &File) -> Result<Child, FetchError> {
-    for program in ["terraform", "tofu"] {
-        let mut command = Command::new(program);
-        command.args(["get", "-no-color"]).current_dir(directory);
-        command
-            .env_remove("TF_DATA_DIR")
-            .env_remove("TF_CLI_ARGS")
-            .env("GIT_TERMINAL_PROMPT", "0")
-            .env("CHECKPOINT_DISABLE", "1");
-        match command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?).spawn() {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-            started => return Ok(started?),
-        }
-    }
-    Err(FetchError::NoTool)
+fn get(directory: &Path, log: &File) -> Result<Command, FetchError> {
+    let mut command = Command::new(process::engine().ok_or(FetchError::NoTool)?);
+    command.args(["get", "-no-color"]).current_dir(directory).stdout(log.try_clone()?).stderr(log.try_clone()?);
+    command
+        .env_remove("TF_DATA_DIR")
+        .env_remove("TF_CLI_ARGS")
+        .env("GIT_TERMINAL_PROMPT", "0")
+        .env("CHECKPOINT_DISABLE", "1");
+    Ok(command)
 }
 
 /// The error's title, and what it says after it last quotes the source.

@@ -16,7 +16,8 @@ use crate::secrets::redact;
 
 #[derive(Debug, Clone)]
 pub struct SourceMap {
-    repository: String,
+    /// As `HOST/PATH`, without credentials.
+    pub repository: String,
     pub directory: PathBuf,
 }
 

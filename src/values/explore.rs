@@ -28,6 +28,16 @@ pub struct Answer<T> {
 /// All the evaluations for one question together may do this many times the work of one.
 const BUDGETS: usize = 8;
 
+impl<T> Answer<T> {
+    /// Asks about a module's own text, in which all its variables are unknown.
+    pub fn alone<'w>(outline: &Arc<Outline>, subject_type: &'w str, ask: impl FnOnce(&World<'w>) -> T) -> Self {
+        let mut scope = Scope::alone(Arc::clone(outline));
+        scope.subject_type = Some(subject_type);
+        let value = Some(ask(&RefCell::new(Evaluator::new(scope))));
+        Self { value, is_rooted: true, provenance: Provenance::default(), fence: None }
+    }
+}
+
 impl Uses<'_> {
     /// `outline` is the folder as it is judged. References to `subject_type` tell its instances apart.
     pub fn explore<'w, T>(
@@ -106,7 +116,7 @@ impl Uses<'_> {
     /// Whether Terraform is run in the folder itself, by a unit or as a plain root.
     pub fn is_run_in(&self, id: FolderId) -> bool {
         let units = self.graph[id].units.iter().map(|unit| self.graph.units[unit.0].unit.directory());
-        self.callers().is_root(self.graph, id)
+        self.is_root(id)
             || units.map(|unit| fence_of(self.graph, unit)).any(|fence| self.is_within(id, fence.as_deref()))
     }
 
@@ -125,7 +135,7 @@ impl Uses<'_> {
         let (folder, mut uses) = (&self.graph[id], UseSet::default());
         match folder.site {
             Site::Unit { unit, .. } if !folder.units.is_empty() => self.add_root(id, Some(unit), needed, &mut uses)?,
-            _ if self.callers().is_root(self.graph, id) => self.add_root(id, None, needed, &mut uses)?,
+            _ if self.is_root(id) => self.add_root(id, None, needed, &mut uses)?,
             _ => {}
         }
         for edge in self.callers().of(id) {

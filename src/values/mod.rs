@@ -14,6 +14,7 @@ mod uses;
 mod roots;
 
 mod explore;
+mod instance;
 
 pub use explore::{Answer, World};
 pub use sources::OnDisk;

@@ -72,7 +72,7 @@ impl<'a> Uses<'a> {
         )
     }
 
-    fn evaluator(&self, id: FolderId, outline: Arc<Outline>) -> Evaluator<'_> {
+    pub(super) fn evaluator(&self, id: FolderId, outline: Arc<Outline>) -> Evaluator<'_> {
         Evaluator::new(Scope::in_use(self, id.0, outline, Arc::default(), Choices::default()))
     }
 
@@ -145,8 +145,7 @@ impl<'a> Uses<'a> {
             let graph = self.graph;
             let units: BTreeSet<_> = graph.units.iter().map(|node| node.unit.directory()).collect();
             let is_root = |directory: &&Path| {
-                units.contains(directory)
-                    || graph.plain.get(*directory).is_some_and(|&id| self.callers().is_root(graph, id))
+                units.contains(directory) || graph.plain.get(*directory).is_some_and(|&id| self.is_root(id))
             };
             let mut by_owner: HashMap<_, Vec<_>> = HashMap::new();
             for folder in graph.folders.iter().filter(|folder| !folder.variable_files.is_empty()) {

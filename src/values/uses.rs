@@ -33,6 +33,8 @@ pub struct Uses<'a> {
     pub(super) unowned_values: Memo<String, Arc<[(Value, Source)]>>,
     /// For a type, the folders that have it or lead to one that does.
     having: Memo<String, Arc<Having>>,
+    /// For each type, the folders that declare one.
+    homes: OnceLock<Vec<(String, Vec<FolderId>)>>,
     broken_files: Memo<PathBuf, PathBuf>,
 }
 
@@ -57,12 +59,18 @@ impl<'a> Uses<'a> {
             by_owner: OnceLock::new(),
             unowned_values: Memo::default(),
             having: Memo::default(),
+            homes: OnceLock::new(),
             broken_files: Memo::default(),
         }
     }
 
     pub(super) fn callers(&self) -> &Callers {
         self.callers.get_or_init(|| Callers::new(self.graph))
+    }
+
+    /// Whether Terraform is run in this plain directory.
+    pub fn is_root(&self, id: FolderId) -> bool {
+        self.callers().is_root(self.graph, id)
     }
 
     /// `None` if the folder cannot be read as one module.
@@ -101,36 +109,48 @@ impl<'a> Uses<'a> {
             .or_else(|| self.graph[id].installed.get(&[call].into_iter().collect()).copied())
     }
 
+    /// Each folder that calls this one and can be read, with the call's name.
+    pub fn calls_of(&self, id: FolderId) -> impl Iterator<Item = (FolderId, &str)> {
+        self.callers().of(id).iter().filter_map(|edge| match edge {
+            Edge::Call(caller, name) => Some((*caller, name.as_str())),
+            Edge::StandIn(_) | Edge::Unread(_) => None,
+        })
+    }
+
     /// Whether a module that leads to this one does.
     pub fn has_above(&self, id: FolderId, of_type: &Wildcard) -> bool {
         let is_above = |edge: &Edge| matches!(edge, Edge::Call(caller, _) | Edge::StandIn(caller) if self.having(of_type).around[caller.0]);
         self.callers().of(id).iter().any(is_above)
     }
 
+    fn homes(&self) -> &[(String, Vec<FolderId>)] {
+        self.homes.get_or_init(|| {
+            let mut homes: HashMap<_, Vec<_>> = HashMap::new();
+            for id in self.graph.ids() {
+                for declaration in self.graph[id].members.iter().flat_map(|member| &member.file.resources) {
+                    homes.entry(declaration.address.resource_type()).or_default().push(id);
+                }
+            }
+            homes.into_iter().map(|(name, folders)| (name.to_owned(), folders)).collect()
+        })
+    }
+
     fn having(&self, of_type: &Wildcard) -> Arc<Having> {
         let find = || {
             let graph = self.graph;
-            let has_it = |id: &FolderId| {
-                graph[*id]
-                    .members
-                    .iter()
-                    .flat_map(|member| &member.file.resources)
-                    .any(|each| of_type.matches(each.address.resource_type()))
-            };
-            let (mut below, mut pending) =
-                (vec![false; graph.folders.len()], Vec::from_iter(graph.ids().filter(has_it)));
+            let homes = self.homes().iter().filter(|(name, _)| of_type.matches(name)).flat_map(|(_, homes)| homes);
+            let (mut below, mut in_callees) = (vec![false; graph.folders.len()], vec![false; graph.folders.len()]);
+            let mut pending = Vec::from_iter(homes.copied());
             while let Some(id) = pending.pop() {
                 if !std::mem::replace(&mut below[id.0], true) {
-                    pending.extend(
-                        self.callers()
-                            .of(id)
-                            .iter()
-                            .map(|(Edge::Call(caller, _) | Edge::StandIn(caller) | Edge::Unread(caller))| *caller),
-                    );
+                    for edge in self.callers().of(id) {
+                        let (Edge::Call(caller, _) | Edge::StandIn(caller) | Edge::Unread(caller)) = *edge;
+                        // A unit's folder without calls of its own has those of the folder that stands in for it.
+                        in_callees[caller.0] |= !matches!(edge, Edge::StandIn(_)) || graph[caller].adds_to_base;
+                        pending.push(caller);
+                    }
                 }
             }
-            let in_callees =
-                graph.ids().map(|id| graph.children(graph.caller_for(id)).any(|child| below[child.0])).collect();
             Arc::new(Having { in_callees, around: graph.reached_from(graph.ids().filter(|id| below[id.0])), below })
         };
         self.having.known(of_type.as_str()).unwrap_or_else(|| self.having.get(of_type.as_str().to_owned(), find))

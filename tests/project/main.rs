@@ -6,6 +6,7 @@ mod support;
 
 mod coverage;
 mod meaning;
+mod plans;
 mod properties;
 mod sharing;
 mod upgrades;

@@ -21,7 +21,8 @@ const FORMS: &[(char, &str)] = &[
     ('S', r#""%{if @B}${@S}%{else}no%{endif}""#), ('S', r#""%{for k, v in @A}${k}=${v};%{endfor}""#), ('S', r#"regex("[a-z]+", @S)"#),
     ('S', r#"templatefile("greeting.tpl", { name = @A })"#), ('S', r#"file("greeting.tpl")"#),
     ('N', "length(@A)"), ('N', "tonumber(@A)"), ('N', "abs(@N)"), ('N', "ceil(@N)"), ('N', "floor(@N)"), ('N', "min(@N, @N)"),
-    ('N', "max(@L...)"), ('N', "sum(@L)"), ('N', "index(@L, @A)"), ('N', "(@N + @N)"), ('N', "(@N - @N)"), ('N', "(@N * @N)"),
+    ('N', "max(@L...)"), ('N', "sum(@L)"), ('N', "index(@L, @A)"),
+    ('N', r#"index(["b", @S, "a"], "a")"#), ('N', "(@N + @N)"), ('N', "(@N - @N)"), ('N', "(@N * @N)"),
     ('N', "(@N / @N)"), ('N', "(@N % @N)"), ('N', "(-(@N))"), ('N', "(@N + @N * @N - @N)"),
     ('B', "startswith(@S, @S)"), ('B', "endswith(@S, @S)"), ('B', "strcontains(@S, @S)"), ('B', "contains(@L, @A)"),
     ('B', "tobool(@A)"), ('B', "can(@A)"), ('B', "alltrue(@L)"), ('B', "anytrue(@L)"), ('B', "(@A == @A)"), ('B', "(@A != @A)"),
@@ -165,6 +166,7 @@ fn every_value_is_terraforms_or_unknown() {
     wrong.sort_by_key(|line| (line.len(), line.clone()));
     wrong.dedup();
     assert!(wrong.is_empty(), "{} are wrong:\n{}", wrong.len(), wrong[..wrong.len().min(70)].join("\n"));
-    known_by_form.retain(|_, known| *known == 0);
+    // A random element is hardly ever in a random list.
+    known_by_form.retain(|form, known| *known == 0 && *form != "index(@L, @A)");
     assert!(known_by_form.is_empty(), "never known: {known_by_form:?}");
 }

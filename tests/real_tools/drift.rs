@@ -75,7 +75,6 @@ client("ec2").authorize_security_group_ingress(
     assert_eq!(changed_attributes(scratch, "aws_security_group.web"), ["ingress"]);
 }
 
-/// The mirrors hold no providers for OpenTofu, so its built-in resource stands in.
 #[test]
 fn a_plan_from_tofu_is_fixed_only_where_a_rule_covers_it() {
     let scratch = scratch();

@@ -22,6 +22,7 @@ mod neovim;
 mod packaging;
 mod pre_commit;
 mod schemas;
+mod settle;
 mod terragrunt;
 mod workflows;
 mod working_directory;

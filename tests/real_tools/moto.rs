@@ -9,7 +9,14 @@ use crate::planning;
 use crate::support::{Run, Scratch};
 use crate::tools::scratch;
 
-const PROVIDER: &str = r#"provider "aws" {
+/// With its host, so that OpenTofu finds it in the same mirror.
+const PROVIDER: &str = r#"terraform {
+  required_providers {
+    aws = { source = "registry.terraform.io/hashicorp/aws" }
+  }
+}
+
+provider "aws" {
   region                      = "us-east-1"
   skip_credentials_validation = true
   skip_metadata_api_check     = true
@@ -20,6 +27,7 @@ const PROVIDER: &str = r#"provider "aws" {
 pub struct Account {
     _server: Server,
     pub scratch: Scratch,
+    engine: &'static str,
 }
 
 /// Killed when dropped.
@@ -35,6 +43,20 @@ impl Drop for Server {
 impl Account {
     /// Starts an empty account, and applies `configuration` to it as `main.tf`.
     pub fn applied(configuration: &str) -> Self {
+        let account = Self::empty("terraform");
+        account.apply_root(".", configuration);
+        account
+    }
+
+    /// Writes a root module, and applies it.
+    pub fn apply_root(&self, directory: &str, configuration: &str) {
+        self.scratch.write(&format!("{directory}/providers.tf"), PROVIDER);
+        self.scratch.write(&format!("{directory}/main.tf"), configuration);
+        self.run(self.engine, &[&format!("-chdir={directory}"), "init"]).ends_with(0);
+        self.run(self.engine, &[&format!("-chdir={directory}"), "apply", "-auto-approve"]).ends_with(0);
+    }
+
+    pub fn empty(engine: &'static str) -> Self {
         let mut scratch = scratch();
         let (server, endpoint) = start(&scratch);
         let variables = [
@@ -52,16 +74,11 @@ impl Account {
         ];
         scratch.env.extend(variables.map(|(name, value)| (name.to_owned(), value.to_owned())));
 
-        scratch.write("providers.tf", PROVIDER);
-        scratch.write("main.tf", configuration);
-        let account = Self { _server: server, scratch };
-        account.run("terraform", &["init"]).ends_with(0);
-        account.run("terraform", &["apply", "-auto-approve"]).ends_with(0);
-        account
+        Self { _server: server, scratch, engine }
     }
 
     /// Without the shell's AWS settings: a profile, or one service's endpoint, could lead to a real account.
-    fn run(&self, program: &str, arguments: &[&str]) -> Run {
+    pub fn run(&self, program: &str, arguments: &[&str]) -> Run {
         let mut command = self.scratch.command(program, arguments);
         for name in std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()) {
             if name.starts_with("AWS_") && !self.scratch.env.contains_key(&name) {
@@ -79,7 +96,7 @@ impl Account {
 
     #[track_caller]
     pub fn plan(&self) -> Vec<String> {
-        planning::save(&self.scratch, |arguments| self.run("terraform", arguments))
+        planning::save(&self.scratch, |arguments| self.run(self.engine, arguments))
     }
 }
 

@@ -38,7 +38,7 @@ impl Runner {
             ("RUNNER_ARCH", "X64"),
         ];
         workspace.env.extend(variables.map(|(name, value)| (name.to_owned(), value.to_owned())));
-        let context = Context::from([("github.action_path".to_owned(), action)]);
+        let context = Context::from([("github.action_path".to_owned(), action), ("runner.temp".to_owned(), temp_path)]);
         Self { workspace, temp, context, log: String::new(), uploads: Vec::new() }
     }
 
@@ -105,7 +105,8 @@ impl Runner {
                 }
                 outputs.insert("cache-hit".to_owned(), "true".to_owned());
             }
-            "actions/cache/restore" => {}
+            // The tools are installed already, and the tests need no cloud.
+            "actions/cache/restore" | "jdx/mise-action" | "aws-actions/configure-aws-credentials" => {}
             "actions/cache/save" => assert!(Path::new(&inputs["path"]).join("bin/tfsteady").is_file()),
             "github/codeql-action/upload-sarif" => self.uploads.push(inputs),
             other => panic!("no stand-in for {other}"),
@@ -137,7 +138,10 @@ fn text(value: &Value) -> String {
 fn operand(source: &str, context: &Context) -> String {
     let source = source.trim();
     let literal = source.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
-    let named = context.get(source).map(String::as_str).or(source.starts_with("steps.").then_some(""));
+    let named = context
+        .get(source)
+        .map(String::as_str)
+        .or((source.starts_with("steps.") || source.starts_with("vars.")).then_some(""));
     literal.or(named).unwrap_or_else(|| panic!("cannot evaluate {source}")).to_owned()
 }
 
@@ -161,8 +165,8 @@ fn applies(item: &Value, context: &Context, status: i32) -> bool {
     let holds = |term: &str| match (term.split_once("=="), term.split_once("!=")) {
         (Some((left, right)), _) => operand(left, context) == operand(right, context),
         (_, Some((left, right))) => operand(left, context) != operand(right, context),
-        _ if term.is_empty() || term == "!cancelled()" => true,
+        _ if term.is_empty() || term == "!cancelled()" || term == "always()" => true,
         _ => panic!("cannot evaluate {term}"),
     };
-    (status == 0 || condition.contains("!cancelled()")) && terms.into_iter().all(holds)
+    (status == 0 || condition.contains("!cancelled()") || condition == "always()") && terms.into_iter().all(holds)
 }

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::clients::{BROKEN, ENTRIES, NEEDS_A_DECISION, commit, git, isolate_git, repository, set_env, snippet, yaml};
 use crate::runner::Runner;
+use crate::support::hcl::RULE;
 use crate::support::{Scratch, VM, files_in, project};
 
 /// A name that git allows and a shell would expand.
@@ -82,7 +83,7 @@ fn the_examples_pass_actionlint() {
         let text = String::from_utf8(text).unwrap().replace("OWNER/tfsteady@main", "./");
         scratch.write(&format!(".github/workflows/{name}"), text);
     }
-    scratch.run("actionlint", &["-verbose"]).ends_with(0).says("Found 0 errors in 4 files");
+    scratch.run("actionlint", &["-verbose"]).ends_with(0).says("Found 0 errors in 5 files");
 }
 
 #[test]
@@ -163,6 +164,27 @@ fn the_schedule_does_nothing_when_there_is_nothing_to_fix() {
     host.run("scheduled-fix", "main", "", 0);
     assert_eq!(host.refs(), before);
     assert!(host.pulls.files().is_empty());
+}
+
+#[test]
+fn the_nightly_run_opens_one_pull_request_for_what_the_plans_show() {
+    let state = crate::tools::scratch();
+    let code = |input: &str| {
+        format!(
+            "terraform {{\n  backend \"local\" {{\n    path = \"{}/state\"\n  }}\n}}\nresource \"terraform_data\" \"x\" {{\n  input = {input}\n}}\n",
+            state.root.display()
+        )
+    };
+    state.write("main.tf", code("timestamp()"));
+    state.run("sh", &["-c", "terraform init && terraform apply -auto-approve"]).ends_with(0);
+    let files = [("live/a/main.tf", &*code("timestamp()")), ("live/a/terragrunt.hcl", ""), (".tfsteady.hcl", RULE)];
+    let host = Host::new("main", &files);
+
+    let runner = host.run("nightly-drift", "main", "", 0);
+    assert!(host.file("tfsteady-drift/main", "live/a/main.tf").contains("ignore_changes = [input]"));
+    assert_eq!(git(&host.remote, &["diff", "--name-only", "main", "tfsteady-drift/main"]), "live/a/main.tf\n");
+    assert!(host.pulls.read("body").contains("still there after an apply"));
+    assert!(!runner.temp.root.join("plans").exists());
 }
 
 #[test]

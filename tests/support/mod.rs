@@ -5,6 +5,7 @@
 
 pub mod estate;
 pub mod hcl;
+pub mod plans;
 
 use std::collections::BTreeMap;
 use std::fs;

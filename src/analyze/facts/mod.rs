@@ -12,7 +12,7 @@ pub use observations::{
     Fault, FaultKind, Gap, GapCause, ListedEntry, Note, NoteKind, Observations, Offer, StaysIgnored, Tally, Withheld,
 };
 pub use place::{Place, Subject};
-pub use planned::{Command, DataSource, PlannedAttribute, PlannedChange, Reach};
+pub use planned::{Acceptance, Command, DataSource, Entries, Hesitation, PlannedAttribute, PlannedChange, Reach};
 pub use proposal::{
     Action, Cause, Decision, EntryFault, Ground, Judgement, List, Proposal, Reason, RepairStep, Staleness, Stance,
     Testimony,

@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::place::{Place, Subject};
-use super::planned::PlannedChange;
+use super::planned::{Acceptance, PlannedChange};
 use crate::address::{Address, ModulePath, ResourceAddress};
 use crate::edit::EditError;
 use crate::eval::Stop;
+use crate::plan::Accept;
 use crate::problem::Problem;
 use crate::project::{LeftOut, MissingCode, UnitPart};
 use crate::rules::{Doubt, Guarded, Level, UnknownRule};
@@ -26,6 +27,8 @@ pub struct Observations {
     pub entries: Vec<ListedEntry>,
     /// With a plan: every resource that it updates or replaces.
     pub planned: Vec<PlannedChange>,
+    /// By its position, how far each `--accept` got on each change that it is about.
+    pub acceptances: Vec<(usize, Acceptance)>,
     /// By id, the rules that matched but were not applied.
     pub withheld: BTreeMap<String, Withheld>,
     /// The same for each resource, if that was asked for.
@@ -68,6 +71,8 @@ pub enum GapCause {
     },
     /// The plan changes a resource whose code is not at hand.
     OutOfReach,
+    /// A folder of plans has none for this root or unit.
+    NoPlan,
 }
 
 /// An error. Nothing is written in the directory of its place.
@@ -141,7 +146,13 @@ pub enum NoteKind {
     /// A `.tfvars` or data file that a rule needed.
     BrokenValues(PathBuf),
     RefreshOnlyPlan,
-    AcceptUnmatched(String),
+    /// With the directory that it was made in.
+    PartialPlan(PathBuf),
+    /// Some changes may be edits, or may come back in every plan.
+    MayBeLasting,
+    IdleAccept(Accept, Acceptance),
+    /// The tool that made the plan gave no schemas.
+    NoSchemas,
     /// A file that was replaced has a second hard link.
     HardLink(PathBuf),
 }
@@ -160,6 +171,8 @@ pub struct ListedEntry {
     /// `None` for `all`.
     pub path: Option<AttrPath>,
     pub hides: Option<Guarded>,
+    /// With a plan, whether the real value differs from the configuration's, if that can be told.
+    pub is_hiding: Option<bool>,
     /// What `audit --fix` makes of it, if it is repaired: nothing, or another spelling.
     pub repaired: Option<Option<AttrPath>>,
 }
@@ -198,6 +211,9 @@ pub struct Tally {
     /// Files and directories in the PATHs that a note says were left as they are.
     #[serde(skip)]
     pub paths_left_alone: usize,
+    /// Planned changes that may be edits, or may come back in every plan.
+    #[serde(skip)]
+    pub changes_not_judged: usize,
     /// Resources that `add` or `remove` was about.
     #[serde(skip)]
     pub matched: usize,
@@ -211,6 +227,7 @@ impl Observations {
         self.entries.append(&mut other.entries);
         self.planned.append(&mut other.planned);
         self.offers.append(&mut other.offers);
+        self.acceptances.append(&mut other.acceptances);
         self.skipped_types.extend(other.skipped_types);
         other.withheld.into_iter().for_each(|(id, withheld)| self.withhold(&id, withheld));
         self.tally.add(other.tally);
@@ -228,6 +245,17 @@ impl Observations {
 
     pub fn note(&mut self, place: Option<Place>, kind: NoteKind) {
         self.notes.push(Note { place, kind });
+    }
+
+    /// Gives a note to each `--accept` that is not among the positions in `effective`.
+    pub fn note_idle_accepts(&mut self, accepted: &[Accept], effective: &BTreeSet<usize>) {
+        let mut furthest = vec![Acceptance::NoAddress; accepted.len()];
+        for (position, acceptance) in self.acceptances.drain(..) {
+            furthest[position] = furthest[position].max(acceptance);
+        }
+        for (position, accept) in accepted.iter().enumerate().filter(|(position, _)| !effective.contains(position)) {
+            self.note(None, NoteKind::IdleAccept(accept.clone(), furthest[position]));
+        }
     }
 
     pub fn leave_alone(&mut self, why: NoteKind) {
@@ -264,5 +292,6 @@ impl Tally {
         self.local_modules_not_checked += other.local_modules_not_checked;
         self.paths_left_alone += other.paths_left_alone;
         self.matched += other.matched;
+        self.changes_not_judged += other.changes_not_judged;
     }
 }

@@ -1,10 +1,12 @@
 //! A plan's changes, each led back to its block.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::place::Place;
 use crate::address::{Address, ResourceAddress};
 use crate::plan::{Action, Difference};
+use crate::rules::Rule;
 use crate::syntax::AttrPath;
 
 #[derive(Debug, Clone)]
@@ -12,6 +14,8 @@ pub struct PlannedChange {
     pub action: Action,
     /// Of the instance, with its keys.
     pub address: String,
+    /// The directory that the plan was made in.
+    pub root: PathBuf,
     pub place: Place,
     /// Terraform's `action_reason`.
     pub reason: Option<String>,
@@ -26,6 +30,10 @@ pub struct PlannedAttribute {
     pub command: Option<(Command, Reach)>,
     /// Whether `fix` writes its entry with the flags of this run.
     pub is_settled: bool,
+    /// Whether a person may be asked to accept it by its path.
+    pub is_open: bool,
+    /// A rule that is off, and knows this drift.
+    pub known_to: Option<Arc<Rule>>,
 }
 
 /// The data source behind a new value.
@@ -40,15 +48,23 @@ pub enum DataSource {
 
 #[derive(Debug, Clone)]
 pub enum Command {
-    /// `fix` on the same plan: as it is, with a rule, or with an instance's address.
+    /// The run's own command, writing: as it is, or with one more flag.
     Fix,
+    Applied,
     Select(String),
+    /// With an instance's address.
     Accept(String),
-    Add {
-        address: Address,
-        path: AttrPath,
-        file: PathBuf,
-    },
+    /// With a block's address.
+    AcceptPaths(String, Vec<AttrPath>),
+    Add(Entries),
+    Remove(Entries),
+}
+
+#[derive(Debug, Clone)]
+pub struct Entries {
+    pub address: Address,
+    pub paths: Vec<AttrPath>,
+    pub file: PathBuf,
 }
 
 /// The way to a resource that takes a flag.
@@ -57,4 +73,42 @@ pub enum Reach {
     Plain,
     Installed,
     Override,
+}
+
+/// Why a planned change is not ignored without more being said.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Hesitation {
+    /// Nobody has accepted it.
+    Unasked,
+    /// The same for a change that an apply has not cured.
+    Lasting,
+    /// The configuration changes the attribute too, here or in another instance.
+    AlsoMeant,
+    /// The same in the plan of another root.
+    MeantElsewhere,
+    PartialPlan,
+    NeedsSchema,
+    /// The new value is unknown because something else changes.
+    FollowsAnother,
+}
+
+/// How far an `--accept` got, from least to most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Acceptance {
+    NoAddress,
+    NoChange,
+    AlreadyIgnored,
+    FromConfiguration,
+    /// It has a `manual` finding.
+    Held,
+    Protected,
+}
+
+impl Command {
+    /// The same command for all the paths of one finding.
+    pub fn cover(&mut self, all: &[AttrPath]) {
+        if let Self::AcceptPaths(_, paths) | Self::Add(Entries { paths, .. }) = self {
+            *paths = all.to_vec();
+        }
+    }
 }

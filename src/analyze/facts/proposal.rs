@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::place::Subject;
-use super::planned::{Command, Reach};
+use super::planned::{Command, Hesitation, Reach};
 use super::role::{Obstacle, Overriding, Role};
 use crate::address::{Address, ResourceAddress};
 use crate::edit::ListEdit;
@@ -61,7 +61,13 @@ pub enum Cause {
     Planned {
         differences: Vec<Difference>,
         instances: usize,
+        /// The positions of the `--accept` flags that are about them.
+        accepted: Vec<usize>,
     },
+    /// With the instances' addresses.
+    Deleted(Vec<String>),
+    /// This rule wrote the entries.
+    Obsolete(Arc<Rule>),
     IgnoresAll,
     /// The list in this file replaces an earlier one.
     Shadowed {
@@ -149,6 +155,8 @@ pub enum Reason {
     Given(String),
     AddedOutside(Arc<Rule>),
     ChangedOutside,
+    Lasting,
+    Conflict,
 }
 
 #[derive(Debug)]
@@ -180,15 +188,24 @@ pub enum Decision {
         right: AttrPath,
         guarded: Guarded,
     },
-    Select(String),
+    Select(Command),
     Protected {
         guarded: Guarded,
         command: Command,
         reach: Reach,
     },
-    ApplyFirst,
-    /// With the instance's address.
-    Accept(String),
+    /// `command` ignores it all the same. `apply_destroys` if applying the plan would delete or replace something.
+    Open {
+        why: Hesitation,
+        command: Command,
+        apply_destroys: bool,
+    },
+    ChooseOneForm,
+    RestoreOrForget,
+    DefaultTag,
+    /// Another caller of the module uses a provider version that lacks the attribute.
+    NotInEveryVersion,
+    RemoveObsolete(Command, Reach),
 }
 
 /// What one folder says about a block that other folders read too.

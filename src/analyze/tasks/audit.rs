@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 
 use indexmap::IndexSet;
 
-use super::{is_silenced, lint};
+use super::hiding::is_hiding;
+use super::{is_silenced, lint, obsolete};
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Action, Cause, Decision, Ground, ListedEntry, NoteKind, Observations, Proposal};
-use crate::plan::Plan;
+
 use crate::rules::{Check, Guarded, protection};
 use crate::syntax::AttrPath;
 use crate::terraform::IgnoreList;
@@ -15,7 +16,7 @@ use crate::terraform::IgnoreList;
 /// The provider takes these from its own configuration, which a rebuild has too.
 const FROM_THE_PROVIDER: [&str; 3] = ["region", "project", "timeouts"];
 
-pub(super) fn propose(candidate: Candidate, plan: Option<&Plan>, observations: &mut Observations) -> Vec<Proposal> {
+pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> Vec<Proposal> {
     let (mut proposals, holder) = (Vec::new(), candidate.resource.holder());
     for part in candidate.resource.parts() {
         let repairs = lint::propose(candidate, part);
@@ -29,7 +30,8 @@ pub(super) fn propose(candidate: Candidate, plan: Option<&Plan>, observations: &
         proposals.push(candidate.propose(Ground::Check(Check::IGNORES_ALL), Vec::new(), Cause::IgnoresAll, action));
     }
     proposals.extend(shadowed(candidate));
-    proposals.extend(plan.and_then(|plan| undeclared(candidate, plan, observations)));
+    proposals.extend(obsolete::propose(candidate));
+    proposals.extend(undeclared(candidate, observations));
     proposals
 }
 
@@ -37,7 +39,8 @@ pub(super) fn propose(candidate: Candidate, plan: Option<&Plan>, observations: &
 fn list_entries(candidate: Candidate, repairs: &[Proposal], observations: &mut Observations) {
     let Candidate { view, module, resource, .. } = candidate;
     let holder = resource.holder();
-    let entry = |span, path, hides, repaired| ListedEntry {
+    let entry = |span, path: Option<AttrPath>, hides, repaired| ListedEntry {
+        is_hiding: path.as_ref().and_then(|path| is_hiding(candidate, path)),
         place: view.place(holder, span),
         address: candidate.subject().address,
         path,
@@ -79,9 +82,9 @@ fn shadowed(candidate: Candidate) -> Option<Proposal> {
     ))
 }
 
-fn undeclared(candidate: Candidate, plan: &Plan, observations: &mut Observations) -> Option<Proposal> {
+fn undeclared(candidate: Candidate, observations: &mut Observations) -> Option<Proposal> {
     let Candidate { module, resource, .. } = candidate;
-    let imported: Vec<_> = candidate.instances().iter().filter(|instance| instance.is_imported).collect();
+    let imported: Vec<_> = candidate.instances().iter().filter(|planned| planned.instance.is_imported).collect();
     imported.first()?;
     let Some(shape) = module.shape(resource) else {
         let kind = NoteKind::ImportUnchecked { resource_type: resource.resource_type().to_owned() };
@@ -89,7 +92,7 @@ fn undeclared(candidate: Candidate, plan: &Plan, observations: &mut Observations
         return None;
     };
     let mut paths = BTreeSet::new();
-    for (name, holds_blocks) in imported.iter().flat_map(|instance| plan.filled_attributes(instance)) {
+    for (name, holds_blocks) in imported.iter().flat_map(|planned| planned.plan.filled_attributes(planned.instance)) {
         let Some(member) = shape.member(&name).filter(|member| !member.is_computed_only()) else { continue };
         let path = AttrPath::attribute(&name);
         // Any other argument that is left out takes its default, in a rebuild as well.

@@ -16,12 +16,21 @@ pub(super) struct Wish<'r> {
     pub withheld: Vec<Hit>,
 }
 
-pub(super) fn wishes<'c>(candidate: Candidate<'c, '_>, observations: &mut Observations) -> Vec<Wish<'c>> {
-    let Candidate { view, module, resource, rules, .. } = candidate;
+/// `proven` are the paths that a plan shows to exist.
+pub(super) fn wishes<'c>(
+    candidate: Candidate<'c, '_>,
+    proven: &PathSet,
+    observations: &mut Observations,
+) -> Vec<Wish<'c>> {
+    let Candidate { view, resource, rules, .. } = candidate;
     let (mut wishes, mut is_unjudged) = (Vec::new(), false);
     for (rule, state) in rules.about(resource.resource_type()).filter(|(_, state)| *state != State::Disabled) {
-        let hits =
-            rule.hits(Inquiry { module, resource, folder: view.id, uses: candidate.question().uses }, view.paths());
+        // Without a plan, a rule that is off is only counted.
+        let follows_values = state != State::Off || candidate.question().plans.is_some();
+        let mut hits = rule.hits(Inquiry { follows_values, ..candidate.inquiry() }, view.paths());
+        for hit in hits.iter_mut().filter(|hit| matches!(hit.evidence, Evidence::None) && proven.contains(&hit.path)) {
+            hit.evidence = Evidence::Exists;
+        }
         if hits.is_empty() {
             continue;
         }
@@ -43,7 +52,7 @@ pub(super) fn wishes<'c>(candidate: Candidate<'c, '_>, observations: &mut Observ
 }
 
 pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> Vec<Proposal> {
-    let wishes = wishes(candidate, observations);
+    let wishes = wishes(candidate, &PathSet::default(), observations);
     let effective = wishes.iter().filter(|wish| !candidate.skips(&wish.rule.id)).flat_map(|wish| &wish.applied);
     let written: PathSet = effective.filter(|hit| hit.hold.is_none()).map(|hit| &hit.path).collect();
     // `tags` makes `tags["a"]` needless, whichever rule wants which.

@@ -2,7 +2,9 @@
 
 mod add;
 mod drift;
+mod hiding;
 mod lint;
+mod obsolete;
 mod remove;
 
 mod audit;
@@ -15,12 +17,12 @@ use crate::rules::Check;
 
 pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> Vec<Proposal> {
     let question = candidate.question();
-    let mut proposals = match (question.task, question.plan) {
-        (Task::Rules, None) => drift::propose(candidate, observations),
-        (Task::Rules, Some(plan)) => plan::propose(candidate, plan, observations),
-        (Task::Add(edit), _) => add::propose(candidate, edit, observations),
-        (Task::Remove(edit), _) => remove::propose(candidate, edit, observations),
-        (Task::Audit, plan) => audit::propose(candidate, plan, observations),
+    let mut proposals = match question.task {
+        Task::Rules if question.plans.is_some() => plan::propose(candidate, observations),
+        Task::Rules => drift::propose(candidate, observations),
+        Task::Add(edit) => add::propose(candidate, edit, observations),
+        Task::Remove(edit) => remove::propose(candidate, edit, observations),
+        Task::Audit => audit::propose(candidate, observations),
     };
     if candidate.is_counted && proposals.iter().any(|proposal| candidate.skips(proposal.ground.id())) {
         observations.tally.skipped_by_comment += 1;

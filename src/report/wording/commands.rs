@@ -1,45 +1,68 @@
-//! The commands that a report suggests.
+//! The commands that a report suggests. Each carries the flags of the run.
 
 use std::borrow::Cow;
 
 use super::words::Words;
-use crate::analyze::{Command, Reach};
-use crate::disk::is_stdin;
+use crate::analyze::{Command, Entries, Reach};
+use crate::engine::Invocation;
 
-pub(super) fn shell_word(word: &str) -> Cow<'_, str> {
+pub fn shell_word(word: &str) -> Cow<'_, str> {
     shlex::try_quote(word).unwrap_or_default()
+}
+
+fn flag(name: &str, value: &str) -> String {
+    format!("{name} {}", shell_word(value))
+}
+
+fn more_flags(command: &Command) -> Vec<String> {
+    match command {
+        Command::Fix | Command::Add(_) | Command::Remove(_) => Vec::new(),
+        Command::Applied => vec!["--applied".to_owned()],
+        Command::Select(id) => vec![flag("--select", id)],
+        Command::Accept(address) => vec![flag("--accept", address)],
+        Command::AcceptPaths(address, paths) => {
+            paths.iter().map(|path| flag("--accept", &format!("{address}:{path}"))).collect()
+        }
+    }
 }
 
 impl Words<'_> {
     pub fn command(self, command: &Command, reach: Reach) -> String {
         match command {
-            Command::Fix => self.fix(&[], reach),
-            Command::Select(id) => self.fix(&["--select", id], reach),
-            Command::Accept(address) => self.fix(&["--accept", address], reach),
-            Command::Add { address, path, file } => self.line(
-                &["add", "--resource", &address.to_string(), "--ignore", &path.to_string()],
-                reach,
-                &self.path(file),
-            ),
+            Command::Add(entries) => self.edit("add", entries, reach),
+            Command::Remove(entries) => self.edit("remove", entries, reach),
+            _ => {
+                let Invocation { start, end, .. } = &self.request.invocation;
+                [&start[..], &more_flags(command), &self.common_flags(reach), end].concat().join(" ")
+            }
         }
     }
 
-    /// The command of this run, as `fix` and with more flags.
-    fn fix(self, flags: &[&str], reach: Reach) -> String {
-        let root = self.request.paths.first().map(|path| path.to_string_lossy()).unwrap_or_default();
-        let plan = self.request.plan.as_ref().map(|plan| plan.path.clone()).unwrap_or_default();
-        let line = self.line(&[&["fix", "--plan", &plan.to_string_lossy()], flags].concat(), reach, &root);
-        if is_stdin(&plan) { format!("terraform show -json tfplan | {line}") } else { line }
+    /// The same in short, for a finding, which reads the same wherever the plan came from.
+    pub fn again_with(self, command: &Command) -> String {
+        let run = if self.request.invocation.is_settle { "`settle`" } else { "`fix` on this plan" };
+        format!("run {run} with {}", more_flags(command).join(" "))
     }
 
-    /// With the flags that it takes to reach the resource.
-    fn line(self, words: &[&str], reach: Reach, path: &str) -> String {
-        let options = &self.request.options;
-        let mut words = [&["tfsteady"], words].concat();
-        words.extend((reach == Reach::Installed).then_some("--installed"));
-        words.extend((options.overrides_local_modules || reach == Reach::Override).then_some("--override"));
-        words.extend(options.fetch_timeout.map(|_| "--fetch"));
-        words.extend((path != ".").then_some(path));
-        words.into_iter().map(shell_word).collect::<Vec<_>>().join(" ")
+    fn edit(self, verb: &str, Entries { address, paths, file }: &Entries, reach: Reach) -> String {
+        let mut words = vec![format!("tfsteady {verb}"), flag("--resource", &address.to_string())];
+        words.extend(paths.iter().map(|path| flag("--ignore", &path.to_string())));
+        words.extend(self.common_flags(reach));
+        words.push(shell_word(&self.path(file)).into_owned());
+        words.join(" ")
+    }
+
+    /// With the flag that it takes to reach the resource.
+    fn common_flags(self, reach: Reach) -> Vec<String> {
+        let mut flags = self.request.invocation.common.clone();
+        let needed = match reach {
+            Reach::Plain => return flags,
+            Reach::Installed => "--installed".to_owned(),
+            Reach::Override => "--override".to_owned(),
+        };
+        if !flags.contains(&needed) {
+            flags.push(needed);
+        }
+        flags
     }
 }

@@ -2,13 +2,13 @@
 
 use indexmap::IndexSet;
 
-use super::commands::shell_word;
+use super::planned::{self, hesitation};
 use super::words::{self, Words, guarded};
 use crate::address::ResourceAddress;
 use crate::analyze::{Cause, Decision, EntryFault, Ground, RepairStep, Staleness};
 use crate::fix::{self, Remedy, Written};
 use crate::overrides::ListChange;
-use crate::plan::{Difference, Origin};
+
 use crate::report::model::Finding;
 use crate::rules::Hold;
 use crate::syntax::{AttrPath, joined};
@@ -56,16 +56,24 @@ impl Words<'_> {
             ),
             Decision::Repair(repair) => words::repair(repair),
             Decision::WouldHide { right, guarded: kind } => format!("Take it out, or write {right}, which would hide changes to {}.", guarded(*kind)),
-            Decision::Select(id) => format!("If nobody meant that, run `fix` on this plan with --select {id}"),
-            Decision::Protected { guarded: kind, command, reach } => format!(
+            Decision::Select(command) => format!("If nobody meant that, {}", self.again_with(command)),
+Decision::Protected { guarded: kind, command, reach } => format!(
                 "This is a change to {}, which Terraform should revert. If it is meant to happen outside, run: {}",
                 guarded(*kind),
                 self.command(command, *reach)
             ),
-            Decision::ApplyFirst => {
-                "The configuration changes it too, and ignoring it would hide that. Apply first, then look at the next plan.".to_owned()
+            Decision::Open { why, command, apply_destroys } => {
+                format!("{} {}", hesitation(*why, *apply_destroys), self.again_with(command))
             }
-            Decision::Accept(address) => format!("Apply to revert it. To keep it, run `fix` on this plan with --accept {}", shell_word(address)),
+            Decision::ChooseOneForm => format!("Choose one form: set {list} only in this block, or only through separate resources."),
+            Decision::RestoreOrForget => "No entry can help. If it should exist, let Terraform create it, and restore its data. If not, take it out of the configuration.".to_owned(),
+            Decision::DefaultTag => "No entry can help. Let Terraform put the tag back, or take it out of default_tags and name it in the provider's ignore_tags.".to_owned(),
+            Decision::NotInEveryVersion => format!(
+                "Another caller of this module uses a provider version that has no {list}, so the entry would break it. Upgrade that caller first."
+            ),
+            Decision::RemoveObsolete(command, reach) => {
+                format!("Terraform will manage it again, so read the next plan. To take it out, run: {}", self.command(command, *reach))
+            }
         }
     }
 
@@ -101,8 +109,14 @@ fn message(finding: &fix::Finding, list: &str) -> String {
         Cause::Orphan { file } => {
             format!("{file} overrides this resource, which the module does not have. The unit cannot plan.")
         }
-        Cause::Planned { differences, instances } => {
-            let mut sentences: Vec<_> = differences.iter().map(planned_change).collect();
+        Cause::Deleted(instances) => {
+            format!("{} was deleted outside Terraform, and the plan creates it again.", planned::some_of(instances))
+        }
+        Cause::Obsolete(rule) => {
+            format!("The comment credits {list} to the rule {}, which no longer applies here.", rule.id)
+        }
+        Cause::Planned { differences, instances, .. } => {
+            let mut sentences: Vec<_> = differences.iter().map(planned::change).collect();
             if *instances > 1 {
                 sentences.push(format!("An entry reaches all {instances} instances of this block."));
             }
@@ -164,19 +178,6 @@ fn staleness(staleness: &Staleness) -> String {
             format!("{file} ignores {path} on {address}, which the override drops.")
         }
         Staleness::Outranked(file) => format!("{file} is applied after the override."),
-    }
-}
-
-fn planned_change(difference: &Difference) -> String {
-    let Difference { path, before, after, .. } = difference;
-    let effect = if difference.forces_replacement { ", which forces a replacement" } else { "" };
-    match difference.origin {
-        _ if difference.is_foreign_key => {
-            format!("{path} was added outside Terraform, and the plan removes it{effect}.")
-        }
-        Origin::Configuration => format!("The plan changes {path} from {before} to {after}{effect}."),
-        _ if before == after => format!("{path} was changed outside Terraform, and the plan overwrites it{effect}."),
-        _ => format!("{path} became {before} outside Terraform, and the plan sets it to {after}{effect}."),
     }
 }
 

@@ -70,6 +70,9 @@ impl Words<'_> {
                 &format!("no bundled schema covers the type in this version of the provider {provider}"),
                 "Pass --schema with the output of `terraform providers schema -json`.",
             ),
+            GapCause::NoPlan => {
+                ("the folder of plans has none for this root or unit", "Check that its plan ran, and did not fail.")
+            }
             GapCause::OutOfReach => (
                 "the plan changes a resource in a module whose code is not on disk",
                 "Run `terraform init` there, and pass --installed. A unit's overrides do not reach the remote modules that its module calls.",

@@ -7,11 +7,15 @@ mod doubts;
 mod gaps;
 mod notes;
 mod obstacles;
+mod planned;
 
 mod faults;
 mod findings;
-mod planned;
+mod questions;
 
+pub use commands::shell_word;
+pub use planned::BETTER_SPELLING;
+pub use questions::question;
 use rayon::prelude::*;
 
 use self::words::{Words, guarded};
@@ -22,13 +26,14 @@ use crate::engine::{Outcome, Request};
 impl Report {
     pub fn new(outcome: Outcome, request: &Request) -> Self {
         let (words, Outcome { findings, observations, changes, rules }) = (Words { request }, outcome);
-        let Observations { gaps, faults, notes, entries, planned, withheld, offers, skipped_types, tally } =
+        let Observations { gaps, faults, notes, entries, planned, withheld, offers, skipped_types, tally, .. } =
             observations;
         let entries = entries.into_iter().map(|entry| ListedEntry {
             place: entry.place,
             address: entry.address.to_string(),
             path: entry.path.map_or_else(|| "all".to_owned(), |path| path.to_string()),
             hides: entry.hides.map(guarded),
+            is_hiding: entry.is_hiding,
         });
         let mut report = Self {
             findings: findings.into_par_iter().with_min_len(256).map(|finding| words.finding(finding)).collect(),
@@ -44,6 +49,8 @@ impl Report {
             skipped_types,
             tally,
             rules,
+            plans: request.plans.as_ref().map_or(0, |plans| plans.each.len()),
+            is_settled: None,
         };
         report.put_in_order();
         report

@@ -1,7 +1,7 @@
 //! Remarks that do not affect the exit status.
 
 use super::words::{Words, left_out};
-use crate::analyze::{self, NoteKind, StaysIgnored};
+use crate::analyze::{self, Acceptance, Command, NoteKind, Reach, StaysIgnored};
 use crate::report::model::Note;
 
 impl Words<'_> {
@@ -36,7 +36,29 @@ impl Words<'_> {
             NoteKind::RefreshOnlyPlan => {
                 "The plan records outside changes but reverts none. If it was made with -refresh-only, make a normal plan.".to_owned()
             }
-            NoteKind::AcceptUnmatched(pattern) => format!("--accept {pattern} matches no address in the plan."),
+            NoteKind::PartialPlan(root) => format!(
+                "The plan of `{}` leaves resources out, as after -target. Nothing is written on its evidence alone, but --accept ADDRESS:PATH works.",
+                self.path(&root)
+            ),
+            NoteKind::MayBeLasting => format!(
+                "A change from the configuration is either an edit, or one that comes back in every plan. --accept ADDRESS:PATH ignores one of them. If you have applied this configuration and changed nothing since, run: {}",
+                self.command(&Command::Applied, Reach::Plain)
+            ),
+            NoteKind::IdleAccept(accept, acceptance) => {
+                let why = match acceptance {
+                    Acceptance::NoAddress => "matches no address in the plan",
+                    Acceptance::NoChange if accept.path.is_some() => "writes nothing, because the plan does not change that attribute",
+                    Acceptance::NoChange => "writes nothing, because the plan changes no attribute there",
+                    Acceptance::AlreadyIgnored => "writes nothing, because the change is ignored already",
+                    Acceptance::FromConfiguration => {
+                        "writes nothing, because the change may be an edit of yours. Add --applied, or name the attribute as ADDRESS:PATH"
+                    }
+                    Acceptance::Held => "writes nothing, because the change needs a decision. Its finding says which",
+                    Acceptance::Protected => "writes nothing, because the change is protected",
+                };
+                format!("--accept {accept} {why}.")
+            }
+            NoteKind::NoSchemas => "The providers' schemas could not be read, so the bundled ones were used.".to_owned(),
             NoteKind::HardLink(file) => {
                 format!("{} had a second hard link. The file was replaced, so its other name keeps the old text.", self.path(&file))
             }

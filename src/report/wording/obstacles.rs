@@ -19,7 +19,7 @@ impl Words<'_> {
                 self.path(target),
                 self.path(link)
             ),
-            Obstacle::ModuleOutside { directory } if self.request.plan.is_some() => {
+            Obstacle::ModuleOutside { directory } if self.request.plans.is_some() => {
                 format!("run `add` on the module's folder, `{}`, or pass --override to change this unit alone.", self.path(directory))
             }
             Obstacle::ModuleOutside { directory } => {

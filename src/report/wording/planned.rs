@@ -2,32 +2,104 @@
 
 use super::words::Words;
 use crate::address::Address;
-use crate::analyze::{self, DataSource};
+use crate::analyze::{self, DataSource, Hesitation};
+use crate::plan::{Difference, Origin};
 use crate::report::model::{PlannedAttribute, PlannedChange};
 
 const DEFERRED: &str =
     "which is read only at apply because something that it depends on changes (depends_on on a module does that)";
+pub const BETTER_SPELLING: &str = "The better cure is to write the value as the provider returns it, which `terraform state show` prints. For JSON, use jsonencode().";
+const LISTED: usize = 5;
 
 impl Words<'_> {
     pub fn planned(self, change: analyze::PlannedChange) -> PlannedChange {
-        let analyze::PlannedChange { action, address, place, reason, attributes } = change;
+        let analyze::PlannedChange { action, address, root, place, reason, attributes } = change;
         let attributes = attributes.into_iter().map(|attribute| PlannedAttribute {
+            cause: cause(&attribute),
             difference: attribute.difference,
-            cause: attribute.data_source.as_ref().map(data_source),
             command: attribute.command.map(|(command, reach)| self.command(&command, reach)),
             is_settled: attribute.is_settled,
         });
-        PlannedChange { action, address, place, reason, attributes: attributes.collect() }
+        PlannedChange { action, address, root, place, reason, attributes: attributes.collect() }
     }
 }
 
-fn data_source(source: &DataSource) -> String {
+pub(super) fn some_of(names: &[String]) -> String {
+    let more = if names.len() > LISTED { format!(" and {} more", names.len() - LISTED) } else { String::new() };
+    names[..names.len().min(LISTED)].join(", ") + &more
+}
+
+fn cause(attribute: &analyze::PlannedAttribute) -> Option<String> {
+    let difference = &attribute.difference;
     let spelled = |Address { module, resource }: &Address| {
         format!("{module}{}data.{resource}", if module.is_root() { "" } else { "." })
     };
-    match source {
-        DataSource::Read(address) => format!("comes from data.{address}"),
-        DataSource::Deferred(address) => format!("comes from {}, {DEFERRED}", spelled(address)),
-        DataSource::MaybeDeferred(address) => format!("may come from {}, {DEFERRED}", spelled(address)),
+    Some(match &attribute.data_source {
+        _ if !difference.rivals.is_empty() => format!("managed by {}", some_of(&difference.rivals)),
+        _ if difference.is_respelled => "only the spelling differs".to_owned(),
+        _ if difference.is_default_tag => "comes from the provider's default_tags".to_owned(),
+        Some(DataSource::Read(address)) => format!("comes from data.{address}"),
+        Some(DataSource::Deferred(address)) => format!("comes from {}, {DEFERRED}", spelled(address)),
+        Some(DataSource::MaybeDeferred(address)) => format!("may come from {}, {DEFERRED}", spelled(address)),
+        None => return None,
+    })
+}
+
+/// What a finding says about one attribute.
+pub(super) fn change(difference: &Difference) -> String {
+    let Difference { path, before, after, .. } = difference;
+    let effect = if difference.forces_replacement { ", which forces a replacement" } else { "" };
+    let what = match difference.origin {
+        Origin::Conflict => {
+            return format!(
+                "The plan takes away the part of {path} that {} manages. Each apply undoes the other.",
+                some_of(&difference.rivals)
+            );
+        }
+        _ if difference.is_respelled => format!("Only the spelling of {path} differs{effect}. {BETTER_SPELLING}"),
+        _ if difference.is_foreign_key => {
+            format!("{path} was added outside Terraform, and the plan removes it{effect}.")
+        }
+        Origin::Configuration => format!("The plan changes {path} from {before} to {after}{effect}."),
+        Origin::State => format!("After an apply, the plan still changes {path} from {before} to {after}{effect}."),
+        _ if before == after => format!("{path} was changed outside Terraform, and the plan overwrites it{effect}."),
+        _ => format!("{path} became {before} outside Terraform, and the plan sets it to {after}{effect}."),
+    };
+    let origin = if difference.is_default_tag { " The tag comes from the provider's default_tags." } else { "" };
+    format!("{what}{origin}{}", also_hidden(difference))
+}
+
+/// It begins with a space, unless it is empty.
+pub(super) fn also_hidden(difference: &Difference) -> String {
+    if difference.steady_names.is_empty() {
+        return String::new();
+    }
+    format!(" An entry for {} also hides changes to its {}.", difference.path, some_of(&difference.steady_names))
+}
+
+/// What to run follows it.
+pub(super) fn hesitation(why: Hesitation, apply_destroys: bool) -> &'static str {
+    match (why, apply_destroys) {
+        (Hesitation::Unasked, false) => "Apply to revert it. To keep it,",
+        (Hesitation::Unasked, true) => "This plan would revert it, but it also destroys something. To keep it,",
+        (Hesitation::Lasting, _) => "If the configuration's value does not matter after creation,",
+        (Hesitation::AlsoMeant, false) => {
+            "The configuration changes it too, and ignoring it would hide that. Apply first, then look at the next plan. To ignore it anyway,"
+        }
+        (Hesitation::AlsoMeant, true) => {
+            "The configuration gives it a new value too, and this plan destroys something. Find out where the value comes from. If nobody meant it,"
+        }
+        (Hesitation::MeantElsewhere, _) => {
+            "The plan of another root changes it in the same block, perhaps on purpose, and the entry would reach that root too. Once that plan is quiet,"
+        }
+        (Hesitation::PartialPlan, _) => {
+            "The plan leaves resources out, and another instance may change it on purpose. Make a whole plan, or to ignore it anyway,"
+        }
+        (Hesitation::NeedsSchema, _) => {
+            "Without the provider's schema, no narrower entry is known to be valid. Pass --schema, or use `tfsteady settle`, which gets it. To ignore all of it,"
+        }
+        (Hesitation::FollowsAnother, _) => {
+            "Its value is unknown, probably because something that it refers to changes. Settle that first. To ignore it anyway,"
+        }
     }
 }

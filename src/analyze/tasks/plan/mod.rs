@@ -1,106 +1,156 @@
 //! `check --plan` and `fix --plan`: explains each planned change, and picks out the drift.
 
+mod changes;
 mod origin;
+
 mod ruling;
+
+use std::collections::BTreeSet;
+use std::mem::{Discriminant, discriminant};
 
 use indexmap::IndexMap;
 
+use self::changes::{Changes, changes};
 use self::ruling::{PlanJudge, Ruling, Verdict};
 use super::drift::wishes;
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{
-    Action, Cause, Fault, FaultKind, Ground, Observations, PlannedAttribute, PlannedChange, Proposal,
+    Acceptance, Action, Cause, Command, Decision, Ground, Hesitation, Observations, PlannedAttribute, PlannedChange,
+    Proposal,
 };
-use crate::plan::{self, Difference, HIDDEN, Instance, Plan};
-use crate::rules::{Guarded, protection};
-use crate::schema::Refusal;
+use crate::analyze::placement::Planned;
+use crate::plan::{Difference, Origin};
+use crate::rules::Check;
 use crate::syntax::AttrPath;
-use crate::terraform::Evidence;
 
 /// The rulings on all instances that make one finding.
 struct Group<'d> {
     ground: Ground,
     verdict: Verdict,
     differences: IndexMap<AttrPath, &'d Difference>,
+    accepted: BTreeSet<usize>,
 }
 
-pub(super) fn propose(candidate: Candidate, plan: &Plan, observations: &mut Observations) -> Vec<Proposal> {
-    let changed = changed_instances(candidate, plan, observations);
-    if changed.is_empty() {
-        return Vec::new();
-    }
-    let wishes = wishes(candidate, observations);
-    let judge = PlanJudge::new(candidate, plan, &wishes, changed.iter().flat_map(|(_, differences)| differences));
+/// By the finding's id, and by what has to be decided.
+type Groups<'d> = IndexMap<(String, Option<Discriminant<Decision>>, Option<Hesitation>), Group<'d>>;
+
+pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> Vec<Proposal> {
+    let mut proposals = Vec::from_iter(deleted(candidate));
+    let Some(changes) = changes(candidate, candidate.instances(), observations).filter(|all| !all.is_empty()) else {
+        return proposals;
+    };
+    let changed_paths = changes.iter().flat_map(|(_, differences)| differences).map(|difference| &difference.path);
+    let proven = changed_paths.flat_map(|path| (1..=path.steps().len()).map(|length| path.prefix(length)));
+    let wishes = wishes(candidate, &Vec::from_iter(proven).iter().collect(), observations);
+    let elsewhere = changes_in_other_folders(candidate, observations);
+    let judge = PlanJudge::new(candidate, &wishes, &changes, &elsewhere);
     let place = candidate.subject().place;
 
-    let mut groups: IndexMap<(String, bool), Group> = IndexMap::new();
-    for (instance, differences) in &changed {
+    let mut groups = Groups::new();
+    for (planned, differences) in &changes {
         let mut attributes = Vec::new();
         for difference in differences {
-            let rulings = judge.rulings(instance, difference);
-            attributes.push(PlannedAttribute {
-                difference: difference.clone(),
-                data_source: origin::data_source(candidate, plan, difference),
-                command: rulings
-                    .first()
-                    .and_then(|ruling| ruling.command.clone())
-                    .map(|command| (command, judge.reach)),
-                is_settled: rulings.first().is_some_and(|ruling| ruling.verdict.is_ok()),
-            });
-            for Ruling { ground, path, verdict, .. } in rulings {
-                let key = (ground.id().to_owned(), verdict.is_ok());
-                let group =
-                    groups.entry(key).or_insert_with(|| Group { ground, verdict, differences: IndexMap::new() });
-                group.differences.entry(path).or_insert(difference);
-            }
+            let rulings = judge.rulings(*planned, difference);
+            attributes.push(explain(&judge, *planned, difference, rulings.first()));
+            let is_unjudged = rulings.is_empty() && difference.origin == Origin::Configuration;
+            observations.tally.changes_not_judged += usize::from(is_unjudged);
+            let accepted = note_acceptances(candidate, *planned, difference, rulings.first(), observations);
+            rulings.into_iter().for_each(|ruling| add_to(&mut groups, ruling, difference, &accepted));
         }
         attributes.sort_by_key(|attribute| !attribute.difference.forces_replacement);
-        let (action, address, reason) = (instance.action, instance.address.clone(), instance.reason.clone());
-        observations.planned.push(PlannedChange { action, address, place: place.clone(), reason, attributes });
+        let Planned { instance, root, .. } = *planned;
+        observations.planned.push(PlannedChange {
+            action: instance.action,
+            address: instance.address.clone(),
+            root: candidate.view.focus.graph[root].directory.clone(),
+            place: place.clone(),
+            reason: instance.reason.clone(),
+            attributes,
+        });
     }
-
-    let proposal = |group: Group| {
-        let action = group.verdict.map_or_else(Action::Decide, |reason| candidate.ignore_for(reason));
-        let (paths, differences) =
-            group.differences.into_iter().map(|(path, difference)| (path, difference.clone())).unzip();
-        candidate.propose(
-            group.ground,
-            paths,
-            Cause::Planned { differences, instances: candidate.instances().len() },
-            action,
-        )
-    };
-    groups.into_values().map(proposal).collect()
+    proposals.extend(groups.into_values().map(|group| proposal(candidate, group)));
+    proposals
 }
 
-fn changed_instances<'c>(
-    candidate: Candidate<'c, '_>,
-    plan: &Plan,
-    observations: &mut Observations,
-) -> Vec<(&'c Instance, Vec<Difference>)> {
-    let Candidate { module, resource, .. } = candidate;
-    let mut changed = Vec::new();
-    for &instance in candidate.instances().iter().filter(|instance| instance.action != plan::Action::Other) {
-        let is_written = |path: &AttrPath| !module.lookup(resource, path).is_empty();
-        let Some(mut differences) = plan.differences(instance, module.shape(resource), is_written) else {
-            let kind = FaultKind::UnreadableChange { plan: plan.path.clone(), address: instance.address.clone() };
-            observations.faults.push(Fault { place: None, kind });
-            continue;
-        };
-        for difference in &mut differences {
-            // A plan does not tell an object from a map, and the block does.
-            if let Some(Evidence::Refused(Refusal::Misspelt { right, .. })) =
-                module.misspelling(resource, &difference.path)
-            {
-                difference.path = right;
-            }
-            // A provider does not mark every secret as sensitive.
-            if protection(resource.resource_type(), &difference.path, &difference.inner_names) == Some(Guarded::Secret)
-            {
-                (difference.before, difference.after) = (HIDDEN.to_owned(), HIDDEN.to_owned());
-            }
-        }
-        changed.push((instance, differences));
+/// Once the configuration has been applied, all that a plan creates has been deleted by someone.
+fn deleted(candidate: Candidate) -> Option<Proposal> {
+    let instances = candidate.instances().iter().map(|planned| planned.instance);
+    let gone = instances.filter(|each| each.has_vanished || each.is_created && candidate.question().is_applied);
+    let addresses: BTreeSet<_> = gone.map(|instance| instance.address.clone()).collect();
+    addresses.first()?;
+    let (ground, cause) = (Ground::Check(Check::DELETED_OUTSIDE), Cause::Deleted(Vec::from_iter(addresses)));
+    Some(candidate.propose(ground, Vec::new(), cause, Action::Decide(Decision::RestoreOrForget)))
+}
+
+/// An entry in the block also reaches the units that see its module changed, and the directories that link to it.
+fn changes_in_other_folders<'c>(candidate: Candidate<'c, '_>, observations: &mut Observations) -> Changes<'c> {
+    let (focus, resource) = (candidate.view.focus, candidate.resource);
+    let others = focus.readers_of(&resource.first.file.path).iter().filter(|&&id| id != candidate.view.id);
+    let placed = others.filter_map(|&id| focus.placement.as_ref()?.in_folder(id)?.instances.get(resource.address()));
+    placed.flat_map(|instances| changes(candidate, instances, observations).unwrap_or_default()).collect()
+}
+
+fn explain(judge: &PlanJudge, planned: Planned, difference: &Difference, ruling: Option<&Ruling>) -> PlannedAttribute {
+    let candidate = judge.candidate;
+    let by_path = judge.command_by_path(planned, difference);
+    let is_settled = ruling.is_some_and(|ruling| ruling.verdict.is_ok());
+    let has_command = ruling.is_none_or(|ruling| ruling.command.is_some());
+    PlannedAttribute {
+        difference: difference.clone(),
+        data_source: origin::data_source(candidate, planned.plan, difference),
+        is_open: by_path.is_some() && has_command && !is_settled,
+        command: ruling.map_or(by_path, |ruling| ruling.command.clone()).map(|command| (command, candidate.reach())),
+        is_settled,
+        known_to: judge.rule_that_knows(&difference.path),
     }
-    changed
+}
+
+/// Returns the positions of the `--accept` flags that are about the change.
+fn note_acceptances(
+    candidate: Candidate,
+    planned: Planned,
+    difference: &Difference,
+    ruling: Option<&Ruling>,
+    observations: &mut Observations,
+) -> Vec<usize> {
+    let acceptance = match ruling.map(|ruling| &ruling.verdict) {
+        None if candidate.resource.ignores(&difference.path) => Acceptance::AlreadyIgnored,
+        None => Acceptance::FromConfiguration,
+        Some(Err(Decision::Protected { .. })) => Acceptance::Protected,
+        Some(_) => Acceptance::Held,
+    };
+    let accepted = candidate.question().accepted.iter().enumerate();
+    let about = accepted.filter(|(_, accept)| accept.is_about(planned.instance, &difference.path));
+    let positions: Vec<_> = about.map(|(position, _)| position).collect();
+    observations.acceptances.extend(positions.iter().map(|&position| (position, acceptance)));
+    positions
+}
+
+fn add_to<'d>(groups: &mut Groups<'d>, ruling: Ruling, difference: &'d Difference, accepted: &[usize]) {
+    let Ruling { ground, path, verdict, .. } = ruling;
+    let hesitation = if let Err(Decision::Open { why, .. }) = &verdict { Some(*why) } else { None };
+    let key = (ground.id().to_owned(), verdict.as_ref().err().map(discriminant), hesitation);
+    let new = || Group { ground, verdict, differences: IndexMap::new(), accepted: BTreeSet::new() };
+    let group = groups.entry(key).or_insert_with(new);
+    group.differences.entry(path).or_insert(difference);
+    group.accepted.extend(accepted);
+}
+
+fn proposal(candidate: Candidate, mut group: Group) -> Proposal {
+    let (paths, differences): (Vec<_>, _) =
+        group.differences.into_iter().map(|(path, difference)| (path, difference.clone())).unzip();
+    if let Err(Decision::Open { command, .. } | Decision::Protected { command, .. }) = &mut group.verdict {
+        Command::cover(command, &paths);
+    }
+    let cause = Cause::Planned {
+        differences,
+        instances: candidate.instances().len(),
+        accepted: Vec::from_iter(group.accepted),
+    };
+    candidate.propose(
+        group.ground,
+        paths,
+        cause,
+        group.verdict.map_or_else(Action::Decide, |reason| candidate.ignore_for(reason)),
+    )
 }

@@ -1,4 +1,4 @@
-//! The data source that a planned value comes from.
+//! What in the configuration a planned value comes from.
 
 use crate::address::Address;
 use crate::analyze::candidate::Candidate;
@@ -6,9 +6,12 @@ use crate::analyze::facts::DataSource;
 use crate::eval::Mention;
 use crate::plan::{Difference, Origin, Plan};
 
+/// These give a new value in every plan.
+const IMPURE: [&str; 3] = ["timestamp", "uuid", "bcrypt"];
+
 pub(super) fn data_source(candidate: Candidate, plan: &Plan, difference: &Difference) -> Option<DataSource> {
     let Candidate { view, module, resource, .. } = candidate;
-    if difference.origin != Origin::Configuration || !(difference.is_unknown || difference.forces_replacement) {
+    if difference.origin == Origin::Outside || !(difference.is_unknown || difference.forces_replacement) {
         return None;
     }
     let found = module.lookup(resource, &difference.path);
@@ -37,4 +40,15 @@ pub(super) fn data_source(candidate: Candidate, plan: &Plan, difference: &Differ
         Mention::Data(address) => Some(DataSource::Read(address)),
         _ => None,
     })
+}
+
+/// Whether the value is unknown only because something else changes. Then that is the change to look at.
+pub(super) fn follows_another_change(candidate: Candidate, difference: &Difference) -> bool {
+    let Candidate { module, resource, .. } = candidate;
+    let is_impure = |mention: &Mention| matches!(mention, Mention::Function(name) if IMPURE.contains(&name.as_str()));
+    let calls_one = |found| {
+        let mentions = module.values.mentions(found);
+        mentions.certain.iter().chain(&mentions.possible).any(is_impure)
+    };
+    difference.is_unknown && !module.lookup(resource, &difference.path).iter().any(calls_one)
 }

@@ -1,19 +1,23 @@
 //! The table in `docs/plans.md`: which planned changes are ignored, and which need a person.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use crate::address::ModulePath;
+use super::changes::Changes;
+use super::origin::follows_another_change;
+use crate::address::without_keys;
 use crate::analyze::candidate::Candidate;
-use crate::analyze::facts::{Command, Decision, Ground, Obstacle, Reach, Reason, Role};
+use crate::analyze::facts::{Command, Decision, Ground, Hesitation, Reason};
+use crate::analyze::placement::Planned;
 use crate::analyze::tasks::drift::Wish;
-use crate::plan::{Difference, Instance, Origin, Plan};
-use crate::project::Site;
+use crate::plan::{Difference, Origin};
+use crate::project::FolderId;
 use crate::rules::{Check, Guarded, Hit, Hold, Level, Rule, protection};
+use crate::schema::Refusal;
 use crate::syntax::{AttrPath, PathSet};
-use crate::terraform::{Found, Lookup};
+use crate::terraform::{Evidence, Found, Lookup, Repair};
 
 /// Why the entry is written, or else what a person has to decide.
 pub(super) type Verdict = Result<Reason, Decision>;
@@ -27,49 +31,79 @@ pub(super) struct Ruling {
 }
 
 pub(super) struct PlanJudge<'j, 'a> {
-    pub reach: Reach,
-    candidate: Candidate<'j, 'a>,
+    pub candidate: Candidate<'j, 'a>,
     wishes: &'j [Wish<'j>],
-    /// The paths that the configuration changes on some instance of the block.
-    meant: PathSet,
+    /// By root, the paths that the configuration may change on purpose on some instance of the block.
+    meant: HashMap<FolderId, PathSet>,
     /// The map keys that were added outside, and that no instance of the block declares.
     foreign_keys: HashSet<&'j AttrPath>,
 }
 
 impl<'j, 'a> PlanJudge<'j, 'a> {
-    /// `differences` are those of all the block's instances.
+    /// `elsewhere` are the changes to the same block in other folders.
     pub fn new(
         candidate: Candidate<'j, 'a>,
-        plan: &Plan,
         wishes: &'j [Wish<'j>],
-        differences: impl Iterator<Item = &'j Difference> + Clone,
+        changes: &'j Changes,
+        elsewhere: &Changes,
     ) -> Self {
-        let Candidate { view, module, resource, .. } = candidate;
-        let meant = differences.clone().filter(|each| each.origin != Origin::Outside).map(|each| &each.path).collect();
-        let removed: IndexSet<_> = differences.filter(|each| each.is_foreign_key).map(|each| &each.path).collect();
-        let unwritten: Vec<_> = removed.into_iter().filter(|path| !module.sets(resource, path)).collect();
-        let kept = plan.kept_keys(candidate.instances(), &unwritten);
-        let reach = match (&view.folder.site, &view.seat(resource.first).role) {
-            (Site::Installed { .. }, _) => Reach::Installed,
-            (_, Role::Locked(Obstacle::ModuleOutside { .. })) => Reach::Override,
-            _ => Reach::Plain,
-        };
-        Self {
-            reach,
-            candidate,
-            wishes,
-            meant,
-            foreign_keys: unwritten.into_iter().filter(|path| !kept.contains(path)).collect(),
+        let mut judge = Self { candidate, wishes, meant: HashMap::new(), foreign_keys: HashSet::new() };
+        let mut meant: HashMap<_, Vec<_>> = HashMap::new();
+        for (planned, differences) in changes.iter().chain(elsewhere) {
+            for each in differences
+                .iter()
+                .filter(|each| each.origin.may_be_meant() && judge.named_path(*planned, each).is_none())
+            {
+                meant.entry(planned.root).or_default().push(&each.path);
+            }
         }
+        judge.meant = meant.into_iter().map(|(root, paths)| (root, paths.into_iter().collect())).collect();
+
+        let differences = changes.iter().flat_map(|(_, differences)| differences);
+        let removed: IndexSet<_> = differences.filter(|each| each.is_foreign_key).map(|each| &each.path).collect();
+        let unwritten: Vec<_> =
+            removed.into_iter().filter(|path| !candidate.module.sets(candidate.resource, path)).collect();
+        judge.foreign_keys.extend(&unwritten);
+        for of_one_plan in candidate.instances().chunk_by(|a, b| a.root == b.root).filter(|_| !unwritten.is_empty()) {
+            let instances: Vec<_> = of_one_plan.iter().map(|planned| planned.instance).collect();
+            for kept in of_one_plan[0].plan.kept_keys(&instances, &unwritten) {
+                judge.foreign_keys.remove(kept);
+            }
+        }
+        judge
     }
 
-    pub fn rulings(&self, instance: &Instance, difference: &Difference) -> Vec<Ruling> {
-        self.rule_on(instance, difference).map_or_else(|| self.rule_on_unknown_parts(difference), |ruling| vec![ruling])
+    pub fn rulings(&self, planned: Planned, difference: &Difference) -> Vec<Ruling> {
+        self.rule_on(planned, difference).map_or_else(|| self.rule_on_unknown_parts(difference), |ruling| vec![ruling])
+    }
+
+    /// The `--accept ADDRESS:PATH` for a change, unless that would be refused or would treat only a symptom.
+    pub fn command_by_path(&self, planned: Planned, difference: &Difference) -> Option<Command> {
+        let path = &difference.path;
+        let is_refused = self.candidate.resource.ignores(path)
+            || self.guard(path, difference).is_some()
+            || self.objection(path, difference).is_some()
+            || follows_another_change(self.candidate, difference);
+        if is_refused { None } else { Some(accept_path(planned, path)) }
+    }
+
+    pub fn rule_that_knows(&self, path: &AttrPath) -> Option<Arc<Rule>> {
+        self.covering(path, |wish| &wish.withheld)
+            .into_iter()
+            .map(|(rule, _)| rule)
+            .min_by_key(|rule| rule.level)
+            .cloned()
     }
 
     fn covering(&self, path: &AttrPath, hits: impl Fn(&'j Wish<'j>) -> &'j [Hit]) -> Vec<(&'j Arc<Rule>, &'j Hit)> {
         let wishes = self.wishes.iter().filter(|wish| !self.candidate.skips(&wish.rule.id));
         wishes.filter_map(|wish| Some((wish.rule, hits(wish).iter().find(|hit| hit.path.covers(path))?))).collect()
+    }
+
+    /// The PATH of an `--accept ADDRESS:PATH` that is about the change.
+    fn named_path(&self, planned: Planned, difference: &Difference) -> Option<&'j AttrPath> {
+        let mut accepted = self.candidate.question().accepted.iter();
+        accepted.find_map(|accept| accept.path.as_ref().filter(|_| accept.is_about(planned.instance, &difference.path)))
     }
 
     fn apply(rule: &Arc<Rule>, hit: &Hit) -> Ruling {
@@ -93,8 +127,8 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         hits.filter(|(_, hit)| is_cause(hit)).map(|(rule, hit)| Self::apply(rule, hit)).collect()
     }
 
-    /// `None` for a change that the configuration asks for, or that is ignored by now.
-    fn rule_on(&self, instance: &Instance, difference: &Difference) -> Option<Ruling> {
+    /// `None` for a change that the configuration may ask for, that is ignored by now, or whose parts have rules.
+    fn rule_on(&self, planned: Planned, difference: &Difference) -> Option<Ruling> {
         let path = &difference.path;
         if self.candidate.resource.ignores(path) {
             return None;
@@ -103,68 +137,137 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         if let Some((rule, hit)) = on.into_iter().min_by_key(|(_, hit)| (hit.hold.is_some(), hit.path.steps().len())) {
             return Some(Self::apply(rule, hit));
         }
-        let off = self.covering(path, |wish| &wish.withheld);
-        if difference.origin != Origin::Configuration {
-            return Some(self.rule_on_outside_change(instance, difference, &off));
+        let named = self.named_path(planned, difference);
+        match difference.origin {
+            _ if named.is_some() => Some(self.rule_on_unwanted(planned, difference, named)),
+            Origin::State if !self.rule_on_unknown_parts(difference).is_empty() => None,
+            Origin::Configuration if difference.forces_replacement => self.rule_on_replacement(path),
+            Origin::Configuration => None,
+            _ => Some(self.rule_on_unwanted(planned, difference, None)),
         }
-        if !difference.forces_replacement {
-            return None;
-        }
-        let (rule, hit) = off.into_iter().min_by_key(|(rule, _)| rule.level)?;
+    }
+
+    fn rule_on_replacement(&self, path: &AttrPath) -> Option<Ruling> {
+        let (rule, hit) = self.covering(path, |wish| &wish.withheld).into_iter().min_by_key(|(rule, _)| rule.level)?;
         let mut ruling = Self::apply(rule, hit);
         if ruling.verdict.is_ok() {
-            (ruling.verdict, ruling.command) =
-                (Err(Decision::Select(rule.id.clone())), Some(Command::Select(rule.id.clone())));
+            let command = Command::Select(rule.id.clone());
+            (ruling.verdict, ruling.command) = (Err(Decision::Select(command.clone())), Some(command));
         }
         Some(ruling)
     }
 
-    fn rule_on_outside_change(
-        &self,
-        instance: &Instance,
-        difference: &Difference,
-        off: &[(&Arc<Rule>, &Hit)],
-    ) -> Ruling {
-        let (Candidate { module, resource, .. }, path) = (self.candidate, &difference.path);
+    /// For a change that nobody asked for, or that `--accept` names with the path `named`.
+    fn rule_on_unwanted(&self, planned: Planned, difference: &Difference, named: Option<&AttrPath>) -> Ruling {
+        let (candidate, path) = (self.candidate, named.unwrap_or(&difference.path));
+        let (check, reason) = match difference.origin {
+            Origin::Outside | Origin::Both => (Check::OUTSIDE_CHANGE, Reason::ChangedOutside),
+            Origin::State | Origin::Configuration => (Check::LASTING_CHANGE, Reason::Lasting),
+            Origin::Conflict => (Check::RESOURCE_CONFLICT, Reason::Conflict),
+        };
         let ruling =
             |check, verdict, command| Ruling { ground: Ground::Check(check), path: path.clone(), verdict, command };
-        let is_sensitive_rule = off.iter().any(|(rule, _)| rule.level == Level::Sensitive);
-        let guarded = protection(resource.resource_type(), path, &difference.inner_names)
-            .or(difference.is_sensitive.then_some(Guarded::Secret))
-            .or(is_sensitive_rule.then_some(Guarded::Access));
+        let guarded = self.guard(path, difference);
+        if difference.origin == Origin::Conflict && (named.is_none() || guarded.is_some()) {
+            return ruling(check, Err(Decision::ChooseOneForm), None);
+        }
         if let Some(guarded) = guarded {
-            let decision = Decision::Protected { guarded, command: self.add_command(path), reach: self.reach };
-            return ruling(Check::PROTECTED_CHANGE, Err(decision), None);
+            let command = Command::Add(candidate.entries(vec![path.clone()]));
+            return ruling(
+                Check::PROTECTED_CHANGE,
+                Err(Decision::Protected { guarded, command, reach: candidate.reach() }),
+                None,
+            );
         }
-        if self.meant.overlaps(path) {
-            return ruling(Check::OUTSIDE_CHANGE, Err(Decision::ApplyFirst), None);
+        if let Some(decision) = self.objection(path, difference) {
+            return ruling(check, Err(decision), None);
         }
-        if module.misspelling(resource, path).is_some() {
-            let whole = path.prefix(path.steps().len() - 1);
-            return ruling(Check::OUTSIDE_CHANGE, Err(Decision::Held(Hold::MayBeObject(whole))), None);
+        let open = |why, command| Decision::Open { why, command, apply_destroys: planned.plan.destroys };
+        if let Some(why) = self.hesitation(planned, difference, named) {
+            let command = accept_path(planned, path);
+            let is_advisable = matches!(why, Hesitation::PartialPlan | Hesitation::NeedsSchema);
+            return ruling(check, Err(open(why, command.clone())), is_advisable.then_some(command));
         }
-        if difference.is_foreign_key
+        if named.is_none()
+            && difference.is_foreign_key
             && self.foreign_keys.contains(path)
-            && let Some((rule, _)) = off.iter().find(|(rule, _)| rule.level == Level::OptIn)
+            && let Some((rule, _)) =
+                self.covering(path, |wish| &wish.withheld).iter().find(|(rule, _)| rule.level == Level::OptIn)
         {
             let (ground, verdict) = (Ground::Rule(Arc::clone(rule)), Ok(Reason::AddedOutside(Arc::clone(rule))));
             return Ruling { ground, path: path.clone(), verdict, command: Some(Command::Fix) };
         }
-        let is_accepted = self.candidate.question().accepted.iter().any(|pattern| instance.is_named_by(pattern));
-        let verdict =
-            if is_accepted { Ok(Reason::ChangedOutside) } else { Err(Decision::Accept(instance.address.clone())) };
-        ruling(Check::OUTSIDE_CHANGE, verdict, Some(Command::Accept(instance.address.clone())))
+        if candidate.question().accepted.iter().any(|accept| accept.is_about(planned.instance, &difference.path)) {
+            return ruling(check, Ok(reason), Some(Command::Fix));
+        }
+        let (why, command) = match difference.origin {
+            Origin::State => (Hesitation::Lasting, accept_path(planned, path)),
+            _ => (Hesitation::Unasked, Command::Accept(planned.instance.address.clone())),
+        };
+        ruling(check, Err(open(why, command.clone())), Some(command))
     }
 
-    fn add_command(&self, path: &AttrPath) -> Command {
-        let (view, mut subject) = (self.candidate.view, self.candidate.subject());
-        if self.reach != Reach::Installed {
-            subject.address.module = ModulePath::ROOT;
+    /// What an entry for `path` would hide changes to.
+    fn guard(&self, path: &AttrPath, difference: &Difference) -> Option<Guarded> {
+        let Candidate { module, resource, .. } = self.candidate;
+        // The whole of a block holds more than what changes in it now.
+        let mut names = difference.inner_names.clone();
+        if *path != difference.path || difference.needs_schema {
+            let member = module.shape(resource).and_then(|shape| shape.follow(path).ok());
+            names.extend(member.into_iter().flat_map(|member| member.shape.inner_names()).map(str::to_owned));
+            names.extend_from_slice(&difference.steady_names);
         }
-        let file = match view.focus.unit_reading(view.id) {
-            Some(node) if self.reach == Reach::Override => node.unit.path.clone(),
-            _ => subject.place.file,
-        };
-        Command::Add { address: subject.address, path: path.clone(), file }
+        let has_sensitive_rule =
+            || self.covering(path, |wish| &wish.withheld).iter().any(|(rule, _)| rule.level == Level::Sensitive);
+        let by_name =
+            [path, &difference.path].into_iter().find_map(|path| protection(resource.resource_type(), path, &names));
+        by_name
+            .or(difference.is_sensitive.then_some(Guarded::Secret))
+            .or_else(|| has_sensitive_rule().then_some(Guarded::Access))
     }
+
+    /// Why an entry for `path` would not work, or would not validate.
+    fn objection(&self, path: &AttrPath, difference: &Difference) -> Option<Decision> {
+        let Candidate { module, resource, .. } = self.candidate;
+        if path.root() == "tags_all" {
+            return Some(Decision::DefaultTag);
+        }
+        let is_planned = path.covers(&difference.path);
+        match module.evidence(resource, path) {
+            _ if is_planned && module.misspelling(resource, path).is_some() => {
+                Some(Decision::Held(Hold::MayBeObject(path.prefix(path.steps().len() - 1))))
+            }
+            Evidence::Refused(Refusal::Missing(_)) if module.provider(resource).by_configuration.len() > 1 => {
+                Some(Decision::NotInEveryVersion)
+            }
+            // The plan proves that the path exists, whatever the index says.
+            _ if is_planned => None,
+            Evidence::Exists => None,
+            Evidence::Refused(refusal) => Some(Decision::Repair(module.repair(resource, &refusal))),
+            Evidence::MayBeObject(value) => Some(Decision::Held(Hold::MayBeObject(value))),
+            Evidence::None => Some(Decision::Repair(Repair::PassSchema)),
+        }
+    }
+
+    /// Naming the path answers all of them but one, since whoever does so has not seen the other roots' plans.
+    fn hesitation(&self, planned: Planned, difference: &Difference, named: Option<&AttrPath>) -> Option<Hesitation> {
+        let path = named.unwrap_or(&difference.path);
+        if self.meant.iter().any(|(root, meant)| *root != planned.root && meant.overlaps(path)) {
+            Some(Hesitation::MeantElsewhere)
+        } else if named.is_some() {
+            None
+        } else if self.meant.get(&planned.root).is_some_and(|meant| meant.overlaps(path)) {
+            Some(Hesitation::AlsoMeant)
+        } else if difference.origin == Origin::State && follows_another_change(self.candidate, difference) {
+            Some(Hesitation::FollowsAnother)
+        } else if difference.needs_schema {
+            Some(Hesitation::NeedsSchema)
+        } else {
+            planned.plan.is_partial.then_some(Hesitation::PartialPlan)
+        }
+    }
+}
+
+fn accept_path(planned: Planned, path: &AttrPath) -> Command {
+    Command::AcceptPaths(without_keys(&planned.instance.address), vec![path.clone()])
 }

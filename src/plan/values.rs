@@ -1,0 +1,92 @@
+//! The values of one instance, which are parsed only when it is looked at.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::compare::{are_alike, at, is_zero};
+use super::read::{Instance, Plan};
+use crate::syntax::{AttrPath, Span, Step};
+
+const SEARCHED_KEYS: usize = 8;
+
+/// Providers derive these from other attributes.
+pub(super) const DERIVED: [&str; 5] =
+    ["id", "tags_all", "effective_labels", "terraform_labels", "effective_annotations"];
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Values {
+    pub before: Value,
+    pub after: Value,
+    pub after_unknown: Value,
+    before_sensitive: Value,
+    after_sensitive: Value,
+    pub replace_paths: Option<Vec<Vec<Value>>>,
+}
+
+impl Plan {
+    pub(super) fn values(&self, span: &Span) -> Option<Values> {
+        serde_json::from_slice(&self.json[span.clone()]).ok()
+    }
+
+    /// The attributes of the real object, as the plan refreshed them. They may be secrets.
+    pub fn real_values(&self, instance: &Instance) -> Value {
+        self.values(&instance.change).unwrap_or_default().before
+    }
+
+    /// Those of `keys` that one of the instances has a value for once the plan is applied.
+    pub fn kept_keys<'k>(&self, instances: &[&Instance], keys: &[&'k AttrPath]) -> HashSet<&'k AttrPath> {
+        let mut by_map: HashMap<&[Step], HashMap<&str, &AttrPath>> = HashMap::new();
+        for key in keys {
+            if let Some((Step::Key(name), map)) = key.steps().split_last() {
+                by_map.entry(map).or_default().insert(name, key);
+            }
+        }
+        // With few keys, most instances can be ruled out without parsing them.
+        let names: Vec<_> = by_map.values().flat_map(HashMap::keys).collect();
+        let can_search = names.len() <= SEARCHED_KEYS
+            && names.iter().all(|name| name.bytes().all(|byte| byte.is_ascii_alphanumeric()));
+        let may_have_one = |instance: &&&Instance| {
+            let json = &self.json[instance.change.clone()];
+            !can_search || names.iter().any(|name| memchr::memmem::find(json, name.as_bytes()).is_some())
+        };
+        let mut kept = HashSet::new();
+        for values in instances.iter().filter(may_have_one).filter_map(|instance| self.values(&instance.change)) {
+            for (map, by_name) in &by_map {
+                let members = at(&values.after, map).as_object().into_iter().flatten();
+                let filled = members.filter(|(_, value)| !value.is_null());
+                kept.extend(filled.filter_map(|(name, _)| by_name.get(name.as_str())));
+            }
+        }
+        kept
+    }
+
+    /// The top-level attributes that an instance will have a real value for.
+    pub fn filled_attributes(&self, instance: &Instance) -> Vec<(String, bool)> {
+        let Some(Values { after: Value::Object(after), .. }) = self.values(&instance.change) else { return Vec::new() };
+        let filled = after.into_iter().filter(|(name, value)| !is_zero(value) && !DERIVED.contains(&name.as_str()));
+        filled.map(|(name, value)| (name, value[0].is_object())).collect()
+    }
+}
+
+impl Values {
+    pub fn sides(&self, steps: &[Step]) -> (&Value, &Value) {
+        (at(&self.before, steps), at(&self.after, steps))
+    }
+
+    pub fn marks(&self) -> [(&Value, &Value); 2] {
+        [(&self.before, &self.before_sensitive), (&self.after, &self.after_sensitive)]
+    }
+
+    /// A key with an empty value, as tags often have, differs from no key.
+    pub fn differs(&self, path: &AttrPath) -> bool {
+        let (before, after) = self.sides(path.steps());
+        if let Some(Step::Key(_)) = path.steps().last() {
+            before.is_null() != after.is_null() || !are_alike(before, after)
+        } else {
+            !are_alike(before, after)
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! The value that the configuration gives an attribute of one instance in a plan.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use super::uses::Uses;
+use crate::address::keyed_names;
+use crate::eval::{Bindings, FrameId, Members, Value};
+use crate::project::FolderId;
+use crate::syntax::{AttrPath, Item};
+use crate::terraform::{Choices, Evaluator, Instance, Instances, Kind, Lookup, Scope, Truth, What};
+
+struct InInstance<'w> {
+    evaluator: RefCell<Evaluator<'w>>,
+    frame: FrameId,
+    instance: Instance,
+}
+
+impl Uses<'_> {
+    /// `variable` gives the values of the root's variables. Null if nothing is written at the path, and `None` if
+    /// the value cannot be told.
+    pub fn value_in_instance(
+        &self,
+        root: FolderId,
+        variable: &dyn Fn(&str) -> Option<Value>,
+        address: &str,
+        path: &AttrPath,
+    ) -> Option<Value> {
+        let outline = self.outline(root)?;
+        let mut settler = self.evaluator(root, Arc::clone(&outline));
+        let settled = |name: &String| {
+            let value = variable(name).map(|value| settler.settle(FrameId::FIRST, name, Some(value)))?;
+            Some((name.clone(), value.unwrap_or_else(Value::Stopped)))
+        };
+        let given: Members = outline.names(Kind::Variable).filter_map(settled).collect();
+        let mut evaluator = Evaluator::new(Scope::in_use(self, root.0, outline, Arc::new(given), Choices::default()));
+
+        let names: Vec<_> = keyed_names(address).collect();
+        let (calls, [(resource_type, _), (name, key)]) = names.split_last_chunk()?;
+        let mut frame = FrameId::FIRST;
+        for (call, key) in calls.iter().skip(1).step_by(2) {
+            let instance = with_key(evaluator.instances_of_call(frame, call)?, key)?;
+            frame = evaluator.enter(frame, call, &instance).ok()??;
+        }
+        let outline = evaluator.host.outline(frame);
+        let blocks = outline.get(Kind::Resource, &format!("{resource_type}.{name}"))?;
+        let instance = with_key(evaluator.instances(frame, &blocks), key)?;
+
+        let inside = InInstance { evaluator: RefCell::new(evaluator), frame, instance };
+        let mut found = inside.find(blocks.items(), path);
+        found.retain(|each| each.exists != Truth::False);
+        let value = match &found[..] {
+            [] => Value::Null,
+            [only] if only.exists == Truth::True && !matches!(only.what, What::Block(_)) => inside.value(only),
+            _ => return None,
+        };
+        // A value that took a choice is only one of several that are possible.
+        inside.evaluator.borrow().host.choices.reason.is_none().then_some(value)
+    }
+}
+
+/// Instances that cannot be told apart have one that stands for all.
+fn with_key(instances: Instances, key: &Option<String>) -> Option<Instance> {
+    instances.list.into_iter().find(|instance| instances.open.is_some() || instance.key == *key)
+}
+
+impl Lookup for InInstance<'_> {
+    fn evaluate(&self, argument: Item, bindings: &Bindings) -> Value {
+        let (mut evaluator, all) = (self.evaluator.borrow_mut(), [&self.instance.bindings[..], bindings].concat());
+        evaluator
+            .argument(self.frame, argument, &all)
+            .and_then(|value| evaluator.force(value))
+            .unwrap_or_else(Value::Stopped)
+    }
+}

@@ -1,0 +1,232 @@
+//! Every plan ends in a next step.
+
+use pretty_assertions::assert_eq;
+use serde_json::{Value, json};
+
+use crate::support::hcl::{call, generate, requires, source};
+use crate::support::plans::{changing, plan, record, reverting};
+use crate::support::{Scratch, lines_of};
+use crate::{in_force, unchanged};
+
+const FIX: [&str; 3] = ["fix", "--plan", "plan.json"];
+const GROUP: &str = "aws_cloudwatch_log_group.x";
+
+fn block(address: &str, body: &str) -> String {
+    format!("resource \"{}\" {{\n{body}\n}}\n", address.replace('.', "\" \""))
+}
+
+fn planned(code: &str, plan: &Value) -> Scratch {
+    Scratch::with(&[("main.tf", code), ("plan.json", &plan.to_string())])
+}
+
+fn fix<'a>(flags: &[&'a str]) -> Vec<&'a str> {
+    [&FIX, flags].concat()
+}
+
+fn days(count: u32) -> Value {
+    json!({ "retention_in_days": count })
+}
+
+/// Runs the command that the report gives for its first changed attribute.
+#[track_caller]
+fn paste(scratch: &Scratch, arguments: &[&str], status: i32) -> String {
+    let command =
+        scratch.report(arguments, status)["changes"][0]["attributes"][0]["command"].as_str().unwrap().to_owned();
+    let words = shlex::split(&command).unwrap();
+    scratch.tfsteady(&Vec::from_iter(words[1..].iter().map(String::as_str))).ends_with(0);
+    command
+}
+
+#[test]
+fn a_change_from_the_configuration_is_never_nothing_to_do() {
+    let scratch = planned(&block(GROUP, ""), &changing(GROUP, days(90), days(30)));
+    let run = unchanged(&scratch, &fix(&["--accept", "*"])).ends_with(0);
+    run.says("no findings").says("fix --plan plan.json --accept '*' --applied").says("--accept * writes nothing");
+    assert_eq!(scratch.findings(&fix(&["--applied"]), 1), [format!("lasting-change manual main.tf {GROUP}")]);
+    paste(&scratch, &FIX, 0);
+    assert_eq!(in_force(&scratch, &[]), [format!("{GROUP} retention_in_days")]);
+}
+
+#[test]
+fn a_suggested_command_carries_the_flags_of_the_run_and_no_secret() {
+    let scratch = Scratch::with(&[("my root/main.tf", &block(GROUP, "")), ("own.hcl", "comments = false")]);
+    scratch.write("a plan", reverting(GROUP, days(90), days(30)).to_string());
+    let check =
+        ["check", "my root", "--plan", "a plan", "--config", "own.hcl", "--env", "A=b c", "--env", "API_TOKEN=hunter2"];
+    let command = paste(&scratch, &check, 1);
+    assert!(command.contains("--env 'A=b c'") && !command.contains("hunter2"), "{command}");
+    assert!(!scratch.read("my root/main.tf").contains('#'));
+}
+
+#[test]
+fn a_tag_that_an_apply_absorbed_is_foreign_only_with_applied() {
+    let tags = |tags| json!({ "tags": tags });
+    let scratch = planned(&block(GROUP, ""), &changing(GROUP, tags(json!({ "Cost": "4" })), tags(json!({}))));
+    unchanged(&scratch, &FIX).ends_with(0);
+    assert_eq!(scratch.findings(&fix(&["--applied"]), 0), [format!("aws-tags fixed main.tf {GROUP}")]);
+}
+
+#[test]
+fn a_value_that_follows_another_change_is_not_accepted_in_bulk() {
+    let mut plan = changing("aws_instance.x", json!({ "subnet_id": "a" }), json!({}));
+    plan["resource_changes"][0]["change"]["after_unknown"] = json!({ "subnet_id": true });
+    let scratch = planned(&block("aws_instance.x", "subnet_id = aws_subnet.a.id"), &plan);
+    unchanged(&scratch, &fix(&["--applied", "--accept", "*"])).ends_with(1).says("Settle that first");
+}
+
+#[test]
+fn an_accepted_path_may_be_a_parent_unless_that_holds_something_protected() {
+    let app = |on| json!({ "site_config": [{ "always_on": on }], "tags": { "a": on } });
+    let address = "azurerm_linux_web_app.x";
+    let scratch = planned(&block(address, ""), &changing(address, app(true), app(false)));
+    let accept = fix(&["--accept", "*:tags", "--accept", "*:site_config"]);
+    scratch
+        .tfsteady(&accept)
+        .ends_with(1)
+        .says("--accept *:site_config writes nothing, because the change is protected");
+    assert_eq!(in_force(&scratch, &[]), [format!("{address} tags")]);
+}
+
+#[test]
+fn a_partial_plan_writes_only_what_is_named() {
+    let (mut by_terraform, mut by_tofu) = (reverting(GROUP, days(90), days(30)), reverting(GROUP, days(90), days(30)));
+    by_terraform["complete"] = json!(false);
+    by_tofu["prior_state"] =
+        json!({ "values": { "root_module": { "resources": [{ "address": "aws_vpc.a", "mode": "managed" }] } } });
+    for plan in [by_terraform, by_tofu] {
+        let scratch = planned(&block(GROUP, ""), &plan);
+        unchanged(&scratch, &fix(&["--accept", "*"])).ends_with(1).says("-target");
+        paste(&scratch, &FIX, 1);
+    }
+}
+
+#[test]
+fn a_failed_plan_is_an_error() {
+    let mut plan = reverting(GROUP, days(90), days(30));
+    plan["errored"] = json!(true);
+    unchanged(&planned(&block(GROUP, ""), &plan), &fix(&["--accept", "*"])).ends_with(2).says("that failed");
+}
+
+#[test]
+fn a_path_is_as_narrow_as_the_plan_proves() {
+    let specs = |size| json!({ "specs": [{ "region": "eu", "size": size }] });
+    let mut plan = reverting("acme_cluster.x", specs("M20"), specs("M10"));
+    let code = block("acme_cluster.x", "specs {\n}");
+    unchanged(&planned(&code, &plan), &fix(&["--accept", "*"]))
+        .ends_with(1)
+        .says("--schema")
+        .says("also hides changes to its region");
+
+    plan["resource_changes"][0]["change"]["replace_paths"] = json!([["specs", 0, "size"]]);
+    let scratch = planned(&code, &plan);
+    scratch.tfsteady(&fix(&["--accept", "*"])).ends_with(0);
+    assert_eq!(in_force(&scratch, &[]), ["acme_cluster.x specs[0].size"]);
+}
+
+#[test]
+fn a_plan_proves_that_a_rules_attribute_exists() {
+    let (address, count) = ("azurerm_kubernetes_cluster_node_pool.x", |count| json!({ "node_count": count }));
+    let code = requires("azurerm", "~> 99.0") + &block(address, "auto_scaling_enabled = true\nnode_count = 1");
+    let scratch = planned(&code, &changing(address, count(3), count(1)));
+    assert_eq!(scratch.findings(&FIX, 0), [format!("azure-aks-autoscaled-count fixed main.tf {address}")]);
+    let vm = changing("vsphere_virtual_machine.x", json!({ "hv_mode": "" }), json!({ "hv_mode": "hvAuto" }));
+    let findings = planned(&block("vsphere_virtual_machine.x", ""), &vm).findings(&FIX, 0);
+    assert_eq!(findings, ["vsphere-cpu-virtualization fixed main.tf vsphere_virtual_machine.x"]);
+}
+
+#[test]
+fn a_separate_rule_is_a_conflict_and_a_port_opened_by_hand_is_not() {
+    let rule = |port| json!({ "from_port": port, "to_port": port, "protocol": "tcp", "cidr_blocks": ["10.0.0.0/8"] });
+    let mut separate = rule(80);
+    separate["security_group_id"] = json!("sg-1");
+    let code = block("aws_security_group.x", "") + &block("aws_security_group_rule.http", "");
+    for (port, expected) in [(80, "that aws_security_group_rule.http manages"), (22, "protected-change")] {
+        let group = |rules| json!({ "id": "sg-1", "ingress": rules });
+        let mut plan =
+            reverting("aws_security_group.x", group(json!([rule(443), rule(port)])), group(json!([rule(443)])));
+        let other = record("aws_security_group_rule.http", &["no-op"], separate.clone(), separate.clone());
+        plan["resource_changes"].as_array_mut().unwrap().push(other);
+        unchanged(&planned(&code, &plan), &fix(&["--accept", "*"])).ends_with(1).says(expected);
+    }
+}
+
+#[test]
+fn a_default_tag_and_a_change_of_spelling_are_explained() {
+    let all = |tags| json!({ "tags": {}, "tags_all": tags });
+    let plan = reverting(GROUP, all(json!({})), all(json!({ "Team": "a" })));
+    unchanged(&planned(&block(GROUP, ""), &plan), &fix(&["--accept", "*"])).ends_with(1).says("default_tags");
+
+    let policy = |text| json!({ "policy": text });
+    let plan = changing("aws_sqs_queue.x", policy(r#"{"b": 1, "a": ["x"]}"#), policy(r#"{"a":"x","b":1}"#));
+    planned(&block("aws_sqs_queue.x", ""), &plan).tfsteady(&FIX).says("only the spelling differs").says("better cure");
+}
+
+#[test]
+fn an_apply_that_destroys_is_never_advised() {
+    let image = |id| json!({ "ami": id });
+    let mut plan = plan(&[record("aws_instance.x", &["delete", "create"], image("b"), json!({}))]);
+    plan["resource_changes"][0]["change"]["after_unknown"] = json!({ "ami": true });
+    plan["resource_drift"] = json!([record("aws_instance.x", &["update"], image("a"), image("b"))]);
+    let run =
+        planned(&block("aws_instance.x", "ami = data.a.b.id"), &plan).tfsteady(&FIX).ends_with(1).says("destroys");
+    assert!(!run.text().contains("Apply"), "{}", run.text());
+}
+
+#[test]
+fn a_shared_module_gets_no_entry_for_what_another_plan_may_mean() {
+    let (in_module, unit) =
+        (format!("module.m.{GROUP}"), source("../m") + &generate("o", "override.tf", "overwrite", &block(GROUP, "")));
+    for (file, code, address) in [("b/main.tf", call("m", "../m"), &*in_module), ("b/terragrunt.hcl", unit, GROUP)] {
+        let scratch =
+            Scratch::with(&[("m/main.tf", &block(GROUP, "")), ("a/main.tf", &call("m", "../m")), (file, &code)]);
+        scratch.write("plans/a/tfplan.json", reverting(&in_module, days(90), days(30)).to_string());
+        scratch.write("plans/b/tfplan.json", changing(address, days(7), days(30)).to_string());
+        let fix = ["fix", "--plan", "plans", "--accept", "*"];
+        unchanged(&scratch, &fix).ends_with(1).says("The plan of another root");
+
+        scratch.write("plans/b/tfplan.json", plan(&[record(address, &["no-op"], days(30), days(30))]).to_string());
+        assert_eq!(scratch.findings(&fix, 0), [format!("outside-change fixed m/main.tf {GROUP}")]);
+    }
+}
+
+#[test]
+fn a_bad_or_missing_plan_concerns_only_its_own_root() {
+    let code = block(GROUP, "") + "provider \"aws\" {}\n";
+    let scratch =
+        Scratch::with(&[("a/main.tf", &code), ("b/main.tf", &code), ("c/main.tf", &code), ("d/main.tf", &code)]);
+    scratch.write("plans/a/tfplan.json", reverting(GROUP, days(90), days(30)).to_string());
+    scratch.write("plans/b/tfplan.json", "{");
+    scratch.write("plans/c/tfplan.json", reverting("aws_vpc.other", days(90), days(30)).to_string());
+    let report = scratch.report(&["fix", "--plan", "plans", "--accept", "*"], 2);
+    assert_eq!(lines_of(&report["findings"], &["status", "file"]), ["fixed a/main.tf"]);
+    assert_eq!(lines_of(&report["errors"], &["file"]), ["plans/b/tfplan.json", "plans/c/tfplan.json"]);
+    assert_eq!(lines_of(&report["unexamined"], &["file"]), ["d"]);
+}
+
+#[test]
+fn what_an_entry_hides_is_told_from_the_plans_variables() {
+    let lifecycle = "lifecycle {\n  ignore_changes = [retention_in_days, name, tags[\"a\"], log_group_class]\n}";
+    let body =
+        format!("retention_in_days = var.days\nname = \"${{var.days}}\"\nlog_group_class = data.a.b.c\n{lifecycle}");
+    let real = json!({ "retention_in_days": 90, "name": "30", "tags": { "a": "b" }, "log_group_class": "c" });
+    let mut plan = plan(&[record(&format!("module.m[0].{GROUP}"), &["no-op"], real.clone(), real)]);
+    plan["variables"] = json!({ "days": { "value": "30" } });
+    let scratch =
+        planned("variable \"days\" {}\nmodule \"m\" {\nsource = \"./m\"\ncount = 1\ndays = var.days\n}\n", &plan);
+    scratch.write("m/main.tf", "variable \"days\" {}\n".to_owned() + &block(GROUP, &body));
+    let entries = lines_of(&scratch.report(&["audit", "--plan", "plan.json"], 0)["entries"], &["path", "hiding"]);
+    assert_eq!(entries, ["retention_in_days true", "name false", "tags[\"a\"] true", "log_group_class null"]);
+}
+
+#[test]
+fn an_entry_is_obsolete_only_when_its_rule_is_known_not_to_apply() {
+    let pool = block("azurerm_kubernetes_cluster_node_pool.x", "node_count = 3\nauto_scaling_enabled = true");
+    let scratch = Scratch::with(&[("main.tf", &pool)]);
+    scratch.tfsteady(&["fix"]).ends_with(0);
+    scratch.tfsteady(&["add", "--resource", "*", "--ignore", "tags"]).ends_with(0);
+    scratch.replace("main.tf", "= true", "= var.unknown");
+    scratch.tfsteady(&["audit"]).ends_with(0);
+    scratch.replace("main.tf", "= var.unknown", "= false");
+    let command = "tfsteady remove --resource azurerm_kubernetes_cluster_node_pool.x --ignore node_count main.tf";
+    unchanged(&scratch, &["audit", "--fix"]).ends_with(1).says("obsolete-entry").says(command);
+}

@@ -1,0 +1,141 @@
+//! `settle` with a script in the place of Terraform: its questions on a terminal, its failures, and Ctrl-C.
+#![cfg(unix)]
+
+mod support;
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::ExitStatusExt;
+use std::process::Stdio;
+use std::time::Duration;
+
+use pretty_assertions::assert_eq;
+use rexpect::session::{PtySession, spawn_command};
+use serde_json::json;
+use support::plans::{plan, reverting};
+use support::{Scratch, TFSTEADY};
+
+const CODE: &str = "resource \"aws_db_instance\" \"x\" {}\n";
+const ACCEPT: [&str; 5] = ["settle", "--tool", "./tool", "--accept", "*"];
+
+/// The tool's plan is quiet once `instance_class` is ignored. `when_ignored` and `always` are shell commands that
+/// it runs when it plans.
+fn project(always: &str, when_ignored: &str) -> Scratch {
+    let values = |class, storage, is_protected| json!({ "instance_class": class, "allocated_storage": storage, "deletion_protection": is_protected });
+    let mut scratch = Scratch::with(&[("main.tf", CODE), ("temporary/.keep", "")]);
+    scratch.write(
+        "noisy.json",
+        reverting("aws_db_instance.x", values("large", 40, false), values("small", 20, true)).to_string(),
+    );
+    scratch.write("quiet.json", plan(&[]).to_string());
+    let script = format!(
+        r#"#!/bin/sh
+case $1 in
+plan)
+  for each; do case $each in -out=*) out=${{each#-out=}};; esac; done
+  cp noisy.json "$out"
+  {always}
+  if grep -q instance_class main.tf; then {when_ignored}; cp quiet.json "$out"; fi;;
+show) echo "A hook says hello."; cat "$3";;
+*) exit 1;;
+esac
+"#
+    );
+    scratch.write("tool", script);
+    fs::set_permissions(scratch.root.join("tool"), fs::Permissions::from_mode(0o755)).unwrap();
+    scratch.env.insert("TMPDIR".to_owned(), scratch.root.join("temporary").display().to_string());
+    scratch
+}
+
+fn on_a_terminal(scratch: &Scratch) -> PtySession {
+    let mut command = scratch.command(TFSTEADY, &ACCEPT[..3]);
+    command.env("NO_COLOR", "1").env("TERM", "xterm");
+    spawn_command(command, Some(60_000)).unwrap()
+}
+
+fn answer(session: &mut PtySession, question: &str, keys: &str) -> String {
+    let shown = session.exp_string(&format!("{question} [y/N]")).unwrap();
+    session.send(keys).unwrap();
+    session.flush().unwrap();
+    shown
+}
+
+#[track_caller]
+fn assert_untouched(scratch: &Scratch) {
+    assert_eq!(scratch.read("main.tf"), CODE);
+    assert_eq!(fs::read_dir(scratch.root.join("temporary")).unwrap().count(), 1, "the plan is still there");
+}
+
+#[test]
+fn a_terminal_is_asked_about_all_but_the_protected_and_the_default_is_no() {
+    let scratch = project("", "true");
+    let mut session = on_a_terminal(&scratch);
+    let shown = answer(&mut session, "Ignore allocated_storage?", "\r");
+    assert!(["40", "20", "Who: A person", "Cost of ignoring"].iter().all(|part| shown.contains(part)), "{shown}");
+    let shown = answer(&mut session, "Ignore instance_class?", "y") + &session.exp_eof().unwrap();
+    assert!(
+        shown.contains("The last plan changes nothing.") && !shown.contains("Ignore deletion_protection"),
+        "{shown}"
+    );
+    assert!(scratch.read("main.tf").contains("ignore_changes = [instance_class]"));
+}
+
+#[test]
+fn ctrl_c_at_a_question_writes_nothing() {
+    let scratch = project("", "true");
+    let mut session = on_a_terminal(&scratch);
+    answer(&mut session, "Ignore allocated_storage?", "y");
+    answer(&mut session, "Ignore instance_class?", "\u{3}");
+    session.exp_eof().unwrap();
+    assert_untouched(&scratch);
+}
+
+#[test]
+fn ctrl_c_during_either_plan_stops_the_tool_and_its_children() {
+    // A child in the background ignores the interrupt, and has to be killed.
+    let hang = "sleep 600 & echo $! >pid.new; mv pid.new pid; wait";
+    for scratch in [project(hang, "true"), project("", hang)] {
+        let mut run = scratch.command(TFSTEADY, &ACCEPT).stdin(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        while !scratch.root.join("pid").exists() {
+            assert!(run.try_wait().unwrap().is_none());
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        scratch.run("sh", &["-c", &format!("kill -INT {}", run.id())]).ends_with(0);
+        assert_eq!(run.wait().unwrap().signal(), Some(2));
+        assert_untouched(&scratch);
+        let is_running = || {
+            fs::read_to_string(format!("/proc/{}/cmdline", scratch.read("pid").trim()))
+                .is_ok_and(|line| !line.is_empty())
+        };
+        assert!((0..500).any(|_| {
+            std::thread::sleep(Duration::from_millis(10));
+            !is_running()
+        }));
+    }
+}
+
+#[test]
+fn a_plan_that_fails_passes_its_error_on_and_leaves_the_files_as_they_were() {
+    let fail = "echo hunter2; echo 'Error: Module not installed' >&2; exit 1";
+    for scratch in [project(fail, "true"), project("", fail)] {
+        let run = scratch.tfsteady(&ACCEPT).ends_with(2).says("`tool plan` failed: Module not installed");
+        assert!(!run.text().contains("hunter2"));
+        assert_untouched(&scratch);
+        assert_eq!(scratch.report(&ACCEPT, 2)["settled"], false);
+    }
+}
+
+#[test]
+fn the_plan_lies_in_a_private_folder_and_a_diff_plans_once() {
+    let scratch = project("ls -ld \"$(dirname \"$out\")\" >>modes", "true");
+    scratch.tfsteady(&[&ACCEPT[..], &["--diff"]].concat()).ends_with(1).says("+    ignore_changes");
+    assert_untouched(&scratch);
+    assert_eq!(Vec::from_iter(scratch.read("modes").lines().map(|line| line[..10].to_owned())), ["drwx------"]);
+}
+
+#[test]
+fn arguments_that_would_change_what_the_plan_means_are_refused() {
+    for argument in ["-destroy", "--out=x", "-refresh-only"] {
+        project("", "true").tfsteady(&[&ACCEPT[..], &["--", argument]].concat()).ends_with(2).says("cannot pass");
+    }
+}
