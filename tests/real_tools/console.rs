@@ -156,8 +156,8 @@ fn every_value_is_terraforms_or_unknown() {
             *known_by_form.entry(*form).or_insert(0) += usize::from(ours.is_array());
             // Terraform also rejects what is never evaluated but has the wrong type, as in `compact([])[*].a`.
             // Such a configuration cannot be planned, so only the simplest cases have to fail here too.
-            let is_ill_typed =
-                theirs == "error" && (number / FORMS.len() % 3 > 0 || text.starts_with("[for") || form.contains(" ? "));
+            let is_ill_typed = theirs == "error"
+                && (!(number / FORMS.len()).is_multiple_of(3) || text.starts_with("[for") || form.contains(" ? "));
             if *ours != "unknown" && *ours != theirs && !is_ill_typed {
                 wrong.push(format!("{text} is {theirs}, and not {ours}"));
             }
