@@ -8,14 +8,14 @@ use miette::Diagnostic;
 use thiserror::Error;
 
 use crate::analyze::{Analysis, Cause, FaultKind, NoteKind, Observations, Question, Task, analyze};
-use crate::disk::Change;
-use crate::fix::{self, Batch, Finding, Routed, Status, Wanted};
+use crate::disk::{Change, FileKind};
+use crate::fix::{self, Batch, Finding, Routed, Routing, Sharing, Status};
 use crate::limits;
 use crate::plan::{Accept, Plans};
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::project::{Graph, Options, Scope, discover, link};
-use crate::rules::{Choice, Rule, Rulebook};
+use crate::rules::{Choice, Rule, Rulebook, SavedRule};
 use crate::schema::Schemas;
 use crate::values::{OnDisk, Uses};
 
@@ -38,6 +38,10 @@ pub struct Request {
     pub accepted: Vec<Accept>,
     /// The configuration has not changed since it was applied.
     pub is_applied: bool,
+    /// Whether units that need the same override get one block between them.
+    pub shares: bool,
+    /// For `add --save`.
+    pub saved: Option<SavedRule>,
     pub invocation: Invocation,
 }
 
@@ -99,10 +103,12 @@ pub fn run(request: &Request, progress: &Progress) -> Outcome {
     }
     on_workers(|| {
         let discovery = discover(&request.options, &scope, progress);
-        let graph = link(&discovery, &request.options, &scope, progress);
+        let mut graph = link(&discovery, &request.options, &scope, progress);
         progress.finish();
         let mut outcome = run_on(&graph, &request.options, &scope, request);
         problems.iter().for_each(|problem| outcome.observations.fail(problem));
+        // The process may end before the rest is dropped, and these have folders to delete.
+        graph.downloads.clear();
         // The report need not wait for thousands of files to be freed.
         rayon::spawn(move || drop((discovery, graph)));
         outcome
@@ -128,9 +134,21 @@ pub fn run_on(graph: &Graph, options: &Options, scope: &Scope, request: &Request
         looks_into_installed: request.options.overrides_installed,
         wants_offers: request.wants_previews,
     };
-    let Analysis { judgements, readers, observations } = analyze(graph, &question);
-    let wanted = Wanted { texts: request.mode != Mode::Report, previews: request.wants_previews };
-    let Routed { findings, drafts } = fix::route(graph, judgements, &readers, request.plans.is_some(), wanted);
+    let Analysis { judgements, readers, open_units, mut observations } = analyze(graph, &question);
+    let routing = Routing {
+        scope,
+        has_plan: request.plans.is_some(),
+        is_removal: matches!(request.task, Task::Remove(_)),
+        sharing: match request.task {
+            _ if request.shares => Sharing::Write,
+            Task::Rules | Task::Add(_) => Sharing::Suggest,
+            _ => Sharing::Never,
+        },
+        wants_texts: request.mode != Mode::Report,
+        wants_previews: request.wants_previews,
+    };
+    let Routed { findings, drafts, notes } = fix::route(graph, judgements, &readers, open_units, routing);
+    notes.into_iter().for_each(|note| observations.note(None, note));
     let batches = fix::verify(graph, drafts);
 
     let mut outcome = Outcome { findings, observations, changes: Vec::new(), rules: rulebook.rules.clone() };
@@ -138,13 +156,28 @@ pub fn run_on(graph: &Graph, options: &Options, scope: &Scope, request: &Request
         fix::offer_unit_changes(&mut outcome.findings, &batches);
     }
     outcome.note_idle_accepts(&request.accepted);
-    let batches = outcome.free_of_errors(batches, request.plans.as_ref().is_some_and(|plans| !plans.is_folder));
+    let mut batches = outcome.free_of_errors(batches, request.plans.as_ref().is_some_and(|plans| !plans.is_folder));
+    if outcome.observations.faults.is_empty() {
+        batches.extend(request.saved.as_ref().map(batch_of));
+    }
     match request.mode {
         Mode::Report => {}
-        Mode::Diff => outcome.changes = batches.into_iter().flat_map(|batch| batch.changes).collect(),
+        Mode::Diff => batches.into_iter().for_each(|batch| outcome.record(batch.changes, batch.notes)),
         Mode::Write => outcome.commit(batches),
     }
+    if request.plans.is_some() {
+        outcome.note_changed_templates(graph);
+    }
     outcome
+}
+
+fn batch_of(SavedRule { id, change }: &SavedRule) -> Batch {
+    let mut batch = Batch::new(change.path.parent().unwrap_or(&change.path));
+    if change.before.as_deref() != change.after.as_deref() {
+        batch.changes.push(change.clone());
+        batch.notes.push(NoteKind::Saved { rule: id.clone(), file: change.path.clone() });
+    }
+    batch
 }
 
 impl Outcome {
@@ -177,17 +210,31 @@ impl Outcome {
         if has_one_plan && !faults.is_empty() {
             batches.clear();
         }
-        batches.retain(|batch| batch.problems.is_empty() && !held.contains(batch.directory.as_path()));
+        batches.retain(|batch| {
+            batch.problems.is_empty() && !batch.directories().any(|directory| held.contains(directory))
+        });
         batches
     }
 
     fn commit(&mut self, batches: Vec<Batch>) {
         let committed = fix::commit(batches, &mut self.findings);
-        let observations = &mut self.observations;
-        observations.tally.files_written = committed.written.len();
-        committed.problems.iter().for_each(|problem| observations.fail(problem));
-        committed.unlinked.into_iter().for_each(|file| observations.note(None, NoteKind::HardLink(file)));
-        fix::bring_up_to_date(&mut observations.entries, &committed.written);
-        self.changes = committed.written;
+        self.observations.tally.files_written =
+            committed.written.iter().filter(|change| change.kind == FileKind::Edited).count();
+        committed.problems.iter().for_each(|problem| self.observations.fail(problem));
+        fix::bring_up_to_date(&mut self.observations.entries, &committed.written);
+        self.record(committed.written, committed.notes);
+    }
+
+    fn record(&mut self, changes: Vec<Change>, notes: Vec<NoteKind>) {
+        self.changes.extend(changes);
+        notes.into_iter().for_each(|note| self.observations.note(None, note));
+    }
+
+    fn note_changed_templates(&mut self, graph: &Graph) {
+        let templates: HashSet<_> =
+            graph.units.iter().filter(|node| node.stack_use.is_some()).map(|node| &node.unit.path).collect();
+        for change in self.changes.iter().filter(|change| templates.contains(&change.path)) {
+            self.observations.note(None, NoteKind::Regenerate(change.path.clone()));
+        }
     }
 }

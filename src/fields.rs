@@ -1,6 +1,6 @@
 //! Reads the arguments of a rule or of the configuration, and refuses any that it does not know.
 
-use hcl_edit::expr::Expression;
+use hcl_edit::expr::{Expression, ObjectValue};
 use miette::Diagnostic;
 use serde::de::DeserializeOwned;
 use thiserror::Error;
@@ -120,6 +120,10 @@ pub fn string(value: &Expression) -> Result<String, Mistake> {
 pub fn constant(value: &Expression) -> Option<hcl::Value> {
     match value {
         Expression::Array(elements) => elements.iter().map(constant).collect::<Option<_>>().map(hcl::Value::Array),
+        Expression::Object(members) => {
+            let member = |(key, value): (_, &ObjectValue)| Some((expression::key(key)?, constant(value.expr())?));
+            members.iter().map(member).collect::<Option<_>>().map(hcl::Value::Object)
+        }
         scalar => expression::scalar(scalar),
     }
 }

@@ -35,6 +35,7 @@ mod terraform;
 mod overrides;
 
 mod terragrunt;
+mod vendor;
 
 mod project;
 

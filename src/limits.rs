@@ -10,6 +10,8 @@ pub const DUMP_BYTES: u64 = 1024 * MIB;
 pub const NESTING: usize = 256;
 /// Terragrunt files that include or read one another.
 pub const INCLUDE_CHAIN: usize = 32;
+/// The units and stacks that one stack generates.
+pub const STACK_UNITS: usize = 10_000;
 /// One expression whose value is needed. The parser is quadratic in the keys of an object.
 pub const EXPRESSION_BYTES: usize = 128 * 1024;
 /// Module calls that lead to one another, where a value is followed through them.

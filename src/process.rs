@@ -37,6 +37,9 @@ pub fn run(
 ) -> io::Result<Ending> {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
+    if interrupts.has_arrived() {
+        return Ok(Ending::Interrupted);
+    }
     let (mut child, start) = (command.stdin(Stdio::null()).spawn()?, Instant::now());
     let ending = loop {
         if let Some(status) = child.wait_timeout(POLL)? {

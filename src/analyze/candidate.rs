@@ -58,6 +58,7 @@ impl<'c, 'a> Candidate<'c, 'a> {
     pub fn reach(self) -> Reach {
         match (&self.view.folder.site, &self.view.seat(self.resource.first).role) {
             (Site::Installed { .. }, _) => Reach::Installed,
+            (Site::Vendored(_), _) => Reach::Vendored,
             (_, Role::Locked(Obstacle::ModuleOutside { .. })) => Reach::Override,
             _ => Reach::Plain,
         }
@@ -66,7 +67,7 @@ impl<'c, 'a> Candidate<'c, 'a> {
     /// What `add` or `remove` has to be told to reach these paths of this resource.
     pub fn entries(self, paths: Vec<AttrPath>) -> Entries {
         let Subject { mut address, place, .. } = self.subject();
-        if self.reach() != Reach::Installed {
+        if matches!(self.reach(), Reach::Plain | Reach::Override) {
             address.module = ModulePath::ROOT;
         }
         let file = match self.view.focus.unit_reading(self.view.id) {

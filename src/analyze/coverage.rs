@@ -11,7 +11,7 @@ use crate::eval::Stop;
 use crate::problem::{Problem, nearest};
 use crate::project::{Call, FolderId, LeftOut, Member, MissingCode, Relation, Site, Stray, Target, UnitNode};
 use crate::secrets::redact;
-use crate::terragrunt::Source;
+use crate::terragrunt::{NoCode, Source};
 
 pub(super) fn account(focus: &Focus, observations: &mut Observations) {
     let mut unchecked = BTreeSet::new();
@@ -60,7 +60,10 @@ pub(super) fn conclude(focus: &Focus, judgements: &[Judgement], observations: &m
                 observations.fail(problem)
             }
             _ if is_said || overrides_suffice(focus, node) => {}
-            _ => observations.gaps.push(gap_of(node, GapCause::MissingCode(missing.clone()))),
+            _ => {
+                count_need(missing, node.source.as_ref(), observations);
+                observations.gaps.push(gap_of(node, GapCause::MissingCode(missing.clone())));
+            }
         }
     }
     // A unit outside the PATHs may be all that reads a file inside them.
@@ -75,6 +78,18 @@ pub(super) fn conclude(focus: &Focus, judgements: &[Judgement], observations: &m
     if matches!(focus.question.task, Task::Add(_) | Task::Remove(_)) && observations.tally.matched == 0 && is_all_seen {
         observations.note(None, NoteKind::NothingMatched);
     }
+}
+
+fn count_need(missing: &MissingCode, source: Option<&Source>, observations: &mut Observations) {
+    let needs = &mut observations.needs;
+    let count = match (missing, source) {
+        (MissingCode::UnknownSource(Stop::NeedsEnv(name)), _) => needs.variables.entry(name.to_string()),
+        (MissingCode::Remote(NoCode::Absent | NoCode::Unpinned | NoCode::Fetch(_)), Some(Source::Remote(remote))) => {
+            needs.sources.entry(remote.mappable())
+        }
+        _ => return,
+    };
+    *count.or_default() += 1;
 }
 
 fn gap_of(node: &UnitNode, cause: GapCause) -> Gap {
@@ -96,7 +111,10 @@ fn account_for_layers(focus: &Focus, node: &UnitNode, observations: &mut Observa
         // The source usually fails for the same reason, and that is said.
         _ if matches!(node.missing_code, Some(MissingCode::UnknownSource(_))) => {}
         Some((_, Stop::Broken(problem))) if is_users(focus, problem) => observations.fail(problem),
-        Some((part, stop)) => observations.gaps.push(gap_of(node, GapCause::Unknown(*part, stop.clone()))),
+        Some((part, stop)) => {
+            count_need(&MissingCode::UnknownSource(stop.clone()), None, observations);
+            observations.gaps.push(gap_of(node, GapCause::Unknown(*part, stop.clone())));
+        }
         None => {}
     }
 }
@@ -109,7 +127,7 @@ fn overrides_suffice(focus: &Focus, node: &UnitNode) -> bool {
         && !ours.is_empty()
         && ours.iter().all(|file| file.is_for(label));
     match focus.question.task {
-        Task::Remove(_) => true,
+        Task::Remove(edit) => !edit.is_forced,
         Task::Add(edit) => {
             let is_listed = |address| ours.iter().any(|file| file.declaration(&address).is_some());
             is_current && edit.resources.iter().all(|pattern| pattern.exact_address().is_some_and(is_listed))
@@ -132,6 +150,7 @@ fn account_for_call(
         return;
     }
     let cause = match &call.target {
+        Target::Folder(called) if graph.is_called_remotely(*called) => return,
         Target::Folder(called) => {
             let called = graph.stand_in(*called).unwrap_or(*called);
             let standings = || graph[called].members.iter().filter_map(Member::standing);
@@ -150,7 +169,8 @@ fn account_for_call(
         Target::NotCopied => GapCause::NotCopied(folder.paths.first().cloned().unwrap_or_default().child(&call.name)),
         Target::BrokenCopy(problem) => GapCause::BrokenCopy(problem.clone()),
         // A plan says by itself which of its changes are out of reach.
-        Target::Remote if question.plans.is_some() => return,
+        Target::Remote | Target::NoCode(_) if question.plans.is_some() => return,
+        Target::NoCode(missing) => GapCause::CalledCode(missing.clone()),
         Target::Remote if focus.unit_reading(id).is_some() => {
             observations.tally.remote_module_calls += 1;
             GapCause::RemoteCall
@@ -173,8 +193,7 @@ fn account_for_call(
 
 fn account_for_missing_plans(focus: &Focus, placement: &Placement, observations: &mut Observations) {
     let graph = focus.graph;
-    let units =
-        graph.units.iter().filter(|node| focus.unwanted(node.standing.listed()).is_none() && !node.unit.is_exempt());
+    let units = graph.units.iter().filter(|node| focus.wants_unit(node) && !node.unit.is_exempt());
     let roots = graph.plain.values().filter(|&&id| focus.has_wanted_file(id) && focus.question.uses.is_root(id));
     for directory in units.map(|node| node.unit.directory()).chain(roots.map(|&id| graph[id].directory.as_path())) {
         if !placement.directories.contains(directory) {
@@ -184,22 +203,27 @@ fn account_for_missing_plans(focus: &Focus, placement: &Placement, observations:
 }
 
 fn account_for_strays(focus: &Focus, observations: &mut Observations) {
+    let wanted: HashSet<_> =
+        focus.units.iter().map(|unit| focus.graph.units[unit.0].unit.directory().as_os_str()).collect();
     for (standing, stray) in
         focus.graph.strays.iter().filter(|(standing, _)| focus.unwanted(standing.listed()).is_none())
     {
         let file = standing.listed().path.clone();
         let cause = match stray {
-            Stray::Stack => GapCause::Stack,
+            Stray::Stack(MissingCode::Broken(problem), _) if is_users(focus, problem) => {
+                observations.fail(problem);
+                continue;
+            }
+            Stray::Stack(missing, source) => {
+                count_need(missing, source.as_ref(), observations);
+                let source = source.as_ref().map(|source| source.label(file.parent().unwrap_or(&file)));
+                observations.gaps.push(Gap { file, source, cause: GapCause::Template(missing.clone()) });
+                continue;
+            }
             Stray::JsonUnit => GapCause::JsonUnit,
             Stray::Included { has_source: true, seems_to_run: true, .. } => GapCause::Included,
             Stray::Included { has_source, includers, .. } => {
-                let is_wanted = |includer: &PathBuf| {
-                    focus
-                        .units
-                        .binary_search_by(|unit| focus.graph.units[unit.0].unit.directory().cmp(includer))
-                        .is_ok()
-                };
-                if *has_source && !includers.iter().any(is_wanted) {
+                if *has_source && !includers.iter().any(|includer| wanted.contains(includer.as_os_str())) {
                     observations.leave_alone(NoteKind::OnlyIncluded(file));
                 }
                 observations.tally.files += 1;

@@ -38,9 +38,15 @@ pub(super) fn inspect(focus: &Focus, observations: &mut Observations) {
             inspect_directory(focus, id, observations);
         }
     }
-    for node in focus.units.iter().map(|unit| &graph.units[unit.0]) {
+    // The units of a stack share their template.
+    let mut seen = HashSet::new();
+    for node in
+        focus.units.iter().map(|unit| &graph.units[unit.0]).filter(|node| seen.insert(node.unit.path.as_os_str()))
+    {
         observations.tally.files += 1;
-        if let Some(rules) = focus.rules(&graph[node.folders[0]].settings, observations) {
+        if let Some(rules) = focus.rules(&graph[node.folders[0]].settings, observations)
+            && node.stack_use.as_ref().is_none_or(|used| used.remote_template.is_none())
+        {
             check_skips(&node.unit.path, &node.unit.document.text, &node.unit.skips, rules, observations);
         }
     }

@@ -53,9 +53,7 @@ impl<'a> Focus<'a> {
         let is_opened = graph.reached_from(roots().filter(has_no_source));
         for id in graph.ids() {
             let is_wanted = match &is_planned {
-                Some(is_planned) => {
-                    is_planned[id.0] || graph.unit_of(id).is_some_and(|_| focus.unit_reading(id).is_some())
-                }
+                Some(is_planned) => graph.siblings(&id).iter().take(1).chain([&id]).any(|id| is_planned[id.0]),
                 None => graph[id].is_live && focus.is_wanted(id),
             };
             focus.folders[id.0].is_opened = is_opened[id.0];
@@ -68,7 +66,7 @@ impl<'a> Focus<'a> {
         let graph = self.graph;
         let is_wanted = |node: &UnitNode| match &self.placement {
             Some(placement) => placement.roots.contains(&node.folders[0]),
-            None => self.unwanted(node.standing.listed()).is_none(),
+            None => self.wants_unit(node),
         };
         self.units = (0..graph.units.len()).map(UnitId).filter(|unit| is_wanted(&graph.units[unit.0])).collect();
 
@@ -85,6 +83,12 @@ impl<'a> Focus<'a> {
                 }
             }
         }
+    }
+
+    /// A unit of a stack is wanted with its stack, and with its template.
+    pub fn wants_unit(&self, node: &UnitNode) -> bool {
+        let stack = node.stack_use.as_ref().map(|used| &used.stack);
+        [&node.standing].into_iter().chain(stack).any(|standing| self.unwanted(standing.listed()).is_none())
     }
 
     fn find_readers(&mut self) {
@@ -125,6 +129,10 @@ impl<'a> Focus<'a> {
                 .chain(self.graph[id].ours().map(|ours| &ours.member))
                 .any(|member| member.host.as_ref().is_some_and(|host| self.question.scope.contains(&host.path))),
             Site::Unit { .. } if self.unit_reading(id).is_some() => true,
+            Site::Nested(_) => self.unit_reading(id).is_some(),
+            Site::Vendored(position) => {
+                self.is_pulled(id) || self.unwanted(self.graph.copies[position].standing.listed()).is_none()
+            }
             _ => self.is_pulled(id) || self.has_wanted_file(id),
         }
     }
@@ -190,7 +198,8 @@ impl<'a> Focus<'a> {
 
     /// False for code that is generated or downloaded.
     pub fn is_users_file(&self, file: &Path) -> bool {
-        let is_copy = file.iter().any(|part| part == ".terragrunt-cache" || part == ".terraform");
+        let is_copy = file.iter().any(|part| part == ".terragrunt-cache" || part == ".terraform")
+            || self.graph.copies.iter().any(|copy| file.starts_with(&copy.root));
         !is_copy
             && (self.graph.roots.iter().any(|root| file.starts_with(root))
                 || file.parent().is_some_and(|parent| self.graph.plain.contains_key(parent)))
@@ -200,15 +209,19 @@ impl<'a> Focus<'a> {
         if self.readers.is_empty() { &[] } else { self.readers.get(file.as_os_str()).map_or(&[], Vec::as_slice) }
     }
 
-    /// The judged folders. Those of one unit are together, since an entry may move between them.
+    /// The judged folders. Those of one unit or one vendored copy are together, since an entry may move between them.
     pub fn sites(&self) -> Vec<Vec<FolderId>> {
         let graph = self.graph;
-        let alone = graph.ids().filter(|&id| self.is_judged(id) && graph.unit_of(id).is_none()).map(|id| vec![id]);
-        let of_units = graph
-            .units
-            .iter()
-            .map(|node| Vec::from_iter(node.folders.iter().copied().filter(|&id| self.is_judged(id))));
-        alone.chain(of_units).filter(|folders| folders.iter().any(|&id| graph[id].has_resources())).collect()
+        let alone =
+            graph.ids().filter(|&id| self.is_judged(id) && graph.unit_of(id).is_none() && graph.copy_of(id).is_none());
+        let together =
+            graph.units.iter().map(|node| &node.folders).chain(graph.copies.iter().map(|copy| &copy.folders));
+        let together = together.map(|folders| Vec::from_iter(folders.iter().copied().filter(|&id| self.is_judged(id))));
+        alone
+            .map(|id| vec![id])
+            .chain(together)
+            .filter(|folders| folders.iter().any(|&id| graph[id].has_resources()))
+            .collect()
     }
 
     pub fn into_readers(self) -> HashMap<PathBuf, Vec<FolderId>> {

@@ -1,4 +1,4 @@
-//! Asks the task about each resource of a unit, of a plain folder or of an installed copy.
+//! Asks the task about each resource of a unit, of a plain folder or of a copy of a module.
 
 use std::collections::HashSet;
 
@@ -32,8 +32,9 @@ pub(super) fn judge_site(focus: &Focus, folders: &[FolderId], observations: &mut
         };
         let existing = graph[id].ours();
         let ours = judgement.refreshed.clone().or_else(|| existing.map(|existing| existing.file.clone()));
-        let host =
-            existing.map_or_else(|| graph.unit_of(id).map(|node| node.anchor.clone()), |ours| ours.member.host.clone());
+        let anchor =
+            || graph.unit_of(id).map(|node| node.anchor.clone()).or_else(|| graph[id].members.first()?.host.clone());
+        let host = existing.map_or_else(anchor, |ours| ours.member.host.clone());
         let member = ours.as_ref().map(|ours| Member { file: ours.file.clone(), origin: Origin::Foreign, host });
         let view = View::new(focus, id, ours.as_ref().zip(member.as_ref()));
         let Some(judge) = Judge::new(&view, observations) else { continue };

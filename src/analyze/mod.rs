@@ -27,7 +27,7 @@ mod judge;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 pub use facts::*;
@@ -35,13 +35,15 @@ pub use question::{Edit, Question, Task};
 use rayon::prelude::*;
 
 use self::focus::Focus;
-use crate::project::{FolderId, Graph};
+use crate::project::{FolderId, Graph, UnitId};
 
 #[derive(Debug, Default)]
 pub struct Analysis {
     pub judgements: Vec<Judgement>,
     /// For each file that several folders read, those folders.
     pub readers: HashMap<PathBuf, Vec<FolderId>>,
+    /// The units that were judged whole, and whose files may be written.
+    pub open_units: HashSet<UnitId>,
     pub observations: Observations,
 }
 
@@ -69,5 +71,5 @@ pub fn analyze(graph: &Graph, question: &Question) -> Analysis {
     }
     question.uses.broken_files().into_iter().for_each(|file| observations.note(None, NoteKind::BrokenValues(file)));
     coverage::conclude(&focus, &judgements, &mut observations);
-    Analysis { judgements, readers: focus.into_readers(), observations }
+    Analysis { judgements, open_units: focus.open_units(), readers: focus.into_readers(), observations }
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::address::{Address, Endpoint, ModulePath, ResourceAddress};
 use crate::overrides::{is_block_name_below, is_block_name_of};
-use crate::project::{FolderId, Graph, Origin, Target};
+use crate::project::{Call, FolderId, Graph, Origin, Target};
 
 pub(super) enum Fate {
     Stays,
@@ -15,7 +15,7 @@ pub(super) enum Fate {
     Lost,
 }
 
-/// The folders of one unit, or one installed copy, with their `moved` blocks.
+/// The folders of one unit, or of one copy of a module, with their `moved` blocks.
 pub(super) struct Moves<'a> {
     graph: &'a Graph,
     by_path: HashMap<&'a ModulePath, FolderId>,
@@ -48,8 +48,16 @@ impl<'a> Moves<'a> {
             all.by_path.extend(folder.paths.iter().map(|path| (path, id)));
             all.has_holes |= folder.is_obscure
                 || !folder.broken.is_empty()
+// A copy's override does not record which call led to its folder.
+|| graph.copy_of(id).is_some() && folder.paths.is_empty()
+
                 || folder.calls.iter().any(|call| matches!(call.target, Target::Missing | Target::NotCopied));
-            for call in folder.calls.iter().filter(|call| call.target == Target::Remote) {
+            let is_remote = |call: &&Call| match call.target {
+                Target::Folder(called) => graph.is_called_remotely(called) && !folders.contains(&called),
+                Target::Remote | Target::NoCode(_) => true,
+                Target::Missing | Target::NotCopied | Target::BrokenCopy(_) => false,
+            };
+            for call in folder.calls.iter().filter(is_remote) {
                 all.remote.extend(folder.paths.iter().map(|path| path.child(&call.name)));
             }
             // A block whose ends differ only in their keys moves nothing that an entry is about.

@@ -158,7 +158,7 @@ fn follow(graph: &Graph, root: FolderId, address: &Address) -> Destination {
         let installed = graph[root].installed.get(&path.prefix(depth + 1));
         id = match (installed, graph.called(id, name).map(|call| &call.target)) {
             (_, Some(Target::Folder(called))) | (Some(called), _) => *called,
-            (None, Some(Target::Remote | Target::BrokenCopy(_))) => return Destination::OutOfReach,
+            (None, Some(Target::Remote | Target::BrokenCopy(_) | Target::NoCode(_))) => return Destination::OutOfReach,
             (None, None) if matches!(graph[id].site, Site::Installed { .. }) => return Destination::OutOfReach,
             (None, None) if is_partly_unseen(graph, id) => return Destination::Unseen,
             (None, Some(Target::Missing | Target::NotCopied) | None) => return Destination::Nowhere,

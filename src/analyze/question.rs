@@ -39,4 +39,6 @@ pub struct Edit {
     pub resources: Vec<ResourcePattern>,
     pub paths: Vec<AttrPath>,
     pub reason: Option<String>,
+    /// Whether `remove` also takes out what a remote module itself ignores.
+    pub is_forced: bool,
 }

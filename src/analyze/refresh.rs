@@ -1,4 +1,4 @@
-//! Brings the overrides of one unit, or of one installed copy, in line with the code that it has now.
+//! Brings the overrides of one unit, or of one copy of a module, in line with the code that it has now.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -9,7 +9,7 @@ use super::focus::Focus;
 use super::moves::{Fate, Moves};
 use super::question::Task;
 use super::view::View;
-use crate::address::{Address, ResourceAddress};
+use crate::address::{Address, ModulePath, ResourceAddress};
 use crate::edit::{EditError, ListEdit};
 use crate::overrides::{OverrideEdit, OverrideFile};
 use crate::project::{Existing, FolderId};
@@ -42,7 +42,7 @@ pub(super) fn refresh(focus: &Focus, folders: &[FolderId], observations: &mut Ob
     let graph = focus.graph;
     let holders: Vec<_> =
         folders.iter().filter(|&&id| !graph[id].is_obscure).filter_map(|&id| Some((id, graph[id].ours()?))).collect();
-    let Some(&(first, _)) = holders.first() else { return Refresh::default() };
+    let Some(&(first, _)) = holders.first() else { return without_override(focus, folders[0]) };
     let Some(source) = graph[first].slot.as_ref().and_then(|slot| slot.source.as_deref()) else {
         return Refresh::default();
     };
@@ -50,18 +50,41 @@ pub(super) fn refresh(focus: &Focus, folders: &[FolderId], observations: &mut Ob
         return Refresh::default();
     }
     let refresher = Refresher { focus, holders, source };
-    if graph.unit_of(first).is_some_and(|node| node.missing_code.is_some()) {
+    if graph.lacks_code(first) {
         return refresher.without_code();
     }
-    let site = graph.unit_of(first).map_or(folders, |node| &node.folders);
-    refresher.with_code(&Moves::new(graph, site)).unwrap_or_else(|error| {
+    refresher.with_code(&Moves::new(graph, graph.siblings(&first))).unwrap_or_else(|error| {
         let file = graph.unit_of(first).map_or(&graph[first].directory, |node| &node.unit.path).clone();
         observations.faults.push(Fault { place: None, kind: FaultKind::Unrefreshed { file, error } });
         Refresh { is_stuck: true, ..Refresh::default() }
     })
 }
 
+/// A copy whose override someone has deleted cannot be upgraded for the override's sake.
+fn without_override(focus: &Focus, id: FolderId) -> Refresh {
+    let mut refresh = Refresh::default();
+    let Some(copy) = focus.graph.copy_of(id).filter(|copy| copy.on_disk.is_some()) else { return refresh };
+    let Some(host) = focus.graph[id].members.first().and_then(|member| member.host.as_ref()) else { return refresh };
+    if (copy.is_behind || copy.arriving.is_some()) && matches!(focus.question.task, Task::Rules) {
+        let address = Address { module: ModulePath::ROOT, resource: ResourceAddress::new("module", &copy.call) };
+        let proposal = Proposal {
+            ground: Ground::Check(Check::STALE_OVERRIDE),
+            subject: Subject { place: Place::of_host(host), address, extent: 0..host.text.len() },
+            paths: Vec::new(),
+            cause: Cause::Stale(vec![Staleness::CopyBehind(copy.upstream.label())]),
+            action: if copy.is_behind { Action::Decide(Decision::FetchNewCode) } else { Action::Refresh },
+            sources: Vec::new(),
+        };
+        refresh.proposals.insert(id, vec![proposal]);
+    }
+    refresh
+}
+
 fn is_asked(focus: &Focus, id: FolderId, observations: &mut Observations) -> bool {
+    // New code never arrives without its override being brought in line.
+    if focus.graph.copy_of(id).is_some_and(|copy| copy.arriving.is_some()) {
+        return true;
+    }
     let check = Check::STALE_OVERRIDE;
     let is_wanted = match focus.graph.unit_of(id) {
         Some(node) => focus.unit_reading(id).is_some() && !node.unit.skips.iter().any(|skip| skip.names(check.id)),
@@ -83,6 +106,17 @@ impl Refresher<'_> {
     fn without_code(&self) -> Refresh {
         let mut refresh = Refresh::default();
         for &(id, ours) in &self.holders {
+            if let Some(copy) = self.focus.graph.copy_of(id) {
+                let edited = copy.on_disk.as_ref().and_then(|on_disk| on_disk.edited.clone());
+                let reasons = vec![Staleness::CopyBehind(self.source.to_owned())];
+                self.report(
+                    &mut refresh,
+                    id,
+                    reasons,
+                    Action::Decide(edited.map_or(Decision::FetchNewCode, Decision::EditedCopy)),
+                );
+                break;
+            }
             let reason = match ours.file.is_for(self.source) {
                 true => self.outranking(id, &ours.file).pop().or_else(|| self.dropped_entry(id, &ours.file)),
                 false => Some(Staleness::UnseenSource(self.source.to_owned())),
@@ -160,7 +194,10 @@ impl Refresher<'_> {
                         let mut new = entries();
                         new.retain(|path| present.is_none_or(|present| !present.covers(path)));
                         let edit = ListEdit::adding(&new, None);
-                        there.merged.push(OverrideEdit { address: to.resource.clone(), beneath: Vec::new(), edit });
+                        there.merged.push(OverrideEdit {
+                            removed: ours.removed(declaration),
+                            ..OverrideEdit::of_list(to.resource.clone(), edit)
+                        });
                         leaving.push(address.clone());
                     } else if target == id {
                         there.renames.push((address.clone(), to.resource.clone()));
@@ -213,9 +250,10 @@ impl Refresher<'_> {
 
     fn report(&self, refresh: &mut Refresh, id: FolderId, reasons: Vec<Staleness>, action: Action) {
         let folder = &self.focus.graph[id];
-        let Some((ours, host)) = folder.ours().and_then(|ours| Some((&ours.file, ours.member.host.as_ref()?))) else {
-            return;
-        };
+        let Some(Existing { file: ours, member }) = folder.ours() else { return };
+        // A shared block may be right for the other units.
+        let anchor = self.focus.graph.unit_of(id).filter(|_| folder.inherits_ours()).map(|node| &node.anchor);
+        let Some(host) = anchor.or(member.host.as_ref()) else { return };
         if reasons.is_empty() {
             return;
         }

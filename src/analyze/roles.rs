@@ -1,8 +1,11 @@
 //! What this run may do with each file of a folder.
 
+use std::collections::HashSet;
+
 use super::facts::{Obstacle, Overriding, Role, Unwanted};
 use super::focus::Focus;
-use crate::project::{FolderId, Member, Origin, Site, Standing, UnitNode};
+use super::question::Task;
+use crate::project::{FolderId, Member, Origin, Site, Standing, UnitId, UnitNode, VendoredCopy};
 use crate::terragrunt::{Authorship, Contents};
 
 /// A member, as this run sees it.
@@ -66,13 +69,36 @@ impl<'a> Focus<'a> {
 
     /// Why the unit's own file may not be written.
     fn unit_obstacle(&self, id: FolderId, node: &UnitNode) -> Option<Obstacle> {
+        if let Some(source) = node.stack_use.as_ref().and_then(|used| used.remote_template.clone()) {
+            return Some(Obstacle::RemoteTemplate(source));
+        }
         if node.standing.link.is_some() {
             return Some(Obstacle::UnitIsLink);
         }
         if let Some(by) = &node.borrower {
             return Some(Obstacle::UnitIsBorrowed { by: by.clone() });
         }
-        self.unwanted_in(id, &node.standing).map(|why| Obstacle::Unwanted { file: node.unit.path.clone(), why })
+        // The plan of a generated unit stands for its template.
+        let is_opened = self.placement.is_some() && node.stack_use.is_some();
+        let why = if is_opened {
+            node.standing.left_out.map(Unwanted::LeftOut)
+        } else {
+            self.unwanted_in(id, &node.standing)
+        };
+        why.map(|why| Obstacle::Unwanted { file: node.unit.path.clone(), why })
+    }
+
+    fn copy_obstacle(&self, id: FolderId, copy: &VendoredCopy) -> Option<Obstacle> {
+        if let Some(why) = self.unwanted_in(id, copy.standing.listed()) {
+            return Some(Obstacle::Unwanted { file: copy.standing.listed().path.clone(), why });
+        }
+        if copy.is_shared {
+            return Some(Obstacle::SharedCopy(copy.root.clone()));
+        }
+        if copy.is_behind && !matches!(self.question.task, Task::Remove(_)) {
+            return Some(Obstacle::Stale);
+        }
+        copy.arriving.as_ref()?.hindrance.clone().map(Obstacle::Vendoring)
     }
 
     pub fn overriding(&self, id: FolderId) -> Overriding {
@@ -82,10 +108,35 @@ impl<'a> Focus<'a> {
                 Overriding::Blocked(Obstacle::InstalledLink { original: original.clone() })
             }
             (Site::Installed { .. }, None, _) => Overriding::Blocked(Obstacle::NeedsInstalled),
+            (Site::Nested(source), ..) => Overriding::Blocked(Obstacle::InsideRemote(source.to_string())),
+            (Site::Vendored(position), ..) => {
+                self.copy_obstacle(id, &self.graph.copies[*position]).map_or(Overriding::Possible, Overriding::Blocked)
+            }
+            (_, None, Some(node))
+                if let Some(obstacle @ Obstacle::RemoteTemplate(_)) = self.unit_obstacle(id, node) =>
+            {
+                Overriding::Blocked(obstacle)
+            }
             (_, None, _) => Overriding::Never,
             (_, _, Some(node)) if let Some(obstacle) = self.unit_obstacle(id, node) => Overriding::Blocked(obstacle),
             (_, _, Some(node)) if node.missing_code.is_some() => Overriding::OnlyExisting,
             _ => Overriding::Possible,
         }
+    }
+
+    /// The units of which the run has seen all that its task needs, and whose files it may write.
+    pub fn open_units(&self) -> HashSet<UnitId> {
+        let is_open = |unit: &&UnitId| {
+            let node = &self.graph.units[unit.0];
+            let has_enough = match self.overriding(node.folders[0]) {
+                Overriding::Possible => true,
+                Overriding::OnlyExisting => matches!(self.question.task, Task::Remove(_)),
+                Overriding::Never | Overriding::Blocked(_) => false,
+            };
+            has_enough
+                && !node.unit.is_exempt()
+                && node.folders.iter().all(|&id| !self.graph[id].is_obscure && self.graph[id].broken.is_empty())
+        };
+        self.units.iter().filter(is_open).copied().collect()
     }
 }

@@ -78,7 +78,7 @@ fn proposals(analysis: &Analysis) -> Vec<String> {
 
 fn adding(path: &str) -> Task {
     let resources = vec!["azurerm_kubernetes_cluster_node_pool".parse().unwrap()];
-    Task::Add(Edit { resources, paths: vec![path.parse().unwrap()], reason: None })
+    Task::Add(Edit { resources, paths: vec![path.parse().unwrap()], reason: None, is_forced: false })
 }
 
 #[test]

@@ -46,8 +46,10 @@ impl<'a> View<'a> {
 
     /// Hands `read` the module as each of the two tools reads it.
     pub fn with_readings<T>(&self, read: impl FnOnce(&[Module]) -> T) -> T {
-        let surroundings =
-            Surroundings { schemas: self.focus.question.schemas, configurations: &self.folder.configurations };
+        let given = self.focus.question.schemas;
+        let schemas =
+            if given.is_empty() { self.focus.settings(self.id).schemas.as_deref().unwrap_or(given) } else { given };
+        let surroundings = Surroundings { schemas, configurations: &self.folder.configurations };
         let files: Vec<_> = self.seats.iter().map(|seat| &seat.member.file).collect();
         read(&Module::readings(&files, &surroundings))
     }

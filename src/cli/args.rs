@@ -28,7 +28,8 @@ Examples:
 const FIX_EXAMPLES: &str = "\
 Examples:
   tfsteady fix --diff
-  tfsteady fix --fetch live/prod
+  tfsteady fix --fetch --shared live
+  tfsteady fix --vendor
   tfsteady fix --plan plan.json --accept aws_ecs_service.api
   tfsteady fix --stdin-filename main.tf < main.tf";
 
@@ -92,6 +93,9 @@ pub(super) enum Command {
         /// Write this as a comment beside the entries
         #[arg(long, value_name = "TEXT")]
         reason: Option<String>,
+        /// Also store the request as a rule with this id, so that check holds new resources to it
+        #[arg(long, value_name = "ID", requires = "reason")]
+        save: Option<String>,
         #[command(flatten)]
         writing: Writing,
         #[command(flatten)]
@@ -102,6 +106,9 @@ pub(super) enum Command {
     Remove {
         #[command(flatten)]
         entries: Entries,
+        /// Also take out what a remote module itself ignores, through an override
+        #[arg(long)]
+        force: bool,
         #[command(flatten)]
         writing: Writing,
         #[command(flatten)]
@@ -191,7 +198,7 @@ pub(super) struct Settle {
 
 #[derive(Debug, Args)]
 pub(super) struct Entries {
-    /// TYPE or TYPE.NAME, with `*` as a wildcard; with --installed, a leading module.NAME. picks one call
+    /// TYPE or TYPE.NAME, with `*` as a wildcard; with --installed or --vendor, a leading module.NAME. picks one call
     #[arg(long, value_name = "PATTERN", required = true)]
     pub resource: Vec<String>,
     /// An attribute, spelled as in ignore_changes
@@ -234,10 +241,16 @@ pub(super) struct Common {
     /// Also look at the remote modules under .terraform, and write overrides into them
     #[arg(long, help_heading = MODULES)]
     pub installed: bool,
+    /// Copy a remote module that needs an entry into vendor/, and put the override there
+    #[arg(long, help_heading = MODULES)]
+    pub vendor: bool,
+    /// Give units that need the same override one block, in a file that they all include
+    #[arg(long, help_heading = MODULES)]
+    pub shared: bool,
     /// Give a Terragrunt unit with a local module an override, and leave the module as it is
     #[arg(long = "override", help_heading = MODULES)]
     pub override_local: bool,
-    /// Download the modules of Terragrunt units, through terraform or tofu
+    /// Download the code of units, stacks and vendored calls, through terraform or tofu
     #[arg(long, help_heading = MODULES)]
     pub fetch: bool,
     /// How long one download may take

@@ -9,9 +9,9 @@ use clap::{CommandFactory, Parser, ValueEnum};
 use super::args::{Cli, Command};
 use super::job::Job;
 use super::output::{Exit, Stream, print_errors};
-use super::request::{config_path, wildcards, with_plan};
+use super::request::{adding, config_path, wildcards, with_plan};
 use super::{evaluate, settle};
-use crate::analyze::Task;
+use crate::analyze::{Edit, Task};
 use crate::disk::ReadError;
 use crate::engine::{self, Mode, Request};
 use crate::problem::Problem;
@@ -57,11 +57,11 @@ fn dispatch(command: &Command, here: &Path) -> Result<Exit, Problem> {
             job(common, writing.mode()).filter(file, drift.applied_to(common.request(here)?, None)?)
         }
         Command::Settle(arguments) => settle::run(&job(&arguments.common, arguments.writing.mode()), arguments),
-        Command::Add { entries, reason, writing, common } => job(common, writing.mode()).run(|request| {
-            Ok(Request { task: Task::Add(entries.edit(reason.as_ref(), common.installed)?), ..request })
+        Command::Add { entries, reason, save, writing, common } => job(common, writing.mode())
+            .run(|request| adding(request, entries.edit(reason.as_ref(), common)?, save.as_deref())),
+        Command::Remove { entries, force, writing, common } => job(common, writing.mode()).run(|request| {
+            Ok(Request { task: Task::Remove(Edit { is_forced: *force, ..entries.edit(None, common)? }), ..request })
         }),
-        Command::Remove { entries, writing, common } => job(common, writing.mode())
-            .run(|request| Ok(Request { task: Task::Remove(entries.edit(None, common.installed)?), ..request })),
         Command::Audit { fix, writing, plan, disable, common } => {
             let mode = if *fix || writing.diff { writing.mode() } else { Mode::Report };
             Job { is_audit: true, ..job(common, mode) }.run(|request| {

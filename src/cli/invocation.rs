@@ -53,6 +53,8 @@ impl Common {
             .each("--exclude", &self.exclude);
         common
             .switch("--installed", self.installed)
+            .switch("--vendor", self.vendor)
+            .switch("--shared", self.shared)
             .switch("--override", self.override_local)
             .switch("--fetch", self.fetch);
         common.each("--fetch-timeout", (self.fetch_timeout != FETCH_SECONDS).then(|| self.fetch_timeout.to_string()));

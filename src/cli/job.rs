@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::args::Common;
 use super::output::{Exit, Stream, print_errors};
-use crate::disk::read_stdin;
+use crate::disk::{FileKind, read_stdin};
 use crate::engine::{self, Mode, Request};
 use crate::fix::Status;
 use crate::problem::Problem;
@@ -60,8 +60,8 @@ impl Job<'_> {
     }
 
     fn print_diff(&self, report: &Report) -> Result<(), Problem> {
-        Stream::Stdout
-            .print(|out| report.changes.iter().try_for_each(|change| report::write_diff(change, self.here, out)))
+        let edited = report.changes.iter().filter(|change| change.kind == FileKind::Edited);
+        Stream::Stdout.print(|out| edited.clone().try_for_each(|change| report::write_diff(change, self.here, out)))
     }
 
     fn print(&self, report: &Report, stream: Stream) -> Result<Exit, Problem> {

@@ -8,18 +8,18 @@ use indexmap::IndexSet;
 use super::args::{Common, Drift, Entries, Writing};
 use super::invocation;
 use crate::address::ResourcePattern;
-use crate::analyze::Edit;
+use crate::analyze::{Edit, Task};
 use crate::disk::ReadError;
 use crate::engine::{Mode, Request};
 use crate::fields::Mistake;
 use crate::plan::Plans;
 use crate::problem::Problem;
-use crate::project::{Excludes, Options, Scope};
+use crate::project::{CONFIG_FILE, Excludes, Options, Scope, SettingsLoader, project_root};
 use crate::report::Format;
-use crate::rules::Choice;
+use crate::rules::{Choice, NewRule, SavedRule};
 use crate::schema::Schemas;
 use crate::syntax::AttrPath;
-use crate::terragrunt::SourceMap;
+use crate::terragrunt::{Places, SourceMap};
 use crate::wildcard::Wildcard;
 
 pub(super) fn wildcards(texts: &[String]) -> Vec<Wildcard> {
@@ -46,21 +46,28 @@ impl Common {
                 map.directory.canonicalize().map_err(|error| Problem::in_file(&map.directory, ReadError::Io(error)))?;
             Ok(map)
         };
+        let defaults = Options::from_environment();
+        let places = Places {
+            source_maps: self.source_map.iter().map(resolved).collect::<Result<_, Problem>>()?,
+            fetch_timeout: self.fetch.then(|| Duration::from_secs(self.fetch_timeout.into())),
+            ..defaults.places
+        };
         let options = Options {
             config: config_path(self.config.as_ref())?,
             excludes: globs.and_then(|globs| Excludes::new(working_directory, globs)).map_err(Problem::new)?,
             variables: self.env.iter().cloned().collect(),
-            source_maps: self.source_map.iter().map(resolved).collect::<Result<_, Problem>>()?,
-            fetch_timeout: self.fetch.then(|| Duration::from_secs(self.fetch_timeout.into())),
+            places,
+            vendors: self.vendor,
             overrides_local_modules: self.override_local,
             reads_installed: self.installed,
             overrides_installed: self.installed,
-            ..Options::default()
+            ..defaults
         };
         Ok(Request {
             paths: self.paths.clone(),
             invocation: self.invocation(),
             working_directory: working_directory.to_owned(),
+            shares: self.shared,
             wants_previews: self.format == Format::Sarif,
             schemas: self.schema.as_deref().map(Schemas::load).transpose()?.unwrap_or_default(),
             options,
@@ -77,6 +84,7 @@ impl Writing {
 
 impl Drift {
     pub(super) fn applied_to(&self, mut request: Request, plan: Option<&Path>) -> Result<Request, Problem> {
+        request.options.upgrades_copies = true;
         Ok(Request {
             choice: Choice { select: wildcards(&self.select), disable: wildcards(&self.disable) },
             accepted: self.accept.iter().map(|text| text.parse()).collect::<Result<_, _>>().map_err(Problem::new)?,
@@ -88,11 +96,14 @@ impl Drift {
 }
 
 impl Entries {
-    pub(super) fn edit(&self, reason: Option<&String>, looks_into_installed: bool) -> Result<Edit, Problem> {
+    pub(super) fn edit(&self, reason: Option<&String>, common: &Common) -> Result<Edit, Problem> {
         let resources: Vec<ResourcePattern> =
             self.resource.iter().map(|text| text.parse()).collect::<Result<_, _>>().map_err(Problem::new)?;
-        if !looks_into_installed && let Some(pattern) = resources.iter().find(|pattern| pattern.names_a_module_call()) {
-            let help = "Pass --installed for a remote module. For a local one, name its folder as PATH and drop the module. prefix.";
+        if !common.installed
+            && !common.vendor
+            && let Some(pattern) = resources.iter().find(|pattern| pattern.names_a_module_call())
+        {
+            let help = "Pass --installed or --vendor for a remote module. For a local one, name its folder as PATH and drop the module. prefix.";
             return Err(Problem::new(Mistake::new(
                 format!("`{pattern}` names a module call, which needs --installed"),
                 help,
@@ -108,6 +119,35 @@ impl Entries {
             resources,
             paths: paths.into_iter().collect(),
             reason: reason.filter(|reason| !reason.trim().is_empty()).cloned(),
+            is_forced: false,
         })
     }
+}
+
+pub(super) fn adding(mut request: Request, edit: Edit, save_as: Option<&str>) -> Result<Request, Problem> {
+    request.options.upgrades_copies = true;
+    request.saved = save_as.map(|id| saved(&request, &edit, id)).transpose()?;
+    Ok(Request { task: Task::Add(edit), ..request })
+}
+
+/// The rule goes into the settings that hold in the PATHs, or into new ones at the project's root.
+fn saved(request: &Request, edit: &Edit, id: &str) -> Result<SavedRule, Problem> {
+    let mistake = |message, help| Problem::new(Mistake::new(message, help));
+    let reason = edit
+        .reason
+        .as_deref()
+        .ok_or_else(|| mistake("a rule needs a reason", "Say with --reason why the attribute changes."))?;
+    let (loader, mut problems) = (SettingsLoader::new(&request.options), Vec::new());
+    let scope = Scope::new(&request.paths, &request.options.disk, &mut problems);
+    problems.into_iter().try_for_each(Err)?;
+    let mut all: Vec<_> =
+        scope.folders().into_iter().map(|folder| (loader.nearest(folder), project_root(folder))).collect();
+    all.dedup_by(|(one, here), (other, there)| one.path == other.path && (one.path.is_some() || here == there));
+    let [(settings, root)] = &all[..] else {
+        return Err(mistake(
+            "the PATHs do not share one .tfsteady.hcl to save the rule in",
+            "Name the file with --config, or run once for each PATH.",
+        ));
+    };
+    NewRule { id, resources: &edit.resources, ignore: &edit.paths, reason }.save(settings, &root.join(CONFIG_FILE))
 }

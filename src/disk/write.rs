@@ -9,6 +9,7 @@ use tempfile::TempPath;
 use thiserror::Error;
 
 use super::interrupt::Interrupts;
+use super::modes::make_executable;
 use crate::problem::Problem;
 use crate::syntax::Text;
 
@@ -18,6 +19,25 @@ pub struct Change {
     pub path: PathBuf,
     pub before: Option<Text>,
     pub after: Option<Text>,
+    pub kind: FileKind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FileKind {
+    /// A person reviews its change.
+    Edited,
+    /// It is a part of a vendored copy, so a diff leaves it out.
+    Copied { is_executable: bool },
+}
+
+impl Change {
+    pub fn new(path: &Path, before: Option<Text>, after: Option<Text>) -> Self {
+        Self { path: path.to_owned(), before, after, kind: FileKind::Edited }
+    }
+
+    pub fn reversed(&self) -> Self {
+        Self { before: self.after.clone(), after: self.before.clone(), ..self.clone() }
+    }
 }
 
 #[derive(Debug, Error, Diagnostic)]
@@ -47,6 +67,17 @@ enum WriteError {
 /// Every new text is on disk beside its file, and every file is checked, before any is replaced.
 /// Runs that write the same files name the same `directory`, and take turns.
 pub fn write_all(directory: &Path, changes: &[Change], interrupts: &Interrupts) -> Result<(), Problem> {
+    let result = replace_all(directory, changes, interrupts);
+    // Only a directory that is empty can be removed: one that a failure left behind, or a copy that is gone.
+    for change in changes.iter().filter(|change| if result.is_ok() { &change.after } else { &change.before }.is_none())
+    {
+        let mut parents = change.path.ancestors().skip(1).take_while(|parent| !directory.starts_with(parent));
+        parents.find(|parent| fs::remove_dir(parent).is_err_and(|error| error.kind() != io::ErrorKind::NotFound));
+    }
+    result
+}
+
+fn replace_all(directory: &Path, changes: &[Change], interrupts: &Interrupts) -> Result<(), Problem> {
     let failed = |change: &Change, error| Problem::in_file(&change.path, error);
     let mut staged = Vec::new();
     for change in changes {
@@ -89,11 +120,17 @@ fn stage(change: &Change) -> Result<Option<TempPath>, WriteError> {
     let Some(text) = &change.after else { return Ok(None) };
     // Hidden, so that Terraform does not read what a killed run leaves behind.
     let directory = change.path.parent().unwrap_or(&change.path);
+    if original.is_none() {
+        fs::create_dir_all(directory)?;
+    }
     let mut staged = tempfile::Builder::new().prefix(".tfsteady-").make_in(directory, |path| File::create_new(path))?;
     if let Some(original) = original {
         #[cfg(unix)]
         inherit(staged.as_file(), &change.path, &original)?;
         staged.as_file().set_permissions(original.permissions())?;
+    }
+    if change.kind == (FileKind::Copied { is_executable: true }) {
+        make_executable(staged.path())?;
     }
     staged.as_file_mut().write_all(text)?;
     staged.as_file().sync_data()?;
@@ -132,7 +169,7 @@ mod tests {
 
     fn change(folder: &Path, name: &str) -> Change {
         fs::write(folder.join(name), "old").unwrap();
-        Change { path: folder.join(name), before: Some(Text::new("old")), after: Some(Text::new("new")) }
+        Change::new(&folder.join(name), Some(Text::new("old")), Some(Text::new("new")))
     }
 
     fn contents(folder: &Path) -> Vec<String> {

@@ -10,7 +10,7 @@ use crate::syntax::{AttrPath, ItemId};
 pub type Edits = BTreeMap<ItemId, ListEdit>;
 
 /// Entries are counted by their position in the list as it is now.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct ListEdit {
     pub additions: Vec<Addition>,
     pub dropped: BTreeSet<usize>,
@@ -18,7 +18,7 @@ pub struct ListEdit {
 }
 
 /// Entries that are added for one reason.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Addition {
     pub entries: Vec<String>,
     pub comment: Option<Comment>,

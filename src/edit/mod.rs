@@ -17,7 +17,6 @@ mod window;
 #[cfg(test)]
 mod tests;
 
-#[cfg(any(test, fuzzing))]
 pub use align::realign;
 pub use change::{Edits, ListEdit};
 pub use comment::Comment;

@@ -1,58 +1,102 @@
-//! Decides which `generate` block of a unit carries each override.
+//! Decides which `generate` block of a Terragrunt file carries each override.
 
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use path_clean::PathClean;
 
-use crate::edit::EditError;
+use crate::address::ModulePath;
+use crate::disk::Change;
+use crate::edit::{EditError, Edits};
 use crate::overrides::{BlockEdits, OverrideFile, block_name};
 use crate::paths::slashed;
-use crate::project::{Folder, Origin, Site};
-use crate::terragrunt::{GeneratedFile, Unit};
+use crate::syntax::{Document, ItemId};
+use crate::terragrunt::GeneratedFile;
 
-pub(super) struct UnitBlocks<'a> {
-    pub edits: BlockEdits<'a>,
-    generated: &'a [GeneratedFile],
-    retired: HashMap<&'a Path, &'a GeneratedFile>,
+/// The edits to one unit's file, or to a file that units include.
+pub(super) struct Blocks<'g> {
+    pub path: &'g Path,
+    document: &'g Document,
+    edits: BlockEdits<'g>,
+    retired: HashMap<&'g Path, &'g GeneratedFile>,
+    /// Terragrunt refuses two blocks of one name, also across includes.
     names: HashSet<String>,
 }
 
-impl<'a> UnitBlocks<'a> {
-    pub fn new(unit: &'a Unit) -> Self {
-        let generated = unit.generated_files();
-        Self {
-            edits: BlockEdits::new(&unit.document),
-            generated,
-            retired: generated
-                .iter()
-                .filter(|file| file.is_reusable())
-                .map(|file| (file.path.as_path(), file))
-                .collect(),
-            names: generated.iter().map(|file| file.block.name.clone()).collect(),
+/// Where an override goes.
+#[derive(Clone, Copy)]
+pub(super) struct Spot<'a> {
+    /// From the folder that Terraform runs in.
+    pub directory: &'a Path,
+    pub call: &'a ModulePath,
+    /// The file's block that holds the override now.
+    pub old: Option<&'a GeneratedFile>,
+}
+
+impl Spot<'_> {
+    pub fn path_of(self, file: &OverrideFile) -> PathBuf {
+        self.directory.join(file.name()).clean()
+    }
+}
+
+impl<'g> Blocks<'g> {
+    /// `generated` is all that the units which read the file generate.
+    pub fn new(path: &'g Path, document: &'g Document, generated: impl Iterator<Item = &'g GeneratedFile>) -> Self {
+        let mut blocks =
+            Self { path, document, edits: BlockEdits::new(document), retired: HashMap::new(), names: HashSet::new() };
+        for file in generated {
+            blocks.names.insert(file.block.name.clone());
+            if file.block.file == path && file.is_retired() {
+                blocks.retired.insert(&file.path, file);
+            }
         }
+        blocks
     }
 
-    /// Makes `new` the folder's override. An empty one is taken away.
-    pub fn put(&mut self, folder: &Folder, new: &OverrideFile) -> Result<(), EditError> {
-        let Site::Unit { path: directory, .. } = &folder.site else { return Ok(()) };
-        let path = directory.join(new.name()).clean();
-        if let Some(Origin::Generated(position)) = folder.ours().map(|ours| &ours.member.origin) {
-            let old = &self.generated[*position];
+    pub fn edit_handwritten(&mut self, edits: &BTreeMap<ItemId, Edits>) -> Result<(), EditError> {
+        edits.iter().try_for_each(|(block, edits)| self.edits.edit_handwritten(*block, edits.clone()))
+    }
+
+    /// Makes `new` the override there. An empty one is taken away.
+    pub fn put(&mut self, spot: Spot, new: &OverrideFile) -> Result<(), EditError> {
+        let path = spot.path_of(new);
+        if let Some(old) = spot.old {
             if !new.is_empty() && old.path == path {
                 return self.edits.update(old.block.item, new);
             }
-            self.edits.retire(old.block.item, &old.block.path);
+            self.retire(old);
         }
         if new.is_empty() {
             return Ok(());
         }
         let retired = self.retired.get(path.as_path()).map(|file| &file.block);
-        let call = folder.paths.first().cloned().unwrap_or_default();
         let name =
-            retired.map_or_else(|| block_name(&call, |name| self.names.contains(name)), |block| block.name.clone());
+            retired.map_or_else(|| block_name(spot.call, |name| self.names.contains(name)), |block| block.name.clone());
         self.edits.create(retired.map(|block| block.item), &name, &slashed(&path), new);
         self.names.insert(name);
         Ok(())
+    }
+
+    pub fn retire(&mut self, old: &GeneratedFile) {
+        self.edits.retire(old.block.item, &old.block.path);
+    }
+
+    /// Makes way for an inherited block that writes `path`. Two blocks with one path would race.
+    pub fn give_way(&mut self, old: Option<&GeneratedFile>, path: &Path) {
+        match old {
+            Some(old) if old.path == path => self.edits.delete(old.block.item),
+            Some(old) => self.retire(old),
+            None => {}
+        }
+        if let Some(retired) = self.retired.get(path) {
+            self.edits.delete(retired.block.item);
+        }
+    }
+
+    /// `None` if the file stays as it is.
+    pub fn finish(self) -> Result<Option<Change>, EditError> {
+        let before = &self.document.text;
+        let after = self.edits.finish()?.filter(|after| **after != **before);
+        Ok(after.map(|after| Change::new(self.path, Some(before.clone()), Some(after))))
     }
 }

@@ -1,12 +1,12 @@
 //! The sixth pass: writes the files. Only here does a finding become `fixed`.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 
 use rayon::prelude::*;
 
+use super::batch::Batch;
 use super::finding::{Finding, Status};
-use super::verify::Batch;
+use crate::analyze::NoteKind;
 use crate::disk::{Change, Interrupts, has_other_names, write_all};
 use crate::problem::Problem;
 
@@ -14,8 +14,7 @@ use crate::problem::Problem;
 pub struct Committed {
     pub written: Vec<Change>,
     pub problems: Vec<Problem>,
-    /// The written files that had a second hard link.
-    pub unlinked: Vec<PathBuf>,
+    pub notes: Vec<NoteKind>,
 }
 
 pub fn commit(batches: Vec<Batch>, findings: &mut [Finding]) -> Committed {
@@ -34,7 +33,7 @@ pub fn commit(batches: Vec<Batch>, findings: &mut [Finding]) -> Committed {
     for (batch, result) in batches.into_iter().zip(results) {
         match result {
             Ok(unlinked) => {
-                committed.unlinked.extend(unlinked);
+                committed.notes.extend(unlinked.into_iter().map(NoteKind::HardLink).chain(batch.notes));
                 committed.written.extend(batch.changes);
                 reached.extend(batch.targets);
             }

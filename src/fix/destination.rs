@@ -8,7 +8,7 @@ pub(super) enum Destination {
     InPlace,
     /// Into the heredoc of a `generate` block that a person wrote.
     Handwritten(ItemId),
-    /// Into the override of ours: a unit's block, or a file in an installed copy.
+    /// Into the override of ours: a unit's block, or a file in a copy of a module.
     Override,
     Nowhere(Obstacle),
 }

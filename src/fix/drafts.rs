@@ -4,24 +4,36 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::edit::Edits;
+use super::blocks::Blocks;
+use crate::edit::{EditError, Edits};
 use crate::overrides::{OverrideEdit, OverrideFile};
-use crate::project::{FolderId, UnitId};
+use crate::project::{Folder, FolderId};
 use crate::syntax::ItemId;
 use crate::terraform::ConfigFile;
 
 #[derive(Default)]
-pub struct Drafts {
+pub struct Drafts<'g> {
     pub(super) files: BTreeMap<PathBuf, (Arc<ConfigFile>, Edits)>,
-    pub(super) units: BTreeMap<UnitId, UnitDraft>,
-    pub(super) installed: BTreeMap<FolderId, OverrideDraft>,
+    pub(super) groups: Vec<Group<'g>>,
+    pub(super) installed: Overrides,
+    /// By the position of each vendored copy.
+    pub(super) copies: BTreeMap<usize, Overrides>,
 }
+
+/// Terragrunt files that change together, in the order that they are written.
+pub(super) struct Group<'g> {
+    /// A unit's file, or the file that several units include.
+    pub head: PathBuf,
+    pub files: Result<Vec<Blocks<'g>>, EditError>,
+}
+
+pub(super) type Overrides = BTreeMap<FolderId, OverrideDraft>;
 
 #[derive(Default)]
 pub(super) struct UnitDraft {
     /// By `generate` block.
     pub handwritten: BTreeMap<ItemId, Edits>,
-    pub overrides: BTreeMap<FolderId, OverrideDraft>,
+    pub overrides: Overrides,
 }
 
 #[derive(Default)]
@@ -29,4 +41,19 @@ pub(super) struct OverrideDraft {
     /// What the edits start from, if not from the override as it is.
     pub refreshed: Option<OverrideFile>,
     pub edits: Vec<OverrideEdit>,
+}
+
+impl OverrideDraft {
+    /// The folder's new override, which is empty if it needs none.
+    pub fn finish(self, folder: &Folder) -> Result<OverrideFile, EditError> {
+        let slot = folder.slot.as_ref().ok_or(EditError::Unreadable)?;
+        let adds_entries = self.edits.iter().any(|each| !each.edit.additions.is_empty() || !each.removed.is_empty());
+        let file = match (self.refreshed, &slot.existing) {
+            (Some(refreshed), _) => refreshed,
+            (None, Some(ours)) if adds_entries => ours.file.named(&slot.name)?,
+            (None, Some(ours)) => ours.file.clone(),
+            (None, None) => OverrideFile::empty(&slot.name, slot.source.as_deref().ok_or(EditError::Unreadable)?)?,
+        };
+        file.edited(self.edits)?.pruned()
+    }
 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::analyze::{Cause, Decision, Ground, Obstacle, RepairStep, Subject};
 use crate::edit::Splice;
+use crate::project::UnitId;
 use crate::syntax::{AttrPath, Text};
 use crate::terraform::Source;
 
@@ -19,8 +20,10 @@ pub struct Finding {
     pub sources: Vec<Source>,
     pub remedy: Remedy,
     pub status: Status,
-    /// The files that change for it, if their texts were asked for. For an installed copy it is the folder.
+    /// The files that change for it, if their texts were asked for. For a copy of a module it is the folder.
     pub(super) targets: Vec<PathBuf>,
+    /// The unit whose `generate` blocks change for it.
+    pub(super) unit: Option<UnitId>,
     /// What an editor or a code review can offer for it alone, if that was asked for.
     pub fixes: Vec<Fix>,
 }
@@ -42,6 +45,10 @@ pub enum Written {
         is_generated: bool,
     },
     Override,
+    /// Through the override in this file, which several units include.
+    SharedOverride(PathBuf),
+    /// Through the override in the copy in this folder.
+    VendoredOverride(PathBuf),
     Removal,
     Repairs(Vec<RepairStep>),
     Refresh,

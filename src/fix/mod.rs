@@ -1,20 +1,31 @@
 //! The last three passes: [`route`] gives each proposal one destination, [`verify`] makes the new
 //! texts and reads them again, and [`commit`] writes them.
 
-mod drafts;
 mod finding;
 
-mod agreement;
 mod blocks;
+
+mod drafts;
+
+mod agreement;
+mod batch;
 mod destination;
+mod tenants;
+
+mod copies;
+mod sharing;
+
+mod outcomes;
 
 mod commit;
 mod entries;
 mod route;
 mod verify;
 
+pub use batch::Batch;
 pub use commit::commit;
 pub use entries::bring_up_to_date;
 pub use finding::{Finding, Fix, Remedy, Status, Written};
-pub use route::{Routed, Wanted, route};
-pub use verify::{Batch, offer_unit_changes, verify};
+pub use route::{Routed, Routing, route};
+pub use sharing::Sharing;
+pub use verify::{offer_unit_changes, verify};

@@ -1,43 +1,56 @@
 //! The fourth pass: gives each proposal one destination, and merges the proposals for each file.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::agreement::Agreement;
 use super::destination::Destination;
-use super::drafts::{Drafts, OverrideDraft};
+use super::drafts::{Drafts, OverrideDraft, UnitDraft};
 use super::finding::{Finding, Fix, Remedy, Status, Written};
-use crate::analyze::{Action, Judgement, List, Proposal, Reason, Role};
+use super::outcomes::apply_arrangement;
+use super::sharing::{Sharing, arrange};
+use super::tenants::Sight;
+use crate::analyze::{Action, Judgement, List, NoteKind, Overriding, Proposal, Reason, Role};
 use crate::edit::{Comment, ListEdit, preview};
 use crate::overrides::OverrideEdit;
-use crate::project::{FolderId, Graph, Site};
+use crate::project::{FolderId, Graph, Scope, Site, UnitId};
 use crate::rules::Check;
 use crate::syntax::AttrPath;
 
-/// What the run has a use for beside the findings.
+/// What the run is like, and what it has a use for beside the findings.
 #[derive(Debug, Clone, Copy)]
-pub struct Wanted {
-    pub texts: bool,
-    pub previews: bool,
+pub struct Routing<'a> {
+    pub scope: &'a Scope,
+    pub has_plan: bool,
+    pub is_removal: bool,
+    pub sharing: Sharing,
+    pub wants_texts: bool,
+    pub wants_previews: bool,
 }
 
-pub struct Routed {
+pub struct Routed<'g> {
     pub findings: Vec<Finding>,
-    pub drafts: Drafts,
+    pub drafts: Drafts<'g>,
+    pub notes: Vec<NoteKind>,
 }
 
-pub fn route(
-    graph: &Graph,
+pub fn route<'g>(
+    graph: &'g Graph,
     mut judgements: Vec<Judgement>,
     readers: &HashMap<PathBuf, Vec<FolderId>>,
-    has_plan: bool,
-    wanted: Wanted,
-) -> Routed {
-    let agreement = Agreement::new(graph, readers, &mut judgements, has_plan);
-    let mut router = Router { graph, agreement, wanted, drafts: Drafts::default() };
+    mut open_units: HashSet<UnitId>,
+    routing: Routing,
+) -> Routed<'g> {
+    let agreement = Agreement::new(graph, readers, &mut judgements, routing.has_plan);
+    let mut router = Router { graph, agreement, routing, drafts: Drafts::default(), units: BTreeMap::new() };
     let mut findings = Vec::with_capacity(judgements.iter().map(|judgement| judgement.proposals.len()).sum());
     for mut judgement in judgements {
+        if let (Overriding::Blocked(_), Site::Unit { unit, .. }) =
+            (&judgement.overriding, &graph[judgement.folder].site)
+        {
+            open_units.remove(unit);
+        }
         if judgement.refreshed.is_some() && matches!(Destination::of_override(&judgement), Destination::Override) {
             router.override_draft(judgement.folder).refreshed = judgement.refreshed.take();
         }
@@ -45,24 +58,34 @@ pub fn route(
             findings.push(router.route(&judgement, proposal));
         }
     }
-    Routed { findings, drafts: router.drafts }
+    let sight = Sight { open_units: &open_units, is_removal: routing.is_removal };
+    let arrangement = arrange(graph, router.units, routing.scope, &sight, routing.sharing);
+    apply_arrangement(graph, &arrangement, &mut findings);
+    let drafts = if routing.wants_texts || routing.wants_previews {
+        Drafts { groups: arrangement.groups, ..router.drafts }
+    } else {
+        Drafts::default()
+    };
+    Routed { findings, drafts, notes: arrangement.notes }
 }
 
-struct Router<'a> {
-    graph: &'a Graph,
+struct Router<'a, 'g> {
+    graph: &'g Graph,
     agreement: Agreement<'a>,
-    wanted: Wanted,
-    drafts: Drafts,
+    routing: Routing<'a>,
+    drafts: Drafts<'g>,
+    units: BTreeMap<UnitId, UnitDraft>,
 }
 
 /// What the edits for one finding come to.
 #[derive(Default)]
 struct Receipt {
     targets: Vec<PathBuf>,
+    unit: Option<UnitId>,
     fixes: Vec<Fix>,
 }
 
-impl Router<'_> {
+impl Router<'_, '_> {
     fn route(&mut self, judgement: &Judgement, proposal: Proposal) -> Finding {
         let Proposal { ground, subject, paths, cause, action, sources } = proposal;
         let mut receipt = Receipt::default();
@@ -80,20 +103,34 @@ impl Router<'_> {
                 let other_list = |is_generated| Written::OtherList { file: list.file.name.full.clone(), is_generated };
                 match destination {
                     Destination::Nowhere(obstacle) => Remedy::CannotIgnore(obstacle),
-                    Destination::Override => Remedy::Write(Written::Override),
+                    Destination::Override => Remedy::Write(
+                        self.graph
+                            .copy_of(judgement.folder)
+                            .map_or(Written::Override, |copy| Written::VendoredOverride(copy.root.clone())),
+                    ),
                     _ if is_own => Remedy::Write(Written::OwnList),
                     Destination::InPlace => Remedy::Write(other_list(false)),
                     Destination::Handwritten(_) => Remedy::Write(other_list(true)),
                 }
             }
             Action::Remove(edits) => self.edit_all(judgement, edits, Written::Removal, &mut receipt),
+            Action::Force { list, edit, removed, differs_by_dialect } => {
+                match Destination::of_entries(judgement, &list, differs_by_dialect) {
+                    Destination::Nowhere(obstacle) => Remedy::CannotEdit(obstacle),
+                    _ => {
+                        self.edit_override(judgement.folder, &list, edit, removed, &mut receipt);
+                        Remedy::Write(Written::Removal)
+                    }
+                }
+            }
             Action::Repair(list, edit, steps) => {
                 self.edit_all(judgement, vec![(list, edit)], Written::Repairs(steps), &mut receipt)
             }
             Action::Refresh => match Destination::of_override(judgement) {
                 Destination::Nowhere(obstacle) => Remedy::CannotEdit(obstacle),
                 _ => {
-                    receipt.targets.push(self.holder_of_override(judgement.folder));
+                    self.override_draft(judgement.folder);
+                    self.note_holder(judgement.folder, &mut receipt);
                     Remedy::Write(Written::Refresh)
                 }
             },
@@ -108,6 +145,7 @@ impl Router<'_> {
             remedy,
             status,
             targets: receipt.targets,
+            unit: receipt.unit,
             fixes: receipt.fixes,
         }
     }
@@ -154,14 +192,13 @@ impl Router<'_> {
         edit: impl FnOnce() -> ListEdit,
         receipt: &mut Receipt,
     ) {
-        if !self.wanted.texts && !self.wanted.previews {
-            return;
-        }
-        let (folder, declaration, edit) = (judgement.folder, list.declaration(), edit());
+        let (folder, declaration, Routing { wants_texts, wants_previews, .. }) =
+            (judgement.folder, list.declaration(), self.routing);
         match (destination, &self.graph[folder].site) {
-            (Destination::InPlace, _) => {
+            (Destination::InPlace, _) if wants_texts || wants_previews => {
+                let edit = edit();
                 let (path, document) = (&list.file.path, &list.file.document);
-                if self.wanted.previews {
+                if wants_previews {
                     let splice = preview(document.item(declaration.block), &edit);
                     receipt.fixes.extend(splice.map(|splice| Fix {
                         file: path.clone(),
@@ -169,7 +206,7 @@ impl Router<'_> {
                         splice,
                     }));
                 }
-                if self.wanted.texts {
+                if wants_texts {
                     let (_, edits) = self
                         .drafts
                         .files
@@ -180,33 +217,56 @@ impl Router<'_> {
                 }
             }
             (Destination::Handwritten(block), Site::Unit { unit, .. }) => {
-                let edits = self.drafts.units.entry(*unit).or_default().handwritten.entry(*block).or_default();
-                edits.entry(declaration.block).or_default().merge(edit);
-                receipt.targets.push(self.holder_of_override(folder));
+                let edits = self.units.entry(*unit).or_default().handwritten.entry(*block).or_default();
+                edits.entry(declaration.block).or_default().merge(edit());
+                self.note_holder(folder, receipt);
             }
-            (Destination::Override, _) => {
-                let is_ours = matches!(list.role, Role::Managed(_));
-                let beneath = if is_ours { Vec::new() } else { declaration.list.paths().cloned().collect() };
-                self.override_draft(folder).edits.push(OverrideEdit {
-                    address: declaration.address.clone(),
-                    beneath,
-                    edit,
-                });
-                receipt.targets.push(self.holder_of_override(folder));
-            }
-            (Destination::Handwritten(_) | Destination::Nowhere(_), _) => {}
+            (Destination::Override, _) => self.edit_override(folder, list, edit(), Vec::new(), receipt),
+            (Destination::InPlace | Destination::Handwritten(_) | Destination::Nowhere(_), _) => {}
         }
+    }
+
+    fn edit_override(
+        &mut self,
+        folder: FolderId,
+        list: &List,
+        edit: ListEdit,
+        removed: Vec<AttrPath>,
+        receipt: &mut Receipt,
+    ) {
+        let declaration = list.declaration();
+        let beneath = if matches!(list.role, Role::Managed(_)) {
+            Vec::new()
+        } else {
+            declaration.list.paths().cloned().collect()
+        };
+        self.override_draft(folder).edits.push(OverrideEdit {
+            address: declaration.address.clone(),
+            beneath,
+            edit,
+            removed,
+        });
+        self.note_holder(folder, receipt);
     }
 
     fn override_draft(&mut self, folder: FolderId) -> &mut OverrideDraft {
-        match self.graph[folder].site {
-            Site::Unit { unit, .. } => self.drafts.units.entry(unit).or_default().overrides.entry(folder).or_default(),
-            Site::Plain | Site::Installed { .. } => self.drafts.installed.entry(folder).or_default(),
-        }
+        let overrides = match self.graph[folder].site {
+            Site::Unit { unit, .. } => &mut self.units.entry(unit).or_default().overrides,
+            Site::Vendored(position) => self.drafts.copies.entry(position).or_default(),
+            Site::Plain | Site::Installed { .. } | Site::Nested(_) => &mut self.drafts.installed,
+        };
+        overrides.entry(folder).or_default()
     }
 
-    fn holder_of_override(&self, folder: FolderId) -> PathBuf {
-        self.graph.unit_of(folder).map_or(&self.graph[folder].directory, |node| &node.unit.path).clone()
+    fn note_holder(&self, folder: FolderId, receipt: &mut Receipt) {
+        receipt.targets.push(match self.graph[folder].site {
+            Site::Unit { unit, .. } => {
+                receipt.unit = Some(unit);
+                self.graph.units[unit.0].unit.path.clone()
+            }
+            Site::Vendored(position) => self.graph.copies[position].root.clone(),
+            Site::Plain | Site::Installed { .. } | Site::Nested(_) => self.graph[folder].directory.clone(),
+        });
     }
 }
 

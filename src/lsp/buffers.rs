@@ -24,7 +24,6 @@ pub(super) struct Buffer {
     pub version: Option<i32>,
 }
 
-#[derive(Default)]
 pub(super) struct Buffers {
     /// By the address as the client spells it.
     pub by_uri: BTreeMap<String, Buffer>,
@@ -48,6 +47,10 @@ impl Buffer {
 }
 
 impl Buffers {
+    pub fn new() -> Self {
+        Self { by_uri: BTreeMap::new(), options: Options::from_environment(), projects: Projects::default() }
+    }
+
     /// A document with no file, such as a new tab, is passed over: it belongs to no module.
     pub fn open(&mut self, params: Params) -> Option<()> {
         let document = params.text_document;

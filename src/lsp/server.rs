@@ -21,7 +21,7 @@ use super::{actions, diagnostics, hover};
 /// Serves standard input and output until the client says `exit`. Returns whether it asked for a
 /// shutdown first, which the protocol makes the exit status.
 pub fn serve() -> io::Result<bool> {
-    let mut server = Server { buffers: Buffers::default(), out: io::stdout().lock(), is_shut_down: false };
+    let mut server = Server { buffers: Buffers::new(), out: io::stdout().lock(), is_shut_down: false };
     let mut input = io::stdin().lock();
     loop {
         match Message::read(&mut input) {

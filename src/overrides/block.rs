@@ -19,13 +19,14 @@ pub struct BlockEdits<'a> {
     unit: &'a Document,
     splices: Vec<Splice>,
     appended: usize,
+    deleted: usize,
     /// The name of each block that is written, and the file that it must read back as.
     expected: Vec<(String, OverrideFile)>,
 }
 
 impl<'a> BlockEdits<'a> {
     pub fn new(unit: &'a Document) -> Self {
-        Self { unit, splices: Vec::new(), appended: 0, expected: Vec::new() }
+        Self { unit, splices: Vec::new(), appended: 0, deleted: 0, expected: Vec::new() }
     }
 
     /// The lines of a block's `contents`, if that is a heredoc.
@@ -78,6 +79,15 @@ impl<'a> BlockEdits<'a> {
         });
     }
 
+    /// For a block whose file another block is going to overwrite. It undoes what [`Self::create`] adds.
+    pub fn delete(&mut self, block: ItemId) {
+        let (span, text) = (self.unit.item(block).span(), &self.unit.text);
+        let blank_above = text.lines_above(span.start).next().filter(|line| text[line.clone()].trim_ascii().is_empty());
+        let start = blank_above.map_or(text.line_start(span.start), |line| line.start);
+        self.splices.push(Splice::delete(start..text.next_line(span.end)));
+        self.deleted += 1;
+    }
+
     /// Deleting the block would leave its file in every cache, still in force.
     pub fn retire(&mut self, block: ItemId, path: &str) {
         let block = self.unit.item(block);
@@ -105,7 +115,7 @@ impl<'a> BlockEdits<'a> {
         }
         let text = apply(&self.unit.text, self.splices);
         let new = self.unit.rescan(&text).map_err(|_| EditError::Unreadable)?;
-        if new.items().count() != self.unit.items().count() + self.appended {
+        if new.items().count() + self.deleted != self.unit.items().count() + self.appended {
             return Err(EditError::Unreadable);
         }
         let blocks: HashMap<_, _> =

@@ -2,7 +2,7 @@
 //!
 //! Each change scans the file again, so each takes all its resources at once.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -14,13 +14,16 @@ use crate::terraform::{ConfigFile, Declaration, FileName};
 
 const SOURCE_MARK: &str = "# tfsteady-source: ";
 const REPEATED_MARK: &str = "# tfsteady-module-entries: ";
+const REMOVED_MARK: &str = "# tfsteady-removed: ";
+/// Terraform passes over an empty list in an override. This entry ignores nothing, and still replaces the module's list.
+const PLACEHOLDER: &str = "id";
 
 #[derive(Debug, Clone)]
 pub struct OverrideFile {
     /// With LF line endings.
     pub file: Arc<ConfigFile>,
-    /// The comment that records the source.
-    stamp: Span,
+    /// The comments that record the sources. There is at least one.
+    stamps: Vec<Span>,
     positions: Arc<HashMap<ResourceAddress, usize>>,
 }
 
@@ -30,6 +33,15 @@ pub struct OverrideEdit {
     /// The list in force without the override, which a resource that is new to it has to repeat.
     pub beneath: Vec<AttrPath>,
     pub edit: ListEdit,
+    /// The module's own entries that are not to be repeated, now or in a refresh.
+    pub removed: Vec<AttrPath>,
+}
+
+impl OverrideEdit {
+    /// For a resource that the override has already.
+    pub fn of_list(address: ResourceAddress, edit: ListEdit) -> Self {
+        Self { address, beneath: Vec::new(), edit, removed: Vec::new() }
+    }
 }
 
 impl OverrideFile {
@@ -42,9 +54,11 @@ impl OverrideFile {
         let file = ConfigFile::parse(path, name, &Text::new(text.replace("\r\n", "\n"))).ok()?;
         let (document, text) = (&file.document, &file.document.text);
         let heading = text.start()..document.items().next().map_or(text.len(), |item| item.span().start);
-        let stamp = document.comments(heading).find(|span| text[span.clone()].starts_with(SOURCE_MARK.as_bytes()))?;
+        let stamps: Vec<_> =
+            document.comments(heading).filter(|span| text[span.clone()].starts_with(SOURCE_MARK.as_bytes())).collect();
+        stamps.first()?;
         let positions = file.resources.iter().enumerate().map(|(position, each)| (each.address.clone(), position));
-        Some(Self { positions: Arc::new(positions.collect()), file: Arc::new(file), stamp })
+        Some(Self { positions: Arc::new(positions.collect()), file: Arc::new(file), stamps })
     }
 
     pub fn empty(name: &str, source: &str) -> Result<Self, EditError> {
@@ -72,7 +86,45 @@ impl OverrideFile {
     }
 
     pub fn is_for(&self, source: &str) -> bool {
-        self.file.document.text.str(self.stamp.clone()).trim_end() == source_line(source)
+        let line = source_line(source);
+        self.stamp_lines().any(|stamp| stamp == line)
+    }
+
+    pub fn has_sources_of(&self, other: &Self) -> bool {
+        other.stamp_lines().all(|line| self.stamp_lines().any(|stamp| stamp == line))
+    }
+
+    fn stamp_lines(&self) -> impl Iterator<Item = String> {
+        self.stamps.iter().map(|stamp| self.file.document.text.str(stamp.clone()).trim_end().to_owned())
+    }
+
+    /// Whether the two differ at most in their sources and in the order of their lines.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.essence() == other.essence()
+    }
+
+    fn essence(&self) -> Vec<(Option<&ResourceAddress>, String)> {
+        let text = &self.file.document.text;
+        let mut lines = Vec::new();
+        let mut start = 0;
+        let blocks = self
+            .file
+            .resources
+            .iter()
+            .map(|each| (Some(&each.address), self.file.document.item(each.block).span().end));
+        for (address, end) in blocks.chain([(None, text.len())]) {
+            let part = text.str(start..end);
+            let own = part.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(SOURCE_MARK));
+            lines.extend(own.map(|line| (address, line.to_owned())));
+            start = end;
+        }
+        lines.sort();
+        lines
+    }
+
+    /// Whether each list of `other` has one here that takes its place.
+    pub fn shadows(&self, other: &Self) -> bool {
+        other.file.resources.iter().all(|each| self.declaration(&each.address).is_some())
     }
 
     pub fn declaration(&self, address: &ResourceAddress) -> Option<&Declaration> {
@@ -81,26 +133,44 @@ impl OverrideFile {
 
     /// The entries that are only there because the list replaces the module's own.
     pub fn repeated(&self, declaration: &Declaration) -> Vec<AttrPath> {
+        self.recorded(declaration, REPEATED_MARK)
+    }
+
+    /// The module's own entries that `remove --force` took out.
+    pub fn removed(&self, declaration: &Declaration) -> Vec<AttrPath> {
+        self.recorded(declaration, REMOVED_MARK)
+    }
+
+    pub fn is_placeholder(&self, declaration: &Declaration, path: &AttrPath) -> bool {
+        *path == AttrPath::attribute(PLACEHOLDER) && self.record(declaration, REMOVED_MARK).is_some()
+    }
+
+    fn recorded(&self, declaration: &Declaration, mark: &str) -> Vec<AttrPath> {
         let document = &self.file.document;
-        let list = self.repeated_comment(declaration).and_then(|span| {
-            let written = Text::new(format!("list = {}", &document.text.str(span)[REPEATED_MARK.len()..]));
+        let list = self.record(declaration, mark).and_then(|span| {
+            let written = Text::new(format!("list = {}", &document.text.str(span)[mark.len()..]));
             let list = Document::native(&written).ok()?.argument("list")?.list()?;
             Some(list.elements.into_iter().filter_map(|element| written.str(element.span).parse().ok()).collect())
         });
         list.unwrap_or_default()
     }
 
-    fn repeated_comment(&self, declaration: &Declaration) -> Option<Span> {
+    fn record(&self, declaration: &Declaration, mark: &str) -> Option<Span> {
         let document = &self.file.document;
         document
             .comments(document.item(declaration.block).body())
-            .find(|span| document.text[span.clone()].starts_with(REPEATED_MARK.as_bytes()))
+            .find(|span| document.text[span.clone()].starts_with(mark.as_bytes()))
     }
 
     /// The entries that the override is there for.
     pub fn added(&self, declaration: &Declaration) -> Vec<AttrPath> {
         let repeated = PathSet::from_iter(&self.repeated(declaration));
-        declaration.list.paths().filter(|path| !repeated.contains(path)).cloned().collect()
+        declaration
+            .list
+            .paths()
+            .filter(|path| !repeated.contains(path) && !self.is_placeholder(declaration, path))
+            .cloned()
+            .collect()
     }
 
     fn unreadable(&self) -> EditError {
@@ -115,11 +185,27 @@ impl OverrideFile {
         if splices.is_empty() { Ok(self.clone()) } else { self.with_text(&apply(&self.file.document.text, splices)) }
     }
 
+    /// For this source alone.
     pub fn stamped(&self, source: &str) -> Result<Self, EditError> {
-        if self.is_for(source) {
+        self.with_stamps([source_line(source)].into())
+    }
+
+    /// For the sources of all these overrides.
+    pub fn stamped_like<'a>(&self, all: impl Iterator<Item = &'a Self>) -> Result<Self, EditError> {
+        self.with_stamps(all.flat_map(Self::stamp_lines).collect())
+    }
+
+    fn with_stamps(&self, lines: BTreeSet<String>) -> Result<Self, EditError> {
+        if lines == self.stamp_lines().collect() {
             return Ok(self.clone());
         }
-        self.spliced(vec![Splice::replace(self.stamp.clone(), source_line(source))])
+        let text = &self.file.document.text;
+        let others = self.stamps[1..]
+            .iter()
+            .map(|stamp| Splice::delete(text.line_start(stamp.start)..text.next_line(stamp.end)));
+        self.spliced(
+            others.chain([Splice::replace(self.stamps[0].clone(), Vec::from_iter(lines).join("\n"))]).collect(),
+        )
     }
 
     /// With more blocks at its end. Each ends in a line feed.
@@ -133,10 +219,13 @@ impl OverrideFile {
 
     pub fn edited(&self, edits: impl IntoIterator<Item = OverrideEdit>) -> Result<Self, EditError> {
         let (mut new_blocks, mut by_address) = (Vec::new(), HashMap::<_, ListEdit>::new());
-        for OverrideEdit { address, beneath, edit } in edits {
+        let mut all_removed = HashMap::<_, Vec<_>>::new();
+        for OverrideEdit { address, mut beneath, edit, removed } in edits {
+            beneath.retain(|path| !removed.contains(path));
+            all_removed.entry(address.clone()).or_default().extend(removed);
             if self.declaration(&address).is_none() && !by_address.contains_key(&address) {
                 let entries: String = beneath.iter().map(|path| format!("      {path},\n")).collect();
-                let (header, repeated) = (header(&address), repeated_line(&beneath));
+                let (header, repeated) = (header(&address), record_line(REPEATED_MARK, &beneath));
                 new_blocks.push(format!(
                     "{header} {{\n  {repeated}\n  lifecycle {{\n    ignore_changes = [\n{entries}    ]\n  }}\n}}\n"
                 ));
@@ -150,17 +239,58 @@ impl OverrideFile {
         let by_block =
             by_address.into_iter().map(|(address, edit)| Some((extended.declaration(&address)?.block, edit)));
         let edits: Edits = by_block.collect::<Option<_>>().ok_or_else(|| self.unreadable())?;
-        self.with_text(&rewrite(&extended.file.document, &edits).map_err(|_| self.unreadable())?)
+        let edited = self.with_text(&rewrite(&extended.file.document, &edits).map_err(|_| self.unreadable())?)?;
+        edited.with_removed(all_removed)
+    }
+
+    /// Records that these are removed too, and that whatever is listed again no longer is.
+    fn with_removed(&self, more: HashMap<ResourceAddress, Vec<AttrPath>>) -> Result<Self, EditError> {
+        let (mut repeated, mut removed, mut lists) = (Vec::new(), Vec::new(), Edits::new());
+        for (address, more) in more {
+            let Some(declaration) = self.declaration(&address) else { continue };
+            let mut paths = self.removed(declaration);
+            if paths.is_empty() && more.is_empty() {
+                continue;
+            }
+            paths.extend(Vec::from_iter(more.into_iter().filter(|path| !paths.contains(path))));
+            paths.retain(|path| !declaration.covers(path));
+            let listed: Vec<_> = declaration.list.paths().collect();
+            let placeholder = listed.iter().position(|path| self.is_placeholder(declaration, path));
+            if listed.is_empty() {
+                lists.insert(declaration.block, ListEdit::adding(&[AttrPath::attribute(PLACEHOLDER)], None));
+            } else if listed.len() > 1 && placeholder.is_some() {
+                lists.insert(declaration.block, ListEdit::dropping(placeholder));
+            }
+            repeated.push((
+                address.clone(),
+                self.repeated(declaration).into_iter().filter(|path| !paths.contains(path)).collect(),
+            ));
+            removed.push((address, paths));
+        }
+        if removed.is_empty() {
+            return Ok(self.clone());
+        }
+        let file = self.with_text(&rewrite(&self.file.document, &lists).map_err(|_| self.unreadable())?)?;
+        file.with_repeated(&repeated)?.with_records(REMOVED_MARK, &removed)
     }
 
     pub(super) fn with_repeated(&self, lists: &[(ResourceAddress, Vec<AttrPath>)]) -> Result<Self, EditError> {
-        let document = &self.file.document;
-        let splice = |(address, repeated): &(ResourceAddress, Vec<AttrPath>)| {
+        self.with_records(REPEATED_MARK, lists)
+    }
+
+    fn with_records(&self, mark: &str, lists: &[(ResourceAddress, Vec<AttrPath>)]) -> Result<Self, EditError> {
+        let (document, text) = (&self.file.document, &self.file.document.text);
+        let splice = |(address, paths): &(ResourceAddress, Vec<AttrPath>)| {
             let declaration = self.declaration(address)?;
-            let start = document.text.next_line(document.item(declaration.block).body().start);
-            Some(match self.repeated_comment(declaration) {
-                Some(comment) => Splice::replace(comment, repeated_line(repeated)),
-                None => Splice::insert(start, format!("  {}\n", repeated_line(repeated))),
+            Some(match self.record(declaration, mark) {
+                Some(comment) if paths.is_empty() && mark == REMOVED_MARK => {
+                    Splice::delete(text.line_start(comment.start)..text.next_line(comment.end))
+                }
+                Some(comment) => Splice::replace(comment, record_line(mark, paths)),
+                None => Splice::insert(
+                    text.next_line(document.item(declaration.block).body().start),
+                    format!("  {}\n", record_line(mark, paths)),
+                ),
             })
         };
         self.spliced(lists.iter().map(splice).collect::<Option<_>>().ok_or_else(|| self.unreadable())?)
@@ -184,7 +314,9 @@ impl OverrideFile {
     /// Where the comments start that stand directly above a block.
     fn comments_above(&self, declaration: &Declaration) -> usize {
         let (start, text) = (self.file.document.item(declaration.block).span().start, &self.file.document.text);
-        let is_comment = |line: &Span| line.start > self.stamp.end && text[line.clone()].trim_ascii().starts_with(b"#");
+        let is_comment = |line: &Span| {
+            self.stamps.iter().all(|stamp| line.start > stamp.end) && text[line.clone()].trim_ascii().starts_with(b"#")
+        };
         text.lines_above(start).take_while(is_comment).last().map_or(start, |line| line.start)
     }
 
@@ -210,7 +342,10 @@ impl OverrideFile {
             let holds_only_list = block.children().all(|item| {
                 item.is_named("lifecycle") && item.children().all(|inner| inner.is_named("ignore_changes"))
             });
-            holds_only_list && !declaration.list.is_all() && self.added(declaration).is_empty()
+            holds_only_list
+                && !declaration.list.is_all()
+                && self.added(declaration).is_empty()
+                && self.removed(declaration).is_empty()
         };
         self.without(&self.file.resources.iter().filter(is_idle).map(|declaration| &declaration.address).collect())
     }
@@ -222,8 +357,8 @@ fn source_line(source: &str) -> String {
     format!("{SOURCE_MARK}{shown} ({})", &digest(source)[..8])
 }
 
-fn repeated_line(paths: &[AttrPath]) -> String {
-    format!("{REPEATED_MARK}[{}]", joined(paths))
+fn record_line(mark: &str, paths: &[AttrPath]) -> String {
+    format!("{mark}[{}]", joined(paths))
 }
 
 fn header(address: &ResourceAddress) -> String {

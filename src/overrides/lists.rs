@@ -28,7 +28,7 @@ impl OverrideFile {
         let (mut changes, mut edits, mut repeated) = (Vec::new(), Vec::new(), Vec::new());
         for declaration in &self.file.resources {
             if let Some((change, edit, now_repeated)) = self.follow_list(declaration, readings) {
-                edits.push(OverrideEdit { address: change.address.clone(), beneath: Vec::new(), edit });
+                edits.push(OverrideEdit::of_list(change.address.clone(), edit));
                 repeated.push((change.address.clone(), now_repeated));
                 changes.push(change);
             }
@@ -48,13 +48,23 @@ impl OverrideFile {
             })
         };
         let (repeated, added) = (self.repeated(ours), PathSet::from_iter(&self.added(ours)));
-        let is_gone = |path: &AttrPath| if added.contains(path) { is_unknown(path) } else { !is_ignored_beneath(path) };
+        let is_gone = |path: &AttrPath| {
+            if added.contains(path) {
+                is_unknown(path)
+            } else {
+                !is_ignored_beneath(path) && !self.is_placeholder(ours, path)
+            }
+        };
+        let removed = self.removed(ours);
         let (gone, kept): (Vec<_>, Vec<_>) = ours.list.paths().enumerate().partition(|(_, path)| is_gone(path));
         let kept: PathSet = kept.into_iter().map(|(_, path)| path).collect();
 
         let listed_beneath: IndexSet<_> = beneath.iter().flat_map(|(_, resource)| resource.ignored().paths()).collect();
-        let missing: Vec<_> =
-            listed_beneath.into_iter().filter(|path| !ours.list.is_all() && !kept.covers(path)).cloned().collect();
+        let missing: Vec<_> = listed_beneath
+            .into_iter()
+            .filter(|path| !ours.list.is_all() && !kept.covers(path) && !removed.contains(path))
+            .cloned()
+            .collect();
         if gone.is_empty() && missing.is_empty() {
             return None;
         }

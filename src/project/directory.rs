@@ -16,8 +16,11 @@ pub struct Directory {
     pub files: Vec<Listed>,
     pub unit: Option<UnitFile>,
     pub variable_files: Vec<PathBuf>,
-    /// Stacks and units in JSON, which tfsteady does not read.
-    pub unread: Vec<Standing>,
+    pub stack: Option<Arc<Standing>>,
+    /// tfsteady does not read it.
+    pub json_unit: Option<Arc<Standing>>,
+    /// The text of a unit whose includes cannot be worked out.
+    pub unclear_text: String,
     /// The files from which a unit here takes, or may take, `generate` blocks.
     pub lenders: Vec<PathBuf>,
     /// The nearest lock file, here or above.
@@ -55,7 +58,7 @@ pub enum LeftOut {
     Excluded,
     /// By git.
     Ignored,
-    /// It lies in a folder that Terraform or Terragrunt fills.
+    /// It lies in a copy of someone else's code.
     Cached,
 }
 
@@ -94,7 +97,7 @@ impl Listed {
 
 impl Directory {
     pub fn has_code(&self) -> bool {
-        !self.files.is_empty() || self.unit.is_some() || !self.unread.is_empty()
+        !self.files.is_empty() || self.unit.is_some() || self.stack.is_some() || self.json_unit.is_some()
     }
 
     pub fn is_empty(&self) -> bool {

@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::directory::{Broken, LeftOut, Lock, Standing};
+use super::holders::{Parent, StackUse, VendoredCopy};
+pub use super::ids::{FolderId, UnitId};
 use super::settings::Settings;
 use crate::address::ModulePath;
 use crate::eval::Stop;
@@ -16,7 +18,7 @@ use crate::overrides::{OverrideFile, file_name};
 use crate::problem::Problem;
 use crate::syntax::{Span, Text};
 use crate::terraform::{ConfigFile, Configuration, FileName};
-use crate::terragrunt::{NoCode, Source, Unit};
+use crate::terragrunt::{Download, NoCode, Source, Unit};
 
 #[derive(Debug, Default)]
 pub struct Graph {
@@ -24,6 +26,11 @@ pub struct Graph {
     pub roots: Vec<PathBuf>,
     pub folders: Vec<Folder>,
     pub units: Vec<UnitNode>,
+    /// The included files from which several units inherit, or that hold an override of ours.
+    pub parents: Vec<Parent>,
+    pub copies: Vec<VendoredCopy>,
+    /// They are deleted with the graph.
+    pub downloads: Vec<Arc<Download>>,
     pub strays: Vec<(Arc<Standing>, Stray)>,
     pub settings: Vec<Arc<Settings>>,
     /// What is wrong with the PATHs, and with the lists of installed modules in them.
@@ -33,12 +40,6 @@ pub struct Graph {
     /// The plain folder of each directory.
     pub plain: HashMap<PathBuf, FolderId>,
 }
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct FolderId(pub usize);
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct UnitId(pub usize);
 
 #[derive(Debug, Default)]
 pub struct Folder {
@@ -91,6 +92,10 @@ pub enum Site {
     Unit { unit: UnitId, path: PathBuf },
     /// `original` is what the copy is a link to.
     Installed { root: FolderId, original: Option<PathBuf> },
+    /// By its position among the graph's copies.
+    Vendored(usize),
+    /// A remote module that a unit's module calls, with its source. No override reaches it.
+    Nested(Arc<str>),
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -145,7 +150,12 @@ pub struct Slot {
     pub name: String,
     /// What the override records. `None` if the source cannot be worked out.
     pub source: Option<String>,
+    /// The unit's own, or else the one that it inherits.
     pub existing: Option<Existing>,
+    /// The override that the unit inherits, by its position among the generated files.
+    pub shared: Option<usize>,
+    /// The last override file that is not ours.
+    pub last_other: Option<String>,
 }
 
 #[derive(Debug)]
@@ -175,6 +185,8 @@ pub enum Target {
     NotCopied,
     /// A remote module whose installed copy cannot be read.
     BrokenCopy(Box<Problem>),
+    /// A remote module whose code was looked for in vain.
+    NoCode(MissingCode),
 }
 
 #[derive(Debug)]
@@ -197,6 +209,8 @@ pub struct UnitNode {
     pub borrower: Option<PathBuf>,
     /// Where a finding about the unit's module is shown.
     pub anchor: Arc<Host>,
+    /// Set if a stack generates the unit.
+    pub stack_use: Option<StackUse>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -205,7 +219,7 @@ pub enum UnitPart {
     Copied,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum MissingCode {
     UnknownSource(Stop),
     NoLocalFolder,
@@ -216,9 +230,10 @@ pub enum MissingCode {
 }
 
 /// A Terragrunt file that gives no unit.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Stray {
-    Stack,
+    /// A block of a stack whose template cannot be had, with its source if that is known.
+    Stack(MissingCode, Option<Source>),
     JsonUnit,
     /// A `terragrunt.hcl` that others include.
     Included {
@@ -268,11 +283,43 @@ impl Graph {
         calls.binary_search_by(|call| call.name.as_str().cmp(name)).ok().map(|position| &calls[position])
     }
 
+    /// The folder that a chain of calls leads to.
+    pub fn follow(&self, root: FolderId, path: &ModulePath) -> Option<FolderId> {
+        path.names().iter().try_fold(root, |id, name| self.called(id, name)?.folder())
+    }
+
     pub fn unit_of(&self, id: FolderId) -> Option<&UnitNode> {
         match self[id].site {
             Site::Unit { unit, .. } => Some(&self.units[unit.0]),
             _ => None,
         }
+    }
+
+    pub fn copy_of(&self, id: FolderId) -> Option<&VendoredCopy> {
+        match self[id].site {
+            Site::Vendored(position) => Some(&self.copies[position]),
+            _ => None,
+        }
+    }
+
+    /// Whether the folder is a part of a remote module that a `module` block calls.
+    pub fn is_called_remotely(&self, id: FolderId) -> bool {
+        matches!(self[id].site, Site::Vendored(_) | Site::Nested(_))
+    }
+
+    /// The folders between which an entry of this one's override may move.
+    pub fn siblings<'g>(&'g self, id: &'g FolderId) -> &'g [FolderId] {
+        match (self.unit_of(*id), self.copy_of(*id)) {
+            (Some(node), _) => &node.folders,
+            (_, Some(copy)) => &copy.folders,
+            _ => std::slice::from_ref(id),
+        }
+    }
+
+    /// Whether the code that its override is meant for is not at hand.
+    pub fn lacks_code(&self, id: FolderId) -> bool {
+        self.unit_of(id).is_some_and(|node| node.missing_code.is_some())
+            || self.copy_of(id).is_some_and(|copy| copy.is_behind)
     }
 
     /// Puts the new text of a file in the place of the old. Its calls and constraints must be the same.
@@ -313,7 +360,7 @@ impl Slot {
             Some(ours) if last.is_none_or(|last| last.full.as_str() < ours.file.name()) => ours.file.name().to_owned(),
             _ => file_name(last, is_taken),
         };
-        Self { name, source, existing }
+        Self { name, source, existing, shared: None, last_other: last.map(|last| last.full.clone()) }
     }
 }
 
@@ -339,6 +386,15 @@ impl Member {
 impl Folder {
     pub fn ours(&self) -> Option<&Existing> {
         self.slot.as_ref()?.existing.as_ref()
+    }
+
+    /// Whether its override in force is one that the unit inherits.
+    pub fn inherits_ours(&self) -> bool {
+        let (Some(slot), Some(Origin::Generated(position))) = (&self.slot, self.ours().map(|ours| &ours.member.origin))
+        else {
+            return false;
+        };
+        slot.shared == Some(*position)
     }
 
     /// Without those that a base stands in for.

@@ -12,9 +12,13 @@ use super::options::Options;
 use super::settings::{CONFIG_FILE, Settings, SettingsLoader};
 use crate::memo::Memo;
 use crate::terraform::LockFile;
+use crate::vendor::RECORD_FILE;
 
 /// Folders that tools fill with copies of other people's code.
 pub(super) const CACHES: [&str; 3] = [".terraform", ".terragrunt-cache", ".terragrunt-stack"];
+
+/// A folder with one of these files is such a copy too, wherever it lies.
+pub(super) const COPY_MARKS: [&str; 3] = [".terragrunt-source-version", ".terragrunt-stack-manifest", RECORD_FILE];
 
 #[derive(Clone)]
 pub(super) struct Inherited<'a> {
@@ -72,6 +76,9 @@ impl<'a> Inheritance<'a> {
                 inherited.left_out = None;
             }
         }
+        if COPY_MARKS.into_iter().any(&has) {
+            inherited.left_out.get_or_insert(LeftOut::Cached);
+        }
         if has(".gitignore") {
             inherited.gitignores.extend(self.gitignore(directory).map(Arc::new));
         }
@@ -99,7 +106,9 @@ impl Inherited<'_> {
     pub fn leaves_out(&self, path: &Path, is_directory: bool) -> Option<LeftOut> {
         if self.left_out.is_some() {
             self.left_out
-        } else if self.flag_excludes.matches(path) || self.settings.excludes.matches(path) {
+        } else if self.flag_excludes.matches(path)
+            || self.settings.excludes.iter().any(|excludes| excludes.matches(path))
+        {
             Some(LeftOut::Excluded)
         } else if is_directory && CACHES.iter().any(|cache| path.ends_with(cache)) {
             Some(LeftOut::Cached)

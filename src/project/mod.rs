@@ -2,6 +2,7 @@
 //! of who uses what. Nothing here judges a resource.
 
 mod exclude;
+mod ids;
 mod scope;
 
 mod options;
@@ -9,6 +10,7 @@ mod salvage;
 mod settings;
 
 mod directory;
+mod holders;
 mod inherited;
 mod reader;
 
@@ -23,6 +25,7 @@ pub use graph::{
     Call, Existing, Folder, FolderId, Graph, Host, Member, MissingCode, Origin, Relation, Site, Stray, Target, UnitId,
     UnitNode, UnitPart,
 };
+pub use holders::{Hindrance, Parent, VendoredCopy};
 pub use link::link;
 pub use options::Options;
 pub use scope::Scope;

@@ -1,12 +1,13 @@
 //! What decides how a project is read.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+
+use path_clean::PathClean;
 
 use super::exclude::Excludes;
 use crate::disk::Disk;
-use crate::terragrunt::SourceMap;
+use crate::terragrunt::Places;
 
 #[derive(Debug, Default)]
 pub struct Options {
@@ -16,12 +17,35 @@ pub struct Options {
     pub excludes: Excludes,
     /// The values of Terragrunt's `get_env`.
     pub variables: HashMap<String, String>,
-    pub source_maps: Vec<SourceMap>,
-    /// With `--fetch`, how long one download may take.
-    pub fetch_timeout: Option<Duration>,
+    pub places: Places,
+    /// `TF_DATA_DIR`.
+    pub data_dir: Option<PathBuf>,
+    /// Whether remote calls are to be vendored, and whether a copy whose comment has changed is to be made again.
+    pub vendors: bool,
+    pub upgrades_copies: bool,
     /// Whether a unit's local module gets an override too.
     pub overrides_local_modules: bool,
     /// Whether the modules under `.terraform` are read, and whether they get overrides.
     pub reads_installed: bool,
     pub overrides_installed: bool,
+}
+
+impl Options {
+    /// With the variables that say where code lies. No other is ever read.
+    pub fn from_environment() -> Self {
+        let path = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let cache = path("XDG_CACHE_HOME").filter(|cache| cache.is_absolute()).or_else(|| path("LOCALAPPDATA"));
+        let store = cache.or_else(|| Some(std::env::home_dir()?.join(".cache"))).map(|cache| cache.join("tfsteady"));
+        let download_dir = path("TG_DOWNLOAD_DIR").and_then(|directory| std::path::absolute(directory).ok());
+        Self {
+            places: Places { store, download_dir, ..Places::default() },
+            data_dir: path("TF_DATA_DIR"),
+            ..Self::default()
+        }
+    }
+
+    /// Where `terraform init` puts the modules of a root.
+    pub fn modules_of(&self, root: &Path) -> PathBuf {
+        root.join(self.data_dir.as_deref().unwrap_or(Path::new(".terraform"))).join("modules").clean()
+    }
 }

@@ -10,10 +10,9 @@ use super::salvage;
 use crate::disk::{Disk, Entry, EntryKind};
 use crate::problem::Problem;
 use crate::terraform::{ConfigFile, FileName, LockFile};
-use crate::terragrunt::{Environment, UNIT_FILE, Unit};
+use crate::terragrunt::{Context, Environment, STACK_FILE, UNIT_FILE, Unit};
 
 const JSON_UNIT_FILE: &str = "terragrunt.hcl.json";
-const STACK_FILE: &str = "terragrunt.stack.hcl";
 
 pub(super) fn is_configuration(name: &str) -> bool {
     [UNIT_FILE, JSON_UNIT_FILE, STACK_FILE].contains(&name) || FileName::parse(name).is_some()
@@ -22,13 +21,19 @@ pub(super) fn is_configuration(name: &str) -> bool {
 pub(super) struct Reader<'a> {
     pub disk: &'a Disk,
     pub inheritance: Inheritance<'a>,
-    environment: Environment<'a>,
+    pub environment: Environment<'a>,
+    options: &'a Options,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(options: &'a Options) -> Self {
         let environment = Environment::new(&options.disk, &options.variables);
-        Self { disk: &options.disk, inheritance: Inheritance::new(options), environment }
+        Self { disk: &options.disk, inheritance: Inheritance::new(options), environment, options }
+    }
+
+    /// Whether it is the `modules` folder of some root's `TF_DATA_DIR`.
+    pub fn is_data_dir(&self, modules: &Path) -> bool {
+        modules.ancestors().skip(1).any(|root| self.options.modules_of(root) == modules)
     }
 
     /// A directory that no walk has led to.
@@ -55,9 +60,13 @@ impl<'a> Reader<'a> {
                 directory.variable_files.push(entry.path.clone());
             } else if entry.name == UNIT_FILE {
                 self.add_unit(&mut directory, self.standing(entry, inherited), has("terragrunt.autoinclude.hcl"));
-            } else if entry.name == JSON_UNIT_FILE || entry.name == STACK_FILE {
-                directory.lenders.extend(salvage::included_units(&self.text_or_nothing(&entry.path), path));
-                directory.unread.push(self.standing(entry, inherited));
+            } else if entry.name == STACK_FILE {
+                directory.stack = Some(Arc::new(self.standing(entry, inherited)));
+            } else if entry.name == JSON_UNIT_FILE {
+                let text = self.text_or_nothing(&entry.path);
+                directory.lenders.extend(salvage::included_units(&text, path));
+                directory.unclear_text += &text;
+                directory.json_unit = Some(Arc::new(self.standing(entry, inherited)));
             }
         }
         directory
@@ -94,14 +103,18 @@ impl<'a> Reader<'a> {
 
     fn add_unit(&self, directory: &mut Directory, standing: Standing, has_autoinclude: bool) {
         let (standing, path) = (Arc::new(standing), directory.path.join(UNIT_FILE));
-        let unit = self.disk.document(&path).map(|document| Unit::new(&self.environment, &path, document));
+        let context = Context { variables: Arc::clone(&directory.settings.variables), ..Context::default() };
+        let unit =
+            self.disk.document(&path).map(|document| Unit::new(&self.environment, &context, &path, document.into()));
         let unit = if has_autoinclude { unit.map(Unit::with_autoinclude) } else { unit };
         if standing.link.is_some() {
             directory.lenders.push(standing.path.clone());
         }
         directory.lenders.extend(unit.iter().flat_map(|unit| unit.lenders.clone()));
         if !unit.as_ref().is_ok_and(|unit| unit.includes.is_ok() && unit.generated.is_ok()) {
-            directory.lenders.extend(salvage::included_units(&self.text_or_nothing(&path), &directory.path));
+            let text = self.text_or_nothing(&path);
+            directory.lenders.extend(salvage::included_units(&text, &directory.path));
+            directory.unclear_text += &text;
         }
         let content = unit.map(Arc::new).map_err(|problem| self.broken(problem, &standing, &directory.path));
         directory.unit = Some(UnitFile { standing, content });

@@ -1,27 +1,46 @@
 //! `.tfsteady.hcl`. Its rules are read by `rules`, from the same document.
 
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use path_clean::PathClean;
 
 use super::exclude::Excludes;
 use super::options::Options;
 use super::scope::Scope;
 use crate::fields::{Fields, Mistake, Read};
 use crate::memo::Memo;
+use crate::paths::relative;
 use crate::problem::Problem;
+use crate::schema::Schemas;
 use crate::syntax::Document;
+use crate::terragrunt::SourceMap;
 
 pub const CONFIG_FILE: &str = ".tfsteady.hcl";
+const KEYS: [&str; 9] = ["select", "disable", "exclude", "comments", "env", "source_map", "schema", "vendor", "extend"];
 
 #[derive(Debug)]
 pub struct Settings {
     /// `None` for the defaults.
     pub path: Option<PathBuf>,
     pub writes_comments: bool,
-    pub(super) excludes: Excludes,
+    pub schemas: Option<Arc<Schemas>>,
+    pub(super) excludes: Vec<Excludes>,
+    pub(super) variables: Arc<HashMap<String, String>>,
+    /// The strongest comes first.
+    pub(super) source_maps: Vec<SourceMap>,
+    pub(super) vendor: Option<PathBuf>,
     /// From `--config`.
     holds_everywhere: bool,
-    document: Result<Option<Document>, Problem>,
+    /// The file comes after those that it extends.
+    files: Result<Vec<SettingsFile>, Problem>,
+}
+
+#[derive(Debug)]
+struct SettingsFile {
+    path: PathBuf,
+    document: Document,
 }
 
 impl Default for Settings {
@@ -29,48 +48,52 @@ impl Default for Settings {
         Self {
             path: None,
             writes_comments: true,
-            excludes: Excludes::default(),
+            schemas: None,
+            excludes: Vec::new(),
+            variables: Arc::default(),
+            source_maps: Vec::new(),
+            vendor: None,
             holds_everywhere: true,
-            document: Ok(None),
+            files: Ok(Vec::new()),
         }
     }
 }
 
 impl Settings {
-    /// A file that is broken still gives settings, so that the rest of the project can be read.
-    pub fn new(path: &Path, document: Result<Document, Problem>) -> Self {
-        let mut settings = Self {
-            path: Some(path.to_owned()),
-            holds_everywhere: false,
-            document: document.map(Some),
-            ..Self::default()
-        };
-        let base = path.parent().unwrap_or(path);
-        let own = settings.read(|fields| {
-            let globs = fields.strings("exclude", "[\"examples/**\"]", |text| Excludes::glob(text, base))?;
-            let excludes =
-                Excludes::new(base, globs.unwrap_or_default()).map_err(|mistake: Mistake| mistake.at(0..0))?;
-            Ok((fields.get("comments", "false")?.unwrap_or(true), excludes))
-        });
-        match own {
-            Ok(Some(own)) => (settings.writes_comments, settings.excludes) = own,
-            Ok(None) => {}
-            Err(problem) => settings.document = Err(problem),
-        }
-        settings
-    }
-
-    /// `None` for the defaults.
-    pub fn read<T>(&self, read: impl FnOnce(&Fields) -> Read<T>) -> Result<Option<T>, Problem> {
-        let (Some(path), Some(document)) = (&self.path, self.document.as_ref().map_err(Problem::clone)?) else {
-            return Ok(None);
-        };
-        let fields = Fields::new(document.items(), &["select", "disable", "exclude", "comments"], &["rule"]);
-        fields.and_then(|fields| read(&fields)).map(Some).map_err(|mistake| Problem::at(path, &document.text, mistake))
+    /// Hands `read` each file, from the one that all others extend to this one.
+    pub fn read(&self, mut read: impl FnMut(&Fields) -> Read<()>) -> Result<(), Problem> {
+        self.files.as_ref().map_err(Problem::clone)?.iter().try_for_each(|file| file.read(&mut read))
     }
 
     pub fn may_hold_in(&self, scope: &Scope) -> bool {
         self.holds_everywhere || self.path.as_deref().and_then(Path::parent).is_some_and(|base| scope.touches(base))
+    }
+
+    /// Takes in what a file says, and returns its `schema`. Its paths are from `base`.
+    fn take_in(&mut self, fields: &Fields, base: &Path) -> Read<Option<PathBuf>> {
+        let path = |name, example| Ok(fields.get::<String>(name, example)?.map(|written| base.join(written).clean()));
+        let map = |name, example| Ok(fields.get::<BTreeMap<String, String>>(name, example)?.unwrap_or_default());
+        let globs = fields.strings("exclude", "[\"examples/**\"]", |text| Excludes::glob(text, base))?;
+        self.excludes
+            .extend(globs.map(|globs| Excludes::new(base, globs)).transpose().map_err(|mistake| mistake.at(0..0))?);
+        self.writes_comments = fields.get("comments", "false")?.unwrap_or(self.writes_comments);
+        Arc::make_mut(&mut self.variables).extend(map("env", "{ NAME = \"value\" }")?);
+        let maps = map("source_map", "{ \"github.com/org/modules\" = \"../modules\" }")?;
+        self.source_maps
+            .splice(..0, maps.iter().map(|(source, directory)| SourceMap::new(source, base.join(directory).clean())));
+        self.vendor = path("vendor", "\"third_party\"")?.or(self.vendor.take());
+        path("schema", "\"schema.json\"")
+    }
+}
+
+impl SettingsFile {
+    fn read<T>(&self, read: impl FnOnce(&Fields) -> Read<T>) -> Result<T, Problem> {
+        let fields = Fields::new(self.document.items(), &KEYS, &["rule"]);
+        fields.and_then(|fields| read(&fields)).map_err(|mistake| Problem::at(&self.path, &self.document.text, mistake))
+    }
+
+    fn base(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
     }
 }
 
@@ -78,11 +101,12 @@ impl Settings {
 pub struct SettingsLoader<'a> {
     options: &'a Options,
     loaded: Memo<Option<PathBuf>, Arc<Settings>>,
+    schemas: Memo<PathBuf, Result<Arc<Schemas>, Problem>>,
 }
 
 impl<'a> SettingsLoader<'a> {
     pub fn new(options: &'a Options) -> Self {
-        Self { options, loaded: Memo::default() }
+        Self { options, loaded: Memo::default(), schemas: Memo::default() }
     }
 
     pub fn nearest(&self, directory: &Path) -> Arc<Settings> {
@@ -92,15 +116,54 @@ impl<'a> SettingsLoader<'a> {
     /// The settings where `nearest` is the nearest file.
     pub(super) fn load(&self, nearest: Option<&Path>) -> Arc<Settings> {
         let path = self.options.config.as_deref().or(nearest);
-        let read = |path| Settings {
-            holds_everywhere: self.options.config.is_some(),
-            ..Settings::new(path, self.options.disk.document(path))
-        };
-        self.loaded.get(path.map(Path::to_owned), || Arc::new(path.map(read).unwrap_or_default()))
+        self.loaded.get(path.map(Path::to_owned), || Arc::new(path.map(|path| self.read(path)).unwrap_or_default()))
     }
 
     pub(super) fn all_loaded(&self) -> Vec<Arc<Settings>> {
         self.loaded.values()
+    }
+
+    /// A file that is broken still gives settings, so that the rest of the project can be read.
+    fn read(&self, path: &Path) -> Settings {
+        let mut settings = Settings {
+            path: Some(path.to_owned()),
+            holds_everywhere: self.options.config.is_some(),
+            ..Settings::default()
+        };
+        settings.files = self.chain(path).and_then(|files| {
+            let mut schema = None;
+            for file in &files {
+                schema = file.read(|fields| settings.take_in(fields, file.base()))?.or(schema);
+            }
+            settings.schemas =
+                schema.map(|path| self.schemas.get(path.clone(), || Schemas::load(&path).map(Arc::new))).transpose()?;
+            Ok(files)
+        });
+        settings
+    }
+
+    fn chain(&self, first: &Path) -> Result<Vec<SettingsFile>, Problem> {
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let (mut files, mut next) = (Vec::<SettingsFile>::new(), Some(first.to_owned()));
+        while let Some(path) = next {
+            let file = SettingsFile { document: self.options.disk.document(&path)?, path };
+            next = file.read(|fields| {
+                let Some(written) = fields.get::<String>("extend", "\"../.tfsteady.hcl\"")? else { return Ok(None) };
+                let (extended, so_far) =
+                    (file.base().join(written).clean(), || files.iter().chain([&file]).map(|each| &each.path));
+                if !so_far().any(|path| real(path) == real(&extended)) {
+                    return Ok(Some(extended));
+                }
+                let names: Vec<_> =
+                    so_far().chain([&extended]).map(|path| relative(path, first.parent().unwrap_or(first))).collect();
+                let mistake =
+                    Mistake::new(format!("`extend` makes a cycle: {}", names.join(" → ")), "Take one of them out.");
+                Err(mistake.at(fields.argument("extend").map(|argument| argument.body()).unwrap_or_default()))
+            })?;
+            files.push(file);
+        }
+        files.reverse();
+        Ok(files)
     }
 }
 

@@ -7,13 +7,16 @@ use std::thread;
 use crate::disk::Disk;
 use crate::limits;
 use crate::syntax::{Document, Text};
-use crate::terragrunt::{Contents, Environment, GeneratedFile, Unit};
+use crate::terragrunt::{Contents, Context, Environment, GeneratedFile, Unit};
 
 /// Asks `question` of the unit that `bytes` would be at `path`. `None` if they do not scan.
 pub(super) fn ask<T>(path: &Path, bytes: &[u8], question: impl FnOnce(&Unit, &Environment) -> T) -> Option<T> {
     let (disk, variables) = (Disk::default(), HashMap::from([("SET".to_owned(), "value".to_owned())]));
     let environment = Environment::new(&disk, &variables);
-    Some(question(&Unit::new(&environment, path, Document::native(&Text::new(bytes)).ok()?), &environment))
+    Some(question(
+        &Unit::new(&environment, &Context::default(), path, Document::native(&Text::new(bytes)).ok()?.into()),
+        &environment,
+    ))
 }
 
 /// Reads the files that the unit names, and writes none. Returns whether the bytes scan.

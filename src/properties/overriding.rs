@@ -20,8 +20,9 @@ pub fn override_reads_back(unit: &[u8], source: &str, own: &Request, request: &R
     let added: Vec<_> = request.paths().into_iter().filter(|path| !beneath.contains(path)).collect();
     let empty = OverrideFile::empty(FILE, source).expect("an empty file");
     let edit = ListEdit::adding(&added, request.comment());
-    let file =
-        empty.edited([OverrideEdit { address: address.clone(), beneath: beneath.clone(), edit }]).expect("an edit");
+    let file = empty
+        .edited([OverrideEdit { removed: Vec::new(), address: address.clone(), beneath: beneath.clone(), edit }])
+        .expect("an edit");
 
     let read = OverrideFile::read(Path::new(FILE), &file.text()).expect("the file is ours");
     let declaration = read.declaration(&address).expect("the resource");

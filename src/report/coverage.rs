@@ -51,9 +51,9 @@ fn left_out(report: &Report, is_verbose: bool) -> Vec<String> {
             tally.remote_module_calls,
             "remote module call",
             if tally.units == 0 {
-                "(--installed looks into those)"
+                "(--vendor or --installed looks into those)"
             } else {
-                "(outside a unit, --installed looks into those)"
+                "(--fetch looks into those of units, and --vendor or --installed into the others)"
             },
         ),
         (tally.local_modules_not_checked, "local module", "outside the PATHs or excluded"),

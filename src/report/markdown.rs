@@ -108,7 +108,9 @@ fn sections(view: &View) -> Vec<Section> {
         .extend(groups.into_iter().map(|((status, rule), findings)| findings_section(view, status, rule, &findings)));
     sections.push(section("What the plan changes", &mut planned.into_iter()));
     sections.push(section("Not managed by Terraform", &mut entries.into_iter()));
-    sections.push(section("Not examined", &mut unexamined.into_iter()));
+    let next_step =
+        report.next_step.iter().map(|step| format!("{} {}", prose(&step.sentence), code(&step.on_one_line())));
+    sections.push(section("Not examined", &mut unexamined.chain(next_step)));
     sections.push(section("Notes", &mut report.notes.iter().map(|note| prose(&note.message))));
     sections.push(section("Rules that matched but are off", &mut withheld.into_iter()));
     sections

@@ -19,6 +19,7 @@ use crate::terraform::Source;
 pub struct Report {
     pub findings: Vec<Finding>,
     pub unexamined: Vec<Unexamined>,
+    pub next_step: Option<NextStep>,
     pub errors: Vec<Problem>,
     /// Worth knowing, but nothing to fail a run for.
     pub notes: Vec<Note>,
@@ -66,6 +67,14 @@ pub struct Unexamined {
     pub reason: String,
     pub source: Option<String>,
     pub help: String,
+}
+
+/// What would let the run examine more.
+#[derive(Debug)]
+pub struct NextStep {
+    pub sentence: String,
+    /// For the settings.
+    pub lines: Vec<String>,
 }
 
 /// A rule that was not applied to a resource, because its condition could not be decided.
@@ -156,6 +165,13 @@ impl Finding {
 
     pub fn full_message(&self) -> String {
         [self.message.as_str(), &self.help].join(" ")
+    }
+}
+
+impl NextStep {
+    pub fn on_one_line(&self) -> String {
+        let [open, members @ .., close] = &self.lines[..] else { return String::new() };
+        format!("{open} {} {close}", Vec::from_iter(members.iter().map(|member| member.trim())).join(", "))
     }
 }
 

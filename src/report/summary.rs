@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use indexmap::IndexMap;
 
 use super::coverage::closing_lines;
-use super::model::{Note, Report, Unexamined};
+use super::model::{NextStep, Note, Report, Unexamined};
 use super::view::{View, counted, printable};
 use crate::analyze::Withheld;
 use crate::fix::Status;
@@ -14,7 +14,9 @@ use crate::rules::Level;
 const LISTED: usize = 8;
 
 pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
-    for section in [unexamined(view), withheld(view), notes(view)].into_iter().filter(|lines| !lines.is_empty()) {
+    for section in
+        [unexamined(view), next_step(view), withheld(view), notes(view)].into_iter().filter(|lines| !lines.is_empty())
+    {
         section.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
         writeln!(out)?;
     }
@@ -59,6 +61,14 @@ fn unexamined(view: &View) -> Vec<String> {
     }
     lines.extend(more_causes);
     lines
+}
+
+fn next_step(view: &View) -> Vec<String> {
+    let Some(NextStep { sentence, lines }) = &view.report.next_step else { return Vec::new() };
+    let Some((last, others)) = lines.split_last() else { return Vec::new() };
+    let (shown, rest) = view.abridged(others, LISTED);
+    let lines = shown.iter().cloned().chain(rest.map(|rest| format!("  # {rest}"))).chain([last.clone()]);
+    [sentence.clone()].into_iter().chain(lines.map(|line| format!("    {line}"))).collect()
 }
 
 /// Why a rule that matched was not applied.

@@ -56,7 +56,8 @@ impl Rulebook {
 
 fn rule_set(settings: &Settings, built_in: &[Arc<Rule>], flags: &Choice) -> Result<RuleSet, Problem> {
     let mut rules = built_in.to_vec();
-    let mut choice = settings.read(|fields| read(fields, &mut rules))?.unwrap_or_default();
+    let mut choice = Choice::default();
+    settings.read(|fields| read(fields, &mut rules).map(|own| choice.amend(&own)))?;
     choice.extend(flags);
     Ok(RuleSet::new(rules, choice))
 }

@@ -17,11 +17,13 @@ mod book;
 mod targets;
 
 mod matching;
+mod save;
 
 pub use book::Rulebook;
 pub use checks::Check;
 pub use hit::{Doubt, Hit, Hold};
 pub use protected::{Guarded, protection};
 pub use rule::{Level, Rule};
+pub use save::{NewRule, SavedRule};
 pub use selection::{Choice, RuleSet, State, UnknownRule};
 pub use subject::Inquiry;

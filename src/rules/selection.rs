@@ -63,6 +63,12 @@ impl Choice {
         self.disable.extend_from_slice(&other.disable);
     }
 
+    /// For a file that extends this one. What it selects is no longer disabled.
+    pub(super) fn amend(&mut self, later: &Self) {
+        self.disable.retain(|id| !later.select.contains(id));
+        self.extend(later);
+    }
+
     /// An id outranks a glob, and between equals `disable` wins.
     fn state(&self, id: &str, level: Level) -> State {
         let strongest = |list: &[Wildcard]| list.iter().filter(|each| each.matches(id)).map(Wildcard::is_exact).max();

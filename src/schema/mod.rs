@@ -32,6 +32,10 @@ impl Schemas {
         Ok(Self { supplied: dump::parse(path, json)? })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.supplied.is_empty()
+    }
+
     pub fn supplied(&self, resource_type: &str) -> Option<Shape<'_>> {
         self.supplied.get(resource_type).map(|text| Shape::new(text))
     }

@@ -11,14 +11,13 @@ pub use tool::Tool;
 use walkdir::WalkDir;
 
 use crate::analyze::{NoteKind, PlannedAttribute, PlannedChange};
-use crate::disk::{Change, Interrupts, write_all};
+use crate::disk::{Change, FileKind, Interrupts, write_all};
 use crate::engine::{self, Mode, Outcome, Request};
 use crate::fix::Status;
 use crate::overrides::is_our_file_name;
 use crate::plan::{Accept, Plans};
 use crate::problem::Problem;
 use crate::progress::Progress;
-use crate::terragrunt::UNIT_FILE;
 
 /// Asks a person about the open changes, and returns the paths that they accept.
 pub type Ask<'a> = &'a dyn Fn(&Request, &[(&PlannedChange, &PlannedAttribute)]) -> Result<Vec<Accept>, Problem>;
@@ -71,10 +70,16 @@ fn ask_about_open_changes(request: &mut Request, ask: Ask) -> Result<Vec<Accept>
 }
 
 fn plan_again(request: &mut Request, tool: &Tool, first: Outcome) -> Settlement {
-    let plan = match tool.plan() {
+    // Terraform does not plan until it has taken note of a call's new source.
+    let reinstall =
+        || if first.changes.iter().any(|change| change.kind != FileKind::Edited) { tool.get() } else { Ok(()) };
+    let plan = match reinstall().and_then(|()| tool.plan()) {
         Ok(plan) => plan,
         Err(problem) => {
-            let result = put_back(&first.changes).err().unwrap_or_else(|| Problem::new(PutBack));
+            let result = put_back(&first.changes, tool.directory())
+                .and_then(|()| reinstall())
+                .err()
+                .unwrap_or_else(|| Problem::new(PutBack));
             return Settlement { outcome: Outcome::failed(&[problem, result]), is_settled: false };
         }
     };
@@ -82,7 +87,12 @@ fn plan_again(request: &mut Request, tool: &Tool, first: Outcome) -> Settlement 
     (request.plans, request.mode) = (Some(Plans::of_one(plan)), Mode::Report);
     let mut outcome = engine::run(request, &Progress::new());
 
-    let is_about_the_writing = |kind: &NoteKind| matches!(kind, NoteKind::IdleAccept(..) | NoteKind::HardLink(_));
+    let is_about_the_writing = |kind: &NoteKind| {
+        matches!(
+            kind,
+            NoteKind::IdleAccept(..) | NoteKind::HardLink(_) | NoteKind::Vendored(_) | NoteKind::Regenerate(_)
+        )
+    };
     let (left, written) = (&mut outcome.observations, first.observations);
     left.notes.retain(|note| !is_about_the_writing(&note.kind));
     left.notes.extend(written.notes.into_iter().filter(|note| is_about_the_writing(&note.kind)));
@@ -93,17 +103,11 @@ fn plan_again(request: &mut Request, tool: &Tool, first: Outcome) -> Settlement 
 }
 
 /// Goes on after a file that cannot be put back, and returns the first such error.
-fn put_back(written: &[Change]) -> Result<(), Problem> {
-    let undo = |change: &Change| {
-        let directory = change.path.parent().unwrap_or(&change.path);
-        let reversed = Change { path: change.path.clone(), before: change.after.clone(), after: change.before.clone() };
-        write_all(directory, &[reversed], &Interrupts::default())?;
-        if change.path.ends_with(UNIT_FILE) {
-            clear_generated_overrides(directory);
-        }
-        Ok(())
-    };
-    Vec::from_iter(written.iter().map(undo)).into_iter().collect()
+fn put_back(written: &[Change], root: &Path) -> Result<(), Problem> {
+    let undo = |change: &Change| write_all(root, &[change.reversed()], &Interrupts::default());
+    let results: Vec<_> = written.iter().rev().map(undo).collect();
+    clear_generated_overrides(root);
+    results.into_iter().collect()
 }
 
 /// The failed plan has put the new override into the cache, where it would stay in force. Terragrunt makes the others again.

@@ -1,4 +1,4 @@
-//! Terraform, OpenTofu or Terragrunt, asked for a plan and for schemas. It is never asked for anything else.
+//! Terraform, OpenTofu or Terragrunt, asked for a plan, for schemas, and to install modules. It is never asked for anything else.
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
@@ -98,6 +98,16 @@ impl Tool {
         let mut plan = Plan::parse(&self.directory.join("the plan"), json)?;
         plan.is_partial |= flags(&self.arguments).any(|flag| flag.starts_with("target") || flag.starts_with("exclude"));
         Ok(plan)
+    }
+
+    pub fn directory(&self) -> &Path {
+        &self.directory
+    }
+
+    pub fn get(&self) -> Result<(), Problem> {
+        let command: &[_] = if self.is_unit { &["run", "--", "get"] } else { &["get"] };
+        in_private_folder(|folder, interrupts| self.output(command, &["-no-color".as_ref()], folder, interrupts, true))
+            .map(drop)
     }
 
     pub fn schemas(&self) -> Result<Schemas, Problem> {

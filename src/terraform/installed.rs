@@ -37,13 +37,9 @@ pub struct InstalledModule {
 }
 
 impl Manifest {
-    pub fn downloads(root: &Path) -> PathBuf {
-        root.join(".terraform").join("modules")
-    }
-
     /// `None` if nothing is installed in `root`. Directories are made absolute.
-    pub fn load(disk: &Disk, root: &Path) -> Result<Option<Self>, Problem> {
-        let path = Self::downloads(root).join("modules.json");
+    pub fn load(disk: &Disk, root: &Path, downloads: &Path) -> Result<Option<Self>, Problem> {
+        let path = downloads.join("modules.json");
         if !path.is_file() {
             return Ok(None);
         }
@@ -64,6 +60,11 @@ impl InstalledModule {
         let revision = |source: &str| Some(source.split_once("ref=")?.1.split('&').next()?.to_owned());
         allowed.zip(installed).is_some_and(|(allowed, installed)| !allowed.includes(installed))
             || argument("source").is_some_and(|source| revision(&source) != revision(&self.source.replace("%2F", "/")))
+    }
+
+    /// The root of what was downloaded for it.
+    pub fn package(&self, downloads: &Path) -> PathBuf {
+        downloads.join(&self.key)
     }
 
     pub fn path(&self) -> ModulePath {

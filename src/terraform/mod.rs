@@ -36,11 +36,11 @@ mod spelling;
 
 mod evidence;
 
-pub use call::ModuleCall;
+pub use call::{ModuleCall, Upstream};
 pub use choices::Choices;
 pub use constraints::{Configuration, Constraints};
 pub use evidence::{Evidence, Repair};
-pub use file::{ConfigFile, Declaration, Entry, IgnoreList};
+pub use file::{ConfigFile, Declaration, Entry, IgnoreList, TERRAGRUNT_SIGNATURE};
 pub use installed::{InstalledModule, Manifest};
 pub use instances::{Instance, Instances, Repetition};
 pub use lock::LockFile;

@@ -9,18 +9,22 @@ use url::form_urlencoded;
 use walkdir::WalkDir;
 
 use super::source::Remote;
+use super::unit::Unit;
 use crate::digest::digest;
 use crate::disk::Disk;
-use crate::terraform::FileName;
+use crate::overrides::is_our_file_name;
+use crate::terraform::{FileName, TERRAGRUNT_SIGNATURE};
 
 const MANIFEST: &str = ".terragrunt-module-manifest";
 
-/// The root of the download.
-pub(super) fn find(unit_directory: &Path, remote: &Remote) -> Option<PathBuf> {
-    let cache = unit_directory.join(".terragrunt-cache");
+/// The root of the download. `moved` are the folders that may have taken the place of `.terragrunt-cache`.
+pub(super) fn find(unit_directory: &Path, moved: &[PathBuf], remote: &Remote) -> Option<PathBuf> {
     // The first level is named after the unit's absolute path, which differs in a container.
-    let mut copies: Vec<_> = fs::read_dir(&cache).ok()?.flatten().map(|entry| entry.path()).collect();
-    copies.sort_by_key(|copy| (!copy.ends_with(digest(&unit_directory.to_string_lossy())), copy.clone()));
+    let own_name = digest(&*unit_directory.to_string_lossy());
+    let entries = fs::read_dir(unit_directory.join(".terragrunt-cache")).into_iter().flatten().flatten();
+    let mut copies: Vec<_> = entries.map(|entry| entry.path()).collect();
+    copies.sort_by_key(|copy| (!copy.ends_with(&own_name), copy.clone()));
+    copies.splice(..0, moved.iter().map(|cache| cache.join(&own_name)));
 
     let (names, version) = (canonical_roots(remote).map(|root| digest(&root)), digest(&canonical_query(remote)));
     let mut candidates = copies.iter().flat_map(|copy| names.iter().map(|name| copy.join(name)));
@@ -41,6 +45,16 @@ fn has_leftovers(module: &Path, unit_directory: &Path) -> bool {
         let own = unit_directory.join(folder.path().strip_prefix(module).unwrap_or(Path::new("")));
         copied_files(folder.path()).iter().any(|name| !own.join(name).exists())
     })
+}
+
+/// Whether a file is signed that none of the unit's blocks generates. It may be the module's own, or hide one that is.
+pub(super) fn has_unexplained_files(module: &Path, unit: &Unit) -> bool {
+    let is_explained =
+        |name: &str| is_our_file_name(name) || unit.generated_files().iter().any(|file| file.name() == name);
+    let entries = Disk::default().list(module).unwrap_or_default();
+    let mut others =
+        entries.iter().filter(|entry| FileName::parse(&entry.name).is_some() && !is_explained(&entry.name));
+    others.any(|entry| Disk::default().read(&entry.path).is_ok_and(|text| text.starts_with(TERRAGRUNT_SIGNATURE)))
 }
 
 /// The configuration files in a folder of the cache that came from the unit.
@@ -87,7 +101,7 @@ mod tests {
         fs::write(root.join(".terragrunt-source-version"), digest("depth=1&ref=v1")).unwrap();
         fs::write(root.join("app/extra.tf"), "").unwrap();
         let found = |query| match Source::parse(&format!("github.com/a/b//app?{query}"), unit.path()) {
-            Source::Remote(remote) => find(unit.path(), &remote),
+            Source::Remote(remote) => find(unit.path(), &[], &remote),
             Source::Local { .. } => unreachable!(),
         };
         assert_eq!((found("ref=v1&depth=1"), found("ref=v2&depth=1")), (Some(root.clone()), None));

@@ -6,23 +6,27 @@ use std::path::{Component, Path};
 use std::process::{Command, Stdio};
 
 use super::fetch::Download;
-use crate::terraform::FileName;
+use crate::disk::make_executable;
+
+const READ: [&str; 10] = ["tf", "tofu", "json", "hcl", "tfvars", "yaml", "yml", "tpl", "tftpl", "txt"];
 
 /// A file in the output of `git ls-tree`.
 struct Blob<'a> {
     id: &'a str,
     path: &'a Path,
     is_link: bool,
+    is_executable: bool,
 }
 
-/// Copies the configuration files and the links of a ref into a temporary folder.
+/// Copies the configuration files and the links of a ref into a temporary folder, or with `is_whole` all its files.
 /// `None` if git cannot be run, or the repository does not have the ref.
-pub(super) fn export(work_tree: &Path, revision: &str) -> Option<Download> {
+pub(super) fn export(work_tree: &Path, revision: &str, is_whole: bool) -> Option<Download> {
     // A registry's version is a tag with a `v`, and a branch may never have been checked out.
     let spellings = [revision.to_owned(), format!("v{revision}"), format!("origin/{revision}")];
     let list = |name: &String| git(work_tree, &["ls-tree", "-r", "-z", "--end-of-options", name], Stdio::null());
     let listing = String::from_utf8_lossy(&spellings.iter().find_map(list)?).into_owned();
-    let mut blobs: Vec<_> = listing.split('\0').filter_map(Blob::parse).collect();
+    let mut blobs: Vec<_> =
+        listing.split('\0').filter_map(Blob::parse).filter(|blob| is_whole || blob.is_read()).collect();
     // Links come last, so that nothing is written through one.
     blobs.sort_by_key(|blob| blob.is_link);
 
@@ -36,7 +40,7 @@ pub(super) fn export(work_tree: &Path, revision: &str) -> Option<Download> {
         rest = after.get(1..)?;
         blob.write(&root, contents)?;
     }
-    Some(Download { root, _folder: folder })
+    Some(Download { root, _folder: Some(folder) })
 }
 
 fn ids_of(blobs: &[Blob]) -> Option<File> {
@@ -63,8 +67,12 @@ impl<'a> Blob<'a> {
         let (mode, id) = facts.split_once(" blob ")?;
         let (path, is_link) = (Path::new(path), mode == "120000");
         let is_inside = path.components().all(|part| matches!(part, Component::Normal(_)));
-        let is_wanted = is_link || FileName::parse(path.file_name()?.to_str()?).is_some();
-        (is_inside && is_wanted).then_some(Self { id, path, is_link })
+        is_inside.then_some(Self { id, path, is_link, is_executable: mode == "100755" })
+    }
+
+    /// A unit's template may read data files beside it.
+    fn is_read(&self) -> bool {
+        self.is_link || self.path.extension().is_some_and(|extension| READ.iter().any(|known| extension == *known))
     }
 
     fn write(&self, root: &Path, contents: &[u8]) -> Option<()> {
@@ -77,6 +85,7 @@ impl<'a> Blob<'a> {
         if self.is_link {
             return std::os::unix::fs::symlink(str::from_utf8(contents).ok()?, path).ok();
         }
-        fs::write(path, contents).ok()
+        fs::write(&path, contents).ok()?;
+        if self.is_executable { make_executable(&path).ok() } else { Some(()) }
     }
 }

@@ -29,20 +29,27 @@ pub(super) enum FetchError {
     Io(#[from] io::Error),
 }
 
-/// Deleted when dropped.
+/// Someone else's code on disk.
 #[derive(Debug)]
-pub(super) struct Download {
-    pub _folder: TempDir,
-    pub root: PathBuf,
+pub struct Download {
+    /// What is deleted when this is dropped.
+    pub(super) _folder: Option<TempDir>,
+    pub(super) root: PathBuf,
 }
 
-pub(super) fn fetch(remote: &Remote, timeout: Duration) -> Result<Download, FetchError> {
-    let folder = tempfile::Builder::new().prefix("tfsteady-").tempdir()?;
+/// Downloads into a temporary folder inside `parent`.
+pub(super) fn fetch(
+    remote: &Remote,
+    parent: &Path,
+    timeout: Duration,
+    interrupts: &Interrupts,
+) -> Result<Download, FetchError> {
+    let folder = tempfile::Builder::new().prefix("tfsteady-").tempdir_in(parent)?;
     fs::write(folder.path().join("main.tf"), module_call(remote))?;
     let log = folder.path().join("log");
 
     let mut command = get(folder.path(), &File::create(&log)?)?;
-    match Interrupts::deferred(|interrupts| process::run(&mut command, Some(timeout), interrupts, || ()))? {
+    match process::run(&mut command, Some(timeout), interrupts, || ())? {
         Ending::Exited(_) => {}
         Ending::TimedOut | Ending::Interrupted => return Err(FetchError::TimedOut(timeout)),
     }
@@ -53,7 +60,7 @@ pub(super) fn fetch(remote: &Remote, timeout: Duration) -> Result<Download, Fetc
     };
     let module = folder.path().canonicalize()?.join(installed.trim());
     let depth = remote.subdirectory.components().filter(|part| part.as_os_str() != ".").count();
-    Ok(Download { root: module.ancestors().nth(depth).unwrap_or(&module).to_owned(), _folder: folder })
+    Ok(Download { root: module.ancestors().nth(depth).unwrap_or(&module).to_owned(), _folder: Some(folder) })
 }
 
 fn module_call(remote: &Remote) -> String {

@@ -73,8 +73,8 @@ impl GeneratedFile {
     }
 
     /// Whether it is what is left of an override of ours, so that a new one can take its place.
-    pub fn is_reusable(&self) -> bool {
-        !self.block.is_inherited && is_retired(self.item())
+    pub fn is_retired(&self) -> bool {
+        self.item().is_block() && is_retired(self.item())
     }
 
     pub fn may_be_override(&self) -> bool {
@@ -132,14 +132,14 @@ fn is_unclear(file: &ConfigFile) -> bool {
 
 fn authorship(block: &Generate, file: &ConfigFile) -> Authorship {
     let item = block.document.item(block.item);
-    if block.is_inherited || file.resources.is_empty() && !file.name.is_override() {
+    if !item.is_block() || file.resources.is_empty() && !file.name.is_override() {
         return Authorship::Elsewhere;
     }
     let Some(template) = BlockEdits::heredoc_of(item).map(|body| Text::new(&block.document.text[body])) else {
         return Authorship::Elsewhere;
     };
     if block.keeps_existing_file != Some(false) {
-        return Authorship::WrittenOnce;
+        return if block.is_inherited { Authorship::Elsewhere } else { Authorship::WrittenOnce };
     }
     // An override of ours stays ours for as long as nobody interpolates anything into it.
     if file.name.is_override()
@@ -148,7 +148,7 @@ fn authorship(block: &Generate, file: &ConfigFile) -> Authorship {
     {
         return Authorship::Ours(ours);
     }
-    if has_same_lists(file, &template) { Authorship::Handwritten } else { Authorship::Elsewhere }
+    if !block.is_inherited && has_same_lists(file, &template) { Authorship::Handwritten } else { Authorship::Elsewhere }
 }
 
 /// Whether an edit that is planned on the generated text fits the heredoc as it is written.

@@ -1,18 +1,23 @@
 //! Where the code of a remote module comes from: a source map, the cache, a download, the table.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use path_clean::PathClean;
 
-use super::fetch::{Download, fetch};
+use super::fetch::Download;
 use super::source::{Remote, repository};
-use super::{cache, checkout, known};
+use super::unit::Unit;
+use super::{cache, checkout, known, store};
 use crate::memo::Memo;
 use crate::progress::Progress;
-use crate::secrets::redact;
+
+/// Downloads wait for the network, so there are more of them than cores.
+const DOWNLOADS_AT_ONCE: usize = 8;
 
 #[derive(Debug, Clone)]
 pub struct SourceMap {
@@ -21,13 +26,42 @@ pub struct SourceMap {
     pub directory: PathBuf,
 }
 
+impl SourceMap {
+    pub fn new(source: &str, directory: PathBuf) -> Self {
+        Self { repository: repository(source.split('?').next().unwrap_or(source)), directory }
+    }
+}
+
 impl FromStr for SourceMap {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (source, directory) = text.rsplit_once('=').ok_or("write it as SOURCE=DIR")?;
-        Ok(Self { repository: repository(source.split('?').next().unwrap_or(source)), directory: directory.into() })
+        Ok(Self::new(source, directory.into()))
     }
+}
+
+/// Where a run may look for code.
+#[derive(Debug, Default)]
+pub struct Places {
+    pub source_maps: Vec<SourceMap>,
+    /// With `--fetch`, how long one download may take.
+    pub fetch_timeout: Option<Duration>,
+    /// The user's cache of downloads.
+    pub store: Option<PathBuf>,
+    /// `TG_DOWNLOAD_DIR`.
+    pub download_dir: Option<PathBuf>,
+}
+
+/// Who needs the code.
+#[derive(Clone, Copy)]
+pub struct Seeker<'a> {
+    /// From the settings.
+    pub source_maps: &'a [SourceMap],
+    /// The unit whose own source it is.
+    pub unit: Option<&'a Unit>,
+    /// Whether it is going to be copied.
+    pub needs_all_files: bool,
 }
 
 #[derive(Debug)]
@@ -47,47 +81,95 @@ pub enum NoCode {
     Empty,
     /// The checkout of a source map does not have this ref.
     NoRef(String),
+    /// The folder that the setting `source_map` names is not there.
+    NoCheckout(PathBuf),
     Fetch(String),
 }
 
 pub struct Locator<'a> {
-    source_maps: &'a [SourceMap],
-    /// With `--fetch`, how long one download may take.
-    fetch_timeout: Option<Duration>,
+    places: &'a Places,
     progress: &'a Progress,
     downloads: Memo<(String, String), Result<Arc<Download>, NoCode>>,
-    exports: Memo<(PathBuf, String), Option<Arc<Download>>>,
+    exports: Memo<(PathBuf, String, bool), Option<Arc<Download>>>,
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(source_maps: &'a [SourceMap], fetch_timeout: Option<Duration>, progress: &'a Progress) -> Self {
-        Self { source_maps, fetch_timeout, progress, downloads: Memo::default(), exports: Memo::default() }
+    pub fn new(places: &'a Places, progress: &'a Progress) -> Self {
+        Self { places, progress, downloads: Memo::default(), exports: Memo::default() }
     }
 
-    /// A folder that it names lasts as long as the locator.
-    pub fn locate(&self, remote: &Remote, unit_directory: &Path) -> Result<Code, NoCode> {
+    /// What keeps the folders in place that it has named.
+    pub fn downloads(&self) -> Vec<Arc<Download>> {
+        self.downloads.values().into_iter().flatten().chain(self.exports.values().into_iter().flatten()).collect()
+    }
+
+    /// Downloads, several at a time, what `locate` would download one by one.
+    pub fn prefetch<'s>(&self, wanted: impl Iterator<Item = (Remote, Seeker<'s>)>) {
+        let Some(timeout) = self.places.fetch_timeout else { return };
+        let mut seen = HashSet::new();
+        let needed = wanted.filter(|(remote, seeker)| {
+            self.map_for(remote, *seeker).is_none() && self.cached(remote, *seeker).is_none()
+        });
+        let mut needed: Vec<_> =
+            needed.map(|(remote, _)| remote).filter(|remote| seen.insert(key_of(remote))).collect();
+        needed.retain(|remote| {
+            self.downloads.known(&key_of(remote)).is_none()
+                && store::stored(self.places.store.as_deref(), remote).is_none()
+        });
+        let next = AtomicUsize::new(0);
+        let work = || {
+            while let position = next.fetch_add(1, Ordering::Relaxed)
+                && let Some(remote) = needed.get(position)
+            {
+                let _ = self.download(remote, timeout, &format!(" ({} of {})", position + 1, needed.len()));
+            }
+        };
+        std::thread::scope(|scope| (0..needed.len().min(DOWNLOADS_AT_ONCE)).for_each(|_| drop(scope.spawn(work))));
+    }
+
+    pub fn locate(&self, remote: &Remote, seeker: Seeker) -> Result<Code, NoCode> {
         let on_disk = |root: PathBuf, is_cache| match root.join(&remote.subdirectory).clean() {
-            module if module.is_dir() => Ok(Code::OnDisk { root, module, is_cache }),
+            module if module.is_dir() && module.starts_with(&root) => Ok(Code::OnDisk { root, module, is_cache }),
             _ => Err(NoCode::NoFolder(remote.subdirectory.clone())),
         };
-        if let Some(map) = self.source_maps.iter().find(|map| map.repository == remote.repository()) {
-            return on_disk(self.mapped(map, remote)?, false);
+        if let Some(map) = self.map_for(remote, seeker) {
+            return on_disk(self.mapped(map, remote, seeker.needs_all_files)?.clean(), false);
         }
-        if remote.is_pinned()
-            && let Some(root) = cache::find(unit_directory, remote)
-        {
+        if let Some(root) = self.cached(remote, seeker) {
             return on_disk(root, true);
         }
-        let failure = match self.fetch_timeout.map(|timeout| self.download(remote, timeout)) {
-            Some(Ok(download)) => return on_disk(download.root.clone(), false),
-            Some(Err(failure)) => failure,
-            None if remote.is_pinned() => NoCode::Absent,
-            None => NoCode::Unpinned,
+        let missing = seeker.source_maps.iter().find(|map| map.repository == remote.repository());
+        let failure = match (self.places.fetch_timeout.map(|timeout| self.download(remote, timeout, "")), missing) {
+            (Some(Ok(download)), _) => return on_disk(download.root.clone(), false),
+            (Some(Err(failure)), _) => failure,
+            (None, Some(map)) => NoCode::NoCheckout(map.directory.clone()),
+            (None, None) if remote.is_pinned() => NoCode::Absent,
+            (None, None) => NoCode::Unpinned,
         };
-        known::outline(remote).map(Code::Outline).ok_or(failure)
+        known::outline(remote).filter(|_| seeker.unit.is_some()).map(Code::Outline).ok_or(failure)
     }
 
-    fn mapped(&self, map: &SourceMap, remote: &Remote) -> Result<PathBuf, NoCode> {
+    /// Not everyone who shares the settings has the checkouts that they name.
+    fn map_for<'s>(&'s self, remote: &Remote, seeker: Seeker<'s>) -> Option<&'s SourceMap> {
+        let repository = remote.repository();
+        self.places
+            .source_maps
+            .iter()
+            .chain(seeker.source_maps)
+            .find(|map| map.repository == repository && map.directory.is_dir())
+    }
+
+    fn cached(&self, remote: &Remote, seeker: Seeker) -> Option<PathBuf> {
+        let unit = seeker.unit.filter(|_| remote.is_pinned())?;
+        let moved =
+            self.places.download_dir.iter().chain(&unit.download_dir).map(|cache| unit.directory().join(cache).clean());
+        let root = cache::find(unit.directory(), &Vec::from_iter(moved), remote)?;
+        let has_better =
+            self.places.fetch_timeout.is_some() && cache::has_unexplained_files(&root.join(&remote.subdirectory), unit);
+        if has_better { None } else { Some(root) }
+    }
+
+    fn mapped(&self, map: &SourceMap, remote: &Remote, is_whole: bool) -> Result<PathBuf, NoCode> {
         // For a source without `//`, Terragrunt adds the repository's name to the folder.
         let named = map.directory.join(map.repository.rsplit('/').next().unwrap_or_default());
         let folder = if !remote.has_separator && named.is_dir() { named } else { map.directory.clone() };
@@ -95,16 +177,30 @@ impl<'a> Locator<'a> {
         let Some(work_tree) = [&folder, &map.directory].into_iter().find(|each| each.join(".git").exists()) else {
             return Ok(folder);
         };
-        let export = || checkout::export(work_tree, &revision).map(Arc::new);
-        let export = self.exports.get((work_tree.clone(), revision.clone()), export).ok_or(NoCode::NoRef(revision))?;
+        let export = || checkout::export(work_tree, &revision, is_whole).map(Arc::new);
+        let export =
+            self.exports.get((work_tree.clone(), revision.clone(), is_whole), export).ok_or(NoCode::NoRef(revision))?;
         Ok(export.root.join(folder.strip_prefix(work_tree).unwrap_or(Path::new(""))))
     }
 
-    /// One download serves every module of a repository.
-    fn download(&self, remote: &Remote, timeout: Duration) -> Result<Arc<Download>, NoCode> {
-        self.downloads.get((remote.root.clone(), remote.query.clone()), || {
-            self.progress.say(&format!("Fetching {} {}", redact(&remote.root), remote.revision().unwrap_or_default()));
-            fetch(remote, timeout).map(Arc::new).map_err(|error| NoCode::Fetch(error.to_string()))
+    /// `count` says which of how many it is.
+    fn download(&self, remote: &Remote, timeout: Duration, count: &str) -> Result<Arc<Download>, NoCode> {
+        self.downloads.get(key_of(remote), || {
+            let store = self.places.store.as_deref();
+            if let Some(stored) = store::stored(store, remote) {
+                return Ok(Arc::new(stored));
+            }
+            self.progress.say(&format!(
+                "Fetching {} {}{count}",
+                remote.mappable(),
+                remote.revision().unwrap_or_default()
+            ));
+            store::download(store, remote, timeout).map(Arc::new).map_err(|error| NoCode::Fetch(error.to_string()))
         })
     }
+}
+
+/// One download serves every module of a repository.
+fn key_of(remote: &Remote) -> (String, String) {
+    (remote.root.clone(), remote.query.clone())
 }

@@ -4,24 +4,28 @@
 mod eval;
 mod source;
 
-mod cache;
-mod fetch;
-mod known;
-
-mod checkout;
-mod locate;
-
 mod copy;
 mod generated;
 mod unit;
 mod working;
 
+mod cache;
+mod fetch;
+mod known;
+
+mod checkout;
+mod store;
+
+mod locate;
+
 pub use cache::copied_files;
-pub use eval::{Environment, Inputs};
+pub use eval::{Context, Environment, Generation, Inputs};
+pub use fetch::Download;
 pub use generated::{Authorship, Contents, GeneratedFile};
-pub use locate::{Code, Locator, NoCode, SourceMap};
-pub use source::Source;
+pub use locate::{Code, Locator, NoCode, Places, Seeker, SourceMap};
+pub use source::{Remote, Source};
 pub use unit::Unit;
 pub use working::{Copied, Layer, WorkingDirectory};
 
 pub const UNIT_FILE: &str = "terragrunt.hcl";
+pub const STACK_FILE: &str = "terragrunt.stack.hcl";

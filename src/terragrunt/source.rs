@@ -62,7 +62,7 @@ impl Source {
     pub fn label(&self, unit_directory: &Path) -> String {
         match self {
             Self::Local { module, .. } => relative(module, unit_directory),
-            Self::Remote(remote) => redact(&remote.written),
+            Self::Remote(remote) => remote.label(),
         }
     }
 }
@@ -85,6 +85,44 @@ fn local_path(root: &str) -> Option<&str> {
 }
 
 impl Remote {
+    /// The source of a `module` block. `None` for a local one.
+    pub fn of_call(source: &str, version: Option<&str>, directory: &Path) -> Option<Self> {
+        let package = source.split("//").next().unwrap_or(source);
+        let is_name =
+            |part: &str| !part.is_empty() && part.chars().all(|each| each.is_alphanumeric() || "-_".contains(each));
+        let version = version.map(|version| {
+            String::from_iter(form_urlencoded::byte_serialize(version.trim_start_matches(['=', ' ']).as_bytes()))
+        });
+        let version = version.map(|version| format!("?version={version}")).unwrap_or_default();
+        let written = match package.split('/').collect::<Vec<_>>()[..] {
+            [namespace, name, provider] if [namespace, name, provider].into_iter().all(is_name) => {
+                format!("tfr:///{source}{version}")
+            }
+            [host, namespace, name, provider]
+                if [namespace, name, provider].into_iter().all(is_name)
+                    && !host.starts_with('.')
+                    && host.contains('.')
+                    && local_path(package).is_some() =>
+            {
+                format!("tfr://{source}{version}")
+            }
+            _ => source.to_owned(),
+        };
+        match Source::parse(&written, directory) {
+            Source::Remote(remote) => Some(remote),
+            Source::Local { .. } => None,
+        }
+    }
+
+    /// What a source map has to name. It has no credentials.
+    pub fn mappable(&self) -> String {
+        redact(&self.root)
+    }
+
+    pub fn label(&self) -> String {
+        redact(&self.written)
+    }
+
     pub(super) fn parameter(&self, name: &str) -> Option<String> {
         form_urlencoded::parse(self.query.as_bytes()).find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
     }
@@ -125,7 +163,10 @@ pub(super) fn repository(root: &str) -> String {
     let address = address.split_once("://").map_or_else(|| address.replacen(':', "/", 1), |(_, rest)| rest.to_owned());
     let host_end = address.find('/').unwrap_or(address.len());
     let start = address[..host_end].rfind('@').map_or(0, |user| user + 1);
-    address[start..].trim_end_matches('/').trim_end_matches(".git").to_owned()
+    let address = address[start..].trim_end_matches('/').trim_end_matches(".git");
+    let in_registry =
+        ["registry.terraform.io/", "registry.opentofu.org/"].iter().find_map(|host| address.strip_prefix(host));
+    in_registry.or(root.strip_prefix("tfr:///")).unwrap_or(address).trim_end_matches('/').to_owned()
 }
 
 #[cfg(test)]
@@ -153,6 +194,17 @@ mod tests {
                 ("github.com/a/b", Path::new("m"))
             );
         }
+    }
+
+    #[test]
+    fn a_calls_source_may_be_in_a_registry() {
+        let of_call = |source, version| Remote::of_call(source, version, Path::new("/root"));
+        let pinned = of_call("a/b/aws//modules/c", Some("= 1.2.3")).unwrap();
+        assert_eq!((pinned.repository(), pinned.is_pinned()), ("a/b/aws".to_owned(), true));
+        assert!(!of_call("a/b/aws", Some("~> 1.2")).unwrap().is_pinned());
+        assert_eq!(of_call("host.test/a/b/aws", None).unwrap().registry_address(), Some("host.test/a/b/aws"));
+        assert_eq!(of_call("github.com/a/b/c", None).unwrap().registry_address(), None);
+        assert!(of_call("../a/b/c", None).is_none());
     }
 
     #[test]

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use path_clean::PathClean;
+
 use super::copy::CopyRules;
-use super::eval::{Environment, Evaluator, Inputs};
+use super::eval::{Context, Environment, Evaluator, Inputs};
 use super::generated::GeneratedFile;
 use super::source::Source;
 use crate::eval::{Eval, FrameId, unknown};
@@ -13,7 +15,11 @@ use crate::terraform::skip::{self, Skip, Skips};
 
 #[derive(Debug)]
 pub struct Unit {
+    /// Where its text is. For a unit of a stack, that is the template.
     pub path: PathBuf,
+    /// Where Terragrunt reads it.
+    location: PathBuf,
+    context: Context,
     pub document: Arc<Document>,
     pub skips: Vec<Skip>,
     /// `terraform.source`, exactly as Terragrunt renders it.
@@ -22,6 +28,9 @@ pub struct Unit {
     pub generated: Eval<Vec<GeneratedFile>>,
     pub copy_rules: Eval<CopyRules>,
     pub includes: Eval<Vec<PathBuf>>,
+    pub download_dir: Option<PathBuf>,
+    /// The included files that are merged into it.
+    pub parents: Vec<(PathBuf, Arc<Document>)>,
     /// The files whose `generate` blocks it takes, by an include or by reading them.
     pub lenders: Vec<PathBuf>,
     /// Every other Terragrunt file that was opened.
@@ -29,25 +38,29 @@ pub struct Unit {
 }
 
 impl Unit {
-    pub fn new(environment: &Environment, path: &Path, document: Document) -> Self {
-        let (document, directory) = (Arc::new(document), path.parent().unwrap_or(path));
-        let mut evaluator = Evaluator::of_unit(environment, path, Arc::clone(&document));
+    pub fn new(environment: &Environment, context: &Context, location: &Path, document: Arc<Document>) -> Self {
+        let (path, directory) = (context.on_disk(location), location.parent().unwrap_or(location));
+        let mut evaluator = Evaluator::of_unit(environment, context, location, Arc::clone(&document));
         let written_source = evaluator.source(FrameId::FIRST);
         let mut includes = evaluator.included_files(FrameId::FIRST);
-        includes.iter_mut().for_each(|files| files.retain(|file| file != path));
+        includes.iter_mut().for_each(|files| files.retain(|file| *file != path));
         let generated = evaluator.generates(FrameId::FIRST);
         let included = evaluator.copy_list("include_in_copy");
         let excluded = evaluator.copy_list("exclude_from_copy");
         Self {
-            path: path.to_owned(),
+            path,
+            location: location.to_owned(),
+            context: context.clone(),
+            download_dir: evaluator.download_dir().map(|written| directory.join(written).clean()),
+            parents: evaluator.parents(),
             skips: Skips::find(&document).into_all(),
             document,
             written_source,
             generated: generated.map(|all| all.into_iter().map(|block| GeneratedFile::new(block, directory)).collect()),
             copy_rules: included.and_then(|included| CopyRules::new(&included, &excluded?)),
             includes,
-            lenders: evaluator.opened_files().filter(|(_, lends)| *lends).map(|(file, _)| file.to_owned()).collect(),
-            opened: evaluator.opened_files().map(|(file, _)| file.to_owned()).collect(),
+            lenders: evaluator.opened_files().filter(|(_, lends)| *lends).map(|(file, _)| file).collect(),
+            opened: evaluator.opened_files().map(|(file, _)| file).collect(),
         }
     }
 
@@ -58,16 +71,22 @@ impl Unit {
 
     /// Few rules need them, so they are evaluated only when asked for.
     pub fn inputs(&self, environment: &Environment) -> Inputs {
-        Evaluator::of_unit(environment, &self.path, Arc::clone(&self.document)).inputs()
+        Evaluator::of_unit(environment, &self.context, &self.location, Arc::clone(&self.document)).inputs()
     }
 
     pub fn directory(&self) -> &Path {
-        self.path.parent().unwrap_or(&self.path)
+        self.location.parent().unwrap_or(&self.location)
     }
 
     pub fn source(&self) -> Eval<Option<Source>> {
         let written = self.written_source.clone()?;
-        Ok(written.filter(|text| !text.is_empty()).map(|text| Source::parse(&text, self.directory())))
+        let parse = |text: String| match Source::parse(&text, self.directory()) {
+            Source::Local { root, module } => {
+                Source::Local { root: self.context.on_disk(&root), module: self.context.on_disk(&module) }
+            }
+            remote => remote,
+        };
+        Ok(written.filter(|text| !text.is_empty()).map(parse))
     }
 
     pub fn generated_files(&self) -> &[GeneratedFile] {
@@ -108,7 +127,7 @@ mod tests {
 
         let (disk, variables) = (Disk::default(), HashMap::from([("GIVEN".to_owned(), "given".to_owned())]));
         let environment = Environment::new(&disk, &variables);
-        Unit::new(&environment, &path, disk.document(&path).unwrap())
+        Unit::new(&environment, &Context::default(), &path, disk.document(&path).unwrap().into())
             .written_source
             .map(Option::unwrap)
             .map_err(|stop| stop.to_string())

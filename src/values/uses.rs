@@ -161,6 +161,7 @@ impl<'a> Uses<'a> {
         let folder = &self.graph[id];
         match (&folder.site, folder.base, self.graph.unit_of(id)) {
             (_, Some(base), _) => Some(&self.graph[base.folder].directory),
+            (Site::Vendored(_) | Site::Nested(_), ..) => None,
             (Site::Unit { .. }, None, Some(node)) if node.source.is_some() || folder.units.is_empty() => None,
             _ => Some(&folder.directory),
         }

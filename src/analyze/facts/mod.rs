@@ -9,7 +9,8 @@ mod observations;
 mod proposal;
 
 pub use observations::{
-    Fault, FaultKind, Gap, GapCause, ListedEntry, Note, NoteKind, Observations, Offer, StaysIgnored, Tally, Withheld,
+    Fault, FaultKind, Gap, GapCause, ListedEntry, Needs, Note, NoteKind, Observations, Offer, StaysIgnored, Tally,
+    VendorEvent, VendorNote, Withheld,
 };
 pub use place::{Place, Subject};
 pub use planned::{Acceptance, Command, DataSource, Entries, Hesitation, PlannedAttribute, PlannedChange, Reach};

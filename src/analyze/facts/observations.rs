@@ -35,7 +35,16 @@ pub struct Observations {
     pub offers: Vec<Offer>,
     /// Types that a wildcard matched but that are not known to have the attribute.
     pub skipped_types: BTreeSet<String>,
+    pub needs: Needs,
     pub tally: Tally,
+}
+
+/// What would let the run see more. Each counts the units, templates or calls that wait for it.
+#[derive(Debug, Default)]
+pub struct Needs {
+    pub variables: BTreeMap<String, usize>,
+    /// As a source map names them.
+    pub sources: BTreeMap<String, usize>,
 }
 
 /// Something that was not examined.
@@ -49,7 +58,10 @@ pub struct Gap {
 
 #[derive(Debug)]
 pub enum GapCause {
-    Stack,
+    /// The template of a stack's block.
+    Template(MissingCode),
+    /// The module that a `module` block calls.
+    CalledCode(MissingCode),
     JsonUnit,
     /// The file seems to be a unit, and other units include it.
     Included,
@@ -151,10 +163,45 @@ pub enum NoteKind {
     /// Some changes may be edits, or may come back in every plan.
     MayBeLasting,
     IdleAccept(Accept, Acceptance),
+    /// With `--shared`, one block in `file` would serve this many units.
+    CouldShare {
+        file: PathBuf,
+        units: usize,
+    },
+    Unshared(PathBuf),
+    /// A template of a stack was changed on the evidence of a plan.
+    Regenerate(PathBuf),
+    Vendored(VendorNote),
+    Saved {
+        rule: String,
+        file: PathBuf,
+    },
     /// The tool that made the plan gave no schemas.
     NoSchemas,
     /// A file that was replaced has a second hard link.
     HardLink(PathBuf),
+}
+
+/// What becomes of the vendored copy in `root`.
+#[derive(Debug)]
+pub struct VendorNote {
+    pub root: PathBuf,
+    pub event: VendorEvent,
+}
+
+#[derive(Debug)]
+pub enum VendorEvent {
+    Copied {
+        source: String,
+        files: usize,
+        bytes: usize,
+    },
+    /// The value of `path.module` changes with the module's folder.
+    MovesModulePath,
+    StrayLink(PathBuf),
+    Removed,
+    /// It has no override any more, but this file was edited.
+    Kept(PathBuf),
 }
 
 #[derive(Debug)]

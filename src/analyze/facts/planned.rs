@@ -72,6 +72,7 @@ pub struct Entries {
 pub enum Reach {
     Plain,
     Installed,
+    Vendored,
     Override,
 }
 

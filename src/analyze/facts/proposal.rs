@@ -82,6 +82,8 @@ pub enum Staleness {
     Source(String),
     /// The same, where the new code is not at hand.
     UnseenSource(String),
+    /// The comment of a vendored call names this source, and the copy is of another.
+    CopyBehind(String),
     Gone {
         address: ResourceAddress,
         entries: Vec<AttrPath>,
@@ -134,6 +136,13 @@ pub enum Action {
         differs_by_dialect: bool,
     },
     Remove(Vec<(List, ListEdit)>),
+    /// Takes entries of a module's own out of the list in force, through the override.
+    Force {
+        list: List,
+        edit: ListEdit,
+        removed: Vec<AttrPath>,
+        differs_by_dialect: bool,
+    },
     Repair(List, ListEdit, Vec<RepairStep>),
     Refresh,
     Decide(Decision),
@@ -170,6 +179,8 @@ pub enum RepairStep {
 pub enum Decision {
     Held(Hold),
     FetchNewCode,
+    /// This file of a vendored copy is not as tfsteady left it.
+    EditedCopy(PathBuf),
     FollowByHand,
     RemoveOrphan,
     ListAttributes,

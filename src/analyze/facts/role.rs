@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::overrides::OverrideFile;
-use crate::project::LeftOut;
+use crate::project::{Hindrance, LeftOut};
 use crate::syntax::ItemId;
 
 #[derive(Debug, Clone)]
@@ -84,6 +84,17 @@ pub enum Obstacle {
     BrokenFile {
         file: PathBuf,
     },
+    /// With the source of the stack's template.
+    RemoteTemplate(String),
+    /// With the source of the remote module that a unit's module calls.
+    InsideRemote(String),
+    /// Not all units that a stack makes from this template are known to need the change.
+    TemplateUses(PathBuf),
+    /// The unit inherits its override from this file, and not all who share that are known to need the change.
+    SharedBlock(PathBuf),
+    Vendoring(Hindrance),
+    /// Several calls lead into this vendored copy.
+    SharedCopy(PathBuf),
     /// The override cannot be refreshed.
     Stale,
 }

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::hiding::is_hiding;
 use super::{is_silenced, lint, obsolete};
 use crate::analyze::candidate::Candidate;
-use crate::analyze::facts::{Action, Cause, Decision, Ground, ListedEntry, NoteKind, Observations, Proposal};
+use crate::analyze::facts::{Action, Cause, Decision, Ground, ListedEntry, NoteKind, Observations, Proposal, Role};
 
 use crate::rules::{Check, Guarded, protection};
 use crate::syntax::AttrPath;
@@ -58,7 +58,9 @@ fn list_entries(candidate: Candidate, repairs: &[Proposal], observations: &mut O
             repaired.extend(edit.respelled.iter().map(|(&position, right)| (position, right.parse().ok())));
         }
     }
-    for (position, each) in entries.iter().enumerate() {
+    let is_placeholder =
+        |path| matches!(&view.seat(holder).role, Role::Managed(ours) if ours.is_placeholder(holder.declaration, path));
+    for (position, each) in entries.iter().enumerate().filter(|(_, each)| !is_placeholder(&each.path)) {
         let member = module.shape(resource).and_then(|shape| shape.follow(&each.path).ok());
         let by_schema = member.is_some_and(|member| member.is_sensitive()).then_some(Guarded::Secret);
         let hides = protection(resource.resource_type(), &each.path, &[]).or(by_schema);
@@ -69,8 +71,15 @@ fn list_entries(candidate: Candidate, repairs: &[Proposal], observations: &mut O
 fn shadowed(candidate: Candidate) -> Option<Proposal> {
     let (resource, holder) = (candidate.resource, candidate.resource.holder());
     let others = resource.parts().filter(|part| part.file_index != holder.file_index);
-    let dropped: IndexSet<_> =
-        others.flat_map(|part| part.list().paths()).filter(|path| !resource.ignores(path)).cloned().collect();
+    let removed = match &candidate.view.seat(holder).role {
+        Role::Managed(ours) => ours.removed(holder.declaration),
+        _ => Vec::new(),
+    };
+    let dropped: IndexSet<_> = others
+        .flat_map(|part| part.list().paths())
+        .filter(|path| !resource.ignores(path) && !removed.contains(path))
+        .cloned()
+        .collect();
     dropped.first()?;
     let winner = holder.file.name.full.clone();
     let action = Action::Decide(Decision::Repeat { winner: winner.clone() });

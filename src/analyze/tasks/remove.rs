@@ -15,6 +15,11 @@ pub(super) fn propose<'a>(candidate: Candidate<'_, 'a>, edit: &Edit, observation
         return Vec::new();
     }
     observations.tally.matched += 1;
+    if edit.is_forced
+        && let Some(proposal) = force(candidate, edit)
+    {
+        return vec![proposal];
+    }
 
     let positions = |part: Part<'a>| -> Vec<usize> {
         let seat = view.seat(part);
@@ -60,6 +65,36 @@ pub(super) fn propose<'a>(candidate: Candidate<'_, 'a>, edit: &Edit, observation
         ),
     };
     vec![candidate.propose(Ground::Check(Check::REMOVE), paths, Cause::Asked(None), action)]
+}
+
+/// `None` unless one of the entries is the own of a module that only an override can change.
+fn force(candidate: Candidate, edit: &Edit) -> Option<Proposal> {
+    let Candidate { view, resource, .. } = candidate;
+    let holder = resource.holder();
+    let repeated = match &view.seat(holder).role {
+        Role::Managed(ours) => ours.repeated(holder.declaration),
+        Role::Foreign => Vec::new(),
+        _ => return None,
+    };
+    let (positions, paths): (Vec<_>, Vec<_>) =
+        holder.list().paths().cloned().enumerate().filter(|(_, path)| edit.paths.contains(path)).unzip();
+    let beneath = || {
+        resource
+            .parts()
+            .filter(|part| !matches!(view.seat(*part).role, Role::Managed(_)))
+            .flat_map(|part| part.list().paths())
+    };
+    let removed: Vec<_> = paths
+        .iter()
+        .filter(|path| repeated.contains(path) || beneath().any(|listed| listed == *path))
+        .cloned()
+        .collect();
+    removed.first()?;
+    let is_ours = matches!(view.seat(holder).role, Role::Managed(_));
+    let edit = if is_ours { ListEdit::dropping(positions) } else { ListEdit::default() };
+    let action =
+        Action::Force { list: view.list(holder), edit, removed, differs_by_dialect: candidate.differs_by_dialect };
+    Some(candidate.propose(Ground::Check(Check::REMOVE), paths, Cause::Asked(None), action))
 }
 
 fn stays_ignored(candidate: Candidate, path: &AttrPath, kept: &[&AttrPath]) -> Option<StaysIgnored> {

@@ -1,13 +1,19 @@
 //! A folder whose edges still name directories, because their folders may not exist yet.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
+use crate::address::ModulePath;
 use crate::project::directory::{Broken, Directory};
 use crate::project::graph::{Call, Folder, Member, Origin, Relation, Target};
 use crate::project::salvage::called_directories;
 use crate::terraform::ModuleCall;
+
+/// Modules that each call the next one twice have more paths than anyone could list.
+const MOST_PATHS: usize = 16;
 
 pub(super) struct Draft {
     pub folder: Folder,
@@ -83,14 +89,38 @@ impl Draft {
         }
         let mut local_calls = Vec::new();
         for (position, (member, call)) in by_name.into_values().enumerate() {
-            local_calls.extend(call.local_module(directory).map(|module| (position, module)));
+            // The user's vendored copy is someone else's code, and is linked as such.
+            if call.vendored.is_none() || self.folder.members[member].standing().is_none() {
+                local_calls.extend(call.local_module(directory).map(|module| (position, module)));
+            }
             let source = call.source.clone();
             self.folder.calls.push(Call { name: call.name.clone(), source, member, target: Target::Remote });
         }
         local_calls
     }
 
+    /// For drafts whose calls lead to one another by position, once the first of them has the id `first`.
+    pub fn shift_targets(&mut self, first: usize) {
+        for call in &mut self.folder.calls {
+            if let Target::Folder(sibling) = &mut call.target {
+                sibling.0 += first;
+            }
+        }
+    }
+
     pub fn point_to(&mut self, local_calls: Vec<(usize, PathBuf)>) {
         self.pointers.extend(local_calls.into_iter().map(|(position, module)| Pointer::Call(position, module)));
+    }
+}
+
+/// Gives each draft the calls that lead to it. The first is reached by `start`, and a call's target is a position in `drafts`.
+pub(super) fn add_paths(drafts: &mut IndexMap<PathBuf, Draft>, start: ModulePath) {
+    let mut pending = VecDeque::from([(0, start)]);
+    while let Some((position, path)) = pending.pop_front() {
+        let folder = &mut drafts[position].folder;
+        if folder.paths.len() < MOST_PATHS {
+            pending.extend(folder.calls.iter().filter_map(|call| Some((call.folder()?.0, path.child(&call.name)))));
+            folder.paths.push(path);
+        }
     }
 }

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::foreign::host_of_call;
 use super::library::Library;
+use super::slot;
 use crate::fields::Mistake;
-use crate::overrides::{OverrideFile, is_our_file_name};
+
 use crate::problem::Problem;
-use crate::project::graph::{Call, Existing, Folder, FolderId, Graph, Host, Member, Origin, Site, Slot, Target};
+use crate::project::graph::{Call, Folder, FolderId, Graph, Member, Origin, Site, Target};
 use crate::project::scope::Scope;
 use crate::secrets::redact;
 use crate::terraform::{InstalledModule, Manifest};
@@ -20,7 +22,7 @@ pub(super) fn add_copies(graph: &mut Graph, library: &Library, scope: &Scope) {
         if graph[root].site != Site::Plain || !scope.contains(&directory) && !named.contains(directory.as_path()) {
             continue;
         }
-        match Manifest::load(&library.options.disk, &directory) {
+        match Manifest::load(&library.options.disk, &directory, &library.options.modules_of(&directory)) {
             Ok(manifest) => add_manifest(graph, library, root, &manifest.map(|each| each.modules).unwrap_or_default()),
             Err(problem) => graph.problems.push(problem),
         }
@@ -28,9 +30,12 @@ pub(super) fn add_copies(graph: &mut Graph, library: &Library, scope: &Scope) {
 }
 
 fn add_manifest(graph: &mut Graph, library: &Library, root: FolderId, modules: &[InstalledModule]) {
-    let downloads = Manifest::downloads(&graph[root].directory);
+    let downloads = library.options.modules_of(&graph[root].directory);
     let mut by_directory: BTreeMap<&Path, Vec<&InstalledModule>> = BTreeMap::new();
     for module in modules.iter().filter(|module| !module.path().is_root()) {
+        if graph.follow(root, &module.path()).is_some_and(|called| graph.copy_of(called).is_some()) {
+            continue;
+        }
         if module.dir.starts_with(&downloads) {
             by_directory.entry(&module.dir).or_default().push(module);
         } else if let Some(&local) = graph.plain.get(&module.dir) {
@@ -74,9 +79,7 @@ fn read_copy(
 ) -> Result<Folder, Problem> {
     let (directory, caller) = (&modules[0].dir, &root.members[call.member].file);
     let block = caller.calls.iter().find(|each| each.name == call.name).map(|each| caller.document.item(each.block));
-    let span = block.map(|block| block.header()).unwrap_or_default();
-    let host =
-        Arc::new(Host { path: caller.path.clone(), text: caller.document.text.clone(), span, is_heredoc: false });
+    let host = host_of_call(root, call);
 
     let called = installed.iter().find(|module| module.path().names() == [call.name.clone()]);
     if call.folder().is_none() && block.zip(called).is_some_and(|(block, called)| called.is_outdated(block)) {
@@ -92,29 +95,20 @@ fn read_copy(
         members.push(Member { file, origin: Origin::Foreign, host: Some(Arc::clone(&host)) });
     }
     // For a source that is an absolute path, Terraform installs a link to the original.
-    let downloads = Manifest::downloads(&root.directory).canonicalize().unwrap_or_default();
+    let downloads = library.options.modules_of(&root.directory).canonicalize().unwrap_or_default();
     let original = directory.canonicalize().ok().filter(|real| !real.starts_with(downloads));
     let takes_override = library.options.overrides_installed && original.is_none();
     Ok(Folder {
-        slot: if takes_override { Some(slot(directory, &mut members, redact(&modules[0].source))) } else { None },
+        slot: if takes_override {
+            Some(slot::of_copy(directory, &mut members, redact(&modules[0].source)))
+        } else {
+            None
+        },
         site: Site::Installed { root: root_id, original },
         directory: directory.clone(),
         settings: Arc::clone(&root.settings),
         members,
         paths: modules.iter().map(|module| module.path()).collect(),
         ..Folder::default()
-    })
-}
-
-/// Takes the override of ours out of `members`.
-fn slot(directory: &Path, members: &mut Vec<Member>, source: String) -> Slot {
-    let named_like_ours =
-        members.iter().enumerate().rev().filter(|(_, member)| is_our_file_name(&member.file.name.full));
-    let mut read = named_like_ours
-        .map(|(index, member)| (index, OverrideFile::read(&member.file.path, &member.file.document.text.whole())));
-    let ours = read.find_map(|(index, file)| Some((index, file?)));
-    let existing = ours.map(|(index, file)| Existing { file, member: members.remove(index) });
-    Slot::new(existing, Some(source), members.iter().map(|member| &member.file.name), |name| {
-        directory.join(name).exists()
     })
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::memo::Memo;
 use crate::problem::Problem;
 use crate::progress::Progress;
-use crate::project::directory::{Directory, Listed};
+use crate::project::directory::{Directory, LeftOut, Listed};
 use crate::project::discover::Discovery;
 use crate::project::options::Options;
 use crate::project::reader::Reader;
@@ -17,7 +17,7 @@ pub(super) struct Library<'a> {
     pub options: &'a Options,
     pub locator: Locator<'a>,
     discovery: &'a Discovery,
-    reader: Reader<'a>,
+    pub reader: Reader<'a>,
     directories: Memo<PathBuf, Option<Arc<Directory>>>,
     foreign: Memo<PathBuf, Result<Arc<[Listed]>, Problem>>,
 }
@@ -26,7 +26,7 @@ impl<'a> Library<'a> {
     pub fn new(discovery: &'a Discovery, options: &'a Options, progress: &'a Progress) -> Self {
         Self {
             options,
-            locator: Locator::new(&options.source_maps, options.fetch_timeout, progress),
+            locator: Locator::new(&options.places, progress),
             discovery,
             reader: Reader::new(options),
             directories: Memo::default(),
@@ -49,6 +49,18 @@ impl<'a> Library<'a> {
     pub fn foreign_files(&self, path: &Path) -> Result<Arc<[Listed]>, Problem> {
         let read = || if path.is_dir() { self.reader.foreign_files(path).map(Arc::from) } else { Ok(Arc::default()) };
         self.foreign.get(path.to_owned(), read)
+    }
+
+    /// Why a path is not the user's to write, if it is not.
+    pub fn leaves_out(&self, path: &Path, is_directory: bool) -> Option<LeftOut> {
+        self.reader.inheritance.at(path.parent().unwrap_or(path)).leaves_out(path, is_directory)
+    }
+
+    /// Whether git would pass over the file, or over a directory on the way to it.
+    pub fn is_ignored(&self, file: &Path, below: &Path) -> bool {
+        let inherited = self.reader.inheritance.at(below.parent().unwrap_or(below));
+        let mut paths = file.ancestors().take_while(|path| path.starts_with(below));
+        paths.any(|path| inherited.ignores(path, path != file))
     }
 
     pub fn settings(&self) -> Vec<Arc<Settings>> {

@@ -4,11 +4,19 @@
 mod draft;
 mod library;
 
+mod foreign;
+mod slot;
+
 mod installed;
+mod nested;
+mod parents;
 mod sharing;
+mod stacks;
 mod tree;
-mod unit;
+mod vendored;
 mod versions;
+
+mod unit;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -18,37 +26,55 @@ use rayon::prelude::*;
 use self::draft::{Draft, Pointer};
 use self::library::Library;
 use self::sharing::Sharing;
-use self::unit::UnitDraft;
+use self::stacks::{GeneratedUnit, Stacks};
+use self::unit::{UnitDraft, needed_code};
 use super::directory::Directory;
 use super::discover::Discovery;
 use super::graph::{Base, FolderId, Graph, Relation, Site, Stray, Target, UnitId};
 use super::options::Options;
 use super::scope::Scope;
 use crate::progress::Progress;
+use crate::terragrunt::UNIT_FILE;
 
 /// Someone else's code is looked for only where `scope` leads.
 pub fn link(discovery: &Discovery, options: &Options, scope: &Scope, progress: &Progress) -> Graph {
     let library = Library::new(discovery, options, progress);
-    let directories: Vec<_> = discovery.directories.values().collect();
-    let sharing = Sharing::of(&directories);
-    let is_unit = |directory: &&&Arc<Directory>| directory.unit.is_some() && sharing.parent(directory).is_none();
+    let mut directories: Vec<_> = discovery.directories.values().collect();
+    let stacks = Stacks::of(&library, &directories, scope);
+    directories.retain(|directory| !stacks.is_generated(&directory.path));
+    let sharing =
+        Sharing::of(directories.iter().map(|each| &***each).chain(stacks.units.iter().map(|each| &each.directory)));
+
+    // A template that Terragrunt has been run in is a unit by itself too.
+    let is_template = |directory: &Directory| {
+        !stacks.templates.is_empty()
+            && stacks.templates.contains(&directory.path.join(UNIT_FILE))
+            && !directory.path.join(".terragrunt-cache").exists()
+    };
+    let own =
+        directories.iter().filter(|each| each.unit.is_some() && sharing.parent(each).is_none() && !is_template(each));
+    let units: Vec<_> =
+        own.map(|each| (&***each, None)).chain(stacks.units.iter().map(|each| (&each.directory, Some(each)))).collect();
+    library
+        .locator
+        .prefetch(units.iter().filter_map(|(directory, generated)| needed_code(directory, *generated, scope)));
+    let draft = |(directory, generated): &(&Directory, Option<&GeneratedUnit>)| {
+        UnitDraft::new(&library, directory, sharing.borrower(directory), *generated, scope)
+    };
     let (plain, units): (Vec<_>, Vec<_>) = rayon::join(
         || directories.par_iter().map(|directory| Draft::plain(directory)).collect(),
-        || {
-            let units = directories.par_iter().filter(is_unit);
-            units
-                .filter_map(|directory| UnitDraft::new(&library, directory, sharing.borrower(directory), scope))
-                .collect()
-        },
+        || units.par_iter().filter_map(draft).collect(),
     );
 
     let mut linker = Linker { graph: Graph::default(), library: &library, unresolved: Vec::new() };
     for draft in plain {
         linker.add_plain(draft);
     }
-    units.into_iter().for_each(|unit| linker.add_unit(unit));
+    let wanted: Vec<_> = units.into_iter().filter_map(|unit| linker.add_unit(unit)).collect();
     linker.resolve();
     let mut graph = linker.graph;
+    vendored::add_copies(&mut graph, &library, scope);
+    nested::add_modules(&mut graph, &library, wanted.into_iter());
     if options.reads_installed {
         installed::add_copies(&mut graph, &library, scope);
     }
@@ -56,6 +82,9 @@ pub fn link(discovery: &Discovery, options: &Options, scope: &Scope, progress: &
     versions::add_configurations(&mut graph);
 
     directories.iter().for_each(|directory| add_strays(&mut graph, directory, &sharing));
+    graph.strays.extend_from_slice(&stacks.strays);
+    graph.parents = parents::find(&graph, &library, &directories);
+    graph.downloads = library.locator.downloads();
     graph.settings = [discovery.settings.clone(), library.settings()].concat();
     graph.problems.extend_from_slice(&discovery.problems);
     graph.roots.clone_from(&discovery.roots);
@@ -84,19 +113,17 @@ impl Linker<'_> {
         id
     }
 
-    fn add_unit(&mut self, UnitDraft { mut node, drafts }: UnitDraft) {
+    /// Returns its root module, if something may be reported about it.
+    fn add_unit(&mut self, UnitDraft { mut node, drafts, is_wanted }: UnitDraft) -> Option<FolderId> {
         let (unit, first) = (UnitId(self.graph.units.len()), self.graph.folders.len());
         for (path, mut draft) in drafts {
             draft.folder.site = Site::Unit { unit, path };
-            for call in &mut draft.folder.calls {
-                if let Target::Folder(sibling) = &mut call.target {
-                    sibling.0 += first;
-                }
-            }
+            draft.shift_targets(first);
             node.folders.push(self.add(draft));
         }
         self.graph[FolderId(first)].units.push(unit);
         self.graph.units.push(node);
+        is_wanted.then_some(FolderId(first))
     }
 
     /// The plain folder of a directory, which is read now if the walk did not find it.
@@ -159,10 +186,7 @@ fn mark_live(graph: &mut Graph) {
 }
 
 fn add_strays(graph: &mut Graph, directory: &Directory, sharing: &Sharing) {
-    for standing in &directory.unread {
-        let is_json = standing.listed().path.extension().is_some_and(|extension| extension == "json");
-        graph.strays.push((Arc::new(standing.clone()), if is_json { Stray::JsonUnit } else { Stray::Stack }));
-    }
+    graph.strays.extend(directory.json_unit.clone().map(|standing| (standing, Stray::JsonUnit)));
     if let Some((file, parent)) = directory.unit.as_ref().zip(sharing.parent(directory)) {
         graph.strays.push((Arc::clone(&file.standing), parent));
     }

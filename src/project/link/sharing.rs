@@ -3,7 +3,6 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use crate::project::directory::Directory;
 use crate::project::graph::Stray;
@@ -17,7 +16,7 @@ pub(super) struct Sharing<'a> {
 }
 
 impl<'a> Sharing<'a> {
-    pub fn of(directories: &[&'a Arc<Directory>]) -> Self {
+    pub fn of(directories: impl Iterator<Item = &'a Directory>) -> Self {
         let mut known: HashMap<&Path, Option<PathBuf>> = HashMap::new();
         let mut unit_directory = |file: &'a PathBuf| {
             let find = || Some(file.canonicalize().ok().filter(|real| real.ends_with(UNIT_FILE))?.parent()?.to_owned());

@@ -1,29 +1,26 @@
 //! The folders of one unit's working directory.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use path_clean::PathClean;
 
-use super::draft::{Draft, Pointer};
+use super::draft::{Draft, Pointer, add_paths};
 use super::library::Library;
+use super::slot;
 use crate::address::ModulePath;
 use crate::eval::Stop;
-use crate::overrides::is_our_file_name;
+
 use crate::paths::relative;
 use crate::project::directory::{Directory, Listed};
-use crate::project::graph::{
-    Existing, Folder, FolderId, Host, Member, MissingCode, Origin, Relation, Slot, Target, UnitNode,
-};
+use crate::project::graph::{Folder, FolderId, Host, Member, MissingCode, Origin, Relation, Target, UnitNode};
 use crate::terraform::FileName;
 use crate::terragrunt::{Contents, Copied, Layer, NoCode, WorkingDirectory, copied_files};
 
 /// The directory that Terraform runs in. The others are named by their path from there.
 const ROOT: &str = ".";
-/// Modules that each call the next one twice have more paths than anyone could list.
-const MOST_PATHS: usize = 16;
 
 /// What Terragrunt copies the unit's files over.
 pub(super) enum Ground {
@@ -106,7 +103,7 @@ impl<'a, 'l> Tree<'a, 'l> {
             self.follow_calls(next, &mut drafts)?;
             next += 1;
         }
-        add_paths(&mut drafts);
+        add_paths(&mut drafts, ModulePath::ROOT);
         // An override may lie where the module no longer has code.
         for file in self.node.unit.generated_files().iter().filter(|file| file.may_be_override()) {
             let directory = file.directory();
@@ -146,6 +143,10 @@ impl<'a, 'l> Tree<'a, 'l> {
     /// Whether the source's code is reached through overrides, and not edited in place.
     fn is_overridden(&self) -> bool {
         self.gets_overrides && !matches!(self.ground, Ground::Own)
+    }
+
+    fn has_remote_template(&self) -> bool {
+        self.node.stack_use.as_ref().is_some_and(|used| used.remote_template.is_some())
     }
 
     /// Whether every child module is as its plain folder has it, so that many units can share that.
@@ -250,7 +251,7 @@ impl<'a, 'l> Tree<'a, 'l> {
         let subdirectory = if is_laid && !is_root { self.library.directory(&in_unit) } else { None };
         if let Some(own) = if is_root { Some(self.own) } else { subdirectory.as_deref() } {
             copies.own = own.files.iter().filter(|listed| copied(&self.own.path, &in_unit, listed)).cloned().collect();
-            copies.laid = Some(own.path.clone());
+            copies.laid = (!self.has_remote_template()).then(|| own.path.clone());
         }
         Ok(copies)
     }
@@ -307,7 +308,12 @@ impl<'a, 'l> Tree<'a, 'l> {
         draft.pointers.extend(copies.laid.clone().map(Pointer::Laid));
         // Without a source, Terragrunt copies nothing that lies above the unit.
         if self.is_overridden() || self.gets_overrides && !path.starts_with("..") {
-            draft.folder.slot = Some(self.slot(path, &mut draft.folder.members, &copies.leftovers));
+            draft.folder.slot = Some(slot::of_unit(
+                self.node,
+                self.working.generated_in(path),
+                &mut draft.folder.members,
+                &copies.leftovers,
+            ));
         }
         draft
     }
@@ -319,9 +325,9 @@ impl<'a, 'l> Tree<'a, 'l> {
         };
         let standing = Arc::clone(&listed.standing);
         draft.folder.members.push(match (is_source, self.is_overridden()) {
-            (false, _) => Member { file, origin: Origin::Own(standing), host: None },
+            (false, _) if !self.has_remote_template() => Member { file, origin: Origin::Own(standing), host: None },
             (true, false) => Member { file, origin: Origin::Module(standing), host: None },
-            (true, true) => Member { file, origin: Origin::Foreign, host: Some(Arc::clone(&self.node.anchor)) },
+            _ => Member { file, origin: Origin::Foreign, host: Some(Arc::clone(&self.node.anchor)) },
         });
     }
 
@@ -330,32 +336,13 @@ impl<'a, 'l> Tree<'a, 'l> {
         let Contents::Known(file, _) = &generated.contents else { return None };
         let (block, heredoc) = (&generated.block, generated.heredoc());
         // What an inherited block declares is reported for each unit, at the unit.
-        let host = if block.is_inherited && !file.name.is_override() {
+        let host = if block.is_inherited && !file.name.is_override() || self.has_remote_template() {
             Arc::clone(&self.node.anchor)
         } else {
             let (is_heredoc, span) = (heredoc.is_some(), heredoc.unwrap_or_else(|| generated.item().header()));
             Arc::new(Host { path: block.file.clone(), text: block.document.text.clone(), span, is_heredoc })
         };
         Some(Member { file: Arc::clone(file), origin: Origin::Generated(position), host: Some(host) })
-    }
-
-    /// Takes the override of ours out of `members`.
-    fn slot(&self, path: &Path, members: &mut Vec<Member>, leftovers: &[FileName]) -> Slot {
-        let generated = self.node.unit.generated_files();
-        let ours = members.iter().enumerate().rev().find_map(|(index, member)| match member.origin {
-            Origin::Generated(position) => Some((index, generated[position].ours()?)),
-            _ => None,
-        });
-        let existing = ours.map(|(index, file)| Existing { file: file.clone(), member: members.remove(index) });
-
-        let others = members.iter().map(|member| &member.file.name);
-        let others = others.chain(leftovers.iter().filter(|name| !is_our_file_name(&name.full)));
-        // Two blocks with one path would race.
-        let is_taken = |name: &str| {
-            let mut blocks = self.working.generated_in(path).iter().map(|&position| &generated[position]);
-            blocks.any(|file| file.name() == name && !file.is_reusable())
-        };
-        Slot::new(existing, self.node.label.clone(), others, is_taken)
     }
 }
 
@@ -378,15 +365,4 @@ fn additions_stand_alone(members: &[Member]) -> bool {
             && !references.contains("module")
             && !declared.any(|each| references.contains(each.address.resource_type()))
     })
-}
-
-fn add_paths(drafts: &mut IndexMap<PathBuf, Draft>) {
-    let mut pending = VecDeque::from([(0, ModulePath::ROOT)]);
-    while let Some((position, path)) = pending.pop_front() {
-        let folder = &mut drafts[position].folder;
-        if folder.paths.len() < MOST_PATHS {
-            pending.extend(folder.calls.iter().filter_map(|call| Some((call.folder()?.0, path.child(&call.name)))));
-            folder.paths.push(path);
-        }
-    }
 }

@@ -5,36 +5,47 @@ use std::sync::Arc;
 
 use super::draft::{Draft, Pointer};
 use super::library::Library;
+use super::stacks::GeneratedUnit;
 use super::tree::{Ground, Tree};
 use crate::eval::Stop;
-use crate::project::directory::{Directory, Listed, Standing};
+use crate::project::directory::{Directory, Listed, Standing, UnitFile};
 use crate::project::graph::{Host, MissingCode, UnitNode, UnitPart};
 use crate::project::salvage::called_directories;
 use crate::project::scope::Scope;
 use crate::syntax::Text;
 use crate::terraform::{ConfigFile, FileName};
-use crate::terragrunt::{Code, NoCode, Source, Unit};
+use crate::terragrunt::{Code, NoCode, Remote, Seeker, Source, Unit};
 
 pub(super) struct UnitDraft {
     pub node: UnitNode,
     /// Each with its path from the root module, which comes first. A call's target is a position in here.
     pub drafts: Vec<(PathBuf, Draft)>,
+    pub is_wanted: bool,
 }
 
 impl UnitDraft {
     /// `None` if the directory has no unit that can be read.
-    pub fn new(library: &Library, directory: &Directory, borrower: Option<PathBuf>, scope: &Scope) -> Option<Self> {
+    pub fn new(
+        library: &Library,
+        directory: &Directory,
+        borrower: Option<PathBuf>,
+        generated: Option<&GeneratedUnit>,
+        scope: &Scope,
+    ) -> Option<Self> {
         let file = directory.unit.as_ref()?;
         let unit = file.content.as_ref().ok()?;
         let source = unit.source();
         let anchor =
             Host { path: unit.path.clone(), text: unit.document.text.clone(), span: unit.anchor(), is_heredoc: false };
+        let anchor = generated
+            .filter(|each| each.used.remote_template.is_some())
+            .map_or_else(|| Arc::new(anchor), |each| Arc::clone(&each.block));
         let mut node = UnitNode {
             unit: Arc::clone(unit),
             standing: Arc::clone(&file.standing),
             folders: Vec::new(),
             label: match &source {
-                Ok(Some(source)) => Some(source.label(unit.directory())),
+                Ok(Some(source)) => Some(source.label(unit.path.parent().unwrap_or(&unit.path))),
                 Ok(None) => Some("none".to_owned()),
                 Err(_) => None,
             },
@@ -44,16 +55,16 @@ impl UnitDraft {
             obscuring: Vec::new(),
             unread: Vec::new(),
             borrower,
-            anchor: Arc::new(anchor),
+            anchor,
+            stack_use: generated.map(|each| each.used.clone()),
         };
         // A unit that has overrides keeps getting them, without the flag.
         let gets_overrides = matches!(source, Ok(Some(Source::Remote(_))))
             || library.options.overrides_local_modules && !unit.is_exempt()
             || unit.generated_files().iter().any(|file| file.ours().is_some());
-        let is_wanted =
-            scope.touches(&directory.path) && !unit.is_exempt() && file.standing.listed().left_out.is_none();
+        let is_wanted = is_wanted(directory, generated, scope);
         let ground = match source {
-            Ok(source) => find_code(library, &node, source, is_wanted),
+            Ok(source) => find_code(library, directory, &node, source, is_wanted),
             Err(stop) => Err(MissingCode::UnknownSource(stop)),
         };
 
@@ -68,8 +79,32 @@ impl UnitDraft {
                 .extend(texts.flat_map(|text| called_directories(&text, &directory.path)).map(Pointer::GuessedCall));
         }
         (node.missing_code, node.obscuring, node.unread) = (missing_code, grown.obscuring, grown.unread);
-        Some(Self { node, drafts: grown.drafts })
+        Some(Self { node, drafts: grown.drafts, is_wanted })
     }
+}
+
+/// Whether something may be reported about the unit, so that its code is worth looking for.
+fn is_wanted(directory: &Directory, generated: Option<&GeneratedUnit>, scope: &Scope) -> bool {
+    let Some(UnitFile { standing, content: Ok(unit) }) = &directory.unit else { return false };
+    let by_its_stack =
+        generated.is_some_and(|each| scope.contains(&each.used.stack.listed().path) || scope.touches(unit.directory()));
+    !unit.is_exempt() && (by_its_stack || scope.touches(&directory.path) && standing.listed().left_out.is_none())
+}
+
+fn seeker<'a>(directory: &'a Directory, unit: &'a Unit) -> Seeker<'a> {
+    Seeker { source_maps: &directory.settings.source_maps, unit: Some(unit), needs_all_files: false }
+}
+
+/// The remote module whose code is going to be looked for.
+pub(super) fn needed_code<'a>(
+    directory: &'a Directory,
+    generated: Option<&GeneratedUnit>,
+    scope: &Scope,
+) -> Option<(Remote, Seeker<'a>)> {
+    let unit = directory.unit.as_ref()?.content.as_ref().ok()?;
+    let Ok(Some(Source::Remote(remote))) = unit.source() else { return None };
+    let is_needed = is_wanted(directory, generated, scope) && unknown_part(unit, directory).is_none();
+    is_needed.then(|| (remote, seeker(directory, unit)))
 }
 
 fn unknown_part(unit: &Unit, directory: &Directory) -> Option<(UnitPart, Stop)> {
@@ -87,6 +122,7 @@ fn unknown_part(unit: &Unit, directory: &Directory) -> Option<(UnitPart, Stop)> 
 
 fn find_code(
     library: &Library,
+    directory: &Directory,
     node: &UnitNode,
     source: Option<Source>,
     is_wanted: bool,
@@ -102,7 +138,7 @@ fn find_code(
         Some(Source::Remote(_)) if !is_wanted || node.unknown.is_some() => return Err(MissingCode::NotLookedFor),
         Some(Source::Remote(remote)) => remote,
     };
-    match library.locator.locate(&remote, node.unit.directory()).map_err(MissingCode::Remote)? {
+    match library.locator.locate(&remote, seeker(directory, &node.unit)).map_err(MissingCode::Remote)? {
         Code::OnDisk { root, module, is_cache } => Ok(Ground::Foreign { root, module, is_cache }),
         Code::Outline(outline) => outlined(&outline).map(Ground::Outline).ok_or(MissingCode::Remote(NoCode::Absent)),
     }

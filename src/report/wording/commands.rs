@@ -58,6 +58,7 @@ impl Words<'_> {
         let needed = match reach {
             Reach::Plain => return flags,
             Reach::Installed => "--installed".to_owned(),
+            Reach::Vendored => "--vendor".to_owned(),
             Reach::Override => "--override".to_owned(),
         };
         if !flags.contains(&needed) {

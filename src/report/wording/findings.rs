@@ -24,7 +24,7 @@ impl Words<'_> {
             rule: finding.ground.id().to_owned(),
             message,
             help: match &finding.remedy {
-                Remedy::Write(written) => what_is_written(written, &list),
+                Remedy::Write(written) => what_is_written(self, written, &list),
                 Remedy::Decide(decision) => self.decision(decision, &list),
                 Remedy::CannotIgnore(obstacle) => format!("To ignore {list}: {}", self.obstacle(obstacle)),
                 Remedy::CannotEdit(obstacle) => format!("To make this change: {}", self.obstacle(obstacle)),
@@ -43,7 +43,8 @@ impl Words<'_> {
         match decision {
             Decision::Held(hold) => self.hold(hold, list),
             Decision::FetchNewCode => "Run `tfsteady fix --fetch` before the next plan, to refresh it from the new code.".to_owned(),
-            Decision::FollowByHand => {
+            Decision::EditedCopy(file) => format!("{} was changed by hand, so the copy is not replaced. Undo that change and run `tfsteady fix --fetch`, or put the old version back in the comment.", self.path(file)),
+Decision::FollowByHand => {
                 "See to it that the entries hold where the resource is now. Then take its block out of the override, and run `tfsteady fix`.".to_owned()
             }
             Decision::RemoveOrphan => "Take the block out, or give it the resource's present name.".to_owned(),
@@ -147,6 +148,9 @@ fn staleness(staleness: &Staleness) -> String {
                 "The source is now {source}, which the override was not made for. If that code ignores more, the override drops it."
             )
         }
+        Staleness::CopyBehind(source) => {
+            format!("The call's comment names {source}, but its copy is of another version.")
+        }
         Staleness::Gone { address, entries } => {
             format!("The module no longer has {address}, so its entries go: {}.", joined(entries))
         }
@@ -195,7 +199,7 @@ fn entry_fault(path: &AttrPath, fault: &EntryFault, resource: &ResourceAddress) 
     }
 }
 
-fn what_is_written(written: &Written, list: &str) -> String {
+fn what_is_written(words: Words, written: &Written, list: &str) -> String {
     let step = |step: &RepairStep| match step {
         RepairStep::Drop(path) => format!("Take {path} out."),
         RepairStep::Respell(right) => format!("Write {right}."),
@@ -207,6 +211,10 @@ fn what_is_written(written: &Written, list: &str) -> String {
             format!("Add {list} to the list in force, in the generated {file}.")
         }
         Written::Override => format!("Ignore {list} through an override."),
+        Written::SharedOverride(file) => format!("Ignore {list} through the shared override in {}.", words.path(file)),
+        Written::VendoredOverride(copy) => {
+            format!("Ignore {list} through an override in the copy {}.", words.path(copy))
+        }
         Written::Removal => format!("Take {list} out of ignore_changes."),
         Written::Repairs(steps) => Vec::from_iter(steps.iter().map(step)).join(" "),
         Written::Refresh => "Refresh the override.".to_owned(),

@@ -20,13 +20,11 @@ impl Words<'_> {
 
     fn cause_of_gap(self, cause: &GapCause) -> (String, String) {
         let (reason, help): (&str, &str) = match cause {
-            GapCause::MissingCode(missing) => return self.missing_code(missing),
+            GapCause::MissingCode(missing) => return self.missing_code(missing, "module", "terragrunt init"),
+            GapCause::CalledCode(missing) => return self.missing_code(missing, "called module", "terraform init"),
+            GapCause::Template(missing) => return self.missing_code(missing, "template", "terragrunt stack generate"),
             GapCause::Unknown(UnitPart::Generated, stop) => return self.stopped("what the unit generates", stop),
             GapCause::Unknown(UnitPart::Copied, stop) => return self.stopped("what Terragrunt copies", stop),
-            GapCause::Stack => (
-                "a stack's units exist only once Terragrunt generates them",
-                "Run tfsteady on the unit templates that the stack names.",
-            ),
             GapCause::JsonUnit => {
                 ("a unit in JSON is not read", "Write its override by hand, or convert it to terragrunt.hcl.")
             }
@@ -47,7 +45,7 @@ impl Words<'_> {
             ),
             GapCause::RemoteCall => (
                 "a unit's module calls a remote module, which no override in the unit can reach",
-                "Add the entries in that module's own repository.",
+                "Pass --fetch to look into it. Its entries have to be added in its own repository.",
             ),
             GapCause::MissingModule => (
                 "the folder of a local module is missing or holds no configuration",
@@ -75,29 +73,34 @@ impl Words<'_> {
             }
             GapCause::OutOfReach => (
                 "the plan changes a resource in a module whose code is not on disk",
-                "Run `terraform init` there, and pass --installed. A unit's overrides do not reach the remote modules that its module calls.",
+                "Run `terraform init` there, and pass --vendor or --installed. A unit's overrides do not reach the remote modules that its module calls.",
             ),
         };
         (reason.to_owned(), help.to_owned())
     }
 
-    fn missing_code(self, missing: &MissingCode) -> (String, String) {
+    /// `installing` is the command that gets the code.
+    fn missing_code(self, missing: &MissingCode, noun: &str, installing: &str) -> (String, String) {
         let (reason, help): (&str, &str) = match missing {
             MissingCode::UnknownSource(stop) => return self.stopped("the source", stop),
-            MissingCode::NoLocalFolder => ("the module's folder does not exist", "Check the unit's source."),
+            MissingCode::NoLocalFolder => (&format!("the {noun}'s folder does not exist"), "Check the source."),
             MissingCode::Broken(problem) => {
                 let name = problem.file.as_deref().and_then(Path::file_name).unwrap_or_default().display();
                 (
-                    &format!("the module's {name} cannot be read: {}", problem.message),
-                    "Check that `terragrunt validate` works for the unit.",
+                    &format!("the {noun}'s {name} cannot be read: {}", problem.message),
+                    &format!("Check that `{installing}` works."),
                 )
             }
-            MissingCode::NotLookedFor | MissingCode::Remote(NoCode::Absent) => (
-                "the module's code is not on disk",
-                "Pass --fetch, run `terragrunt init` first, or point --source-map at a checkout.",
-            ),
+            MissingCode::NotLookedFor | MissingCode::Remote(NoCode::Absent) => {
+                let first =
+                    if installing.ends_with("init") { format!(" run `{installing}` first,") } else { String::new() };
+                (
+                    &format!("the {noun}'s code is not on disk"),
+                    &format!("Pass --fetch,{first} or point --source-map at a checkout."),
+                )
+            }
             MissingCode::Remote(NoCode::Unpinned) => (
-                "the module's source is not pinned to a version or a commit, so no cache can be trusted",
+                &format!("the {noun}'s source is not pinned to a version or a commit, so no cache can be trusted"),
                 "Pin it, pass --fetch, or point --source-map at a checkout.",
             ),
             MissingCode::Remote(NoCode::NoFolder(folder)) => (
@@ -105,14 +108,18 @@ impl Words<'_> {
                 "Check the part of the source after `//`, and any --source-map.",
             ),
             MissingCode::Remote(NoCode::Empty) => (
-                "the module's folder holds no Terraform or OpenTofu file",
-                "Check the unit's source, and any --source-map.",
+                &format!("the {noun}'s folder holds no Terraform or OpenTofu file"),
+                "Check the source, and any --source-map.",
             ),
             MissingCode::Remote(NoCode::NoRef(revision)) => (
                 &format!("git cannot read {revision} in the checkout that --source-map names"),
                 "Run `git fetch --tags` there, or leave --source-map out and pass --fetch.",
             ),
-            MissingCode::Remote(NoCode::Fetch(cause)) => (cause, "Check that `terragrunt init` works for the unit."),
+            MissingCode::Remote(NoCode::NoCheckout(folder)) => (
+                &format!("{}, which `source_map` names, does not exist", self.path(folder)),
+                "Clone the repository there, or pass --fetch.",
+            ),
+            MissingCode::Remote(NoCode::Fetch(cause)) => (cause, &format!("Check that `{installing}` works.")),
         };
         (reason.to_owned(), help.to_owned())
     }

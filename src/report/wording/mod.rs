@@ -5,6 +5,7 @@ mod words;
 mod commands;
 mod doubts;
 mod gaps;
+mod next_step;
 mod notes;
 mod obstacles;
 mod planned;
@@ -26,8 +27,9 @@ use crate::engine::{Outcome, Request};
 impl Report {
     pub fn new(outcome: Outcome, request: &Request) -> Self {
         let (words, Outcome { findings, observations, changes, rules }) = (Words { request }, outcome);
-        let Observations { gaps, faults, notes, entries, planned, withheld, offers, skipped_types, tally, .. } =
-            observations;
+        let Observations {
+            gaps, faults, notes, entries, planned, withheld, offers, skipped_types, needs, tally, ..
+        } = observations;
         let entries = entries.into_iter().map(|entry| ListedEntry {
             place: entry.place,
             address: entry.address.to_string(),
@@ -43,6 +45,7 @@ impl Report {
             entries: entries.collect(),
             planned: planned.into_iter().map(|change| words.planned(change)).collect(),
             undecided: offers.iter().filter_map(|offer| words.undecided(offer)).collect(),
+            next_step: words.next_step(&needs),
             changes,
             withheld,
             offers,

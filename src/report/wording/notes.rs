@@ -1,8 +1,9 @@
 //! Remarks that do not affect the exit status.
 
 use super::words::{Words, left_out};
-use crate::analyze::{self, Acceptance, Command, NoteKind, Reach, StaysIgnored};
+use crate::analyze::{self, Acceptance, Command, NoteKind, Reach, StaysIgnored, VendorEvent, VendorNote};
 use crate::report::model::Note;
+use crate::report::view::counted;
 
 impl Words<'_> {
     pub fn note(self, note: analyze::Note) -> Note {
@@ -23,7 +24,7 @@ impl Words<'_> {
             }
             NoteKind::StaysIgnored { address, path, why } => {
                 let why = match why {
-                    StaysIgnored::ByModule => "the module itself lists it".to_owned(),
+                    StaysIgnored::ByModule => "the module itself lists it. With --force, an override takes it out".to_owned(),
                     StaysIgnored::Under(parent) => format!("{parent} is listed"),
                     StaysIgnored::ByAll => "ignore_changes is `all`".to_owned(),
                 };
@@ -58,11 +59,39 @@ impl Words<'_> {
                 };
                 format!("--accept {accept} {why}.")
             }
-            NoteKind::NoSchemas => "The providers' schemas could not be read, so the bundled ones were used.".to_owned(),
+            NoteKind::CouldShare { file, units } => format!("The {units} units that include {} need the same override. With --shared, they get one block there.", self.path(&file)),
+NoteKind::Unshared(file) => format!("The units that include {} no longer need the same override, so each gets its own.", self.path(&file)),
+NoteKind::Regenerate(file) => format!("{} is a template. Run `terragrunt stack generate` before the next plan.", self.path(&file)),
+NoteKind::Vendored(note) => self.vendored(&note),
+NoteKind::Saved { rule, file } => format!("The rule {rule} goes into {}. It holds wherever that file does, not only in the PATHs.", self.path(&file)),
+NoteKind::NoSchemas => "The providers' schemas could not be read, so the bundled ones were used.".to_owned(),
             NoteKind::HardLink(file) => {
                 format!("{} had a second hard link. The file was replaced, so its other name keeps the old text.", self.path(&file))
             }
         };
         Note { place: note.place, message }
+    }
+
+    fn vendored(self, VendorNote { root, event }: &VendorNote) -> String {
+        let copy = self.path(root);
+        match event {
+            VendorEvent::Copied { source, files, bytes } => format!(
+                "{copy} gets a copy of {source}: {}, {} kB. Commit it with the call, and run `terraform init`.",
+                counted(*files, "file"),
+                bytes.div_ceil(1000)
+            ),
+            VendorEvent::MovesModulePath => format!(
+                "The module in {copy} uses path.module, whose value changes with its folder. Read the next plan for arguments that hold it."
+            ),
+            VendorEvent::StrayLink(link) => {
+                format!("{copy} goes without {}, a link that leads out of the module.", link.display())
+            }
+            VendorEvent::Removed => format!(
+                "{copy} has no entry left, so it goes, and the call gets its remote source back. Run `terraform init`."
+            ),
+            VendorEvent::Kept(file) => {
+                format!("{copy} has no entry left, but it stays, because {} was changed by hand.", self.path(file))
+            }
+        }
     }
 }

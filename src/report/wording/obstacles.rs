@@ -2,6 +2,7 @@
 
 use super::words::{Words, left_out};
 use crate::analyze::{Obstacle, Unwanted};
+use crate::project::Hindrance;
 
 impl Words<'_> {
     /// It begins in lower case, and follows "To ignore tags: ".
@@ -44,14 +45,29 @@ impl Words<'_> {
             Obstacle::WrittenOnce { name } => format!(
                 "run with --override, or change the if_exists of generate \"{name}\". With \"skip\", Terragrunt keeps the file that it wrote first."
             ),
-            Obstacle::NeedsInstalled => "run with --installed, which puts an override into the installed copy of the module.".to_owned(),
+            Obstacle::NeedsInstalled => "run with --vendor, which makes a copy of the module that you can commit, or with --installed, which puts an override under .terraform.".to_owned(),
             Obstacle::InstalledLink { original } => format!("run on {}, which the installed module is a link to.", self.path(original)),
             Obstacle::ModulesOwnList { file } => format!("change the module itself. The list is its own, in its {file}."),
             Obstacle::Dialects => {
                 "write an override by hand. The module has other code for OpenTofu than for Terraform, so no one override is safe.".to_owned()
             }
             Obstacle::BrokenFile { file } => format!("correct {} first. It cannot be read, and may bear on this resource.", self.path(file)),
-            Obstacle::Stale => "settle the unit's stale override first.".to_owned(),
-        }
+            Obstacle::RemoteTemplate(source) => format!("change the template {source} in its own repository. Terragrunt generates this unit from it."),
+Obstacle::InsideRemote(source) => format!("change {source} in its own repository, or vendor it in the module that calls it. No override in the unit reaches it."),
+Obstacle::TemplateUses(file) => format!("run on all the stacks that use {}, or give this unit a template of its own. A block there reaches every use, and not all are known to need it.", self.path(file)),
+Obstacle::SharedBlock(file) => format!("run on {} and all the units that include it, with their code at hand. This unit inherits its override from there, and the others have to keep what they need.", self.path(file)),
+Obstacle::Vendoring(hindrance) => self.hindrance(hindrance),
+Obstacle::SharedCopy(copy) => format!("give each call a copy of its own. Several lead into {}. Put the remote source back in all but one, and run with --vendor.", self.path(copy)),
+Obstacle::Stale => "settle the stale override first.".to_owned(), }
+    }
+
+    fn hindrance(self, hindrance: &Hindrance) -> String {
+        match hindrance {
+Hindrance::Call => "move the module block into a plain .tf file. A call in JSON, in an override file, in a link or in a generated file is not vendored.".to_owned(),
+Hindrance::Ignored(copy) => format!("set `vendor` in .tfsteady.hcl to a folder that is committed. Git would ignore the copy {}.", self.path(copy)),
+Hindrance::Taken(copy) => format!("move {} away, or set `vendor` in .tfsteady.hcl to another folder. The copy would go there.", self.path(copy)),
+Hindrance::NotCopied(copy) => format!("take the `vendor` setting away for this folder. Terragrunt would not copy {} along with the caller.", self.path(copy)),
+Hindrance::Outside(path) => format!("use --installed. The module needs {}, which is not a part of its download, so a copy would not work.", path.display()),
+}
     }
 }

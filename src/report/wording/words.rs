@@ -33,7 +33,7 @@ pub(super) fn left_out(why: LeftOut) -> &'static str {
     match why {
         LeftOut::Excluded => "is excluded",
         LeftOut::Ignored => "is ignored by git",
-        LeftOut::Cached => "lies in a folder that Terraform or Terragrunt fills",
+        LeftOut::Cached => "lies in a folder that Terraform, Terragrunt or --vendor fills",
     }
 }
 

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Environment, Evaluator};
+use super::{Context, Environment, Evaluator};
 use crate::disk::Disk;
 use crate::eval::{Eval, FrameId};
 use crate::syntax::{Document, Text};
@@ -18,7 +18,8 @@ fn source(expression: &str, locals: &str, rest: &str) -> Eval<Option<String>> {
     let (disk, variables) = (Disk::default(), HashMap::new());
     let environment = Environment::new(&disk, &variables);
     let document = Arc::new(Document::native(&Text::new(text)).unwrap());
-    Evaluator::of_unit(&environment, &directory.path().join("unit.hcl"), document).source(FrameId::FIRST)
+    Evaluator::of_unit(&environment, &Context::default(), &directory.path().join("unit.hcl"), document)
+        .source(FrameId::FIRST)
 }
 
 fn assert_too_costly(body: &str, locals: &str, rest: &str) {

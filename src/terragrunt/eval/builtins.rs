@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use path_clean::PathClean;
 
-use super::state::{Evaluator, directory_of};
+use super::state::{Context, Evaluator, directory_of};
 use crate::eval::{Eval, FrameId, Namespace, Stop, Value, fault, unknown};
 use crate::paths::{relative, repository_root, slashed};
 use crate::terragrunt::UNIT_FILE;
@@ -28,11 +28,11 @@ impl Evaluator<'_> {
             ("get_repo_root", []) => path(root()?),
             ("get_path_from_repo_root", []) => relative(&here, root()?),
             ("get_path_to_repo_root", []) => relative(root()?, &here),
-            ("find_in_parent_folders", [] | [_] | [_, _]) => find_in_parents(&here, arguments),
+            ("find_in_parent_folders", [] | [_] | [_, _]) => find_in_parents(&here, self.host.context, arguments),
             ("read_terragrunt_config", [written, default @ ..]) => {
                 self.read_config(frame, &here.join(written.text()?).clean(), default.first())
             }
-            ("get_env", [name, default @ ..]) => match (self.host.environment.variables.get(&name.text()?), default) {
+            ("get_env", [name, default @ ..]) => match (self.given_variable(&name.text()?), default) {
                 (Some(value), _) => Ok(value.as_str().into()),
                 (None, [default, ..]) if self.host.trusts_defaults => default.text().map(Value::from),
                 (None, _) => Err(Stop::NeedsEnv(name.text()?)),
@@ -46,6 +46,11 @@ impl Evaluator<'_> {
             _ => return Ok(None),
         };
         result.map(Some)
+    }
+
+    /// A flag outranks a setting.
+    fn given_variable(&self, name: &str) -> Option<&String> {
+        self.host.environment.variables.get(name).or_else(|| self.host.context.variables.get(name))
     }
 
     /// The directory of the included file that a path function is about.
@@ -65,21 +70,20 @@ impl Evaluator<'_> {
 
     fn read_config(&mut self, frame: FrameId, path: &Path, default: Option<&Value>) -> Eval {
         let path = if path.is_dir() { path.join(UNIT_FILE) } else { path.to_owned() };
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let (name, exists) =
+            (path.file_name().unwrap_or_default().to_string_lossy(), self.host.context.on_disk(&path).exists());
         match default {
-            _ if [".stack.hcl", ".values.hcl"].iter().any(|kind| name.ends_with(kind)) && path.exists() => {
+            _ if [".stack.hcl", ".values.hcl"].iter().any(|kind| name.ends_with(kind)) && exists => {
                 unknown(format!("it reads {name}"))
             }
-            _ if path.exists() => {
-                self.open(frame, &path, false).map(|frame| Value::Namespace(frame, Namespace::Config))
-            }
+            _ if exists => self.open(frame, &path, false).map(|frame| Value::Namespace(frame, Namespace::Config)),
             Some(default) => default.clone().known(),
             None => fault(format!("it reads {name}, which does not exist")),
         }
     }
 }
 
-fn find_in_parents(here: &Path, arguments: &[Value]) -> Eval {
+fn find_in_parents(here: &Path, context: &Context, arguments: &[Value]) -> Eval {
     let name = arguments
         .first()
         .map(Value::text)
@@ -90,7 +94,7 @@ fn find_in_parents(here: &Path, arguments: &[Value]) -> Eval {
         here.ancestors()
             .skip(1)
             .map(|directory| directory.join(name.trim_start_matches('/')))
-            .find(|path| path.exists()),
+            .find(|path| context.on_disk(path).exists()),
         arguments.get(1),
     ) {
         (Some(found), _) => Ok(Value::from(slashed(&found.clean()))),

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use path_clean::PathClean;
 
 use super::state::{Evaluator, Include};
 use crate::eval::{Eval, FrameId, Namespace, Value, fault, unknown};
-use crate::syntax::{Item, ItemId};
+use crate::syntax::{Document, Item, ItemId};
 
 impl Evaluator<'_> {
     pub(super) fn value_of(&mut self, frame: FrameId, argument: Item) -> Eval {
@@ -60,7 +61,7 @@ impl Evaluator<'_> {
     fn include(&mut self, frame: FrameId, block: Item) -> Eval<Include> {
         let Some(written) = self.optional(frame, block, "path")? else { return fault("an include has no path") };
         let path = self.frame(frame).config_directory.join(written.text()?).clean();
-        if !path.is_file() {
+        if !self.host.context.on_disk(&path).is_file() {
             return fault(format!(
                 "it includes {}, which does not exist",
                 path.file_name().unwrap_or_default().display()
@@ -94,7 +95,21 @@ impl Evaluator<'_> {
     }
 
     pub fn included_files(&mut self, frame: FrameId) -> Eval<Vec<PathBuf>> {
-        Ok(self.includes(frame)?.iter().map(|include| self.frame(include.frame).path.clone()).collect())
+        Ok(self.includes(frame)?.iter().map(|include| self.file_of(include.frame)).collect())
+    }
+
+    /// The files whose blocks the unit inherits.
+    pub fn parents(&mut self) -> Vec<(PathBuf, Arc<Document>)> {
+        let layers = self.layers(FrameId::FIRST).unwrap_or_default();
+        layers.into_iter().skip(1).map(|layer| (self.file_of(layer), self.document(layer))).collect()
+    }
+
+    /// `None` if it is not set, or cannot be worked out.
+    pub fn download_dir(&mut self) -> Option<String> {
+        let layers = self.layers(FrameId::FIRST).ok()?;
+        let layer = layers.into_iter().find(|&layer| self.document(layer).argument("download_dir").is_some())?;
+        let document = self.document(layer);
+        self.value_of(layer, document.argument("download_dir")?).ok()?.text().ok()
     }
 
     /// A list of the `terraform` block, such as `exclude_from_copy`.

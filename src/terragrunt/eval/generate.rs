@@ -76,7 +76,7 @@ impl Evaluator<'_> {
                 "remove_terragrunt" => Some(IfDisabled::RemoveSigned),
                 _ => None,
             },
-            file: self.frame(layer).path.clone(),
+            file: self.file_of(layer),
             document: self.document(layer),
             item,
             is_inherited,

@@ -7,10 +7,19 @@ use crate::eval::{Eval, FrameId, Host, Namespace, Stop, Value, unknown};
 use crate::syntax::Text;
 
 impl<'a> Host for Files<'a> {
-    fn variable(_: &mut Evaluator<'a>, frame: FrameId, name: &str) -> Eval {
+    fn variable(evaluator: &mut Evaluator<'a>, frame: FrameId, name: &str) -> Eval {
+        let files = &evaluator.host;
+        let is_the_units = files.frames[frame.0].config_directory == files.frames[0].config_directory;
         match name {
             "local" => Ok(Value::Namespace(frame, Namespace::Locals)),
             "include" => Ok(Value::Namespace(frame, Namespace::Includes)),
+            "values"
+                if let Some([likely, certain]) = &files.context.values
+                    && is_the_units =>
+            {
+                if files.trusts_defaults { likely } else { certain }.clone().known()
+            }
+            "values" => unknown("it uses `values`, and no stack in the project uses this template"),
             _ => unknown(format!("it uses `{name}`, which only Terragrunt can work out")),
         }
     }
@@ -40,7 +49,7 @@ impl<'a> Host for Files<'a> {
         if path.starts_with('~') {
             return unknown("it reads a file in the home directory");
         }
-        let path = directory_of(&self.frames[frame.0].path).join(path);
+        let path = self.context.on_disk(&directory_of(&self.frames[frame.0].path).join(path));
         if !path.is_file() {
             return Ok(None);
         }

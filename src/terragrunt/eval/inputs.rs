@@ -30,12 +30,17 @@ impl Evaluator<'_> {
 
         let mut places = Vec::new();
         for layer in self.layers(FrameId::FIRST).unwrap_or_default() {
-            let (path, document) = (self.frame(layer).path.clone(), self.document(layer));
+            let (path, document) = (self.file_of(layer), self.document(layer));
             places.extend(document.argument("inputs").map(|inputs| (path, document.text.clone(), inputs.span().start)));
         }
         let data: BTreeSet<_> = self.files.keys().collect();
         places.extend(data.into_iter().map(|path| (path.clone(), self.files[path].0.clone(), 0)));
-        places.extend(self.host.frames.iter().map(|frame| (frame.path.clone(), frame.document.text.clone(), 0)));
+        places.extend(
+            self.host
+                .frames
+                .iter()
+                .map(|frame| (self.host.context.on_disk(&frame.path), frame.document.text.clone(), 0)),
+        );
         Inputs {
             values: values.unwrap_or_else(Value::Stopped).sealed(&|stop| stop),
             broken_files: self.broken_files,

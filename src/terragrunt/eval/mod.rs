@@ -8,6 +8,7 @@ mod builtins;
 mod config;
 mod generate;
 mod inputs;
+mod stack;
 
 mod host;
 
@@ -16,4 +17,5 @@ mod budget_tests;
 
 pub use generate::{Generate, IfDisabled};
 pub use inputs::Inputs;
-pub use state::{Environment, Evaluator};
+pub use stack::Generation;
+pub use state::{Context, Environment, Evaluator};

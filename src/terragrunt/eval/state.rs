@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use path_clean::PathClean;
+
 use crate::disk::Disk;
-use crate::eval::{self, Eval, FrameId, Stop, unknown};
+use crate::eval::{self, Eval, FrameId, Stop, Value, unknown};
 use crate::limits;
 use crate::memo::Memo;
 use crate::problem::Problem;
@@ -22,6 +24,26 @@ pub struct Environment<'a> {
 impl<'a> Environment<'a> {
     pub fn new(disk: &'a Disk, variables: &'a HashMap<String, String>) -> Self {
         Self { disk, variables, shared_files: Memo::default() }
+    }
+}
+
+/// What bears on one unit or stack beside its own text.
+#[derive(Debug, Clone, Default)]
+pub struct Context {
+    /// The setting `env`.
+    pub variables: Arc<HashMap<String, String>>,
+    /// What a stack passes as `values`: with the defaults of `get_env`, and without them.
+    pub values: Option<[Value; 2]>,
+    /// Each directory that a stack generates on the way here, outermost first, and the one that it is a copy of.
+    pub copies: Vec<(PathBuf, PathBuf)>,
+}
+
+impl Context {
+    /// Where a file is now that Terragrunt would find at `path`.
+    pub fn on_disk(&self, path: &Path) -> PathBuf {
+        let original =
+            |(copy, original): &(PathBuf, PathBuf)| Some(original.join(path.clean().strip_prefix(copy).ok()?).clean());
+        self.copies.iter().rev().find_map(original).unwrap_or_else(|| path.to_owned())
     }
 }
 
@@ -55,6 +77,7 @@ pub type Evaluator<'a> = eval::Evaluator<Files<'a>>;
 
 pub struct Files<'a> {
     pub(super) environment: &'a Environment<'a>,
+    pub(super) context: &'a Context,
     /// The unit's own comes first.
     pub(super) frames: Vec<Frame>,
     /// Whether `get_env` gives its default for a variable that `--env` does not set.
@@ -62,19 +85,29 @@ pub struct Files<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn of_unit(environment: &'a Environment<'a>, path: &Path, document: Arc<Document>) -> Self {
+    pub fn of_unit(
+        environment: &'a Environment<'a>,
+        context: &'a Context,
+        path: &Path,
+        document: Arc<Document>,
+    ) -> Self {
         let unit = Frame::new(path, document, directory_of(path), false, 0);
-        Self::new(Files { environment, frames: vec![unit], trusts_defaults: true })
+        Self::new(Files { environment, context, frames: vec![unit], trusts_defaults: true })
     }
 
     /// The other files that have been opened, each with whether its `generate` blocks were taken.
-    pub fn opened_files(&self) -> impl Iterator<Item = (&Path, bool)> {
+    pub fn opened_files(&self) -> impl Iterator<Item = (PathBuf, bool)> {
         let others = self.host.frames.iter().filter(|frame| frame.path != self.host.frames[0].path);
-        others.map(|frame| (frame.path.as_path(), frame.lends_generate))
+        others.map(|frame| (self.host.context.on_disk(&frame.path), frame.lends_generate))
     }
 
     pub(super) fn frame(&mut self, id: FrameId) -> &mut Frame {
         &mut self.host.frames[id.0]
+    }
+
+    /// Where a file's text is.
+    pub(super) fn file_of(&self, id: FrameId) -> PathBuf {
+        self.host.context.on_disk(&self.host.frames[id.0].path)
     }
 
     pub(super) fn document(&self, id: FrameId) -> Arc<Document> {
@@ -105,7 +138,8 @@ impl<'a> Evaluator<'a> {
             ));
         }
         let disk = self.host.environment.disk;
-        let document = self.host.environment.shared_files.get(path.to_owned(), || read(disk, path).map(Arc::new));
+        let real = self.host.context.on_disk(path);
+        let document = self.host.environment.shared_files.get(real.clone(), || read(disk, &real).map(Arc::new));
         let document = document.map_err(|problem| Stop::Broken(Box::new(problem)))?;
         let frame = Frame::new(path, document, config_directory, is_included, opener.chain + 1);
         self.host.frames.push(frame);

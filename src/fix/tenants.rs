@@ -1,0 +1,186 @@
+//! What each Terragrunt file needs for its unit, or for all the units that stacks make from it.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use super::blocks::{Blocks, Spot};
+use super::drafts::UnitDraft;
+use crate::address::ModulePath;
+use crate::edit::{EditError, Edits};
+use crate::overrides::OverrideFile;
+use crate::project::{Graph, MissingCode, Origin, Site, Stray, UnitId, UnitNode};
+use crate::syntax::ItemId;
+use crate::terragrunt::GeneratedFile;
+
+/// One file, and the units that Terragrunt reads from it. There is at least one.
+pub(super) struct Tenant<'g> {
+    pub ids: Vec<UnitId>,
+    pub nodes: Vec<&'g UnitNode>,
+    /// By their directory in the working directory.
+    pub wishes: BTreeMap<&'g Path, Wish<'g>>,
+    handwritten: BTreeMap<ItemId, Edits>,
+    pub is_changed: bool,
+    /// Whether its units all need the same.
+    pub is_of_one_mind: bool,
+    /// Whether the run has judged all its units, and may write the file.
+    pub is_open: bool,
+}
+
+/// The override that one directory should have.
+pub(super) struct Wish<'g> {
+    /// It is empty if none is needed any more.
+    pub file: OverrideFile,
+    pub call: ModulePath,
+    pub own: Option<&'g GeneratedFile>,
+    /// Those that its units inherit.
+    pub shared: Vec<&'g GeneratedFile>,
+    /// The name that a new block of the unit's own would write.
+    free_name: &'g str,
+    pub last_other: Option<&'g str>,
+    pub is_changed: bool,
+}
+
+/// What decides whether a unit counts as judged.
+pub(super) struct Sight<'a> {
+    pub open_units: &'a HashSet<UnitId>,
+    /// `remove` takes an entry out without bringing the override up to date.
+    pub is_removal: bool,
+}
+
+impl<'g> Tenant<'g> {
+    pub fn new(graph: &'g Graph, uses: Vec<(UnitId, UnitDraft)>, sight: &Sight) -> Result<Self, EditError> {
+        let mut each = uses.into_iter().map(|(id, draft)| Self::of_unit(graph, id, draft, sight));
+        let mut tenant = each.next().ok_or(EditError::Unreadable)??;
+        for other in each {
+            tenant.join(other?)?;
+        }
+        if tenant.nodes[0].stack_use.is_some() && graph.strays.iter().any(|(_, stray)| may_use_any_template(stray)) {
+            tenant.is_of_one_mind = false;
+        }
+        tenant.is_open &= tenant.is_of_one_mind;
+        Ok(tenant)
+    }
+
+    fn of_unit(graph: &'g Graph, id: UnitId, mut draft: UnitDraft, sight: &Sight) -> Result<Self, EditError> {
+        let node = &graph.units[id.0];
+        let is_changed = !draft.overrides.is_empty() || !draft.handwritten.is_empty();
+        let (mut wishes, mut is_current) = (BTreeMap::new(), true);
+        for &id in &node.folders {
+            let (folder, generated, edited) = (&graph[id], node.unit.generated_files(), draft.overrides.remove(&id));
+            let (Site::Unit { path, .. }, Some(slot), is_changed) = (&folder.site, &folder.slot, edited.is_some())
+            else {
+                continue;
+            };
+            let mut file = match (edited, &slot.existing) {
+                (Some(edited), _) => edited.finish(folder)?,
+                (None, Some(existing)) => existing.file.clone(),
+                (None, None) => continue,
+            };
+            match &slot.source {
+                Some(source) if file.is_for(source) => file = file.stamped(source)?,
+                _ => is_current = false,
+            }
+            let own = match folder.ours().map(|ours| &ours.member.origin) {
+                Some(Origin::Generated(position)) if !folder.inherits_ours() => Some(&generated[*position]),
+                _ => None,
+            };
+            let (call, shared) =
+                (folder.paths.first().cloned().unwrap_or_default(), slot.shared.map(|position| &generated[position]));
+            let (free_name, last_other) = (slot.name.as_str(), slot.last_other.as_deref());
+            wishes.insert(
+                path.as_path(),
+                Wish { file, call, own, shared: Vec::from_iter(shared), free_name, last_other, is_changed },
+            );
+        }
+        Ok(Self {
+            ids: vec![id],
+            nodes: vec![node],
+            wishes,
+            handwritten: draft.handwritten,
+            is_changed,
+            is_of_one_mind: node.unit.generated.is_ok(),
+            is_open: sight.open_units.contains(&id) && (is_current || sight.is_removal),
+        })
+    }
+
+    /// A unit that was not judged wishes for what it has, so the others cannot change that.
+    fn join(&mut self, mut other: Self) -> Result<(), EditError> {
+        self.is_of_one_mind &=
+            other.is_of_one_mind && self.agrees_with(&other) && self.handwritten == other.handwritten;
+        self.is_changed |= other.is_changed;
+        self.is_open &= other.is_open;
+        self.ids.append(&mut other.ids);
+        self.nodes.append(&mut other.nodes);
+        for (directory, theirs) in other.wishes {
+            let Some(wish) = self.wishes.get_mut(directory) else {
+                self.wishes.insert(directory, theirs);
+                continue;
+            };
+            wish.file = wish
+                .file
+                .stamped_like([&wish.file, &theirs.file].into_iter())?
+                .named(wish.file.name().max(theirs.file.name()))?;
+            wish.shared.extend(
+                theirs
+                    .shared
+                    .into_iter()
+                    .filter(|shared| wish.shared.iter().all(|known| known.block.file != shared.block.file))
+                    .collect::<Vec<_>>(),
+            );
+            wish.free_name = wish.free_name.max(theirs.free_name);
+            wish.last_other = wish.last_other.max(theirs.last_other);
+            wish.is_changed |= theirs.is_changed;
+        }
+        Ok(())
+    }
+
+    pub fn path(&self) -> &'g Path {
+        &self.nodes[0].unit.path
+    }
+
+    pub fn needed(&self) -> impl Iterator<Item = (&'g Path, &Wish<'g>)> {
+        self.wishes.iter().filter(|(_, wish)| !wish.file.is_empty()).map(|(directory, wish)| (*directory, wish))
+    }
+
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        self.needed().count() == other.needed().count()
+            && self
+                .needed()
+                .zip(other.needed())
+                .all(|((here, ours), (there, theirs))| here == there && ours.file.is_like(&theirs.file))
+    }
+
+    /// The files from which it inherits overrides.
+    pub fn parents(&self) -> impl Iterator<Item = &'g Path> {
+        self.wishes.values().flat_map(|wish| &wish.shared).map(|shared| shared.block.file.as_path())
+    }
+
+    pub fn has_own_blocks(&self) -> bool {
+        self.wishes.values().any(|wish| wish.own.is_some())
+    }
+
+    pub fn generated(&self) -> impl Iterator<Item = &'g GeneratedFile> {
+        self.nodes.iter().flat_map(|node| node.unit.generated_files())
+    }
+
+    /// With the edits to the blocks that a person wrote.
+    pub fn blocks(&self) -> Result<Blocks<'g>, EditError> {
+        let mut blocks = Blocks::new(self.path(), &self.nodes[0].unit.document, self.generated());
+        blocks.edit_handwritten(&self.handwritten)?;
+        Ok(blocks)
+    }
+
+    /// Puts the overrides for which `is_written` holds into the file itself.
+    pub fn own_blocks(&self, is_written: impl Fn(&Wish) -> bool) -> Result<Blocks<'g>, EditError> {
+        let mut blocks = self.blocks()?;
+        for (directory, wish) in self.wishes.iter().filter(|(_, wish)| is_written(wish)) {
+            let file = if wish.own.is_none() { wish.file.named(wish.free_name)? } else { wish.file.clone() };
+            blocks.put(Spot { directory, call: &wish.call, old: wish.own }, &file)?;
+        }
+        Ok(blocks)
+    }
+}
+
+fn may_use_any_template(stray: &Stray) -> bool {
+    matches!(stray, Stray::Stack(MissingCode::UnknownSource(_) | MissingCode::Broken(_), None))
+}

@@ -1,0 +1,70 @@
+//! The parts of the graph that hold overrides for someone else: included files, templates and vendored copies.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::directory::Standing;
+use super::ids::{FolderId, UnitId};
+use crate::syntax::Document;
+use crate::terraform::{ConfigFile, Upstream};
+use crate::vendor::{OnDisk, PackageFile};
+
+/// A Terragrunt file that units include.
+#[derive(Debug)]
+pub struct Parent {
+    pub standing: Standing,
+    pub document: Arc<Document>,
+    pub includers: Vec<UnitId>,
+    /// Whether a block in it would, or may, reach something beside these units.
+    pub has_other_readers: bool,
+}
+
+/// One `unit` block of a stack.
+#[derive(Debug, Clone)]
+pub struct StackUse {
+    /// The user's stack that leads to it.
+    pub stack: Arc<Standing>,
+    /// The template's source, if it is not in the project.
+    pub remote_template: Option<String>,
+}
+
+/// A copy of a remote module beside its caller, as it is or as `--vendor` would make it.
+#[derive(Debug)]
+pub struct VendoredCopy {
+    pub caller: Arc<ConfigFile>,
+    pub standing: Arc<Standing>,
+    pub call: String,
+    pub upstream: Upstream,
+    pub root: PathBuf,
+    /// The called module's comes first.
+    pub folders: Vec<FolderId>,
+    pub on_disk: Option<OnDisk>,
+    /// What the copy is going to hold, if it is new or of another version.
+    pub arriving: Option<Arriving>,
+    /// The call names another version, and the copy cannot follow.
+    pub is_behind: bool,
+    /// Whether another call leads into the copy too.
+    pub is_shared: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Arriving {
+    pub files: BTreeMap<PathBuf, PackageFile>,
+    pub stray_links: Vec<PathBuf>,
+    pub uses_module_path: bool,
+    pub hindrance: Option<Hindrance>,
+}
+
+/// Why a copy cannot be made.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Hindrance {
+    /// The call is in JSON, in an override file, in a link or in a generated file.
+    Call,
+    Ignored(PathBuf),
+    Taken(PathBuf),
+    /// The caller belongs to a Terragrunt unit, which would not copy this folder along.
+    NotCopied(PathBuf),
+    /// The module needs this file or folder, which is not a part of its download.
+    Outside(PathBuf),
+}

@@ -1,0 +1,96 @@
+//! The folders of a remote module that a `module` block calls: the module, and the local modules that it calls.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::draft::{Draft, add_paths};
+use super::library::Library;
+use crate::address::ModulePath;
+use crate::overrides::is_our_file_name;
+use crate::problem::Problem;
+use crate::project::graph::{Call, Folder, FolderId, Graph, Host, Member, MissingCode, Origin, Site, Target};
+use crate::terraform::ModuleCall;
+use crate::terragrunt::NoCode;
+
+pub(super) struct ForeignTree {
+    /// By the directory that each was read from. The called module's comes first.
+    pub drafts: IndexMap<PathBuf, Draft>,
+    pub host: Arc<Host>,
+}
+
+/// The `module` block of a call.
+pub(super) fn block_of<'f>(folder: &'f Folder, call: &Call) -> Option<&'f ModuleCall> {
+    folder.members[call.member].file.calls.iter().find(|each| each.name == call.name)
+}
+
+/// Where findings about the called module are shown.
+pub(super) fn host_of_call(folder: &Folder, call: &Call) -> Arc<Host> {
+    let Member { file, host, .. } = &folder.members[call.member];
+    let span = block_of(folder, call).map(|block| file.document.item(block.block).header()).unwrap_or_default();
+    let own = || Host { path: file.path.clone(), text: file.document.text.clone(), span, is_heredoc: false };
+    host.clone().filter(|host| !host.is_heredoc).unwrap_or_else(|| Arc::new(own()))
+}
+
+impl ForeignTree {
+    /// `module` lies in the download `root`. Overrides of ours that lie there are passed over.
+    pub fn read(
+        library: &Library,
+        caller: &Folder,
+        call: &Call,
+        root: &Path,
+        module: &Path,
+    ) -> Result<Self, MissingCode> {
+        let mut tree = Self { drafts: IndexMap::new(), host: host_of_call(caller, call) };
+        tree.add(library, caller, module)?.ok_or(MissingCode::Remote(NoCode::Empty))?;
+        let mut next = 0;
+        while let Some((directory, draft)) = tree.drafts.get_index_mut(next) {
+            for (position, child) in draft.read_calls(&directory.clone()) {
+                tree.drafts[next].folder.calls[position].target = match child.starts_with(root) {
+                    true => tree
+                        .add(library, caller, &child)?
+                        .map_or(Target::Missing, |child| Target::Folder(FolderId(child))),
+                    false => Target::NotCopied,
+                };
+            }
+            next += 1;
+        }
+        add_paths(&mut tree.drafts, caller.paths.first().unwrap_or(&ModulePath::ROOT).child(&call.name));
+        Ok(tree)
+    }
+
+    /// The position of a directory's draft. `None` if it holds no configuration.
+    fn add(&mut self, library: &Library, caller: &Folder, directory: &Path) -> Result<Option<usize>, MissingCode> {
+        if let Some(position) = self.drafts.get_index_of(directory) {
+            return Ok(Some(position));
+        }
+        let mut members = self.members_in(library, directory).map_err(|problem| MissingCode::Broken(problem.into()))?;
+        members.retain(|member| !is_our_file_name(&member.file.name.full));
+        if members.is_empty() {
+            return Ok(None);
+        }
+        let folder = Folder {
+            directory: directory.to_owned(),
+            settings: Arc::clone(&caller.settings),
+            members,
+            ..Folder::default()
+        };
+        Ok(Some(self.drafts.insert_full(directory.to_owned(), Draft { folder, pointers: Vec::new() }).0))
+    }
+
+    pub fn members_in(&self, library: &Library, directory: &Path) -> Result<Vec<Member>, Problem> {
+        let member = |file| Member { file, origin: Origin::Foreign, host: Some(Arc::clone(&self.host)) };
+        let files = library.foreign_files(directory)?;
+        files.iter().map(|listed| listed.content.clone().map(member).map_err(|broken| broken.problem.clone())).collect()
+    }
+
+    pub fn add_to(self, graph: &mut Graph, site: &Site) -> Vec<FolderId> {
+        let first = graph.folders.len();
+        for mut draft in self.drafts.into_values() {
+            draft.shift_targets(first);
+            graph.folders.push(Folder { site: site.clone(), ..draft.folder });
+        }
+        (first..graph.folders.len()).map(FolderId).collect()
+    }
+}

@@ -1,0 +1,62 @@
+//! The included files that hold a shared override, or could.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::library::Library;
+use crate::project::directory::{Directory, Standing};
+use crate::project::graph::{Graph, Stray, UnitId};
+use crate::project::holders::Parent;
+use crate::terragrunt::UNIT_FILE;
+
+pub(super) fn find(graph: &Graph, library: &Library, directories: &[&Arc<Directory>]) -> Vec<Parent> {
+    let mut by_path: BTreeMap<&Path, Parent> = BTreeMap::new();
+    // A unit's own file, and one whose blocks a unit reads without including it.
+    let (mut read_otherwise, mut holding) = (HashSet::<&Path>::new(), HashSet::new());
+    for (position, node) in graph.units.iter().enumerate() {
+        let unit = &node.unit;
+        for (path, document) in &unit.parents {
+            let new = || Parent {
+                standing: Standing::plain(path),
+                document: Arc::clone(document),
+                includers: Vec::new(),
+                has_other_readers: false,
+            };
+            by_path.entry(path).or_insert_with(new).includers.push(UnitId(position));
+        }
+        let borrowed = unit.lenders.iter().filter(|lender| !unit.parents.iter().any(|(path, _)| path == *lender));
+        read_otherwise.extend(borrowed.chain([&unit.path]).map(|path| path.as_path()));
+        holding.extend(
+            unit.generated_files().iter().filter(|file| file.ours().is_some()).map(|file| file.block.file.as_path()),
+        );
+    }
+    let mut unread_stacks = Vec::new();
+    for (standing, stray) in &graph.strays {
+        match stray {
+            Stray::Included { seems_to_run: true, .. } => drop(read_otherwise.insert(&standing.path)),
+            Stray::Stack(..) => unread_stacks.push(&standing.path),
+            Stray::Included { .. } | Stray::JsonUnit => {}
+        }
+    }
+    let linked: HashSet<_> =
+        by_path.keys().filter_map(|path| path.canonicalize().ok().filter(|real| real != path)).collect();
+    let unclear: Vec<_> =
+        directories.iter().map(|directory| &directory.unclear_text).filter(|text| !text.is_empty()).collect();
+
+    by_path.retain(|path, parent| parent.includers.len() > 1 || holding.contains(path));
+    for (path, parent) in &mut by_path {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let may_name_it =
+            |text: &&String| text.contains(&*name) || name == UNIT_FILE && text.contains("find_in_parent_folders()");
+        parent.includers.dedup();
+        parent.standing.left_out = library.leaves_out(path, false);
+        parent.has_other_readers = read_otherwise.contains(path)
+            || parent.document.is_json()
+            || linked.contains(*path)
+            || path.canonicalize().is_ok_and(|real| real != *path)
+            || unclear.iter().any(may_name_it)
+            || unread_stacks.iter().any(|stack| path.parent().is_some_and(|directory| stack.starts_with(directory)));
+    }
+    by_path.into_values().collect()
+}

@@ -1,0 +1,66 @@
+//! Finds the override of ours among a folder's files, and takes it out of them.
+
+use std::path::Path;
+
+use crate::overrides::{OverrideFile, file_name, is_our_file_name};
+use crate::project::graph::{Existing, Member, Origin, Slot, UnitNode};
+use crate::terraform::{Declaration, FileName};
+
+/// `blocks` are the positions of the `generate` blocks that write into the folder. `leftovers` are in its cache.
+pub(super) fn of_unit(node: &UnitNode, blocks: &[usize], members: &mut Vec<Member>, leftovers: &[FileName]) -> Slot {
+    let generated = node.unit.generated_files();
+    // A unit follows the shared blocks of one file.
+    let parent =
+        generated.iter().find(|file| file.block.is_inherited && file.ours().is_some()).map(|file| &file.block.file);
+    let last_ours = |members: &[Member], is_inherited: bool| {
+        members.iter().enumerate().rev().find_map(|(index, member)| {
+            let Origin::Generated(position) = member.origin else { return None };
+            let block = &generated[position].block;
+            let is_wanted = block.is_inherited == is_inherited && (!is_inherited || Some(&block.file) == parent);
+            Some((index, position, generated[position].ours().filter(|_| is_wanted)?))
+        })
+    };
+    let own = last_ours(members, false)
+        .map(|(index, _, file)| Existing { file: file.clone(), member: members.remove(index) });
+    let shared = last_ours(members, true)
+        .filter(|(_, _, shared)| own.as_ref().is_none_or(|own| stands_alone(&own.file, shared)));
+    let inherited = shared.map(|(index, _, file)| Existing { file: file.clone(), member: members.remove(index) });
+
+    let others = members.iter().map(|member| &member.file.name);
+    let others = others.chain(leftovers.iter().filter(|name| !is_our_file_name(&name.full)));
+    // Two blocks with one path would race.
+    let is_taken = |name: &str| {
+        let mut same = blocks.iter().map(|&position| &generated[position]).filter(|file| file.name() == name);
+        same.any(|file| file.block.is_inherited || !file.is_retired())
+    };
+    let mut slot = Slot::new(own, node.label.clone(), others, is_taken);
+    if let Some(inherited) = inherited {
+        if slot.name.as_str() <= inherited.file.name() {
+            slot.name = file_name(Some(&inherited.file.file.name), is_taken);
+        }
+        slot.existing.get_or_insert(inherited);
+    }
+    Slot { shared: shared.map(|(_, position, _)| position), ..slot }
+}
+
+/// Whether the unit's own override says all by itself. If it only builds on the inherited one, that counts as the user's.
+fn stands_alone(own: &OverrideFile, shared: &OverrideFile) -> bool {
+    let repeats_none = |theirs: &Declaration| {
+        let repeated = own.declaration(&theirs.address).map(|ours| own.repeated(ours));
+        repeated.is_some_and(|repeated| !shared.added(theirs).iter().any(|path| repeated.contains(path)))
+    };
+    own.name() > shared.name() && shared.file.resources.iter().all(repeats_none)
+}
+
+/// For a copy of a module, in which the override is a file.
+pub(super) fn of_copy(directory: &Path, members: &mut Vec<Member>, source: String) -> Slot {
+    let named_like_ours =
+        members.iter().enumerate().rev().filter(|(_, member)| is_our_file_name(&member.file.name.full));
+    let mut read = named_like_ours
+        .map(|(index, member)| (index, OverrideFile::read(&member.file.path, &member.file.document.text.whole())));
+    let ours = read.find_map(|(index, file)| Some((index, file?)));
+    let existing = ours.map(|(index, file)| Existing { file, member: members.remove(index) });
+    Slot::new(existing, Some(source), members.iter().map(|member| &member.file.name), |name| {
+        directory.join(name).exists()
+    })
+}

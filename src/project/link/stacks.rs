@@ -1,0 +1,184 @@
+//! The units that the project's stacks generate. Each is its template, seen from where Terragrunt would put it.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::library::Library;
+use crate::eval::unknown;
+use crate::limits;
+use crate::project::directory::{Directory, Standing, UnitFile};
+use crate::project::graph::{Host, MissingCode, Stray};
+use crate::project::holders::StackUse;
+use crate::project::scope::Scope;
+use crate::syntax::Document;
+use crate::terragrunt::{Code, Context, Generation, NoCode, STACK_FILE, Seeker, Source, UNIT_FILE, Unit};
+
+#[derive(Default)]
+pub(super) struct Stacks {
+    pub units: Vec<GeneratedUnit>,
+    pub strays: Vec<(Arc<Standing>, Stray)>,
+    /// The directories that Terragrunt generates.
+    pub generated: HashSet<PathBuf>,
+    /// The files of units and of stacks that are used as templates.
+    pub templates: HashSet<PathBuf>,
+}
+
+pub(super) struct GeneratedUnit {
+    /// The template's, with the generated unit in the place of its own.
+    pub directory: Directory,
+    pub used: StackUse,
+    /// The block of the user's stack that leads to it.
+    pub block: Arc<Host>,
+}
+
+/// The expansion of one of the user's stacks.
+struct Expansion<'a, 'l> {
+    library: &'a Library<'l>,
+    home: &'a Directory,
+    standing: &'a Arc<Standing>,
+    is_wanted: bool,
+    found: Stacks,
+}
+
+/// How far an expansion has come.
+#[derive(Clone)]
+struct Level {
+    context: Context,
+    /// Where Terragrunt reads this level's file.
+    location: PathBuf,
+    block: Option<Arc<Host>>,
+    remote_template: Option<String>,
+}
+
+impl Stacks {
+    pub fn of(library: &Library, directories: &[&Arc<Directory>], scope: &Scope) -> Self {
+        let expand = |home: &&Arc<Directory>| {
+            let standing = home.stack.as_ref()?;
+            let is_wanted = scope.touches(&home.path) && standing.listed().left_out.is_none();
+            let mut expansion = Expansion { library, home, standing, is_wanted, found: Self::default() };
+            let context = Context { variables: Arc::clone(&home.settings.variables), ..Context::default() };
+            let level = Level { context, location: home.path.join(STACK_FILE), block: None, remote_template: None };
+            if let Err(missing) = expansion.add_stack(&level) {
+                expansion.found.strays.push((Arc::clone(standing), Stray::Stack(missing, None)));
+            }
+            Some((level.location, expansion.found))
+        };
+        let each: Vec<_> = directories.par_iter().filter_map(expand).collect();
+        let mut all = Self::default();
+        for (file, found) in &each {
+            all.templates.extend(found.templates.iter().filter(|template| *template != file).cloned());
+            all.generated.extend(found.generated.iter().cloned());
+        }
+        for (file, found) in each {
+            if !all.templates.contains(&file) && !all.is_generated(&file) {
+                all.units.extend(found.units);
+                all.strays.extend(found.strays);
+            }
+        }
+        all
+    }
+
+    pub fn is_generated(&self, path: &Path) -> bool {
+        !self.generated.is_empty() && path.ancestors().any(|each| self.generated.contains(each))
+    }
+}
+
+impl Expansion<'_, '_> {
+    fn document(&self, level: &Level) -> Result<Arc<Document>, MissingCode> {
+        let read = self.library.options.disk.document(&level.context.on_disk(&level.location));
+        read.map(Arc::new).map_err(|problem| MissingCode::Broken(problem.into()))
+    }
+
+    fn add_stack(&mut self, level: &Level) -> Result<(), MissingCode> {
+        let document = self.document(level)?;
+        let directory = level.location.parent().unwrap_or(&level.location);
+        let all = Generation::all(&self.library.reader.environment, &level.context, &level.location, &document);
+        let source = |generation: &Generation| Source::parse(&generation.source, directory);
+        let remotes =
+            all.iter().flat_map(|(_, each)| each).filter(|_| self.is_wanted).filter_map(|each| match source(each) {
+                Source::Remote(remote) => Some((remote, self.seeker())),
+                Source::Local { .. } => None,
+            });
+        self.library.locator.prefetch(remotes);
+
+        for (block, generation) in all {
+            let item = document.item(block);
+            let own = || Host {
+                path: self.standing.path.clone(),
+                text: document.text.clone(),
+                span: item.header(),
+                is_heredoc: false,
+            };
+            let level = Level { block: level.block.clone().or_else(|| Some(Arc::new(own()))), ..level.clone() };
+            let source = generation.as_ref().ok().map(source);
+            let added = generation
+                .map_err(MissingCode::UnknownSource)
+                .and_then(|generation| self.add(&level, generation, item.is_named("stack")));
+            if let Err(missing) = added {
+                self.found.strays.push((Arc::clone(self.standing), Stray::Stack(missing, source)));
+            }
+        }
+        Ok(())
+    }
+
+    fn seeker(&self) -> Seeker<'_> {
+        Seeker { source_maps: &self.home.settings.source_maps, unit: None, needs_all_files: false }
+    }
+
+    fn add(&mut self, outer: &Level, generation: Generation, is_stack: bool) -> Result<(), MissingCode> {
+        if outer.context.copies.len() == limits::INCLUDE_CHAIN || self.found.generated.len() == limits::STACK_UNITS {
+            return unknown("its stacks nest too deeply, or make too many units").map_err(MissingCode::UnknownSource);
+        }
+        self.found.generated.insert(generation.directory.clone());
+        let mut level = outer.clone();
+        let template = match Source::parse(&generation.source, outer.location.parent().unwrap_or(&outer.location)) {
+            Source::Local { module, .. } => {
+                let on_disk = outer.context.on_disk(&module);
+                // A remote stack may use a template of the project's.
+                level.remote_template = level.remote_template.filter(|_| on_disk != module);
+                on_disk.canonicalize().map_err(|_| MissingCode::NoLocalFolder)?
+            }
+            Source::Remote(_) if !self.is_wanted => return Err(MissingCode::NotLookedFor),
+            Source::Remote(remote) => {
+                level.remote_template = Some(remote.label());
+                match self.library.locator.locate(&remote, self.seeker()).map_err(MissingCode::Remote)? {
+                    Code::OnDisk { module, .. } => module,
+                    Code::Outline(_) => return Err(MissingCode::Remote(NoCode::Absent)),
+                }
+            }
+        };
+        let name = if is_stack { STACK_FILE } else { UNIT_FILE };
+        self.found.templates.insert(template.join(name));
+        level.location = generation.directory.join(name);
+        level.context.values = Some(generation.values);
+        level.context.copies.push((generation.directory, template.clone()));
+        if is_stack { self.add_stack(&level) } else { self.add_unit(&level, &template) }
+    }
+
+    fn add_unit(&mut self, level: &Level, template: &Path) -> Result<(), MissingCode> {
+        let document = self.document(level)?;
+        let template = self.library.directory(template).ok_or(MissingCode::NoLocalFolder)?;
+        let (file, block) = template.unit.as_ref().zip(level.block.clone()).ok_or(MissingCode::NoLocalFolder)?;
+        let mut unit = Unit::new(&self.library.reader.environment, &level.context, &level.location, document);
+        let mut standing = Arc::clone(&file.standing);
+        if level.remote_template.is_some() {
+            (unit.path, standing) = (self.standing.path.clone(), Arc::clone(self.standing));
+        }
+        let directory = Directory {
+            path: template.path.clone(),
+            settings: Arc::clone(&self.home.settings),
+            files: template.files.clone(),
+            lenders: unit.lenders.clone(),
+            lock: template.lock.clone().filter(|_| template.has_own_lock()),
+            has_subdirectories: template.has_subdirectories,
+            unit: Some(UnitFile { standing, content: Ok(Arc::new(unit)) }),
+            ..Directory::default()
+        };
+        let used = StackUse { stack: Arc::clone(self.standing), remote_template: level.remote_template.clone() };
+        self.found.units.push(GeneratedUnit { directory, used, block });
+        Ok(())
+    }
+}

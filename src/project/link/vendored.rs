@@ -1,0 +1,315 @@
+//! Vendored copies: those that calls point at, and with `--vendor` those that remote calls would get.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use path_clean::PathClean;
+
+use super::draft::Draft;
+use super::foreign::{ForeignTree, block_of};
+use super::library::Library;
+use super::slot;
+use crate::overrides::is_our_file_name;
+use crate::project::directory::LeftOut;
+use crate::project::graph::{Call, Folder, FolderId, Graph, Member, MissingCode, Site, Target};
+use crate::project::holders::{Arriving, Hindrance, VendoredCopy};
+use crate::project::scope::Scope;
+use crate::terraform::{FileName, Manifest, ModuleCall, Upstream};
+use crate::terragrunt::{Code, NoCode, Remote, Seeker};
+use crate::vendor::{OnDisk, Package, RECORD_FILE, with_own_files};
+
+/// A call in one of the user's files, by that file and the call's name.
+type CallKey = (PathBuf, String);
+
+/// A call that has a copy, or would get one.
+struct Wanted {
+    caller: FolderId,
+    position: usize,
+    upstream: Upstream,
+    remote: Remote,
+    /// Where its copy is, if it has one.
+    existing: Option<(PathBuf, OnDisk)>,
+    needs_code: bool,
+    is_in_a_unit: bool,
+}
+
+struct Vendorer<'a, 'l> {
+    library: &'a Library<'l>,
+    /// The root of the download and the module's directory, for the calls that `terraform init` has installed.
+    installed: HashMap<CallKey, (PathBuf, PathBuf)>,
+    taken: HashSet<PathBuf>,
+}
+
+pub(super) fn add_copies(graph: &mut Graph, library: &Library, scope: &Scope) {
+    let is_candidate = |id: &FolderId| {
+        let has_copy = |member: &Member| member.file.calls.iter().any(|call| call.vendored.is_some());
+        library.options.vendors || graph[*id].members.iter().any(has_copy)
+    };
+    let callers: Vec<_> = graph.ids().filter(is_candidate).collect();
+    if callers.is_empty() {
+        return;
+    }
+    let is_in_use = graph.reached_from(graph.ids().filter(|&id| scope.touches(&graph[id].directory)));
+    let is_in_a_unit = graph.reached_from(graph.units.iter().map(|node| node.folders[0]));
+    let calls = callers.into_iter().flat_map(|id| (0..graph[id].calls.len()).map(move |position| (id, position)));
+    let wanted: Vec<_> = calls
+        .filter_map(|(id, position)| {
+            Some(Wanted {
+                is_in_a_unit: is_in_a_unit[id.0],
+                ..Wanted::new(graph, library, id, position, is_in_use[id.0])?
+            })
+        })
+        .collect();
+    let mut vendorer = Vendorer { library, installed: installed(graph, library, scope), taken: HashSet::new() };
+    let not_installed =
+        wanted.iter().filter(|each| each.needs_code && !vendorer.installed.contains_key(&each.key(graph)));
+    library.locator.prefetch(not_installed.map(|each| (each.remote.clone(), seeker(&graph[each.caller]))));
+
+    let mut known: HashMap<CallKey, Target> = HashMap::new();
+    for each in wanted {
+        let (key, caller, position) = (each.key(graph), each.caller, each.position);
+        let target =
+            known.entry(key).or_insert_with(|| vendorer.add(graph, each).map_or_else(Target::NoCode, Target::Folder));
+        graph[caller].calls[position].target = target.clone();
+    }
+    mark_shared(graph);
+}
+
+fn mark_shared(graph: &mut Graph) {
+    let mut callers: HashMap<PathBuf, usize> = HashMap::new();
+    graph.copies.iter().for_each(|copy| *callers.entry(copy.root.clone()).or_default() += 1);
+    // The walk passes over a copy, so it has a plain folder only if a call without the comment leads there.
+    let called = graph
+        .folders
+        .iter()
+        .flat_map(|folder| &folder.calls)
+        .filter_map(Call::folder)
+        .filter(|&id| graph[id].site == Site::Plain);
+    for directory in called.flat_map(|id| graph[id].directory.ancestors()) {
+        callers.get_mut(directory).into_iter().for_each(|count| *count += 1);
+    }
+    graph.copies.iter_mut().for_each(|copy| copy.is_shared = callers[&copy.root] > 1);
+}
+
+fn seeker(caller: &Folder) -> Seeker<'_> {
+    Seeker { source_maps: &caller.settings.source_maps, unit: None, needs_all_files: true }
+}
+
+fn key_of(folder: &Folder, position: usize) -> CallKey {
+    let call = &folder.calls[position];
+    (folder.members[call.member].file.path.clone(), call.name.clone())
+}
+
+fn installed(graph: &Graph, library: &Library, scope: &Scope) -> HashMap<CallKey, (PathBuf, PathBuf)> {
+    let mut installed = HashMap::new();
+    for &root in graph.plain.values().filter(|&&id| library.options.vendors && scope.touches(&graph[id].directory)) {
+        let (directory, downloads) = (&graph[root].directory, library.options.modules_of(&graph[root].directory));
+        let manifest = Manifest::load(&library.options.disk, directory, &downloads).ok().flatten();
+        for module in
+            manifest.iter().flat_map(|manifest| &manifest.modules).filter(|module| module.dir.starts_with(&downloads))
+        {
+            let path = module.path();
+            let Some((name, outer)) = path.names().split_last() else { continue };
+            let Some(caller) = graph.follow(root, &path.prefix(outer.len())).map(|id| &graph[id]) else { continue };
+            let Some(position) = caller.calls.iter().position(|call| call.name == *name) else { continue };
+            let call = &caller.calls[position];
+            let block = block_of(caller, call).filter(|block| block.vendored.is_none());
+            if block
+                .is_some_and(|block| !module.is_outdated(caller.members[call.member].file.document.item(block.block)))
+            {
+                installed.insert(key_of(caller, position), (module.package(&downloads), module.dir.clone()));
+            }
+        }
+    }
+    installed
+}
+
+impl Wanted {
+    fn new(graph: &Graph, library: &Library, caller: FolderId, position: usize, is_in_use: bool) -> Option<Self> {
+        let (folder, call) = (&graph[caller], &graph[caller].calls[position]);
+        let standing = folder.members[call.member].standing().filter(|_| call.target == Target::Remote)?;
+        let (block, directory) = (block_of(folder, call)?, standing.listed().path.parent()?);
+        let own = || Some(Upstream { source: block.source.clone()?, version: block.version.clone() });
+        let upstream = block.vendored.clone().or_else(own)?;
+        let remote = Remote::of_call(&upstream.source, upstream.version.as_deref(), directory)?;
+        let existing = existing_copy(block, directory);
+        let is_wanted = is_in_use && standing.listed().left_out.is_none();
+        let needs_code = match &existing {
+            Some((_, copy)) => {
+                is_wanted && library.options.upgrades_copies && !copy.is_of(&upstream.label()) && copy.edited.is_none()
+            }
+            None if block.vendored.is_some() => false,
+            None if is_wanted && library.options.vendors => true,
+            None => return None,
+        };
+        Some(Self { caller, position, upstream, remote, existing, needs_code, is_in_a_unit: false })
+    }
+
+    fn key(&self, graph: &Graph) -> CallKey {
+        key_of(&graph[self.caller], self.position)
+    }
+}
+
+fn existing_copy(block: &ModuleCall, directory: &Path) -> Option<(PathBuf, OnDisk)> {
+    let module = block.vendored.as_ref().and_then(|_| block.local_module(directory))?;
+    let root = module
+        .ancestors()
+        .take_while(|each| !directory.starts_with(each))
+        .find(|each| each.join(RECORD_FILE).is_file())?;
+    Some((root.to_owned(), OnDisk::read(root)?))
+}
+
+impl Vendorer<'_, '_> {
+    fn add(&mut self, graph: &mut Graph, wanted: Wanted) -> Result<FolderId, MissingCode> {
+        let (caller, call) = (&graph[wanted.caller], &graph[wanted.caller].calls[wanted.position]);
+        let (member, label) = (&caller.members[call.member], wanted.upstream.label());
+        let standing = Arc::clone(member.standing().ok_or(MissingCode::NotLookedFor)?);
+        let directory = standing.listed().path.parent().unwrap_or(&standing.path);
+        let read = |(root, module): (PathBuf, PathBuf)| {
+            Ok((ForeignTree::read(self.library, caller, call, &root, &module)?, root))
+        };
+        let new_code = if wanted.needs_code {
+            self.find_code(graph, &wanted).and_then(read)
+        } else {
+            Err(MissingCode::NoLocalFolder)
+        };
+
+        let is_new_code = new_code.is_ok();
+        let ((mut tree, from), root) = match (new_code, &wanted.existing) {
+            (Ok(code), Some((root, _))) => (code, root.clone()),
+            (Ok(code), None) => (code, self.place_for(caller, directory, &call.name)),
+            (Err(_), Some((root, _))) => {
+                let module = block_of(caller, call).and_then(|block| block.local_module(directory)).unwrap_or_default();
+                (read((root.clone(), module))?, root.clone())
+            }
+            (Err(missing), None) => return Err(missing),
+        };
+        let mut arriving = is_new_code.then(|| arriving(self.library, &tree, &from, &root, &label)).transpose()?;
+        if let Some(arriving) = &mut arriving {
+            let hindrance = self.hindrance(member, &wanted, &root);
+            arriving.hindrance = hindrance.or(arriving.hindrance.take());
+        }
+        let on_disk = wanted.existing.map(|(_, copy)| copy);
+        settle_in(self.library, &mut tree, (&from, &root), on_disk.as_ref(), &label)?;
+
+        let (caller, call) = (Arc::clone(&member.file), call.name.clone());
+        let folders = tree.add_to(graph, &Site::Vendored(graph.copies.len()));
+        let first = folders[0];
+        let is_behind = !is_new_code && on_disk.as_ref().is_some_and(|copy| !copy.is_of(&label));
+        graph.copies.push(VendoredCopy {
+            caller,
+            standing,
+            call,
+            upstream: wanted.upstream,
+            root,
+            folders,
+            on_disk,
+            arriving,
+            is_behind,
+            is_shared: false,
+        });
+        Ok(first)
+    }
+
+    fn find_code(&self, graph: &Graph, wanted: &Wanted) -> Result<(PathBuf, PathBuf), MissingCode> {
+        if let Some(installed) = self.installed.get(&wanted.key(graph)) {
+            return Ok(installed.clone());
+        }
+        match self.library.locator.locate(&wanted.remote, seeker(&graph[wanted.caller])).map_err(MissingCode::Remote)? {
+            Code::OnDisk { root, module, .. } => Ok((root, module)),
+            Code::Outline(_) => Err(MissingCode::Remote(NoCode::Absent)),
+        }
+    }
+
+    /// Calls in several directories may share a name, and with the setting `vendor` they share a folder too.
+    fn place_for(&mut self, caller: &Folder, directory: &Path, name: &str) -> PathBuf {
+        let Some(shared) = &caller.settings.vendor else { return directory.join("vendor").join(name) };
+        let mut places = std::iter::once(name.to_owned())
+            .chain((2..).map(|number| format!("{name}-{number}")))
+            .map(|name| shared.join(name));
+        places.find(|place| !place.exists() && self.taken.insert(place.clone())).unwrap_or_default()
+    }
+
+    fn hindrance(&self, member: &Member, wanted: &Wanted, root: &Path) -> Option<Hindrance> {
+        let (file, is_new) = (&member.file, wanted.existing.is_none());
+        let fits_a_comment = !wanted.upstream.source.contains(char::is_whitespace)
+            && !wanted.upstream.comment().contains(char::is_control);
+        let is_link = member.standing().is_some_and(|standing| standing.link.is_some());
+        if file.name.is_json || file.name.is_override() || file.is_generated || is_link || !fits_a_comment {
+            Some(Hindrance::Call)
+        } else if is_new && root.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+            Some(Hindrance::Taken(root.to_owned()))
+        } else if wanted.is_in_a_unit && !file.path.parent().is_some_and(|directory| root.starts_with(directory)) {
+            Some(Hindrance::NotCopied(root.to_owned()))
+        } else if root.ancestors().any(|each| self.library.leaves_out(each, true) == Some(LeftOut::Ignored)) {
+            Some(Hindrance::Ignored(root.to_owned()))
+        } else {
+            None
+        }
+    }
+}
+
+/// The files of a copy of `tree`, whose download is `from`, at `root`.
+fn arriving(
+    library: &Library,
+    tree: &ForeignTree,
+    from: &Path,
+    root: &Path,
+    label: &str,
+) -> Result<Arriving, MissingCode> {
+    let folders = || tree.drafts.values().map(|draft| &draft.folder);
+    let mentions = |text: &str| {
+        let mut files = folders().flat_map(|folder| &folder.members);
+        files.any(|member| memchr::memmem::find(&member.file.document.text, text.as_bytes()).is_some())
+    };
+    let modules: Vec<_> = tree.drafts.keys().cloned().collect();
+    let package = Package::read(from, &modules, mentions("path.module}/.."))
+        .map_err(|problem| MissingCode::Broken(problem.into()))?;
+
+    let is_needed = |link: &&PathBuf| {
+        let (path, name) = (from.join(link), link.file_name().unwrap_or_default().to_string_lossy());
+        modules.iter().any(|module| {
+            module.starts_with(&path) || FileName::parse(&name).is_some() && path.parent() == Some(module)
+        })
+    };
+    let leaving = folders().flat_map(|folder| &folder.calls).find(|call| call.target == Target::NotCopied);
+    let outside =
+        package.stray_links.iter().find(is_needed).cloned().or_else(|| leaving?.source.as_ref().map(PathBuf::from));
+    Ok(Arriving {
+        files: with_own_files(package.files, label, |path| library.is_ignored(&root.join(path), root)),
+        stray_links: package.stray_links,
+        uses_module_path: mentions("path.module"),
+        hindrance: outside.map(Hindrance::Outside),
+    })
+}
+
+/// Moves the folders from where their code was read to the copy, and finds the overrides that it holds.
+fn settle_in(
+    library: &Library,
+    tree: &mut ForeignTree,
+    (from, root): (&Path, &Path),
+    copy: Option<&OnDisk>,
+    label: &str,
+) -> Result<(), MissingCode> {
+    // An override may lie where the module no longer has code.
+    let settings = Arc::clone(&tree.drafts[0].folder.settings);
+    for inside in copy.iter().flat_map(|copy| &copy.overridden) {
+        let empty =
+            || Draft { folder: Folder { settings: Arc::clone(&settings), ..Folder::default() }, pointers: Vec::new() };
+        tree.drafts.entry(from.join(inside).clean()).or_insert_with(empty);
+    }
+    for position in 0..tree.drafts.len() {
+        let inside = tree.drafts.get_index(position).and_then(|(directory, _)| directory.strip_prefix(from).ok());
+        let directory = root.join(inside.unwrap_or(Path::new(""))).clean();
+        let present = if copy.is_some() { tree.members_in(library, &directory) } else { Ok(Vec::new()) };
+        let ours = present.map_err(|problem| MissingCode::Broken(problem.into()))?.into_iter();
+
+        let folder = &mut tree.drafts[position].folder;
+        let mut members = folder.members.clone();
+        members.extend(ours.filter(|member| is_our_file_name(&member.file.name.full)));
+        folder.slot = Some(slot::of_copy(&directory, &mut members, label.to_owned()));
+        folder.directory = directory;
+    }
+    Ok(())
+}

@@ -1,0 +1,46 @@
+//! The one step that would let a run examine the most.
+
+use std::collections::BTreeMap;
+
+use super::words::Words;
+use crate::analyze::Needs;
+use crate::project::CONFIG_FILE;
+use crate::report::model::NextStep;
+use crate::syntax::expression::quote;
+
+impl Words<'_> {
+    pub fn next_step(self, Needs { variables, sources }: &Needs) -> Option<NextStep> {
+        let total = |counts: &BTreeMap<String, usize>| counts.values().sum::<usize>();
+        if total(variables) > total(sources) {
+            let sentence = format!(
+                "Next step: to get further with {} of them, add this to {CONFIG_FILE}, with your values. For a secret, any text will do.",
+                total(variables)
+            );
+            return Some(NextStep {
+                sentence,
+                lines: setting("env", variables.keys().map(|name| (quote(name), "VALUE".to_owned()))),
+            });
+        }
+        sources.keys().next()?;
+        let (count, has_fetched) = (total(sources), self.request.options.places.fetch_timeout.is_some());
+        let start = if has_fetched { "clone their code" } else { "run again with --fetch. Or clone their code," };
+        let sentence = format!("Next step: to examine {count} of them, {start} and add this to {CONFIG_FILE}:");
+        let checkout = |source: &String| (quote(source), format!("../{}", folder_for(source)));
+        Some(NextStep { sentence, lines: setting("source_map", sources.keys().map(checkout)) })
+    }
+}
+
+/// The folder that `git clone` would make.
+fn folder_for(source: &str) -> String {
+    let parts: Vec<_> = source.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']).collect();
+    match parts[..] {
+        [provider, name, ..] if source.starts_with("tfr://") => format!("terraform-{provider}-{name}"),
+        _ => parts.first().copied().unwrap_or_default().to_owned(),
+    }
+}
+
+fn setting(name: &str, pairs: impl Iterator<Item = (String, String)> + Clone) -> Vec<String> {
+    let width = pairs.clone().map(|(key, _)| key.chars().count()).max().unwrap_or_default();
+    let members = pairs.map(|(key, value)| format!("  {key:width$} = {}", quote(&value)));
+    [format!("{name} = {{")].into_iter().chain(members).chain(["}".to_owned()]).collect()
+}
