@@ -8,9 +8,13 @@ mod coverage;
 mod meaning;
 mod plans;
 mod properties;
+mod settings;
+mod shared_blocks;
 mod sharing;
+mod stacks;
 mod upgrades;
 mod values;
+mod vendoring;
 mod versions;
 mod working_directory;
 
@@ -36,6 +40,14 @@ fn unchanged(scratch: &Scratch, arguments: &[&str]) -> Run {
     let run = scratch.tfsteady(arguments);
     assert!(scratch.files() == before, "{}", run.text());
     run
+}
+
+/// The Terragrunt files that hold an override.
+fn holders(scratch: &Scratch) -> Vec<String> {
+    let holds = |(name, text): &(String, Vec<u8>)| {
+        name.ends_with(".hcl") && String::from_utf8_lossy(text).contains("# tfsteady-source: ")
+    };
+    scratch.files().into_iter().filter(holds).map(|(name, _)| name).collect()
 }
 
 /// The entries in force, as `ADDRESS PATH`.

@@ -64,7 +64,7 @@ impl Consumer {
         self
     }
 
-    fn source(&self) -> String {
+    pub fn source(&self) -> String {
         format!("git::file://{}//app?ref=v1.0.0", self.repository.root.display())
     }
 
@@ -92,7 +92,15 @@ impl Consumer {
     }
 
     pub fn tool(&self, arguments: &[&str]) -> Run {
-        let (program, directory) = if self.is_unit { ("terragrunt", "unit") } else { (self.engine, ".") };
+        self.tool_in(if self.is_unit { "unit" } else { "." }, arguments)
+    }
+
+    pub fn plan_in(&self, directory: &str) -> Vec<String> {
+        crate::planning::save(self, |arguments| self.tool_in(directory, arguments))
+    }
+
+    pub fn tool_in(&self, directory: &str, arguments: &[&str]) -> Run {
+        let program = if self.is_unit { "terragrunt" } else { self.engine };
         Run::of(self.command(program, arguments).current_dir(self.root.join(directory)), b"")
     }
 

@@ -34,7 +34,7 @@ pub fn files_in(root: &Path) -> BTreeMap<String, Vec<u8>> {
 }
 
 pub struct Scratch {
-    _folder: TempDir,
+    _folders: [TempDir; 2],
     pub root: PathBuf,
     /// Set for every command.
     pub env: BTreeMap<String, String>,
@@ -49,8 +49,10 @@ pub struct Run {
 
 impl Scratch {
     pub fn new() -> Self {
-        let folder = tempfile::Builder::new().prefix("scratch").tempdir().unwrap();
-        Self { root: folder.path().canonicalize().unwrap(), _folder: folder, env: BTreeMap::new() }
+        let [folder, cache] =
+            ["scratch", "cache"].map(|prefix| tempfile::Builder::new().prefix(prefix).tempdir().unwrap());
+        let env = BTreeMap::from([("XDG_CACHE_HOME".to_owned(), cache.path().to_str().unwrap().to_owned())]);
+        Self { root: folder.path().canonicalize().unwrap(), _folders: [folder, cache], env }
     }
 
     pub fn with(files: &[(&str, &str)]) -> Self {

@@ -13,7 +13,7 @@ impl Words<'_> {
         let total = |counts: &BTreeMap<String, usize>| counts.values().sum::<usize>();
         if total(variables) > total(sources) {
             let sentence = format!(
-                "Next step: to get further with {} of them, add this to {CONFIG_FILE}, with your values. For a secret, any text will do.",
+                "Next step: add this to {CONFIG_FILE} with your own values, which {} of the above need. For a secret, any text will do.",
                 total(variables)
             );
             return Some(NextStep {
@@ -23,8 +23,8 @@ impl Words<'_> {
         }
         sources.keys().next()?;
         let (count, has_fetched) = (total(sources), self.request.options.places.fetch_timeout.is_some());
-        let start = if has_fetched { "clone their code" } else { "run again with --fetch. Or clone their code," };
-        let sentence = format!("Next step: to examine {count} of them, {start} and add this to {CONFIG_FILE}:");
+        let start = if has_fetched { "clone the code" } else { "run again with --fetch. Or clone the code" };
+        let sentence = format!("Next step: to examine {count} of the above, {start} and add this to {CONFIG_FILE}:");
         let checkout = |source: &String| (quote(source), format!("../{}", folder_for(source)));
         Some(NextStep { sentence, lines: setting("source_map", sources.keys().map(checkout)) })
     }

@@ -1,0 +1,162 @@
+//! A vendored copy, from its making to its undoing.
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+use pretty_assertions::assert_eq;
+
+use crate::support::Scratch;
+use crate::support::hcl::{BARE, MODULE, REPOSITORY, call, moved};
+use crate::{in_force, mapped, unchanged, with_rule};
+
+const REMOVE: [&str; 5] = ["remove", "--resource", "terraform_data", "--ignore", "input"];
+const OVERRIDE: &str = "vendor/m/app/zz_tfsteady_override.tf";
+
+fn remote_call(name: &str) -> String {
+    call(name, &format!("{REPOSITORY}//app?ref=v1"))
+}
+
+fn root() -> Scratch {
+    let others =
+        [".code/LICENSE", ".code/app/examples/a.tf", ".code/app/tests/a.tftest.hcl", ".code/unrelated/main.tf"]
+            .map(|name| (name, ""));
+    with_rule(&[&[("main.tf", &*remote_call("m")), (".code/app/main.tf", MODULE)][..], &others].concat())
+}
+
+fn vendored() -> Scratch {
+    let scratch = root();
+    scratch.tfsteady(&mapped(&["fix", "--vendor"])).ends_with(0).says("terraform init");
+    scratch
+}
+
+fn copied(scratch: &Scratch) -> Vec<String> {
+    scratch.files().into_keys().filter_map(|name| Some(name.strip_prefix("vendor/m/")?.to_owned())).collect()
+}
+
+#[test]
+fn the_copy_holds_what_the_module_needs_and_goes_with_its_last_entry() {
+    let scratch = vendored();
+    assert_eq!(
+        copied(&scratch),
+        [".gitignore", ".tfsteady-vendored", "LICENSE", "app/main.tf", "app/zz_tfsteady_override.tf"]
+    );
+    assert_eq!(
+        in_force(&scratch, &[]),
+        ["module.m.terraform_data.x input", "module.m.terraform_data.x triggers_replace"]
+    );
+    unchanged(&scratch, &["fix", "--strict"]).ends_with(0).says("nothing to do");
+    scratch.tfsteady(&REMOVE).ends_with(0);
+    assert!(scratch.files() == root().files() && !scratch.root.join("vendor").exists());
+}
+
+#[test]
+fn a_module_that_needs_no_entry_is_not_copied() {
+    let scratch = root();
+    scratch.write(".tfsteady.hcl", "");
+    unchanged(&scratch, &mapped(&["fix", "--vendor"])).ends_with(0);
+    unchanged(&scratch, &["fix", "--vendor", "--strict"]).ends_with(1).says("--fetch");
+}
+
+#[test]
+fn the_diff_shows_the_call_and_the_override() {
+    let run = unchanged(&root(), &mapped(&["fix", "--vendor", "--diff"])).ends_with(1);
+    let files: Vec<_> = run.stdout.lines().filter_map(|line| line.strip_prefix("+++ b/")).collect();
+    assert_eq!(files, ["main.tf", OVERRIDE]);
+    run.says("4 files");
+}
+
+#[test]
+fn the_callers_own_resources_and_several_calls_change_together() {
+    let scratch = root();
+    scratch.write("main.tf", [&remote_call("m"), BARE, &remote_call("n")].concat().replace('\n', "\r\n"));
+    scratch.tfsteady(&mapped(&["fix", "--vendor"])).ends_with(0);
+    let text = scratch.read("main.tf");
+    assert_eq!((text.matches("tfsteady-vendored").count(), text.matches("ignore_changes").count()), (2, 1));
+    assert_eq!(text.matches('\n').count(), text.matches("\r\n").count());
+}
+
+#[test]
+fn an_upgrade_follows_the_module_and_deletes_what_it_lost() {
+    let scratch = vendored();
+    fs::remove_file(scratch.root.join(".code/app/main.tf")).unwrap();
+    scratch
+        .write(".code/app/new.tf", MODULE.replace("\"x\"", "\"y\"") + &moved("terraform_data.x", "terraform_data.y"));
+    scratch.replace("main.tf", "ref=v1", "ref=v2");
+    assert_eq!(scratch.findings(&["fix"], 1), ["stale-override manual main.tf module.m.terraform_data.x"]);
+    scratch.tfsteady(&mapped(&["fix"])).ends_with(0);
+    assert_eq!(copied(&scratch)[3], "app/new.tf");
+    assert_eq!(in_force(&scratch, &[])[0], "module.m.terraform_data.y input");
+    unchanged(&scratch, &["fix", "--strict"]).ends_with(0);
+}
+
+#[test]
+fn a_copy_that_was_edited_is_neither_replaced_nor_deleted() {
+    for file in ["vendor/m/app/main.tf", "vendor/m/app/added.tf"] {
+        let scratch = vendored();
+        let edited = fs::read_to_string(scratch.root.join(file)).unwrap_or_default() + "# Ours.\n";
+        scratch.write(file, &edited);
+        scratch.replace("main.tf", "ref=v1", "ref=v2");
+        unchanged(&scratch, &mapped(&["fix"])).ends_with(1).says(file);
+        scratch.tfsteady(&REMOVE).ends_with(0).says("changed by hand");
+        assert!(
+            scratch.read(file) == edited
+                && scratch.read("main.tf").contains("./vendor/m/app")
+                && !scratch.root.join(OVERRIDE).exists()
+        );
+    }
+}
+
+#[test]
+fn line_endings_that_git_changed_are_no_edit() {
+    let scratch = vendored();
+    copied(&scratch)
+        .iter()
+        .map(|name| format!("vendor/m/{name}"))
+        .for_each(|name| scratch.write(&name, scratch.read(&name).replace('\n', "\r\n")));
+    scratch.tfsteady(&REMOVE).ends_with(0);
+    assert!(copied(&scratch).is_empty());
+}
+
+#[test]
+fn a_copy_that_another_call_uses_is_left_alone() {
+    for other in [call("n", "./vendor/m/app"), vendored().read("main.tf").replace("\"m\"", "\"n\"")] {
+        let scratch = vendored();
+        scratch.write("other.tf", other);
+        unchanged(&scratch, &REMOVE).ends_with(1).says("a copy of its own");
+    }
+}
+
+#[test]
+fn a_folder_that_git_ignores_takes_the_setting() {
+    let scratch = root();
+    scratch.write(".gitignore", "vendor/\n");
+    unchanged(&scratch, &mapped(&["fix", "--vendor"])).ends_with(1).says("`vendor`");
+    scratch.write(".tfsteady.hcl", scratch.read(".tfsteady.hcl") + "vendor = \"third_party\"\n");
+    scratch.tfsteady(&mapped(&["fix", "--vendor"])).ends_with(0);
+    assert!(scratch.read("main.tf").contains("\"./third_party/m/app\""));
+}
+
+#[test]
+fn links_out_of_the_module_are_left_behind_and_scripts_stay_executable() {
+    let scratch = root();
+    scratch.write("secret.txt", "hush");
+    symlink("../../secret.txt", scratch.root.join(".code/app/notes.txt")).unwrap();
+    scratch.write(".code/app/run.sh", "");
+    fs::set_permissions(scratch.root.join(".code/app/run.sh"), fs::Permissions::from_mode(0o755)).unwrap();
+    scratch.write(".code/app/script.tf", "locals {\n  script = \"${path.module}/run.sh\"\n}\n");
+    scratch.tfsteady(&mapped(&["fix", "--vendor"])).ends_with(0).says("app/notes.txt").says("path.module");
+    assert!(!copied(&scratch).contains(&"app/notes.txt".to_owned()));
+    assert_ne!(fs::metadata(scratch.root.join("vendor/m/app/run.sh")).unwrap().permissions().mode() & 0o100, 0);
+}
+
+#[test]
+fn a_failure_leaves_the_call_as_it_was() {
+    let scratch = root();
+    scratch.write("vendor", "a file in the way");
+    unchanged(&scratch, &mapped(&["fix", "--vendor"])).ends_with(2);
+
+    let scratch = root();
+    fs::set_permissions(scratch.root.join("main.tf"), fs::Permissions::from_mode(0o444)).unwrap();
+    unchanged(&scratch, &mapped(&["fix", "--vendor"])).ends_with(2);
+    assert!(!scratch.root.join("vendor").exists());
+}

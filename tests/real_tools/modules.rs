@@ -1,0 +1,130 @@
+//! Shared blocks, stacks, vendored copies and downloads, judged by real plans.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use pretty_assertions::assert_eq;
+
+use crate::planning::{QUIET, findings};
+use crate::support::hcl::{include, source};
+use crate::upstream::{Consumer, MODULE, UNIT, call};
+
+const APP: &[(&str, &str)] = &[("app/main.tf", MODULE)];
+const REMOVE: [&str; 5] = ["remove", "--resource", "terraform_data", "--ignore", "input"];
+const UPDATE: [&str; 1] = ["update terraform_data.x"];
+
+#[test]
+fn a_shared_block_holds_through_its_whole_life_in_warm_caches() {
+    let mut estate = Consumer::unit("terraform", APP).with_rule();
+    let units = ["unit", "other"];
+    estate.write("app.hcl", estate.read(UNIT));
+    for unit in units {
+        estate.write(&format!("{unit}/terragrunt.hcl"), include("../app.hcl"));
+        estate.tool_in(unit, &["apply", "-auto-approve"]).ends_with(0);
+    }
+    estate.drift();
+    let step = |arguments: &[&str], expected: &[&str]| {
+        estate.tfsteady(arguments).ends_with(0);
+        units.iter().for_each(|unit| assert_eq!(estate.plan_in(unit), expected, "{arguments:?}"));
+    };
+    step(&["fix"], &QUIET);
+    step(&["fix", "--shared"], &QUIET);
+    estate.tool_in(".", &["hcl", "fmt", "--check"]).ends_with(0);
+    step(&REMOVE, &UPDATE);
+    step(&["fix", "--shared"], &QUIET);
+
+    estate.publish("v2.0.0", &[("app/main.tf", &MODULE.replace("[triggers_replace]", "[triggers_replace, output]"))]);
+    estate.write(UNIT, estate.read(UNIT) + &source(&estate.source().replace("v1.0.0", "v2.0.0")));
+    step(&["fix", "--fetch"], &QUIET);
+    assert!(!estate.read("app.hcl").contains("ignore_changes"));
+    step(&REMOVE, &UPDATE);
+}
+
+#[test]
+fn a_nested_stack_gets_the_templates_block() {
+    let mut estate = Consumer::unit("tofu", APP).with_rule();
+    estate.replace(UNIT, "v1.0.0", "${values.version}");
+    let block = |kind, source: &str, version| {
+        format!(
+            "{kind} \"a\" {{\n  source = \"{}/{source}\"\n  path = \"a\"\n  values = {{ version = {version} }}\n}}\n",
+            estate.root.display()
+        )
+    };
+    estate.write("pair/terragrunt.stack.hcl", block("unit", "unit", "values.version"));
+    estate.write("live/terragrunt.stack.hcl", block("stack", "pair", "\"v1.0.0\""));
+    let generated = "live/.terragrunt-stack/a/.terragrunt-stack/a";
+    estate.tool_in("live", &["stack", "generate"]).ends_with(0);
+    estate.tool_in(generated, &["apply", "-auto-approve"]).ends_with(0);
+    estate.drift();
+    assert_eq!(estate.plan_in(generated), UPDATE);
+
+    let report = estate.report(&["fix", "--plan", "plan.json", generated], 0);
+    assert_eq!(
+        (findings(&report), &report["findings"][0]["file"]),
+        (vec!["input fixed terraform_data.x".to_owned()], &UNIT.into())
+    );
+    estate.tool_in("live", &["stack", "generate"]).ends_with(0);
+    assert_eq!(estate.plan_in(generated), QUIET);
+    estate.tfsteady(&["check", "--strict"]).ends_with(0);
+}
+
+#[test]
+fn settle_vendors_and_remove_undoes_it() {
+    for engine in ["terraform", "tofu"] {
+        let mut root = Consumer::root(engine, &["one"]).with_rule();
+        let original = root.read("main.tf");
+        root.apply();
+        root.drift();
+        assert_eq!(root.report(&["settle", "--vendor", "--tool", engine], 0)["settled"], true);
+        root.tool(&["fmt", "-check", "-recursive"]).ends_with(0);
+
+        root.tfsteady(&REMOVE).ends_with(0);
+        assert_eq!(root.read("main.tf"), original);
+        root.tool(&["init"]).ends_with(0);
+        assert_eq!(root.plan(), ["update module.one.terraform_data.x"]);
+    }
+}
+
+#[test]
+fn the_modules_only_entry_can_be_forced_out() {
+    let mut unit = Consumer::unit("terraform", APP).with_rule();
+    unit.apply();
+    unit.drift();
+    unit.tfsteady(&["remove", "--force", "--resource", "terraform_data", "--ignore", "triggers_replace"]).ends_with(0);
+    assert_eq!(unit.plan(), ["replace terraform_data.x"]);
+}
+
+#[test]
+fn runs_share_the_downloads_and_reach_remote_modules_inside() {
+    let unit = Consumer::unit("terraform", APP).with_rule();
+    unit.publish("v2.0.0", &[("app/calls.tf", &call("inner", &unit.source()))]);
+    unit.pin("v2.0.0");
+    let expected = ["input fixable terraform_data.x", "input manual module.inner.terraform_data.x"];
+    let check = |unit: &Consumer| assert_eq!(findings(&unit.report(&["check", "--fetch"], 1)), expected);
+    std::thread::scope(|scope| (0..3).for_each(|_| drop(scope.spawn(|| check(&unit)))));
+    assert_eq!(fs::read_dir(format!("{}/tfsteady/modules", unit.env["XDG_CACHE_HOME"])).unwrap().count(), 2);
+
+    let mut unit = unit;
+    unit.set("PATH", "");
+    check(&unit);
+}
+
+#[test]
+fn a_download_that_times_out_leaves_no_process() {
+    let mut unit = Consumer::unit("terraform", APP);
+    let record = unit.root.join("pid");
+    unit.write(".bin/terraform", format!("#!/bin/sh\nsleep 60 &\necho $! > {}\nwait\n", record.display()));
+    fs::set_permissions(unit.root.join(".bin/terraform"), fs::Permissions::from_mode(0o755)).unwrap();
+    unit.set("PATH", &format!("{}:{}", unit.root.join(".bin").display(), unit.env["PATH"]));
+    unit.tfsteady(&["check", "--fetch", "--fetch-timeout", "2"]).says("--fetch-timeout");
+    let state = fs::read_to_string(format!("/proc/{}/stat", unit.read("pid").trim())).unwrap_or_default();
+    assert!(state.is_empty() || state.contains(") Z "), "{state}");
+}
+
+#[test]
+fn a_cache_that_the_environment_moved_is_found() {
+    let mut unit = Consumer::unit("terraform", APP).with_rule();
+    unit.set("TG_DOWNLOAD_DIR", &unit.root.join("downloads").to_string_lossy());
+    unit.apply();
+    assert_eq!(findings(&unit.report(&["fix", "--strict"], 0)), ["input fixed terraform_data.x"]);
+}
