@@ -127,6 +127,9 @@ pub struct PlannedAttribute {
     /// Whether `fix` writes its entry with the flags of this run.
     #[serde(skip)]
     pub is_settled: bool,
+    /// Whether the command would also hide what may be an edit of another instance.
+    #[serde(skip)]
+    pub hides_other_edits: bool,
 }
 
 impl Report {

@@ -63,12 +63,16 @@ pub(super) fn write_changes(view: &View, out: &mut dyn Write) -> io::Result<()> 
         let mut commands: IndexMap<_, Vec<_>> = IndexMap::new();
         for attribute in change.attributes.iter().filter(|attribute| !attribute.is_settled || view.fix_hint.is_some()) {
             let may_be_meant = attribute.difference.origin == Origin::Configuration && !attribute.is_settled;
+            let condition = match (may_be_meant, attribute.hides_other_edits) {
+                (false, _) => "",
+                (true, false) => ", if you did not change it",
+                (true, true) => ", if you did not change it on any instance of the block",
+            };
             if let Some(command) = &attribute.command {
-                commands.entry((command, may_be_meant)).or_default().push(&attribute.difference.path);
+                commands.entry((command, condition)).or_default().push(&attribute.difference.path);
             }
         }
-        for ((command, may_be_meant), paths) in commands {
-            let condition = if may_be_meant { ", if you did not change it" } else { "" };
+        for ((command, condition), paths) in commands {
             lines.push(format!("  to ignore {}{condition}: {command}", joined(paths)));
         }
         lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;

@@ -144,10 +144,6 @@ impl PathSet {
     pub fn covers(&self, path: &AttrPath) -> bool {
         self.contains(path) || self.has_parent_of(path)
     }
-
-    pub fn overlaps(&self, path: &AttrPath) -> bool {
-        self.has_parent_of(path) || self.0.range(path.0.clone()..).next().is_some_and(|next| next.starts_with(&path.0))
-    }
 }
 
 impl<'a> FromIterator<&'a AttrPath> for PathSet {

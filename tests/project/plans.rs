@@ -230,3 +230,34 @@ fn an_entry_is_obsolete_only_when_its_rule_is_known_not_to_apply() {
     let command = "tfsteady remove --resource azurerm_kubernetes_cluster_node_pool.x --ignore node_count main.tf";
     unchanged(&scratch, &["audit", "--fix"]).ends_with(1).says("obsolete-entry").says(command);
 }
+
+#[test]
+fn an_accepted_path_does_not_hide_an_edit_of_another_instance() {
+    let calls = call("a", "./m") + &call("b", "./m");
+    let in_calls = ["a", "b"].map(|name| format!("module.{name}.{GROUP}"));
+    for (code, [noisy, edited]) in
+        [(calls, in_calls), (block(GROUP, "count = 2"), [0, 1].map(|n| format!("{GROUP}[{n}]")))]
+    {
+        let changes =
+            [(&noisy, 90), (&edited, 7)].map(|(address, real)| record(address, &["update"], days(real), days(30)));
+        let project = || {
+            let scratch = planned(&code, &plan(&changes));
+            scratch.write("m/main.tf", block(GROUP, ""));
+            scratch
+        };
+        let (scratch, accept) = (project(), format!("{noisy}:retention_in_days"));
+        let one = fix(&["--accept", &accept]);
+        let help = scratch.report(&one, 1)["findings"][0]["message"].as_str().unwrap().to_owned();
+        assert!(help.contains(&format!("also changes it on {edited}, perhaps")), "{help}");
+        unchanged(&scratch, &one).ends_with(1);
+
+        let more = shlex::split(help.split_once("on this plan with ").unwrap().1).unwrap();
+        scratch.tfsteady(&[one, more.iter().map(String::as_str).collect()].concat()).ends_with(0);
+        assert_eq!(in_force(&scratch, &[]).len(), 1);
+
+        let scratch = project();
+        unchanged(&scratch, &FIX).says("if you did not change it on any instance");
+        paste(&scratch, &FIX, 0);
+        assert_eq!(in_force(&scratch, &[]).len(), 1);
+    }
+}

@@ -1,5 +1,6 @@
 //! A plan's changes, each led back to its block.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -32,6 +33,8 @@ pub struct PlannedAttribute {
     pub is_settled: bool,
     /// Whether a person may be asked to accept it by its path.
     pub is_open: bool,
+    /// Whether the command would also hide what may be an edit of another instance.
+    pub hides_other_edits: bool,
     /// A rule that is off, and knows this drift.
     pub known_to: Option<Arc<Rule>>,
 }
@@ -54,8 +57,8 @@ pub enum Command {
     Select(String),
     /// With an instance's address.
     Accept(String),
-    /// With a block's address.
-    AcceptPaths(String, Vec<AttrPath>),
+    /// With a block's address in each module call that has to be named.
+    AcceptPaths(BTreeSet<String>, Vec<AttrPath>),
     Add(Entries),
     Remove(Entries),
 }
@@ -77,7 +80,7 @@ pub enum Reach {
 }
 
 /// Why a planned change is not ignored without more being said.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Hesitation {
     /// Nobody has accepted it.
     Unasked,
@@ -85,7 +88,9 @@ pub enum Hesitation {
     Lasting,
     /// The configuration changes the attribute too, here or in another instance.
     AlsoMeant,
-    /// The same in the plan of another root.
+    /// The path is accepted here, and the configuration changes it on these other instances.
+    MeantOnOthers(Vec<String>),
+    /// The configuration changes it in the plan of another root.
     MeantElsewhere,
     PartialPlan,
     NeedsSchema,

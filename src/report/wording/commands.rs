@@ -20,8 +20,9 @@ fn more_flags(command: &Command) -> Vec<String> {
         Command::Applied => vec!["--applied".to_owned()],
         Command::Select(id) => vec![flag("--select", id)],
         Command::Accept(address) => vec![flag("--accept", address)],
-        Command::AcceptPaths(address, paths) => {
-            paths.iter().map(|path| flag("--accept", &format!("{address}:{path}"))).collect()
+        Command::AcceptPaths(addresses, paths) => {
+            let pairs = addresses.iter().flat_map(|address| paths.iter().map(move |path| format!("{address}:{path}")));
+            pairs.map(|pair| flag("--accept", &pair)).collect()
         }
     }
 }

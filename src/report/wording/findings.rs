@@ -64,7 +64,7 @@ Decision::Protected { guarded: kind, command, reach } => format!(
                 self.command(command, *reach)
             ),
             Decision::Open { why, command, apply_destroys } => {
-                format!("{} {}", hesitation(*why, *apply_destroys), self.again_with(command))
+                format!("{} {}", hesitation(why, *apply_destroys), self.again_with(command))
             }
             Decision::ChooseOneForm => format!("Choose one form: set {list} only in this block, or only through separate resources."),
             Decision::RestoreOrForget => "No entry can help. If it should exist, let Terraform create it, and restore its data. If not, take it out of the configuration.".to_owned(),

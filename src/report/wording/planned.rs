@@ -19,6 +19,7 @@ impl Words<'_> {
             difference: attribute.difference,
             command: attribute.command.map(|(command, reach)| self.command(&command, reach)),
             is_settled: attribute.is_settled,
+            hides_other_edits: attribute.hides_other_edits,
         });
         PlannedChange { action, address, root, place, reason, attributes: attributes.collect() }
     }
@@ -78,8 +79,12 @@ pub(super) fn also_hidden(difference: &Difference) -> String {
 }
 
 /// What to run follows it.
-pub(super) fn hesitation(why: Hesitation, apply_destroys: bool) -> &'static str {
-    match (why, apply_destroys) {
+pub(super) fn hesitation(why: &Hesitation, apply_destroys: bool) -> String {
+    let sentences = match (why, apply_destroys) {
+        (Hesitation::MeantOnOthers(others), _) => &format!(
+            "The plan also changes it on {}, perhaps on purpose, and an entry reaches every instance of the block. To ignore it there too,",
+            some_of(others)
+        ),
         (Hesitation::Unasked, false) => "Apply to revert it. To keep it,",
         (Hesitation::Unasked, true) => "This plan would revert it, but it also destroys something. To keep it,",
         (Hesitation::Lasting, _) => "If the configuration's value does not matter after creation,",
@@ -101,5 +106,6 @@ pub(super) fn hesitation(why: Hesitation, apply_destroys: bool) -> &'static str 
         (Hesitation::FollowsAnother, _) => {
             "Its value is unknown, probably because something that it refers to changes. Settle that first. To ignore it anyway,"
         }
-    }
+    };
+    sentences.to_owned()
 }

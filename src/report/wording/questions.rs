@@ -7,6 +7,8 @@ use crate::engine::Request;
 use crate::plan::{Difference, Origin};
 use crate::report::view::{counted, printable};
 
+const LISTED: usize = 5;
+
 /// The explanation and the prompt for one attribute, given its change on each instance. There is at least one.
 pub fn question(request: &Request, same: &[(&PlannedChange, &PlannedAttribute)]) -> (String, String) {
     let ((change, attribute), words) = (same[0], Words { request });
@@ -21,8 +23,21 @@ pub fn question(request: &Request, same: &[(&PlannedChange, &PlannedAttribute)])
     let mut lines = vec![
         format!("{}{others} ({}:{})", change.address, words.path(&change.place.file), change.place.location.line),
         format!("    {path}: {before} → {after}{effect}"),
-        format!("  Who: {}", author(&attribute.difference, request.is_applied)),
     ];
+    // The answer holds for all of them, and one that changes differently may be an edit.
+    let mut different =
+        same.iter().filter(|(_, other)| (&other.difference.before, &other.difference.after) != (before, after));
+    for (change, other) in different.by_ref().take(LISTED) {
+        lines.push(format!(
+            "    {path}: {} → {}  (on {})",
+            other.difference.before, other.difference.after, change.address
+        ));
+    }
+    let more = different.count();
+    if more > 0 {
+        lines.push(format!("    and other values on {}", counted(more, "more instance")));
+    }
+    lines.push(format!("  Who: {}", author(&attribute.difference, request.is_applied)));
     lines.extend(rule.map(|rule| format!("  A known cause: {}", rule.cause.as_ref().unwrap_or(&rule.reason))));
     lines.extend(attribute.difference.is_respelled.then(|| format!("  Only the spelling differs. {BETTER_SPELLING}")));
     lines.push(format!("  Cost of ignoring: {own_cost}{}", also_hidden(&attribute.difference)));

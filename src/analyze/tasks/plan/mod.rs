@@ -1,6 +1,7 @@
 //! `check --plan` and `fix --plan`: explains each planned change, and picks out the drift.
 
 mod changes;
+mod meant;
 mod origin;
 
 mod ruling;
@@ -32,7 +33,7 @@ struct Group<'d> {
 }
 
 /// By the finding's id, and by what has to be decided.
-type Groups<'d> = IndexMap<(String, Option<Discriminant<Decision>>, Option<Hesitation>), Group<'d>>;
+type Groups<'d> = IndexMap<(String, Option<Discriminant<Decision>>, Option<Discriminant<Hesitation>>), Group<'d>>;
 
 pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> Vec<Proposal> {
     let mut proposals = Vec::from_iter(deleted(candidate));
@@ -68,7 +69,7 @@ pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> 
             attributes,
         });
     }
-    proposals.extend(groups.into_values().map(|group| proposal(candidate, group)));
+    proposals.extend(groups.into_values().map(|group| proposal(&judge, group)));
     proposals
 }
 
@@ -101,6 +102,7 @@ fn explain(judge: &PlanJudge, planned: Planned, difference: &Difference, ruling:
         is_open: by_path.is_some() && has_command && !is_settled,
         command: ruling.map_or(by_path, |ruling| ruling.command.clone()).map(|command| (command, candidate.reach())),
         is_settled,
+        hides_other_edits: judge.hides_other_edits(planned, &difference.path),
         known_to: judge.rule_that_knows(&difference.path),
     }
 }
@@ -128,7 +130,7 @@ fn note_acceptances(
 
 fn add_to<'d>(groups: &mut Groups<'d>, ruling: Ruling, difference: &'d Difference, accepted: &[usize]) {
     let Ruling { ground, path, verdict, .. } = ruling;
-    let hesitation = if let Err(Decision::Open { why, .. }) = &verdict { Some(*why) } else { None };
+    let hesitation = if let Err(Decision::Open { why, .. }) = &verdict { Some(discriminant(why)) } else { None };
     let key = (ground.id().to_owned(), verdict.as_ref().err().map(discriminant), hesitation);
     let new = || Group { ground, verdict, differences: IndexMap::new(), accepted: BTreeSet::new() };
     let group = groups.entry(key).or_insert_with(new);
@@ -136,11 +138,15 @@ fn add_to<'d>(groups: &mut Groups<'d>, ruling: Ruling, difference: &'d Differenc
     group.accepted.extend(accepted);
 }
 
-fn proposal(candidate: Candidate, mut group: Group) -> Proposal {
+fn proposal(judge: &PlanJudge, mut group: Group) -> Proposal {
+    let candidate = judge.candidate;
     let (paths, differences): (Vec<_>, _) =
         group.differences.into_iter().map(|(path, difference)| (path, difference.clone())).unzip();
     if let Err(Decision::Open { command, .. } | Decision::Protected { command, .. }) = &mut group.verdict {
         Command::cover(command, &paths);
+    }
+    if let Err(Decision::Open { why, command, .. }) = &mut group.verdict {
+        judge.name_edited_instances(why, command);
     }
     let cause = Cause::Planned {
         differences,

@@ -1,11 +1,12 @@
 //! The table in `docs/plans.md`: which planned changes are ignored, and which need a person.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 
 use super::changes::Changes;
+use super::meant::Meant;
 use super::origin::follows_another_change;
 use crate::address::without_keys;
 use crate::analyze::candidate::Candidate;
@@ -16,8 +17,11 @@ use crate::plan::{Difference, Origin};
 use crate::project::FolderId;
 use crate::rules::{Check, Guarded, Hit, Hold, Level, Rule, protection};
 use crate::schema::Refusal;
-use crate::syntax::{AttrPath, PathSet};
+use crate::syntax::AttrPath;
 use crate::terraform::{Evidence, Found, Lookup, Repair};
+
+/// The command beside each change names no more module calls than this. The finding that it leads to names all.
+const MOST_CALLS: usize = 8;
 
 /// Why the entry is written, or else what a person has to decide.
 pub(super) type Verdict = Result<Reason, Decision>;
@@ -33,8 +37,8 @@ pub(super) struct Ruling {
 pub(super) struct PlanJudge<'j, 'a> {
     pub candidate: Candidate<'j, 'a>,
     wishes: &'j [Wish<'j>],
-    /// By root, the paths that the configuration may change on purpose on some instance of the block.
-    meant: HashMap<FolderId, PathSet>,
+    /// By root, what the configuration may change on purpose, and no `--accept` names by its path.
+    meant: HashMap<FolderId, Meant<'j>>,
     /// The map keys that were added outside, and that no instance of the block declares.
     foreign_keys: HashSet<&'j AttrPath>,
 }
@@ -45,19 +49,16 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         candidate: Candidate<'j, 'a>,
         wishes: &'j [Wish<'j>],
         changes: &'j Changes,
-        elsewhere: &Changes,
+        elsewhere: &'j Changes,
     ) -> Self {
         let mut judge = Self { candidate, wishes, meant: HashMap::new(), foreign_keys: HashSet::new() };
-        let mut meant: HashMap<_, Vec<_>> = HashMap::new();
         for (planned, differences) in changes.iter().chain(elsewhere) {
-            for each in differences
-                .iter()
-                .filter(|each| each.origin.may_be_meant() && judge.named_path(*planned, each).is_none())
-            {
-                meant.entry(planned.root).or_default().push(&each.path);
+            for each in differences {
+                if each.origin.may_be_meant() && judge.named_path(*planned, each).is_none() {
+                    judge.meant.entry(planned.root).or_default().add(&each.path, planned.instance);
+                }
             }
         }
-        judge.meant = meant.into_iter().map(|(root, paths)| (root, paths.into_iter().collect())).collect();
 
         let differences = changes.iter().flat_map(|(_, differences)| differences);
         let removed: IndexSet<_> = differences.filter(|each| each.is_foreign_key).map(|each| &each.path).collect();
@@ -84,7 +85,38 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             || self.guard(path, difference).is_some()
             || self.objection(path, difference).is_some()
             || follows_another_change(self.candidate, difference);
-        if is_refused { None } else { Some(accept_path(planned, path)) }
+        if is_refused {
+            return None;
+        }
+        let meant = self.meant.get(&planned.root).into_iter().flat_map(|meant| meant.hidden_by(path));
+        let others = meant.take(MOST_CALLS).map(|(block, _)| block.to_owned());
+        let blocks = others.chain([without_keys(&planned.instance.address)]).collect();
+        Some(Command::AcceptPaths(blocks, vec![path.clone()]))
+    }
+
+    /// Whether an entry for `path` would hide what may be an edit of another instance in the same plan.
+    pub fn hides_other_edits(&self, planned: Planned, path: &AttrPath) -> bool {
+        let meant = self.meant.get(&planned.root).into_iter().flat_map(|meant| meant.hidden_by(path));
+        meant.flat_map(|(_, instances)| instances).any(|address| *address != planned.instance.address)
+    }
+
+    /// Names the instances whose edits stand in the way of a finding, and has its command accept them too.
+    pub fn name_edited_instances(&self, why: &mut Hesitation, command: &mut Command) {
+        let (Hesitation::AlsoMeant | Hesitation::MeantOnOthers(_), Command::AcceptPaths(blocks, paths)) =
+            (&why, command)
+        else {
+            return;
+        };
+        let mut edited = BTreeSet::new();
+        for meant in self.meant.values() {
+            for (block, instances) in paths.iter().flat_map(|path| meant.hidden_by(path)) {
+                blocks.insert(block.to_owned());
+                edited.extend(instances);
+            }
+        }
+        if let Hesitation::MeantOnOthers(others) = why {
+            *others = edited.into_iter().map(str::to_owned).collect();
+        }
     }
 
     pub fn rule_that_knows(&self, path: &AttrPath) -> Option<Arc<Rule>> {
@@ -249,14 +281,15 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         }
     }
 
-    /// Naming the path answers all of them but one, since whoever does so has not seen the other roots' plans.
+    /// Naming the path answers all of them but two, since it says nothing of the instances that are not named.
     fn hesitation(&self, planned: Planned, difference: &Difference, named: Option<&AttrPath>) -> Option<Hesitation> {
         let path = named.unwrap_or(&difference.path);
+        let is_meant_here = self.meant.get(&planned.root).is_some_and(|meant| meant.overlaps(path));
         if self.meant.iter().any(|(root, meant)| *root != planned.root && meant.overlaps(path)) {
             Some(Hesitation::MeantElsewhere)
         } else if named.is_some() {
-            None
-        } else if self.meant.get(&planned.root).is_some_and(|meant| meant.overlaps(path)) {
+            is_meant_here.then_some(Hesitation::MeantOnOthers(Vec::new()))
+        } else if is_meant_here {
             Some(Hesitation::AlsoMeant)
         } else if difference.origin == Origin::State && follows_another_change(self.candidate, difference) {
             Some(Hesitation::FollowsAnother)
@@ -269,5 +302,5 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
 }
 
 fn accept_path(planned: Planned, path: &AttrPath) -> Command {
-    Command::AcceptPaths(without_keys(&planned.instance.address), vec![path.clone()])
+    Command::AcceptPaths([without_keys(&planned.instance.address)].into(), vec![path.clone()])
 }
