@@ -103,6 +103,14 @@ pub fn is_secret_name(name: &str) -> bool {
         || words.iter().any(|word| WORDS.contains(&word.as_str()))
 }
 
+/// Whether the text of an expression has a reference such as `local.api_token` or `var.db.password`.
+pub fn has_secret_reference(expression: &str) -> bool {
+    let references = expression.split(|each: char| !each.is_alphanumeric() && !"_-.".contains(each));
+    let mut values =
+        references.filter(|text| ["var.", "local.", "each.value."].iter().any(|start| text.starts_with(start)));
+    values.any(|reference| reference.rsplit('.').next().is_some_and(is_secret_name))
+}
+
 /// The offset after the first `=` or `:` that follows a secret's name, as in `password = x` or `"apiKey": "x"`.
 pub fn secret_value_start(text: &str) -> Option<usize> {
     let is_name_part = |each: char| each.is_alphanumeric() || "_-.".contains(each);

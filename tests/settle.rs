@@ -139,3 +139,38 @@ fn arguments_that_would_change_what_the_plan_means_are_refused() {
         project("", "true").tfsteady(&[&ACCEPT[..], &["--", argument]].concat()).ends_with(2).says("cannot pass");
     }
 }
+
+#[test]
+fn a_suggested_command_takes_each_secret_variable_from_the_shell() {
+    let mut scratch = project("printf '%s\\n' \"$@\" >arguments", "true");
+    let secrets = [
+        ("declared", "hunter1"),
+        ("db", r#"{password="hunter2"}"#),
+        ("url", "postgres://app:hunter3@db/orders"),
+        ("passed_on", "hunter4"),
+        ("login", "hunter5"),
+        ("ephemeral", "hunter6"),
+    ];
+    let mut plan: serde_json::Value = serde_json::from_str(&scratch.read("noisy.json")).unwrap();
+    for (name, value) in secrets[..5].iter().chain(&[("stage", "blue green")]) {
+        plan["variables"][name] = json!({ "value": value });
+    }
+    plan["configuration"] = json!({
+        "root_module": { "variables": { "declared": { "sensitive": true } } },
+        "provider_config": { "acme": { "expressions": { "api_token": { "references": ["var.login"] } } } },
+    });
+    plan["resource_changes"][0]["change"]["after"]["username"] = json!("hunter4");
+    plan["resource_changes"][0]["change"]["after_sensitive"] = json!({ "username": true });
+    scratch.write("noisy.json", plan.to_string());
+
+    let flags = secrets.map(|(name, value)| format!("-var={name}={value}"));
+    let settle = [&ACCEPT[..3], &["--", "-var", "stage=blue green"], &flags.each_ref().map(String::as_str)].concat();
+    let run = scratch.tfsteady(&settle).ends_with(1).says(r#"-var 'stage=blue green' -var "declared=${declared:?}""#);
+    assert!(!run.text().contains("hunter"), "{}", run.text());
+
+    let command = run.stdout.lines().find_map(|line| line.split_once(": tfsteady ")).unwrap().1;
+    scratch.env.extend(secrets.map(|(name, value)| (name.to_owned(), value.to_owned())));
+    scratch.run("sh", &["-c", &format!("\"$0\" {command}"), TFSTEADY]).ends_with(0);
+    let passed = scratch.read("arguments");
+    assert!(secrets.iter().all(|(name, value)| passed.contains(&format!("-var\n{name}={value}\n"))), "{passed}");
+}

@@ -10,10 +10,12 @@ use super::placement::Planned;
 use super::question::Question;
 use super::view::View;
 use crate::address::ModulePath;
+use crate::eval::Mention;
 use crate::plan::Block;
 use crate::project::Site;
 use crate::rules::{Hit, Inquiry, Rule, RuleSet};
 use crate::schema::Shape;
+use crate::secrets::{has_secret_reference, is_secret_name};
 use crate::syntax::AttrPath;
 use crate::terraform::{Evidence, Module, Part, Resource, Source, What};
 
@@ -171,5 +173,18 @@ impl Block for Candidate<'_, '_> {
 
     fn takes_any_type(&self, attribute: &str) -> bool {
         self.module.takes_any_type(self.resource, attribute)
+    }
+
+    fn refers_to_a_secret(&self, path: &AttrPath) -> bool {
+        let is_secret = |mention: &Mention| matches!(mention, Mention::Variable(name) if is_secret_name(name));
+        self.module.lookup(self.resource, path).iter().any(|found| match found.what {
+            // What one part of these is made from says nothing of the others.
+            What::Block(_) | What::Opaque(_) => false,
+            What::Argument(item) if has_secret_reference(&item.document.text.str(item.body())) => true,
+            What::Argument(_) | What::Value(_) => {
+                let mentions = self.module.values.mentions(found);
+                mentions.certain.iter().chain(&mentions.possible).any(is_secret)
+            }
+        })
     }
 }

@@ -5,8 +5,9 @@ use std::path::Path;
 use super::args::{Common, Drift, FETCH_SECONDS, Settle};
 use crate::disk::is_stdin;
 use crate::engine::Invocation;
+use crate::plan::Plans;
 use crate::report::shell_word;
-use crate::secrets::is_secret_name;
+use crate::secrets::{is_secret_name, redact, secret_value_start};
 
 #[derive(Default)]
 struct Line(Vec<String>);
@@ -29,13 +30,28 @@ impl Line {
         self.each(flag, path.map(Path::to_string_lossy))
     }
 
-    /// A report may end up in a pull request, so a secret is taken from the shell's variable of its name.
-    fn assignment(&mut self, text: &str) -> &mut Self {
-        let mut names = text.match_indices('=').map(|(at, _)| (at, text[..at].rsplit('=').next().unwrap_or_default()));
-        let Some((at, name)) = names.find(|(_, name)| is_secret_name(name)) else { return self.word(text) };
-        let variable = name.replace(|each: char| !each.is_ascii_alphanumeric(), "_");
-        self.0.push(format!("{}\"${{{variable}:?}}\"", shell_word(&text[..=at])));
+    /// `NAME=VALUE`. A report may end up in a pull request, so a secret is taken from the shell's variable of its name.
+    fn assignment(&mut self, name: &str, value: &str, may_be_shown: bool) -> &mut Self {
+        if may_be_shown && !is_secret_name(name) && secret_value_start(value).is_none() && redact(value) == value {
+            return self.word(&format!("{name}={value}"));
+        }
+        let mut variable = name.replace(|each: char| !each.is_ascii_alphanumeric(), "_");
+        if !variable.starts_with(|first: char| first.is_ascii_alphabetic()) {
+            variable.insert(0, '_');
+        }
+        self.0.push(if variable == name {
+            format!("\"{name}=${{{name}:?}}\"")
+        } else {
+            format!("{}=\"${{{variable}:?}}\"", shell_word(name))
+        });
         self
+    }
+
+    /// What follows `-var`.
+    fn variable(&mut self, text: &str, plans: Option<&Plans>) -> &mut Self {
+        let (name, value) = text.split_once('=').unwrap_or((text, ""));
+        let plan = plans.and_then(|plans| plans.each.first());
+        self.word("-var").assignment(name, value, plan.is_some_and(|plan| plan.may_show_variable(name)))
     }
 
     fn drift(&mut self, drift: &Drift) -> &mut Self {
@@ -63,7 +79,7 @@ impl Common {
             self.source_map.iter().map(|map| format!("{}={}", map.repository, map.directory.display())),
         );
         for (name, value) in &self.env {
-            common.word("--env").assignment(&format!("{name}={value}"));
+            common.word("--env").assignment(name, value, true);
         }
         for path in self.paths.iter().filter(|path| self.paths.len() > 1 || *path != Path::new(".")) {
             end.word(&path.to_string_lossy());
@@ -81,12 +97,25 @@ pub(super) fn of_fix(drift: &Drift, plan: Option<&Path>, common: Invocation) -> 
     Invocation { start: start.0, ..common }
 }
 
-pub(super) fn of_settle(settle: &Settle, common: Invocation) -> Invocation {
+/// Only the plan can tell that the value of a `-var` is no secret.
+pub(super) fn of_settle(settle: &Settle, common: Invocation, plans: Option<&Plans>) -> Invocation {
     let (mut start, mut end) = (Line::default(), Line(common.end));
     start.word("tfsteady").word("settle").path("--tool", settle.tool.as_deref()).drift(&settle.drift);
     end.switch("--", !settle.plan_arguments.is_empty());
-    for argument in &settle.plan_arguments {
-        end.assignment(argument);
+    let mut arguments = settle.plan_arguments.iter();
+    while let Some(argument) = arguments.next() {
+        let flag = argument.trim_start_matches('-');
+        if let Some(text) = flag.strip_prefix("var=") {
+            end.variable(text, plans);
+        } else if flag == "var"
+            && let Some(text) = arguments.next()
+        {
+            end.variable(text, plans);
+        } else if let Some((name, value)) = argument.split_once('=') {
+            end.assignment(name, value, true);
+        } else {
+            end.word(argument);
+        }
     }
     Invocation { start: start.0, common: common.common, end: end.0, is_settle: true }
 }

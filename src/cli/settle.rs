@@ -39,12 +39,12 @@ pub(super) fn run(job: &Job, arguments: &Settle) -> Result<Exit, Problem> {
     let mut request = Request::default();
     let failed = |problem| Settlement { outcome: Outcome::failed(&[problem]), is_settled: false };
     let Settlement { outcome, is_settled } = attempt(job, arguments, &mut request).unwrap_or_else(failed);
+    request.invocation = invocation::of_settle(arguments, job.common.invocation(), request.plans.as_ref());
     job.finish(&Report { is_settled: Some(is_settled), ..Report::new(outcome, &request) })
 }
 
 fn attempt(job: &Job, arguments: &Settle, request: &mut Request) -> Result<Settlement, Problem> {
     *request = arguments.drift.applied_to(Request { mode: job.mode, ..job.common.request(job.here)? }, None)?;
-    request.invocation = invocation::of_settle(arguments, job.common.invocation());
     request.options.reads_installed = true;
     let directory = match &request.paths[..] {
         [only] if only.is_dir() => Scope::resolve(only)?,

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::compare::{at, changed_names, is_marked, is_zero, marked_strings, restores};
-use super::display::{HIDDEN, is_named_secret, shown};
+use super::display::{HIDDEN, holds_any, is_named_secret, shown};
 use super::narrow::{Block, Changed, Comparison};
 use super::read::{Action, Instance, Plan};
 use super::spelling::mean_the_same;
@@ -73,7 +73,7 @@ impl Plan {
     pub fn differences(&self, instance: &Instance, block: &dyn Block, is_applied: bool) -> Option<Vec<Difference>> {
         let drift = instance.drift.as_ref().map_or_else(|| Some(Values::default()), |span| self.values(span))?;
         let comparison = Comparison { change: self.values(&instance.change)?, drift, block };
-        let mut secrets = Vec::new();
+        let mut secrets = Vec::from_iter(self.secrets.iter().map(String::as_str));
         comparison.marks().for_each(|(value, marks)| marked_strings(value, marks, &mut secrets));
         let names: Vec<_> = keyed_names(&instance.address).map(|(name, _)| name).collect();
         let resource_type = names.iter().rev().nth(1)?;
@@ -114,8 +114,14 @@ impl Comparison<'_> {
             false => Origin::Configuration,
         };
         let is_sensitive = self.marks().any(|(_, marks)| is_marked(marks, steps));
-        let is_secret = is_sensitive || self.is_secret_by_name(steps);
-        let show = |value, other| if is_secret { HIDDEN.to_owned() } else { shown(value, other, secrets) };
+        let is_text = |value: &Value| !value.is_boolean() && !value.is_number() && !value.is_null();
+        // Terraform does not mark a secret that was copied into another attribute. Its old value is one too.
+        let is_secret = is_sensitive
+            || self.is_secret_by_name(steps)
+            || holds_any(before, secrets)
+            || holds_any(after, secrets)
+            || (is_text(before) || is_text(after)) && self.block.refers_to_a_secret(&path);
+        let show = |value, other| if is_secret { HIDDEN.to_owned() } else { shown(value, other) };
         let is_key = matches!(steps.last(), Some(Step::Key(_)));
         let is_default_tag = path.root() == "tags_all"
             || path.root() == "tags"

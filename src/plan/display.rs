@@ -11,11 +11,7 @@ const SHOWN_CHARACTERS: usize = 120;
 const COMPARED_ELEMENTS: usize = 500;
 
 /// Of a list, only the elements that `other` lacks are shown.
-pub(super) fn shown(value: &Value, other: &Value, secrets: &[&str]) -> String {
-    // Terraform does not mark a secret that the provider copied into another attribute.
-    if holds_any(value, secrets) {
-        return HIDDEN.to_owned();
-    }
+pub(super) fn shown(value: &Value, other: &Value) -> String {
     let text = match (value, other) {
         (Value::Array(elements), Value::Array(others)) if elements.len().max(others.len()) <= COMPARED_ELEMENTS => {
             let mut parts: Vec<_> = elements
@@ -35,7 +31,7 @@ pub(super) fn shown(value: &Value, other: &Value, secrets: &[&str]) -> String {
     }
 }
 
-fn holds_any(value: &Value, secrets: &[&str]) -> bool {
+pub(super) fn holds_any(value: &Value, secrets: &[&str]) -> bool {
     match value {
         Value::String(text) => secrets.iter().any(|secret| text == secret || secret.len() > 3 && text.contains(secret)),
         Value::Array(elements) => elements.iter().any(|each| holds_any(each, secrets)),
@@ -50,8 +46,7 @@ fn lean(value: &Value) -> Value {
         Value::Array(elements) => elements.iter().map(lean).collect(),
         Value::Object(members) => {
             let member = |(key, each): (&String, &Value)| {
-                let is_secret = is_secret_name(key) || is_named_secret(value, key);
-                (key.clone(), if is_secret && !each.is_boolean() { HIDDEN.into() } else { lean(each) })
+                (key.clone(), if is_secret_member(value, key) { HIDDEN.into() } else { lean(each) })
             };
             members.iter().filter(|(_, each)| !is_empty(each)).map(member).collect()
         }
@@ -59,6 +54,22 @@ fn lean(value: &Value) -> Value {
         Value::String(text) if text.contains("://") => redact(text).into(),
         scalar => scalar.clone(),
     }
+}
+
+/// Whether some part of the value would not be shown.
+pub(super) fn has_hidden_part(value: &Value) -> bool {
+    match value {
+        Value::Array(elements) => elements.iter().any(has_hidden_part),
+        Value::Object(members) => {
+            let mut filled = members.iter().filter(|(_, each)| !is_empty(each));
+            filled.any(|(key, each)| is_secret_member(value, key) || has_hidden_part(each))
+        }
+        scalar => lean(scalar) != *scalar,
+    }
+}
+
+fn is_secret_member(object: &Value, member: &str) -> bool {
+    !object[member].is_boolean() && (is_secret_name(member) || is_named_secret(object, member))
 }
 
 /// Whether a member is the value of a pair such as `{ name = "API_KEY", value = "…" }`. A header's always counts.
@@ -99,8 +110,8 @@ mod tests {
             json!("Server=db;Password=hunter2"),
             json!("postgres://app:hunter2@db/orders"),
         ] {
-            assert!(!shown(&value, &Value::Null, &[]).contains("hunter2"), "{value}");
+            assert!(!shown(&value, &Value::Null).contains("hunter2"), "{value}");
         }
-        assert_eq!(shown(&json!({ "size": "M10" }), &Value::Null, &[]), r#"{"size":"M10"}"#);
+        assert_eq!(shown(&json!({ "size": "M10" }), &Value::Null), r#"{"size":"M10"}"#);
     }
 }

@@ -1,6 +1,8 @@
 //! The output of `terraform show -json`, as changes to attributes and where each came from.
 
 mod compare;
+mod variables;
+
 mod read;
 
 mod accept;

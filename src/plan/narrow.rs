@@ -22,6 +22,9 @@ pub trait Block {
     fn is_nested_block(&self, path: &AttrPath) -> bool;
 
     fn takes_any_type(&self, attribute: &str) -> bool;
+
+    /// Whether its value is made from a variable or a local that has a secret's name.
+    fn refers_to_a_secret(&self, path: &AttrPath) -> bool;
 }
 
 pub(super) struct Comparison<'b> {

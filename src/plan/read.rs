@@ -8,10 +8,10 @@ use std::sync::OnceLock;
 use miette::Diagnostic;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::Value;
 use serde_json::value::RawValue;
 use thiserror::Error;
 
+use super::variables::{Configuration, Variable, unmarked_secrets};
 use crate::address::{Address, Endpoint, ResourceAddress};
 use crate::disk::read_dump;
 use crate::problem::Problem;
@@ -49,6 +49,8 @@ pub struct Plan {
     pub deferred_reads: BTreeSet<Address>,
     /// The root module's. They may be secrets.
     pub variables: BTreeMap<String, Variable>,
+    /// The texts in those that a name shows to be secrets.
+    pub(super) secrets: Vec<String>,
     pub has_drift: bool,
     /// It leaves resources out, as after `-target`.
     pub is_partial: bool,
@@ -58,12 +60,6 @@ pub struct Plan {
     pub destroys: bool,
     /// The resources that manage a part of another, by that one's id or name.
     pub(super) part_owners: OnceLock<HashMap<String, Vec<(Address, usize)>>>,
-}
-
-#[derive(Debug, Deserialize)]
-pub struct Variable {
-    #[serde(default)]
-    pub value: Value,
 }
 
 #[derive(Debug)]
@@ -99,6 +95,7 @@ struct Sections<'a> {
     complete: Option<bool>,
     prior_state: Option<State>,
     variables: Option<BTreeMap<String, Variable>>,
+    configuration: Option<Configuration>,
     output_changes: Option<HashMap<String, Verbs>>,
     #[serde(borrow)]
     resource_changes: Option<Vec<Record<'a>>>,
@@ -171,6 +168,8 @@ impl Plan {
         };
         self.is_quiet = sections.output_changes.iter().flatten().all(|(_, output)| output.actions == ["no-op"]);
         self.variables = sections.variables.unwrap_or_default();
+        sections.configuration.unwrap_or_default().mark_confidential(&mut self.variables);
+        self.secrets = unmarked_secrets(&self.variables);
         let mut drift: HashMap<_, _> =
             sections.resource_drift.into_iter().flatten().map(|record| (record.address, record.change)).collect();
         self.has_drift = !drift.is_empty();

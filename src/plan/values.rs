@@ -5,8 +5,11 @@ use std::collections::{HashMap, HashSet};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::compare::{are_alike, at, is_zero};
+use super::compare::{are_alike, at, is_zero, marked_strings};
+use super::display::{has_hidden_part, holds_any};
 use super::read::{Instance, Plan};
+use super::variables::strings_under_secret_names;
+use crate::secrets::is_secret_name;
 use crate::syntax::{AttrPath, Span, Step};
 
 const SEARCHED_KEYS: usize = 8;
@@ -34,6 +37,30 @@ impl Plan {
     /// The attributes of the real object, as the plan refreshed them. They may be secrets.
     pub fn real_values(&self, instance: &Instance) -> Value {
         self.values(&instance.change).unwrap_or_default().before
+    }
+
+    /// Whether the plan has this variable of the root module, and nothing in it suggests that the value is a secret.
+    pub fn may_show_variable(&self, name: &str) -> bool {
+        let Some(variable) = self.variables.get(name) else { return false };
+        if variable.is_confidential
+            || variable.value.is_null()
+            || is_secret_name(name)
+            || has_hidden_part(&variable.value)
+        {
+            return false;
+        }
+        // A module or a provider may take it as a secret, although the root does not say that it is one.
+        let mut own = Vec::new();
+        strings_under_secret_names(&variable.value, true, &mut own);
+        let is_secret_in = |values: Values| {
+            let mut secrets = Vec::new();
+            for (value, marks) in values.marks() {
+                marked_strings(value, marks, &mut secrets);
+                strings_under_secret_names(value, false, &mut secrets);
+            }
+            secrets.into_iter().any(|secret| !secret.is_empty() && holds_any(&secret.into(), &own))
+        };
+        !self.blocks.values().flatten().any(|instance| self.values(&instance.change).is_none_or(is_secret_in))
     }
 
     /// Those of `keys` that one of the instances has a value for once the plan is applied.

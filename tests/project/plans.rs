@@ -261,3 +261,18 @@ fn an_accepted_path_does_not_hide_an_edit_of_another_instance() {
         assert_eq!(in_force(&scratch, &[]).len(), 1);
     }
 }
+
+#[test]
+fn a_value_from_a_variable_with_a_secrets_name_is_not_shown() {
+    let input = |text| json!({ "input": text });
+    for value in ["var.db_password", "local.api_token", "var.db.password", "local.copy", "var.renamed"] {
+        let mut plan = changing("terraform_data.x", input("hunter1"), input("hunter2"));
+        if value == "var.renamed" {
+            plan["variables"] = json!({ "db_password": { "value": "hunter2" } });
+        }
+        let locals = "locals {\n  api_token = \"a\"\n  copy = var.db_password\n}\n";
+        let scratch = planned(&(block("terraform_data.x", &format!("input = {value}")) + locals), &plan);
+        let run = scratch.tfsteady(&fix(&["--applied"])).says("(sensitive) → (sensitive)");
+        assert!(!run.text().contains("hunter"), "{}", run.text());
+    }
+}
