@@ -2,14 +2,15 @@
 # with --accept, and `audit` marks the entries that hide them.
 #
 # `attributes` are tried against every name and map key of a path, in lower case and with `_`
-# between its words, and against the names that change inside a block. On the types in `resources`, every attribute
+# between its words, against the names that change inside a block, and against the name in a pair
+# such as `{ name = "pgaudit.log", value = "all" }`. On the types in `resources`, every attribute
 # is protected. `paths` are TYPE.NAME.NAME, and outrank `harmless`. `*` is a wildcard. The lists err
 # towards protecting, because `tfsteady add` remains for whatever they catch wrongly.
 
 # A name that src/secrets.rs takes for a secret's is protected too, whether it is listed here or not.
 
 # A path through one of these names is bookkeeping, whatever the type and whatever the key.
-harmless = ["tags", "tags_all", "labels", "resource_labels", "user_labels"]
+harmless = ["tag", "tags", "tags_all", "labels", "resource_labels", "user_labels"]
 
 protect "a secret" {
   attributes = [
@@ -44,32 +45,37 @@ protect "a firewall" {
 }
 
 # What keeps data from being lost, and what records who did what. A log group's retention is not one of them.
+# Nor are replication, which copies a deletion too, and threat detection, which only reads the records.
 protect "a safeguard" {
   attributes = [
     # Protection from deletion.
     "*protection*", "deletion_protected", "is_protected", "deletion_policy", "deletion_window_in_days", "force_destroy",
     "force_delete", "force_deletion_enabled", "delete_contents_on_destroy", "skip_destroy", "disable_api_termination",
     "disable_api_stop", "retain_*on_delete", "retain_stack*", "delete_on_termination", "delete_*_on_termination",
-    "auto_delete", "*reclaim_policy", "lock_level", "lock_config*", "lock_mode", "lock_state", "is_locked", "transfer_lock",
+    "auto_delete", "*reclaim_policy", "lock_level", "lock_config*", "lock_mode", "lock_state", "is_locked", "locked",
+    "transfer_lock",
     # Backups, and how long they are kept.
     "*backup*", "*final_snapshot*", "*snapshot_retention*", "*snapshot_polic*", "*snapshot_schedule*", "snapshot_copy",
     "snapshot_options", "snapshots_enabled", "*snapshots_to_keep", "scheduled_snapshots_config", "*_term_retention*",
-    "retention_daily", "retention_weekly", "retention_monthly", "retention_yearly", "*retain_rule",
+    "retention_daily", "retention_weekly", "retention_monthly", "retention_yearly", "*retain_rule", "persistence_config",
     # Going back in time.
     "point_in_time_recovery*", "backtrack_window", "binary_log_enabled", "transaction_log_retention_days", "restore_policy",
     "version_retention_period", "max_time_travel_hours", "recovery_window*", "recovery_period_in_days", "*versioning*",
     "mfa_delete", "*soft_delete*", "*delete_retention_policy", "change_feed_enabled", "version_destroy_ttl",
-    "destroy_scheduled_duration",
+    "destroy_scheduled_duration", "noncurrent_version_expiration", "num_newer_versions", "days_since_noncurrent_time",
     # Data that must not be changed.
     "object_lock_*", "*immutab*", "*legal_hold*", "*_based_hold", "temporary_hold", "enable_object_retention",
-    "snaplock_configuration",
+    "snaplock_configuration", "image_tag_mutability*",
     # Audit logging.
     "*audit*", "logging", "logging_*", "*_logging", "*_logging_*", "access_log*", "connection_logs", "*flow_log*",
     "enable_log_file_validation", "enabled_cloudwatch_logs_exports", "enable_cloudwatch_logs_exports", "log_exports",
     "enabled_cluster_log_types", "log_publishing_options", "enabled_log",
+    # The same as a database's parameters.
+    "log_connections", "log_disconnections", "log_statement", "general_log", "shared_preload_libraries",
   ]
   paths = [
     "google_storage_bucket.retention_policy*", "google_compute_*.log_config*", "google_compute_disk.resource_policies",
+    "azurerm_storage_account.share_properties.retention_policy*",
     "kubernetes_stateful_set*.spec.persistent_volume_claim_retention_policy*",
   ]
   resources = [

@@ -59,6 +59,9 @@ pub struct Difference {
     pub inner_names: Vec<String>,
     #[serde(skip)]
     pub steady_names: Vec<String>,
+    /// The names in the pairs of a name and a value that it holds or is a part of. They are never printed.
+    #[serde(skip)]
+    pub setting_names: Vec<String>,
 }
 
 impl Origin {
@@ -147,6 +150,7 @@ impl Comparison<'_> {
             needs_schema,
             inner_names,
             steady_names,
+            setting_names: self.change.setting_names(steps),
             path: path.clone(),
         }
     }

@@ -13,6 +13,7 @@ mod values;
 
 mod conflict;
 mod narrow;
+mod pairs;
 
 mod difference;
 

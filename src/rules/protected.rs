@@ -51,12 +51,16 @@ pub fn protection(resource_type: &str, path: &AttrPath, inner_names: &[String]) 
     let names: Vec<_> = path.steps().iter().filter_map(Step::name).map(normal).collect();
     let whole_path = format!("{resource_type}.{}", names.join("."));
     let is_harmless = names.iter().any(|name| any_matches(&table.harmless, name));
-    let names = [names, inner_names.iter().map(|name| normal(name)).collect()].concat();
+    let inner_names: Vec<_> = inner_names.iter().map(|name| normal(name)).collect();
+    let mut paths: Vec<_> = inner_names.iter().map(|name| format!("{whole_path}.{name}")).collect();
+    paths.push(whole_path);
+    let names = [names, inner_names].concat();
 
     let is_named = |kind: &Kind| {
         any_matches(&kind.resources, resource_type) || names.iter().any(|name| any_matches(&kind.attributes, name))
     };
-    let guards = |kind: &Kind| any_matches(&kind.paths, &whole_path) || !is_harmless && is_named(kind);
+    let guards =
+        |kind: &Kind| paths.iter().any(|path| any_matches(&kind.paths, path)) || !is_harmless && is_named(kind);
     match table.protect.iter().find(|(_, kind)| guards(kind)) {
         Some((name, _)) if name == SECRET => Some(Guarded::Secret),
         Some((name, _)) => Some(Guarded::Listed(name)),
@@ -94,6 +98,15 @@ mod tests {
             ("azurerm_storage_account", "blob_properties[0].delete_retention_policy[0].days", Some("a safeguard")),
             ("google_sql_database_instance", "settings[0].backup_configuration[0].enabled", Some("a safeguard")),
             ("google_storage_bucket", "retention_policy[0].retention_period", Some("a safeguard")),
+            ("azurerm_storage_account", "share_properties[0].retention_policy[0].days", Some("a safeguard")),
+            ("aws_s3_bucket_lifecycle_configuration", "rule[0].noncurrent_version_expiration", Some("a safeguard")),
+            ("google_storage_bucket", "lifecycle_rule[0].condition[0].num_newer_versions", Some("a safeguard")),
+            ("google_redis_instance", "persistence_config[0].persistence_mode", Some("a safeguard")),
+            ("google_logging_project_bucket_config", "locked", Some("a safeguard")),
+            ("aws_ecr_repository", "image_tag_mutability", Some("a safeguard")),
+            ("google_logging_project_bucket_config", "retention_days", None),
+            ("aws_guardduty_detector", "enable", None),
+            ("aws_s3_bucket_replication_configuration", "rule[0].status", None),
             ("azurerm_log_analytics_workspace", "retention_in_days", None),
             ("aws_ecs_service", "desired_count", None),
             ("google_compute_instance", "tags", Some("a firewall")),

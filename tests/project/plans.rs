@@ -276,3 +276,42 @@ fn a_value_from_a_variable_with_a_secrets_name_is_not_shown() {
         assert!(!run.text().contains("hunter"), "{}", run.text());
     }
 }
+
+/// The id of the finding for an outside change that is accepted in bulk.
+#[track_caller]
+fn finding_for(resource_type: &str, real: Value, wanted: Value) -> String {
+    let address = format!("{resource_type}.x");
+    let scratch = planned(&block(&address, ""), &reverting(&address, real, wanted));
+    let report = scratch.tfsteady(&fix(&["--accept", "*", "--format", "json"])).stdout;
+    assert!(!report.contains("hunter"), "{report}");
+    lines_of(&serde_json::from_str::<Value>(&report).unwrap()["findings"], &["rule"]).join(" ")
+}
+
+#[test]
+fn a_safeguard_is_known_by_the_name_of_its_setting() {
+    let parameters = |name, value| json!({ "parameter": [{ "name": name, "value": value }] });
+    let flags =
+        |value| json!({ "settings": [{ "database_flags": [{ "name": "cloudsql.enable_pgaudit", "value": value }] }] });
+    let setting = |name, value| json!({ "name": name, "value": value });
+    let beside = |size| json!({ "parameter": [setting("pgaudit.log", "all"), setting("work_mem", size)] });
+    let shares = json!({ "share_properties": [{ "retention_policy": [{ "days": 7 }] }] });
+    for (resource_type, real, wanted) in [
+        ("aws_db_parameter_group", parameters("pgaudit.log", "none"), parameters("pgaudit.log", "all")),
+        ("aws_db_parameter_group", beside("1"), beside("2")),
+        ("aws_redshift_parameter_group", json!({}), parameters("enable_user_activity_logging", "true")),
+        ("aws_db_option_group", json!({}), json!({ "option": [{ "option_name": "MARIADB_AUDIT_PLUGIN" }] })),
+        ("google_sql_database_instance", flags("off"), flags("on")),
+        (
+            "azurerm_mysql_flexible_server_configuration",
+            setting("audit_log_enabled", "OFF"),
+            setting("audit_log_enabled", "ON"),
+        ),
+        ("azurerm_storage_account", json!({ "share_properties": [] }), shares),
+    ] {
+        assert_eq!(finding_for(resource_type, real, wanted), "protected-change", "{resource_type}");
+    }
+    assert_eq!(
+        finding_for("aws_db_parameter_group", parameters("work_mem", "1"), parameters("work_mem", "2")),
+        "outside-change"
+    );
+}

@@ -243,7 +243,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
     fn guard(&self, path: &AttrPath, difference: &Difference) -> Option<Guarded> {
         let Candidate { module, resource, .. } = self.candidate;
         // The whole of a block holds more than what changes in it now.
-        let mut names = difference.inner_names.clone();
+        let mut names = [&difference.inner_names[..], &difference.setting_names].concat();
         if *path != difference.path || difference.needs_schema {
             let member = module.shape(resource).and_then(|shape| shape.follow(path).ok());
             names.extend(member.into_iter().flat_map(|member| member.shape.inner_names()).map(str::to_owned));
