@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::compare::{at, changed_names, is_marked, is_zero, marked_strings, restores};
-use super::display::{HIDDEN, holds_any, is_named_secret, shown};
+use super::display::{HIDDEN, has_hidden_part, holds_any, is_named_secret, shown};
 use super::narrow::{Block, Changed, Comparison};
 use super::read::{Action, Instance, Plan};
 use super::spelling::mean_the_same;
@@ -38,6 +38,9 @@ pub struct Difference {
     pub forces_replacement: bool,
     #[serde(rename = "sensitive")]
     pub is_sensitive: bool,
+    /// The value, or a part of it, is taken for a secret and is not shown.
+    #[serde(skip)]
+    pub holds_a_secret: bool,
     #[serde(rename = "spelling_only")]
     pub is_respelled: bool,
     /// In a conflict, the other resources.
@@ -142,6 +145,7 @@ impl Comparison<'_> {
             origin,
             forces_replacement: self.forcing(steps).next().is_some(),
             is_sensitive,
+            holds_a_secret: is_secret || has_hidden_part(before) || has_hidden_part(after),
             is_respelled: !is_unknown && mean_the_same(before, after),
             rivals: Vec::new(),
             is_unknown,
@@ -157,7 +161,7 @@ impl Comparison<'_> {
 
     fn is_secret_by_name(&self, steps: &[Step]) -> bool {
         let is_value_of_a_secret = match steps {
-            [outer @ .., Step::Attr(name)] if !outer.is_empty() => {
+            [outer @ .., Step::Attr(name) | Step::Key(name)] if !outer.is_empty() || name == "value" => {
                 let (before, after) = self.change.sides(outer);
                 is_named_secret(before, name) || is_named_secret(after, name)
             }

@@ -83,8 +83,10 @@ pub(super) fn is_named_secret(object: &Value, member: &str) -> bool {
 fn holds_a_secret(text: &str) -> bool {
     let is_document = text.trim_start().starts_with(['{', '[']) || text.trim().contains('\n');
     let mut names = text.split(|each: char| !each.is_alphanumeric() && !"_-.".contains(each));
-    let has_login =
-        !text.contains("://") && text.split_once('@').is_some_and(|(login, _)| login.matches(':').count() == 1);
+    let is_image = text.contains("@sha256:");
+    let has_login = !is_image
+        && !text.contains("://")
+        && text.split_once('@').is_some_and(|(login, _)| login.matches(':').count() == 1);
     is_document && names.any(is_secret_name)
         || has_login
         || text.contains("PRIVATE KEY")
@@ -112,6 +114,7 @@ mod tests {
         ] {
             assert!(!shown(&value, &Value::Null).contains("hunter2"), "{value}");
         }
+        assert!(!has_hidden_part(&json!("app:1.2@sha256:0a1b")));
         assert_eq!(shown(&json!({ "size": "M10" }), &Value::Null), r#"{"size":"M10"}"#);
     }
 }

@@ -22,7 +22,7 @@ mod save;
 pub use book::Rulebook;
 pub use checks::Check;
 pub use hit::{Doubt, Hit, Hold};
-pub use protected::{Guarded, protection};
+pub use protected::{Guarded, is_bookkeeping, protection};
 pub use rule::{Level, Rule};
 pub use save::{NewRule, SavedRule};
 pub use selection::{Choice, RuleSet, State, UnknownRule};

@@ -42,15 +42,24 @@ pub enum Guarded {
 /// The name of [`Guarded::Secret`] in the table.
 const SECRET: &str = "a secret";
 
+fn normal(name: &str) -> String {
+    words(name).join("_")
+}
+
+/// Whether the path leads through tags or labels.
+pub fn is_bookkeeping(path: &AttrPath) -> bool {
+    let mut names = path.steps().iter().filter_map(Step::name);
+    TABLE.as_ref().is_some_and(|table| names.any(|name| any_matches(&table.harmless, &normal(name))))
+}
+
 /// `None` if the path guards nothing. `inner_names` are those of the attributes that change inside
 /// it, if it is a whole block or set.
 pub fn protection(resource_type: &str, path: &AttrPath, inner_names: &[String]) -> Option<Guarded> {
     // A test keeps the table readable. If it were not, nothing could be called harmless.
     let Some(table) = TABLE.as_ref() else { return Some(Guarded::Access) };
-    let normal = |name: &str| words(name).join("_");
     let names: Vec<_> = path.steps().iter().filter_map(Step::name).map(normal).collect();
     let whole_path = format!("{resource_type}.{}", names.join("."));
-    let is_harmless = names.iter().any(|name| any_matches(&table.harmless, name));
+    let is_harmless = is_bookkeeping(path);
     let inner_names: Vec<_> = inner_names.iter().map(|name| normal(name)).collect();
     let mut paths: Vec<_> = inner_names.iter().map(|name| format!("{whole_path}.{name}")).collect();
     paths.push(whole_path);

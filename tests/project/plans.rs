@@ -315,3 +315,18 @@ fn a_safeguard_is_known_by_the_name_of_its_setting() {
         "outside-change"
     );
 }
+
+#[test]
+fn what_is_hidden_as_a_secret_is_protected_unless_it_is_a_tag() {
+    let check = |resource_type, values: &dyn Fn(&str) -> Value, expected| {
+        assert_eq!(finding_for(resource_type, values("hunter1"), values("hunter2")), expected, "{resource_type}");
+    };
+    let pair = |text: &str| json!({ "name": "DB_PASSWORD", "value": text });
+    let url = |text: &str| json!({ "DATABASE": format!("postgres://app:{text}@db/orders") });
+    let pod = |text: &str| json!({ "spec": [{ "container": [{ "env": [pair(text)] }] }] });
+    check("kubernetes_pod_v1", &pod, "protected-change");
+    check("acme_variable", &pair, "protected-change");
+    check("aws_lambda_function", &|text| json!({ "environment": [{ "variables": url(text) }] }), "protected-change");
+    check("helm_release", &|text| json!({ "values": [format!("password: {text}\n")] }), "protected-change");
+    check("aws_vpc", &|text| json!({ "tags": url(text) }), "outside-change");
+}

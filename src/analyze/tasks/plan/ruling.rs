@@ -15,7 +15,7 @@ use crate::analyze::placement::Planned;
 use crate::analyze::tasks::drift::Wish;
 use crate::plan::{Difference, Origin};
 use crate::project::FolderId;
-use crate::rules::{Check, Guarded, Hit, Hold, Level, Rule, protection};
+use crate::rules::{Check, Guarded, Hit, Hold, Level, Rule, is_bookkeeping, protection};
 use crate::schema::Refusal;
 use crate::syntax::AttrPath;
 use crate::terraform::{Evidence, Found, Lookup, Repair};
@@ -253,9 +253,8 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             || self.covering(path, |wish| &wish.withheld).iter().any(|(rule, _)| rule.level == Level::Sensitive);
         let by_name =
             [path, &difference.path].into_iter().find_map(|path| protection(resource.resource_type(), path, &names));
-        by_name
-            .or(difference.is_sensitive.then_some(Guarded::Secret))
-            .or_else(|| has_sensitive_rule().then_some(Guarded::Access))
+        let is_secret = difference.is_sensitive || difference.holds_a_secret && !is_bookkeeping(path);
+        by_name.or(is_secret.then_some(Guarded::Secret)).or_else(|| has_sensitive_rule().then_some(Guarded::Access))
     }
 
     /// Why an entry for `path` would not work, or would not validate.
