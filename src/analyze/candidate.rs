@@ -10,14 +10,14 @@ use super::placement::Planned;
 use super::question::Question;
 use super::view::View;
 use crate::address::ModulePath;
-use crate::eval::Mention;
+use crate::eval::{Form, Mention, Value};
 use crate::plan::Block;
 use crate::project::Site;
 use crate::rules::{Hit, Inquiry, Rule, RuleSet};
 use crate::schema::Shape;
 use crate::secrets::{has_secret_reference, is_secret_name};
 use crate::syntax::AttrPath;
-use crate::terraform::{Evidence, Module, Part, Resource, Source, What};
+use crate::terraform::{Evidence, Lookup, Module, Part, Resource, Source, What};
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate<'c, 'a> {
@@ -173,6 +173,13 @@ impl Block for Candidate<'_, '_> {
 
     fn takes_any_type(&self, attribute: &str) -> bool {
         self.module.takes_any_type(self.resource, attribute)
+    }
+
+    fn is_sequence(&self, path: &AttrPath) -> bool {
+        match &self.module.lookup(self.resource, path)[..] {
+            [only] => matches!(self.module.values.value(only), Value::List(list) if list.form != Form::Set),
+            _ => false,
+        }
     }
 
     fn refers_to_a_secret(&self, path: &AttrPath) -> bool {

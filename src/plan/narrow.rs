@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::compare::{at, is_marked};
+use super::spelling::mean_the_same;
 use super::values::{DERIVED, Values};
 use crate::schema::{Form, Shape};
 use crate::syntax::{AttrPath, Step};
@@ -22,6 +23,9 @@ pub trait Block {
     fn is_nested_block(&self, path: &AttrPath) -> bool;
 
     fn takes_any_type(&self, attribute: &str) -> bool;
+
+    /// Whether its value is known to be a tuple or a list, and so not a set.
+    fn is_sequence(&self, path: &AttrPath) -> bool;
 
     /// Whether its value is made from a variable or a local that has a secret's name.
     fn refers_to_a_secret(&self, path: &AttrPath) -> bool;
@@ -139,24 +143,23 @@ impl Comparison<'_> {
         let (steps, keys) = (path.steps(), self.keys(path.steps()));
         let each_key = |step: fn(String) -> Step| keys.iter().map(|key| step((*key).to_owned())).collect();
         let is_map = |value: &Value| value.is_object() || value.is_null();
+        let takes_any_type = self.block.takes_any_type(path.root());
+        // In a value of any type, an element may be a map as well as an object.
+        let is_block_in_list = matches!(steps.last(), Some(Step::Index(_))) && !takes_any_type;
         match self.change.sides(steps) {
-            (Value::Object(_), Value::Object(_))
-                if matches!(steps.last(), Some(Step::Index(_))) || self.block.is_nested_block(path) =>
-            {
+            (Value::Object(_), Value::Object(_)) if is_block_in_list || self.block.is_nested_block(path) => {
                 each_key(Step::Attr)
             }
             (before, after) if is_map(before) && is_map(after) => {
                 let has_other_keys = keys.iter().any(|key| before.get(key).is_none() || after.get(key).is_none());
                 let is_named_map = steps.last().and_then(Step::name).is_some_and(|name| MAPS.contains(&name));
-                if has_other_keys || is_named_map || self.block.takes_any_type(path.root()) {
-                    each_key(Step::Key)
-                } else {
-                    Vec::new()
-                }
+                if has_other_keys || is_named_map || takes_any_type { each_key(Step::Key) } else { Vec::new() }
             }
-            (Value::Array(before), Value::Array(after)) if before.len() == after.len() => {
-                let is_list = self.forcing(steps).any(|forcing| forcing.get(steps.len()).is_some_and(Value::is_u64));
-                if is_list { (0..before.len() as u64).map(Step::Index).collect() } else { Vec::new() }
+            (before @ Value::Array(old), after @ Value::Array(new)) if old.len() == new.len() => {
+                // Another order is a change to the whole.
+                let is_list = takes_any_type && self.block.is_sequence(path) && !mean_the_same(before, after)
+                    || self.forcing(steps).any(|forcing| forcing.get(steps.len()).is_some_and(Value::is_u64));
+                if is_list { (0..old.len() as u64).map(Step::Index).collect() } else { Vec::new() }
             }
             _ => Vec::new(),
         }

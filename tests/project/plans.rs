@@ -330,3 +330,21 @@ fn what_is_hidden_as_a_secret_is_protected_unless_it_is_a_tag() {
     check("helm_release", &|text| json!({ "values": [format!("password: {text}\n")] }), "protected-change");
     check("aws_vpc", &|text| json!({ "tags": url(text) }), "outside-change");
 }
+
+#[test]
+fn a_list_of_any_type_is_narrowed_to_its_element_and_a_set_is_not() {
+    let input = |element: Value| json!({ "input": [element, "v1"] });
+    for (value, is_keyed, expected) in [
+        (r#"["b", "v1"]"#, false, "input[0]"),
+        (r#"[{ k = "b" }, "v1"]"#, true, "input[0].k"),
+        (r#"[tomap({ k = "b" }), "v1"]"#, true, r#"input[0]["k"]"#),
+        (r#"toset(["b", "v1"])"#, false, "input"),
+        ("var.list_or_set", false, "input"),
+    ] {
+        let [real, wanted] = ["a", "b"].map(|text| input(if is_keyed { json!({ "k": text }) } else { json!(text) }));
+        let code = block("terraform_data.x", &format!("input = {value}"));
+        let scratch = planned(&code, &reverting("terraform_data.x", real, wanted));
+        scratch.tfsteady(&fix(&["--accept", "*"])).ends_with(0);
+        assert_eq!(in_force(&scratch, &[]), [format!("terraform_data.x {expected}")]);
+    }
+}
