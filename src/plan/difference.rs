@@ -94,6 +94,10 @@ impl Plan {
             if is_reset && !difference.forces_replacement && !block.writes(&difference.path) {
                 continue;
             }
+            // A value that follows another resource's may be a copy of its secret, without the mark.
+            if difference.is_unknown && self.has_copied_secret(before) {
+                HIDDEN.clone_into(&mut difference.before);
+            }
             if !difference.is_unknown && !difference.is_respelled {
                 let attribute = format!("{resource_type}.{}", difference.path.root());
                 difference.rivals = self.rivals(&attribute, &comparison.change.before, before, after);

@@ -58,6 +58,8 @@ pub struct Plan {
     pub is_quiet: bool,
     /// Applying it would delete or replace something.
     pub destroys: bool,
+    /// The texts that are marked as sensitive on an instance that changes.
+    pub(super) changing_secrets: OnceLock<HashSet<String>>,
     /// The resources that manage a part of another, by that one's id or name.
     pub(super) part_owners: OnceLock<HashMap<String, Vec<(Address, usize)>>>,
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::compare::{are_alike, at, is_zero, marked_strings};
 use super::display::{has_hidden_part, holds_any};
-use super::read::{Instance, Plan};
+use super::read::{Action, Instance, Plan};
 use super::variables::strings_under_secret_names;
 use crate::secrets::is_secret_name;
 use crate::syntax::{AttrPath, Span, Step};
@@ -61,6 +61,23 @@ impl Plan {
             secrets.into_iter().any(|secret| !secret.is_empty() && holds_any(&secret.into(), &own))
         };
         !self.blocks.values().flatten().any(|instance| self.values(&instance.change).is_none_or(is_secret_in))
+    }
+
+    /// Whether the value holds a text that is marked as sensitive on any instance that changes.
+    pub(super) fn has_copied_secret(&self, value: &Value) -> bool {
+        let find = || {
+            let changing = self.blocks.values().flatten().filter(|instance| instance.action != Action::Other);
+            let mut all = HashSet::new();
+            for values in changing.filter_map(|instance| self.values(&instance.change)) {
+                let mut secrets = Vec::new();
+                values.marks().into_iter().for_each(|(value, marks)| marked_strings(value, marks, &mut secrets));
+                all.extend(secrets.into_iter().map(str::to_owned));
+            }
+            all
+        };
+        let mut texts = Vec::new();
+        strings_under_secret_names(value, true, &mut texts);
+        texts.into_iter().any(|text| self.changing_secrets.get_or_init(find).contains(text))
     }
 
     /// Those of `keys` that one of the instances has a value for once the plan is applied.

@@ -348,3 +348,17 @@ fn a_list_of_any_type_is_narrowed_to_its_element_and_a_set_is_not() {
         assert_eq!(in_force(&scratch, &[]), [format!("terraform_data.x {expected}")]);
     }
 }
+
+#[test]
+fn the_old_copy_of_another_resources_secret_is_not_shown() {
+    let input = |text| json!({ "input": text });
+    let mut plan = plan(&[
+        record("terraform_data.x", &["update"], input("hunter1"), input("hunter2")),
+        record("terraform_data.copy", &["update"], input("hunter1"), json!({})),
+    ]);
+    plan["resource_changes"][0]["change"]["before_sensitive"] = json!({ "input": true });
+    plan["resource_changes"][1]["change"]["after_unknown"] = json!({ "input": true });
+    let code = block("terraform_data.x", "") + &block("terraform_data.copy", "input = terraform_data.x.output");
+    let run = planned(&code, &plan).tfsteady(&FIX).says("(sensitive) → (known after apply)");
+    assert!(!run.text().contains("hunter"), "{}", run.text());
+}
