@@ -7,6 +7,7 @@ mod protected;
 mod subject;
 
 mod companions;
+mod declared;
 mod rule;
 
 mod evaluate;

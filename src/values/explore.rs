@@ -120,7 +120,7 @@ impl Uses<'_> {
             || units.map(|unit| fence_of(self.graph, unit)).any(|fence| self.is_within(id, fence.as_deref()))
     }
 
-    fn is_within(&self, id: FolderId, fence: Option<&Path>) -> bool {
+    pub(super) fn is_within(&self, id: FolderId, fence: Option<&Path>) -> bool {
         fence.is_none_or(|fence| self.graph[id].directory.starts_with(fence))
     }
 

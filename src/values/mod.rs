@@ -15,6 +15,7 @@ mod roots;
 
 mod explore;
 mod instance;
+mod origins;
 
 pub use explore::{Answer, World};
 pub use sources::OnDisk;

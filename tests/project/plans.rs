@@ -362,3 +362,25 @@ fn the_old_copy_of_another_resources_secret_is_not_shown() {
     let run = planned(&code, &plan).tfsteady(&FIX).says("(sensitive) → (known after apply)");
     assert!(!run.text().contains("hunter"), "{}", run.text());
 }
+
+#[test]
+fn a_tag_is_foreign_only_if_no_caller_of_the_module_may_set_it() {
+    let root =
+        |tags: &str| format!("provider \"aws\" {{}}\nmodule \"m\" {{\n  source = \"../m\"\n  tags = {tags}\n}}\n");
+    let tags = |tags| json!({ "tags": tags });
+    let plan = reverting(&format!("module.m.{GROUP}"), tags(json!({ "Owner": "x" })), tags(json!({})));
+    for (file, code, status) in [
+        ("b/main.tf", root(r#"{ Team = "b" }"#), 0),
+        ("b/main.tf", root(r#"{ Owner = "b" }"#), 1),
+        ("b/main.tf", root("data.a.b.tags"), 1),
+        ("b/terragrunt.hcl", source("../m") + r#"inputs = { tags = { Owner = "b" } }"#, 1),
+        ("examples/main.tf", root(r#"{ Owner = "b" }"#), 0),
+    ] {
+        let module = "variable \"tags\" {\n  type = map(string)\n}\n".to_owned() + &block(GROUP, "tags = var.tags");
+        let own = root(if file.starts_with("examples") { "data.a.b.tags" } else { "{}" });
+        let scratch = Scratch::with(&[("m/main.tf", &module), ("a/main.tf", &own), (file, &code), (".git/HEAD", "")]);
+        scratch.write("plan.json", plan.to_string());
+        scratch.tfsteady(&fix(&["a"])).ends_with(status);
+        assert_eq!(scratch.read("m/main.tf").contains("Owner"), status == 0, "{code}");
+    }
+}

@@ -18,7 +18,7 @@ use crate::project::FolderId;
 use crate::rules::{Check, Guarded, Hit, Hold, Level, Rule, is_bookkeeping, protection};
 use crate::schema::Refusal;
 use crate::syntax::AttrPath;
-use crate::terraform::{Evidence, Found, Lookup, Repair};
+use crate::terraform::{Evidence, Found, Lookup, Repair, Truth};
 
 /// The command beside each change names no more module calls than this. The finding that it leads to names all.
 const MOST_CALLS: usize = 8;
@@ -39,7 +39,7 @@ pub(super) struct PlanJudge<'j, 'a> {
     wishes: &'j [Wish<'j>],
     /// By root, what the configuration may change on purpose, and no `--accept` names by its path.
     meant: HashMap<FolderId, Meant<'j>>,
-    /// The map keys that were added outside, and that no instance of the block declares.
+    /// The map keys that were added outside, and that no instance of the block declares, in any root.
     foreign_keys: HashSet<&'j AttrPath>,
 }
 
@@ -64,7 +64,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         let removed: IndexSet<_> = differences.filter(|each| each.is_foreign_key).map(|each| &each.path).collect();
         let unwritten: Vec<_> =
             removed.into_iter().filter(|path| !candidate.module.sets(candidate.resource, path)).collect();
-        judge.foreign_keys.extend(&unwritten);
+        judge.foreign_keys.extend(set_by_no_caller(candidate, &unwritten));
         for of_one_plan in candidate.instances().chunk_by(|a, b| a.root == b.root).filter(|_| !unwritten.is_empty()) {
             let instances: Vec<_> = of_one_plan.iter().map(|planned| planned.instance).collect();
             for kept in of_one_plan[0].plan.kept_keys(&instances, &unwritten) {
@@ -298,6 +298,20 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             planned.plan.is_partial.then_some(Hesitation::PartialPlan)
         }
     }
+}
+
+/// A plan shows what its own root passes. For the other roots that use the module, only their code does.
+fn set_by_no_caller<'k>(candidate: Candidate, keys: &[&'k AttrPath]) -> Vec<&'k AttrPath> {
+    if keys.is_empty() {
+        return Vec::new();
+    }
+    let origins = candidate.question().uses.origins(candidate.view.id);
+    let has_plan =
+        |root| candidate.view.focus.placement.as_ref().is_some_and(|placement| placement.roots.contains(root));
+    let is_all_planned = origins.roots.iter().chain(&origins.libraries).all(has_plan);
+    let answers = keys.iter().zip(candidate.inquiry().sets_in_some_use(keys));
+    let unset = answers.filter(|(_, truth)| *truth == Truth::False || *truth == Truth::Undecided && is_all_planned);
+    unset.map(|(key, _)| *key).collect()
 }
 
 fn accept_path(planned: Planned, path: &AttrPath) -> Command {
