@@ -53,6 +53,7 @@ impl<'c, 'a> Candidate<'c, 'a> {
             folder: view.id,
             uses: self.question().uses,
             disregards_list: false,
+            needs_disproof: false,
             follows_values: true,
         }
     }

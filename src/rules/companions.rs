@@ -241,7 +241,7 @@ impl<'w> Search<'_, 'w, '_> {
     }
 }
 
-fn referring(referrers: &Referrers, mention: &Mention) -> Vec<String> {
+pub(super) fn referring(referrers: &Referrers, mention: &Mention) -> Vec<String> {
     [referrers.by_mention.get(mention).map_or(&[][..], Vec::as_slice), &referrers.unreadable].concat()
 }
 

@@ -1,5 +1,6 @@
 //! Decides a condition for one resource in one use of its module: true, false, or undecided.
 
+use super::companions::Test;
 use super::condition::Condition;
 use super::subject::Subject;
 use crate::eval::{Mention, Unknown, Value};
@@ -40,8 +41,14 @@ impl Subject<'_, '_, '_> {
                 }
             }),
             Condition::Companion(companion, condition) => self.explained(|| {
-                self.has_companion(companion, &|other, is_one| {
-                    is_one.and(|| condition.as_ref().map_or(Truth::True, |inner| other.decide(inner)))
+                let test: Test =
+                    &|other, is_one| is_one.and(|| condition.as_ref().map_or(Truth::True, |inner| other.decide(inner)));
+                self.has_companion(companion, test).or(|| {
+                    if self.inquiry.needs_disproof && self.may_have_unseen_companion(companion, test) {
+                        self.trace.undecided("it may have a companion that no reference leads to")
+                    } else {
+                        Truth::False
+                    }
                 })
             }),
             // The others are about the text of the resource's own module.
@@ -59,6 +66,10 @@ impl Subject<'_, '_, '_> {
                 let possible = found.iter().filter(|found| module.may_call(found, function));
                 Truth::any(possible.map(|found| found.exists.and(|| self.calls(&values.value(found), function))))
             }),
+            // An `import` block may be deleted once it has been applied.
+            Condition::Imported if self.inquiry.needs_disproof && !module.is_imported(self.address) => {
+                self.trace.undecided("it may have been imported earlier")
+            }
             Condition::Imported => module.is_imported(self.address).into(),
             Condition::Version(wanted) => {
                 let possible = module.provider(module.declared(self.address).unwrap_or(self.inquiry.resource)).versions;

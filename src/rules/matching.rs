@@ -78,7 +78,7 @@ impl Case {
         if !needs_values && (self.conditions.is_empty() || fixed.is_empty()) {
             return Consensus { wanted: all_fixed(Truth::True), ..Consensus::default() };
         }
-        if self.conditions.iter().any(|condition| inquiry.lacks_companion(condition)) {
+        if !inquiry.needs_disproof && self.conditions.iter().any(|condition| inquiry.lacks_companion(condition)) {
             return Consensus::default();
         }
         let consensus = self.verdicts(inquiry, false).map(|answers| (answers.len(), Consensus::of(answers)));

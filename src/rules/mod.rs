@@ -10,6 +10,8 @@ mod companions;
 mod declared;
 mod rule;
 
+mod unseen;
+
 mod evaluate;
 mod load;
 mod selection;

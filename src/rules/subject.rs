@@ -18,6 +18,8 @@ pub struct Inquiry<'m, 'a> {
     pub uses: &'m Uses<'m>,
     /// Whether to ask also about the paths that the resource ignores already.
     pub disregards_list: bool,
+    /// Whether a condition has to be proven false. A companion that was not found may still be there.
+    pub needs_disproof: bool,
     /// Whether to look beyond the module's own text, which takes far longer.
     pub follows_values: bool,
 }

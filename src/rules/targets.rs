@@ -34,7 +34,11 @@ impl Subject<'_, '_, '_> {
                     wanted.borrow_mut().extend(key.map(|key| (map.join([Step::Key(key)]), is_one, None)));
                     Truth::False
                 });
-                wanted.into_inner()
+                let mut wanted = wanted.into_inner();
+                if self.inquiry.needs_disproof && self.may_have_unseen_companion(companion, &|_, is_one| is_one) {
+                    wanted.push((map.clone(), Truth::Undecided, None));
+                }
+                wanted
             }
         }
     }

@@ -123,7 +123,7 @@ impl<'a> Uses<'a> {
         self.callers().of(id).iter().any(is_above)
     }
 
-    fn homes(&self) -> &[(String, Vec<FolderId>)] {
+    pub(super) fn homes(&self) -> &[(String, Vec<FolderId>)] {
         self.homes.get_or_init(|| {
             let mut homes: HashMap<_, Vec<_>> = HashMap::new();
             for id in self.graph.ids() {

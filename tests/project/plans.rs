@@ -384,3 +384,34 @@ fn a_tag_is_foreign_only_if_no_caller_of_the_module_may_set_it() {
         assert_eq!(scratch.read("m/main.tf").contains("Owner"), status == 0, "{code}");
     }
 }
+
+#[test]
+fn an_entry_is_not_obsolete_while_its_companion_may_be_out_of_sight() {
+    let target = |service: &str, dimension: &str| {
+        let body = format!(
+            "resource_id = \"service/c/{service}\"\nscalable_dimension = \"{dimension}\"\nmin_capacity = 1\nmax_capacity = 4"
+        );
+        block("aws_appautoscaling_target.t", &body)
+    };
+    let scaling = |service| target(service, "ecs:service:DesiredCount");
+    let service = block("aws_ecs_service.x", "name = \"api\"\ndesired_count = 1")
+        + "output \"name\" {\n  value = aws_ecs_service.x.name\n}\n";
+    let root = "provider \"aws\" {}\n".to_owned() + &call("m", "../m");
+    let scratch =
+        Scratch::with(&[("m/main.tf", &service), ("a/main.tf", &(root.clone() + &scaling("${module.m.name}")))]);
+    scratch.tfsteady(&["fix"]).ends_with(0).says("aws-ecs-autoscaled-count");
+
+    let remote = "module \"scaling\" {\n  source = \"acme/scaling/aws\"\n  service = module.m.name\n}\n";
+    for (code, is_obsolete) in [
+        (root.clone(), true),
+        (root.clone() + &scaling("worker"), true),
+        (root.clone() + &target("api", "dynamodb:table:ReadCapacityUnits"), true),
+        (root.clone() + &scaling("api"), false),
+        (root.clone() + &scaling("${data.a.b.name}"), false),
+        (root.clone() + remote, false),
+        (String::new(), false),
+    ] {
+        scratch.write("a/main.tf", &code);
+        assert_eq!(scratch.tfsteady(&["audit"]).text().contains("obsolete-entry"), is_obsolete, "{code}");
+    }
+}

@@ -27,11 +27,14 @@ pub(super) fn propose(candidate: Candidate) -> Vec<Proposal> {
     }
     let proposal = |(id, mut paths): (String, Vec<AttrPath>)| {
         let rule = rules.all().find(|rule| rule.id == id)?;
-        let hits = rule.hits(Inquiry { disregards_list: true, ..candidate.inquiry() }, view.paths());
-        paths.retain(|path| {
-            rule.could_write(resource.resource_type(), path) && !hits.iter().any(|hit| hit.path.covers(path))
-        });
-        paths.first()?;
+        paths.retain(|path| rule.could_write(resource.resource_type(), path));
+        // A disproof searches the whole project, so it is sought only for what seems obsolete.
+        for needs_disproof in [false, true] {
+            let hits =
+                rule.hits(Inquiry { disregards_list: true, needs_disproof, ..candidate.inquiry() }, view.paths());
+            paths.retain(|path| !hits.iter().any(|hit| hit.path.covers(path)));
+            paths.first()?;
+        }
         let mut entries = candidate.entries(paths.clone());
         entries.file = view.subject_at(holder).place.file;
         let action = Action::Decide(Decision::RemoveObsolete(Command::Remove(entries), candidate.reach()));

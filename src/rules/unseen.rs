@@ -1,0 +1,94 @@
+//! Companions that may be there although no reference leads to them. Finding none proves nothing then.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use super::companions::{Test, referring};
+use super::condition::Companion;
+use super::subject::{Subject, Trace};
+use crate::address::ResourceAddress;
+use crate::eval::{FrameId, Mention, Value};
+use crate::project::FolderId;
+use crate::syntax::AttrPath;
+use crate::terraform::{Kind, Lookup, Outline, OwnValues, Truth};
+use crate::values::World;
+
+impl<'w> Subject<'_, 'w, '_> {
+    pub fn may_have_unseen_companion(&self, companion: &Companion, test: Test) -> bool {
+        self.reaches_unseen_code() || self.may_be_named_by(companion, test)
+    }
+
+    /// Whether a reference to it is handed to a module or to a caller that was not read.
+    fn reaches_unseen_code(&self) -> bool {
+        let (uses, folder, own) = (self.inquiry.uses, self.inquiry.folder, &self.inquiry.module.values);
+        let passes_on = |folder: FolderId, values: &OwnValues, mention: &Mention| {
+            referring(&values.calls_referring(), mention).iter().any(|call| uses.called(folder.0, call).is_none())
+        };
+        let mention = Mention::Resource { frame: FrameId::FIRST, address: self.address.clone(), instance: None };
+        if passes_on(folder, own, &mention) {
+            return true;
+        }
+        let outputs = own.outline().names(Kind::Output).filter_map(|name| own.outline().get(Kind::Output, name));
+        let values = outputs.filter_map(|output| Some(own.evaluate(output.argument("value")?.1, &Vec::new())));
+        let shown = Value::tuple(values.collect()).mentions();
+        if !shown.is_unreadable && !shown.certain.contains(&mention) && !shown.possible.contains(&mention) {
+            return false;
+        }
+        let origins = uses.origins(folder);
+        let is_passed_on = |(caller, call): (FolderId, &str)| {
+            let mention = Mention::Module(call.to_owned());
+            uses.outline(caller).is_none_or(|outline| passes_on(caller, &OwnValues::new(outline), &mention))
+        };
+        origins.roots.is_empty()
+            || !origins.libraries.is_empty()
+            || origins.has_unread_call
+            || uses.calls_of(folder).any(is_passed_on)
+    }
+
+    /// Whether a resource anywhere in the project may point at it by its name or its id, and not by a reference.
+    fn may_be_named_by(&self, companion: &Companion, test: Test) -> bool {
+        let uses = self.inquiry.uses;
+        let name =
+            self.lookup(&AttrPath::attribute("name")).first().and_then(|found| self.text(&self.value(found)).ok()?);
+        uses.declaring(&companion.types).into_iter().any(|(folder, address)| {
+            let Some(outline) = uses.outline(folder) else { return true };
+            let ask = |world: &World<'w>| self.is_named_in(world, &outline, address, name.as_deref(), companion, test);
+            let answers = uses.explore(folder, &outline, self.inquiry.resource.resource_type(), ask);
+            answers.map_or(true, |answers| answers.iter().any(|answer| answer.value == Some(true)))
+        })
+    }
+
+    /// The same for the resource at `address`, in one use of its module. `name` is this one's, if that is known.
+    fn is_named_in(
+        &self,
+        world: &World<'w>,
+        outline: &Arc<Outline>,
+        address: &ResourceAddress,
+        name: Option<&str>,
+        companion: &Companion,
+        test: Test,
+    ) -> bool {
+        let Some(blocks) = outline.get(Kind::Resource, address.as_str()) else { return false };
+        let other = Subject {
+            inquiry: self.inquiry,
+            trace: &Trace::default(),
+            world,
+            frame: FrameId::FIRST,
+            address,
+            blocks: &blocks,
+            is_at_home: false,
+            instance: OnceCell::new(),
+        };
+        let is_of_its_type = |mention: &Mention| matches!(mention, Mention::Resource { address, .. } if address.resource_type() == self.address.resource_type());
+        // An id such as `i-0abc` does not hold the name, and a path such as `service/main/api` does.
+        let is_by_name = |text: &str| text.contains('/');
+        let may_be_it = |link: Value| match (link.text(), name) {
+            (Ok(text), Some(name)) if is_by_name(&text) => text.contains(name),
+            // The search for references has judged the links that have one.
+            _ => link != Value::Null && !link.mentions().certain.iter().any(is_of_its_type),
+        };
+        other.instances().exist != Truth::False
+            && other.lookup(&companion.link).iter().any(|found| may_be_it(other.value(found)))
+            && test(&other, Truth::True) != Truth::False
+    }
+}
