@@ -21,6 +21,8 @@ pub struct Directory {
     pub json_unit: Option<Arc<Standing>>,
     /// The text of a unit whose includes cannot be worked out.
     pub unclear_text: String,
+    /// The directories that a unit in JSON may use as its module.
+    pub guessed_calls: Vec<PathBuf>,
     /// The files from which a unit here takes, or may take, `generate` blocks.
     pub lenders: Vec<PathBuf>,
     /// The nearest lock file, here or above.

@@ -65,6 +65,7 @@ impl<'a> Reader<'a> {
             } else if entry.name == JSON_UNIT_FILE {
                 let text = self.text_or_nothing(&entry.path);
                 directory.lenders.extend(salvage::included_units(&text, path));
+                directory.guessed_calls = salvage::called_directories(&text, path);
                 directory.unclear_text += &text;
                 directory.json_unit = Some(Arc::new(self.standing(entry, inherited)));
             }

@@ -1,10 +1,11 @@
 //! The graph's edges, from the called to the caller, and which folders are roots.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use crate::limits;
-use crate::project::{FolderId, Graph, Site};
+use crate::project::{FolderId, Graph, Site, Stray};
 
 /// Code in a folder with such a name shows how a module could be used, and not how it is.
 const SHOWCASES: [&str; 4] = ["example", "examples", "test", "tests"];
@@ -23,6 +24,8 @@ pub(super) struct Callers {
     edges: Vec<Vec<Edge>>,
     /// Whether all chains that lead to the folder end, and within the limit.
     is_shallow: Vec<bool>,
+    /// The directories of the units in JSON, whose inputs are not read.
+    json_units: HashSet<FolderId>,
 }
 
 impl Callers {
@@ -46,7 +49,14 @@ impl Callers {
                 callees[id.0].push(called);
             }
         }
-        Self { is_shallow: shallow(&edges, &callees), edges }
+        let in_json = graph.strays.iter().filter(|(_, stray)| matches!(stray, Stray::JsonUnit));
+        let json_units =
+            in_json.filter_map(|(file, _)| graph.plain.get(file.listed().path.parent()?)).copied().collect();
+        Self { is_shallow: shallow(&edges, &callees), edges, json_units }
+    }
+
+    pub fn is_json_unit(&self, id: FolderId) -> bool {
+        self.json_units.contains(&id)
     }
 
     pub fn of(&self, id: FolderId) -> &[Edge] {

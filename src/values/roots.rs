@@ -28,6 +28,9 @@ impl<'a> Uses<'a> {
         let Some(outline) = self.outline(id) else {
             return self.add_unknown(id, needed, "a file of the root module cannot be read", true, uses);
         };
+        if self.callers().is_json_unit(id) {
+            return self.add_unknown(id, needed, "the inputs of a unit in JSON are not read", true, uses);
+        }
         let anchor = unit.map(|unit| &self.graph.units[unit.0].anchor);
         let caller = anchor
             .map(|anchor| Source { file: anchor.path.clone(), line: anchor.text.line_index(anchor.span.start) + 1 });

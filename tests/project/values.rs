@@ -103,6 +103,14 @@ fn a_units_inputs_count_and_a_default_of_get_env_does_not() {
 }
 
 #[test]
+fn a_unit_in_json_leaves_its_modules_values_undecided() {
+    let unit = r#"{"terraform": {"source": "../m"}, "inputs": {"on": false}}"#;
+    assert!(!fires(&[("a/main.tf", &caller("true")), ("u/terragrunt.hcl.json", unit)]));
+    assert!(fires(&[("a/main.tf", &caller("true")), ("u/terragrunt.hcl.json", &unit.replace("../m", "../other"))]));
+    assert!(!fires(&[("m/backend.tf", ROOT), ("m/terragrunt.hcl.json", r#"{"inputs": {"on": false}}"#)]));
+}
+
+#[test]
 fn companions_are_found_in_callers_and_in_called_modules() {
     let module = SERVICE.to_owned() + "output \"name\" {\n  value = aws_ecs_service.x.name\n}\n";
     let scaled = ROOT.to_owned() + &call("m", "") + &target("module.m.name", "");

@@ -57,6 +57,7 @@ impl Draft {
         if let Some(Err(broken)) = directory.unit.as_ref().map(|unit| &unit.content) {
             draft.add_broken(broken);
         }
+        draft.pointers.extend(directory.guessed_calls.iter().cloned().map(Pointer::GuessedCall));
         let local_calls = draft.read_calls(&directory.path);
         draft.point_to(local_calls);
         draft
