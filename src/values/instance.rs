@@ -1,11 +1,13 @@
 //! The value that the configuration gives an attribute of one instance in a plan.
 
 use std::cell::RefCell;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::uses::Uses;
 use crate::address::keyed_names;
 use crate::eval::{Bindings, FrameId, Members, Value};
+use crate::paths::slashed;
 use crate::project::FolderId;
 use crate::syntax::{AttrPath, Item};
 use crate::terraform::{Choices, Evaluator, Instance, Instances, Kind, Lookup, Scope, Truth, What};
@@ -37,10 +39,11 @@ impl Uses<'_> {
 
         let names: Vec<_> = keyed_names(address).collect();
         let (calls, [(resource_type, _), (name, key)]) = names.split_last_chunk()?;
-        let mut frame = FrameId::FIRST;
+        let (mut frame, mut modules) = (FrameId::FIRST, vec![root]);
         for (call, key) in calls.iter().skip(1).step_by(2) {
             let instance = with_key(evaluator.instances_of_call(frame, call)?, key)?;
             frame = evaluator.enter(frame, call, &instance).ok()??;
+            modules.push(FolderId(evaluator.host.module(frame)));
         }
         let outline = evaluator.host.outline(frame);
         let blocks = outline.get(Kind::Resource, &format!("{resource_type}.{name}"))?;
@@ -54,8 +57,23 @@ impl Uses<'_> {
             [only] if only.exists == Truth::True && !matches!(only.what, What::Block(_)) => inside.value(only),
             _ => return None,
         };
+        // Here `path.module` is absolute, so that files can be read. Terraform's is relative to where it runs.
+        let directories = modules.into_iter().filter_map(|id| self.directory_of(id));
+        if directories.chain(self.graph.roots.iter().map(PathBuf::as_path)).any(|each| has_text(&value, &slashed(each)))
+        {
+            return None;
+        }
         // A value that took a choice is only one of several that are possible.
         inside.evaluator.borrow().host.choices.reason.is_none().then_some(value)
+    }
+}
+
+fn has_text(value: &Value, part: &str) -> bool {
+    match value {
+        Value::String(text) => text.contains(part),
+        Value::List(list) => list.items.iter().any(|each| has_text(each, part)),
+        Value::Object(object) => object.items.values().any(|each| has_text(each, part)),
+        _ => false,
     }
 }
 

@@ -415,3 +415,20 @@ fn an_entry_is_not_obsolete_while_its_companion_may_be_out_of_sight() {
         assert_eq!(scratch.tfsteady(&["audit"]).text().contains("obsolete-entry"), is_obsolete, "{code}");
     }
 }
+
+#[test]
+fn hiding_minds_the_type_of_any_value_and_does_not_guess_a_modules_path() {
+    for (value, real, expected) in [
+        ("1", json!("1"), json!(true)),
+        (r#"{ a = ["1"] }"#, json!({ "a": [1] }), json!(true)),
+        ("1", json!(1), json!(false)),
+        (r#""${path.module}/f""#, json!("./f"), json!(null)),
+        (r#"file("${path.module}/f")"#, json!("text"), json!(false)),
+    ] {
+        let code = block("terraform_data.x", &format!("input = {value}\nlifecycle {{\n  ignore_changes = [input]\n}}"));
+        let real = json!({ "input": real });
+        let scratch = planned(&code, &plan(&[record("terraform_data.x", &["no-op"], real.clone(), real)]));
+        scratch.write("f", "text");
+        assert_eq!(scratch.report(&["audit", "--plan", "plan.json"], 0)["entries"][0]["hiding"], expected, "{value}");
+    }
+}

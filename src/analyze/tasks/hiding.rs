@@ -32,6 +32,9 @@ fn differs(candidate: Candidate, Planned { plan, root, instance }: Planned, path
         // A provider may store a secret as its hash, or not at all.
         let is_stored_as_written = member.is_none_or(|member| !member.is_sensitive());
         let is_set = member.is_some_and(|member| matches!(member.shape.form(), schema::Form::Set));
+        if module.takes_any_type(resource, path.root()) && differ_in_type(&wanted, real) {
+            return Some(true);
+        }
         return agree(&wanted, real, is_set).map(|agree| !agree).filter(|differs| is_stored_as_written || !differs);
     }
     let is_key = matches!(path.steps().last(), Some(Step::Key(_)));
@@ -42,6 +45,21 @@ fn differs(candidate: Candidate, Planned { plan, root, instance }: Planned, path
         Json::Object(_) | Json::Array(_) => member.map(|_| true),
         // It may be the provider's default.
         _ => None,
+    }
+}
+
+/// Terraform converts `1` to `"1"` only for an attribute that has a type of its own.
+fn differ_in_type(wanted: &Value, real: &Json) -> bool {
+    match (wanted, real) {
+        (Value::List(list), Json::Array(elements)) if list.form != Form::Set => {
+            list.items.iter().zip(elements).any(|(item, element)| differ_in_type(item, element))
+        }
+        (Value::Object(object), Json::Object(_)) => {
+            object.items.iter().any(|(key, each)| differ_in_type(each, &real[key]))
+        }
+        (Value::String(_), _) => real.is_number() || real.is_boolean(),
+        (Value::Number(_) | Value::Bool(_), _) => real.is_string(),
+        _ => false,
     }
 }
 
