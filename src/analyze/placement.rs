@@ -73,6 +73,10 @@ impl<'a> Placement<'a> {
                     note_oddities(plan, &directory, question, observations);
                     root.into_iter().for_each(|root| placement.add(graph, plan, root, &destinations, observations));
                 }
+                Err(_) if root.is_none() => {
+                    let kind = FaultKind::NoRoot { plan: plan.path.clone(), root: directory.clone() };
+                    observations.faults.push(Fault { place: None, kind });
+                }
                 Err(missing) => {
                     let kind = FaultKind::WrongRoot {
                         plan: plan.path.clone(),

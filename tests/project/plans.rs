@@ -201,6 +201,10 @@ fn a_bad_or_missing_plan_concerns_only_its_own_root() {
     assert_eq!(lines_of(&report["findings"], &["status", "file"]), ["fixed a/main.tf"]);
     assert_eq!(lines_of(&report["errors"], &["file"]), ["plans/b/tfplan.json", "plans/c/tfplan.json"]);
     assert_eq!(lines_of(&report["unexamined"], &["file"]), ["d"]);
+
+    scratch.write("plans/gone/tfplan.json", reverting(GROUP, days(90), days(30)).to_string());
+    let errors = lines_of(&scratch.report(&["check", "--plan", "plans"], 2)["errors"], &["message"]);
+    assert!(errors[2].contains("`gone`, but there is no root module or unit there"), "{errors:?}");
 }
 
 #[test]

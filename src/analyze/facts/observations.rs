@@ -118,6 +118,11 @@ pub enum FaultKind {
         root: PathBuf,
         missing: Address,
     },
+    /// The directory that the plan would belong to is missing, or holds no code.
+    NoRoot {
+        plan: PathBuf,
+        root: PathBuf,
+    },
     UnreadableChange {
         plan: PathBuf,
         address: String,

@@ -25,6 +25,14 @@ impl Words<'_> {
                 let help = "Name the root module or unit that the plan was made in as PATH, or plan again if the code has changed since.";
                 Problem::in_file(&plan, Mistake::new(message, help))
             }
+            FaultKind::NoRoot { plan, root } => {
+                let message = format!(
+                    "is taken for the plan of `{}`, but there is no root module or unit there",
+                    self.path(&root)
+                );
+                let help = "Name the root module or unit that the plan was made in as PATH. With --plan DIR, DIR/<path>/tfplan.json is the plan of PATH/<path>.";
+                Problem::in_file(&plan, Mistake::new(message, help))
+            }
             FaultKind::UnreadableChange { plan, address } => {
                 let message = format!("has a change to {address} that cannot be read");
                 Problem::in_file(&plan, Mistake::new(message, "Make the file again with `terraform show -json`."))
