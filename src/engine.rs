@@ -32,6 +32,11 @@ pub struct Request {
     pub options: Options,
     /// Whether each finding carries its own fix.
     pub wants_previews: bool,
+    /// Whether to list each resource that a rule matched without being applied.
+    pub wants_offers: bool,
+    pub lints_calls: bool,
+    /// For `settle`.
+    pub plans_again: bool,
     pub choice: Choice,
     pub schemas: Schemas,
     pub plans: Option<Plans>,
@@ -132,7 +137,9 @@ pub fn run_on(graph: &Graph, options: &Options, scope: &Scope, request: &Request
         is_applied: request.is_applied,
         accepted: &request.accepted,
         looks_into_installed: request.options.overrides_installed,
-        wants_offers: request.wants_previews,
+        wants_offers: request.wants_offers,
+        lints_calls: request.lints_calls,
+        plans_again: request.plans_again,
     };
     let Analysis { judgements, readers, open_units, mut observations } = analyze(graph, &question);
     let routing = Routing {

@@ -50,13 +50,9 @@ fn each_rule_fires_where_it_should_and_nowhere_else() {
                 finding["line"],
                 finding["status"].as_str().unwrap()
             );
-            actual.extend(
-                finding["paths"]
-                    .as_array()
-                    .unwrap()
-                    .iter()
-                    .map(|path| format!("{id} {place} {}", path.as_str().unwrap())),
-            );
+            let paths = finding["paths"].as_array().unwrap().iter().map(|path| path.as_str().unwrap());
+            let switches = finding["set"].as_object().unwrap().keys().map(String::as_str);
+            actual.extend(paths.chain(switches).map(|written| format!("{id} {place} {written}")));
         }
     }
     let (missed, unexpected): (Vec<_>, Vec<_>) =

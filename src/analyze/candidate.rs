@@ -1,10 +1,11 @@
 //! One resource, as a task is given it.
 
 use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
 
 use super::facts::{
     Action, Cause, Decision, Entries, Fault, FaultKind, Gap, GapCause, Ground, Observations, Obstacle, Proposal, Reach,
-    Reason, Role, Subject,
+    Reason, Role, Subject, Write,
 };
 use super::placement::Planned;
 use super::question::Question;
@@ -13,9 +14,10 @@ use crate::address::ModulePath;
 use crate::eval::{Form, Mention, Value};
 use crate::plan::Block;
 use crate::project::Site;
-use crate::rules::{Hit, Inquiry, Rule, RuleSet};
+use crate::rules::{Basis, Hit, Inquiry, Rule, RuleSet};
 use crate::schema::Shape;
 use crate::secrets::{has_secret_reference, is_secret_name};
+use crate::switch::Switches;
 use crate::syntax::AttrPath;
 use crate::terraform::{Evidence, Lookup, Module, Part, Resource, Source, What};
 
@@ -77,7 +79,7 @@ impl<'c, 'a> Candidate<'c, 'a> {
             Some(node) if self.reach() == Reach::Override => node.unit.path.clone(),
             _ => place.file,
         };
-        Entries { address, paths, file }
+        Entries { address, paths, set: Switches::new(), file }
     }
 
     pub fn skips(self, id: &str) -> bool {
@@ -85,31 +87,47 @@ impl<'c, 'a> Candidate<'c, 'a> {
     }
 
     pub fn propose(self, ground: Ground, paths: Vec<AttrPath>, cause: Cause, action: Action) -> Proposal {
-        Proposal { ground, subject: self.subject(), paths, cause, action, sources: Vec::new() }
+        Proposal { paths, ..Proposal::new(ground, self.subject(), cause, action) }
     }
 
-    /// Where the values are written that these hits rest on, as far as that is in other files of the user's.
-    pub fn sources(self, hits: &[&Hit]) -> Vec<Source> {
-        let all: BTreeSet<_> = hits.iter().flat_map(|hit| &hit.basis.sources).collect();
+    /// Where the values are written that some hits rest on, as far as that is in other files of the user's.
+    pub fn sources<'b>(self, bases: impl Iterator<Item = &'b Arc<Basis>>) -> Vec<Source> {
+        let all: BTreeSet<_> = bases.flat_map(|basis| &basis.sources).collect();
         let is_other = |source: &&Source| {
             source.file != self.resource.first.file.path && self.view.focus.is_users_file(&source.file)
         };
         all.into_iter().filter(is_other).cloned().collect()
     }
 
-    pub fn ignore(self, reason: Option<Reason>) -> Action {
-        let holder = self.resource.holder();
-        Action::Ignore {
-            list: self.view.list(holder),
-            is_own: holder.file_index == self.resource.first.file_index,
-            reason,
-            differs_by_dialect: self.differs_by_dialect,
+    /// Writes the proposal's paths if it has any, and these switches.
+    pub fn write(self, has_paths: bool, set: &Switches, reason: Option<Reason>) -> Action {
+        let resource = self.resource;
+        let write = |part: Part, switch| Write {
+            holder: self.view.holder(part),
+            is_own: part.file_index == resource.first.file_index,
+            switch,
+        };
+        let mut writes = Vec::with_capacity(usize::from(has_paths) + set.len());
+        if has_paths {
+            writes.push(write(resource.holder(), None));
         }
+        for (&switch, &value) in set {
+            writes.push(write(
+                resource.setting(switch).map_or(resource.first, |setting| setting.part),
+                Some((switch, value)),
+            ));
+        }
+        Action::Write { writes, reason, differs_by_dialect: self.differs_by_dialect }
     }
 
-    /// The same, unless the settings turn comments off.
-    pub fn ignore_for(self, reason: Reason) -> Action {
-        self.ignore(self.writes_comments.then_some(reason))
+    /// The settings may turn off the comments that rules and plans write.
+    pub fn comment(self, reason: Reason) -> Option<Reason> {
+        self.writes_comments.then_some(reason)
+    }
+
+    /// Whether someone else wrote the block, and not the user or a command of theirs.
+    pub fn is_someone_elses(self, part: Part) -> bool {
+        matches!(self.view.seat(part).role, Role::Foreign) && self.view.folder.base.is_none()
     }
 
     /// Whether the path may be written. If not, says so as far as anyone should hear. `rule` is absent for `add`.

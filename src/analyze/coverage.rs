@@ -11,6 +11,7 @@ use crate::eval::Stop;
 use crate::problem::{Problem, nearest};
 use crate::project::{Call, FolderId, LeftOut, Member, MissingCode, Relation, Site, Stray, Target, UnitNode};
 use crate::secrets::redact;
+use crate::terraform::Declaration;
 use crate::terragrunt::{NoCode, Source};
 
 pub(super) fn account(focus: &Focus, observations: &mut Observations) {
@@ -129,7 +130,9 @@ fn overrides_suffice(focus: &Focus, node: &UnitNode) -> bool {
     match focus.question.task {
         Task::Remove(edit) => !edit.is_forced,
         Task::Add(edit) => {
-            let is_listed = |address| ours.iter().any(|file| file.declaration(&address).is_some());
+            // A first list would have to repeat the module's, which only its code shows.
+            let suffices = |declaration: &Declaration| declaration.has_list() || edit.paths.is_empty();
+            let is_listed = |address| ours.iter().any(|file| file.declaration(&address).is_some_and(suffices));
             is_current && edit.resources.iter().all(|pattern| pattern.exact_address().is_some_and(is_listed))
         }
         Task::Rules | Task::Audit => is_current && focus.question.plans.is_none(),

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::facts::{Fault, FaultKind, Gap, GapCause, NoteKind, Observations, Place};
 use super::focus::Focus;
 use crate::project::{FolderId, Site};
-use crate::rules::{RuleSet, UnknownRule};
+use crate::rules::{Check, RuleSet, UnknownRule};
 use crate::syntax::Text;
 use crate::terraform::ConfigFile;
 use crate::terraform::skip::{self, Skip};
@@ -111,7 +111,11 @@ fn note_stray_skips(file: &ConfigFile, observations: &mut Observations) {
     }
     let attached: HashSet<_> =
         file.resources.iter().flat_map(|resource| &resource.skips).map(|skip| skip.span.start).collect();
-    for skip in file.skips.iter().filter(|skip| !attached.contains(&skip.span.start)) {
+    for skip in file
+        .skips
+        .iter()
+        .filter(|skip| !attached.contains(&skip.span.start) && skip.ids != [Check::LIFECYCLE_ON_MODULE_CALL.id])
+    {
         observations.note(Some(Place::new(&file.path, &file.document.text, &skip.span)), NoteKind::StraySkip);
     }
 }

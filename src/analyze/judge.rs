@@ -1,6 +1,6 @@
 //! Asks the task about each resource of a unit, of a plain folder or of a copy of a module.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::candidate::Candidate;
 use super::facts::{Action, Judgement, Observations, Obstacle, Overriding, Proposal, Stance, Testimony};
@@ -12,6 +12,7 @@ use super::view::View;
 use crate::address::ResourceAddress;
 use crate::project::{FolderId, Member, Origin, Settings};
 use crate::rules::RuleSet;
+use crate::switch::Switch;
 use crate::terraform::{Module, Part, Resource};
 
 pub(super) fn judge_site(focus: &Focus, folders: &[FolderId], observations: &mut Observations) -> Vec<Judgement> {
@@ -105,10 +106,11 @@ impl<'a> Judge<'a> {
     fn is_reported(&self, resource: &Resource) -> bool {
         let (view, question) = (self.view, self.view.focus.question);
         if !resource.is_declared() {
-            // Rules cannot judge a resource that they do not see, but its list can be edited and audited.
+            // Rules cannot judge a resource that they do not see, but its override can be edited and audited.
             let holder = view.seat(resource.holder());
-            let has_list = Part::in_force(resource.parts()).is_some();
-            return has_list
+            let has_content = Part::in_force(resource.parts()).is_some()
+                || Switch::ALL.into_iter().any(|switch| resource.setting(switch).is_some());
+            return has_content
                 && holder.is_reported
                 && holder.role.is_writable()
                 && !matches!(question.task, Task::Rules);
@@ -130,15 +132,26 @@ impl<'a> Judge<'a> {
             if self.view.focus.readers_of(&part.file.path).is_empty() {
                 continue;
             }
-            let wanted =
-                proposals.iter().filter(|proposal| is_holder && matches!(proposal.action, Action::Ignore { .. }));
+            let writing = || proposals.iter().filter(|proposal| matches!(proposal.action, Action::Write { .. }));
+            let wanted = writing().filter(|_| is_holder);
+            let mut switches: BTreeMap<_, _> =
+                writing().flat_map(|proposal| &proposal.set).map(|(&switch, &value)| (switch, Some(value))).collect();
+            let later = resource.parts().skip_while(|other| other.file_index != part.file_index).skip(1);
+            switches.extend(
+                later.flat_map(|other| other.file.switches(other.declaration)).map(|(switch, _)| (switch, None)),
+            );
             let stance = if is_before_holder {
                 let is_judged = is_judged || holder.list().is_all();
                 Stance::Shadowed { ignored: holder.list().paths().collect(), is_judged }
             } else {
                 Stance::Wants(wanted.flat_map(|proposal| &proposal.paths).collect())
             };
-            testimonies.push(Testimony { file: part.file.path.clone(), block: part.declaration.block, stance });
+            testimonies.push(Testimony {
+                file: part.file.path.clone(),
+                block: part.declaration.block,
+                stance,
+                switches,
+            });
         }
     }
 }

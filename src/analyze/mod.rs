@@ -16,8 +16,10 @@ mod view;
 
 mod candidate;
 
+mod calls;
 mod coverage;
 mod files;
+mod losses;
 mod moves;
 mod refresh;
 mod tasks;
@@ -68,6 +70,10 @@ pub fn analyze(graph: &Graph, question: &Question) -> Analysis {
     for (more, observed) in judged {
         judgements.extend(more);
         observations.append(observed);
+    }
+    judgements.extend(losses::report(&focus, &mut observations));
+    if question.lints_calls || matches!(question.task, Task::Audit) {
+        judgements.extend(calls::lint(&focus, &mut observations));
     }
     question.uses.broken_files().into_iter().for_each(|file| observations.note(None, NoteKind::BrokenValues(file)));
     coverage::conclude(&focus, &judgements, &mut observations);

@@ -8,7 +8,7 @@ use path_clean::PathClean;
 use super::facts::{Acceptance, Fault, FaultKind, Gap, GapCause, NoteKind, Observations};
 use super::question::Question;
 use crate::address::{Address, ModulePath, ResourceAddress};
-use crate::plan::{Action, Instance, Plan, Plans};
+use crate::plan::{Action, Destroyed, Instance, Plan, Plans};
 use crate::project::{FolderId, Graph, Site, Target};
 
 #[derive(Default)]
@@ -17,6 +17,8 @@ pub(super) struct Placement<'a> {
     pub roots: HashSet<FolderId>,
     /// The directories that have a plan, whether it can be used or not.
     pub directories: HashSet<PathBuf>,
+    /// What the plans destroy, by their root. The flag says whether its block was found.
+    pub destroyed: Vec<(FolderId, &'a Destroyed, bool)>,
     by_folder: HashMap<FolderId, Placed<'a>>,
 }
 
@@ -27,6 +29,7 @@ pub(super) struct Placed<'a> {
     pub paths: Vec<ModulePath>,
     /// Those of one plan are together.
     pub instances: HashMap<&'a ResourceAddress, Vec<Planned<'a>>>,
+    pub destroyed: HashMap<&'a ResourceAddress, Vec<&'a Destroyed>>,
 }
 
 #[derive(Clone, Copy)]
@@ -71,7 +74,10 @@ impl<'a> Placement<'a> {
                 Ok(destinations) => {
                     is_any_used = true;
                     note_oddities(plan, &directory, question, observations);
-                    root.into_iter().for_each(|root| placement.add(graph, plan, root, &destinations, observations));
+                    if let Some(root) = root {
+                        placement.add(graph, plan, root, &destinations, observations);
+                        placement.add_destroyed(graph, plan, root, &mut declared);
+                    }
                 }
                 Err(_) if root.is_none() => {
                     let kind = FaultKind::NoRoot { plan: plan.path.clone(), root: directory.clone() };
@@ -124,6 +130,16 @@ impl<'a> Placement<'a> {
         }
     }
 
+    fn add_destroyed<'g>(&mut self, graph: &'g Graph, plan: &'a Plan, root: FolderId, declared: &mut Declared<'g>) {
+        for each in &plan.destroyed {
+            let destination = locate(graph, root, &each.block, declared);
+            if let Destination::Folder(id) = destination {
+                self.by_folder.entry(id).or_default().destroyed.entry(&each.block.resource).or_default().push(each);
+            }
+            self.destroyed.push((root, each, matches!(destination, Destination::Folder(_))));
+        }
+    }
+
     pub fn in_folder(&self, id: FolderId) -> Option<&Placed<'a>> {
         self.by_folder.get(&id)
     }
@@ -138,15 +154,7 @@ fn destinations<'p, 'g>(
 ) -> Result<Vec<Destination>, &'p Address> {
     let destination = |address: &'p Address| {
         let root = root.ok_or(address)?;
-        let mut destination = follow(graph, root, address);
-        if let Destination::Folder(id) = destination {
-            let all = || {
-                graph[id].members.iter().flat_map(|member| &member.file.resources).map(|each| &each.address).collect()
-            };
-            if !declared.entry(id).or_insert_with(all).contains(&address.resource) {
-                destination = if is_partly_unseen(graph, id) { Destination::Unseen } else { Destination::Nowhere };
-            }
-        }
+        let destination = locate(graph, root, address, declared);
         if matches!(destination, Destination::Nowhere) && !is_partly_unseen(graph, root) {
             Err(address)
         } else {
@@ -154,6 +162,21 @@ fn destinations<'p, 'g>(
         }
     };
     plan.blocks.keys().map(destination).collect()
+}
+
+fn locate<'g>(graph: &'g Graph, root: FolderId, address: &Address, declared: &mut Declared<'g>) -> Destination {
+    let id = match follow(graph, root, address) {
+        Destination::Folder(id) => id,
+        other => return other,
+    };
+    let all = || graph[id].members.iter().flat_map(|member| &member.file.resources).map(|each| &each.address).collect();
+    if declared.entry(id).or_insert_with(all).contains(&address.resource) {
+        Destination::Folder(id)
+    } else if is_partly_unseen(graph, id) {
+        Destination::Unseen
+    } else {
+        Destination::Nowhere
+    }
 }
 
 fn follow(graph: &Graph, root: FolderId, address: &Address) -> Destination {

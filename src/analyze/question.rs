@@ -1,10 +1,13 @@
 //! What an analysis is asked.
 
+use std::collections::BTreeMap;
+
 use crate::address::ResourcePattern;
 use crate::plan::{Accept, Plans};
 use crate::project::Scope;
 use crate::rules::Rulebook;
 use crate::schema::Schemas;
+use crate::switch::{Switch, Switches};
 use crate::syntax::AttrPath;
 use crate::values::Uses;
 
@@ -20,6 +23,10 @@ pub struct Question<'a> {
     /// The configuration has not changed since it was applied.
     pub is_applied: bool,
     pub looks_into_installed: bool,
+    /// Whether to report what is wrong with module calls, as `audit` always does.
+    pub lints_calls: bool,
+    /// Whether another plan follows, which has to succeed.
+    pub plans_again: bool,
     /// Whether to list each resource that a rule matched without being applied. An undecided one always is.
     pub wants_offers: bool,
 }
@@ -34,11 +41,20 @@ pub enum Task {
     Audit,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Edit {
     pub resources: Vec<ResourcePattern>,
     pub paths: Vec<AttrPath>,
+    /// Without a value, `add` sets a switch to true, and `remove` takes out either value.
+    pub set: BTreeMap<Switch, Option<bool>>,
     pub reason: Option<String>,
     /// Whether `remove` also takes out what a remote module itself ignores.
     pub is_forced: bool,
+}
+
+impl Edit {
+    /// What `add` sets.
+    pub fn switches(&self) -> Switches {
+        self.set.iter().map(|(&switch, value)| (switch, value.unwrap_or(true))).collect()
+    }
 }

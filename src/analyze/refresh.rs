@@ -3,17 +3,20 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::facts::{
-    Action, Cause, Decision, Fault, FaultKind, Ground, Observations, Place, Proposal, Staleness, Subject,
+    Action, Cause, Command, Decision, Entries, Fault, FaultKind, Ground, Held, Observations, Place, Proposal, Reach,
+    Staleness, Subject,
 };
 use super::focus::Focus;
 use super::moves::{Fate, Moves};
 use super::question::Task;
 use super::view::View;
 use crate::address::{Address, ModulePath, ResourceAddress};
-use crate::edit::{EditError, ListEdit};
+use crate::edit::{ArgumentEdit, BlockEdit, EditError, ListEdit};
 use crate::overrides::{OverrideEdit, OverrideFile};
 use crate::project::{Existing, FolderId};
 use crate::rules::Check;
+use crate::switch::{Switch, Switches, protects};
+use crate::terraform::Declaration;
 
 #[derive(Default)]
 pub(super) struct Refresh {
@@ -71,6 +74,7 @@ fn without_override(focus: &Focus, id: FolderId) -> Refresh {
             ground: Ground::Check(Check::STALE_OVERRIDE),
             subject: Subject { place: Place::of_host(host), address, extent: 0..host.text.len() },
             paths: Vec::new(),
+            set: Switches::new(),
             cause: Cause::Stale(vec![Staleness::CopyBehind(copy.upstream.label())]),
             action: if copy.is_behind { Action::Decide(Decision::FetchNewCode) } else { Action::Refresh },
             sources: Vec::new(),
@@ -130,7 +134,7 @@ impl Refresher<'_> {
     fn dropped_entry(&self, id: FolderId, ours: &OverrideFile) -> Option<Staleness> {
         View::new(self.focus, id, None).with_readings(|readings| {
             readings.iter().flat_map(|module| &module.resources).find_map(|resource| {
-                let declaration = ours.declaration(resource.address())?;
+                let declaration = ours.declaration(resource.address()).filter(|each| each.has_list())?;
                 let path = resource.ignored().paths().find(|path| !declaration.covers(path))?.clone();
                 Some(Staleness::Drops {
                     file: resource.holder().file.name.full.clone(),
@@ -146,19 +150,38 @@ impl Refresher<'_> {
         for &(id, ours) in &self.holders {
             self.follow_resources(id, &ours.file, moves, &mut renewals);
         }
-        let is_lost = |reason: &Staleness| matches!(reason, Staleness::Lost { .. } | Staleness::Scattered { .. });
+        let is_lost = |reason: &Staleness| {
+            matches!(reason, Staleness::Lost { .. } | Staleness::Scattered { .. } | Staleness::ProtectedGone(_))
+        };
         let is_stuck = renewals.values().flat_map(|renewal| &renewal.reasons).any(is_lost);
         let mut refresh = Refresh { is_stuck, ..Refresh::default() };
         for (id, mut renewal) in renewals {
             if is_stuck {
                 renewal.reasons.retain(is_lost);
-                self.report(&mut refresh, id, renewal.reasons, Action::Decide(Decision::FollowByHand));
+                let decision = self.decision(id, &renewal.reasons);
+                self.report(&mut refresh, id, renewal.reasons, Action::Decide(decision));
                 continue;
             }
             refresh.files.extend(self.renewed(id, &mut renewal)?.map(|file| (id, file)));
             self.report(&mut refresh, id, renewal.reasons, Action::Refresh);
         }
         Ok(refresh)
+    }
+
+    fn decision(&self, id: FolderId, reasons: &[Staleness]) -> Decision {
+        let folder = &self.focus.graph[id];
+        let (Some(Staleness::ProtectedGone(resource)), Some(host)) =
+            (reasons.first(), folder.ours().and_then(|ours| ours.member.host.as_ref()))
+        else {
+            return Decision::FollowByHand;
+        };
+        let address = Address { module: ModulePath::ROOT, resource: resource.clone() };
+        let set = [(Switch::PreventDestroy, true)].into();
+        let file = match self.focus.graph.unit_of(id) {
+            Some(node) if !folder.inherits_ours() => node.unit.path.clone(),
+            _ => host.path.parent().unwrap_or(&host.path).to_owned(),
+        };
+        Decision::KeepOrRelease(Command::Remove(Entries { address, paths: Vec::new(), set, file }), Reach::Plain)
     }
 
     fn follow_resources(
@@ -174,29 +197,28 @@ impl Refresher<'_> {
         }
         let former_paths = moves.former_paths(id);
         for declaration in &ours.file.resources {
-            let (address, entries) = (declaration.address.clone(), || ours.added(declaration));
+            let (address, held) = (declaration.address.clone(), || Held::by(ours, declaration));
             if !ours.is_for(self.source) && moves.is_scattered(&former_paths, &address) {
-                reasons.push(Staleness::Scattered { address, entries: entries() });
+                reasons.push(Staleness::Scattered { address, held: held() });
                 continue;
             }
             match moves.fate(id, &former_paths, &address) {
                 Fate::Stays => {}
-                Fate::Lost => reasons.push(Staleness::Lost { address, entries: entries() }),
+                Fate::Lost => reasons.push(Staleness::Lost { address, held: held() }),
+                Fate::Gone if protects(&ours.switches(declaration)) => reasons.push(Staleness::ProtectedGone(address)),
                 Fate::Gone => {
                     leaving.push(address.clone());
-                    reasons.push(Staleness::Gone { address, entries: entries() });
+                    reasons.push(Staleness::Gone { address, held: held() });
                 }
                 Fate::Moves(target, to) => {
-                    let present =
-                        self.focus.graph[target].ours().and_then(|theirs| theirs.file.declaration(&to.resource));
+                    let theirs = self.focus.graph[target].ours().map(|theirs| &theirs.file);
+                    let present = theirs.and_then(|theirs| Some((theirs, theirs.declaration(&to.resource)?)));
                     let there = renewals.entry(target).or_default();
                     if present.is_some() || !there.claimed.insert(to.resource.clone()) {
-                        let mut new = entries();
-                        new.retain(|path| present.is_none_or(|present| !present.covers(path)));
-                        let edit = ListEdit::adding(&new, None);
+                        let edit = merged_into(present, held());
                         there.merged.push(OverrideEdit {
                             removed: ours.removed(declaration),
-                            ..OverrideEdit::of_list(to.resource.clone(), edit)
+                            ..OverrideEdit::of_block(to.resource.clone(), edit)
                         });
                         leaving.push(address.clone());
                     } else if target == id {
@@ -265,13 +287,28 @@ impl Refresher<'_> {
             _ => None,
         });
         let address = Address { module: folder.paths.first().or(moved_to).cloned().unwrap_or_default(), resource };
+        let held = first.map(|declaration| Held::by(ours, declaration)).unwrap_or_default();
         refresh.proposals.entry(id).or_default().push(Proposal {
             ground: Ground::Check(Check::STALE_OVERRIDE),
             subject: Subject { place: Place::of_host(host), address, extent: 0..host.text.len() },
-            paths: first.map(|declaration| ours.added(declaration)).unwrap_or_default(),
+            paths: held.entries,
+            set: held.switches,
             cause: Cause::Stale(reasons),
             action,
             sources: Vec::new(),
         });
     }
+}
+
+/// What a block gains from another whose resource moves to it. Where they disagree on a switch, true wins.
+fn merged_into(present: Option<(&OverrideFile, &Declaration)>, mut held: Held) -> BlockEdit {
+    held.entries.retain(|path| present.is_none_or(|(_, present)| !present.covers(path)));
+    let own = present.map(|(file, present)| file.switches(present));
+    let mut edit = BlockEdit::from(ListEdit::adding(&held.entries, None));
+    for (switch, value) in held.switches {
+        if value || own.as_ref().is_some_and(|own| !own.contains_key(&switch)) {
+            edit.merge(BlockEdit::of(switch, ArgumentEdit::Set(value, None)));
+        }
+    }
+    edit
 }

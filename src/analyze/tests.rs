@@ -66,6 +66,8 @@ fn analyzed(folders: Vec<Folder>, path: &str, task: &Task, select: &[&str]) -> A
         is_applied: false,
         accepted: &[],
         looks_into_installed: false,
+        lints_calls: false,
+        plans_again: false,
         wants_offers: false,
     };
     analyze(&graph, &question)
@@ -78,7 +80,7 @@ fn proposals(analysis: &Analysis) -> Vec<String> {
 
 fn adding(path: &str) -> Task {
     let resources = vec!["azurerm_kubernetes_cluster_node_pool".parse().unwrap()];
-    Task::Add(Edit { resources, paths: vec![path.parse().unwrap()], reason: None, is_forced: false })
+    Task::Add(Edit { resources, paths: vec![path.parse().unwrap()], ..Edit::default() })
 }
 
 #[test]
@@ -96,7 +98,9 @@ fn an_entry_is_proposed_for_the_list_in_force() {
         analyzed(vec![folder("/p", &[("main.tf", VM), ("override.tf", &own_list)])], "/p", &Task::Rules, &[]);
     assert_eq!(proposals(&analysis), ["/p/main.tf ept_rvi_mode"]);
     let action = &analysis.judgements[0].proposals[0].action;
-    assert!(matches!(action, Action::Ignore { list, is_own: false, .. } if list.file.name.is_override()));
+    assert!(
+        matches!(action, Action::Write { writes, .. } if !writes[0].is_own && writes[0].holder.file.name.is_override())
+    );
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::facts::{List, Place, Role, Subject};
+use super::facts::{Holder, Place, Role, Subject};
 use super::focus::Focus;
 use super::placement::Placed;
 use super::roles::Seat;
@@ -68,10 +68,10 @@ impl<'a> View<'a> {
         self.focus.graph.unit_of(self.id).map_or(&[], |node| &node.unit.skips)
     }
 
-    pub fn list(&self, part: Part) -> List {
+    pub fn holder(&self, part: Part) -> Holder {
         let seat = self.seat(part);
         let position = part.file.resources.partition_point(|other| other.block < part.declaration.block);
-        List { file: Arc::clone(&seat.member.file), position, role: seat.role.clone() }
+        Holder { file: Arc::clone(&seat.member.file), position, role: seat.role.clone() }
     }
 
     /// Whether the resource is a local module's, and the list in force is the unit's.

@@ -44,6 +44,7 @@ Examples:
 const ADD_EXAMPLES: &str = "\
 Examples:
   tfsteady add --resource 'azurerm_*' --ignore 'tags[\"CostCenter\"]' --reason 'Azure Policy sets it.'
+  tfsteady add --resource aws_db_instance --set prevent_destroy
   tfsteady add --installed --resource module.eks.aws_eks_cluster.this --ignore tags";
 
 /// Finds Terraform, OpenTofu and Terragrunt resources that drift, and writes
@@ -85,7 +86,7 @@ pub(super) enum Command {
     /// Run a plan, ignore the changes in it that nobody made on purpose, and plan again
     #[command(after_help = SETTLE_EXAMPLES, mut_args = of_one_root)]
     Settle(Settle),
-    /// Add entries of your choice, and apply no rules
+    /// Ignore the attributes that you name, or set prevent_destroy or create_before_destroy
     #[command(after_help = ADD_EXAMPLES)]
     Add {
         #[command(flatten)]
@@ -101,12 +102,12 @@ pub(super) enum Command {
         #[command(flatten)]
         common: Common,
     },
-    /// Take entries out, with any list or lifecycle block that this empties
+    /// Undo what add does, and take away any list or block that this empties
     #[command(after_help = "Example:\n  tfsteady remove --resource 'aws_instance.*' --ignore ami")]
     Remove {
         #[command(flatten)]
         entries: Entries,
-        /// Also take out what a remote module itself ignores, through an override
+        /// Also undo what a remote module itself ignores or sets, through an override
         #[arg(long)]
         force: bool,
         #[command(flatten)]
@@ -202,8 +203,11 @@ pub(super) struct Entries {
     #[arg(long, value_name = "PATTERN", required = true)]
     pub resource: Vec<String>,
     /// An attribute, spelled as in ignore_changes
-    #[arg(long, value_name = "ATTR", required = true)]
+    #[arg(long, value_name = "ATTR", required_unless_present = "set")]
     pub ignore: Vec<String>,
+    /// The lifecycle setting prevent_destroy or create_before_destroy
+    #[arg(long, value_name = "NAME[=true|false]")]
+    pub set: Vec<String>,
 }
 
 #[derive(Debug, Args)]

@@ -1,5 +1,6 @@
 //! Checks the arguments and loads the files that they name, before any work starts.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -18,6 +19,7 @@ use crate::project::{CONFIG_FILE, Excludes, Options, Scope, SettingsLoader, proj
 use crate::report::Format;
 use crate::rules::{Choice, NewRule, SavedRule};
 use crate::schema::Schemas;
+use crate::switch::Switch;
 use crate::syntax::AttrPath;
 use crate::terragrunt::{Places, SourceMap};
 use crate::wildcard::Wildcard;
@@ -69,6 +71,7 @@ impl Common {
             working_directory: working_directory.to_owned(),
             shares: self.shared,
             wants_previews: self.format == Format::Sarif,
+            wants_offers: self.verbose || self.format == Format::Json,
             schemas: self.schema.as_deref().map(Schemas::load).transpose()?.unwrap_or_default(),
             options,
             ..Request::default()
@@ -118,9 +121,33 @@ impl Entries {
         Ok(Edit {
             resources,
             paths: paths.into_iter().collect(),
+            set: self.switches()?,
             reason: reason.filter(|reason| !reason.trim().is_empty()).cloned(),
             is_forced: false,
         })
+    }
+
+    fn switches(&self) -> Result<BTreeMap<Switch, Option<bool>>, Problem> {
+        let mut switches = BTreeMap::new();
+        for text in &self.set {
+            let (name, value) =
+                text.split_once('=').map_or((text.as_str(), None), |(name, value)| (name, Some(value.trim())));
+            let switch: Switch = name.trim().parse().map_err(Problem::new)?;
+            let mistake = |message| {
+                Problem::new(Mistake::new(message, format!("Write --set {switch}=true or --set {switch}=false.")))
+            };
+            let value = value
+                .map(str::parse)
+                .transpose()
+                .map_err(|_| mistake(format!("`{switch}` is either true or false")))?;
+            if switches
+                .insert(switch, value)
+                .is_some_and(|earlier: Option<bool>| earlier.unwrap_or(true) != value.unwrap_or(true))
+            {
+                return Err(mistake(format!("`{switch}` is given two values")));
+            }
+        }
+        Ok(switches)
     }
 }
 
@@ -149,5 +176,6 @@ fn saved(request: &Request, edit: &Edit, id: &str) -> Result<SavedRule, Problem>
             "Name the file with --config, or run once for each PATH.",
         ));
     };
-    NewRule { id, resources: &edit.resources, ignore: &edit.paths, reason }.save(settings, &root.join(CONFIG_FILE))
+    NewRule { id, resources: &edit.resources, ignore: &edit.paths, set: &edit.switches(), reason }
+        .save(settings, &root.join(CONFIG_FILE))
 }

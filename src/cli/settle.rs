@@ -45,7 +45,7 @@ pub(super) fn run(job: &Job, arguments: &Settle) -> Result<Exit, Problem> {
 
 fn attempt(job: &Job, arguments: &Settle, request: &mut Request) -> Result<Settlement, Problem> {
     *request = arguments.drift.applied_to(Request { mode: job.mode, ..job.common.request(job.here)? }, None)?;
-    request.options.reads_installed = true;
+    (request.options.reads_installed, request.plans_again) = (true, true);
     let directory = match &request.paths[..] {
         [only] if only.is_dir() => Scope::resolve(only)?,
         _ => return Err(Problem::new(SettleError::NotOneRoot)),

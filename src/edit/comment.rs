@@ -2,6 +2,7 @@
 
 use std::borrow::Borrow;
 
+use super::argument::Argument;
 use crate::syntax::{AttrPath, Element, Item, Kind, Lexer};
 
 /// One line of text that ends in `(tfsteady)` or `(tfsteady: RULE)`.
@@ -53,7 +54,7 @@ impl Comment {
 
     /// For each entry of a resource's list, the id of the rule that our comment on it names.
     pub fn credits(resource: Item) -> Vec<Option<String>> {
-        let argument = resource.blocks("lifecycle").find_map(|block| block.argument("ignore_changes"));
+        let argument = Argument::IGNORE_CHANGES.find(resource);
         let Some((argument, list)) = argument.and_then(|argument| Some((argument, argument.list()?))) else {
             return Vec::new();
         };

@@ -1,6 +1,6 @@
-//! Adds entries to a native resource, making the `lifecycle` block and the list where needed.
+//! Adds entries to a list in a native block, making the nested block and the list where needed.
 
-use super::change::Addition;
+use super::change::{Addition, ListEdit};
 use super::comment::Comment;
 use super::splice::Splice;
 use super::window::Window;
@@ -9,21 +9,26 @@ use crate::syntax::{Element, Item, List};
 /// A new list stays on one line up to this many entries, and this many bytes of them.
 const SHORT_LIST: (usize, usize) = (2, 60);
 
-pub(super) fn extend(window: &mut Window, additions: &[Addition]) -> Option<()> {
-    if window.lifecycle().is_none() {
-        window.splice(window.open(window.resource()?))?;
-        let resource = window.resource()?;
-        let after_blank_line = !window.text()[resource.body()][1..].trim_ascii_start().starts_with(b"}");
-        window.splice(vec![append(window, resource, after_blank_line, &["lifecycle {", "}"])?])?;
+pub(super) fn ensure_block(window: &mut Window) -> Option<()> {
+    if window.inner().is_some() {
+        return Some(());
     }
+    window.splice(window.open(window.outer()?))?;
+    let outer = window.outer()?;
+    let after_blank_line = !window.text()[outer.body()][1..].trim_ascii_start().starts_with(b"}");
+    window.splice(vec![append(window, outer, after_blank_line, &[&format!("{} {{", window.target.block), "}"])?])
+}
+
+pub(super) fn extend(window: &mut Window, ListEdit { additions, is_tall, .. }: &ListEdit) -> Option<()> {
+    ensure_block(window)?;
     if window.argument().is_none() {
-        window.splice(window.open(window.lifecycle()?))?;
-        let lifecycle = window.lifecycle()?;
-        let after_blank_line = lifecycle.children().last().is_some_and(Item::is_block);
-        window.splice(vec![append(window, lifecycle, after_blank_line, &["ignore_changes = []"])?])?;
+        window.splice(window.open(window.inner()?))?;
+        let inner = window.inner()?;
+        let after_blank_line = inner.children().last().is_some_and(Item::is_block);
+        window.splice(vec![append(window, inner, after_blank_line, &[&format!("{} = []", window.target.name)])?])?;
     }
-    if window.argument()?.body_bytes() == b"[]" && !fits_one_line(additions) {
-        window.splice(window.open(window.lifecycle()?))?;
+    if window.argument()?.body_bytes() == b"[]" && (*is_tall || !fits_one_line(additions)) {
+        window.splice(window.open(window.inner()?))?;
         let argument = window.argument()?;
         let indent = window.text().indent_at(argument.span().start);
         window.splice(vec![Splice::insert(argument.body().start + 1, format!("{}{indent}", window.newline))])?;
@@ -54,11 +59,8 @@ fn add(window: &mut Window, addition: &Addition) -> Option<()> {
         return window.splice([entries].into_iter().chain(name_subjects(window, &list)).collect());
     };
     window.splice(vec![entries])?;
-
-    window.splice(window.open(window.lifecycle()?))?;
     let line = if list.elements.is_empty() { comment.line() } else { comment.line_about(&addition.entries) };
-    let start = window.line_start(window.argument()?);
-    window.splice(vec![Splice::insert(start, window.lines(&window.text().indent_at(start), [line]))])
+    window.comment_above(&line)
 }
 
 /// Our one comment above the list speaks of all its entries. Before it seems to speak of a new one

@@ -1,52 +1,71 @@
-//! Edits the list of a resource in HCL's JSON form. JSON has no comments, so none are written.
+//! Edits a block in HCL's JSON form. JSON has no comments, so none are written.
 
-use jsonc_parser::ast::{Object, ObjectProp};
+use jsonc_parser::ast::{Array, Object, ObjectProp};
 use serde_json::json;
 
-use super::change::ListEdit;
+use super::argument::Argument;
+use super::change::{ArgumentEdit, BlockEdit, ListEdit};
 use super::splice::{Splice, apply};
 use crate::syntax::json::{objects, parse, span_of};
 use crate::syntax::{Span, Text};
 
-/// `body` is the resource's object, from brace to brace.
-pub(super) fn edit(body: &[u8], edit: &ListEdit) -> Option<Text> {
-    let text = Text::new(body);
-    let root = parse(&text).ok()?;
-    let resource = root.as_object()?;
-    let added: Vec<_> = edit.added().collect();
+/// `body` is the block's object, from brace to brace.
+pub(super) fn edit(body: &[u8], edit: &BlockEdit) -> Option<Text> {
+    edit.iter()
+        .try_fold(Text::new(body), |text, (argument, edit)| Some(apply(&text, vec![splice(&text, *argument, edit)?])))
+}
 
-    let Some((lifecycle_property, lifecycle)) = lifecycle_of(resource) else {
-        return Some(apply(
-            &text,
-            vec![append_property(&text, resource, "lifecycle", &json!({ "ignore_changes": added }))],
-        ));
+fn splice(text: &Text, argument: Argument, edit: &ArgumentEdit) -> Option<Splice> {
+    let root = parse(text).ok()?;
+    let outer = root.as_object()?;
+    let new_value = || match edit {
+        ArgumentEdit::List(list) => Some(json!(Vec::from_iter(list.added()))),
+        ArgumentEdit::Set(value, _) => Some(json!(value)),
+        ArgumentEdit::Unset => None,
     };
-    let Some(argument) = lifecycle.get("ignore_changes") else {
-        return Some(apply(&text, vec![append_property(&text, lifecycle, "ignore_changes", &json!(added))]));
+    let Some((inner_property, inner)) = inner_block(outer, argument.block) else {
+        return Some(append_property(text, outer, argument.block, &json!({ argument.name: new_value()? })));
     };
-    let list = argument.value.as_array()?;
-    if added.is_empty() && edit.dropped.len() == list.elements.len() {
-        let (object, property) = match lifecycle.properties.len() {
-            1 => (resource, lifecycle_property),
-            _ => (lifecycle, argument),
-        };
-        let members = Members::of_object(&text, object);
-        let kept = members.spans.iter().filter(|span| **span != span_of(property));
-        return Some(apply(&text, vec![members.refill(kept.map(|span| text.str(span.clone()).into_owned()))]));
-    }
+    let Some(property) = inner.get(argument.name) else {
+        return Some(append_property(text, inner, argument.name, &new_value()?));
+    };
+    let removal = || match inner.properties.len() {
+        1 => remove_property(text, outer, inner_property),
+        _ => remove_property(text, inner, property),
+    };
+    Some(match edit {
+        ArgumentEdit::Set(value, _) => Splice::replace(span_of(&property.value), value.to_string()),
+        ArgumentEdit::Unset => removal(),
+        ArgumentEdit::List(edit) => {
+            let list = property.value.as_array()?;
+            if edit.additions.is_empty() && edit.dropped.len() == list.elements.len() {
+                removal()
+            } else {
+                edit_list(text, list, edit)
+            }
+        }
+    })
+}
 
-    let members = Members { text: &text, brackets: span_of(list), spans: list.elements.iter().map(span_of).collect() };
+fn edit_list(text: &Text, list: &Array, edit: &ListEdit) -> Splice {
+    let members = Members { text, brackets: span_of(list), spans: list.elements.iter().map(span_of).collect() };
     let kept = members.spans.iter().enumerate().filter(|(index, _)| !edit.dropped.contains(index));
     let kept = kept.map(|(index, span)| match edit.respelled.get(&index) {
         Some(entry) => json!(entry).to_string(),
         None => text.str(span.clone()).into_owned(),
     });
-    Some(apply(&text, vec![members.refill(kept.chain(added.iter().map(|entry| json!(entry).to_string())))]))
+    members.refill(kept.chain(edit.added().map(|entry| json!(entry).to_string())))
 }
 
-fn lifecycle_of<'v, 'a>(resource: &'v Object<'a>) -> Option<(&'v ObjectProp<'a>, &'v Object<'a>)> {
-    let mut blocks = resource.properties.iter().filter(|property| property.name.as_str() == "lifecycle");
+fn inner_block<'v, 'a>(outer: &'v Object<'a>, name: &str) -> Option<(&'v ObjectProp<'a>, &'v Object<'a>)> {
+    let mut blocks = outer.properties.iter().filter(|property| property.name.as_str() == name);
     blocks.find_map(|property| Some((property, *objects(&property.value).first()?)))
+}
+
+fn remove_property(text: &Text, object: &Object, property: &ObjectProp) -> Splice {
+    let members = Members::of_object(text, object);
+    let kept = members.spans.iter().filter(|span| **span != span_of(property));
+    members.refill(kept.map(|span| text.str(span.clone()).into_owned()))
 }
 
 fn append_property(text: &Text, object: &Object, name: &str, value: &serde_json::Value) -> Splice {

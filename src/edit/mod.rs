@@ -1,8 +1,9 @@
-//! Changes `ignore_changes` lists by splicing bytes into the original text.
+//! Changes the arguments of `lifecycle` and `ignore_tags` blocks by splicing bytes into the original text.
 //!
 //! Nothing here prints a user's file from a syntax tree, and nothing touches the disk.
 
 mod align;
+mod argument;
 mod change;
 mod comment;
 mod error;
@@ -11,6 +12,7 @@ mod json;
 mod rewrite;
 mod shrink;
 mod splice;
+mod switches;
 mod verify;
 mod window;
 
@@ -18,7 +20,8 @@ mod window;
 mod tests;
 
 pub use align::realign;
-pub use change::{Edits, ListEdit};
+pub use argument::{Argument, literal_boolean};
+pub use change::{ArgumentEdit, BlockEdit, Edits, ListEdit};
 pub use comment::Comment;
 pub use error::EditError;
 pub use rewrite::{file_unit, preview, rewrite};

@@ -1,10 +1,10 @@
 //! Carries out the edits to one file.
 
-use super::change::{Edits, ListEdit};
+use super::change::{ArgumentEdit, BlockEdit, Edits, ListEdit};
 use super::error::EditError;
 use super::splice::{Splice, apply};
 use super::window::{Window, indent_unit};
-use super::{align, extend, json, shrink, verify};
+use super::{align, extend, json, shrink, switches, verify};
 use crate::syntax::{Document, Item, Span, Text};
 
 /// The file's new text, confirmed to be the old one with exactly these edits.
@@ -24,7 +24,7 @@ pub fn rewrite(document: &Document, edits: &Edits) -> Result<Text, EditError> {
 }
 
 /// One edit by itself, as an editor or a code review offers it. Takes time for the block only.
-pub fn preview(block: Item, edit: &ListEdit) -> Option<Splice> {
+pub fn preview(block: Item, edit: &BlockEdit) -> Option<Splice> {
     let text = &block.document.text;
     let (span, new) = edit_block(block, edit, &file_unit(block.document))?;
     if block.document.is_json() {
@@ -43,11 +43,23 @@ pub fn file_unit(document: &Document) -> String {
     indent_unit(blocks).unwrap_or_else(|| "  ".to_owned())
 }
 
-fn edit_block(block: Item, edit: &ListEdit, file_unit: &str) -> Option<(Span, Text)> {
+fn edit_block(block: Item, edit: &BlockEdit, file_unit: &str) -> Option<(Span, Text)> {
     if block.document.is_json() {
         return Some((block.body(), json::edit(block.body_bytes(), edit)?));
     }
     let mut window = Window::on(block, file_unit)?;
+    for (argument, edit) in edit.iter() {
+        window.target = *argument;
+        match edit {
+            ArgumentEdit::List(edit) => edit_list(&mut window, edit)?,
+            ArgumentEdit::Set(value, comment) => switches::set(&mut window, *value, comment.as_ref())?,
+            ArgumentEdit::Unset => switches::unset(&mut window)?,
+        }
+    }
+    Some((Window::span(block), window.text().clone()))
+}
+
+fn edit_list(window: &mut Window, edit: &ListEdit) -> Option<()> {
     if !edit.respelled.is_empty() {
         let list = window.argument()?.list()?;
         let respell = |(&index, entry): (&usize, &String)| {
@@ -56,12 +68,12 @@ fn edit_block(block: Item, edit: &ListEdit, file_unit: &str) -> Option<(Span, Te
         window.splice(edit.respelled.iter().map(respell).collect::<Option<_>>()?)?;
     }
     if !edit.dropped.is_empty() {
-        shrink::shrink(&mut window, &edit.dropped)?;
+        shrink::shrink(window, &edit.dropped)?;
     }
     if !edit.additions.is_empty() {
-        extend::extend(&mut window, &edit.additions)?;
+        extend::extend(window, edit)?;
     } else if !edit.dropped.is_empty() {
-        shrink::prune(&mut window)?;
+        shrink::prune(window)?;
     }
-    Some((Window::span(block), window.text().clone()))
+    Some(())
 }

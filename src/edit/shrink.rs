@@ -1,5 +1,5 @@
-//! Takes entries out of a native resource, with the comments that tfsteady wrote for them, and
-//! then the list and the `lifecycle` block if nothing is left in them.
+//! Takes entries out of a list in a native block, with the comments that tfsteady wrote for them, and
+//! then the list and the nested block if nothing is left in them.
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
@@ -24,9 +24,13 @@ pub(super) fn prune(window: &mut Window) -> Option<()> {
     if is_hollow(argument) {
         window.splice(vec![Splice::delete(item_span(window, argument))])?;
     }
-    let lifecycle = window.lifecycle()?;
-    if is_hollow(lifecycle) {
-        window.splice(vec![Splice::delete(item_span(window, lifecycle))])?;
+    prune_block(window)
+}
+
+pub(super) fn prune_block(window: &mut Window) -> Option<()> {
+    let inner = window.inner()?;
+    if is_hollow(inner) {
+        window.splice(vec![Splice::delete(item_span(window, inner))])?;
     }
     Some(())
 }
@@ -45,7 +49,7 @@ fn own_lines(window: &Window, span: Span) -> Option<Span> {
 }
 
 /// An item's lines, and the blank line that set it apart if that would be left with no job.
-fn item_span(window: &Window, item: Item) -> Span {
+pub(super) fn item_span(window: &Window, item: Item) -> Span {
     let text = window.text();
     let Some(lines) = own_lines(window, item.span()) else {
         return text.skip_blanks_back(item.span().start)..item.span().end;

@@ -3,6 +3,7 @@
 use pretty_assertions::assert_eq;
 
 use super::*;
+use crate::switch::Switch;
 use crate::syntax::{AttrPath, Document, Text};
 
 fn scan(text: &str) -> Document {
@@ -12,7 +13,8 @@ fn scan(text: &str) -> Document {
 }
 
 /// Edits the last block, and requires the preview to do the same.
-fn edited(text: &str, edit: ListEdit) -> String {
+fn edited(text: &str, edit: impl Into<BlockEdit>) -> String {
+    let edit = edit.into();
     let document = scan(text);
     let block = document.items().last().unwrap();
     let offered = apply(&document.text, vec![preview(block, &edit).unwrap()]);
@@ -146,4 +148,33 @@ fn a_list_that_grows_to_several_lines_loses_its_padding() {
     let before = lifecycle("prevent_destroy = true\n    ignore_changes  = []");
     let after = lifecycle("prevent_destroy = true\n    ignore_changes = [\n      a,\n      b,\n      c,\n    ]");
     assert_eq!(edited(&before, adding(&["a", "b", "c"], None)), after);
+}
+
+fn setting(value: bool, reason: Option<&str>) -> BlockEdit {
+    BlockEdit::of(Switch::PreventDestroy, ArgumentEdit::Set(value, reason.map(|reason| Comment::new(reason, None))))
+}
+
+#[test]
+fn a_switch_goes_first_and_comes_out_again() {
+    let cases = [
+        ("ignore_changes = [a]", "prevent_destroy = true\n    ignore_changes  = [a]"),
+        ("# Why a.\n    ignore_changes = [a]", "prevent_destroy = true\n    # Why a.\n    ignore_changes = [a]"),
+        ("precondition {}", "prevent_destroy = true\n\n    precondition {}"),
+    ];
+    for (before, after) in cases {
+        assert_eq!(edited(&lifecycle(before), setting(true, None)), lifecycle(after));
+        assert_eq!(
+            edited(&lifecycle(after), BlockEdit::of(Switch::PreventDestroy, ArgumentEdit::Unset)),
+            lifecycle(before)
+        );
+    }
+}
+
+#[test]
+fn a_new_value_keeps_the_users_comment_and_loses_our_old_reason() {
+    let before = lifecycle("# Old. (tfsteady)\n    prevent_destroy = true # mine");
+    assert_eq!(
+        edited(&before, setting(false, Some("New."))),
+        lifecycle("# New. (tfsteady)\n    prevent_destroy = false # mine")
+    );
 }

@@ -1,6 +1,7 @@
-//! Reads an edited file again, and confirms that it is the old file with the intended entries.
+//! Reads an edited file again, and confirms that it is the old file with the intended edits.
 
-use super::change::{Edits, ListEdit};
+use super::argument::{Argument, literal_boolean};
+use super::change::{ArgumentEdit, BlockEdit, Edits, ListEdit};
 use super::error::EditError;
 use crate::syntax::{Document, Item, Text};
 
@@ -19,16 +20,28 @@ pub(super) fn confirm(old: &Document, edits: &Edits, new: &Text) -> Result<(), E
     if new_items.next().is_none() { Ok(()) } else { Err(EditError::Unreadable) }
 }
 
-fn is_edited(before: Item, after: Item, edit: &ListEdit) -> bool {
+fn is_edited(before: Item, after: Item, edit: &BlockEdit) -> bool {
+    let is_done = |(argument, edit): &(Argument, ArgumentEdit)| {
+        after.blocks(argument.block).count() <= 1
+            && match edit {
+                ArgumentEdit::List(edit) => has_entries(before, after, *argument, edit),
+                ArgumentEdit::Set(value, _) => argument.find(after).and_then(literal_boolean) == Some(*value),
+                ArgumentEdit::Unset => argument.find(after).is_none(),
+            }
+    };
+    [0, 1].map(|index| before.label(index)) == [0, 1].map(|index| after.label(index))
+        && pairwise(other_items(before, edit), other_items(after, edit), same_text)
+        && edit.iter().all(is_done)
+}
+
+fn has_entries(before: Item, after: Item, argument: Argument, edit: &ListEdit) -> bool {
     // The order of the entries means nothing, and a new one may go above a comment.
     let sorted = |mut entries: Vec<String>| {
         entries.sort_unstable();
         entries
     };
-    [0, 1].map(|index| before.label(index)) == [0, 1].map(|index| after.label(index))
-        && after.blocks("lifecycle").count() <= 1
-        && pairwise(other_items(before), other_items(after), same_text)
-        && entries(after).is_some_and(|actual| expected_entries(before, edit).map(sorted) == Some(sorted(actual)))
+    entries(after, argument)
+        .is_some_and(|actual| expected_entries(before, argument, edit).map(sorted) == Some(sorted(actual)))
 }
 
 fn pairwise<'a>(
@@ -46,27 +59,28 @@ fn same_text(before: Item, after: Item) -> bool {
     before.name() == after.name() && (old == new || old.iter().filter(visible).eq(new.iter().filter(visible)))
 }
 
-/// All that a resource holds apart from its list.
-fn other_items(resource: Item<'_>) -> impl Iterator<Item = Item<'_>> {
-    let outside = resource.children().filter(|item| !(item.is_block() && item.is_named("lifecycle")));
-    let inside = resource.blocks("lifecycle").flat_map(Item::children);
-    outside.chain(inside.filter(|item| !item.is_named("ignore_changes")))
+/// All that a block holds apart from the arguments that are edited.
+fn other_items<'a>(outer: Item<'a>, edit: &BlockEdit) -> impl Iterator<Item = Item<'a>> {
+    let is_entered = |item: &Item| item.is_block() && edit.iter().any(|(argument, _)| item.is_named(argument.block));
+    let inside = outer.children().filter(is_entered).flat_map(Item::children);
+    let inside = inside.filter(|item| !edit.iter().any(|(argument, _)| item.is_named(argument.name)));
+    outer.children().filter(move |item| !is_entered(item)).chain(inside)
 }
 
-fn entries(resource: Item) -> Option<Vec<String>> {
-    let Some(argument) = resource.blocks("lifecycle").find_map(|block| block.argument("ignore_changes")) else {
+fn entries(outer: Item, argument: Argument) -> Option<Vec<String>> {
+    let Some(argument) = argument.find(outer) else {
         return Some(Vec::new());
     };
-    let text = &resource.document.text;
+    let text = &outer.document.text;
     let elements = argument.list()?.elements.into_iter();
-    if resource.document.is_json() {
+    if outer.document.is_json() {
         return elements.map(|element| serde_json::from_slice(&text[element.span]).ok()).collect();
     }
     Some(elements.map(|element| text.str(element.span).into_owned()).collect())
 }
 
-fn expected_entries(before: Item, edit: &ListEdit) -> Option<Vec<String>> {
-    let kept = entries(before)?.into_iter().enumerate().filter(|(index, _)| !edit.dropped.contains(index));
+fn expected_entries(before: Item, argument: Argument, edit: &ListEdit) -> Option<Vec<String>> {
+    let kept = entries(before, argument)?.into_iter().enumerate().filter(|(index, _)| !edit.dropped.contains(index));
     let kept = kept.map(|(index, entry)| edit.respelled.get(&index).cloned().unwrap_or(entry));
     Some(kept.chain(edit.added().cloned()).collect())
 }
@@ -84,8 +98,10 @@ mod tests {
             )
         };
         let old = Document::native(&Text::new(resource("a", "1", "[x]") + &resource("b", "1", "[]"))).unwrap();
-        let edits =
-            Edits::from([(old.items().next().unwrap().id(), ListEdit::adding(&[AttrPath::attribute("y")], None))]);
+        let edits = Edits::from([(
+            old.items().next().unwrap().id(),
+            ListEdit::adding(&[AttrPath::attribute("y")], None).into(),
+        )]);
         let check = |first: String, second: String| confirm(&old, &edits, &Text::new(first + &second)).is_ok();
 
         assert!(check(resource("a", "1", "[x, y]"), resource("b", "1", "[]")));

@@ -1,12 +1,15 @@
-//! One native `resource` block, cut out of its file. It is scanned again after every step, so each
+//! One native top-level block, cut out of its file. It is scanned again after every step, so each
 //! step of an edit can be small and work from true offsets.
 
+use super::argument::Argument;
 use super::comment::Comment;
 use super::splice::{Splice, apply};
 use crate::syntax::{Document, Item, Kind, Lexer, Span, Text};
 
 pub(super) struct Window {
     document: Document,
+    /// What the present step is about.
+    pub target: Argument,
     /// One level of indentation.
     pub unit: String,
     pub newline: &'static str,
@@ -32,6 +35,7 @@ impl Window {
         let text = &block.document.text;
         Some(Self {
             document: Document::native(&Text::new(&text[Self::span(block)])).ok()?,
+            target: Argument::IGNORE_CHANGES,
             unit: indent_unit([block].into_iter()).unwrap_or_else(|| file_unit.to_owned()),
             newline: text.newline_at(block.span().start),
         })
@@ -41,16 +45,23 @@ impl Window {
         &self.document.text
     }
 
-    pub fn resource(&self) -> Option<Item<'_>> {
+    pub fn outer(&self) -> Option<Item<'_>> {
         self.document.items().next()
     }
 
-    pub fn lifecycle(&self) -> Option<Item<'_>> {
-        self.resource()?.blocks("lifecycle").next()
+    /// The block that holds the argument, such as `lifecycle`.
+    pub fn inner(&self) -> Option<Item<'_>> {
+        self.outer()?.blocks(self.target.block).next()
     }
 
     pub fn argument(&self) -> Option<Item<'_>> {
-        self.lifecycle()?.argument("ignore_changes")
+        self.inner()?.argument(self.target.name)
+    }
+
+    pub fn comment_above(&mut self, line: &str) -> Option<()> {
+        self.splice(self.open(self.inner()?))?;
+        let start = self.line_start(self.argument()?);
+        self.splice(vec![Splice::insert(start, self.lines(&self.text().indent_at(start), [line]))])
     }
 
     pub fn splice(&mut self, splices: Vec<Splice>) -> Option<()> {
@@ -99,6 +110,15 @@ impl Window {
         splices.push(Splice::replace(body.start + 1..inside.start, format!("{outer}{}", self.unit)));
         splices.push(Splice::replace(inside.end..body.end - 1, outer));
         splices
+    }
+
+    /// Where lines go that are to be first in an open block: after the blank lines that it begins with.
+    pub fn start_of_contents(&self, block: Item) -> Option<usize> {
+        let tokens = Lexer::new(self.text(), self.first_break(block)?..block.body().end);
+        let mut starts = tokens.take_while(|token| token.kind == Kind::Newline).map(|token| token.span.end);
+        let first = starts.next()?;
+        let last = starts.last().unwrap_or(first);
+        Some(if self.text().skip_blanks(last) == block.body().end - 1 { first } else { last })
     }
 
     /// Where lines go that are to be last in an open block or list: after its last line that

@@ -3,18 +3,26 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::analyze::{Judgement, List, Obstacle, Stance};
+use crate::analyze::{Judgement, Obstacle, Stance, Testimony, Write};
 use crate::project::{FolderId, Graph, Member};
+use crate::switch::Switch;
 use crate::syntax::{AttrPath, ItemId};
 
 pub(super) struct Agreement<'a> {
     graph: &'a Graph,
     readers: &'a HashMap<PathBuf, Vec<FolderId>>,
     /// Each tool's reading of a folder testifies by itself.
-    stances: HashMap<(PathBuf, ItemId), HashMap<FolderId, Vec<Stance>>>,
+    stances: HashMap<(PathBuf, ItemId), HashMap<FolderId, Vec<Testimony>>>,
     /// A plan speaks for one root, and its entries go into a local module whoever else calls that.
     only_links_count: bool,
-    known: HashMap<(PathBuf, ItemId, Vec<AttrPath>), Option<Obstacle>>,
+    known: HashMap<(PathBuf, ItemId, Claim), Option<Obstacle>>,
+}
+
+/// What is to be written.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Claim {
+    Paths(Vec<AttrPath>),
+    Switch(Switch, bool),
 }
 
 impl<'a> Agreement<'a> {
@@ -28,17 +36,19 @@ impl<'a> Agreement<'a> {
         // A folder with a broken file cannot know what it wants.
         for judgement in judgements.iter_mut().filter(|judgement| judgement.obstacle.is_none()) {
             for testimony in judgement.testimonies.drain(..) {
-                let by_folder = stances.entry((testimony.file, testimony.block)).or_default();
-                by_folder.entry(judgement.folder).or_default().push(testimony.stance);
+                let by_folder = stances.entry((testimony.file.clone(), testimony.block)).or_default();
+                by_folder.entry(judgement.folder).or_default().push(testimony);
             }
         }
         Self { graph, readers, stances, only_links_count: has_plan, known: HashMap::new() }
     }
 
-    pub fn objection(&mut self, list: &List, paths: &[AttrPath]) -> Option<Obstacle> {
-        let (file, block) = (&list.file.path, list.declaration().block);
+    pub fn objection(&mut self, write: &Write, paths: &[AttrPath]) -> Option<Obstacle> {
+        let (file, block) = (&write.holder.file.path, write.holder.declaration().block);
         let readers = self.readers.get(file)?;
-        let key = (file.clone(), block, paths.to_vec());
+        let claim =
+            write.switch.map_or_else(|| Claim::Paths(paths.to_vec()), |(switch, value)| Claim::Switch(switch, value));
+        let key = (file.clone(), block, claim);
         if let Some(known) = self.known.get(&key) {
             return known.clone();
         }
@@ -51,7 +61,17 @@ impl<'a> Agreement<'a> {
             let Some(stances) = stances.and_then(|stances| stances.get(&reader)) else {
                 return Some(Obstacle::Shared { file: file.clone(), other });
             };
-            stances.iter().find_map(|stance| match stance {
+            if let Some((switch, value)) = write.switch {
+                let agrees = |each: &Testimony| {
+                    each.switches.get(&switch).is_some_and(|wanted| wanted.is_none_or(|wanted| wanted == value))
+                };
+                return if stances.iter().all(agrees) {
+                    None
+                } else {
+                    Some(Obstacle::Shared { file: file.clone(), other })
+                };
+            }
+            stances.iter().find_map(|testimony| match &testimony.stance {
                 Stance::Wants(wanted) | Stance::Shadowed { ignored: wanted, .. }
                     if paths.iter().all(|path| wanted.covers(path)) =>
                 {

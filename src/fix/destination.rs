@@ -1,6 +1,6 @@
-//! Where an edit to a list goes.
+//! Where an edit to a block goes.
 
-use crate::analyze::{Judgement, List, Obstacle, Overriding, Role};
+use crate::analyze::{Holder, Judgement, Obstacle, Overriding, Role};
 use crate::syntax::ItemId;
 
 #[derive(Debug)]
@@ -14,24 +14,24 @@ pub(super) enum Destination {
 }
 
 impl Destination {
-    /// For a change to the entries that the list has.
-    pub fn of_edit(judgement: &Judgement, list: &List) -> Self {
-        match (&judgement.obstacle, &list.role) {
+    /// For a change to what the block has.
+    pub fn of_edit(judgement: &Judgement, holder: &Holder) -> Self {
+        match (&judgement.obstacle, &holder.role) {
             (Some(obstacle), _) | (None, Role::Locked(obstacle)) => Self::Nowhere(obstacle.clone()),
             (None, Role::Own) => Self::InPlace,
             (None, Role::Handwritten(block)) => Self::Handwritten(*block),
             (None, Role::Managed(_)) => Self::of_override(judgement),
-            (None, Role::Foreign) => Self::Nowhere(Obstacle::ModulesOwnList { file: list.file.name.full.clone() }),
+            (None, Role::Foreign) => Self::Nowhere(Obstacle::ModulesOwnList { file: holder.file.name.full.clone() }),
         }
     }
 
-    /// For new entries. If the list in force may not be written, an override can take its place.
-    pub fn of_entries(judgement: &Judgement, list: &List, differs_by_dialect: bool) -> Self {
-        if judgement.obstacle.is_some() || list.role.is_writable() {
-            return Self::of_edit(judgement, list);
+    /// For new entries and switches. If the block that decides may not be written, an override can take its place.
+    pub fn of_entries(judgement: &Judgement, holder: &Holder, differs_by_dialect: bool) -> Self {
+        if judgement.obstacle.is_some() || holder.role.is_writable() {
+            return Self::of_edit(judgement, holder);
         }
         match &judgement.overriding {
-            Overriding::Never | Overriding::OnlyExisting => Self::of_edit(judgement, list),
+            Overriding::Never | Overriding::OnlyExisting => Self::of_edit(judgement, holder),
             Overriding::Possible if differs_by_dialect => Self::Nowhere(Obstacle::Dialects),
             Overriding::Possible | Overriding::Blocked(_) => Self::of_override(judgement),
         }

@@ -47,7 +47,7 @@ impl OverrideDraft {
     /// The folder's new override, which is empty if it needs none.
     pub fn finish(self, folder: &Folder) -> Result<OverrideFile, EditError> {
         let slot = folder.slot.as_ref().ok_or(EditError::Unreadable)?;
-        let adds_entries = self.edits.iter().any(|each| !each.edit.additions.is_empty() || !each.removed.is_empty());
+        let adds_entries = self.edits.iter().any(|each| each.edit.adds_something() || !each.removed.is_empty());
         let file = match (self.refreshed, &slot.existing) {
             (Some(refreshed), _) => refreshed,
             (None, Some(ours)) if adds_entries => ours.file.named(&slot.name)?,

@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::analyze::{Cause, Decision, Ground, Obstacle, RepairStep, Subject};
 use crate::edit::Splice;
 use crate::project::UnitId;
+use crate::switch::Switches;
 use crate::syntax::{AttrPath, Text};
 use crate::terraform::Source;
 
@@ -15,6 +16,7 @@ pub struct Finding {
     pub ground: Ground,
     pub subject: Subject,
     pub paths: Vec<AttrPath>,
+    pub set: Switches,
     pub cause: Cause,
     /// Where the values that it rests on are written.
     pub sources: Vec<Source>,
@@ -39,7 +41,7 @@ pub enum Remedy {
 #[derive(Debug)]
 pub enum Written {
     OwnList,
-    /// The list in force is in this other file.
+    /// What is in force comes from this other file.
     OtherList {
         file: String,
         is_generated: bool,

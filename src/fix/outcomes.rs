@@ -39,6 +39,7 @@ fn folding(graph: &Graph, unit: UnitId) -> Option<Finding> {
         ground: Ground::Check(Check::UNSHARED_OVERRIDE),
         subject: Subject { place: Place::of_host(&node.anchor), address, extent: 0..node.anchor.text.len() },
         paths: ours.added(first),
+        set: ours.switches(first),
         cause: Cause::Evident,
         sources: Vec::new(),
         remedy: Remedy::Write(Written::Override),

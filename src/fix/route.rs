@@ -11,12 +11,13 @@ use super::finding::{Finding, Fix, Remedy, Status, Written};
 use super::outcomes::apply_arrangement;
 use super::sharing::{Sharing, arrange};
 use super::tenants::Sight;
-use crate::analyze::{Action, Judgement, List, NoteKind, Overriding, Proposal, Reason, Role};
-use crate::edit::{Comment, ListEdit, preview};
+use crate::analyze::{Action, Holder, Judgement, NoteKind, Overriding, Proposal, Reason, Role, Write};
+use crate::edit::{ArgumentEdit, BlockEdit, Comment, ListEdit, preview};
 use crate::overrides::OverrideEdit;
 use crate::project::{FolderId, Graph, Scope, Site, UnitId};
 use crate::rules::Check;
-use crate::syntax::AttrPath;
+use crate::syntax::{AttrPath, ItemId};
+use crate::terraform::ConfigFile;
 
 /// What the run is like, and what it has a use for beside the findings.
 #[derive(Debug, Clone, Copy)]
@@ -87,44 +88,34 @@ struct Receipt {
 
 impl Router<'_, '_> {
     fn route(&mut self, judgement: &Judgement, proposal: Proposal) -> Finding {
-        let Proposal { ground, subject, paths, cause, action, sources } = proposal;
+        let Proposal { ground, subject, paths, set, cause, action, sources } = proposal;
         let mut receipt = Receipt::default();
         let remedy = match action {
             Action::Decide(decision) => Remedy::Decide(decision),
-            Action::Ignore { list, is_own, reason, differs_by_dialect } => {
-                let destination = self.destination_of_entries(judgement, &list, &paths, differs_by_dialect);
-                self.deliver(
-                    judgement,
-                    &destination,
-                    &list,
-                    || ListEdit::adding(&paths, reason.map(comment)),
-                    &mut receipt,
-                );
-                let other_list = |is_generated| Written::OtherList { file: list.file.name.full.clone(), is_generated };
-                match destination {
-                    Destination::Nowhere(obstacle) => Remedy::CannotIgnore(obstacle),
-                    Destination::Override => Remedy::Write(
-                        self.graph
-                            .copy_of(judgement.folder)
-                            .map_or(Written::Override, |copy| Written::VendoredOverride(copy.root.clone())),
-                    ),
-                    _ if is_own => Remedy::Write(Written::OwnList),
-                    Destination::InPlace => Remedy::Write(other_list(false)),
-                    Destination::Handwritten(_) => Remedy::Write(other_list(true)),
+            Action::Write { writes, reason, differs_by_dialect } => {
+                let destinations: Vec<_> =
+                    writes.iter().map(|write| self.destination(judgement, write, &paths, differs_by_dialect)).collect();
+                let remedy = self.remedy(judgement, &writes, &destinations);
+                if matches!(remedy, Remedy::Write(_)) {
+                    let edits = writes.iter().zip(&destinations).map(|(write, destination)| {
+                        (destination, &write.holder, || edit_for(write, &paths, reason.as_ref()))
+                    });
+                    self.deliver_all(judgement, edits, &mut receipt);
                 }
+                remedy
             }
             Action::Remove(edits) => self.edit_all(judgement, edits, Written::Removal, &mut receipt),
             Action::Force { list, edit, removed, differs_by_dialect } => {
                 match Destination::of_entries(judgement, &list, differs_by_dialect) {
                     Destination::Nowhere(obstacle) => Remedy::CannotEdit(obstacle),
                     _ => {
-                        self.edit_override(judgement.folder, &list, edit, removed, &mut receipt);
+                        self.edit_override(judgement.folder, &list, edit.into(), removed, &mut receipt);
                         Remedy::Write(Written::Removal)
                     }
                 }
             }
             Action::Repair(list, edit, steps) => {
-                self.edit_all(judgement, vec![(list, edit)], Written::Repairs(steps), &mut receipt)
+                self.edit_all(judgement, vec![(list, edit.into())], Written::Repairs(steps), &mut receipt)
             }
             Action::Refresh => match Destination::of_override(judgement) {
                 Destination::Nowhere(obstacle) => Remedy::CannotEdit(obstacle),
@@ -140,6 +131,7 @@ impl Router<'_, '_> {
             ground,
             subject,
             paths,
+            set,
             cause,
             sources,
             remedy,
@@ -150,92 +142,134 @@ impl Router<'_, '_> {
         }
     }
 
-    fn destination_of_entries(
+    fn destination(
         &mut self,
         judgement: &Judgement,
-        list: &List,
+        write: &Write,
         paths: &[AttrPath],
         differs_by_dialect: bool,
     ) -> Destination {
-        match Destination::of_entries(judgement, list, differs_by_dialect) {
+        match Destination::of_entries(judgement, &write.holder, differs_by_dialect) {
             Destination::InPlace => {
-                self.agreement.objection(list, paths).map_or(Destination::InPlace, Destination::Nowhere)
+                self.agreement.objection(write, paths).map_or(Destination::InPlace, Destination::Nowhere)
             }
             other => other,
         }
     }
 
-    /// Either every one of the lists is edited, or none is.
-    fn edit_all(
-        &mut self,
-        judgement: &Judgement,
-        edits: Vec<(List, ListEdit)>,
-        written: Written,
-        receipt: &mut Receipt,
-    ) -> Remedy {
-        for (list, _) in &edits {
-            if let Destination::Nowhere(obstacle) = Destination::of_edit(judgement, list) {
-                return Remedy::CannotEdit(obstacle);
-            }
-        }
-        for (list, edit) in edits {
-            self.deliver(judgement, &Destination::of_edit(judgement, &list), &list, || edit, receipt);
+    /// The first obstacle, or else the destination that is furthest from the resource's own block.
+    fn remedy(&self, judgement: &Judgement, writes: &[Write], destinations: &[Destination]) -> Remedy {
+        let mut written = Written::OwnList;
+        for (write, destination) in writes.iter().zip(destinations) {
+            let other = |is_generated| Written::OtherList { file: write.holder.file.name.full.clone(), is_generated };
+            written = match destination {
+                Destination::Nowhere(obstacle) => return Remedy::CannotIgnore(obstacle.clone()),
+                Destination::Override => self
+                    .graph
+                    .copy_of(judgement.folder)
+                    .map_or(Written::Override, |copy| Written::VendoredOverride(copy.root.clone())),
+                _ if write.is_own || !matches!(written, Written::OwnList) => written,
+                Destination::InPlace => other(false),
+                Destination::Handwritten(_) => other(true),
+            };
         }
         Remedy::Write(written)
     }
 
-    fn deliver(
+    /// Either every one of the blocks is edited, or none is.
+    fn edit_all(
         &mut self,
         judgement: &Judgement,
-        destination: &Destination,
-        list: &List,
-        edit: impl FnOnce() -> ListEdit,
+        edits: Vec<(Holder, BlockEdit)>,
+        written: Written,
+        receipt: &mut Receipt,
+    ) -> Remedy {
+        let destinations: Vec<_> = edits.iter().map(|(holder, _)| Destination::of_edit(judgement, holder)).collect();
+        for destination in &destinations {
+            if let Destination::Nowhere(obstacle) = destination {
+                return Remedy::CannotEdit(obstacle.clone());
+            }
+        }
+        let edits =
+            edits.iter().zip(&destinations).map(|((holder, edit), destination)| (destination, holder, || edit.clone()));
+        self.deliver_all(judgement, edits, receipt);
+        Remedy::Write(written)
+    }
+
+    /// The edits to one block are delivered as one, so that an editor is offered no fixes that overlap.
+    fn deliver_all<'e>(
+        &mut self,
+        judgement: &Judgement,
+        edits: impl Iterator<Item = (&'e Destination, &'e Holder, impl FnOnce() -> BlockEdit)>,
         receipt: &mut Receipt,
     ) {
-        let (folder, declaration, Routing { wants_texts, wants_previews, .. }) =
-            (judgement.folder, list.declaration(), self.routing);
-        match (destination, &self.graph[folder].site) {
-            (Destination::InPlace, _) if wants_texts || wants_previews => {
-                let edit = edit();
-                let (path, document) = (&list.file.path, &list.file.document);
-                if wants_previews {
-                    let splice = preview(document.item(declaration.block), &edit);
-                    receipt.fixes.extend(splice.map(|splice| Fix {
-                        file: path.clone(),
-                        before: document.text.clone(),
-                        splice,
-                    }));
-                }
-                if wants_texts {
-                    let (_, edits) = self
-                        .drafts
-                        .files
-                        .entry(path.clone())
-                        .or_insert_with(|| (Arc::clone(&list.file), Default::default()));
-                    edits.entry(declaration.block).or_default().merge(edit);
-                    receipt.targets.push(path.clone());
-                }
+        let mut by_block: Vec<(&Destination, &Holder, BlockEdit)> = Vec::new();
+        let needs_texts = self.routing.wants_texts || self.routing.wants_previews;
+        for (destination, holder, edit) in
+            edits.filter(|(destination, ..)| needs_texts || !matches!(destination, Destination::InPlace))
+        {
+            match by_block
+                .iter_mut()
+                .find(|(_, other, _)| Arc::ptr_eq(&other.file, &holder.file) && other.position == holder.position)
+            {
+                Some((.., merged)) => merged.merge(edit()),
+                None => by_block.push((destination, holder, edit())),
             }
+        }
+        for (destination, holder, edit) in by_block {
+            self.deliver(judgement.folder, destination, holder, edit, receipt);
+        }
+    }
+
+    fn deliver(
+        &mut self,
+        folder: FolderId,
+        destination: &Destination,
+        holder: &Holder,
+        edit: BlockEdit,
+        receipt: &mut Receipt,
+    ) {
+        let declaration = holder.declaration();
+        match (destination, &self.graph[folder].site) {
+            (Destination::InPlace, _) => self.edit_in_place(&holder.file, declaration.block, edit, receipt),
             (Destination::Handwritten(block), Site::Unit { unit, .. }) => {
                 let edits = self.units.entry(*unit).or_default().handwritten.entry(*block).or_default();
-                edits.entry(declaration.block).or_default().merge(edit());
+                edits.entry(declaration.block).or_default().merge(edit);
                 self.note_holder(folder, receipt);
             }
-            (Destination::Override, _) => self.edit_override(folder, list, edit(), Vec::new(), receipt),
-            (Destination::InPlace | Destination::Handwritten(_) | Destination::Nowhere(_), _) => {}
+            (Destination::Override, _) => self.edit_override(folder, holder, edit, Vec::new(), receipt),
+            (Destination::Handwritten(_) | Destination::Nowhere(_), _) => {}
+        }
+    }
+
+    fn edit_in_place(&mut self, file: &Arc<ConfigFile>, block: ItemId, edit: BlockEdit, receipt: &mut Receipt) {
+        let (path, document) = (&file.path, &file.document);
+        if self.routing.wants_previews {
+            let splice = preview(document.item(block), &edit);
+            receipt.fixes.extend(splice.map(|splice| Fix {
+                file: path.clone(),
+                before: document.text.clone(),
+                splice,
+            }));
+        }
+        if self.routing.wants_texts {
+            let (_, edits) =
+                self.drafts.files.entry(path.clone()).or_insert_with(|| (Arc::clone(file), Default::default()));
+            edits.entry(block).or_default().merge(edit);
+            receipt.targets.push(path.clone());
         }
     }
 
     fn edit_override(
         &mut self,
         folder: FolderId,
-        list: &List,
-        edit: ListEdit,
+        holder: &Holder,
+        edit: BlockEdit,
         removed: Vec<AttrPath>,
         receipt: &mut Receipt,
     ) {
-        let declaration = list.declaration();
-        let beneath = if matches!(list.role, Role::Managed(_)) {
+        let declaration = holder.declaration();
+        let beneath = if matches!(holder.role, Role::Managed(_)) {
             Vec::new()
         } else {
             declaration.list.paths().cloned().collect()
@@ -270,10 +304,17 @@ impl Router<'_, '_> {
     }
 }
 
-fn comment(reason: Reason) -> Comment {
+fn edit_for(write: &Write, paths: &[AttrPath], reason: Option<&Reason>) -> BlockEdit {
+    match write.switch {
+        Some((switch, value)) => BlockEdit::of(switch, ArgumentEdit::Set(value, reason.map(comment))),
+        None => ListEdit::adding(paths, reason.map(comment)).into(),
+    }
+}
+
+fn comment(reason: &Reason) -> Comment {
     match reason {
         Reason::Rule(rule) => Comment::new(&rule.reason, Some(&rule.id)),
-        Reason::Given(text) => Comment::new(&text, None),
+        Reason::Given(text) => Comment::new(text, None),
         Reason::AddedOutside(rule) => Comment::new("Added outside Terraform.", Some(&rule.id)),
         Reason::ChangedOutside => Comment::new("Changed outside Terraform.", Some(Check::OUTSIDE_CHANGE.id)),
         Reason::Lasting => Comment::new("Changes in every plan.", Some(Check::LASTING_CHANGE.id)),

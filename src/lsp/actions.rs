@@ -11,7 +11,7 @@ use crate::engine::Mode;
 use crate::report::Finding;
 use crate::report::line_splices;
 use crate::rules::Choice;
-use crate::syntax::{Span, joined};
+use crate::syntax::Span;
 use crate::wildcard::Wildcard;
 
 pub(super) const QUICK_FIX: CodeActionKind = CodeActionKind::QUICKFIX;
@@ -79,7 +79,7 @@ fn apply_anyway(buffers: &Buffers, buffer: &Buffer, offer: &Offer) -> Option<Cod
         .findings
         .iter()
         .find(|finding| finding.rule == offer.rule && finding.address == offer.subject.address.to_string())?;
-    let title = format!("Ignore {} ({}, which is off)", joined(&finding.paths), finding.rule);
+    let title = format!("{} ({}, which is off)", finding.request(), finding.rule);
     Some(action(buffer, &title, QUICK_FIX, &splices_of(buffer, finding)?))
 }
 

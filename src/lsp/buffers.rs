@@ -98,11 +98,12 @@ impl Buffers {
 
     /// The same, with what each finding and each rule that is off would write.
     pub fn preview(&self, buffer: &Buffer, mode: Mode, choice: Choice) -> Report {
-        self.run(buffer, Request { mode, choice, wants_previews: true, ..Request::default() })
+        self.run(buffer, Request { mode, choice, wants_previews: true, wants_offers: true, ..Request::default() })
     }
 
     fn run(&self, buffer: &Buffer, mut request: Request) -> Report {
         let Some(graph) = self.projects.graph(&buffer.path) else { return Report::default() };
+        request.lints_calls = true;
         request.working_directory = buffer.path.parent().unwrap_or(&buffer.path).to_owned();
         engine::on_workers(|| {
             Report::new(engine::run_on(graph, &self.options, &Scope::of_file(&buffer.path), &request), &request)

@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use crate::address::ResourceAddress;
 use crate::digest::digest;
-use crate::edit::{EditError, Edits, ListEdit, Splice, apply, rewrite};
-use crate::syntax::{AttrPath, Document, PathSet, Span, Text, expression, joined};
+use crate::edit::{BlockEdit, EditError, Edits, ListEdit, Splice, apply, rewrite};
+use crate::switch::Switches;
+use crate::syntax::{AttrPath, Document, Item, PathSet, Span, Text, expression, joined};
 use crate::terraform::{ConfigFile, Declaration, FileName};
 
 const SOURCE_MARK: &str = "# tfsteady-source: ";
@@ -30,17 +31,17 @@ pub struct OverrideFile {
 #[derive(Debug)]
 pub struct OverrideEdit {
     pub address: ResourceAddress,
-    /// The list in force without the override, which a resource that is new to it has to repeat.
+    /// The list in force without the override, which a first list of the override has to repeat.
     pub beneath: Vec<AttrPath>,
-    pub edit: ListEdit,
+    pub edit: BlockEdit,
     /// The module's own entries that are not to be repeated, now or in a refresh.
     pub removed: Vec<AttrPath>,
 }
 
 impl OverrideEdit {
-    /// For a resource that the override has already.
-    pub fn of_list(address: ResourceAddress, edit: ListEdit) -> Self {
-        Self { address, beneath: Vec::new(), edit, removed: Vec::new() }
+    /// For a resource whose list needs no entries of the module's, or gets them later.
+    pub fn of_block(address: ResourceAddress, edit: impl Into<BlockEdit>) -> Self {
+        Self { address, beneath: Vec::new(), edit: edit.into(), removed: Vec::new() }
     }
 }
 
@@ -122,9 +123,18 @@ impl OverrideFile {
         lines
     }
 
-    /// Whether each list of `other` has one here that takes its place.
+    /// Whether each list and each switch of `other` has one here that takes its place.
     pub fn shadows(&self, other: &Self) -> bool {
-        other.file.resources.iter().all(|each| self.declaration(&each.address).is_some())
+        other.file.resources.iter().all(|theirs| {
+            self.declaration(&theirs.address).is_some_and(|ours| {
+                let is_set = |(switch, _)| self.file.switches(ours).any(|(own, _)| own == switch);
+                (ours.has_list() || !theirs.has_list()) && other.file.switches(theirs).all(is_set)
+            })
+        })
+    }
+
+    pub fn switches(&self, declaration: &Declaration) -> Switches {
+        self.file.switches(declaration).filter_map(|(switch, value)| Some((switch, value?))).collect()
     }
 
     pub fn declaration(&self, address: &ResourceAddress) -> Option<&Declaration> {
@@ -218,19 +228,22 @@ impl OverrideFile {
     }
 
     pub fn edited(&self, edits: impl IntoIterator<Item = OverrideEdit>) -> Result<Self, EditError> {
-        let (mut new_blocks, mut by_address) = (Vec::new(), HashMap::<_, ListEdit>::new());
-        let mut all_removed = HashMap::<_, Vec<_>>::new();
+        let (mut new_blocks, mut by_address) = (Vec::new(), HashMap::<_, BlockEdit>::new());
+        let (mut all_removed, mut new_lists) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
         for OverrideEdit { address, mut beneath, edit, removed } in edits {
-            beneath.retain(|path| !removed.contains(path));
-            all_removed.entry(address.clone()).or_default().extend(removed);
-            if self.declaration(&address).is_none() && !by_address.contains_key(&address) {
-                let entries: String = beneath.iter().map(|path| format!("      {path},\n")).collect();
-                let (header, repeated) = (header(&address), record_line(REPEATED_MARK, &beneath));
-                new_blocks.push(format!(
-                    "{header} {{\n  {repeated}\n  lifecycle {{\n    ignore_changes = [\n{entries}    ]\n  }}\n}}\n"
-                ));
+            let present = self.declaration(&address);
+            if present.is_none() && !by_address.contains_key(&address) {
+                new_blocks.push(format!("{} {{\n}}\n", header(&address)));
             }
-            by_address.entry(address).or_default().merge(edit);
+            let merged = by_address.entry(address.clone()).or_default();
+            let needs_list = edit.list().is_some_and(|list| !list.additions.is_empty()) || !removed.is_empty();
+            if needs_list && !present.is_some_and(Declaration::has_list) && !new_lists.contains_key(&address) {
+                beneath.retain(|path| !removed.contains(path));
+                merged.merge(tall(&beneath));
+                new_lists.insert(address.clone(), beneath);
+            }
+            merged.merge(edit);
+            all_removed.entry(address).or_default().extend(removed);
         }
         if by_address.is_empty() {
             return Ok(self.clone());
@@ -239,13 +252,23 @@ impl OverrideFile {
         let by_block =
             by_address.into_iter().map(|(address, edit)| Some((extended.declaration(&address)?.block, edit)));
         let edits: Edits = by_block.collect::<Option<_>>().ok_or_else(|| self.unreadable())?;
-        let edited = self.with_text(&rewrite(&extended.file.document, &edits).map_err(|_| self.unreadable())?)?;
-        edited.with_removed(all_removed)
+        extended.rewritten(&edits)?.with_removed(all_removed, new_lists)
     }
 
-    /// Records that these are removed too, and that whatever is listed again no longer is.
-    fn with_removed(&self, more: HashMap<ResourceAddress, Vec<AttrPath>>) -> Result<Self, EditError> {
-        let (mut repeated, mut removed, mut lists) = (Vec::new(), Vec::new(), Edits::new());
+    fn rewritten(&self, edits: &Edits) -> Result<Self, EditError> {
+        if edits.is_empty() {
+            return Ok(self.clone());
+        }
+        self.with_text(&rewrite(&self.file.document, edits).map_err(|_| self.unreadable())?)
+    }
+
+    /// Records that `more` are removed too, that whatever is listed again no longer is, and what new lists repeat.
+    fn with_removed(
+        &self,
+        more: HashMap<ResourceAddress, Vec<AttrPath>>,
+        mut repeated: HashMap<ResourceAddress, Vec<AttrPath>>,
+    ) -> Result<Self, EditError> {
+        let (mut removed, mut lists) = (Vec::new(), Edits::new());
         for (address, more) in more {
             let Some(declaration) = self.declaration(&address) else { continue };
             let mut paths = self.removed(declaration);
@@ -257,21 +280,17 @@ impl OverrideFile {
             let listed: Vec<_> = declaration.list.paths().collect();
             let placeholder = listed.iter().position(|path| self.is_placeholder(declaration, path));
             if listed.is_empty() {
-                lists.insert(declaration.block, ListEdit::adding(&[AttrPath::attribute(PLACEHOLDER)], None));
+                lists.insert(declaration.block, tall(&[AttrPath::attribute(PLACEHOLDER)]));
             } else if listed.len() > 1 && placeholder.is_some() {
-                lists.insert(declaration.block, ListEdit::dropping(placeholder));
+                lists.insert(declaration.block, ListEdit::dropping(placeholder).into());
             }
-            repeated.push((
-                address.clone(),
-                self.repeated(declaration).into_iter().filter(|path| !paths.contains(path)).collect(),
-            ));
+            repeated
+                .entry(address.clone())
+                .or_insert_with(|| self.repeated(declaration))
+                .retain(|path| !paths.contains(path));
             removed.push((address, paths));
         }
-        if removed.is_empty() {
-            return Ok(self.clone());
-        }
-        let file = self.with_text(&rewrite(&self.file.document, &lists).map_err(|_| self.unreadable())?)?;
-        file.with_repeated(&repeated)?.with_records(REMOVED_MARK, &removed)
+        self.rewritten(&lists)?.with_repeated(&Vec::from_iter(repeated))?.with_records(REMOVED_MARK, &removed)
     }
 
     pub(super) fn with_repeated(&self, lists: &[(ResourceAddress, Vec<AttrPath>)]) -> Result<Self, EditError> {
@@ -283,7 +302,7 @@ impl OverrideFile {
         let splice = |(address, paths): &(ResourceAddress, Vec<AttrPath>)| {
             let declaration = self.declaration(address)?;
             Some(match self.record(declaration, mark) {
-                Some(comment) if paths.is_empty() && mark == REMOVED_MARK => {
+                Some(comment) if paths.is_empty() && (mark == REMOVED_MARK || !declaration.has_list()) => {
                     Splice::delete(text.line_start(comment.start)..text.next_line(comment.end))
                 }
                 Some(comment) => Splice::replace(comment, record_line(mark, paths)),
@@ -335,20 +354,28 @@ impl OverrideFile {
         self.spliced(splices)
     }
 
-    /// Without the resources for which the file only repeats the module's list.
+    /// Without the lists that only repeat the module's, and without the blocks that hold nothing else.
     pub fn pruned(&self) -> Result<Self, EditError> {
-        let is_idle = |declaration: &&Declaration| {
-            let block = self.file.document.item(declaration.block);
-            let holds_only_list = block.children().all(|item| {
+        let (mut gone, mut emptied, mut records) = (HashSet::new(), Edits::new(), Vec::new());
+        let is_idle =
+            |each: &&Declaration| !each.list.is_all() && self.added(each).is_empty() && self.removed(each).is_empty();
+        for declaration in self.file.resources.iter().filter(is_idle) {
+            let is_list = |item: Item| {
                 item.is_named("lifecycle") && item.children().all(|inner| inner.is_named("ignore_changes"))
-            });
-            holds_only_list
-                && !declaration.list.is_all()
-                && self.added(declaration).is_empty()
-                && self.removed(declaration).is_empty()
-        };
-        self.without(&self.file.resources.iter().filter(is_idle).map(|declaration| &declaration.address).collect())
+            };
+            if self.file.document.item(declaration.block).children().all(is_list) {
+                gone.insert(&declaration.address);
+            } else if self.record(declaration, REPEATED_MARK).is_some() {
+                emptied.insert(declaration.block, ListEdit::dropping(0..declaration.list.entries().len()).into());
+                records.push((declaration.address.clone(), Vec::new()));
+            }
+        }
+        self.rewritten(&emptied)?.with_repeated(&records)?.without(&gone)
     }
+}
+
+fn tall(paths: &[AttrPath]) -> BlockEdit {
+    ListEdit { is_tall: true, ..ListEdit::adding(paths, None) }.into()
 }
 
 /// The digest notices a search and replace that bumps the version in this comment too.

@@ -26,9 +26,9 @@ impl OverrideFile {
     /// `readings` are the module without this file. What either tool ignores there is repeated.
     pub fn following(&self, readings: &[Module]) -> Result<(Self, Vec<ListChange>), EditError> {
         let (mut changes, mut edits, mut repeated) = (Vec::new(), Vec::new(), Vec::new());
-        for declaration in &self.file.resources {
+        for declaration in self.file.resources.iter().filter(|each| each.has_list()) {
             if let Some((change, edit, now_repeated)) = self.follow_list(declaration, readings) {
-                edits.push(OverrideEdit::of_list(change.address.clone(), edit));
+                edits.push(OverrideEdit::of_block(change.address.clone(), edit));
                 repeated.push((change.address.clone(), now_repeated));
                 changes.push(change);
             }

@@ -22,6 +22,6 @@ pub use compare::{at, is_zero};
 pub use difference::{Difference, Origin};
 pub use display::HIDDEN;
 pub use narrow::Block;
-pub use read::{Action, Instance, Plan};
+pub use read::{Action, Destroyed, Instance, Plan};
 pub use set::Plans;
 pub use spelling::mean_the_same;

@@ -56,8 +56,8 @@ pub struct Plan {
     pub is_partial: bool,
     /// Applying it would change nothing.
     pub is_quiet: bool,
-    /// Applying it would delete or replace something.
-    pub destroys: bool,
+    /// The instances that it deletes or replaces. Their blocks may be gone from the source.
+    pub destroyed: Vec<Destroyed>,
     /// The texts that are marked as sensitive on an instance that changes.
     pub(super) changing_secrets: OnceLock<HashSet<String>>,
     /// The resources that manage a part of another, by that one's id or name.
@@ -76,6 +76,14 @@ pub struct Instance {
     pub has_vanished: bool,
     pub(super) change: Span,
     pub(super) drift: Option<Span>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Destroyed {
+    /// With its keys.
+    pub address: String,
+    pub block: Address,
+    pub is_replaced: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -184,7 +192,10 @@ impl Plan {
             };
             self.is_quiet &=
                 verbs.actions == ["no-op"] && verbs.importing.is_none() && record.previous_address.is_none();
-            self.destroys |= verbs.actions.iter().any(|action| action == "delete");
+            if record.mode == "managed" && verbs.actions.iter().any(|action| action == "delete") {
+                let (address, is_replaced) = (record.address.clone(), verbs.actions.len() > 1);
+                self.destroyed.push(Destroyed { address, block: block.clone(), is_replaced });
+            }
             if record.mode != "managed" {
                 if record.action_reason.as_deref() == Some("read_because_dependency_pending") {
                     self.deferred_reads.insert(block);

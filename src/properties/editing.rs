@@ -4,7 +4,8 @@ use indexmap::IndexSet;
 
 use super::reference::{self, Meaning};
 use super::scanning::config_file;
-use crate::edit::{Comment, Edits, ListEdit, Splice, apply, preview, realign, rewrite};
+use crate::edit::{ArgumentEdit, BlockEdit, Comment, Edits, ListEdit, Splice, apply, preview, realign, rewrite};
+use crate::switch::{Switch, Switches};
 use crate::syntax::{AttrPath, Item, Kind, Lexer, Step, Text};
 use crate::terraform::{ConfigFile, Declaration};
 
@@ -29,7 +30,7 @@ impl Request {
     fn edits(&self, file: &ConfigFile) -> Edits {
         let edit = |resource: &Declaration| {
             let missing: Vec<_> = self.paths().into_iter().filter(|path| !resource.covers(path)).collect();
-            (!missing.is_empty()).then(|| (resource.block, ListEdit::adding(&missing, self.comment())))
+            (!missing.is_empty()).then(|| (resource.block, ListEdit::adding(&missing, self.comment()).into()))
         };
         file.resources.iter().filter_map(edit).collect()
     }
@@ -40,17 +41,24 @@ pub fn add_then_remove(bytes: &[u8], is_json: bool, request: &Request) -> bool {
     let Some(old) = judged(bytes, is_json) else { return false };
     let additions = request.edits(&old);
     let new = edited(&old, &additions);
-    let mut rest = visible(&new.document.text);
-    assert!(visible(bytes).all(|byte| rest.any(|kept| kept == byte)), "text is lost:\n{}", shown(&new));
+
     assert!(request.edits(&new).is_empty(), "a second run is not quiet:\n{}", shown(&new));
 
     let undo = |(before, after): (&Declaration, &Declaration)| {
         let is_new = |path: &AttrPath| !before.list.paths().any(|old| old == path);
         let added: Vec<_> = after.list.paths().enumerate().filter(|(_, path)| is_new(path)).map(|(at, _)| at).collect();
-        (!added.is_empty()).then(|| (after.block, ListEdit::dropping(added)))
+        (!added.is_empty()).then(|| (after.block, ListEdit::dropping(added).into()))
     };
     let restored = edited(&new, &old.resources.iter().zip(&new.resources).filter_map(undo).collect());
-    let story = || format!("\n--- old\n{}\n--- new\n{}\n--- restored\n{}", shown(&old), shown(&new), shown(&restored));
+    assert_undone(&old, &additions, &new, &restored);
+    true
+}
+
+fn assert_undone(old: &ConfigFile, additions: &Edits, new: &ConfigFile, restored: &ConfigFile) {
+    let is_json = old.name.is_json;
+    let mut rest = visible(&new.document.text);
+    assert!(visible(&old.document.text).all(|byte| rest.any(|kept| kept == byte)), "text is lost:\n{}", shown(new));
+    let story = || format!("\n--- old\n{}\n--- new\n{}\n--- restored\n{}", shown(old), shown(new), shown(restored));
     let (before, after) = (&old.document.text, &restored.document.text);
     assert!(signatures(after) <= signatures(before), "a comment is left behind:{}", story());
     let mut resources = additions.keys().map(|&block| old.document.item(block));
@@ -59,6 +67,36 @@ pub fn add_then_remove(bytes: &[u8], is_json: bool, request: &Request) -> bool {
         let is_realigned = || !is_json && aligned(before) != **before && aligned(before) == aligned(after);
         assert!(**before == **after || is_realigned(), "remove does not undo add:{}", story());
     }
+}
+
+/// Sets the switches on every resource, and then takes out those that are new. Returns whether the file could be judged.
+pub fn set_then_unset(bytes: &[u8], is_json: bool, set: &Switches, reason: Option<&str>) -> bool {
+    let Some(old) = judged(bytes, is_json) else { return false };
+    let edits = |file: &ConfigFile, edit: &dyn Fn(&Declaration, Switch, bool) -> Option<ArgumentEdit>| {
+        let mut edits = Edits::new();
+        for (resource, before) in file.resources.iter().zip(&old.resources) {
+            for (switch, each) in
+                set.iter().filter_map(|(&switch, &value)| Some((switch, edit(before, switch, value)?)))
+            {
+                edits.entry(resource.block).or_default().merge(BlockEdit::of(switch, each));
+            }
+        }
+        edits
+    };
+    let had = |resource: &Declaration, switch| old.switches(resource).any(|(own, _)| own == switch);
+    let comment = reason.map(|reason| Comment::new(reason, None));
+    let additions = edits(&old, &|_, _, value| Some(ArgumentEdit::Set(value, comment.clone())));
+    let new = edited(&old, &additions);
+    let is_set =
+        |resource| set.iter().all(|(&switch, &value)| new.switches(resource).any(|each| each == (switch, Some(value))));
+    assert!(new.resources.iter().all(is_set), "a second run is not quiet:\n{}", shown(&new));
+    let restored =
+        edited(&new, &edits(&new, &|resource, switch, _| (!had(resource, switch)).then_some(ArgumentEdit::Unset)));
+    if !old.resources.iter().any(|resource| set.keys().any(|&switch| had(resource, switch))) {
+        assert_undone(&old, &additions, &new, &restored);
+    }
+    // Also what was there before can be taken out.
+    edited(&new, &edits(&new, &|_, _, _| Some(ArgumentEdit::Unset)));
     true
 }
 
@@ -70,7 +108,7 @@ pub fn drop_and_respell(bytes: &[u8], is_json: bool, dropped: u8, respelled: u8)
         let chosen = |bits: u8| (0..resource.list.entries().len()).filter(move |index| bits >> (index % 8) & 1 == 1);
         let mut edit = ListEdit::dropping(chosen(dropped));
         edit.respelled.extend(chosen(respelled & !dropped).map(|index| (index, format!("respelled[{index}]"))));
-        chosen(dropped | respelled).next().map(|_| (resource.block, edit))
+        chosen(dropped | respelled).next().map(|_| (resource.block, edit.into()))
     };
     edited(&old, &old.resources.iter().filter_map(edit).collect());
     true
@@ -83,6 +121,9 @@ pub fn edit_somehow(bytes: &[u8], is_json: bool) {
     let keys = ["a", "b, c", "d"].into_iter().take(1 + usize::from(choice % 3)).map(str::to_owned).collect();
     if add_then_remove(bytes, is_json, &Request { keys, reason: (choice % 2 == 0).then(|| "Why.".to_owned()) }) {
         drop_and_respell(bytes, is_json, choice, bytes.len() as u8);
+        let set =
+            Switch::ALL.into_iter().skip(usize::from(choice / 2 % 2)).map(|switch| (switch, choice % 5 > 1)).collect();
+        set_then_unset(bytes, is_json, &set, (choice % 2 == 0).then_some("Why."));
     }
 }
 
@@ -101,8 +142,16 @@ fn edited(old: &ConfigFile, edits: &Edits) -> ConfigFile {
     let story = || format!("\n--- old\n{}\n--- new\n{}", shown(old), text.whole());
 
     let mut expected = Meaning::of(&document.text, is_json).expect("the old file was judged");
-    for (resource, list) in old.resources.iter().zip(&mut expected.lists) {
+    for ((resource, list), switches) in old.resources.iter().zip(&mut expected.lists).zip(&mut expected.switches) {
         let Some(edit) = edits.get(&resource.block) else { continue };
+        for (argument, edit) in edit.iter() {
+            match edit {
+                ArgumentEdit::Set(value, _) => drop(switches.insert(argument.name.to_owned(), value.to_string())),
+                ArgumentEdit::Unset => drop(switches.remove(argument.name)),
+                ArgumentEdit::List(_) => {}
+            }
+        }
+        let Some(edit) = edit.list() else { continue };
         edit.respelled.iter().for_each(|(&index, entry)| list[index] = Meaning::entry(entry, is_json));
         edit.dropped.iter().rev().for_each(|&index| drop(list.remove(index)));
         list.extend(edit.additions.iter().flat_map(|each| &each.entries).map(|entry| Meaning::entry(entry, is_json)));

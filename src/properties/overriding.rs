@@ -6,8 +6,9 @@ use super::editing::Request;
 use super::evaluating::ask;
 use super::reference::Meaning;
 use crate::address::ResourceAddress;
-use crate::edit::{Edits, ListEdit, rewrite};
+use crate::edit::{ArgumentEdit, BlockEdit, Edits, ListEdit, rewrite};
 use crate::overrides::{BlockEdits, OverrideEdit, OverrideFile};
+use crate::switch::{Switch, protects};
 use crate::syntax::{AttrPath, Document, Text};
 use crate::terragrunt::Contents;
 
@@ -19,7 +20,8 @@ pub fn override_reads_back(unit: &[u8], source: &str, own: &Request, request: &R
     let (address, beneath) = (ResourceAddress::new("some_type", "name"), own.paths());
     let added: Vec<_> = request.paths().into_iter().filter(|path| !beneath.contains(path)).collect();
     let empty = OverrideFile::empty(FILE, source).expect("an empty file");
-    let edit = ListEdit::adding(&added, request.comment());
+    let mut edit = protection(request);
+    edit.merge(ListEdit::adding(&added, request.comment()).into());
     let file = empty
         .edited([OverrideEdit { removed: Vec::new(), address: address.clone(), beneath: beneath.clone(), edit }])
         .expect("an edit");
@@ -27,7 +29,10 @@ pub fn override_reads_back(unit: &[u8], source: &str, own: &Request, request: &R
     let read = OverrideFile::read(Path::new(FILE), &file.text()).expect("the file is ours");
     let declaration = read.declaration(&address).expect("the resource");
     assert!(read.is_for(source), "{}", file.text());
+    // An override that only sets a switch leaves the module's list in force.
+    let beneath = if added.is_empty() { Vec::new() } else { beneath };
     assert_eq!((read.repeated(declaration), read.added(declaration)), (beneath.clone(), added.clone()));
+    assert!(protects(&read.switches(declaration)), "{}", file.text());
     let entry = |path: &AttrPath| Meaning::entry(&path.to_string(), false);
     let lists = Meaning::of(file.text().as_bytes(), false).map(|meaning| meaning.lists);
     assert_eq!(lists, Some(vec![beneath.iter().chain(&added).map(entry).collect()]));
@@ -43,7 +48,8 @@ pub fn override_reads_back(unit: &[u8], source: &str, own: &Request, request: &R
 /// An edit inside a heredoc generates the file that the same edit makes outside one.
 pub fn handwritten_override_reads_back(request: &Request) {
     let plain = scan(HANDWRITTEN.as_bytes());
-    let edit = ListEdit::adding(&request.paths(), request.comment());
+    let mut edit = protection(request);
+    edit.merge(ListEdit::adding(&request.paths(), request.comment()).into());
     let edits: Edits = plain.items().map(|resource| (resource.id(), edit.clone())).collect();
     let expected = rewrite(&plain, &edits).expect("an edit");
 
@@ -54,6 +60,10 @@ pub fn handwritten_override_reads_back(request: &Request) {
     let block = unit.items().next().expect("the block").id();
     let edited = with_block(&unit, |blocks| blocks.edit_handwritten(block, edits).expect("an edit"));
     assert_eq!(generated(&edited), expected.whole());
+}
+
+fn protection(request: &Request) -> BlockEdit {
+    BlockEdit::of(Switch::PreventDestroy, ArgumentEdit::Set(true, request.comment()))
 }
 
 fn scan(bytes: &[u8]) -> Document {

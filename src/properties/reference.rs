@@ -1,11 +1,14 @@
 //! A file as `hcl-edit` or `serde_json` reads it, so that our scanner is not its own judge.
 
+use std::collections::BTreeMap;
+
 use hcl_edit::Decorate;
 use hcl_edit::expr::Expression;
 use hcl_edit::structure::Body;
 use hcl_edit::visit_mut::{VisitMut, visit_expr_mut};
 use serde_json::Value;
 
+use crate::switch::Switch;
 use crate::syntax::expression::{self, Unparsed};
 
 /// What `hcl-edit` misreads in the generated files, and text of the same length that it reads.
@@ -29,9 +32,13 @@ pub fn json(bytes: &[u8]) -> Option<Value> {
 pub struct Meaning {
     /// The entries of each resource.
     pub lists: Vec<Vec<String>>,
+    /// The values of its switches, by name.
+    pub switches: Vec<Values>,
     /// All else, without the `lifecycle` blocks that hold nothing else.
     rest: Rest,
 }
+
+type Values = BTreeMap<String, String>;
 
 #[derive(Debug, PartialEq)]
 enum Rest {
@@ -42,17 +49,18 @@ enum Rest {
 impl Meaning {
     pub fn of(bytes: &[u8], is_json: bool) -> Option<Self> {
         if is_json {
-            let (mut root, mut lists) = (json(bytes)?, Vec::new());
+            let (mut root, mut taken) = (json(bytes)?, (Vec::new(), Vec::new()));
             for types in objects(&mut root).into_iter().filter_map(|root| root.get_mut("resource")) {
-                lists.extend(labelled(types).flat_map(labelled).flat_map(objects).map(take_json_list));
+                taken.extend(labelled(types).flat_map(labelled).flat_map(objects).map(take_json_list));
             }
-            return Some(Self { lists, rest: Rest::Json(root) });
+            return Some(Self { lists: taken.0, switches: taken.1, rest: Rest::Json(root) });
         }
         let mut body = native(bytes)?;
         Unindent.visit_body_mut(&mut body);
         let mut body = hcl::Body::from(body);
-        let lists = body.blocks_mut().filter(|block| block.identifier() == "resource").map(take_native_list).collect();
-        Some(Self { lists, rest: Rest::Native(body) })
+        let (lists, switches) =
+            body.blocks_mut().filter(|block| block.identifier() == "resource").map(take_native_list).collect();
+        Some(Self { lists, switches, rest: Rest::Native(body) })
     }
 
     /// An entry in the form that [`Self::lists`] has.
@@ -79,8 +87,8 @@ impl VisitMut for Unindent {
     }
 }
 
-fn take_native_list(resource: &mut hcl::Block) -> Vec<String> {
-    let mut entries = Vec::new();
+fn take_native_list(resource: &mut hcl::Block) -> (Vec<String>, Values) {
+    let (mut entries, mut switches) = (Vec::new(), Values::new());
     resource.body.0.retain_mut(|item| {
         let Some(lifecycle) = item.as_block_mut().filter(|block| block.identifier() == "lifecycle") else {
             return true;
@@ -90,19 +98,31 @@ fn take_native_list(resource: &mut hcl::Block) -> Vec<String> {
                 entries.extend(list.iter().map(|entry| format!("{entry:?}")));
                 false
             }
+            Some((name, value)) if name.parse::<Switch>().is_ok() => {
+                switches.insert(
+                    name.to_owned(),
+                    if let hcl::Expression::Bool(value) = value { value.to_string() } else { format!("{value:?}") },
+                );
+                false
+            }
             _ => true,
         });
         !lifecycle.body.0.is_empty()
     });
-    entries
+    (entries, switches)
 }
 
 type Object = serde_json::Map<String, Value>;
 
-fn take_json_list(resource: &mut Object) -> Vec<String> {
-    let Some(lifecycle) = resource.get_mut("lifecycle") else { return Vec::new() };
-    let mut entries = Vec::new();
+fn take_json_list(resource: &mut Object) -> (Vec<String>, Values) {
+    let Some(lifecycle) = resource.get_mut("lifecycle") else { return Default::default() };
+    let (mut entries, mut switches) = (Vec::new(), Values::new());
     for block in objects(lifecycle) {
+        switches.extend(
+            Switch::ALL
+                .into_iter()
+                .filter_map(|switch| Some((switch.to_string(), block.shift_remove(switch.name())?.to_string()))),
+        );
         if let Some(Value::Array(list)) = block.get("ignore_changes") {
             entries.extend(list.iter().map(Value::to_string));
             block.shift_remove("ignore_changes");
@@ -111,7 +131,7 @@ fn take_json_list(resource: &mut Object) -> Vec<String> {
     if objects(lifecycle).iter().all(|block| block.is_empty()) {
         resource.shift_remove("lifecycle");
     }
-    entries
+    (entries, switches)
 }
 
 fn objects(value: &mut Value) -> Vec<&mut Object> {

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::editing::{self, Request};
-use super::generate::{awkward_text, json, native, request};
+use super::generate::{awkward_text, json, native, request, switches};
 use super::{evaluating, overriding, scanning};
 
 fn config() -> ProptestConfig {
@@ -42,6 +42,16 @@ proptest! {
     #[test]
     fn remove_undoes_add_in_json(file in json::file(), request in request()) {
         prop_assert!(editing::add_then_remove(file.as_bytes(), true, &request));
+    }
+
+    #[test]
+    fn unsetting_undoes_setting(file in native::file(), set in switches(), request in request()) {
+        prop_assert!(editing::set_then_unset(file.as_bytes(), false, &set, request.reason.as_deref()));
+    }
+
+    #[test]
+    fn unsetting_undoes_setting_in_json(file in json::file(), set in switches()) {
+        prop_assert!(editing::set_then_unset(file.as_bytes(), true, &set, None));
     }
 
     #[test]

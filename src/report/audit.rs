@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 
 use super::model::{ListedEntry, Report};
 use super::view::{View, counted, printable};
+use crate::analyze::ListedSetting;
 
 const LISTED: usize = 3;
 
@@ -54,5 +55,31 @@ pub(super) fn write_entries(view: &View, out: &mut dyn Write) -> io::Result<()> 
         })?;
         rest.iter().try_for_each(|rest| writeln!(out, "      {rest}"))?;
     }
-    if entries.is_empty() { Ok(()) } else { writeln!(out) }
+    if !entries.is_empty() {
+        writeln!(out)?;
+    }
+    write_settings(view, out)
+}
+
+pub(super) fn by_setting(report: &Report) -> IndexMap<String, Vec<&ListedSetting>> {
+    let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
+    for setting in &report.settings {
+        let value = setting.value.map_or_else(|| "(computed)".to_owned(), |value| value.to_string());
+        groups.entry(format!("{} = {value}", setting.switch)).or_default().push(setting);
+    }
+    groups
+}
+
+fn write_settings(view: &View, out: &mut dyn Write) -> io::Result<()> {
+    if view.report.settings.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "Lifecycle settings in force:\n")?;
+    for (setting, all) in by_setting(view.report) {
+        writeln!(out, "  {setting} ({})", counted(all.len(), "resource"))?;
+        let (shown, rest) = view.abridged(&all, LISTED);
+        let lines = shown.iter().map(|each| format!("{}  {}", view.place(&each.place), each.address));
+        lines.chain(rest).try_for_each(|line| writeln!(out, "      {}", printable(&line)))?;
+    }
+    writeln!(out)
 }

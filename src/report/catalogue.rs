@@ -20,11 +20,21 @@ fn how_to_apply(rule: &Rule) -> String {
     }
 }
 
+pub(super) fn cost_label(rule: &Rule) -> &'static str {
+    if rule.ignores().is_empty() { "Cost" } else { "Cost of ignoring" }
+}
+
+/// What the rule writes.
+fn effects(rule: &Rule) -> impl Iterator<Item = (&'static str, Vec<String>)> {
+    let sets = rule.sets().iter().map(|(switch, value)| format!("{switch} = {value}")).collect();
+    [("Ignores", rule.ignores()), ("Sets", sets)].into_iter().filter(|(_, items): &(_, Vec<_>)| !items.is_empty())
+}
+
 /// The parts of a rule that are prose.
 fn facts(rule: &Rule) -> impl Iterator<Item = (&'static str, &str)> {
     let facts = [
         ("Cause", &rule.cause),
-        ("Cost of ignoring", &rule.cost),
+        (cost_label(rule), &rule.cost),
         ("Better cure", &rule.cure),
         ("Versions", &rule.versions),
     ];
@@ -36,8 +46,8 @@ pub fn explain(rule: &Rule) -> String {
     let mut lines = vec![
         format!("**Level:** {}, {}", rule.level, how_to_apply(rule)),
         format!("**Resources:** {}", code_list(rule.resources())),
-        format!("**Ignores:** {}", code_list(rule.ignores())),
     ];
+    lines.extend(effects(rule).map(|(name, items)| format!("**{name}:** {}", code_list(items))));
     lines.extend(facts(rule).map(|(name, text)| format!("**{name}:** {}", prose(text))));
     let link = |(index, source): (usize, &String)| {
         url::Url::parse(source).map_or_else(|_| code(source), |url| format!("[{}](<{url}>)", index + 1))
@@ -50,6 +60,7 @@ pub fn explain(rule: &Rule) -> String {
 fn as_json(rule: &Rule) -> Value {
     json!({
         "id": rule.id, "level": rule.level, "built_in": rule.is_built_in, "resources": rule.resources(), "ignore": rule.ignores(),
+        "set": rule.sets(),
         "reason": rule.reason, "cause": rule.cause, "cost": rule.cost, "cure": rule.cure, "versions": rule.versions, "sources": rule.sources,
     })
 }
@@ -60,11 +71,9 @@ pub fn write_explanation(format: Format, rule: &Rule, out: &mut dyn Write) -> io
         Format::Markdown => return write!(out, "{}", explain(rule)),
         _ => writeln!(out, "{}: {}\n", rule.id, printable(&rule.reason))?,
     }
-    let mut rows = vec![
-        ("Level", format!("{}, {}", rule.level, how_to_apply(rule))),
-        ("Resources", rule.resources().join(", ")),
-        ("Ignores", rule.ignores().join(", ")),
-    ];
+    let mut rows =
+        vec![("Level", format!("{}, {}", rule.level, how_to_apply(rule))), ("Resources", rule.resources().join(", "))];
+    rows.extend(effects(rule).map(|(name, items)| (name, items.join(", "))));
     rows.extend(facts(rule).map(|(name, text)| (name, text.to_owned())));
     rows.extend(rule.sources.iter().map(|source| ("Source", source.clone())));
     let margin = " ".repeat(18);

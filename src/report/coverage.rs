@@ -14,6 +14,7 @@ pub(super) fn closing_lines(report: &Report, is_verbose: bool) -> Vec<String> {
         (fixable, format!("{fixable} fixable")),
         (manual, format!("{manual} {} a decision", if manual == 1 { "needs" } else { "need" })),
         (report.unexamined.len(), format!("{} not examined", report.unexamined.len())),
+        (report.warnings().count(), counted(report.warnings().count(), "warning")),
         (report.errors.len(), counted(report.errors.len(), "error")),
     ];
     let parts: Vec<_> = parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| text).collect();

@@ -31,6 +31,9 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
         let message = format!("{}: {}", finding.address, finding.full_message());
         annotate(level, Some(&finding.place.file), Some(&finding.place.location), &finding.rule, &message)?;
     }
+    for note in report.warnings() {
+        annotate("warning", None, None, "tfsteady", &note.message)?;
+    }
     for each in &report.unexamined {
         annotate("notice", Some(&each.file), None, "tfsteady", &each.full_message())?;
     }

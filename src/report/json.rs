@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::view::View;
 use crate::analyze::Tally;
 use crate::fix::Status;
+use crate::switch::Switches;
 use crate::syntax::AttrPath;
 
 #[derive(Serialize)]
@@ -18,6 +19,8 @@ struct Json<'a> {
     errors: Vec<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     entries: Option<Vec<Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    settings: Option<Vec<Value>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     changes: Vec<Value>,
     rules_off: Vec<Value>,
@@ -37,6 +40,7 @@ struct Finding<'a> {
     column: usize,
     address: &'a str,
     paths: &'a [AttrPath],
+    set: &'a Switches,
     status: Status,
     message: String,
     evidence: Vec<Value>,
@@ -51,6 +55,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
         column: finding.place.location.column,
         address: &finding.address,
         paths: &finding.paths,
+        set: &finding.set,
         status: finding.status,
         message: finding.full_message(),
         evidence: finding
@@ -74,6 +79,10 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
         }
         json
     });
+    let settings = report.settings.iter().map(|each| {
+let (file, line) = (view.path(&each.place.file), each.place.location.line);
+json!({ "file": file, "line": line, "address": each.address.to_string(), "name": each.switch, "value": each.value })
+});
     let changes = report.planned.iter().map(|change| {
         let (file, line) = (view.path(&change.place.file), change.place.location.line);
         let root = view.path(&change.root);
@@ -94,6 +103,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
         unexamined: unexamined.collect(),
         errors: errors.collect(),
         entries: view.is_audit.then(|| entries.collect()),
+        settings: view.is_audit.then(|| settings.collect()),
         changes: changes.collect(),
         rules_off: rules_off.collect(),
         undecided: undecided.collect(),

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::catalogue::cost_label;
 use super::coverage::closing_lines;
 use super::markup::{code, code_list, escaped, prose};
 use super::model::Finding;
@@ -101,17 +102,27 @@ fn sections(view: &View) -> Vec<Section> {
         )
     });
 
-    let mut sections = vec![section("Errors", &mut errors.into_iter())];
+    let mut sections = vec![
+        section("Errors", &mut errors.into_iter()),
+        section("Warnings", &mut report.warnings().map(|note| prose(&note.message))),
+    ];
     let mut groups = view.groups();
     groups.sort_keys();
     sections
         .extend(groups.into_iter().map(|((status, rule), findings)| findings_section(view, status, rule, &findings)));
     sections.push(section("What the plan changes", &mut planned.into_iter()));
     sections.push(section("Not managed by Terraform", &mut entries.into_iter()));
+    let settings = audit::by_setting(report)
+        .into_iter()
+        .map(|(setting, all)| format!("{}: {}", code(&setting), counted(all.len(), "resource")));
+    sections.push(section("Lifecycle settings in force", &mut settings.into_iter()));
     let next_step =
         report.next_step.iter().map(|step| format!("{} {}", prose(&step.sentence), code(&step.on_one_line())));
     sections.push(section("Not examined", &mut unexamined.chain(next_step)));
-    sections.push(section("Notes", &mut report.notes.iter().map(|note| prose(&note.message))));
+    sections.push(section(
+        "Notes",
+        &mut report.notes.iter().filter(|note| !note.is_warning).map(|note| prose(&note.message)),
+    ));
     sections.push(section("Rules that matched but are off", &mut withheld.into_iter()));
     sections
 }
@@ -126,10 +137,12 @@ fn findings_section(view: &View, status: Status, id: &str, findings: &[&Finding]
     let why = prose(rule.and_then(|rule| rule.cause.as_deref()).unwrap_or(reason));
     let cost = rule
         .and_then(|rule| rule.cost.as_deref())
-        .map(|cost| format!("\n\n**Cost of ignoring:** {}", prose(cost)))
+        .map(|cost| format!("\n\n**{}:** {}", rule.map_or("", cost_label), prose(cost)))
         .unwrap_or_default();
     let line = |finding: &&Finding| {
-        let paths = if finding.paths.is_empty() { String::new() } else { format!(": {}", code_list(&finding.paths)) };
+        let switches = finding.set.iter().map(|(switch, value)| format!("{switch} = {value}"));
+        let written = code_list(finding.paths.iter().map(ToString::to_string).chain(switches));
+        let paths = if written.is_empty() { written } else { format!(": {written}") };
         let detail = match status {
             Status::Manual => format!(". {}", escaped(&finding.full_message())),
             _ if finding.message != reason => format!(". {}", escaped(&finding.message)),

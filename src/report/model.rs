@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::analyze::{Offer, Place, Tally, Withheld};
+use crate::analyze::{ListedSetting, Offer, Place, Tally, Withheld};
 use crate::disk::Change;
 use crate::fix::{Fix, Status};
 use crate::plan::{Action, Difference};
 use crate::problem::Problem;
 use crate::rules::Rule;
-use crate::syntax::{AttrPath, Span};
+use crate::switch::{Switches, spelled};
+use crate::syntax::{AttrPath, Span, joined};
 use crate::terraform::Source;
 
 #[derive(Debug, Default)]
@@ -25,6 +26,7 @@ pub struct Report {
     pub notes: Vec<Note>,
     /// For `audit`: every entry in force.
     pub entries: Vec<ListedEntry>,
+    pub settings: Vec<ListedSetting>,
     /// With a plan: every resource that it updates or replaces.
     pub planned: Vec<PlannedChange>,
     /// What was written, or with `--diff` what would be.
@@ -51,6 +53,7 @@ pub struct Finding {
     pub extent: Span,
     pub address: String,
     pub paths: Vec<AttrPath>,
+    pub set: Switches,
     pub status: Status,
     /// Why.
     pub message: String,
@@ -90,6 +93,8 @@ pub struct Undecided {
 pub struct Note {
     pub place: Option<Place>,
     pub message: String,
+    /// Nobody should miss it.
+    pub is_warning: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -143,11 +148,16 @@ impl Report {
         sort_distinct(&mut self.errors);
         sort_distinct(&mut self.notes);
         sort_distinct(&mut self.entries);
+        sort_distinct(&mut self.settings);
         sort_distinct(&mut self.planned);
     }
 
     pub fn count(&self, status: Status) -> usize {
         self.findings.iter().filter(|finding| finding.status == status).count()
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &Note> {
+        self.notes.iter().filter(|note| note.is_warning)
     }
 
     pub fn rule(&self, id: &str) -> Option<&Rule> {
@@ -163,7 +173,21 @@ fn sort_distinct<T: Ord>(items: &mut Vec<T>) {
 impl Finding {
     fn identity(&self) -> impl Ord {
         let Place { file, location } = &self.place;
-        (file.as_os_str(), location.line, location.column, &self.address, &self.rule, &self.paths, self.status)
+        (
+            file.as_os_str(),
+            location.line,
+            location.column,
+            &self.address,
+            &self.rule,
+            &self.paths,
+            &self.set,
+            self.status,
+        )
+    }
+
+    /// `Ignore tags and set prevent_destroy = true`.
+    pub fn request(&self) -> String {
+        capitalized(&request(&self.paths, &self.set))
     }
 
     pub fn full_message(&self) -> String {
@@ -183,4 +207,24 @@ impl Unexamined {
         let source = self.source.as_ref().map(|source| format!(" ({source})")).unwrap_or_default();
         format!("Not examined: {}{source}. {}", self.reason, self.help)
     }
+}
+
+/// `tags, prevent_destroy = true`.
+pub(super) fn listed(paths: &[AttrPath], set: &Switches) -> String {
+    let separator = if paths.is_empty() || set.is_empty() { "" } else { ", " };
+    joined(paths) + separator + &spelled(set)
+}
+
+/// `ignore tags and set prevent_destroy = true`.
+pub(super) fn request(paths: &[AttrPath], set: &Switches) -> String {
+    match (paths.is_empty(), set.is_empty()) {
+        (_, true) => format!("ignore {}", joined(paths)),
+        (true, false) => format!("set {}", spelled(set)),
+        (false, false) => format!("ignore {} and set {}", joined(paths), spelled(set)),
+    }
+}
+
+pub(super) fn capitalized(sentence: &str) -> String {
+    let mut characters = sentence.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }

@@ -90,7 +90,7 @@ impl Log<'_> {
             "message": { "text": finding.full_message() },
             "locations": [self.location(&finding.place.file, Some(&finding.place.location))],
             "partialFingerprints": { "tfsteady/v1": digest(&identity) },
-            "properties": { "status": finding.status, "address": finding.address, "paths": finding.paths },
+            "properties": { "status": finding.status, "address": finding.address, "paths": finding.paths, "set": finding.set },
         });
         if !finding.evidence.is_empty() {
             let related = |source: &Source| {

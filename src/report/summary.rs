@@ -14,8 +14,9 @@ use crate::rules::Level;
 const LISTED: usize = 8;
 
 pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
-    for section in
-        [unexamined(view), next_step(view), withheld(view), notes(view)].into_iter().filter(|lines| !lines.is_empty())
+    for section in [unexamined(view), next_step(view), withheld(view), notes(view), warnings(view)]
+        .into_iter()
+        .filter(|lines| !lines.is_empty())
     {
         section.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
         writeln!(out)?;
@@ -103,10 +104,17 @@ fn withheld(view: &View) -> Vec<String> {
 }
 
 fn notes(view: &View) -> Vec<String> {
-    let (shown, rest) = view.abridged(&view.report.notes, LISTED);
-    let line = |note: &Note| match &note.place {
+    let notes: Vec<_> = view.report.notes.iter().filter(|note| !note.is_warning).collect();
+    let (shown, rest) = view.abridged(&notes, LISTED);
+    let line = |note: &&Note| match &note.place {
         Some(place) => format!("{}: {}", view.place(place), note.message),
         None => note.message.clone(),
     };
     shown.iter().map(line).chain(rest).collect()
+}
+
+fn warnings(view: &View) -> Vec<String> {
+    let lines: Vec<_> = view.report.warnings().map(|note| format!("WARNING: {}", note.message)).collect();
+    let (shown, rest) = view.abridged(&lines, 3 * LISTED);
+    shown.iter().cloned().chain(rest).collect()
 }

@@ -4,12 +4,11 @@
 use std::io::{self, Write};
 
 use super::diagnostic::write_finding;
-use super::model::Finding;
+use super::model::{Finding, listed};
 use super::view::{View, counted, printable};
 use super::{audit, plan, summary};
 use crate::fix::Status;
 use crate::rules::Check;
-use crate::syntax::joined;
 
 const DRAWN_IN_FULL: usize = 6;
 const LINES_FOR_A_RULE: usize = 10;
@@ -23,7 +22,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
             continue;
         }
         if status == Status::Fixed {
-            writeln!(out, "{}", printable(&fixed_heading(view, rule, findings.len())))?;
+            writeln!(out, "{}", printable(&fixed_heading(view, rule, &findings)))?;
             write_lines(view, &findings, out)?;
             continue;
         }
@@ -37,11 +36,12 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     summary::write(view, out)
 }
 
-fn fixed_heading(view: &View, id: &str, count: usize) -> String {
-    let resources = counted(count, "resource");
+fn fixed_heading(view: &View, id: &str, findings: &[&Finding]) -> String {
+    let resources = counted(findings.len(), "resource");
+    let place = if findings.iter().all(|finding| finding.set.is_empty()) { "ignore_changes" } else { "lifecycle" };
     match (Check::find(id), view.report.rule(id)) {
-        (Some(Check::ADD), _) => format!("Added to ignore_changes on {resources}:"),
-        (Some(Check::REMOVE), _) => format!("Removed from ignore_changes on {resources}:"),
+        (Some(Check::ADD), _) => format!("Added to {place} on {resources}:"),
+        (Some(Check::REMOVE), _) => format!("Removed from {place} on {resources}:"),
         (_, Some(rule)) => format!("Fixed {id} on {resources}: {}", rule.reason),
         _ => format!("Fixed {id} on {resources}:"),
     }
@@ -50,7 +50,8 @@ fn fixed_heading(view: &View, id: &str, count: usize) -> String {
 fn write_lines(view: &View, findings: &[&Finding], out: &mut dyn Write) -> io::Result<()> {
     let (shown, rest) = view.abridged(findings, LINES_FOR_A_RULE);
     for finding in shown {
-        let line = format!("{}  {}  {}", view.place(&finding.place), finding.address, joined(&finding.paths));
+        let line =
+            format!("{}  {}  {}", view.place(&finding.place), finding.address, listed(&finding.paths, &finding.set));
         writeln!(out, "    {}", printable(line.trim_end()))?;
         // A refresh can drop entries, which nobody should have to find in the diff.
         if finding.rule == Check::STALE_OVERRIDE.id {

@@ -16,8 +16,8 @@ macro_rules! checks {
 }
 
 checks! {
-    ADD "add" "An entry that `tfsteady add` was asked for."
-    REMOVE "remove" "An entry that `tfsteady remove` was asked to take out."
+    ADD "add" "An entry or a setting that `tfsteady add` was asked for."
+    REMOVE "remove" "An entry or a setting that `tfsteady remove` was asked to take out."
     STALE_OVERRIDE "stale-override" "An override that was made for other code than the module now has."
     UNSHARED_OVERRIDE "unshared-override" "The unit has an override of its own, which can move into a file that it includes."
     OUTSIDE_CHANGE "outside-change" "The plan reverts a change that was made outside Terraform."
@@ -31,6 +31,8 @@ checks! {
     INEFFECTIVE_ENTRY "ineffective-entry" "An entry that Terraform accepts but that does not ignore what it names."
     UNKNOWN_ATTRIBUTE "unknown-attribute" "An entry that `terraform validate` rejects."
     SHADOWED_ENTRY "shadowed-entry" "An entry that an override file drops."
+    INEFFECTIVE_OVERRIDE "ineffective-override" "A lifecycle argument that Terraform silently drops from an override file."
+    LIFECYCLE_ON_MODULE_CALL "lifecycle-on-module-call" "A lifecycle argument in a module block, where it cannot be used."
     IGNORES_ALL "ignores-all" "`ignore_changes = all`: no change to the resource is ever applied."
     UNDECLARED_VALUE "undeclared-value" "An imported value that the configuration leaves out, and that a rebuild would not reproduce."
 }

@@ -1,9 +1,10 @@
-//! One path that is wanted on one resource.
+//! What a rule wants on one resource.
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use crate::schema::Refusal;
+use crate::switch::Switch;
 use crate::syntax::AttrPath;
 use crate::terraform::{Evidence, Module, Resource, Source, Truth};
 
@@ -18,6 +19,23 @@ pub struct Hit {
     pub evidence: Evidence,
     pub is_exact_type: bool,
     pub basis: Arc<Basis>,
+}
+
+#[derive(Debug)]
+pub struct SwitchHit {
+    pub switch: Switch,
+    pub value: bool,
+    /// Never false.
+    pub truth: Truth,
+    pub hold: Option<Hold>,
+    pub basis: Arc<Basis>,
+}
+
+/// What is wanted, and not in force yet.
+#[derive(Debug, Default)]
+pub struct Hits {
+    pub paths: Vec<Hit>,
+    pub switches: Vec<SwitchHit>,
 }
 
 /// What a condition's answer rests on.
@@ -49,6 +67,10 @@ pub enum Hold {
     InDefaultTags(String),
     /// The path names a key of this value, which may be an object.
     MayBeObject(AttrPath),
+    /// The resource computes the value of this switch.
+    ComputedSwitch(Switch),
+    /// Another rule wants the other value for this switch.
+    Contradicted(Switch),
     /// It depends on the provider's version, which this file may constrain, and the file cannot be read.
     UnreadConstraints(Arc<Path>),
 }

@@ -1,5 +1,6 @@
 //! Reads `rule` blocks. The built-in rules and a user's go through the same code.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
@@ -10,12 +11,13 @@ use super::rule::{Case, Level, Rule};
 use crate::address::ResourcePattern;
 use crate::fields::{Fields, Mistake, Read};
 use crate::problem::Problem;
+use crate::switch::{SwitchError, Switches};
 use crate::syntax::{Document, Item, Spanned, Text};
 use crate::terraform::skip;
 
 static RULE_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
 
-const CASE_KEYS: [&str; 4] = ["resources", "when", "ignore", "manual"];
+const CASE_KEYS: [&str; 5] = ["resources", "when", "ignore", "set", "manual"];
 const RULE_KEYS: [&str; 7] = ["level", "reason", "cause", "cost", "cure", "versions", "sources"];
 
 /// In the order of their ids.
@@ -69,7 +71,7 @@ fn read_rule(block: Item, is_built_in: bool) -> Read<Rule> {
     for case in fields.blocks() {
         cases.push(CaseFields::read(&Fields::new(case.children(), &CASE_KEYS, &[])?)?.complete(&shared, case)?);
     }
-    if cases.is_empty() || shared.ignore.is_some() {
+    if cases.is_empty() || shared.ignore.is_some() || shared.set.is_some() && shared.resources.is_some() {
         cases.insert(0, CaseFields::default().complete(&shared, block)?);
     }
     Ok(Rule {
@@ -86,6 +88,14 @@ fn read_rule(block: Item, is_built_in: bool) -> Read<Rule> {
     })
 }
 
+fn read_switches(fields: &Fields) -> Read<Option<Switches>> {
+    let written = fields.get::<BTreeMap<String, bool>>("set", "{ prevent_destroy = true }")?;
+    let Some((written, argument)) = written.zip(fields.argument("set")) else { return Ok(None) };
+    let switches: Result<_, SwitchError> =
+        written.into_iter().map(|(name, value)| Ok((name.parse()?, value))).collect();
+    switches.map(Some).map_err(|error| Mistake::from_error(error).at(argument.body()))
+}
+
 fn missing(block: Item, name: &str, example: &str) -> Spanned<Mistake> {
     Mistake::new(format!("`{name}` is missing or empty"), format!("Add a line such as {name} = {example}"))
         .at(block.header())
@@ -97,6 +107,7 @@ struct CaseFields {
     resources: Option<Vec<ResourcePattern>>,
     when: Option<Condition>,
     ignore: Option<Vec<Target>>,
+    set: Option<Switches>,
     manual: Option<String>,
 }
 
@@ -116,17 +127,24 @@ impl CaseFields {
                 .strings("resources", Self::RESOURCES, |text| text.parse().map_err(Mistake::from_error))?,
             when: fields.argument("when").map(condition).transpose()?,
             ignore: fields.each("ignore", Self::IGNORE, Target::read)?,
+            set: read_switches(fields)?,
             manual: fields.get("manual", "\"What to decide.\"")?,
         })
     }
 
     fn complete(self, shared: &Self, block: Item) -> Read<Case> {
         let resources = self.resources.or_else(|| shared.resources.clone()).filter(|resources| !resources.is_empty());
-        let ignore = self.ignore.or_else(|| shared.ignore.clone()).filter(|ignore| !ignore.is_empty());
+        let ignore = self.ignore.or_else(|| shared.ignore.clone()).unwrap_or_default();
+        let set = self.set.or_else(|| shared.set.clone()).unwrap_or_default();
+        let resources = resources.ok_or_else(|| missing(block, "resources", Self::RESOURCES))?;
+        if ignore.is_empty() && set.is_empty() {
+            return Err(missing(block, "ignore", Self::IGNORE));
+        }
         Ok(Case {
-            resources: resources.ok_or_else(|| missing(block, "resources", Self::RESOURCES))?,
+            resources,
             conditions: shared.when.iter().cloned().chain(self.when).collect(),
-            ignore: ignore.ok_or_else(|| missing(block, "ignore", Self::IGNORE))?,
+            ignore,
+            set,
             manual: self.manual.or_else(|| shared.manual.clone()),
         })
     }

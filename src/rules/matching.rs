@@ -1,4 +1,4 @@
-//! The paths that a rule wants ignored on one resource, in all the uses of its module.
+//! What a rule wants on one resource, in all the uses of its module.
 
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashSet};
@@ -7,14 +7,24 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::condition::Target;
-use super::hit::{Basis, Doubt, Hit, Hold};
+use super::hit::{Basis, Doubt, Hit, Hits, Hold, SwitchHit};
 use super::rule::{Case, Rule};
 use super::subject::{Inquiry, Subject, Trace};
-use super::targets::Wanted;
 use crate::address::ModulePath;
 use crate::eval::FrameId;
+use crate::switch::Switch;
+use crate::syntax::AttrPath;
 use crate::terraform::{Blocks, Evidence, Truth};
 use crate::values::{Answer, Provenance, TooMany, World};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Want {
+    Path(AttrPath),
+    Switch(Switch, bool),
+}
+
+/// With how surely it is meant, and why it must not be written.
+type Wanted = (Want, Truth, Option<Hold>);
 
 /// What one case says in one use.
 struct Verdict {
@@ -31,21 +41,34 @@ struct Consensus {
 }
 
 impl Rule {
-    /// What the rule wants on the resource that is not ignored yet. `paths` are the calls that lead to it.
-    pub fn hits(&self, inquiry: Inquiry, paths: &[ModulePath]) -> Vec<Hit> {
+    /// What the rule wants on the resource that is not in force yet. `paths` are the calls that lead to it.
+    pub fn hits(&self, inquiry: Inquiry, paths: &[ModulePath]) -> Hits {
         let Inquiry { module, resource, .. } = inquiry;
-        let mut hits: Vec<Hit> = Vec::new();
+        let (mut hits, mut switches) = (Vec::new(), Vec::<SwitchHit>::new());
         for case in &self.cases {
             let patterns = case.resources.iter().filter(|pattern| pattern.matches(resource.address(), paths));
             let Some(is_exact_type) = patterns.map(|pattern| pattern.resource_type.is_exact()).max() else { continue };
             let consensus = case.consensus(inquiry);
             let unread = if consensus.has_guessed_version { module.provider(resource).unread.clone() } else { None };
-            for (path, truth, hold) in consensus.wanted {
+            for (want, truth, hold) in consensus.wanted {
+                let hold = hold.or_else(|| case.manual.clone().map(Hold::ByRule));
+                let path = match want {
+                    Want::Path(path) => path,
+                    Want::Switch(switch, value) => {
+                        // A later case is the more particular one, unless it is less certain.
+                        switches.retain(|other| other.switch != switch || other.truth > truth);
+                        if switches.iter().all(|other| other.switch != switch) {
+                            let basis = consensus.basis.clone().unwrap_or_default();
+                            switches.push(SwitchHit { switch, value, truth, hold, basis });
+                        }
+                        continue;
+                    }
+                };
                 let mut hit = Hit::new(module, resource, path, is_exact_type);
                 hit.truth = truth;
                 hit.basis = consensus.basis.clone().unwrap_or(hit.basis);
                 let by_version = unread.clone().map(|(file, _)| Hold::UnreadConstraints(file));
-                hit.hold = hold.or_else(|| case.manual.clone().map(Hold::ByRule)).or(hit.hold).or(by_version);
+                hit.hold = hold.or(hit.hold).or(by_version);
                 // A built-in rule was checked against the indexed versions, and vouches for no others.
                 if self.is_built_in && matches!(hit.evidence, Evidence::None) && module.is_provider_indexed(resource) {
                     hit.is_exact_type = false;
@@ -58,23 +81,28 @@ impl Rule {
             let mut seen = HashSet::new();
             hits.retain(|hit| seen.insert(hit.path.clone()));
         }
-        hits
+        switches.retain(|hit| !resource.is_set_to(hit.switch, hit.value));
+        Hits { paths: hits, switches }
     }
 }
 
 impl Case {
+    fn switches(&self) -> impl Iterator<Item = Want> {
+        self.set.iter().map(|(&switch, &value)| Want::Switch(switch, value))
+    }
+
     fn consensus(&self, inquiry: Inquiry) -> Consensus {
         let module = inquiry.module;
-        let (mut fixed, mut needs_values) = (Vec::new(), false);
+        let (mut fixed, mut needs_values) = (Vec::from_iter(self.switches()), false);
         for target in &self.ignore {
             match target {
                 Target::Path(path) | Target::IfSet(path) if inquiry.is_settled(path) => {}
-                Target::Path(path) => fixed.push(path.clone()),
+                Target::Path(path) => fixed.push(Want::Path(path.clone())),
                 Target::KeysCalling { function, .. } => needs_values |= module.may_call_anywhere(function),
                 Target::IfSet(_) | Target::CompanionKeys { .. } => needs_values = true,
             }
         }
-        let all_fixed = |truth| fixed.iter().map(|path| (path.clone(), truth, None)).collect();
+        let all_fixed = |truth| fixed.iter().map(|want| (want.clone(), truth, None)).collect();
         if !needs_values && (self.conditions.is_empty() || fixed.is_empty()) {
             return Consensus { wanted: all_fixed(Truth::True), ..Consensus::default() };
         }
@@ -126,14 +154,11 @@ impl Case {
                 self.conditions.iter().fold(Truth::True, |truth, condition| truth.and(|| subject.decide(condition)));
             let mut wanted = Vec::new();
             if holds != Truth::False {
-                wanted.extend(
-                    self.ignore
-                        .iter()
-                        .flat_map(|target| subject.expand(target))
-                        .map(|(path, truth, hold)| (path, truth.min(holds), hold)),
-                );
+                let paths = self.ignore.iter().flat_map(|target| subject.expand(target));
+                let paths = paths.filter(|(path, truth, _)| *truth != Truth::False && !inquiry.is_settled(path));
+                wanted.extend(paths.map(|(path, truth, hold)| (Want::Path(path), truth.min(holds), hold)));
+                wanted.extend(self.switches().map(|want| (want, holds, None)));
             }
-            wanted.retain(|(path, truth, _)| *truth != Truth::False && !inquiry.is_settled(path));
             Some(Verdict { wanted, trace })
         };
         if inquiry.follows_values {

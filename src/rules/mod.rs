@@ -24,7 +24,7 @@ mod save;
 
 pub use book::Rulebook;
 pub use checks::Check;
-pub use hit::{Doubt, Hit, Hold};
+pub use hit::{Basis, Doubt, Hit, Hits, Hold, SwitchHit};
 pub use protected::{Guarded, is_bookkeeping, protection};
 pub use rule::{Level, Rule};
 pub use save::{NewRule, SavedRule};

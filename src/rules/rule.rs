@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::condition::{Condition, Target};
 use crate::address::ResourcePattern;
+use crate::switch::Switches;
 use crate::syntax::AttrPath;
 use crate::wildcard::Wildcard;
 
@@ -17,7 +18,7 @@ pub enum Level {
     Auto,
     /// Depends on how the organisation works.
     OptIn,
-    /// Would hide a change to credentials or access.
+    /// Would hide a change to credentials or access, or make `terraform destroy` fail.
     Sensitive,
 }
 
@@ -42,12 +43,16 @@ pub(super) struct Case {
     /// All must hold.
     pub conditions: Vec<Condition>,
     pub ignore: Vec<Target>,
+    pub set: Switches,
     /// What a person has to decide, if the entries are not to be written.
     pub manual: Option<String>,
 }
 
 impl Rule {
-    pub(super) fn is_about(&self, resource_type: &str) -> bool {
+    /// The built-in rule whose types are those that hold data.
+    pub const STATEFUL: &str = "protect-stateful";
+
+    pub fn is_about(&self, resource_type: &str) -> bool {
         self.types().any(|pattern| pattern.matches(resource_type))
     }
 
@@ -69,6 +74,10 @@ impl Rule {
 
     pub fn resources(&self) -> Vec<String> {
         distinct(self.cases.iter().flat_map(|case| &case.resources))
+    }
+
+    pub fn sets(&self) -> Switches {
+        self.cases.iter().flat_map(|case| case.set.clone()).collect()
     }
 
     pub fn ignores(&self) -> Vec<String> {

@@ -9,6 +9,7 @@ use crate::disk::{Change, Disk};
 use crate::fields::{Fields, Mistake};
 use crate::problem::Problem;
 use crate::project::Settings;
+use crate::switch::{Switches, spelled};
 use crate::syntax::expression::quote;
 use crate::syntax::{AttrPath, Document, Text, joined};
 
@@ -23,15 +24,22 @@ pub struct NewRule<'a> {
     pub id: &'a str,
     pub resources: &'a [ResourcePattern],
     pub ignore: &'a [AttrPath],
+    pub set: &'a Switches,
     pub reason: &'a str,
 }
 
 impl NewRule<'_> {
     fn text(&self) -> String {
         let resources: Vec<_> = self.resources.iter().map(|pattern| quote(&pattern.to_string())).collect();
-        let (id, resources, ignore, reason) =
-            (quote(self.id), resources.join(", "), joined(self.ignore), quote(self.reason));
-        format!("rule {id} {{\n  resources = [{resources}]\n  ignore    = [{ignore}]\n  reason    = {reason}\n}}\n")
+        let mut lines = vec![format!("resources = [{}]", resources.join(", "))];
+        if !self.ignore.is_empty() {
+            lines.push(format!("ignore    = [{}]", joined(self.ignore)));
+        }
+        if !self.set.is_empty() {
+            lines.push(format!("set       = {{ {} }}", spelled(self.set)));
+        }
+        lines.push(format!("reason    = {}", quote(self.reason)));
+        format!("rule {} {{\n  {}\n}}\n", quote(self.id), lines.join("\n  "))
     }
 
     /// Into the file of `settings`, or without one into a new file at `otherwise`.

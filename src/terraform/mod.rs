@@ -49,6 +49,6 @@ pub use module::{Module, Surroundings};
 pub use name::FileName;
 pub use outline::{Blocks, Kind, Outline, Referrers, Source};
 pub use requirement::UNKNOWN_TEXT;
-pub use resource::{Part, Resource};
+pub use resource::{Part, Resource, Setting};
 pub use scope::{Estate, Evaluator, ModuleId, Scope};
 pub use truth::Truth;

@@ -6,6 +6,8 @@ use std::rc::Rc;
 use super::constraints::Provider;
 use super::file::{ConfigFile, Declaration, IgnoreList};
 use crate::address::ResourceAddress;
+use crate::edit::{Argument, literal_boolean};
+use crate::switch::Switch;
 use crate::syntax::{AttrPath, Item};
 
 #[derive(Debug, Clone, Copy)]
@@ -16,6 +18,15 @@ pub struct Part<'a> {
     pub declaration: &'a Declaration,
 }
 
+/// A switch, as one block sets it.
+#[derive(Debug, Clone, Copy)]
+pub struct Setting<'a> {
+    pub part: Part<'a>,
+    pub argument: Item<'a>,
+    /// `None` if it is computed.
+    pub value: Option<bool>,
+}
+
 impl<'a> Part<'a> {
     pub fn block(self) -> Item<'a> {
         self.file.document.item(self.declaration.block)
@@ -23,6 +34,11 @@ impl<'a> Part<'a> {
 
     pub fn list(self) -> &'a IgnoreList {
         &self.declaration.list
+    }
+
+    pub fn setting(self, switch: Switch) -> Option<Setting<'a>> {
+        let argument = Argument::from(switch).find(self.block())?;
+        Some(Setting { part: self, argument, value: literal_boolean(argument) })
     }
 
     /// The part whose list Terraform uses: `all` sticks, else the last list that is not empty wins.
@@ -70,6 +86,15 @@ impl<'a> Resource<'a> {
 
     pub fn ignores(&self, path: &AttrPath) -> bool {
         self.holder().declaration.covers(path)
+    }
+
+    /// The one in force. The last part to set a switch wins, whether true or false.
+    pub fn setting(&self, switch: Switch) -> Option<Setting<'a>> {
+        self.parts().rev().find_map(|part| part.setting(switch))
+    }
+
+    pub fn is_set_to(&self, switch: Switch, value: bool) -> bool {
+        self.setting(switch).is_some_and(|setting| setting.value == Some(value))
     }
 
     /// The argument as the last part to set it has it.

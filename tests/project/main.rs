@@ -5,6 +5,7 @@
 mod support;
 
 mod coverage;
+mod lifecycle;
 mod meaning;
 mod plans;
 mod properties;

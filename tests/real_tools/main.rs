@@ -18,6 +18,7 @@ mod console;
 mod drift;
 mod editing;
 mod estates;
+mod lifecycle;
 mod modules;
 mod neovim;
 mod packaging;

@@ -59,8 +59,7 @@ impl Consumer {
 
     /// Turns on a rule that ignores `input`.
     pub fn with_rule(self) -> Self {
-        let rule = "resources = [\"terraform_data\"]\nignore = [input]\nreason = \"Set elsewhere.\"";
-        self.write(".tfsteady.hcl", format!("rule \"input\" {{\n{rule}\n}}\n"));
+        self.write(".tfsteady.hcl", crate::support::hcl::RULE);
         self
     }
 

@@ -9,13 +9,13 @@ mod observations;
 mod proposal;
 
 pub use observations::{
-    Fault, FaultKind, Gap, GapCause, ListedEntry, Needs, Note, NoteKind, Observations, Offer, StaysIgnored, Tally,
-    VendorEvent, VendorNote, Withheld,
+    Fault, FaultKind, Gap, GapCause, ListedEntry, ListedSetting, Needs, Note, NoteKind, Observations, Offer,
+    StaysIgnored, Tally, VendorEvent, VendorNote, Withheld,
 };
 pub use place::{Place, Subject};
 pub use planned::{Acceptance, Command, DataSource, Entries, Hesitation, PlannedAttribute, PlannedChange, Reach};
 pub use proposal::{
-    Action, Cause, Decision, EntryFault, Ground, Judgement, List, Proposal, Reason, RepairStep, Staleness, Stance,
-    Testimony,
+    Action, Cause, Decision, EntryFault, Ground, Held, Holder, Judgement, Proposal, Reason, RepairStep, Staleness,
+    Stance, Testimony, Write,
 };
 pub use role::{Obstacle, Overriding, Role, Unwanted};

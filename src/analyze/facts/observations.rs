@@ -10,11 +10,12 @@ use super::planned::{Acceptance, PlannedChange};
 use crate::address::{Address, ModulePath, ResourceAddress};
 use crate::edit::EditError;
 use crate::eval::Stop;
-use crate::plan::Accept;
+use crate::plan::{Accept, Destroyed};
 use crate::problem::Problem;
 use crate::project::{LeftOut, MissingCode, UnitPart};
 use crate::rules::{Doubt, Guarded, Level, UnknownRule};
 use crate::schema::Refusal;
+use crate::switch::{Switch, Switches};
 use crate::syntax::AttrPath;
 use crate::terraform::Repair;
 
@@ -25,6 +26,7 @@ pub struct Observations {
     pub notes: Vec<Note>,
     /// For `audit`: every entry in force.
     pub entries: Vec<ListedEntry>,
+    pub settings: Vec<ListedSetting>,
     /// With a plan: every resource that it updates or replaces.
     pub planned: Vec<PlannedChange>,
     /// By its position, how far each `--accept` got on each change that it is about.
@@ -157,6 +159,22 @@ pub enum NoteKind {
         path: AttrPath,
         why: StaysIgnored,
     },
+    /// The module itself sets it.
+    StaysSet {
+        address: ResourceAddress,
+        switch: Switch,
+    },
+    /// The resource gets `create_before_destroy`, and this argument gives it a fixed name.
+    NamesCollide {
+        address: ResourceAddress,
+        argument: &'static str,
+    },
+    /// The plan of `root` destroys something that holds data.
+    LosesData {
+        destroyed: Destroyed,
+        root: PathBuf,
+        is_selected: bool,
+    },
     ImportUnchecked {
         resource_type: String,
     },
@@ -229,6 +247,16 @@ pub struct ListedEntry {
     pub repaired: Option<Option<AttrPath>>,
 }
 
+/// A switch in force.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ListedSetting {
+    pub switch: Switch,
+    /// `None` if it is computed.
+    pub value: Option<bool>,
+    pub place: Place,
+    pub address: Address,
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Withheld {
     pub level: Level,
@@ -241,6 +269,8 @@ pub struct Withheld {
 pub struct Offer {
     pub rule: String,
     pub subject: Subject,
+    pub paths: Vec<AttrPath>,
+    pub set: Switches,
     /// Why its condition is undecided, if it is.
     pub doubt: Option<Doubt>,
 }
@@ -277,6 +307,7 @@ impl Observations {
         self.faults.append(&mut other.faults);
         self.notes.append(&mut other.notes);
         self.entries.append(&mut other.entries);
+        self.settings.append(&mut other.settings);
         self.planned.append(&mut other.planned);
         self.offers.append(&mut other.offers);
         self.acceptances.append(&mut other.acceptances);

@@ -8,6 +8,7 @@ use super::place::Place;
 use crate::address::{Address, ResourceAddress};
 use crate::plan::{Action, Difference};
 use crate::rules::Rule;
+use crate::switch::Switches;
 use crate::syntax::AttrPath;
 
 #[derive(Debug, Clone)]
@@ -67,6 +68,7 @@ pub enum Command {
 pub struct Entries {
     pub address: Address,
     pub paths: Vec<AttrPath>,
+    pub set: Switches,
     pub file: PathBuf,
 }
 
@@ -76,6 +78,8 @@ pub enum Reach {
     Plain,
     Installed,
     Vendored,
+    /// A remote module that cannot be installed as things are.
+    Downloaded,
     Override,
 }
 

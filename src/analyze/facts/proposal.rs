@@ -1,5 +1,6 @@
 //! What a task wants done, and why.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -7,12 +8,13 @@ use super::place::Subject;
 use super::planned::{Command, Hesitation, Reach};
 use super::role::{Obstacle, Overriding, Role};
 use crate::address::{Address, ResourceAddress};
-use crate::edit::ListEdit;
+use crate::edit::{BlockEdit, ListEdit};
 use crate::overrides::{ListChange, OverrideFile};
-use crate::plan::Difference;
+use crate::plan::{Destroyed, Difference};
 use crate::project::FolderId;
 use crate::rules::{Check, Guarded, Hold, Rule};
 use crate::schema::Refusal;
+use crate::switch::{Switch, Switches};
 use crate::syntax::{AttrPath, ItemId, PathSet};
 use crate::terraform::{ConfigFile, Declaration, Repair, Source};
 
@@ -34,6 +36,7 @@ pub struct Proposal {
     pub ground: Ground,
     pub subject: Subject,
     pub paths: Vec<AttrPath>,
+    pub set: Switches,
     pub cause: Cause,
     pub action: Action,
     /// Where the values that it rests on are written.
@@ -74,6 +77,14 @@ pub enum Cause {
         winner: String,
     },
     Undeclared,
+    /// An override file has this argument.
+    DroppedArgument {
+        name: &'static str,
+        file: String,
+    },
+    OnModuleCall,
+    /// The plan destroys these instances.
+    Destroyed(Vec<Destroyed>),
     Entries(Vec<(AttrPath, EntryFault)>),
 }
 
@@ -86,8 +97,10 @@ pub enum Staleness {
     CopyBehind(String),
     Gone {
         address: ResourceAddress,
-        entries: Vec<AttrPath>,
+        held: Held,
     },
+    /// The same for a resource that must not be destroyed.
+    ProtectedGone(ResourceAddress),
     Moved {
         from: ResourceAddress,
         to: Address,
@@ -95,12 +108,12 @@ pub enum Staleness {
     /// The resource may live on somewhere that an override does not reach, or not alone.
     Lost {
         address: ResourceAddress,
-        entries: Vec<AttrPath>,
+        held: Held,
     },
     /// Some of its instances may have moved to another block.
     Scattered {
         address: ResourceAddress,
-        entries: Vec<AttrPath>,
+        held: Held,
     },
     /// Its address is the same, and its code is in another folder.
     Relocated(Address),
@@ -113,6 +126,13 @@ pub enum Staleness {
     },
     /// This file is applied after ours.
     Outranked(String),
+}
+
+/// What an override is there for, on one resource.
+#[derive(Debug, Default)]
+pub struct Held {
+    pub entries: Vec<AttrPath>,
+    pub switches: Switches,
 }
 
 #[derive(Debug)]
@@ -128,29 +148,38 @@ pub enum EntryFault {
 
 #[derive(Debug)]
 pub enum Action {
-    /// Adds the paths to the list in force, which is this one. `is_own` if it is in the resource's own block.
-    Ignore {
-        list: List,
-        is_own: bool,
+    /// Either all of them are made, or none is.
+    Write {
+        writes: Vec<Write>,
         reason: Option<Reason>,
         differs_by_dialect: bool,
     },
-    Remove(Vec<(List, ListEdit)>),
+    Remove(Vec<(Holder, BlockEdit)>),
     /// Takes entries of a module's own out of the list in force, through the override.
     Force {
-        list: List,
+        list: Holder,
         edit: ListEdit,
         removed: Vec<AttrPath>,
         differs_by_dialect: bool,
     },
-    Repair(List, ListEdit, Vec<RepairStep>),
+    Repair(Holder, ListEdit, Vec<RepairStep>),
     Refresh,
     Decide(Decision),
 }
 
-/// The `ignore_changes` list of one block, which may be empty.
+/// A part of a proposal, with the block that decides what is in force for it.
+#[derive(Debug)]
+pub struct Write {
+    pub holder: Holder,
+    /// Whether that is the resource's own block.
+    pub is_own: bool,
+    /// `None` for the proposal's paths.
+    pub switch: Option<(Switch, bool)>,
+}
+
+/// One block of a resource: its own, or one in an override file.
 #[derive(Debug, Clone)]
-pub struct List {
+pub struct Holder {
     pub file: Arc<ConfigFile>,
     /// The block's position among the file's resources.
     pub position: usize,
@@ -182,6 +211,19 @@ pub enum Decision {
     /// This file of a vendored copy is not as tfsteady left it.
     EditedCopy(PathBuf),
     FollowByHand,
+    /// The command takes the protection away.
+    KeepOrRelease(Command, Reach),
+    MoveToOwnBlock,
+    /// The command writes the arguments on the module's resources. `is_local` if other calls may share those.
+    WriteOnResources {
+        command: Command,
+        reach: Reach,
+        is_local: bool,
+    },
+    /// The plan destroys a resource whose block is not there to protect.
+    RestoreBlock,
+    /// Protecting the resource would fail the plan that `settle` makes next.
+    ProtectOrApply(Command, Reach),
     RemoveOrphan,
     ListAttributes,
     Repeat {
@@ -225,6 +267,8 @@ pub struct Testimony {
     pub file: PathBuf,
     pub block: ItemId,
     pub stance: Stance,
+    /// The values that are wanted in the block. `None` where a later block sets the switch.
+    pub switches: BTreeMap<Switch, Option<bool>>,
 }
 
 #[derive(Debug)]
@@ -233,6 +277,32 @@ pub enum Stance {
     Wants(PathSet),
     /// A later list takes its place here, and ignores these. `is_judged` if this run reports on that list.
     Shadowed { ignored: PathSet, is_judged: bool },
+}
+
+impl Judgement {
+    /// For findings that change no override.
+    pub fn of(folder: FolderId, proposals: Vec<Proposal>) -> Self {
+        Self {
+            folder,
+            proposals,
+            testimonies: Vec::new(),
+            obstacle: None,
+            overriding: Overriding::Never,
+            refreshed: None,
+        }
+    }
+}
+
+impl Proposal {
+    pub fn new(ground: Ground, subject: Subject, cause: Cause, action: Action) -> Self {
+        Self { ground, subject, paths: Vec::new(), set: Switches::new(), cause, action, sources: Vec::new() }
+    }
+}
+
+impl Held {
+    pub fn by(ours: &OverrideFile, declaration: &Declaration) -> Self {
+        Self { entries: ours.added(declaration), switches: ours.switches(declaration) }
+    }
 }
 
 impl Ground {
@@ -244,7 +314,7 @@ impl Ground {
     }
 }
 
-impl List {
+impl Holder {
     pub fn declaration(&self) -> &Declaration {
         &self.file.resources[self.position]
     }

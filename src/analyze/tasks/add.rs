@@ -1,9 +1,10 @@
-//! `add`: the entries that the user names, and no rules.
+//! `add`: the entries and the switches that the user names, and no rules.
 
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Action, Cause, Decision, Ground, NoteKind, Observations, Proposal, Reason};
 use crate::analyze::question::Edit;
-use crate::rules::{Check, Hit};
+use crate::rules::{Check, Hit, Hold};
+use crate::switch::Switches;
 use crate::syntax::{AttrPath, PathSet, Step};
 
 pub(super) fn propose(candidate: Candidate, edit: &Edit, observations: &mut Observations) -> Vec<Proposal> {
@@ -13,7 +14,10 @@ pub(super) fn propose(candidate: Candidate, edit: &Edit, observations: &mut Obse
     observations.tally.matched += 1;
 
     let asked = PathSet::from_iter(&edit.paths);
-    let missing = edit.paths.iter().filter(|path| !resource.ignores(path) && !asked.has_parent_of(path));
+    // Without the code, there is no telling which entries a first list would have to repeat.
+    let is_list_known = resource.is_declared() || resource.holder().declaration.has_list();
+    let missing =
+        edit.paths.iter().filter(|path| is_list_known && !resource.ignores(path) && !asked.has_parent_of(path));
     let mut hits: Vec<_> = missing.map(|path| Hit::new(module, resource, path.clone(), is_exact_type)).collect();
     hits.retain(|hit| candidate.vet(hit, None, observations));
 
@@ -32,8 +36,20 @@ pub(super) fn propose(candidate: Candidate, edit: &Edit, observations: &mut Obse
         let kind = NoteKind::SetsKey { address: resource.address().clone(), path: path.clone() };
         observations.note(Some(candidate.subject().place), kind);
     }
-    if !paths.is_empty() {
-        proposals.push(propose(paths, candidate.ignore(edit.reason.clone().map(Reason::Given))));
+    let mut set = Switches::new();
+    for (switch, value) in edit.switches() {
+        match resource.setting(switch) {
+            Some(setting) if setting.value == Some(value) => {}
+            Some(setting) if setting.value.is_none() => {
+                let held = propose(Vec::new(), Action::Decide(Decision::Held(Hold::ComputedSwitch(switch))));
+                proposals.push(Proposal { set: [(switch, value)].into(), ..held });
+            }
+            _ => drop(set.insert(switch, value)),
+        }
+    }
+    if !paths.is_empty() || !set.is_empty() {
+        let action = candidate.write(!paths.is_empty(), &set, edit.reason.clone().map(Reason::Given));
+        proposals.push(Proposal { set, ..propose(paths, action) });
     }
     proposals
 }

@@ -7,14 +7,20 @@ use indexmap::IndexSet;
 use super::hiding::is_hiding;
 use super::{is_silenced, lint, obsolete};
 use crate::analyze::candidate::Candidate;
-use crate::analyze::facts::{Action, Cause, Decision, Ground, ListedEntry, NoteKind, Observations, Proposal, Role};
+use crate::analyze::facts::{
+    Action, Cause, Decision, Ground, ListedEntry, ListedSetting, NoteKind, Observations, Proposal, Role, Subject,
+};
 
+use crate::edit::Argument;
 use crate::rules::{Check, Guarded, protection};
+use crate::switch::Switch;
 use crate::syntax::AttrPath;
-use crate::terraform::IgnoreList;
+use crate::terraform::{IgnoreList, Part};
 
 /// The provider takes these from its own configuration, which a rebuild has too.
 const FROM_THE_PROVIDER: [&str; 3] = ["region", "project", "timeouts"];
+
+const DROPPED_FROM_OVERRIDES: [&str; 2] = ["replace_triggered_by", "enabled"];
 
 pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> Vec<Proposal> {
     let (mut proposals, holder) = (Vec::new(), candidate.resource.holder());
@@ -29,6 +35,8 @@ pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> 
         let action = Action::Decide(Decision::ListAttributes);
         proposals.push(candidate.propose(Ground::Check(Check::IGNORES_ALL), Vec::new(), Cause::IgnoresAll, action));
     }
+    list_settings(candidate, observations);
+    proposals.extend(dropped_arguments(candidate));
     proposals.extend(shadowed(candidate));
     proposals.extend(obsolete::propose(candidate));
     proposals.extend(undeclared(candidate, observations));
@@ -66,6 +74,35 @@ fn list_entries(candidate: Candidate, repairs: &[Proposal], observations: &mut O
         let hides = protection(resource.resource_type(), &each.path, &[]).or(by_schema);
         observations.entries.push(entry(&each.span, Some(each.path.clone()), hides, repaired.remove(&position)));
     }
+}
+
+fn list_settings(candidate: Candidate, observations: &mut Observations) {
+    for switch in Switch::ALL {
+        if let Some(setting) = candidate.resource.setting(switch) {
+            let (place, address) =
+                (candidate.view.place(setting.part, &setting.argument.span()), candidate.subject().address);
+            observations.settings.push(ListedSetting { switch, value: setting.value, place, address });
+        }
+    }
+}
+
+fn dropped_arguments(candidate: Candidate) -> Vec<Proposal> {
+    let (view, mut proposals) = (candidate.view, Vec::new());
+    let is_users = |part: &Part| view.seat(*part).is_reported && !candidate.is_someone_elses(*part);
+    for part in candidate.resource.parts().filter(|part| part.file.name.is_override()).filter(is_users) {
+        for name in DROPPED_FROM_OVERRIDES {
+            let Some(argument) = (Argument { block: "lifecycle", name }).find(part.block()) else { continue };
+            let subject = Subject { place: view.place(part, &argument.header()), ..view.subject_at(part) };
+            let cause = Cause::DroppedArgument { name, file: part.file.name.full.clone() };
+            proposals.push(Proposal::new(
+                Ground::Check(Check::INEFFECTIVE_OVERRIDE),
+                subject,
+                cause,
+                Action::Decide(Decision::MoveToOwnBlock),
+            ));
+        }
+    }
+    proposals
 }
 
 fn shadowed(candidate: Candidate) -> Option<Proposal> {

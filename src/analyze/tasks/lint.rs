@@ -9,6 +9,7 @@ use crate::analyze::facts::{Action, Cause, Decision, EntryFault, Ground, Proposa
 use crate::edit::ListEdit;
 use crate::rules::{Check, protection};
 use crate::schema::Refusal;
+use crate::switch::Switches;
 use crate::syntax::{AttrPath, Step};
 use crate::terraform::{Entry, Evidence, Part};
 
@@ -55,6 +56,7 @@ pub(super) fn propose<'a>(candidate: Candidate<'_, 'a>, part: Part<'a>) -> Vec<P
     let proposal = |flaws: Vec<(usize, Flaw)>| Proposal {
         ground: Ground::Check(flaws[0].1.check),
         sources: Vec::new(),
+        set: Switches::new(),
         subject: candidate.view.subject_at(part),
         paths: flaws.iter().map(|(position, _)| entries[*position].path.clone()).collect(),
         action: uncovering.clone().map_or_else(|| repair(candidate, part, &flaws), Action::Decide),
@@ -128,5 +130,5 @@ fn repair(candidate: Candidate, part: Part, flaws: &[(usize, Flaw)]) -> Action {
             }
         }
     }
-    Action::Repair(candidate.view.list(part), edit, steps)
+    Action::Repair(candidate.view.holder(part), edit, steps)
 }

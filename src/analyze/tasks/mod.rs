@@ -1,5 +1,7 @@
 //! What each command wants done to one resource.
 
+mod names;
+
 mod add;
 mod drift;
 mod hiding;
@@ -14,6 +16,7 @@ use super::candidate::Candidate;
 use super::facts::{Action, Cause, Decision, Ground, Observations, Proposal, Role};
 use super::question::Task;
 use crate::rules::Check;
+use crate::switch::Switches;
 
 pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> Vec<Proposal> {
     let question = candidate.question();
@@ -28,6 +31,7 @@ pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> 
         observations.tally.skipped_by_comment += 1;
     }
     proposals.retain(|proposal| !is_silenced(candidate, &proposal.ground));
+    names::note_collision(candidate, &proposals, observations);
     proposals
 }
 
@@ -52,6 +56,7 @@ pub(super) fn orphan(candidate: Candidate) -> Option<Proposal> {
         ground,
         subject: view.subject_at(part),
         paths: part.list().paths().cloned().collect(),
+        set: Switches::new(),
         cause: Cause::Orphan { file: part.file.name.full.clone() },
         action: Action::Decide(Decision::RemoveOrphan),
         sources: Vec::new(),

@@ -32,7 +32,7 @@ pub(super) fn propose(candidate: Candidate) -> Vec<Proposal> {
         for needs_disproof in [false, true] {
             let hits =
                 rule.hits(Inquiry { disregards_list: true, needs_disproof, ..candidate.inquiry() }, view.paths());
-            paths.retain(|path| !hits.iter().any(|hit| hit.path.covers(path)));
+            paths.retain(|path| !hits.paths.iter().any(|hit| hit.path.covers(path)));
             paths.first()?;
         }
         let mut entries = candidate.entries(paths.clone());

@@ -1,26 +1,85 @@
-//! `remove`: takes the named entries out of every list of a resource, shadowed ones too.
+//! `remove`: takes the named entries and switches out of every block of a resource, shadowed ones too.
 
 use crate::analyze::candidate::Candidate;
-use crate::analyze::facts::{Action, Cause, Ground, NoteKind, Observations, Proposal, Role, StaysIgnored};
+use crate::analyze::facts::{Action, Cause, Decision, Ground, NoteKind, Observations, Proposal, Role, StaysIgnored};
 use crate::analyze::question::Edit;
-use crate::edit::ListEdit;
+use crate::edit::{ArgumentEdit, BlockEdit, ListEdit};
 use crate::project::Origin;
-use crate::rules::Check;
+use crate::rules::{Check, Hold};
+use crate::switch::Switch;
 use crate::syntax::AttrPath;
-use crate::terraform::Part;
+use crate::terraform::{Part, Setting};
 
-pub(super) fn propose<'a>(candidate: Candidate<'_, 'a>, edit: &Edit, observations: &mut Observations) -> Vec<Proposal> {
+pub(super) fn propose(candidate: Candidate, edit: &Edit, observations: &mut Observations) -> Vec<Proposal> {
     let Candidate { view, resource, .. } = candidate;
     if !edit.resources.iter().any(|pattern| pattern.matches(resource.address(), view.paths())) {
         return Vec::new();
     }
     observations.tally.matched += 1;
+    let mut proposals = Vec::from_iter(entries(candidate, edit, observations));
+    for (&switch, &value) in &edit.set {
+        let Some(more) = unset(candidate, switch, value, edit.is_forced, observations) else { continue };
+        let removal = proposals.iter_mut().find(|proposal| matches!(proposal.action, Action::Remove(_)));
+        match (removal, more) {
+            (
+                Some(Proposal { action: Action::Remove(edits), set, .. }),
+                Proposal { action: Action::Remove(more), set: more_set, .. },
+            ) => {
+                edits.extend(more);
+                set.extend(more_set);
+            }
+            (_, more) => proposals.push(more),
+        }
+    }
+    proposals
+}
+
+/// With a `value`, a switch that has the other one stays.
+fn unset(
+    candidate: Candidate,
+    switch: Switch,
+    value: Option<bool>,
+    is_forced: bool,
+    observations: &mut Observations,
+) -> Option<Proposal> {
+    let Candidate { view, resource, .. } = candidate;
+    let in_force = resource.setting(switch)?;
+    let propose = |value, action| Proposal {
+        set: [(switch, value)].into(),
+        ..candidate.propose(Ground::Check(Check::REMOVE), Vec::new(), Cause::Asked(None), action)
+    };
+    if value.zip(in_force.value).is_some_and(|(named, actual)| named != actual) {
+        return None;
+    }
+    let is_modules = |setting: &Setting| match (&view.seat(setting.part).role, &view.seat(setting.part).member.origin) {
+        (Role::Foreign, _) => true,
+        (Role::Locked(_), Origin::Module(_)) => setting.part.file_index != in_force.part.file_index,
+        _ => false,
+    };
+    let (modules, own): (Vec<_>, Vec<_>) =
+        resource.parts().filter_map(|part| part.setting(switch)).partition(is_modules);
+    if own.iter().any(|setting| setting.value.is_none()) {
+        return Some(propose(true, Action::Decide(Decision::Held(Hold::ComputedSwitch(switch)))));
+    }
+    if modules.last().is_some_and(|setting| setting.value != Some(false)) {
+        if is_forced {
+            let proposal = propose(false, candidate.write(false, &[(switch, false)].into(), None));
+            return if in_force.value == Some(false) { None } else { Some(proposal) };
+        }
+        observations
+            .note(Some(candidate.subject().place), NoteKind::StaysSet { address: resource.address().clone(), switch });
+    }
+    let edits = own.iter().map(|setting| (view.holder(setting.part), BlockEdit::of(switch, ArgumentEdit::Unset)));
+    Some(propose(own.last()?.value?, Action::Remove(edits.collect())))
+}
+
+fn entries<'a>(candidate: Candidate<'_, 'a>, edit: &Edit, observations: &mut Observations) -> Option<Proposal> {
+    let Candidate { view, resource, .. } = candidate;
     if edit.is_forced
         && let Some(proposal) = force(candidate, edit)
     {
-        return vec![proposal];
+        return Some(proposal);
     }
-
     let positions = |part: Part<'a>| -> Vec<usize> {
         let seat = view.seat(part);
         let modules_own = match (&seat.role, &seat.member.origin) {
@@ -55,16 +114,17 @@ pub(super) fn propose<'a>(candidate: Candidate<'_, 'a>, edit: &Edit, observation
     let edits: Vec<_> = edits.filter(|(_, positions)| !positions.is_empty()).collect();
     let is_listed = |path: &&AttrPath| edits.iter().any(|(part, _)| part.list().paths().any(|listed| listed == *path));
     let paths: Vec<_> = edit.paths.iter().filter(is_listed).cloned().collect();
-    if paths.is_empty() {
-        return Vec::new();
-    }
+    paths.first()?;
     let action = match candidate.uncovering(positions) {
         Some(decision) => Action::Decide(decision),
         None => Action::Remove(
-            edits.into_iter().map(|(part, positions)| (view.list(part), ListEdit::dropping(positions))).collect(),
+            edits
+                .into_iter()
+                .map(|(part, positions)| (view.holder(part), ListEdit::dropping(positions).into()))
+                .collect(),
         ),
     };
-    vec![candidate.propose(Ground::Check(Check::REMOVE), paths, Cause::Asked(None), action)]
+    Some(candidate.propose(Ground::Check(Check::REMOVE), paths, Cause::Asked(None), action))
 }
 
 /// `None` unless one of the entries is the own of a module that only an override can change.
@@ -93,7 +153,7 @@ fn force(candidate: Candidate, edit: &Edit) -> Option<Proposal> {
     let is_ours = matches!(view.seat(holder).role, Role::Managed(_));
     let edit = if is_ours { ListEdit::dropping(positions) } else { ListEdit::default() };
     let action =
-        Action::Force { list: view.list(holder), edit, removed, differs_by_dialect: candidate.differs_by_dialect };
+        Action::Force { list: view.holder(holder), edit, removed, differs_by_dialect: candidate.differs_by_dialect };
     Some(candidate.propose(Ground::Check(Check::REMOVE), paths, Cause::Asked(None), action))
 }
 

@@ -49,7 +49,7 @@ fn stands_alone(own: &OverrideFile, shared: &OverrideFile) -> bool {
         let repeated = own.declaration(&theirs.address).map(|ours| own.repeated(ours));
         repeated.is_some_and(|repeated| !shared.added(theirs).iter().any(|path| repeated.contains(path)))
     };
-    own.name() > shared.name() && shared.file.resources.iter().all(repeats_none)
+    own.name() > shared.name() && own.shadows(shared) && shared.file.resources.iter().all(repeats_none)
 }
 
 /// For a copy of a module, in which the override is a file.

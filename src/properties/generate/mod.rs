@@ -8,6 +8,7 @@ use proptest::sample::select;
 use proptest::{collection, option};
 
 use super::editing::Request;
+use crate::switch::{Switch, Switches};
 
 const PATHS: &[&str] =
     &["tags", "name", "tags[\"a, b\"]", "tags[\"#]\"]", "disk[0].size", "disk.1.size", "größe", "labels[\"a\"]"];
@@ -74,4 +75,8 @@ pub fn awkward_text() -> impl Strategy<Value = String> {
 pub fn request() -> impl Strategy<Value = Request> {
     (collection::vec(awkward_text(), 1..4), option::of(awkward_text()))
         .prop_map(|(keys, reason)| Request { keys, reason })
+}
+
+pub fn switches() -> impl Strategy<Value = Switches> {
+    collection::btree_map(select(&Switch::ALL[..]), any::<bool>(), 1..=2)
 }

@@ -45,9 +45,13 @@ impl Words<'_> {
         format!("run {run} with {}", more_flags(command).join(" "))
     }
 
-    fn edit(self, verb: &str, Entries { address, paths, file }: &Entries, reach: Reach) -> String {
-        let mut words = vec![format!("tfsteady {verb}"), flag("--resource", &address.to_string())];
+    fn edit(self, verb: &str, Entries { address, paths, set, file }: &Entries, reach: Reach) -> String {
+        let mut words = vec![format!("tfsteady {verb}"), flag("--resource", &address.to_string().replace("*.*", "*"))];
         words.extend(paths.iter().map(|path| flag("--ignore", &path.to_string())));
+        words.extend(set.iter().map(|(switch, value)| format!("--set {switch}{}", if *value { "" } else { "=false" })));
+        if paths.is_empty() && set.is_empty() {
+            words.push("--ignore ATTRIBUTE".to_owned());
+        }
         words.extend(self.common_flags(reach));
         words.push(shell_word(&self.path(file)).into_owned());
         words.join(" ")
@@ -56,14 +60,17 @@ impl Words<'_> {
     /// With the flag that it takes to reach the resource.
     fn common_flags(self, reach: Reach) -> Vec<String> {
         let mut flags = self.request.invocation.common.clone();
-        let needed = match reach {
-            Reach::Plain => return flags,
-            Reach::Installed => "--installed".to_owned(),
-            Reach::Vendored => "--vendor".to_owned(),
-            Reach::Override => "--override".to_owned(),
+        let needed: &[&str] = match reach {
+            Reach::Plain => &[],
+            Reach::Installed => &["--installed"],
+            Reach::Vendored => &["--vendor"],
+            Reach::Downloaded => &["--vendor", "--fetch"],
+            Reach::Override => &["--override"],
         };
-        if !flags.contains(&needed) {
-            flags.push(needed);
+        for &flag in needed {
+            if !flags.iter().any(|present| present == flag) {
+                flags.push(flag.to_owned());
+            }
         }
         flags
     }

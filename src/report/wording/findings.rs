@@ -5,12 +5,13 @@ use indexmap::IndexSet;
 use super::planned::{self, hesitation};
 use super::words::{self, Words, guarded};
 use crate::address::ResourceAddress;
-use crate::analyze::{Cause, Decision, EntryFault, Ground, RepairStep, Staleness};
+use crate::analyze::{Cause, Decision, EntryFault, Ground, Held, RepairStep, Staleness};
 use crate::fix::{self, Remedy, Written};
 use crate::overrides::ListChange;
 
-use crate::report::model::Finding;
+use crate::report::model::{Finding, capitalized, listed, request};
 use crate::rules::Hold;
+use crate::switch::spelled;
 use crate::syntax::{AttrPath, joined};
 
 impl Words<'_> {
@@ -24,15 +25,18 @@ impl Words<'_> {
             rule: finding.ground.id().to_owned(),
             message,
             help: match &finding.remedy {
-                Remedy::Write(written) => what_is_written(self, written, &list),
+                Remedy::Write(written) => what_is_written(self, written, &finding, &list),
                 Remedy::Decide(decision) => self.decision(decision, &list),
-                Remedy::CannotIgnore(obstacle) => format!("To ignore {list}: {}", self.obstacle(obstacle)),
+                Remedy::CannotIgnore(obstacle) => {
+                    format!("To {}: {}", request(&finding.paths, &finding.set), self.obstacle(obstacle))
+                }
                 Remedy::CannotEdit(obstacle) => format!("To make this change: {}", self.obstacle(obstacle)),
             },
             address: finding.subject.address.to_string(),
             place: finding.subject.place,
             extent: finding.subject.extent,
             paths: finding.paths,
+            set: finding.set,
             status: finding.status,
             evidence: finding.sources,
             fixes: finding.fixes,
@@ -45,9 +49,16 @@ impl Words<'_> {
             Decision::FetchNewCode => "Run `tfsteady fix --fetch` before the next plan, to refresh it from the new code.".to_owned(),
             Decision::EditedCopy(file) => format!("{} was changed by hand, so the copy is not replaced. Undo that change and run `tfsteady fix --fetch`, or put the old version back in the comment.", self.path(file)),
 Decision::FollowByHand => {
-                "See to it that the entries hold where the resource is now. Then take its block out of the override, and run `tfsteady fix`.".to_owned()
+                "See to it that its entries and settings hold where the resource is now. Then take its block out of the override, and run `tfsteady fix`.".to_owned()
             }
-            Decision::RemoveOrphan => "Take the block out, or give it the resource's present name.".to_owned(),
+            Decision::KeepOrRelease(command, reach) => format!(
+"Put the old version back, or move the data first. If the resource may be destroyed, run: {}", self.command(command, *reach)),
+Decision::MoveToOwnBlock => "Move it into the resource's own block. In a module that is not yours, that takes a fork.".to_owned(),
+Decision::WriteOnResources { command, reach, is_local } => format!(
+"Take it out. To write it on the module's resources{}, run: {}", if *is_local { ", for all its callers" } else { "" }, self.command(command, *reach)),
+Decision::RestoreBlock => "prevent_destroy cannot protect a resource whose block is deleted or out of reach. If the data is needed, put the block back, or keep the resource with a `moved` or `removed` block.".to_owned(),
+Decision::ProtectOrApply(command, reach) => format!("If the data is needed, do not apply this plan. To make such a plan fail, run: {}", self.command(command, *reach)),
+Decision::RemoveOrphan => "Take the block out, or give it the resource's present name.".to_owned(),
             Decision::ListAttributes => "List the attributes that really drift, so that the rest is managed again.".to_owned(),
             Decision::Repeat { winner } => format!("Repeat {list} in {winner}, or take it out of the list that is replaced."),
             Decision::SetValues => "Set the ones that matter in the block. `terraform state show` prints their values.".to_owned(),
@@ -90,6 +101,12 @@ Decision::Protected { guarded: kind, command, reach } => format!(
             Hold::MayBeObject(value) => format!(
                 "If {value} is an object, {list} would ignore all of it. Write the entry by hand: with a dot for an object, and with brackets for a map."
             ),
+            Hold::ComputedSwitch(switch) => format!(
+                "{switch} is computed here, so tfsteady leaves it alone. Change the expression, or what it refers to, by hand."
+            ),
+            Hold::Contradicted(switch) => {
+                format!("Another rule wants the other value for {switch}. Narrow one of the rules, or set it by hand.")
+            }
             Hold::UnreadConstraints(file) => format!(
                 "That depends on the provider's version, which {} may constrain, and that file cannot be read. Correct it, or pass --schema.",
                 self.path(file)
@@ -129,7 +146,13 @@ fn message(finding: &fix::Finding, list: &str) -> String {
         Cause::Shadowed { winner } => {
             format!("The list in {winner} replaces the earlier one, so {list} is no longer ignored.")
         }
-        Cause::Undeclared => {
+        Cause::DroppedArgument { name, file } => format!("Terraform silently drops {name} from the override file {file}, so it has no effect."),
+Cause::OnModuleCall => "A module call cannot take ignore_changes, prevent_destroy or create_before_destroy, so this configuration does not validate.".to_owned(),
+Cause::Destroyed(instances) => {
+let verb = if instances.iter().all(|each| each.is_replaced) { "replaces" } else { "destroys" };
+format!("The plan {verb} {}.", planned::some_of(&Vec::from_iter(instances.iter().map(|each| each.address.clone()))))
+}
+Cause::Undeclared => {
             format!("The import keeps {list}, which the block does not set. A rebuild would get other values.")
         }
         Cause::Entries(faults) => {
@@ -141,6 +164,7 @@ fn message(finding: &fix::Finding, list: &str) -> String {
 }
 
 fn staleness(staleness: &Staleness) -> String {
+    let contents = |held: &Held| listed(&held.entries, &held.switches);
     match staleness {
         Staleness::Source(source) => format!("The source is now {source}."),
         Staleness::UnseenSource(source) => {
@@ -151,17 +175,20 @@ fn staleness(staleness: &Staleness) -> String {
         Staleness::CopyBehind(source) => {
             format!("The call's comment names {source}, but its copy is of another version.")
         }
-        Staleness::Gone { address, entries } => {
-            format!("The module no longer has {address}, so its entries go: {}.", joined(entries))
+        Staleness::Gone { address, held } => {
+            format!("The module no longer has {address}, so its entries go: {}.", contents(held))
         }
+        Staleness::ProtectedGone(address) => format!(
+            "The module no longer has {address}, which prevent_destroy protects. Without its block, a plan destroys it."
+        ),
         Staleness::Moved { from, to } => format!("The module moved {from} to {to}."),
-        Staleness::Lost { address, entries } => {
-            format!("The module no longer has {address} here, and its entries cannot follow it: {}.", joined(entries))
+        Staleness::Lost { address, held } => {
+            format!("The module no longer has {address} here, and its entries cannot follow it: {}.", contents(held))
         }
-        Staleness::Scattered { address, entries } => {
+        Staleness::Scattered { address, held } => {
             format!(
                 "The module moves single instances of {address} elsewhere, and its entries cannot follow them: {}.",
-                joined(entries)
+                contents(held)
             )
         }
         Staleness::Relocated(address) => format!("The code of {address} is now in another folder."),
@@ -199,21 +226,29 @@ fn entry_fault(path: &AttrPath, fault: &EntryFault, resource: &ResourceAddress) 
     }
 }
 
-fn what_is_written(words: Words, written: &Written, list: &str) -> String {
+fn what_is_written(words: Words, written: &Written, finding: &fix::Finding, list: &str) -> String {
+    let asked = || capitalized(&request(&finding.paths, &finding.set));
+    let (has_paths, has_switches) = (!finding.paths.is_empty(), !finding.set.is_empty());
     let step = |step: &RepairStep| match step {
         RepairStep::Drop(path) => format!("Take {path} out."),
         RepairStep::Respell(right) => format!("Write {right}."),
     };
     match written {
+        Written::OwnList if has_switches => format!("{} in its lifecycle block.", asked()),
+        Written::OtherList { file, .. } if has_switches => format!("{}. What is in force comes from {file}.", asked()),
+        Written::Removal if has_switches => {
+            let entries = if has_paths { format!("{list} out of ignore_changes, and ") } else { String::new() };
+            format!("Take {entries}{} out of lifecycle.", spelled(&finding.set))
+        }
         Written::OwnList => format!("Add {list} to ignore_changes."),
         Written::OtherList { file, is_generated: false } => format!("Add {list} to the list in force, in {file}."),
         Written::OtherList { file, is_generated: true } => {
             format!("Add {list} to the list in force, in the generated {file}.")
         }
-        Written::Override => format!("Ignore {list} through an override."),
-        Written::SharedOverride(file) => format!("Ignore {list} through the shared override in {}.", words.path(file)),
+        Written::Override => format!("{} through an override.", asked()),
+        Written::SharedOverride(file) => format!("{} through the shared override in {}.", asked(), words.path(file)),
         Written::VendoredOverride(copy) => {
-            format!("Ignore {list} through an override in the copy {}.", words.path(copy))
+            format!("{} through an override in the copy {}.", asked(), words.path(copy))
         }
         Written::Removal => format!("Take {list} out of ignore_changes."),
         Written::Repairs(steps) => Vec::from_iter(steps.iter().map(step)).join(" "),

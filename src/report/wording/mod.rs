@@ -28,7 +28,18 @@ impl Report {
     pub fn new(outcome: Outcome, request: &Request) -> Self {
         let (words, Outcome { findings, observations, changes, rules }) = (Words { request }, outcome);
         let Observations {
-            gaps, faults, notes, entries, planned, withheld, offers, skipped_types, needs, tally, ..
+            gaps,
+            faults,
+            notes,
+            entries,
+            settings,
+            planned,
+            withheld,
+            offers,
+            skipped_types,
+            needs,
+            tally,
+            ..
         } = observations;
         let entries = entries.into_iter().map(|entry| ListedEntry {
             place: entry.place,
@@ -47,6 +58,7 @@ impl Report {
             undecided: offers.iter().filter_map(|offer| words.undecided(offer)).collect(),
             next_step: words.next_step(&needs),
             changes,
+            settings,
             withheld,
             offers,
             skipped_types,

@@ -4,9 +4,11 @@ use super::words::{Words, left_out};
 use crate::analyze::{self, Acceptance, Command, NoteKind, Reach, StaysIgnored, VendorEvent, VendorNote};
 use crate::report::model::Note;
 use crate::report::view::counted;
+use crate::rules::Rule;
 
 impl Words<'_> {
     pub fn note(self, note: analyze::Note) -> Note {
+        let is_warning = matches!(note.kind, NoteKind::LosesData { .. });
         let message = match note.kind {
             NoteKind::StraySkip => "This skip comment has no effect. Put it directly above a resource, or inside one.".to_owned(),
             NoteKind::NothingMatched => "No resource matches the --resource pattern.".to_owned(),
@@ -30,7 +32,16 @@ impl Words<'_> {
                 };
                 format!("{path} stays ignored on {address}, because {why}.")
             }
-            NoteKind::ImportUnchecked { resource_type } => {
+            NoteKind::StaysSet { address, switch } => format!("{switch} stays set on {address}, because the module itself sets it. With --force, an override sets it to false."),
+NoteKind::NamesCollide { address, argument } => format!(
+"{address} has a fixed {argument}. With create_before_destroy, the old and the new object exist at once, so their names will collide unless the {argument} changes too. Use a prefix or a random suffix."),
+NoteKind::LosesData { destroyed, root, is_selected } => {
+let plan = if self.request.plans.as_ref().is_some_and(|plans| plans.is_folder) { format!("The plan of `{}`", self.path(&root)) } else { "The plan".to_owned() };
+let verb = if destroyed.is_replaced { "replaces" } else { "destroys" };
+let advice = if is_selected { String::new() } else { format!(" With --select {}, `fix` sets prevent_destroy on such resources, so that a plan like this fails.", Rule::STATEFUL) };
+format!("{plan} {verb} {}, and the data in it will be lost.{advice}", destroyed.address)
+}
+NoteKind::ImportUnchecked { resource_type } => {
                 format!("No schema covers {resource_type}, so its imported values were not checked. Pass --schema.")
             }
             NoteKind::BrokenValues(file) => format!("{} cannot be read, so the values in it count as unknown.", self.path(&file)),
@@ -69,7 +80,7 @@ NoteKind::NoSchemas => "The providers' schemas could not be read, so the bundled
                 format!("{} had a second hard link. The file was replaced, so its other name keeps the old text.", self.path(&file))
             }
         };
-        Note { place: note.place, message }
+        Note { place: note.place, message, is_warning }
     }
 
     fn vendored(self, VendorNote { root, event }: &VendorNote) -> String {

@@ -3,6 +3,7 @@
 mod changes;
 mod meant;
 mod origin;
+mod protection;
 
 mod ruling;
 
@@ -22,6 +23,7 @@ use crate::analyze::facts::{
 use crate::analyze::placement::Planned;
 use crate::plan::{Difference, Origin};
 use crate::rules::Check;
+use crate::switch::Switches;
 use crate::syntax::AttrPath;
 
 /// The rulings on all instances that make one finding.
@@ -37,6 +39,7 @@ type Groups<'d> = IndexMap<(String, Option<Discriminant<Decision>>, Option<Discr
 
 pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> Vec<Proposal> {
     let mut proposals = Vec::from_iter(deleted(candidate));
+    proposals.extend(protection::propose(candidate));
     let Some(changes) = changes(candidate, candidate.instances(), observations).filter(|all| !all.is_empty()) else {
         return proposals;
     };
@@ -157,6 +160,8 @@ fn proposal(judge: &PlanJudge, mut group: Group) -> Proposal {
         group.ground,
         paths,
         cause,
-        group.verdict.map_or_else(Action::Decide, |reason| candidate.ignore_for(reason)),
+        group
+            .verdict
+            .map_or_else(Action::Decide, |reason| candidate.write(true, &Switches::new(), candidate.comment(reason))),
     )
 }

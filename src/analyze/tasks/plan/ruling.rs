@@ -214,7 +214,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         if let Some(decision) = self.objection(path, difference) {
             return ruling(check, Err(decision), None);
         }
-        let open = |why, command| Decision::Open { why, command, apply_destroys: planned.plan.destroys };
+        let open = |why, command| Decision::Open { why, command, apply_destroys: !planned.plan.destroyed.is_empty() };
         if let Some(why) = self.hesitation(planned, difference, named) {
             let command = accept_path(planned, path);
             let is_advisable = matches!(why, Hesitation::PartialPlan | Hesitation::NeedsSchema);

@@ -1,0 +1,31 @@
+//! The rules that set `prevent_destroy`, on a resource that a plan destroys.
+
+use std::sync::Arc;
+
+use crate::analyze::candidate::Candidate;
+use crate::analyze::facts::{Action, Cause, Command, Decision, Entries, Ground, Observations, Proposal, Reason};
+use crate::analyze::tasks::drift::wishes;
+use crate::switch::{Switch, Switches};
+use crate::syntax::PathSet;
+
+pub(super) fn propose(candidate: Candidate) -> Option<Proposal> {
+    let destroyed = candidate.view.placed?.destroyed.get(candidate.resource.address())?;
+    // What the rules say about attributes is reported with the plan's changes.
+    let wishes = wishes(candidate, &PathSet::default(), &mut Observations::default());
+    let mut hits = wishes
+        .iter()
+        .filter(|wish| !candidate.skips(&wish.rule.id))
+        .flat_map(|wish| wish.switches.iter().map(|hit| (wish.rule, hit)));
+    let (rule, hit) = hits.find(|(_, hit)| hit.switch == Switch::PreventDestroy && hit.value)?;
+    let set = Switches::from([(hit.switch, hit.value)]);
+    let action = match &hit.hold {
+        Some(hold) => Action::Decide(Decision::Held(hold.clone())),
+        None if candidate.question().plans_again => {
+            let command = Command::Add(Entries { set: set.clone(), ..candidate.entries(Vec::new()) });
+            Action::Decide(Decision::ProtectOrApply(command, candidate.reach()))
+        }
+        None => candidate.write(false, &set, candidate.comment(Reason::Rule(Arc::clone(rule)))),
+    };
+    let cause = Cause::Destroyed(destroyed.iter().copied().cloned().collect());
+    Some(Proposal { set, ..Proposal::new(Ground::Rule(Arc::clone(rule)), candidate.subject(), cause, action) })
+}

@@ -1,0 +1,69 @@
+//! The arguments of `lifecycle` that are true or false.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+
+use miette::Diagnostic;
+use serde::Serialize;
+use thiserror::Error;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Switch {
+    CreateBeforeDestroy,
+    PreventDestroy,
+}
+
+pub type Switches = BTreeMap<Switch, bool>;
+
+#[derive(Debug, Clone, PartialEq, Eq, Error, Diagnostic)]
+pub enum SwitchError {
+    #[error("`replace_triggered_by` cannot be set, because Terraform silently drops it from an override file")]
+    #[diagnostic(help("Write it by hand in the resource's own block."))]
+    ReplaceTriggeredBy,
+    #[error("`ignore_changes` is a list, and not true or false")]
+    #[diagnostic(help("Name each attribute with --ignore, or in a rule's `ignore`."))]
+    IgnoreChanges,
+    #[error("`{0}` is not a lifecycle setting that tfsteady writes")]
+    #[diagnostic(help("Use prevent_destroy or create_before_destroy."))]
+    Unknown(String),
+}
+
+impl Switch {
+    pub const ALL: [Self; 2] = [Self::CreateBeforeDestroy, Self::PreventDestroy];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::CreateBeforeDestroy => "create_before_destroy",
+            Self::PreventDestroy => "prevent_destroy",
+        }
+    }
+}
+
+impl FromStr for Switch {
+    type Err = SwitchError;
+
+    fn from_str(name: &str) -> Result<Self, SwitchError> {
+        Self::ALL.into_iter().find(|switch| switch.name() == name).ok_or_else(|| match name {
+            "replace_triggered_by" => SwitchError::ReplaceTriggeredBy,
+            "ignore_changes" => SwitchError::IgnoreChanges,
+            _ => SwitchError::Unknown(name.to_owned()),
+        })
+    }
+}
+
+impl fmt::Display for Switch {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.name())
+    }
+}
+
+pub fn protects(switches: &Switches) -> bool {
+    switches.get(&Switch::PreventDestroy) == Some(&true)
+}
+
+/// `create_before_destroy = true, prevent_destroy = false`.
+pub fn spelled(switches: &Switches) -> String {
+    Vec::from_iter(switches.iter().map(|(switch, value)| format!("{switch} = {value}"))).join(", ")
+}
