@@ -119,7 +119,7 @@ rule "protect-stateful" {
   set = { prevent_destroy = true }
 
   reason   = "Destroying this resource loses data."
-  cause    = "A changed name, a new module version or a mistaken command can make a plan replace or destroy a database, a bucket, a disk or a key. The new object starts empty."
+  cause    = "A changed name, a new module version or a mistaken command can make a plan replace or destroy a database, a bucket, a disk or a key. The new object starts empty. A vSphere machine counts too, because its disks go with it."
   cost     = "`terraform destroy` fails for the whole configuration, and so does every plan that replaces the resource or lowers its count. The setting takes no variable, so it holds in every environment that uses the module. It does not help once the block is deleted, because it goes with the block. It does not stop a deletion outside Terraform either."
   cure     = "Use the provider's own protection where there is one, since that outlasts the block: deletion_protection on RDS, Cloud SQL, Spanner and BigQuery tables, deletion_protection_enabled on DynamoDB and Filestore, purge_protection_enabled on a key vault, and an azurerm_management_lock on any Azure resource."
   versions = "all versions of aws, azurerm, google and vsphere"

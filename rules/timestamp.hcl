@@ -29,3 +29,27 @@ rule "timestamp-final-snapshot" {
     "https://github.com/ministryofjustice/modernisation-platform-environments/blob/0a0278d907aa/terraform/environments/oas/new-rds.tf",
   ]
 }
+
+rule "timestamp-values" {
+  level     = "opt-in"
+  resources = ["*"]
+
+  # The rules above have the first three. The others are there to force a change, or hold a policy.
+  ignore = [
+    arguments_calling(
+      "timestamp", "*.tags", "aws_db_instance.final_snapshot_identifier", "aws_rds_cluster.final_snapshot_identifier",
+      "*.*trigger*", "*.keepers", "*.*force_*", "*.*hash", "*.etag", "aws_api_gateway*_deployment.*", "*.*policy",
+    ),
+    arguments_calling(
+      "uuid",
+      "*.*trigger*", "*.keepers", "*.*force_*", "*.*hash", "*.etag", "aws_api_gateway*_deployment.*", "*.*policy",
+    ),
+  ]
+
+  reason   = "This gets a new value in every plan."
+  cause    = "timestamp() and uuid() give a new value in every run. An expiry date or a name that is built from one is unknown in every plan, so the resource is always updated or replaced."
+  cost     = "The argument keeps the value that it was created with, so an expiry date is no longer pushed back and will pass. Edits to the rest of the same value are hidden too. If the value is there to force an update, that update stops."
+  cure     = "Take a date from time_static, time_offset or time_rotating, and an id from random_uuid. These keep their value in the state."
+  versions = "any provider"
+  sources  = ["https://developer.hashicorp.com/terraform/language/functions/timestamp"]
+}

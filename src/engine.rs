@@ -34,6 +34,8 @@ pub struct Request {
     pub wants_previews: bool,
     /// Whether to list each resource that a rule matched without being applied.
     pub wants_offers: bool,
+    /// Whether a run that finds nothing is to end with the next step.
+    pub wants_signs: bool,
     pub lints_calls: bool,
     /// For `settle`.
     pub plans_again: bool,
@@ -140,6 +142,7 @@ pub fn run_on(graph: &Graph, options: &Options, scope: &Scope, request: &Request
         wants_offers: request.wants_offers,
         lints_calls: request.lints_calls,
         plans_again: request.plans_again,
+        wants_signs: request.wants_signs,
     };
     let Analysis { judgements, readers, open_units, mut observations } = analyze(graph, &question);
     let routing = Routing {
@@ -166,6 +169,9 @@ pub fn run_on(graph: &Graph, options: &Options, scope: &Scope, request: &Request
     let mut batches = outcome.free_of_errors(batches, request.plans.as_ref().is_some_and(|plans| !plans.is_folder));
     if outcome.observations.faults.is_empty() {
         batches.extend(request.saved.as_ref().map(batch_of));
+    }
+    if let Task::Init(init) = &request.task {
+        batches.push(fix::first_settings(init, &outcome.observations.habits));
     }
     match request.mode {
         Mode::Report => {}

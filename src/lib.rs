@@ -15,6 +15,8 @@ mod switch;
 mod version;
 mod wildcard;
 
+mod uri;
+
 mod address;
 mod secrets;
 mod syntax;

@@ -14,7 +14,10 @@ const WIDE: &str = "resource \"vsphere_virtual_machine\" \"vm\" { name = \"ðŸš€è
 
 /// Opens `text` as main.tf, sends `requests` about it, and returns all that the server says.
 fn session(scratch: &Scratch, text: &str, requests: &[(&str, Value)]) -> Vec<Value> {
-    let uri = url::Url::from_file_path(scratch.root.join("main.tf")).unwrap().to_string();
+    let uri = format!(
+        "file:///{}/main.tf",
+        scratch.root.display().to_string().replace('\\', "/").trim_start_matches(['/', '?'])
+    );
     let mut input = Vec::new();
     let opening = [("initialize", json!({})), ("textDocument/didOpen", json!({ "textDocument": { "text": text } }))];
     for (id, (method, mut params)) in
@@ -69,6 +72,31 @@ fn each_action_is_the_edit_of_the_command_line() {
     assert_eq!(applied(WIDE, action("Fix all")), fixed(WIDE, &[]));
     assert_eq!(applied(WIDE, action("vsphere-tags")), fixed(WIDE, &["--disable", "*", "--select", "vsphere-tags"]));
     assert_eq!(applied(WIDE, action("Skip")), format!("# tfsteady-skip: vsphere-cpu-virtualization\r\n{WIDE}"));
+}
+
+#[test]
+fn the_attribute_under_the_cursor_can_be_ignored() {
+    let text = "resource \"aws_lambda_function\" \"f\" {\n  count = 1\n  environment {\n    variables = merge(var.a, { BUILD = \"1\" })\n  }\n  vpc_config {\n  }\n}\n";
+    let titles = |line: u32, character: u32| {
+        let position = json!({ "line": line, "character": character });
+        let params = json!({ "range": { "start": position, "end": position }, "context": { "only": ["refactor.tfsteady.ignore"] } });
+        session(&Scratch::new(), text, &[("textDocument/codeAction", params)])[1]["result"].clone()
+    };
+    let actions = titles(3, 33);
+    let paths = ["environment[0].variables[\"BUILD\"]", "environment[0].variables", "environment"];
+    assert_eq!(support::lines_of(&actions, &["title"]), paths.map(|path| format!("Ignore changes to {path}")));
+    assert!(applied(text, &actions[0]).contains(&format!("ignore_changes = [{}]", paths[0])));
+    assert_eq!((titles(0, 3), titles(1, 3)), (json!([]), json!([])));
+}
+
+#[test]
+fn lifecycle_on_a_module_call_is_a_diagnostic() {
+    let text = call("db", "acme/db/aws").replace('}', "  lifecycle {\n    prevent_destroy = true\n  }\n}");
+    let diagnostic = &session(&Scratch::new(), &text, &[])[0]["params"]["diagnostics"][0];
+    assert_eq!(diagnostic["code"], "lifecycle-on-module-call");
+    assert!(
+        diagnostic["message"].as_str().unwrap().contains("--resource 'module.db.*' --set prevent_destroy --vendor")
+    );
 }
 
 #[test]

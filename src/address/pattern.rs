@@ -6,6 +6,7 @@ use std::str::FromStr;
 use miette::Diagnostic;
 use thiserror::Error;
 
+use super::full::without_keys;
 use super::module::ModulePath;
 use super::resource::ResourceAddress;
 use crate::wildcard::Wildcard;
@@ -20,10 +21,21 @@ pub struct ResourcePattern {
 
 #[derive(Debug, Clone, PartialEq, Eq, Error, Diagnostic)]
 #[error("`{0}` is not a resource pattern; write TYPE or TYPE.NAME, with * as a wildcard")]
-#[diagnostic(help("ignore_changes holds for a whole block, so there is no instance key, and data sources take none."))]
+#[diagnostic(help("A rule names whole blocks, without instance keys. Data sources have no lifecycle to set."))]
 pub struct InvalidPattern(String);
 
 impl ResourcePattern {
+    /// Also takes an address as a plan prints it. Its instance keys are dropped.
+    pub fn of_address(text: &str) -> Result<Self, InvalidPattern> {
+        let is_closed = !text.contains('[') || text.contains(']');
+        without_keys(text).parse().ok().filter(|_| is_closed).ok_or_else(|| InvalidPattern(text.to_owned()))
+    }
+
+    /// One for each call on the way to the resource.
+    pub fn call_names(&self) -> Vec<Wildcard> {
+        self.call.iter().flat_map(|call| call.as_str().split('.').skip(1).step_by(2)).map(Wildcard::new).collect()
+    }
+
     pub fn names_a_module_call(&self) -> bool {
         self.call.is_some()
     }

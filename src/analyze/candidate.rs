@@ -8,9 +8,9 @@ use super::facts::{
     Reason, Role, Subject, Write,
 };
 use super::placement::Planned;
-use super::question::Question;
+use super::question::{Edit, Question};
 use super::view::View;
-use crate::address::ModulePath;
+use crate::address::{ModulePath, ResourcePattern};
 use crate::eval::{Form, Mention, Value};
 use crate::plan::Block;
 use crate::project::Site;
@@ -18,7 +18,7 @@ use crate::rules::{Basis, Hit, Inquiry, Rule, RuleSet};
 use crate::schema::Shape;
 use crate::secrets::{has_secret_reference, is_secret_name};
 use crate::switch::Switches;
-use crate::syntax::AttrPath;
+use crate::syntax::{AttrPath, Step};
 use crate::terraform::{Evidence, Lookup, Module, Part, Resource, Source, What};
 
 #[derive(Clone, Copy)]
@@ -48,16 +48,7 @@ impl<'c, 'a> Candidate<'c, 'a> {
     }
 
     pub fn inquiry(self) -> Inquiry<'c, 'a> {
-        let Self { view, module, resource, .. } = self;
-        Inquiry {
-            module,
-            resource,
-            folder: view.id,
-            uses: self.question().uses,
-            disregards_list: false,
-            needs_disproof: false,
-            follows_values: true,
-        }
+        Inquiry::new(self.module, self.resource, self.view.id, self.question().uses)
     }
 
     pub fn reach(self) -> Reach {
@@ -80,6 +71,42 @@ impl<'c, 'a> Candidate<'c, 'a> {
             _ => place.file,
         };
         Entries { address, paths, set: Switches::new(), file }
+    }
+
+    /// The patterns of `add` or `remove` that are about it.
+    pub fn patterns(self, edit: &Edit) -> impl Iterator<Item = &ResourcePattern> {
+        let (view, address) = (self.view, self.resource.address());
+        let named = view.focus.named.get(&view.id).map_or(&[][..], Vec::as_slice);
+        edit.resources.iter().filter(move |pattern| {
+            (pattern.names_a_module_call() || !view.focus.is_only_named(view.id))
+                && (pattern.matches(address, view.paths()) || pattern.matches(address, named))
+        })
+    }
+
+    /// Whether the rule's `except` names it.
+    pub fn is_excepted_from(self, rule: &Rule) -> bool {
+        if rule.except.is_empty() {
+            return false;
+        }
+        let Subject { place, address, .. } = self.subject();
+        [place.file.parent(), Some(&self.view.folder.directory)]
+            .into_iter()
+            .flatten()
+            .any(|directory| rule.except.has(directory, &address))
+    }
+
+    /// Whether the resource's list covers the path, or else its provider leaves that tag alone.
+    pub fn ignores(self, path: &AttrPath) -> bool {
+        self.resource.ignores(path) || self.provider_ignores(path)
+    }
+
+    /// A tag that the block sets itself keeps changing, whatever the provider ignores.
+    pub fn provider_ignores(self, path: &AttrPath) -> bool {
+        let [Step::Attr(map), Step::Key(key)] = path.steps() else { return false };
+        map == "tags"
+            && self.module.provider(self.resource).source.is_aws()
+            && self.view.provider_ignores(key)
+            && !self.module.sets(self.resource, path)
     }
 
     pub fn skips(self, id: &str) -> bool {

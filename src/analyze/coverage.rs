@@ -75,6 +75,11 @@ pub(super) fn conclude(focus: &Focus, judgements: &[Judgement], observations: &m
     if observations.tally.changes_not_judged > 0 {
         observations.note(None, NoteKind::MayBeLasting);
     }
+    if let Task::Add(edit) | Task::Remove(edit) = focus.question.task
+        && observations.tally.matched > 0
+    {
+        edit.addresses.iter().for_each(|address| observations.note(None, NoteKind::EveryInstance(address.clone())));
+    }
     let is_all_seen = observations.faults.is_empty() && observations.gaps.is_empty();
     if matches!(focus.question.task, Task::Add(_) | Task::Remove(_)) && observations.tally.matched == 0 && is_all_seen {
         observations.note(None, NoteKind::NothingMatched);
@@ -133,8 +138,11 @@ fn overrides_suffice(focus: &Focus, node: &UnitNode) -> bool {
             // A first list would have to repeat the module's, which only its code shows.
             let suffices = |declaration: &Declaration| declaration.has_list() || edit.paths.is_empty();
             let is_listed = |address| ours.iter().any(|file| file.declaration(&address).is_some_and(suffices));
-            is_current && edit.resources.iter().all(|pattern| pattern.exact_address().is_some_and(is_listed))
+            is_current
+                && edit.tags.is_empty()
+                && edit.resources.iter().all(|pattern| pattern.exact_address().is_some_and(is_listed))
         }
+        Task::Init(_) => false,
         Task::Rules | Task::Audit => is_current && focus.question.plans.is_none(),
     }
 }
@@ -174,6 +182,7 @@ fn account_for_call(
         // A plan says by itself which of its changes are out of reach.
         Target::Remote | Target::NoCode(_) if question.plans.is_some() => return,
         Target::NoCode(missing) => GapCause::CalledCode(missing.clone()),
+        Target::Remote if focus.is_only_named(id) => return,
         Target::Remote if focus.unit_reading(id).is_some() => {
             observations.tally.remote_module_calls += 1;
             GapCause::RemoteCall

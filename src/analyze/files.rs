@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::facts::{Fault, FaultKind, Gap, GapCause, NoteKind, Observations, Place};
 use super::focus::Focus;
+use super::question::Task;
 use crate::project::{FolderId, Site};
 use crate::rules::{Check, RuleSet, UnknownRule};
 use crate::syntax::Text;
@@ -86,6 +87,7 @@ fn inspect_directory(focus: &Focus, id: FolderId, observations: &mut Observation
         observations.tally.files += 1;
         check_skips(&file.path, &file.document.text, &file.skips, rules, observations);
         note_stray_skips(file, observations);
+        note_imports(focus, file, observations);
     }
 }
 
@@ -117,5 +119,20 @@ fn note_stray_skips(file: &ConfigFile, observations: &mut Observations) {
         .filter(|skip| !attached.contains(&skip.span.start) && skip.ids != [Check::LIFECYCLE_ON_MODULE_CALL.id])
     {
         observations.note(Some(Place::new(&file.path, &file.document.text, &skip.span)), NoteKind::StraySkip);
+    }
+}
+
+fn note_imports(focus: &Focus, file: &ConfigFile, observations: &mut Observations) {
+    for (block, target) in file.imports() {
+        observations.signs.has_imports = true;
+        let is_scale_set = |resource_type: &str| {
+            resource_type.starts_with("azurerm_") && resource_type.ends_with("_virtual_machine_scale_set")
+        };
+        if matches!(focus.question.task, Task::Rules | Task::Audit)
+            && target.resource.is_some_and(|resource| is_scale_set(resource.resource_type()))
+        {
+            observations
+                .note(Some(Place::new(&file.path, &file.document.text, &block.header())), NoteKind::ScaleSetImport);
+        }
     }
 }

@@ -5,8 +5,10 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::facts::{Observations, Unwanted};
+use super::named;
 use super::placement::Placement;
 use super::question::Question;
+use crate::address::ModulePath;
 use crate::project::{Folder, FolderId, Graph, Member, Settings, Site, Standing, UnitId, UnitNode};
 use crate::rules::RuleSet;
 
@@ -16,6 +18,8 @@ pub(super) struct Focus<'a> {
     pub placement: Option<Placement<'a>>,
     /// The units inside the PATHs.
     pub units: Vec<UnitId>,
+    /// The folders that a pattern leads to through calls, with those calls.
+    pub named: HashMap<FolderId, Vec<ModulePath>>,
     folders: Vec<Attention>,
     /// For each file with resources that several folders read, those folders.
     readers: HashMap<&'a OsStr, Vec<FolderId>>,
@@ -40,7 +44,9 @@ impl<'a> Focus<'a> {
             ..Attention::default()
         };
         let folders = graph.folders.iter().map(attention).collect();
-        let mut focus = Self { graph, question, placement: None, units: Vec::new(), folders, readers: HashMap::new() };
+        let named = named::folders(graph, question, observations);
+        let mut focus =
+            Self { graph, question, named, placement: None, units: Vec::new(), folders, readers: HashMap::new() };
         if let Some((plans, base)) = question.plans.zip(question.scope.directories.first()) {
             focus.placement = Some(Placement::new(graph, question, plans, base, observations)?);
         }
@@ -54,7 +60,7 @@ impl<'a> Focus<'a> {
         for id in graph.ids() {
             let is_wanted = match &is_planned {
                 Some(is_planned) => graph.siblings(&id).iter().take(1).chain([&id]).any(|id| is_planned[id.0]),
-                None => graph[id].is_live && focus.is_wanted(id),
+                None => graph[id].is_live && (focus.is_wanted(id) || focus.is_only_named(id)),
             };
             focus.folders[id.0].is_opened = is_opened[id.0];
             focus.folders[id.0].is_judged = is_wanted && focus.speaks_for_itself(id);
@@ -135,6 +141,11 @@ impl<'a> Focus<'a> {
             }
             _ => self.is_pulled(id) || self.has_wanted_file(id),
         }
+    }
+
+    /// Whether it is a local module outside the PATHs that a pattern leads to. Its resources are reported, and not written.
+    pub fn is_only_named(&self, id: FolderId) -> bool {
+        self.named.contains_key(&id) && self.graph[id].site == Site::Plain && !self.is_wanted(id)
     }
 
     pub fn has_wanted_file(&self, id: FolderId) -> bool {

@@ -6,11 +6,14 @@
 mod facts;
 mod question;
 
+mod named;
 mod placement;
 
 mod focus;
 
 mod roles;
+
+mod providers;
 
 mod view;
 
@@ -19,9 +22,11 @@ mod candidate;
 mod calls;
 mod coverage;
 mod files;
+mod habits;
 mod losses;
 mod moves;
 mod refresh;
+mod tags;
 mod tasks;
 
 mod judge;
@@ -33,7 +38,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 pub use facts::*;
-pub use question::{Edit, Question, Task};
+pub use question::{Edit, Init, Question, Task};
 use rayon::prelude::*;
 
 use self::focus::Focus;
@@ -74,6 +79,13 @@ pub fn analyze(graph: &Graph, question: &Question) -> Analysis {
     judgements.extend(losses::report(&focus, &mut observations));
     if question.lints_calls || matches!(question.task, Task::Audit) {
         judgements.extend(calls::lint(&focus, &mut observations));
+    }
+    judgements.extend(tags::judge(&focus, &mut observations));
+    if matches!(question.task, Task::Init(_)) {
+        let is_taken = |id: &str| question.rulebook.rules.iter().any(|rule| rule.id == id);
+        observations.habits = habits::find(&std::mem::take(&mut observations.sightings), is_taken);
+    } else if question.wants_signs && judgements.iter().all(|judgement| judgement.proposals.is_empty()) {
+        observations.signs.has_habits = habits::seem_present(&focus);
     }
     question.uses.broken_files().into_iter().for_each(|file| observations.note(None, NoteKind::BrokenValues(file)));
     coverage::conclude(&focus, &judgements, &mut observations);

@@ -1,6 +1,7 @@
 //! What an analysis is asked.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use crate::address::ResourcePattern;
 use crate::plan::{Accept, Plans};
@@ -9,6 +10,7 @@ use crate::rules::Rulebook;
 use crate::schema::Schemas;
 use crate::switch::{Switch, Switches};
 use crate::syntax::AttrPath;
+use crate::terraform::TagKey;
 use crate::values::Uses;
 
 pub struct Question<'a> {
@@ -27,6 +29,7 @@ pub struct Question<'a> {
     pub lints_calls: bool,
     /// Whether another plan follows, which has to succeed.
     pub plans_again: bool,
+    pub wants_signs: bool,
     /// Whether to list each resource that a rule matched without being applied. An undecided one always is.
     pub wants_offers: bool,
 }
@@ -39,11 +42,27 @@ pub enum Task {
     Add(Edit),
     Remove(Edit),
     Audit,
+    /// Finds what the project's resources usually ignore.
+    Init(Init),
+}
+
+#[derive(Debug)]
+pub struct Init {
+    /// The settings that are to be written.
+    pub file: PathBuf,
+    /// Those that hold there now, which the new ones have to extend.
+    pub outer: Option<PathBuf>,
+    /// Globs from the file's directory.
+    pub excludes: Vec<String>,
 }
 
 #[derive(Debug, Default)]
 pub struct Edit {
+    /// Empty if only tags are named, which are then ignored everywhere.
     pub resources: Vec<ResourcePattern>,
+    /// The patterns that were given as the address of one instance.
+    pub addresses: Vec<String>,
+    pub tags: Vec<TagKey>,
     pub paths: Vec<AttrPath>,
     /// Without a value, `add` sets a switch to true, and `remove` takes out either value.
     pub set: BTreeMap<Switch, Option<bool>>,

@@ -35,7 +35,11 @@ impl<'a> Focus<'a> {
             Origin::Own(standing) | Origin::Module(standing) => {
                 let is_module = matches!(member.origin, Origin::Module(_)) || self.graph[id].site == Site::Plain;
                 let is_pulled = is_module && self.is_pulled(id) && standing.listed().left_out.is_none();
-                seat(self.own(id, standing, is_pulled), is_pulled || self.is_in_view(id, standing), true)
+                seat(
+                    self.own(id, standing, is_pulled),
+                    is_pulled || self.is_in_view(id, standing) || self.is_only_named(id),
+                    true,
+                )
             }
         }
     }
@@ -68,7 +72,7 @@ impl<'a> Focus<'a> {
     }
 
     /// Why the unit's own file may not be written.
-    fn unit_obstacle(&self, id: FolderId, node: &UnitNode) -> Option<Obstacle> {
+    pub fn unit_obstacle(&self, id: FolderId, node: &UnitNode) -> Option<Obstacle> {
         if let Some(source) = node.stack_use.as_ref().and_then(|used| used.remote_template.clone()) {
             return Some(Obstacle::RemoteTemplate(source));
         }

@@ -68,6 +68,7 @@ fn analyzed(folders: Vec<Folder>, path: &str, task: &Task, select: &[&str]) -> A
         looks_into_installed: false,
         lints_calls: false,
         plans_again: false,
+        wants_signs: false,
         wants_offers: false,
     };
     analyze(&graph, &question)

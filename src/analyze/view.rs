@@ -1,17 +1,19 @@
 //! One folder, as this run sees it.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::facts::{Holder, Place, Role, Subject};
 use super::focus::Focus;
 use super::placement::Placed;
+use super::providers;
 use super::roles::Seat;
 use crate::address::{Address, ModulePath};
 use crate::overrides::OverrideFile;
 use crate::project::{Folder, FolderId, Host, Member, Origin};
 use crate::syntax::Span;
 use crate::terraform::skip::Skip;
-use crate::terraform::{ConfigFile, Module, Part, Resource, Surroundings};
+use crate::terraform::{Module, Part, Resource, Surroundings, TagKey};
 
 pub(super) struct View<'a> {
     pub focus: &'a Focus<'a>,
@@ -21,6 +23,8 @@ pub(super) struct View<'a> {
     pub seats: Vec<Seat<'a>>,
     /// What the plan has here.
     pub placed: Option<&'a Placed<'a>>,
+    /// What each `provider "aws"` block ignores that may configure the folder.
+    ignored_tags: OnceCell<Vec<Vec<TagKey>>>,
 }
 
 impl<'a> View<'a> {
@@ -40,6 +44,7 @@ impl<'a> View<'a> {
             id,
             folder,
             seats,
+            ignored_tags: OnceCell::new(),
             placed: focus.placement.as_ref().and_then(|placement| placement.in_folder(id)),
         }
     }
@@ -61,6 +66,13 @@ impl<'a> View<'a> {
     /// The calls that are known to lead here.
     pub fn paths(&self) -> &[ModulePath] {
         self.placed.map_or(&self.folder.paths, |placed| &placed.paths)
+    }
+
+    /// Whether every aws provider that may configure the folder leaves this tag alone.
+    pub fn provider_ignores(&self, key: &str) -> bool {
+        let providers =
+            self.ignored_tags.get_or_init(|| providers::ignored_around(self.focus, self.id).unwrap_or_default());
+        !providers.is_empty() && providers.iter().all(|ignored| ignored.iter().any(|each| each.covers(key)))
     }
 
     /// The skip comments of the unit.
@@ -101,7 +113,7 @@ impl<'a> View<'a> {
     fn hosted(&self, part: Part, host: &Host) -> Subject {
         let module = self.folder.paths.first().cloned().unwrap_or_default();
         Subject {
-            place: place_in(host, part.file, &part.block().header()),
+            place: Place::in_host(host, part.file, &part.block().header()),
             address: Address { module, resource: part.declaration.address.clone() },
             extent: 0..host.text.len(),
         }
@@ -109,18 +121,6 @@ impl<'a> View<'a> {
 
     /// `span` is of the part's file.
     pub fn place(&self, part: Part, span: &Span) -> Place {
-        match &self.seat(part).member.host {
-            Some(host) => place_in(host, part.file, span),
-            None => Place::new(&part.file.path, &part.file.document.text, span),
-        }
+        Place::in_member(self.seat(part).member, span)
     }
-}
-
-fn place_in(host: &Host, file: &ConfigFile, span: &Span) -> Place {
-    if !host.is_heredoc {
-        return Place::of_host(host);
-    }
-    let line =
-        host.text.start_of_line(host.text.line_index(host.span.start) + file.document.text.line_index(span.start));
-    Place::new(&host.path, &host.text, &(host.text.skip_blanks(line)..host.text.next_line(line)))
 }

@@ -44,6 +44,7 @@ Examples:
 const ADD_EXAMPLES: &str = "\
 Examples:
   tfsteady add --resource 'azurerm_*' --ignore 'tags[\"CostCenter\"]' --reason 'Azure Policy sets it.'
+  tfsteady add --tag CostCenter
   tfsteady add --resource aws_db_instance --set prevent_destroy
   tfsteady add --installed --resource module.eks.aws_eks_cluster.this --ignore tags";
 
@@ -95,7 +96,7 @@ pub(super) enum Command {
         #[arg(long, value_name = "TEXT")]
         reason: Option<String>,
         /// Also store the request as a rule with this id, so that check holds new resources to it
-        #[arg(long, value_name = "ID", requires = "reason")]
+        #[arg(long, value_name = "ID", requires = "reason", conflicts_with = "tag")]
         save: Option<String>,
         #[command(flatten)]
         writing: Writing,
@@ -110,6 +111,14 @@ pub(super) enum Command {
         /// Also undo what a remote module itself ignores or sets, through an override
         #[arg(long)]
         force: bool,
+        #[command(flatten)]
+        writing: Writing,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Write a first .tfsteady.hcl, with rules for what the project's resources usually ignore
+    #[command(after_help = "Examples:\n  tfsteady init --diff\n  tfsteady init --exclude 'examples/**'", mut_args = of_one_directory)]
+    Init {
         #[command(flatten)]
         writing: Writing,
         #[command(flatten)]
@@ -199,15 +208,18 @@ pub(super) struct Settle {
 
 #[derive(Debug, Args)]
 pub(super) struct Entries {
-    /// TYPE or TYPE.NAME, with `*` as a wildcard; with --installed or --vendor, a leading module.NAME. picks one call
-    #[arg(long, value_name = "PATTERN", required = true)]
+    /// TYPE or TYPE.NAME with `*` as a wildcard, or an address from a plan
+    #[arg(long, value_name = "PATTERN", required_unless_present = "tag")]
     pub resource: Vec<String>,
     /// An attribute, spelled as in ignore_changes
-    #[arg(long, value_name = "ATTR", required_unless_present = "set")]
+    #[arg(long, value_name = "ATTR", required_unless_present_any = ["set", "tag"], requires = "resource")]
     pub ignore: Vec<String>,
     /// The lifecycle setting prevent_destroy or create_before_destroy
-    #[arg(long, value_name = "NAME[=true|false]")]
+    #[arg(long, value_name = "NAME[=true|false]", requires = "resource")]
     pub set: Vec<String>,
+    /// A tag to leave alone everywhere; for AWS, a KEY that ends in `*` is a prefix
+    #[arg(long, value_name = "KEY")]
+    pub tag: Vec<String>,
 }
 
 #[derive(Debug, Args)]
@@ -283,4 +295,12 @@ fn needing_a_plan(arg: Arg) -> Arg {
 
 fn of_one_root(arg: Arg) -> Arg {
     if arg.get_id() == "paths" { arg.help("One root module or Terragrunt unit") } else { arg }
+}
+
+fn of_one_directory(arg: Arg) -> Arg {
+    match arg.get_id().as_str() {
+        "paths" => arg.help("The directory that gets the file"),
+        "config" | "installed" | "vendor" | "shared" | "override_local" => arg.hide(true),
+        _ => arg,
+    }
 }

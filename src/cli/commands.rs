@@ -9,7 +9,7 @@ use clap::{CommandFactory, Parser, ValueEnum};
 use super::args::{Cli, Command};
 use super::job::Job;
 use super::output::{Exit, Stream, print_errors};
-use super::request::{adding, config_path, wildcards, with_plan};
+use super::request::{adding, config_path, initializing, wildcards, with_plan};
 use super::{evaluate, settle};
 use crate::analyze::{Edit, Task};
 use crate::disk::ReadError;
@@ -57,10 +57,11 @@ fn dispatch(command: &Command, here: &Path) -> Result<Exit, Problem> {
             job(common, writing.mode()).filter(file, drift.applied_to(common.request(here)?, None)?)
         }
         Command::Settle(arguments) => settle::run(&job(&arguments.common, arguments.writing.mode()), arguments),
-        Command::Add { entries, reason, save, writing, common } => job(common, writing.mode())
-            .run(|request| adding(request, entries.edit(reason.as_ref(), common)?, save.as_deref())),
+        Command::Add { entries, reason, save, writing, common } => {
+            job(common, writing.mode()).run(|request| adding(request, entries.edit(reason.as_ref())?, save.as_deref()))
+        }
         Command::Remove { entries, force, writing, common } => job(common, writing.mode()).run(|request| {
-            Ok(Request { task: Task::Remove(Edit { is_forced: *force, ..entries.edit(None, common)? }), ..request })
+            Ok(Request { task: Task::Remove(Edit { is_forced: *force, ..entries.edit(None)? }), ..request })
         }),
         Command::Audit { fix, writing, plan, disable, common } => {
             let mode = if *fix || writing.diff { writing.mode() } else { Mode::Report };
@@ -69,6 +70,7 @@ fn dispatch(command: &Command, here: &Path) -> Result<Exit, Problem> {
                 Ok(Request { task: Task::Audit, choice, ..with_plan(request, plan.as_deref())? })
             })
         }
+        Command::Init { writing, common } => job(common, writing.mode()).run(|request| initializing(request, common)),
         Command::Rules { id, format, config } => {
             rules(id.as_deref(), Format::from_str(format, false).unwrap_or(Format::Text), config.as_ref(), here)
                 .map(done)

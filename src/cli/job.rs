@@ -83,7 +83,8 @@ impl Job<'_> {
             stream.print(|out| report::write(self.common.format, &view, out))?;
         }
         print_errors(&report.errors, self.here);
-        Ok(Exit::of(report, self.common.strict))
+        let has_diff = self.mode == Mode::Diff && report.init.is_some() && !report.changes.is_empty();
+        Ok(Exit::of(report, self.common.strict).max(if has_diff { Exit::FindingsRemain } else { Exit::NothingLeft }))
     }
 }
 

@@ -5,19 +5,21 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indexmap::IndexSet;
+use path_clean::PathClean;
 
 use super::args::{Common, Drift, Entries, Writing};
 use super::invocation;
 use crate::address::ResourcePattern;
-use crate::analyze::{Edit, Task};
+use crate::analyze::{Edit, Init, Task};
 use crate::disk::ReadError;
 use crate::engine::{Mode, Request};
 use crate::fields::Mistake;
+use crate::paths::relative;
 use crate::plan::Plans;
 use crate::problem::Problem;
 use crate::project::{CONFIG_FILE, Excludes, Options, Scope, SettingsLoader, project_root};
 use crate::report::Format;
-use crate::rules::{Choice, NewRule, SavedRule};
+use crate::rules::{Choice, Listed, NewRule, SavedRule};
 use crate::schema::Schemas;
 use crate::switch::Switch;
 use crate::syntax::AttrPath;
@@ -71,6 +73,7 @@ impl Common {
             working_directory: working_directory.to_owned(),
             shares: self.shared,
             wants_previews: self.format == Format::Sarif,
+            wants_signs: self.format == Format::Text,
             wants_offers: self.verbose || self.format == Format::Json,
             schemas: self.schema.as_deref().map(Schemas::load).transpose()?.unwrap_or_default(),
             options,
@@ -99,19 +102,15 @@ impl Drift {
 }
 
 impl Entries {
-    pub(super) fn edit(&self, reason: Option<&String>, common: &Common) -> Result<Edit, Problem> {
-        let resources: Vec<ResourcePattern> =
-            self.resource.iter().map(|text| text.parse()).collect::<Result<_, _>>().map_err(Problem::new)?;
-        if !common.installed
-            && !common.vendor
-            && let Some(pattern) = resources.iter().find(|pattern| pattern.names_a_module_call())
-        {
-            let help = "Pass --installed or --vendor for a remote module. For a local one, name its folder as PATH and drop the module. prefix.";
-            return Err(Problem::new(Mistake::new(
-                format!("`{pattern}` names a module call, which needs --installed"),
-                help,
-            )));
-        }
+    pub(super) fn edit(&self, reason: Option<&String>) -> Result<Edit, Problem> {
+        let resources = self
+            .resource
+            .iter()
+            .map(|text| ResourcePattern::of_address(text))
+            .collect::<Result<_, _>>()
+            .map_err(Problem::new)?;
+        let tags: IndexSet<_> =
+            self.tag.iter().map(|text| text.parse()).collect::<Result<_, _>>().map_err(Problem::new)?;
         let paths: IndexSet<AttrPath> =
             self.ignore.iter().map(|text| text.parse()).collect::<Result<_, _>>().map_err(Problem::new)?;
         if paths.contains(&AttrPath::attribute("all")) {
@@ -120,6 +119,8 @@ impl Entries {
         }
         Ok(Edit {
             resources,
+            addresses: self.resource.iter().filter(|text| text.contains('[')).cloned().collect(),
+            tags: tags.into_iter().collect(),
             paths: paths.into_iter().collect(),
             set: self.switches()?,
             reason: reason.filter(|reason| !reason.trim().is_empty()).cloned(),
@@ -164,6 +165,15 @@ fn saved(request: &Request, edit: &Edit, id: &str) -> Result<SavedRule, Problem>
         .reason
         .as_deref()
         .ok_or_else(|| mistake("a rule needs a reason", "Say with --reason why the attribute changes."))?;
+    if edit.resources.iter().any(ResourcePattern::names_a_module_call)
+        && !request.options.vendors
+        && !request.options.overrides_installed
+    {
+        return Err(mistake(
+            "a rule cannot name the call of a local module",
+            "Leave the module. prefix out, or do without --save.",
+        ));
+    }
     let (loader, mut problems) = (SettingsLoader::new(&request.options), Vec::new());
     let scope = Scope::new(&request.paths, &request.options.disk, &mut problems);
     problems.into_iter().try_for_each(Err)?;
@@ -176,6 +186,36 @@ fn saved(request: &Request, edit: &Edit, id: &str) -> Result<SavedRule, Problem>
             "Name the file with --config, or run once for each PATH.",
         ));
     };
-    NewRule { id, resources: &edit.resources, ignore: &edit.paths, set: &edit.switches(), reason }
-        .save(settings, &root.join(CONFIG_FILE))
+    let resources = edit.resources.iter().map(|pattern| Listed::string(&pattern.to_string())).collect();
+    let rule = NewRule {
+        id,
+        is_sensitive: false,
+        resources,
+        ignore: &edit.paths,
+        set: &edit.switches(),
+        reason,
+        except: Vec::new(),
+    };
+    rule.save(settings, &root.join(CONFIG_FILE))
+}
+
+pub(super) fn initializing(request: Request, common: &Common) -> Result<Request, Problem> {
+    let directory = match &request.paths[..] {
+        [only] if only.is_dir() && common.config.is_none() => Scope::resolve(only)?,
+        _ => {
+            return Err(Problem::new(Mistake::new(
+                "`init` takes one PATH, which is a directory",
+                "Name the top of the project, and leave --config out.",
+            )));
+        }
+    };
+    let file = directory.join(CONFIG_FILE);
+    if file.symlink_metadata().is_ok() {
+        let help = "`init` never overwrites it. To start afresh, move it away first.";
+        return Err(Problem::in_file(&file, Mistake::new("exists already", help)));
+    }
+    let outer = SettingsLoader::new(&request.options).nearest(&directory).path.clone();
+    let excludes =
+        common.exclude.iter().map(|glob| relative(&request.working_directory.join(glob).clean(), &directory)).collect();
+    Ok(Request { task: Task::Init(Init { file, outer, excludes }), ..request })
 }

@@ -54,6 +54,11 @@ pub fn realign(old: &Text, new: Text, splices: &[Splice]) -> Text {
     if corrections.is_empty() { new } else { apply(&new, corrections.into_iter().cloned().collect()) }
 }
 
+/// With every `=` and trailing comment lined up.
+pub fn aligned(text: &Text) -> Text {
+    realign(&Text::new(""), text.clone(), &[Splice::insert(0, &**text)])
+}
+
 /// The lines of a block, and those next to it whose trailing comments may be lined up with its own.
 pub(super) fn reach(text: &Text, block: Span) -> Span {
     let may_have_comment = |line: &Span| text[line.clone()].iter().any(|byte| b"#/".contains(byte));

@@ -85,7 +85,9 @@ impl Comment {
             let is_last = line.get(token.span.end..)?.starts_with(SUBJECT_END);
             if is_last || token.kind == Kind::Comma {
                 let subject = line.get(start..if is_last { token.span.end } else { token.span.start })?.trim();
-                subject.parse::<AttrPath>().ok()?;
+                if subject.parse::<AttrPath>().is_err() && !is_quoted(subject) {
+                    return None;
+                }
                 subjects.push(subject);
                 start = token.span.end;
             }
@@ -95,4 +97,11 @@ impl Comment {
         }
         None
     }
+}
+
+/// The entries of `ignore_tags` are strings.
+fn is_quoted(text: &str) -> bool {
+    Lexer::new(text.as_bytes(), 0..text.len())
+        .next()
+        .is_some_and(|token| token.kind == Kind::Quoted && token.span.end == text.len())
 }

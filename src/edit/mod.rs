@@ -19,7 +19,7 @@ mod window;
 #[cfg(test)]
 mod tests;
 
-pub use align::realign;
+pub use align::{aligned, realign};
 pub use argument::{Argument, literal_boolean};
 pub use change::{ArgumentEdit, BlockEdit, Edits, ListEdit};
 pub use comment::Comment;

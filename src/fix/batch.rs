@@ -6,6 +6,7 @@ use crate::analyze::NoteKind;
 use crate::disk::Change;
 use crate::edit::EditError;
 use crate::problem::Problem;
+use crate::syntax::Text;
 
 #[derive(Debug, Default)]
 pub struct Batch {
@@ -30,6 +31,23 @@ impl Batch {
             Err(error) => self.problems.push(Problem::in_file(target, error)),
         }
         self.targets.push(target.to_owned());
+    }
+
+    /// Edits a file that the batch may change already. `before` is its text on disk.
+    pub(super) fn amend(
+        &mut self,
+        path: &Path,
+        before: &Text,
+        edit: impl FnOnce(&Text) -> Result<Text, EditError>,
+    ) -> Result<(), EditError> {
+        match self.changes.iter_mut().find(|change| change.path == path).and_then(|change| change.after.as_mut()) {
+            Some(text) => *text = edit(text)?,
+            None => {
+                let after = edit(before)?;
+                self.changes.extend((*after != **before).then(|| Change::new(path, Some(before.clone()), Some(after))));
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn append(&mut self, mut other: Self) {

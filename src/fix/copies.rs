@@ -108,18 +108,7 @@ impl Vendoring<'_> {
     }
 
     fn edit_caller(&mut self, edit: impl FnOnce(&Text) -> Result<Text, EditError>) -> Result<(), EditError> {
-        let (path, before) = (&self.copy.caller.path, &self.copy.caller.document.text);
-        match self.batch.changes.iter_mut().find(|change| change.path == *path).and_then(|change| change.after.as_mut())
-        {
-            Some(text) => *text = edit(text)?,
-            None => {
-                let after = edit(before)?;
-                self.batch
-                    .changes
-                    .extend((*after != **before).then(|| Change::new(path, Some(before.clone()), Some(after))));
-            }
-        }
-        Ok(())
+        self.batch.amend(&self.copy.caller.path, &self.copy.caller.document.text, edit)
     }
 
     fn note(&mut self, event: VendorEvent) {

@@ -8,12 +8,14 @@ use super::blocks::Blocks;
 use crate::edit::{EditError, Edits};
 use crate::overrides::{OverrideEdit, OverrideFile};
 use crate::project::{Folder, FolderId};
-use crate::syntax::ItemId;
+use crate::syntax::{ItemId, Text};
 use crate::terraform::ConfigFile;
 
 #[derive(Default)]
 pub struct Drafts<'g> {
     pub(super) files: BTreeMap<PathBuf, (Arc<ConfigFile>, Edits)>,
+    /// The edits to providers in heredocs: by Terragrunt file, its text and the edits by `generate` name.
+    pub(super) templates: BTreeMap<PathBuf, (Text, BTreeMap<String, Edits>)>,
     pub(super) groups: Vec<Group<'g>>,
     pub(super) installed: Overrides,
     /// By the position of each vendored copy.

@@ -52,6 +52,10 @@ pub enum Written {
     /// Through the override in the copy in this folder.
     VendoredOverride(PathBuf),
     Removal,
+    /// In the provider's `ignore_tags`.
+    Provider {
+        is_removal: bool,
+    },
     Repairs(Vec<RepairStep>),
     Refresh,
 }

@@ -19,6 +19,7 @@ mod outcomes;
 
 mod commit;
 mod entries;
+mod first_settings;
 mod route;
 mod verify;
 
@@ -26,6 +27,7 @@ pub use batch::Batch;
 pub use commit::commit;
 pub use entries::bring_up_to_date;
 pub use finding::{Finding, Fix, Remedy, Status, Written};
+pub use first_settings::first_settings;
 pub use route::{Routed, Routing, route};
 pub use sharing::Sharing;
 pub use verify::{offer_unit_changes, verify};

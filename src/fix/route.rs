@@ -11,7 +11,9 @@ use super::finding::{Finding, Fix, Remedy, Status, Written};
 use super::outcomes::apply_arrangement;
 use super::sharing::{Sharing, arrange};
 use super::tenants::Sight;
-use crate::analyze::{Action, Holder, Judgement, NoteKind, Overriding, Proposal, Reason, Role, Write};
+use crate::analyze::{
+    Action, Holder, Judgement, NoteKind, Overriding, Proposal, ProviderEdit, ProviderText, Reason, Role, Write,
+};
 use crate::edit::{ArgumentEdit, BlockEdit, Comment, ListEdit, preview};
 use crate::overrides::OverrideEdit;
 use crate::project::{FolderId, Graph, Scope, Site, UnitId};
@@ -116,6 +118,12 @@ impl Router<'_, '_> {
             }
             Action::Repair(list, edit, steps) => {
                 self.edit_all(judgement, vec![(list, edit.into())], Written::Repairs(steps), &mut receipt)
+            }
+            Action::EditProvider { edit: Err(obstacle), is_removal: false } => Remedy::CannotIgnore(obstacle),
+            Action::EditProvider { edit: Err(obstacle), is_removal: true } => Remedy::CannotEdit(obstacle),
+            Action::EditProvider { edit: Ok(edit), is_removal } => {
+                self.edit_provider(edit, &mut receipt);
+                Remedy::Write(Written::Provider { is_removal })
             }
             Action::Refresh => match Destination::of_override(judgement) {
                 Destination::Nowhere(obstacle) => Remedy::CannotEdit(obstacle),
@@ -239,6 +247,17 @@ impl Router<'_, '_> {
             }
             (Destination::Override, _) => self.edit_override(folder, holder, edit, Vec::new(), receipt),
             (Destination::Handwritten(_) | Destination::Nowhere(_), _) => {}
+        }
+    }
+
+    fn edit_provider(&mut self, ProviderEdit { text, block, edit }: ProviderEdit, receipt: &mut Receipt) {
+        match text {
+            ProviderText::File(file) => self.edit_in_place(&file, block, edit, receipt),
+            ProviderText::Generated { path, text, name } => {
+                let (_, by_name) = self.drafts.templates.entry(path.clone()).or_insert_with(|| (text, BTreeMap::new()));
+                by_name.entry(name).or_default().entry(block).or_default().merge(edit);
+                receipt.targets.push(path);
+            }
         }
     }
 

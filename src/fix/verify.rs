@@ -10,9 +10,11 @@ use super::copies::{add_vendored, override_changes};
 use super::drafts::{Drafts, Group};
 use super::finding::{Finding, Fix};
 use crate::disk::Change;
-use crate::edit::{Splice, rewrite};
+use crate::edit::{EditError, Edits, Splice, rewrite};
+use crate::overrides::BlockEdits;
 use crate::problem::Problem;
 use crate::project::{Graph, Site};
+use crate::syntax::{Document, Text};
 
 /// A unit's change cannot be split by finding. With more findings than this, only the first offers it.
 const MOST_REPEATS: usize = 8;
@@ -36,11 +38,34 @@ pub fn verify(graph: &Graph, drafts: Drafts) -> Vec<Batch> {
     for part in files.chain(drafts.groups.into_par_iter().map(of_group)).chain(installed).collect::<Vec<_>>() {
         batches.entry(part.directory.clone()).or_insert_with(|| Batch::new(&part.directory)).append(part);
     }
+    let changes =
+        batches.values().flat_map(|batch| batch.changes.iter().map(move |change| (&change.path, &batch.directory)));
+    let changed_with: HashMap<_, _> = changes
+        .filter(|(path, _)| drafts.templates.contains_key(*path))
+        .map(|(path, directory)| (path.clone(), directory.clone()))
+        .collect();
+    for (path, (before, by_name)) in drafts.templates {
+        let directory = changed_with.get(&path).cloned().unwrap_or_else(|| beside(&path).directory);
+        let batch = batches.entry(directory).or_insert_with_key(|directory| Batch::new(directory));
+        let amended = batch.amend(&path, &before, |text| edit_templates(text, by_name));
+        batch.add(&path, amended.map(|()| None));
+    }
     for (position, drafts) in drafts.copies {
         let (copy, empty) = (&graph.copies[position], beside(&graph.copies[position].caller.path));
         add_vendored(graph, copy, drafts, batches.entry(empty.directory.clone()).or_insert(empty));
     }
     batches.into_values().collect()
+}
+
+/// The blocks are found by their names, since others may have been added or taken away by now.
+fn edit_templates(text: &Text, by_name: BTreeMap<String, Edits>) -> Result<Text, EditError> {
+    let document = Document::native(text).map_err(|_| EditError::Unreadable)?;
+    let mut blocks = BlockEdits::new(&document);
+    for (name, edits) in by_name {
+        let block = document.blocks("generate").find(|block| block.label(0).is_some_and(|label| label == name));
+        blocks.edit_handwritten(block.ok_or(EditError::Unreadable)?.id(), edits)?;
+    }
+    Ok(blocks.finish()?.unwrap_or_else(|| text.clone()))
 }
 
 fn beside(file: &Path) -> Batch {

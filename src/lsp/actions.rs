@@ -1,27 +1,31 @@
-//! Code actions: fix a finding, apply a rule that is off, skip a rule, fix the whole file.
+//! Code actions: fix a finding, apply a rule that is off, skip a rule, ignore the attribute under
+//! the cursor, fix the whole file.
 
 use lsp_types::{CodeAction, CodeActionKind, WorkspaceEdit};
 
 use super::buffers::{Buffer, Buffers};
+use super::cursor::attribute_at;
 use super::diagnostics;
 use super::protocol::{Params, span_in, text_edit};
-use crate::analyze::Offer;
+use crate::analyze::{Edit, Offer, Task};
 use crate::edit::Splice;
-use crate::engine::Mode;
-use crate::report::Finding;
-use crate::report::line_splices;
-use crate::rules::Choice;
-use crate::syntax::Span;
+use crate::engine::{Mode, Request};
+use crate::report::{Finding, ignoring_title, line_splices};
+use crate::rules::{Choice, protection};
+use crate::syntax::{AttrPath, Span};
+use crate::terraform::ConfigFile;
 use crate::wildcard::Wildcard;
 
 pub(super) const QUICK_FIX: CodeActionKind = CodeActionKind::QUICKFIX;
 pub(super) const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.tfsteady");
 
+pub(super) const IGNORE: CodeActionKind = CodeActionKind::new("refactor.tfsteady.ignore");
+
 /// Each needs a run of its own, and a selection can span a thousand resources.
 const MOST_OFFERS: usize = 12;
 
 pub(super) fn list(buffers: &Buffers, buffer: &Buffer, params: &Params) -> Vec<CodeAction> {
-    let report = buffers.preview(buffer, Mode::Diff, Choice::default());
+    let report = buffers.preview(buffer, Request { mode: Mode::Diff, ..Request::default() });
     let selection = span_in(&buffer.text, params.range);
     let is_selected =
         |extent: &Span| buffer.text.line_start(extent.start) <= selection.end && selection.start <= extent.end;
@@ -37,6 +41,9 @@ pub(super) fn list(buffers: &Buffers, buffer: &Buffer, params: &Params) -> Vec<C
             .filter(|offer| offer.subject.place.file == buffer.path && is_selected(&offer.subject.extent));
         actions.extend(offers.take(MOST_OFFERS).filter_map(|offer| apply_anyway(buffers, buffer, offer)));
         actions.extend(findings.iter().filter_map(|finding| skip(buffer, finding)));
+    }
+    if params.context.wants(&IGNORE) {
+        actions.extend(ignore_here(buffers, buffer, selection.start).unwrap_or_default());
     }
     let fixed =
         report.changes.iter().find(|change| change.path == buffer.path).and_then(|change| change.after.as_ref());
@@ -74,13 +81,27 @@ fn quick_fix(buffer: &Buffer, finding: &Finding) -> Option<CodeAction> {
 
 fn apply_anyway(buffers: &Buffers, buffer: &Buffer, offer: &Offer) -> Option<CodeAction> {
     let only_this = Choice { select: vec![Wildcard::new(&offer.rule)], disable: vec![Wildcard::new("*")] };
-    let report = buffers.preview(buffer, Mode::Report, only_this);
+    let report = buffers.preview(buffer, Request { choice: only_this, ..Request::default() });
     let finding = report
         .findings
         .iter()
         .find(|finding| finding.rule == offer.rule && finding.address == offer.subject.address.to_string())?;
     let title = format!("{} ({}, which is off)", finding.request(), finding.rule);
     Some(action(buffer, &title, QUICK_FIX, &splices_of(buffer, finding)?))
+}
+
+/// One action for each path that leads to the cursor and can be written, the narrowest first.
+fn ignore_here(buffers: &Buffers, buffer: &Buffer, offset: usize) -> Option<Vec<CodeAction>> {
+    let file = ConfigFile::parse(&buffer.path, buffer.file_name()?, &buffer.text).ok()?;
+    let (address, paths) = attribute_at(&file, offset)?;
+    let ignoring = |path: AttrPath| {
+        let hides = protection(address.resource_type(), &path, &[]);
+        let title = ignoring_title(&path, hides);
+        let edit = Edit { resources: vec![address.as_str().parse().ok()?], paths: vec![path], ..Edit::default() };
+        let report = buffers.preview(buffer, Request { task: Task::Add(edit), ..Request::default() });
+        Some(action(buffer, &title, IGNORE, &splices_of(buffer, report.findings.first()?)?))
+    };
+    Some(paths.into_iter().filter_map(ignoring).collect())
 }
 
 fn skip(buffer: &Buffer, finding: &Finding) -> Option<CodeAction> {

@@ -4,18 +4,19 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use lsp_types::Uri;
-use url::Url;
 
 use super::projects::Projects;
 use super::protocol::{Params, span_in};
+use crate::analyze::Task;
 use crate::edit::{Splice, apply};
-use crate::engine::{self, Mode, Request};
+use crate::engine::{self, Request};
 use crate::project::{Options, Scope};
 use crate::report::Report;
-use crate::rules::Choice;
+
 use crate::syntax::Text;
 use crate::terraform::FileName;
 use crate::terragrunt::UNIT_FILE;
+use crate::uri;
 
 pub(super) struct Buffer {
     pub uri: Uri,
@@ -54,12 +55,12 @@ impl Buffers {
     /// A document with no file, such as a new tab, is passed over: it belongs to no module.
     pub fn open(&mut self, params: Params) -> Option<()> {
         let document = params.text_document;
-        let url = Url::parse(&document.uri).ok().filter(|url| url.scheme() == "file")?;
+
         let buffer = Buffer {
-            path: Scope::resolve(&url.to_file_path().ok()?).ok()?,
+            path: Scope::resolve(&uri::to_file(&document.uri)?).ok()?,
             text: Text::new(document.text?),
             version: document.version,
-            uri: document.uri.parse().or_else(|_| url.as_str().replace('[', "%5B").replace(']', "%5D").parse()).ok()?,
+            uri: uri::made_valid(&document.uri).parse().ok()?,
         };
         self.options.disk.buffers.insert(buffer.path.clone(), buffer.text.clone());
         if buffer.is_checked() {
@@ -97,13 +98,13 @@ impl Buffers {
     }
 
     /// The same, with what each finding and each rule that is off would write.
-    pub fn preview(&self, buffer: &Buffer, mode: Mode, choice: Choice) -> Report {
-        self.run(buffer, Request { mode, choice, wants_previews: true, wants_offers: true, ..Request::default() })
+    pub fn preview(&self, buffer: &Buffer, request: Request) -> Report {
+        self.run(buffer, Request { wants_previews: true, wants_offers: true, ..request })
     }
 
     fn run(&self, buffer: &Buffer, mut request: Request) -> Report {
         let Some(graph) = self.projects.graph(&buffer.path) else { return Report::default() };
-        request.lints_calls = true;
+        request.lints_calls = matches!(request.task, Task::Rules);
         request.working_directory = buffer.path.parent().unwrap_or(&buffer.path).to_owned();
         engine::on_workers(|| {
             Report::new(engine::run_on(graph, &self.options, &Scope::of_file(&buffer.path), &request), &request)

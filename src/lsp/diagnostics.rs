@@ -1,7 +1,6 @@
 //! Findings and errors as the editor's diagnostics.
 
 use lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Position, Range};
-use url::Url;
 
 use super::buffers::Buffer;
 use super::protocol::range_of;
@@ -9,6 +8,7 @@ use crate::paths::relative;
 use crate::report::{EVIDENCE_LABEL, Finding, Report};
 use crate::syntax::{Location, Span};
 use crate::terraform::Source;
+use crate::uri;
 
 pub(super) fn span_of(buffer: &Buffer, location: &Location) -> Span {
     let start = location.offset.min(buffer.text.len());
@@ -36,10 +36,7 @@ pub(super) fn of_finding(buffer: &Buffer, finding: &Finding) -> Diagnostic {
 
 fn related_to(source: &Source) -> Option<DiagnosticRelatedInformation> {
     let start = Position::new(u32::try_from(source.line).ok()?.saturating_sub(1), 0);
-    let location = lsp_types::Location::new(
-        Url::from_file_path(&source.file).ok()?.as_str().parse().ok()?,
-        Range::new(start, start),
-    );
+    let location = lsp_types::Location::new(uri::of_file(&source.file).parse().ok()?, Range::new(start, start));
     Some(DiagnosticRelatedInformation { location, message: EVIDENCE_LABEL.to_owned() })
 }
 

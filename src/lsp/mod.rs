@@ -1,5 +1,6 @@
 //! The language server. It runs the same passes as the command line, on the editor's unsaved text.
 
+mod cursor;
 mod protocol;
 
 mod projects;

@@ -137,7 +137,7 @@ fn capabilities() -> InitializeResult {
         ..TextDocumentSyncOptions::default()
     };
     let actions = CodeActionOptions {
-        code_action_kinds: Some(vec![actions::QUICK_FIX, actions::FIX_ALL]),
+        code_action_kinds: Some(vec![actions::QUICK_FIX, actions::IGNORE, actions::FIX_ALL]),
         ..CodeActionOptions::default()
     };
     InitializeResult {

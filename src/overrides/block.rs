@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use super::file::OverrideFile;
-use crate::edit::{EditError, Edits, Splice, apply, file_unit, rewrite};
+use super::template::{Template, heredoc_of};
+use crate::edit::{EditError, Edits, Splice, apply, file_unit};
 use crate::syntax::expression::{escape_template, quote};
-use crate::syntax::{Document, Heredoc, Item, ItemId, Span, Text};
+use crate::syntax::{Document, Item, ItemId, Text};
 
 const RETIRED_NOTE: &str =
     "# Removes tfsteady's old override from Terragrunt's caches. Delete this block once none holds it.";
@@ -29,26 +30,18 @@ impl<'a> BlockEdits<'a> {
         Self { unit, splices: Vec::new(), appended: 0, deleted: 0, expected: Vec::new() }
     }
 
-    /// The lines of a block's `contents`, if that is a heredoc.
-    pub fn heredoc_of(block: Item) -> Option<Span> {
-        Heredoc::of(&block.document.text, block.argument("contents")?.body()).map(|heredoc| heredoc.body)
-    }
-
-    /// Edits lists in a heredoc that a person wrote.
+    /// Edits the blocks in a heredoc that a person wrote.
     pub fn edit_handwritten(&mut self, block: ItemId, edits: Edits) -> Result<(), EditError> {
         let block = self.unit.item(block);
-        let body = Self::heredoc_of(block).ok_or_else(|| EditError::shape(block))?;
-        let template =
-            Document::native(&Text::new(&self.unit.text[body.clone()])).map_err(|_| EditError::shape(block))?;
-        let edits = edits.into_iter().map(|(resource, edit)| (resource, edit.escaped())).collect();
-        self.splices.push(Splice::replace(body, &*rewrite(&template, &edits).map_err(|_| EditError::block(block))?));
+        let template = Template::of(block).ok_or_else(|| EditError::shape(block))?;
+        self.splices.push(template.edited(edits).map_err(|_| EditError::block(block))?);
         Ok(())
     }
 
     /// Gives a block of ours new contents, and leaves its other arguments as they are.
     pub fn update(&mut self, block: ItemId, file: &OverrideFile) -> Result<(), EditError> {
         let block = self.unit.item(block);
-        let body = Self::heredoc_of(block).ok_or_else(|| EditError::shape(block))?;
+        let body = heredoc_of(block).ok_or_else(|| EditError::shape(block))?;
         let lines = self.lines(&self.unit.text.indent_at(body.start), &escape_template(&file.text()));
         self.splices.push(Splice::replace(body, lines));
         self.expected.push((block.label(0).unwrap_or_default().into_owned(), file.clone()));
@@ -121,7 +114,7 @@ impl<'a> BlockEdits<'a> {
         let blocks: HashMap<_, _> =
             new.blocks("generate").map(|block| (block.label(0).unwrap_or_default(), block)).collect();
         for (name, file) in &self.expected {
-            let body = blocks.get(name.as_str()).copied().and_then(Self::heredoc_of).map(|body| text.str(body));
+            let body = blocks.get(name.as_str()).copied().and_then(heredoc_of).map(|body| text.str(body));
             if body.is_none_or(|body| !body.split_whitespace().eq(escape_template(&file.text()).split_whitespace())) {
                 return Err(EditError::Override { file: file.name().to_owned() });
             }

@@ -3,6 +3,8 @@
 //!
 //! Users commit these, so their form is a promise: `docs/terragrunt.md` describes it.
 
+mod template;
+
 mod block;
 mod file;
 mod lists;
@@ -12,3 +14,4 @@ pub use block::{BlockEdits, is_retired};
 pub use file::{OverrideEdit, OverrideFile};
 pub use lists::ListChange;
 pub use naming::{block_name, file_name, is_block_name_below, is_block_name_of, is_our_file_name};
+pub use template::{Template, heredoc_of};

@@ -26,7 +26,7 @@ pub struct Graph {
     pub roots: Vec<PathBuf>,
     pub folders: Vec<Folder>,
     pub units: Vec<UnitNode>,
-    /// The included files from which several units inherit, or that hold an override of ours.
+    /// The included files from which several units inherit, or that hold an override of ours or a provider.
     pub parents: Vec<Parent>,
     pub copies: Vec<VendoredCopy>,
     /// They are deleted with the graph.

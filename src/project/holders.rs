@@ -18,6 +18,7 @@ pub struct Parent {
     pub includers: Vec<UnitId>,
     /// Whether a block in it would, or may, reach something beside these units.
     pub has_other_readers: bool,
+    pub is_link: bool,
 }
 
 /// One `unit` block of a stack.

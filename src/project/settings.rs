@@ -60,9 +60,13 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Hands `read` each file, from the one that all others extend to this one.
-    pub fn read(&self, mut read: impl FnMut(&Fields) -> Read<()>) -> Result<(), Problem> {
-        self.files.as_ref().map_err(Problem::clone)?.iter().try_for_each(|file| file.read(&mut read))
+    /// Hands `read` each file with its directory, from the one that all others extend to this one.
+    pub fn read(&self, mut read: impl FnMut(&Fields, &Path) -> Read<()>) -> Result<(), Problem> {
+        self.files
+            .as_ref()
+            .map_err(Problem::clone)?
+            .iter()
+            .try_for_each(|file| file.read(|fields| read(fields, file.base())))
     }
 
     pub fn may_hold_in(&self, scope: &Scope) -> bool {

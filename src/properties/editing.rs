@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::reference::{self, Meaning};
 use super::scanning::config_file;
-use crate::edit::{ArgumentEdit, BlockEdit, Comment, Edits, ListEdit, Splice, apply, preview, realign, rewrite};
+use crate::edit::{ArgumentEdit, BlockEdit, Comment, Edits, ListEdit, aligned, apply, preview, rewrite};
 use crate::switch::{Switch, Switches};
 use crate::syntax::{AttrPath, Item, Kind, Lexer, Step, Text};
 use crate::terraform::{ConfigFile, Declaration};
@@ -64,7 +64,7 @@ fn assert_undone(old: &ConfigFile, additions: &Edits, new: &ConfigFile, restored
     let mut resources = additions.keys().map(|&block| old.document.item(block));
     if resources.all(|resource| keeps_its_shape(resource) && !has_orphaned_comment(resource)) {
         // Lines that an edit happened to line up cannot be told from lines that a person lined up.
-        let is_realigned = || !is_json && aligned(before) != **before && aligned(before) == aligned(after);
+        let is_realigned = || !is_json && *aligned(before) != **before && *aligned(before) == *aligned(after);
         assert!(**before == **after || is_realigned(), "remove does not undo add:{}", story());
     }
 }
@@ -204,11 +204,6 @@ fn has_orphaned_comment(resource: Item) -> bool {
         let next = below.find(|kind| !kind.is_comment() && *kind != Kind::Newline);
         text.str(comment).contains("(tfsteady") && matches!(next, Some(Kind::Close(_)))
     })
-}
-
-/// With every `=` and trailing comment lined up.
-pub(super) fn aligned(text: &Text) -> Vec<u8> {
-    realign(&Text::new(""), text.clone(), &[Splice::insert(0, &**text)]).to_vec()
 }
 
 fn visible(bytes: &[u8]) -> impl Iterator<Item = &u8> {

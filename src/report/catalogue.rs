@@ -9,6 +9,7 @@ use super::json::write_value;
 use super::markup::{code, code_list, prose};
 use super::view::{Format, printable};
 use crate::rules::{Level, Rule};
+use crate::uri;
 
 const WIDTH: usize = 100;
 
@@ -50,7 +51,8 @@ pub fn explain(rule: &Rule) -> String {
     lines.extend(effects(rule).map(|(name, items)| format!("**{name}:** {}", code_list(items))));
     lines.extend(facts(rule).map(|(name, text)| format!("**{name}:** {}", prose(text))));
     let link = |(index, source): (usize, &String)| {
-        url::Url::parse(source).map_or_else(|_| code(source), |url| format!("[{}](<{url}>)", index + 1))
+        let is_link = source.starts_with("https://") || source.starts_with("http://");
+        if is_link { format!("[{}](<{}>)", index + 1, uri::made_valid(source)) } else { code(source) }
     };
     let links: Vec<_> = rule.sources.iter().enumerate().map(link).collect();
     lines.extend((!links.is_empty()).then(|| format!("**Sources:** {}", links.join(", "))));

@@ -20,6 +20,7 @@ pub(super) fn closing_lines(report: &Report, is_verbose: bool) -> Vec<String> {
     let parts: Vec<_> = parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| text).collect();
     let result = match (parts.is_empty(), left_out.is_empty() && report.is_settled != Some(false)) {
         (false, _) => parts.join(", "),
+        _ if let Some((_, habits)) = &report.init => counted(habits.len(), "habit"),
         (true, false) => "no findings".to_owned(),
         (true, true) => "nothing to do".to_owned(),
     };

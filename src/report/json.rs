@@ -6,7 +6,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::view::View;
-use crate::analyze::Tally;
+use super::wording::guarded;
+use crate::analyze::{Habit, Tally};
 use crate::fix::Status;
 use crate::switch::Switches;
 use crate::syntax::AttrPath;
@@ -24,6 +25,9 @@ struct Json<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     changes: Vec<Value>,
     rules_off: Vec<Value>,
+    suggestions: Vec<Suggestion<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    habits: Option<Vec<Value>>,
     undecided: Vec<Value>,
     skipped_types: Vec<&'a String>,
     notes: Vec<Value>,
@@ -44,6 +48,16 @@ struct Finding<'a> {
     status: Status,
     message: String,
     evidence: Vec<Value>,
+}
+
+#[derive(Serialize)]
+struct Suggestion<'a> {
+    rule: &'a str,
+    file: String,
+    line: usize,
+    address: String,
+    paths: &'a [AttrPath],
+    set: &'a Switches,
 }
 
 pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
@@ -93,6 +107,22 @@ json!({ "file": file, "line": line, "address": each.address.to_string(), "name":
         let (file, line) = (view.path(&each.place.file), each.place.location.line);
         json!({ "rule": each.rule, "file": file, "line": line, "address": each.address, "reason": each.reason })
     });
+    let suggestions = report.offers.iter().map(|offer| Suggestion {
+        rule: &offer.rule,
+        file: view.path(&offer.subject.place.file),
+        line: offer.subject.place.location.line,
+        address: offer.subject.address.to_string(),
+        paths: &offer.paths,
+        set: &offer.set,
+    });
+    let habit = |habit: &Habit| {
+        let except = Vec::from_iter(
+            habit.exceptions.iter().map(|(directory, address)| format!("{}:{address}", view.path(directory))),
+        );
+        let (types, hides) =
+            (Vec::from_iter(habit.shares.iter().map(|share| &share.resource_type)), habit.guarded.map(guarded));
+        json!({ "rule": habit.id, "types": types, "paths": habit.paths, "followers": habit.followers(), "hides": hides, "except": except })
+    };
     let notes = report.notes.iter().map(|note| {
         let place = note.place.as_ref();
         json!({ "file": place.map(|place| view.path(&place.file)), "line": place.map(|place| place.location.line), "message": note.message })
@@ -106,6 +136,8 @@ json!({ "file": file, "line": line, "address": each.address.to_string(), "name":
         settings: view.is_audit.then(|| settings.collect()),
         changes: changes.collect(),
         rules_off: rules_off.collect(),
+        suggestions: suggestions.collect(),
+        habits: report.init.as_ref().map(|(_, habits)| habits.iter().map(habit).collect()),
         undecided: undecided.collect(),
         skipped_types: report.skipped_types.iter().collect(),
         notes: notes.collect(),

@@ -9,6 +9,7 @@ mod coverage;
 mod diagnostic;
 mod diff;
 mod github;
+mod habits;
 mod json;
 mod markdown;
 mod markup;
@@ -25,7 +26,7 @@ pub use diagnostic::write_problem;
 pub use diff::{line_splices, write_diff};
 pub use model::{Finding, Report};
 pub use view::{EVIDENCE_LABEL, Format, View};
-pub use wording::{question, shell_word};
+pub use wording::{ignoring_title, question, shell_word};
 
 pub fn write(format: Format, view: &View, out: &mut dyn Write) -> io::Result<()> {
     match format {

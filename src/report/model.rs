@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::analyze::{ListedSetting, Offer, Place, Tally, Withheld};
+use crate::analyze::{Habit, ListedSetting, Offer, Place, Tally, Withheld};
 use crate::disk::Change;
 use crate::fix::{Fix, Status};
 use crate::plan::{Action, Difference};
@@ -21,6 +21,10 @@ pub struct Report {
     pub findings: Vec<Finding>,
     pub unexamined: Vec<Unexamined>,
     pub next_step: Option<NextStep>,
+    /// What to try, after a run that found nothing.
+    pub hints: Vec<&'static str>,
+    /// For `init`: the file, and what its rules are made from.
+    pub init: Option<(PathBuf, Vec<Habit>)>,
     pub errors: Vec<Problem>,
     /// Worth knowing, but nothing to fail a run for.
     pub notes: Vec<Note>,
@@ -143,6 +147,8 @@ impl Report {
         self.findings.sort_by(|a, b| a.identity().cmp(&b.identity()));
         self.findings.dedup_by(|a, b| a.identity() == b.identity());
         self.changes.sort_by(|a, b| a.path.cmp(&b.path));
+        self.offers.sort_by(|a, b| a.identity().cmp(&b.identity()));
+        self.offers.dedup_by(|a, b| a.identity() == b.identity());
         sort_distinct(&mut self.unexamined);
         sort_distinct(&mut self.undecided);
         sort_distinct(&mut self.errors);

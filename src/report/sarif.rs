@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use indexmap::IndexSet;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 use serde_json::{Value, json};
 
 use super::catalogue::explain;
@@ -18,8 +18,7 @@ use crate::fix::{Fix, Status};
 use crate::paths::relative;
 use crate::syntax::Location;
 use crate::terraform::Source;
-
-const ESCAPED_IN_URIS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+use crate::uri;
 
 pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     let (report, log) = (view.report, Log { repository: view.repository() });
@@ -68,7 +67,7 @@ struct Log<'a> {
 
 impl Log<'_> {
     fn artifact(&self, file: &Path) -> Value {
-        json!({ "uri": utf8_percent_encode(&relative(file, self.repository), ESCAPED_IN_URIS).to_string() })
+        json!({ "uri": uri::encode_path(&relative(file, self.repository)) })
     }
 
     fn location(&self, file: &Path, location: Option<&Location>) -> Value {

@@ -1,17 +1,19 @@
 //! The end of a text report: all that was passed over, and then the result at a glance.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use indexmap::IndexMap;
 
 use super::coverage::closing_lines;
-use super::model::{NextStep, Note, Report, Unexamined};
+use super::model::{NextStep, Note, Report, Unexamined, listed};
 use super::view::{View, counted, printable};
-use crate::analyze::Withheld;
+use crate::analyze::{Offer, Withheld};
 use crate::fix::Status;
 use crate::rules::Level;
 
 const LISTED: usize = 8;
+const MOST_RULES: usize = 12;
 
 pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     for section in [unexamined(view), next_step(view), withheld(view), notes(view), warnings(view)]
@@ -22,6 +24,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out)?;
     }
     closing_lines(view.report, view.is_verbose).iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+    view.report.hints.iter().try_for_each(|hint| writeln!(out, "{hint}"))?;
     match view.fix_hint {
         Some(hint) if view.report.count(Status::Fixable) > 0 => {
             writeln!(out, "To write what is fixable, {hint}. With --diff, it is only shown.")
@@ -83,23 +86,43 @@ pub(super) fn standing(withheld: &Withheld) -> String {
 
 fn withheld(view: &View) -> Vec<String> {
     let report = view.report;
-    let Some(width) = report.withheld.keys().map(String::len).max() else { return Vec::new() };
-    let hint =
-        if view.is_verbose || report.undecided.is_empty() { "" } else { ", and --verbose says what is undecided" };
+    if report.withheld.is_empty() {
+        return Vec::new();
+    }
+    let hint = if view.is_verbose { "" } else { ", and --verbose lists the resources" };
     let mut lines = vec![format!("Rules that matched but are off (`tfsteady rules ID` explains one{hint}):")];
-    for (id, withheld) in &report.withheld {
+    // An undecided rule would be on if more were known. Of the others, those that match most come first.
+    let mut rules = Vec::from_iter(&report.withheld);
+    rules.sort_by_key(|(_, withheld)| (withheld.level != Level::Auto, std::cmp::Reverse(withheld.resources)));
+    let (shown, rest) = view.abridged(&rules, MOST_RULES);
+    let width = shown.iter().map(|(id, _)| id.len()).max().unwrap_or_default();
+    let doubts: HashMap<_, _> = report
+        .undecided
+        .iter()
+        .map(|each| ((&each.rule, &each.place.file, each.address.clone()), &each.reason))
+        .collect();
+    for &(id, withheld) in shown {
         lines.push(format!(
-            "  --select {id:width$}  {} ({})",
+            "  --select {id:width$}  {} ({}): {}",
             counted(withheld.resources, "resource"),
-            standing(withheld)
+            standing(withheld),
+            view.reason(id)
         ));
-        if view.is_verbose {
-            let undecided = report.undecided.iter().filter(|each| each.rule == *id);
-            lines.extend(
-                undecided.map(|each| format!("      {}  {}: {}", view.place(&each.place), each.address, each.reason)),
-            );
+        for Offer { subject, paths, set, .. } in
+            report.offers.iter().filter(|offer| view.is_verbose && offer.rule == *id)
+        {
+            let doubt =
+                doubts.get(&(id, &subject.place.file, subject.address.to_string())).map(|reason| format!(". {reason}"));
+            lines.push(format!(
+                "      {}  {}: {}{}",
+                view.place(&subject.place),
+                subject.address,
+                listed(paths, set),
+                doubt.unwrap_or_default()
+            ));
         }
     }
+    lines.extend(rest.map(|rest| format!("  {rest}")));
     lines
 }
 

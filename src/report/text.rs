@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use super::diagnostic::write_finding;
 use super::model::{Finding, listed};
 use super::view::{View, counted, printable};
-use super::{audit, plan, summary};
+use super::{audit, habits, plan, summary};
 use crate::fix::Status;
 use crate::rules::Check;
 
@@ -16,6 +16,7 @@ const LINES_FOR_A_RULE: usize = 10;
 pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     plan::write_changes(view, out)?;
     audit::write_entries(view, out)?;
+    habits::write(view, out)?;
     let are_few = view.report.findings.len() - view.report.count(Status::Fixed) <= DRAWN_IN_FULL;
     for ((status, rule), findings) in view.groups() {
         if status == Status::Fixable && view.follows_diff {
@@ -38,7 +39,13 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
 
 fn fixed_heading(view: &View, id: &str, findings: &[&Finding]) -> String {
     let resources = counted(findings.len(), "resource");
-    let place = if findings.iter().all(|finding| finding.set.is_empty()) { "ignore_changes" } else { "lifecycle" };
+    let providers = findings.iter().filter(|finding| finding.address.starts_with("provider.")).count();
+    let (place, resources) = match (providers, findings.iter().all(|finding| finding.set.is_empty())) {
+        (0, true) => ("ignore_changes", resources),
+        (0, false) => ("lifecycle", resources),
+        _ if providers == findings.len() => ("ignore_tags", counted(providers, "provider")),
+        _ => ("ignore_tags or lifecycle", counted(findings.len(), "block")),
+    };
     match (Check::find(id), view.report.rule(id)) {
         (Some(Check::ADD), _) => format!("Added to {place} on {resources}:"),
         (Some(Check::REMOVE), _) => format!("Removed from {place} on {resources}:"),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::load::{built_in, read_user_rules};
@@ -57,13 +57,13 @@ impl Rulebook {
 fn rule_set(settings: &Settings, built_in: &[Arc<Rule>], flags: &Choice) -> Result<RuleSet, Problem> {
     let mut rules = built_in.to_vec();
     let mut choice = Choice::default();
-    settings.read(|fields| read(fields, &mut rules).map(|own| choice.amend(&own)))?;
+    settings.read(|fields, base| read(fields, base, &mut rules).map(|own| choice.amend(&own)))?;
     choice.extend(flags);
     Ok(RuleSet::new(rules, choice))
 }
 
-fn read(fields: &Fields, rules: &mut Vec<Arc<Rule>>) -> Read<Choice> {
-    read_user_rules(rules, fields)?;
+fn read(fields: &Fields, base: &Path, rules: &mut Vec<Arc<Rule>>) -> Read<Choice> {
+    read_user_rules(rules, fields, base)?;
     let known = |text: &str| {
         let id = Wildcard::new(text);
         UnknownRule::check(&id, rules.iter()).map(|()| id).map_err(Mistake::from_error)

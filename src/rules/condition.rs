@@ -44,8 +44,20 @@ pub(super) struct Companion {
 pub(super) enum Target {
     Path(AttrPath),
     IfSet(AttrPath),
-    KeysCalling { map: AttrPath, function: String },
-    CompanionKeys { map: AttrPath, companion: Companion, key: AttrPath },
+    KeysCalling {
+        map: AttrPath,
+        function: String,
+    },
+    /// `exempt` match `TYPE.PATH`.
+    ArgumentsCalling {
+        function: String,
+        exempt: Vec<Wildcard>,
+    },
+    CompanionKeys {
+        map: AttrPath,
+        companion: Companion,
+        key: AttrPath,
+    },
 }
 
 const CONDITIONS: &[&str] = &[
@@ -61,8 +73,12 @@ const CONDITIONS: &[&str] = &[
     "maybe(CONDITION)",
     "companion(\"TYPE\", PATH[, CONDITION])",
 ];
-const TARGETS: &[&str] =
-    &["if_set(PATH)", "keys_calling(PATH, \"FUNCTION\")", "companion_keys(PATH, \"TYPE\", PATH, PATH)"];
+const TARGETS: &[&str] = &[
+    "if_set(PATH)",
+    "keys_calling(PATH, \"FUNCTION\")",
+    "arguments_calling(\"FUNCTION\", \"TYPE.PATH\", …)",
+    "companion_keys(PATH, \"TYPE\", PATH, PATH)",
+];
 
 impl Condition {
     pub fn read(source: &Expression) -> Result<Self, Mistake> {
@@ -150,6 +166,10 @@ impl Target {
         Ok(match (call.name.name.as_str(), call.args.iter().collect::<Vec<_>>().as_slice()) {
             ("if_set", [subject]) => Self::IfSet(path(subject)?),
             ("keys_calling", [map, function]) => Self::KeysCalling { map: path(map)?, function: string(function)? },
+            ("arguments_calling", [function, exempt @ ..]) => {
+                let exempt = exempt.iter().map(|each| Ok(Wildcard::new(&string(each)?))).collect::<Result<_, _>>()?;
+                Self::ArgumentsCalling { function: string(function)?, exempt }
+            }
             ("companion_keys", [map, types, link, key]) => {
                 Self::CompanionKeys { map: path(map)?, companion: Companion::read(types, link)?, key: path(key)? }
             }
@@ -162,6 +182,7 @@ impl fmt::Display for Target {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Path(path) | Self::IfSet(path) => path.fmt(out),
+            Self::ArgumentsCalling { function, .. } => write!(out, "each argument that calls {function}()"),
             Self::KeysCalling { map, .. } | Self::CompanionKeys { map, .. } => write!(out, "{map}[\"KEY\"]"),
         }
     }

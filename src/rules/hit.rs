@@ -31,6 +31,9 @@ pub struct SwitchHit {
     pub basis: Arc<Basis>,
 }
 
+/// A path, how surely it is meant, and why it must not be written.
+pub(super) type Wanted = (AttrPath, Truth, Option<Hold>);
+
 /// What is wanted, and not in force yet.
 #[derive(Debug, Default)]
 pub struct Hits {
@@ -63,6 +66,8 @@ pub enum Hold {
     ByRule(String),
     /// The call to this function lies in a map whose keys cannot be told apart.
     InComputedMap(String),
+    /// The call to this function lies in nested blocks that can only be ignored whole.
+    InWholeBlocks(String),
     /// The provider's `default_tags` call this function.
     InDefaultTags(String),
     /// The path names a key of this value, which may be an object.

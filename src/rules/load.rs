@@ -1,12 +1,14 @@
 //! Reads `rule` blocks. The built-in rules and a user's go through the same code.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
 
 use super::checks::Check;
 use super::condition::{Condition, Target};
+use super::except::Exceptions;
 use super::rule::{Case, Level, Rule};
 use crate::address::ResourcePattern;
 use crate::fields::{Fields, Mistake, Read};
@@ -18,7 +20,7 @@ use crate::terraform::skip;
 static RULE_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
 
 const CASE_KEYS: [&str; 5] = ["resources", "when", "ignore", "set", "manual"];
-const RULE_KEYS: [&str; 7] = ["level", "reason", "cause", "cost", "cure", "versions", "sources"];
+const RULE_KEYS: [&str; 8] = ["except", "level", "reason", "cause", "cost", "cure", "versions", "sources"];
 
 /// In the order of their ids.
 pub fn built_in() -> Result<&'static [Arc<Rule>], Problem> {
@@ -30,7 +32,7 @@ pub fn built_in() -> Result<&'static [Arc<Rule>], Problem> {
             let text = Text::new(file.contents());
             let document = Document::native(&text).map_err(|error| Problem::at(file.path(), &text, error))?;
             let read =
-                Fields::new(document.items(), &[], &["rule"]).and_then(|fields| append(&mut rules, &fields, true));
+                Fields::new(document.items(), &[], &["rule"]).and_then(|fields| append(&mut rules, &fields, None));
             read.map_err(|mistake| Problem::at(file.path(), &text, mistake))?;
         }
         rules.sort_by(|a, b| a.id.cmp(&b.id));
@@ -39,14 +41,15 @@ pub fn built_in() -> Result<&'static [Arc<Rule>], Problem> {
     RULES.as_deref().map_err(Problem::clone)
 }
 
-/// Adds the `rule` blocks among `fields` to `rules`.
-pub fn read_user_rules(rules: &mut Vec<Arc<Rule>>, fields: &Fields) -> Read<()> {
-    append(rules, fields, false)
+/// Adds the `rule` blocks among `fields` to `rules`. `base` is the directory of their file.
+pub fn read_user_rules(rules: &mut Vec<Arc<Rule>>, fields: &Fields, base: &Path) -> Read<()> {
+    append(rules, fields, Some(base))
 }
 
-fn append(rules: &mut Vec<Arc<Rule>>, fields: &Fields, is_built_in: bool) -> Read<()> {
+/// A built-in rule has no `base`.
+fn append(rules: &mut Vec<Arc<Rule>>, fields: &Fields, base: Option<&Path>) -> Read<()> {
     for block in fields.blocks() {
-        let rule = read_rule(block, is_built_in)?;
+        let rule = read_rule(block, base)?;
         if rule.id == skip::ALL || Check::find(&rule.id).is_some() || rules.iter().any(|other| other.id == rule.id) {
             return Err(
                 Mistake::new(format!("the id `{}` is taken", rule.id), "Give the rule another id.").at(block.header())
@@ -57,7 +60,7 @@ fn append(rules: &mut Vec<Arc<Rule>>, fields: &Fields, is_built_in: bool) -> Rea
     Ok(())
 }
 
-fn read_rule(block: Item, is_built_in: bool) -> Read<Rule> {
+fn read_rule(block: Item, base: Option<&Path>) -> Read<Rule> {
     let is_id = |id: &str| !id.is_empty() && id.chars().all(|each| each.is_alphanumeric() || "-_.".contains(each));
     let id = block.label(0).filter(|id| block.label_count() == 1 && is_id(id)).ok_or_else(|| {
         Mistake::new("a rule needs one id, of letters, digits and dashes", "Write it as rule \"finops-tags\" { … }.")
@@ -77,7 +80,12 @@ fn read_rule(block: Item, is_built_in: bool) -> Read<Rule> {
     Ok(Rule {
         id: id.into_owned(),
         level: fields.get("level", "\"auto\", \"opt-in\" or \"sensitive\"")?.unwrap_or(Level::Auto),
-        is_built_in,
+        is_built_in: base.is_none(),
+        except: fields
+            .strings("except", Exceptions::EXAMPLE, |text| Exceptions::read(text, base.unwrap_or(Path::new(""))))?
+            .into_iter()
+            .flatten()
+            .collect(),
         reason: text("reason")?.ok_or_else(|| missing(block, "reason", "\"Azure Policy stamps these.\""))?,
         cause: text("cause")?,
         cost: text("cost")?,

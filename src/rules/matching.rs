@@ -98,7 +98,9 @@ impl Case {
             match target {
                 Target::Path(path) | Target::IfSet(path) if inquiry.is_settled(path) => {}
                 Target::Path(path) => fixed.push(Want::Path(path.clone())),
-                Target::KeysCalling { function, .. } => needs_values |= module.may_call_anywhere(function),
+                Target::KeysCalling { function, .. } | Target::ArgumentsCalling { function, .. } => {
+                    needs_values |= module.may_call_anywhere(function)
+                }
                 Target::IfSet(_) | Target::CompanionKeys { .. } => needs_values = true,
             }
         }

@@ -2,6 +2,7 @@
 
 mod checks;
 mod condition;
+mod except;
 mod hit;
 mod protected;
 mod subject;
@@ -17,6 +18,8 @@ mod load;
 mod selection;
 
 mod book;
+mod calling;
+
 mod targets;
 
 mod matching;
@@ -27,6 +30,6 @@ pub use checks::Check;
 pub use hit::{Basis, Doubt, Hit, Hits, Hold, SwitchHit};
 pub use protected::{Guarded, is_bookkeeping, protection};
 pub use rule::{Level, Rule};
-pub use save::{NewRule, SavedRule};
+pub use save::{Listed, NewRule, SavedRule, list_argument};
 pub use selection::{Choice, RuleSet, State, UnknownRule};
 pub use subject::Inquiry;

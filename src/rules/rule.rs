@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::condition::{Condition, Target};
+use super::except::Exceptions;
 use crate::address::ResourcePattern;
 use crate::switch::Switches;
 use crate::syntax::AttrPath;
@@ -34,6 +35,7 @@ pub struct Rule {
     pub cure: Option<String>,
     pub versions: Option<String>,
     pub sources: Vec<String>,
+    pub except: Exceptions,
     pub(super) cases: Vec<Case>,
 }
 
@@ -65,6 +67,7 @@ impl Rule {
         cases.flat_map(|case| &case.ignore).any(|target| match target {
             Target::Path(own) | Target::IfSet(own) => own == path,
             Target::KeysCalling { map, .. } | Target::CompanionKeys { map, .. } => map != path && map.covers(path),
+            Target::ArgumentsCalling { .. } => false,
         })
     }
 

@@ -1,17 +1,17 @@
-//! Stores a request of `add` as a rule.
+//! Writes a rule into the settings, for `add --save` and `init`.
 
 use std::path::Path;
 
 use super::book::Rulebook;
 use super::load::read_user_rules;
-use crate::address::ResourcePattern;
 use crate::disk::{Change, Disk};
+use crate::edit::aligned;
 use crate::fields::{Fields, Mistake};
 use crate::problem::Problem;
 use crate::project::Settings;
 use crate::switch::{Switches, spelled};
 use crate::syntax::expression::quote;
-use crate::syntax::{AttrPath, Document, Text, joined};
+use crate::syntax::{AttrPath, Document, Text};
 
 #[derive(Debug)]
 pub struct SavedRule {
@@ -20,26 +20,64 @@ pub struct SavedRule {
     pub change: Change,
 }
 
+/// A list that would be longer than this on one line gets a line for each element.
+const WIDTH: usize = 100;
+
 pub struct NewRule<'a> {
     pub id: &'a str,
-    pub resources: &'a [ResourcePattern],
+    pub is_sensitive: bool,
+    pub resources: Vec<Listed>,
     pub ignore: &'a [AttrPath],
     pub set: &'a Switches,
     pub reason: &'a str,
+    pub except: Vec<String>,
+}
+
+/// An element of a list as HCL, and a comment to follow it.
+pub struct Listed(pub String, pub Option<String>);
+
+impl Listed {
+    pub fn string(text: &str) -> Self {
+        Self(quote(text), None)
+    }
+}
+
+/// `indent` is that of the argument.
+pub fn list_argument(indent: &str, name: &str, elements: &[Listed]) -> String {
+    let short =
+        format!("{indent}{name} = [{}]\n", Vec::from_iter(elements.iter().map(|each| each.0.as_str())).join(", "));
+    if short.len() <= WIDTH && elements.iter().all(|each| each.1.is_none()) {
+        return short;
+    }
+    let line = |Listed(text, comment): &Listed| {
+        format!("{indent}  {text},{}\n", comment.as_ref().map(|comment| format!(" # {comment}")).unwrap_or_default())
+    };
+    format!("{indent}{name} = [\n{}{indent}]\n", String::from_iter(elements.iter().map(line)))
 }
 
 impl NewRule<'_> {
-    fn text(&self) -> String {
-        let resources: Vec<_> = self.resources.iter().map(|pattern| quote(&pattern.to_string())).collect();
-        let mut lines = vec![format!("resources = [{}]", resources.join(", "))];
+    pub fn text(&self) -> String {
+        let mut text = format!("rule {} {{\n", quote(self.id));
+        if self.is_sensitive {
+            text += "  level = \"sensitive\"\n";
+        }
+        text += &list_argument("  ", "resources", &self.resources);
         if !self.ignore.is_empty() {
-            lines.push(format!("ignore    = [{}]", joined(self.ignore)));
+            text += &list_argument(
+                "  ",
+                "ignore",
+                &Vec::from_iter(self.ignore.iter().map(|path| Listed(path.to_string(), None))),
+            );
         }
         if !self.set.is_empty() {
-            lines.push(format!("set       = {{ {} }}", spelled(self.set)));
+            text += &format!("  set = {{ {} }}\n", spelled(self.set));
         }
-        lines.push(format!("reason    = {}", quote(self.reason)));
-        format!("rule {} {{\n  {}\n}}\n", quote(self.id), lines.join("\n  "))
+        text += &format!("  reason = {}\n", quote(self.reason));
+        if !self.except.is_empty() {
+            text +=
+                &list_argument("  ", "except", &Vec::from_iter(self.except.iter().map(|each| Listed::string(each))));
+        }
+        aligned(&Text::new(text + "}\n")).whole().into_owned()
     }
 
     /// Into the file of `settings`, or without one into a new file at `otherwise`.
@@ -65,8 +103,8 @@ impl NewRule<'_> {
         let mut rules = Vec::from_iter(Rulebook::rules_of(settings)?.all().cloned());
         let document = Document::native(&Text::new(self.text()))
             .map_err(|error| Problem::new(Mistake::from_error(error.value)))?;
-        let read =
-            Fields::new(document.items(), &[], &["rule"]).and_then(|fields| read_user_rules(&mut rules, &fields));
+        let read = Fields::new(document.items(), &[], &["rule"])
+            .and_then(|fields| read_user_rules(&mut rules, &fields, Path::new("")));
         read.map_err(|mistake| Problem::new(mistake.value))
     }
 }

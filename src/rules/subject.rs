@@ -51,7 +51,11 @@ pub(super) struct Subject<'s, 'w, 'a> {
     pub instance: OnceCell<Instance>,
 }
 
-impl Inquiry<'_, '_> {
+impl<'m, 'a> Inquiry<'m, 'a> {
+    pub fn new(module: &'m Module<'a>, resource: &'m Resource<'a>, folder: FolderId, uses: &'m Uses<'m>) -> Self {
+        Self { module, resource, folder, uses, disregards_list: false, needs_disproof: false, follows_values: true }
+    }
+
     pub(super) fn is_settled(self, path: &AttrPath) -> bool {
         !self.disregards_list && self.resource.ignores(path)
     }

@@ -2,15 +2,13 @@
 
 use std::cell::RefCell;
 
+use super::calling::Calling;
 use super::condition::Target;
-use super::hit::Hold;
+use super::hit::{Hold, Wanted};
 use super::subject::Subject;
 use crate::eval::{Form, Value};
 use crate::syntax::{AttrPath, Step};
 use crate::terraform::{Found, Lookup, OwnValues, Truth, What};
-
-/// A path, how surely it is meant, and why it must not be written.
-pub(super) type Wanted = (AttrPath, Truth, Option<Hold>);
 
 impl Subject<'_, '_, '_> {
     pub fn expand(&self, target: &Target) -> Vec<Wanted> {
@@ -26,7 +24,10 @@ impl Subject<'_, '_, '_> {
             Target::KeysCalling { map, function } if module.may_call_anywhere(function) => {
                 module.watching(function, |values| self.keys_calling(values, map, function))
             }
-            Target::KeysCalling { .. } => Vec::new(),
+            Target::ArgumentsCalling { function, exempt } if module.may_call_anywhere(function) => {
+                module.watching(function, |values| Calling { subject: self, values, function, exempt }.arguments())
+            }
+            Target::KeysCalling { .. } | Target::ArgumentsCalling { .. } => Vec::new(),
             Target::CompanionKeys { map, companion, key } => {
                 let wanted = RefCell::new(Vec::new());
                 self.has_companion_within(companion, &|other, is_one| {

@@ -13,7 +13,7 @@ use crate::schema::{self, Form, Index, Refusal, Shape};
 use crate::syntax::{AttrPath, Step};
 use crate::version::VersionRange;
 
-const META_ARGUMENTS: [&str; 8] =
+pub const META_ARGUMENTS: [&str; 8] =
     ["count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection", "dynamic"];
 
 #[derive(Debug)]
@@ -130,6 +130,7 @@ impl<'a> Module<'a> {
             }
             Some(Err(refusal)) => Evidence::Refused(refusal),
             None if self.block_shows(resource, path, 1) => Evidence::Exists,
+            None if self.takes_any_type(resource, path.root()) && self.sets(resource, path) => Evidence::Exists,
             None => Evidence::None,
         }
     }

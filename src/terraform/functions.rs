@@ -7,6 +7,7 @@ use memchr::memmem::{self, Finder};
 
 use super::lookup::{Found, OwnValues, What};
 use super::module::{CallSites, Module};
+use crate::syntax::Item;
 
 fn seems_called(name: &Finder, text: &[u8]) -> bool {
     name.find_iter(text).any(|start| text[start + name.needle().len()..].trim_ascii_start().starts_with(b"("))
@@ -34,13 +35,15 @@ impl Module<'_> {
     }
 
     pub fn may_call(&self, found: &Found, function: &str) -> bool {
-        let sites = self.call_sites(function);
         match &found.what {
-            What::Block(item) | What::Argument(item) => {
-                seems_called(&sites.name, item.body_bytes())
-                    || sites.in_locals && memmem::find(item.body_bytes(), b"local").is_some()
-            }
-            What::Value(_) | What::Opaque(_) => sites.anywhere,
+            What::Block(item) | What::Argument(item) => self.item_may_call(*item, function),
+            What::Value(_) | What::Opaque(_) => self.may_call_anywhere(function),
         }
+    }
+
+    pub fn item_may_call(&self, item: Item, function: &str) -> bool {
+        let sites = self.call_sites(function);
+        seems_called(&sites.name, item.body_bytes())
+            || sites.in_locals && memmem::find(item.body_bytes(), b"local").is_some()
     }
 }

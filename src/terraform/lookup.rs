@@ -49,6 +49,18 @@ pub trait Lookup {
         })
     }
 
+    /// The keys that a map is known to have, without those that are null.
+    fn keys(&self, found: &[Found]) -> Vec<String> {
+        let mut keys = Vec::new();
+        for found in found.iter().filter(|found| found.exists != Truth::False && !matches!(found.what, What::Block(_)))
+        {
+            if let Value::Object(map) = self.value(found) {
+                keys.extend(map.items.iter().filter(|(_, value)| **value != Value::Null).map(|(key, _)| key.clone()));
+            }
+        }
+        keys
+    }
+
     /// A block's value is an object of all that it holds.
     fn value(&self, found: &Found) -> Value {
         match &found.what {

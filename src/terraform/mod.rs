@@ -27,6 +27,7 @@ mod variables;
 mod host;
 mod lookup;
 
+mod ignore_tags;
 mod module;
 
 mod functions;
@@ -39,8 +40,9 @@ mod evidence;
 pub use call::{ModuleCall, Upstream};
 pub use choices::Choices;
 pub use constraints::{Configuration, Constraints};
-pub use evidence::{Evidence, Repair};
+pub use evidence::{Evidence, META_ARGUMENTS, Repair};
 pub use file::{ConfigFile, Declaration, Entry, IgnoreList, TERRAGRUNT_SIGNATURE};
+pub use ignore_tags::TagKey;
 pub use installed::{InstalledModule, Manifest};
 pub use instances::{Instance, Instances, Repetition};
 pub use lock::LockFile;

@@ -6,7 +6,8 @@ use super::file::ConfigFile;
 use super::lookup::{Lookup, OwnValues};
 use super::module::Module;
 use super::outline::{Blocks, Kind, Referrers};
-use crate::address::{Endpoint, ResourceAddress};
+use crate::address::{Endpoint, ResourceAddress, without_keys};
+use crate::edit::Argument;
 use crate::eval::{Mention, Value};
 use crate::syntax::{AttrPath, Item};
 use crate::wildcard::Wildcard;
@@ -65,9 +66,27 @@ impl OwnValues {
 }
 
 impl Module<'_> {
+    /// Whether some resource's `replace_triggered_by` names this one.
+    pub fn triggers_replacement(&self, resource: &ResourceAddress) -> bool {
+        let argument = Argument { block: "lifecycle", name: "replace_triggered_by" };
+        let mut lists = self
+            .resources
+            .iter()
+            .filter_map(|each| argument.find(each.first.block())?.list().map(|list| (each.first.file, list)));
+        lists.any(|(file, list)| {
+            let mut written = list
+                .elements
+                .into_iter()
+                .map(|element| without_keys(file.document.text.str(element.span).trim_matches('"')));
+            written.any(|text| {
+                text.strip_prefix(resource.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+            })
+        })
+    }
+
     pub fn is_imported(&self, resource: &ResourceAddress) -> bool {
         let targets = || {
-            let targets = self.blocks("import").filter_map(|block| endpoint(block, "to"));
+            let targets = self.files.iter().flat_map(|file| file.imports()).map(|(_, target)| target);
             targets.filter(|target| target.module.is_root()).filter_map(|target| target.resource).collect()
         };
         self.known.imported.get_or_init(targets).contains(resource)
@@ -75,6 +94,11 @@ impl Module<'_> {
 }
 
 impl ConfigFile {
+    /// Each `import` block, with its `to`.
+    pub fn imports(&self) -> impl Iterator<Item = (Item<'_>, Endpoint)> {
+        self.document.blocks("import").filter_map(|block| Some((block, endpoint(block, "to")?)))
+    }
+
     /// The `from` and `to` of each `moved` block.
     pub fn moves(&self) -> impl Iterator<Item = (Endpoint, Endpoint)> {
         self.document.blocks("moved").filter_map(|block| endpoint(block, "from").zip(endpoint(block, "to")))

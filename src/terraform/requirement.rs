@@ -30,6 +30,10 @@ pub struct Requirement {
 }
 
 impl ProviderSource {
+    pub fn is_aws(&self) -> bool {
+        &*self.name == "aws"
+    }
+
     pub(super) fn parse(address: &str) -> Self {
         let address = address.to_lowercase();
         let mut parts = address.rsplit('/');

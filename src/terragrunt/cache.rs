@@ -5,7 +5,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use memchr::memmem;
 use path_clean::PathClean;
-use url::form_urlencoded;
+
 use walkdir::WalkDir;
 
 use super::source::Remote;

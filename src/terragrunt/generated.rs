@@ -6,7 +6,7 @@ use std::sync::Arc;
 use path_clean::PathClean;
 
 use super::eval::Generate;
-use crate::overrides::{BlockEdits, OverrideFile, is_retired};
+use crate::overrides::{OverrideFile, heredoc_of, is_retired};
 use crate::syntax::expression::unescape_template;
 use crate::syntax::{Item, Span, Text};
 use crate::terraform::{ConfigFile, Declaration, FileName, UNKNOWN_TEXT};
@@ -62,7 +62,11 @@ impl GeneratedFile {
 
     /// The lines of its `contents`, if that is a heredoc.
     pub fn heredoc(&self) -> Option<Span> {
-        BlockEdits::heredoc_of(self.item())
+        heredoc_of(self.item())
+    }
+
+    pub fn has_provider(&self) -> bool {
+        matches!(&self.contents, Contents::Known(file, _) if file.document.blocks("provider").next().is_some())
     }
 
     pub fn ours(&self) -> Option<&OverrideFile> {
@@ -135,7 +139,7 @@ fn authorship(block: &Generate, file: &ConfigFile) -> Authorship {
     if !item.is_block() || file.resources.is_empty() && !file.name.is_override() {
         return Authorship::Elsewhere;
     }
-    let Some(template) = BlockEdits::heredoc_of(item).map(|body| Text::new(&block.document.text[body])) else {
+    let Some(template) = heredoc_of(item).map(|body| Text::new(&block.document.text[body])) else {
         return Authorship::Elsewhere;
     };
     if block.keeps_existing_file != Some(false) {

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use path_clean::PathClean;
-use url::form_urlencoded;
 
 use crate::paths::{relative, slashed};
 use crate::secrets::redact;

@@ -15,6 +15,7 @@ mod roots;
 
 mod explore;
 mod instance;
+mod keys;
 mod origins;
 
 pub use explore::{Answer, World};

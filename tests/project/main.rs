@@ -4,7 +4,9 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod addresses;
 mod coverage;
+mod habits;
 mod lifecycle;
 mod meaning;
 mod plans;
@@ -13,6 +15,7 @@ mod settings;
 mod shared_blocks;
 mod sharing;
 mod stacks;
+mod tags;
 mod upgrades;
 mod values;
 mod vendoring;

@@ -4,6 +4,8 @@ use pretty_assertions::assert_eq;
 
 use crate::moto::Account;
 use crate::planning::{self, QUIET, changed_attributes, findings};
+use crate::support::Scratch;
+use crate::support::hcl::call;
 use crate::tools::scratch;
 
 /// The rules share one account, because each start of the provider takes seconds. None needs an
@@ -138,4 +140,21 @@ resource "terraform_data" "server" {
         let report = scratch.tfsteady(&["check", "--plan", "plan.json"]).ends_with(0);
         report.says("triggers_replace").says("module.app.data.terraform_remote_state.network").says("depends_on");
     }
+}
+
+#[test]
+fn the_provider_leaves_a_tag_alone_inside_a_remote_module() {
+    let upstream =
+        Scratch::with(&[("main.tf", "resource \"aws_vpc\" \"main\" {\n  cidr_block = \"10.9.0.0/16\"\n}\n")]);
+    upstream.publish("v1");
+    let account = Account::applied(&call("network", &format!("git::file://{}?ref=v1", upstream.root.display())));
+    account.change_from_outside(
+        r#"
+(vpc,) = client("ec2").describe_vpcs(Filters=[{"Name": "cidr", "Values": ["10.9.0.0/16"]}])["Vpcs"]
+client("ec2").create_tags(Resources=[vpc["VpcId"]], Tags=[{"Key": "CostCenter", "Value": "7"}, {"Key": "scan/last", "Value": "1"}])
+"#,
+    );
+    assert_eq!(account.plan(), ["update module.network.aws_vpc.main"]);
+    account.scratch.tfsteady(&["add", "--tag", "CostCenter", "--tag", "scan/*"]).ends_with(0);
+    assert_eq!(account.plan(), QUIET);
 }

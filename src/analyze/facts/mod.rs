@@ -1,5 +1,6 @@
 //! What an analysis returns. None of it is a sentence.
 
+mod habit;
 mod place;
 mod role;
 
@@ -8,14 +9,15 @@ mod planned;
 mod observations;
 mod proposal;
 
+pub use habit::{Habit, Share, Sighting};
 pub use observations::{
-    Fault, FaultKind, Gap, GapCause, ListedEntry, ListedSetting, Needs, Note, NoteKind, Observations, Offer,
+    Fault, FaultKind, Gap, GapCause, ListedEntry, ListedSetting, Needs, Note, NoteKind, Observations, Offer, Signs,
     StaysIgnored, Tally, VendorEvent, VendorNote, Withheld,
 };
 pub use place::{Place, Subject};
 pub use planned::{Acceptance, Command, DataSource, Entries, Hesitation, PlannedAttribute, PlannedChange, Reach};
 pub use proposal::{
-    Action, Cause, Decision, EntryFault, Ground, Held, Holder, Judgement, Proposal, Reason, RepairStep, Staleness,
-    Stance, Testimony, Write,
+    Action, Cause, Decision, EntryFault, Ground, Held, Holder, Judgement, Proposal, ProviderEdit, ProviderText, Reason,
+    RepairStep, Staleness, Stance, Testimony, Write,
 };
 pub use role::{Obstacle, Overriding, Role, Unwanted};

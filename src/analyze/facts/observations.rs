@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::habit::{Habit, Sighting};
 use super::place::{Place, Subject};
 use super::planned::{Acceptance, PlannedChange};
 use crate::address::{Address, ModulePath, ResourceAddress};
@@ -37,8 +38,19 @@ pub struct Observations {
     pub offers: Vec<Offer>,
     /// Types that a wildcard matched but that are not known to have the attribute.
     pub skipped_types: BTreeSet<String>,
+    /// For `init`: every resource, and then what they have in common.
+    pub sightings: Vec<Sighting>,
+    pub habits: Vec<Habit>,
+    pub signs: Signs,
     pub needs: Needs,
     pub tally: Tally,
+}
+
+/// What tells the next step for a project in which nothing was found.
+#[derive(Debug, Default, Clone, Copy)]
+pub struct Signs {
+    pub has_habits: bool,
+    pub has_imports: bool,
 }
 
 /// What would let the run see more. Each counts the units, templates or calls that wait for it.
@@ -87,6 +99,8 @@ pub enum GapCause {
     OutOfReach,
     /// A folder of plans has none for this root or unit.
     NoPlan,
+    /// The folder has aws resources, and no `provider` block for them.
+    NoProvider,
 }
 
 /// An error. Nothing is written in the directory of its place.
@@ -109,6 +123,8 @@ pub enum FaultKind {
         repair: Repair,
     },
     MalformedSkip,
+    /// The pattern leads into a remote module that was not looked into.
+    RemotePattern(String),
     UnknownSkip(UnknownRule),
     Unrefreshed {
         file: PathBuf,
@@ -141,6 +157,10 @@ pub struct Note {
 pub enum NoteKind {
     StraySkip,
     NothingMatched,
+    /// With the address of one instance.
+    EveryInstance(String),
+    GoogleLabels,
+    ScaleSetImport,
     LeftOutPath(PathBuf, LeftOut),
     OnlyOverridden(PathBuf),
     OnlyIncluded(PathBuf),
@@ -308,6 +328,7 @@ impl Observations {
         self.notes.append(&mut other.notes);
         self.entries.append(&mut other.entries);
         self.settings.append(&mut other.settings);
+        self.sightings.append(&mut other.sightings);
         self.planned.append(&mut other.planned);
         self.offers.append(&mut other.offers);
         self.acceptances.append(&mut other.acceptances);
@@ -348,6 +369,13 @@ impl Observations {
 
     pub fn fail(&mut self, problem: &Problem) {
         self.faults.push(Fault { place: None, kind: FaultKind::Found(problem.clone()) });
+    }
+}
+
+impl Offer {
+    pub fn identity(&self) -> impl Ord {
+        let Subject { place, address, .. } = &self.subject;
+        (place.file.as_os_str(), place.location.offset, address, &self.rule)
     }
 }
 

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use crate::address::Address;
-use crate::project::Host;
+use crate::project::{Host, Member};
 use crate::syntax::{Location, Span, Text};
+use crate::terraform::ConfigFile;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
@@ -29,5 +30,23 @@ impl Place {
 
     pub fn of_host(host: &Host) -> Self {
         Self::new(&host.path, &host.text, &host.span)
+    }
+
+    /// `span` is of the member's file.
+    pub fn in_member(Member { file, host, .. }: &Member, span: &Span) -> Self {
+        match host {
+            Some(host) => Self::in_host(host, file, span),
+            None => Self::new(&file.path, &file.document.text, span),
+        }
+    }
+
+    /// `span` is of the file that the host stands for.
+    pub fn in_host(host: &Host, file: &ConfigFile, span: &Span) -> Self {
+        if !host.is_heredoc {
+            return Self::of_host(host);
+        }
+        let line =
+            host.text.start_of_line(host.text.line_index(host.span.start) + file.document.text.line_index(span.start));
+        Self::new(&host.path, &host.text, &(host.text.skip_blanks(line)..host.text.next_line(line)))
     }
 }

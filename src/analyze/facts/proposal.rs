@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::place::Subject;
+use super::place::{Place, Subject};
 use super::planned::{Command, Hesitation, Reach};
 use super::role::{Obstacle, Overriding, Role};
 use crate::address::{Address, ResourceAddress};
@@ -15,7 +15,7 @@ use crate::project::FolderId;
 use crate::rules::{Check, Guarded, Hold, Rule};
 use crate::schema::Refusal;
 use crate::switch::{Switch, Switches};
-use crate::syntax::{AttrPath, ItemId, PathSet};
+use crate::syntax::{AttrPath, ItemId, PathSet, Text};
 use crate::terraform::{ConfigFile, Declaration, Repair, Source};
 
 /// All that one folder needs.
@@ -163,8 +163,31 @@ pub enum Action {
         differs_by_dialect: bool,
     },
     Repair(Holder, ListEdit, Vec<RepairStep>),
+    EditProvider {
+        edit: Result<ProviderEdit, Obstacle>,
+        is_removal: bool,
+    },
     Refresh,
     Decide(Decision),
+}
+
+#[derive(Debug)]
+pub struct ProviderEdit {
+    pub text: ProviderText,
+    pub block: ItemId,
+    pub edit: BlockEdit,
+}
+
+/// Where a `provider` block is written.
+#[derive(Debug)]
+pub enum ProviderText {
+    File(Arc<ConfigFile>),
+    /// In the heredoc of the `generate` block of this name.
+    Generated {
+        path: PathBuf,
+        text: Text,
+        name: String,
+    },
 }
 
 /// A part of a proposal, with the block that decides what is in force for it.
@@ -214,6 +237,13 @@ pub enum Decision {
     /// The command takes the protection away.
     KeepOrRelease(Command, Reach),
     MoveToOwnBlock,
+    /// The configuration sets the tag here. `by_provider` if the provider was to ignore it.
+    SetsTag {
+        place: Box<Place>,
+        by_provider: bool,
+    },
+    /// A key of `ignore_changes` has no wildcards.
+    LiteralStar,
     /// The command writes the arguments on the module's resources. `is_local` if other calls may share those.
     WriteOnResources {
         command: Command,

@@ -71,6 +71,12 @@ pub enum Obstacle {
     WrittenOnce {
         name: String,
     },
+    /// The text of a provider in this file does not show all of its `ignore_tags`.
+    ComputedProvider(PathBuf),
+    /// The `generate` block of a provider has `if_exists = "skip"`.
+    ProviderWrittenOnce {
+        name: String,
+    },
     NeedsInstalled,
     InstalledLink {
         original: PathBuf,

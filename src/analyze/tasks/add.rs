@@ -1,5 +1,6 @@
 //! `add`: the entries and the switches that the user names, and no rules.
 
+use super::tags;
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Action, Cause, Decision, Ground, NoteKind, Observations, Proposal, Reason};
 use crate::analyze::question::Edit;
@@ -8,9 +9,9 @@ use crate::switch::Switches;
 use crate::syntax::{AttrPath, PathSet, Step};
 
 pub(super) fn propose(candidate: Candidate, edit: &Edit, observations: &mut Observations) -> Vec<Proposal> {
-    let Candidate { view, module, resource, .. } = candidate;
-    let patterns = edit.resources.iter().filter(|pattern| pattern.matches(resource.address(), view.paths()));
-    let Some(is_exact_type) = patterns.map(|pattern| pattern.resource_type.is_exact()).max() else { return Vec::new() };
+    let Candidate { module, resource, .. } = candidate;
+    let by_pattern = candidate.patterns(edit).map(|pattern| pattern.resource_type.is_exact()).max();
+    let Some(is_exact_type) = by_pattern.or(edit.resources.is_empty().then_some(false)) else { return Vec::new() };
     observations.tally.matched += 1;
 
     let asked = PathSet::from_iter(&edit.paths);
@@ -23,7 +24,9 @@ pub(super) fn propose(candidate: Candidate, edit: &Edit, observations: &mut Obse
 
     let propose =
         |paths, action| candidate.propose(Ground::Check(Check::ADD), paths, Cause::Asked(edit.reason.clone()), action);
-    let (mut proposals, mut paths) = (Vec::new(), Vec::new());
+    let (mut paths, mut proposals) =
+        if is_list_known { tags::vetted(candidate, edit, observations) } else { Default::default() };
+    paths.retain(|path| !asked.covers(path));
     for hit in hits {
         match hit.hold {
             Some(hold) => proposals.push(propose(vec![hit.path], Action::Decide(Decision::Held(hold)))),

@@ -35,8 +35,9 @@ pub(super) fn wishes<'c>(
         for hit in hits.iter_mut().filter(|hit| matches!(hit.evidence, Evidence::None) && proven.contains(&hit.path)) {
             hit.evidence = Evidence::Exists;
         }
+        hits.retain(|hit| !candidate.provider_ignores(&hit.path));
         switches.retain_mut(|hit| is_open_to_rules(candidate, hit));
-        if hits.is_empty() && switches.is_empty() {
+        if hits.is_empty() && switches.is_empty() || candidate.is_excepted_from(rule) {
             continue;
         }
         let (switches, mut withheld_switches): (Vec<_>, Vec<_>) =

@@ -1,6 +1,8 @@
 //! What each command wants done to one resource.
 
 mod names;
+mod survey;
+mod tags;
 
 mod add;
 mod drift;
@@ -26,6 +28,10 @@ pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> 
         Task::Add(edit) => add::propose(candidate, edit, observations),
         Task::Remove(edit) => remove::propose(candidate, edit, observations),
         Task::Audit => audit::propose(candidate, observations),
+        Task::Init(_) => {
+            observations.sightings.extend(survey::sighting(candidate));
+            Vec::new()
+        }
     };
     if candidate.is_counted && proposals.iter().any(|proposal| candidate.skips(proposal.ground.id())) {
         observations.tally.skipped_by_comment += 1;

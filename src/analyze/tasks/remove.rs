@@ -1,5 +1,6 @@
 //! `remove`: takes the named entries and switches out of every block of a resource, shadowed ones too.
 
+use super::tags;
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Action, Cause, Decision, Ground, NoteKind, Observations, Proposal, Role, StaysIgnored};
 use crate::analyze::question::Edit;
@@ -8,15 +9,17 @@ use crate::project::Origin;
 use crate::rules::{Check, Hold};
 use crate::switch::Switch;
 use crate::syntax::AttrPath;
-use crate::terraform::{Part, Setting};
+use crate::terraform::{Part, Setting, TagKey};
 
 pub(super) fn propose(candidate: Candidate, edit: &Edit, observations: &mut Observations) -> Vec<Proposal> {
-    let Candidate { view, resource, .. } = candidate;
-    if !edit.resources.iter().any(|pattern| pattern.matches(resource.address(), view.paths())) {
+    if !edit.resources.is_empty() && candidate.patterns(edit).next().is_none() {
         return Vec::new();
     }
     observations.tally.matched += 1;
-    let mut proposals = Vec::from_iter(entries(candidate, edit, observations));
+    let keys = tags::keys(candidate, edit, observations).iter().map(TagKey::path);
+    let named =
+        Edit { paths: edit.paths.iter().cloned().chain(keys).collect(), is_forced: edit.is_forced, ..Edit::default() };
+    let mut proposals = Vec::from_iter(entries(candidate, &named, observations));
     for (&switch, &value) in &edit.set {
         let Some(more) = unset(candidate, switch, value, edit.is_forced, observations) else { continue };
         let removal = proposals.iter_mut().find(|proposal| matches!(proposal.action, Action::Remove(_)));

@@ -22,13 +22,17 @@ pub(super) fn find(graph: &Graph, library: &Library, directories: &[&Arc<Directo
                 document: Arc::clone(document),
                 includers: Vec::new(),
                 has_other_readers: false,
+                is_link: false,
             };
             by_path.entry(path).or_insert_with(new).includers.push(UnitId(position));
         }
         let borrowed = unit.lenders.iter().filter(|lender| !unit.parents.iter().any(|(path, _)| path == *lender));
         read_otherwise.extend(borrowed.chain([&unit.path]).map(|path| path.as_path()));
         holding.extend(
-            unit.generated_files().iter().filter(|file| file.ours().is_some()).map(|file| file.block.file.as_path()),
+            unit.generated_files()
+                .iter()
+                .filter(|file| file.ours().is_some() || file.has_provider())
+                .map(|file| file.block.file.as_path()),
         );
     }
     let mut unread_stacks = Vec::new();
@@ -51,10 +55,11 @@ pub(super) fn find(graph: &Graph, library: &Library, directories: &[&Arc<Directo
             |text: &&String| text.contains(&*name) || name == UNIT_FILE && text.contains("find_in_parent_folders()");
         parent.includers.dedup();
         parent.standing.left_out = library.leaves_out(path, false);
+        parent.is_link = path.canonicalize().is_ok_and(|real| real != *path);
         parent.has_other_readers = read_otherwise.contains(path)
             || parent.document.is_json()
             || linked.contains(*path)
-            || path.canonicalize().is_ok_and(|real| real != *path)
+            || parent.is_link
             || unclear.iter().any(may_name_it)
             || unread_stacks.iter().any(|stack| path.parent().is_some_and(|directory| stack.starts_with(directory)));
     }

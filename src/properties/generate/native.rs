@@ -5,7 +5,7 @@ use proptest::option;
 use proptest::prelude::*;
 
 use super::{PATHS, in_any_form, one_of};
-use crate::properties::editing::aligned;
+use crate::edit::aligned;
 use crate::syntax::Text;
 
 /// Marks where the indentation of an item's first line goes, so that heredocs get none.

@@ -16,6 +16,10 @@ impl Words<'_> {
                 let message = format!("{asker} cannot ignore `{path}` on {resource_type}: {refusal}");
                 Problem::new(Mistake::new(message, words::repair(&repair)))
             }
+            FaultKind::RemotePattern(pattern) => Problem::new(Mistake::new(
+                format!("`{pattern}` leads into a remote module, which needs --installed or --vendor"),
+                "With --vendor, the change can be committed. With --installed, it goes under .terraform.",
+            )),
             FaultKind::MalformedSkip => Problem::new(Mistake::new(
                 "a skip comment takes rule ids",
                 "Write # tfsteady-skip: ID[, ID] or # tfsteady-skip: all. A note can follow after ` -- `.",

@@ -56,6 +56,11 @@ Decision::FollowByHand => {
 Decision::MoveToOwnBlock => "Move it into the resource's own block. In a module that is not yours, that takes a fork.".to_owned(),
 Decision::WriteOnResources { command, reach, is_local } => format!(
 "Take it out. To write it on the module's resources{}, run: {}", if *is_local { ", for all its callers" } else { "" }, self.command(command, *reach)),
+Decision::SetsTag { place, by_provider } => {
+let effect = if *by_provider { "If the provider ignored it, every plan would try to set it again" } else { "If it were ignored, an edit to it would no longer be applied" };
+format!("The configuration sets {list} itself, at {}:{}. {effect}. Take it out of the code first, or leave it managed.", self.path(&place.file), place.location.line)
+}
+Decision::LiteralStar => format!("Terraform takes the * in {list} literally, so the entry would ignore nothing. Only the aws provider knows prefixes. Name each key."),
 Decision::RestoreBlock => "prevent_destroy cannot protect a resource whose block is deleted or out of reach. If the data is needed, put the block back, or keep the resource with a `moved` or `removed` block.".to_owned(),
 Decision::ProtectOrApply(command, reach) => format!("If the data is needed, do not apply this plan. To make such a plan fail, run: {}", self.command(command, *reach)),
 Decision::RemoveOrphan => "Take the block out, or give it the resource's present name.".to_owned(),
@@ -94,6 +99,9 @@ Decision::Protected { guarded: kind, command, reach } => format!(
             Hold::ByRule(advice) => advice.clone(),
             Hold::InComputedMap(function) => format!(
                 "The call to {function}() is inside a `for` or another computed map, where ignoring one key does not settle the plan. Set that key outside it, with merge()."
+            ),
+            Hold::InWholeBlocks(function) => format!(
+                "The call to {function}() is inside {list}, which can only be ignored whole. Take the value from a resource that keeps it, such as time_static or random_uuid."
             ),
             Hold::InDefaultTags(function) => format!(
                 "The provider's default_tags call {function}(), and no ignore_changes settles that. Take the tag out of default_tags."
@@ -251,6 +259,8 @@ fn what_is_written(words: Words, written: &Written, finding: &fix::Finding, list
             format!("{} through an override in the copy {}.", asked(), words.path(copy))
         }
         Written::Removal => format!("Take {list} out of ignore_changes."),
+        Written::Provider { is_removal: false } => format!("Ignore {list} through the provider's ignore_tags."),
+        Written::Provider { is_removal: true } => format!("Take {list} out of the provider's ignore_tags."),
         Written::Repairs(steps) => Vec::from_iter(steps.iter().map(step)).join(" "),
         Written::Refresh => "Refresh the override.".to_owned(),
     }

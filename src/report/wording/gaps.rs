@@ -68,6 +68,10 @@ impl Words<'_> {
                 &format!("no bundled schema covers the type in this version of the provider {provider}"),
                 "Pass --schema with the output of `terraform providers schema -json`.",
             ),
+            GapCause::NoProvider => (
+                "the folder has aws resources, and no provider \"aws\" block configures them",
+                "Run where the provider is configured, or add such a block. With --resource 'aws_*', each resource gets an entry.",
+            ),
             GapCause::NoPlan => {
                 ("the folder of plans has none for this root or unit", "Check that its plan ran, and did not fail.")
             }

@@ -18,10 +18,12 @@ pub use commands::shell_word;
 pub use planned::BETTER_SPELLING;
 pub use questions::question;
 use rayon::prelude::*;
+pub use words::ignoring_title;
 
-use self::words::{Words, guarded};
+use self::words::Words;
+pub(super) use self::words::guarded;
 use super::model::{ListedEntry, Report};
-use crate::analyze::Observations;
+use crate::analyze::{Observations, Task};
 use crate::engine::{Outcome, Request};
 
 impl Report {
@@ -38,6 +40,8 @@ impl Report {
             offers,
             skipped_types,
             needs,
+            habits,
+            signs,
             tally,
             ..
         } = observations;
@@ -57,6 +61,8 @@ impl Report {
             planned: planned.into_iter().map(|change| words.planned(change)).collect(),
             undecided: offers.iter().filter_map(|offer| words.undecided(offer)).collect(),
             next_step: words.next_step(&needs),
+            hints: Vec::new(),
+            init: if let Task::Init(init) = &request.task { Some((init.file.clone(), habits)) } else { None },
             changes,
             settings,
             withheld,
@@ -67,6 +73,10 @@ impl Report {
             plans: request.plans.as_ref().map_or(0, |plans| plans.each.len()),
             is_settled: None,
         };
+        let has_found_nothing = report.findings.is_empty() && report.errors.is_empty() && report.next_step.is_none();
+        if has_found_nothing && request.wants_signs && request.plans.is_none() && matches!(request.task, Task::Rules) {
+            report.hints = next_step::hints(signs);
+        }
         report.put_in_order();
         report
     }

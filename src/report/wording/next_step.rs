@@ -1,9 +1,9 @@
-//! The one step that would let a run examine the most.
+//! What to do next: to let a run examine more, or after one that found nothing.
 
 use std::collections::BTreeMap;
 
 use super::words::Words;
-use crate::analyze::Needs;
+use crate::analyze::{Needs, Signs};
 use crate::project::CONFIG_FILE;
 use crate::report::model::NextStep;
 use crate::syntax::expression::quote;
@@ -28,6 +28,22 @@ impl Words<'_> {
         let checkout = |source: &String| (quote(source), format!("../{}", folder_for(source)));
         Some(NextStep { sentence, lines: setting("source_map", sources.keys().map(checkout)) })
     }
+}
+
+/// The one or two steps that fit the project.
+pub(super) fn hints(Signs { has_habits, has_imports }: Signs) -> Vec<&'static str> {
+    let hints = [
+        (
+            has_habits,
+            "Most resources of some types ignore the same attributes here. `tfsteady init` writes rules that hold new code to that.",
+        ),
+        (
+            has_imports,
+            "To see what an import keeps that the code leaves out, save a plan as tfplan and run: terraform show -json tfplan | tfsteady audit --plan -",
+        ),
+        (true, "If a plan shows a change that nobody made, run `tfsteady settle` in the folder where you plan."),
+    ];
+    hints.into_iter().filter(|(fits, _)| *fits).map(|(_, hint)| hint).take(2).collect()
 }
 
 /// The folder that `git clone` would make.

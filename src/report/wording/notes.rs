@@ -12,7 +12,10 @@ impl Words<'_> {
         let message = match note.kind {
             NoteKind::StraySkip => "This skip comment has no effect. Put it directly above a resource, or inside one.".to_owned(),
             NoteKind::NothingMatched => "No resource matches the --resource pattern.".to_owned(),
-            NoteKind::LeftOutPath(path, why) => format!("{} {}, so it was not checked.", self.path(&path), left_out(why)),
+            NoteKind::EveryInstance(address) => format!("{address} is one instance, but lifecycle holds for its whole block. The change reaches every instance, in every call of the module."),
+NoteKind::GoogleLabels => "Nothing is written for Google Cloud resources. From version 5, the google provider leaves alone the labels that the code does not set.".to_owned(),
+NoteKind::ScaleSetImport => "If this import fails because the scale set \"doesn't have an OS profile\", no ignore_changes cures that. The provider cannot import a scale set that was made from a specialized image.".to_owned(),
+NoteKind::LeftOutPath(path, why) => format!("{} {}, so it was not checked.", self.path(&path), left_out(why)),
             NoteKind::OnlyOverridden(module) => format!("{} is left as it is: the units that use it get overrides.", self.path(&module)),
             NoteKind::OnlyIncluded(file) => {
                 format!("{} is left as it is: the units below include it, and would all inherit an override.", self.path(&file))
@@ -34,7 +37,7 @@ impl Words<'_> {
             }
             NoteKind::StaysSet { address, switch } => format!("{switch} stays set on {address}, because the module itself sets it. With --force, an override sets it to false."),
 NoteKind::NamesCollide { address, argument } => format!(
-"{address} has a fixed {argument}. With create_before_destroy, the old and the new object exist at once, so their names will collide unless the {argument} changes too. Use a prefix or a random suffix."),
+"{address} has a fixed name in `{argument}`. With create_before_destroy, the old and the new object exist at once, so their names will collide unless the name changes too. Use a prefix or a random suffix."),
 NoteKind::LosesData { destroyed, root, is_selected } => {
 let plan = if self.request.plans.as_ref().is_some_and(|plans| plans.is_folder) { format!("The plan of `{}`", self.path(&root)) } else { "The plan".to_owned() };
 let verb = if destroyed.is_replaced { "replaces" } else { "destroys" };

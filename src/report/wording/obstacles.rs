@@ -45,7 +45,9 @@ impl Words<'_> {
             Obstacle::WrittenOnce { name } => format!(
                 "run with --override, or change the if_exists of generate \"{name}\". With \"skip\", Terragrunt keeps the file that it wrote first."
             ),
-            Obstacle::NeedsInstalled => "run with --vendor, which makes a copy of the module that you can commit, or with --installed, which puts an override under .terraform.".to_owned(),
+            Obstacle::ComputedProvider(file) => format!("edit the provider's ignore_tags in {} by hand. It is computed, or lies in text that tfsteady cannot edit safely.", self.path(file)),
+Obstacle::ProviderWrittenOnce { name } => format!("edit generate \"{name}\" by hand and clear the caches, or change its if_exists. With \"skip\", Terragrunt keeps the file that it wrote first."),
+Obstacle::NeedsInstalled => "run with --vendor, which makes a copy of the module that you can commit, or with --installed, which puts an override under .terraform.".to_owned(),
             Obstacle::InstalledLink { original } => format!("run on {}, which the installed module is a link to.", self.path(original)),
             Obstacle::ModulesOwnList { file } => format!("change the module itself. The list is its own, in its {file}."),
             Obstacle::Dialects => {

@@ -6,6 +6,7 @@ use crate::engine::Request;
 use crate::paths::relative;
 use crate::project::LeftOut;
 use crate::rules::Guarded;
+use crate::syntax::AttrPath;
 use crate::terraform::Repair;
 
 #[derive(Clone, Copy)]
@@ -19,7 +20,7 @@ impl Words<'_> {
     }
 }
 
-pub(super) fn guarded(guarded: Guarded) -> &'static str {
+pub fn guarded(guarded: Guarded) -> &'static str {
     match guarded {
         Guarded::Secret => "a secret",
         Guarded::Listed(name) => name,
@@ -47,4 +48,12 @@ pub(super) fn repair(repair: &Repair) -> String {
         Repair::PassSchema => "If your provider version has it, pass its schema with --schema.".to_owned(),
         Repair::LeaveOut => "Leave it out.".to_owned(),
     }
+}
+
+/// The title of an editor's action.
+pub fn ignoring_title(path: &AttrPath, hides: Option<Guarded>) -> String {
+    format!(
+        "Ignore changes to {path}{}",
+        hides.map(|kind| format!(", which hides changes to {}", guarded(kind))).unwrap_or_default()
+    )
 }

@@ -119,7 +119,7 @@ fn note_acceptances(
     observations: &mut Observations,
 ) -> Vec<usize> {
     let acceptance = match ruling.map(|ruling| &ruling.verdict) {
-        None if candidate.resource.ignores(&difference.path) => Acceptance::AlreadyIgnored,
+        None if candidate.ignores(&difference.path) => Acceptance::AlreadyIgnored,
         None => Acceptance::FromConfiguration,
         Some(Err(Decision::Protected { .. })) => Acceptance::Protected,
         Some(_) => Acceptance::Held,

@@ -81,7 +81,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
     /// The `--accept ADDRESS:PATH` for a change, unless that would be refused or would treat only a symptom.
     pub fn command_by_path(&self, planned: Planned, difference: &Difference) -> Option<Command> {
         let path = &difference.path;
-        let is_refused = self.candidate.resource.ignores(path)
+        let is_refused = self.candidate.ignores(path)
             || self.guard(path, difference).is_some()
             || self.objection(path, difference).is_some()
             || follows_another_change(self.candidate, difference);
@@ -162,10 +162,12 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
     /// `None` for a change that the configuration may ask for, that is ignored by now, or whose parts have rules.
     fn rule_on(&self, planned: Planned, difference: &Difference) -> Option<Ruling> {
         let path = &difference.path;
-        if self.candidate.resource.ignores(path) {
+        if self.candidate.ignores(path) {
             return None;
         }
-        let on = self.covering(path, |wish| &wish.applied);
+        let mut on = self.covering(path, |wish| &wish.applied);
+        // The plan can name the resources that are in conflict, and a rule cannot.
+        on.retain(|(_, hit)| hit.hold.is_none() || difference.origin != Origin::Conflict);
         if let Some((rule, hit)) = on.into_iter().min_by_key(|(_, hit)| (hit.hold.is_some(), hit.path.steps().len())) {
             return Some(Self::apply(rule, hit));
         }

@@ -1,0 +1,49 @@
+//! What a project's resources usually ignore.
+
+use std::path::PathBuf;
+
+use crate::address::Address;
+use crate::rules::Guarded;
+use crate::syntax::AttrPath;
+
+/// One resource, as `init` sees it.
+#[derive(Debug)]
+pub struct Sighting {
+    pub directory: PathBuf,
+    pub address: Address,
+    /// Someone else's module has to keep a habit too, but does not make one.
+    pub is_users: bool,
+    pub ignores_all: bool,
+    pub listed: Vec<AttrPath>,
+    /// Those of them that a rule could write, each with what it would hide.
+    pub usable: Vec<(AttrPath, Option<Guarded>)>,
+}
+
+/// What becomes one rule.
+#[derive(Debug, Clone)]
+pub struct Habit {
+    pub id: String,
+    pub paths: Vec<AttrPath>,
+    pub shares: Vec<Share>,
+    pub guarded: Option<Guarded>,
+    /// The resources that do not follow it, each with its directory.
+    pub exceptions: Vec<(PathBuf, Address)>,
+}
+
+/// How many resources of one type follow a habit.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Share {
+    pub resource_type: String,
+    pub followers: usize,
+    pub total: usize,
+}
+
+impl Habit {
+    pub fn followers(&self) -> usize {
+        self.shares.iter().map(|share| share.followers).sum()
+    }
+
+    pub fn total(&self) -> usize {
+        self.shares.iter().map(|share| share.total).sum()
+    }
+}

@@ -1,0 +1,154 @@
+//! `add --tag` and `remove --tag` for AWS, where the provider leaves a tag alone on all that it manages.
+
+mod setters;
+mod text;
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+
+use self::setters::Setters;
+use super::facts::{
+    Action, Cause, Decision, Gap, GapCause, Ground, Judgement, Observations, Obstacle, Place, Proposal, Subject,
+};
+use super::focus::Focus;
+use super::providers::{self, ProviderBlock};
+use super::question::{Edit, Task};
+use crate::address::{Address, ModulePath, ResourceAddress};
+use crate::project::{FolderId, Origin};
+use crate::rules::Check;
+use crate::terraform::TagKey;
+
+/// One block as it is written, and each folder that reads it.
+struct Provider<'a> {
+    readings: Vec<(FolderId, ProviderBlock<'a>)>,
+    /// The position of a reading that the run is about.
+    wanted: Option<usize>,
+}
+
+pub(super) fn judge(focus: &Focus, observations: &mut Observations) -> Vec<Judgement> {
+    let (Task::Add(edit) | Task::Remove(edit)) = focus.question.task else { return Vec::new() };
+    if edit.tags.is_empty() || !edit.resources.is_empty() {
+        return Vec::new();
+    }
+    let setters = Setters::new(focus);
+    let mut judgements = Vec::new();
+    for provider in find(focus, observations) {
+        let Some(wanted) = provider.wanted else { continue };
+        observations.tally.matched += 1;
+        judgements.push(Judgement::of(provider.readings[wanted].0, provider.propose(focus, wanted, edit, &setters)));
+    }
+    judgements
+}
+
+fn find<'a>(focus: &Focus<'a>, observations: &mut Observations) -> Vec<Provider<'a>> {
+    let (graph, needed) = (focus.graph, needed_roots(focus, observations));
+    let mut found: IndexMap<_, Provider> = IndexMap::new();
+    for id in graph.ids().filter(|&id| graph[id].is_live && graph.unit_of(id).is_none_or(|node| !node.unit.is_exempt()))
+    {
+        for block in providers::of_folder(focus, id) {
+            let written_in = match (&block.member.origin, graph.unit_of(id)) {
+                (Origin::Generated(position), Some(node)) => {
+                    let generate = &node.unit.generated_files()[*position].block;
+                    (
+                        &generate.file,
+                        generate.item,
+                        block
+                            .member
+                            .file
+                            .document
+                            .blocks("provider")
+                            .take_while(|item| item.id() != block.item.id())
+                            .count(),
+                    )
+                }
+                _ => (&block.member.file.path, block.item.id(), 0),
+            };
+            let provider = found.entry(written_in).or_insert_with(|| Provider { readings: Vec::new(), wanted: None });
+            let is_in_view =
+                (focus.is_judged(id) || focus.unit_reading(id).is_some()) && focus.seat(id, block.member).is_reported;
+            if is_in_view || needed.contains(&id) {
+                provider.wanted.get_or_insert(provider.readings.len());
+            }
+            provider.readings.push((id, block));
+        }
+    }
+    found.into_values().collect()
+}
+
+/// The roots whose providers configure the aws resources in the PATHs. Says where there is no such provider.
+fn needed_roots(focus: &Focus, observations: &mut Observations) -> BTreeSet<FolderId> {
+    let (graph, mut needed) = (focus.graph, BTreeSet::new());
+    let has_aws = |id: FolderId| {
+        let reported = graph[id].members.iter().filter(|member| focus.seat(id, member).is_reported);
+        reported.flat_map(|member| &member.file.resources).any(|each| each.address.resource_type().starts_with("aws_"))
+    };
+    for id in graph.ids().filter(|&id| focus.is_judged(id) && has_aws(id) && providers::of_folder(focus, id).is_empty())
+    {
+        let mut roots = focus.question.uses.origins(id).roots;
+        // A unit's module is judged for the sake of the units in the PATHs.
+        if !focus.has_wanted_file(id) {
+            roots.retain(|&root| focus.unit_reading(root).is_some() || focus.has_wanted_file(root));
+        }
+        let lacking = roots.iter().copied().filter(|&root| providers::of_folder(focus, root).is_empty());
+        for lacking in lacking.chain(roots.is_empty().then_some(id)) {
+            observations.gaps.push(Gap {
+                file: graph[lacking].directory.clone(),
+                source: None,
+                cause: GapCause::NoProvider,
+            });
+        }
+        needed.extend(roots);
+    }
+    needed
+}
+
+impl Provider<'_> {
+    fn propose(&self, focus: &Focus, wanted: usize, edit: &Edit, setters: &Setters) -> Vec<Proposal> {
+        let (id, block) = self.readings[wanted];
+        let is_removal = matches!(focus.question.task, Task::Remove(_));
+        let ignored: Vec<_> = self.readings.iter().map(|(id, block)| block.ignored(focus, *id)).collect();
+        let is_open = |tag: &&TagKey| match is_removal {
+            true => ignored.iter().any(|keys| keys.contains(tag)),
+            false => !ignored.iter().all(|keys| keys.iter().any(|key| key.includes(tag))),
+        };
+        let propose = |tags: &[&TagKey], action| {
+            let ground = Ground::Check(if is_removal { Check::REMOVE } else { Check::ADD });
+            let proposal = Proposal::new(ground, subject(focus, id, block), Cause::Asked(edit.reason.clone()), action);
+            Proposal { paths: tags.iter().map(|tag| tag.path()).collect(), ..proposal }
+        };
+        let (mut proposals, mut tags) = (Vec::new(), Vec::new());
+        for tag in edit.tags.iter().filter(is_open) {
+            let mut readings = self.readings.iter().filter(|_| !is_removal);
+            match readings.find_map(|&(id, block)| setters.of(id, block, tag)) {
+                Some(place) => proposals.push(propose(
+                    &[tag],
+                    Action::Decide(Decision::SetsTag { place: place.into(), by_provider: true }),
+                )),
+                None => tags.push(tag),
+            }
+        }
+        if !tags.is_empty() {
+            let broken = self.readings.iter().find_map(|(id, _)| focus.graph[*id].broken.first());
+            let edit = match broken {
+                Some(broken) => Err(Obstacle::BrokenFile { file: broken.standing.path.clone() }),
+                None => text::edit(focus, id, block, &tags, edit.reason.as_deref()),
+            };
+            proposals.push(propose(&tags, Action::EditProvider { edit, is_removal }));
+        }
+        proposals
+    }
+}
+
+/// An inherited block is shown where it is written, once, and not at each unit.
+fn subject(focus: &Focus, id: FolderId, block: ProviderBlock) -> Subject {
+    let place = match (&block.member.origin, focus.graph.unit_of(id)) {
+        (Origin::Generated(position), Some(node)) if node.unit.generated_files()[*position].block.is_inherited => {
+            let generated = &node.unit.generated_files()[*position];
+            Place::new(&generated.block.file, &generated.block.document.text, &generated.item().header())
+        }
+        _ => Place::in_member(block.member, &block.item.header()),
+    };
+    let address = Address { module: ModulePath::ROOT, resource: ResourceAddress::new("provider", &block.name()) };
+    Subject { place, address, extent: block.item.span() }
+}

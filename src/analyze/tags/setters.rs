@@ -1,0 +1,72 @@
+//! Where a configuration sets a tag itself. If its provider ignored that tag, every plan would try to set it again.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use crate::analyze::facts::Place;
+use crate::analyze::focus::Focus;
+use crate::analyze::providers::ProviderBlock;
+use crate::analyze::view::View;
+use crate::memo::Memo;
+use crate::project::FolderId;
+use crate::rules::Inquiry;
+use crate::syntax::{AttrPath, Step};
+use crate::terraform::{OwnValues, TagKey};
+
+pub(super) struct Setters<'a> {
+    focus: &'a Focus<'a>,
+    /// For each key that a folder sets, the first place.
+    known: Memo<FolderId, Arc<BTreeMap<String, Place>>>,
+}
+
+impl<'a> Setters<'a> {
+    pub fn new(focus: &'a Focus<'a>) -> Self {
+        Self { focus, known: Memo::default() }
+    }
+
+    /// In the provider's `default_tags`, or anywhere in the configuration that begins at `root`.
+    pub fn of(&self, root: FolderId, provider: ProviderBlock, tag: &TagKey) -> Option<Place> {
+        let (graph, values) = (self.focus.graph, provider.values(self.focus, root));
+        let defaults = AttrPath::attribute("default_tags").join([Step::Attr("tags".to_owned())]);
+        if self.focus.question.uses.keys_of(root, provider.item, &defaults, &values).iter().any(|key| tag.covers(key)) {
+            return Some(Place::in_member(provider.member, &provider.item.header()));
+        }
+        let (mut seen, mut pending) = (HashSet::from([root]), vec![root]);
+        while let Some(id) = pending.pop() {
+            let keys = self.known.get(id, || Arc::new(self.keys_in(id)));
+            if let Some((_, place)) = keys.iter().find(|(key, _)| tag.covers(key)) {
+                return Some(place.clone());
+            }
+            pending.extend(graph.children(id).chain(graph.stand_in(id)).filter(|&next| seen.insert(next)));
+        }
+        None
+    }
+
+    fn keys_in(&self, id: FolderId) -> BTreeMap<String, Place> {
+        let (graph, uses) = (self.focus.graph, self.focus.question.uses);
+        let (view, tags, mut keys) = (View::new(self.focus, id, None), AttrPath::attribute("tags"), BTreeMap::new());
+        if graph.stand_in(id).is_some() && !graph[id].adds_to_base {
+            return keys;
+        }
+        view.with_readings(|readings| {
+            for module in readings {
+                for resource in module.resources.iter().filter(|resource| module.provider(resource).source.is_aws()) {
+                    for key in Inquiry::new(module, resource, id, uses).keys_in_some_use(&tags) {
+                        keys.entry(key).or_insert_with(|| view.subject(resource).place);
+                    }
+                }
+            }
+        });
+        // A module whose code is not at hand most likely passes its `tags` on.
+        let values = OwnValues::new(uses.outline(id).unwrap_or_default());
+        for member in &graph[id].members {
+            for call in member.file.calls.iter().filter(|call| uses.called(id.0, &call.name).is_none()) {
+                let block = member.file.document.item(call.block);
+                for key in uses.keys_of(id, block, &tags, &values) {
+                    keys.entry(key).or_insert_with(|| Place::in_member(member, &block.header()));
+                }
+            }
+        }
+        keys
+    }
+}

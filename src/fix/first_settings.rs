@@ -1,0 +1,62 @@
+//! The `.tfsteady.hcl` that `init` writes.
+
+use std::path::Path;
+
+use super::batch::Batch;
+use crate::analyze::{Habit, Init, Share};
+use crate::disk::Change;
+use crate::edit::aligned;
+use crate::paths::relative;
+use crate::rules::{Listed, NewRule, list_argument};
+use crate::switch::Switches;
+use crate::syntax::Text;
+use crate::syntax::expression::quote;
+
+const WITH_RULES: &str =
+    "# Settings for tfsteady. Each rule holds new code to what most resources of a type ignore already.\n";
+const WITHOUT_RULES: &str = "# Settings for tfsteady. `tfsteady rules` lists the rules that `select` can turn on.\n";
+
+pub fn first_settings(init: &Init, habits: &[Habit]) -> Batch {
+    let base = init.file.parent().unwrap_or(&init.file);
+    let mut settings =
+        String::from_iter(init.outer.iter().map(|outer| format!("extend = {}\n", quote(&relative(outer, base)))));
+    if !init.excludes.is_empty() {
+        settings +=
+            &list_argument("", "exclude", &Vec::from_iter(init.excludes.iter().map(|glob| Listed::string(glob))));
+    }
+    if habits.is_empty() {
+        settings += "select = []\n";
+    }
+    let heading = if habits.is_empty() { WITHOUT_RULES } else { WITH_RULES };
+    let parts = [heading.to_owned(), settings].into_iter().chain(habits.iter().map(|habit| rule(habit, base)));
+    let text = Vec::from_iter(parts.filter(|part| !part.is_empty())).join("\n");
+    let mut batch = Batch::new(base);
+    batch.changes.push(Change::new(&init.file, None, Some(aligned(&Text::new(text)))));
+    batch
+}
+
+fn rule(habit: &Habit, base: &Path) -> String {
+    let listed = |Share { resource_type, followers, total }: &Share| {
+        Listed(quote(resource_type), (habit.shares.len() > 1).then(|| format!("{followers} of {total}")))
+    };
+    let subject = if habit.paths.len() > 1 { "these" } else { "this" };
+    let mut comment = format!("# {} of {} resources ignore {subject}.\n", habit.followers(), habit.total());
+    if habit.guarded.is_some() {
+        comment +=
+            "# It may hide a change to credentials, access or a safeguard, so it is off until `select` names it.\n";
+    }
+    let rule = NewRule {
+        id: &habit.id,
+        is_sensitive: habit.guarded.is_some(),
+        resources: habit.shares.iter().map(listed).collect(),
+        ignore: &habit.paths,
+        set: &Switches::new(),
+        reason: &format!("We ignore {subject} on resources of this type."),
+        except: habit
+            .exceptions
+            .iter()
+            .map(|(directory, address)| format!("{}:{address}", relative(directory, base)))
+            .collect(),
+    };
+    comment + &rule.text()
+}

@@ -1,0 +1,50 @@
+//! What `init` wrote, and the resources that are worth a look.
+
+use std::io::{self, Write};
+
+use super::view::{View, counted, printable};
+use super::wording::guarded;
+use crate::syntax::joined;
+
+const LISTED: usize = 10;
+
+pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
+    let Some((file, habits)) = view.report.init.as_ref().filter(|_| !view.report.changes.is_empty()) else {
+        return Ok(());
+    };
+    let verb = if view.follows_diff { "Would write" } else { "Wrote" };
+    if habits.is_empty() {
+        return writeln!(
+            out,
+            "{verb} {} without rules: no attribute is ignored by three resources of a type and by two thirds of them.\n",
+            printable(&view.path(file))
+        );
+    }
+    writeln!(out, "{verb} {} with {}.\n", printable(&view.path(file)), counted(habits.len(), "rule"))?;
+    for habit in habits {
+        let types = match &habit.shares[..] {
+            [only] => only.resource_type.clone(),
+            all => counted(all.len(), "type"),
+        };
+        let mut lines = vec![format!(
+            "{}: {} of {} resources of {types} ignore {}.",
+            habit.id,
+            habit.followers(),
+            habit.total(),
+            joined(&habit.paths)
+        )];
+        lines.extend(habit.guarded.map(|kind| format!("  It is off, because it hides changes to {}.", guarded(kind))));
+        if !habit.exceptions.is_empty() {
+            lines.push("  These do not, so `except` lists them. Take out any that only forgot:".to_owned());
+        }
+        let (shown, rest) = view.abridged(&habit.exceptions, LISTED);
+        lines.extend(
+            shown
+                .iter()
+                .map(|(directory, address)| format!("    {}:{address}", view.path(directory)))
+                .chain(rest.map(|rest| format!("    {rest}"))),
+        );
+        lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+    }
+    writeln!(out)
+}

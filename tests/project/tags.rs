@@ -1,0 +1,137 @@
+//! `add --tag` and `remove --tag`, and what rules and plans make of `ignore_tags`.
+
+use pretty_assertions::assert_eq;
+use serde_json::json;
+
+use crate::support::hcl::{call, generate, include, remote};
+use crate::support::plans::reverting;
+use crate::support::{Scratch, lines_of};
+use crate::{in_force, mapped, unchanged};
+
+const ADD: [&str; 3] = ["add", "--tag", "CostCenter"];
+const REMOVE: [&str; 3] = ["remove", "--tag", "CostCenter"];
+const PROVIDER: &str = "provider \"aws\" {\n  region = \"eu-west-1\"\n}\n";
+const VPC: &str = "resource \"aws_vpc\" \"x\" {\n  tags = var.tags\n}\n\nvariable \"tags\" {\n  type = map(string)\n  default = {}\n}\n";
+const GROUP: &str = "resource \"azurerm_resource_group\" \"x\" {\n}\n";
+
+fn with_lines(lines: &str) -> String {
+    PROVIDER.replace("\n}", &format!("\n{lines}\n}}"))
+}
+
+fn generating(provider: &str) -> Scratch {
+    let unit = include("../root.hcl");
+    let root = generate("provider", "provider.tf", "overwrite", provider);
+    Scratch::with(&[
+        ("root.hcl", &root),
+        ("a/terragrunt.hcl", &unit),
+        ("a/main.tf", VPC),
+        ("b/terragrunt.hcl", &unit),
+        ("b/main.tf", VPC),
+        (".tfsteady.hcl", ""),
+    ])
+}
+
+#[test]
+fn a_key_stays_text_in_every_syntax_and_comes_out_again() {
+    let tags = ["--tag", "a\"${b}%{c}", "--tag", "team/*"];
+    let json = "{\"provider\": {\"aws\": [{\"region\": \"a\"}, {\"alias\": \"us\", \"region\": \"b\"}]}}\n";
+    let templated = PROVIDER.replace("eu-west-1", "${get_env(\"R\", \"eu-west-1\")}");
+    for scratch in
+        [Scratch::with(&[("main.tf", PROVIDER)]), Scratch::with(&[("main.tf.json", json)]), generating(&templated)]
+    {
+        let before = scratch.files();
+        scratch
+            .tfsteady(&[&["add", "--reason", "Billing ${sets} it."], &tags[..]].concat())
+            .ends_with(0)
+            .says("Added to ignore_tags");
+        unchanged(&scratch, &[&["add", "--tag", "team/web"], &tags[..]].concat()).ends_with(0);
+        scratch.tfsteady(&[&["remove"], &tags[..]].concat()).ends_with(0);
+        assert_eq!(scratch.files(), before);
+    }
+}
+
+#[test]
+fn a_generated_provider_is_reported_once_and_may_have_directives() {
+    let scratch = generating(&with_lines("  %{ if true ~}\n  profile = \"${\"a\"}\"\n  %{ endif ~}"));
+    unchanged(&scratch, &[&ADD[..], &["a"]].concat()).ends_with(1).says("add root.hcl to the PATHs");
+    assert_eq!(scratch.findings(&ADD, 0), ["add fixed root.hcl provider.aws"]);
+    assert!(scratch.read("root.hcl").contains("  %{ endif ~}\n\n  ignore_tags {\n    keys = [\"CostCenter\"]\n  }\n}"));
+    scratch.tfsteady(&REMOVE).ends_with(0);
+    let conditional = with_lines("  %{ if true }\n  ignore_tags {\n    keys = []\n  }\n  %{ endif }");
+    unchanged(&generating(&conditional), &ADD).ends_with(1).says("by hand");
+}
+
+#[test]
+fn what_the_text_does_not_show_is_left_to_a_person() {
+    let computed = with_lines("  ignore_tags {\n    keys = var.keys\n  }");
+    let dynamic = with_lines("  dynamic \"ignore_tags\" {\n    for_each = var.a\n    content {}\n  }");
+    for text in [computed, dynamic] {
+        unchanged(&Scratch::with(&[("main.tf", &text)]), &ADD).ends_with(1).says("by hand");
+    }
+    unchanged(&generating(&with_lines("  ${run_cmd(\"more\")}")), &ADD).ends_with(1).says("by hand");
+}
+
+#[test]
+fn a_tag_that_the_configuration_sets_is_not_ignored() {
+    let passing = |source| call("m", source).replace('}', "  tags = { CostCenter = \"a\" }\n}");
+    let by_default = with_lines("  default_tags {\n    tags = var.defaults\n  }")
+        + "variable \"defaults\" {\n  default = { CostCenter = 1 }\n}\n";
+    for root in [PROVIDER.to_owned() + &passing("./m"), PROVIDER.to_owned() + &passing("acme/vpc/aws"), by_default] {
+        let scratch = Scratch::with(&[("main.tf", &root), ("m/main.tf", VPC)]);
+        for key in ["CostCenter", "Cost*"] {
+            unchanged(&scratch, &["add", "--tag", key]).ends_with(1).says("itself, at");
+        }
+    }
+    let scratch = generating(PROVIDER);
+    scratch.write("b/terragrunt.hcl", include("../root.hcl") + "inputs = {\n  tags = { CostCenter = \"a\" }\n}\n");
+    unchanged(&scratch, &ADD).ends_with(1).says("at b/main.tf:1");
+}
+
+#[test]
+fn resources_without_a_provider_in_sight_are_not_passed_over() {
+    let proxy = "provider \"aws\" {\n  alias = \"us\"\n}\n";
+    let scratch = Scratch::with(&[(".tfsteady.hcl", ""), ("m/main.tf", VPC)]);
+    assert_eq!(lines_of(&scratch.report(&ADD, 0)["unexamined"], &["file"]), ["m"]);
+    scratch.write("m/proxy.tf", proxy);
+    scratch.write("live/main.tf", PROVIDER.to_owned() + &call("m", "../m"));
+    assert_eq!(scratch.findings(&[&ADD[..], &["m"]].concat(), 1), ["add manual live/main.tf provider.aws"]);
+    assert_eq!(scratch.findings(&ADD, 0), ["add fixed live/main.tf provider.aws"]);
+}
+
+#[test]
+fn one_unit_gets_both_forms_in_one_run() {
+    let unit = remote("v1") + &generate("provider", "provider.tf", "overwrite", PROVIDER);
+    let google = "resource \"google_storage_bucket\" \"x\" {\n}\n";
+    let scratch = Scratch::with(&[("terragrunt.hcl", &unit), (".code/app/main.tf", &[VPC, GROUP, google].concat())]);
+    scratch.tfsteady(&mapped(&ADD)).ends_with(0).says("Google Cloud");
+    assert!(scratch.read("terragrunt.hcl").contains("keys = [\"CostCenter\"]"));
+    assert_eq!(in_force(&scratch, &mapped(&[])), ["azurerm_resource_group.x tags[\"CostCenter\"]"]);
+    scratch.tfsteady(&mapped(&REMOVE)).ends_with(0);
+    assert!(!scratch.read("terragrunt.hcl").contains("CostCenter"));
+}
+
+#[test]
+fn with_a_pattern_aws_resources_get_entries() {
+    let scratch = Scratch::with(&[("main.tf", &[PROVIDER, VPC].concat())]);
+    assert_eq!(scratch.findings(&[&ADD[..], &["--resource", "aws_vpc"]].concat(), 0), ["add fixed main.tf aws_vpc.x"]);
+}
+
+#[test]
+fn rules_and_plans_want_no_entry_for_a_key_that_every_provider_ignores() {
+    let rule =
+        "rule \"cost\" {\n  resources = [\"aws_*\"]\n  ignore = [tags[\"CostCenter\"]]\n  reason = \"Billing.\"\n}\n";
+    let root = PROVIDER.to_owned() + &call("m", "../m");
+    let plan = reverting("module.m.aws_vpc.x", json!({ "tags": { "CostCenter": "a" } }), json!({ "tags": {} }));
+    let scratch = Scratch::with(&[
+        (".tfsteady.hcl", rule),
+        ("m/main.tf", VPC),
+        ("a/main.tf", &root),
+        ("b/main.tf", &root),
+        ("plan.json", &plan.to_string()),
+    ]);
+    scratch.tfsteady(&["add", "--tag", "Cost*", "a"]).ends_with(0);
+    scratch.tfsteady(&["check"]).ends_with(1);
+    scratch.tfsteady(&ADD).ends_with(0);
+    scratch.tfsteady(&["check"]).ends_with(0);
+    scratch.tfsteady(&["check", "--plan", "plan.json", "a"]).ends_with(0);
+}
