@@ -56,7 +56,7 @@ impl Schemas {
 
 pub use index::Index;
 
-/// The bundled indexes of the majors that `versions` allows, each provider's newest first.
+/// The bundled indexes of the majors that may be in use under `versions`, each provider's newest first.
 pub fn indexes(versions: VersionRange) -> impl Iterator<Item = &'static Index> {
-    index::BUNDLED.iter().filter(move |index| index.version.whole_major().overlaps(versions))
+    index::BUNDLED.iter().filter(move |index| index.may_be_in_use(versions))
 }

@@ -46,10 +46,8 @@ impl<'a> Module<'a> {
     ) -> impl Iterator<Item = &'static Index> + use<> {
         let provider = self.provider(resource);
         let versions = versions.unwrap_or(provider.versions);
-        let speaks = move |index: &&Index| {
-            provider.source.namespace.is_none() && index.provider == provider.source.name.trim_end_matches("-beta")
-        };
-        schema::indexes(versions).filter(speaks)
+        schema::indexes(versions)
+            .filter(move |index| index.is_of(provider.source.namespace.as_deref(), &provider.source.name))
     }
 
     /// Whether there is an index of the resource's provider, if perhaps not of the version in use.
