@@ -162,3 +162,138 @@ rule "aws-lambda-deployed-alias" {
   versions = "aws 5 and 6"
   sources  = ["https://github.com/terraform-aws-modules/terraform-aws-lambda/blob/23d00f7daef4/modules/alias/main.tf"]
 }
+
+rule "aws-instance-user-data" {
+  level     = "sensitive"
+  resources = ["aws_instance"]
+
+  case {
+    when   = set(user_data)
+    ignore = [user_data]
+  }
+
+  case {
+    when   = set(user_data_base64)
+    ignore = [user_data_base64]
+  }
+
+  reason   = "User data only matters at first boot."
+  cause    = "An instance normally runs its user data once. When the script or a value in it changes, the provider stops and starts the instance, or replaces it if user_data_replace_on_change is set."
+  cost     = "An edit reaches the instance only when it is rebuilt. User data often installs SSH keys and tokens, and the old ones stay in place."
+  cure     = "Keep user data to a fixed script that fetches the rest, or run the instances in an Auto Scaling group."
+  versions = "all aws versions"
+  sources = [
+    "https://github.com/poseidon/typhoon/blob/214281702f6c/aws/fedora-coreos/kubernetes/controllers.tf",
+    "https://github.com/ministryofjustice/modernisation-platform-environments/blob/0a0278d907aa/terraform/environments/cica-tariff/tariff_ec2_app.tf",
+  ]
+}
+
+rule "aws-launch-template-latest-ami" {
+  level     = "opt-in"
+  resources = ["aws_launch_configuration", "aws_launch_template"]
+  when      = from_data(image_id, "aws_ami") || from_data(image_id, "aws_ssm_parameter")
+  ignore    = [image_id]
+
+  reason   = "A newer AMI must not roll the instances."
+  cause    = "The lookup returns another AMI whenever its publisher releases one. The plan then makes a new template version or launch configuration, which can start an instance refresh."
+  cost     = "New instances keep starting from the old AMI, so they miss its patches. Choosing another AMI has no effect."
+  cure     = "Pin the AMI, and update it when a rollout is wanted."
+  versions = "all aws versions"
+  sources = [
+    "https://github.com/poseidon/typhoon/blob/214281702f6c/aws/fedora-coreos/kubernetes/workers/workers.tf",
+    "https://github.com/ministryofjustice/modernisation-platform-environments/blob/0a0278d907aa/terraform/environments/tribunals/asg-shared.tf",
+  ]
+}
+
+rule "aws-eks-bootstrap-settings" {
+  level     = "sensitive"
+  resources = ["aws_eks_cluster"]
+  ignore = [
+    if_set(access_config[0].bootstrap_cluster_creator_admin_permissions),
+    if_set(bootstrap_self_managed_addons),
+  ]
+
+  reason   = "EKS uses these settings only to create the cluster."
+  cause    = "EKS neither updates nor reports its bootstrap settings. Adding one to an older cluster, changing it, or importing the cluster can plan a replacement."
+  cost     = "Turning off the creator's admin permissions has no effect, and the creator keeps that access until you delete its access entry."
+  cure     = "Write the values with which the cluster was created. Manage access with aws_eks_access_entry, and add-ons with aws_eks_addon."
+  versions = "aws 5 and 6"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-aws/issues/35824",
+    "https://github.com/hashicorp/terraform-provider-aws/issues/39058",
+    "https://github.com/terraform-aws-modules/terraform-aws-eks/issues/3372",
+  ]
+}
+
+rule "aws-ecs-default-capacity-provider" {
+  level     = "opt-in"
+  resources = ["aws_ecs_service"]
+  when      = !set(capacity_provider_strategy) && !set(launch_type) && deployment_controller[0].type != "EXTERNAL"
+  ignore    = [capacity_provider_strategy]
+
+  reason   = "The service inherits the cluster's capacity providers."
+  cause    = "ECS copies the cluster's default capacity provider strategy to a service that names neither a strategy nor a launch type. The plan removes it, which replaces the service or fails."
+  cost     = "A strategy added to the service later has no effect until the entry is removed."
+  cure     = "Repeat the cluster's default strategy on the service."
+  versions = "all aws versions"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-aws/issues/29143",
+    "https://github.com/hashicorp/terraform-provider-aws/issues/11351",
+  ]
+}
+
+rule "aws-storage-kms-key-alias" {
+  level     = "sensitive"
+  resources = ["aws_efs_file_system", "aws_instance"]
+
+  case {
+    resources = ["aws_efs_file_system"]
+    when = (
+      from_data(kms_key_id, "aws_kms_*") ||
+      (literal(kms_key_id) && !matches(kms_key_id, ":key/"))
+    )
+    ignore = [kms_key_id]
+  }
+
+  case {
+    resources = ["aws_instance"]
+    when = (
+      from_data(root_block_device[0].kms_key_id, "aws_kms_*") ||
+      (literal(root_block_device[0].kms_key_id) && !matches(root_block_device[0].kms_key_id, ":key/"))
+    )
+    ignore = [root_block_device[0].kms_key_id]
+  }
+
+  reason   = "AWS reports the key by its ARN, not by its alias."
+  cause    = "AWS accepts an alias for the key but reports the key's own ARN. The two never match, so every plan replaces the file system or the instance. A data source that already yields the key's ARN does not drift."
+  cost     = "Choosing another key has no effect, and the data stays encrypted with the old one."
+  cure     = "Pass the key's ARN: arn of an aws_kms_key, or target_key_arn of an aws_kms_alias."
+  versions = "all aws versions"
+  sources = [
+    "https://github.com/ministryofjustice/modernisation-platform-environments/blob/0a0278d907aa/terraform/environments/ccms-ebs-upgrade/efs.tf",
+    "https://github.com/ministryofjustice/modernisation-platform-environments/blob/0a0278d907aa/terraform/environments/laa-stabilisation-cdc-poc/cwa-poc2/rhel7_ec2.tf",
+  ]
+}
+
+rule "aws-asg-attachments-v4" {
+  level     = "opt-in"
+  resources = ["aws_autoscaling_group"]
+  when      = version("< 5.0.0")
+
+  case {
+    when   = !set(load_balancers) && companion("aws_autoscaling_attachment", autoscaling_group_name, set(elb))
+    ignore = [load_balancers]
+  }
+
+  case {
+    when   = !set(target_group_arns) && companion("aws_autoscaling_attachment", autoscaling_group_name, !set(elb))
+    ignore = [target_group_arns]
+  }
+
+  reason   = "Attachment resources manage the load balancers."
+  cause    = "In older providers a group owns its list of load balancers even when it sets none, and plans to detach what an aws_autoscaling_attachment added."
+  cost     = "Load balancers attached by hand go unnoticed."
+  cure     = "Upgrade the provider. Recent ones leave a list alone that is not set."
+  versions = "aws 4 and earlier"
+  sources  = ["https://github.com/hashicorp/terraform-provider-aws/blob/04c79849dbe7/website/docs/r/autoscaling_attachment.html.markdown"]
+}

@@ -2,10 +2,10 @@
 
 rule "aws-restored-from-snapshot" {
   level     = "opt-in"
-  resources = ["aws_db_instance", "aws_ebs_volume", "aws_rds_cluster"]
+  resources = ["aws_db_instance", "aws_docdb_cluster", "aws_ebs_volume", "aws_rds_cluster"]
 
   case {
-    resources = ["aws_db_instance", "aws_rds_cluster"]
+    resources = ["aws_db_instance", "aws_docdb_cluster", "aws_rds_cluster"]
     when      = from_data(snapshot_identifier)
     ignore    = [snapshot_identifier]
   }
@@ -151,4 +151,149 @@ rule "aws-parameter-set-elsewhere" {
   cost     = "A new value in the configuration is never stored, and tampering goes unnoticed. Parameters often hold credentials."
   versions = "aws 5 and 6"
   sources  = ["https://github.com/ministryofjustice/modernisation-platform-environments/blob/0a0278d907aa/terraform/modules/baseline/ssm.tf"]
+}
+
+rule "aws-initial-snapshot" {
+  level     = "opt-in"
+  resources = ["aws_db_instance", "aws_docdb_cluster", "aws_ebs_volume", "aws_rds_cluster"]
+
+  # aws-restored-from-snapshot covers a lookup, and a name that is written out does not change by itself.
+  case {
+    resources = ["aws_db_instance", "aws_docdb_cluster", "aws_rds_cluster"]
+    when      = set(snapshot_identifier) && !constant(snapshot_identifier) && !from_data(snapshot_identifier)
+    ignore    = [snapshot_identifier]
+  }
+
+  case {
+    resources = ["aws_ebs_volume"]
+    when      = set(snapshot_id) && !constant(snapshot_id) && !from_data(snapshot_id)
+    ignore    = [snapshot_id]
+  }
+
+  reason   = "The snapshot is only the starting point."
+  cause    = "A variable or another resource supplies the snapshot. When it later gives another one, the plan restores from that, and whatever was written since the first restore is lost."
+  cost     = "Restoring from another snapshot needs apply -replace."
+  cure     = "Keep passing the same snapshot, and set prevent_destroy so that a mistake fails the plan."
+  versions = "aws 5 and 6"
+  sources = [
+    "https://github.com/terraform-aws-modules/terraform-aws-rds-aurora/blob/259b5827d159/main.tf",
+    "https://github.com/ministryofjustice/modernisation-platform-environments/blob/0a0278d907aa/terraform/environments/data-factory-laa/rds-access.tf",
+  ]
+}
+
+rule "aws-aurora-minor-version-upgrade" {
+  level     = "opt-in"
+  resources = ["aws_rds_cluster", "aws_rds_cluster_instance"]
+  when      = matches(engine_version, "[.]")
+
+  case {
+    resources = ["aws_rds_cluster"]
+    when      = !companion("aws_rds_cluster_instance", cluster_identifier, auto_minor_version_upgrade == false)
+    ignore    = [engine_version]
+  }
+
+  # A version that is taken from the cluster follows it.
+  case {
+    resources = ["aws_rds_cluster_instance"]
+    when      = auto_minor_version_upgrade != false && literal(engine_version)
+    ignore    = [engine_version]
+  }
+
+  reason   = "RDS applies minor version upgrades to the cluster."
+  cause    = "RDS upgrades the cluster in a maintenance window, unless one of its instances opts out. The plan then asks for the older configured version, and RDS refuses the downgrade."
+  cost     = "Editing engine_version no longer upgrades the cluster, not even to a new major version."
+  cure     = "Set auto_minor_version_upgrade to false on the instances, and upgrade through Terraform."
+  versions = "aws 5 and 6"
+  sources = [
+    "https://github.com/terraform-aws-modules/terraform-aws-rds-aurora/issues/425",
+    "https://github.com/alphagov/forms-deploy/blob/ab018229f0c2/infra/modules/rds/rds.tf",
+  ]
+}
+
+rule "aws-rds-global-secondary" {
+  level     = "opt-in"
+  resources = ["aws_rds_cluster"]
+  when      = set(global_cluster_identifier) && !set(replication_source_identifier) && !set(master_username)
+  ignore    = [replication_source_identifier]
+
+  reason   = "RDS fills in the source of a secondary cluster."
+  cause    = "A secondary cluster of a global database reads back the primary as its replication source. The plan clears that, and applying it promotes the secondary to a cluster of its own."
+  cost     = "Terraform can no longer promote the cluster by clearing the argument."
+  versions = "aws 5 and 6"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-aws/pull/40921",
+    "https://github.com/terraform-aws-modules/terraform-aws-rds-aurora/blob/259b5827d159/main.tf",
+  ]
+}
+
+rule "aws-rds-global-cluster-elsewhere" {
+  level     = "opt-in"
+  resources = ["aws_rds_cluster"]
+  when = (
+    !set(global_cluster_identifier) && matches(engine, "^aurora") && engine_mode != "serverless" &&
+    !companion("aws_rds_global_cluster", source_db_cluster_identifier)
+  )
+  ignore = [global_cluster_identifier]
+
+  reason   = "A global cluster is made from this one elsewhere."
+  cause    = "Another configuration, or a module's caller, makes a global cluster from this one. The cluster reads back that name, and the plan takes it out of the global cluster again."
+  cost     = "Terraform does not notice if the cluster joins or leaves a global cluster."
+  cure     = "Create the global cluster first, and name it in global_cluster_identifier."
+  versions = "aws 5 and 6"
+  sources  = ["https://github.com/terraform-aws-modules/terraform-aws-rds-aurora/blob/259b5827d159/main.tf"]
+}
+
+rule "aws-database-password" {
+  level     = "sensitive"
+  resources = ["aws_db_instance", "aws_docdb_cluster", "aws_rds_cluster", "aws_redshift_cluster"]
+
+  case {
+    resources = ["aws_db_instance"]
+    when      = set(password)
+    ignore    = [password]
+  }
+
+  case {
+    resources = ["aws_docdb_cluster", "aws_rds_cluster", "aws_redshift_cluster"]
+    when      = set(master_password)
+    ignore    = [master_password]
+  }
+
+  reason   = "Terraform only sets the first password."
+  cause    = "AWS never returns the master password, so Terraform does not see a rotation. After an import, or when the configured value changes, the apply overwrites the password that is in use."
+  cost     = "A new password in the configuration is not applied, even when it is meant to replace a leaked one."
+  cure     = "Let AWS keep the password in Secrets Manager, with manage_master_user_password or, on Redshift, manage_master_password."
+  versions = "all aws versions"
+  sources = [
+    "https://github.com/ministryofjustice/modernisation-platform-environments/blob/0a0278d907aa/terraform/environments/oas/new-rds.tf",
+    "https://github.com/uktrade/data-workspace/blob/dcceba532f8b/infra/0702-datasets-postgresql--rds.tf",
+  ]
+}
+
+rule "aws-elasticache-replica-resources" {
+  level     = "auto"
+  resources = ["aws_elasticache_replication_group"]
+  when      = set(num_cache_clusters) && companion("aws_elasticache_cluster", replication_group_id)
+  ignore    = [num_cache_clusters]
+
+  reason   = "Separate resources add replicas to this group."
+  cause    = "The group counts the replica that an aws_elasticache_cluster added, and every plan tries to restore the configured number."
+  cost     = "num_cache_clusters sets only the starting number."
+  cure     = "Set the number of replicas on the group alone."
+  versions = "aws 4 and later"
+  sources  = ["https://github.com/hashicorp/terraform-provider-aws/blob/00a35305dc1b/website/docs/r/elasticache_replication_group.html.markdown"]
+}
+
+rule "aws-restored-master-username" {
+  level     = "sensitive"
+  resources = ["aws_rds_cluster"]
+  when      = set(snapshot_identifier) && set(master_username)
+  ignore    = [master_username]
+
+  reason   = "A restored cluster keeps the snapshot's master user."
+  cause    = "RDS takes the master user from the snapshot. If the configuration names another, every plan replaces the cluster."
+  cost     = "The cluster's master user can differ from the one in the configuration."
+  cure     = "Leave master_username unset when restoring, or write the name from the snapshot."
+  versions = "all aws versions"
+  sources  = ["https://github.com/HHS/simpler-grants-gov/blob/32d9a126f4f2/infra/modules/database/main.tf"]
 }

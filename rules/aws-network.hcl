@@ -33,13 +33,60 @@ rule "aws-route53-zone-associations" {
 rule "aws-waf-rule-group-associations" {
   level     = "sensitive"
   resources = ["aws_wafv2_web_acl"]
-  when      = companion("aws_wafv2_web_acl_rule_group_association", web_acl_arn)
+  when      = companion(["aws_wafv2_web_acl_rule", "aws_wafv2_web_acl_rule_group_association"], web_acl_arn)
   ignore    = [rule]
 
   reason   = "Association resources add rules to this web ACL."
-  cause    = "An association adds a rule to the web ACL, which owns all of its rules and plans to remove it."
+  cause    = "An association, or an aws_wafv2_web_acl_rule, adds a rule to the web ACL, which owns all of its rules and plans to remove it."
   cost     = "Edits to the inline firewall rules have no effect, and rules changed by hand go unnoticed."
-  cure     = "Refer to the rule group from an inline rule."
+  cure     = "Declare every rule inline, and refer to a rule group from one of them."
   versions = "aws 6"
-  sources  = ["https://github.com/hashicorp/terraform-provider-aws/blob/0b4c0463956d/website/docs/r/wafv2_web_acl_rule_group_association.html.markdown"]
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-aws/blob/0b4c0463956d/website/docs/r/wafv2_web_acl_rule_group_association.html.markdown",
+    "https://github.com/trade-tariff/trade-tariff-platform-aws-terraform/blob/012bba367141/modules/waf/main.tf",
+  ]
+}
+
+rule "aws-route53-shared-zone" {
+  level     = "opt-in"
+  resources = ["aws_route53_zone"]
+  when      = set(vpc) && !companion("aws_route53_zone_association", zone_id)
+  ignore    = [vpc]
+
+  reason   = "Other configurations add VPCs to this zone."
+  cause    = "A private zone owns its whole list of VPCs, and plans to remove those that another account or configuration has associated. Names then stop resolving there."
+  cost     = "Edits to the vpc blocks have no effect, and VPCs associated by hand go unnoticed."
+  cure     = "Within one account, declare every VPC in a vpc block."
+  versions = "all aws versions"
+  sources = [
+    "https://github.com/alphagov/forms-deploy/blob/ab018229f0c2/infra/deployments/forms/account/dns.tf",
+    "https://github.com/ministryofjustice/modernisation-platform/blob/ed8a7936d0d1/terraform/modules/dns-zone/main.tf",
+  ]
+}
+
+rule "aws-subnet-chosen-zone" {
+  level     = "opt-in"
+  resources = ["aws_subnet"]
+  when      = set(availability_zone) && !literal(availability_zone)
+  ignore    = [availability_zone]
+
+  reason   = "Another list of zones must not replace the subnet."
+  cause    = "The zone is picked from a list that is looked up or shuffled. When that list changes, the same position names another zone, and the plan replaces the subnet and all that is in it."
+  cost     = "Moving the subnet to another zone needs apply -replace."
+  cure     = "Write out the zones."
+  versions = "all aws versions"
+  sources  = ["https://github.com/uc-cdis/cloud-automation/blob/e53ef3adf57e/tf_files/aws/modules/eks/cloud.tf"]
+}
+
+rule "aws-waf-ip-set-filled-elsewhere" {
+  level     = "sensitive"
+  resources = ["aws_wafv2_ip_set"]
+  when      = constant(addresses) && !set(addresses[0])
+  ignore    = [addresses]
+
+  reason   = "Automation fills this IP set."
+  cause    = "Terraform creates the set empty, and a Lambda function or an operator adds addresses to it. The plan empties it again."
+  cost     = "Addresses in the configuration are never applied, and one that is added to an allow list by hand goes unnoticed."
+  versions = "all aws versions that have WAFv2"
+  sources  = ["https://github.com/cds-snc/forms-terraform/blob/d9e398e7a48b/aws/load_balancer/waf.tf"]
 }

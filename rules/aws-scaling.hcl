@@ -160,3 +160,81 @@ rule "aws-msk-autoscaled-storage" {
   versions = "aws 5 and 6"
   sources  = ["https://github.com/terraform-aws-modules/terraform-aws-msk-kafka-cluster/blob/57ee6255453d/main.tf"]
 }
+
+rule "aws-asg-externally-scaled" {
+  level     = "opt-in"
+  resources = ["aws_autoscaling_group"]
+  when = (
+    set(desired_capacity) && min_size != max_size &&
+    !companion(["aws_autoscaling_policy", "aws_autoscaling_schedule"], autoscaling_group_name) &&
+    !companion("aws_ecs_capacity_provider", auto_scaling_group_provider[0].auto_scaling_group_arn)
+  )
+  ignore = [desired_capacity]
+
+  reason   = "An outside autoscaler sets the group's capacity."
+  cause    = "The Kubernetes cluster autoscaler, a scheduler or a policy in another configuration resizes the group. Each apply resets it, which starts or terminates instances."
+  cost     = "desired_capacity sets only the starting size."
+  cure     = "Leave desired_capacity unset."
+  versions = "all aws versions"
+  sources  = ["https://github.com/terraform-aws-modules/terraform-aws-eks/blob/bef29c4d9523/modules/self-managed-node-group/main.tf"]
+}
+
+rule "aws-ecs-externally-scaled" {
+  level     = "opt-in"
+  resources = ["aws_ecs_service"]
+  when      = scheduling_strategy != "DAEMON" && !companion("aws_appautoscaling_target", resource_id)
+  ignore    = [desired_count]
+
+  reason   = "Something outside Terraform sets the task count."
+  cause    = "A pipeline, a scheduler or a scaling target in another configuration changes the task count. Each apply resets it to desired_count, or to 0 if that is unset."
+  cost     = "desired_count sets only the starting count, so the service has to be resized outside Terraform."
+  versions = "all aws versions"
+  sources  = ["https://github.com/terraform-aws-modules/terraform-aws-ecs/blob/8d25f4e99894/modules/service/main.tf"]
+}
+
+rule "aws-scaling-target-scheduled-bounds" {
+  level     = "opt-in"
+  resources = ["aws_appautoscaling_target"]
+
+  case {
+    when   = companion("aws_appautoscaling_scheduled_action", resource_id, set(scalable_target_action[0].min_capacity))
+    ignore = [min_capacity]
+  }
+
+  case {
+    when   = companion("aws_appautoscaling_scheduled_action", resource_id, set(scalable_target_action[0].max_capacity))
+    ignore = [max_capacity]
+  }
+
+  reason   = "A scheduled action sets the target's bounds."
+  cause    = "A scheduled action overwrites the scaling target's minimum or maximum. An apply before the next action restores the configured bounds."
+  cost     = "Editing the bound on the target has no effect. Change it in the scheduled actions."
+  versions = "all aws versions"
+  sources  = ["https://github.com/hashicorp/terraform-provider-aws/blob/01d1d9cb75d1/website/docs/r/appautoscaling_scheduled_action.html.markdown"]
+}
+
+rule "aws-lambda-autoscaled-concurrency" {
+  level     = "opt-in"
+  resources = ["aws_lambda_provisioned_concurrency_config"]
+  ignore    = [provisioned_concurrent_executions]
+
+  reason   = "Application Auto Scaling sets the concurrency."
+  cause    = "A scaling target on the function's alias changes its provisioned concurrency, and each apply resets it. The target names the alias, so no reference ties it to this resource."
+  cost     = "The configured number applies only at creation. After that, change the scaling target's bounds."
+  versions = "all aws versions"
+  sources  = ["https://github.com/govuk-one-login/authentication-api/blob/2595754143c0/ci/terraform/modules/endpoint-lambda/lambda.tf"]
+}
+
+rule "aws-batch-desired-vcpus" {
+  level     = "opt-in"
+  resources = ["aws_batch_compute_environment"]
+  when      = set(compute_resources[0].desired_vcpus) && compute_resources[0].min_vcpus != compute_resources[0].max_vcpus
+  ignore    = [compute_resources[0].desired_vcpus]
+
+  reason   = "AWS Batch sets the number of vCPUs."
+  cause    = "Batch adjusts the desired vCPUs to the jobs in its queues. A plan that is made while jobs run tries to restore the configured number."
+  cost     = "desired_vcpus sets only the starting capacity."
+  cure     = "Leave desired_vcpus unset."
+  versions = "all aws versions"
+  sources  = ["https://github.com/ministryofjustice/hmpps-delius-core-terraform/blob/3029d911cd4f/modules/scheduled_batch/batch_environment/main.tf"]
+}

@@ -182,3 +182,75 @@ rule "azure-api-connection-parameters" {
   versions = "azurerm 3 and later"
   sources  = ["https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/api_connection.html.markdown"]
 }
+
+rule "azure-web-app-run-from-package" {
+  level = "opt-in"
+  resources = [
+    "azurerm_app_service",
+    "azurerm_app_service_slot",
+    "azurerm_linux_web_app",
+    "azurerm_linux_web_app_slot",
+    "azurerm_windows_web_app",
+    "azurerm_windows_web_app_slot",
+  ]
+  when   = !set(app_settings["WEBSITE_RUN_FROM_PACKAGE"]) && !set(site_config[0].application_stack[0].docker_image_name)
+  ignore = [app_settings["WEBSITE_RUN_FROM_PACKAGE"]]
+
+  reason   = "The deployment pipeline sets the web app's package."
+  cause    = "Publishing tools add this setting when they deploy a package. The plan removes it, which leaves the app without its code."
+  cost     = "Terraform can no longer choose the package. The other settings stay managed."
+  cure     = "If the pipeline always writes 1, declare the setting with that value."
+  versions = "azurerm 2 and later"
+  sources  = ["https://github.com/aztfmod/terraform-azurerm-caf/blob/e09d494a521c/modules/webapps/appservice/module.tf"]
+}
+
+rule "azure-app-service-deployed" {
+  level = "opt-in"
+  resources = [
+    "azurerm_app_service",
+    "azurerm_app_service_slot",
+    "azurerm_function_app",
+    "azurerm_function_app_slot",
+  ]
+
+  case {
+    when   = set(site_config[0].scm_type)
+    ignore = [site_config[0].scm_type]
+  }
+
+  case {
+    when   = matches(site_config[0].linux_fx_version, "^DOCKER")
+    ignore = [site_config[0].linux_fx_version]
+  }
+
+  reason   = "The deployment pipeline sets these."
+  cause    = "A pipeline records itself as the app's source control type, and points a container app at each new image. The plan restores the configured values."
+  cost     = "Editing the image no longer deploys anything, and editing scm_type has no effect."
+  cure     = "Move to the azurerm_linux_ and azurerm_windows_ app types, where scm_type is read-only."
+  versions = "azurerm 2 to 4"
+  sources  = ["https://github.com/pagopa/azurerm/blob/eb7b126728fc/app_service/main.tf"]
+}
+
+rule "azure-container-job-deployed" {
+  level     = "opt-in"
+  resources = ["azurerm_container_app_job"]
+  ignore    = [template[0].container[0].image]
+
+  reason   = "The deployment pipeline chooses the job's container."
+  cause    = "A pipeline updates the job's container with each release. The plan rolls it back to the configured one."
+  cost     = "Editing the first container's image no longer deploys anything. Further containers stay managed."
+  versions = "azurerm 4 and 5"
+  sources  = ["https://github.com/pagopa/dx/blob/11ae4496d817/infra/resources/_modules/metrics_portal/import_job.tf"]
+}
+
+rule "azure-feature-flag-state" {
+  level     = "opt-in"
+  resources = ["azurerm_app_configuration_feature"]
+  ignore    = [enabled]
+
+  reason   = "The flag is switched outside Terraform."
+  cause    = "People turn a feature flag on and off in the portal. The plan returns it to the configured state, or turns it off if there is none."
+  cost     = "enabled sets only the first state of the flag."
+  versions = "azurerm 3 and later"
+  sources  = ["https://github.com/pagopa/pagopa-infra/blob/1961a2fb39b6/src/domains/selfcare-common/04_app_configuration_feature.tf"]
+}

@@ -152,3 +152,19 @@ rule "azure-gallery-application-assignment" {
     "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/linux_virtual_machine.html.markdown",
   ]
 }
+
+rule "azure-vm-join-extension" {
+  level     = "sensitive"
+  resources = ["azurerm_virtual_machine_extension"]
+  when      = contains(["DSC", "JsonADDomainExtension"], type)
+  ignore    = [if_set(protected_settings), if_set(settings)]
+
+  reason   = "The extension only has to run once."
+  cause    = "These extensions join a VM to a domain or a host pool, with a password or a token that changes later. Each change runs the extension again on a machine that has already joined."
+  cost     = "No edit to the settings is applied, including a rotated password or another DSC configuration."
+  versions = "azurerm 2 and later"
+  sources = [
+    "https://github.com/Azure/terraform/blob/c710dcd10c30/quickstart/101-azure-virtual-desktop/host.tf",
+    "https://github.com/NHSDigital/dtos-devops-templates/blob/2ee82c6494d8/infrastructure/modules/virtual-desktop/session-host.tf",
+  ]
+}

@@ -181,3 +181,34 @@ rule "azure-stream-job-storage" {
     "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/stream_analytics_job_storage_account.html.markdown",
   ]
 }
+
+rule "azure-single-server-autogrow" {
+  level     = "opt-in"
+  resources = ["azurerm_postgresql_server"]
+  when      = set(storage_mb) && auto_grow_enabled != false
+  ignore    = [storage_mb]
+
+  reason   = "Storage grows by itself, and cannot shrink."
+  cause    = "Auto-grow is on by default and enlarges the disk. The plan then asks for the smaller configured size."
+  cost     = "Raising storage_mb no longer enlarges an existing server."
+  cure     = "Move to azurerm_postgresql_flexible_server."
+  versions = "azurerm 2 to 4"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.74.0/website/docs/r/postgresql_server.html.markdown",
+    "https://github.com/pagopa/terraform-azurerm-v3/blob/d0a0b3a81963/postgresql_server/main.tf",
+  ]
+}
+
+rule "azure-postgres-imported-create-mode" {
+  level     = "opt-in"
+  resources = ["azurerm_postgresql_flexible_server"]
+  when      = create_mode == "Default"
+  ignore    = [create_mode]
+
+  reason   = "An imported server has no create_mode."
+  cause    = "Azure does not report how a server was created, so an import leaves create_mode empty and the configured value looks new."
+  cost     = "Editing create_mode has no effect on an existing server."
+  cure     = "Leave create_mode unset, which means the same as Default."
+  versions = "azurerm 3 and later"
+  sources  = ["https://github.com/DFE-Digital/terraform-modules/blob/2ac35e6532a7/aks/postgres/resources.tf"]
+}

@@ -70,3 +70,76 @@ rule "azure-ip-group-cidrs" {
   versions = "azurerm 3 and later"
   sources  = ["https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/ip_group.html.markdown"]
 }
+
+rule "azure-network-assigned-zones" {
+  level     = "opt-in"
+  resources = ["azurerm_application_gateway", "azurerm_public_ip"]
+  when      = !set(zones)
+
+  case {
+    resources = ["azurerm_application_gateway"]
+    when      = matches(sku[0].tier, "_v2$")
+    ignore    = [zones]
+  }
+
+  case {
+    resources = ["azurerm_public_ip"]
+    when      = sku != "Basic"
+    ignore    = [zones]
+  }
+
+  reason   = "Azure picks the zones when none are given."
+  cause    = "In regions that have zones, Azure can make a gateway or an address zone-redundant although the configuration names no zones. The plan clears them, which replaces the resource."
+  cost     = "Zones added to the configuration later have no effect until the resource is replaced."
+  cure     = "Write the zones that Azure picked into the configuration."
+  versions = "azurerm 3 and later"
+  sources = [
+    "https://github.com/microsoft/AzureTRE/blob/3b773995fb73/core/terraform/appgateway/appgateway.tf",
+    "https://github.com/hashicorp/terraform-provider-azurerm/issues/11707",
+  ]
+}
+
+rule "azure-gateway-renewed-certificate" {
+  level     = "sensitive"
+  resources = ["azurerm_application_gateway"]
+  when      = set(ssl_certificate)
+  ignore    = [ssl_certificate]
+
+  reason   = "A renewal job replaces the gateway's certificate."
+  cause    = "Terraform creates the gateway with a first certificate, and a job installs each renewed one. The plan puts the first one back."
+  cost     = "Certificates that are added or changed in the configuration are not installed, and one swapped by hand goes unnoticed."
+  cure     = "Refer to a Key Vault secret without its version, so that the gateway fetches renewals itself."
+  versions = "azurerm 2 and later"
+  sources  = ["https://github.com/microsoft/AzureTRE/blob/3b773995fb73/core/terraform/appgateway/appgateway.tf"]
+}
+
+rule "azure-ddos-plan-policy" {
+  level     = "sensitive"
+  resources = ["azurerm_virtual_network"]
+  when      = !set(ddos_protection_plan)
+  ignore    = [ddos_protection_plan]
+
+  reason   = "Azure Policy attaches the DDoS protection plan."
+  cause    = "A policy links each virtual network to a central DDoS protection plan. Terraform removes the link, and the policy restores it."
+  cost     = "Terraform does not notice if the protection is turned off, and a block added later has no effect."
+  cure     = "Declare the same plan in a ddos_protection_plan block."
+  versions = "azurerm 2 and later"
+  sources  = ["https://github.com/pagopa/dx/blob/11ae4496d817/infra/modules/azure_core_infra/_modules/networking/virtual_network.tf"]
+}
+
+rule "azure-subnet-delegation-actions" {
+  level     = "opt-in"
+  resources = ["azurerm_subnet"]
+  when      = set(delegation) && !set(delegation[0].service_delegation[0].actions)
+  ignore    = [delegation[0].service_delegation[0].actions]
+
+  reason   = "Azure chooses the actions of a delegation."
+  cause    = "Azure fills in the actions that the delegated service needs, and every plan tries to remove them."
+  cost     = "Next to none: the service decides the actions, and the delegation itself stays managed."
+  cure     = "List the actions that Azure reports."
+  versions = "azurerm 3 and later"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/subnet.html.markdown",
+    "https://github.com/CDCgov/prime-reportstream/blob/5f58b4c574fa/operations/app/terraform/modules/init/subnets/main.tf",
+  ]
+}

@@ -114,3 +114,104 @@ rule "azure-eventhub-auto-inflate" {
     "https://github.com/hashicorp/terraform-provider-azurerm/issues/6929",
   ]
 }
+
+rule "azure-aks-default-upgrade-settings" {
+  level     = "opt-in"
+  resources = ["azurerm_kubernetes_cluster", "azurerm_kubernetes_cluster_node_pool"]
+
+  case {
+    resources = ["azurerm_kubernetes_cluster"]
+    when      = set(default_node_pool) && !set(default_node_pool[0].upgrade_settings)
+    ignore    = [default_node_pool[0].upgrade_settings]
+  }
+
+  case {
+    resources = ["azurerm_kubernetes_cluster_node_pool"]
+    when      = !set(upgrade_settings) && priority != "Spot"
+    ignore    = [upgrade_settings]
+  }
+
+  reason   = "AKS fills in the pool's upgrade settings."
+  cause    = "AKS gives a pool a default surge when it has no upgrade settings. The plan removes the block, and AKS adds it again."
+  cost     = "An upgrade_settings block added later has no effect."
+  cure     = "Declare upgrade_settings with the max_surge that AKS chose."
+  versions = "azurerm 3 and later"
+  sources = [
+    "https://github.com/Azure/terraform-azurerm-aks/issues/522",
+    "https://github.com/jenkins-infra/azure/pull/727",
+  ]
+}
+
+rule "azure-aks-pool-auto-upgrade" {
+  level     = "opt-in"
+  resources = ["azurerm_kubernetes_cluster_node_pool"]
+  when      = set(orchestrator_version)
+  ignore    = [orchestrator_version]
+
+  reason   = "AKS upgrades the pool with its cluster."
+  cause    = "A cluster's upgrade channel also upgrades its node pools. Once a pool has passed the configured version, the plan asks for a downgrade."
+  cost     = "Editing orchestrator_version no longer upgrades the pool."
+  cure     = "On the patch channel, name only the minor version. On the others, leave the version unset."
+  versions = "azurerm 3 and later"
+  sources = [
+    "https://github.com/Azure/terraform-azurerm-aks/blob/e29456edaa38/extra_node_pool.tf",
+    "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/kubernetes_cluster_node_pool.html.markdown",
+  ]
+}
+
+rule "azure-aks-spot-marks" {
+  level     = "opt-in"
+  resources = ["azurerm_kubernetes_cluster_node_pool"]
+  when      = priority == "Spot"
+
+  case {
+    when   = !contains(node_taints, "kubernetes.azure.com/scalesetpriority=spot:NoSchedule")
+    ignore = [node_taints]
+  }
+
+  case {
+    when   = set(node_labels) && !set(node_labels["kubernetes.azure.com/scalesetpriority"])
+    ignore = [node_labels["kubernetes.azure.com/scalesetpriority"]]
+  }
+
+  reason   = "AKS taints and labels a spot pool."
+  cause    = "AKS adds a taint and a label to every spot pool. The plan tries to remove them, and older providers replace the pool to do so."
+  cost     = "The taints form one list, so edits to the pool's own taints have no effect."
+  cure     = "Declare the taint and the label."
+  versions = "azurerm 3 and later"
+  sources  = ["https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/kubernetes_cluster_node_pool.html.markdown"]
+}
+
+rule "azure-apim-autoscaled-units" {
+  level     = "opt-in"
+  resources = ["azurerm_api_management"]
+  when      = companion("azurerm_monitor_autoscale_setting", target_resource_id, enabled != false)
+  ignore    = [sku_name]
+
+  reason   = "Azure Monitor autoscale sets the number of units."
+  cause    = "sku_name holds both the tier and the number of units. An autoscale setting changes the number, and each apply resets it."
+  cost     = "Moving to another tier has no effect either."
+  versions = "azurerm 3 and later"
+  sources  = ["https://github.com/pagopa/dx/blob/11ae4496d817/infra/modules/azure_api_management/main.tf"]
+}
+
+rule "azure-cosmosdb-throughput" {
+  level = "opt-in"
+  resources = [
+    "azurerm_cosmosdb_mongo_collection",
+    "azurerm_cosmosdb_mongo_database",
+    "azurerm_cosmosdb_sql_container",
+    "azurerm_cosmosdb_sql_database",
+  ]
+  ignore = [if_set(autoscale_settings), if_set(throughput)]
+
+  reason   = "Throughput is adjusted outside Terraform."
+  cause    = "Operators raise the throughput under load, and switching between manual and autoscaled throughput is possible only outside Terraform. The plan restores the configured setting."
+  cost     = "The configured throughput applies only at creation, and a costly increase goes unnoticed."
+  cure     = "Copy each change into the configuration."
+  versions = "azurerm 3 and later"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/cosmosdb_mongo_collection.html.markdown",
+    "https://github.com/pagopa/terraform-azurerm-v3/blob/d0a0b3a81963/cosmosdb_mongodb_collection/main.tf",
+  ]
+}

@@ -164,7 +164,12 @@ rule "google-cloud-run-v1-client" {
 
 rule "google-cloud-run-deployed" {
   level     = "opt-in"
-  resources = ["google_cloud_run_v2_job", "google_cloud_run_v2_service", "google_cloud_run_v2_worker_pool"]
+  resources = ["google_cloud_run_service", "google_cloud_run_v2_job", "google_cloud_run_v2_service", "google_cloud_run_v2_worker_pool"]
+
+  case {
+    resources = ["google_cloud_run_service"]
+    ignore    = [if_set(template[0].spec[0].containers[0].image)]
+  }
 
   case {
     resources = ["google_cloud_run_v2_service", "google_cloud_run_v2_worker_pool"]
@@ -183,5 +188,170 @@ rule "google-cloud-run-deployed" {
   sources = [
     "https://github.com/GoogleCloudPlatform/cloud-foundation-fabric/blob/11c1d248826f/modules/cloud-run-v2/service-unmanaged.tf",
     "https://github.com/hashicorp/terraform-provider-google/issues/25464",
+  ]
+}
+
+rule "google-gke-removed-default-pool" {
+  level     = "opt-in"
+  resources = ["google_container_cluster"]
+  when      = remove_default_node_pool == true
+
+  case {
+    when   = set(initial_node_count)
+    ignore = [initial_node_count]
+  }
+
+  case {
+    when   = set(node_config)
+    ignore = [node_config]
+  }
+
+  case {
+    when   = set(node_pool)
+    ignore = [node_pool]
+  }
+
+  reason   = "The default pool is deleted after creation."
+  cause    = "These arguments describe a pool that is deleted at once. Afterwards the provider reads them from the cluster's other pools, or finds none, and a difference can replace the whole cluster."
+  cost     = "Edits to them have no effect. That includes any other pool that is declared in a node_pool block."
+  cure     = "Declare every real pool as a google_container_node_pool, and set no more on the cluster than its creation needs."
+  versions = "google 4 and later"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-google/issues/3409",
+    "https://github.com/hashicorp/terraform-provider-google/issues/4963",
+    "https://github.com/GoogleCloudPlatform/cluster-toolkit/blob/1047080375af/modules/scheduler/gke-cluster/main.tf",
+  ]
+}
+
+rule "google-gke-latest-version" {
+  level     = "opt-in"
+  resources = ["google_container_cluster"]
+  when      = from_data(min_master_version, "google_container_engine_versions")
+  ignore    = [min_master_version]
+
+  reason   = "A newer release must not upgrade the cluster."
+  cause    = "The lookup returns another version whenever GKE offers one, and the next apply upgrades the control plane."
+  cost     = "Terraform no longer upgrades the control plane. GKE still does."
+  cure     = "Put the cluster on a release channel, and leave min_master_version unset."
+  versions = "google 6 and 7"
+  sources = [
+    "https://github.com/GoogleCloudPlatform/cluster-toolkit/blob/1047080375af/modules/scheduler/gke-cluster/main.tf",
+    "https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/website/docs/r/container_cluster.html.markdown",
+  ]
+}
+
+rule "google-gke-bundled-ssds" {
+  level     = "opt-in"
+  resources = ["google_container_node_pool"]
+  when = (
+    matches(node_config[0].machine_type, "^(a2-ultragpu|a3|a4|z3)-|-lssd$") &&
+    !set(node_config[0].ephemeral_storage_local_ssd_config) && !set(node_config[0].local_nvme_ssd_block_config)
+  )
+  ignore = [node_config[0].ephemeral_storage_local_ssd_config]
+
+  reason   = "GKE sets up the SSDs of this machine type."
+  cause    = "Some machine types come with local SSDs, which GKE sets up as ephemeral storage. The plan removes that setting, which replaces the pool."
+  cost     = "A block added later has no effect until the pool is replaced."
+  cure     = "Declare the block with the machine type's number of SSDs."
+  versions = "google 6 and 7"
+  sources = [
+    "https://github.com/GoogleCloudPlatform/cluster-toolkit/blob/1047080375af/modules/compute/gke-node-pool/main.tf",
+    "https://github.com/mozilla/terraform-modules/blob/0a0ec6d86791/google_gke/cluster.tf",
+  ]
+}
+
+rule "google-mig-externally-sized" {
+  level     = "opt-in"
+  resources = ["google_compute_instance_group_manager", "google_compute_region_instance_group_manager"]
+  when      = set(target_size) && !companion(["google_compute_autoscaler", "google_compute_region_autoscaler"], target)
+  ignore    = [target_size]
+
+  reason   = "Instances are added to the group from outside."
+  cause    = "Per-instance configurations, a job scheduler or an autoscaler in another configuration add instances to the group. The plan restores target_size, which deletes them."
+  cost     = "target_size sets only the starting size."
+  cure     = "Leave target_size unset."
+  versions = "google 6 and 7"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/website/docs/r/compute_bulk_per_instance_config.html.markdown",
+    "https://github.com/GoogleCloudPlatform/cluster-toolkit/blob/1047080375af/community/modules/scheduler/schedmd-slurm-gcp-v6-controller/controller.tf",
+  ]
+}
+
+rule "google-disk-latest-image" {
+  level = "opt-in"
+  resources = [
+    "google_compute_disk",
+    "google_compute_instance_template",
+    "google_compute_region_instance_template",
+  ]
+
+  case {
+    resources = ["google_compute_disk"]
+    when      = from_data(image, "google_compute_image")
+    ignore    = [image]
+  }
+
+  case {
+    resources = ["google_compute_instance_template", "google_compute_region_instance_template"]
+    when      = from_data(disk[0].source_image, "google_compute_image")
+    ignore    = [disk[0].source_image]
+  }
+
+  reason   = "A newer image must not replace the disk or template."
+  cause    = "A lookup by family returns another image whenever one is published. The plan then replaces the disk with its data, or replaces the template, which can roll its group."
+  cost     = "Choosing another image has no effect until the resource is replaced, and a template keeps starting instances from the old one."
+  cure     = "Name the family, or one image, directly in the argument."
+  versions = "google 6 and 7"
+  sources = [
+    "https://github.com/GoogleCloudPlatform/cluster-toolkit/blob/1047080375af/community/modules/file-system/nfs-server/main.tf",
+    "https://github.com/poseidon/typhoon/blob/214281702f6c/google-cloud/fedora-coreos/kubernetes/workers/workers.tf",
+  ]
+}
+
+rule "google-instance-disks-attached-elsewhere" {
+  level     = "opt-in"
+  resources = ["google_compute_instance"]
+  when      = !set(attached_disk) && !companion("google_compute_attached_disk", instance)
+  ignore    = [attached_disk]
+
+  reason   = "Disks are attached to this instance from outside."
+  cause    = "On a Kubernetes node, the storage driver attaches a disk for each volume. Another configuration can do the same. The plan detaches those disks while they are in use."
+  cost     = "Disks attached by hand go unnoticed, and an attached_disk block added later has no effect."
+  versions = "google 6 and 7"
+  sources  = ["https://github.com/kubernetes-sigs/kubespray/blob/46dbdd3994b3/contrib/terraform/gcp/modules/kubernetes-cluster/main.tf"]
+}
+
+rule "google-instance-startup-script" {
+  level     = "sensitive"
+  resources = ["google_compute_instance"]
+  when      = set(metadata_startup_script)
+  ignore    = [metadata_startup_script]
+
+  reason   = "A new startup script must not replace the instance."
+  cause    = "The provider replaces the instance whenever this argument changes. An import leaves it empty, so the first plan after one does that too."
+  cost     = "An edit reaches the instance only when it is rebuilt. The old script keeps running at each boot, with any keys or tokens in it."
+  cure     = "Use the startup-script key of metadata, which is updated in place."
+  versions = "google 6 and 7"
+  sources  = ["https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/website/docs/r/compute_instance.html.markdown"]
+}
+
+rule "google-cloud-run-v1-annotations" {
+  level     = "opt-in"
+  resources = ["google_cloud_run_service"]
+  when      = version("< 5.0.0")
+  ignore = [
+    metadata[0].annotations["client.knative.dev/user-image"],
+    metadata[0].annotations["run.googleapis.com/client-name"],
+    metadata[0].annotations["run.googleapis.com/client-version"],
+  ]
+
+  reason   = "The deploying client annotates the service."
+  cause    = "gcloud and the console annotate a service that they deploy. Before 5.0.0 the provider owned the whole map, and planned to remove those keys."
+  cost     = "Next to none: all other annotations stay managed."
+  cure     = "Upgrade to 5.0.0 or later, where the map manages only the keys that it declares."
+  versions = "google before 5.0.0"
+  sources = [
+    "https://github.com/google/exposure-notifications-verification-server/blob/5a27cc44d7bc/terraform/service_backup.tf",
+    "https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/website/docs/r/cloud_run_service.html.markdown",
   ]
 }

@@ -105,3 +105,19 @@ rule "google-service-perimeter-parts" {
     "https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/website/docs/r/access_context_manager_service_perimeter_dry_run_egress_policy.html.markdown",
   ]
 }
+
+rule "google-secret-set-elsewhere" {
+  level     = "sensitive"
+  resources = ["google_secret_manager_secret_version"]
+
+  # A value that Terraform computes is no placeholder.
+  when   = constant(secret_data)
+  ignore = [secret_data]
+
+  reason   = "Terraform only seeds the first version."
+  cause    = "Terraform stores a placeholder, and an operator adds the real value as a later version. If the placeholder then changes, the apply adds it as the latest version, in front of the real one."
+  cost     = "A new value in the configuration is never stored, even when it is meant to replace a leaked one."
+  cure     = "Create only the google_secret_manager_secret, and add every version outside Terraform."
+  versions = "google 6 and 7"
+  sources  = ["https://github.com/e2b-dev/infra/blob/54693ff353d2/iac/provider-gcp/init/secrets.tf"]
+}

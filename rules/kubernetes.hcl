@@ -77,3 +77,35 @@ rule "kubernetes-gke-neg-annotations" {
     "https://github.com/hashicorp/terraform-provider-kubernetes/blob/v3.2.1/docs/index.md",
   ]
 }
+
+rule "kubernetes-autopilot-annotations" {
+  level     = "opt-in"
+  resources = ["kubernetes_deployment", "kubernetes_deployment_v1"]
+  ignore = [
+    metadata[0].annotations["autopilot.gke.io/resource-adjustment"],
+    metadata[0].annotations["autopilot.gke.io/warden-version"],
+  ]
+
+  reason   = "GKE Autopilot annotates the workloads that it admits."
+  cause    = "Autopilot records on each workload how it adjusted the resource requests. The plan removes the annotations, and Autopilot writes them again."
+  cost     = "Next to none: all other annotations stay managed."
+  cure     = "Match the keys in the provider's ignore_annotations."
+  versions = "kubernetes 2 and 3"
+  sources  = ["https://github.com/terraform-google-modules/terraform-docs-samples/blob/77df39c25f61/gke/autopilot/iap/main.tf"]
+}
+
+rule "kubernetes-secret-set-elsewhere" {
+  level     = "sensitive"
+  resources = ["kubernetes_secret", "kubernetes_secret_v1"]
+
+  # A value that Terraform computes is no placeholder.
+  when   = constant(data)
+  ignore = [data]
+
+  reason   = "Terraform only seeds this Kubernetes secret."
+  cause    = "Terraform creates the secret with placeholders, and an operator or a controller writes the real values. The plan restores the placeholders."
+  cost     = "New values in the configuration are never stored, and tampering goes unnoticed. The real values still end up in the state."
+  cure     = "Leave data unset, or let a secrets controller create the object."
+  versions = "kubernetes 2 and 3"
+  sources  = ["https://github.com/ministryofjustice/modernisation-platform-environments/blob/0a0278d907aa/terraform/environments/analytical-platform-compute/next/kubernetes-secrets.tf"]
+}

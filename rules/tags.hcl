@@ -88,3 +88,19 @@ rule "kubernetes-annotations" {
     "https://github.com/hashicorp/terraform-provider-kubernetes/blob/v3.2.1/kubernetes/structures.go",
   ]
 }
+
+rule "oci-tags" {
+  level     = "opt-in"
+  resources = ["oci_*"]
+  ignore    = [if_set(defined_tags), if_set(freeform_tags)]
+
+  reason   = "Tag defaults and OCI services add tags."
+  cause    = "A compartment's tag defaults, and services such as OKE, tag resources as they are created. Where the configuration sets a tag map, the provider plans to remove every key that it lacks."
+  cost     = "Tag edits in the configuration no longer reach existing resources, including tags that IAM policies test."
+  cure     = "List the foreign keys in the provider's ignore_defined_tags. oci-default-tags ignores only the two that Oracle adds."
+  versions = "oci 4 and later"
+  sources = [
+    "https://github.com/oracle/terraform-provider-oci/issues/1394",
+    "https://github.com/oracle-terraform-modules/terraform-oci-vcn/pull/100",
+  ]
+}

@@ -41,6 +41,7 @@ pub(super) static BUNDLED: LazyLock<Vec<Index>> = LazyLock::new(|| {
         Index::new(include_str!("index/helm-2.txt"), HASHICORP),
         Index::new(include_str!("index/kubernetes-3.txt"), HASHICORP),
         Index::new(include_str!("index/oci-8.txt"), &[Some("oracle"), None]),
+        Index::new(include_str!("index/random-3.txt"), HASHICORP),
     ];
     indexes.into_iter().flatten().collect()
 });
@@ -86,7 +87,7 @@ mod tests {
 
     #[test]
     fn every_indexed_type_is_found() {
-        assert_eq!(BUNDLED.len(), 13);
+        assert_eq!(BUNDLED.len(), 14);
         for index in BUNDLED.iter() {
             for (name, shape) in index.lines.lines().map(|line| line.split_once(' ').unwrap()) {
                 assert_eq!(index.shape(name), Some(Shape::new(shape)));

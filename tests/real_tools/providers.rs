@@ -1,11 +1,12 @@
 //! The schemas of the real providers in the mirrors, and a walk of their JSON that shares no code
-//! with tfsteady's.
+//! with tfsteady's. Where the mirrors have no build, the bundled index stands in.
 
 use std::fs;
 use std::sync::LazyLock;
 
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
+use crate::support::project;
 use crate::tools::{installed, scratch};
 
 pub struct Provider {
@@ -30,6 +31,15 @@ pub static PROVIDERS: LazyLock<Vec<Provider>> = LazyLock::new(|| {
     }
     providers
 });
+
+/// The files of the index that are made from a provider's repository, because the mirrors have no build.
+pub const INDEXED_WITHOUT_A_BUILD: [&str; 2] = ["azurerm-5.txt", "cloudflare-5.txt"];
+
+/// Every major whose schema is known.
+pub fn all() -> impl Iterator<Item = &'static Provider> {
+    static INDEXED: LazyLock<[Provider; 2]> = LazyLock::new(|| INDEXED_WITHOUT_A_BUILD.map(Provider::from_index));
+    PROVIDERS.iter().chain(INDEXED.iter())
+}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Verdict {
@@ -63,10 +73,51 @@ impl Provider {
         Self { name: name.to_owned(), version: version.to_owned(), dump, schema }
     }
 
+    fn from_index(file: &str) -> Self {
+        let text = fs::read_to_string(project("src/schema/index").join(file)).unwrap();
+        let mut lines = text.lines().map(|line| line.trim_start_matches("# ").split_once(' ').unwrap());
+        let (name, version) = lines.next().unwrap();
+        let resources: Map<_, _> = lines
+            .map(|(name, mut shape)| (name.to_owned(), json!({ "block": read_shape(&mut shape)["nested_type"] })))
+            .collect();
+        let schema = json!({ "resource_schemas": resources });
+        Self { name: name.to_owned(), version: version.to_owned(), dump: String::new(), schema }
+    }
+
+    pub fn major(&self) -> u64 {
+        self.version.split('.').next().unwrap().parse().unwrap()
+    }
+
     /// Each type with its block. `kind` is `resource_schemas` or `data_source_schemas`.
     pub fn types(&self, kind: &str) -> impl Iterator<Item = (&String, &Value)> {
-        self.schema[kind].as_object().unwrap().iter().map(|(name, schema)| (name, &schema["block"]))
+        self.schema[kind].as_object().into_iter().flatten().map(|(name, schema)| (name, &schema["block"]))
     }
+}
+
+/// Takes one shape off the front of the index's notation, and gives it as an attribute of a schema.
+fn read_shape(text: &mut &str) -> Value {
+    let (kinds, rest) = text.split_at(text.find(['{', ' ', '}']).unwrap_or(text.len()));
+    let nesting_mode = match kinds.chars().next() {
+        Some('l') => "list",
+        Some('m') => "map",
+        Some('s') => "set",
+        _ => "single",
+    };
+    *text = rest;
+    if !text.starts_with('{') {
+        return json!({ "type": if nesting_mode == "single" { json!("string") } else { json!([nesting_mode, "string"]) } });
+    }
+    let mut attributes = Map::new();
+    while !text.starts_with('}') {
+        // Each member follows the brace or a space.
+        let (head, rest) = text[1..].split_at(text[1..].find([':', ' ', '}']).unwrap());
+        *text = rest.trim_start_matches(':');
+        let mut attribute = read_shape(text);
+        attribute["optional"] = json!(!head.ends_with('!'));
+        attributes.insert(head.trim_end_matches(['!', '?', '*']).to_owned(), attribute);
+    }
+    *text = &text[1..];
+    json!({ "nested_type": { "nesting_mode": nesting_mode, "attributes": attributes } })
 }
 
 pub fn follow(block: &Value, steps: &[Step]) -> Verdict {

@@ -3,14 +3,25 @@
 use std::collections::BTreeSet;
 
 use pretty_assertions::assert_eq;
+use serde_json::json;
 use wildmatch::WildMatch;
 
-use crate::providers::{PROVIDERS, Step, Verdict, follow};
+use crate::providers::{self, INDEXED_WITHOUT_A_BUILD, PROVIDERS, Step, Verdict, follow};
 use crate::rule_names::{Names, Path, Role};
 use crate::support::{Scratch, files_in, project};
+use crate::tools::scratch;
 
-/// The mirrors have no build of this provider.
-const WITHOUT_A_BUILD: &str = "vsphere_";
+/// Types that neither the mirrors nor the index have: whole providers, cloudflare 4, and github 6.
+const WITHOUT_A_SCHEMA: [&str; 8] = [
+    "digitalocean_*",
+    "hcloud_*",
+    "mongodbatlas_*",
+    "proxmox_*",
+    "vsphere_*",
+    "cloudflare_record",
+    "cloudflare_worker_script",
+    "github_repository_pages",
+];
 /// Attributes that came after the releases in the mirrors, by rule.
 const NEWER_THAN_THE_BUILDS: [&str; 1] = ["google-gke-autoscaled-count: ignore_node_count_changes"];
 
@@ -21,22 +32,86 @@ fn the_index_is_what_the_providers_give() {
         let scratch = Scratch::with(&[("schema.json", &provider.dump)]);
         let index = scratch.tfsteady(&["schema-index", "schema.json"]).ends_with(0).stdout;
         let made = format!("# {} {}\n{index}", provider.name, provider.version);
-        let file = format!("{}-{}.txt", provider.name, provider.version.split('.').next().unwrap());
+        let file = format!("{}-{}.txt", provider.name, provider.major());
         // Not assert_eq, whose diff would run to megabytes.
         assert!(bundled.remove(&file).is_some_and(|text| text == made.as_bytes()), "{file}: run scripts/schema-index");
     }
-    assert!(bundled.is_empty(), "no provider gives {:?}", bundled.keys());
+    assert_eq!(Vec::from_iter(bundled.keys()), INDEXED_WITHOUT_A_BUILD);
+}
+
+/// Runs `scripts/schema-index` on these files, and gives the index that it writes.
+fn indexed(files: &[(&str, &str)], arguments: &[&str], index: &str) -> String {
+    let mut scratch = scratch();
+    scratch.env.insert("TFSTEADY".to_owned(), crate::support::TFSTEADY.to_owned());
+    files.iter().for_each(|(name, text)| scratch.write(name, text));
+    let script = project("scripts/schema-index");
+    scratch.run("python3", &[&[script.to_str().unwrap(), "--output", "."], arguments].concat()).ends_with(0);
+    String::from_utf8(scratch.files().remove(index).unwrap()).unwrap()
+}
+
+#[test]
+fn the_script_reads_the_export_of_azurerm() {
+    let text = json!({ "type": "TypeString", "optional": true });
+    let inner = json!({ "schema": { "key": text, "url": { "type": "TypeString", "computed": true } } });
+    let fields = json!({
+        "as_attribute": { "type": "TypeList", "configMode": "Auto", "optional": true, "computed": true, "elem": inner },
+        "block": { "type": "TypeList", "optional": true, "elem": inner },
+        "exported": { "type": "TypeList", "computed": true, "elem": inner },
+        "key": text,
+        "rule": { "type": "TypeSet", "required": true, "elem": inner },
+        "tags": { "type": "TypeMap", "optional": true, "elem": { "type": "TypeString" } },
+    });
+    let resources = json!({ "azurerm_a": { "schema": fields, "timeouts": { "read": 5 } } });
+    let export = json!({ "providerSchema": { "resources": resources } }).to_string();
+    let files = [("export.json", export.as_str()), ("earlier", "# azurerm 8.0.0\nazurerm_a {block:l{key*} key}\n")];
+    assert_eq!(
+        indexed(&files, &["azurerm", "9.1.0", "export.json", "earlier"], "azurerm-9.txt"),
+        "# azurerm 9.1.0\n\
+         azurerm_a {as_attribute?:l{key url} block:l{key* url!} exported! id? key rule:s tags:m timeouts:{read}}\n"
+    );
+}
+
+#[test]
+fn the_script_reads_generated_pages() {
+    let page = [
+        "# acme_a",
+        "- `example` (String) This is before the schema.",
+        "## Schema",
+        "### Required",
+        "- `token` (String, Sensitive) A token (short-lived).",
+        "### Optional",
+        "- `headers` (Map of List of String)",
+        "- `origins` (Attributes List, Deprecated)",
+        "### Read-Only",
+        "- `id` (String)",
+        "### Nested Schema for `origins`",
+        "Optional:",
+        "- `tls` (Attributes)",
+        "### Nested Schema for `origins.tls`",
+        "Required:",
+        "- `ciphers` (Set of String)",
+        "Read-Only:",
+        "- `status` (String)",
+    ];
+    assert_eq!(
+        indexed(&[("docs/a.md", &page.join("\n\n"))], &["pages", "acme", "2.0.1", "docs"], "acme-2.txt"),
+        "# acme 2.0.1\nacme_a {headers:ml id! origins:l{tls:{ciphers:s status!}} token*}\n"
+    );
+}
+
+fn has_no_schema(name: &str) -> bool {
+    WITHOUT_A_SCHEMA.iter().any(|pattern| WildMatch::new(pattern).matches(name))
 }
 
 /// One verdict for each matching type of each major.
 fn verdicts(kind: &str, pattern: &str, steps: &[Step]) -> Vec<Verdict> {
     let pattern = WildMatch::new(pattern);
-    let types = PROVIDERS.iter().flat_map(|provider| provider.types(kind));
+    let types = providers::all().flat_map(|provider| provider.types(kind));
     types.filter(|(name, _)| pattern.matches(name)).map(|(_, block)| follow(block, steps)).collect()
 }
 
 fn is_taken(path: &Path, pattern: &str, accepted: &[Verdict]) -> bool {
-    pattern.starts_with(WITHOUT_A_BUILD)
+    has_no_schema(pattern)
         || verdicts("resource_schemas", pattern, &path.steps).iter().any(|verdict| accepted.contains(verdict))
 }
 
@@ -45,9 +120,8 @@ fn every_type_that_a_rule_names_exists() {
     let names = Names::read();
     let resources = names.resource_types.iter().map(|named| ("resource_schemas", named));
     let all = resources.chain(names.data_types.iter().map(|named| ("data_source_schemas", named)));
-    let missing: Vec<_> = all
-        .filter(|(kind, (_, name))| !name.starts_with(WITHOUT_A_BUILD) && verdicts(kind, name, &[]).is_empty())
-        .collect();
+    let missing: Vec<_> =
+        all.filter(|(kind, (_, name))| !has_no_schema(name) && verdicts(kind, name, &[]).is_empty()).collect();
     assert_eq!(missing, []);
 }
 
@@ -58,6 +132,28 @@ fn every_ignored_path_is_usable() {
         let refusing: Vec<_> = path.types.iter().filter(|name| !is_taken(path, name, &[Verdict::Usable])).collect();
         if refusing.len() == path.types.len() || path.role == Role::Ignored && !refusing.is_empty() {
             unusable.insert(format!("{}: {} on {refusing:?}", path.rule, path.written));
+        }
+    }
+    assert_eq!(unusable, BTreeSet::new());
+}
+
+/// A provider that is not pinned is taken to be of the newest major, so one that fits is not enough.
+#[test]
+fn every_ignored_path_is_usable_in_the_newest_major() {
+    let mut unusable = BTreeSet::new();
+    for path in Names::read().paths.iter().filter(|path| path.role != Role::Tested) {
+        for name in &path.types {
+            let majors = providers::all().filter_map(|provider| {
+                let (_, block) = provider.types("resource_schemas").find(|(each, _)| *each == name)?;
+                Some((provider.major(), follow(block, &path.steps)))
+            });
+            match (majors.max_by_key(|(major, _)| *major), path.role) {
+                // A block cannot set what its type does not have.
+                (None | Some((_, Verdict::Usable)), _) | (Some((_, Verdict::Missing)), Role::IgnoredIfSet) => {}
+                (Some(found), _) => {
+                    unusable.insert(format!("{}: {} on {name}: {found:?}", path.rule, path.written));
+                }
+            }
         }
     }
     assert_eq!(unusable, BTreeSet::new());
@@ -96,5 +192,13 @@ fn the_tests_see_every_rule_and_refuse_bad_paths() {
         (vec![name("ingress"), name("port")], Verdict::Missing),
     ] {
         assert_eq!(verdicts("resource_schemas", "aws_security_group", &steps), [expected; 2], "{steps:?}");
+    }
+    for (steps, expected) in [
+        (vec![name("settings"), name("ipv4_only")], Verdict::Usable),
+        (vec![name("settings"), name("ipv5_only")], Verdict::Missing),
+        (vec![name("proxiable")], Verdict::ComputedOnly),
+        (vec![name("tags"), Step::Index], Verdict::IndexIntoSet),
+    ] {
+        assert_eq!(verdicts("resource_schemas", "cloudflare_dns_record", &steps), [expected], "{steps:?}");
     }
 }

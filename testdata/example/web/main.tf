@@ -1,4 +1,5 @@
 resource "aws_ecs_service" "api" {
+  launch_type   = "FARGATE"
   name          = "api"
   cluster       = "main"
   desired_count = 2

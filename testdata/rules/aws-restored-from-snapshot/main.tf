@@ -12,3 +12,8 @@ resource "aws_ebs_volume" "restored" {
 resource "aws_rds_cluster" "named" {
   snapshot_identifier = "before-migration"
 }
+
+# fires: snapshot_identifier
+resource "aws_docdb_cluster" "clone" {
+  snapshot_identifier = data.aws_db_cluster_snapshot.newest.id
+}

@@ -11,3 +11,12 @@ resource "aws_wafv2_web_acl_rule_group_association" "bots" {
 resource "aws_wafv2_web_acl" "inline" {
   scope = "REGIONAL"
 }
+
+# fires: rule
+resource "aws_wafv2_web_acl" "separate_rules" {
+  name = "shop"
+}
+
+resource "aws_wafv2_web_acl_rule" "rate_limit" {
+  web_acl_arn = aws_wafv2_web_acl.separate_rules.arn
+}

@@ -24,3 +24,14 @@ resource "google_cloud_run_v2_service" "empty" {
     timeout = "60s"
   }
 }
+
+# fires: template[0].spec[0].containers[0].image
+resource "google_cloud_run_service" "first_generation" {
+  template {
+    spec {
+      containers {
+        image = "api:1"
+      }
+    }
+  }
+}

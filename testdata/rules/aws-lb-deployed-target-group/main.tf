@@ -1,0 +1,30 @@
+# fires: default_action
+resource "aws_lb_listener" "forwarding" {
+  default_action {
+    type = "forward"
+  }
+}
+
+# fires: action
+resource "aws_lb_listener_rule" "forwarding" {
+  action {
+    type = "forward"
+  }
+}
+
+# near miss: it only redirects
+resource "aws_lb_listener" "redirecting" {
+  default_action {
+    type = "redirect"
+  }
+}
+
+# near miss: it authenticates first
+resource "aws_lb_listener_rule" "guarded" {
+  action {
+    type = "authenticate-oidc"
+  }
+  action {
+    type = "forward"
+  }
+}
