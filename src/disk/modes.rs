@@ -1,5 +1,7 @@
 //! Permissions, where the platform has them.
 
+#![cfg_attr(not(unix), allow(unused_mut, unused_variables))]
+
 use std::fs::{self, DirBuilder, Metadata};
 use std::io;
 #[cfg(unix)]

@@ -103,6 +103,7 @@ fn replace_all(directory: &Path, changes: &[Change], interrupts: &Interrupts) ->
 }
 
 /// Whether the file has a second hard link, which keeps the old text when the file is replaced.
+#[cfg_attr(not(unix), allow(unused_variables))]
 pub fn has_other_names(path: &Path) -> bool {
     #[cfg(unix)]
     return fs::metadata(path).is_ok_and(|file| std::os::unix::fs::MetadataExt::nlink(&file) > 1);

@@ -10,7 +10,7 @@ pub mod plans;
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
@@ -24,13 +24,12 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// Every file below `root`, by its path from there.
+/// Every file below `root`, by its path from there, with `/` on every platform.
 pub fn files_in(root: &Path) -> BTreeMap<String, Vec<u8>> {
     let entries = WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git").flatten();
     let files = entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path());
-    files
-        .map(|path| (path.strip_prefix(root).unwrap().to_str().unwrap().to_owned(), fs::read(&path).unwrap()))
-        .collect()
+    let name = |path: &Path| path.strip_prefix(root).unwrap().to_str().unwrap().replace(MAIN_SEPARATOR, "/");
+    files.map(|path| (name(&path), fs::read(&path).unwrap())).collect()
 }
 
 pub struct Scratch {
