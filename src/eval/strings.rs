@@ -8,6 +8,7 @@ use path_clean::PathClean;
 use super::stop::{fault, unknown};
 use super::value::{Eval, Form, Value};
 use crate::limits;
+use crate::paths::slashed;
 
 /// `None` if there is no such function here.
 pub(super) fn call(name: &str, arguments: &[Value]) -> Eval<Option<Value>> {
@@ -127,5 +128,5 @@ fn basename(path: &str) -> &str {
 }
 
 fn dirname(path: &str) -> String {
-    Path::new(&path[..path.rfind('/').map_or(0, |slash| slash + 1)]).clean().to_string_lossy().into_owned()
+    slashed(&Path::new(&path[..path.rfind('/').map_or(0, |slash| slash + 1)]).clean())
 }
