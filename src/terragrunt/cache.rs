@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use memchr::memmem;
 use path_clean::PathClean;
 
 use walkdir::WalkDir;
@@ -62,9 +61,10 @@ pub fn copied_files(folder: &Path) -> Vec<String> {
     // Their paths stand in it as plain text, and Go's binary encoding puts a zero after each.
     let Ok(manifest) = Disk::default().read(&folder.join(MANIFEST)) else { return Vec::new() };
     let own_name = folder.clean().file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let start = format!("{own_name}{MAIN_SEPARATOR}");
+    let start = format!("{own_name}/");
     let names = manifest.split(|&byte| byte == 0).filter_map(|record| {
-        let name = str::from_utf8(&record[memmem::rfind(record, start.as_bytes())? + start.len()..]).ok()?;
+        let record = String::from_utf8_lossy(record).replace(MAIN_SEPARATOR, "/");
+        let (_, name) = record.rsplit_once(&start)?;
         FileName::parse(name).filter(|name| folder.join(&name.full).is_file())
     });
     names.map(|name| name.full).collect()
