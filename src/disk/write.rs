@@ -55,6 +55,11 @@ enum WriteError {
     #[diagnostic(help("The file is as it was. Run tfsteady as its owner, or apply the output of --diff yourself."))]
     WouldLose(&'static str, io::Error),
 
+    #[cfg(windows)]
+    #[error("is open in another program, which keeps it from being replaced")]
+    #[diagnostic(help("The file is as it was. Close it there, and run again."))]
+    InUse,
+
     #[error("changed on disk during the run")]
     #[diagnostic(help("The newer text was kept. Run again."))]
     Changed,
@@ -89,17 +94,45 @@ fn replace_all(directory: &Path, changes: &[Change], interrupts: &Interrupts) ->
 
     // Where directories cannot be locked, the check alone has to do.
     let _lock = File::open(directory).ok().filter(|directory| directory.lock().is_ok());
+    #[cfg(windows)]
+    for change in changes {
+        wait_until_replaceable(&change.path).map_err(|error| failed(change, error))?;
+    }
     for change in changes {
         confirm_unchanged(change).map_err(|error| failed(change, error))?;
     }
     for (change, staged) in changes.iter().zip(staged) {
         let replaced = match staged {
-            Some(file) => file.persist(&change.path).map_err(|error| error.error),
+            Some(file) => put_in_place(file, &change.path),
             None => fs::remove_file(&change.path),
         };
         replaced.map_err(|error| failed(change, error.into()))?;
     }
     Ok(())
+}
+
+/// Not `TempPath::persist`, which on Windows fails on a long path, and on a file that anyone is reading.
+fn put_in_place(mut staged: TempPath, path: &Path) -> io::Result<()> {
+    fs::rename(&staged, path)?;
+    staged.disable_cleanup(true);
+    Ok(())
+}
+
+/// On Windows, a program that has a file open can forbid its replacement. A virus scanner soon lets go.
+#[cfg(windows)]
+fn wait_until_replaceable(path: &Path) -> Result<(), WriteError> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const DELETE_ACCESS: u32 = 0x1_0000;
+    const SHARING_VIOLATION: i32 = 32;
+    for _ in 0..20 {
+        let opened = File::options().access_mode(DELETE_ACCESS).open(path);
+        if !opened.is_err_and(|error| error.raw_os_error() == Some(SHARING_VIOLATION)) {
+            return Ok(());
+        }
+        std::thread::sleep(std::time::Duration::from_millis(100));
+    }
+    Err(WriteError::InUse)
 }
 
 /// Whether the file has a second hard link, which keeps the old text when the file is replaced.
