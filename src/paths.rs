@@ -1,6 +1,34 @@
 //! Paths as reports and configuration files spell them.
 
-use std::path::{MAIN_SEPARATOR, Path};
+use std::io;
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf, Prefix};
+
+pub trait RealPath {
+    /// Absolute and free of links. Use it in place of `canonicalize`, which on Windows starts a path
+    /// with `\\?\`. In a module's source, that would read as a subdirectory and a query.
+    fn real_path(&self) -> io::Result<PathBuf>;
+}
+
+impl RealPath for Path {
+    fn real_path(&self) -> io::Result<PathBuf> {
+        let real = self.canonicalize()?;
+        // The standard library puts the prefix back wherever a long path needs it.
+        let plain = match prefix(&real) {
+            Some(Prefix::VerbatimDisk(letter)) => PathBuf::from(format!("{}:", char::from(letter))),
+            Some(Prefix::VerbatimUNC(host, share)) => format!(r"\\{}\{}", host.display(), share.display()).into(),
+            _ => return Ok(real),
+        };
+        Ok(plain.join(PathBuf::from_iter(real.components().skip(1))))
+    }
+}
+
+/// The drive or the network share, on Windows.
+fn prefix(path: &Path) -> Option<Prefix<'_>> {
+    match path.components().next()? {
+        Component::Prefix(prefix) => Some(prefix.kind()),
+        _ => None,
+    }
+}
 
 /// With `/` on every platform.
 pub fn slashed(path: &Path) -> String {
@@ -12,6 +40,8 @@ pub fn slashed(path: &Path) -> String {
 pub fn relative(path: &Path, base: &Path) -> String {
     let text = match path.strip_prefix(base) {
         Ok(inside) => slashed(inside),
+        // No relative path leads to another drive.
+        Err(_) if prefix(path) != prefix(base) => slashed(path),
         Err(_) => slashed(pathdiff::diff_paths(path, base).as_deref().unwrap_or(path)),
     };
     if text.is_empty() { ".".to_owned() } else { text }
@@ -19,4 +49,18 @@ pub fn relative(path: &Path, base: &Path) -> String {
 
 pub fn repository_root(directory: &Path) -> Option<&Path> {
     directory.ancestors().find(|ancestor| ancestor.join(".git").exists())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Most runs of the tests are not on Windows, where alone the mistake would show.
+    #[test]
+    fn no_other_file_calls_canonicalize() {
+        let sources = crate::disk::visible_files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
+        let calls_it = |file: &PathBuf| std::fs::read_to_string(file).unwrap().contains("canonicalize(");
+        let callers = Vec::from_iter(sources.filter(|file| !file.ends_with("src/paths.rs")).filter(calls_it));
+        assert!(callers.is_empty(), "use RealPath::real_path in {callers:?}");
+    }
 }

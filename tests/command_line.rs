@@ -76,6 +76,7 @@ fn a_path_without_configuration_is_an_error_in_every_format() {
 }
 
 #[test]
+#[cfg(unix)] // Windows allows no quote in a name.
 fn git_applies_the_diff() {
     let latin1 = [b"# caf\xe9\n", VM.trim_end().as_bytes()].concat();
     let lay_out = || {

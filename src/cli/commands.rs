@@ -14,6 +14,7 @@ use super::{evaluate, settle};
 use crate::analyze::{Edit, Task};
 use crate::disk::ReadError;
 use crate::engine::{self, Mode, Request};
+use crate::paths::RealPath;
 use crate::problem::Problem;
 use crate::project::{Options, SettingsLoader};
 use crate::report::{self, Format};
@@ -31,7 +32,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
             return if error.use_stderr() { Exit::Error } else { Exit::NothingLeft }.into();
         }
     };
-    let exit = match std::env::current_dir().and_then(|directory| directory.canonicalize()) {
+    let exit = match std::env::current_dir().and_then(|directory| directory.real_path()) {
         Ok(here) => dispatch(&cli.command, &here).unwrap_or_else(|problem| fail(problem, &here)),
         Err(error) => fail(Problem::in_file(Path::new("."), ReadError::Io(error)), Path::new("")),
     };

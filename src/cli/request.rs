@@ -15,6 +15,7 @@ use crate::disk::ReadError;
 use crate::engine::{Mode, Request};
 use crate::fields::Mistake;
 use crate::paths::relative;
+use crate::paths::RealPath;
 use crate::plan::Plans;
 use crate::problem::Problem;
 use crate::project::{CONFIG_FILE, Excludes, Options, Scope, SettingsLoader, project_root};
@@ -47,7 +48,7 @@ impl Common {
         let resolved = |map: &SourceMap| {
             let mut map = map.clone();
             map.directory =
-                map.directory.canonicalize().map_err(|error| Problem::in_file(&map.directory, ReadError::Io(error)))?;
+                map.directory.real_path().map_err(|error| Problem::in_file(&map.directory, ReadError::Io(error)))?;
             Ok(map)
         };
         let defaults = Options::from_environment();

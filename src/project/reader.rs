@@ -8,6 +8,7 @@ use super::inherited::{CACHES, Inheritance, Inherited};
 use super::options::Options;
 use super::salvage;
 use crate::disk::{Disk, Entry, EntryKind};
+use crate::paths::RealPath;
 use crate::problem::Problem;
 use crate::terraform::{ConfigFile, FileName, LockFile};
 use crate::terragrunt::{Context, Environment, STACK_FILE, UNIT_FILE, Unit};
@@ -86,7 +87,7 @@ impl<'a> Reader<'a> {
         if entry.kind != EntryKind::Link || self.disk.buffers.contains_key(&entry.path) {
             return listed;
         }
-        let Ok(target) = entry.path.canonicalize() else { return listed };
+        let Ok(target) = entry.path.real_path() else { return listed };
         let left_out = self.inheritance.at(target.parent().unwrap_or(&target)).leaves_out(&target, false);
         Standing { path: target, link: Some(Box::new(listed)), left_out }
     }

@@ -8,6 +8,7 @@ use miette::Diagnostic;
 use thiserror::Error;
 
 use crate::disk::Disk;
+use crate::paths::RealPath;
 use crate::problem::Problem;
 
 #[derive(Debug, Error, Diagnostic)]
@@ -43,8 +44,10 @@ impl Scope {
     /// directory that it is listed in, and need not exist yet.
     pub fn resolve(path: &Path) -> Result<PathBuf, Problem> {
         let resolved = std::path::absolute(path).and_then(|absolute| match (absolute.parent(), absolute.file_name()) {
-            (Some(parent), Some(name)) if !absolute.is_dir() => Ok(parent.canonicalize()?.join(name)),
-            _ => absolute.canonicalize(),
+            // Where case does not matter, this finds the name under which the file is listed.
+            _ if absolute.is_file() && !absolute.is_symlink() => absolute.real_path(),
+            (Some(parent), Some(name)) if !absolute.is_dir() => Ok(parent.real_path()?.join(name)),
+            _ => absolute.real_path(),
         });
         resolved.map_err(|error| Problem::in_file(path, NoSuchPath(error)))
     }

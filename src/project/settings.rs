@@ -11,7 +11,7 @@ use super::options::Options;
 use super::scope::Scope;
 use crate::fields::{Fields, Mistake, Read};
 use crate::memo::Memo;
-use crate::paths::relative;
+use crate::paths::{RealPath, relative};
 use crate::problem::Problem;
 use crate::schema::Schemas;
 use crate::syntax::Document;
@@ -147,7 +147,7 @@ impl<'a> SettingsLoader<'a> {
     }
 
     fn chain(&self, first: &Path) -> Result<Vec<SettingsFile>, Problem> {
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let real = |path: &Path| path.real_path().unwrap_or_else(|_| path.to_owned());
         let (mut files, mut next) = (Vec::<SettingsFile>::new(), Some(first.to_owned()));
         while let Some(path) = next {
             let file = SettingsFile { document: self.options.disk.document(&path)?, path };

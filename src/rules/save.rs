@@ -7,6 +7,7 @@ use super::load::read_user_rules;
 use crate::disk::{Change, Disk};
 use crate::edit::aligned;
 use crate::fields::{Fields, Mistake};
+use crate::paths::RealPath;
 use crate::problem::Problem;
 use crate::project::Settings;
 use crate::switch::{Switches, spelled};
@@ -95,7 +96,7 @@ impl NewRule<'_> {
         }
         let path = settings.path.as_deref().unwrap_or(otherwise);
         // A link stays a link.
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let path = path.real_path().unwrap_or_else(|_| path.to_owned());
         Ok(SavedRule { id: self.id.to_owned(), change: Change::new(&path, before, Some(Text::new(text))) })
     }
 

@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 
 use super::fetch::Download;
 use crate::disk::make_executable;
+use crate::paths::RealPath;
 
 const READ: [&str; 10] = ["tf", "tofu", "json", "hcl", "tfvars", "yaml", "yml", "tpl", "tftpl", "txt"];
 
@@ -32,7 +33,7 @@ pub(super) fn export(work_tree: &Path, revision: &str, is_whole: bool) -> Option
 
     let output = git(work_tree, &["cat-file", "--batch=%(objectsize)"], ids_of(&blobs)?.into())?;
     let folder = tempfile::Builder::new().prefix("tfsteady-").tempdir().ok()?;
-    let root = folder.path().canonicalize().ok()?;
+    let root = folder.path().real_path().ok()?;
     let mut rest = output.as_slice();
     for blob in &blobs {
         let (size, after) = rest.split_at(memchr::memchr(b'\n', rest)? + 1);

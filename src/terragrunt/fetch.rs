@@ -12,7 +12,7 @@ use thiserror::Error;
 
 use super::source::Remote;
 use crate::disk::Interrupts;
-use crate::paths::slashed;
+use crate::paths::{RealPath, slashed};
 use crate::process::{self, Ending};
 use crate::secrets::redact;
 use crate::syntax::expression::quote;
@@ -58,7 +58,7 @@ pub(super) fn fetch(
     let Some(installed) = output.lines().find_map(|line| line.strip_prefix("- fetched in ")) else {
         return Err(FetchError::Failed(summary(&output)));
     };
-    let module = folder.path().canonicalize()?.join(installed.trim());
+    let module = folder.path().real_path()?.join(installed.trim());
     let depth = remote.subdirectory.components().filter(|part| part.as_os_str() != ".").count();
     Ok(Download { root: module.ancestors().nth(depth).unwrap_or(&module).to_owned(), _folder: Some(folder) })
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use path_clean::PathClean;
 
-use crate::paths::{relative, slashed};
+use crate::paths::{RealPath, relative, slashed};
 use crate::secrets::redact;
 use crate::version::Version;
 
@@ -44,7 +44,7 @@ impl Source {
             // The unit's own path has no links, so only the rest can.
             let has_link =
                 module.ancestors().take_while(|part| !unit_directory.starts_with(part)).any(Path::is_symlink);
-            let real = has_link.then(|| module.canonicalize().ok()).flatten();
+            let real = has_link.then(|| module.real_path().ok()).flatten();
             return Self::Local { module: real.unwrap_or(module), root };
         }
         let subdirectory = Path::new(subdirectory).clean();

@@ -51,7 +51,9 @@ impl Scratch {
         let [folder, cache] =
             ["scratch", "cache"].map(|prefix| tempfile::Builder::new().prefix(prefix).tempdir().unwrap());
         let env = BTreeMap::from([("XDG_CACHE_HOME".to_owned(), cache.path().to_str().unwrap().to_owned())]);
-        Self { root: folder.path().canonicalize().unwrap(), _folders: [folder, cache], env }
+        // As a user would spell it, without the prefix that Windows adds.
+        let root = folder.path().canonicalize().unwrap().to_str().unwrap().trim_start_matches(r"\\?\").into();
+        Self { root, _folders: [folder, cache], env }
     }
 
     pub fn with(files: &[(&str, &str)]) -> Self {

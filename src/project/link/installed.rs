@@ -8,6 +8,7 @@ use super::foreign::host_of_call;
 use super::library::Library;
 use super::slot;
 use crate::fields::Mistake;
+use crate::paths::RealPath;
 
 use crate::problem::Problem;
 use crate::project::graph::{Call, Folder, FolderId, Graph, Member, Origin, Site, Target};
@@ -95,8 +96,8 @@ fn read_copy(
         members.push(Member { file, origin: Origin::Foreign, host: Some(Arc::clone(&host)) });
     }
     // For a source that is an absolute path, Terraform installs a link to the original.
-    let downloads = library.options.modules_of(&root.directory).canonicalize().unwrap_or_default();
-    let original = directory.canonicalize().ok().filter(|real| !real.starts_with(downloads));
+    let downloads = library.options.modules_of(&root.directory).real_path().unwrap_or_default();
+    let original = directory.real_path().ok().filter(|real| !real.starts_with(downloads));
     let takes_override = library.options.overrides_installed && original.is_none();
     Ok(Folder {
         slot: if takes_override {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::memo::Memo;
+use crate::paths::RealPath;
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::project::directory::{Directory, LeftOut, Listed};
@@ -39,7 +40,7 @@ impl<'a> Library<'a> {
         if let Some(found) = self.discovery.directories.get(path) {
             return Some(Arc::clone(found));
         }
-        self.directories.get(path.to_owned(), || match path.canonicalize().ok()? {
+        self.directories.get(path.to_owned(), || match path.real_path().ok()? {
             real if real != path => self.directory(&real),
             _ => self.reader.directory_at(path).ok().map(Arc::new),
         })

@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use crate::paths::RealPath;
 use crate::project::directory::Directory;
 use crate::project::graph::Stray;
 use crate::terragrunt::UNIT_FILE;
@@ -19,7 +20,7 @@ impl<'a> Sharing<'a> {
     pub fn of(directories: impl Iterator<Item = &'a Directory>) -> Self {
         let mut known: HashMap<&Path, Option<PathBuf>> = HashMap::new();
         let mut unit_directory = |file: &'a PathBuf| {
-            let find = || Some(file.canonicalize().ok().filter(|real| real.ends_with(UNIT_FILE))?.parent()?.to_owned());
+            let find = || Some(file.real_path().ok().filter(|real| real.ends_with(UNIT_FILE))?.parent()?.to_owned());
             known.entry(file).or_insert_with(find).clone()
         };
         let mut sharing = Self::default();

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::library::Library;
 use crate::eval::unknown;
 use crate::limits;
+use crate::paths::RealPath;
 use crate::project::directory::{Directory, Standing, UnitFile};
 use crate::project::graph::{Host, MissingCode, Stray};
 use crate::project::holders::StackUse;
@@ -139,7 +140,7 @@ impl Expansion<'_, '_> {
                 let on_disk = outer.context.on_disk(&module);
                 // A remote stack may use a template of the project's.
                 level.remote_template = level.remote_template.filter(|_| on_disk != module);
-                on_disk.canonicalize().map_err(|_| MissingCode::NoLocalFolder)?
+                on_disk.real_path().map_err(|_| MissingCode::NoLocalFolder)?
             }
             Source::Remote(_) if !self.is_wanted => return Err(MissingCode::NotLookedFor),
             Source::Remote(remote) => {

@@ -8,6 +8,7 @@ use super::library::Library;
 use super::stacks::GeneratedUnit;
 use super::tree::{Ground, Tree};
 use crate::eval::Stop;
+use crate::paths::RealPath;
 use crate::project::directory::{Directory, Listed, Standing, UnitFile};
 use crate::project::graph::{Host, MissingCode, UnitNode, UnitPart};
 use crate::project::salvage::called_directories;
@@ -131,7 +132,7 @@ fn find_code(
         None => return Ok(Ground::Own),
         Some(Source::Local { root, module }) => {
             library.directory(&module).ok_or(MissingCode::NoLocalFolder)?;
-            let root = if module.starts_with(&root) { root } else { root.canonicalize().unwrap_or(root) };
+            let root = if module.starts_with(&root) { root } else { root.real_path().unwrap_or(root) };
             return Ok(Ground::Local { root, module });
         }
         // Nothing could be written for it, so nothing is downloaded.
