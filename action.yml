@@ -20,6 +20,9 @@ inputs:
   sarif:
     description: "`true` also writes the remaining findings as SARIF."
     default: "false"
+  from-source:
+    description: "`true` builds the action's own sources, even where their version has a release. That needs Rust."
+    default: "false"
 
 outputs:
   changed:
@@ -38,19 +41,29 @@ outputs:
 runs:
   using: composite
   steps:
+    - id: download
+      name: Download tfsteady
+      shell: bash
+      env:
+        REPOSITORY: ${{ github.action_repository }}
+        INPUT_FROM_SOURCE: ${{ inputs.from-source }}
+      run: '"$GITHUB_ACTION_PATH/scripts/action/download"'
+
     - id: build
       name: Name the build
+      if: steps.download.outputs.binary == ''
       shell: bash
       run: '"$GITHUB_ACTION_PATH/scripts/action/name-build"'
 
     - id: cache
+      if: steps.download.outputs.binary == ''
       uses: actions/cache/restore@v5
       with:
         path: ${{ steps.build.outputs.root }}
         key: ${{ steps.build.outputs.key }}
 
     - name: Build tfsteady
-      if: steps.cache.outputs.cache-hit != 'true'
+      if: steps.download.outputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       # Away from the checkout, whose Rust toolchain file or Cargo settings would apply.
       working-directory: ${{ github.action_path }}
@@ -59,7 +72,7 @@ runs:
       run: cargo install --locked --path . --root "$ROOT"
 
     # Saved now, since a job that fails on findings would not save it at its end.
-    - if: steps.cache.outputs.cache-hit != 'true'
+    - if: steps.download.outputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v5
       with:
         path: ${{ steps.build.outputs.root }}
@@ -70,7 +83,7 @@ runs:
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
-        TFSTEADY: ${{ steps.build.outputs.root }}/bin/tfsteady
+        TFSTEADY: ${{ steps.download.outputs.binary || steps.build.outputs.binary }}
         INPUT_MODE: ${{ inputs.mode }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_ARGS: ${{ inputs.args }}
