@@ -5,6 +5,7 @@ use std::fs;
 use pretty_assertions::assert_eq;
 
 use crate::clients::{BROKEN, ENTRIES, NEEDS_A_DECISION, cheap_cargo, set_env};
+use crate::release::{self, Answer, Host};
 use crate::runner::{Context, Runner};
 use crate::support::{VM, project};
 use crate::tools::scratch;
@@ -12,6 +13,14 @@ use crate::tools::scratch;
 fn runner(files: &[(&str, &str)]) -> Runner {
     let runner = Runner::new();
     files.iter().for_each(|(name, text)| runner.workspace.write(name, text));
+    runner
+}
+
+/// The action comes from a repository on that host.
+fn runner_with_host(host: &Host) -> Runner {
+    let mut runner = runner(&[("main.tf", VM)]);
+    set_env(&mut runner.workspace, &[("GITHUB_SERVER_URL", &host.url), ("no_proxy", "127.0.0.1")]);
+    runner.context.insert("github.action_repository".to_owned(), release::REPOSITORY.to_owned());
     runner
 }
 
@@ -29,17 +38,65 @@ fn changed_and_remain(outputs: &Context) -> [&str; 2] {
 
 #[test]
 fn the_scripts_pass_shellcheck() {
-    let scripts = ["scripts/action/name-build", "scripts/action/run", "tests/real_tools/stubs/gh"].map(project);
+    let scripts = [
+        "scripts/action/download",
+        "scripts/action/name-build",
+        "scripts/action/run",
+        "scripts/install-packaging-tools",
+        "scripts/test-vscode",
+        "scripts/test-windows",
+        "tests/real_tools/stubs/gh",
+    ]
+    .map(project);
     scratch().run("shellcheck", &scripts.each_ref().map(|path| path.to_str().unwrap())).ends_with(0);
 }
 
 #[test]
-fn it_builds_itself_when_the_cache_is_empty() {
-    let mut runner = runner(&[("main.tf", VM)]);
+fn it_builds_itself_when_there_is_no_release_and_the_cache_is_empty() {
+    let mut runner = runner_with_host(&Host::new([]));
     let _guard = cheap_cargo(&mut runner.workspace);
     run(&mut runner, &[("mode", "fix")], 0);
-    assert!(runner.log.contains("Compiling tfsteady"));
+    assert!(runner.log.contains("There is no http://127.0.0.1") && runner.log.contains("Compiling tfsteady"));
     assert!(runner.workspace.read("main.tf").contains(ENTRIES));
+}
+
+#[test]
+fn it_downloads_its_release_and_needs_no_rust() {
+    let mut runner = runner_with_host(&Host::new(release::files()));
+    set_env(&mut runner.workspace, &[("PATH", release::path_without_rust())]);
+    run(&mut runner, &[("mode", "fix")], 0);
+    assert!(runner.log.contains("which matches its checksum"));
+    assert!(runner.workspace.read("main.tf").contains(ENTRIES));
+    assert!(!runner.temp.root.join("tfsteady").exists(), "it went on to the cache");
+}
+
+#[test]
+fn a_download_that_is_wrong_is_an_error_and_no_reason_to_build() {
+    let (archive, checksum) = (release::archive_name(), format!("{}.sha256", release::archive_name()));
+    let cases = [
+        (&archive, Answer::File(b"another archive".to_vec()), "does not match its checksum"),
+        (&checksum, Answer::File(Vec::new()), "does not match its checksum"),
+        (&checksum, Answer::Status(404), "The checksum of"),
+        (&archive, Answer::Status(503), "could not be downloaded (HTTP status 503)"),
+    ];
+    for (name, answer, message) in cases {
+        let mut runner = runner_with_host(&Host::new(release::files().into_iter().chain([(name.clone(), answer)])));
+        run(&mut runner, &[("mode", "fix")], 2);
+        assert!(runner.log.contains(message), "{message}");
+        assert!(!runner.temp.root.join("tfsteady").exists(), "it went on to the cache");
+        assert_eq!(runner.workspace.read("main.tf"), VM);
+    }
+}
+
+#[test]
+fn no_release_is_asked_for_on_request_or_on_another_platform() {
+    let host = Host::new([(release::archive_name(), Answer::Status(403))]);
+    run(&mut runner_with_host(&host), &[], 2);
+    run(&mut runner_with_host(&host), &[("from-source", "true")], 1);
+    let mut runner = runner_with_host(&host);
+    set_env(&mut runner.workspace, &[("RUNNER_ARCH", "ARM")]);
+    run(&mut runner, &[], 1);
+    assert!(runner.log.contains("No release is made for Linux on ARM"));
 }
 
 #[test]
@@ -100,8 +157,12 @@ fn an_error_fails_both_modes_and_gives_no_sarif() {
 
 #[test]
 fn a_bad_input_is_named() {
-    let cases =
-        [("mode", "audit", "check or fix"), ("sarif", "yes", "true or false"), ("args", "--select x", "one argument")];
+    let cases = [
+        ("mode", "audit", "check or fix"),
+        ("sarif", "yes", "true or false"),
+        ("from-source", "yes", "true or false"),
+        ("args", "--select x", "one argument"),
+    ];
     for (name, value, advice) in cases {
         let mut runner = runner(&[("main.tf", VM)]);
         run(&mut runner, &[(name, value)], 2);

@@ -1,18 +1,21 @@
 //! `.pre-commit-hooks.yaml`, in the real pre-commit.
 
 use std::fs;
+use std::path::Path;
 
 use ignore::WalkBuilder;
 use pretty_assertions::assert_eq;
 use serde_json::json;
 
-use crate::clients::{BROKEN, ENTRIES, UNIT, cheap_cargo, commit, git, repository, set_env, yaml};
-use crate::support::{Run, Scratch, VM, project};
+use crate::clients::{BROKEN, ENTRIES, UNIT, cheap_cargo, commit, git, repository, set_env, snippet, yaml};
+use crate::release;
+use crate::support::{Run, Scratch, TFSTEADY, VM, project};
+use crate::tools::installed;
 
 fn pre_commit(scratch: &mut Scratch, arguments: &[&str]) -> Run {
     let home = Scratch::new();
     set_env(scratch, &[("PRE_COMMIT_HOME", home.root.to_str().unwrap())]);
-    scratch.run("pre-commit", arguments)
+    scratch.run(installed("python/bin/pre-commit").to_str().unwrap(), arguments)
 }
 
 /// Runs the hooks as they are declared, but with the binary that is built already.
@@ -22,6 +25,48 @@ fn run_hook(scratch: &mut Scratch, id: &str) -> Run {
     scratch.write(".pre-commit-config.yaml", json!({ "repos": [{ "repo": "local", "hooks": hooks }] }).to_string());
     git(scratch, &["add", "--all"]);
     pre_commit(scratch, &["run", id])
+}
+
+#[test]
+fn the_system_hooks_differ_only_in_where_the_binary_comes_from() {
+    let hooks = yaml(&project(".pre-commit-hooks.yaml"));
+    let behaviour = |id: &str| {
+        let mut hook = hooks.as_array().unwrap().iter().find(|hook| hook["id"] == id).unwrap().clone();
+        hook.as_object_mut().unwrap().retain(|key, _| !["id", "description", "language"].contains(&key.as_str()));
+        hook
+    };
+    for id in ["tfsteady-check", "tfsteady-fix"] {
+        assert_eq!(behaviour(id), behaviour(&format!("{id}-system")));
+    }
+}
+
+/// Runs a configuration from docs/ci.md where there is no Rust. It must fix the file and stop the commit.
+fn fixes_without_rust(configuration: &str, variables: &[(&str, &str)]) {
+    let mut scratch = repository(&[("main.tf", VM), (".pre-commit-config.yaml", configuration)]);
+    set_env(&mut scratch, variables);
+    pre_commit(&mut scratch, &["run"]).ends_with(1).says("files were modified by this hook");
+    assert!(scratch.read("main.tf").contains(ENTRIES));
+}
+
+#[test]
+fn the_system_hook_in_the_docs_needs_no_rust() {
+    let hooks =
+        repository(&[(".pre-commit-hooks.yaml", &fs::read_to_string(project(".pre-commit-hooks.yaml")).unwrap())]);
+    commit(&hooks);
+    let configuration = snippet("docs/ci.md", "pre-commit", "yaml")
+        .replace("https://github.com/OWNER/tfsteady", hooks.root.to_str().unwrap())
+        .replace("COMMIT", git(&hooks, &["rev-parse", "HEAD"]).trim());
+    let path = format!("{}:{}", Path::new(TFSTEADY).parent().unwrap().display(), release::path_without_rust());
+    fixes_without_rust(&configuration, &[("PATH", &path)]);
+}
+
+#[test]
+fn the_wheel_hook_in_the_docs_needs_no_rust() {
+    let configuration = snippet("docs/ci.md", "With a wheel", "yaml").replace("VERSION", env!("CARGO_PKG_VERSION"));
+    // pre-commit also installs an empty package of its own, which takes setuptools to build.
+    let links = format!("{} {}", release::folder().display(), installed("packaging/wheels").display());
+    let variables = [("PATH", release::path_without_rust()), ("PIP_NO_INDEX", "1"), ("PIP_FIND_LINKS", &links)];
+    fixes_without_rust(&configuration, &variables);
 }
 
 #[test]

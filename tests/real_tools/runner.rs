@@ -35,10 +35,13 @@ impl Runner {
             ("GITHUB_STEP_SUMMARY", &format!("{temp_path}/summary")),
             ("RUNNER_TEMP", &temp_path),
             ("RUNNER_OS", "Linux"),
-            ("RUNNER_ARCH", "X64"),
+            ("RUNNER_ARCH", if cfg!(target_arch = "aarch64") { "ARM64" } else { "X64" }),
         ];
         workspace.env.extend(variables.map(|(name, value)| (name.to_owned(), value.to_owned())));
-        let context = Context::from([("github.action_path".to_owned(), action), ("runner.temp".to_owned(), temp_path)]);
+        // Without a repository, the action asks no server for a release.
+        let context =
+            [("github.action_path", action), ("github.action_repository", String::new()), ("runner.temp", temp_path)];
+        let context = context.map(|(name, value)| (name.to_owned(), value)).into();
         Self { workspace, temp, context, log: String::new(), uploads: Vec::new() }
     }
 
@@ -106,7 +109,10 @@ impl Runner {
                 outputs.insert("cache-hit".to_owned(), "true".to_owned());
             }
             // The tools are installed already, and the tests need no cloud.
-            "actions/cache/restore" | "jdx/mise-action" | "aws-actions/configure-aws-credentials" => {}
+            "actions/cache/restore"
+            | "hashicorp/setup-terraform"
+            | "jdx/mise-action"
+            | "aws-actions/configure-aws-credentials" => {}
             "actions/cache/save" => assert!(Path::new(&inputs["path"]).join("bin/tfsteady").is_file()),
             "github/codeql-action/upload-sarif" => self.uploads.push(inputs),
             other => panic!("no stand-in for {other}"),
@@ -136,6 +142,10 @@ fn text(value: &Value) -> String {
 }
 
 fn operand(source: &str, context: &Context) -> String {
+    if let Some((first, second)) = source.split_once("||") {
+        let first = operand(first, context);
+        return if first.is_empty() { operand(second, context) } else { first };
+    }
     let source = source.trim();
     let literal = source.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
     let named = context

@@ -6,9 +6,11 @@ use pretty_assertions::assert_eq;
 use serde_json::Value;
 
 use crate::clients::{BROKEN, ENTRIES, NEEDS_A_DECISION, commit, git, isolate_git, repository, set_env, snippet, yaml};
+use crate::recipes::{REFRESHED, updated_by_a_bot};
 use crate::runner::Runner;
 use crate::support::hcl::RULE;
 use crate::support::{Scratch, VM, files_in, project};
+use crate::upstream::UNIT;
 
 /// A name that git allows and a shell would expand.
 const BRANCH: &str = "topic/$(false)'x";
@@ -67,6 +69,7 @@ impl Host {
             ("ref_name", branch),
             ("head_ref", branch),
             ("event.pull_request.head.sha", head.trim()),
+            ("event.pull_request.user.login", "dependabot[bot]"),
             ("event.pull_request.head.repo.full_name", source),
         ];
         runner.context.extend(github.map(|(name, value)| (format!("github.{name}"), value.to_owned())));
@@ -83,7 +86,7 @@ fn the_examples_pass_actionlint() {
         let text = String::from_utf8(text).unwrap().replace("OWNER/tfsteady@main", "./");
         scratch.write(&format!(".github/workflows/{name}"), text);
     }
-    scratch.run("actionlint", &["-verbose"]).ends_with(0).says("Found 0 errors in 5 files");
+    scratch.run("actionlint", &["-verbose"]).ends_with(0).says("Found 0 errors in 6 files");
 }
 
 #[test]
@@ -131,6 +134,15 @@ fn nothing_is_pushed_for_a_fork_or_after_an_error() {
         host.run("push-fix", BRANCH, source, status);
         assert_eq!(host.refs(), before);
     }
+}
+
+#[test]
+fn an_override_is_refreshed_in_the_pull_request_of_a_bot() {
+    let unit = updated_by_a_bot();
+    let host = Host::new(BRANCH, &[(UNIT, &unit.read(UNIT)), (".tfsteady.hcl", &unit.read(".tfsteady.hcl"))]);
+    host.run("module-update", BRANCH, "owner/infra", 0);
+    assert!(host.file(BRANCH, UNIT).contains(REFRESHED));
+    assert!(git(&host.remote, &["log", "-1", BRANCH]).contains("[dependabot skip]"));
 }
 
 #[test]
