@@ -63,7 +63,8 @@ test("the setting in the docs fixes a Terragrunt unit on save", async (context) 
 
 test("it runs beside a file's own language server, and follows changes on disk", async (context) => {
   // VS Code's JSON server warns about each of the two keys, and tfsteady about the resource.
-  const json = '{ "locals": {}, "locals": {}, "resource": { "vsphere_virtual_machine": { "vm": { "name": "web" } } } }\n';
+  const json =
+    '{ "locals": {}, "locals": {}, "resource": { "vsphere_virtual_machine": { "vm": { "name": "web" } } } }\n';
   const workspace = scratch({ "main.tf.json": json });
   const editor = await open(context, workspace, { file: "main.tf.json" });
   await editor.seesWarnings(3);
