@@ -1,7 +1,9 @@
 // Finds the tfsteady program. It knows nothing of VS Code, so that it can be tested without it.
 
+import { execFile } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import path from "node:path";
+import { promisify } from "node:util";
 
 export interface Places {
   /** The value of `tfsteady.path`. */
@@ -34,6 +36,15 @@ export function findProgram(places: Places): Search {
     return program ? { program } : { problem: `tfsteady.path is "${setting}", but no such program is on PATH.` };
   }
   return findByPath(setting, places);
+}
+
+/** Such as `tfsteady 1.2.3`. A program that answers anything else would leave the client waiting for ever. */
+export async function versionOf(program: string): Promise<string> {
+  const { stdout } = await promisify(execFile)(program, ["--version"], { timeout: 30_000 });
+  if (!stdout.startsWith("tfsteady ")) {
+    throw new Error("It is not tfsteady. Check the setting tfsteady.path.");
+  }
+  return stdout.trim();
 }
 
 function findByPath(setting: string, places: Places): Search {

@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 
-import { findProgram } from "./program.ts";
+import { findProgram, versionOf } from "./program.ts";
 
 // By name and not by language, since each Terraform extension names its languages differently. The
 // server checks only some of these files, but reads values from the others.
@@ -75,21 +75,17 @@ export class Server {
     if (program === undefined) {
       return;
     }
-    this.#log.info(`Starting ${program} lsp`);
-    this.#client = new LanguageClient(
-      "tfsteady",
-      "tfsteady",
-      { command: program, args: ["lsp"] },
-      {
-        documentSelector: [{ scheme: "file", pattern: FILES }],
-        synchronize: { fileEvents: this.#watcher },
-        outputChannel: this.#log,
-      },
-    );
+    const options = {
+      documentSelector: [{ scheme: "file", pattern: FILES }],
+      synchronize: { fileEvents: this.#watcher },
+      outputChannel: this.#log,
+    };
     try {
+      this.#log.info(`Starting ${await versionOf(program)} from ${program}`);
+      this.#client = new LanguageClient("tfsteady", "tfsteady", { command: program, args: ["lsp"] }, options);
       await this.#client.start();
     } catch (error) {
-      void this.#complain(`${program} did not start as tfsteady's language server: ${String(error)}`);
+      void this.#complain(`${program} did not start. ${error instanceof Error ? error.message : String(error)}`);
     }
   }
 

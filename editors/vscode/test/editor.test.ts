@@ -98,6 +98,16 @@ test("fixing the workspace saves first, and its name stays text", async (context
   await editor.seesWarnings(0);
 });
 
+test("each folder of a workspace is fixed", async (context) => {
+  const folders = JSON.stringify({ folders: [{ path: "a/infra" }, { path: "b/infra" }] });
+  const workspace = scratch({ "a/infra/main.tf": VM, "b/infra/vm.tf": VM, "all.code-workspace": folders });
+  const editor = await open(context, workspace, { workspaceFile: "all.code-workspace" });
+  await editor.seesWarnings(1);
+  await editor.run("tfsteady: Fix the Workspace");
+  await editor.waitsForFile("a/infra/main.tf", after(["fix"], VM));
+  await editor.waitsForFile("b/infra/vm.tf", after(["fix"], VM));
+});
+
 test("a folder whose name VS Code would expand is refused", async (context) => {
   const editor = await open(context, scratch({ "main.tf": VM }, "${env:HOME}"));
   await editor.seesWarnings(1);
@@ -127,6 +137,18 @@ test("a missing program is reported, and found once it is installed", async (con
   const message = await editor.seesMessage("The tfsteady program was not found on PATH");
   copyFileSync(TFSTEADY, program);
   await message.getByRole("button", { name: "Try Again" }).click();
+  await editor.seesWarnings(1);
+});
+
+test("another program is reported, and a corrected setting takes effect", async (context) => {
+  const workspace = scratch({
+    "main.tf": VM,
+    "bin/other": "#!/bin/sh\necho Terraform v1.15.0\n",
+    ".vscode/settings.json": '{ "tfsteady.path": "bin/other" }',
+  });
+  const editor = await open(context, workspace, { programs: [] });
+  await editor.seesMessage("It is not tfsteady");
+  writeFileSync(path.join(workspace, ".vscode/settings.json"), JSON.stringify({ "tfsteady.path": TFSTEADY }));
   await editor.seesWarnings(1);
 });
 

@@ -31,6 +31,8 @@ export interface Setup {
   /** The folder of installed extensions. */
   extensions: string;
   workspace: string;
+  /** A `.code-workspace` file in it, to open in its place. */
+  workspaceFile?: string;
   /** The file to open, from the workspace. */
   file: string;
   /** The programs that are on PATH, besides those of the system. */
@@ -119,7 +121,8 @@ export class Editor {
     const address = await serve(context, setup);
     const page = await browser.newPage({ viewport: { width: 1600, height: 1000 } });
     page.setDefaultTimeout(PATIENCE_MS);
-    await page.goto(`${address}?folder=${encodeURIComponent(setup.workspace)}`);
+    const [kind, name] = setup.workspaceFile ? ["workspace", setup.workspaceFile] : ["folder", ""];
+    await page.goto(`${address}?${kind}=${encodeURIComponent(path.join(setup.workspace, name))}`);
     await page.locator(".explorer-item").first().waitFor();
     const editor = new Editor(page, setup.workspace);
     await editor.#pick(setup.file, path.basename(setup.file));
