@@ -25,7 +25,7 @@ pub(super) fn find(unit_directory: &Path, moved: &[PathBuf], remote: &Remote) ->
     copies.sort_by_key(|copy| (!copy.ends_with(&own_name), copy.clone()));
     copies.splice(..0, moved.iter().map(|cache| cache.join(&own_name)));
 
-    let (names, version) = (canonical_roots(remote).map(|root| digest(&root)), digest(&canonical_query(remote)));
+    let (names, version) = (canonical_roots(remote).map(|root| digest(&root)), digest(canonical_query(remote)));
     let mut candidates = copies.iter().flat_map(|copy| names.iter().map(|name| copy.join(name)));
     let root = candidates.find(|root| {
         let held = Disk::default().read(&root.join(".terragrunt-source-version"));
