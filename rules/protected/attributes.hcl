@@ -10,7 +10,7 @@
 # A name that src/secrets.rs takes for a secret's is protected too, whether it is listed here or not.
 
 # A path through one of these names is bookkeeping, whatever the type and whatever the key.
-harmless = ["tag", "tags", "tags_all", "labels", "resource_labels", "user_labels"]
+harmless = ["tag", "tags", "tags_all", "defined_tags", "freeform_tags", "labels", "resource_labels", "user_labels"]
 
 protect "a secret" {
   attributes = [

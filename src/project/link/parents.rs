@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::library::Library;
+use crate::paths::RealPath;
 use crate::project::directory::{Directory, Standing};
 use crate::project::graph::{Graph, Stray, UnitId};
 use crate::project::holders::Parent;
@@ -44,7 +45,7 @@ pub(super) fn find(graph: &Graph, library: &Library, directories: &[&Arc<Directo
         }
     }
     let linked: HashSet<_> =
-        by_path.keys().filter_map(|path| path.canonicalize().ok().filter(|real| real != path)).collect();
+        by_path.keys().filter_map(|path| path.real_path().ok().filter(|real| real != path)).collect();
     let unclear: Vec<_> =
         directories.iter().map(|directory| &directory.unclear_text).filter(|text| !text.is_empty()).collect();
 
@@ -55,7 +56,7 @@ pub(super) fn find(graph: &Graph, library: &Library, directories: &[&Arc<Directo
             |text: &&String| text.contains(&*name) || name == UNIT_FILE && text.contains("find_in_parent_folders()");
         parent.includers.dedup();
         parent.standing.left_out = library.leaves_out(path, false);
-        parent.is_link = path.canonicalize().is_ok_and(|real| real != *path);
+        parent.is_link = path.real_path().is_ok_and(|real| real != *path);
         parent.has_other_readers = read_otherwise.contains(path)
             || parent.document.is_json()
             || linked.contains(*path)
