@@ -89,13 +89,13 @@ pub(super) fn conclude(focus: &Focus, judgements: &[Judgement], observations: &m
 fn count_need(missing: &MissingCode, source: Option<&Source>, observations: &mut Observations) {
     let needs = &mut observations.needs;
     let count = match (missing, source) {
-        (MissingCode::UnknownSource(Stop::NeedsEnv(name)), _) => needs.variables.entry(name.to_string()),
+        (MissingCode::UnknownSource(Stop::NeedsEnv(name)), _) => needs.variables.entry(name.to_string()).or_default(),
         (MissingCode::Remote(NoCode::Absent | NoCode::Unpinned | NoCode::Fetch(_)), Some(Source::Remote(remote))) => {
-            needs.sources.entry(remote.mappable())
+            &mut needs.sources.entry(remote.repository()).or_insert_with(|| (remote.mappable(), 0)).1
         }
         _ => return,
     };
-    *count.or_default() += 1;
+    *count += 1;
 }
 
 fn gap_of(node: &UnitNode, cause: GapCause) -> Gap {

@@ -51,6 +51,10 @@ pub(super) fn inspect(focus: &Focus, observations: &mut Observations) {
             check_skips(&node.unit.path, &node.unit.document.text, &node.unit.skips, rules, observations);
         }
     }
+    let stacks =
+        focus.units.iter().filter_map(|unit| graph.units[unit.0].stack_use.as_ref()).map(|used| used.stack.listed());
+    observations.tally.files +=
+        stacks.filter(|stack| focus.unwanted(stack).is_none() && seen.insert(stack.path.as_os_str())).count();
 }
 
 /// A broken file is an error inside the PATHs. Outside them, it is only something that was not seen.

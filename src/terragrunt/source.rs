@@ -152,7 +152,7 @@ impl Remote {
     }
 
     /// The root as `HOST/PATH`, however it was spelled.
-    pub(super) fn repository(&self) -> String {
+    pub fn repository(&self) -> String {
         repository(&self.root)
     }
 }

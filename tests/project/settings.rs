@@ -117,3 +117,11 @@ fn installed_modules_are_found_in_the_data_directory() {
     );
     assert_eq!(scratch.read("data/modules/m/main.tf"), BARE);
 }
+
+#[test]
+fn the_next_step_names_a_repository_once_however_it_is_spelled() {
+    let other_spelling = remote("v1").replace("git::https://example.com/", "git@example.com:");
+    let scratch = Scratch::with(&[("a/terragrunt.hcl", &remote("v1")), ("b/terragrunt.hcl", &other_spelling)]);
+    let run = scratch.tfsteady(&["check"]).says("to examine 2 of the above");
+    assert_eq!(run.stdout.matches("= \"../modules\"").count(), 1, "{}", run.stdout);
+}

@@ -57,8 +57,8 @@ pub struct Signs {
 #[derive(Debug, Default)]
 pub struct Needs {
     pub variables: BTreeMap<String, usize>,
-    /// As a source map names them.
-    pub sources: BTreeMap<String, usize>,
+    /// By repository, with one of its spellings for a source map.
+    pub sources: BTreeMap<String, (String, usize)>,
 }
 
 /// Something that was not examined.

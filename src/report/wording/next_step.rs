@@ -10,6 +10,7 @@ use crate::syntax::expression::quote;
 
 impl Words<'_> {
     pub fn next_step(self, Needs { variables, sources }: &Needs) -> Option<NextStep> {
+        let sources = &BTreeMap::from_iter(sources.values().cloned());
         let total = |counts: &BTreeMap<String, usize>| counts.values().sum::<usize>();
         if total(variables) > total(sources) {
             let sentence = format!(

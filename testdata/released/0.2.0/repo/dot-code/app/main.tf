@@ -1,0 +1,7 @@
+resource "terraform_data" "app" {
+  input = "app"
+
+  lifecycle {
+    ignore_changes = [triggers_replace]
+  }
+}

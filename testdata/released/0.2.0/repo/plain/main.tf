@@ -1,0 +1,4 @@
+module "app" {
+  # tfsteady-vendored: git::https://example.invalid/org/modules.git//app?ref=v1.4.0
+  source = "../third_party/app/app"
+}
