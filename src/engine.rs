@@ -1,9 +1,10 @@
 //! A run: the six passes, each once. Each returns a value, and the next takes it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use miette::Diagnostic;
 use thiserror::Error;
 
@@ -15,7 +16,7 @@ use crate::plan::{Accept, Plans};
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::project::{Graph, Options, Scope, discover, link};
-use crate::rules::{Choice, Rule, Rulebook, SavedRule};
+use crate::rules::{self, Choice, Rule, Rulebook, SavedRule};
 use crate::schema::Schemas;
 use crate::values::{OnDisk, Uses};
 
@@ -109,7 +110,8 @@ pub fn run(request: &Request, progress: &Progress) -> Outcome {
         }
     }
     on_workers(|| {
-        let discovery = discover(&request.options, &scope, progress);
+        // Meanwhile, one thread reads the built-in rules.
+        let (discovery, _) = rayon::join(|| discover(&request.options, &scope, progress), rules::built_in);
         let mut graph = link(&discovery, &request.options, &scope, progress);
         progress.finish();
         let mut outcome = run_on(&graph, &request.options, &scope, request);

@@ -1,9 +1,10 @@
 //! A cache that the worker threads share.
 
 use std::borrow::Borrow;
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use foldhash::HashMap;
 
 /// Computes each key's value once. Threads that want other keys meanwhile do not wait.
 #[derive(Debug)]

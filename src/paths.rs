@@ -38,6 +38,16 @@ pub fn slashed(path: &Path) -> String {
 
 /// `path` as seen from `base`.
 pub fn relative(path: &Path, base: &Path) -> String {
+    // A report does this for each finding, and comparing text is many times faster than comparing components.
+    if let Some((path, base)) = path.to_str().zip(base.to_str())
+        && let Some(inside) = path.strip_prefix(base).and_then(|rest| rest.strip_prefix('/'))
+        && !inside.starts_with(['.', '/'])
+        && !inside.ends_with(['.', '/'])
+        && cfg!(unix)
+        && !inside.is_empty()
+    {
+        return inside.to_owned();
+    }
     let text = match path.strip_prefix(base) {
         Ok(inside) => slashed(inside),
         // No relative path leads to another drive.

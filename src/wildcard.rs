@@ -35,6 +35,7 @@ impl Wildcard {
         matches!(self.form, Form::Exact)
     }
 
+    #[inline]
     pub fn matches(&self, name: &str) -> bool {
         match &self.form {
             Form::Exact => self.text == name,

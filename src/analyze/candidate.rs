@@ -1,7 +1,9 @@
 //! One resource, as a task is given it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::facts::{
     Action, Cause, Decision, Entries, Fault, FaultKind, Gap, GapCause, Ground, Observations, Obstacle, Proposal, Reach,

@@ -1,7 +1,9 @@
 //! Accounts for all that was not seen: units without code, calls that lead out of sight, and the like.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
+
+use foldhash::HashSet;
 
 use super::facts::{Cause, Gap, GapCause, Judgement, NoteKind, Observations};
 use super::focus::Focus;

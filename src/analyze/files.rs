@@ -1,8 +1,9 @@
 //! What there is to say about the user's files themselves: how many they are, which are broken, and
 //! whether their skip comments work.
 
-use std::collections::HashSet;
 use std::path::Path;
+
+use foldhash::HashSet;
 
 use super::facts::{Fault, FaultKind, Gap, GapCause, NoteKind, Observations, Place};
 use super::focus::Focus;
@@ -40,7 +41,7 @@ pub(super) fn inspect(focus: &Focus, observations: &mut Observations) {
         }
     }
     // The units of a stack share their template.
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     for node in
         focus.units.iter().map(|unit| &graph.units[unit.0]).filter(|node| seen.insert(node.unit.path.as_os_str()))
     {

@@ -1,8 +1,9 @@
 //! Which parts of the graph a question is about.
 
-use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
 
 use super::facts::{Observations, Unwanted};
 use super::named;
@@ -46,7 +47,7 @@ impl<'a> Focus<'a> {
         let folders = graph.folders.iter().map(attention).collect();
         let named = named::folders(graph, question, observations);
         let mut focus =
-            Self { graph, question, named, placement: None, units: Vec::new(), folders, readers: HashMap::new() };
+            Self { graph, question, named, placement: None, units: Vec::new(), folders, readers: HashMap::default() };
         if let Some((plans, base)) = question.plans.zip(question.scope.directories.first()) {
             focus.placement = Some(Placement::new(graph, question, plans, base, observations)?);
         }
@@ -99,7 +100,7 @@ impl<'a> Focus<'a> {
 
     fn find_readers(&mut self) {
         let graph = self.graph;
-        let mut readers: HashMap<_, Vec<_>> = HashMap::new();
+        let mut readers: HashMap<_, Vec<_>> = HashMap::default();
         let folders = || graph.ids().filter(|&id| graph[id].is_live && self.speaks_for_itself(id));
         let editable = |id: FolderId| {
             graph[id].judged_members().filter(|member| !member.file.resources.is_empty()).filter_map(Member::standing)

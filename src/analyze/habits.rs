@@ -1,9 +1,10 @@
 //! Finds a project's habits: what most resources of a type ignore.
 
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::facts::{Habit, Share, Sighting};
@@ -23,7 +24,7 @@ fn is_habit(listing: usize, followers: usize, total: usize) -> bool {
 pub(super) fn seem_present(focus: &Focus) -> bool {
     let graph = focus.graph;
     let folders = graph.plain.values().filter(|&&id| focus.is_judged(id) && graph[id].settings.path.is_none());
-    let (mut totals, mut listing) = (HashMap::<_, usize>::new(), HashMap::<_, usize>::new());
+    let (mut totals, mut listing) = (HashMap::<_, usize>::default(), HashMap::<_, usize>::default());
     for declaration in folders.flat_map(|&id| &graph[id].members).flat_map(|member| &member.file.resources) {
         let resource_type = declaration.address.resource_type();
         *totals.entry(resource_type).or_default() += 1;
@@ -67,7 +68,7 @@ pub(super) fn find(sightings: &[Sighting], is_taken: impl Fn(&str) -> bool) -> V
     }
     let mut habits = Vec::from_iter(habits.into_values());
     habits.sort_by_key(|habit| (habit.guarded.is_some(), std::cmp::Reverse(habit.followers())));
-    let mut ids = HashSet::new();
+    let mut ids = HashSet::default();
     for habit in &mut habits {
         let base = id_for(habit);
         let mut candidates = std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}-{number}")));

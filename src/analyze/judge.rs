@@ -1,6 +1,8 @@
 //! Asks the task about each resource of a unit, of a plain folder or of a copy of a module.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 
 use super::candidate::Candidate;
 use super::facts::{Action, Judgement, Observations, Obstacle, Overriding, Proposal, Stance, Testimony};
@@ -69,7 +71,7 @@ impl<'a> Judge<'a> {
     }
 
     fn judge(&self, readings: &[Module], judgement: &mut Judgement, observations: &mut Observations) {
-        let (view, disputed, mut seen) = (self.view, disputed(readings), HashSet::new());
+        let (view, disputed, mut seen) = (self.view, disputed(readings), HashSet::default());
         for module in readings {
             for resource in module.resources.iter().filter(|each| view.folder.judges(view.seat(each.first).member)) {
                 let first = resource.first;
@@ -158,7 +160,7 @@ impl<'a> Judge<'a> {
 
 /// The addresses that Terraform and OpenTofu do not both have, with the same list.
 fn disputed<'a>(readings: &[Module<'a>]) -> HashSet<&'a ResourceAddress> {
-    let [terraform, opentofu] = readings else { return HashSet::new() };
+    let [terraform, opentofu] = readings else { return HashSet::default() };
     let lists = |module: &Module<'a>| -> HashSet<_> {
         let declared = module.resources.iter().filter(|resource| resource.is_declared());
         declared.map(|resource| (resource.address(), Vec::from_iter(resource.ignored().paths()))).collect()

@@ -34,10 +34,10 @@ mod judge;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 pub use facts::*;
+use foldhash::{HashMap, HashSet};
 pub use question::{Edit, Init, Question, Task};
 use rayon::prelude::*;
 

@@ -1,6 +1,6 @@
 //! Where a resource of an override lives in the module's present code.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use crate::address::{Address, Endpoint, ModulePath, ResourceAddress};
 use crate::overrides::{is_block_name_below, is_block_name_of};
@@ -34,10 +34,10 @@ impl<'a> Moves<'a> {
     pub fn new(graph: &'a Graph, folders: &[FolderId]) -> Self {
         let mut all = Self {
             graph,
-            by_path: HashMap::new(),
-            declared: HashMap::new(),
-            moves: HashMap::new(),
-            scattered: HashMap::new(),
+            by_path: HashMap::default(),
+            declared: HashMap::default(),
+            moves: HashMap::default(),
+            scattered: HashMap::default(),
             remote: Vec::new(),
             has_holes: false,
         };

@@ -1,6 +1,8 @@
 //! The local modules that patterns such as `module.app.aws_instance.web` lead to.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
 
 use super::facts::{Fault, FaultKind, Observations};
 use super::question::{Question, Task};
@@ -13,7 +15,7 @@ pub(super) fn folders(
     question: &Question,
     observations: &mut Observations,
 ) -> HashMap<FolderId, Vec<ModulePath>> {
-    let mut named: HashMap<_, Vec<_>> = HashMap::new();
+    let mut named: HashMap<_, Vec<_>> = HashMap::default();
     let (Task::Add(edit) | Task::Remove(edit)) = question.task else { return named };
     for pattern in edit.resources.iter().filter(|pattern| pattern.names_a_module_call()) {
         let mut level = outermost(graph, question);

@@ -1,8 +1,8 @@
 //! Leads each address of the plans through the calls to the folder that declares it.
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use foldhash::{HashMap, HashSet};
 use path_clean::PathClean;
 
 use super::facts::{Acceptance, Fault, FaultKind, Gap, GapCause, NoteKind, Observations};
@@ -62,7 +62,7 @@ impl<'a> Placement<'a> {
         observations: &mut Observations,
     ) -> Option<Self> {
         let units: HashMap<_, _> = graph.units.iter().map(|node| (node.unit.directory(), node.folders[0])).collect();
-        let (mut placement, mut declared, mut is_any_used) = (Self::default(), Declared::new(), false);
+        let (mut placement, mut declared, mut is_any_used) = (Self::default(), Declared::default(), false);
         for (root, problem) in &plans.bad {
             placement.directories.insert(base.join(root).clean());
             observations.fail(problem);

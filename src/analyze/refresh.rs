@@ -1,6 +1,8 @@
 //! Brings the overrides of one unit, or of one copy of a module, in line with the code that it has now.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
 
 use super::facts::{
     Action, Cause, Command, Decision, Entries, Fault, FaultKind, Ground, Held, Observations, Place, Proposal, Reach,

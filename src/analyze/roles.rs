@@ -1,6 +1,6 @@
 //! What this run may do with each file of a folder.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::facts::{Obstacle, Overriding, Role, Unwanted};
 use super::focus::Focus;

@@ -27,7 +27,10 @@ impl Job<'_> {
         // A program that asked for JSON gets JSON, also about a bad argument.
         let report = request
             .map_or_else(|problem| Report { errors: vec![problem], ..Report::default() }, |request| run(&request));
-        self.finish(&report)
+        let exit = self.finish(&report);
+        // The process need not wait for thousands of findings to be freed.
+        rayon::spawn(move || drop(report));
+        exit
     }
 
     pub fn finish(&self, report: &Report) -> Result<Exit, Problem> {

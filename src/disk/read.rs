@@ -1,11 +1,11 @@
 //! Reading, within the limits, with an editor's unsaved buffers in place of their files.
 
-use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use foldhash::HashMap;
 use miette::Diagnostic;
 use thiserror::Error;
 use walkdir::WalkDir;

@@ -1,6 +1,8 @@
 //! What is to happen to one block.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashSet;
 
 use super::argument::Argument;
 use super::comment::Comment;

@@ -2,7 +2,9 @@
 //! then the list and the nested block if nothing is left in them.
 
 use std::borrow::Cow;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
 
 use super::comment::Comment;
 use super::splice::Splice;

@@ -1,7 +1,6 @@
 //! `jsondecode` and `yamldecode`.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
@@ -27,7 +26,7 @@ pub(super) fn yaml(text: &str) -> Option<Eval> {
             event => events.push(event),
         }
     }
-    let mut document = Document { events: events.into_iter().peekable(), anchors: HashMap::new() };
+    let mut document = Document { events: events.into_iter().peekable(), anchors: HashMap::default() };
     let value = document.node(0);
     Some(if value.is_ok() && document.events.next().is_some() {
         fault("it decodes several YAML documents")

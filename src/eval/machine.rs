@@ -1,9 +1,9 @@
 //! The state of one evaluation, and the budget that bounds its time and memory whatever the input.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use hcl_edit::expr::Expression;
 
 use super::stop::{FrameId, Stop, Unknown};
@@ -63,7 +63,7 @@ impl<H: Host> Evaluator<H> {
         Self {
             host,
             broken_files: Vec::new(),
-            files: HashMap::new(),
+            files: HashMap::default(),
             watched_function: None,
             bindings: Vec::new(),
             speculations: 0,

@@ -1,7 +1,8 @@
 //! An entry in a file that several folders read reaches all of them, so all of them have to want it.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
 
 use crate::analyze::{Judgement, Obstacle, Stance, Testimony, Write};
 use crate::project::{FolderId, Graph, Member};
@@ -32,7 +33,7 @@ impl<'a> Agreement<'a> {
         judgements: &mut [Judgement],
         has_plan: bool,
     ) -> Self {
-        let mut stances: HashMap<_, HashMap<_, Vec<_>>> = HashMap::new();
+        let mut stances: HashMap<_, HashMap<_, Vec<_>>> = HashMap::default();
         // A folder with a broken file cannot know what it wants.
         for judgement in judgements.iter_mut().filter(|judgement| judgement.obstacle.is_none()) {
             for testimony in judgement.testimonies.drain(..) {
@@ -40,7 +41,7 @@ impl<'a> Agreement<'a> {
                 by_folder.entry(judgement.folder).or_default().push(testimony);
             }
         }
-        Self { graph, readers, stances, only_links_count: has_plan, known: HashMap::new() }
+        Self { graph, readers, stances, only_links_count: has_plan, known: HashMap::default() }
     }
 
     pub fn objection(&mut self, write: &Write, paths: &[AttrPath]) -> Option<Obstacle> {

@@ -1,8 +1,9 @@
 //! Decides which `generate` block of a Terragrunt file carries each override.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use foldhash::{HashMap, HashSet};
 use path_clean::PathClean;
 
 use crate::address::ModulePath;
@@ -42,8 +43,13 @@ impl Spot<'_> {
 impl<'g> Blocks<'g> {
     /// `generated` is all that the units which read the file generate.
     pub fn new(path: &'g Path, document: &'g Document, generated: impl Iterator<Item = &'g GeneratedFile>) -> Self {
-        let mut blocks =
-            Self { path, document, edits: BlockEdits::new(document), retired: HashMap::new(), names: HashSet::new() };
+        let mut blocks = Self {
+            path,
+            document,
+            edits: BlockEdits::new(document),
+            retired: HashMap::default(),
+            names: HashSet::default(),
+        };
         for file in generated {
             blocks.names.insert(file.block.name.clone());
             if file.block.file == path && file.is_retired() {

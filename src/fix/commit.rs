@@ -1,7 +1,6 @@
 //! The sixth pass: writes the files. Only here does a finding become `fixed`.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::batch::Batch;
@@ -29,7 +28,7 @@ pub fn commit(batches: Vec<Batch>, findings: &mut [Finding]) -> Committed {
     let results: Vec<_> =
         Interrupts::deferred(|interrupts| batches.par_iter().map(|batch| write(batch, interrupts)).collect());
 
-    let (mut committed, mut reached) = (Committed::default(), HashSet::new());
+    let (mut committed, mut reached) = (Committed::default(), HashSet::default());
     for (batch, result) in batches.into_iter().zip(results) {
         match result {
             Ok(unlinked) => {

@@ -1,7 +1,6 @@
 //! After `audit --fix`, what is in force is what the repairs left.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use similar::{Algorithm, capture_diff_slices};
 
 use crate::analyze::ListedEntry;

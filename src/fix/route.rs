@@ -1,8 +1,10 @@
 //! The fourth pass: gives each proposal one destination, and merges the proposals for each file.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::agreement::Agreement;
 use super::destination::Destination;

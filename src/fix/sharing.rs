@@ -1,8 +1,9 @@
 //! Decides which Terragrunt file holds each unit's override: its own, or one that it includes.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
@@ -69,7 +70,7 @@ pub(super) fn arrange<'g>(
     // A choice that has been made lasts.
     families.sort_by_key(|family| (family.blocks.is_empty(), family.parent.includers.len()));
 
-    let mut settled = HashSet::new();
+    let mut settled = HashSet::default();
     for family in &families {
         if family.tenants.iter().any(|tenant| settled.contains(tenant.path())) && family.blocks.is_empty() {
             continue;
@@ -189,7 +190,7 @@ fn fits_on_top(tenant: &Tenant, needs_same_source: bool) -> bool {
 
 impl<'a, 'g> Family<'a, 'g> {
     fn new(parent: &'g Parent, by_unit: &HashMap<UnitId, &'a Tenant<'g>>, scope: &Scope) -> Self {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let tenants: Vec<_> = parent
             .includers
             .iter()
@@ -266,7 +267,7 @@ impl<'a, 'g> Family<'a, 'g> {
     fn shared(&self) -> Result<Vec<Blocks<'g>>, EditError> {
         let directories: BTreeSet<_> = self.tenants.iter().flat_map(|tenant| tenant.wishes.keys().copied()).collect();
         let mut units = self.tenants.iter().map(|tenant| tenant.blocks()).collect::<Result<Vec<_>, _>>()?;
-        let (mut placed, mut paths) = (Vec::new(), HashSet::new());
+        let (mut placed, mut paths) = (Vec::new(), HashSet::default());
         for directory in directories {
             let wishes = || self.tenants.iter().filter_map(|tenant| tenant.wishes.get(directory));
             let Some(first) = wishes().next() else { continue };

@@ -1,7 +1,9 @@
 //! What each Terragrunt file needs for its unit, or for all the units that stacks make from it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
+
+use foldhash::HashSet;
 
 use super::blocks::{Blocks, Spot};
 use super::drafts::UnitDraft;

@@ -1,8 +1,9 @@
 //! The fifth pass: makes each new text, reads it again, and confirms that only the intended entries changed.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::batch::Batch;
@@ -83,7 +84,7 @@ fn of_group(Group { head, files }: Group) -> Batch {
 
 /// Gives the findings that change a unit's file the whole of that change as their fix.
 pub fn offer_unit_changes(findings: &mut [Finding], batches: &[Batch]) {
-    let mut by_file: HashMap<PathBuf, Vec<&mut Finding>> = HashMap::new();
+    let mut by_file: HashMap<PathBuf, Vec<&mut Finding>> = HashMap::default();
     for finding in findings.iter_mut().filter(|finding| finding.fixes.is_empty()) {
         // A part of a change to several files would break the unit.
         if let [target] = &finding.targets[..] {

@@ -1,7 +1,8 @@
 //! The graph of each project that has an open document. It is built once, and follows each edit.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
 
 use crate::progress::Progress;
 use crate::project::{Discovery, Graph, Options, Scope, discover, link, project_root};

@@ -1,6 +1,6 @@
 //! Edits the `generate` blocks of a unit.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::file::OverrideFile;
 use super::template::{Template, heredoc_of};

@@ -2,9 +2,11 @@
 //!
 //! Each change scans the file again, so each takes all its resources at once.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::address::ResourceAddress;
 use crate::digest::digest;
@@ -228,8 +230,8 @@ impl OverrideFile {
     }
 
     pub fn edited(&self, edits: impl IntoIterator<Item = OverrideEdit>) -> Result<Self, EditError> {
-        let (mut new_blocks, mut by_address) = (Vec::new(), HashMap::<_, BlockEdit>::new());
-        let (mut all_removed, mut new_lists) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
+        let (mut new_blocks, mut by_address) = (Vec::new(), HashMap::<_, BlockEdit>::default());
+        let (mut all_removed, mut new_lists) = (HashMap::<_, Vec<_>>::default(), HashMap::default());
         for OverrideEdit { address, mut beneath, edit, removed } in edits {
             let present = self.declaration(&address);
             if present.is_none() && !by_address.contains_key(&address) {
@@ -356,7 +358,7 @@ impl OverrideFile {
 
     /// Without the lists that only repeat the module's, and without the blocks that hold nothing else.
     pub fn pruned(&self) -> Result<Self, EditError> {
-        let (mut gone, mut emptied, mut records) = (HashSet::new(), Edits::new(), Vec::new());
+        let (mut gone, mut emptied, mut records) = (HashSet::default(), Edits::new(), Vec::new());
         let is_idle =
             |each: &&Declaration| !each.list.is_all() && self.added(each).is_empty() && self.removed(each).is_empty();
         for declaration in self.file.resources.iter().filter(is_idle) {

@@ -1,8 +1,9 @@
 //! Finds the separate resources that manage what a change takes away, such as a rule beside inline rules.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -65,7 +66,7 @@ impl Plan {
     }
 
     fn find_part_owners(&self) -> HashMap<String, Vec<(Address, usize)>> {
-        let mut owners: HashMap<_, Vec<_>> = HashMap::new();
+        let mut owners: HashMap<_, Vec<_>> = HashMap::default();
         for (block, instances) in &self.blocks {
             let Some(part) = TABLE.part.get(block.resource.resource_type()) else { continue };
             for (position, instance) in instances.iter().enumerate() {
@@ -111,13 +112,14 @@ fn is_same(a: &Value, b: &Value) -> bool {
 mod tests {
     use super::*;
     use crate::schema::indexes;
-    use crate::version::VersionRange;
 
     #[test]
     fn each_link_is_in_a_schema() {
         assert!(!TABLE.part.is_empty());
         for (resource_type, part) in &TABLE.part {
-            let shape = indexes(VersionRange::ANY).find_map(|index| index.shape(resource_type));
+            let shape = indexes(None, resource_type.split('_').next().unwrap())
+                .iter()
+                .find_map(|index| index.shape(resource_type));
             assert!(shape.is_some_and(|shape| shape.member(&part.link).is_some()), "{resource_type}");
         }
     }

@@ -1,10 +1,11 @@
 //! Reads a plan. The sections that are not needed are skipped, and the values of a change stay
 //! text until its resource is looked at.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use foldhash::{HashMap, HashSet};
 use miette::Diagnostic;
 use serde::Deserialize;
 use serde::de::IgnoredAny;

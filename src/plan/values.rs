@@ -1,7 +1,6 @@
 //! The values of one instance, which are parsed only when it is looked at.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -67,7 +66,7 @@ impl Plan {
     pub(super) fn has_copied_secret(&self, value: &Value) -> bool {
         let find = || {
             let changing = self.blocks.values().flatten().filter(|instance| instance.action != Action::Other);
-            let mut all = HashSet::new();
+            let mut all = HashSet::default();
             for values in changing.filter_map(|instance| self.values(&instance.change)) {
                 let mut secrets = Vec::new();
                 values.marks().into_iter().for_each(|(value, marks)| marked_strings(value, marks, &mut secrets));
@@ -82,7 +81,7 @@ impl Plan {
 
     /// Those of `keys` that one of the instances has a value for once the plan is applied.
     pub fn kept_keys<'k>(&self, instances: &[&Instance], keys: &[&'k AttrPath]) -> HashSet<&'k AttrPath> {
-        let mut by_map: HashMap<&[Step], HashMap<&str, &AttrPath>> = HashMap::new();
+        let mut by_map: HashMap<&[Step], HashMap<&str, &AttrPath>> = HashMap::default();
         for key in keys {
             if let Some((Step::Key(name), map)) = key.steps().split_last() {
                 by_map.entry(map).or_default().insert(name, key);
@@ -96,7 +95,7 @@ impl Plan {
             let json = &self.json[instance.change.clone()];
             !can_search || names.iter().any(|name| memchr::memmem::find(json, name.as_bytes()).is_some())
         };
-        let mut kept = HashSet::new();
+        let mut kept = HashSet::default();
         for values in instances.iter().filter(may_have_one).filter_map(|instance| self.values(&instance.change)) {
             for (map, by_name) in &by_map {
                 let members = at(&values.after, map).as_object().into_iter().flatten();

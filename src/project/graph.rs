@@ -3,10 +3,11 @@
 //! Each directory on disk has a plain folder. A Terragrunt unit has one more for each directory of its
 //! working directory that differs from a plain one, and each installed copy of a module has one.
 
-use std::collections::HashMap;
 use std::ops::{Index, IndexMut};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::directory::{Broken, LeftOut, Lock, Standing};
 use super::holders::{Parent, StackUse, VendoredCopy};

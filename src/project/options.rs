@@ -1,8 +1,8 @@
 //! What decides how a project is read.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashMap;
 use path_clean::PathClean;
 
 use super::exclude::Excludes;

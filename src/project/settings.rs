@@ -1,9 +1,10 @@
 //! `.tfsteady.hcl`. Its rules are read by `rules`, from the same document.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use path_clean::PathClean;
 
 use super::exclude::Excludes;

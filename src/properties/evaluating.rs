@@ -1,8 +1,9 @@
 //! The Terragrunt evaluator ends, on a stack of the size that it is given, and is repeatable.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::thread;
+
+use foldhash::HashMap;
 
 use crate::disk::Disk;
 use crate::limits;
@@ -11,7 +12,7 @@ use crate::terragrunt::{Contents, Context, Environment, GeneratedFile, Unit};
 
 /// Asks `question` of the unit that `bytes` would be at `path`. `None` if they do not scan.
 pub(super) fn ask<T>(path: &Path, bytes: &[u8], question: impl FnOnce(&Unit, &Environment) -> T) -> Option<T> {
-    let (disk, variables) = (Disk::default(), HashMap::from([("SET".to_owned(), "value".to_owned())]));
+    let (disk, variables) = (Disk::default(), HashMap::from_iter([("SET".to_owned(), "value".to_owned())]));
     let environment = Environment::new(&disk, &variables);
     Some(question(
         &Unit::new(&environment, &Context::default(), path, Document::native(&Text::new(bytes)).ok()?.into()),

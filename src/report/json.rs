@@ -1,6 +1,6 @@
 //! The report for programs. Keys may be added, but never renamed or taken away.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -148,7 +148,9 @@ json!({ "file": file, "line": line, "address": each.address.to_string(), "name":
 }
 
 pub(super) fn write_value(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
-    // Serialising into memory first spares a dynamic call for every few bytes.
-    out.write_all(&serde_json::to_vec_pretty(value)?)?;
-    writeln!(out)
+    // A buffer of our own spares a dynamic call for every few bytes.
+    let mut buffered = BufWriter::with_capacity(1 << 16, out);
+    serde_json::to_writer_pretty(&mut buffered, value)?;
+    writeln!(buffered)?;
+    buffered.flush()
 }

@@ -1,8 +1,8 @@
 //! The end of a text report: all that was passed over, and then the result at a glance.
 
-use std::collections::HashMap;
 use std::io::{self, Write};
 
+use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::coverage::closing_lines;

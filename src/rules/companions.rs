@@ -113,7 +113,7 @@ impl<'w> Search<'_, 'w, '_> {
             self.companion.types.iter().any(is_referrer)
                 || self.inquiry.may_find_above(self.companion, caller)
                 || self.companion.types.iter().any(|of_type| uses.has_in_callees(caller.0, of_type))
-                    && referring(&own.calls_referring(), &mention).iter().any(|call| self.leads_to_one(caller.0, call))
+                    && !referring(&self.calls_leading_to_one(&own, caller.0), &mention).is_empty()
         })
     }
 
@@ -205,16 +205,16 @@ impl<'w> Search<'_, 'w, '_> {
         {
             return best;
         }
-        for call in candidates(&own.calls_referring()).iter().filter(|call| self.leads_to_one(module, call)) {
+        for call in &candidates(&self.calls_leading_to_one(&own, module)) {
             best = best.or(|| self.in_call(world, frame, home, call, sought));
         }
         best
     }
 
-    fn leads_to_one(&self, module: ModuleId, call: &str) -> bool {
-        let uses = self.inquiry.uses;
-        uses.called(module, call)
-            .is_some_and(|called| self.companion.types.iter().any(|of_type| uses.has_below(called.0, of_type)))
+    fn calls_leading_to_one(&self, own: &OwnValues, module: ModuleId) -> Arc<Referrers> {
+        let (uses, types) = (self.inquiry.uses, &self.companion.types);
+        let has_one = |called: FolderId| types.iter().any(|of_type| uses.has_below(called.0, of_type));
+        own.calls_leading_to(types, |call| uses.called(module, call).is_some_and(has_one))
     }
 
     fn in_call(

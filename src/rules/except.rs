@@ -1,8 +1,8 @@
 //! A rule's `except`: resources that it leaves alone, each as `"DIRECTORY:ADDRESS"`.
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use foldhash::{HashMap, HashSet};
 use path_clean::PathClean;
 
 use crate::address::{Address, ResourceAddress, ResourcePattern};

@@ -1,9 +1,10 @@
 //! What a rule wants on one resource, in all the uses of its module.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use indexmap::IndexMap;
 
 use super::condition::Target;
@@ -45,8 +46,10 @@ impl Rule {
     pub fn hits(&self, inquiry: Inquiry, paths: &[ModulePath]) -> Hits {
         let Inquiry { module, resource, .. } = inquiry;
         let (mut hits, mut switches) = (Vec::new(), Vec::<SwitchHit>::new());
+        let resource_type = resource.resource_type();
         for case in &self.cases {
-            let patterns = case.resources.iter().filter(|pattern| pattern.matches(resource.address(), paths));
+            let of_its_type = case.resources.iter().filter(|pattern| pattern.resource_type.matches(resource_type));
+            let patterns = of_its_type.filter(|pattern| pattern.matches(resource.address(), paths));
             let Some(is_exact_type) = patterns.map(|pattern| pattern.resource_type.is_exact()).max() else { continue };
             let consensus = case.consensus(inquiry);
             let unread = if consensus.has_guessed_version { module.provider(resource).unread.clone() } else { None };
@@ -78,7 +81,7 @@ impl Rule {
         }
         if hits.len() > 1 {
             hits.sort_by_key(|hit| !hit.truth);
-            let mut seen = HashSet::new();
+            let mut seen = HashSet::default();
             hits.retain(|hit| seen.insert(hit.path.clone()));
         }
         switches.retain(|hit| !resource.is_set_to(hit.switch, hit.value));
@@ -92,14 +95,14 @@ impl Case {
     }
 
     fn consensus(&self, inquiry: Inquiry) -> Consensus {
-        let module = inquiry.module;
+        let Inquiry { module, resource, .. } = inquiry;
         let (mut fixed, mut needs_values) = (Vec::from_iter(self.switches()), false);
         for target in &self.ignore {
             match target {
                 Target::Path(path) | Target::IfSet(path) if inquiry.is_settled(path) => {}
                 Target::Path(path) => fixed.push(Want::Path(path.clone())),
                 Target::KeysCalling { function, .. } | Target::ArgumentsCalling { function, .. } => {
-                    needs_values |= module.may_call_anywhere(function)
+                    needs_values |= module.resource_may_call(resource, function)
                 }
                 Target::IfSet(_) | Target::CompanionKeys { .. } => needs_values = true,
             }
@@ -178,7 +181,7 @@ impl Consensus {
             answers.into_iter().filter_map(|answer| Some((answer.value??, answer.provenance))).collect();
         let mut votes: IndexMap<_, (usize, Option<Hold>)> = IndexMap::new();
         for (verdict, _) in &verdicts {
-            let mut certain = HashSet::new();
+            let mut certain = HashSet::default();
             for (path, truth, hold) in &verdict.wanted {
                 let (count, held) = votes.entry(path).or_insert_with(|| (0, hold.clone()));
                 if *truth == Truth::True && certain.insert(path) {

@@ -28,6 +28,7 @@ mod save;
 pub use book::Rulebook;
 pub use checks::Check;
 pub use hit::{Basis, Doubt, Hit, Hits, Hold, SwitchHit};
+pub use load::built_in;
 pub use protected::{Guarded, is_bookkeeping, protection};
 pub use rule::{Level, Rule};
 pub use save::{Listed, NewRule, SavedRule, list_argument};

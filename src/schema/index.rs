@@ -65,7 +65,7 @@ impl Index {
 
     /// Terraform installs the newest version that is allowed. So a superseded major is in use only
     /// where the newer ones are ruled out.
-    pub(super) fn may_be_in_use(&self, versions: VersionRange) -> bool {
+    pub fn may_be_in_use(&self, versions: VersionRange) -> bool {
         let major = self.version.whole_major();
         let allows_newer = !major.hull(VersionRange::up_to(self.version)).includes(versions);
         major.overlaps(versions) && !(self.is_superseded && allows_newer)
@@ -98,8 +98,9 @@ mod tests {
 
     /// The releases that may describe the provider, newest first.
     fn releases(namespace: Option<&str>, name: &str, constraints: &str) -> Vec<String> {
-        let indexes = crate::schema::indexes(VersionRange::parse(constraints).unwrap());
-        indexes.filter(|index| index.is_of(namespace, name)).map(|index| index.version.to_string()).collect()
+        let indexes = crate::schema::indexes(namespace, name).into_iter();
+        let versions = VersionRange::parse(constraints).unwrap();
+        indexes.filter(|index| index.may_be_in_use(versions)).map(|index| index.version.to_string()).collect()
     }
 
     #[test]

@@ -13,7 +13,6 @@ pub use shape::{Form, Shape};
 
 use crate::disk::read_dump;
 use crate::problem::Problem;
-use crate::version::VersionRange;
 
 /// The schema that the user gave, and behind it the bundled index.
 #[derive(Debug, Default)]
@@ -56,7 +55,7 @@ impl Schemas {
 
 pub use index::Index;
 
-/// The bundled indexes of the majors that may be in use under `versions`, each provider's newest first.
-pub fn indexes(versions: VersionRange) -> impl Iterator<Item = &'static Index> {
-    index::BUNDLED.iter().filter(move |index| index.may_be_in_use(versions))
+/// The bundled indexes of a provider, newest first.
+pub fn indexes(namespace: Option<&str>, name: &str) -> Vec<&'static Index> {
+    index::BUNDLED.iter().filter(|index| index.is_of(namespace, name)).collect()
 }

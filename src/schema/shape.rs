@@ -75,10 +75,11 @@ impl<'a> Shape<'a> {
             let (before, after) = members.as_bytes().split_at(start);
             let count = |brace| memchr::memchr_iter(brace, after).count();
             matches!(before.last(), None | Some(b' '))
+                && after.starts_with(name.as_bytes())
                 && after.get(name.len()).is_some_and(|byte| b" :!?*}".contains(byte))
                 && count(b'}') == count(b'{') + 1
         };
-        let start = memchr::memmem::rfind_iter(members.as_bytes(), name).find(is_member)?;
+        let start = memchr::memrchr_iter(*name.as_bytes().first()?, members.as_bytes()).find(is_member)?;
         notations(&members[start..members.len() - 1]).next().map(Self::read_member)
     }
 
@@ -95,8 +96,11 @@ impl<'a> Shape<'a> {
 
     /// The last member on the way to `path`, if `ignore_changes` can take that path.
     pub fn follow(self, path: &AttrPath) -> Result<Member<'a>, Refusal> {
-        let mut right = AttrPath::attribute(path.root());
         let mut member = self.usable_member(path, 0)?;
+        if path.steps().len() == 1 {
+            return Ok(member);
+        }
+        let mut right = path.prefix(1);
         let mut shape = member.shape;
         let mut terraform_rejects = false;
         for (position, step) in path.steps().iter().enumerate().skip(1) {

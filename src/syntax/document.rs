@@ -8,7 +8,7 @@ use hcl_edit::expr::Expression;
 use super::error::SyntaxError;
 use super::lexer::{Lexer, Scan};
 use super::list::List;
-use super::node::{Extent, Node};
+use super::node::{Labels, Node, Nodes};
 use super::text::{Span, Text, lossy};
 use super::{expression, json, scanner};
 use crate::memo::Memo;
@@ -16,7 +16,7 @@ use crate::memo::Memo;
 #[derive(Debug)]
 pub struct Document {
     pub text: Text,
-    nodes: Vec<Node>,
+    nodes: Nodes,
     json_blocks: Option<json::BlockLabels>,
     /// A parent file that a thousand units share has each expression parsed once.
     parsed: Memo<ItemId, Result<Arc<Expression>, expression::Unparsed>>,
@@ -57,11 +57,11 @@ impl Document {
 
     /// At every depth.
     pub fn item_count(&self) -> usize {
-        self.nodes.len()
+        self.nodes.list.len()
     }
 
     pub fn items(&self) -> impl Iterator<Item = Item<'_>> + Clone {
-        self.siblings(0..self.nodes.len())
+        self.siblings(0..self.nodes.list.len())
     }
 
     pub fn blocks<'a>(&'a self, name: &'a str) -> impl Iterator<Item = Item<'a>> {
@@ -78,7 +78,7 @@ impl Document {
 
     fn siblings(&self, nodes: std::ops::Range<usize>) -> impl Iterator<Item = Item<'_>> + Clone {
         let within = move |index: usize| (index < nodes.end).then_some(index);
-        std::iter::successors(within(nodes.start), move |&index| within(self.nodes[index].next as usize))
+        std::iter::successors(within(nodes.start), move |&index| within(self.nodes.list[index].next as usize))
             .map(|index| Item { document: self, index })
     }
 
@@ -97,7 +97,7 @@ pub struct Item<'a> {
 
 impl<'a> Item<'a> {
     fn node(self) -> &'a Node {
-        &self.document.nodes[self.index]
+        &self.document.nodes.list[self.index]
     }
 
     pub fn id(self) -> ItemId {
@@ -105,7 +105,7 @@ impl<'a> Item<'a> {
     }
 
     pub fn is_block(self) -> bool {
-        self.node().is_block
+        self.node().is_block()
     }
 
     pub fn name(self) -> Cow<'a, str> {
@@ -122,15 +122,15 @@ impl<'a> Item<'a> {
     }
 
     pub fn label_count(self) -> usize {
-        self.node().label_count.into()
+        self.labels().count.into()
     }
 
     pub fn label(self, index: usize) -> Option<Cow<'a, str>> {
-        self.labels().get(index).map(|label| self.word(label.span()))
+        self.labels().kept().get(index).map(|label| self.word(label.span()))
     }
 
-    fn labels(self) -> &'a [Extent] {
-        &self.node().labels[..self.label_count().min(2)]
+    fn labels(self) -> Labels {
+        self.document.nodes.labels_of(self.node())
     }
 
     fn word(self, span: Span) -> Cow<'a, str> {
@@ -145,7 +145,7 @@ impl<'a> Item<'a> {
     /// What a report underlines: the name and labels, or in JSON the innermost of them.
     pub fn header(self) -> Span {
         let name = self.node().name;
-        let last = self.labels().last().unwrap_or(&name).span();
+        let last = self.labels().kept().last().unwrap_or(&name).span();
         if self.document.is_json() { last } else { name.span().start..last.end }
     }
 

@@ -1,9 +1,9 @@
 //! Hands single expressions to `hcl-edit`, keeping from it the shapes that it gets wrong or takes
 //! unbounded time over, and writes text back as HCL.
 
-use hcl_edit::Ident;
-use hcl_edit::expr::{Expression, ObjectKey, UnaryOperator};
+use hcl_edit::expr::{Expression, ObjectKey, Traversal, TraversalOperator, UnaryOperator};
 use hcl_edit::template::{Element, HeredocTemplate, StringTemplate, Template};
+use hcl_edit::{Decorated, Ident};
 use thiserror::Error;
 
 use super::lexer::{Heredoc, Lexer};
@@ -32,6 +32,9 @@ pub fn parse(bytes: &[u8]) -> Result<Expression, Unparsed> {
     if let Some(text) = plain_string(bytes) {
         return Ok(text.into());
     }
+    if let Some(reference) = plain_reference(bytes) {
+        return Ok(reference);
+    }
     if let Some(heredoc) = Heredoc::of(bytes, 0..bytes.len()) {
         let mut parsed = HeredocTemplate::new(Ident::new("EOT"), parse_template(&bytes[heredoc.body])?);
         if heredoc.strips_indent {
@@ -47,6 +50,22 @@ pub fn parse(bytes: &[u8]) -> Result<Expression, Unparsed> {
 pub(super) fn plain_string(bytes: &[u8]) -> Option<&str> {
     let inner = bytes.strip_prefix(b"\"")?.strip_suffix(b"\"")?;
     str::from_utf8(inner).ok().filter(|_| memchr::memchr3(b'"', b'\\', b'{', inner).is_none())
+}
+
+/// Names with dots between them, such as `var.size`. After strings, most values are that.
+fn plain_reference(bytes: &[u8]) -> Option<Expression> {
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.".contains(byte);
+    if bytes.len() > limits::EXPRESSION_BYTES || !bytes.iter().all(is_plain) {
+        return None;
+    }
+    let mut names = str::from_utf8(bytes).ok()?.split('.').map(|name| Ident::try_new(name).ok());
+    let root = names.next()??;
+    if ["true", "false", "null"].contains(&root.as_str()) {
+        return None;
+    }
+    let steps = names.map(|name| Some(Decorated::new(TraversalOperator::GetAttr(Decorated::new(name?)))));
+    let steps: Vec<_> = steps.collect::<Option<_>>()?;
+    Some(if steps.is_empty() { root.into() } else { Traversal::new(root, steps).into() })
 }
 
 pub fn parse_template(bytes: &[u8]) -> Result<Template, Unparsed> {
@@ -180,5 +199,12 @@ mod tests {
     #[test]
     fn operator_chains_cannot_overflow_the_stack() {
         assert_eq!(parse(format!("1{}", " + 1".repeat(20_000)).as_bytes()), Err(Unparsed::TooLong));
+    }
+
+    #[test]
+    fn the_short_way_reads_a_reference_as_the_parser_does() {
+        for text in ["a", "var.size", "_a.b_1.c", "nullable.true", "null", "true.a", "a.0", "1.5", "a..b", "a.", ""] {
+            assert_eq!(parse(text.as_bytes()).ok(), hcl_edit::parser::parse_expr(text).ok(), "{text}");
+        }
     }
 }

@@ -6,7 +6,7 @@ use jsonc_parser::{CollectOptions, ParseOptions};
 
 use super::error::{Spanned, SyntaxError};
 use super::lexer::Scan;
-use super::node::Node;
+use super::node::{Labels, Nodes};
 use super::text::{Span, Text};
 use crate::limits;
 
@@ -64,8 +64,8 @@ pub fn objects<'v, 'a>(value: &'v Value<'a>) -> Vec<&'v Object<'a>> {
     }
 }
 
-pub(super) fn scan(text: &Text, block_labels: BlockLabels) -> Scan<Vec<Node>> {
-    let mut scanner = Scanner { nodes: Vec::new(), offset: text.start(), block_labels };
+pub(super) fn scan(text: &Text, block_labels: BlockLabels) -> Scan<Nodes> {
+    let mut scanner = Scanner { nodes: Nodes::default(), offset: text.start(), block_labels };
     let root = parse(&text[scanner.offset..]).map_err(|error| Spanned { span: scanner.shift(error.span), ..error })?;
     for object in objects(&root) {
         scanner.body(object, "");
@@ -74,7 +74,7 @@ pub(super) fn scan(text: &Text, block_labels: BlockLabels) -> Scan<Vec<Node>> {
 }
 
 struct Scanner {
-    nodes: Vec<Node>,
+    nodes: Nodes,
     offset: usize,
     block_labels: BlockLabels,
 }
@@ -86,32 +86,27 @@ impl Scanner {
 
     fn body(&mut self, object: &Object, parent: &str) {
         for property in &object.properties {
-            let node = Node { name: self.shift(span_of(&property.name)).into(), ..Node::default() };
-            let name = property.name.as_str();
+            let (name, span) = (property.name.as_str(), self.shift(span_of(&property.name)));
             match (self.block_labels)(parent, name) {
-                Some(labels) => self.blocks(&Node { is_block: true, ..node }, name, labels, &property.value),
-                None => {
-                    let (body, next) = (self.shift(span_of(&property.value)).into(), self.nodes.len() as u32 + 1);
-                    self.nodes.push(Node { body, next, ..node });
-                }
+                Some(count) => self.blocks((name, &span), Labels::default(), count, &property.value),
+                None => self.nodes.push_argument(span, self.shift(span_of(&property.value))),
             }
         }
     }
 
-    /// Each label is one more level of objects.
-    fn blocks(&mut self, header: &Node, name: &str, labels: usize, value: &Value) {
+    /// Each label is one more level of objects, until there are `count`.
+    fn blocks(&mut self, (name, span): (&str, &Span), labels: Labels, count: usize, value: &Value) {
         for object in objects(value) {
-            if usize::from(header.label_count) == labels {
-                let index = self.nodes.len();
-                self.nodes.push(Node { body: self.shift(span_of(object)).into(), ..header.clone() });
+            if usize::from(labels.count) == count {
+                let index = self.nodes.open_block(span.clone(), labels);
                 self.body(object, name);
-                self.nodes[index].next = self.nodes.len() as u32;
+                self.nodes.close_block(index, self.shift(span_of(object)));
                 continue;
             }
             for property in object.properties.iter().filter(|property| property.name.as_str() != "//") {
-                let mut labelled = header.clone();
-                labelled.push_label(self.shift(span_of(&property.name)));
-                self.blocks(&labelled, name, labels, &property.value);
+                let mut labels = labels;
+                labels.push(self.shift(span_of(&property.name)));
+                self.blocks((name, span), labels, count, &property.value);
             }
         }
     }

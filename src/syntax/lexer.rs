@@ -87,6 +87,7 @@ static STRUCTURAL_BYTES: [bool; 256] = byte_set!(b'{' | b'}' | b'[' | b']' | b'(
 /// What names, numbers and arithmetic are made of. No token that matters to the outline starts so.
 static PLAIN_BYTES: [bool; 256] =
     byte_set!(b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'-' | b'.' | b'+' | b'*' | b'?' | b':');
+static BLANK_BYTES: [bool; 256] = byte_set!(b' ' | b'\t' | b'\r' | b'\n');
 static SPECIAL_IN_STRINGS: [bool; 256] = byte_set!(b'"' | b'\\' | b'$' | b'%' | b'\n');
 
 impl<'a> Lexer<'a> {
@@ -131,6 +132,7 @@ impl<'a> Lexer<'a> {
         self.at += rest.iter().position(|&byte| !wanted(byte)).unwrap_or(rest.len());
     }
 
+    #[inline(always)]
     fn skip_word(&mut self) {
         self.skip_while(|byte| WORD_BYTES[usize::from(byte)]);
     }
@@ -167,6 +169,28 @@ impl<'a> Lexer<'a> {
             *count += usize::from(!matches!(first, b'.' | b':'));
         }
         Ok(Token { kind, span: start..self.at })
+    }
+
+    #[inline(always)]
+    pub(super) fn skip_empty_lines(&mut self) {
+        self.skip_while(|byte| BLANK_BYTES[usize::from(byte)]);
+    }
+
+    /// Steps over `name = ` at once, which is how most lines begin. Otherwise it stays where it is.
+    #[inline(always)]
+    pub(super) fn argument_name(&mut self) -> Option<Span> {
+        let start = self.at;
+        if self.text.get(start).is_some_and(u8::is_ascii_alphabetic) {
+            self.skip_word();
+            let end = self.at;
+            self.skip_while(|byte| byte == b' ');
+            if self.rest().starts_with(b"= ") {
+                self.at += 2;
+                return Some(start..end);
+            }
+        }
+        self.at = start;
+        None
     }
 
     /// Steps over the rest of a value such as `var.a.b` at once, and returns the offset after it.

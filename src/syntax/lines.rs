@@ -4,7 +4,7 @@
 use memchr::{memchr_iter, memrchr};
 
 /// A position is stored for every offset that is a multiple of this.
-const STRIDE: usize = 256;
+const STRIDE: usize = 1024;
 
 /// All are counted from 0.
 #[derive(Debug, Clone, Copy, Default)]
@@ -26,6 +26,13 @@ impl Position {
             let line = self.line + memchr_iter(b'\n', bytes).count();
             self = Self { line, line_start: offset + last + 1, characters: 0, utf16_units: 0 };
             bytes = &bytes[last + 1..];
+        }
+        if bytes.is_ascii() {
+            return Self {
+                characters: self.characters + bytes.len(),
+                utf16_units: self.utf16_units + bytes.len(),
+                ..self
+            };
         }
         let characters = bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
         self.characters += characters;

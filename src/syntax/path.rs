@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use hcl_edit::expr::{Expression, TraversalOperator};
 use miette::Diagnostic;
@@ -27,9 +28,9 @@ impl Step {
     }
 }
 
-/// Never empty, and begins with an attribute.
+/// Never empty, and begins with an attribute. Cheap to clone.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct AttrPath(Vec<Step>);
+pub struct AttrPath(Arc<[Step]>);
 
 #[derive(Debug, Clone, PartialEq, Eq, Error, Diagnostic)]
 pub enum PathError {
@@ -46,7 +47,7 @@ pub enum PathError {
 
 impl AttrPath {
     pub fn attribute(name: &str) -> Self {
-        Self(vec![Step::Attr(name.to_owned())])
+        Self([Step::Attr(name.to_owned())].into())
     }
 
     pub fn steps(&self) -> &[Step] {
@@ -78,9 +79,9 @@ impl AttrPath {
             Expression::Traversal(traversal) => (&traversal.expr, traversal.operators.as_slice()),
             other => (other, [].as_slice()),
         };
-        let mut path = Self::attribute(root.as_variable().ok_or_else(not_static)?);
+        let mut steps = vec![Step::Attr(root.as_variable().ok_or_else(not_static)?.as_str().to_owned())];
         for operator in operators {
-            path.0.push(match operator.value() {
+            steps.push(match operator.value() {
                 TraversalOperator::GetAttr(name) => Step::Attr(name.as_str().to_owned()),
                 TraversalOperator::LegacyIndex(index) => Step::Index(*index.value()),
                 TraversalOperator::Index(Expression::Number(index)) => {
@@ -88,11 +89,11 @@ impl AttrPath {
                 }
                 TraversalOperator::Index(key) => Step::Key(expression::string(key).ok_or_else(not_static)?),
                 TraversalOperator::AttrSplat(_) | TraversalOperator::FullSplat(_) => {
-                    return Err(PathError::Splat { written: written(), whole: path });
+                    return Err(PathError::Splat { written: written(), whole: Self(steps.into()) });
                 }
             });
         }
-        Ok(path)
+        Ok(Self(steps.into()))
     }
 }
 
@@ -129,7 +130,7 @@ impl serde::Serialize for AttrPath {
 
 /// Paths among which to look for others, in a time that does not grow with their number.
 #[derive(Debug, Clone, Default)]
-pub struct PathSet(BTreeSet<Vec<Step>>);
+pub struct PathSet(BTreeSet<Arc<[Step]>>);
 
 impl PathSet {
     pub fn contains(&self, path: &AttrPath) -> bool {
@@ -154,7 +155,7 @@ impl<'a> FromIterator<&'a AttrPath> for PathSet {
 
 /// The paths with commas between them.
 pub fn joined<'a>(paths: impl IntoIterator<Item = &'a AttrPath>) -> String {
-    paths.into_iter().map(AttrPath::to_string).collect::<Vec<_>>().join(", ")
+    Vec::from_iter(paths.into_iter().map(AttrPath::to_string)).join(", ")
 }
 
 #[cfg(test)]

@@ -5,20 +5,20 @@
 
 use super::error::SyntaxError;
 use super::lexer::{Kind, Lexer, Scan, Token};
-use super::node::Node;
+use super::node::{Labels, Nodes};
 use super::text::{Span, Text};
 
-pub(super) fn scan(text: &Text) -> Scan<Vec<Node>> {
+pub(super) fn scan(text: &Text) -> Scan<Nodes> {
     let first_break = memchr::memchr2(b'\r', b'\n', text).filter(|&at| text[at] == b'\r');
     if let Some(at) = first_break.filter(|&at| at + 1 < text.len() && !text[at..].contains(&b'\n')) {
         return SyntaxError::BareCarriageReturn.at(at);
     }
-    let mut nodes = Vec::with_capacity(text.len() / 16);
+    let mut nodes = Nodes::with_capacity(text.len() / 16);
     let mut lexer = Lexer::new(text, text.start()..text.len());
     let last = items(&mut lexer, &mut nodes)?;
     match last.kind {
         Kind::End => {
-            nodes.shrink_to_fit();
+            nodes.list.shrink_to_fit();
             Ok(nodes)
         }
         _ => SyntaxError::Expected("an argument or a block").at(last.span.start),
@@ -36,50 +36,56 @@ fn significant(lexer: &mut Lexer) -> Scan<Token> {
 }
 
 /// Reads one item a line, and returns the first token that begins none.
-fn items(lexer: &mut Lexer, nodes: &mut Vec<Node>) -> Scan<Token> {
+fn items(lexer: &mut Lexer, nodes: &mut Nodes) -> Scan<Token> {
     loop {
+        lexer.skip_empty_lines();
+        if let Some(name) = lexer.argument_name() {
+            ends_item(&argument(lexer, nodes, name)?)?;
+            continue;
+        }
         let token = significant(lexer)?;
         match token.kind {
             Kind::Newline => {}
-            Kind::Word => {
-                let after = item(lexer, nodes, token.span)?;
-                if !matches!(after.kind, Kind::Newline | Kind::End) {
-                    return SyntaxError::Expected("a line break").at(after.span.start);
-                }
-            }
+            Kind::Word => ends_item(&item(lexer, nodes, token.span)?)?,
             _ => return Ok(token),
         }
     }
 }
 
+#[inline(always)]
+fn ends_item(token: &Token) -> Scan<()> {
+    match token.kind {
+        Kind::Newline | Kind::End => Ok(()),
+        _ => SyntaxError::Expected("a line break").at(token.span.start),
+    }
+}
+
 /// Reads the item that `name` begins, and returns the token after it.
-fn item(lexer: &mut Lexer, nodes: &mut Vec<Node>, name: Span) -> Scan<Token> {
+fn item(lexer: &mut Lexer, nodes: &mut Nodes, name: Span) -> Scan<Token> {
     let mut token = significant(lexer)?;
     if token.kind == Kind::Equals {
         return argument(lexer, nodes, name);
     }
-    let mut node = Node { name: name.into(), is_block: true, ..Node::default() };
+    let mut labels = Labels::default();
     while matches!(token.kind, Kind::Word | Kind::Quoted) {
-        node.push_label(token.span);
+        labels.push(token.span);
         token = significant(lexer)?;
     }
     if token.kind != Kind::Open(b'{') {
         return SyntaxError::Expected("`=` or `{`").at(token.span.start);
     }
-    let (index, open) = (nodes.len(), token.span.start);
-    nodes.push(node);
+    let (index, open) = (nodes.open_block(name, labels), token.span.start);
     let close = lexer.nested(open, |lexer| block_body(lexer, nodes))?;
     match close.kind {
         Kind::Close(b'}') => {}
         Kind::End => return SyntaxError::Unclosed("block").at(open),
         _ => return SyntaxError::Expected("an argument, a block or `}`").at(close.span.start),
     }
-    nodes[index].body = (open..close.span.end).into();
-    nodes[index].next = nodes.len() as u32;
+    nodes.close_block(index, open..close.span.end);
     significant(lexer)
 }
 
-fn block_body(lexer: &mut Lexer, nodes: &mut Vec<Node>) -> Scan<Token> {
+fn block_body(lexer: &mut Lexer, nodes: &mut Nodes) -> Scan<Token> {
     let first = significant(lexer)?;
     match first.kind {
         Kind::Newline => items(lexer, nodes),
@@ -89,7 +95,7 @@ fn block_body(lexer: &mut Lexer, nodes: &mut Vec<Node>) -> Scan<Token> {
     }
 }
 
-fn argument(lexer: &mut Lexer, nodes: &mut Vec<Node>, name: Span) -> Scan<Token> {
+fn argument(lexer: &mut Lexer, nodes: &mut Nodes, name: Span) -> Scan<Token> {
     let mut token = significant(lexer)?;
     let mut body = token.span.start..token.span.start;
     loop {
@@ -104,7 +110,7 @@ fn argument(lexer: &mut Lexer, nodes: &mut Vec<Node>, name: Span) -> Scan<Token>
     if body.is_empty() {
         return SyntaxError::Expected("a value").at(token.span.start);
     }
-    nodes.push(Node { name: name.into(), body: body.into(), next: nodes.len() as u32 + 1, ..Node::default() });
+    nodes.push_argument(name, body);
     Ok(token)
 }
 
@@ -139,7 +145,7 @@ mod tests {
     fn any_white_space_may_surround_a_closing_marker() {
         for blank in ["\u{a0}", "\u{3000}\t", "\u{b}", "\u{85}", " \u{2003} "] {
             let source = format!("a = <<EOT\nx\n{blank}EOT{blank}\r\nb = <<EOT\ny\nEOT\n");
-            assert_eq!(scan(&Text::new(source)).unwrap().len(), 2, "{blank:?}");
+            assert_eq!(scan(&Text::new(source)).unwrap().list.len(), 2, "{blank:?}");
         }
     }
 

@@ -149,7 +149,8 @@ impl Text {
 
         let before = self.str(shown_from..start);
         let marked = self.str(start..end);
-        let excerpt = format!("{before}{marked}{}", self.str(end..line_end)).trim_end_matches('\r').to_owned();
+        let mut excerpt = [&*before, &marked, &self.str(end..line_end)].concat();
+        excerpt.truncate(excerpt.trim_end_matches('\r').len());
         Location {
             line: position.line + 1,
             // The byte order mark is no character of the first line.

@@ -2,7 +2,7 @@
 //!
 //! An evaluation is repeatable, so a list of the choices made so far leads it back to the same point.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::eval::Stop;
 

@@ -8,6 +8,7 @@ use super::file::ConfigFile;
 use super::lock::LockFile;
 use super::name::Dialect;
 use super::requirement::ProviderSource;
+use crate::schema::Index;
 use crate::version::VersionRange;
 
 type Allowed = BTreeMap<ProviderSource, VersionRange>;
@@ -33,6 +34,8 @@ pub struct Configuration {
 #[derive(Debug, Clone)]
 pub struct Provider {
     pub source: ProviderSource,
+    /// Its bundled indexes, newest first.
+    pub indexes: Vec<&'static Index>,
     /// All that any configuration may use.
     pub versions: VersionRange,
     /// What each configuration may use, without repeats.

@@ -9,7 +9,7 @@ use super::resource::Resource;
 use super::spelling::Spelling;
 use crate::eval::Value;
 use crate::problem::nearest;
-use crate::schema::{self, Form, Index, Refusal, Shape};
+use crate::schema::{Form, Index, Refusal, Shape};
 use crate::syntax::{AttrPath, Step};
 use crate::version::VersionRange;
 
@@ -46,8 +46,8 @@ impl<'a> Module<'a> {
     ) -> impl Iterator<Item = &'static Index> + use<> {
         let provider = self.provider(resource);
         let versions = versions.unwrap_or(provider.versions);
-        schema::indexes(versions)
-            .filter(move |index| index.is_of(provider.source.namespace.as_deref(), &provider.source.name))
+        let all = (0..provider.indexes.len()).map(move |position| provider.indexes[position]);
+        all.filter(move |index| index.may_be_in_use(versions))
     }
 
     /// Whether there is an index of the resource's provider, if perhaps not of the version in use.

@@ -1,8 +1,8 @@
 //! One configuration file, and the `ignore_changes` list of each resource in it.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
 use miette::Diagnostic;
 use thiserror::Error;
 

@@ -7,6 +7,7 @@ use memchr::memmem::{self, Finder};
 
 use super::lookup::{Found, OwnValues, What};
 use super::module::{CallSites, Module};
+use super::resource::{Part, Resource};
 use crate::syntax::Item;
 
 fn seems_called(name: &Finder, text: &[u8]) -> bool {
@@ -27,6 +28,12 @@ impl Module<'_> {
 
     pub fn may_call_anywhere(&self, function: &str) -> bool {
         self.call_sites(function).anywhere
+    }
+
+    /// Its provider's `default_tags` count as its own.
+    pub fn resource_may_call(&self, resource: &Resource, function: &str) -> bool {
+        let blocks = || resource.parts().map(Part::block).chain(self.provider_block(resource));
+        self.may_call_anywhere(function) && blocks().any(|block| self.item_may_call(block, function))
     }
 
     /// Hands `read` the module's values, in which each call to the function shows.

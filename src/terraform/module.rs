@@ -1,10 +1,11 @@
 //! The files of one directory, read together as one of the two tools reads them.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use memchr::memmem::Finder;
 
 use super::constraints::{Configuration, Provider};
@@ -71,7 +72,7 @@ impl<'a> Module<'a> {
         let has_overrides = positions.last().is_some_and(|&last| files[last].name.is_override());
 
         let mut resources: Vec<Resource> = Vec::new();
-        let mut by_address: HashMap<&ResourceAddress, usize> = HashMap::new();
+        let mut by_address: HashMap<&ResourceAddress, usize> = HashMap::default();
         for &file_index in &positions {
             let file = files[file_index];
             for declaration in &file.resources {

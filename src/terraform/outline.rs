@@ -1,8 +1,10 @@
 //! The named things of one module, as one of the two tools reads it. Each kind is indexed when it is first asked for.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use foldhash::HashMap;
 
 use super::file::ConfigFile;
 use super::name::Dialect;
@@ -27,12 +29,21 @@ pub struct Outline {
     indexes: [OnceLock<BTreeMap<String, Vec<Position>>>; 5],
     /// The locals that have one value however the module is used.
     constants: Mutex<HashMap<String, (Value, Vec<Source>)>>,
-    /// By a type and an argument of it. Module calls are under `None`.
-    pub(super) referrers: Memo<Option<(String, AttrPath)>, Arc<Referrers>>,
+    pub(super) referrers: Memo<Referring, Arc<Referrers>>,
 }
 
 /// A file's position, and an item in it.
 type Position = (usize, ItemId);
+
+/// Which blocks an index of references is about.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Referring {
+    /// By a type and an argument of it.
+    Resources(String, AttrPath),
+    /// By the types that they lead to.
+    CallsLeadingTo(Vec<String>),
+    AllCalls,
+}
 
 /// The names of the blocks that refer to something.
 #[derive(Default)]

@@ -6,6 +6,7 @@ use super::constraints::{Provider, required};
 use super::module::Module;
 use super::requirement::ProviderSource;
 use super::resource::Resource;
+use crate::schema;
 use crate::syntax::Item;
 use crate::version::VersionRange;
 
@@ -61,6 +62,7 @@ impl<'a> Module<'a> {
         by_configuration.sort();
         by_configuration.dedup();
         let versions = by_configuration.iter().copied().reduce(VersionRange::hull).unwrap_or(own);
-        Provider { source, versions, by_configuration, unread }
+        let indexes = schema::indexes(source.namespace.as_deref(), &source.name);
+        Provider { source, indexes, versions, by_configuration, unread }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::file::ConfigFile;
 use super::lookup::{Lookup, OwnValues};
 use super::module::Module;
-use super::outline::{Blocks, Kind, Referrers};
+use super::outline::{Blocks, Kind, Referrers, Referring};
 use crate::address::{Endpoint, ResourceAddress, without_keys};
 use crate::edit::Argument;
 use crate::eval::{Mention, Value};
@@ -18,13 +18,23 @@ impl OwnValues {
         let is_wanted =
             |address: &str| address.split_once('.').is_some_and(|(resource_type, _)| of_type.matches(resource_type));
         let values = |blocks: &Blocks| self.find(blocks.items(), path).iter().map(|found| self.value(found)).collect();
-        self.outline()
-            .referrers
-            .get(Some((of_type.as_str().to_owned(), path.clone())), || self.index(Kind::Resource, is_wanted, values))
+        self.outline().referrers.get(Referring::Resources(of_type.as_str().to_owned(), path.clone()), || {
+            self.index(Kind::Resource, is_wanted, values)
+        })
     }
 
     /// The module calls, by what their arguments may refer to.
     pub fn calls_referring(&self) -> Arc<Referrers> {
+        self.index_calls(Referring::AllCalls, |_| true)
+    }
+
+    /// The same for the few calls of which `leads_to_one` says that they lead to one of the types.
+    pub fn calls_leading_to(&self, types: &[Wildcard], leads_to_one: impl Fn(&str) -> bool) -> Arc<Referrers> {
+        let types = types.iter().map(|each| each.as_str().to_owned()).collect();
+        self.index_calls(Referring::CallsLeadingTo(types), leads_to_one)
+    }
+
+    fn index_calls(&self, key: Referring, is_wanted: impl Fn(&str) -> bool) -> Arc<Referrers> {
         let is_passed = |item: &Item| !item.is_block() && !item.is_named("depends_on") && !item.is_named("providers");
         let values = |blocks: &Blocks| {
             blocks
@@ -34,7 +44,7 @@ impl OwnValues {
                 .map(|item| self.evaluate(item, &Vec::new()))
                 .collect()
         };
-        self.outline().referrers.get(None, || self.index(Kind::Call, |_| true, values))
+        self.outline().referrers.get(key, || self.index(Kind::Call, is_wanted, values))
     }
 
     fn index(

@@ -1,9 +1,11 @@
 //! The state of an evaluation in Terraform code: the module instances that it has entered, and what it
 //! knows of the way in which the first one is used.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::choices::Choices;
 use super::outline::{Outline, Source};
@@ -127,11 +129,11 @@ impl Frame {
             module,
             outline,
             caller,
-            locals: HashMap::new(),
-            variables: HashMap::new(),
-            outputs: HashMap::new(),
-            arguments: HashMap::new(),
-            children: HashMap::new(),
+            locals: HashMap::default(),
+            variables: HashMap::default(),
+            outputs: HashMap::default(),
+            arguments: HashMap::default(),
+            children: HashMap::default(),
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Where the code of a remote module comes from: a source map, the cache, a download, the table.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use foldhash::HashSet;
 use path_clean::PathClean;
 
 use super::fetch::Download;
@@ -106,7 +106,7 @@ impl<'a> Locator<'a> {
     /// Downloads, several at a time, what `locate` would download one by one.
     pub fn prefetch<'s>(&self, wanted: impl Iterator<Item = (Remote, Seeker<'s>)>) {
         let Some(timeout) = self.places.fetch_timeout else { return };
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let needed = wanted.filter(|(remote, seeker)| {
             self.map_for(remote, *seeker).is_none() && self.cached(remote, *seeker).is_none()
         });

@@ -107,7 +107,7 @@ impl Unit {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashMap;
+    use foldhash::HashMap;
     use std::fs;
 
     use super::*;
@@ -125,7 +125,7 @@ mod tests {
         let include = "include \"root\" {\n  path   = find_in_parent_folders(\"root.hcl\")\n  expose = true\n}\n";
         fs::write(&path, format!("{include}terraform {{\n  source = {expression}\n}}\n")).unwrap();
 
-        let (disk, variables) = (Disk::default(), HashMap::from([("GIVEN".to_owned(), "given".to_owned())]));
+        let (disk, variables) = (Disk::default(), HashMap::from_iter([("GIVEN".to_owned(), "given".to_owned())]));
         let environment = Environment::new(&disk, &variables);
         Unit::new(&environment, &Context::default(), &path, disk.document(&path).unwrap().into())
             .written_source

@@ -1,8 +1,10 @@
 //! The folder that Terragrunt assembles for Terraform: the source, the unit's own files copied over
 //! it, and then the generated files.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
 
 use super::eval::IfDisabled;
 use super::generated::{Contents, GeneratedFile};
@@ -43,7 +45,7 @@ pub struct WorkingDirectory<'a> {
 impl<'a> WorkingDirectory<'a> {
     pub fn of(unit: &'a Unit) -> Self {
         let generated = unit.generated_files();
-        let mut working = Self { generated, by_directory: HashMap::new(), anywhere: Vec::new() };
+        let mut working = Self { generated, by_directory: HashMap::default(), anywhere: Vec::new() };
         for (position, file) in
             generated.iter().enumerate().filter(|(_, file)| !matches!(file.contents, Contents::Other))
         {

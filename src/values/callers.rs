@@ -1,8 +1,9 @@
 //! The graph's edges, from the called to the caller, and which folders are roots.
 
-use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use crate::limits;
 use crate::project::{FolderId, Graph, Site, Stray};

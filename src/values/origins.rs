@@ -1,6 +1,8 @@
 //! Where the chains of calls that lead to a module begin, and where the resources of a type are.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
 
 use super::callers::{Edge, fence_of};
 use super::uses::Uses;
@@ -20,7 +22,7 @@ pub struct Origins {
 
 impl Uses<'_> {
     pub fn origins(&self, id: FolderId) -> Origins {
-        let (mut origins, mut seen, mut pending) = (Origins::default(), HashSet::from([id]), vec![id]);
+        let (mut origins, mut seen, mut pending) = (Origins::default(), HashSet::from_iter([id]), vec![id]);
         while let Some(next) = pending.pop() {
             let (folder, edges) = (&self.graph[next], self.callers().of(next));
             if !self.is_within(id, fence_of(self.graph, &folder.directory).as_deref()) {

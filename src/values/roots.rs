@@ -1,9 +1,10 @@
 //! The values that a root's variables may have: from `.tfvars` files, a unit's `inputs` and the defaults.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::callers::fence_of;
@@ -150,7 +151,7 @@ impl<'a> Uses<'a> {
             let is_root = |directory: &&Path| {
                 units.contains(directory) || graph.plain.get(*directory).is_some_and(|&id| self.is_root(id))
             };
-            let mut by_owner: HashMap<_, Vec<_>> = HashMap::new();
+            let mut by_owner: HashMap<_, Vec<_>> = HashMap::default();
             for folder in graph.folders.iter().filter(|folder| !folder.variable_files.is_empty()) {
                 let owner = folder.directory.ancestors().find(is_root);
                 by_owner.entry(owner.map(Path::to_owned)).or_default().extend_from_slice(&folder.variable_files);

@@ -1,9 +1,10 @@
 //! What the questions of one analysis share. Nothing is worked out until a question needs it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
 use path_clean::PathClean;
 
 use super::callers::{Callers, Edge};
@@ -125,7 +126,7 @@ impl<'a> Uses<'a> {
 
     pub(super) fn homes(&self) -> &[(String, Vec<FolderId>)] {
         self.homes.get_or_init(|| {
-            let mut homes: HashMap<_, Vec<_>> = HashMap::new();
+            let mut homes: HashMap<_, Vec<_>> = HashMap::default();
             for id in self.graph.ids() {
                 for declaration in self.graph[id].members.iter().flat_map(|member| &member.file.resources) {
                     homes.entry(declaration.address.resource_type()).or_default().push(id);

@@ -1,8 +1,9 @@
 //! `.tfvars` files, in both syntaxes.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::sources::Sources;
 use crate::eval::{FrameId, Unknown, Value};

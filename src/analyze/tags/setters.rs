@@ -1,7 +1,9 @@
 //! Where a configuration sets a tag itself. If its provider ignored that tag, every plan would try to set it again.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use crate::analyze::facts::Place;
 use crate::analyze::focus::Focus;
@@ -31,7 +33,7 @@ impl<'a> Setters<'a> {
         if self.focus.question.uses.keys_of(root, provider.item, &defaults, &values).iter().any(|key| tag.covers(key)) {
             return Some(Place::in_member(provider.member, &provider.item.header()));
         }
-        let (mut seen, mut pending) = (HashSet::from([root]), vec![root]);
+        let (mut seen, mut pending) = (HashSet::from_iter([root]), vec![root]);
         while let Some(id) = pending.pop() {
             let keys = self.known.get(id, || Arc::new(self.keys_in(id)));
             if let Some((_, place)) = keys.iter().find(|(key, _)| tag.covers(key)) {

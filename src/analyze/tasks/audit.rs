@@ -1,7 +1,8 @@
 //! `audit`: what is in force, and what a clean plan would keep quiet about.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
+use foldhash::HashMap;
 use indexmap::IndexSet;
 
 use super::hiding::is_hiding;
@@ -59,7 +60,7 @@ fn list_entries(candidate: Candidate, repairs: &[Proposal], observations: &mut O
         IgnoreList::All(span) => return observations.entries.push(entry(span, None, Some(Guarded::Everything), None)),
         IgnoreList::Entries(entries) => entries,
     };
-    let mut repaired: HashMap<usize, Option<AttrPath>> = HashMap::new();
+    let mut repaired: HashMap<usize, Option<AttrPath>> = HashMap::default();
     for proposal in repairs.iter().filter(|proposal| !is_silenced(candidate, &proposal.ground)) {
         if let Action::Repair(_, edit, _) = &proposal.action {
             repaired.extend(edit.dropped.iter().map(|&position| (position, None)));

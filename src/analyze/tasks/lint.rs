@@ -1,7 +1,6 @@
 //! The audit's findings about single entries of one list.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use crate::analyze::candidate::Candidate;

@@ -1,7 +1,8 @@
 //! The remote modules that a unit's module calls. No override reaches them, but their drift can be reported.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::foreign::{ForeignTree, block_of, host_of_call};
 use super::library::Library;
@@ -14,7 +15,7 @@ pub(super) fn add_modules(graph: &mut Graph, library: &Library, units: impl Iter
     let is_reached = graph.reached_from(units);
     let mut level: Vec<_> = graph.ids().filter(|id| is_reached[id.0]).collect();
     // Each is judged once for each place that it is reported at, however many chains lead there.
-    let mut known = HashMap::new();
+    let mut known = HashMap::default();
     for _ in 0..limits::CALL_DEPTH {
         let calls: Vec<_> = level.drain(..).flat_map(|id| remote_calls(graph, id)).collect();
         library.locator.prefetch(calls.iter().map(|(id, _, remote)| (remote.clone(), seeker(graph, *id))));

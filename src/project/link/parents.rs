@@ -1,8 +1,10 @@
 //! The included files that hold a shared override, or could.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::library::Library;
 use crate::paths::RealPath;
@@ -14,7 +16,7 @@ use crate::terragrunt::UNIT_FILE;
 pub(super) fn find(graph: &Graph, library: &Library, directories: &[&Arc<Directory>]) -> Vec<Parent> {
     let mut by_path: BTreeMap<&Path, Parent> = BTreeMap::new();
     // A unit's own file, and one whose blocks a unit reads without including it.
-    let (mut read_otherwise, mut holding) = (HashSet::<&Path>::new(), HashSet::new());
+    let (mut read_otherwise, mut holding) = (HashSet::<&Path>::default(), HashSet::default());
     for (position, node) in graph.units.iter().enumerate() {
         let unit = &node.unit;
         for (path, document) in &unit.parents {

@@ -1,8 +1,9 @@
 //! Which `terragrunt.hcl` files other units take `generate` blocks from. A block that is written into
 //! one of them would reach those units too.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
 
 use crate::paths::RealPath;
 use crate::project::directory::Directory;
@@ -18,7 +19,7 @@ pub(super) struct Sharing<'a> {
 
 impl<'a> Sharing<'a> {
     pub fn of(directories: impl Iterator<Item = &'a Directory>) -> Self {
-        let mut known: HashMap<&Path, Option<PathBuf>> = HashMap::new();
+        let mut known: HashMap<&Path, Option<PathBuf>> = HashMap::default();
         let mut unit_directory = |file: &'a PathBuf| {
             let find = || Some(file.real_path().ok().filter(|real| real.ends_with(UNIT_FILE))?.parent()?.to_owned());
             known.entry(file).or_insert_with(find).clone()

@@ -1,9 +1,11 @@
 //! The units that the project's stacks generate. Each is its template, seen from where Terragrunt would put it.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::library::Library;
@@ -22,7 +24,7 @@ pub(super) struct Stacks {
     pub units: Vec<GeneratedUnit>,
     pub strays: Vec<(Arc<Standing>, Stray)>,
     /// The directories that Terragrunt generates.
-    pub generated: HashSet<PathBuf>,
+    pub generated: BTreeSet<PathBuf>,
     /// The files of units and of stacks that are used as templates.
     pub templates: HashSet<PathBuf>,
 }
@@ -73,6 +75,10 @@ impl Stacks {
             all.templates.extend(found.templates.iter().filter(|template| *template != file).cloned());
             all.generated.extend(found.generated.iter().cloned());
         }
+        // A nested stack's directories lie in that of its own block.
+        let mut outermost = Vec::from_iter(all.generated);
+        outermost.dedup_by(|inner, outer| inner.starts_with(outer));
+        all.generated = BTreeSet::from_iter(outermost);
         for (file, found) in each {
             if !all.templates.contains(&file) && !all.is_generated(&file) {
                 all.units.extend(found.units);
@@ -83,7 +89,8 @@ impl Stacks {
     }
 
     pub fn is_generated(&self, path: &Path) -> bool {
-        !self.generated.is_empty() && path.ancestors().any(|each| self.generated.contains(each))
+        let before = self.generated.range::<Path, _>((Bound::Unbounded, Bound::Included(path))).next_back();
+        before.is_some_and(|generated| path.starts_with(generated))
     }
 }
 

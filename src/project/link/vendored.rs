@@ -1,9 +1,9 @@
 //! Vendored copies: those that calls point at, and with `--vendor` those that remote calls would get.
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use path_clean::PathClean;
 
 use super::draft::Draft;
@@ -61,12 +61,12 @@ pub(super) fn add_copies(graph: &mut Graph, library: &Library, scope: &Scope) {
             })
         })
         .collect();
-    let mut vendorer = Vendorer { library, installed: installed(graph, library, scope), taken: HashSet::new() };
+    let mut vendorer = Vendorer { library, installed: installed(graph, library, scope), taken: HashSet::default() };
     let not_installed =
         wanted.iter().filter(|each| each.needs_code && !vendorer.installed.contains_key(&each.key(graph)));
     library.locator.prefetch(not_installed.map(|each| (each.remote.clone(), seeker(&graph[each.caller]))));
 
-    let mut known: HashMap<CallKey, Target> = HashMap::new();
+    let mut known: HashMap<CallKey, Target> = HashMap::default();
     for each in wanted {
         let (key, caller, position) = (each.key(graph), each.caller, each.position);
         let target =
@@ -77,7 +77,7 @@ pub(super) fn add_copies(graph: &mut Graph, library: &Library, scope: &Scope) {
 }
 
 fn mark_shared(graph: &mut Graph) {
-    let mut callers: HashMap<PathBuf, usize> = HashMap::new();
+    let mut callers: HashMap<PathBuf, usize> = HashMap::default();
     graph.copies.iter().for_each(|copy| *callers.entry(copy.root.clone()).or_default() += 1);
     // The walk passes over a copy, so it has a plain folder only if a call without the comment leads there.
     let called = graph
@@ -102,7 +102,7 @@ fn key_of(folder: &Folder, position: usize) -> CallKey {
 }
 
 fn installed(graph: &Graph, library: &Library, scope: &Scope) -> HashMap<CallKey, (PathBuf, PathBuf)> {
-    let mut installed = HashMap::new();
+    let mut installed = HashMap::default();
     for &root in graph.plain.values().filter(|&&id| library.options.vendors && scope.touches(&graph[id].directory)) {
         let (directory, downloads) = (&graph[root].directory, library.options.modules_of(&graph[root].directory));
         let manifest = Manifest::load(&library.options.disk, directory, &downloads).ok().flatten();

@@ -1,8 +1,9 @@
 //! Work that makes no value of its size is paid for too. Unpaid, each of these grows with the
 //! product of a loop's length and something large.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::{Context, Environment, Evaluator};
 use crate::disk::Disk;
@@ -15,7 +16,7 @@ fn source(expression: &str, locals: &str, rest: &str) -> Eval<Option<String>> {
     let text = format!("locals {{\n{big}\n{locals}\n}}\nterraform {{\nsource = {expression}\n}}\n{rest}");
     let directory = tempfile::tempdir().unwrap();
     std::fs::write(directory.path().join("other.hcl"), "a {}\n".repeat(40_000)).unwrap();
-    let (disk, variables) = (Disk::default(), HashMap::new());
+    let (disk, variables) = (Disk::default(), HashMap::default());
     let environment = Environment::new(&disk, &variables);
     let document = Arc::new(Document::native(&Text::new(text)).unwrap());
     Evaluator::of_unit(&environment, &Context::default(), &directory.path().join("unit.hcl"), document)

@@ -1,9 +1,9 @@
 //! The files that a unit's `generate` blocks and its `remote_state` write, own and inherited.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use hcl_edit::expr::Expression;
 
 use super::state::Evaluator;
@@ -93,7 +93,7 @@ impl Evaluator<'_> {
 
     /// Each name once, from the strongest layer that has it.
     fn generate_entries(&mut self, frame: FrameId) -> Eval<Vec<(FrameId, ItemId, String, Fields)>> {
-        let (mut entries, mut names) = (Vec::new(), HashSet::new());
+        let (mut entries, mut names) = (Vec::new(), HashSet::default());
         for layer in self.existing_layers(frame)? {
             self.frame(layer).lends_generate = true;
             let document = self.searched(layer)?;

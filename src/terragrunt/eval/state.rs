@@ -1,9 +1,10 @@
 //! The files that one unit's evaluation has open.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use path_clean::PathClean;
 
 use crate::disk::Disk;
@@ -175,7 +176,7 @@ impl Frame {
             lends_generate: false,
             chain,
             local_names: None,
-            locals: HashMap::new(),
+            locals: HashMap::default(),
             includes: None,
         }
     }

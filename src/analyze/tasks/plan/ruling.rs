@@ -1,8 +1,9 @@
 //! The table in `docs/plans.md`: which planned changes are ignored, and which need a person.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::changes::Changes;
@@ -51,7 +52,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         changes: &'j Changes,
         elsewhere: &'j Changes,
     ) -> Self {
-        let mut judge = Self { candidate, wishes, meant: HashMap::new(), foreign_keys: HashSet::new() };
+        let mut judge = Self { candidate, wishes, meant: HashMap::default(), foreign_keys: HashSet::default() };
         for (planned, differences) in changes.iter().chain(elsewhere) {
             for each in differences {
                 if each.origin.may_be_meant() && judge.named_path(*planned, each).is_none() {
