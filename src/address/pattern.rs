@@ -6,7 +6,7 @@ use std::str::FromStr;
 use miette::Diagnostic;
 use thiserror::Error;
 
-use super::full::without_keys;
+use super::full::{split_outside_keys, without_keys};
 use super::module::ModulePath;
 use super::resource::ResourceAddress;
 use crate::wildcard::Wildcard;
@@ -17,6 +17,8 @@ pub struct ResourcePattern {
     call: Option<Wildcard>,
     pub resource_type: Wildcard,
     name: Option<Wildcard>,
+    /// As it was written, if that was the address of one instance.
+    pub instance: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Error, Diagnostic)]
@@ -27,8 +29,19 @@ pub struct InvalidPattern(String);
 impl ResourcePattern {
     /// Also takes an address as a plan prints it. Its instance keys are dropped.
     pub fn of_address(text: &str) -> Result<Self, InvalidPattern> {
-        let is_closed = !text.contains('[') || text.contains(']');
-        without_keys(text).parse().ok().filter(|_| is_closed).ok_or_else(|| InvalidPattern(text.to_owned()))
+        let is_closed = |part: &&str| !part.contains('[') || part.ends_with(']');
+        let plain = without_keys(text);
+        match plain.parse() {
+            Ok(pattern) if split_outside_keys(text, '.').iter().all(is_closed) => {
+                Ok(Self { instance: (plain != text).then(|| text.to_owned()), ..pattern })
+            }
+            _ => Err(InvalidPattern(text.to_owned())),
+        }
+    }
+
+    /// Whether it is a plan's address of an instance in the root module itself.
+    pub fn is_in_the_root(&self) -> bool {
+        self.instance.is_some() && self.call.is_none()
     }
 
     /// One for each call on the way to the resource.
@@ -70,6 +83,7 @@ impl FromStr for ResourcePattern {
                     call: (!call.is_empty()).then(|| Wildcard::new(&call.join("."))),
                     resource_type: Wildcard::new(resource_type),
                     name: name.first().map(|name| Wildcard::new(name)),
+                    instance: None,
                 })
             }
             _ => Err(InvalidPattern(text.to_owned())),

@@ -80,6 +80,9 @@ impl<'c, 'a> Candidate<'c, 'a> {
         let (view, address) = (self.view, self.resource.address());
         let named = view.focus.named.get(&view.id).map_or(&[][..], Vec::as_slice);
         edit.resources.iter().filter(move |pattern| {
+            if pattern.is_in_the_root() && !named.iter().any(ModulePath::is_root) {
+                return false;
+            }
             (pattern.names_a_module_call() || !view.focus.is_only_named(view.id))
                 && (pattern.matches(address, view.paths()) || pattern.matches(address, named))
         })
@@ -109,6 +112,20 @@ impl<'c, 'a> Candidate<'c, 'a> {
             && self.module.provider(self.resource).source.is_aws()
             && self.view.provider_ignores(key)
             && !self.module.sets(self.resource, path)
+    }
+
+    /// The entries of the module's own that `remove --force` took out.
+    pub fn forced_out(self) -> Vec<AttrPath> {
+        let holder = self.resource.holder();
+        match &self.view.seat(holder).role {
+            Role::Managed(ours) => ours.removed(holder.declaration),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether a skip comment or the settings keep such a finding away.
+    pub fn is_silenced(self, ground: &Ground) -> bool {
+        self.skips(ground.id()) || matches!(ground, Ground::Check(check) if self.rules.disables(*check))
     }
 
     pub fn skips(self, id: &str) -> bool {

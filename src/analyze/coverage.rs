@@ -80,7 +80,10 @@ pub(super) fn conclude(focus: &Focus, judgements: &[Judgement], observations: &m
     if let Task::Add(edit) | Task::Remove(edit) = focus.question.task
         && observations.tally.matched > 0
     {
-        edit.addresses.iter().for_each(|address| observations.note(None, NoteKind::EveryInstance(address.clone())));
+        edit.resources
+            .iter()
+            .filter_map(|pattern| pattern.instance.as_ref())
+            .for_each(|address| observations.note(None, NoteKind::EveryInstance(address.clone())));
     }
     let is_all_seen = observations.faults.is_empty() && observations.gaps.is_empty();
     if matches!(focus.question.task, Task::Add(_) | Task::Remove(_)) && observations.tally.matched == 0 && is_all_seen {

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::facts::{Fault, FaultKind, Observations};
+use super::facts::{Fault, FaultKind, NoteKind, Observations};
 use super::question::{Question, Task};
 use crate::address::ModulePath;
 use crate::project::{FolderId, Graph, Site, Target};
+use crate::wildcard::Wildcard;
 
 /// For each, calls that lead to it and that a pattern names. They start at the outermost folders in the PATHs.
 pub(super) fn folders(
@@ -17,7 +18,7 @@ pub(super) fn folders(
 ) -> HashMap<FolderId, Vec<ModulePath>> {
     let mut named: HashMap<_, Vec<_>> = HashMap::default();
     let (Task::Add(edit) | Task::Remove(edit)) = question.task else { return named };
-    for pattern in edit.resources.iter().filter(|pattern| pattern.names_a_module_call()) {
+    for pattern in edit.resources.iter().filter(|pattern| pattern.names_a_module_call() || pattern.is_in_the_root()) {
         let mut level = outermost(graph, question);
         let mut is_out_of_reach = false;
         for name in pattern.call_names() {
@@ -36,7 +37,15 @@ pub(super) fn folders(
         if is_out_of_reach && level.is_empty() {
             observations.faults.push(Fault { place: None, kind: FaultKind::RemotePattern(pattern.to_string()) });
         }
+        let has_other_calls = |id: &FolderId| graph[*id].site == Site::Plain && question.uses.calls_of(*id).count() > 1;
+        let is_of_one_call = pattern.call_names().iter().all(Wildcard::is_exact);
+        if pattern.instance.is_none() && is_of_one_call && level.keys().any(has_other_calls) {
+            observations.note(None, NoteKind::EveryCall(pattern.to_string()));
+        }
         for (id, path) in level {
+            if graph[id].adds_to_base {
+                named.entry(id).or_default().push(path.clone());
+            }
             named.entry(graph.stand_in(id).unwrap_or(id)).or_default().push(path);
         }
     }

@@ -3,13 +3,15 @@
 use super::focus::Focus;
 use crate::project::{FolderId, Member};
 use crate::syntax::Item;
-use crate::terraform::{Outline, OwnValues, TagKey};
+use crate::terraform::{ConfigFile, Outline, OwnValues, TagKey};
 
 /// The block whose `ignore_tags` is in force for one alias.
 #[derive(Clone, Copy)]
 pub(super) struct ProviderBlock<'a> {
     pub member: &'a Member,
     pub item: Item<'a>,
+    /// The block whose `ignore_tags` this one's takes the place of.
+    shadowed: Option<(&'a Member, Item<'a>)>,
 }
 
 pub(super) fn of_folder<'a>(focus: &Focus<'a>, id: FolderId) -> Vec<ProviderBlock<'a>> {
@@ -21,33 +23,55 @@ pub(super) fn of_folder<'a>(focus: &Focus<'a>, id: FolderId) -> Vec<ProviderBloc
             .find_map(|(_, requirement)| requirement.source.as_ref())
             .map_or(name == "aws", |source| source.is_aws())
     };
-    let all = members
-        .iter()
-        .flat_map(|member| member.file.document.blocks("provider").map(move |item| ProviderBlock { member, item }));
+    let all = members.iter().flat_map(|member| {
+        member.file.document.blocks("provider").map(move |item| ProviderBlock { member, item, shadowed: None })
+    });
     let all = all.filter(|block| block.item.label(0).is_some_and(|name| is_aws(&name)));
     let (overrides, mut blocks): (Vec<_>, Vec<_>) = all.partition(|block| block.member.file.name.is_override());
     // In a called module, an empty block only stands for a provider that is passed in. Filling it would cut that link.
     blocks.retain(|block| !block.is_empty() || focus.question.uses.calls_of(id).next().is_none());
     for block in &mut blocks {
-        let replacing = overrides
-            .iter()
-            .rfind(|other| other.name() == block.name() && other.item.blocks("ignore_tags").next().is_some());
-        *block = replacing.copied().unwrap_or(*block);
+        let name = block.name();
+        for replacing in overrides.iter().filter(|other| other.name() == name && other.has_ignore_tags()) {
+            let shadowed = block.has_ignore_tags().then_some((block.member, block.item));
+            *block = ProviderBlock { shadowed, ..*replacing };
+        }
     }
     blocks
+}
+
+/// Whether a block in `giver` configures the aws resources of `id`, which is that folder or one that it leads to.
+pub(super) fn configures(focus: &Focus, giver: FolderId, id: FolderId) -> bool {
+    let blocks = of_folder(focus, giver);
+    if blocks.iter().any(|block| block.item.argument("alias").is_none()) {
+        return true;
+    }
+    // With only aliases, whatever names none gets a provider that has no block.
+    let names_its_providers = |file: &ConfigFile| {
+        let has = |block, name| file.document.item(block).argument(name).is_some();
+        if giver == id {
+            file.resources
+                .iter()
+                .all(|each| !each.address.resource_type().starts_with("aws_") || has(each.block, "provider"))
+        } else {
+            file.calls.iter().all(|call| has(call.block, "providers"))
+        }
+    };
+    !blocks.is_empty() && focus.graph[giver].members.iter().all(|member| names_its_providers(&member.file))
 }
 
 /// What each provider ignores that may configure the folder's resources. `None` if one of them is not known.
 pub(super) fn ignored_around(focus: &Focus, id: FolderId) -> Option<Vec<Vec<TagKey>>> {
     let origins = focus.question.uses.origins(id);
     let mut ignored = Vec::from_iter(of_folder(focus, id).iter().map(|block| block.ignored(focus, id)));
-    let has_its_own = !ignored.is_empty();
-    for root in origins.roots.into_iter().filter(|&root| root != id) {
-        let blocks = of_folder(focus, root);
-        if blocks.is_empty() && !has_its_own {
+    let has_its_own = configures(focus, id, id);
+    for root in origins.roots {
+        if !has_its_own && !configures(focus, root, id) {
             return None;
         }
-        ignored.extend(blocks.iter().map(|block| block.ignored(focus, root)));
+        if root != id {
+            ignored.extend(of_folder(focus, root).iter().map(|block| block.ignored(focus, root)));
+        }
     }
     (origins.libraries.is_empty() && !origins.has_unread_call).then_some(ignored)
 }
@@ -60,6 +84,15 @@ impl ProviderBlock<'_> {
             .argument("alias")
             .and_then(Item::string)
             .map_or_else(|| label.to_string(), |alias| format!("{label}.{alias}"))
+    }
+
+    fn has_ignore_tags(self) -> bool {
+        self.item.blocks("ignore_tags").next().is_some()
+    }
+
+    /// What would be in force if this block had no `ignore_tags`.
+    pub fn beneath(self) -> Option<Self> {
+        self.shadowed.map(|(member, item)| Self { member, item, shadowed: None })
     }
 
     fn is_empty(self) -> bool {

@@ -60,8 +60,7 @@ pub struct Init {
 pub struct Edit {
     /// Empty if only tags are named, which are then ignored everywhere.
     pub resources: Vec<ResourcePattern>,
-    /// The patterns that were given as the address of one instance.
-    pub addresses: Vec<String>,
+
     pub tags: Vec<TagKey>,
     pub paths: Vec<AttrPath>,
     /// Without a value, `add` sets a switch to true, and `remove` takes out either value.

@@ -120,7 +120,7 @@ impl Entries {
         }
         Ok(Edit {
             resources,
-            addresses: self.resource.iter().filter(|text| text.contains('[')).cloned().collect(),
+
             tags: tags.into_iter().collect(),
             paths: paths.into_iter().collect(),
             set: self.switches()?,

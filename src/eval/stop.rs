@@ -60,7 +60,7 @@ pub enum Mention {
 }
 
 pub fn unknown<T>(reason: impl Into<String>) -> Result<T, Stop> {
-    Err(Unknown { reason: reason.into(), may_be_null: true, ..Unknown::default() }.into())
+    Err(Stop::unknown(reason))
 }
 
 pub fn fault<T>(reason: impl Into<String>) -> Result<T, Stop> {
@@ -95,6 +95,10 @@ impl From<Unknown> for Stop {
 }
 
 impl Stop {
+    pub fn unknown(reason: impl Into<String>) -> Self {
+        Unknown { reason: reason.into(), may_be_null: true, ..Unknown::default() }.into()
+    }
+
     pub fn is_fault(&self) -> bool {
         matches!(self, Self::Fault(_))
     }

@@ -19,7 +19,7 @@ const SOURCE_MARK: &str = "# tfsteady-source: ";
 const REPEATED_MARK: &str = "# tfsteady-module-entries: ";
 const REMOVED_MARK: &str = "# tfsteady-removed: ";
 /// Terraform passes over an empty list in an override. This entry ignores nothing, and still replaces the module's list.
-const PLACEHOLDER: &str = "id";
+pub const PLACEHOLDER: &str = "id";
 
 #[derive(Debug, Clone)]
 pub struct OverrideFile {

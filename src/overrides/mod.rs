@@ -11,7 +11,7 @@ mod lists;
 mod naming;
 
 pub use block::{BlockEdits, is_retired};
-pub use file::{OverrideEdit, OverrideFile};
+pub use file::{OverrideEdit, OverrideFile, PLACEHOLDER};
 pub use lists::ListChange;
 pub use naming::{block_name, file_name, is_block_name_below, is_block_name_of, is_our_file_name};
 pub use template::{Template, heredoc_of};

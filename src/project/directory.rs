@@ -106,6 +106,13 @@ impl Directory {
         !self.has_code() && self.variable_files.is_empty()
     }
 
+    /// Whether a stack's template is a unit too. A lock file alone does not tell, since templates have them as well.
+    pub fn is_run_by_itself(&self) -> bool {
+        let unit = self.unit.as_ref().and_then(|file| file.content.as_ref().ok());
+        self.path.join(".terragrunt-cache").exists()
+            || self.has_own_lock() && unit.is_some_and(|unit| unit.works_without_a_stack())
+    }
+
     pub fn has_own_lock(&self) -> bool {
         self.lock.as_ref().is_some_and(|lock| lock.path.parent() == Some(&self.path))
     }

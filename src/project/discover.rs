@@ -37,6 +37,8 @@ enum NothingToRead {
 pub struct Discovery {
     /// Those that hold configuration.
     pub(super) directories: BTreeMap<PathBuf, Arc<Directory>>,
+    /// The hidden folders, which the walk does not enter.
+    pub(super) hidden: Vec<PathBuf>,
     /// The root of each project.
     pub(super) roots: Vec<PathBuf>,
     pub(super) settings: Vec<Arc<Settings>>,
@@ -59,16 +61,17 @@ pub fn discover(options: &Options, scope: &Scope, progress: &Progress) -> Discov
 
     let walk = Walk { reader: &reader, scope, progress };
     let found: Vec<_> = roots.par_iter().flat_map(|root| walk.start(root)).collect();
-    let (mut directories, mut problems) = (Vec::new(), Vec::new());
+    let (mut directories, mut hidden, mut problems) = (Vec::new(), Vec::new(), Vec::new());
     for each in found {
         match each {
-            Ok(directory) => directories.push((directory.path.clone(), directory)),
-            Err(problem) => problems.push(problem),
+            Found::Directory(directory) => directories.push((directory.path.clone(), directory)),
+            Found::Hidden(path) => hidden.push(path),
+            Found::Unlisted(problem) => problems.push(problem),
         }
     }
     // The walk has put them in order, which spares the map most of its comparisons.
     let mut discovery =
-        Discovery { directories: BTreeMap::from_iter(directories), roots, problems, ..Discovery::default() };
+        Discovery { directories: BTreeMap::from_iter(directories), hidden, roots, problems, ..Discovery::default() };
     discovery.problems.retain(|problem| problem.file.as_ref().is_some_and(|directory| scope.touches(directory)));
     discovery.check_paths(&reader, scope);
     discovery.settings = reader.inheritance.settings.all_loaded();
@@ -81,32 +84,36 @@ struct Walk<'a> {
     progress: &'a Progress,
 }
 
-type Found = Vec<Result<Arc<Directory>, Problem>>;
+enum Found {
+    Directory(Arc<Directory>),
+    Hidden(PathBuf),
+    Unlisted(Problem),
+}
 
 impl<'a> Walk<'a> {
-    fn start(&self, root: &Path) -> Found {
+    fn start(&self, root: &Path) -> Vec<Found> {
         match self.reader.disk.list(root) {
             Ok(entries) => self.descend(root, &self.reader.inheritance.at(root), &entries),
-            Err(problem) => vec![Err(problem)],
+            Err(problem) => vec![Found::Unlisted(problem)],
         }
     }
 
-    fn descend(&self, path: &Path, inherited: &Inherited<'a>, entries: &[Entry]) -> Found {
+    fn descend(&self, path: &Path, inherited: &Inherited<'a>, entries: &[Entry]) -> Vec<Found> {
         let here = self.reader.directory(path, inherited, entries);
         self.progress.advance();
         let subdirectories: Vec<_> = entries.iter().filter(|entry| entry.kind == EntryKind::Directory).collect();
-        let mut found: Found = subdirectories.par_iter().flat_map_iter(|entry| self.enter(entry, inherited)).collect();
+        let mut found: Vec<_> = subdirectories.par_iter().flat_map_iter(|entry| self.enter(entry, inherited)).collect();
         if !here.is_empty() {
-            found.insert(0, Ok(Arc::new(here)));
+            found.insert(0, Found::Directory(Arc::new(here)));
         }
         found
     }
 
     /// An excluded directory is entered, because it may call or include what is not excluded.
-    fn enter(&self, entry: &Entry, outer: &Inherited<'a>) -> Found {
+    fn enter(&self, entry: &Entry, outer: &Inherited<'a>) -> Vec<Found> {
         let is_on_the_way = || self.scope.leads_through(&entry.path);
         if entry.name.starts_with('.') && !is_on_the_way() {
-            return Vec::new();
+            return vec![Found::Hidden(entry.path.clone())];
         }
         let left_out = outer.leaves_out(&entry.path, true);
         let is_ignored = match left_out {
@@ -127,7 +134,7 @@ impl<'a> Walk<'a> {
                 self.descend(&entry.path, &self.reader.inheritance.inside(outer, &entry.path, left_out, has), &entries)
             }
             Err(_) if left_out.is_some() => Vec::new(),
-            Err(problem) => vec![Err(problem)],
+            Err(problem) => vec![Found::Unlisted(problem)],
         }
     }
 }

@@ -62,6 +62,8 @@ pub struct Arriving {
 pub enum Hindrance {
     /// The call is in JSON, in an override file, in a link or in a generated file.
     Call,
+    /// Its version is computed, or a second block gives it a source or a version.
+    UnclearSource,
     Ignored(PathBuf),
     Taken(PathBuf),
     /// The caller belongs to a Terragrunt unit, which would not copy this folder along.

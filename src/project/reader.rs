@@ -108,7 +108,11 @@ impl<'a> Reader<'a> {
         let context = Context { variables: Arc::clone(&directory.settings.variables), ..Context::default() };
         let unit =
             self.disk.document(&path).map(|document| Unit::new(&self.environment, &context, &path, document.into()));
-        let unit = if has_autoinclude { unit.map(Unit::with_autoinclude) } else { unit };
+        let unit = if has_autoinclude {
+            unit.map(|unit| unit.obscured("it is merged with a terragrunt.autoinclude.hcl"))
+        } else {
+            unit
+        };
         if standing.link.is_some() {
             directory.lenders.push(standing.path.clone());
         }

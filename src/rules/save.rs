@@ -12,7 +12,7 @@ use crate::problem::Problem;
 use crate::project::Settings;
 use crate::switch::{Switches, spelled};
 use crate::syntax::expression::quote;
-use crate::syntax::{AttrPath, Document, Text};
+use crate::syntax::{AttrPath, Document, Item, Text};
 
 #[derive(Debug)]
 pub struct SavedRule {
@@ -87,7 +87,9 @@ impl NewRule<'_> {
         let mut text = before.as_deref().unwrap_or_default().to_vec();
         let newline = before.as_ref().map_or("\n", |before| before.newline_at(0));
         let block = self.text().replace('\n', newline);
-        if memchr::memmem::find(&text, block.trim_end().as_bytes()).is_none() {
+        let document = before.as_ref().and_then(|before| Document::native(before).ok());
+        let is_it = |rule: Item| rule.document.text[rule.span()] == *block.trim_end().as_bytes();
+        if !document.iter().flat_map(|document| document.blocks("rule")).any(is_it) {
             self.confirm(settings)?;
             if before.as_ref().is_some_and(|before| before.len() > before.start()) {
                 text.extend(newline.repeat(if text.ends_with(b"\n") { 1 } else { 2 }).bytes());

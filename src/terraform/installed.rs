@@ -10,7 +10,7 @@ use thiserror::Error;
 use crate::address::ModulePath;
 use crate::disk::Disk;
 use crate::problem::Problem;
-use crate::syntax::Item;
+
 use crate::version::{Version, VersionRange};
 
 #[derive(Debug, Error, Diagnostic)]
@@ -52,14 +52,10 @@ impl Manifest {
 }
 
 impl InstalledModule {
-    /// Whether the `module` block has been given another version or ref since this was installed.
-    pub fn is_outdated(&self, call: Item) -> bool {
-        let argument = |name| call.argument(name).and_then(Item::string);
-        let allowed = argument("version").and_then(|constraint| VersionRange::parse(&constraint));
+    /// Whether a call's `version` rules out the one that is installed.
+    pub fn is_ruled_out_by(&self, constraint: &str) -> bool {
         let installed = Version::parse(&self.version).map(VersionRange::exactly);
-        let revision = |source: &str| Some(source.split_once("ref=")?.1.split('&').next()?.to_owned());
-        allowed.zip(installed).is_some_and(|(allowed, installed)| !allowed.includes(installed))
-            || argument("source").is_some_and(|source| revision(&source) != revision(&self.source.replace("%2F", "/")))
+        VersionRange::parse(constraint).zip(installed).is_some_and(|(allowed, installed)| !allowed.includes(installed))
     }
 
     /// The root of what was downloaded for it.

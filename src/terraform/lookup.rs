@@ -49,12 +49,13 @@ pub trait Lookup {
         })
     }
 
-    /// The keys that a map is known to have, without those that are null.
+    /// The keys that a map is known to have, without those that are null. A `tag { key = … }` block gives one too.
     fn keys(&self, found: &[Found]) -> Vec<String> {
         let mut keys = Vec::new();
-        for found in found.iter().filter(|found| found.exists != Truth::False && !matches!(found.what, What::Block(_)))
-        {
-            if let Value::Object(map) = self.value(found) {
+        for found in found.iter().filter(|found| found.exists != Truth::False) {
+            if let What::Block(block) = found.what {
+                keys.extend(in_block(self, found, block, "key").iter().filter_map(|key| self.value(key).text().ok()));
+            } else if let Value::Object(map) = self.value(found) {
                 keys.extend(map.items.iter().filter(|(_, value)| **value != Value::Null).map(|(key, _)| key.clone()));
             }
         }

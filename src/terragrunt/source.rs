@@ -151,6 +151,18 @@ impl Remote {
                 .is_some_and(|revision| is_version(&revision) || is_commit(&revision) || is_prefixed(&revision))
     }
 
+    /// Whether the two name one folder at one ref. `terraform init` records a source in a spelling of its own.
+    pub fn is_same_module(&self, other: &Self) -> bool {
+        let place = |remote: &Self| {
+            let repository = remote.repository().to_lowercase();
+            // A bucket's name moves from the host into the path, so only the object's name can be compared.
+            let is_in_bucket = repository.contains(".amazonaws.com/") || repository.contains(".googleapis.com/");
+            let kept = if is_in_bucket { repository.rsplit('/').next().unwrap_or_default() } else { &repository };
+            Path::new(kept).join(slashed(&remote.subdirectory).to_lowercase()).clean()
+        };
+        place(self) == place(other) && self.parameter("ref") == other.parameter("ref")
+    }
+
     /// The root as `HOST/PATH`, however it was spelled.
     pub fn repository(&self) -> String {
         repository(&self.root)
@@ -216,5 +228,21 @@ mod tests {
         let is_pinned = |revision| remote(&format!("git::https://h/r?ref={revision}")).is_pinned();
         assert!(["v1", "1.2.3-rc.1", "0a0278d907aa", "vpc/v1.2.0"].into_iter().all(is_pinned));
         assert!(!["main", "release/1.2", "123-fix-tags", "v1.x", ""].into_iter().any(is_pinned));
+    }
+
+    #[test]
+    fn a_source_is_the_same_module_as_terraforms_spelling_of_it() {
+        let remote = |source| Remote::of_call(source, None, Path::new("/root")).unwrap();
+        for (written, recorded, is_same) in [
+            ("a/b/aws//modules/c", "registry.opentofu.org/a/b/aws//modules/c", true),
+            ("github.com/a/b/c?ref=x/y", "git::https://github.com/a/b.git//c?ref=x%2Fy", true),
+            ("git@example.com:a/b.git", "git::ssh://git@example.com/a/b.git", true),
+            ("a.s3-eu-west-1.amazonaws.com/b.zip", "s3::https://s3-eu-west-1.amazonaws.com/a/b.zip", true),
+            ("github.com/a/b//new?ref=v1", "git::https://github.com/a/b.git//old?ref=v1", false),
+            ("github.com/fork/b?ref=v1", "git::https://github.com/a/b.git?ref=v1", false),
+            ("github.com/a/b?ref=v2", "git::https://github.com/a/b.git?ref=v1", false),
+        ] {
+            assert_eq!(remote(written).is_same_module(&remote(recorded)), is_same, "{written}");
+        }
     }
 }

@@ -64,9 +64,16 @@ impl Unit {
         }
     }
 
-    /// For a unit beside a `terragrunt.autoinclude.hcl`, which may change anything.
-    pub fn with_autoinclude(self) -> Self {
-        Self { written_source: unknown("it is merged with a terragrunt.autoinclude.hcl"), ..self }
+    /// For a unit that Terragrunt merges with something that may change anything, as `reason` says.
+    pub fn obscured(self, reason: &str) -> Self {
+        Self { written_source: unknown(reason), ..self }
+    }
+
+    /// Whether a template could also be run where it lies.
+    pub fn works_without_a_stack(&self) -> bool {
+        let text = self.document.text.whole();
+        let has_defaults = text.matches("values.").count() == text.matches("try(values.").count();
+        has_defaults && self.written_source.is_ok() && self.includes.is_ok()
     }
 
     /// Few rules need them, so they are evaluated only when asked for.

@@ -15,6 +15,7 @@ use crate::eval::{FrameId, Members, Stop, Value, unknown};
 use crate::limits;
 use crate::project::{FolderId, UnitId};
 use crate::terraform::{Choices, Evaluator, Kind, Outline, Scope, Source};
+use crate::terragrunt::Inputs;
 
 impl<'a> Uses<'a> {
     /// `unit` is the unit whose root module the folder is, if it is not a plain root.
@@ -160,10 +161,29 @@ impl<'a> Uses<'a> {
         })
     }
 
+    fn inputs_of(&self, unit: UnitId) -> Arc<Inputs> {
+        let inputs = self.inputs.get(unit, || Arc::new(self.sources.inputs(&self.graph.units[unit.0].unit)));
+        inputs.broken_files.iter().for_each(|file| self.note_broken(file));
+        inputs
+    }
+
+    /// The keys that are known of a unit's inputs with a name such as `tags` or `common_tags`.
+    pub fn input_tags(&self, unit: UnitId) -> Vec<String> {
+        let Value::Object(inputs) = &self.inputs_of(unit).values.clone() else { return Vec::new() };
+        let mut keys = Vec::new();
+        for (name, value) in &inputs.items {
+            if let Value::Object(tags) = value
+                && name.ends_with("tags")
+            {
+                keys.extend(tags.items.keys().cloned());
+            }
+        }
+        keys
+    }
+
     fn input(&self, unit: UnitId, outline: &Outline, name: &str) -> Option<(Value, Source)> {
         let node = &self.graph.units[unit.0];
-        let inputs = self.inputs.get(unit, || Arc::new(self.sources.inputs(&node.unit)));
-        inputs.broken_files.iter().for_each(|file| self.note_broken(file));
+        let inputs = self.inputs_of(unit);
         let is_typed = outline.get(Kind::Variable, name).is_some_and(|variable| variable.argument("type").is_some());
         let value = match Evaluator::new(Scope::alone(Arc::default())).attribute(inputs.values.clone(), name) {
             _ if node.unit.generated_files().iter().any(|file| file.name().contains(".tfvars")) => {

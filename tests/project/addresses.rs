@@ -46,3 +46,21 @@ fn it_starts_at_a_root_or_a_unit() {
 fn a_remote_module_takes_a_flag() {
     unchanged(&estate(), &adding("module.far.terraform_data.x", &[])).ends_with(2).says("--vendor");
 }
+
+fn called_twice() -> Scratch {
+    let root = [BARE, &call("blue", "./m"), &call("green", "./m")].concat();
+    Scratch::with(&[("main.tf", &root), ("m/main.tf", BARE)])
+}
+
+#[test]
+fn an_instance_of_the_root_is_not_its_namesake_in_a_module() {
+    let request = ["add", "--resource", "terraform_data.x[0]", "--ignore", "input"];
+    assert_eq!(called_twice().findings(&request, 0), ["add fixed main.tf terraform_data.x"]);
+    unchanged(&called_twice(), &["add", "--resource", "terraform_data.x[0]y", "--ignore", "input"]).ends_with(2);
+}
+
+#[test]
+fn one_call_of_a_module_gets_a_note_about_the_others() {
+    let request = ["add", "--resource", "module.blue.terraform_data.x", "--ignore", "input"];
+    called_twice().tfsteady(&request).ends_with(0).says("has other calls too");
+}

@@ -125,3 +125,31 @@ fn the_next_step_names_a_repository_once_however_it_is_spelled() {
     let run = scratch.tfsteady(&["check"]).says("to examine 2 of the above");
     assert_eq!(run.stdout.matches("= \"../modules\"").count(), 1, "{}", run.stdout);
 }
+
+#[test]
+fn a_rule_does_not_put_back_what_was_forced_out() {
+    let scratch = with_rule(&[("u/terragrunt.hcl", &remote("v1"))]);
+    scratch.write(".code/app/main.tf", MODULE.replace("[triggers_replace]", "[input]"));
+    scratch.tfsteady(&mapped(&[&["remove", "--force"], &INPUT[..]].concat())).ends_with(0);
+    unchanged(&scratch, &mapped(&["fix"])).ends_with(0);
+}
+
+#[test]
+fn a_list_is_not_emptied_on_a_type_that_has_no_id() {
+    let scratch = with_rule(&[("u/terragrunt.hcl", &remote("v1"))]);
+    let module = MODULE.replace("terraform_data", "kubernetes_manifest").replace("triggers_replace", "manifest, wait");
+    scratch.write(".code/app/main.tf", module);
+    let force = |path| mapped(&["remove", "--force", "--resource", "*", "--ignore", path]);
+    scratch.tfsteady(&force("wait")).ends_with(0);
+    unchanged(&scratch, &force("manifest")).ends_with(1).says("not known to have");
+}
+
+#[test]
+fn a_rule_that_is_commented_out_is_saved_again() {
+    let scratch = Scratch::with(&[("main.tf", BARE)]);
+    let save = [&["add", "--save", "kept", "--reason", "Set elsewhere."], &INPUT[..]].concat();
+    scratch.tfsteady(&save).ends_with(0);
+    scratch.write(".tfsteady.hcl", format!("/*\n{}*/\n", scratch.read(".tfsteady.hcl")));
+    scratch.tfsteady(&save).ends_with(0);
+    scratch.tfsteady(&["rules", "kept"]).ends_with(0);
+}

@@ -159,3 +159,11 @@ fn units_whose_modules_have_other_lists_do_not_share() {
     scratch.tfsteady(&mapped(&["fix", "--shared"])).ends_with(0);
     assert_eq!(holders(&scratch), UNITS);
 }
+
+#[test]
+fn a_unit_in_a_hidden_folder_keeps_a_block_out_of_the_file_that_it_includes() {
+    let scratch = estate();
+    scratch.write(".bootstrap/state/terragrunt.hcl", include("../../app.hcl") + &source("."));
+    scratch.tfsteady(&mapped(&["fix", "--shared"])).ends_with(0);
+    assert_eq!(holders(&scratch), UNITS);
+}

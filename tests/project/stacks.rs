@@ -87,3 +87,30 @@ fn a_stack_that_contains_itself_ends() {
     scratch.publish("v1");
     scratch.tfsteady(&["check", "--strict", "live"]).ends_with(1).says("nest too deeply");
 }
+
+/// A rule that holds where `var.a` is true, and a stack whose one unit makes it so.
+fn deciding(inside_the_unit: &str) -> Scratch {
+    let stack = block("unit", "a", "../templates/app", &format!("{{ a = true }}\n{inside_the_unit}"));
+    let template = source("${get_repo_root()}/module") + "inputs = { a = try(values.a, false) }\n";
+    let module = format!("variable \"a\" {{\n  type = bool\n}}\n{BARE}");
+    let scratch = with_rule(&[(STACK, &stack), (TEMPLATE, &template), ("module/main.tf", &module), (".git/HEAD", "")]);
+    scratch.replace(".tfsteady.hcl", "  ignore", "  when = input == true\n  ignore");
+    scratch
+}
+
+#[test]
+fn a_template_that_is_also_run_by_itself_has_a_say() {
+    let scratch = deciding("");
+    scratch.tfsteady(&["check"]).ends_with(1);
+    scratch.write("templates/app/.terraform.lock.hcl", "");
+    unchanged(&scratch, &["fix"]).ends_with(0);
+}
+
+#[test]
+fn what_a_stack_includes_is_not_examined_and_decides_nothing() {
+    let including = deciding("");
+    including.write(STACK, including.read(STACK) + "include \"more\" {\n  path = \"more.hcl\"\n}\n");
+    for scratch in [including, deciding("autoinclude {\n  inputs = { a = false }\n}")] {
+        unchanged(&scratch, &["fix", "--strict"]).ends_with(1).says("include");
+    }
+}

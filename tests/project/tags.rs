@@ -135,3 +135,43 @@ fn rules_and_plans_want_no_entry_for_a_key_that_every_provider_ignores() {
     scratch.tfsteady(&["check"]).ends_with(0);
     scratch.tfsteady(&["check", "--plan", "plan.json", "a"]).ends_with(0);
 }
+
+#[test]
+fn a_tag_is_set_also_by_tag_blocks_and_on_volumes() {
+    for (resource_type, body) in [
+        ("aws_autoscaling_group", "tag {\n  key = \"CostCenter\"\n}"),
+        (
+            "aws_autoscaling_group",
+            "dynamic \"tag\" {\n  for_each = { CostCenter = 1 }\n  content {\n    key = tag.key\n  }\n}",
+        ),
+        ("aws_instance", "volume_tags = { CostCenter = 1 }"),
+        ("aws_instance", "root_block_device {\n  tags = { CostCenter = 1 }\n}"),
+    ] {
+        let scratch =
+            Scratch::with(&[("main.tf", &format!("{PROVIDER}resource \"{resource_type}\" \"x\" {{\n{body}\n}}\n"))]);
+        unchanged(&scratch, &ADD).ends_with(1).says("itself");
+    }
+}
+
+#[test]
+fn the_inputs_of_a_unit_without_code_set_a_tag() {
+    let scratch = generating(PROVIDER);
+    scratch
+        .write("c/terragrunt.hcl", include("../root.hcl") + &remote("v1") + "inputs = { tags = { CostCenter = 1 } }\n");
+    unchanged(&scratch, &ADD).ends_with(1).says("c/terragrunt.hcl");
+}
+
+#[test]
+fn an_alias_does_not_configure_a_resource_that_names_none() {
+    let scratch = Scratch::with(&[("main.tf", &(with_lines("  alias = \"us\"") + VPC))]);
+    scratch.tfsteady(&[&ADD[..], &["--strict"]].concat()).ends_with(1).says("no provider");
+    scratch.replace("main.tf", "  tags = var.tags", "  provider = aws.us");
+    scratch.tfsteady(&[&ADD[..], &["--strict"]].concat()).ends_with(0);
+}
+
+#[test]
+fn emptying_an_override_does_not_uncover_other_keys() {
+    let ignoring = |keys: &str| with_lines(&format!("  ignore_tags {{\n    keys = [{keys}]\n  }}"));
+    let scratch = Scratch::with(&[("main.tf", &ignoring("\"Owner\"")), ("override.tf", &ignoring("\"CostCenter\""))]);
+    unchanged(&scratch, &REMOVE).ends_with(1).says("Owner");
+}

@@ -62,7 +62,7 @@ fn the_diff_shows_the_call_and_the_override() {
     let run = unchanged(&root(), &mapped(&["fix", "--vendor", "--diff"])).ends_with(1);
     let files: Vec<_> = run.stdout.lines().filter_map(|line| line.strip_prefix("+++ b/")).collect();
     assert_eq!(files, ["main.tf", OVERRIDE]);
-    run.says("4 files");
+    run.says("4 files").says("do not apply it");
 }
 
 #[test]
@@ -159,4 +159,43 @@ fn a_failure_leaves_the_call_as_it_was() {
     fs::set_permissions(scratch.root.join("main.tf"), fs::Permissions::from_mode(0o444)).unwrap();
     unchanged(&scratch, &mapped(&["fix", "--vendor"])).ends_with(2);
     assert!(!scratch.root.join("vendor").exists());
+}
+
+#[test]
+fn a_folder_named_test_comes_along_if_the_module_may_read_it() {
+    let scratch = root();
+    scratch.write(".code/app/config/test/settings.json", "{}");
+    scratch.write(".code/app/example/motd", "");
+    scratch.write(".code/app/motd.tf", "output \"motd\" {\n  value = file(\"${path.module}/example/motd\")\n}\n");
+    scratch.tfsteady(&mapped(&["fix", "--vendor"])).ends_with(0);
+    let data = Vec::from_iter(copied(&scratch).into_iter().filter(|name| name.matches('/').count() > 1));
+    assert_eq!(data, ["app/config/test/settings.json", "app/example/motd"]);
+}
+
+#[test]
+fn a_call_that_could_not_be_put_back_is_not_vendored() {
+    let computed = remote_call("m").replace("\n}", "\n  version = local.version\n}");
+    let pinning = "module \"m\" {\n  version = \"1.0.0\"\n}\n";
+    for (name, text) in [("main.tf", &*computed), ("override.tf", pinning), ("main.tofu", &remote_call("m"))] {
+        let scratch = root();
+        scratch.write(name, text);
+        unchanged(&scratch, &mapped(&["fix", "--vendor"])).ends_with(1).says("in one module block");
+    }
+}
+
+#[test]
+fn the_clones_own_list_of_ignored_files_counts_for_a_copy() {
+    let scratch = root();
+    scratch.write(".git/info/exclude", "vendor/\n");
+    unchanged(&scratch, &mapped(&["fix", "--vendor"])).ends_with(1).says("Git would ignore");
+}
+
+#[test]
+fn an_installed_copy_of_another_source_is_not_vendored() {
+    let scratch = root();
+    let module = serde_json::json!({ "Key": "m", "Source": format!("{REPOSITORY}//old?ref=v1"), "Dir": ".terraform/modules/m/old" });
+    scratch.write(".terraform/modules/modules.json", serde_json::json!({ "Modules": [module] }).to_string());
+    scratch.write(".terraform/modules/m/old/main.tf", BARE);
+    scratch.tfsteady(&mapped(&["fix", "--vendor"])).ends_with(0);
+    assert!(scratch.read("main.tf").contains("\"./vendor/m/app\""));
 }

@@ -159,6 +159,8 @@ pub enum NoteKind {
     NothingMatched,
     /// With the address of one instance.
     EveryInstance(String),
+    /// With a pattern that names one call of a local module.
+    EveryCall(String),
     GoogleLabels,
     ScaleSetImport,
     LeftOutPath(PathBuf, LeftOut),

@@ -254,6 +254,8 @@ pub enum Decision {
     RestoreBlock,
     /// Protecting the resource would fail the plan that `settle` makes next.
     ProtectOrApply(Command, Reach),
+    /// An override cannot empty the list, because the type is not known to have an `id` to list in its place.
+    NoPlaceholder,
     RemoveOrphan,
     ListAttributes,
     Repeat {

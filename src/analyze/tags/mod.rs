@@ -83,14 +83,13 @@ fn needed_roots(focus: &Focus, observations: &mut Observations) -> BTreeSet<Fold
         let reported = graph[id].members.iter().filter(|member| focus.seat(id, member).is_reported);
         reported.flat_map(|member| &member.file.resources).any(|each| each.address.resource_type().starts_with("aws_"))
     };
-    for id in graph.ids().filter(|&id| focus.is_judged(id) && has_aws(id) && providers::of_folder(focus, id).is_empty())
-    {
+    for id in graph.ids().filter(|&id| focus.is_judged(id) && has_aws(id) && !providers::configures(focus, id, id)) {
         let mut roots = focus.question.uses.origins(id).roots;
         // A unit's module is judged for the sake of the units in the PATHs.
         if !focus.has_wanted_file(id) {
             roots.retain(|&root| focus.unit_reading(root).is_some() || focus.has_wanted_file(root));
         }
-        let lacking = roots.iter().copied().filter(|&root| providers::of_folder(focus, root).is_empty());
+        let lacking = roots.iter().copied().filter(|&root| !providers::configures(focus, root, id));
         for lacking in lacking.chain(roots.is_empty().then_some(id)) {
             observations.gaps.push(Gap {
                 file: graph[lacking].directory.clone(),
@@ -128,7 +127,16 @@ impl Provider<'_> {
                 None => tags.push(tag),
             }
         }
-        if !tags.is_empty() {
+        let is_emptied = is_removal && !tags.is_empty() && ignored[wanted].iter().all(|key| tags.contains(&key));
+        if let Some(beneath) = block.beneath()
+            && is_emptied
+        {
+            let paths = beneath.ignored(focus, id).iter().map(TagKey::path).collect();
+            proposals.push(propose(
+                &tags,
+                Action::Decide(Decision::Uncovers { paths, file: beneath.member.file.name.full.clone() }),
+            ));
+        } else if !tags.is_empty() {
             let broken = self.readings.iter().find_map(|(id, _)| focus.graph[*id].broken.first());
             let edit = match broken {
                 Some(broken) => Err(Obstacle::BrokenFile { file: broken.standing.path.clone() }),

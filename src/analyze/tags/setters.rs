@@ -15,6 +15,10 @@ use crate::rules::Inquiry;
 use crate::syntax::{AttrPath, Step};
 use crate::terraform::{OwnValues, TagKey};
 
+/// Where an aws resource sets tags that its provider's `ignore_tags` hides when it reads them back.
+const TAGGED: [&str; 6] =
+    ["tags", "tag", "volume_tags", "root_block_device.tags", "ebs_block_device.tags", "tag_specifications.tags"];
+
 pub(super) struct Setters<'a> {
     focus: &'a Focus<'a>,
     /// For each key that a folder sets, the first place.
@@ -50,16 +54,24 @@ impl<'a> Setters<'a> {
         if graph.stand_in(id).is_some() && !graph[id].adds_to_base {
             return keys;
         }
+        let places: Vec<AttrPath> = TAGGED.iter().filter_map(|path| path.parse().ok()).collect();
         view.with_readings(|readings| {
             for module in readings {
                 for resource in module.resources.iter().filter(|resource| module.provider(resource).source.is_aws()) {
-                    for key in Inquiry::new(module, resource, id, uses).keys_in_some_use(&tags) {
+                    let written = places.iter().filter(|path| !module.lookup(resource, path).is_empty());
+                    for key in written.flat_map(|path| Inquiry::new(module, resource, id, uses).keys_in_some_use(path))
+                    {
                         keys.entry(key).or_insert_with(|| view.subject(resource).place);
                     }
                 }
             }
         });
         // A module whose code is not at hand most likely passes its `tags` on.
+        for &unit in graph[id].units.iter().filter(|unit| graph.units[unit.0].missing_code.is_some()) {
+            for key in uses.input_tags(unit) {
+                keys.entry(key).or_insert_with(|| Place::of_host(&graph.units[unit.0].anchor));
+            }
+        }
         let values = OwnValues::new(uses.outline(id).unwrap_or_default());
         for member in &graph[id].members {
             for call in member.file.calls.iter().filter(|call| uses.called(id.0, &call.name).is_none()) {

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use indexmap::IndexSet;
 
 use super::hiding::is_hiding;
-use super::{is_silenced, lint, obsolete};
+use super::{lint, obsolete};
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{
     Action, Cause, Decision, Ground, ListedEntry, ListedSetting, NoteKind, Observations, Proposal, Role, Subject,
@@ -61,7 +61,7 @@ fn list_entries(candidate: Candidate, repairs: &[Proposal], observations: &mut O
         IgnoreList::Entries(entries) => entries,
     };
     let mut repaired: HashMap<usize, Option<AttrPath>> = HashMap::default();
-    for proposal in repairs.iter().filter(|proposal| !is_silenced(candidate, &proposal.ground)) {
+    for proposal in repairs.iter().filter(|proposal| !candidate.is_silenced(&proposal.ground)) {
         if let Action::Repair(_, edit, _) = &proposal.action {
             repaired.extend(edit.dropped.iter().map(|&position| (position, None)));
             repaired.extend(edit.respelled.iter().map(|(&position, right)| (position, right.parse().ok())));
@@ -109,10 +109,7 @@ fn dropped_arguments(candidate: Candidate) -> Vec<Proposal> {
 fn shadowed(candidate: Candidate) -> Option<Proposal> {
     let (resource, holder) = (candidate.resource, candidate.resource.holder());
     let others = resource.parts().filter(|part| part.file_index != holder.file_index);
-    let removed = match &candidate.view.seat(holder).role {
-        Role::Managed(ours) => ours.removed(holder.declaration),
-        _ => Vec::new(),
-    };
+    let removed = candidate.forced_out();
     let dropped: IndexSet<_> = others
         .flat_map(|part| part.list().paths())
         .filter(|path| !resource.ignores(path) && !removed.contains(path))

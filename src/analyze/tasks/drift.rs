@@ -27,6 +27,9 @@ pub(super) fn wishes<'c>(
 ) -> Vec<Wish<'c>> {
     let Candidate { view, resource, rules, .. } = candidate;
     let (mut wishes, mut is_unjudged) = (Vec::new(), false);
+    // Somebody wants Terraform to manage these.
+    let forced_out = candidate.forced_out();
+    let is_forced_out = |path: &AttrPath| forced_out.iter().any(|each| each.covers(path) || path.covers(each));
     for (rule, state) in rules.about(resource.resource_type()).filter(|(_, state)| *state != State::Disabled) {
         // Without a plan, a rule that is off is only counted.
         let follows_values = state != State::Off || candidate.question().plans.is_some();
@@ -35,7 +38,7 @@ pub(super) fn wishes<'c>(
         for hit in hits.iter_mut().filter(|hit| matches!(hit.evidence, Evidence::None) && proven.contains(&hit.path)) {
             hit.evidence = Evidence::Exists;
         }
-        hits.retain(|hit| !candidate.provider_ignores(&hit.path));
+        hits.retain(|hit| !candidate.provider_ignores(&hit.path) && !is_forced_out(&hit.path));
         switches.retain_mut(|hit| is_open_to_rules(candidate, hit));
         if hits.is_empty() && switches.is_empty() || candidate.is_excepted_from(rule) {
             continue;

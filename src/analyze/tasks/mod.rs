@@ -18,7 +18,6 @@ use super::candidate::Candidate;
 use super::facts::{Action, Cause, Decision, Ground, Observations, Proposal, Role};
 use super::question::Task;
 use crate::rules::Check;
-use crate::switch::Switches;
 
 pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> Vec<Proposal> {
     let question = candidate.question();
@@ -36,13 +35,9 @@ pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> 
     if candidate.is_counted && proposals.iter().any(|proposal| candidate.skips(proposal.ground.id())) {
         observations.tally.skipped_by_comment += 1;
     }
-    proposals.retain(|proposal| !is_silenced(candidate, &proposal.ground));
+    proposals.retain(|proposal| !candidate.is_silenced(&proposal.ground));
     names::note_collision(candidate, &proposals, observations);
     proposals
-}
-
-fn is_silenced(candidate: Candidate, ground: &Ground) -> bool {
-    candidate.skips(ground.id()) || matches!(ground, Ground::Check(check) if candidate.rules.disables(*check))
 }
 
 /// A unit cannot plan while one of its override files names a resource that its module does not have.
@@ -55,16 +50,10 @@ pub(super) fn orphan(candidate: Candidate) -> Option<Proposal> {
     let is_all_seen = node.missing_code.is_none() && node.unread.is_empty() && view.folder.broken.is_empty();
     let part = resource.parts().find(|part| !matches!(view.seat(*part).role, Role::Managed(_)))?;
     let ground = Ground::Check(Check::STALE_OVERRIDE);
-    if !is_all_seen || view.folder.paths.is_empty() || !view.seat(part).is_reported || is_silenced(candidate, &ground) {
+    if !is_all_seen || view.folder.paths.is_empty() || !view.seat(part).is_reported || candidate.is_silenced(&ground) {
         return None;
     }
-    Some(Proposal {
-        ground,
-        subject: view.subject_at(part),
-        paths: part.list().paths().cloned().collect(),
-        set: Switches::new(),
-        cause: Cause::Orphan { file: part.file.name.full.clone() },
-        action: Action::Decide(Decision::RemoveOrphan),
-        sources: Vec::new(),
-    })
+    let cause = Cause::Orphan { file: part.file.name.full.clone() };
+    let proposal = Proposal::new(ground, view.subject_at(part), cause, Action::Decide(Decision::RemoveOrphan));
+    Some(Proposal { paths: part.list().paths().cloned().collect(), ..proposal })
 }

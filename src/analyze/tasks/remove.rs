@@ -5,6 +5,7 @@ use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Action, Cause, Decision, Ground, NoteKind, Observations, Proposal, Role, StaysIgnored};
 use crate::analyze::question::Edit;
 use crate::edit::{ArgumentEdit, BlockEdit, ListEdit};
+use crate::overrides::PLACEHOLDER;
 use crate::project::Origin;
 use crate::rules::{Check, Hold};
 use crate::switch::Switch;
@@ -120,6 +121,9 @@ fn entries<'a>(candidate: Candidate<'_, 'a>, edit: &Edit, observations: &mut Obs
     paths.first()?;
     let action = match candidate.uncovering(positions) {
         Some(decision) => Action::Decide(decision),
+        None if kept.is_empty() && !candidate.forced_out().is_empty() && !takes_placeholder(candidate) => {
+            Action::Decide(Decision::NoPlaceholder)
+        }
         None => Action::Remove(
             edits
                 .into_iter()
@@ -153,11 +157,23 @@ fn force(candidate: Candidate, edit: &Edit) -> Option<Proposal> {
         .cloned()
         .collect();
     removed.first()?;
+    if positions.len() == holder.list().entries().len() && !takes_placeholder(candidate) {
+        let action = Action::Decide(Decision::NoPlaceholder);
+        return Some(candidate.propose(Ground::Check(Check::REMOVE), paths, Cause::Asked(None), action));
+    }
     let is_ours = matches!(view.seat(holder).role, Role::Managed(_));
     let edit = if is_ours { ListEdit::dropping(positions) } else { ListEdit::default() };
     let action =
         Action::Force { list: view.holder(holder), edit, removed, differs_by_dialect: candidate.differs_by_dialect };
     Some(candidate.propose(Ground::Check(Check::REMOVE), paths, Cause::Asked(None), action))
+}
+
+/// Whether the type is known to have the attribute that stands in for an empty list.
+fn takes_placeholder(Candidate { module, resource, .. }: Candidate) -> bool {
+    match module.shape(resource) {
+        Some(shape) => shape.member(PLACEHOLDER).is_some(),
+        None => ["terraform_data", "null_resource"].contains(&resource.resource_type()),
+    }
 }
 
 fn stays_ignored(candidate: Candidate, path: &AttrPath, kept: &[&AttrPath]) -> Option<StaysIgnored> {

@@ -4,17 +4,18 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::foreign::host_of_call;
+use super::foreign::{block_of, host_of_call};
 use super::library::Library;
 use super::slot;
 use crate::fields::Mistake;
 use crate::paths::RealPath;
+use crate::terragrunt::Remote;
 
 use crate::problem::Problem;
 use crate::project::graph::{Call, Folder, FolderId, Graph, Member, Origin, Site, Target};
 use crate::project::scope::Scope;
 use crate::secrets::redact;
-use crate::terraform::{InstalledModule, Manifest};
+use crate::terraform::{InstalledModule, Manifest, ModuleCall};
 
 pub(super) fn add_copies(graph: &mut Graph, library: &Library, scope: &Scope) {
     let named = scope.folders();
@@ -69,6 +70,14 @@ fn add_manifest(graph: &mut Graph, library: &Library, root: FolderId, modules: &
     }
 }
 
+/// Whether the call, which is in `directory`, has been given another source or version since `terraform init`.
+pub(super) fn is_outdated(module: &InstalledModule, call: &ModuleCall, directory: &Path) -> bool {
+    let remote = |source: &str| Remote::of_call(source, None, directory);
+    let sources = call.source.as_deref().and_then(remote).zip(remote(&module.source));
+    sources.is_some_and(|(named, installed)| !named.is_same_module(&installed))
+        || call.version.as_deref().is_some_and(|constraint| module.is_ruled_out_by(constraint))
+}
+
 /// `modules` share one directory, and `call` is the root's call that leads to them.
 fn read_copy(
     root: &Folder,
@@ -78,15 +87,16 @@ fn read_copy(
     installed: &[InstalledModule],
     library: &Library,
 ) -> Result<Folder, Problem> {
-    let (directory, caller) = (&modules[0].dir, &root.members[call.member].file);
-    let block = caller.calls.iter().find(|each| each.name == call.name).map(|each| caller.document.item(each.block));
+    let (directory, block) = (&modules[0].dir, block_of(root, call));
     let host = host_of_call(root, call);
 
     let called = installed.iter().find(|module| module.path().names() == [call.name.clone()]);
-    if call.folder().is_none() && block.zip(called).is_some_and(|(block, called)| called.is_outdated(block)) {
+    if call.folder().is_none()
+        && block.zip(called).is_some_and(|(block, called)| is_outdated(called, block, &root.directory))
+    {
         return Err(Problem::in_file(
             directory,
-            Mistake::new("is of another version than the call names", "Run `terraform init`."),
+            Mistake::new("is of another version or source than the call names", "Run `terraform init`."),
         ));
     }
     library.options.disk.list(directory)?;

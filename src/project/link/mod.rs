@@ -7,12 +7,14 @@ mod library;
 mod foreign;
 mod slot;
 
+mod arrival;
 mod installed;
 mod nested;
 mod parents;
 mod sharing;
 mod stacks;
 mod tree;
+
 mod vendored;
 mod versions;
 
@@ -49,7 +51,7 @@ pub fn link(discovery: &Discovery, options: &Options, scope: &Scope, progress: &
     let is_template = |directory: &Directory| {
         !stacks.templates.is_empty()
             && stacks.templates.contains(&directory.path.join(UNIT_FILE))
-            && !directory.path.join(".terragrunt-cache").exists()
+            && !directory.is_run_by_itself()
     };
     let own =
         directories.iter().filter(|each| each.unit.is_some() && sharing.parent(each).is_none() && !is_template(each));

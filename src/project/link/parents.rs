@@ -1,7 +1,7 @@
 //! The included files that hold a shared override, or could.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -48,10 +48,11 @@ pub(super) fn find(graph: &Graph, library: &Library, directories: &[&Arc<Directo
     }
     let linked: HashSet<_> =
         by_path.keys().filter_map(|path| path.real_path().ok().filter(|real| real != path)).collect();
-    let unclear: Vec<_> =
-        directories.iter().map(|directory| &directory.unclear_text).filter(|text| !text.is_empty()).collect();
-
     by_path.retain(|path, parent| parent.includers.len() > 1 || holding.contains(path));
+    let hidden = if by_path.is_empty() { Vec::new() } else { library.hidden_units() };
+    read_otherwise.extend(hidden.iter().flat_map(|directory| &directory.lenders).map(PathBuf::as_path));
+    let texts = directories.iter().copied().chain(&hidden).map(|directory| &directory.unclear_text);
+    let unclear: Vec<_> = texts.filter(|text| !text.is_empty()).collect();
     for (path, parent) in &mut by_path {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let may_name_it =

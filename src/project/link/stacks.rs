@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::library::Library;
-use crate::eval::unknown;
+use crate::eval::Stop;
 use crate::limits;
 use crate::paths::RealPath;
 use crate::project::directory::{Directory, Standing, UnitFile};
@@ -54,6 +54,8 @@ struct Level {
     location: PathBuf,
     block: Option<Arc<Host>>,
     remote_template: Option<String>,
+    /// A stack on the way has an `include` or an `autoinclude` block, which is not followed.
+    is_amended: bool,
 }
 
 impl Stacks {
@@ -63,7 +65,13 @@ impl Stacks {
             let is_wanted = scope.touches(&home.path) && standing.listed().left_out.is_none();
             let mut expansion = Expansion { library, home, standing, is_wanted, found: Self::default() };
             let context = Context { variables: Arc::clone(&home.settings.variables), ..Context::default() };
-            let level = Level { context, location: home.path.join(STACK_FILE), block: None, remote_template: None };
+            let level = Level {
+                context,
+                location: home.path.join(STACK_FILE),
+                block: None,
+                remote_template: None,
+                is_amended: false,
+            };
             if let Err(missing) = expansion.add_stack(&level) {
                 expansion.found.strays.push((Arc::clone(standing), Stray::Stack(missing, None)));
             }
@@ -112,6 +120,11 @@ impl Expansion<'_, '_> {
             });
         self.library.locator.prefetch(remotes);
 
+        let has_includes = document.blocks("include").next().is_some();
+        if has_includes {
+            let missing = MissingCode::UnknownSource(Stop::unknown("the stack includes another file"));
+            self.found.strays.push((Arc::clone(self.standing), Stray::Stack(missing, None)));
+        }
         for (block, generation) in all {
             let item = document.item(block);
             let own = || Host {
@@ -120,7 +133,9 @@ impl Expansion<'_, '_> {
                 span: item.header(),
                 is_heredoc: false,
             };
-            let level = Level { block: level.block.clone().or_else(|| Some(Arc::new(own()))), ..level.clone() };
+            let is_amended = level.is_amended || has_includes || item.blocks("autoinclude").next().is_some();
+            let level =
+                Level { block: level.block.clone().or_else(|| Some(Arc::new(own()))), is_amended, ..level.clone() };
             let source = generation.as_ref().ok().map(source);
             let added = generation
                 .map_err(MissingCode::UnknownSource)
@@ -138,7 +153,9 @@ impl Expansion<'_, '_> {
 
     fn add(&mut self, outer: &Level, generation: Generation, is_stack: bool) -> Result<(), MissingCode> {
         if outer.context.copies.len() == limits::INCLUDE_CHAIN || self.found.generated.len() == limits::STACK_UNITS {
-            return unknown("its stacks nest too deeply, or make too many units").map_err(MissingCode::UnknownSource);
+            return Err(MissingCode::UnknownSource(Stop::unknown(
+                "its stacks nest too deeply, or make too many units",
+            )));
         }
         self.found.generated.insert(generation.directory.clone());
         let mut level = outer.clone();
@@ -171,6 +188,9 @@ impl Expansion<'_, '_> {
         let template = self.library.directory(template).ok_or(MissingCode::NoLocalFolder)?;
         let (file, block) = template.unit.as_ref().zip(level.block.clone()).ok_or(MissingCode::NoLocalFolder)?;
         let mut unit = Unit::new(&self.library.reader.environment, &level.context, &level.location, document);
+        if level.is_amended {
+            unit = unit.obscured("its stack has an include or an autoinclude block");
+        }
         let mut standing = Arc::clone(&file.standing);
         if level.remote_template.is_some() {
             (unit.path, standing) = (self.standing.path.clone(), Arc::clone(self.standing));

@@ -4,20 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use path_clean::PathClean;
 
-use super::draft::Draft;
+use super::arrival::{arriving, settle_in};
 use super::foreign::{ForeignTree, block_of};
+use super::installed::is_outdated;
 use super::library::Library;
-use super::slot;
-use crate::overrides::is_our_file_name;
-use crate::project::directory::LeftOut;
 use crate::project::graph::{Call, Folder, FolderId, Graph, Member, MissingCode, Site, Target};
-use crate::project::holders::{Arriving, Hindrance, VendoredCopy};
+use crate::project::holders::{Hindrance, VendoredCopy};
 use crate::project::scope::Scope;
-use crate::terraform::{FileName, Manifest, ModuleCall, Upstream};
+use crate::terraform::{Manifest, ModuleCall, Upstream};
 use crate::terragrunt::{Code, NoCode, Remote, Seeker};
-use crate::vendor::{OnDisk, Package, RECORD_FILE, with_own_files};
+use crate::vendor::{OnDisk, RECORD_FILE};
 
 /// A call in one of the user's files, by that file and the call's name.
 type CallKey = (PathBuf, String);
@@ -115,9 +112,7 @@ fn installed(graph: &Graph, library: &Library, scope: &Scope) -> HashMap<CallKey
             let Some(position) = caller.calls.iter().position(|call| call.name == *name) else { continue };
             let call = &caller.calls[position];
             let block = block_of(caller, call).filter(|block| block.vendored.is_none());
-            if block
-                .is_some_and(|block| !module.is_outdated(caller.members[call.member].file.document.item(block.block)))
-            {
+            if block.is_some_and(|block| !is_outdated(module, block, &caller.directory)) {
                 installed.insert(key_of(caller, position), (module.package(&downloads), module.dir.clone()));
             }
         }
@@ -149,6 +144,23 @@ impl Wanted {
     fn key(&self, graph: &Graph) -> CallKey {
         key_of(&graph[self.caller], self.position)
     }
+}
+
+/// Only then can the call be pointed at a copy, and back.
+fn has_one_written_source(caller: &Folder, name: &str) -> bool {
+    let mut naming = Vec::new();
+    for file in caller.members.iter().map(|member| &member.file) {
+        for call in file.calls.iter().filter(|call| call.name == name) {
+            let has_version = file.document.item(call.block).argument("version").is_some();
+            if has_version && call.version.is_none() {
+                return false;
+            }
+            if has_version || call.source.is_some() {
+                naming.push(call);
+            }
+        }
+    }
+    naming.len() == 1
 }
 
 fn existing_copy(block: &ModuleCall, directory: &Path) -> Option<(PathBuf, OnDisk)> {
@@ -187,7 +199,7 @@ impl Vendorer<'_, '_> {
         };
         let mut arriving = is_new_code.then(|| arriving(self.library, &tree, &from, &root, &label)).transpose()?;
         if let Some(arriving) = &mut arriving {
-            let hindrance = self.hindrance(member, &wanted, &root);
+            let hindrance = self.hindrance(caller, &wanted, &root);
             arriving.hindrance = hindrance.or(arriving.hindrance.take());
         }
         let on_disk = wanted.existing.map(|(_, copy)| copy);
@@ -231,85 +243,25 @@ impl Vendorer<'_, '_> {
         places.find(|place| !place.exists() && self.taken.insert(place.clone())).unwrap_or_default()
     }
 
-    fn hindrance(&self, member: &Member, wanted: &Wanted, root: &Path) -> Option<Hindrance> {
+    fn hindrance(&self, caller: &Folder, wanted: &Wanted, root: &Path) -> Option<Hindrance> {
+        let call = &caller.calls[wanted.position];
+        let member = &caller.members[call.member];
         let (file, is_new) = (&member.file, wanted.existing.is_none());
         let fits_a_comment = !wanted.upstream.source.contains(char::is_whitespace)
             && !wanted.upstream.comment().contains(char::is_control);
         let is_link = member.standing().is_some_and(|standing| standing.link.is_some());
         if file.name.is_json || file.name.is_override() || file.is_generated || is_link || !fits_a_comment {
             Some(Hindrance::Call)
+        } else if !has_one_written_source(caller, &call.name) {
+            Some(Hindrance::UnclearSource)
         } else if is_new && root.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
             Some(Hindrance::Taken(root.to_owned()))
         } else if wanted.is_in_a_unit && !file.path.parent().is_some_and(|directory| root.starts_with(directory)) {
             Some(Hindrance::NotCopied(root.to_owned()))
-        } else if root.ancestors().any(|each| self.library.leaves_out(each, true) == Some(LeftOut::Ignored)) {
+        } else if self.library.would_git_ignore(root) {
             Some(Hindrance::Ignored(root.to_owned()))
         } else {
             None
         }
     }
-}
-
-/// The files of a copy of `tree`, whose download is `from`, at `root`.
-fn arriving(
-    library: &Library,
-    tree: &ForeignTree,
-    from: &Path,
-    root: &Path,
-    label: &str,
-) -> Result<Arriving, MissingCode> {
-    let folders = || tree.drafts.values().map(|draft| &draft.folder);
-    let mentions = |text: &str| {
-        let mut files = folders().flat_map(|folder| &folder.members);
-        files.any(|member| memchr::memmem::find(&member.file.document.text, text.as_bytes()).is_some())
-    };
-    let modules: Vec<_> = tree.drafts.keys().cloned().collect();
-    let package = Package::read(from, &modules, mentions("path.module}/.."))
-        .map_err(|problem| MissingCode::Broken(problem.into()))?;
-
-    let is_needed = |link: &&PathBuf| {
-        let (path, name) = (from.join(link), link.file_name().unwrap_or_default().to_string_lossy());
-        modules.iter().any(|module| {
-            module.starts_with(&path) || FileName::parse(&name).is_some() && path.parent() == Some(module)
-        })
-    };
-    let leaving = folders().flat_map(|folder| &folder.calls).find(|call| call.target == Target::NotCopied);
-    let outside =
-        package.stray_links.iter().find(is_needed).cloned().or_else(|| leaving?.source.as_ref().map(PathBuf::from));
-    Ok(Arriving {
-        files: with_own_files(package.files, label, |path| library.is_ignored(&root.join(path), root)),
-        stray_links: package.stray_links,
-        uses_module_path: mentions("path.module"),
-        hindrance: outside.map(Hindrance::Outside),
-    })
-}
-
-/// Moves the folders from where their code was read to the copy, and finds the overrides that it holds.
-fn settle_in(
-    library: &Library,
-    tree: &mut ForeignTree,
-    (from, root): (&Path, &Path),
-    copy: Option<&OnDisk>,
-    label: &str,
-) -> Result<(), MissingCode> {
-    // An override may lie where the module no longer has code.
-    let settings = Arc::clone(&tree.drafts[0].folder.settings);
-    for inside in copy.iter().flat_map(|copy| &copy.overridden) {
-        let empty =
-            || Draft { folder: Folder { settings: Arc::clone(&settings), ..Folder::default() }, pointers: Vec::new() };
-        tree.drafts.entry(from.join(inside).clean()).or_insert_with(empty);
-    }
-    for position in 0..tree.drafts.len() {
-        let inside = tree.drafts.get_index(position).and_then(|(directory, _)| directory.strip_prefix(from).ok());
-        let directory = root.join(inside.unwrap_or(Path::new(""))).clean();
-        let present = if copy.is_some() { tree.members_in(library, &directory) } else { Ok(Vec::new()) };
-        let ours = present.map_err(|problem| MissingCode::Broken(problem.into()))?.into_iter();
-
-        let folder = &mut tree.drafts[position].folder;
-        let mut members = folder.members.clone();
-        members.extend(ours.filter(|member| is_our_file_name(&member.file.name.full)));
-        folder.slot = Some(slot::of_copy(&directory, &mut members, label.to_owned()));
-        folder.directory = directory;
-    }
-    Ok(())
 }

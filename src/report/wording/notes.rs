@@ -2,6 +2,7 @@
 
 use super::words::{Words, left_out};
 use crate::analyze::{self, Acceptance, Command, NoteKind, Reach, StaysIgnored, VendorEvent, VendorNote};
+use crate::engine::Mode;
 use crate::report::model::Note;
 use crate::report::view::counted;
 use crate::rules::Rule;
@@ -13,7 +14,8 @@ impl Words<'_> {
             NoteKind::StraySkip => "This skip comment has no effect. Put it directly above a resource, or inside one.".to_owned(),
             NoteKind::NothingMatched => "No resource matches the --resource pattern.".to_owned(),
             NoteKind::EveryInstance(address) => format!("{address} is one instance, but lifecycle holds for its whole block. The change reaches every instance, in every call of the module."),
-NoteKind::GoogleLabels => "Nothing is written for Google Cloud resources. From version 5, the google provider leaves alone the labels that the code does not set.".to_owned(),
+NoteKind::EveryCall(pattern) => format!("{pattern} is in a module that has other calls too. The change reaches all of them."),
+            NoteKind::GoogleLabels => "Nothing is written for Google Cloud resources. From version 5, the google provider leaves alone the labels that the code does not set.".to_owned(),
 NoteKind::ScaleSetImport => "If this import fails because the scale set \"doesn't have an OS profile\", no ignore_changes cures that. The provider cannot import a scale set that was made from a specialized image.".to_owned(),
 NoteKind::LeftOutPath(path, why) => format!("{} {}, so it was not checked.", self.path(&path), left_out(why)),
             NoteKind::OnlyOverridden(module) => format!("{} is left as it is: the units that use it get overrides.", self.path(&module)),
@@ -89,6 +91,11 @@ NoteKind::NoSchemas => "The providers' schemas could not be read, so the bundled
     fn vendored(self, VendorNote { root, event }: &VendorNote) -> String {
         let copy = self.path(root);
         match event {
+            VendorEvent::Copied { source, files, bytes } if self.request.mode == Mode::Diff => format!(
+                "{copy} would get a copy of {source}: {}, {} kB. The diff leaves those files out, so do not apply it as a patch. Run again without --diff.",
+                counted(*files, "file"),
+                bytes.div_ceil(1000)
+            ),
             VendorEvent::Copied { source, files, bytes } => format!(
                 "{copy} gets a copy of {source}: {}, {} kB. Commit it with the call, and run `terraform init`.",
                 counted(*files, "file"),

@@ -81,8 +81,7 @@ fn without_deep_merges(mut members: Members, form: Form, layers: &[Value]) -> Va
     for (name, member) in members.iter_mut().filter(|(_, member)| !member.is_scalar()) {
         let may_have_it = |layer: &&Value| layer.object().map_or(true, |layer| layer.contains_key(name));
         if layers.iter().filter(may_have_it).count() > 1 {
-            *member =
-                unknown("it reads inputs that are merged deeply").unwrap_or_else(|stop: Stop| Value::Stopped(stop));
+            *member = Value::Stopped(Stop::unknown("it reads inputs that are merged deeply"));
         }
     }
     Value::mapping(members, form)

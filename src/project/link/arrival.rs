@@ -1,0 +1,79 @@
+//! What a vendored copy is going to hold, and where its folders are going to lie.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use path_clean::PathClean;
+
+use super::draft::Draft;
+use super::foreign::ForeignTree;
+use super::library::Library;
+use super::slot;
+use crate::overrides::is_our_file_name;
+use crate::project::graph::{Folder, MissingCode, Target};
+use crate::project::holders::{Arriving, Hindrance};
+use crate::terraform::FileName;
+use crate::vendor::{OnDisk, Package, with_own_files};
+
+/// The files of a copy of `tree`, whose download is `from`, at `root`.
+pub(super) fn arriving(
+    library: &Library,
+    tree: &ForeignTree,
+    from: &Path,
+    root: &Path,
+    label: &str,
+) -> Result<Arriving, MissingCode> {
+    let folders = || tree.drafts.values().map(|draft| &draft.folder);
+    let mentions = |text: &str| {
+        let mut files = folders().flat_map(|folder| &folder.members);
+        files.any(|member| memchr::memmem::find(&member.file.document.text, text.as_bytes()).is_some())
+    };
+    let modules: Vec<_> = tree.drafts.keys().cloned().collect();
+    let package = Package::read(from, &modules, &mentions).map_err(|problem| MissingCode::Broken(problem.into()))?;
+
+    let is_needed = |link: &&PathBuf| {
+        let (path, name) = (from.join(link), link.file_name().unwrap_or_default().to_string_lossy());
+        modules.iter().any(|module| {
+            module.starts_with(&path) || FileName::parse(&name).is_some() && path.parent() == Some(module)
+        })
+    };
+    let leaving = folders().flat_map(|folder| &folder.calls).find(|call| call.target == Target::NotCopied);
+    let outside =
+        package.stray_links.iter().find(is_needed).cloned().or_else(|| leaving?.source.as_ref().map(PathBuf::from));
+    Ok(Arriving {
+        files: with_own_files(package.files, label, |path| library.is_ignored(&root.join(path), root)),
+        stray_links: package.stray_links,
+        uses_module_path: mentions("path.module"),
+        hindrance: outside.map(Hindrance::Outside),
+    })
+}
+
+/// Moves the folders from where their code was read to the copy, and finds the overrides that it holds.
+pub(super) fn settle_in(
+    library: &Library,
+    tree: &mut ForeignTree,
+    (from, root): (&Path, &Path),
+    copy: Option<&OnDisk>,
+    label: &str,
+) -> Result<(), MissingCode> {
+    // An override may lie where the module no longer has code.
+    let settings = Arc::clone(&tree.drafts[0].folder.settings);
+    for inside in copy.iter().flat_map(|copy| &copy.overridden) {
+        let empty =
+            || Draft { folder: Folder { settings: Arc::clone(&settings), ..Folder::default() }, pointers: Vec::new() };
+        tree.drafts.entry(from.join(inside).clean()).or_insert_with(empty);
+    }
+    for position in 0..tree.drafts.len() {
+        let inside = tree.drafts.get_index(position).and_then(|(directory, _)| directory.strip_prefix(from).ok());
+        let directory = root.join(inside.unwrap_or(Path::new(""))).clean();
+        let present = if copy.is_some() { tree.members_in(library, &directory) } else { Ok(Vec::new()) };
+        let ours = present.map_err(|problem| MissingCode::Broken(problem.into()))?.into_iter();
+
+        let folder = &mut tree.drafts[position].folder;
+        let mut members = folder.members.clone();
+        members.extend(ours.filter(|member| is_our_file_name(&member.file.name.full)));
+        folder.slot = Some(slot::of_copy(&directory, &mut members, label.to_owned()));
+        folder.directory = directory;
+    }
+    Ok(())
+}
