@@ -220,8 +220,7 @@ rule "aws-eks-bootstrap-settings" {
   versions = "aws 5 and 6"
   sources = [
     "https://github.com/hashicorp/terraform-provider-aws/issues/35824",
-    "https://github.com/hashicorp/terraform-provider-aws/issues/39058",
-    "https://github.com/terraform-aws-modules/terraform-aws-eks/issues/3372",
+    "https://github.com/terraform-aws-modules/terraform-aws-eks/issues/3148",
   ]
 }
 
@@ -236,10 +235,7 @@ rule "aws-ecs-default-capacity-provider" {
   cost     = "A strategy added to the service later has no effect until the entry is removed."
   cure     = "Repeat the cluster's default strategy on the service."
   versions = "all aws versions"
-  sources = [
-    "https://github.com/hashicorp/terraform-provider-aws/issues/29143",
-    "https://github.com/hashicorp/terraform-provider-aws/issues/11351",
-  ]
+  sources  = ["https://github.com/hashicorp/terraform-provider-aws/issues/29143"]
 }
 
 rule "aws-storage-kms-key-alias" {

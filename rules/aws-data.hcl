@@ -205,7 +205,7 @@ rule "aws-aurora-minor-version-upgrade" {
   cure     = "Set auto_minor_version_upgrade to false on the instances, and upgrade through Terraform."
   versions = "aws 5 and 6"
   sources = [
-    "https://github.com/terraform-aws-modules/terraform-aws-rds-aurora/issues/425",
+    "https://github.com/terraform-aws-modules/terraform-aws-rds-aurora/issues/454",
     "https://github.com/alphagov/forms-deploy/blob/ab018229f0c2/infra/modules/rds/rds.tf",
   ]
 }
@@ -295,5 +295,5 @@ rule "aws-restored-master-username" {
   cost     = "The cluster's master user can differ from the one in the configuration."
   cure     = "Leave master_username unset when restoring, or write the name from the snapshot."
   versions = "all aws versions"
-  sources  = ["https://github.com/HHS/simpler-grants-gov/blob/32d9a126f4f2/infra/modules/database/main.tf"]
+  sources  = ["https://github.com/hashicorp/terraform-provider-aws/blob/0168cf6844f3/internal/service/rds/cluster_test.go"]
 }

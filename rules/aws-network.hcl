@@ -43,7 +43,7 @@ rule "aws-waf-rule-group-associations" {
   versions = "aws 6"
   sources = [
     "https://github.com/hashicorp/terraform-provider-aws/blob/0b4c0463956d/website/docs/r/wafv2_web_acl_rule_group_association.html.markdown",
-    "https://github.com/trade-tariff/trade-tariff-platform-aws-terraform/blob/012bba367141/modules/waf/main.tf",
+    "https://github.com/hashicorp/terraform-provider-aws/blob/08136a9d302a/website/docs/r/wafv2_web_acl_rule.html.markdown",
   ]
 }
 
@@ -67,15 +67,18 @@ rule "aws-route53-shared-zone" {
 rule "aws-subnet-chosen-zone" {
   level     = "opt-in"
   resources = ["aws_subnet"]
-  when      = set(availability_zone) && !literal(availability_zone)
+  when      = from_data(availability_zone, "aws_availability_zones")
   ignore    = [availability_zone]
 
   reason   = "Another list of zones must not replace the subnet."
-  cause    = "The zone is picked from a list that is looked up or shuffled. When that list changes, the same position names another zone, and the plan replaces the subnet and all that is in it."
+  cause    = "The zone is picked by its position in a list that is looked up. When AWS adds a zone, the same position can name another one, and the plan replaces the subnet and all that is in it."
   cost     = "Moving the subnet to another zone needs apply -replace."
   cure     = "Write out the zones."
   versions = "all aws versions"
-  sources  = ["https://github.com/uc-cdis/cloud-automation/blob/e53ef3adf57e/tf_files/aws/modules/eks/cloud.tf"]
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-aws/issues/530",
+    "https://github.com/buildkite/terraform-buildkite-elastic-ci-stack-for-aws/pull/78",
+  ]
 }
 
 rule "aws-waf-ip-set-filled-elsewhere" {

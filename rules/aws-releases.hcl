@@ -36,7 +36,7 @@ rule "aws-lambda-deployed-package" {
 rule "aws-lb-codedeploy-listener" {
   level     = "auto"
   resources = ["aws_alb_listener", "aws_lb_listener"]
-  when = default_action[0].type == "forward" && (
+  when = default_action[0].type == "forward" && !set(default_action[1]) && (
     companion("aws_codedeploy_deployment_group", load_balancer_info[0].target_group_pair_info[0].prod_traffic_route[0].listener_arns) ||
     companion("aws_codedeploy_deployment_group", load_balancer_info[0].target_group_pair_info[0].test_traffic_route[0].listener_arns)
     ) && !(
@@ -46,25 +46,25 @@ rule "aws-lb-codedeploy-listener" {
 
   reason   = "CodeDeploy switches the listener between target groups."
   cause    = "Each blue/green deployment points the listener at the other target group. The plan points it back at one that no longer has any tasks."
-  cost     = "Edits to the default action have no effect, and an action changed by hand goes unnoticed."
+  cost     = "Edits to the default action have no effect, not even one that adds authentication. An action changed by hand goes unnoticed."
   versions = "all aws versions"
   sources  = ["https://github.com/cds-snc/forms-terraform/blob/d9e398e7a48b/aws/load_balancer/lb.tf"]
 }
 
 rule "aws-lb-deployed-target-group" {
-  level     = "opt-in"
+  level     = "sensitive"
   resources = ["aws_alb_listener", "aws_alb_listener_rule", "aws_lb_listener", "aws_lb_listener_rule"]
 
-  # An action that authenticates comes first, and stays managed.
+  # Any further action authenticates, and has to stay managed.
   case {
     resources = ["aws_alb_listener", "aws_lb_listener"]
-    when      = default_action[0].type == "forward"
+    when      = default_action[0].type == "forward" && !set(default_action[1])
     ignore    = [default_action]
   }
 
   case {
     resources = ["aws_alb_listener_rule", "aws_lb_listener_rule"]
-    when      = action[0].type == "forward"
+    when      = action[0].type == "forward" && !set(action[1])
     ignore    = [action]
   }
 

@@ -136,10 +136,7 @@ rule "azure-aks-default-upgrade-settings" {
   cost     = "An upgrade_settings block added later has no effect."
   cure     = "Declare upgrade_settings with the max_surge that AKS chose."
   versions = "azurerm 3 and later"
-  sources = [
-    "https://github.com/Azure/terraform-azurerm-aks/issues/522",
-    "https://github.com/jenkins-infra/azure/pull/727",
-  ]
+  sources  = ["https://github.com/jenkins-infra/azure/pull/727"]
 }
 
 rule "azure-aks-pool-auto-upgrade" {

@@ -93,7 +93,7 @@ rule "azure-diagnostic-categories" {
   cure     = "Use enabled_log and enabled_metric blocks, which list only what is turned on."
   versions = "azurerm 2 and 3 (log), and up to 4 (metric)"
   sources = [
-    "https://github.com/hashicorp/terraform-provider-azurerm/issues/17172",
+    "https://github.com/hashicorp/terraform-provider-azurerm/issues/5673",
     "https://github.com/hashicorp/terraform-provider-azurerm/issues/10388",
   ]
 }
@@ -109,5 +109,8 @@ rule "azure-diagnostic-destination-type" {
   cost     = "Switching between shared and dedicated tables has no effect."
   cure     = "Leave the argument unset for those services."
   versions = "azurerm 2 and later"
-  sources  = ["https://github.com/hashicorp/terraform-provider-azurerm/issues/6676"]
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_diagnostic_setting.html.markdown",
+    "https://github.com/hashicorp/terraform-provider-azurerm/pull/6769",
+  ]
 }

@@ -17,8 +17,10 @@ rule "cloudflare-worker-deployed-script" {
 rule "cloudflare-dynamic-dns" {
   level     = "opt-in"
   resources = ["cloudflare_dns_record", "cloudflare_record"]
-  when      = contains(["A", "AAAA"], type) && set(content)
-  ignore    = [content]
+
+  # An address that Terraform computes is meant to be applied.
+  when   = contains(["A", "AAAA"], type) && constant(content)
+  ignore = [content]
 
   reason   = "A dynamic DNS client sets the address."
   cause    = "A dynamic DNS client keeps the record pointed at a changing address. The plan puts the configured one back."

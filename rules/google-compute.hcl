@@ -206,18 +206,18 @@ rule "google-gke-removed-default-pool" {
     ignore = [node_config]
   }
 
+  # Any other inline pool is a real one.
   case {
-    when   = set(node_pool)
+    when   = node_pool[0].name == "default-pool" && !set(node_pool[1])
     ignore = [node_pool]
   }
 
   reason   = "The default pool is deleted after creation."
   cause    = "These arguments describe a pool that is deleted at once. Afterwards the provider reads them from the cluster's other pools, or finds none, and a difference can replace the whole cluster."
-  cost     = "Edits to them have no effect. That includes any other pool that is declared in a node_pool block."
+  cost     = "Edits to them have no effect, and neither has a node_pool block that is added later."
   cure     = "Declare every real pool as a google_container_node_pool, and set no more on the cluster than its creation needs."
   versions = "google 4 and later"
   sources = [
-    "https://github.com/hashicorp/terraform-provider-google/issues/3409",
     "https://github.com/hashicorp/terraform-provider-google/issues/4963",
     "https://github.com/GoogleCloudPlatform/cluster-toolkit/blob/1047080375af/modules/scheduler/gke-cluster/main.tf",
   ]
@@ -315,10 +315,10 @@ rule "google-instance-disks-attached-elsewhere" {
   ignore    = [attached_disk]
 
   reason   = "Disks are attached to this instance from outside."
-  cause    = "On a Kubernetes node, the storage driver attaches a disk for each volume. Another configuration can do the same. The plan detaches those disks while they are in use."
+  cause    = "A google_compute_attached_disk in another configuration, or a tool that manages storage, attaches a disk. The instance owns its whole list of disks, and plans to detach that one while it is in use."
   cost     = "Disks attached by hand go unnoticed, and an attached_disk block added later has no effect."
   versions = "google 6 and 7"
-  sources  = ["https://github.com/kubernetes-sigs/kubespray/blob/46dbdd3994b3/contrib/terraform/gcp/modules/kubernetes-cluster/main.tf"]
+  sources  = ["https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/website/docs/r/compute_attached_disk.html.markdown"]
 }
 
 rule "google-instance-startup-script" {

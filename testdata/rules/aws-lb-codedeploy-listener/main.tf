@@ -56,3 +56,25 @@ resource "aws_codedeploy_deployment_group" "admin" {
     }
   }
 }
+
+# near miss: its order makes it authenticate first
+resource "aws_lb_listener" "guarded" {
+  default_action {
+    type  = "forward"
+    order = 2
+  }
+  default_action {
+    type  = "authenticate-oidc"
+    order = 1
+  }
+}
+
+resource "aws_codedeploy_deployment_group" "guarded" {
+  load_balancer_info {
+    target_group_pair_info {
+      prod_traffic_route {
+        listener_arns = [aws_lb_listener.guarded.arn]
+      }
+    }
+  }
+}

@@ -28,3 +28,15 @@ resource "aws_lb_listener_rule" "guarded" {
     type = "forward"
   }
 }
+
+# near miss: its order makes it authenticate first
+resource "aws_lb_listener_rule" "ordered" {
+  action {
+    type  = "forward"
+    order = 2
+  }
+  action {
+    type  = "authenticate-oidc"
+    order = 1
+  }
+}

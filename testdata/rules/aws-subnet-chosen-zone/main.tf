@@ -7,3 +7,8 @@ resource "aws_subnet" "looked_up" {
 resource "aws_subnet" "named" {
   availability_zone = "eu-west-1a"
 }
+
+# near miss: only an edit changes the zone
+resource "aws_subnet" "derived" {
+  availability_zone = aws_ebs_volume.data.availability_zone
+}

@@ -9,3 +9,9 @@ resource "cloudflare_dns_record" "www" {
   type    = "CNAME"
   content = "home.example.com"
 }
+
+# near miss: it follows an address that Terraform manages
+resource "cloudflare_dns_record" "api" {
+  type    = "A"
+  content = aws_eip.api.public_ip
+}

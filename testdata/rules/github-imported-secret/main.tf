@@ -12,3 +12,13 @@ import {
 resource "github_actions_secret" "created" {
   plaintext_value = var.token
 }
+
+# fires: value
+resource "github_actions_secret" "renamed" {
+  value = "placeholder"
+}
+
+import {
+  to = github_actions_secret.renamed
+  id = "code:KEY"
+}

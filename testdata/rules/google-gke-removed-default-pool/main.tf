@@ -22,3 +22,14 @@ resource "google_container_cluster" "kept" {
     machine_type = "e2-small"
   }
 }
+
+# near miss: its second pool stays
+resource "google_container_cluster" "two_pools" {
+  remove_default_node_pool = true
+  node_pool {
+    name = "default-pool"
+  }
+  node_pool {
+    name = "workers"
+  }
+}
