@@ -31,6 +31,8 @@ pub struct Names {
     pub resource_types: Vec<(String, String)>,
     pub data_types: Vec<(String, String)>,
     pub paths: Vec<Path>,
+    /// The rule, and each `TYPE.PATH` pattern that its `arguments_calling` leaves out.
+    pub exemptions: Vec<(String, String)>,
     rule: String,
 }
 
@@ -41,8 +43,13 @@ impl Names {
             for rule in String::from_utf8(text).unwrap().parse::<Body>().unwrap().get_blocks("rule") {
                 names.rule = rule.labels[0].as_str().to_owned();
                 let cases: Vec<_> = rule.body.get_blocks("case").map(|case| &case.body).collect();
-                if rule.body.has_attribute("ignore") && rule.body.has_attribute("resources") {
-                    names.case(&rule.body, &Body::new());
+                let writes = ["ignore", "set"].iter().any(|name| rule.body.has_attribute(name));
+                if let Some(resources) = rule.body.get_attribute("resources") {
+                    if writes {
+                        names.case(&rule.body, &Body::new());
+                    } else {
+                        names.types(&resources.value);
+                    }
                 }
                 cases.iter().for_each(|case| names.case(case, &rule.body));
             }
@@ -51,12 +58,14 @@ impl Names {
     }
 
     fn case(&mut self, case: &Body, rule: &Body) {
-        let argument = |name| &case.get_attribute(name).or(rule.get_attribute(name)).unwrap().value;
-        let types = self.types(argument("resources"));
+        let argument = |name| case.get_attribute(name).or(rule.get_attribute(name)).map(|found| &found.value);
+        let types = self.types(argument("resources").unwrap());
         for when in [case, rule].iter().filter_map(|body| body.get_attribute("when")) {
             self.expression(&when.value, &types, Role::Tested);
         }
-        self.expression(argument("ignore"), &types, Role::Ignored);
+        if let Some(ignore) = argument("ignore") {
+            self.expression(ignore, &types, Role::Ignored);
+        }
     }
 
     fn types(&mut self, written: &Expression) -> Vec<String> {
@@ -90,6 +99,10 @@ impl Names {
     fn call(&mut self, function: &str, arguments: &[&Expression], types: &[String], role: Role) {
         match (function, arguments) {
             ("if_set", [path]) => self.expression(path, types, Role::IgnoredIfSet),
+            ("arguments_calling", [_, exempt @ ..]) => {
+                self.exemptions
+                    .extend(exempt.iter().map(|each| (self.rule.clone(), each.as_str().unwrap().to_owned())));
+            }
             ("from_data", [path, data_type]) => {
                 self.data_types.push((self.rule.clone(), data_type.as_str().unwrap().to_owned()));
                 self.expression(path, types, role);

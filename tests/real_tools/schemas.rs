@@ -12,11 +12,13 @@ use crate::support::{Scratch, files_in, project};
 use crate::tools::scratch;
 
 /// Types that neither the mirrors nor the index have: whole providers, cloudflare 4, and github 6.
-const WITHOUT_A_SCHEMA: [&str; 8] = [
+const WITHOUT_A_SCHEMA: [&str; 10] = [
     "digitalocean_*",
     "hcloud_*",
     "mongodbatlas_*",
+    "pagerduty_*",
     "proxmox_*",
+    "tls_*",
     "vsphere_*",
     "cloudflare_record",
     "cloudflare_worker_script",
@@ -24,6 +26,8 @@ const WITHOUT_A_SCHEMA: [&str; 8] = [
 ];
 /// Attributes that came after the releases in the mirrors, by rule.
 const NEWER_THAN_THE_BUILDS: [&str; 1] = ["google-gke-autoscaled-count: ignore_node_count_changes"];
+/// The same for entries, which are written only where the block sets them.
+const IGNORED_AND_NEWER: [&str; 2] = ["github-imported-secret: value", "github-imported-secret: value_encrypted"];
 
 #[test]
 fn the_index_is_what_the_providers_give() {
@@ -129,6 +133,10 @@ fn every_type_that_a_rule_names_exists() {
 fn every_ignored_path_is_usable() {
     let mut unusable = BTreeSet::new();
     for path in Names::read().paths.iter().filter(|path| path.role != Role::Tested) {
+        if path.role == Role::IgnoredIfSet && IGNORED_AND_NEWER.contains(&&*format!("{}: {}", path.rule, path.written))
+        {
+            continue;
+        }
         let refusing: Vec<_> = path.types.iter().filter(|name| !is_taken(path, name, &[Verdict::Usable])).collect();
         if refusing.len() == path.types.len() || path.role == Role::Ignored && !refusing.is_empty() {
             unusable.insert(format!("{}: {} on {refusing:?}", path.rule, path.written));
@@ -171,15 +179,34 @@ fn every_attribute_that_a_condition_tests_can_be_set() {
     assert_eq!(Vec::from_iter(unknown), NEWER_THAN_THE_BUILDS);
 }
 
+/// A misspelt exemption would let the rule ignore a value that is there to force a change.
+#[test]
+fn every_exemption_matches_an_argument() {
+    let is_argument = |exemption: &str| {
+        let (of_type, name) = exemption.split_once('.').unwrap();
+        let (of_type, name) = (WildMatch::new(of_type), WildMatch::new(name));
+        let types = providers::all().flat_map(|provider| provider.types("resource_schemas"));
+        let blocks = types.filter(|(each, _)| of_type.matches(each)).map(|(_, block)| block);
+        blocks.filter_map(|block| block["attributes"].as_object()).flatten().any(|(each, _)| name.matches(each))
+    };
+    let mut exemptions = Names::read().exemptions;
+    assert!(!exemptions.is_empty());
+    exemptions.retain(|(_, exemption)| !is_argument(exemption));
+    assert_eq!(exemptions, []);
+}
+
 /// Without this, a fault in the tests' own reading would pass every rule.
 #[test]
 fn the_tests_see_every_rule_and_refuse_bad_paths() {
     let listed = Scratch::new().report(&["rules"], 0);
     let listed: BTreeSet<_> =
         listed["rules"].as_array().unwrap().iter().map(|rule| rule["id"].as_str().unwrap()).collect();
-    let paths = Names::read().paths;
-    let ignoring = paths.iter().filter(|path| path.role != Role::Tested);
-    assert_eq!(ignoring.map(|path| path.rule.as_str()).collect::<BTreeSet<_>>(), listed);
+    let names = Names::read();
+    assert_eq!(names.resource_types.iter().map(|(rule, _)| rule.as_str()).collect::<BTreeSet<_>>(), listed);
+    let ignoring = names.paths.iter().filter(|path| path.role != Role::Tested).map(|path| path.rule.as_str());
+    // One only sets `prevent_destroy`, and the other finds its paths in the configuration.
+    assert_eq!(ignoring.chain(["protect-stateful", "timestamp-values"]).collect::<BTreeSet<_>>(), listed);
+    assert!(names.resource_types.contains(&("protect-stateful".to_owned(), "google_storage_bucket".to_owned())));
 
     let name = |name: &str| Step::Name(name.to_owned());
     for (steps, expected) in [
