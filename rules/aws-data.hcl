@@ -297,3 +297,37 @@ rule "aws-restored-master-username" {
   versions = "all aws versions"
   sources  = ["https://github.com/hashicorp/terraform-provider-aws/blob/0168cf6844f3/internal/service/rds/cluster_test.go"]
 }
+
+rule "aws-elasticache-minor-version-upgrade" {
+  level     = "opt-in"
+  resources = ["aws_elasticache_replication_group"]
+
+  # Automatic upgrades began with version 6, and 6.x stands for any minor version.
+  when   = auto_minor_version_upgrade != false && matches(engine_version, "^([6-9]|[1-9][0-9])[.][0-9]+$")
+  ignore = [engine_version]
+
+  reason   = "ElastiCache applies minor version upgrades."
+  cause    = "By default ElastiCache may upgrade the engine in a maintenance window. The configured version is then a downgrade, for which the provider replaces the group."
+  cost     = "Editing engine_version no longer upgrades the group, not even to a new major version."
+  cure     = "Set auto_minor_version_upgrade to false, and upgrade through Terraform."
+  versions = "aws 5 and 6"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-aws/blob/00a35305dc1b/website/docs/r/elasticache_replication_group.html.markdown",
+    "https://github.com/hashicorp/terraform-provider-aws/pull/33954",
+    "https://github.com/ministryofjustice/opg-lpa/blob/8139e773df6b/terraform/region/modules/region/elasticache.tf",
+  ]
+}
+
+rule "aws-glue-crawled-table" {
+  level     = "opt-in"
+  resources = ["aws_glue_catalog_table"]
+  when      = table_type != "VIRTUAL_VIEW"
+  ignore    = [parameters]
+
+  reason   = "A crawler records what it finds in the table's parameters."
+  cause    = "A Glue crawler writes parameters of its own into a table that it updates. The plan removes them, and the next crawl writes them again."
+  cost     = "Edits to the table's own parameters have no effect either, including those for partition projection."
+  cure     = "Let the crawler create the table, or describe the table fully in Terraform and do not crawl it."
+  versions = "all aws versions"
+  sources  = ["https://github.com/CMSgov/beneficiary-fhir-data/blob/62b2d2e8d9b0/ops/terraform-modules/insights/table/main.tf"]
+}

@@ -254,3 +254,28 @@ rule "azure-feature-flag-state" {
   versions = "azurerm 3 and later"
   sources  = ["https://github.com/pagopa/pagopa-infra/blob/1961a2fb39b6/src/domains/selfcare-common/04_app_configuration_feature.tf"]
 }
+
+rule "azure-app-health-check-setting" {
+  level = "opt-in"
+  resources = [
+    "azurerm_linux_function_app",
+    "azurerm_linux_function_app_slot",
+    "azurerm_linux_web_app",
+    "azurerm_linux_web_app_slot",
+    "azurerm_windows_function_app",
+    "azurerm_windows_function_app_slot",
+    "azurerm_windows_web_app",
+    "azurerm_windows_web_app_slot",
+  ]
+  ignore = [if_set(app_settings["WEBSITE_HEALTHCHECK_MAXPINGFAILURES"])]
+
+  reason   = "The provider never reads this app setting back."
+  cause    = "The provider keeps this setting in health_check_eviction_time_in_min, and takes it out of app_settings when it reads the app. A key that is declared there looks new in every plan."
+  cost     = "Editing the key has no effect. The other settings stay managed."
+  cure     = "Remove the key, and set health_check_eviction_time_in_min in site_config."
+  versions = "azurerm 3 and later"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/linux_function_app.html.markdown",
+    "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/internal/services/appservice/helpers/common_web_app_schema.go",
+  ]
+}

@@ -355,3 +355,22 @@ rule "google-cloud-run-v1-annotations" {
     "https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/website/docs/r/cloud_run_service.html.markdown",
   ]
 }
+
+rule "google-gke-mesh-label" {
+  level     = "opt-in"
+  resources = ["google_container_cluster"]
+  when      = version("< 6.0.0") && !set(resource_labels["asmv"])
+
+  # mesh_id is not here, because the configuration is meant to set it.
+  ignore = [resource_labels["asmv"]]
+
+  reason   = "The service mesh installer labels the cluster."
+  cause    = "The installer of Anthos Service Mesh records its version in a label on the cluster. Before 6.0.0 the provider owned the whole map, and planned to remove that label."
+  cost     = "Next to none: all other labels stay managed."
+  cure     = "Upgrade to 6.0.0 or later, where resource_labels manages only the keys that it declares."
+  versions = "google before 6.0.0"
+  sources = [
+    "https://github.com/terraform-google-modules/terraform-google-kubernetes-engine/issues/990",
+    "https://github.com/hashicorp/terraform-provider-google/blob/v7.45.0/website/docs/guides/version_6_upgrade.html.markdown",
+  ]
+}
