@@ -9,7 +9,7 @@ use crate::terragrunt::SourceMap;
 
 const EXAMPLES: &str = "\
 Examples:
-  tfsteady check                        Report what drifts, and write nothing
+  tfsteady check                        Report the resources that will drift
   tfsteady fix --diff                   Show what fix would write
   tfsteady fix --select azure-tags      Also apply a rule that is off
   tfsteady add --resource 'aws_*' --ignore 'tags[\"Owner\"]'
@@ -17,7 +17,9 @@ Examples:
   tfsteady check --plan plan.json       Explain the output of `terraform show -json`
   tfsteady audit                        List what is ignored already
 
-Exit status: 0 nothing left to do, 1 findings remain, 2 an error.";
+An entry is one attribute in an ignore_changes list. A unit is a folder with a terragrunt.hcl.
+
+The exit status is 0 if nothing is left to do, 1 if findings remain, and 2 after an error.";
 
 const CHECK_EXAMPLES: &str = "\
 Examples:
@@ -34,7 +36,7 @@ Examples:
   tfsteady fix --stdin-filename main.tf < main.tf";
 
 const SETTLE_EXAMPLES: &str = "\
-It never applies, and never changes the state.
+It never applies, and never changes the state. Without a terminal it asks nothing, so pass --accept.
 
 Examples:
   tfsteady settle
@@ -69,7 +71,7 @@ pub(super) enum Command {
         #[command(flatten)]
         common: Common,
     },
-    /// Write the missing entries
+    /// Write the missing ignore_changes entries
     #[command(after_help = FIX_EXAMPLES, mut_args = needing_a_plan)]
     Fix {
         #[command(flatten)]
@@ -78,13 +80,13 @@ pub(super) enum Command {
         plan: PlanFile,
         #[command(flatten)]
         writing: Writing,
-        /// Read FILE's text from standard input, and print it fixed
+        /// Read the text of FILE from standard input, and print the fixed text
         #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "plan", "installed"])]
         stdin_filename: Option<PathBuf>,
         #[command(flatten)]
         common: Common,
     },
-    /// Run a plan, ignore the changes in it that nobody made on purpose, and plan again
+    /// Run a plan, ask which of its changes to ignore, write the entries, and plan again
     #[command(after_help = SETTLE_EXAMPLES, mut_args = of_one_root)]
     Settle(Settle),
     /// Ignore the attributes that you name, or set prevent_destroy or create_before_destroy
@@ -95,7 +97,7 @@ pub(super) enum Command {
         /// Write this as a comment beside the entries
         #[arg(long, value_name = "TEXT")]
         reason: Option<String>,
-        /// Also store the request as a rule with this id, so that check holds new resources to it
+        /// Also save the request in .tfsteady.hcl as a rule with this id, so that check covers new resources
         #[arg(long, value_name = "ID", requires = "reason", conflicts_with = "tag")]
         save: Option<String>,
         #[command(flatten)]
@@ -103,12 +105,12 @@ pub(super) enum Command {
         #[command(flatten)]
         common: Common,
     },
-    /// Undo what add does, and take away any list or block that this empties
+    /// Remove the entries or settings that you name, and any list or block that is left empty
     #[command(after_help = "Example:\n  tfsteady remove --resource 'aws_instance.*' --ignore ami")]
     Remove {
         #[command(flatten)]
         entries: Entries,
-        /// Also undo what a remote module itself ignores or sets, through an override
+        /// Also remove what a remote module itself ignores or sets, by writing an override
         #[arg(long)]
         force: bool,
         #[command(flatten)]
@@ -124,7 +126,7 @@ pub(super) enum Command {
         #[command(flatten)]
         common: Common,
     },
-    /// List every entry in force, and the ones that are wrong
+    /// List what Terraform ignores, and report the entries that are wrong
     #[command(after_help = "Examples:\n  tfsteady audit --fix\n  tfsteady audit --plan import-plan.json")]
     Audit {
         /// Repair quoted, redundant and ineffective entries
@@ -132,7 +134,7 @@ pub(super) enum Command {
         fix: bool,
         #[command(flatten)]
         writing: Writing,
-        /// Also report what each entry hides now, and what this plan imports but the configuration leaves out
+        /// Read this JSON plan, to report what each entry hides now and which imported values the code leaves out
         #[arg(long, value_name = "FILE")]
         plan: Option<PathBuf>,
         /// Leave out this kind of finding
@@ -143,10 +145,12 @@ pub(super) enum Command {
     },
     /// List the rules, or explain one
     Rules {
+        /// The rule to explain
         id: Option<String>,
+        /// The format of the output
         #[arg(long, default_value = "text", value_parser = ["text", "json", "markdown"])]
         format: String,
-        /// Use this file, not the nearest .tfsteady.hcl
+        /// Use this file in place of the nearest .tfsteady.hcl
         #[arg(long, value_name = "FILE")]
         config: Option<PathBuf>,
     },
@@ -158,7 +162,10 @@ pub(super) enum Command {
     },
     /// Print shell completions
     #[command(after_help = "Example:\n  source <(tfsteady completions bash)")]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell that will read them
+        shell: clap_complete::Shell,
+    },
     /// Print a provider schema in the form of the bundled index, for scripts/schema-index
     #[command(hide = true)]
     SchemaIndex { schema: PathBuf },
@@ -169,30 +176,32 @@ pub(super) enum Command {
 
 #[derive(Debug, Args)]
 pub(super) struct Drift {
-    /// Turn on a rule, or with a glob the opt-in rules that match it
+    /// Turn on a rule. A glob such as 'azure-*' turns on the opt-in rules that it matches
     #[arg(long, value_name = "ID")]
     pub select: Vec<String>,
     /// Turn off a rule, or the rules that a glob matches
     #[arg(long, value_name = "ID")]
     pub disable: Vec<String>,
-    /// Ignore a resource's outside changes in the plan, or with :PATH that attribute; never what is protected
+    /// Ignore what was changed outside Terraform on this resource. With :PATH, ignore that one attribute,
+    /// whoever changed it. Secrets, keys, firewalls, policies and safeguards are never accepted
     #[arg(long, value_name = "ADDRESS[:PATH]", help_heading = PLANS)]
     pub accept: Vec<String>,
-    /// This configuration has been applied and has not changed since, so no change in the plan is meant
+    /// Say that you have applied this configuration and not edited it since, so every change in the plan is drift
     #[arg(long, help_heading = PLANS)]
     pub applied: bool,
 }
 
 #[derive(Debug, Args)]
 pub(super) struct PlanFile {
-    /// Go by the output of `terraform show -json`, made in PATH, or by a folder of such plans; `-` reads standard input
+    /// Read the plan of PATH, as `terraform show -json` prints it. `-` is standard input. A folder holds one
+    /// tfplan.json for each root module or unit
     #[arg(long, value_name = "FILE|DIR", help_heading = PLANS)]
     pub plan: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
 pub(super) struct Settle {
-    /// The program that plans [default: terragrunt in a unit, and otherwise terraform or else tofu]
+    /// The program that plans [default: terragrunt in a unit; elsewhere terraform, or tofu if that is missing]
     #[arg(long, value_name = "PROGRAM")]
     pub tool: Option<PathBuf>,
     #[command(flatten)]
@@ -208,7 +217,7 @@ pub(super) struct Settle {
 
 #[derive(Debug, Args)]
 pub(super) struct Entries {
-    /// TYPE or TYPE.NAME with `*` as a wildcard, or an address from a plan
+    /// The resources, as TYPE or TYPE.NAME with `*` as a wildcard, or as an address from a plan
     #[arg(long, value_name = "PATTERN", required_unless_present = "tag")]
     pub resource: Vec<String>,
     /// An attribute, spelled as in ignore_changes
@@ -217,7 +226,7 @@ pub(super) struct Entries {
     /// The lifecycle setting prevent_destroy or create_before_destroy
     #[arg(long, value_name = "NAME[=true|false]", requires = "resource")]
     pub set: Vec<String>,
-    /// A tag to leave alone everywhere; for AWS, a KEY that ends in `*` is a prefix
+    /// A tag for Terraform to leave alone on every resource. For AWS, a KEY that ends in `*` is a prefix
     #[arg(long, value_name = "KEY")]
     pub tag: Vec<String>,
 }
@@ -231,30 +240,30 @@ pub(super) struct Writing {
 
 #[derive(Debug, Args)]
 pub(super) struct Common {
-    /// Directories or files
+    /// The directories or files to report on and to edit
     #[arg(value_name = "PATH", default_value = ".")]
     pub paths: Vec<PathBuf>,
     /// Leave out the paths that match this glob
     #[arg(long, value_name = "GLOB")]
     pub exclude: Vec<String>,
-    /// Use this file, not the nearest .tfsteady.hcl
+    /// Use this file in place of the nearest .tfsteady.hcl
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// The output of `terraform providers schema -json`, to know which attributes exist
+    /// The output of `terraform providers schema -json`, which says which attributes exist
     #[arg(long, value_name = "FILE")]
     pub schema: Option<PathBuf>,
 
-    /// The form of the report
+    /// The format of the report
     #[arg(long, value_enum, default_value = "text", help_heading = "Report")]
     pub format: Format,
-    /// Print long lists whole
+    /// Do not shorten long lists, and show the resources of the rules that are off
     #[arg(short, long, help_heading = "Report")]
     pub verbose: bool,
     /// Exit with 1 if anything could not be examined
     #[arg(long, help_heading = "Report")]
     pub strict: bool,
 
-    /// Also look at the remote modules under .terraform, and write overrides into them
+    /// Also check the remote modules under .terraform. Their entries go into override files there
     #[arg(long, help_heading = MODULES)]
     pub installed: bool,
     /// Copy a remote module that needs an entry into vendor/, and put the override there
@@ -266,16 +275,16 @@ pub(super) struct Common {
     /// Give a Terragrunt unit with a local module an override, and leave the module as it is
     #[arg(long = "override", help_heading = MODULES)]
     pub override_local: bool,
-    /// Download the code of units, stacks and vendored calls, through terraform or tofu
+    /// Download the remote modules of units, stacks and vendored calls, with terraform or tofu
     #[arg(long, help_heading = MODULES)]
     pub fetch: bool,
     /// How long one download may take
     #[arg(long, value_name = "SECONDS", default_value_t = FETCH_SECONDS, help_heading = MODULES)]
     pub fetch_timeout: u32,
-    /// Read the code of SOURCE from DIR, as with Terragrunt's flag
+    /// Read the code of the remote SOURCE from the checkout in DIR, like Terragrunt's --source-map
     #[arg(long, value_name = "SOURCE=DIR", help_heading = MODULES)]
     pub source_map: Vec<SourceMap>,
-    /// A value for Terragrunt's get_env; the shell's environment is never read
+    /// A value for Terragrunt's get_env, which tfsteady never takes from the shell
     #[arg(long, value_name = "NAME=VALUE", value_parser = variable, help_heading = MODULES)]
     pub env: Vec<(String, String)>,
 }

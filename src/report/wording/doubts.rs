@@ -21,7 +21,7 @@ impl Words<'_> {
         let reason = match offer.doubt.as_ref()? {
             Doubt::Unknown(reason) => format!("It is undecided because {reason}."),
             Doubt::Disagreement(yes, no) => {
-                format!("Its uses disagree: it holds for {}, and not for {}.", side(yes), side(no))
+                format!("The module's callers disagree: the rule applies to {}, and not to {}.", side(yes), side(no))
             }
             Doubt::TooMany => "It has more callers and possible values than tfsteady tries.".to_owned(),
         };

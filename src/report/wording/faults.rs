@@ -26,7 +26,7 @@ impl Words<'_> {
             )),
             FaultKind::WrongRoot { plan, root, missing } => {
                 let message = format!("does not belong to `{}`, which has no {missing}", self.path(&root));
-                let help = "Name the root module or unit that the plan was made in as PATH, or plan again if the code has changed since.";
+                let help = "As PATH, pass the root module or unit in which the plan was made. If the code has changed since, plan again.";
                 Problem::in_file(&plan, Mistake::new(message, help))
             }
             FaultKind::NoRoot { plan, root } => {
@@ -34,7 +34,7 @@ impl Words<'_> {
                     "is taken for the plan of `{}`, but there is no root module or unit there",
                     self.path(&root)
                 );
-                let help = "Name the root module or unit that the plan was made in as PATH. With --plan DIR, DIR/<path>/tfplan.json is the plan of PATH/<path>.";
+                let help = "As PATH, pass the root module or unit in which the plan was made. With --plan DIR, DIR/<path>/tfplan.json is the plan of PATH/<path>.";
                 Problem::in_file(&plan, Mistake::new(message, help))
             }
             FaultKind::UnreadableChange { plan, address } => {

@@ -26,7 +26,7 @@ impl Words<'_> {
             message,
             help: match &finding.remedy {
                 Remedy::Write(written) => what_is_written(self, written, &finding, &list),
-                Remedy::Decide(decision) => self.decision(decision, &list),
+                Remedy::Decide(decision) => self.decision(decision, &finding.ground, &list),
                 Remedy::CannotIgnore(obstacle) => {
                     format!("To {}: {}", request(&finding.paths, &finding.set), self.obstacle(obstacle))
                 }
@@ -43,39 +43,41 @@ impl Words<'_> {
         }
     }
 
-    fn decision(self, decision: &Decision, list: &str) -> String {
+    fn decision(self, decision: &Decision, ground: &Ground, list: &str) -> String {
         match decision {
             Decision::Held(hold) => self.hold(hold, list),
             Decision::FetchNewCode => "Run `tfsteady fix --fetch` before the next plan, to refresh it from the new code.".to_owned(),
             Decision::EditedCopy(file) => format!("{} was changed by hand, so the copy is not replaced. Undo that change and run `tfsteady fix --fetch`, or put the old version back in the comment.", self.path(file)),
-Decision::FollowByHand => {
-                "See to it that its entries and settings hold where the resource is now. Then take its block out of the override, and run `tfsteady fix`.".to_owned()
+            Decision::FollowByHand => {
+                "Add its entries and settings where the resource is now. Then delete its old block from the override, and run `tfsteady fix`.".to_owned()
             }
             Decision::KeepOrRelease(command, reach) => format!(
-"Put the old version back, or move the data first. If the resource may be destroyed, run: {}", self.command(command, *reach)),
-Decision::MoveToOwnBlock => "Move it into the resource's own block. In a module that is not yours, that takes a fork.".to_owned(),
-Decision::WriteOnResources { command, reach, is_local } => format!(
-"Take it out. To write it on the module's resources{}, run: {}", if *is_local { ", for all its callers" } else { "" }, self.command(command, *reach)),
-Decision::SetsTag { place, by_provider } => {
-let effect = if *by_provider { "If the provider ignored it, every plan would try to set it again" } else { "If it were ignored, an edit to it would no longer be applied" };
-format!("The configuration sets {list} itself, at {}:{}. {effect}. Take it out of the code first, or leave it managed.", self.path(&place.file), place.location.line)
-}
-Decision::LiteralStar => format!("Terraform takes the * in {list} literally, so the entry would ignore nothing. Only the aws provider knows prefixes. Name each key."),
-Decision::RestoreBlock => "prevent_destroy cannot protect a resource whose block is deleted or out of reach. If the data is needed, put the block back, or keep the resource with a `moved` or `removed` block.".to_owned(),
-Decision::ProtectOrApply(command, reach) => format!("If the data is needed, do not apply this plan. To make such a plan fail, run: {}", self.command(command, *reach)),
-Decision::RemoveOrphan => "Take the block out, or give it the resource's present name.".to_owned(),
+                "Put the old version back, or move the data first. If the resource may be destroyed, run: {}", self.command(command, *reach)),
+            Decision::MoveToOwnBlock => "Move it into the resource's own block. In a module that is not yours, that takes a fork.".to_owned(),
+            Decision::WriteOnResources { command, reach, is_local } => format!(
+                "Take it out. To write it on the module's resources{}, run: {}", if *is_local { ", for all its callers" } else { "" }, self.command(command, *reach)),
+            Decision::SetsTag { place, by_provider } => {
+                let effect = if *by_provider { "If the provider ignored it, every plan would try to set it again" } else { "If it were ignored, an edit to it would no longer be applied" };
+                format!("The configuration sets {list} itself, at {}:{}. {effect}. Take it out of the code first, or leave it managed.", self.path(&place.file), place.location.line)
+            }
+            Decision::LiteralStar => format!("Terraform takes the * in {list} literally, so the entry would ignore nothing. Only the aws provider knows prefixes. Name each key."),
+            Decision::RestoreBlock => "prevent_destroy cannot protect a resource whose block is deleted or out of reach. If the data is needed, put the block back, or keep the resource with a `moved` or `removed` block.".to_owned(),
+            Decision::ProtectOrApply(command, reach) => format!("If the data is needed, do not apply this plan. To make such a plan fail, run: {}", self.command(command, *reach)),
+            Decision::RemoveOrphan => "Delete the block from the override, or give it the name that the resource has now.".to_owned(),
             Decision::ListAttributes => "List the attributes that really drift, so that the rest is managed again.".to_owned(),
             Decision::Repeat { winner } => format!("Repeat {list} in {winner}, or take it out of the list that is replaced."),
-            Decision::SetValues => "Set the ones that matter in the block. `terraform state show` prints their values.".to_owned(),
+            Decision::SetValues => "Set the ones that matter in the block. `terraform plan` prints their values, and so does `terraform state show` after the import.".to_owned(),
             Decision::Uncovers { paths, file } => format!(
-                "Emptying this list would put {} in force, which {file} lists. Decide whether that should be ignored, and edit both by hand.",
+                "If this list were empty, Terraform would use the list in {file}, and ignore {}. Decide whether you want that, and edit both lists by hand.",
                 joined(paths)
             ),
             Decision::Repair(repair) => words::repair(repair),
             Decision::WouldHide { right, guarded: kind } => format!("Take it out, or write {right}, which would hide changes to {}.", guarded(*kind)),
-            Decision::Select(command) => format!("If nobody meant that, {}", self.again_with(command)),
-Decision::Protected { guarded: kind, command, reach } => format!(
-                "This is a change to {}, which Terraform should revert. If it is meant to happen outside, run: {}",
+            Decision::Select(command) => {
+                format!("{}To avoid the replacement by ignoring {list}, {}", cure_and_cost(ground), self.again_with(command))
+            }
+            Decision::Protected { guarded: kind, command, reach } => format!(
+                "This is a change to {}, which Terraform should revert. If something else is meant to manage it, run: {}",
                 guarded(*kind),
                 self.command(command, *reach)
             ),
@@ -98,13 +100,13 @@ Decision::Protected { guarded: kind, command, reach } => format!(
         match hold {
             Hold::ByRule(advice) => advice.clone(),
             Hold::InComputedMap(function) => format!(
-                "The call to {function}() is inside a `for` or another computed map, where ignoring one key does not settle the plan. Set that key outside it, with merge()."
+                "The call to {function}() is inside a `for` or another computed map, where ignoring one key does not make the plan quiet. Set that key outside that map, with merge()."
             ),
             Hold::InWholeBlocks(function) => format!(
                 "The call to {function}() is inside {list}, which can only be ignored whole. Take the value from a resource that keeps it, such as time_static or random_uuid."
             ),
             Hold::InDefaultTags(function) => format!(
-                "The provider's default_tags call {function}(), and no ignore_changes settles that. Take the tag out of default_tags."
+                "The provider's default_tags call {function}(), and ignore_changes cannot hide that. Take the tag out of default_tags."
             ),
             Hold::MayBeObject(value) => format!(
                 "If {value} is an object, {list} would ignore all of it. Write the entry by hand: with a dot for an object, and with brackets for a map."
@@ -123,6 +125,13 @@ Decision::Protected { guarded: kind, command, reach } => format!(
     }
 }
 
+/// What to weigh before selecting a rule. Each sentence ends in a space.
+fn cure_and_cost(ground: &Ground) -> String {
+    let Ground::Rule(rule) = ground else { return String::new() };
+    let parts = [("Better cure", &rule.cure), ("Cost of ignoring", &rule.cost)];
+    parts.into_iter().filter_map(|(label, text)| Some(format!("{label}: {} ", text.as_ref()?))).collect()
+}
+
 fn message(finding: &fix::Finding, list: &str) -> String {
     let resource = &finding.subject.address.resource;
     match &finding.cause {
@@ -139,7 +148,7 @@ fn message(finding: &fix::Finding, list: &str) -> String {
             format!("{} was deleted outside Terraform, and the plan creates it again.", planned::some_of(instances))
         }
         Cause::Obsolete(rule) => {
-            format!("The comment credits {list} to the rule {}, which no longer applies here.", rule.id)
+            format!("The comment says that the rule {} added {list}, but that rule no longer applies here.", rule.id)
         }
         Cause::Planned { differences, instances, .. } => {
             let mut sentences: Vec<_> = differences.iter().map(planned::change).collect();
@@ -155,13 +164,13 @@ fn message(finding: &fix::Finding, list: &str) -> String {
             format!("The list in {winner} replaces the earlier one, so {list} is no longer ignored.")
         }
         Cause::DroppedArgument { name, file } => format!("Terraform silently drops {name} from the override file {file}, so it has no effect."),
-Cause::OnModuleCall => "A module call cannot take ignore_changes, prevent_destroy or create_before_destroy, so this configuration does not validate.".to_owned(),
-Cause::Destroyed(instances) => {
-let verb = if instances.iter().all(|each| each.is_replaced) { "replaces" } else { "destroys" };
-format!("The plan {verb} {}.", planned::some_of(&Vec::from_iter(instances.iter().map(|each| each.address.clone()))))
-}
-Cause::Undeclared => {
-            format!("The import keeps {list}, which the block does not set. A rebuild would get other values.")
+        Cause::OnModuleCall => "A module call cannot take ignore_changes, prevent_destroy or create_before_destroy, so this configuration does not validate.".to_owned(),
+        Cause::Destroyed(instances) => {
+            let verb = if instances.iter().all(|each| each.is_replaced) { "replaces" } else { "destroys" };
+            format!("The plan {verb} {}.", planned::some_of(&Vec::from_iter(instances.iter().map(|each| each.address.clone()))))
+        }
+        Cause::Undeclared => {
+            format!("The imported resource has values for {list}, which the block does not set. A rebuild would get other values.")
         }
         Cause::Entries(faults) => {
             let sentences: IndexSet<_> =
@@ -227,7 +236,7 @@ fn entry_fault(path: &AttrPath, fault: &EntryFault, resource: &ResourceAddress) 
         EntryFault::Quoted => format!("Quotes around {path} are deprecated."),
         EntryFault::Computed => format!("{path} is computed by the provider, so ignoring it has no effect."),
         EntryFault::IgnoresNothing => format!("{path} ignores nothing."),
-        EntryFault::Misread => format!("{path} is misread, and may ignore more than it names."),
+        EntryFault::Misread => format!("Terraform misreads {path}, and may ignore more than it names."),
         EntryFault::Rejected(refusal) => {
             format!("Terraform rejects {path} on {}: {refusal}.", resource.resource_type())
         }
@@ -243,15 +252,19 @@ fn what_is_written(words: Words, written: &Written, finding: &fix::Finding, list
     };
     match written {
         Written::OwnList if has_switches => format!("{} in its lifecycle block.", asked()),
-        Written::OtherList { file, .. } if has_switches => format!("{}. What is in force comes from {file}.", asked()),
+        Written::OtherList { file, .. } if has_switches => {
+            format!("{}. The values that Terraform uses come from {file}.", asked())
+        }
         Written::Removal if has_switches => {
             let entries = if has_paths { format!("{list} out of ignore_changes, and ") } else { String::new() };
             format!("Take {entries}{} out of lifecycle.", spelled(&finding.set))
         }
         Written::OwnList => format!("Add {list} to ignore_changes."),
-        Written::OtherList { file, is_generated: false } => format!("Add {list} to the list in force, in {file}."),
+        Written::OtherList { file, is_generated: false } => {
+            format!("Add {list} to the list in {file}, which is the one that Terraform uses.")
+        }
         Written::OtherList { file, is_generated: true } => {
-            format!("Add {list} to the list in force, in the generated {file}.")
+            format!("Add {list} to the list in the generated {file}, which is the one that Terraform uses.")
         }
         Written::Override => format!("{} through an override.", asked()),
         Written::SharedOverride(file) => format!("{} through the shared override in {}.", asked(), words.path(file)),

@@ -10,7 +10,7 @@ use crate::report::model::Unexamined;
 use crate::secrets::redact;
 use crate::terragrunt::NoCode;
 
-const WRITE_IT_OUT: &str = "Write its path and contents out plainly, or pass --env.";
+const WRITE_IT_OUT: &str = "Write its path and contents as plain text, or pass --env if they call get_env.";
 
 impl Words<'_> {
     pub fn gap(self, gap: Gap) -> Unexamined {
@@ -25,9 +25,10 @@ impl Words<'_> {
             GapCause::Template(missing) => return self.missing_code(missing, "template", "terragrunt stack generate"),
             GapCause::Unknown(UnitPart::Generated, stop) => return self.stopped("what the unit generates", stop),
             GapCause::Unknown(UnitPart::Copied, stop) => return self.stopped("what Terragrunt copies", stop),
-            GapCause::JsonUnit => {
-                ("a unit in JSON is not read", "Write its override by hand, or convert it to terragrunt.hcl.")
-            }
+            GapCause::JsonUnit => (
+                "tfsteady does not read terragrunt.hcl.json",
+                "Write its override by hand, or convert it to terragrunt.hcl.",
+            ),
             GapCause::Included => (
                 "other units include this file, and they would all inherit an override",
                 "If it is a unit too, move what the others need into a file of its own, and include that.",
@@ -135,7 +136,9 @@ impl Words<'_> {
             }
             Stop::NeedsEnv(name) => format!("Pass --env {name}=VALUE."),
             Stop::Fault(_) => "Check the unit with `terragrunt render`.".to_owned(),
-            Stop::Unknown(_) => "Write that part out plainly, or exempt the unit with # tfsteady-skip: all".to_owned(),
+            Stop::Unknown(_) => {
+                "Write that part as plain text, or exempt the unit with # tfsteady-skip: all".to_owned()
+            }
         };
         (redact(&format!("{subject} cannot be worked out: {stop}")), help)
     }

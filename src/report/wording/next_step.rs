@@ -13,7 +13,7 @@ impl Words<'_> {
         let total = |counts: &BTreeMap<String, usize>| counts.values().sum::<usize>();
         if total(variables) > total(sources) {
             let sentence = format!(
-                "Next step: add this to {CONFIG_FILE} with your own values, which {} of the above need. For a secret, any text will do.",
+                "Next step: to examine {} of the above, add this to {CONFIG_FILE} and fill in your values. For a secret, any text will do.",
                 total(variables)
             );
             return Some(NextStep {
@@ -35,13 +35,16 @@ pub(super) fn hints(Signs { has_habits, has_imports }: Signs) -> Vec<&'static st
     let hints = [
         (
             has_habits,
-            "Most resources of some types ignore the same attributes here. `tfsteady init` writes rules that hold new code to that.",
+            "Most resources of some types ignore the same attributes here. `tfsteady init` writes rules that ask the same of new resources.",
         ),
         (
             has_imports,
-            "To see what an import keeps that the code leaves out, save a plan as tfplan and run: terraform show -json tfplan | tfsteady audit --plan -",
+            "To see which imported values the code leaves out, save a plan as tfplan and run: terraform show -json tfplan | tfsteady audit --plan -",
         ),
-        (true, "If a plan shows a change that nobody made, run `tfsteady settle` in the folder where you plan."),
+        (
+            true,
+            "If a plan shows a change or a replacement that you did not ask for, run `tfsteady settle` in the folder where you plan.",
+        ),
     ];
     hints.into_iter().filter(|(fits, _)| *fits).map(|(_, hint)| hint).take(2).collect()
 }

@@ -12,10 +12,10 @@ impl Words<'_> {
         let message = match note.kind {
             NoteKind::StraySkip => "This skip comment has no effect. Put it directly above a resource, or inside one.".to_owned(),
             NoteKind::NothingMatched => "No resource matches the --resource pattern.".to_owned(),
-            NoteKind::EveryInstance(address) => format!("{address} is one instance, but lifecycle holds for its whole block. The change reaches every instance, in every call of the module."),
-NoteKind::GoogleLabels => "Nothing is written for Google Cloud resources. From version 5, the google provider leaves alone the labels that the code does not set.".to_owned(),
-NoteKind::ScaleSetImport => "If this import fails because the scale set \"doesn't have an OS profile\", no ignore_changes cures that. The provider cannot import a scale set that was made from a specialized image.".to_owned(),
-NoteKind::LeftOutPath(path, why) => format!("{} {}, so it was not checked.", self.path(&path), left_out(why)),
+            NoteKind::EveryInstance(address) => format!("{address} is one instance, but lifecycle applies to its whole block. The change reaches every instance, in every call of the module."),
+            NoteKind::GoogleLabels => "Nothing is written for Google Cloud resources. From version 5, the google provider leaves alone the labels that the code does not set.".to_owned(),
+            NoteKind::ScaleSetImport => "If the plan of this import changes a setting, write the real value into the block before you ignore anything. If the import fails because the scale set \"doesn't have an OS profile\", ignore_changes cannot help. The provider cannot import a scale set that was made from a specialized image.".to_owned(),
+            NoteKind::LeftOutPath(path, why) => format!("{} {}, so it was not checked.", self.path(&path), left_out(why)),
             NoteKind::OnlyOverridden(module) => format!("{} is left as it is: the units that use it get overrides.", self.path(&module)),
             NoteKind::OnlyIncluded(file) => {
                 format!("{} is left as it is: the units below include it, and would all inherit an override.", self.path(&file))
@@ -36,15 +36,15 @@ NoteKind::LeftOutPath(path, why) => format!("{} {}, so it was not checked.", sel
                 format!("{path} stays ignored on {address}, because {why}.")
             }
             NoteKind::StaysSet { address, switch } => format!("{switch} stays set on {address}, because the module itself sets it. With --force, an override sets it to false."),
-NoteKind::NamesCollide { address, argument } => format!(
-"{address} has a fixed name in `{argument}`. With create_before_destroy, the old and the new object exist at once, so their names will collide unless the name changes too. Use a prefix or a random suffix."),
-NoteKind::LosesData { destroyed, root, is_selected } => {
-let plan = if self.request.plans.as_ref().is_some_and(|plans| plans.is_folder) { format!("The plan of `{}`", self.path(&root)) } else { "The plan".to_owned() };
-let verb = if destroyed.is_replaced { "replaces" } else { "destroys" };
-let advice = if is_selected { String::new() } else { format!(" With --select {}, `fix` sets prevent_destroy on such resources, so that a plan like this fails.", Rule::STATEFUL) };
-format!("{plan} {verb} {}, and the data in it will be lost.{advice}", destroyed.address)
-}
-NoteKind::ImportUnchecked { resource_type } => {
+            NoteKind::NamesCollide { address, argument } => format!(
+                "{address} has a fixed name in `{argument}`. With create_before_destroy, the old and the new object exist at once, so their names will collide unless the name changes too. Use a prefix or a random suffix."),
+            NoteKind::LosesData { destroyed, root, is_selected } => {
+                let plan = if self.request.plans.as_ref().is_some_and(|plans| plans.is_folder) { format!("The plan of `{}`", self.path(&root)) } else { "The plan".to_owned() };
+                let verb = if destroyed.is_replaced { "replaces" } else { "destroys" };
+                let advice = if is_selected { String::new() } else { format!(" With --select {}, `fix` sets prevent_destroy on such resources, so that a plan like this fails.", Rule::STATEFUL) };
+                format!("{plan} {verb} {}, and the data in it will be lost.{advice}", destroyed.address)
+            }
+            NoteKind::ImportUnchecked { resource_type } => {
                 format!("No schema covers {resource_type}, so its imported values were not checked. Pass --schema.")
             }
             NoteKind::BrokenValues(file) => format!("{} cannot be read, so the values in it count as unknown.", self.path(&file)),
@@ -52,11 +52,11 @@ NoteKind::ImportUnchecked { resource_type } => {
                 "The plan records outside changes but reverts none. If it was made with -refresh-only, make a normal plan.".to_owned()
             }
             NoteKind::PartialPlan(root) => format!(
-                "The plan of `{}` leaves resources out, as after -target. Nothing is written on its evidence alone, but --accept ADDRESS:PATH works.",
+                "The plan of `{}` leaves resources out, as after -target. So tfsteady writes only what you name with --accept ADDRESS:PATH.",
                 self.path(&root)
             ),
             NoteKind::MayBeLasting => format!(
-                "A change from the configuration is either an edit, or one that comes back in every plan. --accept ADDRESS:PATH ignores one of them. If you have applied this configuration and changed nothing since, run: {}",
+                "A change marked \"from the configuration\" may be an edit of yours, or it may come back in every plan. To ignore one attribute, pass --accept ADDRESS:PATH. If you have applied this configuration and changed nothing since, run: {}",
                 self.command(&Command::Applied, Reach::Plain)
             ),
             NoteKind::IdleAccept(accept, acceptance) => {
@@ -68,17 +68,17 @@ NoteKind::ImportUnchecked { resource_type } => {
                     Acceptance::FromConfiguration => {
                         "writes nothing, because the change may be an edit of yours. Add --applied, or name the attribute as ADDRESS:PATH"
                     }
-                    Acceptance::Held => "writes nothing, because the change needs a decision. Its finding says which",
+                    Acceptance::Held => "writes nothing, because the change needs a decision. See its finding",
                     Acceptance::Protected => "writes nothing, because the change is protected",
                 };
                 format!("--accept {accept} {why}.")
             }
             NoteKind::CouldShare { file, units } => format!("The {units} units that include {} need the same override. With --shared, they get one block there.", self.path(&file)),
-NoteKind::Unshared(file) => format!("The units that include {} no longer need the same override, so each gets its own.", self.path(&file)),
-NoteKind::Regenerate(file) => format!("{} is a template. Run `terragrunt stack generate` before the next plan.", self.path(&file)),
-NoteKind::Vendored(note) => self.vendored(&note),
-NoteKind::Saved { rule, file } => format!("The rule {rule} goes into {}. It holds wherever that file does, not only in the PATHs.", self.path(&file)),
-NoteKind::NoSchemas => "The providers' schemas could not be read, so the bundled ones were used.".to_owned(),
+            NoteKind::Unshared(file) => format!("The units that include {} no longer need the same override, so each gets its own.", self.path(&file)),
+            NoteKind::Regenerate(file) => format!("{} is a template. Run `terragrunt stack generate` before the next plan.", self.path(&file)),
+            NoteKind::Vendored(note) => self.vendored(&note),
+            NoteKind::Saved { rule, file } => format!("The rule {rule} goes into {}. It applies to every folder that uses that file, and not only to the PATHs.", self.path(&file)),
+            NoteKind::NoSchemas => "The providers' schemas could not be read, so the bundled ones were used.".to_owned(),
             NoteKind::HardLink(file) => {
                 format!("{} had a second hard link. The file was replaced, so its other name keeps the old text.", self.path(&file))
             }
@@ -95,13 +95,13 @@ NoteKind::NoSchemas => "The providers' schemas could not be read, so the bundled
                 bytes.div_ceil(1000)
             ),
             VendorEvent::MovesModulePath => format!(
-                "The module in {copy} uses path.module, whose value changes with its folder. Read the next plan for arguments that hold it."
+                "The module in {copy} uses path.module, whose value changes with its folder. In the next plan, look for arguments that contain the old path."
             ),
             VendorEvent::StrayLink(link) => {
-                format!("{copy} goes without {}, a link that leads out of the module.", link.display())
+                format!("{copy} does not get {}, because that is a link that leads out of the module.", link.display())
             }
             VendorEvent::Removed => format!(
-                "{copy} has no entry left, so it goes, and the call gets its remote source back. Run `terraform init`."
+                "{copy} has no entry left, so it is deleted, and the call gets its remote source back. Run `terraform init`."
             ),
             VendorEvent::Kept(file) => {
                 format!("{copy} has no entry left, but it stays, because {} was changed by hand.", self.path(file))

@@ -9,12 +9,12 @@ impl Words<'_> {
     pub fn obstacle(self, obstacle: &Obstacle) -> String {
         match obstacle {
             Obstacle::Unwanted { file, why: Unwanted::LeftOut(why) } => {
-                format!("edit {} by hand. It holds the list in force, and {}.", self.path(file), left_out(*why))
+                format!("edit {} by hand. It holds the list that Terraform uses, but it {}.", self.path(file), left_out(*why))
             }
             Obstacle::Unwanted { file, why: Unwanted::OutsidePaths } => {
                 format!("add {} to the PATHs. The change has to be made there.", self.path(file))
             }
-            Obstacle::Generated { file } => format!("change what generates {}, which holds the list in force.", self.path(file)),
+            Obstacle::Generated { file } => format!("change what generates {}, which holds the list that Terraform uses.", self.path(file)),
             Obstacle::LinkLeadsOut { link, target } => format!(
                 "edit {} by hand, or run on it too. {} is a link to it, and it is outside the PATHs or excluded.",
                 self.path(target),
@@ -27,7 +27,7 @@ impl Words<'_> {
                 format!("add the module's folder, `{}`, to the PATHs, or pass --override to change this unit alone.", self.path(directory))
             }
             Obstacle::Shared { file, other } => format!(
-                "edit {} by hand, if that suits all who read it. `{}` reads it too, and is not known to need the entry.",
+                "edit {} by hand, if that suits every folder that reads it. `{}` reads it too, and is not known to need the entry.",
                 self.path(file),
                 self.path(other)
             ),
@@ -40,36 +40,37 @@ impl Words<'_> {
                 self.path(by)
             ),
             Obstacle::GenerateBlock { name, file } => {
-                format!("edit generate \"{name}\" in {} by hand, or run with --override. It holds the list in force.", self.path(file))
+                format!("edit generate \"{name}\" in {} by hand, or run with --override. It holds the list that Terraform uses.", self.path(file))
             }
             Obstacle::WrittenOnce { name } => format!(
                 "run with --override, or change the if_exists of generate \"{name}\". With \"skip\", Terragrunt keeps the file that it wrote first."
             ),
             Obstacle::ComputedProvider(file) => format!("edit the provider's ignore_tags in {} by hand. It is computed, or lies in text that tfsteady cannot edit safely.", self.path(file)),
-Obstacle::ProviderWrittenOnce { name } => format!("edit generate \"{name}\" by hand and clear the caches, or change its if_exists. With \"skip\", Terragrunt keeps the file that it wrote first."),
-Obstacle::NeedsInstalled => "run with --vendor, which makes a copy of the module that you can commit, or with --installed, which puts an override under .terraform.".to_owned(),
+            Obstacle::ProviderWrittenOnce { name } => format!("edit generate \"{name}\" by hand and clear the caches, or change its if_exists. With \"skip\", Terragrunt keeps the file that it wrote first."),
+            Obstacle::NeedsInstalled => "run with --vendor, which makes a copy of the module that you can commit, or with --installed, which puts an override under .terraform.".to_owned(),
             Obstacle::InstalledLink { original } => format!("run on {}, which the installed module is a link to.", self.path(original)),
             Obstacle::ModulesOwnList { file } => format!("change the module itself. The list is its own, in its {file}."),
             Obstacle::Dialects => {
                 "write an override by hand. The module has other code for OpenTofu than for Terraform, so no one override is safe.".to_owned()
             }
-            Obstacle::BrokenFile { file } => format!("correct {} first. It cannot be read, and may bear on this resource.", self.path(file)),
+            Obstacle::BrokenFile { file } => format!("correct {} first. It cannot be read, and may affect this resource.", self.path(file)),
             Obstacle::RemoteTemplate(source) => format!("change the template {source} in its own repository. Terragrunt generates this unit from it."),
-Obstacle::InsideRemote(source) => format!("change {source} in its own repository, or vendor it in the module that calls it. No override in the unit reaches it."),
-Obstacle::TemplateUses(file) => format!("run on all the stacks that use {}, or give this unit a template of its own. A block there reaches every use, and not all are known to need it.", self.path(file)),
-Obstacle::SharedBlock(file) => format!("run on {} and all the units that include it, with their code at hand. This unit inherits its override from there, and the others have to keep what they need.", self.path(file)),
-Obstacle::Vendoring(hindrance) => self.hindrance(hindrance),
-Obstacle::SharedCopy(copy) => format!("give each call a copy of its own. Several lead into {}. Put the remote source back in all but one, and run with --vendor.", self.path(copy)),
-Obstacle::Stale => "settle the stale override first.".to_owned(), }
+            Obstacle::InsideRemote(source) => format!("change {source} in its own repository, or vendor it in the module that calls it. No override in the unit reaches it."),
+            Obstacle::TemplateUses(file) => format!("run on all the stacks that use {}, or give this unit a template of its own. A block there reaches every use, and not all are known to need it.", self.path(file)),
+            Obstacle::SharedBlock(file) => format!("run on {} and all the units that include it, with --fetch if their modules are not on disk. This unit inherits its override from there, and the others have to keep what they need.", self.path(file)),
+            Obstacle::Vendoring(hindrance) => self.hindrance(hindrance),
+            Obstacle::SharedCopy(copy) => format!("give each call a copy of its own. Several calls use {}. Put the remote source back in all but one, and run with --vendor.", self.path(copy)),
+            Obstacle::Stale => "refresh the stale override first.".to_owned(),
+        }
     }
 
     fn hindrance(self, hindrance: &Hindrance) -> String {
         match hindrance {
-Hindrance::Call => "move the module block into a plain .tf file. A call in JSON, in an override file, in a link or in a generated file is not vendored.".to_owned(),
-Hindrance::Ignored(copy) => format!("set `vendor` in .tfsteady.hcl to a folder that is committed. Git would ignore the copy {}.", self.path(copy)),
-Hindrance::Taken(copy) => format!("move {} away, or set `vendor` in .tfsteady.hcl to another folder. The copy would go there.", self.path(copy)),
-Hindrance::NotCopied(copy) => format!("take the `vendor` setting away for this folder. Terragrunt would not copy {} along with the caller.", self.path(copy)),
-Hindrance::Outside(path) => format!("use --installed. The module needs {}, which is not a part of its download, so a copy would not work.", path.display()),
-}
+            Hindrance::Call => "move the module block into a plain .tf file. A call in JSON, in an override file, in a link or in a generated file is not vendored.".to_owned(),
+            Hindrance::Ignored(copy) => format!("set `vendor` in .tfsteady.hcl to a folder that is committed. Git would ignore the copy {}.", self.path(copy)),
+            Hindrance::Taken(copy) => format!("move {} away, or set `vendor` in .tfsteady.hcl to another folder. The copy would go there.", self.path(copy)),
+            Hindrance::NotCopied(copy) => format!("remove the `vendor` setting for this folder. Terragrunt would not copy {} along with the caller.", self.path(copy)),
+            Hindrance::Outside(path) => format!("use --installed. The module needs {}, which is not a part of its download, so a copy would not work.", path.display()),
+        }
     }
 }

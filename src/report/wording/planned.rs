@@ -6,8 +6,7 @@ use crate::analyze::{self, DataSource, Hesitation};
 use crate::plan::{Difference, Origin};
 use crate::report::model::{PlannedAttribute, PlannedChange};
 
-const DEFERRED: &str =
-    "which is read only at apply because something that it depends on changes (depends_on on a module does that)";
+const DEFERRED: &str = "which is not read until apply, because something that it depends on changes. If a module has depends_on, replace that with a reference to the value that the module needs";
 pub const BETTER_SPELLING: &str = "The better cure is to write the value as the provider returns it, which `terraform state show` prints. For JSON, use jsonencode().";
 const LISTED: usize = 5;
 
@@ -85,7 +84,7 @@ pub(super) fn hesitation(why: &Hesitation, apply_destroys: bool) -> String {
             "The plan also changes it on {}, perhaps on purpose, and an entry reaches every instance of the block. To ignore it there too,",
             some_of(others)
         ),
-        (Hesitation::Unasked, false) => "Apply to revert it. To keep it,",
+        (Hesitation::Unasked, false) => "To revert the outside change, apply the plan. To keep it,",
         (Hesitation::Unasked, true) => "This plan would revert it, but it also destroys something. To keep it,",
         (Hesitation::Lasting, _) => "If the configuration's value does not matter after creation,",
         (Hesitation::AlsoMeant, false) => {
@@ -98,13 +97,13 @@ pub(super) fn hesitation(why: &Hesitation, apply_destroys: bool) -> String {
             "The plan of another root changes it in the same block, perhaps on purpose, and the entry would reach that root too. Once that plan is quiet,"
         }
         (Hesitation::PartialPlan, _) => {
-            "The plan leaves resources out, and another instance may change it on purpose. Make a whole plan, or to ignore it anyway,"
+            "The plan leaves resources out, and another instance may change it on purpose. Make a plan without -target. To ignore it anyway,"
         }
         (Hesitation::NeedsSchema, _) => {
             "Without the provider's schema, no narrower entry is known to be valid. Pass --schema, or use `tfsteady settle`, which gets it. To ignore all of it,"
         }
         (Hesitation::FollowsAnother, _) => {
-            "Its value is unknown, probably because something that it refers to changes. Settle that first. To ignore it anyway,"
+            "Its value is unknown, probably because something that it refers to changes. Deal with that change first. To ignore it anyway,"
         }
     };
     sentences.to_owned()
