@@ -1,0 +1,4 @@
+resource "azurerm_resource_group" "web" {
+  name     = "web"
+  location = "westeurope"
+}

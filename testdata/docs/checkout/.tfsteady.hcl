@@ -1,0 +1,1 @@
+source_map = { "example.com/modules" = ".modules" }

@@ -1,0 +1,3 @@
+module "workers" {
+  source = "git::https://example.com/modules.git//workers?ref=v1.4.0"
+}

@@ -1,0 +1,8 @@
+provider "azurerm" {
+  features {}
+}
+
+module "pool" {
+  source    = "../modules/pool"
+  autoscale = true
+}

@@ -1,0 +1,3 @@
+include "workers" {
+  path = find_in_parent_folders("workers.hcl")
+}

@@ -1,0 +1,3 @@
+terraform {
+  source = "git::https://example.com/modules.git//workers?ref=v1.4.0"
+}
