@@ -21,19 +21,6 @@ fn with_plan() -> Scratch {
 }
 
 #[test]
-fn the_readme_shows_what_its_commands_print() {
-    let (scratch, readme) = (Scratch::new(), std::fs::read_to_string(project("README.md")).unwrap());
-    support::files_in(&project("testdata/example"))
-        .iter()
-        .for_each(|(name, text)| scratch.write(&format!("testdata/example/{name}"), text));
-    let check = scratch.tfsteady(&["check", "testdata/example/web"]).ends_with(1).stdout;
-    let diff = scratch.tfsteady(&["fix", "--diff", "testdata/example"]).ends_with(1).stdout;
-    let trimmed = |text: &str| text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
-    assert!(trimmed(&readme).contains(&trimmed(&check)), "{check}");
-    assert!(trimmed(&readme).contains(&trimmed(&diff)), "{diff}");
-}
-
-#[test]
 fn the_filter_prints_what_fix_writes_and_writes_nothing() {
     let scratch = Scratch::with(&[("main.tf", "# not saved\n"), ("other.tf", &VM.replace("\"vm\"", "\"other\""))]);
     let before = scratch.files();

@@ -24,6 +24,7 @@ mod modules;
 mod neovim;
 mod packaging;
 mod pre_commit;
+mod readme;
 mod recipes;
 mod schemas;
 mod settle;
