@@ -71,7 +71,7 @@ fn a_value_that_follows_another_change_is_not_accepted_in_bulk() {
     let mut plan = changing("aws_instance.x", json!({ "subnet_id": "a" }), json!({}));
     plan["resource_changes"][0]["change"]["after_unknown"] = json!({ "subnet_id": true });
     let scratch = planned(&block("aws_instance.x", "subnet_id = aws_subnet.a.id"), &plan);
-    unchanged(&scratch, &fix(&["--applied", "--accept", "*"])).ends_with(1).says("Settle that first");
+    unchanged(&scratch, &fix(&["--applied", "--accept", "*"])).ends_with(1).says("Deal with that change first");
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn every_caller_has_to_agree() {
     project(&[("a/main.tf", &yes), ("b/main.tf", &no)])
         .tfsteady(&["check", "--verbose"])
         .ends_with(0)
-        .says("it holds for a/main.tf:4, a/main.tf:6, and not for b/main.tf:4, b/main.tf:6.");
+        .says("the rule applies to a/main.tf:4, a/main.tf:6, and not to b/main.tf:4, b/main.tf:6.");
 }
 
 #[test]
