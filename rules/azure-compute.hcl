@@ -112,7 +112,7 @@ rule "azure-os-profile" {
   reason   = "An OS profile change must not rebuild the machine."
   cause    = "Azure fixes most of the OS profile at creation and never returns its secrets. An import, a regenerated password or an edited cloud-init file can therefore plan a replacement."
   cost     = "A new admin password in the configuration is not applied, and the old one stays valid. Edits to names and custom data are hidden too."
-  cure     = "For an imported VM, azure-imported-os-profile ignores only the first-boot data."
+  cure     = "After an import, write the real names into the block. For a single imported VM, azure-imported-os-profile ignores only the first-boot data."
   versions = "azurerm 2 and later"
   sources = [
     "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/internal/services/legacy/virtual_machine_resource.go",

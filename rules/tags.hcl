@@ -9,7 +9,7 @@ rule "azure-tags" {
   reason   = "Azure Policy and other tools add tags."
   cause    = "Azure Policy, cost tools and Azure services add tags after a resource is created. The provider reads all of them back and plans to remove those that the configuration lacks."
   cost     = "Tag edits in the configuration no longer reach existing resources."
-  cure     = "Ignore only the foreign keys: fix --plan finds them, and a rule of your own can list them."
+  cure     = "Ignore only the keys that others add. `tfsteady add --tag KEY` does that everywhere, and `tfsteady fix --plan` finds the keys."
   versions = "all azurerm versions"
   sources = [
     "https://github.com/hashicorp/terraform-provider-azurerm/pull/7125",

@@ -180,9 +180,7 @@ pub fn run_on(graph: &Graph, options: &Options, scope: &Scope, request: &Request
         Mode::Diff => batches.into_iter().for_each(|batch| outcome.record(batch.changes, batch.notes)),
         Mode::Write => outcome.commit(batches),
     }
-    if request.plans.is_some() {
-        outcome.note_changed_templates(graph);
-    }
+    outcome.note_changed_templates(graph);
     outcome
 }
 

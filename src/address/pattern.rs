@@ -6,6 +6,7 @@ use std::str::FromStr;
 use miette::Diagnostic;
 use thiserror::Error;
 
+use super::full::Address;
 use super::full::{split_outside_keys, without_keys};
 use super::module::ModulePath;
 use super::resource::ResourceAddress;
@@ -88,6 +89,18 @@ impl FromStr for ResourcePattern {
             }
             _ => Err(InvalidPattern(text.to_owned())),
         }
+    }
+}
+
+impl ResourcePattern {
+    pub fn of_block(Address { module, resource }: &Address) -> Self {
+        let (resource_type, name) = (Wildcard::new(resource.resource_type()), Some(Wildcard::new(resource.name())));
+        Self { resource_type, name, ..Self::all_in(module) }
+    }
+
+    pub fn all_in(module: &ModulePath) -> Self {
+        let call = if module.is_root() { None } else { Some(Wildcard::new(&module.to_string())) };
+        Self { call, resource_type: Wildcard::new("*"), name: None, instance: None }
     }
 }
 

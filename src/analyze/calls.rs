@@ -5,10 +5,12 @@ use std::sync::Arc;
 use hcl_edit::expr::Expression;
 
 use super::facts::{
-    Action, Cause, Command, Decision, Entries, Ground, Judgement, Observations, Place, Proposal, Reach, Subject,
+    Action, BlockName, Cause, Command, Decision, Entries, Ground, Judgement, Observations, Place, Proposal, Reach,
+    Subject,
 };
 use super::focus::Focus;
-use crate::address::{Address, ModulePath, ResourceAddress};
+use crate::address::ModulePath;
+use crate::address::ResourcePattern;
 use crate::project::{FolderId, Member, Site};
 use crate::rules::Check;
 use crate::switch::{Switch, Switches};
@@ -78,11 +80,14 @@ fn propose(focus: &Focus, id: FolderId, member: &Member, call: &ModuleCall) -> O
         }
     };
     let Wanted { paths, set } = wanted;
-    let address = Address { module, resource: ResourceAddress::new("*", "*") };
-    let command = Command::Add(Entries { address, paths: paths.clone(), set: set.clone(), file: path });
+    let command = Command::Add(Entries {
+        resources: ResourcePattern::all_in(&module),
+        paths: paths.clone(),
+        set: set.clone(),
+        file: path,
+    });
     let action = Action::Decide(Decision::WriteOnResources { command, reach, is_local: local.is_some() });
-    let address = Address { module: ModulePath::ROOT, resource: ResourceAddress::new("module", &call.name) };
-    let subject = Subject { place, address, extent: block.span() };
+    let subject = Subject { place, block: BlockName::Call(call.name.clone()), extent: block.span() };
     Some(Proposal { paths, set, ..Proposal::new(Ground::Check(CHECK), subject, Cause::OnModuleCall, action) })
 }
 

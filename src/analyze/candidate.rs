@@ -12,7 +12,7 @@ use super::facts::{
 use super::placement::Planned;
 use super::question::{Edit, Question};
 use super::view::View;
-use crate::address::{ModulePath, ResourcePattern};
+use crate::address::{Address, ModulePath, ResourcePattern};
 use crate::eval::{Form, Mention, Value};
 use crate::plan::Block;
 use crate::project::Site;
@@ -45,6 +45,10 @@ impl<'c, 'a> Candidate<'c, 'a> {
         self.view.subject(self.resource)
     }
 
+    pub fn address(self) -> Address {
+        self.view.address(self.resource)
+    }
+
     pub fn instances(self) -> &'c [Planned<'c>] {
         self.view.placed.and_then(|placed| placed.instances.get(self.resource.address())).map_or(&[], Vec::as_slice)
     }
@@ -64,15 +68,15 @@ impl<'c, 'a> Candidate<'c, 'a> {
 
     /// What `add` or `remove` has to be told to reach these paths of this resource.
     pub fn entries(self, paths: Vec<AttrPath>) -> Entries {
-        let Subject { mut address, place, .. } = self.subject();
+        let mut address = self.address();
         if matches!(self.reach(), Reach::Plain | Reach::Override) {
             address.module = ModulePath::ROOT;
         }
         let file = match self.view.focus.unit_reading(self.view.id) {
             Some(node) if self.reach() == Reach::Override => node.unit.path.clone(),
-            _ => place.file,
+            _ => self.subject().place.file,
         };
-        Entries { address, paths, set: Switches::new(), file }
+        Entries { resources: ResourcePattern::of_block(&address), paths, set: Switches::new(), file }
     }
 
     /// The patterns of `add` or `remove` that are about it.
@@ -93,7 +97,7 @@ impl<'c, 'a> Candidate<'c, 'a> {
         if rule.except.is_empty() {
             return false;
         }
-        let Subject { place, address, .. } = self.subject();
+        let (place, address) = (self.subject().place, self.address());
         [place.file.parent(), Some(&self.view.folder.directory)]
             .into_iter()
             .flatten()
@@ -202,7 +206,7 @@ impl<'c, 'a> Candidate<'c, 'a> {
     pub fn report_unjudged(self, observations: &mut Observations) {
         if self.is_counted {
             let (subject, provider) = (self.subject(), self.module.provider(self.resource).source.name.to_string());
-            let source = Some(subject.address.to_string());
+            let source = Some(subject.block.to_string());
             observations.gaps.push(Gap { file: subject.place.file, source, cause: GapCause::NoSchema { provider } });
             observations.tally.resources_not_judged += 1;
         }

@@ -75,7 +75,8 @@ pub(super) fn conclude(focus: &Focus, judgements: &[Judgement], observations: &m
     obscure.filter_map(|id| graph.unit_of(id)).for_each(|node| account_for_layers(focus, node, observations));
 
     if observations.tally.changes_not_judged > 0 {
-        observations.note(None, NoteKind::MayBeLasting);
+        let are_imports = observations.planned.iter().all(|change| change.is_imported);
+        observations.note(None, if are_imports { NoteKind::DiffersFromImport } else { NoteKind::MayBeLasting });
     }
     if let Task::Add(edit) | Task::Remove(edit) = focus.question.task
         && observations.tally.matched > 0

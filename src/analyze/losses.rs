@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::facts::{Action, Cause, Decision, Ground, Judgement, NoteKind, Observations, Place, Proposal, Subject};
+use super::facts::{
+    Action, BlockName, Cause, Decision, Ground, Judgement, NoteKind, Observations, Place, Proposal, Subject,
+};
 use super::focus::Focus;
 use crate::project::{FolderId, Graph};
 use crate::rules::{Rule, State};
@@ -20,7 +22,7 @@ pub(super) fn report(focus: &Focus, observations: &mut Observations) -> Vec<Judg
             && !has_block
             && let Some(place) = place_of(focus.graph, root)
         {
-            let subject = Subject { place, address: destroyed.block.clone(), extent: 0..0 };
+            let subject = Subject { place, block: BlockName::Resource(destroyed.block.clone()), extent: 0..0 };
             let (ground, cause) = (Ground::Rule(Arc::clone(rule)), Cause::Destroyed(vec![destroyed.clone()]));
             let proposal = Proposal::new(ground, subject, cause, Action::Decide(Decision::RestoreBlock));
             judgements.push(Judgement::of(root, vec![Proposal { set: rule.sets(), ..proposal }]));

@@ -5,19 +5,20 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::facts::{
-    Action, Cause, Command, Decision, Entries, Fault, FaultKind, Ground, Held, Observations, Place, Proposal, Reach,
-    Staleness, Subject,
+    Action, BlockName, Cause, Command, Decision, Entries, Fault, FaultKind, Ground, Held, Observations, Proposal,
+    Reach, Staleness, Subject,
 };
 use super::focus::Focus;
 use super::moves::{Fate, Moves};
 use super::question::Task;
 use super::view::View;
+use crate::address::ResourcePattern;
 use crate::address::{Address, ModulePath, ResourceAddress};
 use crate::edit::{ArgumentEdit, BlockEdit, EditError, ListEdit};
 use crate::overrides::{OverrideEdit, OverrideFile};
 use crate::project::{Existing, FolderId};
 use crate::rules::Check;
-use crate::switch::{Switch, Switches, protects};
+use crate::switch::{Switch, protects};
 use crate::terraform::Declaration;
 
 #[derive(Default)]
@@ -71,16 +72,12 @@ fn without_override(focus: &Focus, id: FolderId) -> Refresh {
     let Some(copy) = focus.graph.copy_of(id).filter(|copy| copy.on_disk.is_some()) else { return refresh };
     let Some(host) = focus.graph[id].members.first().and_then(|member| member.host.as_ref()) else { return refresh };
     if (copy.is_behind || copy.arriving.is_some()) && matches!(focus.question.task, Task::Rules) {
-        let address = Address { module: ModulePath::ROOT, resource: ResourceAddress::new("module", &copy.call) };
-        let proposal = Proposal {
-            ground: Ground::Check(Check::STALE_OVERRIDE),
-            subject: Subject { place: Place::of_host(host), address, extent: 0..host.text.len() },
-            paths: Vec::new(),
-            set: Switches::new(),
-            cause: Cause::Stale(vec![Staleness::CopyBehind(copy.upstream.label())]),
-            action: if copy.is_behind { Action::Decide(Decision::FetchNewCode) } else { Action::Refresh },
-            sources: Vec::new(),
-        };
+        let proposal = Proposal::new(
+            Ground::Check(Check::STALE_OVERRIDE),
+            Subject::of_host(host, BlockName::Call(copy.call.clone())),
+            Cause::Stale(vec![Staleness::CopyBehind(copy.upstream.label())]),
+            if copy.is_behind { Action::Decide(Decision::FetchNewCode) } else { Action::Refresh },
+        );
         refresh.proposals.insert(id, vec![proposal]);
     }
     refresh
@@ -183,7 +180,10 @@ impl Refresher<'_> {
             Some(node) if !folder.inherits_ours() => node.unit.path.clone(),
             _ => host.path.parent().unwrap_or(&host.path).to_owned(),
         };
-        Decision::KeepOrRelease(Command::Remove(Entries { address, paths: Vec::new(), set, file }), Reach::Plain)
+        Decision::KeepOrRelease(
+            Command::Remove(Entries { resources: ResourcePattern::of_block(&address), paths: Vec::new(), set, file }),
+            Reach::Plain,
+        )
     }
 
     fn follow_resources(
@@ -282,23 +282,24 @@ impl Refresher<'_> {
             return;
         }
         let first = ours.file.resources.first();
-        let resource = first
-            .map_or_else(|| ResourceAddress::new("generate", ours.name()), |declaration| declaration.address.clone());
         let moved_to = reasons.iter().find_map(|reason| match reason {
             Staleness::Moved { to, .. } | Staleness::Relocated(to) => Some(&to.module),
             _ => None,
         });
-        let address = Address { module: folder.paths.first().or(moved_to).cloned().unwrap_or_default(), resource };
-        let held = first.map(|declaration| Held::by(ours, declaration)).unwrap_or_default();
-        refresh.proposals.entry(id).or_default().push(Proposal {
-            ground: Ground::Check(Check::STALE_OVERRIDE),
-            subject: Subject { place: Place::of_host(host), address, extent: 0..host.text.len() },
-            paths: held.entries,
-            set: held.switches,
-            cause: Cause::Stale(reasons),
+        let module = folder.paths.first().or(moved_to).cloned().unwrap_or_default();
+        let block = match first {
+            Some(declaration) => BlockName::Resource(Address { module, resource: declaration.address.clone() }),
+            None => BlockName::Generate(ours.name().to_owned()),
+        };
+        let Held { entries: paths, switches: set } =
+            first.map(|declaration| Held::by(ours, declaration)).unwrap_or_default();
+        let proposal = Proposal::new(
+            Ground::Check(Check::STALE_OVERRIDE),
+            Subject::of_host(host, block),
+            Cause::Stale(reasons),
             action,
-            sources: Vec::new(),
-        });
+        );
+        refresh.proposals.entry(id).or_default().push(Proposal { paths, set, ..proposal });
     }
 }
 

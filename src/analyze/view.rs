@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use super::facts::{Holder, Place, Role, Subject};
+use super::facts::{BlockName, Holder, Place, Role, Subject};
 use super::focus::Focus;
 use super::placement::Placed;
 use super::providers;
@@ -93,29 +93,38 @@ impl<'a> View<'a> {
     }
 
     pub fn subject(&self, resource: &Resource) -> Subject {
-        match self.focus.graph.unit_of(self.id) {
-            Some(node) if self.is_taken_over(resource) => self.hosted(resource.first, &node.anchor),
-            _ => self.subject_at(resource.first),
-        }
+        self.subject_in(self.host_of(resource), resource.first)
     }
 
     pub fn subject_at(&self, part: Part) -> Subject {
-        match &self.seat(part).member.host {
-            Some(host) => self.hosted(part, host),
-            None => Subject {
-                place: self.place(part, &part.block().header()),
-                address: Address { module: ModulePath::ROOT, resource: part.declaration.address.clone() },
-                extent: part.block().span(),
-            },
+        self.subject_in(self.seat(part).member.host.as_deref(), part)
+    }
+
+    /// The address that a report gives it.
+    pub fn address(&self, resource: &Resource) -> Address {
+        self.address_in(self.host_of(resource), resource.first)
+    }
+
+    /// What stands for the resource in the user's files, if its own block does not.
+    fn host_of(&self, resource: &Resource) -> Option<&Host> {
+        match self.focus.graph.unit_of(self.id) {
+            Some(node) if self.is_taken_over(resource) => Some(&node.anchor),
+            _ => self.seat(resource.first).member.host.as_deref(),
         }
     }
 
-    fn hosted(&self, part: Part, host: &Host) -> Subject {
-        let module = self.folder.paths.first().cloned().unwrap_or_default();
-        Subject {
-            place: Place::in_host(host, part.file, &part.block().header()),
-            address: Address { module, resource: part.declaration.address.clone() },
-            extent: 0..host.text.len(),
+    fn address_in(&self, host: Option<&Host>, part: Part) -> Address {
+        let module = host.and(self.folder.paths.first()).cloned().unwrap_or_default();
+        Address { module, resource: part.declaration.address.clone() }
+    }
+
+    fn subject_in(&self, host: Option<&Host>, part: Part) -> Subject {
+        let (block, header) = (BlockName::Resource(self.address_in(host, part)), part.block().header());
+        match host {
+            Some(host) => {
+                Subject { place: Place::in_host(host, part.file, &header), block, extent: 0..host.text.len() }
+            }
+            None => Subject { place: self.place(part, &header), block, extent: part.block().span() },
         }
     }
 

@@ -200,6 +200,7 @@ pub(super) struct PlanFile {
 }
 
 #[derive(Debug, Args)]
+#[command(mut_args(with_one_path))]
 pub(super) struct Settle {
     /// The program that plans [default: terragrunt in a unit; elsewhere terraform, or tofu if that is missing]
     #[arg(long, value_name = "PROGRAM")]
@@ -213,6 +214,14 @@ pub(super) struct Settle {
     /// More arguments for the plan, such as -var-file=prod.tfvars
     #[arg(last = true, value_name = "PLAN-ARGUMENTS")]
     pub plan_arguments: Vec<String>,
+}
+
+fn with_one_path(argument: clap::Arg) -> clap::Arg {
+    if argument.get_id() == "paths" {
+        argument.help("One directory: the root module or the Terragrunt unit to plan in")
+    } else {
+        argument
+    }
 }
 
 #[derive(Debug, Args)]

@@ -10,8 +10,7 @@ use crate::fix::Status;
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::project::Scope;
-use crate::report::Report;
-use crate::report::{self, Format, View};
+use crate::report::{self, Format, Report, View};
 
 pub(super) struct Job<'a> {
     pub common: &'a Common,
@@ -72,12 +71,7 @@ impl Job<'_> {
             report,
             working_directory: self.here,
             is_audit: self.is_audit,
-            follows_diff: self.mode == Mode::Diff,
-            fix_hint: (self.mode == Mode::Report).then_some(if self.is_audit {
-                "add --fix"
-            } else {
-                "run `fix` in place of `check`"
-            }),
+            mode: self.mode,
             has_color: stream.has_color(),
             is_verbose: self.common.verbose,
         };

@@ -4,14 +4,12 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use indexmap::IndexMap;
 use miette::Diagnostic;
 use thiserror::Error;
 
 use crate::fix::Status;
 use crate::problem::Problem;
-use crate::report::Report;
-use crate::report::write_problem;
+use crate::report::{Report, write_problems};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Exit {
@@ -71,23 +69,7 @@ impl Stream {
     }
 }
 
-/// A mistake in `--ignore` is the same on a thousand resources, so it is drawn once.
 pub(super) fn print_errors(errors: &[Problem], working_directory: &Path) {
-    let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
-    errors
-        .iter()
-        .for_each(|error| groups.entry((error.headline(working_directory), &error.help)).or_default().push(error));
     // With standard error gone, the exit status is all that is left to say it.
-    let _ = Stream::Stderr.print(|out| {
-        for same in groups.values() {
-            let (drawn, rest) = same.split_at(if same.len() > 10 { 3 } else { same.len() });
-            drawn
-                .iter()
-                .try_for_each(|error| write_problem(error, working_directory, Stream::Stderr.has_color(), out))?;
-            if !rest.is_empty() {
-                writeln!(out, "  The same in {} more places. --format json lists them.\n", rest.len())?;
-            }
-        }
-        Ok(())
-    });
+    let _ = Stream::Stderr.print(|out| write_problems(errors, working_directory, Stream::Stderr.has_color(), out));
 }

@@ -3,7 +3,7 @@
 use super::finding::{Finding, Remedy, Status, Written};
 use super::sharing::Arrangement;
 use crate::address::Address;
-use crate::analyze::{Cause, Ground, Place, Subject};
+use crate::analyze::{BlockName, Cause, Ground, Subject};
 use crate::project::{Graph, UnitId};
 use crate::rules::Check;
 
@@ -37,7 +37,7 @@ fn folding(graph: &Graph, unit: UnitId) -> Option<Finding> {
         Address { module: folder.paths.first().cloned().unwrap_or_default(), resource: first.address.clone() };
     Some(Finding {
         ground: Ground::Check(Check::UNSHARED_OVERRIDE),
-        subject: Subject { place: Place::of_host(&node.anchor), address, extent: 0..node.anchor.text.len() },
+        subject: Subject::of_host(&node.anchor, BlockName::Resource(address)),
         paths: ours.added(first),
         set: ours.switches(first),
         cause: Cause::Evident,

@@ -339,6 +339,7 @@ fn comment(reason: &Reason) -> Comment {
         Reason::AddedOutside(rule) => Comment::new("Added outside Terraform.", Some(&rule.id)),
         Reason::ChangedOutside => Comment::new("Changed outside Terraform.", Some(Check::OUTSIDE_CHANGE.id)),
         Reason::Lasting => Comment::new("Changes in every plan.", Some(Check::LASTING_CHANGE.id)),
+        Reason::Imported => Comment::new("The imported value stays.", Some(Check::LASTING_CHANGE.id)),
         Reason::Conflict => Comment::new("Another resource manages this.", Some(Check::RESOURCE_CONFLICT.id)),
     }
 }

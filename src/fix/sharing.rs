@@ -116,23 +116,19 @@ impl<'g> Arrangement<'g> {
 
         if is_of_one_mind && is_changed && !family.blocks.is_empty() {
             self.share(family);
-        } else if is_of_one_mind
-            && (is_changed || has_own_blocks)
-            && tenants.len() > 1
-            && tenants[0].needed().next().is_some()
-        {
+        } else if is_of_one_mind && (is_changed || has_own_blocks) && family.is_worth_a_block() {
+            let units = family.parent.includers.len();
             match sharing {
-                Sharing::Write => self.share(family),
-                Sharing::Suggest => self
-                    .notes
-                    .push(NoteKind::CouldShare { file: path.to_owned(), units: family.parent.includers.len() }),
+                Sharing::Write => {
+                    self.share(family);
+                    self.notes.push(NoteKind::Shared { file: path.to_owned(), units });
+                }
+                Sharing::Suggest => self.notes.push(NoteKind::CouldShare { file: path.to_owned(), units }),
                 Sharing::Never => {}
             }
         } else if family.blocks.is_empty() {
             return Vec::new();
-        } else if is_whole
-            && !tenants.iter().all(|tenant| !tenant.is_changed || family.suits(tenant) || fits_on_top(tenant, true))
-        {
+        } else if is_whole && tenants.iter().any(|tenant| family.is_outgrown_by(tenant)) {
             self.add_group(family, tenants, family.unshared());
             self.notes.push(NoteKind::Unshared(path.to_owned()));
         } else {
@@ -202,6 +198,15 @@ impl<'a, 'g> Family<'a, 'g> {
         let blocks = inherited.filter(|(_, shared)| shared.block.file == parent.standing.path).collect();
         let is_writable = parent.standing.left_out.is_none() && scope.contains(&parent.standing.path);
         Self { parent, tenants, blocks, is_writable }
+    }
+
+    fn is_worth_a_block(&self) -> bool {
+        self.tenants.len() > 1 && self.tenants[0].needed().next().is_some()
+    }
+
+    /// Whether the unit now needs something that neither the shared block nor a block on top of it can give.
+    fn is_outgrown_by(&self, tenant: &Tenant) -> bool {
+        tenant.is_changed && !self.suits(tenant) && !fits_on_top(tenant, true)
     }
 
     /// Whether the run knows all that a block in the file reaches, and may change it all.

@@ -10,7 +10,7 @@ use super::protocol::{Params, span_in, text_edit};
 use crate::analyze::{Edit, Offer, Task};
 use crate::edit::Splice;
 use crate::engine::{Mode, Request};
-use crate::report::{Finding, ignoring_title, line_splices};
+use crate::report::{Finding, editor, line_splices};
 use crate::rules::{Choice, protection};
 use crate::syntax::{AttrPath, Span};
 use crate::terraform::ConfigFile;
@@ -50,12 +50,7 @@ pub(super) fn list(buffers: &Buffers, buffer: &Buffer, params: &Params) -> Vec<C
     if let Some(fixed) = fixed
         && params.context.wants(&FIX_ALL)
     {
-        actions.push(action(
-            buffer,
-            "Fix all that tfsteady can in this file",
-            FIX_ALL,
-            &line_splices(&buffer.text, fixed),
-        ));
+        actions.push(action(buffer, editor::FIX_ALL_TITLE, FIX_ALL, &line_splices(&buffer.text, fixed)));
     }
     actions
 }
@@ -72,7 +67,7 @@ fn splices_of(buffer: &Buffer, finding: &Finding) -> Option<Vec<Splice>> {
 }
 
 fn quick_fix(buffer: &Buffer, finding: &Finding) -> Option<CodeAction> {
-    let title = format!("{} ({})", finding.help.trim_end_matches('.'), finding.rule);
+    let title = editor::fix_title(finding);
     let mut action = action(buffer, &title, QUICK_FIX, &splices_of(buffer, finding)?);
     action.is_preferred = Some(true);
     action.diagnostics = Some(vec![diagnostics::of_finding(buffer, finding)]);
@@ -82,11 +77,9 @@ fn quick_fix(buffer: &Buffer, finding: &Finding) -> Option<CodeAction> {
 fn apply_anyway(buffers: &Buffers, buffer: &Buffer, offer: &Offer) -> Option<CodeAction> {
     let only_this = Choice { select: vec![Wildcard::new(&offer.rule)], disable: vec![Wildcard::new("*")] };
     let report = buffers.preview(buffer, Request { choice: only_this, ..Request::default() });
-    let finding = report
-        .findings
-        .iter()
-        .find(|finding| finding.rule == offer.rule && finding.address == offer.subject.address.to_string())?;
-    let title = format!("{} ({}, which is off)", finding.request(), finding.rule);
+    let finding =
+        report.findings.iter().find(|finding| finding.rule == offer.rule && finding.block == offer.subject.block)?;
+    let title = editor::offer_title(finding);
     Some(action(buffer, &title, QUICK_FIX, &splices_of(buffer, finding)?))
 }
 
@@ -96,7 +89,7 @@ fn ignore_here(buffers: &Buffers, buffer: &Buffer, offset: usize) -> Option<Vec<
     let (address, paths) = attribute_at(&file, offset)?;
     let ignoring = |path: AttrPath| {
         let hides = protection(address.resource_type(), &path, &[]);
-        let title = ignoring_title(&path, hides);
+        let title = editor::ignoring_title(&path, hides);
         let edit = Edit { resources: vec![address.as_str().parse().ok()?], paths: vec![path], ..Edit::default() };
         let report = buffers.preview(buffer, Request { task: Task::Add(edit), ..Request::default() });
         Some(action(buffer, &title, IGNORE, &splices_of(buffer, report.findings.first()?)?))
@@ -118,8 +111,7 @@ fn skip(buffer: &Buffer, finding: &Finding) -> Option<CodeAction> {
         text.newline_at(start),
         text.str(text.skip_blanks_back(start)..start)
     );
-    let mut action =
-        action(buffer, &format!("Skip {} here", finding.rule), QUICK_FIX, &[Splice::insert(start, comment)]);
+    let mut action = action(buffer, &editor::skip_title(finding), QUICK_FIX, &[Splice::insert(start, comment)]);
     action.diagnostics = Some(vec![diagnostics::of_finding(buffer, finding)]);
     Some(action)
 }

@@ -4,8 +4,7 @@ use lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Nu
 
 use super::buffers::Buffer;
 use super::protocol::range_of;
-use crate::paths::relative;
-use crate::report::{EVIDENCE_LABEL, Finding, Report};
+use crate::report::{EVIDENCE_LABEL, Finding, Report, editor};
 use crate::syntax::{Location, Span};
 use crate::terraform::Source;
 use crate::uri;
@@ -26,7 +25,7 @@ fn diagnostic(buffer: &Buffer, location: Option<&Location>, severity: Diagnostic
 }
 
 pub(super) fn of_finding(buffer: &Buffer, finding: &Finding) -> Diagnostic {
-    let message = format!("{}: {}", finding.address, finding.full_message());
+    let message = finding.named_message();
     let location = (finding.place.file == buffer.path).then_some(&finding.place.location);
     let code = Some(NumberOrString::String(finding.rule.clone()));
     let related: Vec<_> = finding.evidence.iter().filter_map(related_to).collect();
@@ -50,13 +49,8 @@ pub(super) fn all(buffer: &Buffer, report: &Report) -> Vec<Diagnostic> {
         .map(|finding| of_finding(buffer, finding));
     let errors = report.errors.iter().map(|error| match (&error.file, &error.location) {
         (Some(file), Some(location)) if *file != buffer.path => {
-            let place = format!("{}:{}", relative(file, directory), location.line);
-            diagnostic(
-                buffer,
-                None,
-                DiagnosticSeverity::INFORMATION,
-                &format!("Not examined, because of {place}: {}", error.full_message(directory)),
-            )
+            let message = editor::error_elsewhere(error, file, location.line, directory);
+            diagnostic(buffer, None, DiagnosticSeverity::INFORMATION, &message)
         }
         (_, location) => {
             diagnostic(buffer, location.as_deref(), DiagnosticSeverity::ERROR, &error.full_message(directory))

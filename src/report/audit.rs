@@ -7,12 +7,14 @@ use indexmap::IndexMap;
 
 use super::model::{ListedEntry, Report};
 use super::view::{View, counted, printable};
+use super::wording::guarded;
 use crate::analyze::ListedSetting;
+use crate::rules::Guarded;
 
 const LISTED: usize = 3;
 
 /// What hides credentials or access comes first, and then what is ignored most.
-pub(super) fn by_attribute(report: &Report) -> IndexMap<(&str, Option<&str>), Vec<&ListedEntry>> {
+pub(super) fn by_attribute(report: &Report) -> IndexMap<(&str, Option<Guarded>), Vec<&ListedEntry>> {
     let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
     for entry in &report.entries {
         groups.entry((entry.path.as_str(), entry.hides)).or_default().push(entry);
@@ -21,10 +23,10 @@ pub(super) fn by_attribute(report: &Report) -> IndexMap<(&str, Option<&str>), Ve
     groups
 }
 
-pub(super) fn hiding(hides: Option<&str>) -> String {
+pub(super) fn hiding(hides: Option<Guarded>) -> String {
     match hides {
-        Some("every change") => ", hides every change".to_owned(),
-        Some(guarded) => format!(", hides changes to {guarded}"),
+        Some(Guarded::Everything) => ", hides every change".to_owned(),
+        Some(kind) => format!(", hides changes to {}", guarded(kind)),
         None => String::new(),
     }
 }
@@ -38,7 +40,7 @@ pub(super) fn write_entries(view: &View, out: &mut dyn Write) -> io::Result<()> 
     let legend = if marked == 0 {
         String::new()
     } else {
-        format!(" The {marked} marked with ! may hide a change to credentials, access or a safeguard.")
+        format!(" A ! marks {} that may hide a change to credentials, access or a safeguard.", counted(marked, "entry"))
     };
     writeln!(out, "Not managed by Terraform: {}.{legend}\n", counted(entries.len(), "ignore_changes entry"))?;
     for ((path, hides), entries) in by_attribute(view.report) {

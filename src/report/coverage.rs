@@ -3,6 +3,7 @@
 use super::model::Report;
 use super::view::counted;
 use crate::fix::Status;
+use crate::rules::Level;
 
 /// The result at a glance, and then a line for each kind of thing that was left out.
 pub(super) fn closing_lines(report: &Report, is_verbose: bool) -> Vec<String> {
@@ -45,9 +46,14 @@ fn left_out(report: &Report, is_verbose: bool) -> Vec<String> {
     };
     let units = format!("of {} whose module's code was not read", tally.units);
     let types = format!("not known to have the attribute{types}. Pass --schema if one does");
+    let automatic = report.withheld.values().filter(|withheld| withheld.level == Level::Auto);
+    let undecided = automatic.map(|withheld| withheld.undecided).sum();
+    let why = if is_verbose { "" } else { ". --verbose says why" };
+    let doubt = format!("for which an automatic rule is undecided{why}");
     let kinds = [
         (tally.units_not_read, "unit", units.as_str()),
         (tally.resources_not_judged, "resource", "that no schema covers. Pass --schema"),
+        (undecided, "resource", doubt.as_str()),
         (report.skipped_types.len(), "resource type", types.as_str()),
         (
             tally.remote_module_calls,

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
+use indexmap::IndexMap;
 use miette::{
     Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, Severity,
     SourceCode, SourceSpan, SpanContents,
@@ -23,7 +24,7 @@ pub(super) fn write_finding(view: &View, finding: &Finding, out: &mut dyn Write)
     let drawing = Drawing {
         code: Some(finding.rule.clone()),
         severity: if finding.status == Status::Manual { Severity::Warning } else { Severity::Advice },
-        message: format!("{}: {}", finding.address, finding.message),
+        message: format!("{}: {}", finding.block, finding.message),
         help: Some(finding.help.clone()),
         label: (finding.status == Status::Manual).then_some("needs a decision"),
         line: Some(SourceLine::new(view.path(&finding.place.file), &finding.place.location)),
@@ -31,12 +32,28 @@ pub(super) fn write_finding(view: &View, finding: &Finding, out: &mut dyn Write)
     drawing.write(view.has_color, out)
 }
 
-pub fn write_problem(
-    problem: &Problem,
+/// A mistake in `--ignore` is the same on a thousand resources, so only a few of one kind are drawn.
+pub fn write_problems(
+    problems: &[Problem],
     working_directory: &Path,
     has_color: bool,
     out: &mut dyn Write,
 ) -> io::Result<()> {
+    let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
+    for problem in problems {
+        groups.entry((problem.headline(working_directory), &problem.help)).or_default().push(problem);
+    }
+    for same in groups.values() {
+        let (drawn, rest) = same.split_at(if same.len() > 10 { 3 } else { same.len() });
+        drawn.iter().try_for_each(|problem| write_problem(problem, working_directory, has_color, out))?;
+        if !rest.is_empty() {
+            writeln!(out, "  The same in {} more places. --format json lists them.\n", rest.len())?;
+        }
+    }
+    Ok(())
+}
+
+fn write_problem(problem: &Problem, working_directory: &Path, has_color: bool, out: &mut dyn Write) -> io::Result<()> {
     let file = problem.file.as_deref().map(|file| relative(file, working_directory));
     let drawing = Drawing {
         code: None,

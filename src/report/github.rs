@@ -28,7 +28,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     }
     for finding in &report.findings {
         let level = if finding.status == Status::Fixed { "notice" } else { "warning" };
-        let message = format!("{}: {}", finding.address, finding.full_message());
+        let message = finding.named_message();
         annotate(level, Some(&finding.place.file), Some(&finding.place.location), &finding.rule, &message)?;
     }
     for note in report.warnings() {

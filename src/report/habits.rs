@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::view::{View, counted, printable};
 use super::wording::guarded;
+use crate::engine::Mode;
 use crate::syntax::joined;
 
 const LISTED: usize = 10;
@@ -12,7 +13,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     let Some((file, habits)) = view.report.init.as_ref().filter(|_| !view.report.changes.is_empty()) else {
         return Ok(());
     };
-    let verb = if view.follows_diff { "Would write" } else { "Wrote" };
+    let verb = if view.mode == Mode::Diff { "Would write" } else { "Wrote" };
     if habits.is_empty() {
         return writeln!(
             out,

@@ -2,12 +2,12 @@
 
 use std::io::{self, BufWriter, Write};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::view::View;
 use super::wording::guarded;
-use crate::analyze::{Habit, Tally};
+use crate::analyze::{BlockName, Habit, Tally};
 use crate::fix::Status;
 use crate::switch::Switches;
 use crate::syntax::AttrPath;
@@ -42,7 +42,8 @@ struct Finding<'a> {
     file: String,
     line: usize,
     column: usize,
-    address: &'a str,
+    #[serde(serialize_with = "as_text")]
+    address: &'a BlockName,
     paths: &'a [AttrPath],
     set: &'a Switches,
     status: Status,
@@ -55,9 +56,14 @@ struct Suggestion<'a> {
     rule: &'a str,
     file: String,
     line: usize,
-    address: String,
+    #[serde(serialize_with = "as_text")]
+    address: &'a BlockName,
     paths: &'a [AttrPath],
     set: &'a Switches,
+}
+
+fn as_text<S: Serializer>(block: &BlockName, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(block)
 }
 
 pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
@@ -67,7 +73,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
         file: view.path(&finding.place.file),
         line: finding.place.location.line,
         column: finding.place.location.column,
-        address: &finding.address,
+        address: &finding.block,
         paths: &finding.paths,
         set: &finding.set,
         status: finding.status,
@@ -87,16 +93,16 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     let entries = report.entries.iter().map(|entry| {
         let (file, line) = (view.path(&entry.place.file), entry.place.location.line);
         let mut json =
-            json!({ "file": file, "line": line, "address": entry.address, "path": entry.path, "hides": entry.hides });
+            json!({ "file": file, "line": line, "address": entry.address, "path": entry.path, "hides": entry.hides.map(guarded) });
         if report.plans > 0 {
             json["hiding"] = entry.is_hiding.into();
         }
         json
     });
     let settings = report.settings.iter().map(|each| {
-let (file, line) = (view.path(&each.place.file), each.place.location.line);
-json!({ "file": file, "line": line, "address": each.address.to_string(), "name": each.switch, "value": each.value })
-});
+        let (file, line, address) = (view.path(&each.place.file), each.place.location.line, each.address.to_string());
+        json!({ "file": file, "line": line, "address": address, "name": each.switch, "value": each.value })
+    });
     let changes = report.planned.iter().map(|change| {
         let (file, line) = (view.path(&change.place.file), change.place.location.line);
         let root = view.path(&change.root);
@@ -105,13 +111,13 @@ json!({ "file": file, "line": line, "address": each.address.to_string(), "name":
     let rules_off = report.withheld.iter().map(|(id, each)| json!({ "rule": id, "level": each.level, "resources": each.resources, "undecided": each.undecided }));
     let undecided = report.undecided.iter().map(|each| {
         let (file, line) = (view.path(&each.place.file), each.place.location.line);
-        json!({ "rule": each.rule, "file": file, "line": line, "address": each.address, "reason": each.reason })
+        json!({ "rule": each.rule, "file": file, "line": line, "address": each.block.to_string(), "reason": each.reason })
     });
     let suggestions = report.offers.iter().map(|offer| Suggestion {
         rule: &offer.rule,
         file: view.path(&offer.subject.place.file),
         line: offer.subject.place.location.line,
-        address: offer.subject.address.to_string(),
+        address: &offer.subject.block,
         paths: &offer.paths,
         set: &offer.set,
     });

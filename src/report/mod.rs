@@ -8,6 +8,7 @@ mod catalogue;
 mod coverage;
 mod diagnostic;
 mod diff;
+pub mod editor;
 mod github;
 mod habits;
 mod json;
@@ -22,11 +23,11 @@ mod view;
 use std::io::{self, Write};
 
 pub use catalogue::{explain, write_explanation, write_list};
-pub use diagnostic::write_problem;
+pub use diagnostic::write_problems;
 pub use diff::{line_splices, write_diff};
 pub use model::{Finding, Report};
 pub use view::{EVIDENCE_LABEL, Format, View};
-pub use wording::{ignoring_title, question, shell_word};
+pub use wording::{question, shell_word};
 
 pub fn write(format: Format, view: &View, out: &mut dyn Write) -> io::Result<()> {
     match format {

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::analyze::{Habit, ListedSetting, Offer, Place, Tally, Withheld};
+use crate::analyze::{BlockName, Habit, ListedSetting, Offer, Place, Tally, Withheld};
 use crate::disk::Change;
 use crate::fix::{Fix, Status};
 use crate::plan::{Action, Difference};
 use crate::problem::Problem;
-use crate::rules::Rule;
+use crate::rules::{Guarded, Rule};
 use crate::switch::{Switches, spelled};
 use crate::syntax::{AttrPath, Span, joined};
 use crate::terraform::Source;
@@ -55,7 +55,7 @@ pub struct Finding {
     pub place: Place,
     /// The bytes of its file that it is about.
     pub extent: Span,
-    pub address: String,
+    pub block: BlockName,
     pub paths: Vec<AttrPath>,
     pub set: Switches,
     pub status: Status,
@@ -89,7 +89,7 @@ pub struct NextStep {
 pub struct Undecided {
     pub rule: String,
     pub place: Place,
-    pub address: String,
+    pub block: BlockName,
     pub reason: String,
 }
 
@@ -107,8 +107,7 @@ pub struct ListedEntry {
     pub address: String,
     /// A path, or `all`.
     pub path: String,
-    /// What ignoring it hides, such as "a secret".
-    pub hides: Option<&'static str>,
+    pub hides: Option<Guarded>,
     /// With a plan, whether the real value differs from the configuration's, if that can be told.
     pub is_hiding: Option<bool>,
 }
@@ -122,6 +121,7 @@ pub struct PlannedChange {
     pub root: PathBuf,
     pub place: Place,
     pub reason: Option<String>,
+    pub is_imported: bool,
     pub attributes: Vec<PlannedAttribute>,
 }
 
@@ -136,9 +136,9 @@ pub struct PlannedAttribute {
     /// Whether `fix` writes its entry with the flags of this run.
     #[serde(skip)]
     pub is_settled: bool,
-    /// Whether the command would also hide what may be an edit of another instance.
+    /// When the command is the right thing to run, if it is not always.
     #[serde(skip)]
-    pub hides_other_edits: bool,
+    pub condition: Option<&'static str>,
 }
 
 impl Report {
@@ -179,16 +179,7 @@ fn sort_distinct<T: Ord>(items: &mut Vec<T>) {
 impl Finding {
     fn identity(&self) -> impl Ord {
         let Place { file, location } = &self.place;
-        (
-            file.as_os_str(),
-            location.line,
-            location.column,
-            &self.address,
-            &self.rule,
-            &self.paths,
-            &self.set,
-            self.status,
-        )
+        (file.as_os_str(), location.line, location.column, &self.block, &self.rule, &self.paths, &self.set, self.status)
     }
 
     /// `Ignore tags and set prevent_destroy = true`.
@@ -198,6 +189,11 @@ impl Finding {
 
     pub fn full_message(&self) -> String {
         [self.message.as_str(), &self.help].join(" ")
+    }
+
+    /// The same, where nothing else names the block.
+    pub fn named_message(&self) -> String {
+        format!("{}: {}", self.block, self.full_message())
     }
 }
 

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use super::model::{PlannedAttribute, PlannedChange};
 use super::view::{View, printable};
 use super::wording::BETTER_SPELLING;
+use crate::engine::Mode;
 use crate::plan::{Action, Origin};
 use crate::syntax::joined;
 
@@ -20,7 +21,7 @@ pub(super) fn heading(change: &PlannedChange) -> String {
         .filter(|each| each.forces_replacement)
         .map(|each| &each.path)
         .collect();
-    match (change.action, change.reason.as_deref()) {
+    let action = match (change.action, change.reason.as_deref()) {
         (Action::Replace, Some("replace_because_tainted")) => "is replaced because it is tainted".to_owned(),
         (Action::Replace, Some("replace_by_request")) => "is replaced because of -replace".to_owned(),
         (Action::Replace, Some("replace_by_triggers")) => "is replaced because of replace_triggered_by".to_owned(),
@@ -28,7 +29,8 @@ pub(super) fn heading(change: &PlannedChange) -> String {
         (Action::Replace, _) => format!("is replaced because of {}", joined(forcing)),
         _ if change.attributes.is_empty() => "is updated, in derived or computed attributes only".to_owned(),
         _ => "is updated".to_owned(),
-    }
+    };
+    if change.is_imported { format!("is imported, and then {action}") } else { action }
 }
 
 pub(super) fn origin(attribute: &PlannedAttribute) -> String {
@@ -61,18 +63,14 @@ pub(super) fn write_changes(view: &View, out: &mut dyn Write) -> io::Result<()> 
             lines.push(format!("  {BETTER_SPELLING}"));
         }
         let mut commands: IndexMap<_, Vec<_>> = IndexMap::new();
-        for attribute in change.attributes.iter().filter(|attribute| !attribute.is_settled || view.fix_hint.is_some()) {
-            let may_be_meant = attribute.difference.origin == Origin::Configuration && !attribute.is_settled;
-            let condition = match (may_be_meant, attribute.hides_other_edits) {
-                (false, _) => "",
-                (true, false) => ", if you did not change it",
-                (true, true) => ", if you did not change it on any instance of the block",
-            };
+        for attribute in change.attributes.iter().filter(|attribute| !attribute.is_settled || view.mode == Mode::Report)
+        {
             if let Some(command) = &attribute.command {
-                commands.entry((command, condition)).or_default().push(&attribute.difference.path);
+                commands.entry((command, attribute.condition)).or_default().push(&attribute.difference.path);
             }
         }
         for ((command, condition), paths) in commands {
+            let condition = condition.map(|condition| format!(", {condition}")).unwrap_or_default();
             lines.push(format!("  to ignore {}{condition}: {command}", joined(paths)));
         }
         lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;

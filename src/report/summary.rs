@@ -9,6 +9,7 @@ use super::coverage::closing_lines;
 use super::model::{NextStep, Note, Report, Unexamined, listed};
 use super::view::{View, counted, printable};
 use crate::analyze::{Offer, Withheld};
+use crate::engine::Mode;
 use crate::fix::Status;
 use crate::rules::Level;
 
@@ -25,12 +26,11 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     }
     closing_lines(view.report, view.is_verbose).iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
     view.report.hints.iter().try_for_each(|hint| writeln!(out, "{hint}"))?;
-    match view.fix_hint {
-        Some(hint) if view.report.count(Status::Fixable) > 0 => {
-            writeln!(out, "To write what is fixable, {hint}. With --diff, it is only shown.")
-        }
-        _ => Ok(()),
+    if view.mode == Mode::Report && view.report.count(Status::Fixable) > 0 {
+        let how = if view.is_audit { "add --fix" } else { "run `fix` in place of `check`" };
+        writeln!(out, "To write what is fixable, {how}. With --diff, it is only shown.")?;
     }
+    Ok(())
 }
 
 /// By cause, and within it by source.
@@ -96,11 +96,8 @@ fn withheld(view: &View) -> Vec<String> {
     rules.sort_by_key(|(_, withheld)| (withheld.level != Level::Auto, std::cmp::Reverse(withheld.resources)));
     let (shown, rest) = view.abridged(&rules, MOST_RULES);
     let width = shown.iter().map(|(id, _)| id.len()).max().unwrap_or_default();
-    let doubts: HashMap<_, _> = report
-        .undecided
-        .iter()
-        .map(|each| ((&each.rule, &each.place.file, each.address.clone()), &each.reason))
-        .collect();
+    let doubts: HashMap<_, _> =
+        report.undecided.iter().map(|each| ((&each.rule, &each.place.file, &each.block), &each.reason)).collect();
     for &(id, withheld) in shown {
         lines.push(format!(
             "  --select {id:width$}  {} ({}): {}",
@@ -111,12 +108,11 @@ fn withheld(view: &View) -> Vec<String> {
         for Offer { subject, paths, set, .. } in
             report.offers.iter().filter(|offer| view.is_verbose && offer.rule == *id)
         {
-            let doubt =
-                doubts.get(&(id, &subject.place.file, subject.address.to_string())).map(|reason| format!(". {reason}"));
+            let doubt = doubts.get(&(id, &subject.place.file, &subject.block)).map(|reason| format!(". {reason}"));
             lines.push(format!(
                 "      {}  {}: {}{}",
                 view.place(&subject.place),
-                subject.address,
+                subject.block,
                 listed(paths, set),
                 doubt.unwrap_or_default()
             ));

@@ -7,6 +7,8 @@ use super::diagnostic::write_finding;
 use super::model::{Finding, listed};
 use super::view::{View, counted, printable};
 use super::{audit, habits, plan, summary};
+use crate::analyze::BlockName;
+use crate::engine::Mode;
 use crate::fix::Status;
 use crate::rules::Check;
 
@@ -19,7 +21,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     habits::write(view, out)?;
     let are_few = view.report.findings.len() - view.report.count(Status::Fixed) <= DRAWN_IN_FULL;
     for ((status, rule), findings) in view.groups() {
-        if status == Status::Fixable && view.follows_diff {
+        if status == Status::Fixable && view.mode == Mode::Diff {
             continue;
         }
         if status == Status::Fixed {
@@ -39,7 +41,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
 
 fn fixed_heading(view: &View, id: &str, findings: &[&Finding]) -> String {
     let resources = counted(findings.len(), "resource");
-    let providers = findings.iter().filter(|finding| finding.address.starts_with("provider.")).count();
+    let providers = findings.iter().filter(|finding| matches!(finding.block, BlockName::Provider(_))).count();
     let (place, resources) = match (providers, findings.iter().all(|finding| finding.set.is_empty())) {
         (0, true) => ("ignore_changes", resources),
         (0, false) => ("lifecycle", resources),
@@ -58,7 +60,7 @@ fn write_lines(view: &View, findings: &[&Finding], out: &mut dyn Write) -> io::R
     let (shown, rest) = view.abridged(findings, LINES_FOR_A_RULE);
     for finding in shown {
         let line =
-            format!("{}  {}  {}", view.place(&finding.place), finding.address, listed(&finding.paths, &finding.set));
+            format!("{}  {}  {}", view.place(&finding.place), finding.block, listed(&finding.paths, &finding.set));
         writeln!(out, "    {}", printable(line.trim_end()))?;
         // A refresh can drop entries, which nobody should have to find in the diff.
         if finding.rule == Check::STALE_OVERRIDE.id {

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::model::{Finding, Report};
 use crate::analyze::Place;
+use crate::engine::Mode;
 use crate::fix::Status;
 use crate::paths::{relative, repository_root};
 use crate::rules::Check;
@@ -31,10 +32,7 @@ pub struct View<'a> {
     pub report: &'a Report,
     pub working_directory: &'a Path,
     pub is_audit: bool,
-    /// How to have the fixable findings written, as the end of a sentence.
-    pub fix_hint: Option<&'a str>,
-    /// Whether a diff has shown what is fixable already.
-    pub follows_diff: bool,
+    pub mode: Mode,
     pub has_color: bool,
     /// Whether long lists are printed whole.
     pub is_verbose: bool,

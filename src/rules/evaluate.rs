@@ -142,8 +142,13 @@ impl Subject<'_, '_, '_> {
 
     fn is_literal(&self, found: &Found) -> Truth {
         let value = self.value(found);
-        if found.exists == Truth::False || matches!(value, Value::Stopped(_)) && value.mentions().is_unreadable {
-            return found.exists.min(Truth::Undecided);
+        if found.exists == Truth::False {
+            return Truth::False;
+        }
+        if let Value::Stopped(stop) = &value
+            && value.mentions().is_unreadable
+        {
+            return self.trace.undecided(stop);
         }
         value.is_scalar().into()
     }

@@ -146,7 +146,8 @@ impl CaseFields {
         let set = self.set.or_else(|| shared.set.clone()).unwrap_or_default();
         let resources = resources.ok_or_else(|| missing(block, "resources", Self::RESOURCES))?;
         if ignore.is_empty() && set.is_empty() {
-            return Err(missing(block, "ignore", Self::IGNORE));
+            let help = format!("Add a line such as ignore = {}, or set = {{ prevent_destroy = true }}.", Self::IGNORE);
+            return Err(Mistake::new("`ignore` is missing or empty, and so is `set`", help).at(block.header()));
         }
         Ok(Case {
             resources,

@@ -215,7 +215,9 @@ fn doubt(verdicts: &[(Verdict, Provenance)], paths: usize) -> Doubt {
         if verdict.wanted.iter().any(|(_, truth, _)| *truth == Truth::Undecided) {
             return match verdict.trace.sides.take() {
                 Some((with, without)) => disagreement(with, without),
-                None => Doubt::Unknown(verdict.trace.unknown.take().unwrap_or_default()),
+                None => Doubt::Unknown(
+                    verdict.trace.unknown.take().unwrap_or_else(|| "a value that it tests is not known".to_owned()),
+                ),
             };
         }
         if verdict.wanted.len() >= paths { &mut wanting } else { &mut not_wanting }.absorb(provenance);

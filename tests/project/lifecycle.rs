@@ -243,3 +243,11 @@ fn a_saved_request_keeps_its_switches() {
     scratch.tfsteady(&[&PROTECT[..], &["--save", "keep", "--reason", "It holds data."]].concat()).ends_with(0);
     assert_eq!(scratch.read(".tfsteady.hcl"), RULE);
 }
+
+#[test]
+fn a_rule_says_when_it_leaves_a_written_value_alone() {
+    let database = DATABASE.replace("{\n", "{\n  lifecycle {\n    prevent_destroy = false\n  }\n");
+    unchanged(&Scratch::with(&[("main.tf", &database)]), &["fix", "--select", "protect-stateful"])
+        .ends_with(0)
+        .says("aws_db_instance.x sets prevent_destroy to the other value");
+}

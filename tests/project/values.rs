@@ -156,3 +156,15 @@ fn calls_that_double_at_every_level_are_followed() {
     }
     scratch.tfsteady(&["check"]).ends_with(1).says("a/main.tf:6");
 }
+
+#[test]
+fn a_broken_input_makes_only_its_own_value_unknown() {
+    let unit = |inputs: &str| format!("{}inputs = {{\n  {inputs}\n}}\n", source("../m"));
+    assert!(fires(&[("u/terragrunt.hcl", &unit("name = local.missing\n  on = true"))]));
+    assert!(!fires(&[("u/terragrunt.hcl", &unit("name = local.missing\n  on = false"))]));
+    project(&[("u/terragrunt.hcl", &unit("on = local.missing"))])
+        .tfsteady(&["check", "--verbose"])
+        .says("the input `on` has an error")
+        .says("no findings")
+        .says("Not checked: 1 resource for which an automatic rule is undecided");
+}

@@ -14,7 +14,7 @@ pub use observations::{
     Fault, FaultKind, Gap, GapCause, ListedEntry, ListedSetting, Needs, Note, NoteKind, Observations, Offer, Signs,
     StaysIgnored, Tally, VendorEvent, VendorNote, Withheld,
 };
-pub use place::{Place, Subject};
+pub use place::{BlockName, Place, Subject};
 pub use planned::{Acceptance, Command, DataSource, Entries, Hesitation, PlannedAttribute, PlannedChange, Reach};
 pub use proposal::{
     Action, Cause, Decision, EntryFault, Ground, Held, Holder, Judgement, Proposal, ProviderEdit, ProviderText, Reason,

@@ -207,7 +207,20 @@ pub enum NoteKind {
     PartialPlan(PathBuf),
     /// Some changes may be edits, or may come back in every plan.
     MayBeLasting,
+    /// The same, when every change is to a resource that is being imported.
+    DiffersFromImport,
     IdleAccept(Accept, Acceptance),
+    /// The rule wants the other value than the one that the user has written.
+    SpelledOut {
+        address: ResourceAddress,
+        switch: Switch,
+        rule: String,
+    },
+    /// This many units get one block in `file`.
+    Shared {
+        file: PathBuf,
+        units: usize,
+    },
     /// With `--shared`, one block in `file` would serve this many units.
     CouldShare {
         file: PathBuf,
@@ -376,8 +389,8 @@ impl Observations {
 
 impl Offer {
     pub fn identity(&self) -> impl Ord {
-        let Subject { place, address, .. } = &self.subject;
-        (place.file.as_os_str(), place.location.offset, address, &self.rule)
+        let Subject { place, block, .. } = &self.subject;
+        (place.file.as_os_str(), place.location.offset, block, &self.rule)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Where something is reported.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use crate::address::Address;
@@ -13,14 +14,42 @@ pub struct Place {
     pub location: Location,
 }
 
-/// The resource that a finding is about.
+/// The block that a finding is about, and where it is reported.
 #[derive(Debug, Clone)]
 pub struct Subject {
     pub place: Place,
-    /// With the calls that lead to it, if the place does not tell it from others.
-    pub address: Address,
+    pub block: BlockName,
     /// The bytes of the place's file that stand for it.
     pub extent: Span,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum BlockName {
+    /// With the calls that lead to it, if the place does not tell it from others.
+    Resource(Address),
+    Call(String),
+    /// With its alias.
+    Provider(String),
+    /// An override that names no resource, by its file.
+    Generate(String),
+}
+
+impl Subject {
+    /// For a block that has no text of its own in the user's files.
+    pub fn of_host(host: &Host, block: BlockName) -> Self {
+        Self { place: Place::of_host(host), block, extent: 0..host.text.len() }
+    }
+}
+
+impl fmt::Display for BlockName {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Resource(address) => address.fmt(out),
+            Self::Call(name) => write!(out, "module.{name}"),
+            Self::Provider(name) => write!(out, "provider.{name}"),
+            Self::Generate(file) => write!(out, "generate.{file}"),
+        }
+    }
 }
 
 impl Place {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::place::Place;
-use crate::address::{Address, ResourceAddress};
+use crate::address::{Address, ResourceAddress, ResourcePattern};
 use crate::plan::{Action, Difference};
 use crate::rules::Rule;
 use crate::switch::Switches;
@@ -21,6 +21,7 @@ pub struct PlannedChange {
     pub place: Place,
     /// Terraform's `action_reason`.
     pub reason: Option<String>,
+    pub is_imported: bool,
     pub attributes: Vec<PlannedAttribute>,
 }
 
@@ -66,7 +67,7 @@ pub enum Command {
 
 #[derive(Debug, Clone)]
 pub struct Entries {
-    pub address: Address,
+    pub resources: ResourcePattern,
     pub paths: Vec<AttrPath>,
     pub set: Switches,
     pub file: PathBuf,

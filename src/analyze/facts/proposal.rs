@@ -217,6 +217,7 @@ pub enum Reason {
     AddedOutside(Arc<Rule>),
     ChangedOutside,
     Lasting,
+    Imported,
     Conflict,
 }
 

@@ -9,12 +9,12 @@ use indexmap::IndexMap;
 
 use self::setters::Setters;
 use super::facts::{
-    Action, Cause, Decision, Gap, GapCause, Ground, Judgement, Observations, Obstacle, Place, Proposal, Subject,
+    Action, BlockName, Cause, Decision, Gap, GapCause, Ground, Judgement, Observations, Obstacle, Place, Proposal,
+    Subject,
 };
 use super::focus::Focus;
 use super::providers::{self, ProviderBlock};
 use super::question::{Edit, Task};
-use crate::address::{Address, ModulePath, ResourceAddress};
 use crate::project::{FolderId, Origin};
 use crate::rules::Check;
 use crate::terraform::TagKey;
@@ -157,6 +157,5 @@ fn subject(focus: &Focus, id: FolderId, block: ProviderBlock) -> Subject {
         }
         _ => Place::in_member(block.member, &block.item.header()),
     };
-    let address = Address { module: ModulePath::ROOT, resource: ResourceAddress::new("provider", &block.name()) };
-    Subject { place, address, extent: block.item.span() }
+    Subject { place, block: BlockName::Provider(block.name()), extent: block.item.span() }
 }

@@ -51,7 +51,7 @@ fn list_entries(candidate: Candidate, repairs: &[Proposal], observations: &mut O
     let entry = |span, path: Option<AttrPath>, hides, repaired| ListedEntry {
         is_hiding: path.as_ref().and_then(|path| is_hiding(candidate, path)),
         place: view.place(holder, span),
-        address: candidate.subject().address,
+        address: candidate.address(),
         path,
         hides,
         repaired,
@@ -80,8 +80,7 @@ fn list_entries(candidate: Candidate, repairs: &[Proposal], observations: &mut O
 fn list_settings(candidate: Candidate, observations: &mut Observations) {
     for switch in Switch::ALL {
         if let Some(setting) = candidate.resource.setting(switch) {
-            let (place, address) =
-                (candidate.view.place(setting.part, &setting.argument.span()), candidate.subject().address);
+            let (place, address) = (candidate.view.place(setting.part, &setting.argument.span()), candidate.address());
             observations.settings.push(ListedSetting { switch, value: setting.value, place, address });
         }
     }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use crate::analyze::candidate::Candidate;
-use crate::analyze::facts::{Action, Cause, Decision, Ground, Observations, Offer, Proposal, Reason, Withheld};
+use crate::analyze::facts::{
+    Action, Cause, Decision, Ground, NoteKind, Observations, Offer, Proposal, Reason, Withheld,
+};
 use crate::rules::{Basis, Hit, Hits, Hold, Inquiry, Rule, State, SwitchHit};
 use crate::switch::Switches;
 use crate::syntax::{AttrPath, PathSet};
@@ -39,7 +41,20 @@ pub(super) fn wishes<'c>(
             hit.evidence = Evidence::Exists;
         }
         hits.retain(|hit| !candidate.provider_ignores(&hit.path) && !is_forced_out(&hit.path));
-        switches.retain_mut(|hit| is_open_to_rules(candidate, hit));
+        for hit in switches.extract_if(.., |hit| !is_open_to_rules(candidate, hit)) {
+            if state.applies(hit.truth)
+                && candidate.is_counted
+                && !candidate.skips(&rule.id)
+                && !candidate.is_excepted_from(rule)
+            {
+                let kind = NoteKind::SpelledOut {
+                    address: resource.address().clone(),
+                    switch: hit.switch,
+                    rule: rule.id.clone(),
+                };
+                observations.note(Some(candidate.subject().place), kind);
+            }
+        }
         if hits.is_empty() && switches.is_empty() || candidate.is_excepted_from(rule) {
             continue;
         }

@@ -1,7 +1,7 @@
 //! `init`: what one resource ignores.
 
 use crate::analyze::candidate::Candidate;
-use crate::analyze::facts::{Sighting, Subject};
+use crate::analyze::facts::Sighting;
 use crate::analyze::question::Task;
 use crate::rules::{Guarded, Level, protection};
 use crate::syntax::AttrPath;
@@ -14,12 +14,12 @@ pub(super) fn sighting(candidate: Candidate) -> Option<Sighting> {
     if view.focus.settings(view.id).path != init.outer || !resource.is_declared() || candidate.skips(skip::ALL) {
         return None;
     }
-    let (Subject { place, address, .. }, listed) = (candidate.subject(), resource.ignored().paths());
+    let listed = resource.ignored().paths();
     let usable =
         listed.clone().filter(|path| matches!(module.evidence(resource, path), Evidence::Exists | Evidence::None));
     Some(Sighting {
-        directory: place.file.parent()?.to_owned(),
-        address,
+        directory: candidate.subject().place.file.parent()?.to_owned(),
+        address: candidate.address(),
         is_users: !candidate.is_someone_elses(resource.holder()),
         ignores_all: resource.ignored().is_all(),
         usable: usable.map(|path| (path.clone(), guard(candidate, path))).collect(),

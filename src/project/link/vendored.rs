@@ -181,21 +181,19 @@ impl Vendorer<'_, '_> {
         let read = |(root, module): (PathBuf, PathBuf)| {
             Ok((ForeignTree::read(self.library, caller, call, &root, &module)?, root))
         };
-        let new_code = if wanted.needs_code {
-            self.find_code(graph, &wanted).and_then(read)
-        } else {
-            Err(MissingCode::NoLocalFolder)
-        };
+        let new_code = wanted.needs_code.then(|| self.find_code(graph, &wanted).and_then(read));
 
-        let is_new_code = new_code.is_ok();
+        let is_new_code = matches!(new_code, Some(Ok(_)));
         let ((mut tree, from), root) = match (new_code, &wanted.existing) {
-            (Ok(code), Some((root, _))) => (code, root.clone()),
-            (Ok(code), None) => (code, self.place_for(caller, directory, &call.name)),
-            (Err(_), Some((root, _))) => {
+            (Some(Ok(code)), Some((root, _))) => (code, root.clone()),
+            (Some(Ok(code)), None) => (code, self.place_for(caller, directory, &call.name)),
+            (_, Some((root, _))) => {
                 let module = block_of(caller, call).and_then(|block| block.local_module(directory)).unwrap_or_default();
                 (read((root.clone(), module))?, root.clone())
             }
-            (Err(missing), None) => return Err(missing),
+            (Some(Err(missing)), None) => return Err(missing),
+            // The call points at a copy that is not there.
+            (None, None) => return Err(MissingCode::NoLocalFolder),
         };
         let mut arriving = is_new_code.then(|| arriving(self.library, &tree, &from, &root, &label)).transpose()?;
         if let Some(arriving) = &mut arriving {

@@ -45,8 +45,8 @@ impl Words<'_> {
         format!("run {run} with {}", more_flags(command).join(" "))
     }
 
-    fn edit(self, verb: &str, Entries { address, paths, set, file }: &Entries, reach: Reach) -> String {
-        let mut words = vec![format!("tfsteady {verb}"), flag("--resource", &address.to_string().replace("*.*", "*"))];
+    fn edit(self, verb: &str, Entries { resources, paths, set, file }: &Entries, reach: Reach) -> String {
+        let mut words = vec![format!("tfsteady {verb}"), flag("--resource", &resources.to_string())];
         words.extend(paths.iter().map(|path| flag("--ignore", &path.to_string())));
         words.extend(set.iter().map(|(switch, value)| format!("--set {switch}{}", if *value { "" } else { "=false" })));
         if paths.is_empty() && set.is_empty() {

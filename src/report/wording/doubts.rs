@@ -28,7 +28,7 @@ impl Words<'_> {
         Some(Undecided {
             rule: offer.rule.clone(),
             place: offer.subject.place.clone(),
-            address: offer.subject.address.to_string(),
+            block: offer.subject.block.clone(),
             reason,
         })
     }

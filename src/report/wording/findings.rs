@@ -4,8 +4,7 @@ use indexmap::IndexSet;
 
 use super::planned::{self, hesitation};
 use super::words::{self, Words, guarded};
-use crate::address::ResourceAddress;
-use crate::analyze::{Cause, Decision, EntryFault, Ground, Held, RepairStep, Staleness};
+use crate::analyze::{BlockName, Cause, Decision, EntryFault, Ground, Held, RepairStep, Staleness};
 use crate::fix::{self, Remedy, Written};
 use crate::overrides::ListChange;
 
@@ -32,7 +31,7 @@ impl Words<'_> {
                 }
                 Remedy::CannotEdit(obstacle) => format!("To make this change: {}", self.obstacle(obstacle)),
             },
-            address: finding.subject.address.to_string(),
+            block: finding.subject.block,
             place: finding.subject.place,
             extent: finding.subject.extent,
             paths: finding.paths,
@@ -134,7 +133,6 @@ fn cure_and_cost(ground: &Ground) -> String {
 }
 
 fn message(finding: &fix::Finding, list: &str) -> String {
-    let resource = &finding.subject.address.resource;
     match &finding.cause {
         Cause::Evident => match &finding.ground {
             Ground::Rule(rule) => rule.reason.clone(),
@@ -175,7 +173,7 @@ fn message(finding: &fix::Finding, list: &str) -> String {
         }
         Cause::Entries(faults) => {
             let sentences: IndexSet<_> =
-                faults.iter().map(|(path, fault)| entry_fault(path, fault, resource)).collect();
+                faults.iter().map(|(path, fault)| entry_fault(path, fault, &finding.subject.block)).collect();
             Vec::from_iter(sentences).join(" ")
         }
     }
@@ -230,7 +228,7 @@ fn staleness(staleness: &Staleness) -> String {
     }
 }
 
-fn entry_fault(path: &AttrPath, fault: &EntryFault, resource: &ResourceAddress) -> String {
+fn entry_fault(path: &AttrPath, fault: &EntryFault, block: &BlockName) -> String {
     match fault {
         EntryFault::Under(parent) => format!("{path} is under {parent}, which is listed too."),
         EntryFault::Twice => format!("{path} is listed twice."),
@@ -238,9 +236,12 @@ fn entry_fault(path: &AttrPath, fault: &EntryFault, resource: &ResourceAddress) 
         EntryFault::Computed => format!("{path} is computed by the provider, so ignoring it has no effect."),
         EntryFault::IgnoresNothing => format!("{path} ignores nothing."),
         EntryFault::Misread => format!("Terraform misreads {path}, and may ignore more than it names."),
-        EntryFault::Rejected(refusal) => {
-            format!("Terraform rejects {path} on {}: {refusal}.", resource.resource_type())
-        }
+        EntryFault::Rejected(refusal) => match block {
+            BlockName::Resource(address) => {
+                format!("Terraform rejects {path} on {}: {refusal}.", address.resource.resource_type())
+            }
+            _ => format!("Terraform rejects {path}: {refusal}."),
+        },
     }
 }
 

@@ -12,6 +12,21 @@ use crate::terragrunt::NoCode;
 
 const WRITE_IT_OUT: &str = "Write its path and contents as plain text, or pass --env if they call get_env.";
 
+/// What names the code that is missing.
+struct Holder {
+    noun: &'static str,
+    /// The command that gets the code.
+    installing: &'static str,
+    /// Whether tfsteady finds the code where that command puts it.
+    is_cached: bool,
+}
+
+impl Holder {
+    const UNIT: Self = Self { noun: "module", installing: "terragrunt init", is_cached: true };
+    const CALL: Self = Self { noun: "called module", installing: "terraform init", is_cached: true };
+    const STACK: Self = Self { noun: "template", installing: "terragrunt stack generate", is_cached: false };
+}
+
 impl Words<'_> {
     pub fn gap(self, gap: Gap) -> Unexamined {
         let (reason, help) = self.cause_of_gap(&gap.cause);
@@ -20,9 +35,9 @@ impl Words<'_> {
 
     fn cause_of_gap(self, cause: &GapCause) -> (String, String) {
         let (reason, help): (&str, &str) = match cause {
-            GapCause::MissingCode(missing) => return self.missing_code(missing, "module", "terragrunt init"),
-            GapCause::CalledCode(missing) => return self.missing_code(missing, "called module", "terraform init"),
-            GapCause::Template(missing) => return self.missing_code(missing, "template", "terragrunt stack generate"),
+            GapCause::MissingCode(missing) => return self.missing_code(missing, Holder::UNIT),
+            GapCause::CalledCode(missing) => return self.missing_code(missing, Holder::CALL),
+            GapCause::Template(missing) => return self.missing_code(missing, Holder::STACK),
             GapCause::Unknown(UnitPart::Generated, stop) => return self.stopped("what the unit generates", stop),
             GapCause::Unknown(UnitPart::Copied, stop) => return self.stopped("what Terragrunt copies", stop),
             GapCause::JsonUnit => (
@@ -84,8 +99,7 @@ impl Words<'_> {
         (reason.to_owned(), help.to_owned())
     }
 
-    /// `installing` is the command that gets the code.
-    fn missing_code(self, missing: &MissingCode, noun: &str, installing: &str) -> (String, String) {
+    fn missing_code(self, missing: &MissingCode, Holder { noun, installing, is_cached }: Holder) -> (String, String) {
         let (reason, help): (&str, &str) = match missing {
             MissingCode::UnknownSource(stop) => return self.stopped("the source", stop),
             MissingCode::NoLocalFolder => (&format!("the {noun}'s folder does not exist"), "Check the source."),
@@ -97,8 +111,7 @@ impl Words<'_> {
                 )
             }
             MissingCode::NotLookedFor | MissingCode::Remote(NoCode::Absent) => {
-                let first =
-                    if installing.ends_with("init") { format!(" run `{installing}` first,") } else { String::new() };
+                let first = if is_cached { format!(" run `{installing}` first,") } else { String::new() };
                 (
                     &format!("the {noun}'s code is not on disk"),
                     &format!("Pass --fetch,{first} or point --source-map at a checkout."),

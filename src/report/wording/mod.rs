@@ -18,7 +18,6 @@ pub use commands::shell_word;
 pub use planned::BETTER_SPELLING;
 pub use questions::question;
 use rayon::prelude::*;
-pub use words::ignoring_title;
 
 use self::words::Words;
 pub(super) use self::words::guarded;
@@ -49,7 +48,7 @@ impl Report {
             place: entry.place,
             address: entry.address.to_string(),
             path: entry.path.map_or_else(|| "all".to_owned(), |path| path.to_string()),
-            hides: entry.hides.map(guarded),
+            hides: entry.hides,
             is_hiding: entry.is_hiding,
         });
         let mut report = Self {

@@ -38,6 +38,7 @@ impl Words<'_> {
                 format!("{path} stays ignored on {address}, because {why}.")
             }
             NoteKind::StaysSet { address, switch } => format!("{switch} stays set on {address}, because the module itself sets it. With --force, an override sets it to false."),
+            NoteKind::SpelledOut { address, switch, rule } => format!("{address} sets {switch} to the other value, so {rule} leaves it alone. `add --set` would change it."),
             NoteKind::NamesCollide { address, argument } => format!(
                 "{address} has a fixed name in `{argument}`. With create_before_destroy, the old and the new object exist at once, so their names will collide unless the name changes too. Use a prefix or a random suffix."),
             NoteKind::LosesData { destroyed, root, is_selected } => {
@@ -61,6 +62,7 @@ impl Words<'_> {
                 "A change marked \"from the configuration\" may be an edit of yours, or it may come back in every plan. To ignore one attribute, pass --accept ADDRESS:PATH. If you have applied this configuration and changed nothing since, run: {}",
                 self.command(&Command::Applied, Reach::Plain)
             ),
+            NoteKind::DiffersFromImport => "The code differs from what is being imported. To keep a real value, write it into the block. Ignore an attribute only if the code cannot give its value.".to_owned(),
             NoteKind::IdleAccept(accept, acceptance) => {
                 let why = match acceptance {
                     Acceptance::NoAddress => "matches no address in the plan",
@@ -75,6 +77,7 @@ impl Words<'_> {
                 };
                 format!("--accept {accept} {why}.")
             }
+            NoteKind::Shared { file, units } => format!("One block in {} serves the {units} units that include it.", self.path(&file)),
             NoteKind::CouldShare { file, units } => format!("The {units} units that include {} need the same override. With --shared, they get one block there.", self.path(&file)),
             NoteKind::Unshared(file) => format!("The units that include {} no longer need the same override, so each gets its own.", self.path(&file)),
             NoteKind::Regenerate(file) => format!("{} is a template. Run `terragrunt stack generate` before the next plan.", self.path(&file)),

@@ -2,7 +2,7 @@
 
 use super::words::Words;
 use crate::address::Address;
-use crate::analyze::{self, DataSource, Hesitation};
+use crate::analyze::{self, Command, DataSource, Hesitation};
 use crate::plan::{Difference, Origin};
 use crate::report::model::{PlannedAttribute, PlannedChange};
 
@@ -12,15 +12,29 @@ const LISTED: usize = 5;
 
 impl Words<'_> {
     pub fn planned(self, change: analyze::PlannedChange) -> PlannedChange {
-        let analyze::PlannedChange { action, address, root, place, reason, attributes } = change;
+        let analyze::PlannedChange { action, address, root, place, reason, is_imported, attributes } = change;
         let attributes = attributes.into_iter().map(|attribute| PlannedAttribute {
             cause: cause(&attribute),
+            condition: condition(&attribute, is_imported),
             difference: attribute.difference,
             command: attribute.command.map(|(command, reach)| self.command(&command, reach)),
             is_settled: attribute.is_settled,
-            hides_other_edits: attribute.hides_other_edits,
         });
-        PlannedChange { action, address, root, place, reason, attributes: attributes.collect() }
+        PlannedChange { action, address, root, place, reason, is_imported, attributes: attributes.collect() }
+    }
+}
+
+fn condition(attribute: &analyze::PlannedAttribute, is_imported: bool) -> Option<&'static str> {
+    if attribute.difference.origin != Origin::Configuration || attribute.is_settled {
+        None
+    } else if attribute.hides_other_edits {
+        Some("if you did not change it on any instance of the block")
+    } else if is_imported {
+        Some("if the code cannot give the real value")
+    } else if matches!(attribute.command, Some((Command::Select(_), _))) {
+        Some("if the resource must not be replaced for it")
+    } else {
+        Some("if you did not change it")
     }
 }
 

@@ -6,7 +6,6 @@ use crate::engine::Request;
 use crate::paths::relative;
 use crate::project::LeftOut;
 use crate::rules::Guarded;
-use crate::syntax::AttrPath;
 use crate::terraform::Repair;
 
 #[derive(Clone, Copy)]
@@ -48,12 +47,4 @@ pub(super) fn repair(repair: &Repair) -> String {
         Repair::PassSchema => "If your provider version has it, pass its schema with --schema.".to_owned(),
         Repair::LeaveOut => "Leave it out.".to_owned(),
     }
-}
-
-/// The title of an editor's action.
-pub fn ignoring_title(path: &AttrPath, hides: Option<Guarded>) -> String {
-    format!(
-        "Ignore changes to {path}{}",
-        hides.map(|kind| format!(", which hides changes to {}", guarded(kind))).unwrap_or_default()
-    )
 }

@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use hcl_edit::expr::{Expression, ObjectKey};
+
 use super::state::Evaluator;
-use crate::eval::{Eval, Form, FrameId, Members, Stop, Value, merge, unknown};
-use crate::syntax::Text;
+use crate::eval::{Eval, Form, FrameId, Members, Stop, Unknown, Value, merge, unknown};
+use crate::syntax::{Item, Text};
 
 /// What would pass Terraform a variable in another way.
 const VARIABLE_FLAGS: [&str; 4] = ["\"-var\"", "-var=", "-var ", "TF_VAR_"];
@@ -59,11 +61,30 @@ impl Evaluator<'_> {
         Ok(())
     }
 
+    /// One input that cannot be evaluated says nothing about the others.
+    fn inputs_of_layer(&mut self, layer: FrameId, inputs: Item) -> Eval {
+        let whole = Value::member(self.value_of(layer, inputs).and_then(|value| self.force(value)));
+        let (Err(_), Ok(expression)) = (&whole, inputs.expression()) else { return whole };
+        let Expression::Object(written) = &*expression else { return whole };
+        let mut members = Members::new();
+        for (key, member) in written {
+            let name = match key {
+                ObjectKey::Ident(name) => name.to_string(),
+                ObjectKey::Expression(key) => self.expression(layer, key, &Vec::new())?.text()?,
+            };
+            let value = Value::member(self.expression(layer, member.expr(), &Vec::new())).unwrap_or_else(|stop| {
+                Value::Stopped(Unknown::past_a_limit(format!("the input `{name}` has an error: {stop}")).into())
+            });
+            members.insert(name, value);
+        }
+        Ok(Value::record(members))
+    }
+
     pub(super) fn merged_inputs(&mut self, frame: FrameId) -> Eval {
         let mut maps = vec![Value::record(Members::new())];
         for layer in self.layers(frame)?.into_iter().rev() {
             if let Some(inputs) = self.searched(layer)?.argument("inputs") {
-                maps.push(Value::member(self.value_of(layer, inputs).and_then(|value| self.force(value)))?);
+                maps.push(self.inputs_of_layer(layer, inputs)?);
             }
         }
         let is_deep = self.includes(frame)?.iter().any(|include| include.is_deep);

@@ -69,6 +69,7 @@ pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> 
             root: candidate.view.focus.graph[root].directory.clone(),
             place: place.clone(),
             reason: instance.reason.clone(),
+            is_imported: instance.is_imported,
             attributes,
         });
     }
@@ -97,16 +98,22 @@ fn changes_in_other_folders<'c>(candidate: Candidate<'c, '_>, observations: &mut
 fn explain(judge: &PlanJudge, planned: Planned, difference: &Difference, ruling: Option<&Ruling>) -> PlannedAttribute {
     let candidate = judge.candidate;
     let by_path = judge.command_by_path(planned, difference);
+    let known_to = judge.rule_that_knows(&difference.path);
+    // A provider cannot import a secret, so only a rule that is selected on purpose can make that plan quiet.
+    let by_rule =
+        known_to.as_ref().filter(|_| planned.instance.is_imported).map(|rule| Command::Select(rule.id.clone()));
     let is_settled = ruling.is_some_and(|ruling| ruling.verdict.is_ok());
     let has_command = ruling.is_none_or(|ruling| ruling.command.is_some());
     PlannedAttribute {
         difference: difference.clone(),
         data_source: origin::data_source(candidate, planned.plan, difference),
         is_open: by_path.is_some() && has_command && !is_settled,
-        command: ruling.map_or(by_path, |ruling| ruling.command.clone()).map(|command| (command, candidate.reach())),
+        command: ruling
+            .map_or(by_path.or(by_rule), |ruling| ruling.command.clone())
+            .map(|command| (command, candidate.reach())),
         is_settled,
         hides_other_edits: judge.hides_other_edits(planned, &difference.path),
-        known_to: judge.rule_that_knows(&difference.path),
+        known_to,
     }
 }
 

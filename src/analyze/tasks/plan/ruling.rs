@@ -197,6 +197,9 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         let (candidate, path) = (self.candidate, named.unwrap_or(&difference.path));
         let (check, reason) = match difference.origin {
             Origin::Outside | Origin::Both => (Check::OUTSIDE_CHANGE, Reason::ChangedOutside),
+            Origin::State | Origin::Configuration if planned.instance.is_imported => {
+                (Check::LASTING_CHANGE, Reason::Imported)
+            }
             Origin::State | Origin::Configuration => (Check::LASTING_CHANGE, Reason::Lasting),
             Origin::Conflict => (Check::RESOURCE_CONFLICT, Reason::Conflict),
         };

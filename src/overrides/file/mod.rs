@@ -2,24 +2,21 @@
 //!
 //! Each change scans the file again, so each takes all its resources at once.
 
-use std::collections::BTreeSet;
+mod records;
+mod stamps;
+
 use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+pub use self::records::PLACEHOLDER;
+use self::stamps::{SOURCE_MARK, source_line};
 use crate::address::ResourceAddress;
-use crate::digest::digest;
 use crate::edit::{BlockEdit, EditError, Edits, ListEdit, Splice, apply, rewrite};
 use crate::switch::Switches;
-use crate::syntax::{AttrPath, Document, Item, PathSet, Span, Text, expression, joined};
+use crate::syntax::{AttrPath, Item, Span, Text, expression};
 use crate::terraform::{ConfigFile, Declaration, FileName};
-
-const SOURCE_MARK: &str = "# tfsteady-source: ";
-const REPEATED_MARK: &str = "# tfsteady-module-entries: ";
-const REMOVED_MARK: &str = "# tfsteady-removed: ";
-/// Terraform passes over an empty list in an override. This entry ignores nothing, and still replaces the module's list.
-pub const PLACEHOLDER: &str = "id";
 
 #[derive(Debug, Clone)]
 pub struct OverrideFile {
@@ -88,19 +85,6 @@ impl OverrideFile {
         Self::read(Path::new(name), &self.text()).ok_or_else(|| self.unreadable())
     }
 
-    pub fn is_for(&self, source: &str) -> bool {
-        let line = source_line(source);
-        self.stamp_lines().any(|stamp| stamp == line)
-    }
-
-    pub fn has_sources_of(&self, other: &Self) -> bool {
-        other.stamp_lines().all(|line| self.stamp_lines().any(|stamp| stamp == line))
-    }
-
-    fn stamp_lines(&self) -> impl Iterator<Item = String> {
-        self.stamps.iter().map(|stamp| self.file.document.text.str(stamp.clone()).trim_end().to_owned())
-    }
-
     /// Whether the two differ at most in their sources and in the order of their lines.
     pub fn is_like(&self, other: &Self) -> bool {
         self.essence() == other.essence()
@@ -143,48 +127,6 @@ impl OverrideFile {
         self.positions.get(address).map(|&position| &self.file.resources[position])
     }
 
-    /// The entries that are only there because the list replaces the module's own.
-    pub fn repeated(&self, declaration: &Declaration) -> Vec<AttrPath> {
-        self.recorded(declaration, REPEATED_MARK)
-    }
-
-    /// The module's own entries that `remove --force` took out.
-    pub fn removed(&self, declaration: &Declaration) -> Vec<AttrPath> {
-        self.recorded(declaration, REMOVED_MARK)
-    }
-
-    pub fn is_placeholder(&self, declaration: &Declaration, path: &AttrPath) -> bool {
-        *path == AttrPath::attribute(PLACEHOLDER) && self.record(declaration, REMOVED_MARK).is_some()
-    }
-
-    fn recorded(&self, declaration: &Declaration, mark: &str) -> Vec<AttrPath> {
-        let document = &self.file.document;
-        let list = self.record(declaration, mark).and_then(|span| {
-            let written = Text::new(format!("list = {}", &document.text.str(span)[mark.len()..]));
-            let list = Document::native(&written).ok()?.argument("list")?.list()?;
-            Some(list.elements.into_iter().filter_map(|element| written.str(element.span).parse().ok()).collect())
-        });
-        list.unwrap_or_default()
-    }
-
-    fn record(&self, declaration: &Declaration, mark: &str) -> Option<Span> {
-        let document = &self.file.document;
-        document
-            .comments(document.item(declaration.block).body())
-            .find(|span| document.text[span.clone()].starts_with(mark.as_bytes()))
-    }
-
-    /// The entries that the override is there for.
-    pub fn added(&self, declaration: &Declaration) -> Vec<AttrPath> {
-        let repeated = PathSet::from_iter(&self.repeated(declaration));
-        declaration
-            .list
-            .paths()
-            .filter(|path| !repeated.contains(path) && !self.is_placeholder(declaration, path))
-            .cloned()
-            .collect()
-    }
-
     fn unreadable(&self) -> EditError {
         EditError::Override { file: self.name().to_owned() }
     }
@@ -195,29 +137,6 @@ impl OverrideFile {
 
     fn spliced(&self, splices: Vec<Splice>) -> Result<Self, EditError> {
         if splices.is_empty() { Ok(self.clone()) } else { self.with_text(&apply(&self.file.document.text, splices)) }
-    }
-
-    /// For this source alone.
-    pub fn stamped(&self, source: &str) -> Result<Self, EditError> {
-        self.with_stamps([source_line(source)].into())
-    }
-
-    /// For the sources of all these overrides.
-    pub fn stamped_like<'a>(&self, all: impl Iterator<Item = &'a Self>) -> Result<Self, EditError> {
-        self.with_stamps(all.flat_map(Self::stamp_lines).collect())
-    }
-
-    fn with_stamps(&self, lines: BTreeSet<String>) -> Result<Self, EditError> {
-        if lines == self.stamp_lines().collect() {
-            return Ok(self.clone());
-        }
-        let text = &self.file.document.text;
-        let others = self.stamps[1..]
-            .iter()
-            .map(|stamp| Splice::delete(text.line_start(stamp.start)..text.next_line(stamp.end)));
-        self.spliced(
-            others.chain([Splice::replace(self.stamps[0].clone(), Vec::from_iter(lines).join("\n"))]).collect(),
-        )
     }
 
     /// With more blocks at its end. Each ends in a line feed.
@@ -262,59 +181,6 @@ impl OverrideFile {
             return Ok(self.clone());
         }
         self.with_text(&rewrite(&self.file.document, edits).map_err(|_| self.unreadable())?)
-    }
-
-    /// Records that `more` are removed too, that whatever is listed again no longer is, and what new lists repeat.
-    fn with_removed(
-        &self,
-        more: HashMap<ResourceAddress, Vec<AttrPath>>,
-        mut repeated: HashMap<ResourceAddress, Vec<AttrPath>>,
-    ) -> Result<Self, EditError> {
-        let (mut removed, mut lists) = (Vec::new(), Edits::new());
-        for (address, more) in more {
-            let Some(declaration) = self.declaration(&address) else { continue };
-            let mut paths = self.removed(declaration);
-            if paths.is_empty() && more.is_empty() {
-                continue;
-            }
-            paths.extend(Vec::from_iter(more.into_iter().filter(|path| !paths.contains(path))));
-            paths.retain(|path| !declaration.covers(path));
-            let listed: Vec<_> = declaration.list.paths().collect();
-            let placeholder = listed.iter().position(|path| self.is_placeholder(declaration, path));
-            if listed.is_empty() {
-                lists.insert(declaration.block, tall(&[AttrPath::attribute(PLACEHOLDER)]));
-            } else if listed.len() > 1 && placeholder.is_some() {
-                lists.insert(declaration.block, ListEdit::dropping(placeholder).into());
-            }
-            repeated
-                .entry(address.clone())
-                .or_insert_with(|| self.repeated(declaration))
-                .retain(|path| !paths.contains(path));
-            removed.push((address, paths));
-        }
-        self.rewritten(&lists)?.with_repeated(&Vec::from_iter(repeated))?.with_records(REMOVED_MARK, &removed)
-    }
-
-    pub(super) fn with_repeated(&self, lists: &[(ResourceAddress, Vec<AttrPath>)]) -> Result<Self, EditError> {
-        self.with_records(REPEATED_MARK, lists)
-    }
-
-    fn with_records(&self, mark: &str, lists: &[(ResourceAddress, Vec<AttrPath>)]) -> Result<Self, EditError> {
-        let (document, text) = (&self.file.document, &self.file.document.text);
-        let splice = |(address, paths): &(ResourceAddress, Vec<AttrPath>)| {
-            let declaration = self.declaration(address)?;
-            Some(match self.record(declaration, mark) {
-                Some(comment) if paths.is_empty() && (mark == REMOVED_MARK || !declaration.has_list()) => {
-                    Splice::delete(text.line_start(comment.start)..text.next_line(comment.end))
-                }
-                Some(comment) => Splice::replace(comment, record_line(mark, paths)),
-                None => Splice::insert(
-                    text.next_line(document.item(declaration.block).body().start),
-                    format!("  {}\n", record_line(mark, paths)),
-                ),
-            })
-        };
-        self.spliced(lists.iter().map(splice).collect::<Option<_>>().ok_or_else(|| self.unreadable())?)
     }
 
     /// Each pair is an address in the file, and the one that it becomes.
@@ -367,7 +233,7 @@ impl OverrideFile {
             };
             if self.file.document.item(declaration.block).children().all(is_list) {
                 gone.insert(&declaration.address);
-            } else if self.record(declaration, REPEATED_MARK).is_some() {
+            } else if self.records_repeats(declaration) {
                 emptied.insert(declaration.block, ListEdit::dropping(0..declaration.list.entries().len()).into());
                 records.push((declaration.address.clone(), Vec::new()));
             }
@@ -378,16 +244,6 @@ impl OverrideFile {
 
 fn tall(paths: &[AttrPath]) -> BlockEdit {
     ListEdit { is_tall: true, ..ListEdit::adding(paths, None) }.into()
-}
-
-/// The digest notices a search and replace that bumps the version in this comment too.
-fn source_line(source: &str) -> String {
-    let shown: String = source.chars().map(|each| if each.is_control() { ' ' } else { each }).collect();
-    format!("{SOURCE_MARK}{shown} ({})", &digest(source)[..8])
-}
-
-fn record_line(mark: &str, paths: &[AttrPath]) -> String {
-    format!("{mark}[{}]", joined(paths))
 }
 
 fn header(address: &ResourceAddress) -> String {

@@ -1,0 +1,35 @@
+//! What the language server shows in an editor.
+
+use std::path::Path;
+
+use super::model::Finding;
+use super::wording::guarded;
+use crate::paths::relative;
+use crate::problem::Problem;
+use crate::rules::Guarded;
+use crate::syntax::AttrPath;
+
+pub const FIX_ALL_TITLE: &str = "Fix all that tfsteady can in this file";
+
+pub fn fix_title(finding: &Finding) -> String {
+    format!("{} ({})", finding.help.trim_end_matches('.'), finding.rule)
+}
+
+/// For the finding of a rule that is off.
+pub fn offer_title(finding: &Finding) -> String {
+    format!("{} ({}, which is off)", finding.request(), finding.rule)
+}
+
+pub fn skip_title(finding: &Finding) -> String {
+    format!("Skip {} here", finding.rule)
+}
+
+pub fn ignoring_title(path: &AttrPath, hides: Option<Guarded>) -> String {
+    let cost = hides.map(|kind| format!(", which hides changes to {}", guarded(kind)));
+    format!("Ignore changes to {path}{}", cost.unwrap_or_default())
+}
+
+/// For an error on a line of another file than the open one, which is in `directory`.
+pub fn error_elsewhere(error: &Problem, file: &Path, line: usize, directory: &Path) -> String {
+    format!("Not examined, because of {}:{line}: {}", relative(file, directory), error.full_message(directory))
+}
