@@ -1,5 +1,6 @@
 //! Where something is reported.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -23,7 +24,7 @@ pub struct Subject {
     pub extent: Span,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum BlockName {
     /// With the calls that lead to it, if the place does not tell it from others.
     Resource(Address),
@@ -38,6 +39,19 @@ impl Subject {
     /// For a block that has no text of its own in the user's files.
     pub fn of_host(host: &Host, block: BlockName) -> Self {
         Self { place: Place::of_host(host), block, extent: 0..host.text.len() }
+    }
+}
+
+/// Reports list blocks in the order of their text.
+impl Ord for BlockName {
+    fn cmp(&self, other: &Self) -> Ordering {
+        if self == other { Ordering::Equal } else { self.to_string().cmp(&other.to_string()) }
+    }
+}
+
+impl PartialOrd for BlockName {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
