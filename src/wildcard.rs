@@ -9,11 +9,12 @@ pub struct Wildcard {
     form: Form,
 }
 
-/// Most patterns are a name or a prefix, and every resource meets them.
+/// Most patterns are a name or have one star, and every resource meets them.
 #[derive(Debug, Clone, PartialEq)]
 enum Form {
     Exact,
-    Prefix,
+    /// With the position of its one star.
+    Ends(usize),
     General(WildMatchPattern<'*', '\0'>),
 }
 
@@ -21,7 +22,7 @@ impl Wildcard {
     pub fn new(text: &str) -> Self {
         let form = match text.find('*') {
             None => Form::Exact,
-            Some(star) if star + 1 == text.len() => Form::Prefix,
+            Some(star) if !text[star + 1..].contains('*') => Form::Ends(star),
             Some(_) => Form::General(WildMatchPattern::new(text)),
         };
         Self { text: text.to_owned(), form }
@@ -39,7 +40,9 @@ impl Wildcard {
     pub fn matches(&self, name: &str) -> bool {
         match &self.form {
             Form::Exact => self.text == name,
-            Form::Prefix => name.starts_with(&self.text[..self.text.len() - 1]),
+            Form::Ends(star) => {
+                name.strip_prefix(&self.text[..*star]).is_some_and(|rest| rest.ends_with(&self.text[star + 1..]))
+            }
             Form::General(pattern) => pattern.matches(name),
         }
     }

@@ -80,12 +80,12 @@ fn propose(focus: &Focus, id: FolderId, member: &Member, call: &ModuleCall) -> O
         }
     };
     let Wanted { paths, set } = wanted;
-    let command = Command::Add(Entries {
+    let command = Command::Add(Box::new(Entries {
         resources: ResourcePattern::all_in(&module),
         paths: paths.clone(),
         set: set.clone(),
         file: path,
-    });
+    }));
     let action = Action::Decide(Decision::WriteOnResources { command, reach, is_local: local.is_some() });
     let subject = Subject { place, block: BlockName::Call(call.name.clone()), extent: block.span() };
     Some(Proposal { paths, set, ..Proposal::new(Ground::Check(CHECK), subject, Cause::OnModuleCall, action) })

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::facts::Place;
 use super::facts::{
     Action, Cause, Decision, Entries, Fault, FaultKind, Gap, GapCause, Ground, Observations, Obstacle, Proposal, Reach,
     Reason, Role, Subject, Write,
@@ -22,6 +23,7 @@ use crate::secrets::{has_secret_reference, is_secret_name};
 use crate::switch::Switches;
 use crate::syntax::{AttrPath, Step};
 use crate::terraform::{Evidence, Lookup, Module, Part, Resource, Source, What};
+use std::cell::OnceCell;
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate<'c, 'a> {
@@ -34,6 +36,8 @@ pub(super) struct Candidate<'c, 'a> {
     pub is_counted: bool,
     /// Whether Terraform and OpenTofu do not both have it, with the same list.
     pub differs_by_dialect: bool,
+    /// All that is said about the resource shares it.
+    pub known_subject: &'c OnceCell<Arc<Subject>>,
 }
 
 impl<'c, 'a> Candidate<'c, 'a> {
@@ -41,8 +45,12 @@ impl<'c, 'a> Candidate<'c, 'a> {
         self.view.focus.question
     }
 
-    pub fn subject(self) -> Subject {
-        self.view.subject(self.resource)
+    pub fn subject(self) -> Arc<Subject> {
+        Arc::clone(self.known_subject.get_or_init(|| Arc::new(self.view.subject(self.resource))))
+    }
+
+    pub fn place(self) -> Place {
+        self.subject().place.clone()
     }
 
     pub fn address(self) -> Address {
@@ -74,7 +82,7 @@ impl<'c, 'a> Candidate<'c, 'a> {
         }
         let file = match self.view.focus.unit_reading(self.view.id) {
             Some(node) if self.reach() == Reach::Override => node.unit.path.clone(),
-            _ => self.subject().place.file,
+            _ => self.place().file,
         };
         Entries { resources: ResourcePattern::of_block(&address), paths, set: Switches::new(), file }
     }
@@ -97,7 +105,7 @@ impl<'c, 'a> Candidate<'c, 'a> {
         if rule.except.is_empty() {
             return false;
         }
-        let (place, address) = (self.subject().place, self.address());
+        let (place, address) = (self.place(), self.address());
         [place.file.parent(), Some(&self.view.folder.directory)]
             .into_iter()
             .flatten()
@@ -192,7 +200,7 @@ impl<'c, 'a> Candidate<'c, 'a> {
                 repair: self.module.repair(self.resource, refusal),
                 refusal: refusal.clone(),
             };
-            observations.faults.push(Fault { place: Some(self.subject().place), kind });
+            observations.faults.push(Fault { place: Some(self.place()), kind });
             return false;
         }
         let is_known_to_lack_it = rule.is_some() && matches!(hit.evidence, Evidence::Refused(_));
@@ -207,7 +215,11 @@ impl<'c, 'a> Candidate<'c, 'a> {
         if self.is_counted {
             let (subject, provider) = (self.subject(), self.module.provider(self.resource).source.name.to_string());
             let source = Some(subject.block.to_string());
-            observations.gaps.push(Gap { file: subject.place.file, source, cause: GapCause::NoSchema { provider } });
+            observations.gaps.push(Gap {
+                file: subject.place.file.clone(),
+                source,
+                cause: GapCause::NoSchema { provider },
+            });
             observations.tally.resources_not_judged += 1;
         }
     }
@@ -259,7 +271,7 @@ impl Block for Candidate<'_, '_> {
             What::Argument(item) if has_secret_reference(&item.document.text.str(item.body())) => true,
             What::Argument(_) | What::Value(_) => {
                 let mentions = self.module.values.mentions(found);
-                mentions.certain.iter().chain(&mentions.possible).any(is_secret)
+                mentions.all().any(is_secret)
             }
         })
     }

@@ -1,5 +1,6 @@
 //! Asks the task about each resource of a unit, of a plain folder or of a copy of a module.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
@@ -89,6 +90,7 @@ impl<'a> Judge<'a> {
                     writes_comments: settings.writes_comments,
                     is_counted: !is_repeat && counted_by.is_none_or(|&id| id == view.id),
                     differs_by_dialect: disputed.contains(resource.address()),
+                    known_subject: &OnceCell::new(),
                 };
                 let is_reported = self.is_reported(resource);
                 let mut proposals = if is_reported { tasks::propose(candidate, observations) } else { Vec::new() };

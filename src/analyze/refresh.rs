@@ -181,7 +181,12 @@ impl Refresher<'_> {
             _ => host.path.parent().unwrap_or(&host.path).to_owned(),
         };
         Decision::KeepOrRelease(
-            Command::Remove(Entries { resources: ResourcePattern::of_block(&address), paths: Vec::new(), set, file }),
+            Command::Remove(Box::new(Entries {
+                resources: ResourcePattern::of_block(&address),
+                paths: Vec::new(),
+                set,
+                file,
+            })),
             Reach::Plain,
         )
     }

@@ -77,6 +77,11 @@ impl Unknown {
         Self { reason, is_unreadable: true, may_be_null: true, ..Self::default() }
     }
 
+    /// What it is or may be made from.
+    pub fn all(&self) -> impl Iterator<Item = &Mention> {
+        self.certain.iter().chain(&self.possible)
+    }
+
     /// Takes in what another value is made from.
     pub(super) fn absorb(&mut self, other: &Self, is_certain: bool) {
         if is_certain { &mut self.certain } else { &mut self.possible }.extend(other.certain.iter().cloned());

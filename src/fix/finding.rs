@@ -1,6 +1,7 @@
 //! A proposal, with what becomes of it.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -14,7 +15,7 @@ use crate::terraform::Source;
 #[derive(Debug)]
 pub struct Finding {
     pub ground: Ground,
-    pub subject: Subject,
+    pub subject: Arc<Subject>,
     pub paths: Vec<AttrPath>,
     pub set: Switches,
     pub cause: Cause,

@@ -37,7 +37,7 @@ fn folding(graph: &Graph, unit: UnitId) -> Option<Finding> {
         Address { module: folder.paths.first().cloned().unwrap_or_default(), resource: first.address.clone() };
     Some(Finding {
         ground: Ground::Check(Check::UNSHARED_OVERRIDE),
-        subject: Subject::of_host(&node.anchor, BlockName::Resource(address)),
+        subject: Subject::of_host(&node.anchor, BlockName::Resource(address)).into(),
         paths: ours.added(first),
         set: ours.switches(first),
         cause: Cause::Evident,

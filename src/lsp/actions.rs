@@ -32,7 +32,8 @@ pub(super) fn list(buffers: &Buffers, buffer: &Buffer, params: &Params) -> Vec<C
 
     let mut actions = Vec::new();
     if params.context.wants(&QUICK_FIX) {
-        let here = |finding: &&Finding| finding.place.file == buffer.path && is_selected(&finding.extent);
+        let here =
+            |finding: &&Finding| finding.subject.place.file == buffer.path && is_selected(&finding.subject.extent);
         let findings: Vec<_> = report.findings.iter().filter(here).collect();
         actions.extend(findings.iter().filter_map(|finding| quick_fix(buffer, finding)));
         let offers = report
@@ -77,8 +78,10 @@ fn quick_fix(buffer: &Buffer, finding: &Finding) -> Option<CodeAction> {
 fn apply_anyway(buffers: &Buffers, buffer: &Buffer, offer: &Offer) -> Option<CodeAction> {
     let only_this = Choice { select: vec![Wildcard::new(&offer.rule)], disable: vec![Wildcard::new("*")] };
     let report = buffers.preview(buffer, Request { choice: only_this, ..Request::default() });
-    let finding =
-        report.findings.iter().find(|finding| finding.rule == offer.rule && finding.block == offer.subject.block)?;
+    let finding = report
+        .findings
+        .iter()
+        .find(|finding| finding.rule == offer.rule && finding.subject.block == offer.subject.block)?;
     let title = editor::offer_title(finding);
     Some(action(buffer, &title, QUICK_FIX, &splices_of(buffer, finding)?))
 }
@@ -103,8 +106,11 @@ fn skip(buffer: &Buffer, finding: &Finding) -> Option<CodeAction> {
     }
     let text = &buffer.text;
     // In a unit the finding may lie in a heredoc, where a comment would be text.
-    let start =
-        if buffer.is_unit() { text.start() } else { diagnostics::span_of(buffer, &finding.place.location).start };
+    let start = if buffer.is_unit() {
+        text.start()
+    } else {
+        diagnostics::span_of(buffer, &finding.subject.place.location).start
+    };
     let comment = format!(
         "# tfsteady-skip: {}{}{}",
         finding.rule,

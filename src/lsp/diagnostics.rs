@@ -26,7 +26,7 @@ fn diagnostic(buffer: &Buffer, location: Option<&Location>, severity: Diagnostic
 
 pub(super) fn of_finding(buffer: &Buffer, finding: &Finding) -> Diagnostic {
     let message = finding.named_message();
-    let location = (finding.place.file == buffer.path).then_some(&finding.place.location);
+    let location = (finding.subject.place.file == buffer.path).then_some(&finding.subject.place.location);
     let code = Some(NumberOrString::String(finding.rule.clone()));
     let related: Vec<_> = finding.evidence.iter().filter_map(related_to).collect();
     let related_information = if related.is_empty() { None } else { Some(related) };
@@ -45,7 +45,7 @@ pub(super) fn all(buffer: &Buffer, report: &Report) -> Vec<Diagnostic> {
         .findings
         .iter()
         // A unit's local module is reported at the unit, since its own files may not be open.
-        .filter(|finding| finding.place.file == buffer.path || buffer.is_unit())
+        .filter(|finding| finding.subject.place.file == buffer.path || buffer.is_unit())
         .map(|finding| of_finding(buffer, finding));
     let errors = report.errors.iter().map(|error| match (&error.file, &error.location) {
         (Some(file), Some(location)) if *file != buffer.path => {

@@ -16,7 +16,7 @@ pub(super) fn hover(buffers: &Buffers, buffer: &Buffer, offset: usize) -> Option
     let report = buffers.check(buffer);
     let is_under_cursor = |span: Span| (span.start..=span.end).contains(&offset);
     let findings = report.findings.iter().filter(|finding| {
-        finding.place.file == buffer.path && is_under_cursor(span_of(buffer, &finding.place.location))
+        finding.subject.place.file == buffer.path && is_under_cursor(span_of(buffer, &finding.subject.place.location))
     });
     let mut ids: IndexSet<_> = findings.map(|finding| finding.rule.clone()).collect();
     if ids.is_empty() {

@@ -24,10 +24,10 @@ pub(super) fn write_finding(view: &View, finding: &Finding, out: &mut dyn Write)
     let drawing = Drawing {
         code: Some(finding.rule.clone()),
         severity: if finding.status == Status::Manual { Severity::Warning } else { Severity::Advice },
-        message: format!("{}: {}", finding.block, finding.message),
+        message: format!("{}: {}", finding.subject.block, finding.message),
         help: Some(finding.help.clone()),
         label: (finding.status == Status::Manual).then_some("needs a decision"),
-        line: Some(SourceLine::new(view.path(&finding.place.file), &finding.place.location)),
+        line: Some(SourceLine::new(view.path(&finding.subject.place.file), &finding.subject.place.location)),
     };
     drawing.write(view.has_color, out)
 }

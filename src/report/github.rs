@@ -29,7 +29,13 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     for finding in &report.findings {
         let level = if finding.status == Status::Fixed { "notice" } else { "warning" };
         let message = finding.named_message();
-        annotate(level, Some(&finding.place.file), Some(&finding.place.location), &finding.rule, &message)?;
+        annotate(
+            level,
+            Some(&finding.subject.place.file),
+            Some(&finding.subject.place.location),
+            &finding.rule,
+            &message,
+        )?;
     }
     for note in report.warnings() {
         annotate("warning", None, None, "tfsteady", &note.message)?;

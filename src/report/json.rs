@@ -2,39 +2,21 @@
 
 use std::io::{self, BufWriter, Write};
 
+use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
+use super::model;
 use super::view::View;
 use super::wording::guarded;
-use crate::analyze::{BlockName, Habit, Tally};
+use crate::analyze::{BlockName, Habit, Offer};
 use crate::fix::Status;
 use crate::switch::Switches;
 use crate::syntax::AttrPath;
 
-#[derive(Serialize)]
-struct Json<'a> {
-    version: u32,
-    findings: Vec<Finding<'a>>,
-    unexamined: Vec<Value>,
-    errors: Vec<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    entries: Option<Vec<Value>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    settings: Option<Vec<Value>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    changes: Vec<Value>,
-    rules_off: Vec<Value>,
-    suggestions: Vec<Suggestion<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    habits: Option<Vec<Value>>,
-    undecided: Vec<Value>,
-    skipped_types: Vec<&'a String>,
-    notes: Vec<Value>,
-    summary: Tally,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    settled: Option<bool>,
-}
+/// How many findings one thread writes at a time, and how many such pieces are held at once.
+const PIECE: usize = 256;
+const PIECES: usize = 32;
 
 #[derive(Serialize)]
 struct Finding<'a> {
@@ -66,14 +48,14 @@ fn as_text<S: Serializer>(block: &BlockName, serializer: S) -> Result<S::Ok, S::
     serializer.collect_str(block)
 }
 
-pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write<'a>(view: &View<'a>, out: &mut dyn Write) -> io::Result<()> {
     let report = view.report;
-    let findings = report.findings.iter().map(|finding| Finding {
+    let finding = |finding: &'a model::Finding| Finding {
         rule: &finding.rule,
-        file: view.path(&finding.place.file),
-        line: finding.place.location.line,
-        column: finding.place.location.column,
-        address: &finding.block,
+        file: view.path(&finding.subject.place.file),
+        line: finding.subject.place.location.line,
+        column: finding.subject.place.location.column,
+        address: &finding.subject.block,
         paths: &finding.paths,
         set: &finding.set,
         status: finding.status,
@@ -83,7 +65,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
             .iter()
             .map(|each| json!({ "file": view.path(&each.file), "line": each.line }))
             .collect(),
-    });
+    };
     let unexamined = report.unexamined.iter().map(|each| json!({ "file": view.path(&each.file), "reason": each.reason, "source": each.source, "help": each.help }));
     let errors = report.errors.iter().map(|error| {
         let (file, line) =
@@ -113,14 +95,14 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
         let (file, line) = (view.path(&each.place.file), each.place.location.line);
         json!({ "rule": each.rule, "file": file, "line": line, "address": each.block.to_string(), "reason": each.reason })
     });
-    let suggestions = report.offers.iter().map(|offer| Suggestion {
+    let suggestion = |offer: &'a Offer| Suggestion {
         rule: &offer.rule,
         file: view.path(&offer.subject.place.file),
         line: offer.subject.place.location.line,
         address: &offer.subject.block,
         paths: &offer.paths,
         set: &offer.set,
-    });
+    };
     let habit = |habit: &Habit| {
         let except = Vec::from_iter(
             habit.exceptions.iter().map(|(directory, address)| format!("{}:{address}", view.path(directory))),
@@ -133,24 +115,67 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
         let place = note.place.as_ref();
         json!({ "file": place.map(|place| view.path(&place.file)), "line": place.map(|place| place.location.line), "message": note.message })
     });
-    let json = Json {
-        version: 1,
-        findings: findings.collect(),
-        unexamined: unexamined.collect(),
-        errors: errors.collect(),
-        entries: view.is_audit.then(|| entries.collect()),
-        settings: view.is_audit.then(|| settings.collect()),
-        changes: changes.collect(),
-        rules_off: rules_off.collect(),
-        suggestions: suggestions.collect(),
-        habits: report.init.as_ref().map(|(_, habits)| habits.iter().map(habit).collect()),
-        undecided: undecided.collect(),
-        skipped_types: report.skipped_types.iter().collect(),
-        notes: notes.collect(),
-        summary: report.tally,
-        settled: report.is_settled,
-    };
-    write_value(&json, out)
+
+    out.write_all(b"{\n  \"version\": 1")?;
+    write_long_member("findings", &report.findings, finding, out)?;
+    write_member("unexamined", Vec::from_iter(unexamined), out)?;
+    write_member("errors", Vec::from_iter(errors), out)?;
+    if view.is_audit {
+        write_member("entries", Vec::from_iter(entries), out)?;
+        write_member("settings", Vec::from_iter(settings), out)?;
+    }
+    if !report.planned.is_empty() {
+        write_member("changes", Vec::from_iter(changes), out)?;
+    }
+    write_member("rules_off", Vec::from_iter(rules_off), out)?;
+    write_long_member("suggestions", &report.offers, suggestion, out)?;
+    if let Some((_, habits)) = &report.init {
+        write_member("habits", Vec::from_iter(habits.iter().map(habit)), out)?;
+    }
+    write_member("undecided", Vec::from_iter(undecided), out)?;
+    write_member("skipped_types", &report.skipped_types, out)?;
+    write_member("notes", Vec::from_iter(notes), out)?;
+    write_member("summary", report.tally, out)?;
+    if let Some(is_settled) = report.is_settled {
+        write_member("settled", is_settled, out)?;
+    }
+    out.write_all(b"\n}\n")
+}
+
+/// The value as it is indented one level down.
+fn indented(value: impl Serialize) -> serde_json::Result<Vec<u8>> {
+    let mut text = serde_json::to_vec_pretty(&[value])?;
+    text.truncate(text.len() - "\n]".len());
+    text.drain(.."[\n  ".len());
+    Ok(text)
+}
+
+fn write_member(key: &str, value: impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    write!(out, ",\n  \"{key}\": ")?;
+    out.write_all(&indented(value)?)
+}
+
+/// For a list that can be most of a run's work, so all threads share it.
+fn write_long_member<'a, T: Sync, S: Serialize>(
+    key: &str,
+    items: &'a [T],
+    to_json: impl Fn(&'a T) -> S + Sync,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    const END: &str = "\n  ]";
+    if items.is_empty() {
+        return write_member(key, [(); 0], out);
+    }
+    write!(out, ",\n  \"{key}\": ")?;
+    let mut separator = b"[".as_slice();
+    for batch in items.chunks(PIECE * PIECES) {
+        let pieces = batch.par_chunks(PIECE).map(|piece| indented(Vec::from_iter(piece.iter().map(&to_json))));
+        for list in pieces.collect::<Result<Vec<_>, _>>()? {
+            out.write_all(std::mem::replace(&mut separator, b","))?;
+            out.write_all(&list["[".len()..list.len() - END.len()])?;
+        }
+    }
+    out.write_all(END.as_bytes())
 }
 
 pub(super) fn write_value(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {

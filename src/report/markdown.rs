@@ -148,7 +148,11 @@ fn findings_section(view: &View, status: Status, id: &str, findings: &[&Finding]
             _ if finding.message != reason => format!(". {}", escaped(&finding.message)),
             _ => String::new(),
         };
-        format!("{} in {}{paths}{detail}", code(&finding.block.to_string()), code(&view.place(&finding.place)))
+        format!(
+            "{} in {}{paths}{detail}",
+            code(&finding.subject.block.to_string()),
+            code(&view.place(&finding.subject.place))
+        )
     };
     Section {
         heading: format!("{state}: {} ({})\n\n{why}{cost}", code(id), findings.len()),

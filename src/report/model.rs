@@ -4,16 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::analyze::{BlockName, Habit, ListedSetting, Offer, Place, Tally, Withheld};
+use crate::analyze::{BlockName, Habit, ListedSetting, Offer, Place, Subject, Tally, Withheld};
 use crate::disk::Change;
 use crate::fix::{Fix, Status};
 use crate::plan::{Action, Difference};
 use crate::problem::Problem;
 use crate::rules::{Guarded, Rule};
 use crate::switch::{Switches, spelled};
-use crate::syntax::{AttrPath, Span, joined};
+use crate::syntax::{AttrPath, joined};
 use crate::terraform::Source;
 
 #[derive(Debug, Default)]
@@ -52,10 +53,7 @@ pub struct Report {
 #[derive(Debug, Clone)]
 pub struct Finding {
     pub rule: String,
-    pub place: Place,
-    /// The bytes of its file that it is about.
-    pub extent: Span,
-    pub block: BlockName,
+    pub subject: Arc<Subject>,
     pub paths: Vec<AttrPath>,
     pub set: Switches,
     pub status: Status,
@@ -144,10 +142,10 @@ pub struct PlannedAttribute {
 impl Report {
     /// What several directories or both tools read is reported once.
     pub(super) fn put_in_order(&mut self) {
-        self.findings.sort_by(|a, b| a.identity().cmp(&b.identity()));
+        self.findings.par_sort_by(|a, b| a.identity().cmp(&b.identity()));
         self.findings.dedup_by(|a, b| a.identity() == b.identity());
         self.changes.sort_by(|a, b| a.path.cmp(&b.path));
-        self.offers.sort_by(|a, b| a.identity().cmp(&b.identity()));
+        self.offers.par_sort_by(|a, b| a.identity().cmp(&b.identity()));
         self.offers.dedup_by(|a, b| a.identity() == b.identity());
         sort_distinct(&mut self.unexamined);
         sort_distinct(&mut self.undecided);
@@ -178,8 +176,17 @@ fn sort_distinct<T: Ord>(items: &mut Vec<T>) {
 
 impl Finding {
     fn identity(&self) -> impl Ord {
-        let Place { file, location } = &self.place;
-        (file.as_os_str(), location.line, location.column, &self.block, &self.rule, &self.paths, &self.set, self.status)
+        let Place { file, location } = &self.subject.place;
+        (
+            file.as_os_str(),
+            location.line,
+            location.column,
+            &self.subject.block,
+            &self.rule,
+            &self.paths,
+            &self.set,
+            self.status,
+        )
     }
 
     /// `Ignore tags and set prevent_destroy = true`.
@@ -193,7 +200,7 @@ impl Finding {
 
     /// The same, where nothing else names the block.
     pub fn named_message(&self) -> String {
-        format!("{}: {}", self.block, self.full_message())
+        format!("{}: {}", self.subject.block, self.full_message())
     }
 }
 

@@ -80,17 +80,20 @@ impl Log<'_> {
 
     fn result(&self, finding: &Finding, rule_index: Option<usize>) -> Value {
         // Without the line, so that an alert survives edits above it.
-        let identity =
-            [finding.rule.as_str(), &relative(&finding.place.file, self.repository), &finding.block.to_string()]
-                .join("\n");
+        let identity = [
+            finding.rule.as_str(),
+            &relative(&finding.subject.place.file, self.repository),
+            &finding.subject.block.to_string(),
+        ]
+        .join("\n");
         let mut result = json!({
             "ruleId": finding.rule,
             "ruleIndex": rule_index,
             "level": if finding.status == Status::Fixed { "note" } else { "warning" },
             "message": { "text": finding.full_message() },
-            "locations": [self.location(&finding.place.file, Some(&finding.place.location))],
+            "locations": [self.location(&finding.subject.place.file, Some(&finding.subject.place.location))],
             "partialFingerprints": { "tfsteady/v1": digest(&identity) },
-            "properties": { "status": finding.status, "address": finding.block.to_string(), "paths": finding.paths, "set": finding.set },
+            "properties": { "status": finding.status, "address": finding.subject.block.to_string(), "paths": finding.paths, "set": finding.set },
         });
         if !finding.evidence.is_empty() {
             let related = |source: &Source| {

@@ -41,7 +41,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
 
 fn fixed_heading(view: &View, id: &str, findings: &[&Finding]) -> String {
     let resources = counted(findings.len(), "resource");
-    let providers = findings.iter().filter(|finding| matches!(finding.block, BlockName::Provider(_))).count();
+    let providers = findings.iter().filter(|finding| matches!(finding.subject.block, BlockName::Provider(_))).count();
     let (place, resources) = match (providers, findings.iter().all(|finding| finding.set.is_empty())) {
         (0, true) => ("ignore_changes", resources),
         (0, false) => ("lifecycle", resources),
@@ -59,8 +59,12 @@ fn fixed_heading(view: &View, id: &str, findings: &[&Finding]) -> String {
 fn write_lines(view: &View, findings: &[&Finding], out: &mut dyn Write) -> io::Result<()> {
     let (shown, rest) = view.abridged(findings, LINES_FOR_A_RULE);
     for finding in shown {
-        let line =
-            format!("{}  {}  {}", view.place(&finding.place), finding.block, listed(&finding.paths, &finding.set));
+        let line = format!(
+            "{}  {}  {}",
+            view.place(&finding.subject.place),
+            finding.subject.block,
+            listed(&finding.paths, &finding.set)
+        );
         writeln!(out, "    {}", printable(line.trim_end()))?;
         // A refresh can drop entries, which nobody should have to find in the diff.
         if finding.rule == Check::STALE_OVERRIDE.id {

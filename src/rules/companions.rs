@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use super::condition::{Companion, Condition};
+use super::condition::Companion;
 use super::subject::{Inquiry, Subject, Trace};
 use crate::address::ResourceAddress;
 use crate::eval::{FrameId, Mention, Stop, Value, unknown};
@@ -43,17 +43,38 @@ struct Sweep<'s, 'w, 'a> {
 }
 
 impl Inquiry<'_, '_> {
-    /// Whether the condition needs a companion that cannot be there. This spares following any value.
-    pub(super) fn lacks_companion(self, condition: &Condition) -> bool {
-        match condition {
-            Condition::And(left, right) => self.lacks_companion(left) || self.lacks_companion(right),
-            Condition::Or(left, right) => self.lacks_companion(left) && self.lacks_companion(right),
-            Condition::Companion(companion, _) => {
-                let may_be_above = || self.follows_values && self.may_find_above(companion, self.folder);
-                !self.may_find_within(companion, self.folder.0) && !may_be_above()
-            }
-            _ => false,
-        }
+    /// False if the text alone shows that no such resource refers to this one.
+    pub(super) fn may_have_companion(self, companion: &Companion) -> bool {
+        let own = &self.module.values;
+        let mention =
+            Mention::Resource { frame: FrameId::FIRST, address: self.resource.address().clone(), instance: None };
+        self.may_find_within(companion, self.folder.0) && self.is_referred_to(companion, own, self.folder, &mention)
+            || self.follows_values
+                && self.may_find_above(companion, self.folder)
+                && self.may_be_referred_to_above(companion, self.folder)
+    }
+
+    /// Whether the folder's own text leads from `mention` to a companion, or to a module that has one.
+    fn is_referred_to(self, companion: &Companion, own: &OwnValues, folder: FolderId, mention: &Mention) -> bool {
+        let is_referrer = |of_type| own.resources_referring(of_type, &companion.link).include_one_to(mention);
+        companion.types.iter().any(is_referrer)
+            || self.follows_values
+                && companion.types.iter().any(|of_type| self.uses.has_in_callees(folder.0, of_type))
+                && self.calls_leading_to_one(companion, own, folder.0).include_one_to(mention)
+    }
+
+    /// The same for any caller and its call, where the way may also lead on to that one's callers.
+    fn may_be_referred_to_above(self, companion: &Companion, folder: FolderId) -> bool {
+        self.uses.calls_of(folder).any(|(caller, call)| {
+            let Some(own) = self.uses.outline(caller).map(OwnValues::new) else { return false };
+            self.is_referred_to(companion, &own, caller, &Mention::Module(call.to_owned()))
+                || self.may_find_above(companion, caller)
+        })
+    }
+
+    fn calls_leading_to_one(self, companion: &Companion, own: &OwnValues, module: ModuleId) -> Arc<Referrers> {
+        let has_one = |called: FolderId| companion.types.iter().any(|of_type| self.uses.has_below(called.0, of_type));
+        own.calls_leading_to(&companion.types, |call| self.uses.called(module, call).is_some_and(has_one))
     }
 
     fn may_find_within(self, companion: &Companion, module: ModuleId) -> bool {
@@ -102,25 +123,10 @@ impl Subject<'_, '_, '_> {
 }
 
 impl<'w> Search<'_, 'w, '_> {
-    /// Whether any caller's own text leads from the call to a companion, to a module that has one, or to its own callers.
-    fn may_be_referred_to(&self, folder: FolderId) -> bool {
-        let uses = self.inquiry.uses;
-        uses.calls_of(folder).any(|(caller, call)| {
-            let Some(own) = uses.outline(caller).map(OwnValues::new) else { return false };
-            let mention = Mention::Module(call.to_owned());
-            let is_referrer =
-                |of_type| !referring(&own.resources_referring(of_type, &self.companion.link), &mention).is_empty();
-            self.companion.types.iter().any(is_referrer)
-                || self.inquiry.may_find_above(self.companion, caller)
-                || self.companion.types.iter().any(|of_type| uses.has_in_callees(caller.0, of_type))
-                    && !referring(&self.calls_leading_to_one(&own, caller.0), &mention).is_empty()
-        })
-    }
-
     /// True only if every use of the folder has a companion. The places that show it are noted in `asker`.
     fn in_callers(&self, asker: &World<'w>, folder: FolderId, sought: &Sought) -> Truth {
         let uses = self.inquiry.uses;
-        if !self.may_be_referred_to(folder) {
+        if !self.inquiry.may_be_referred_to_above(self.companion, folder) {
             return Truth::False;
         }
         let mut ask = |world: &World<'w>, child: FrameId| self.in_caller(world, child, sought);
@@ -189,8 +195,8 @@ impl<'w> Search<'_, 'w, '_> {
         let (outline, module) = (world.borrow().host.outline(frame), world.borrow().host.module(frame));
         let own = OwnValues::new(Arc::clone(&outline));
         let candidates = |referrers: &Referrers| match mention {
-            Some(mention) => referring(referrers, mention),
-            None => referrers.all.clone(),
+            Some(mention) => referrers.to(mention),
+            None => referrers.to_a_caller.clone(),
         };
         let mut best = Truth::False;
         for of_type in &self.companion.types {
@@ -205,16 +211,10 @@ impl<'w> Search<'_, 'w, '_> {
         {
             return best;
         }
-        for call in &candidates(&self.calls_leading_to_one(&own, module)) {
+        for call in &candidates(&self.inquiry.calls_leading_to_one(self.companion, &own, module)) {
             best = best.or(|| self.in_call(world, frame, home, call, sought));
         }
         best
-    }
-
-    fn calls_leading_to_one(&self, own: &OwnValues, module: ModuleId) -> Arc<Referrers> {
-        let (uses, types) = (self.inquiry.uses, &self.companion.types);
-        let has_one = |called: FolderId| types.iter().any(|of_type| uses.has_below(called.0, of_type));
-        own.calls_leading_to(types, |call| uses.called(module, call).is_some_and(has_one))
     }
 
     fn in_call(
@@ -239,10 +239,6 @@ impl<'w> Search<'_, 'w, '_> {
         }
         best.and(|| Sweep { search: self, world, home, sought: &sought() }.exist(&instances))
     }
-}
-
-pub(super) fn referring(referrers: &Referrers, mention: &Mention) -> Vec<String> {
-    [referrers.by_mention.get(mention).map_or(&[][..], Vec::as_slice), &referrers.unreadable].concat()
 }
 
 /// `None` if one of the calls does not have that instance.
@@ -322,7 +318,7 @@ impl Sweep<'_, '_, '_> {
         };
         if mentions.certain.iter().any(is_sought) && mentions.certain.iter().filter(is_of_its_type).count() == 1 {
             Truth::True
-        } else if mentions.is_unreadable || mentions.certain.iter().chain(&mentions.possible).any(may_hold_it) {
+        } else if mentions.is_unreadable || mentions.all().any(may_hold_it) {
             trace.undecided("a companion may refer to it, or to another resource")
         } else {
             Truth::False

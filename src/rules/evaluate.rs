@@ -111,8 +111,10 @@ impl Subject<'_, '_, '_> {
     }
 
     pub fn is_set(&self, found: &Found) -> Truth {
-        if let What::Block(_) = found.what {
-            return Truth::True;
+        match found.what {
+            What::Block(_) => return Truth::True,
+            What::Argument(argument) if argument.is_text() => return Truth::True,
+            _ => {}
         }
         match self.value(found) {
             Value::Null => Truth::False,

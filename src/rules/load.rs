@@ -9,6 +9,7 @@ use include_dir::{Dir, include_dir};
 use super::checks::Check;
 use super::condition::{Condition, Target};
 use super::except::Exceptions;
+use super::patterns::Patterns;
 use super::rule::{Case, Level, Rule};
 use crate::address::ResourcePattern;
 use crate::fields::{Fields, Mistake, Read};
@@ -150,7 +151,7 @@ impl CaseFields {
             return Err(Mistake::new("`ignore` is missing or empty, and so is `set`", help).at(block.header()));
         }
         Ok(Case {
-            resources,
+            resources: Patterns::new(resources),
             conditions: shared.when.iter().cloned().chain(self.when).collect(),
             ignore,
             set,

@@ -48,8 +48,8 @@ impl Rule {
         let (mut hits, mut switches) = (Vec::new(), Vec::<SwitchHit>::new());
         let resource_type = resource.resource_type();
         for case in &self.cases {
-            let of_its_type = case.resources.iter().filter(|pattern| pattern.resource_type.matches(resource_type));
-            let patterns = of_its_type.filter(|pattern| pattern.matches(resource.address(), paths));
+            let patterns =
+                case.resources.of_type(resource_type).filter(|pattern| pattern.matches(resource.address(), paths));
             let Some(is_exact_type) = patterns.map(|pattern| pattern.resource_type.is_exact()).max() else { continue };
             let consensus = case.consensus(inquiry);
             let unread = if consensus.has_guessed_version { module.provider(resource).unread.clone() } else { None };
@@ -111,7 +111,10 @@ impl Case {
         if !needs_values && (self.conditions.is_empty() || fixed.is_empty()) {
             return Consensus { wanted: all_fixed(Truth::True), ..Consensus::default() };
         }
-        if !inquiry.needs_disproof && self.conditions.iter().any(|condition| inquiry.lacks_companion(condition)) {
+        let has_no_target = fixed.is_empty() && self.ignore.iter().all(|target| inquiry.lacks_target(target));
+        if has_no_target
+            || !inquiry.needs_disproof && self.conditions.iter().any(|condition| inquiry.rules_out(condition))
+        {
             return Consensus::default();
         }
         let consensus = self.verdicts(inquiry, false).map(|answers| (answers.len(), Consensus::of(answers)));

@@ -4,6 +4,7 @@ mod checks;
 mod condition;
 mod except;
 mod hit;
+mod patterns;
 mod protected;
 mod subject;
 
@@ -24,6 +25,7 @@ mod targets;
 
 mod matching;
 mod save;
+mod shortcuts;
 
 pub use book::Rulebook;
 pub use checks::Check;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::condition::{Condition, Target};
 use super::except::Exceptions;
-use crate::address::ResourcePattern;
+use super::patterns::Patterns;
 use crate::switch::Switches;
 use crate::syntax::AttrPath;
 use crate::wildcard::Wildcard;
@@ -41,7 +41,7 @@ pub struct Rule {
 
 #[derive(Debug)]
 pub(super) struct Case {
-    pub resources: Vec<ResourcePattern>,
+    pub resources: Patterns,
     /// All must hold.
     pub conditions: Vec<Condition>,
     pub ignore: Vec<Target>,
@@ -55,15 +55,12 @@ impl Rule {
     pub const STATEFUL: &str = "protect-stateful";
 
     pub fn is_about(&self, resource_type: &str) -> bool {
-        self.types().any(|pattern| pattern.matches(resource_type))
+        self.cases.iter().any(|case| case.resources.has_type(resource_type))
     }
 
     /// Whether the rule would write this very entry, or this key of a map, conditions aside.
     pub fn could_write(&self, resource_type: &str, path: &AttrPath) -> bool {
-        let cases = self
-            .cases
-            .iter()
-            .filter(|case| case.resources.iter().any(|pattern| pattern.resource_type.matches(resource_type)));
+        let cases = self.cases.iter().filter(|case| case.resources.has_type(resource_type));
         cases.flat_map(|case| &case.ignore).any(|target| match target {
             Target::Path(own) | Target::IfSet(own) => own == path,
             Target::KeysCalling { map, .. } | Target::CompanionKeys { map, .. } => map != path && map.covers(path),
@@ -72,11 +69,11 @@ impl Rule {
     }
 
     pub fn types(&self) -> impl Iterator<Item = &Wildcard> {
-        self.cases.iter().flat_map(|case| &case.resources).map(|pattern| &pattern.resource_type)
+        self.cases.iter().flat_map(|case| &case.resources.all).map(|pattern| &pattern.resource_type)
     }
 
     pub fn resources(&self) -> Vec<String> {
-        distinct(self.cases.iter().flat_map(|case| &case.resources))
+        distinct(self.cases.iter().flat_map(|case| &case.resources.all))
     }
 
     pub fn sets(&self) -> Switches {

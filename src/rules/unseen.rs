@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use super::companions::{Test, referring};
+use super::companions::Test;
 use super::condition::Companion;
 use super::subject::{Subject, Trace};
 use crate::address::ResourceAddress;
@@ -22,7 +22,7 @@ impl<'w> Subject<'_, 'w, '_> {
     fn reaches_unseen_code(&self) -> bool {
         let (uses, folder, own) = (self.inquiry.uses, self.inquiry.folder, &self.inquiry.module.values);
         let passes_on = |folder: FolderId, values: &OwnValues, mention: &Mention| {
-            referring(&values.calls_referring(), mention).iter().any(|call| uses.called(folder.0, call).is_none())
+            values.calls_referring().to(mention).iter().any(|call| uses.called(folder.0, call).is_none())
         };
         let mention = Mention::Resource { frame: FrameId::FIRST, address: self.address.clone(), instance: None };
         if passes_on(folder, own, &mention) {

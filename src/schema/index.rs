@@ -3,10 +3,11 @@
 //! A file has a heading, then a sorted line for each type. A run looks only into the files of the
 //! providers that it meets, and reads a type's line where it lies in the binary.
 
-use std::collections::HashMap;
-use std::sync::{LazyLock, OnceLock};
+use std::cmp::Ordering;
+use std::sync::LazyLock;
 
 use super::shape::Shape;
+use crate::memo::Memo;
 use crate::version::{Version, VersionRange};
 
 /// The namespaces in which a provider is published. `None` is HashiCorp's.
@@ -20,7 +21,7 @@ pub struct Index {
     /// The provider has a newer major, and that one is not bundled.
     is_superseded: bool,
     lines: &'static str,
-    types: OnceLock<HashMap<&'static str, &'static str>>,
+    found: Memo<String, Option<Shape<'static>>>,
 }
 
 /// For each provider, the newest major comes first.
@@ -51,7 +52,7 @@ impl Index {
         let (heading, lines) = file.split_once('\n')?;
         let (provider, version) = heading.strip_prefix("# ")?.split_once(' ')?;
         let version = Version::parse(version)?;
-        Some(Self { provider, version, namespaces, is_superseded: false, lines, types: OnceLock::new() })
+        Some(Self { provider, version, namespaces, is_superseded: false, lines, found: Memo::default() })
     }
 
     fn superseded(self) -> Self {
@@ -76,8 +77,23 @@ impl Index {
     }
 
     pub fn shape(&self, resource_type: &str) -> Option<Shape<'static>> {
-        let types = self.types.get_or_init(|| self.lines.lines().filter_map(|line| line.split_once(' ')).collect());
-        types.get(resource_type).copied().map(Shape::new)
+        self.found
+            .known(resource_type)
+            .unwrap_or_else(|| self.found.get(resource_type.to_owned(), || search(self.lines, resource_type)))
+    }
+}
+
+/// A binary search, which leaves most of the file on disk.
+fn search(mut lines: &'static str, resource_type: &str) -> Option<Shape<'static>> {
+    loop {
+        let start = memchr::memrchr(b'\n', &lines.as_bytes()[..lines.len() / 2]).map_or(0, |feed| feed + 1);
+        let end = start + memchr::memchr(b'\n', &lines.as_bytes()[start..])?;
+        let (name, shape) = lines[start..end].split_once(' ')?;
+        lines = match name.cmp(resource_type) {
+            Ordering::Equal => return Some(Shape::new(shape)),
+            Ordering::Less => &lines[end + 1..],
+            Ordering::Greater => &lines[..start],
+        };
     }
 }
 

@@ -187,6 +187,13 @@ impl<'a> Item<'a> {
             .or_else(|| expression::string(&*self.expression().ok()?))
     }
 
+    /// Whether an argument's value is one string in quotes, with more in it than an interpolation.
+    pub fn is_text(self) -> bool {
+        let is_one_string =
+            || Lexer::new(&self.document.text, self.body()).next().is_some_and(|token| token.span == self.body());
+        matches!(self.body_bytes(), [b'"', first, ..] if *first != b'$') && is_one_string()
+    }
+
     /// An argument's value, if it is a list written out in brackets.
     pub fn list(self) -> Option<List> {
         let read = if self.document.is_json() { List::json } else { List::native };

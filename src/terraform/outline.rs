@@ -49,6 +49,8 @@ pub(super) enum Referring {
 #[derive(Default)]
 pub struct Referrers {
     pub all: Vec<String>,
+    /// Those that may refer to something that is passed in.
+    pub to_a_caller: Vec<String>,
     pub by_mention: BTreeMap<Mention, Vec<String>>,
     /// Those that are too large to read, and so may refer to anything.
     pub unreadable: Vec<String>,
@@ -125,6 +127,16 @@ fn named_items(file: &ConfigFile, kind: Kind) -> Vec<(String, ItemId)> {
         Kind::Output => labelled("output"),
         Kind::Call => labelled("module"),
         Kind::Resource => file.resources.iter().map(|each| (each.address.to_string(), each.block)).collect(),
+    }
+}
+
+impl Referrers {
+    pub fn to(&self, mention: &Mention) -> Vec<String> {
+        [self.by_mention.get(mention).map_or(&[][..], Vec::as_slice), &self.unreadable].concat()
+    }
+
+    pub fn include_one_to(&self, mention: &Mention) -> bool {
+        self.by_mention.contains_key(mention) || !self.unreadable.is_empty()
     }
 }
 

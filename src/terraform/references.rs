@@ -58,8 +58,17 @@ impl OwnValues {
             outline.names(kind).filter(|name| is_wanted(name)).filter_map(|name| Some((name, outline.get(kind, name)?)))
         {
             let mut values = values(&blocks);
-            values.extend(blocks.argument("for_each").map(|(_, for_each)| self.evaluate(for_each, &Vec::new())));
+            // `each` shows as this mention.
+            let may_use_each = |value: &Value| value.mentions().all().any(|mention| *mention == Mention::Context);
+            if values.iter().any(may_use_each) {
+                values.extend(blocks.argument("for_each").map(|(_, for_each)| self.evaluate(for_each, &Vec::new())));
+            }
             let mut mentions = Value::tuple(values).mentions();
+            if mentions.is_unreadable
+                || mentions.all().any(|mention| matches!(mention, Mention::Variable(_) | Mention::Module(_)))
+            {
+                referrers.to_a_caller.push(name.clone());
+            }
             mentions.certain.append(&mut mentions.possible);
             for mention in mentions
                 .certain

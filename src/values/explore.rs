@@ -80,6 +80,12 @@ impl Uses<'_> {
         let mut answers = Vec::new();
         for edge in callers.of(id) {
             let (Edge::Call(caller, _) | Edge::StandIn(caller) | Edge::Unread(caller)) = *edge;
+            if callers.of(caller).is_empty()
+                && !self.is_within(id, fence_of(self.graph, &self.graph[caller].directory).as_deref())
+            {
+                // An example has no say, so its values need not be worked out.
+                continue;
+            }
             match (edge, self.outline(caller).zip(self.outline(id))) {
                 (Edge::StandIn(_), _) => {}
                 (Edge::Call(_, name), Some((outline, _))) => {

@@ -19,6 +19,7 @@ use crate::schema::Refusal;
 use crate::switch::{Switch, Switches};
 use crate::syntax::AttrPath;
 use crate::terraform::Repair;
+use std::sync::Arc;
 
 #[derive(Debug, Default)]
 pub struct Observations {
@@ -303,7 +304,7 @@ pub struct Withheld {
 #[derive(Debug, Clone)]
 pub struct Offer {
     pub rule: String,
-    pub subject: Subject,
+    pub subject: Arc<Subject>,
     pub paths: Vec<AttrPath>,
     pub set: Switches,
     /// Why its condition is undecided, if it is.
@@ -389,7 +390,7 @@ impl Observations {
 
 impl Offer {
     pub fn identity(&self) -> impl Ord {
-        let Subject { place, block, .. } = &self.subject;
+        let Subject { place, block, .. } = &*self.subject;
         (place.file.as_os_str(), place.location.offset, block, &self.rule)
     }
 }

@@ -61,8 +61,8 @@ pub enum Command {
     Accept(String),
     /// With a block's address in each module call that has to be named.
     AcceptPaths(BTreeSet<String>, Vec<AttrPath>),
-    Add(Entries),
-    Remove(Entries),
+    Add(Box<Entries>),
+    Remove(Box<Entries>),
 }
 
 #[derive(Debug, Clone)]
@@ -118,8 +118,10 @@ pub enum Acceptance {
 impl Command {
     /// The same command for all the paths of one finding.
     pub fn cover(&mut self, all: &[AttrPath]) {
-        if let Self::AcceptPaths(_, paths) | Self::Add(Entries { paths, .. }) = self {
-            *paths = all.to_vec();
+        match self {
+            Self::AcceptPaths(_, paths) => *paths = all.to_vec(),
+            Self::Add(entries) => entries.paths = all.to_vec(),
+            _ => {}
         }
     }
 }

@@ -34,7 +34,7 @@ pub struct Judgement {
 #[derive(Debug)]
 pub struct Proposal {
     pub ground: Ground,
-    pub subject: Subject,
+    pub subject: Arc<Subject>,
     pub paths: Vec<AttrPath>,
     pub set: Switches,
     pub cause: Cause,
@@ -327,8 +327,16 @@ impl Judgement {
 }
 
 impl Proposal {
-    pub fn new(ground: Ground, subject: Subject, cause: Cause, action: Action) -> Self {
-        Self { ground, subject, paths: Vec::new(), set: Switches::new(), cause, action, sources: Vec::new() }
+    pub fn new(ground: Ground, subject: impl Into<Arc<Subject>>, cause: Cause, action: Action) -> Self {
+        Self {
+            ground,
+            subject: subject.into(),
+            paths: Vec::new(),
+            set: Switches::new(),
+            cause,
+            action,
+            sources: Vec::new(),
+        }
     }
 }
 

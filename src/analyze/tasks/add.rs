@@ -37,7 +37,7 @@ pub(super) fn propose(candidate: Candidate, edit: &Edit, observations: &mut Obse
         |path: &&AttrPath| matches!(path.steps().last(), Some(Step::Key(_))) && module.sets(resource, path);
     for path in paths.iter().filter(is_set_key) {
         let kind = NoteKind::SetsKey { address: resource.address().clone(), path: path.clone() };
-        observations.note(Some(candidate.subject().place), kind);
+        observations.note(Some(candidate.place()), kind);
     }
     let mut set = Switches::new();
     for (switch, value) in edit.switches() {

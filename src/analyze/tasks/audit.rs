@@ -131,7 +131,7 @@ fn undeclared(candidate: Candidate, observations: &mut Observations) -> Option<P
     imported.first()?;
     let Some(shape) = module.shape(resource) else {
         let kind = NoteKind::ImportUnchecked { resource_type: resource.resource_type().to_owned() };
-        observations.note(Some(candidate.subject().place), kind);
+        observations.note(Some(candidate.place()), kind);
         return None;
     };
     let mut paths = BTreeSet::new();

@@ -52,7 +52,7 @@ pub(super) fn wishes<'c>(
                     switch: hit.switch,
                     rule: rule.id.clone(),
                 };
-                observations.note(Some(candidate.subject().place), kind);
+                observations.note(Some(candidate.place()), kind);
             }
         }
         if hits.is_empty() && switches.is_empty() || candidate.is_excepted_from(rule) {

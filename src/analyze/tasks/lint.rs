@@ -56,7 +56,7 @@ pub(super) fn propose<'a>(candidate: Candidate<'_, 'a>, part: Part<'a>) -> Vec<P
         ground: Ground::Check(flaws[0].1.check),
         sources: Vec::new(),
         set: Switches::new(),
-        subject: candidate.view.subject_at(part),
+        subject: candidate.view.subject_at(part).into(),
         paths: flaws.iter().map(|(position, _)| entries[*position].path.clone()).collect(),
         action: uncovering.clone().map_or_else(|| repair(candidate, part, &flaws), Action::Decide),
         cause: Cause::Entries(

@@ -51,10 +51,10 @@ pub(super) fn note_collision(candidate: Candidate, proposals: &[Proposal], obser
     };
     let is_fixed = |found: &Found| {
         let (value, mentions) = (module.values.value(found), module.values.mentions(found));
-        value != Value::Null && !mentions.certain.iter().chain(&mentions.possible).any(may_change)
+        value != Value::Null && !mentions.all().any(may_change)
     };
     if module.lookup(resource, &AttrPath::attribute(argument)).iter().any(is_fixed) {
         let kind = NoteKind::NamesCollide { address: resource.address().clone(), argument };
-        observations.note(Some(candidate.subject().place), kind);
+        observations.note(Some(candidate.place()), kind);
     }
 }

@@ -37,7 +37,7 @@ pub(super) fn propose(candidate: Candidate) -> Vec<Proposal> {
         }
         let mut entries = candidate.entries(paths.clone());
         entries.file = view.subject_at(holder).place.file;
-        let action = Action::Decide(Decision::RemoveObsolete(Command::Remove(entries), candidate.reach()));
+        let action = Action::Decide(Decision::RemoveObsolete(Command::Remove(Box::new(entries)), candidate.reach()));
         Some(candidate.propose(Ground::Check(Check::OBSOLETE_ENTRY), paths, Cause::Obsolete(Arc::clone(rule)), action))
     };
     credited.into_iter().filter_map(proposal).collect()

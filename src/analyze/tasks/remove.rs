@@ -70,8 +70,7 @@ fn unset(
             let proposal = propose(false, candidate.write(false, &[(switch, false)].into(), None));
             return if in_force.value == Some(false) { None } else { Some(proposal) };
         }
-        observations
-            .note(Some(candidate.subject().place), NoteKind::StaysSet { address: resource.address().clone(), switch });
+        observations.note(Some(candidate.place()), NoteKind::StaysSet { address: resource.address().clone(), switch });
     }
     let edits = own.iter().map(|setting| (view.holder(setting.part), BlockEdit::of(switch, ArgumentEdit::Unset)));
     Some(propose(own.last()?.value?, Action::Remove(edits.collect())))
@@ -107,7 +106,7 @@ fn entries<'a>(candidate: Candidate<'_, 'a>, edit: &Edit, observations: &mut Obs
     for path in &edit.paths {
         if let Some(why) = stays_ignored(candidate, path, &kept) {
             let kind = NoteKind::StaysIgnored { address: resource.address().clone(), path: path.clone(), why };
-            observations.note(Some(candidate.subject().place), kind);
+            observations.note(Some(candidate.place()), kind);
         }
     }
 

@@ -18,7 +18,7 @@ pub(super) fn sighting(candidate: Candidate) -> Option<Sighting> {
     let usable =
         listed.clone().filter(|path| matches!(module.evidence(resource, path), Evidence::Exists | Evidence::None));
     Some(Sighting {
-        directory: candidate.subject().place.file.parent()?.to_owned(),
+        directory: candidate.place().file.parent()?.to_owned(),
         address: candidate.address(),
         is_users: !candidate.is_someone_elses(resource.holder()),
         ignores_all: resource.ignored().is_all(),

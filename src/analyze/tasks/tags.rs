@@ -50,7 +50,7 @@ pub(super) fn vetted(
         let decision = if tag.to_string().contains('*') {
             Decision::LiteralStar
         } else if own.contains(&tag.text) {
-            Decision::SetsTag { place: candidate.subject().place.into(), by_provider: false }
+            Decision::SetsTag { place: candidate.place().into(), by_provider: false }
         } else {
             paths.push(tag.path());
             continue;

@@ -43,7 +43,7 @@ pub fn link(discovery: &Discovery, options: &Options, scope: &Scope, progress: &
     let library = Library::new(discovery, options, progress);
     let mut directories: Vec<_> = discovery.directories.values().collect();
     let stacks = Stacks::of(&library, &directories, scope);
-    directories.retain(|directory| !stacks.is_generated(&directory.path));
+    stacks.drop_generated(&mut directories);
     let sharing =
         Sharing::of(directories.iter().map(|each| &***each).chain(stacks.units.iter().map(|each| &each.directory)));
 
@@ -63,12 +63,14 @@ pub fn link(discovery: &Discovery, options: &Options, scope: &Scope, progress: &
     let draft = |(directory, generated): &(&Directory, Option<&GeneratedUnit>)| {
         UnitDraft::new(&library, directory, sharing.borrower(directory), *generated, scope)
     };
-    let (plain, units): (Vec<_>, Vec<_>) = rayon::join(
+    let (plain, units): (Vec<_>, Vec<UnitDraft>) = rayon::join(
         || directories.par_iter().map(|directory| Draft::plain(directory)).collect(),
         || units.par_iter().filter_map(draft).collect(),
     );
 
     let mut linker = Linker { graph: Graph::default(), library: &library, unresolved: Vec::new() };
+    linker.graph.plain.reserve(plain.len());
+    linker.graph.folders.reserve(plain.len() + units.iter().map(|unit| unit.drafts.len()).sum::<usize>());
     for draft in plain {
         linker.add_plain(draft);
     }

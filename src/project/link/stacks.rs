@@ -96,7 +96,16 @@ impl Stacks {
         all
     }
 
-    pub fn is_generated(&self, path: &Path) -> bool {
+    /// `directories` are in order, so those in one generated directory lie together.
+    pub fn drop_generated(&self, directories: &mut Vec<&Arc<Directory>>) {
+        let mut generated = self.generated.iter().peekable();
+        directories.retain(|directory| {
+            while generated.next_if(|each| **each < directory.path && !directory.path.starts_with(each)).is_some() {}
+            generated.peek().is_none_or(|each| **each > directory.path)
+        });
+    }
+
+    fn is_generated(&self, path: &Path) -> bool {
         let before = self.generated.range::<Path, _>((Bound::Unbounded, Bound::Included(path))).next_back();
         before.is_some_and(|generated| path.starts_with(generated))
     }

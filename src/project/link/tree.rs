@@ -214,7 +214,8 @@ impl<'a, 'l> Tree<'a, 'l> {
 
     fn copies(&self, path: &Path) -> Result<Copies, MissingCode> {
         let (mut copies, is_root) = (Copies::default(), path == Path::new(ROOT));
-        let (in_source, in_unit) = (self.module().join(path).clean(), self.own.path.join(path).clean());
+        let below = |directory: &Path| if is_root { directory.to_owned() } else { directory.join(path).clean() };
+        let (in_source, in_unit) = (below(self.module()), below(&self.own.path));
         let copied = |folder: &Path, directory: &Path, listed: &Listed| {
             let rules = self.node.unit.copy_rules.as_ref().ok();
             !listed.is_scrap() && rules.is_none_or(|rules| rules.copies(folder, &directory.join(&listed.name.full)))

@@ -31,9 +31,7 @@ impl Words<'_> {
                 }
                 Remedy::CannotEdit(obstacle) => format!("To make this change: {}", self.obstacle(obstacle)),
             },
-            block: finding.subject.block,
-            place: finding.subject.place,
-            extent: finding.subject.extent,
+            subject: finding.subject,
             paths: finding.paths,
             set: finding.set,
             status: finding.status,

@@ -48,7 +48,7 @@ pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> 
     let wishes = wishes(candidate, &Vec::from_iter(proven).iter().collect(), observations);
     let elsewhere = changes_in_other_folders(candidate, observations);
     let judge = PlanJudge::new(candidate, &wishes, &changes, &elsewhere);
-    let place = candidate.subject().place;
+    let place = candidate.place();
 
     let mut groups = Groups::new();
     for (planned, differences) in &changes {

@@ -48,7 +48,7 @@ pub(super) fn follows_another_change(candidate: Candidate, difference: &Differen
     let is_impure = |mention: &Mention| matches!(mention, Mention::Function(name) if IMPURE.contains(&name.as_str()));
     let calls_one = |found| {
         let mentions = module.values.mentions(found);
-        mentions.certain.iter().chain(&mentions.possible).any(is_impure)
+        mentions.all().any(is_impure)
     };
     difference.is_unknown && !module.lookup(resource, &difference.path).iter().any(calls_one)
 }

@@ -21,7 +21,7 @@ pub(super) fn propose(candidate: Candidate) -> Option<Proposal> {
     let action = match &hit.hold {
         Some(hold) => Action::Decide(Decision::Held(hold.clone())),
         None if candidate.question().plans_again => {
-            let command = Command::Add(Entries { set: set.clone(), ..candidate.entries(Vec::new()) });
+            let command = Command::Add(Box::new(Entries { set: set.clone(), ..candidate.entries(Vec::new()) }));
             Action::Decide(Decision::ProtectOrApply(command, candidate.reach()))
         }
         None => candidate.write(false, &set, candidate.comment(Reason::Rule(Arc::clone(rule)))),

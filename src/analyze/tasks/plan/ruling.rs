@@ -210,7 +210,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             return ruling(check, Err(Decision::ChooseOneForm), None);
         }
         if let Some(guarded) = guarded {
-            let command = Command::Add(candidate.entries(vec![path.clone()]));
+            let command = Command::Add(Box::new(candidate.entries(vec![path.clone()])));
             return ruling(
                 Check::PROTECTED_CHANGE,
                 Err(Decision::Protected { guarded, command, reach: candidate.reach() }),
