@@ -24,6 +24,10 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
         slot.get_or_init(compute).clone()
     }
 
+    pub fn clear(&self) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = HashMap::default();
+    }
+
     /// In no particular order.
     pub fn values(&self) -> Vec<V> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).values().filter_map(|slot| slot.get().cloned()).collect()

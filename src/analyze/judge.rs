@@ -13,7 +13,7 @@ use super::refresh::{Refresh, refresh};
 use super::tasks;
 use super::view::View;
 use crate::address::ResourceAddress;
-use crate::project::{FolderId, Member, Origin, Settings};
+use crate::project::{FolderId, Member, Origin, Settings, Site};
 use crate::rules::RuleSet;
 use crate::switch::Switch;
 use crate::terraform::{Module, Part, Resource};
@@ -43,6 +43,10 @@ pub(super) fn judge_site(focus: &Focus, folders: &[FolderId], observations: &mut
         let view = View::new(focus, id, ours.as_ref().zip(member.as_ref()));
         let Some(judge) = Judge::new(&view, observations) else { continue };
         view.with_readings(|readings| judge.judge(readings, &mut judgement, observations));
+        // A unit's files may be those of a thousand others.
+        if graph[id].site == Site::Plain {
+            graph[id].members.iter().for_each(|member| member.file.document.forget_expressions());
+        }
         if !judgement.proposals.is_empty() || !judgement.testimonies.is_empty() || judgement.refreshed.is_some() {
             judgements.push(judgement);
         }

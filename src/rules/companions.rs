@@ -8,7 +8,7 @@ use super::subject::{Inquiry, Subject, Trace};
 use crate::address::ResourceAddress;
 use crate::eval::{FrameId, Mention, Stop, Value, unknown};
 use crate::project::FolderId;
-use crate::terraform::{Instances, Kind, Lookup, ModuleId, Outline, OwnValues, Referrers, Repetition, Truth};
+use crate::terraform::{Instances, Kind, Lookup, ModuleId, Outline, Referrers, Repetition, Truth};
 use crate::values::{Provenance, World};
 
 /// Callers that each call the next one twice have more chains than anyone could search.
@@ -45,7 +45,7 @@ struct Sweep<'s, 'w, 'a> {
 impl Inquiry<'_, '_> {
     /// False if the text alone shows that no such resource refers to this one.
     pub(super) fn may_have_companion(self, companion: &Companion) -> bool {
-        let own = &self.module.values;
+        let own = self.module.values.outline();
         let mention =
             Mention::Resource { frame: FrameId::FIRST, address: self.resource.address().clone(), instance: None };
         self.may_find_within(companion, self.folder.0) && self.is_referred_to(companion, own, self.folder, &mention)
@@ -55,24 +55,24 @@ impl Inquiry<'_, '_> {
     }
 
     /// Whether the folder's own text leads from `mention` to a companion, or to a module that has one.
-    fn is_referred_to(self, companion: &Companion, own: &OwnValues, folder: FolderId, mention: &Mention) -> bool {
-        let is_referrer = |of_type| own.resources_referring(of_type, &companion.link).include_one_to(mention);
+    fn is_referred_to(self, companion: &Companion, own: &Outline, folder: FolderId, mention: &Mention) -> bool {
+        let is_referrer = |of_type| !own.resources_referring(of_type, &companion.link).to(mention).is_empty();
         companion.types.iter().any(is_referrer)
             || self.follows_values
                 && companion.types.iter().any(|of_type| self.uses.has_in_callees(folder.0, of_type))
-                && self.calls_leading_to_one(companion, own, folder.0).include_one_to(mention)
+                && !self.calls_leading_to_one(companion, own, folder.0).to(mention).is_empty()
     }
 
     /// The same for any caller and its call, where the way may also lead on to that one's callers.
     fn may_be_referred_to_above(self, companion: &Companion, folder: FolderId) -> bool {
         self.uses.calls_of(folder).any(|(caller, call)| {
-            let Some(own) = self.uses.outline(caller).map(OwnValues::new) else { return false };
+            let Some(own) = self.uses.outline(caller) else { return false };
             self.is_referred_to(companion, &own, caller, &Mention::Module(call.to_owned()))
                 || self.may_find_above(companion, caller)
         })
     }
 
-    fn calls_leading_to_one(self, companion: &Companion, own: &OwnValues, module: ModuleId) -> Arc<Referrers> {
+    fn calls_leading_to_one(self, companion: &Companion, own: &Outline, module: ModuleId) -> Arc<Referrers> {
         let has_one = |called: FolderId| companion.types.iter().any(|of_type| self.uses.has_below(called.0, of_type));
         own.calls_leading_to(&companion.types, |call| self.uses.called(module, call).is_some_and(has_one))
     }
@@ -193,14 +193,13 @@ impl<'w> Search<'_, 'w, '_> {
         sought: &dyn Fn() -> Sought,
     ) -> Truth {
         let (outline, module) = (world.borrow().host.outline(frame), world.borrow().host.module(frame));
-        let own = OwnValues::new(Arc::clone(&outline));
         let candidates = |referrers: &Referrers| match mention {
-            Some(mention) => referrers.to(mention),
+            Some(mention) => referrers.to(mention).to_vec(),
             None => referrers.to_a_caller.clone(),
         };
         let mut best = Truth::False;
         for of_type in &self.companion.types {
-            for name in candidates(&own.resources_referring(of_type, &self.companion.link)) {
+            for name in candidates(&outline.resources_referring(of_type, &self.companion.link)) {
                 best = best
                     .or(|| Sweep { search: self, world, home, sought: &sought() }.try_resource(frame, &outline, &name));
             }
@@ -211,7 +210,7 @@ impl<'w> Search<'_, 'w, '_> {
         {
             return best;
         }
-        for call in &candidates(&self.inquiry.calls_leading_to_one(self.companion, &own, module)) {
+        for call in &candidates(&self.inquiry.calls_leading_to_one(self.companion, &outline, module)) {
             best = best.or(|| self.in_call(world, frame, home, call, sought));
         }
         best

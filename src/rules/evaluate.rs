@@ -2,6 +2,7 @@
 
 use super::companions::Test;
 use super::condition::Condition;
+use super::shortcuts::is_never_null;
 use super::subject::Subject;
 use crate::eval::{Mention, Unknown, Value};
 use crate::syntax::AttrPath;
@@ -113,7 +114,7 @@ impl Subject<'_, '_, '_> {
     pub fn is_set(&self, found: &Found) -> Truth {
         match found.what {
             What::Block(_) => return Truth::True,
-            What::Argument(argument) if argument.is_text() => return Truth::True,
+            What::Argument(argument) if is_never_null(argument) => return Truth::True,
             _ => {}
         }
         match self.value(found) {

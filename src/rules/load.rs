@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use include_dir::{Dir, include_dir};
 
 use super::checks::Check;
 use super::condition::{Condition, Target};
 use super::except::Exceptions;
-use super::patterns::Patterns;
+
 use super::rule::{Case, Level, Rule};
 use crate::address::ResourcePattern;
 use crate::fields::{Fields, Mistake, Read};
@@ -151,7 +151,8 @@ impl CaseFields {
             return Err(Mistake::new("`ignore` is missing or empty, and so is `set`", help).at(block.header()));
         }
         Ok(Case {
-            resources: Patterns::new(resources),
+            resources,
+            by_type: OnceLock::new(),
             conditions: shared.when.iter().cloned().chain(self.when).collect(),
             ignore,
             set,

@@ -49,7 +49,7 @@ impl Rule {
         let resource_type = resource.resource_type();
         for case in &self.cases {
             let patterns =
-                case.resources.of_type(resource_type).filter(|pattern| pattern.matches(resource.address(), paths));
+                case.patterns_for(resource_type).filter(|pattern| pattern.matches(resource.address(), paths));
             let Some(is_exact_type) = patterns.map(|pattern| pattern.resource_type.is_exact()).max() else { continue };
             let consensus = case.consensus(inquiry);
             let unread = if consensus.has_guessed_version { module.provider(resource).unread.clone() } else { None };

@@ -1,10 +1,10 @@
 //! Drift rules: loading them, choosing among them, and matching them against resources.
 
+mod by_type;
 mod checks;
 mod condition;
 mod except;
 mod hit;
-mod patterns;
 mod protected;
 mod subject;
 

@@ -1,13 +1,15 @@
 //! What a rule is made of.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
+use super::by_type::ByType;
 use super::condition::{Condition, Target};
 use super::except::Exceptions;
-use super::patterns::Patterns;
+use crate::address::ResourcePattern;
 use crate::switch::Switches;
 use crate::syntax::AttrPath;
 use crate::wildcard::Wildcard;
@@ -41,7 +43,9 @@ pub struct Rule {
 
 #[derive(Debug)]
 pub(super) struct Case {
-    pub resources: Patterns,
+    pub resources: Vec<ResourcePattern>,
+    /// Made when a resource first meets the case.
+    pub by_type: OnceLock<ByType>,
     /// All must hold.
     pub conditions: Vec<Condition>,
     pub ignore: Vec<Target>,
@@ -54,13 +58,9 @@ impl Rule {
     /// The built-in rule whose types are those that hold data.
     pub const STATEFUL: &str = "protect-stateful";
 
-    pub fn is_about(&self, resource_type: &str) -> bool {
-        self.cases.iter().any(|case| case.resources.has_type(resource_type))
-    }
-
     /// Whether the rule would write this very entry, or this key of a map, conditions aside.
     pub fn could_write(&self, resource_type: &str, path: &AttrPath) -> bool {
-        let cases = self.cases.iter().filter(|case| case.resources.has_type(resource_type));
+        let cases = self.cases.iter().filter(|case| case.patterns_for(resource_type).next().is_some());
         cases.flat_map(|case| &case.ignore).any(|target| match target {
             Target::Path(own) | Target::IfSet(own) => own == path,
             Target::KeysCalling { map, .. } | Target::CompanionKeys { map, .. } => map != path && map.covers(path),
@@ -69,11 +69,11 @@ impl Rule {
     }
 
     pub fn types(&self) -> impl Iterator<Item = &Wildcard> {
-        self.cases.iter().flat_map(|case| &case.resources.all).map(|pattern| &pattern.resource_type)
+        self.cases.iter().flat_map(|case| &case.resources).map(|pattern| &pattern.resource_type)
     }
 
     pub fn resources(&self) -> Vec<String> {
-        distinct(self.cases.iter().flat_map(|case| &case.resources.all))
+        distinct(self.cases.iter().flat_map(|case| &case.resources))
     }
 
     pub fn sets(&self) -> Switches {
@@ -82,6 +82,13 @@ impl Rule {
 
     pub fn ignores(&self) -> Vec<String> {
         distinct(self.cases.iter().flat_map(|case| &case.ignore))
+    }
+}
+
+impl Case {
+    pub fn patterns_for(&self, resource_type: &str) -> impl Iterator<Item = &ResourcePattern> {
+        let index = || ByType::new(self.resources.iter().map(|pattern| &pattern.resource_type).enumerate());
+        self.by_type.get_or_init(index).positions(resource_type).map(|position| &self.resources[position])
     }
 }
 

@@ -1,10 +1,12 @@
 //! Which rules are on.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
 
 use miette::Diagnostic;
 use thiserror::Error;
 
+use super::by_type::ByType;
 use super::checks::Check;
 use super::rule::{Level, Rule};
 use crate::memo::Memo;
@@ -85,8 +87,9 @@ impl Choice {
 pub struct RuleSet {
     rules: Vec<(Arc<Rule>, State)>,
     choice: Choice,
+    by_type: OnceLock<ByType>,
     /// For each resource type met so far, the positions of the rules that name it.
-    by_type: Memo<String, Arc<[usize]>>,
+    met: Memo<String, Arc<[usize]>>,
 }
 
 impl RuleSet {
@@ -95,7 +98,12 @@ impl RuleSet {
             let state = choice.state(&rule.id, rule.level);
             (rule, state)
         };
-        Self { rules: rules.into_iter().map(with_state).collect(), choice, by_type: Memo::default() }
+        Self {
+            rules: rules.into_iter().map(with_state).collect(),
+            choice,
+            by_type: OnceLock::new(),
+            met: Memo::default(),
+        }
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Arc<Rule>> + Clone {
@@ -104,10 +112,16 @@ impl RuleSet {
 
     /// The rules that may match a resource of this type.
     pub fn about(&self, resource_type: &str) -> impl Iterator<Item = (&Arc<Rule>, State)> {
-        let names_type = |position: &usize| self.rules[*position].0.is_about(resource_type);
-        let find = || self.by_type.get(resource_type.to_owned(), || (0..self.rules.len()).filter(names_type).collect());
-        let positions = self.by_type.known(resource_type).unwrap_or_else(find);
+        let find = || self.met.get(resource_type.to_owned(), || self.positions(resource_type));
+        let positions = self.met.known(resource_type).unwrap_or_else(find);
         (0..positions.len()).map(move |index| &self.rules[positions[index]]).map(|(rule, state)| (rule, *state))
+    }
+
+    fn positions(&self, resource_type: &str) -> Arc<[usize]> {
+        let types =
+            self.all().enumerate().flat_map(|(position, rule)| rule.types().map(move |pattern| (position, pattern)));
+        let found = self.by_type.get_or_init(|| ByType::new(types)).positions(resource_type);
+        BTreeSet::from_iter(found).into_iter().collect()
     }
 
     /// Only by its id: `--disable '*'` is about drift rules, and must not silence a stale override.

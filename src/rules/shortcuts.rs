@@ -2,7 +2,11 @@
 
 use super::condition::{Condition, Target};
 use super::subject::Inquiry;
-use crate::syntax::{AttrPath, Item};
+use crate::syntax::{AttrPath, Item, Kind, Lexer, Token};
+use crate::terraform::sets;
+
+/// Their arguments are often long, as in `user_data`.
+const MAKE_TEXT: [&str; 6] = ["base64encode", "filebase64", "filebase64sha256", "format", "jsonencode", "yamlencode"];
 
 impl Inquiry<'_, '_> {
     /// Whether the condition is false in every use.
@@ -36,11 +40,7 @@ impl Inquiry<'_, '_> {
 
     /// Whether a block of the resource has the argument or the blocks that the path starts with.
     fn writes(self, path: &AttrPath) -> bool {
-        let is_it = |item: Item| {
-            item.is_named(path.root())
-                || item.is_named("dynamic") && item.label(0).is_some_and(|label| label == path.root())
-        };
-        self.resource.parts().any(|part| part.block().children().any(is_it))
+        self.resource.parts().any(|part| part.block().children().any(|item| sets(item, path.root())))
     }
 }
 
@@ -50,5 +50,26 @@ fn is_false(condition: &Condition, is_false_test: &dyn Fn(&Condition) -> bool) -
         Condition::And(left, right) => is_false(left, is_false_test) || is_false(right, is_false_test),
         Condition::Or(left, right) => is_false(left, is_false_test) && is_false(right, is_false_test),
         test => is_false_test(test),
+    }
+}
+
+/// Whether the value is one string with more in it than an interpolation, or one call that makes a string.
+pub(super) fn is_never_null(argument: Item) -> bool {
+    let text = &argument.document.text;
+    let mut tokens = Lexer::new(text, argument.body());
+    let Some(first) = tokens.next() else { return false };
+    match (first.kind, &text[first.span]) {
+        (Kind::Quoted, [_, start, ..]) => *start != b'$' && tokens.next().is_none(),
+        (Kind::Heredoc, _) => tokens.next().is_none(),
+        (Kind::Word, name) if MAKE_TEXT.iter().any(|function| function.as_bytes() == name) => {
+            let mut depth = 0;
+            let closes_the_call = |token: Token| {
+                depth +=
+                    i32::from(matches!(token.kind, Kind::Open(_))) - i32::from(matches!(token.kind, Kind::Close(_)));
+                depth == 0
+            };
+            tokens.any(closes_the_call) && tokens.next().is_none()
+        }
+        _ => false,
     }
 }

@@ -10,7 +10,7 @@ use crate::address::ResourceAddress;
 use crate::eval::{FrameId, Mention, Value};
 use crate::project::FolderId;
 use crate::syntax::AttrPath;
-use crate::terraform::{Kind, Lookup, Outline, OwnValues, Truth};
+use crate::terraform::{Kind, Lookup, Outline, Truth};
 use crate::values::World;
 
 impl<'w> Subject<'_, 'w, '_> {
@@ -21,11 +21,11 @@ impl<'w> Subject<'_, 'w, '_> {
     /// Whether a reference to it is handed to a module or to a caller that was not read.
     fn reaches_unseen_code(&self) -> bool {
         let (uses, folder, own) = (self.inquiry.uses, self.inquiry.folder, &self.inquiry.module.values);
-        let passes_on = |folder: FolderId, values: &OwnValues, mention: &Mention| {
-            values.calls_referring().to(mention).iter().any(|call| uses.called(folder.0, call).is_none())
+        let passes_on = |folder: FolderId, outline: &Outline, mention: &Mention| {
+            outline.calls_referring().to(mention).iter().any(|call| uses.called(folder.0, call).is_none())
         };
         let mention = Mention::Resource { frame: FrameId::FIRST, address: self.address.clone(), instance: None };
-        if passes_on(folder, own, &mention) {
+        if passes_on(folder, own.outline(), &mention) {
             return true;
         }
         let outputs = own.outline().names(Kind::Output).filter_map(|name| own.outline().get(Kind::Output, name));
@@ -37,7 +37,7 @@ impl<'w> Subject<'_, 'w, '_> {
         let origins = uses.origins(folder);
         let is_passed_on = |(caller, call): (FolderId, &str)| {
             let mention = Mention::Module(call.to_owned());
-            uses.outline(caller).is_none_or(|outline| passes_on(caller, &OwnValues::new(outline), &mention))
+            uses.outline(caller).is_none_or(|outline| passes_on(caller, &outline, &mention))
         };
         origins.roots.is_empty()
             || !origins.libraries.is_empty()

@@ -51,6 +51,11 @@ impl Document {
         Ok(Self { text: text.clone(), nodes, json_blocks, parsed: Memo::default() })
     }
 
+    /// Frees the expressions that have been parsed. They take many times the space of their text.
+    pub fn forget_expressions(&self) {
+        self.parsed.clear();
+    }
+
     pub fn is_json(&self) -> bool {
         self.json_blocks.is_some()
     }
@@ -185,13 +190,6 @@ impl<'a> Item<'a> {
         expression::plain_string(self.body_bytes())
             .map(str::to_owned)
             .or_else(|| expression::string(&*self.expression().ok()?))
-    }
-
-    /// Whether an argument's value is one string in quotes, with more in it than an interpolation.
-    pub fn is_text(self) -> bool {
-        let is_one_string =
-            || Lexer::new(&self.document.text, self.body()).next().is_some_and(|token| token.span == self.body());
-        matches!(self.body_bytes(), [b'"', first, ..] if *first != b'$') && is_one_string()
     }
 
     /// An argument's value, if it is a list written out in brackets.

@@ -79,6 +79,11 @@ pub trait Lookup {
     }
 }
 
+/// Whether the item is the argument or a block of that name, or a `dynamic` block that makes such blocks.
+pub fn sets(item: Item, name: &str) -> bool {
+    item.is_named(name) || item.is_named("dynamic") && item.label(0).is_some_and(|label| label == name)
+}
+
 fn in_block<'a>(values: &(impl Lookup + ?Sized), outer: &Found<'a>, block: Item<'a>, name: &str) -> Vec<Found<'a>> {
     let mut found = Vec::new();
     for item in block.children() {
@@ -87,7 +92,7 @@ fn in_block<'a>(values: &(impl Lookup + ?Sized), outer: &Found<'a>, block: Item<
                 what: if item.is_block() { What::Block(item) } else { What::Argument(item) },
                 ..outer.clone()
             });
-        } else if item.is_named("dynamic") && item.label(0).is_some_and(|label| label == name) {
+        } else if sets(item, name) {
             found.extend(expand(values, outer, item, name).unwrap_or_default());
         }
     }

@@ -33,6 +33,7 @@ mod module;
 mod functions;
 mod provider;
 mod references;
+mod referrers;
 mod spelling;
 
 mod evidence;
@@ -46,7 +47,7 @@ pub use ignore_tags::TagKey;
 pub use installed::{InstalledModule, Manifest};
 pub use instances::{Instance, Instances, Repetition};
 pub use lock::LockFile;
-pub use lookup::{Found, Lookup, OwnValues, What};
+pub use lookup::{Found, Lookup, OwnValues, What, sets};
 pub use module::{Module, Surroundings};
 pub use name::FileName;
 pub use outline::{Blocks, Kind, Outline, Referrers, Source};

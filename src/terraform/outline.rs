@@ -46,14 +46,10 @@ pub(super) enum Referring {
 }
 
 /// The names of the blocks that refer to something.
-#[derive(Default)]
 pub struct Referrers {
-    pub all: Vec<String>,
+    pub(super) by_mention: BTreeMap<Mention, Vec<String>>,
     /// Those that may refer to something that is passed in.
     pub to_a_caller: Vec<String>,
-    pub by_mention: BTreeMap<Mention, Vec<String>>,
-    /// Those that are too large to read, and so may refer to anything.
-    pub unreadable: Vec<String>,
 }
 
 /// A block, and those in override files that amend it.
@@ -131,12 +127,8 @@ fn named_items(file: &ConfigFile, kind: Kind) -> Vec<(String, ItemId)> {
 }
 
 impl Referrers {
-    pub fn to(&self, mention: &Mention) -> Vec<String> {
-        [self.by_mention.get(mention).map_or(&[][..], Vec::as_slice), &self.unreadable].concat()
-    }
-
-    pub fn include_one_to(&self, mention: &Mention) -> bool {
-        self.by_mention.contains_key(mention) || !self.unreadable.is_empty()
+    pub fn to(&self, mention: &Mention) -> &[String] {
+        self.by_mention.get(mention).map_or(&[], Vec::as_slice)
     }
 }
 
