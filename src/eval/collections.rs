@@ -122,7 +122,7 @@ fn position(elements: &[Value], wanted: &Value) -> Eval<Option<usize>> {
 fn concat(sequences: &[Value]) -> Eval {
     let all = Value::tuple(sequences.iter().map(ordered).collect::<Eval<Vec<_>>>()?.concat());
     if sequences.iter().all(|each| each.form() == Some(&Form::Uniform)) {
-        Type::List(Type::Any.into()).convert(&all)
+        Type::List(Type::common_element(&Vec::from_iter(sequences))?.into()).convert(&all)
     } else {
         Ok(all)
     }
@@ -150,9 +150,9 @@ fn coalesce(values: &[Value]) -> Eval {
 }
 
 fn combine_sets(name: &str, sets: &[Value]) -> Eval {
-    let sets = sets.iter().map(scalars).collect::<Eval<Vec<_>>>()?;
-    let element = Type::common(&Vec::from_iter(sets.iter().flatten()))?;
-    let mut sets = sets.iter().map(|set| set.iter().map(|each| element.convert(each)).collect::<Eval<IndexSet<_>>>());
+    let element = Type::common_element(&Vec::from_iter(sets))?;
+    let members = |set| scalars(set)?.iter().map(|each| element.convert(each)?.known()).collect::<Eval<IndexSet<_>>>();
+    let mut sets = sets.iter().map(members);
     let mut result = sets.next().transpose()?.unwrap_or_default();
     for other in sets {
         let other = other?;

@@ -118,6 +118,12 @@ impl Type {
         Self::common(&members)
     }
 
+    /// The type of the elements when these lists or sets are put together.
+    pub(super) fn common_element(sequences: &[&Value]) -> Eval<Self> {
+        let lists = sequences.iter().map(|sequence| sequence.list()).collect::<Eval<Vec<_>>>()?;
+        Self::common_inside(lists.into_iter().flatten(), has_typed_gap(sequences))
+    }
+
     fn common_sequence(values: &[&Value]) -> Eval<Self> {
         let lists = values.iter().map(|value| value.list()).collect::<Eval<Vec<_>>>()?;
         let count = |form: Form| values.iter().filter(|value| value.form() == Some(&form)).count();
@@ -130,7 +136,7 @@ impl Type {
         if count(Form::Set) > 0 && values.iter().any(is_filled_tuple) {
             return unknown("it mixes a set with a tuple");
         }
-        let element = Self::common_inside(lists.iter().copied().flatten(), has_typed_gap(values))?.into();
+        let element = Self::common_element(values)?.into();
         Ok(if count(Form::Set) > 0 && count(Form::Uniform) == 0 { Self::Set(element) } else { Self::List(element) })
     }
 

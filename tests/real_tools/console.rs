@@ -45,7 +45,7 @@ const LEAVES: &[(char, &[&str])] = &[
     ('S', &[r#""a""#, r#""b""#, r#""""#, r#""1""#, r#""true""#, r#""a-B1/c.d/""#, r#"" a\n""#, r#""é""#, r#""01""#, r#""/""#, "var.text"]),
     ('N', &["0", "1", "2", "3", "(-1)", "(-2)", "1.5", "0.1", "10", "var.number"]),
     ('B', &["true", "false", "var.flag"]),
-    ('L', &["[]", r#"["a"]"#, r#"["b", "a", "b", ""]"#, "[2, 1, 10]", r#"[1, "a"]"#, "[true, false]", "[null]", "[{ a = 1 }]", "var.list", "var.set", "var.pools"]),
+    ('L', &["[]", r#"["a"]"#, r#"["b", "a", "b", ""]"#, "[2, 1, 10]", r#"[1, "a"]"#, "[true, false]", "[null]", "[{ a = 1 }]", "var.list", "var.set", "var.pools", "var.none", "var.numbers"]),
     ('M', &["{}", "{ a = 1 }", r#"{ a = "x", b = 2 }"#, "{ a = null }", "{ b = [1] }", "{ a = true, b = false }", "var.map", "var.object", "var.anything"]),
     ('J', &[r#""{\"a\": [1, 2.5, null, \"x\"]}""#, r#""true""#, r#""[]""#, r#""12345678901234567890""#, r#""{""#]),
     ('Y', &[
@@ -71,6 +71,14 @@ variable "flag" {
 variable "list" {
   type    = list(string)
   default = [1, true, "a"]
+}
+variable "none" {
+  type    = list(string)
+  default = []
+}
+variable "numbers" {
+  type    = list(number)
+  default = [2, 1]
 }
 variable "set" {
   type    = set(number)
@@ -157,7 +165,10 @@ fn every_value_is_terraforms_or_unknown() {
             // Terraform also rejects what is never evaluated but has the wrong type, as in `compact([])[*].a`.
             // Such a configuration cannot be planned, so only the simplest cases have to fail here too.
             let is_ill_typed = theirs == "error"
-                && (!(number / FORMS.len()).is_multiple_of(3) || text.starts_with("[for") || form.contains(" ? "));
+                && (!(number / FORMS.len()).is_multiple_of(3)
+                    || text.starts_with("[for")
+                    || form.contains(" ? ")
+                    || form.ends_with("*.a"));
             if *ours != "unknown" && *ours != theirs && !is_ill_typed {
                 wrong.push(format!("{text} is {theirs}, and not {ours}"));
             }
