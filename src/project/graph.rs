@@ -224,6 +224,8 @@ pub enum UnitPart {
 pub enum MissingCode {
     UnknownSource(Stop),
     NoLocalFolder,
+    /// A template's folder lacks the file of this name. Terragrunt allows that under `no_validation`.
+    NoTemplateFile(&'static str),
     Remote(NoCode),
     Broken(Box<Problem>),
     /// Nothing is going to be reported about the unit.

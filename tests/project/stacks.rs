@@ -88,6 +88,15 @@ fn a_stack_that_contains_itself_ends() {
     scratch.tfsteady(&["check", "--strict", "live"]).ends_with(1).says("nest too deeply");
 }
 
+#[test]
+fn a_template_without_its_file_is_not_examined_and_no_error() {
+    for (kind, file) in [("unit", "terragrunt.hcl"), ("stack", "terragrunt.stack.hcl")] {
+        let scratch = estate(&block(kind, "files", "../files", "{}\n  no_validation = true"));
+        scratch.write("files/notes.txt", "");
+        scratch.tfsteady(&["check", "live"]).ends_with(0).says(&format!("the template's folder has no {file}"));
+    }
+}
+
 /// A rule that holds where `var.a` is true, and a stack whose one unit makes it so.
 fn deciding(inside_the_unit: &str) -> Scratch {
     let stack = block("unit", "a", "../templates/app", &format!("{{ a = true }}\n{inside_the_unit}"));

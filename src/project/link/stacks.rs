@@ -185,6 +185,9 @@ impl Expansion<'_, '_> {
             }
         };
         let name = if is_stack { STACK_FILE } else { UNIT_FILE };
+        if !template.join(name).exists() {
+            return Err(MissingCode::NoTemplateFile(name));
+        }
         self.found.templates.insert(template.join(name));
         level.location = generation.directory.join(name);
         level.context.values = Some(generation.values);

@@ -103,6 +103,9 @@ impl Words<'_> {
         let (reason, help): (&str, &str) = match missing {
             MissingCode::UnknownSource(stop) => return self.stopped("the source", stop),
             MissingCode::NoLocalFolder => (&format!("the {noun}'s folder does not exist"), "Check the source."),
+            MissingCode::NoTemplateFile(name) => {
+                (&format!("the {noun}'s folder has no {name}"), "Point the source at the folder that holds that file.")
+            }
             MissingCode::Broken(problem) => {
                 let name = problem.file.as_deref().and_then(Path::file_name).unwrap_or_default().display();
                 (
