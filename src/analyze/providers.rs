@@ -65,7 +65,7 @@ pub(super) fn ignored_around(focus: &Focus, id: FolderId) -> Option<Vec<Vec<TagK
     let origins = focus.question.uses.origins(id);
     let mut ignored = Vec::from_iter(of_folder(focus, id).iter().map(|block| block.ignored(focus, id)));
     let has_its_own = configures(focus, id, id);
-    for root in origins.roots {
+    for &root in &origins.roots {
         if !has_its_own && !configures(focus, root, id) {
             return None;
         }

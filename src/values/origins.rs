@@ -1,6 +1,7 @@
 //! Where the chains of calls that lead to a module begin, and where the resources of a type are.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use foldhash::HashSet;
 
@@ -21,7 +22,11 @@ pub struct Origins {
 }
 
 impl Uses<'_> {
-    pub fn origins(&self, id: FolderId) -> Origins {
+    pub fn origins(&self, id: FolderId) -> Arc<Origins> {
+        self.origins.get(id, || Arc::new(self.find_origins(id)))
+    }
+
+    fn find_origins(&self, id: FolderId) -> Origins {
         let (mut origins, mut seen, mut pending) = (Origins::default(), HashSet::from_iter([id]), vec![id]);
         while let Some(next) = pending.pop() {
             let (folder, edges) = (&self.graph[next], self.callers().of(next));

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use path_clean::PathClean;
 
 use super::callers::{Callers, Edge};
+use super::origins::Origins;
 use super::sources::Sources;
 use super::usage::{TooMany, UseSet};
 use super::variable_files::VariableFile;
@@ -24,6 +25,7 @@ pub struct Uses<'a> {
     pub(super) sources: &'a dyn Sources,
     callers: OnceLock<Callers>,
     outlines: Memo<FolderId, Option<Arc<Outline>>>,
+    pub(super) origins: Memo<FolderId, Arc<Origins>>,
     /// By the variables that they were worked out for.
     pub(super) known: Memo<(FolderId, BTreeSet<String>), Result<Arc<UseSet>, TooMany>>,
     pub(super) inputs: Memo<UnitId, Arc<Inputs>>,
@@ -54,6 +56,7 @@ impl<'a> Uses<'a> {
             sources,
             callers: OnceLock::new(),
             outlines: Memo::default(),
+            origins: Memo::default(),
             known: Memo::default(),
             inputs: Memo::default(),
             variable_files: Memo::default(),
