@@ -1,10 +1,12 @@
 //! Reads `rule` blocks. The built-in rules and a user's go through the same code.
 
 use std::collections::BTreeMap;
+use std::panic::resume_unwind;
 use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
+use std::thread;
 
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 
 use super::checks::Check;
 use super::condition::{Condition, Target};
@@ -26,20 +28,29 @@ const RULE_KEYS: [&str; 8] = ["except", "level", "reason", "cause", "cost", "cur
 /// In the order of their ids.
 pub fn built_in() -> Result<&'static [Arc<Rule>], Problem> {
     static RULES: LazyLock<Result<Vec<Arc<Rule>>, Problem>> = LazyLock::new(|| {
-        let mut rules = Vec::new();
-        for file in
-            RULE_FILES.files().filter(|file| file.path().extension().is_some_and(|extension| extension == "hcl"))
-        {
-            let text = Text::new(file.contents());
-            let document = Document::native(&text).map_err(|error| Problem::at(file.path(), &text, error))?;
-            let read =
-                Fields::new(document.items(), &[], &["rule"]).and_then(|fields| append(&mut rules, &fields, None));
-            read.map_err(|mistake| Problem::at(file.path(), &text, mistake))?;
-        }
+        let is_hcl = |file: &&File| file.path().extension().is_some_and(|extension| extension == "hcl");
+        let every_other = |first| read_built_in(RULE_FILES.files().filter(is_hcl).skip(first).step_by(2));
+        // This is half of the start-up time. A rayon worker that waited here could take on a job that needs the rules.
+        let (even, odd) = thread::scope(|scope| {
+            let odd = scope.spawn(|| every_other(1));
+            (every_other(0), odd.join().unwrap_or_else(|panic| resume_unwind(panic)))
+        });
+        let mut rules = [even?, odd?].concat();
         rules.sort_by(|a, b| a.id.cmp(&b.id));
         Ok(rules)
     });
     RULES.as_deref().map_err(Problem::clone)
+}
+
+fn read_built_in<'f>(files: impl Iterator<Item = &'f File<'f>>) -> Result<Vec<Arc<Rule>>, Problem> {
+    let mut rules = Vec::new();
+    for file in files {
+        let text = Text::new(file.contents());
+        let document = Document::native(&text).map_err(|error| Problem::at(file.path(), &text, error))?;
+        let read = Fields::new(document.items(), &[], &["rule"]).and_then(|fields| append(&mut rules, &fields, None));
+        read.map_err(|mistake| Problem::at(file.path(), &text, mistake))?;
+    }
+    Ok(rules)
 }
 
 /// Adds the `rule` blocks among `fields` to `rules`. `base` is the directory of their file.
@@ -158,5 +169,17 @@ impl CaseFields {
             set,
             manual: self.manual.or_else(|| shared.manual.clone()),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::built_in;
+
+    #[test]
+    fn built_in_ids_differ_across_files() {
+        for pair in built_in().unwrap().windows(2) {
+            assert_ne!(pair[0].id, pair[1].id);
+        }
     }
 }
