@@ -81,6 +81,7 @@ test("the attribute under the cursor is ignored", async (context) => {
 
   await editor.moveTo(3, 7);
   await editor.run("tfsteady: Ignore Changes to the Attribute Under the Cursor");
+  await editor.accept('Ignore changes to tags["Owner"]');
   await editor.seesCode("ignore_changes");
   await editor.save();
   await editor.waitsForFile("main.tf", after(["add", "--resource=aws_vpc.main", '--ignore=tags["Owner"]'], text));

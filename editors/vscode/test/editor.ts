@@ -134,6 +134,11 @@ export class Editor {
   async #pick(typed: string, row: string): Promise<void> {
     await this.page.keyboard.press("F1");
     await this.page.locator(".quick-input-box input").fill(typed);
+    await this.accept(row);
+  }
+
+  /** Takes the first row of the list that is open, once it has that text. */
+  async accept(row: string): Promise<void> {
     await this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: row }).waitFor();
     await this.page.keyboard.press("Enter");
   }
