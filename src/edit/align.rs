@@ -41,9 +41,15 @@ pub fn realign(old: &Text, new: Text, splices: &[Splice]) -> Text {
     let mut shift = 0;
     for splice in splices {
         let start = splice.span.start.saturating_add_signed(shift);
+        let written = start..start + splice.text.len();
         shift += splice.text.len().cast_signed() - splice.span.len().cast_signed();
         if near(&old_runs, old, splice.span.clone()).all(|run| run.corrections.is_empty()) {
-            touched.extend(near(&new_runs, &new, start..start + splice.text.len()));
+            touched.extend(near(&new_runs, &new, written));
+        } else if splice.span.is_empty() {
+            // Lines that are all new are lined up with one another, however their neighbours look.
+            let (first, last) = (new.line_index(written.start), new.line_index(written.end));
+            let is_new = |run: &&Run| first < run.numbers.start && run.numbers.end <= last;
+            touched.extend(near(&new_runs, &new, written).filter(is_new));
         }
     }
     // Many splices may touch one long run.

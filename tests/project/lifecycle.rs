@@ -29,6 +29,15 @@ fn settings(scratch: &Scratch, arguments: &[&str]) -> Vec<String> {
 }
 
 #[test]
+fn a_new_block_is_lined_up_and_the_crooked_line_above_it_is_left_alone() {
+    let start = "resource \"terraform_data\" \"x\" {\n  input=1\n";
+    let scratch = Scratch::with(&[("main.tf", &format!("{start}}}\n"))]);
+    scratch.tfsteady(&[&PROTECT[..], &["--set", "create_before_destroy"]].concat()).ends_with(0);
+    let block = "\n  lifecycle {\n    prevent_destroy       = true\n    create_before_destroy = true\n  }\n}\n";
+    assert_eq!(scratch.read("main.tf"), format!("{start}{block}"));
+}
+
+#[test]
 fn entries_and_switches_make_one_finding_and_come_out_together() {
     let scratch = Scratch::with(&[("main.tf", BARE)]);
     let request = [
