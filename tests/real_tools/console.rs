@@ -168,7 +168,7 @@ fn every_value_is_terraforms_or_unknown() {
                 && (!(number / FORMS.len()).is_multiple_of(3)
                     || text.starts_with("[for")
                     || form.contains(" ? ")
-                    || form.ends_with("*.a"));
+                    || text == "(var.none).*.a");
             if *ours != "unknown" && *ours != theirs && !is_ill_typed {
                 wrong.push(format!("{text} is {theirs}, and not {ours}"));
             }
