@@ -97,6 +97,16 @@ fn a_template_without_its_file_is_not_examined_and_no_error() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_template_file_that_cannot_be_read_is_not_called_missing() {
+    let scratch = estate(&block("unit", "files", "../.files", "{}"));
+    scratch.write(".files/notes.txt", "");
+    std::os::unix::fs::symlink("terragrunt.hcl", scratch.root.join(".files/terragrunt.hcl")).unwrap();
+    let report = scratch.tfsteady(&["check", "--format", "json", "live"]).stdout;
+    assert!(report.contains("cannot be read") && !report.contains("folder has no"), "{report}");
+}
+
 /// A rule that holds where `var.a` is true, and a stack whose one unit makes it so.
 fn deciding(inside_the_unit: &str) -> Scratch {
     let stack = block("unit", "a", "../templates/app", &format!("{{ a = true }}\n{inside_the_unit}"));

@@ -185,10 +185,12 @@ impl Expansion<'_, '_> {
             }
         };
         let name = if is_stack { STACK_FILE } else { UNIT_FILE };
-        if !template.join(name).exists() {
+        let file = template.join(name);
+        // Any other failure is reported when the file is read.
+        if matches!(file.try_exists(), Ok(false)) {
             return Err(MissingCode::NoTemplateFile(name));
         }
-        self.found.templates.insert(template.join(name));
+        self.found.templates.insert(file);
         level.location = generation.directory.join(name);
         level.context.values = Some(generation.values);
         level.context.copies.push((generation.directory, template.clone()));
