@@ -57,6 +57,10 @@ pub fn relative(path: &Path, base: &Path) -> String {
     if text.is_empty() { ".".to_owned() } else { text }
 }
 
+pub fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
 pub fn repository_root(directory: &Path) -> Option<&Path> {
     directory.ancestors().find(|ancestor| ancestor.join(".git").exists())
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use miette::Diagnostic;
 
-use crate::paths::relative;
+use crate::paths::{is_stdin, relative};
 use crate::syntax::{Location, Spanned, Text};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,6 +32,7 @@ impl Problem {
     /// An error about a whole file is worded to follow the file's name.
     pub fn headline(&self, base: &Path) -> String {
         match (&self.file, &self.location) {
+            (Some(file), None) if is_stdin(file) => format!("standard input {}", self.message),
             (Some(file), None) => format!("{} {}", relative(file, base), self.message),
             _ => self.message.clone(),
         }

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use super::args::{Common, Drift, FETCH_SECONDS, Settle};
-use crate::disk::is_stdin;
 use crate::engine::Invocation;
+use crate::paths::is_stdin;
 use crate::plan::Plans;
 use crate::report::shell_word;
 use crate::secrets::{is_secret_name, redact, secret_value_start};
+use crate::terragrunt::UNIT_FILE;
 
 #[derive(Default)]
 struct Line(Vec<String>);
@@ -54,6 +55,16 @@ impl Line {
         self.word("-var").assignment(name, value, plan.is_some_and(|plan| plan.may_show_variable(name)))
     }
 
+    /// Only Terragrunt can show a unit's plan, and it runs Terraform in another folder.
+    fn pipe_from_show(&mut self, root: &Path) {
+        if root.join(UNIT_FILE).is_file() {
+            self.word("terragrunt").word("show").path("--working-dir", (root != Path::new(".")).then_some(root));
+            self.0.push("-json \"$PWD/tfplan\" |".to_owned());
+        } else {
+            self.0.push("terraform show -json tfplan |".to_owned());
+        }
+    }
+
     fn drift(&mut self, drift: &Drift) -> &mut Self {
         self.each("--select", &drift.select).each("--disable", &drift.disable);
         self.switch("--applied", drift.applied).each("--accept", &drift.accept)
@@ -88,10 +99,11 @@ impl Common {
     }
 }
 
-pub(super) fn of_fix(drift: &Drift, plan: Option<&Path>, common: Invocation) -> Invocation {
+/// `root` is the PATH, where the plan was made.
+pub(super) fn of_fix(drift: &Drift, plan: Option<&Path>, root: &Path, common: Invocation) -> Invocation {
     let mut start = Line::default();
     if plan.is_some_and(is_stdin) {
-        start.0.push("terraform show -json tfplan |".to_owned());
+        start.pipe_from_show(root);
     }
     start.word("tfsteady").word("fix").path("--plan", plan).drift(drift);
     Invocation { start: start.0, ..common }

@@ -92,11 +92,12 @@ impl Writing {
 impl Drift {
     pub(super) fn applied_to(&self, mut request: Request, plan: Option<&Path>) -> Result<Request, Problem> {
         request.options.upgrades_copies = true;
+        let root = request.paths.first().map_or(Path::new("."), |path| path.as_path());
         Ok(Request {
             choice: Choice { select: wildcards(&self.select), disable: wildcards(&self.disable) },
             accepted: self.accept.iter().map(|text| text.parse()).collect::<Result<_, _>>().map_err(Problem::new)?,
             is_applied: self.applied,
-            invocation: invocation::of_fix(self, plan, std::mem::take(&mut request.invocation)),
+            invocation: invocation::of_fix(self, plan, root, std::mem::take(&mut request.invocation)),
             ..with_plan(request, plan)?
         })
     }

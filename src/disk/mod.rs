@@ -7,5 +7,5 @@ mod write;
 
 pub use interrupt::Interrupts;
 pub use modes::{is_executable, make_executable, private_directory};
-pub use read::{Disk, Entry, EntryKind, ReadError, is_stdin, read_dump, read_stdin, visible_files};
+pub use read::{Disk, Entry, EntryKind, ReadError, read_dump, read_stdin, visible_files};
 pub use write::{Change, FileKind, has_other_names, write_all};

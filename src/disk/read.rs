@@ -11,6 +11,7 @@ use thiserror::Error;
 use walkdir::WalkDir;
 
 use crate::limits;
+use crate::paths::is_stdin;
 use crate::problem::Problem;
 use crate::syntax::{Document, Text};
 
@@ -119,10 +120,6 @@ pub fn read_stdin() -> Result<Text, ReadError> {
     let length = io::stdin().take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
     within(length as u64, limits::FILE_BYTES)?;
     Ok(Text::new(bytes))
-}
-
-pub fn is_stdin(path: &Path) -> bool {
-    path == Path::new("-")
 }
 
 /// Reads a plan or a schema as UTF-8, also if PowerShell saved it as UTF-16 or with a BOM.

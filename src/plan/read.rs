@@ -38,6 +38,11 @@ enum NotAPlan {
     Errored,
 }
 
+#[derive(Debug, Error, Diagnostic)]
+#[error("is empty")]
+#[diagnostic(help("The `show -json` that was to print the plan has probably failed. Look at its error."))]
+struct EmptyPlan;
+
 #[derive(Debug, Default)]
 pub struct Plan {
     pub path: PathBuf,
@@ -156,6 +161,9 @@ impl Plan {
     }
 
     pub fn parse(path: &Path, json: Vec<u8>) -> Result<Self, Problem> {
+        if json.trim_ascii().is_empty() {
+            return Err(Problem::in_file(path, EmptyPlan));
+        }
         let mut plan = Self { path: path.to_owned(), ..Self::default() };
         plan.index(&json).map_err(|error| Problem::in_file(path, error))?;
         plan.keep_changes_of(json);

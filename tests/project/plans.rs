@@ -436,3 +436,9 @@ fn hiding_minds_the_type_of_any_value_and_does_not_guess_a_modules_path() {
         assert_eq!(scratch.report(&["audit", "--plan", "plan.json"], 0)["entries"][0]["hiding"], expected, "{value}");
     }
 }
+
+#[test]
+fn an_empty_pipe_is_blamed_on_the_command_before_it() {
+    let scratch = Scratch::with(&[("main.tf", "resource \"terraform_data\" \"x\" {}\n")]);
+    scratch.tfsteady(&["check", "--plan", "-"]).ends_with(2).says("standard input is empty").says("probably failed");
+}

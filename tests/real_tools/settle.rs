@@ -148,3 +148,21 @@ fn a_unit_is_settled_through_an_override_and_a_failure_takes_that_out_of_the_cac
     let settled = scratch.report(&settle, 0);
     assert_eq!((&settled["settled"], &settled["notes"]), (&Value::from(true), &Value::Array(Vec::new())));
 }
+
+#[test]
+fn the_command_for_a_piped_plan_of_a_unit_works_when_pasted() {
+    for (folder, path) in [("live/a", "."), (".", "live/a")] {
+        let scratch = scratch();
+        scratch.write("live/a/main.tf", NOISY);
+        scratch.write("live/a/terragrunt.hcl", "");
+        let shell = |script: &str| scratch.run("sh", &["-e", "-c", &format!("cd {folder}\n{script}")]);
+        shell(&format!("terragrunt apply --working-dir {path} -auto-approve")).ends_with(0);
+        shell(&format!("terragrunt plan --working-dir {path} -out=\"$PWD/tfplan\"")).ends_with(0);
+        let show = format!("terragrunt show --working-dir {path} -json \"$PWD/tfplan\"");
+        let run = shell(&format!("{show} | tfsteady check --plan - {path}")).ends_with(0);
+
+        let (_, command) = run.stdout.lines().find_map(|line| line.split_once("did not change it: ")).unwrap();
+        shell(command).ends_with(0).says("1 fixed");
+        shell(&format!("terragrunt plan --working-dir {path} -detailed-exitcode")).ends_with(0);
+    }
+}
