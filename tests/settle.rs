@@ -12,7 +12,7 @@ use std::time::Duration;
 use pretty_assertions::assert_eq;
 use rexpect::session::{PtySession, spawn_command};
 use serde_json::json;
-use support::plans::{plan, reverting};
+use support::plans::{plan, record, reverting};
 use support::{Scratch, TFSTEADY};
 
 const CODE: &str = "resource \"aws_db_instance\" \"x\" {}\n";
@@ -173,4 +173,35 @@ fn a_suggested_command_takes_each_secret_variable_from_the_shell() {
     scratch.run("sh", &["-c", &format!("\"$0\" {command}"), TFSTEADY]).ends_with(0);
     let passed = scratch.read("arguments");
     assert!(secrets.iter().all(|(name, value)| passed.contains(&format!("-var\n{name}={value}\n"))), "{passed}");
+}
+
+#[test]
+fn a_change_that_needs_another_flag_gets_its_command_and_no_question() {
+    let scratch = project("", "true");
+    scratch.write("main.tf", "module \"db\" {\n  source = \"acme/db/aws\"\n}\n");
+    scratch.write(".terraform/modules/db/main.tf", CODE);
+    let installed =
+        json!({ "Key": "db", "Source": "registry.terraform.io/acme/db/aws", "Dir": ".terraform/modules/db" });
+    scratch.write(".terraform/modules/modules.json", json!({ "Modules": [installed] }).to_string());
+    let class = |class| json!({ "instance_class": class });
+    scratch.write("noisy.json", reverting("module.db.aws_db_instance.x", class("large"), class("small")).to_string());
+
+    let shown = on_a_terminal(&scratch).exp_eof().unwrap();
+    assert!(shown.contains("--accept module.db.aws_db_instance.x --installed") && !shown.contains("[y/N]"), "{shown}");
+    scratch.tfsteady(&[&ACCEPT[..], &["--installed"]].concat()).says("`terraform init -upgrade` deletes it");
+}
+
+#[test]
+fn a_plan_that_only_creates_says_why_it_is_not_quiet() {
+    let scratch = project("", "true");
+    scratch.write("noisy.json", plan(&[record("aws_db_instance.x", &["create"], json!(null), json!({}))]).to_string());
+    scratch.tfsteady(&ACCEPT).ends_with(0).says("not quiet, but it updates and replaces nothing");
+}
+
+#[test]
+fn an_argument_of_the_plan_before_the_dashes_is_explained() {
+    for argument in ["-var-file=prod.tfvars", "-var=password=hunter2", "-target=a.b"] {
+        let run = project("", "true").tfsteady(&["settle", argument]).ends_with(2).says("go after `--`");
+        assert!(!run.text().contains("hunter2"));
+    }
 }

@@ -1,14 +1,14 @@
 //! One resource, as a task is given it.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::facts::Place;
 use super::facts::{
-    Action, Cause, Decision, Entries, Fault, FaultKind, Gap, GapCause, Ground, Observations, Obstacle, Proposal, Reach,
-    Reason, Role, Subject, Write,
+    Action, Cause, Decision, Entries, Fault, FaultKind, Gap, GapCause, Ground, Observations, Obstacle, Place, Proposal,
+    Reach, Reason, Role, Subject, Write,
 };
 use super::placement::Planned;
 use super::question::{Edit, Question};
@@ -23,7 +23,6 @@ use crate::secrets::{has_secret_reference, is_secret_name};
 use crate::switch::Switches;
 use crate::syntax::{AttrPath, Step};
 use crate::terraform::{Evidence, Lookup, Module, Part, Resource, Source, What};
-use std::cell::OnceCell;
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate<'c, 'a> {
@@ -72,6 +71,16 @@ impl<'c, 'a> Candidate<'c, 'a> {
             (_, Role::Locked(Obstacle::ModuleOutside { .. })) => Reach::Override,
             _ => Reach::Plain,
         }
+    }
+
+    /// Whether an entry can be written only by a run with one more flag.
+    pub fn needs_another_flag(self) -> bool {
+        let lacks_flag = match self.reach() {
+            Reach::Installed => !self.question().looks_into_installed,
+            Reach::Override => true,
+            Reach::Plain | Reach::Vendored | Reach::Downloaded => false,
+        };
+        lacks_flag && !self.view.seat(self.resource.holder()).role.is_writable()
     }
 
     /// What `add` or `remove` has to be told to reach these paths of this resource.

@@ -22,6 +22,7 @@ pub(super) fn account(focus: &Focus, observations: &mut Observations) {
         focus.graph[id].calls.iter().for_each(|call| account_for_call(focus, id, call, &mut unchecked, observations));
     }
     observations.tally.local_modules_not_checked = unchecked.len();
+    observations.unchecked_modules = unchecked.into_iter().map(|id| focus.graph[id].directory.clone()).collect();
     if focus.placement.is_none() {
         account_for_strays(focus, observations);
         note_modules_left_alone(focus, observations);

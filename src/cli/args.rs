@@ -1,7 +1,9 @@
 //! The commands and flags. They are a promise to scripts: add to them, and take nothing away.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
+use clap::error::ErrorKind;
 use clap::{Arg, Args, Parser, Subcommand};
 
 use crate::report::Format;
@@ -57,6 +59,23 @@ Examples:
 pub(super) struct Cli {
     #[command(subcommand)]
     pub command: Command,
+}
+
+impl Cli {
+    /// clap takes a `-var-file` before `--` for `-v -a`, and its error would be about `-a`.
+    pub fn read(arguments: Vec<OsString>) -> Result<Self, clap::Error> {
+        Self::try_parse_from(&arguments).map_err(|error| {
+            let mut own = arguments.iter().filter_map(|each| each.to_str()).take_while(|&each| each != "--");
+            if error.kind() != ErrorKind::UnknownArgument
+                || own.nth(1) != Some("settle")
+                || !own.any(|each| each.starts_with("-var") || each.starts_with("-target"))
+            {
+                return error;
+            }
+            let message = "arguments for the plan go after `--`, as in `tfsteady settle -- -var-file=prod.tfvars`\n";
+            clap::Error::raw(ErrorKind::UnknownArgument, message)
+        })
+    }
 }
 
 #[derive(Debug, Subcommand)]
@@ -200,7 +219,6 @@ pub(super) struct PlanFile {
 }
 
 #[derive(Debug, Args)]
-#[command(mut_args(with_one_path))]
 pub(super) struct Settle {
     /// The program that plans [default: terragrunt in a unit; elsewhere terraform, or tofu if that is missing]
     #[arg(long, value_name = "PROGRAM")]
@@ -216,14 +234,6 @@ pub(super) struct Settle {
     pub plan_arguments: Vec<String>,
 }
 
-fn with_one_path(argument: clap::Arg) -> clap::Arg {
-    if argument.get_id() == "paths" {
-        argument.help("One directory: the root module or the Terragrunt unit to plan in")
-    } else {
-        argument
-    }
-}
-
 #[derive(Debug, Args)]
 pub(super) struct Entries {
     /// The resources, as TYPE or TYPE.NAME with `*` as a wildcard, or as an address from a plan
@@ -235,7 +245,7 @@ pub(super) struct Entries {
     /// The lifecycle setting prevent_destroy or create_before_destroy
     #[arg(long, value_name = "NAME[=true|false]", requires = "resource")]
     pub set: Vec<String>,
-    /// A tag for Terraform to leave alone on every resource. For AWS, a KEY that ends in `*` is a prefix
+    /// A tag, on every resource that has tags. For AWS, a KEY that ends in `*` is a prefix
     #[arg(long, value_name = "KEY")]
     pub tag: Vec<String>,
 }
@@ -249,7 +259,7 @@ pub(super) struct Writing {
 
 #[derive(Debug, Args)]
 pub(super) struct Common {
-    /// The directories or files to report on and to edit
+    /// The directories or files to work on
     #[arg(value_name = "PATH", default_value = ".")]
     pub paths: Vec<PathBuf>,
     /// Leave out the paths that match this glob
@@ -268,14 +278,14 @@ pub(super) struct Common {
     /// Do not shorten long lists, and show the resources of the rules that are off
     #[arg(short, long, help_heading = "Report")]
     pub verbose: bool,
-    /// Exit with 1 if anything could not be examined
+    /// Exit with 1 if the report lists anything as "not examined", such as a unit whose module is not on disk
     #[arg(long, help_heading = "Report")]
     pub strict: bool,
 
     /// Also check the remote modules under .terraform. Their entries go into override files there
     #[arg(long, help_heading = MODULES)]
     pub installed: bool,
-    /// Copy a remote module that needs an entry into vendor/, and put the override there
+    /// Also check remote modules. Their entries go into a copy of the module in vendor/, which you commit
     #[arg(long, help_heading = MODULES)]
     pub vendor: bool,
     /// Give units that need the same override one block, in a file that they all include
@@ -312,7 +322,7 @@ fn needing_a_plan(arg: Arg) -> Arg {
 }
 
 fn of_one_root(arg: Arg) -> Arg {
-    if arg.get_id() == "paths" { arg.help("One root module or Terragrunt unit") } else { arg }
+    if arg.get_id() == "paths" { arg.help("The one root module or Terragrunt unit to plan in") } else { arg }
 }
 
 fn of_one_directory(arg: Arg) -> Arg {

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, ValueEnum};
+use clap::{CommandFactory, ValueEnum};
 
 use super::args::{Cli, Command};
 use super::job::Job;
@@ -25,7 +25,7 @@ use crate::wildcard::Wildcard;
 /// Runs tfsteady as its binary does, and returns the exit status. The first argument is the
 /// program's name.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
-    let cli = match Cli::try_parse_from(arguments) {
+    let cli = match Cli::read(arguments.into_iter().map(Into::into).collect()) {
         Ok(cli) => cli,
         Err(error) => {
             let _ = error.print();

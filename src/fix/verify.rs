@@ -10,6 +10,7 @@ use super::batch::Batch;
 use super::copies::{add_vendored, override_changes};
 use super::drafts::{Drafts, Group};
 use super::finding::{Finding, Fix};
+use crate::analyze::NoteKind;
 use crate::disk::Change;
 use crate::edit::{EditError, Edits, Splice, rewrite};
 use crate::overrides::BlockEdits;
@@ -32,6 +33,9 @@ pub fn verify(graph: &Graph, drafts: Drafts) -> Vec<Batch> {
         let root = if let Site::Installed { root, .. } = graph[id].site { root } else { id };
         let mut batch = Batch::new(&graph[root].directory);
         batch.add(&graph[id].directory, draft.finish(&graph[id]).map(|new| override_changes(&graph[id], &new)));
+        if batch.changes.iter().any(|change| change.after.is_some()) {
+            batch.notes.push(NoteKind::NotLasting);
+        }
         batch
     });
 

@@ -42,7 +42,7 @@ pub(super) fn write_entries(view: &View, out: &mut dyn Write) -> io::Result<()> 
     } else {
         format!(" A ! marks {} that may hide a change to credentials, access or a safeguard.", counted(marked, "entry"))
     };
-    writeln!(out, "Not managed by Terraform: {}.{legend}\n", counted(entries.len(), "ignore_changes entry"))?;
+    writeln!(out, "Found {}.{legend}\n", counted(entries.len(), "ignore_changes entry"))?;
     for ((path, hides), entries) in by_attribute(view.report) {
         let mark = if hides.is_some() { '!' } else { ' ' };
         writeln!(out, "{mark} {} ({}{})", printable(path), counted(entries.len(), "entry"), hiding(hides))?;

@@ -1,5 +1,7 @@
 //! The last lines of a report: how much was judged, and how much was not.
 
+use std::collections::BTreeSet;
+
 use super::model::Report;
 use super::view::counted;
 use crate::fix::Status;
@@ -32,6 +34,9 @@ pub(super) fn closing_lines(report: &Report, is_verbose: bool) -> Vec<String> {
     );
     let verdict = report.is_settled.map(|is_settled| match is_settled {
         true => "The last plan changes nothing.".to_owned(),
+        false if report.planned.is_empty() && report.unexamined.is_empty() && report.errors.is_empty() => {
+            "The last plan is not quiet, but it updates and replaces nothing. An entry cannot stop a plan from creating or destroying a resource, or from changing an output.".to_owned()
+        }
         false => "The last plan is not quiet.".to_owned(),
     });
     [vec![headline], left_out, Vec::from_iter(verdict)].concat()
@@ -39,11 +44,13 @@ pub(super) fn closing_lines(report: &Report, is_verbose: bool) -> Vec<String> {
 
 fn left_out(report: &Report, is_verbose: bool) -> Vec<String> {
     let tally = report.tally;
-    let types = if is_verbose {
-        format!(" ({})", Vec::from_iter(report.skipped_types.iter().cloned()).join(", "))
+    let named = |names: &BTreeSet<String>| format!(" ({})", Vec::from_iter(names.iter().cloned()).join(", "));
+    let (types, modules) = if is_verbose {
+        (named(&report.skipped_types), named(&report.unchecked_modules))
     } else {
-        String::new()
+        (String::new(), ". --verbose says which".to_owned())
     };
+    let modules = format!("outside the PATHs or excluded{modules}");
     let units = format!("of {} whose module's code was not read", tally.units);
     let types = format!("not known to have the attribute{types}. Pass --schema if one does");
     let automatic = report.withheld.values().filter(|withheld| withheld.level == Level::Auto);
@@ -64,7 +71,7 @@ fn left_out(report: &Report, is_verbose: bool) -> Vec<String> {
                 "(--fetch looks into those of units, and --vendor or --installed into the others)"
             },
         ),
-        (tally.local_modules_not_checked, "local module", "outside the PATHs or excluded"),
+        (tally.local_modules_not_checked, "local module", modules.as_str()),
         (tally.changes_not_judged, "planned change", "that may be an edit, or may come back in every plan"),
         (tally.paths_left_alone, "path", "named in the notes"),
         (tally.generated_files, "generated file", "that tfsteady does not edit"),

@@ -41,6 +41,8 @@ pub struct Report {
     pub offers: Vec<Offer>,
     pub undecided: Vec<Undecided>,
     pub skipped_types: BTreeSet<String>,
+    /// The folders of the local modules that the tally counts as not checked.
+    pub unchecked_modules: BTreeSet<String>,
     pub tally: Tally,
     /// The rules that findings may name.
     pub rules: Vec<Arc<Rule>>,

@@ -90,7 +90,11 @@ fn plan_again(request: &mut Request, tool: &Tool, first: Outcome) -> Settlement 
     let is_about_the_writing = |kind: &NoteKind| {
         matches!(
             kind,
-            NoteKind::IdleAccept(..) | NoteKind::HardLink(_) | NoteKind::Vendored(_) | NoteKind::Regenerate(_)
+            NoteKind::IdleAccept(..)
+                | NoteKind::HardLink(_)
+                | NoteKind::NotLasting
+                | NoteKind::Vendored(_)
+                | NoteKind::Regenerate(_)
         )
     };
     let (left, written) = (&mut outcome.observations, first.observations);

@@ -33,9 +33,7 @@ enum ToolError {
     Start(String, io::Error),
 
     #[error("`{command}` failed{cause}")]
-    #[diagnostic(help(
-        "Its own output is above. The folder has to be initialised, and needs the credentials of a normal plan."
-    ))]
+    #[diagnostic(help("Its own output is above. {}", advice_on(cause)))]
     Failed { command: String, cause: String },
 
     #[error("the plan was interrupted")]
@@ -49,6 +47,17 @@ enum ToolError {
     #[error("the temporary folder for the plan cannot be used: {0}")]
     #[diagnostic(help("Check TMPDIR and the free space."))]
     Temporary(#[from] io::Error),
+}
+
+/// `cause` is the title of the tool's first error.
+fn advice_on(cause: &str) -> &'static str {
+    if cause.contains("No value for required variable") {
+        "Pass variables after `--`, as in `tfsteady settle -- -var-file=prod.tfvars`."
+    } else if cause.contains("No configuration files") {
+        "Name one root module or Terragrunt unit. For many at once, use `tfsteady fix --plan DIR`."
+    } else {
+        "`settle` needs all that a normal plan needs, such as `init` and credentials."
+    }
 }
 
 pub struct Tool {

@@ -94,3 +94,10 @@ fn an_expression_that_is_too_large_is_undecided() {
     let off = lines_of(&scratch.report(&["check"], 0)["rules_off"], &["rule", "undecided"]);
     assert!(off.contains(&"timestamp-tags 1".to_owned()), "{off:?}");
 }
+
+#[test]
+fn a_local_module_outside_the_paths_is_named_on_request() {
+    let scratch = Scratch::with(&[("prod/main.tf", &call("m", "../modules/m")), ("modules/m/main.tf", BARE)]);
+    scratch.tfsteady(&["check", "prod"]).ends_with(0).says("--verbose says which");
+    scratch.tfsteady(&["check", "-v", "prod"]).ends_with(0).says("outside the PATHs or excluded (modules/m).");
+}

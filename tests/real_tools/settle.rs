@@ -129,6 +129,16 @@ fn a_folder_that_is_not_initialised_gets_the_tools_own_error() {
 }
 
 #[test]
+fn a_missing_variable_and_a_folder_without_code_each_get_their_own_next_step() {
+    for tool in ["terraform", "tofu"] {
+        let scratch = scratch();
+        scratch.write("root/main.tf", "variable \"a\" {}\n");
+        scratch.tfsteady(&["settle", "--tool", tool]).ends_with(2).says("Name one root module");
+        scratch.tfsteady(&["settle", "--tool", tool, "root"]).ends_with(2).says("Pass variables after");
+    }
+}
+
+#[test]
 fn a_unit_is_settled_through_an_override_and_a_failure_takes_that_out_of_the_cache() {
     let (upstream, scratch) = (Scratch::with(&[("main.tf", NOISY)]), scratch());
     upstream.publish("v1");

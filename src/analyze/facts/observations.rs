@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -19,7 +20,6 @@ use crate::schema::Refusal;
 use crate::switch::{Switch, Switches};
 use crate::syntax::AttrPath;
 use crate::terraform::Repair;
-use std::sync::Arc;
 
 #[derive(Debug, Default)]
 pub struct Observations {
@@ -39,6 +39,8 @@ pub struct Observations {
     pub offers: Vec<Offer>,
     /// Types that a wildcard matched but that are not known to have the attribute.
     pub skipped_types: BTreeSet<String>,
+    /// The local modules that are called from the PATHs, but are excluded or lie outside them.
+    pub unchecked_modules: Vec<PathBuf>,
     /// For `init`: every resource, and then what they have in common.
     pub sightings: Vec<Sighting>,
     pub habits: Vec<Habit>,
@@ -237,6 +239,8 @@ pub enum NoteKind {
     },
     /// The tool that made the plan gave no schemas.
     NoSchemas,
+    /// An override goes into a copy that `terraform init` has made.
+    NotLasting,
     /// A file that was replaced has a second hard link.
     HardLink(PathBuf),
 }

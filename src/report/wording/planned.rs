@@ -99,7 +99,9 @@ pub(super) fn hesitation(why: &Hesitation, apply_destroys: bool) -> String {
             some_of(others)
         ),
         (Hesitation::Unasked, false) => "To revert the outside change, apply the plan. To keep it,",
-        (Hesitation::Unasked, true) => "This plan would revert it, but it also destroys something. To keep it,",
+        (Hesitation::Unasked, true) => {
+            "Applying this plan would revert it, but would also destroy or replace a resource. To keep it,"
+        }
         (Hesitation::Lasting, _) => "If the configuration's value does not matter after creation,",
         (Hesitation::AlsoMeant, false) => {
             "The configuration changes it too, and ignoring it would hide that. Apply first, then look at the next plan. To ignore it anyway,"

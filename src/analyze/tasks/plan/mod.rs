@@ -107,7 +107,7 @@ fn explain(judge: &PlanJudge, planned: Planned, difference: &Difference, ruling:
     PlannedAttribute {
         difference: difference.clone(),
         data_source: origin::data_source(candidate, planned.plan, difference),
-        is_open: by_path.is_some() && has_command && !is_settled,
+        is_open: by_path.is_some() && has_command && !is_settled && !candidate.needs_another_flag(),
         command: ruling
             .map_or(by_path.or(by_rule), |ruling| ruling.command.clone())
             .map(|command| (command, candidate.reach())),
