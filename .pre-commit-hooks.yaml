@@ -5,7 +5,7 @@
   description: Reports missing ignore_changes entries.
   entry: tfsteady check
   language: rust
-  files: (\.(tf|tofu)(\.json)?|(^|/)terragrunt\.hcl)$
+  files: (\.(tf|tofu)(\.json)?|(^|/)terragrunt(\.stack)?\.hcl)$
   exclude: (^|/)\.
   require_serial: true
 
@@ -14,7 +14,7 @@
   description: Writes missing ignore_changes entries.
   entry: tfsteady fix
   language: rust
-  files: (\.(tf|tofu)(\.json)?|(^|/)terragrunt\.hcl)$
+  files: (\.(tf|tofu)(\.json)?|(^|/)terragrunt(\.stack)?\.hcl)$
   exclude: (^|/)\.
   require_serial: true
 
@@ -24,7 +24,7 @@
   description: Reports missing ignore_changes entries, with the tfsteady on PATH.
   entry: tfsteady check
   language: system
-  files: (\.(tf|tofu)(\.json)?|(^|/)terragrunt\.hcl)$
+  files: (\.(tf|tofu)(\.json)?|(^|/)terragrunt(\.stack)?\.hcl)$
   exclude: (^|/)\.
   require_serial: true
 
@@ -33,6 +33,6 @@
   description: Writes missing ignore_changes entries, with the tfsteady on PATH.
   entry: tfsteady fix
   language: system
-  files: (\.(tf|tofu)(\.json)?|(^|/)terragrunt\.hcl)$
+  files: (\.(tf|tofu)(\.json)?|(^|/)terragrunt(\.stack)?\.hcl)$
   exclude: (^|/)\.
   require_serial: true

@@ -1,4 +1,5 @@
-# Plans every Terragrunt unit each night, and keeps one pull request that ignores the drift.
+# Plans every Terragrunt unit each night, and keeps one pull request that ignores the drift
+# which a rule covers. The run fails if there is other drift, because a person has to accept that.
 #
 # This one needs cloud credentials, and its plan files hold secrets: never upload or cache them.
 # --applied is right only for a branch that is always applied.
@@ -79,3 +80,9 @@ jobs:
           else
             gh pr create --base "$BASE" --head "$BRANCH" --title "$TITLE" --body-file "$REPORT"
           fi
+
+      - name: Fail on what needs a decision
+        if: steps.tfsteady.outputs.findings-remain == 'true'
+        run: |
+          echo '::error title=tfsteady::Some findings need a decision. The job summary lists them.'
+          exit 1

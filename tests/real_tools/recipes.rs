@@ -25,6 +25,7 @@ fn the_atlantis_steps_quiet_a_module_and_leave_the_own_files_alone() {
     let mut root = Consumer::root("terraform", &["app"]).with_rule();
     root.apply();
     root.drift();
+    git(&root, &["init"]);
     root.write("repos.yaml", snippet("docs/ci.md", "Atlantis", "yaml"));
     let config = yaml(&root.root.join("repos.yaml"));
     let command = |step: &Value| match step.as_str() {

@@ -197,6 +197,10 @@ fn the_nightly_run_opens_one_pull_request_for_what_the_plans_show() {
     assert_eq!(git(&host.remote, &["diff", "--name-only", "main", "tfsteady-drift/main"]), "live/a/main.tf\n");
     assert!(host.pulls.read("body").contains("still there after an apply"));
     assert!(!runner.temp.root.join("plans").exists());
+
+    let without_a_rule = Host::new("main", &files[..2]);
+    assert!(without_a_rule.run("nightly-drift", "main", "", 1).log.contains("need a decision"));
+    assert!(without_a_rule.pulls.files().is_empty());
 }
 
 #[test]
