@@ -14,7 +14,7 @@ use crate::problem::{Problem, nearest};
 use crate::project::{Call, FolderId, LeftOut, Member, MissingCode, Relation, Site, Stray, Target, UnitNode};
 use crate::secrets::redact;
 use crate::terraform::Declaration;
-use crate::terragrunt::{NoCode, Source};
+use crate::terragrunt::{GeneratedFile, NoCode, Source};
 
 pub(super) fn account(focus: &Focus, observations: &mut Observations) {
     let mut unchecked = BTreeSet::new();
@@ -51,6 +51,10 @@ pub(super) fn conclude(focus: &Focus, judgements: &[Judgement], observations: &m
         if node.unit.is_exempt() {
             observations.tally.skipped_by_comment += 1;
             observations.tally.units_not_read += usize::from(node.missing_code.is_some());
+            let mut ours = node.unit.generated_files().iter().filter_map(GeneratedFile::ours);
+            if node.label.as_ref().is_some_and(|label| ours.any(|file| !file.is_for(label))) {
+                observations.note(None, NoteKind::SkippedStaleOverride(node.unit.path.clone()));
+            }
             continue;
         }
         account_for_layers(focus, node, observations);

@@ -260,3 +260,24 @@ fn a_rule_says_when_it_leaves_a_written_value_alone() {
         .ends_with(0)
         .says("aws_db_instance.x sets prevent_destroy to the other value");
 }
+
+#[test]
+fn removing_one_value_leaves_the_other_in_a_shadowed_block() {
+    let protected = with_lifecycle("prevent_destroy = true");
+    let scratch = Scratch::with(&[("main.tf", &protected), ("override.tf", &protected.replace("true", "false"))]);
+    scratch.tfsteady(&["remove", "--resource", "terraform_data", "--set", "prevent_destroy=false"]).ends_with(0);
+    assert_eq!(scratch.read("main.tf"), protected);
+    assert!(!scratch.read("override.tf").contains("prevent_destroy"));
+}
+
+#[test]
+fn a_dependent_that_keeps_create_before_destroy_on_is_named() {
+    let first = with_lifecycle("create_before_destroy = true");
+    let dependent = first.replace("\"x\"", "\"y\"").replace("var.a", "terraform_data.x.id");
+    let add = |pattern| ["add", "--resource", pattern, "--set", "create_before_destroy=false", "--diff"];
+    let scratch = Scratch::with(&[("main.tf", &(first + &dependent))]);
+    scratch.tfsteady(&add("terraform_data.x")).says("because terraform_data.y depends on it");
+    for pattern in ["terraform_data.y", "terraform_data"] {
+        assert!(!scratch.tfsteady(&add(pattern)).text().contains("depends on it"), "{pattern}");
+    }
+}

@@ -239,6 +239,13 @@ pub enum NoteKind {
     },
     /// The tool that made the plan gave no schemas.
     NoSchemas,
+    /// Terraform passes the dependent's `create_before_destroy` on to the resource.
+    StillCreatedFirst {
+        address: ResourceAddress,
+        dependent: ResourceAddress,
+    },
+    /// A skip comment exempts this unit, whose override was made for another source.
+    SkippedStaleOverride(PathBuf),
     /// An override goes into a copy that `terraform init` has made.
     NotLasting,
     /// A file that was replaced has a second hard link.

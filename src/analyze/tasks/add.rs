@@ -1,11 +1,12 @@
 //! `add`: the entries and the switches that the user names, and no rules.
 
 use super::tags;
+use crate::address::ResourceAddress;
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Action, Cause, Decision, Ground, NoteKind, Observations, Proposal, Reason};
 use crate::analyze::question::Edit;
 use crate::rules::{Check, Hit, Hold};
-use crate::switch::Switches;
+use crate::switch::{Switch, Switches};
 use crate::syntax::{AttrPath, PathSet, Step};
 
 pub(super) fn propose(candidate: Candidate, edit: &Edit, observations: &mut Observations) -> Vec<Proposal> {
@@ -50,9 +51,23 @@ pub(super) fn propose(candidate: Candidate, edit: &Edit, observations: &mut Obse
             _ => drop(set.insert(switch, value)),
         }
     }
+    if set.get(&Switch::CreateBeforeDestroy) == Some(&false) {
+        note_dependent(candidate, edit, observations);
+    }
     if !paths.is_empty() || !set.is_empty() {
         let action = candidate.write(!paths.is_empty(), &set, edit.reason.clone().map(Reason::Given));
         proposals.push(Proposal { set, ..propose(paths, action) });
     }
     proposals
+}
+
+/// `create_before_destroy = false` has no effect while a resource that depends on this one keeps it on.
+fn note_dependent(candidate: Candidate, edit: &Edit, observations: &mut Observations) {
+    let Candidate { module, resource, view, .. } = candidate;
+    let is_turned_off_too =
+        |other: &ResourceAddress| edit.resources.iter().any(|each| each.matches(other, view.paths()));
+    if let Some(dependent) = module.dependents_created_first(resource.address()).find(|each| !is_turned_off_too(each)) {
+        let kind = NoteKind::StillCreatedFirst { address: resource.address().clone(), dependent: dependent.clone() };
+        observations.note(Some(candidate.place()), kind);
+    }
 }

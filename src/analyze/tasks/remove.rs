@@ -52,7 +52,8 @@ fn unset(
         set: [(switch, value)].into(),
         ..candidate.propose(Ground::Check(Check::REMOVE), Vec::new(), Cause::Asked(None), action)
     };
-    if value.zip(in_force.value).is_some_and(|(named, actual)| named != actual) {
+    let has_other_value = |setting: &Setting| value.zip(setting.value).is_some_and(|(named, actual)| named != actual);
+    if has_other_value(&in_force) {
         return None;
     }
     let is_modules = |setting: &Setting| match (&view.seat(setting.part).role, &view.seat(setting.part).member.origin) {
@@ -60,8 +61,9 @@ fn unset(
         (Role::Locked(_), Origin::Module(_)) => setting.part.file_index != in_force.part.file_index,
         _ => false,
     };
-    let (modules, own): (Vec<_>, Vec<_>) =
+    let (modules, mut own): (Vec<_>, Vec<_>) =
         resource.parts().filter_map(|part| part.setting(switch)).partition(is_modules);
+    own.retain(|setting| !has_other_value(setting));
     if own.iter().any(|setting| setting.value.is_none()) {
         return Some(propose(true, Action::Decide(Decision::Held(Hold::ComputedSwitch(switch)))));
     }

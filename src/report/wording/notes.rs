@@ -9,7 +9,7 @@ use crate::rules::Rule;
 
 impl Words<'_> {
     pub fn note(self, note: analyze::Note) -> Note {
-        let is_warning = matches!(note.kind, NoteKind::LosesData { .. });
+        let is_warning = matches!(note.kind, NoteKind::LosesData { .. } | NoteKind::SkippedStaleOverride(_));
         let message = match note.kind {
             NoteKind::StraySkip => "This skip comment has no effect. Put it directly above a resource, or inside one.".to_owned(),
             NoteKind::NothingMatched => "No resource matches the --resource pattern.".to_owned(),
@@ -41,6 +41,12 @@ impl Words<'_> {
             NoteKind::SpelledOut { address, switch, rule } => format!("{address} sets {switch} to the other value, so {rule} leaves it alone. `add --set` would change it."),
             NoteKind::NamesCollide { address, argument } => format!(
                 "{address} has a fixed name in `{argument}`. With create_before_destroy, the old and the new object exist at once, so their names will collide unless the name changes too. Use a prefix or a random suffix."),
+            NoteKind::StillCreatedFirst { address, dependent } => format!(
+                "{address} is still created before it is destroyed, because {dependent} depends on it and has create_before_destroy = true. Set it to false there too."),
+            NoteKind::SkippedStaleOverride(unit) => format!(
+                "{} has an override that was made for another source, and its skip comment keeps that from being refreshed. The unit may fail to plan, or lose what its module ignores. Take the comment out, and run `tfsteady fix --fetch`.",
+                self.path(&unit)
+            ),
             NoteKind::LosesData { destroyed, root, is_selected } => {
                 let plan = if self.request.plans.as_ref().is_some_and(|plans| plans.is_folder) { format!("The plan of `{}`", self.path(&root)) } else { "The plan".to_owned() };
                 let verb = if destroyed.is_replaced { "replaces" } else { "destroys" };
