@@ -1,5 +1,6 @@
 //! One `terragrunt.hcl`, and what it says about the folder that Terraform runs in.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -74,6 +75,18 @@ impl Unit {
         let text = self.document.text.whole();
         let has_defaults = text.matches("values.").count() == text.matches("try(values.").count();
         has_defaults && self.written_source.is_ok() && self.includes.is_ok()
+    }
+
+    /// Whether an environment variable decides which files it includes.
+    pub fn includes_by_environment(&self) -> bool {
+        self.document.blocks("include").any(|block| self.document.text.str(block.body()).contains("get_env"))
+    }
+
+    /// Whether another value of such a variable may plausibly lead to this file.
+    pub fn includes_the_like_of(&self, file: &Path) -> bool {
+        let is_alike = |own: &PathBuf| own.file_name() == file.file_name() || own.parent() == file.parent();
+        let is_named = |name: &OsStr| self.document.text.whole().contains(&*name.to_string_lossy());
+        self.includes.iter().flatten().any(is_alike) || file.file_name().is_some_and(is_named)
     }
 
     /// Few rules need them, so they are evaluated only when asked for.

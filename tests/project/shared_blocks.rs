@@ -167,3 +167,25 @@ fn a_unit_in_a_hidden_folder_keeps_a_block_out_of_the_file_that_it_includes() {
     scratch.tfsteady(&mapped(&["fix", "--shared"])).ends_with(0);
     assert_eq!(holders(&scratch), UNITS);
 }
+
+#[test]
+fn a_skipped_unit_whose_override_is_for_another_source_gets_a_warning() {
+    let scratch = shared();
+    append(&scratch, UNITS[2], "# tfsteady-skip: all\n");
+    assert!(!scratch.tfsteady(&["check"]).text().contains("another source"));
+    append(&scratch, UNITS[2], &remote("v2"));
+    unchanged(&scratch, &mapped(&["fix"])).says("w/terragrunt.hcl has an override that was made for another source");
+}
+
+#[test]
+fn nothing_is_shared_in_a_file_that_the_environment_may_have_a_unit_include() {
+    for (path, default) in
+        [("../${get_env(\"KIND\", \"db\")}.hcl", "db.hcl"), ("../${get_env(\"DIR\", \"db\")}/app.hcl", "db/app.hcl")]
+    {
+        let scratch = estate();
+        scratch.write(default, "");
+        scratch.write("x/terragrunt.hcl", include(path));
+        scratch.tfsteady(&mapped(&["fix", "--shared"])).ends_with(0);
+        assert_eq!(holders(&scratch), UNITS, "{path}");
+    }
+}

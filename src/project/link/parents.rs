@@ -53,6 +53,8 @@ pub(super) fn find(graph: &Graph, library: &Library, directories: &[&Arc<Directo
     read_otherwise.extend(hidden.iter().flat_map(|directory| &directory.lenders).map(PathBuf::as_path));
     let texts = directories.iter().copied().chain(&hidden).map(|directory| &directory.unclear_text);
     let unclear: Vec<_> = texts.filter(|text| !text.is_empty()).collect();
+    let changeable: Vec<_> =
+        graph.units.iter().map(|node| &node.unit).filter(|unit| unit.includes_by_environment()).collect();
     for (path, parent) in &mut by_path {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let may_name_it =
@@ -65,6 +67,7 @@ pub(super) fn find(graph: &Graph, library: &Library, directories: &[&Arc<Directo
             || linked.contains(*path)
             || parent.is_link
             || unclear.iter().any(may_name_it)
+            || changeable.iter().any(|unit| unit.includes_the_like_of(path))
             || unread_stacks.iter().any(|stack| path.parent().is_some_and(|directory| stack.starts_with(directory)));
     }
     by_path.into_values().collect()
