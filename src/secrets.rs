@@ -111,6 +111,15 @@ pub fn has_secret_reference(expression: &str) -> bool {
     values.any(|reference| reference.rsplit('.').next().is_some_and(is_secret_name))
 }
 
+/// Whether the next word of a command is a secret, as after `--password` or `Bearer`.
+pub fn is_secret_flag(word: &str) -> bool {
+    word == "Bearer" || word.starts_with('-') && is_secret_name(word)
+}
+
+pub fn has_secret_argument(command: &str) -> bool {
+    command.split_whitespace().rev().skip(1).any(is_secret_flag)
+}
+
 /// The offset after the first `=` or `:` that follows a secret's name, as in `password = x` or `"apiKey": "x"`.
 pub fn secret_value_start(text: &str) -> Option<usize> {
     let is_name_part = |each: char| each.is_alphanumeric() || "_-.".contains(each);

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::compare::{at, changed_names, is_marked, is_zero, marked_strings, restores};
-use super::display::{HIDDEN, has_hidden_part, holds_any, is_named_secret, shown};
+use super::display::{HIDDEN, has_hidden_part, holds_any, is_named_secret, passes_a_secret, shown};
 use super::narrow::{Block, Changed, Comparison};
 use super::read::{Action, Instance, Plan};
 use super::spelling::mean_the_same;
@@ -168,6 +168,10 @@ impl Comparison<'_> {
             [outer @ .., Step::Attr(name) | Step::Key(name)] if !outer.is_empty() || name == "value" => {
                 let (before, after) = self.change.sides(outer);
                 is_named_secret(before, name) || is_named_secret(after, name)
+            }
+            [outer @ .., Step::Index(_)] => {
+                let (before, after) = self.change.sides(outer);
+                passes_a_secret(before) || passes_a_secret(after)
             }
             _ => false,
         };

@@ -3,16 +3,19 @@
 use serde_json::Value;
 
 use super::compare::{are_alike, is_empty};
-use crate::secrets::{is_secret_name, redact, secret_value_start};
+use crate::secrets::{has_secret_argument, is_secret_flag, is_secret_name, redact, secret_value_start};
 
 pub const HIDDEN: &str = "(sensitive)";
 const SHOWN_CHARACTERS: usize = 120;
 /// Finding the elements that two lists share takes the square of their length.
 const COMPARED_ELEMENTS: usize = 500;
+/// In these addresses, the path is the secret.
+const WEBHOOKS: [&str; 4] = ["hooks.slack.com/", "/api/webhooks/", "webhook.office.com/", "api.telegram.org/bot"];
 
 /// Of a list, only the elements that `other` lacks are shown.
 pub(super) fn shown(value: &Value, other: &Value) -> String {
     let text = match (value, other) {
+        _ if passes_a_secret(value) => return HIDDEN.to_owned(),
         (Value::Array(elements), Value::Array(others)) if elements.len().max(others.len()) <= COMPARED_ELEMENTS => {
             let mut parts: Vec<_> = elements
                 .iter()
@@ -43,6 +46,7 @@ pub(super) fn holds_any(value: &Value, secrets: &[&str]) -> bool {
 /// Without the empty members that fill every block, and without the values of secrets.
 fn lean(value: &Value) -> Value {
     match value {
+        _ if passes_a_secret(value) => HIDDEN.into(),
         Value::Array(elements) => elements.iter().map(lean).collect(),
         Value::Object(members) => {
             let member = |(key, each): (&String, &Value)| {
@@ -59,7 +63,7 @@ fn lean(value: &Value) -> Value {
 /// Whether some part of the value would not be shown.
 pub(super) fn has_hidden_part(value: &Value) -> bool {
     match value {
-        Value::Array(elements) => elements.iter().any(has_hidden_part),
+        Value::Array(elements) => passes_a_secret(value) || elements.iter().any(has_hidden_part),
         Value::Object(members) => {
             let mut filled = members.iter().filter(|(_, each)| !is_empty(each));
             filled.any(|(key, each)| is_secret_member(value, key) || has_hidden_part(each))
@@ -68,20 +72,28 @@ pub(super) fn has_hidden_part(value: &Value) -> bool {
     }
 }
 
+/// Whether it is a command such as `["serve", "--password", "…"]`.
+pub(super) fn passes_a_secret(value: &Value) -> bool {
+    let followed = value.as_array().and_then(|elements| elements.split_last());
+    followed.is_some_and(|(_, words)| words.iter().filter_map(Value::as_str).any(is_secret_flag))
+}
+
 fn is_secret_member(object: &Value, member: &str) -> bool {
     !object[member].is_boolean() && (is_secret_name(member) || is_named_secret(object, member))
 }
 
 /// Whether a member is the value of a pair such as `{ name = "API_KEY", value = "…" }`. A header's always counts.
 pub(super) fn is_named_secret(object: &Value, member: &str) -> bool {
-    let mut names = object.as_object().into_iter().flatten().filter(|(key, _)| key.ends_with("name") || *key == "key");
+    let is_name = |key: &str| key.to_lowercase().ends_with("name") || key.eq_ignore_ascii_case("key");
+    let mut names = object.as_object().into_iter().flatten().filter(|(key, _)| is_name(key));
+    let member = member.to_lowercase();
     member.contains("value")
         && (member.contains("header") || names.any(|(_, name)| name.as_str().is_some_and(is_secret_name)))
 }
 
 /// A string may be a document of its own, such as container definitions or a connection string.
 fn holds_a_secret(text: &str) -> bool {
-    let is_document = text.trim_start().starts_with(['{', '[']) || text.trim().contains('\n');
+    let is_document = text.trim_start().starts_with(['{', '[', '<']) || text.trim().contains('\n');
     let mut names = text.split(|each: char| !each.is_alphanumeric() && !"_-.".contains(each));
     let is_image = text.contains("@sha256:");
     let has_login = !is_image
@@ -90,6 +102,8 @@ fn holds_a_secret(text: &str) -> bool {
     is_document && names.any(is_secret_name)
         || has_login
         || text.contains("PRIVATE KEY")
+        || WEBHOOKS.iter().any(|address| text.contains(address))
+        || has_secret_argument(text)
         || secret_value_start(text).is_some()
 }
 
@@ -111,10 +125,18 @@ mod tests {
             json!("app:hunter2@tcp(db)/orders"),
             json!("Server=db;Password=hunter2"),
             json!("postgres://app:hunter2@db/orders"),
+            json!([{ "Name": "DB_PASSWORD", "Value": "hunter2" }]),
+            json!("<db><password>hunter2</password></db>"),
+            json!("https://hooks.slack.com/services/T0/B0/hunter2"),
+            json!("serve --db-password hunter2"),
+            json!("curl -H Bearer hunter2"),
+            json!(["serve", "--api-key", "hunter2"]),
+            json!({ "command": ["serve", "--api-key", "hunter2"] }),
         ] {
             assert!(!shown(&value, &Value::Null).contains("hunter2"), "{value}");
         }
         assert!(!has_hidden_part(&json!("app:1.2@sha256:0a1b")));
+        assert!(!has_hidden_part(&json!(["Rotates the password daily", "--port", "80", "--ask-password"])));
         assert_eq!(shown(&json!({ "size": "M10" }), &Value::Null), r#"{"size":"M10"}"#);
     }
 }
