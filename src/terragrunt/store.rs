@@ -29,10 +29,18 @@ pub(super) fn download(store: Option<&Path>, remote: &Remote, timeout: Duration)
             return fetch(remote, &std::env::temp_dir(), timeout, interrupts);
         };
         let download = fetch(remote, parent, timeout, interrupts)?;
+        if is_of_a_branch(&download, remote) {
+            return Ok(download);
+        }
         // It holds the address with its credentials.
         let _ = fs::remove_dir_all(download.root.join(".git"));
         // If another run has been faster, its copy is as good.
         let _ = fs::rename(&download.root, place);
         Ok(stored(store, remote).unwrap_or(download))
     })
+}
+
+/// A branch may be named like a version. Only the clone tells.
+fn is_of_a_branch(download: &Download, remote: &Remote) -> bool {
+    remote.revision().is_some_and(|name| download.root.join(".git/refs/heads").join(name).is_file())
 }

@@ -110,6 +110,16 @@ fn runs_share_the_downloads_and_reach_remote_modules_inside() {
 }
 
 #[test]
+fn a_branch_that_is_named_like_a_version_is_downloaded_again() {
+    let unit = Consumer::unit("terraform", APP).with_rule();
+    unit.start_branch("2.0");
+    unit.pin("2.0");
+    assert_eq!(findings(&unit.report(&["check", "--fetch"], 1)), ["input fixable terraform_data.x"]);
+    unit.publish("later", &[("app/main.tf", &MODULE.replace("\"x\"", "\"y\""))]);
+    assert_eq!(findings(&unit.report(&["check", "--fetch"], 1)), ["input fixable terraform_data.y"]);
+}
+
+#[test]
 fn a_download_that_times_out_leaves_no_process() {
     let mut unit = Consumer::unit("terraform", APP);
     let record = unit.root.join("pid");

@@ -72,6 +72,11 @@ impl Consumer {
         self.repository.publish(tag);
     }
 
+    /// What is published later goes onto this branch.
+    pub fn start_branch(&self, name: &str) {
+        Run::of(&mut self.repository.command("git", &["switch", "--create", name]), b"").ends_with(0);
+    }
+
     /// Changes the unit's source, and leaves the comment in its override alone.
     pub fn pin(&self, tag: &str) {
         self.write(UNIT, self.read(UNIT).replacen("?ref=v1.0.0", &format!("?ref={tag}"), 1));
