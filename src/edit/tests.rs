@@ -178,3 +178,10 @@ fn a_new_value_keeps_the_users_comment_and_loses_our_old_reason() {
         lifecycle("# New. (tfsteady)\n    prevent_destroy = false # mine")
     );
 }
+
+#[test]
+fn the_end_of_a_block_comment_is_not_taken_for_a_comment_of_ours() {
+    let comment = "/* a\n    # */ # b (tfsteady)";
+    let before = lifecycle(&format!("prevent_destroy = true\n    {comment}\n    ignore_changes = [a]"));
+    assert_eq!(edited(&before, ListEdit::dropping([0])), lifecycle(&format!("prevent_destroy = true\n    {comment}")));
+}

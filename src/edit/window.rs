@@ -136,8 +136,14 @@ impl Window {
 
     /// The lines directly above `item` that are comments of ours, nearest first.
     pub fn our_comments_above(&self, item: Item) -> Vec<Span> {
-        let lines = self.text().lines_above(self.line_start(item));
-        lines.take_while(|line| Comment::is_ours(&self.text().str(line.clone()))).collect()
+        let (text, start) = (self.text(), self.line_start(item));
+        // A line inside a block comment may look like one of ours.
+        let comments = Lexer::new(text, 0..start).filter(|token| token.kind == Kind::LineComment);
+        let starts: Vec<_> = comments.map(|token| token.span.start).collect();
+        let is_comment = |line: &Span| starts.binary_search(&text.skip_blanks(line.start)).is_ok();
+        text.lines_above(start)
+            .take_while(|line| is_comment(line) && Comment::is_ours(&text.str(line.clone())))
+            .collect()
     }
 
     /// Where `item`'s line starts, which is further up if a block comment before it spans lines.
