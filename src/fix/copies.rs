@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::batch::Batch;
-use super::drafts::Overrides;
+use super::drafts::{OverrideDraft, Overrides};
 use crate::analyze::{NoteKind, VendorEvent, VendorNote};
 use crate::disk::{Change, FileKind};
 use crate::edit::EditError;
@@ -47,12 +47,18 @@ struct Vendoring<'a> {
 impl Vendoring<'_> {
     fn changes(&mut self, graph: &Graph, mut drafts: Overrides) -> Result<Vec<Change>, EditError> {
         let (copy, mut changes, mut is_needed) = (self.copy, Vec::new(), false);
-        for id in &copy.folders {
-            let Some(draft) = drafts.remove(id) else {
+        // Once the call points at the copy, nothing reads the overrides in the download.
+        let first_arrival = copy.arriving.as_ref().filter(|_| copy.on_disk.is_none());
+        for (position, id) in copy.folders.iter().enumerate() {
+            let installed = first_arrival.and_then(|arriving| arriving.overrides.get(position)?.as_ref());
+            let Some(draft) = drafts.remove(id).or_else(|| installed.map(|_| OverrideDraft::default())) else {
                 is_needed |= graph[*id].ours().is_some();
                 continue;
             };
-            let new = draft.finish(&graph[*id])?;
+            let mut new = draft.finish(&graph[*id])?;
+            if let Some(installed) = installed {
+                new = new.absorbing(installed)?;
+            }
             is_needed |= !new.is_empty();
             changes.extend(override_changes(&graph[*id], &new));
         }

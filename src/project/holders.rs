@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::directory::Standing;
 use super::ids::{FolderId, UnitId};
+use crate::overrides::OverrideFile;
 use crate::syntax::Document;
 use crate::terraform::{ConfigFile, Upstream};
 use crate::vendor::{OnDisk, PackageFile};
@@ -52,6 +53,10 @@ pub struct VendoredCopy {
 #[derive(Debug, Default)]
 pub struct Arriving {
     pub files: BTreeMap<PathBuf, PackageFile>,
+    /// Those of the files that Terraform is known to read.
+    pub read: Vec<PathBuf>,
+    /// For each folder of the copy, what `--installed` has written into the download.
+    pub overrides: Vec<Option<OverrideFile>>,
     pub stray_links: Vec<PathBuf>,
     pub uses_module_path: bool,
     pub hindrance: Option<Hindrance>,
@@ -60,13 +65,13 @@ pub struct Arriving {
 /// Why a copy cannot be made.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Hindrance {
-    /// The call is in JSON, in an override file, in a link or in a generated file.
+    /// The call is in JSON, in an override file, in a generated file, or at either end of a link.
     Call,
     /// Its version is computed, or a second block gives it a source or a version.
     UnclearSource,
     Ignored(PathBuf),
     Taken(PathBuf),
-    /// The caller belongs to a Terragrunt unit, which would not copy this folder along.
+    /// The caller belongs to a Terragrunt unit, which would not copy this file or folder along.
     NotCopied(PathBuf),
     /// The module needs this file or folder, which is not a part of its download.
     Outside(PathBuf),

@@ -44,6 +44,7 @@ impl CopyRules {
         }
         let text = slashed(inside);
         let mut starts = text.char_indices().map(|(at, character)| &text[..at + character.len_utf8()]);
-        starts.any(|start| self.excluded.is_match(start) && folder.join(start).exists())
+        // The file itself may be one that is yet to be written.
+        starts.any(|start| self.excluded.is_match(start) && (inside.starts_with(start) || folder.join(start).exists()))
     }
 }

@@ -173,7 +173,10 @@ impl<'a> Locator<'a> {
         // For a source without `//`, Terragrunt adds the repository's name to the folder.
         let named = map.directory.join(map.repository.rsplit('/').next().unwrap_or_default());
         let folder = if !remote.has_separator && named.is_dir() { named } else { map.directory.clone() };
-        let Some(revision) = remote.revision() else { return Ok(folder) };
+        // A copy gets committed, so it must not take what git ignores in the checkout.
+        let Some(revision) = remote.revision().or_else(|| is_whole.then(|| "HEAD".to_owned())) else {
+            return Ok(folder);
+        };
         let Some(work_tree) = [&folder, &map.directory].into_iter().find(|each| each.join(".git").exists()) else {
             return Ok(folder);
         };

@@ -6,7 +6,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use pretty_assertions::assert_eq;
 
 use crate::support::Scratch;
-use crate::support::hcl::{BARE, MODULE, REPOSITORY, call, moved};
+use crate::support::hcl::{BARE, MODULE, REPOSITORY, RULE, call, moved, source};
 use crate::{in_force, mapped, unchanged, with_rule};
 
 const REMOVE: [&str; 5] = ["remove", "--resource", "terraform_data", "--ignore", "input"];
@@ -198,4 +198,109 @@ fn an_installed_copy_of_another_source_is_not_vendored() {
     scratch.write(".terraform/modules/m/old/main.tf", BARE);
     scratch.tfsteady(&mapped(&["fix", "--vendor"])).ends_with(0);
     assert!(scratch.read("main.tf").contains("\"./vendor/m/app\""));
+}
+
+#[test]
+fn what_was_written_into_the_download_goes_into_the_copy() {
+    let scratch = root();
+    let (download, source) = (".terraform/modules/m/app", format!("{REPOSITORY}//app?ref=v1"));
+    let modules = serde_json::json!({ "Modules": [
+        { "Key": "m", "Source": source, "Dir": download },
+        { "Key": "m.inner", "Source": "./inner", "Dir": format!("{download}/inner") },
+    ] });
+    scratch.write(".terraform/modules/modules.json", modules.to_string());
+    scratch.write(
+        &format!("{download}/main.tf"),
+        [MODULE, &BARE.replace("\"x\"", "\"y\""), &call("inner", "./inner")].concat(),
+    );
+    scratch.write(&format!("{download}/inner/main.tf"), BARE);
+    let edit = |verb, flag, resource, more: &[&str]| {
+        scratch.tfsteady(&[&[verb, flag, "--resource", resource], more].concat()).ends_with(0)
+    };
+    edit("add", "--installed", "terraform_data", &["--ignore", "store", "--set", "prevent_destroy=true"]);
+    edit("remove", "--installed", "module.m.terraform_data.x", &["--ignore", "triggers_replace", "--force"]);
+
+    edit("add", "--vendor", "module.m.terraform_data.x", &["--ignore", "input"]);
+    fs::remove_dir_all(scratch.root.join(".terraform")).unwrap();
+    assert_eq!(
+        in_force(&scratch, &[]),
+        [
+            "module.m.module.inner.terraform_data.x store",
+            "module.m.terraform_data.x input",
+            "module.m.terraform_data.x store",
+            "module.m.terraform_data.y store"
+        ]
+    );
+    assert_eq!(scratch.read(OVERRIDE).matches("prevent_destroy = true").count(), 2);
+    assert!(scratch.read(OVERRIDE).contains("# tfsteady-removed: [triggers_replace]"));
+}
+
+#[test]
+fn a_folder_beside_the_module_comes_along_however_the_path_is_written() {
+    for (path, file) in [
+        ("format(\"%s/../files/motd\", path.module)", "files/motd"),
+        ("\"${dirname(path.module)}/files/motd\"", "files/motd"),
+        ("join(\"/\", [path.module, \"..\", \"files\", \"motd\"])", "files/motd"),
+        ("\"${path.module}/../tests/motd\"", "tests/motd"),
+    ] {
+        let scratch = root();
+        scratch.write(&format!(".code/{file}"), "");
+        scratch.write(".code/app/motd.tf", format!("output \"motd\" {{\n  value = file({path})\n}}\n"));
+        scratch.tfsteady(&mapped(&["fix", "--vendor"])).ends_with(0);
+        assert!(copied(&scratch).contains(&file.to_owned()), "{path}");
+    }
+}
+
+#[test]
+fn private_files_of_a_checkout_are_not_copied() {
+    let scratch = root();
+    scratch.write(".code/app/terraform.tfstate.backup", "hush");
+    scratch.write(".code/app/.env", "hush");
+    scratch.tfsteady(&mapped(&["fix", "--vendor"])).ends_with(0);
+    assert_eq!(copied(&scratch), copied(&vendored()));
+
+    let (scratch, checkout) = (root(), Scratch::with(&[("app/main.tf", MODULE), (".gitignore", "*.pem\n")]));
+    checkout.publish("v1");
+    checkout.write("app/key.pem", "hush");
+    scratch.replace("main.tf", "?ref=v1", "");
+    scratch
+        .tfsteady(&["fix", "--vendor", "--source-map", &format!("{REPOSITORY}={}", checkout.root.display())])
+        .ends_with(0);
+    assert_eq!(copied(&scratch)[2..], ["app/main.tf", "app/zz_tfsteady_override.tf"]);
+}
+
+#[test]
+fn a_call_that_another_folder_links_to_is_not_vendored() {
+    let scratch = root();
+    scratch.write("other/outputs.tf", "");
+    symlink("../main.tf", scratch.root.join("other/main.tf")).unwrap();
+    unchanged(&scratch, &mapped(&["fix", "--vendor"])).ends_with(1).says("linked to");
+}
+
+#[test]
+fn a_copy_that_is_a_units_source_is_left_alone() {
+    let scratch = vendored();
+    scratch.write("unit/terragrunt.hcl", source("../vendor/m//app"));
+    unchanged(&scratch, &REMOVE).ends_with(1).says("a copy of its own");
+}
+
+#[test]
+fn a_copy_that_terragrunt_would_leave_behind_is_not_made() {
+    let reads_hidden = "output \"motd\" {\n  value = file(\"${path.module}/.motd\")\n}\n";
+    for (file, text) in [
+        (".tfsteady.hcl", &*format!("{RULE}vendor = \"third_party\"\n")),
+        (".tfsteady.hcl", &format!("{RULE}vendor = \"unit/.modules\"\n")),
+        ("unit/terragrunt.hcl", "terraform {\n  exclude_from_copy = [\"vendor\"]\n}\n"),
+        (".code/app/motd.tf", reads_hidden),
+    ] {
+        let scratch = with_rule(&[
+            ("unit/terragrunt.hcl", ""),
+            ("unit/main.tf", &remote_call("m")),
+            (".code/app/main.tf", MODULE),
+            (".code/app/.motd", ""),
+        ]);
+        scratch.tfsteady(&mapped(&["fix", "--vendor", "--diff"])).says("would get a copy");
+        scratch.write(file, text);
+        unchanged(&scratch, &mapped(&["fix", "--vendor"])).ends_with(1).says("Terragrunt would not copy");
+    }
 }

@@ -2,6 +2,7 @@
 //!
 //! Each change scans the file again, so each takes all its resources at once.
 
+mod merging;
 mod records;
 mod stamps;
 

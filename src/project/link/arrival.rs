@@ -1,5 +1,6 @@
 //! What a vendored copy is going to hold, and where its folders are going to lie.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,11 +10,11 @@ use super::draft::Draft;
 use super::foreign::ForeignTree;
 use super::library::Library;
 use super::slot;
-use crate::overrides::is_our_file_name;
+use crate::overrides::{OverrideFile, is_our_file_name};
 use crate::project::graph::{Folder, MissingCode, Target};
 use crate::project::holders::{Arriving, Hindrance};
 use crate::terraform::FileName;
-use crate::vendor::{OnDisk, Package, with_own_files};
+use crate::vendor::{Mentions, OnDisk, Package, with_own_files};
 
 /// The files of a copy of `tree`, whose download is `from`, at `root`.
 pub(super) fn arriving(
@@ -24,10 +25,7 @@ pub(super) fn arriving(
     label: &str,
 ) -> Result<Arriving, MissingCode> {
     let folders = || tree.drafts.values().map(|draft| &draft.folder);
-    let mentions = |text: &str| {
-        let mut files = folders().flat_map(|folder| &folder.members);
-        files.any(|member| memchr::memmem::find(&member.file.document.text, text.as_bytes()).is_some())
-    };
+    let mentions = Mentions::of(folders().flat_map(|folder| &folder.members).map(|member| &member.file.document.text));
     let modules: Vec<_> = tree.drafts.keys().cloned().collect();
     let package = Package::read(from, &modules, &mentions).map_err(|problem| MissingCode::Broken(problem.into()))?;
 
@@ -40,12 +38,24 @@ pub(super) fn arriving(
     let leaving = folders().flat_map(|folder| &folder.calls).find(|call| call.target == Target::NotCopied);
     let outside =
         package.stray_links.iter().find(is_needed).cloned().or_else(|| leaving?.source.as_ref().map(PathBuf::from));
+    let is_read = |path: &&PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let in_a_module = from.join(path).parent().is_some_and(|directory| tree.drafts.contains_key(directory));
+        let mut hidden = path.iter().filter_map(OsStr::to_str).filter(|part| part.starts_with('.'));
+        in_a_module && FileName::parse(&name).is_some() || mentions.names(hidden.next().unwrap_or(&name))
+    };
     Ok(Arriving {
+        read: package.files.keys().filter(is_read).cloned().collect(),
+        overrides: modules.iter().map(|directory| override_in(library, tree, directory)).collect(),
         files: with_own_files(package.files, label, |path| library.is_ignored(&root.join(path), root)),
         stray_links: package.stray_links,
-        uses_module_path: mentions("path.module"),
+        uses_module_path: mentions.uses_module_path(),
         hindrance: outside.map(Hindrance::Outside),
     })
+}
+
+fn override_in(library: &Library, tree: &ForeignTree, directory: &Path) -> Option<OverrideFile> {
+    slot::take_ours(&mut tree.members_in(library, directory).ok()?).map(|ours| ours.file)
 }
 
 /// Moves the folders from where their code was read to the copy, and finds the overrides that it holds.

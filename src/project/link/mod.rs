@@ -5,6 +5,7 @@ mod draft;
 mod library;
 
 mod foreign;
+mod hindrance;
 mod slot;
 
 mod arrival;

@@ -54,13 +54,17 @@ fn stands_alone(own: &OverrideFile, shared: &OverrideFile) -> bool {
 
 /// For a copy of a module, in which the override is a file.
 pub(super) fn of_copy(directory: &Path, members: &mut Vec<Member>, source: String) -> Slot {
+    let existing = take_ours(members);
+    Slot::new(existing, Some(source), members.iter().map(|member| &member.file.name), |name| {
+        directory.join(name).exists()
+    })
+}
+
+pub(super) fn take_ours(members: &mut Vec<Member>) -> Option<Existing> {
     let named_like_ours =
         members.iter().enumerate().rev().filter(|(_, member)| is_our_file_name(&member.file.name.full));
     let mut read = named_like_ours
         .map(|(index, member)| (index, OverrideFile::read(&member.file.path, &member.file.document.text.whole())));
     let ours = read.find_map(|(index, file)| Some((index, file?)));
-    let existing = ours.map(|(index, file)| Existing { file, member: members.remove(index) });
-    Slot::new(existing, Some(source), members.iter().map(|member| &member.file.name), |name| {
-        directory.join(name).exists()
-    })
+    ours.map(|(index, file)| Existing { file, member: members.remove(index) })
 }

@@ -7,10 +7,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::arrival::{arriving, settle_in};
 use super::foreign::{ForeignTree, block_of};
+use super::hindrance::{Intent, Readers};
 use super::installed::is_outdated;
 use super::library::Library;
 use crate::project::graph::{Call, Folder, FolderId, Graph, Member, MissingCode, Site, Target};
-use crate::project::holders::{Hindrance, VendoredCopy};
+use crate::project::holders::VendoredCopy;
 use crate::project::scope::Scope;
 use crate::terraform::{Manifest, ModuleCall, Upstream};
 use crate::terragrunt::{Code, NoCode, Remote, Seeker};
@@ -28,13 +29,13 @@ struct Wanted {
     /// Where its copy is, if it has one.
     existing: Option<(PathBuf, OnDisk)>,
     needs_code: bool,
-    is_in_a_unit: bool,
 }
 
 struct Vendorer<'a, 'l> {
     library: &'a Library<'l>,
     /// The root of the download and the module's directory, for the calls that `terraform init` has installed.
     installed: HashMap<CallKey, (PathBuf, PathBuf)>,
+    readers: Readers,
     taken: HashSet<PathBuf>,
 }
 
@@ -48,17 +49,12 @@ pub(super) fn add_copies(graph: &mut Graph, library: &Library, scope: &Scope) {
         return;
     }
     let is_in_use = graph.reached_from(graph.ids().filter(|&id| scope.touches(&graph[id].directory)));
-    let is_in_a_unit = graph.reached_from(graph.units.iter().map(|node| node.folders[0]));
     let calls = callers.into_iter().flat_map(|id| (0..graph[id].calls.len()).map(move |position| (id, position)));
-    let wanted: Vec<_> = calls
-        .filter_map(|(id, position)| {
-            Some(Wanted {
-                is_in_a_unit: is_in_a_unit[id.0],
-                ..Wanted::new(graph, library, id, position, is_in_use[id.0])?
-            })
-        })
-        .collect();
-    let mut vendorer = Vendorer { library, installed: installed(graph, library, scope), taken: HashSet::default() };
+    let wanted: Vec<_> =
+        calls.filter_map(|(id, position)| Wanted::new(graph, library, id, position, is_in_use[id.0])).collect();
+    let readers = if wanted.iter().any(|each| each.needs_code) { Readers::of(graph) } else { Readers::default() };
+    let mut vendorer =
+        Vendorer { library, installed: installed(graph, library, scope), readers, taken: HashSet::default() };
     let not_installed =
         wanted.iter().filter(|each| each.needs_code && !vendorer.installed.contains_key(&each.key(graph)));
     library.locator.prefetch(not_installed.map(|each| (each.remote.clone(), seeker(&graph[each.caller]))));
@@ -76,14 +72,11 @@ pub(super) fn add_copies(graph: &mut Graph, library: &Library, scope: &Scope) {
 fn mark_shared(graph: &mut Graph) {
     let mut callers: HashMap<PathBuf, usize> = HashMap::default();
     graph.copies.iter().for_each(|copy| *callers.entry(copy.root.clone()).or_default() += 1);
-    // The walk passes over a copy, so it has a plain folder only if a call without the comment leads there.
-    let called = graph
-        .folders
-        .iter()
-        .flat_map(|folder| &folder.calls)
-        .filter_map(Call::folder)
-        .filter(|&id| graph[id].site == Site::Plain);
-    for directory in called.flat_map(|id| graph[id].directory.ancestors()) {
+    // The walk passes over a copy, so it has a plain folder only if a unit or a call without the comment leads there.
+    let called = graph.folders.iter().flat_map(|folder| &folder.calls).filter_map(Call::folder);
+    let sources = graph.folders.iter().filter_map(|folder| Some(folder.base?.folder));
+    let used = called.chain(sources).filter(|&id| graph[id].site == Site::Plain);
+    for directory in used.flat_map(|id| graph[id].directory.ancestors()) {
         callers.get_mut(directory).into_iter().for_each(|count| *count += 1);
     }
     graph.copies.iter_mut().for_each(|copy| copy.is_shared = callers[&copy.root] > 1);
@@ -138,29 +131,12 @@ impl Wanted {
             None if is_wanted && library.options.vendors => true,
             None => return None,
         };
-        Some(Self { caller, position, upstream, remote, existing, needs_code, is_in_a_unit: false })
+        Some(Self { caller, position, upstream, remote, existing, needs_code })
     }
 
     fn key(&self, graph: &Graph) -> CallKey {
         key_of(&graph[self.caller], self.position)
     }
-}
-
-/// Only then can the call be pointed at a copy, and back.
-fn has_one_written_source(caller: &Folder, name: &str) -> bool {
-    let mut naming = Vec::new();
-    for file in caller.members.iter().map(|member| &member.file) {
-        for call in file.calls.iter().filter(|call| call.name == name) {
-            let has_version = file.document.item(call.block).argument("version").is_some();
-            if has_version && call.version.is_none() {
-                return false;
-            }
-            if has_version || call.source.is_some() {
-                naming.push(call);
-            }
-        }
-    }
-    naming.len() == 1
 }
 
 fn existing_copy(block: &ModuleCall, directory: &Path) -> Option<(PathBuf, OnDisk)> {
@@ -197,8 +173,9 @@ impl Vendorer<'_, '_> {
         };
         let mut arriving = is_new_code.then(|| arriving(self.library, &tree, &from, &root, &label)).transpose()?;
         if let Some(arriving) = &mut arriving {
-            let hindrance = self.hindrance(caller, &wanted, &root);
-            arriving.hindrance = hindrance.or(arriving.hindrance.take());
+            let (upstream, is_new) = (&wanted.upstream, wanted.existing.is_none());
+            let intent = Intent { caller, call, upstream, root: &root, read: &arriving.read, is_new };
+            arriving.hindrance = self.readers.hindrance(graph, self.library, &intent).or(arriving.hindrance.take());
         }
         let on_disk = wanted.existing.map(|(_, copy)| copy);
         settle_in(self.library, &mut tree, (&from, &root), on_disk.as_ref(), &label)?;
@@ -239,27 +216,5 @@ impl Vendorer<'_, '_> {
             .chain((2..).map(|number| format!("{name}-{number}")))
             .map(|name| shared.join(name));
         places.find(|place| !place.exists() && self.taken.insert(place.clone())).unwrap_or_default()
-    }
-
-    fn hindrance(&self, caller: &Folder, wanted: &Wanted, root: &Path) -> Option<Hindrance> {
-        let call = &caller.calls[wanted.position];
-        let member = &caller.members[call.member];
-        let (file, is_new) = (&member.file, wanted.existing.is_none());
-        let fits_a_comment = !wanted.upstream.source.contains(char::is_whitespace)
-            && !wanted.upstream.comment().contains(char::is_control);
-        let is_link = member.standing().is_some_and(|standing| standing.link.is_some());
-        if file.name.is_json || file.name.is_override() || file.is_generated || is_link || !fits_a_comment {
-            Some(Hindrance::Call)
-        } else if !has_one_written_source(caller, &call.name) {
-            Some(Hindrance::UnclearSource)
-        } else if is_new && root.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
-            Some(Hindrance::Taken(root.to_owned()))
-        } else if wanted.is_in_a_unit && !file.path.parent().is_some_and(|directory| root.starts_with(directory)) {
-            Some(Hindrance::NotCopied(root.to_owned()))
-        } else if self.library.would_git_ignore(root) {
-            Some(Hindrance::Ignored(root.to_owned()))
-        } else {
-            None
-        }
     }
 }

@@ -66,11 +66,11 @@ impl Words<'_> {
 
     fn hindrance(self, hindrance: &Hindrance) -> String {
         match hindrance {
-            Hindrance::Call => "move the module block into a plain .tf file. A call in JSON, in an override file, in a link or in a generated file is not vendored.".to_owned(),
+            Hindrance::Call => "move the module block into a plain .tf file. A call in JSON, in an override file, in a generated file, in a link or in a file that is linked to is not vendored.".to_owned(),
             Hindrance::UnclearSource => "write the source and the version out in one module block, or use --installed. Here the version is computed, or a second block of the same name sets one of them.".to_owned(),
             Hindrance::Ignored(copy) => format!("set `vendor` in .tfsteady.hcl to a folder that is committed. Git would ignore the copy {}.", self.path(copy)),
             Hindrance::Taken(copy) => format!("move {} away, or set `vendor` in .tfsteady.hcl to another folder. The copy would go there.", self.path(copy)),
-            Hindrance::NotCopied(copy) => format!("remove the `vendor` setting for this folder. Terragrunt would not copy {} along with the caller.", self.path(copy)),
+            Hindrance::NotCopied(copy) => format!("let the copy lie in a visible folder below its caller, and see that `include_in_copy` and `exclude_from_copy` let it through. Terragrunt would not copy {} along with the caller.", self.path(copy)),
             Hindrance::Outside(path) => format!("use --installed. The module needs {}, which is not a part of its download, so a copy would not work.", path.display()),
         }
     }
