@@ -70,7 +70,7 @@ impl Words<'_> {
             Hindrance::UnclearSource => "write the source and the version out in one module block, or use --installed. Here the version is computed, or a second block of the same name sets one of them.".to_owned(),
             Hindrance::Ignored(copy) => format!("set `vendor` in .tfsteady.hcl to a folder that is committed. Git would ignore the copy {}.", self.path(copy)),
             Hindrance::Taken(copy) => format!("move {} away, or set `vendor` in .tfsteady.hcl to another folder. The copy would go there.", self.path(copy)),
-            Hindrance::NotCopied(copy) => format!("let the copy lie in a visible folder below its caller, and see that `include_in_copy` and `exclude_from_copy` let it through. Terragrunt would not copy {} along with the caller.", self.path(copy)),
+            Hindrance::NotCopied(copy) => format!("check the unit's `include_in_copy` and `exclude_from_copy`, and any `vendor` setting. The copy must be in a visible folder below its caller. Terragrunt would not copy {} along with the caller.", self.path(copy)),
             Hindrance::Outside(path) => format!("use --installed. The module needs {}, which is not a part of its download, so a copy would not work.", path.display()),
         }
     }
