@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 
+use crate::syntax::{is_name_part, names_in};
+
 /// These mark a secret wherever they stand in a name, even when no separator sets them apart.
 const STEMS: [&str; 16] = [
     "password",
@@ -105,9 +107,8 @@ pub fn is_secret_name(name: &str) -> bool {
 
 /// Whether the text of an expression has a reference such as `local.api_token` or `var.db.password`.
 pub fn has_secret_reference(expression: &str) -> bool {
-    let references = expression.split(|each: char| !each.is_alphanumeric() && !"_-.".contains(each));
-    let mut values =
-        references.filter(|text| ["var.", "local.", "each.value."].iter().any(|start| text.starts_with(start)));
+    let mut values = names_in(expression)
+        .filter(|text| ["var.", "local.", "each.value."].iter().any(|start| text.starts_with(start)));
     values.any(|reference| reference.rsplit('.').next().is_some_and(is_secret_name))
 }
 
@@ -122,7 +123,6 @@ pub fn has_secret_argument(command: &str) -> bool {
 
 /// The offset after the first `=` or `:` that follows a secret's name, as in `password = x` or `"apiKey": "x"`.
 pub fn secret_value_start(text: &str) -> Option<usize> {
-    let is_name_part = |each: char| each.is_alphanumeric() || "_-.".contains(each);
     let mut end = 0;
     for part in text.split_inclusive(['=', ':']) {
         end += part.len();

@@ -138,8 +138,7 @@ impl Window {
     pub fn our_comments_above(&self, item: Item) -> Vec<Span> {
         let (text, start) = (self.text(), self.line_start(item));
         // A line inside a block comment may look like one of ours.
-        let comments = Lexer::new(text, 0..start).filter(|token| token.kind == Kind::LineComment);
-        let starts: Vec<_> = comments.map(|token| token.span.start).collect();
+        let starts: Vec<_> = self.document.comments(0..start).map(|comment| comment.start).collect();
         let is_comment = |line: &Span| starts.binary_search(&text.skip_blanks(line.start)).is_ok();
         text.lines_above(start)
             .take_while(|line| is_comment(line) && Comment::is_ours(&text.str(line.clone())))

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::compare::{are_alike, is_empty};
 use crate::secrets::{has_secret_argument, is_secret_flag, is_secret_name, redact, secret_value_start};
+use crate::syntax::names_in;
 
 pub const HIDDEN: &str = "(sensitive)";
 const SHOWN_CHARACTERS: usize = 120;
@@ -94,12 +95,11 @@ pub(super) fn is_named_secret(object: &Value, member: &str) -> bool {
 /// A string may be a document of its own, such as container definitions or a connection string.
 fn holds_a_secret(text: &str) -> bool {
     let is_document = text.trim_start().starts_with(['{', '[', '<']) || text.trim().contains('\n');
-    let mut names = text.split(|each: char| !each.is_alphanumeric() && !"_-.".contains(each));
     let is_image = text.contains("@sha256:");
     let has_login = !is_image
         && !text.contains("://")
         && text.split_once('@').is_some_and(|(login, _)| login.matches(':').count() == 1);
-    is_document && names.any(is_secret_name)
+    is_document && names_in(text).any(is_secret_name)
         || has_login
         || text.contains("PRIVATE KEY")
         || WEBHOOKS.iter().any(|address| text.contains(address))

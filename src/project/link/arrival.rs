@@ -29,20 +29,18 @@ pub(super) fn arriving(
     let modules: Vec<_> = tree.drafts.keys().cloned().collect();
     let package = Package::read(from, &modules, &mentions).map_err(|problem| MissingCode::Broken(problem.into()))?;
 
-    let is_needed = |link: &&PathBuf| {
-        let (path, name) = (from.join(link), link.file_name().unwrap_or_default().to_string_lossy());
-        modules.iter().any(|module| {
-            module.starts_with(&path) || FileName::parse(&name).is_some() && path.parent() == Some(module)
-        })
+    let is_code = |path: &Path| {
+        let is_named_so = path.file_name().is_some_and(|name| FileName::parse(&name.to_string_lossy()).is_some());
+        is_named_so && from.join(path).parent().is_some_and(|directory| tree.drafts.contains_key(directory))
     };
+    let is_needed = |link: &&PathBuf| is_code(link) || modules.iter().any(|module| module.starts_with(from.join(link)));
     let leaving = folders().flat_map(|folder| &folder.calls).find(|call| call.target == Target::NotCopied);
     let outside =
         package.stray_links.iter().find(is_needed).cloned().or_else(|| leaving?.source.as_ref().map(PathBuf::from));
     let is_read = |path: &&PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let in_a_module = from.join(path).parent().is_some_and(|directory| tree.drafts.contains_key(directory));
         let mut hidden = path.iter().filter_map(OsStr::to_str).filter(|part| part.starts_with('.'));
-        in_a_module && FileName::parse(&name).is_some() || mentions.names(hidden.next().unwrap_or(&name))
+        is_code(path) || mentions.names(hidden.next().unwrap_or(&name))
     };
     Ok(Arriving {
         read: package.files.keys().filter(is_read).cloned().collect(),

@@ -16,6 +16,7 @@ use crate::eval::Stop;
 use crate::paths::relative;
 use crate::project::directory::{Directory, Listed};
 use crate::project::graph::{Folder, FolderId, Host, Member, MissingCode, Origin, Relation, Target, UnitNode};
+use crate::syntax::names_in;
 use crate::terraform::FileName;
 use crate::terragrunt::{Contents, Copied, Layer, NoCode, WorkingDirectory, copied_files};
 
@@ -354,8 +355,8 @@ fn additions_stand_alone(members: &[Member]) -> bool {
     added.iter().all(|member| {
         let file = &member.file;
         let text = file.document.text.whole();
-        let names = text.split(|each: char| !each.is_alphanumeric() && !"_-.".contains(each));
-        let references: BTreeSet<_> = names.filter_map(|name| name.split_once('.')).map(|(start, _)| start).collect();
+        let references: BTreeSet<_> =
+            names_in(&text).filter_map(|name| name.split_once('.')).map(|(start, _)| start).collect();
         let mut declared = module.iter().flat_map(|member| &member.file.resources);
         !file.name.is_override()
             && file
