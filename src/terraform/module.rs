@@ -43,6 +43,8 @@ pub(super) struct Known<'a> {
     pub providers: RefCell<BTreeMap<String, Rc<Provider>>>,
     pub provider_blocks: OnceCell<Vec<Item<'a>>>,
     pub call_sites: RefCell<BTreeMap<String, Rc<CallSites>>>,
+    /// The positions of the resources that set `create_before_destroy`, by what they refer to.
+    pub created_first: OnceCell<HashMap<ResourceAddress, Vec<usize>>>,
     pub imported: OnceCell<HashSet<ResourceAddress>>,
 }
 

@@ -1,12 +1,13 @@
 //! What points at a resource, as far as the text shows: other resources, `import` blocks and `moved` blocks.
 
+use foldhash::HashMap;
+
 use super::file::ConfigFile;
 use super::module::Module;
-use super::resource::{Part, Resource};
 use crate::address::{Endpoint, ResourceAddress, without_keys};
 use crate::edit::Argument;
 use crate::switch::Switch;
-use crate::syntax::Item;
+use crate::syntax::{Item, names_in};
 
 impl Module<'_> {
     /// Whether some resource's `replace_triggered_by` names this one.
@@ -21,19 +22,30 @@ impl Module<'_> {
                 .elements
                 .into_iter()
                 .map(|element| without_keys(file.document.text.str(element.span).trim_matches('"')));
-            written.any(|text| starts_at(&text, resource))
+            written.any(|text| start_of(&text).as_ref() == Some(resource))
         })
     }
 
     /// The resources that refer to this one and set `create_before_destroy`, which Terraform then passes on to it.
     pub fn dependents_created_first(&self, resource: &ResourceAddress) -> impl Iterator<Item = &ResourceAddress> {
-        let is_name_part = |each: char| each.is_alphanumeric() || "_-.".contains(each);
-        let refers_to_it = move |part: Part| {
-            let text = part.file.document.text.str(part.block().body());
-            text.split(|each| !is_name_part(each)).any(|word| starts_at(word, resource))
-        };
-        let created_first = self.resources.iter().filter(|each| each.is_set_to(Switch::CreateBeforeDestroy, true));
-        created_first.filter(move |each| each.parts().any(refers_to_it)).map(Resource::address)
+        let by_name = self.known.created_first.get_or_init(|| self.created_first_by_name());
+        by_name.get(resource).into_iter().flatten().map(|&position| self.resources[position].address())
+    }
+
+    fn created_first_by_name(&self) -> HashMap<ResourceAddress, Vec<usize>> {
+        let mut by_name = HashMap::<_, Vec<_>>::default();
+        for (position, resource) in self.resources.iter().enumerate() {
+            if !resource.is_set_to(Switch::CreateBeforeDestroy, true) {
+                continue;
+            }
+            for part in resource.parts() {
+                let text = part.file.document.text.str(part.block().body());
+                for address in names_in(&text).filter_map(start_of) {
+                    by_name.entry(address).or_default().push(position);
+                }
+            }
+        }
+        by_name
     }
 
     pub fn is_imported(&self, resource: &ResourceAddress) -> bool {
@@ -57,9 +69,10 @@ impl ConfigFile {
     }
 }
 
-/// Whether a reference is to the resource, or to one of its attributes.
-fn starts_at(reference: &str, resource: &ResourceAddress) -> bool {
-    reference.strip_prefix(resource.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+/// The resource that a reference starts at, if it is to a resource or to one of its attributes.
+fn start_of(reference: &str) -> Option<ResourceAddress> {
+    let mut names = reference.split('.');
+    Some(ResourceAddress::new(names.next()?, names.next()?))
 }
 
 fn endpoint(block: Item, name: &str) -> Option<Endpoint> {
