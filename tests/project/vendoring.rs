@@ -242,6 +242,7 @@ fn a_folder_beside_the_module_comes_along_however_the_path_is_written() {
         ("\"${dirname(path.module)}/files/motd\"", "files/motd"),
         ("join(\"/\", [path.module, \"..\", \"files\", \"motd\"])", "files/motd"),
         ("\"${path.module}/../tests/motd\"", "tests/motd"),
+        ("\"${path.module}/test${var.suffix}/motd\"", "app/test/motd"),
     ] {
         let scratch = root();
         scratch.write(&format!(".code/{file}"), "");
