@@ -10,16 +10,16 @@ use path_clean::PathClean;
 use thiserror::Error;
 
 use crate::analyze::{Analysis, Cause, FaultKind, NoteKind, Observations, Question, Task, analyze};
-use crate::disk::{Change, FileKind};
+use crate::config::schema::Schemas;
 use crate::fix::{self, Batch, Finding, Routed, Routing, Sharing, Status};
-use crate::limits;
 use crate::plan::{Accept, Plans};
-use crate::problem::Problem;
-use crate::progress::Progress;
+use crate::project::values::{OnDisk, Uses};
 use crate::project::{Graph, Options, Scope, discover, link};
 use crate::rules::{self, Choice, Rule, Rulebook, SavedRule};
-use crate::schema::Schemas;
-use crate::values::{OnDisk, Uses};
+use crate::system::disk::{Change, FileKind};
+use crate::system::limits;
+use crate::system::problem::Problem;
+use crate::system::progress::Progress;
 
 /// Beyond this many, threads only wait for the disk and for one another.
 const MOST_THREADS: usize = 16;

@@ -4,46 +4,17 @@
 //! The command line and its JSON report are the interface, so the library has one item: [`run`].
 //! `docs/architecture.md` is the way into the code.
 
-// Each group uses only itself and the groups above it.
+// Each layer uses only those above it.
 
-mod digest;
-mod limits;
-mod memo;
-mod paths;
-mod progress;
-mod shortcuts;
-mod switch;
-mod version;
-mod wildcard;
+mod system;
 
-mod uri;
+mod language;
 
-mod address;
-mod secrets;
-mod syntax;
-
-mod problem;
-
-mod fields;
-
-mod disk;
-mod edit;
-
-mod eval;
-mod process;
-mod schema;
+mod config;
 
 mod plan;
-mod terraform;
-
-mod overrides;
-
-mod terragrunt;
-mod vendor;
 
 mod project;
-
-mod values;
 
 mod rules;
 

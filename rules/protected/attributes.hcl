@@ -7,7 +7,7 @@
 # is protected. `paths` are TYPE.NAME.NAME, and outrank `harmless`. `*` is a wildcard. The lists err
 # towards protecting, because `tfsteady add` remains for whatever they catch wrongly.
 
-# A name that src/secrets.rs takes for a secret's is protected too, whether it is listed here or not.
+# A name that src/language/secrets takes for a secret's is protected too, whether it is listed here or not.
 
 # A path through one of these names is bookkeeping, whatever the type and whatever the key.
 harmless = ["tag", "tags", "tags_all", "defined_tags", "freeform_tags", "labels", "resource_labels", "user_labels"]

@@ -9,14 +9,14 @@ use super::facts::{
     Subject,
 };
 use super::focus::Focus;
-use crate::address::ModulePath;
-use crate::address::ResourcePattern;
+use crate::config::terraform::skip::Skips;
+use crate::config::terraform::{Kind, ModuleCall};
+use crate::language::address::ModulePath;
+use crate::language::address::ResourcePattern;
+use crate::language::lifecycle::{Switch, Switches};
+use crate::language::syntax::{AttrPath, Item, expression};
 use crate::project::{FolderId, Member, Site};
 use crate::rules::Check;
-use crate::switch::{Switch, Switches};
-use crate::syntax::{AttrPath, Item, expression};
-use crate::terraform::skip::Skips;
-use crate::terraform::{Kind, ModuleCall};
 
 const CHECK: Check = Check::LIFECYCLE_ON_MODULE_CALL;
 

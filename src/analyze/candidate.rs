@@ -13,16 +13,16 @@ use super::facts::{
 use super::placement::Planned;
 use super::question::{Edit, Question};
 use super::view::View;
-use crate::address::{Address, ModulePath, ResourcePattern};
-use crate::eval::{Form, Mention, Value};
+use crate::config::schema::Shape;
+use crate::config::terraform::{Evidence, Lookup, Module, Part, Resource, Source, What};
+use crate::language::address::{Address, ModulePath, ResourcePattern};
+use crate::language::eval::{Form, Mention, Value};
+use crate::language::lifecycle::Switches;
+use crate::language::secrets::{has_secret_reference, is_secret_name};
+use crate::language::syntax::{AttrPath, Step};
 use crate::plan::Block;
 use crate::project::Site;
 use crate::rules::{Basis, Guarded, Hit, Inquiry, Rule, RuleSet};
-use crate::schema::Shape;
-use crate::secrets::{has_secret_reference, is_secret_name};
-use crate::switch::Switches;
-use crate::syntax::{AttrPath, Step};
-use crate::terraform::{Evidence, Lookup, Module, Part, Resource, Source, What};
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate<'c, 'a> {

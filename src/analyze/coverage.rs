@@ -8,12 +8,12 @@ use super::facts::{Cause, Gap, GapCause, Judgement, NoteKind, Observations};
 use super::focus::Focus;
 use super::placement::Placement;
 use super::question::Task;
-use crate::eval::Stop;
-use crate::problem::{Problem, nearest};
+use crate::config::terraform::Declaration;
+use crate::config::terragrunt::{GeneratedFile, NoCode, Source};
+use crate::language::eval::Stop;
+use crate::language::secrets::redact;
 use crate::project::{Call, FolderId, Graph, LeftOut, Member, MissingCode, Relation, Site, Stray, Target, UnitNode};
-use crate::secrets::redact;
-use crate::terraform::Declaration;
-use crate::terragrunt::{GeneratedFile, NoCode, Source};
+use crate::system::problem::{Problem, nearest};
 
 pub(super) fn account(focus: &Focus, observations: &mut Observations) {
     let mut unchecked = BTreeSet::new();

@@ -8,12 +8,12 @@ use foldhash::HashSet;
 use super::facts::{Fault, FaultKind, Gap, GapCause, NoteKind, Observations, Place};
 use super::focus::Focus;
 use super::question::Task;
+use crate::config::terraform::ConfigFile;
+use crate::config::terraform::skip::{self, Skip};
+use crate::language::wildcard::Wildcard;
 use crate::project::{FolderId, Site};
 use crate::rules::{Check, RuleSet, UnknownRule};
-use crate::syntax::Text;
-use crate::terraform::ConfigFile;
-use crate::terraform::skip::{self, Skip};
-use crate::wildcard::Wildcard;
+use crate::system::text::Text;
 
 pub(super) fn inspect(focus: &Focus, observations: &mut Observations) {
     let graph = focus.graph;

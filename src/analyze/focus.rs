@@ -9,7 +9,7 @@ use super::facts::{Observations, Unwanted};
 use super::named;
 use super::placement::Placement;
 use super::question::Question;
-use crate::address::ModulePath;
+use crate::language::address::ModulePath;
 use crate::project::{Folder, FolderId, Graph, Member, Settings, Site, Standing, UnitId, UnitNode};
 use crate::rules::RuleSet;
 

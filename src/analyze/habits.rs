@@ -13,10 +13,10 @@ use super::facts::{Habit, Observations, Share, Sighting, UsableEntry};
 use super::focus::Focus;
 use super::tasks::sighting;
 use super::view::View;
-use crate::address::Address;
+use crate::language::address::Address;
+use crate::language::secrets::words;
+use crate::language::syntax::{AttrPath, Step};
 use crate::project::FolderId;
-use crate::secrets::words;
-use crate::syntax::{AttrPath, Step};
 
 const FEWEST_FOLLOWERS: usize = 3;
 

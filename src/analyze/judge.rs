@@ -12,11 +12,11 @@ use super::question::Task;
 use super::refresh::{Refresh, refresh};
 use super::tasks;
 use super::view::View;
-use crate::address::ResourceAddress;
+use crate::config::terraform::{Module, Part, Resource};
+use crate::language::address::ResourceAddress;
+use crate::language::lifecycle::Switch;
 use crate::project::{FolderId, Member, Origin, Settings, Site};
 use crate::rules::RuleSet;
-use crate::switch::Switch;
-use crate::terraform::{Module, Part, Resource};
 
 pub(super) fn judge_site(focus: &Focus, folders: &[FolderId], observations: &mut Observations) -> Vec<Judgement> {
     let graph = focus.graph;

@@ -3,10 +3,10 @@
 use super::facts::{Action, BlockName, Cause, Decision, Ground, Held, Judgement, Observations, Proposal, Subject};
 use super::focus::Focus;
 use super::question::Task;
-use crate::address::{Address, ModulePath};
+use crate::config::terragrunt::{Duplicate, duplicates};
+use crate::language::address::{Address, ModulePath};
 use crate::project::{Host, UnitNode};
 use crate::rules::Check;
-use crate::terragrunt::{Duplicate, duplicates};
 
 pub(super) fn report(focus: &Focus, observations: &mut Observations) -> Vec<Judgement> {
     let mut judgements = Vec::new();

@@ -2,8 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::address::{Address, Endpoint, ModulePath, ResourceAddress};
-use crate::overrides::{is_block_name_below, is_block_name_of};
+use crate::config::overrides::{is_block_name_below, is_block_name_of};
+use crate::language::address::{Address, Endpoint, ModulePath, ResourceAddress};
 use crate::project::{Call, FolderId, Graph, Origin, Target};
 
 pub(super) enum Fate {

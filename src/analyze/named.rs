@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::facts::{Fault, FaultKind, NoteKind, Observations};
 use super::question::{Question, Task};
-use crate::address::{ModulePath, ResourcePattern};
+use crate::language::address::{ModulePath, ResourcePattern};
 use crate::project::{Folder, FolderId, Graph, Site, Target};
 
 /// The calls that a pattern names, each by its folder and its name.

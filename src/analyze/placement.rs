@@ -7,7 +7,7 @@ use path_clean::PathClean;
 
 use super::facts::{Acceptance, Fault, FaultKind, Gap, GapCause, NoteKind, Observations};
 use super::question::Question;
-use crate::address::{Address, ModulePath, ResourceAddress};
+use crate::language::address::{Address, ModulePath, ResourceAddress};
 use crate::plan::{Action, Destroyed, Instance, Plan, Plans};
 use crate::project::{FolderId, Graph, Relation, Site, Target};
 

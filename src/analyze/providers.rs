@@ -1,9 +1,9 @@
 //! The `provider "aws"` blocks of a folder.
 
 use super::focus::Focus;
+use crate::config::terraform::{ConfigFile, Outline, OwnValues, TagKey};
+use crate::language::syntax::Item;
 use crate::project::{FolderId, Member};
-use crate::syntax::Item;
-use crate::terraform::{ConfigFile, Outline, OwnValues, TagKey};
 
 /// The block whose `ignore_tags` is in force for one alias.
 #[derive(Clone, Copy)]

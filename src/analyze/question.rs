@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use crate::address::ResourcePattern;
+use crate::config::schema::Schemas;
+use crate::config::terraform::TagKey;
+use crate::language::address::ResourcePattern;
+use crate::language::lifecycle::{Switch, Switches};
+use crate::language::syntax::AttrPath;
 use crate::plan::{Accept, Plans};
 use crate::project::Scope;
+use crate::project::values::Uses;
 use crate::rules::Rulebook;
-use crate::schema::Schemas;
-use crate::switch::{Switch, Switches};
-use crate::syntax::AttrPath;
-use crate::terraform::TagKey;
-use crate::values::Uses;
 
 pub struct Question<'a> {
     pub task: &'a Task,

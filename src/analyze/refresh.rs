@@ -12,15 +12,15 @@ use super::focus::Focus;
 use super::moves::{Fate, Moves};
 use super::question::Task;
 use super::view::View;
-use crate::address::ResourcePattern;
-use crate::address::{Address, ModulePath, ResourceAddress};
-use crate::edit::{ArgumentEdit, BlockEdit, EditError, ListEdit};
-use crate::overrides::{OverrideEdit, OverrideFile};
+use crate::config::overrides::{OverrideEdit, OverrideFile};
+use crate::config::terraform::Declaration;
+use crate::config::terragrunt::duplicates;
+use crate::language::address::ResourcePattern;
+use crate::language::address::{Address, ModulePath, ResourceAddress};
+use crate::language::edit::{ArgumentEdit, BlockEdit, EditError, ListEdit};
+use crate::language::lifecycle::{Switch, protects};
 use crate::project::{CodeDoubt, Existing, FolderId, VendoredCopy};
 use crate::rules::Check;
-use crate::switch::{Switch, protects};
-use crate::terraform::Declaration;
-use crate::terragrunt::duplicates;
 
 #[derive(Default)]
 pub(super) struct Refresh {

@@ -5,8 +5,8 @@ use foldhash::HashSet;
 use super::facts::{Obstacle, Overriding, Role, Unwanted};
 use super::focus::Focus;
 use super::question::Task;
+use crate::config::terragrunt::{Authorship, Contents};
 use crate::project::{FolderId, Member, Origin, Site, Standing, UnitId, UnitNode, VendoredCopy};
-use crate::terragrunt::{Authorship, Contents};
 
 /// A member, as this run sees it.
 pub(super) struct Seat<'a> {

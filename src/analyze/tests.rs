@@ -6,15 +6,16 @@ use std::sync::Arc;
 use pretty_assertions::assert_eq;
 
 use super::*;
-use crate::problem::Problem;
+use crate::config::schema::Schemas;
+use crate::config::terraform::{ConfigFile, Constraints, FileName};
+use crate::config::terragrunt::{Inputs, Unit};
+use crate::language::syntax::joined;
+use crate::language::wildcard::Wildcard;
+use crate::project::values::{Sources, Uses};
 use crate::project::{Call, Folder, Member, Origin, Scope, Standing, Target};
 use crate::rules::{Choice, Rulebook};
-use crate::schema::Schemas;
-use crate::syntax::{Text, joined};
-use crate::terraform::{ConfigFile, Constraints, FileName};
-use crate::terragrunt::{Inputs, Unit};
-use crate::values::{Sources, Uses};
-use crate::wildcard::Wildcard;
+use crate::system::problem::Problem;
+use crate::system::text::Text;
 
 const VM: &str = "resource \"vsphere_virtual_machine\" \"vm\" {}\n";
 const POOL: &str = "resource \"azurerm_kubernetes_cluster_node_pool\" \"x\" {}\n";

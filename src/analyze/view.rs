@@ -8,12 +8,12 @@ use super::focus::Focus;
 use super::placement::Placed;
 use super::providers;
 use super::roles::Seat;
-use crate::address::{Address, ModulePath};
-use crate::overrides::OverrideFile;
+use crate::config::overrides::OverrideFile;
+use crate::config::terraform::skip::Skip;
+use crate::config::terraform::{Module, Part, Resource, Surroundings, TagKey};
+use crate::language::address::{Address, ModulePath};
 use crate::project::{Folder, FolderId, Host, Member, Origin};
-use crate::syntax::Span;
-use crate::terraform::skip::Skip;
-use crate::terraform::{Module, Part, Resource, Surroundings, TagKey};
+use crate::system::text::Span;
 
 pub(super) struct View<'a> {
     pub focus: &'a Focus<'a>,

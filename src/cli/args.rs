@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use clap::error::ErrorKind;
 use clap::{Arg, Args, Parser, Subcommand};
 
+use crate::config::terragrunt::SourceMap;
 use crate::report::Format;
-use crate::terragrunt::SourceMap;
 
 const EXAMPLES: &str = "\
 Examples:

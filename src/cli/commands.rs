@@ -12,15 +12,15 @@ use super::output::{Exit, Stream, print_errors};
 use super::request::{adding, config_path, initializing, wildcards, with_plan};
 use super::{evaluate, settle};
 use crate::analyze::{Edit, Task};
-use crate::disk::ReadError;
+use crate::config::schema::Schemas;
 use crate::engine::{self, Mode, Request};
-use crate::paths::RealPath;
-use crate::problem::Problem;
+use crate::language::wildcard::Wildcard;
 use crate::project::{Options, SettingsLoader};
 use crate::report::{self, Format};
 use crate::rules::{Check, Choice, Rulebook, UnknownRule};
-use crate::schema::Schemas;
-use crate::wildcard::Wildcard;
+use crate::system::disk::ReadError;
+use crate::system::paths::RealPath;
+use crate::system::problem::Problem;
 
 /// Runs tfsteady as its binary does, and returns the exit status. The first argument is the
 /// program's name.

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
-use crate::disk::Disk;
-use crate::eval::{Eval, FrameId, Members, Namespace, Stop, Value};
-use crate::fields::Mistake;
-use crate::problem::Problem;
-use crate::syntax::Text;
-use crate::terraform::{
+use crate::config::terraform::{
     Choices, ConfigFile, Estate, Evaluator, FileName, Given, Kind, ModuleId, Outline, Scope, StartId,
 };
+use crate::language::eval::{Eval, FrameId, Members, Namespace, Stop, Value};
+use crate::language::fields::Mistake;
+use crate::system::disk::Disk;
+use crate::system::problem::Problem;
+use crate::system::text::Text;
 
 /// A root module by itself, in the working directory.
 struct Alone;

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use super::args::{Common, Drift, FETCH_SECONDS, Settle};
+use crate::config::terragrunt::UNIT_FILE;
 use crate::engine::Invocation;
-use crate::paths::is_stdin;
+use crate::language::secrets::{hide_opaque, is_secret_name, redact, secret_value_start};
 use crate::plan::Plans;
 use crate::report::shell_word;
-use crate::secrets::{hide_opaque, is_secret_name, redact, secret_value_start};
-use crate::terragrunt::UNIT_FILE;
+use crate::system::paths::is_stdin;
 
 #[derive(Default)]
 struct Line(Vec<String>);

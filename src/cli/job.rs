@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::args::Common;
 use super::output::{Exit, Stream, print_errors};
-use crate::disk::{FileKind, read_stdin};
 use crate::engine::{self, Mode, Request};
 use crate::fix::Status;
-use crate::problem::Problem;
-use crate::progress::Progress;
 use crate::project::Scope;
 use crate::report::{self, Format, Report, View};
+use crate::system::disk::{FileKind, read_stdin};
+use crate::system::problem::Problem;
+use crate::system::progress::Progress;
 
 pub(super) struct Job<'a> {
     pub common: &'a Common,

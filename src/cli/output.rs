@@ -8,8 +8,8 @@ use miette::Diagnostic;
 use thiserror::Error;
 
 use crate::fix::Status;
-use crate::problem::Problem;
 use crate::report::{Report, write_problems};
+use crate::system::problem::Problem;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Exit {

@@ -9,23 +9,23 @@ use path_clean::PathClean;
 
 use super::args::{Common, Drift, Entries, Writing};
 use super::invocation;
-use crate::address::ResourcePattern;
 use crate::analyze::{Edit, Init, Task};
-use crate::disk::ReadError;
+use crate::config::schema::Schemas;
+use crate::config::terragrunt::{Places, SourceMap};
 use crate::engine::{Mode, Request};
-use crate::fields::Mistake;
-use crate::paths::RealPath;
-use crate::paths::relative;
+use crate::language::address::ResourcePattern;
+use crate::language::fields::Mistake;
+use crate::language::lifecycle::Switch;
+use crate::language::syntax::AttrPath;
+use crate::language::wildcard::Wildcard;
 use crate::plan::Plans;
-use crate::problem::Problem;
 use crate::project::{CONFIG_FILE, Excludes, Options, Scope, SettingsLoader, project_root};
 use crate::report::Format;
 use crate::rules::{Choice, Listed, NewRule, SavedRule};
-use crate::schema::Schemas;
-use crate::switch::Switch;
-use crate::syntax::AttrPath;
-use crate::terragrunt::{Places, SourceMap};
-use crate::wildcard::Wildcard;
+use crate::system::disk::ReadError;
+use crate::system::paths::RealPath;
+use crate::system::paths::relative;
+use crate::system::problem::Problem;
 
 pub(super) fn wildcards(texts: &[String]) -> Vec<Wildcard> {
     texts.iter().map(|text| Wildcard::new(text)).collect()

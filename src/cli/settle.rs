@@ -13,16 +13,16 @@ use super::args::Settle;
 use super::invocation;
 use super::job::Job;
 use super::output::{Exit, Stream};
-use crate::address::without_keys;
 use crate::analyze::{PlannedAttribute, PlannedChange};
-use crate::disk::Interrupts;
 use crate::engine::{Outcome, Request};
+use crate::language::address::without_keys;
+use crate::language::wildcard::Wildcard;
 use crate::plan::Accept;
-use crate::problem::Problem;
 use crate::project::Scope;
 use crate::report::{Report, question};
 use crate::settle::{self, Ask, Settlement, Tool};
-use crate::wildcard::Wildcard;
+use crate::system::disk::Interrupts;
+use crate::system::problem::Problem;
 
 #[derive(Debug, Error, Diagnostic)]
 enum SettleError {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 
 use crate::analyze::{Judgement, Obstacle, Stance, Testimony, Write};
+use crate::language::lifecycle::Switch;
+use crate::language::syntax::{AttrPath, ItemId};
 use crate::project::{FolderId, Graph, Member};
-use crate::switch::Switch;
-use crate::syntax::{AttrPath, ItemId};
 
 pub(super) struct Agreement<'a> {
     graph: &'a Graph,

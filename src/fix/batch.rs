@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::analyze::NoteKind;
-use crate::disk::Change;
-use crate::edit::EditError;
-use crate::problem::Problem;
-use crate::syntax::Text;
+use crate::language::edit::EditError;
+use crate::system::disk::Change;
+use crate::system::problem::Problem;
+use crate::system::text::Text;
 
 #[derive(Debug, Default)]
 pub struct Batch {

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 use path_clean::PathClean;
 
-use crate::address::ModulePath;
-use crate::disk::Change;
-use crate::edit::{EditError, Edits};
-use crate::overrides::{BlockEdits, OverrideFile, block_name};
-use crate::paths::slashed;
-use crate::syntax::{Document, ItemId};
-use crate::terragrunt::GeneratedFile;
+use crate::config::overrides::{BlockEdits, OverrideFile, block_name};
+use crate::config::terragrunt::GeneratedFile;
+use crate::language::address::ModulePath;
+use crate::language::edit::{EditError, Edits};
+use crate::language::syntax::{Document, ItemId};
+use crate::system::disk::Change;
+use crate::system::paths::slashed;
 
 /// The edits to one unit's file, or to a file that units include.
 pub(super) struct Blocks<'g> {

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use super::batch::Batch;
 use super::finding::{Finding, Status};
 use crate::analyze::NoteKind;
-use crate::disk::{Change, FileKind, Interrupts, has_other_names, write_all};
-use crate::problem::Problem;
+use crate::system::disk::{Change, FileKind, Interrupts, has_other_names, write_all};
+use crate::system::problem::Problem;
 
 #[derive(Debug, Default)]
 pub struct Committed {

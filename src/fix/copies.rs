@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use super::batch::Batch;
 use super::drafts::{OverrideDraft, Overrides};
 use crate::analyze::{NoteKind, VendorEvent, VendorNote};
-use crate::disk::{Change, FileKind};
-use crate::edit::EditError;
-use crate::overrides::OverrideFile;
-use crate::paths::relative;
-use crate::problem::Problem;
+use crate::config::overrides::OverrideFile;
+use crate::config::vendor::{CallEdit, CallEdits, PackageFile, RECORD_FILE, edit_calls};
+use crate::language::edit::EditError;
 use crate::project::{Arriving, Folder, Graph, VendoredCopy};
-use crate::syntax::Text;
-use crate::vendor::{CallEdit, CallEdits, PackageFile, RECORD_FILE, edit_calls};
+use crate::system::disk::{Change, FileKind};
+use crate::system::paths::relative;
+use crate::system::problem::Problem;
+use crate::system::text::Text;
 
 /// Makes `new` the folder's override file. An empty one is deleted, unless a person has written a comment in it.
 pub(super) fn override_changes(folder: &Folder, new: &OverrideFile) -> Result<Vec<Change>, EditError> {

@@ -1,7 +1,7 @@
 //! Where an edit to a block goes.
 
 use crate::analyze::{Holder, Judgement, Obstacle, Overriding, Role};
-use crate::syntax::ItemId;
+use crate::language::syntax::ItemId;
 
 #[derive(Debug)]
 pub(super) enum Destination {

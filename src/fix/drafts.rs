@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::blocks::Blocks;
-use crate::edit::{EditError, Edits};
-use crate::overrides::{OverrideEdit, OverrideFile};
+use crate::config::overrides::{OverrideEdit, OverrideFile};
+use crate::config::terraform::ConfigFile;
+use crate::language::edit::{EditError, Edits};
+use crate::language::syntax::ItemId;
 use crate::project::{Folder, FolderId};
-use crate::syntax::{ItemId, Text};
-use crate::terraform::ConfigFile;
+use crate::system::text::Text;
 
 #[derive(Default)]
 pub struct Drafts<'g> {

@@ -4,8 +4,8 @@ use foldhash::HashMap;
 use similar::{Algorithm, capture_diff_slices};
 
 use crate::analyze::ListedEntry;
-use crate::disk::Change;
-use crate::syntax::Text;
+use crate::system::disk::Change;
+use crate::system::text::Text;
 
 pub fn bring_up_to_date(entries: &mut Vec<ListedEntry>, written: &[Change]) {
     if entries.is_empty() {

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::analyze::{Cause, Decision, Ground, Obstacle, RepairStep, Subject};
-use crate::edit::Splice;
+use crate::config::terraform::Source;
+use crate::language::edit::Splice;
+use crate::language::lifecycle::Switches;
+use crate::language::syntax::AttrPath;
 use crate::project::UnitId;
-use crate::switch::Switches;
-use crate::syntax::{AttrPath, Text};
-use crate::terraform::Source;
+use crate::system::text::Text;
 
 #[derive(Debug)]
 pub struct Finding {

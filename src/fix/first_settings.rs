@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::batch::Batch;
 use crate::analyze::{Habit, Init, Share};
-use crate::disk::Change;
-use crate::edit::aligned;
-use crate::paths::relative;
+use crate::language::edit::aligned;
+use crate::language::lifecycle::Switches;
+use crate::language::syntax::expression::quote;
 use crate::rules::{Listed, NewRule, list_argument};
-use crate::switch::Switches;
-use crate::syntax::Text;
-use crate::syntax::expression::quote;
+use crate::system::disk::Change;
+use crate::system::paths::relative;
+use crate::system::text::Text;
 
 const WITH_RULES: &str =
     "# Settings for tfsteady. Each rule holds new code to what most resources of a type ignore already.\n";

@@ -8,14 +8,14 @@ use foldhash::{HashMap, HashSet};
 
 use super::drafts::{Drafts, OverrideDraft, UnitDraft};
 use super::finding::{Finding, Remedy, Status, Written};
-use crate::address::{Address, ResourceAddress};
 use crate::analyze::{BlockName, Cause, Decision, Ground, Staleness, Subject};
-use crate::edit::rewrite;
-use crate::overrides::{ListChange, OverrideFile};
+use crate::config::overrides::{ListChange, OverrideFile};
+use crate::config::schema::Schemas;
+use crate::config::terraform::{ConfigFile, Module, Surroundings};
+use crate::language::address::{Address, ResourceAddress};
+use crate::language::edit::rewrite;
 use crate::project::{Folder, Graph, UnitId, UnitNode};
 use crate::rules::Check;
-use crate::schema::Schemas;
-use crate::terraform::{ConfigFile, Module, Surroundings};
 
 /// A file as the run leaves it, and the resources that the run edits in it.
 struct Edited<'a> {

@@ -2,8 +2,8 @@
 
 use super::finding::{Finding, Remedy, Status, Written};
 use super::sharing::Arrangement;
-use crate::address::Address;
 use crate::analyze::{BlockName, Cause, Ground, Subject};
+use crate::language::address::Address;
 use crate::project::{Graph, UnitId};
 use crate::rules::Check;
 

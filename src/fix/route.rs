@@ -17,12 +17,12 @@ use super::tenants::Sight;
 use crate::analyze::{
     Action, Holder, Judgement, NoteKind, Overriding, Proposal, ProviderEdit, ProviderText, Reason, Role, Write,
 };
-use crate::edit::{ArgumentEdit, BlockEdit, Comment, ListEdit, preview};
-use crate::overrides::OverrideEdit;
+use crate::config::overrides::OverrideEdit;
+use crate::config::terraform::ConfigFile;
+use crate::language::edit::{ArgumentEdit, BlockEdit, Comment, ListEdit, preview};
+use crate::language::syntax::{AttrPath, ItemId};
 use crate::project::{FolderId, Graph, Scope, Site, UnitId, UnitNode};
 use crate::rules::Check;
-use crate::syntax::{AttrPath, ItemId};
-use crate::terraform::ConfigFile;
 
 /// What the run is like, and what it has a use for beside the findings.
 #[derive(Debug, Clone, Copy)]

@@ -11,11 +11,11 @@ use super::blocks::{Blocks, Spot};
 use super::drafts::{Group, UnitDraft};
 use super::tenants::{Sight, Tenant, Wish};
 use crate::analyze::{NoteKind, Obstacle};
-use crate::edit::EditError;
-use crate::overrides::file_name;
+use crate::config::overrides::file_name;
+use crate::config::terraform::FileName;
+use crate::config::terragrunt::GeneratedFile;
+use crate::language::edit::EditError;
 use crate::project::{Graph, Parent, Scope, UnitId};
-use crate::terraform::FileName;
-use crate::terragrunt::GeneratedFile;
 
 /// What a run does about units that could share a block, and do not yet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]

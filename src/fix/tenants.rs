@@ -7,12 +7,12 @@ use foldhash::HashSet;
 
 use super::blocks::{Blocks, Spot};
 use super::drafts::UnitDraft;
-use crate::address::ModulePath;
-use crate::edit::{EditError, Edits};
-use crate::overrides::OverrideFile;
+use crate::config::overrides::OverrideFile;
+use crate::config::terragrunt::{GeneratedFile, Source};
+use crate::language::address::ModulePath;
+use crate::language::edit::{EditError, Edits};
+use crate::language::syntax::ItemId;
 use crate::project::{Graph, Origin, Site, UnitId, UnitNode};
-use crate::syntax::ItemId;
-use crate::terragrunt::{GeneratedFile, Source};
 
 /// One file, and the units that Terragrunt reads from it. There is at least one.
 pub(super) struct Tenant<'g> {

@@ -11,12 +11,13 @@ use super::copies::{add_vendored, override_changes};
 use super::drafts::{Drafts, Group};
 use super::finding::{Finding, Fix};
 use crate::analyze::NoteKind;
-use crate::disk::{Change, FileKind};
-use crate::edit::{EditError, Edits, Splice, rewrite};
-use crate::overrides::BlockEdits;
-use crate::problem::Problem;
+use crate::config::overrides::BlockEdits;
+use crate::language::edit::{EditError, Edits, Splice, rewrite};
+use crate::language::syntax::{Document, Item, ItemId};
 use crate::project::{Graph, Site};
-use crate::syntax::{Document, Item, ItemId, Text};
+use crate::system::disk::{Change, FileKind};
+use crate::system::problem::Problem;
+use crate::system::text::Text;
 
 /// A unit's change cannot be split by finding. With more findings than this, only the first offers it.
 const MOST_REPEATS: usize = 8;

@@ -8,13 +8,14 @@ use super::cursor::attribute_at;
 use super::diagnostics;
 use super::protocol::{Params, span_in, text_edit};
 use crate::analyze::{Edit, Offer, Task};
-use crate::edit::Splice;
+use crate::config::terraform::ConfigFile;
 use crate::engine::{Mode, Request};
+use crate::language::edit::Splice;
+use crate::language::syntax::AttrPath;
+use crate::language::wildcard::Wildcard;
 use crate::report::{Finding, editor, line_splices};
 use crate::rules::Choice;
-use crate::syntax::{AttrPath, Span};
-use crate::terraform::ConfigFile;
-use crate::wildcard::Wildcard;
+use crate::system::text::Span;
 
 pub(super) const QUICK_FIX: CodeActionKind = CodeActionKind::QUICKFIX;
 pub(super) const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.tfsteady");

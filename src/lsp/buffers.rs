@@ -8,16 +8,15 @@ use lsp_types::Uri;
 use super::projects::Projects;
 use super::protocol::{Params, span_in};
 use crate::analyze::Task;
-use crate::disk::Disk;
-use crate::edit::{Splice, apply};
+use crate::config::terraform::FileName;
+use crate::config::terragrunt::UNIT_FILE;
 use crate::engine::{self, Request};
+use crate::language::edit::{Splice, apply};
 use crate::project::{Options, Scope};
 use crate::report::Report;
-
-use crate::syntax::Text;
-use crate::terraform::FileName;
-use crate::terragrunt::UNIT_FILE;
-use crate::uri;
+use crate::system::disk::Disk;
+use crate::system::text::Text;
+use crate::system::uri;
 
 pub(super) struct Buffer {
     pub uri: Uri,

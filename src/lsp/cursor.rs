@@ -5,9 +5,9 @@ use std::ops::Range;
 use hcl_edit::Span as _;
 use hcl_edit::expr::Expression;
 
-use crate::address::ResourceAddress;
-use crate::syntax::{AttrPath, Item, Step, expression};
-use crate::terraform::{ConfigFile, META_ARGUMENTS};
+use crate::config::terraform::{ConfigFile, META_ARGUMENTS};
+use crate::language::address::ResourceAddress;
+use crate::language::syntax::{AttrPath, Item, Step, expression};
 
 /// The resource, and the paths that lead to the cursor, from the narrowest to the whole attribute.
 pub(super) fn attribute_at(file: &ConfigFile, offset: usize) -> Option<(&ResourceAddress, Vec<AttrPath>)> {

@@ -4,10 +4,10 @@ use lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Nu
 
 use super::buffers::Buffer;
 use super::protocol::range_of;
+use crate::config::terraform::Source;
 use crate::report::{EVIDENCE_LABEL, Finding, Report, editor};
-use crate::syntax::{Location, Span};
-use crate::terraform::Source;
-use crate::uri;
+use crate::system::text::{Location, Span};
+use crate::system::uri;
 
 pub(super) fn span_of(buffer: &Buffer, location: &Location) -> Span {
     let start = location.offset.min(buffer.text.len());

@@ -5,12 +5,11 @@ use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
 
 use super::buffers::{Buffer, Buffers};
 use super::diagnostics::span_of;
-use crate::edit::Comment;
-use crate::report::Report;
-use crate::report::explain;
+use crate::config::terraform::ConfigFile;
+use crate::language::edit::Comment;
+use crate::report::{Report, explain};
 use crate::rules::Check;
-use crate::syntax::Span;
-use crate::terraform::ConfigFile;
+use crate::system::text::Span;
 
 pub(super) fn hover(buffers: &Buffers, buffer: &Buffer, offset: usize) -> Option<Hover> {
     let report = buffers.check(buffer);

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
-use crate::progress::Progress;
 use crate::project::{Discovery, Graph, Options, Scope, discover, link, project_root};
+use crate::system::progress::Progress;
 
 #[derive(Default)]
 pub(super) struct Projects {

@@ -3,8 +3,8 @@
 use lsp_types::{CodeActionKind, Position, Range, TextDocumentContentChangeEvent, TextEdit};
 use serde::Deserialize;
 
-use crate::edit::Splice;
-use crate::syntax::{Span, Text};
+use crate::language::edit::Splice;
+use crate::system::text::{Span, Text};
 
 /// The parameters of every message that is about one document. Clients leave out fields that the
 /// protocol requires, so this asks for less than `lsp-types` does.

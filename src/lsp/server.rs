@@ -249,7 +249,7 @@ mod tests {
     #[test]
     fn only_the_last_of_many_keystrokes_is_examined() {
         let folder = tempfile::tempdir().unwrap();
-        let uri = crate::uri::of_file(&folder.path().join("main.tf"));
+        let uri = crate::system::uri::of_file(&folder.path().join("main.tf"));
         let text = "resource \"vsphere_virtual_machine\" \"vm\" {}";
         let document = |version: usize| json!({ "uri": uri, "version": version, "text": "" });
         let notify = |method: &str, params| Message::from(Notification::new(method.to_owned(), params));

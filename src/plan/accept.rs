@@ -4,9 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::read::Instance;
-use crate::address::{split_outside_keys, without_keys};
-use crate::syntax::{AttrPath, PathError};
-use crate::wildcard::Wildcard;
+use crate::language::address::{split_outside_keys, without_keys};
+use crate::language::syntax::{AttrPath, PathError};
+use crate::language::wildcard::Wildcard;
 
 #[derive(Debug, Clone)]
 pub struct Accept {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use crate::syntax::Step;
+use crate::language::syntax::Step;
 
 static NULL: Value = Value::Null;
 

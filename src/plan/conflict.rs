@@ -10,8 +10,8 @@ use serde_json::Value;
 use super::compare::{are_alike, is_zero};
 use super::read::Plan;
 use super::spelling::mean_the_same;
-use crate::address::Address;
-use crate::wildcard::{Wildcard, any_matches};
+use crate::language::address::Address;
+use crate::language::wildcard::{Wildcard, any_matches};
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -111,7 +111,7 @@ fn is_same(a: &Value, b: &Value) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::schema::indexes;
+    use crate::config::schema::indexes;
 
     #[test]
     fn each_link_is_in_a_schema() {

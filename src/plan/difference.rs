@@ -9,9 +9,9 @@ use super::narrow::{Block, Changed, Comparison};
 use super::read::{Action, Instance, Plan};
 use super::spelling::mean_the_same;
 use super::values::Values;
-use crate::address::keyed_names;
-use crate::secrets::is_secret_name;
-use crate::syntax::{AttrPath, Step};
+use crate::language::address::keyed_names;
+use crate::language::secrets::is_secret_name;
+use crate::language::syntax::{AttrPath, Step};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]

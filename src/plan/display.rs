@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::compare::{are_alike, is_empty};
-use crate::secrets::{self, has_secret_name, has_token, is_secret_name, redact, secret_value_start};
+use crate::language::secrets::{self, has_secret_name, has_token, is_secret_name, redact, secret_value_start};
 
 pub const HIDDEN: &str = "(sensitive)";
 const SHOWN_CHARACTERS: usize = 120;

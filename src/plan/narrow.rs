@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::compare::{at, is_marked};
 use super::spelling::mean_the_same;
 use super::values::{DERIVED, Values};
-use crate::schema::{Form, Shape};
-use crate::syntax::{AttrPath, Step};
+use crate::config::schema::{Form, Shape};
+use crate::language::syntax::{AttrPath, Step};
 
 /// Every provider that has an attribute of one of these names makes it a map.
 const MAPS: [&str; 4] = ["tags", "labels", "annotations", "custom_attributes"];

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::compare::at;
 use super::values::Values;
-use crate::syntax::Step;
+use crate::language::syntax::Step;
 
 impl Values {
     /// The names of all the settings that an entry for `steps` would hide changes to.

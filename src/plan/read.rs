@@ -13,10 +13,10 @@ use serde_json::value::RawValue;
 use thiserror::Error;
 
 use super::variables::{Configuration, Variable, unmarked_secrets};
-use crate::address::{Address, Endpoint, ResourceAddress};
-use crate::disk::read_dump;
-use crate::problem::Problem;
-use crate::syntax::Span;
+use crate::language::address::{Address, Endpoint, ResourceAddress};
+use crate::system::disk::read_dump;
+use crate::system::problem::Problem;
+use crate::system::text::Span;
 
 /// No variant quotes the file, which holds secrets in clear text.
 #[derive(Debug, Error, Diagnostic)]

@@ -8,8 +8,8 @@ use thiserror::Error;
 use walkdir::WalkDir;
 
 use super::read::Plan;
-use crate::disk::ReadError;
-use crate::problem::Problem;
+use crate::system::disk::ReadError;
+use crate::system::problem::Problem;
 
 /// The name that `terragrunt run --all plan --json-out-dir` gives each plan.
 const PLAN_FILE: &str = "tfplan.json";

@@ -8,8 +8,9 @@ use super::compare::{are_alike, at, is_zero, marked_strings};
 use super::display::{has_hidden_part, holds_any};
 use super::read::{Action, Instance, Plan};
 use super::variables::strings_under_secret_names;
-use crate::secrets::is_secret_name;
-use crate::syntax::{AttrPath, Span, Step};
+use crate::language::secrets::is_secret_name;
+use crate::language::syntax::{AttrPath, Step};
+use crate::system::text::Span;
 
 const SEARCHED_KEYS: usize = 8;
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::eval;
-use crate::secrets::is_secret_name;
+use crate::language::eval;
+use crate::language::secrets::is_secret_name;
 
 /// A shorter text turns up by chance in values that have nothing to do with it.
 const SHORTEST_SOUGHT: usize = 6;

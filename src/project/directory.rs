@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::settings::Settings;
 use super::unknown::UnknownUse;
-use crate::problem::Problem;
-use crate::terraform::{ConfigFile, FileName, LockFile};
-use crate::terragrunt::{CACHE_FOLDER, Unit};
+use crate::config::terraform::{ConfigFile, FileName, LockFile};
+use crate::config::terragrunt::{CACHE_FOLDER, Unit};
+use crate::system::problem::Problem;
 
 #[derive(Debug, Default)]
 pub struct Directory {

@@ -15,11 +15,11 @@ use super::reader::{Reader, is_configuration};
 use super::scope::Scope;
 use super::settings::{Settings, nearest_file};
 use super::unknown::UnknownUse;
-use crate::disk::{Entry, EntryKind, visible_files};
-use crate::paths::{RealPath, repository_root};
-use crate::problem::Problem;
-use crate::progress::Progress;
-use crate::terraform::ConfigFile;
+use crate::config::terraform::ConfigFile;
+use crate::system::disk::{Entry, EntryKind, visible_files};
+use crate::system::paths::{RealPath, repository_root};
+use crate::system::problem::Problem;
+use crate::system::progress::Progress;
 
 #[derive(Debug, Error, Diagnostic)]
 enum NothingToRead {

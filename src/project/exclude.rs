@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use globset::{Glob, GlobSet};
 use path_clean::PathClean;
 
-use crate::fields::Mistake;
-use crate::paths::relative;
+use crate::language::fields::Mistake;
+use crate::system::paths::relative;
 
 #[derive(Debug, Clone, Default)]
 pub struct Excludes {

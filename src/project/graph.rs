@@ -11,16 +11,17 @@ use foldhash::{HashMap, HashSet};
 
 use super::directory::{Broken, LeftOut, Lock, Standing};
 use super::holders::{CodeDoubt, Parent, StackUse, VendoredCopy};
-pub use super::ids::{FolderId, UnitId};
 use super::inherited::is_cache;
 use super::settings::Settings;
-use crate::address::{ModulePath, ResourceAddress};
-use crate::eval::Stop;
-use crate::overrides::{OverrideFile, file_name};
-use crate::problem::Problem;
-use crate::syntax::{Span, Text};
-use crate::terraform::{ConfigFile, Configuration, FileName};
-use crate::terragrunt::{Download, LeftoverOverride, NoCode, Source, Unit};
+use crate::config::overrides::{OverrideFile, file_name};
+use crate::config::terraform::{ConfigFile, Configuration, FileName};
+use crate::config::terragrunt::{Download, LeftoverOverride, NoCode, Source, Unit};
+use crate::language::address::{ModulePath, ResourceAddress};
+use crate::language::eval::Stop;
+use crate::system::problem::Problem;
+use crate::system::text::{Span, Text};
+
+pub use super::ids::{FolderId, UnitId};
 
 #[derive(Debug, Default)]
 pub struct Graph {

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::directory::Standing;
 use super::ids::{FolderId, UnitId};
-use crate::overrides::OverrideFile;
-use crate::syntax::Document;
-use crate::terraform::{ConfigFile, Upstream};
-use crate::vendor::{OnDisk, PackageFile};
+use crate::config::overrides::OverrideFile;
+use crate::config::terraform::{ConfigFile, Upstream};
+use crate::config::vendor::{OnDisk, PackageFile};
+use crate::language::syntax::Document;
 
 /// A Terragrunt file that units include.
 #[derive(Debug)]

@@ -10,11 +10,11 @@ use super::directory::{LeftOut, Lock};
 use super::exclude::Excludes;
 use super::options::Options;
 use super::settings::{CONFIG_FILE, Settings, SettingsLoader};
-use crate::memo::Memo;
-use crate::paths::repository_root;
-use crate::terraform::LockFile;
-use crate::terragrunt::CACHE_FOLDER;
-use crate::vendor::RECORD_FILE;
+use crate::config::terraform::LockFile;
+use crate::config::terragrunt::CACHE_FOLDER;
+use crate::config::vendor::RECORD_FILE;
+use crate::system::memo::Memo;
+use crate::system::paths::repository_root;
 
 /// Folders that tools fill with copies of other people's code.
 const CACHES: [&str; 3] = [".terraform", CACHE_FOLDER, ".terragrunt-stack"];

@@ -20,6 +20,8 @@ mod graph;
 mod link;
 mod widen;
 
+pub mod values;
+
 pub use directory::{LeftOut, Standing};
 pub use discover::{Discovery, discover, project_root};
 pub use exclude::Excludes;

@@ -6,8 +6,8 @@ use foldhash::HashMap;
 use path_clean::PathClean;
 
 use super::exclude::Excludes;
-use crate::disk::Disk;
-use crate::terragrunt::Places;
+use crate::config::terragrunt::Places;
+use crate::system::disk::Disk;
 
 #[derive(Debug, Default)]
 pub struct Options {

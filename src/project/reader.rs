@@ -8,11 +8,11 @@ use super::inherited::{Inheritance, Inherited, is_cache};
 use super::options::Options;
 use super::salvage;
 use super::unknown::{UnknownUse, may_hold_uses};
-use crate::disk::{Disk, Entry, EntryKind};
-use crate::paths::RealPath;
-use crate::problem::Problem;
-use crate::terraform::{ConfigFile, FileName, LockFile};
-use crate::terragrunt::{Autoinclude, CACHE_FOLDER, Context, Environment, STACK_FILE, UNIT_FILE, Unit};
+use crate::config::terraform::{ConfigFile, FileName, LockFile};
+use crate::config::terragrunt::{Autoinclude, CACHE_FOLDER, Context, Environment, STACK_FILE, UNIT_FILE, Unit};
+use crate::system::disk::{Disk, Entry, EntryKind};
+use crate::system::paths::RealPath;
+use crate::system::problem::Problem;
 
 const AUTOINCLUDE_FILE: &str = "terragrunt.autoinclude.hcl";
 const JSON_UNIT_FILE: &str = "terragrunt.hcl.json";

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use path_clean::PathClean;
 
-use crate::terragrunt::UNIT_FILE;
+use crate::config::terragrunt::UNIT_FILE;
 
 /// What stands in quotes, after its last interpolation.
 fn quoted_tails(text: &str) -> impl Iterator<Item = &str> {

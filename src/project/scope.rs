@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf, is_separator};
 use miette::Diagnostic;
 use thiserror::Error;
 
-use crate::disk::Disk;
-use crate::paths::RealPath;
-use crate::problem::Problem;
+use crate::system::disk::Disk;
+use crate::system::paths::RealPath;
+use crate::system::problem::Problem;
 
 #[derive(Debug, Error, Diagnostic)]
 #[error("cannot be found: {0}")]

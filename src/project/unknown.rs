@@ -4,9 +4,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::paths::slashed;
-use crate::terraform::UNKNOWN_TEXT;
-use crate::wildcard::Wildcard;
+use crate::config::terraform::UNKNOWN_TEXT;
+use crate::language::wildcard::Wildcard;
+use crate::system::paths::slashed;
 
 /// Other tools that have a `source` in HCL files.
 const OTHER_TOOLS: [&str; 5] = ["atlas.hcl", ".pkr.hcl", ".pkrvars.hcl", ".nomad.hcl", ".tflint.hcl"];

@@ -17,10 +17,10 @@ use super::options::Options;
 use super::reader::Reader;
 use super::settings::CONFIG_FILE;
 use super::unknown::{UnknownUse, Used};
-use crate::disk::{Entry, EntryKind};
-use crate::paths::RealPath;
-use crate::shortcuts;
-use crate::terraform::{ConfigFile, ModuleCall, UNKNOWN_TEXT};
+use crate::config::terraform::{ConfigFile, ModuleCall, UNKNOWN_TEXT};
+use crate::system::disk::{Entry, EntryKind};
+use crate::system::paths::RealPath;
+use crate::system::shortcuts;
 
 impl Discovery {
     /// `graph` was linked from this. Returns whether something was found that may bear on it.

@@ -4,10 +4,11 @@ use indexmap::IndexSet;
 
 use super::reference::{self, Meaning};
 use super::scanning::config_file;
-use crate::edit::{ArgumentEdit, BlockEdit, Comment, Edits, ListEdit, aligned, apply, preview, rewrite};
-use crate::switch::{Switch, Switches};
-use crate::syntax::{AttrPath, Item, Kind, Lexer, Step, Text};
-use crate::terraform::{ConfigFile, Declaration};
+use crate::config::terraform::{ConfigFile, Declaration};
+use crate::language::edit::{ArgumentEdit, BlockEdit, Comment, Edits, ListEdit, aligned, apply, preview, rewrite};
+use crate::language::lifecycle::{Switch, Switches};
+use crate::language::syntax::{AttrPath, Item, Kind, Lexer, Step};
+use crate::system::text::Text;
 
 /// What `add` and `remove` are asked for.
 #[derive(Debug, Clone)]

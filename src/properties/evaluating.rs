@@ -5,10 +5,11 @@ use std::thread;
 
 use foldhash::HashMap;
 
-use crate::disk::Disk;
-use crate::limits;
-use crate::syntax::{Document, Text};
-use crate::terragrunt::{Contents, Context, Environment, GeneratedFile, Unit};
+use crate::config::terragrunt::{Contents, Context, Environment, GeneratedFile, Unit};
+use crate::language::syntax::Document;
+use crate::system::disk::Disk;
+use crate::system::limits;
+use crate::system::text::Text;
 
 /// Asks `question` of the unit that `bytes` would be at `path`. `None` if they do not scan.
 pub(super) fn ask<T>(path: &Path, bytes: &[u8], question: impl FnOnce(&Unit, &Environment) -> T) -> Option<T> {

@@ -8,8 +8,8 @@ use hcl_edit::structure::Body;
 use hcl_edit::visit_mut::{VisitMut, visit_expr_mut};
 use serde_json::Value;
 
-use crate::switch::Switch;
-use crate::syntax::expression::{self, Unparsed};
+use crate::language::lifecycle::Switch;
+use crate::language::syntax::expression::{self, Unparsed};
 
 /// What `hcl-edit` misreads in the generated files, and text of the same length that it reads.
 const STAND_INS: [(&str, &str); 2] = [("<<NIL\nNIL", "\"NIL NIL\""), ("<<NIL\r\nNIL", "\"NIL  NIL\"")];

@@ -7,8 +7,9 @@ use hcl_edit::structure::{Body, Structure};
 use serde_json::Value;
 
 use super::reference;
-use crate::syntax::{AttrPath, Document, Item, Text};
-use crate::terraform::{ConfigFile, FileName};
+use crate::config::terraform::{ConfigFile, FileName};
+use crate::language::syntax::{AttrPath, Document, Item};
+use crate::system::text::Text;
 
 pub(super) fn config_file(bytes: &[u8], is_json: bool) -> Option<ConfigFile> {
     let name = if is_json { "main.tf.json" } else { "main.tf" };

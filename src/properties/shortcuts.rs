@@ -8,12 +8,12 @@ use fastrand::Rng;
 use pretty_assertions::assert_eq;
 
 use crate::engine::{self, Mode, Request};
-use crate::paths::RealPath;
-use crate::progress::Progress;
+use crate::language::wildcard::Wildcard;
 use crate::report::{self, Format, Report, View};
 use crate::rules::Choice;
-use crate::shortcuts::ARE_OFF;
-use crate::wildcard::Wildcard;
+use crate::system::paths::RealPath;
+use crate::system::progress::Progress;
+use crate::system::shortcuts::ARE_OFF;
 
 fn report(directory: &Path, select: &[&str]) -> String {
     let request = Request {

@@ -9,7 +9,7 @@ use super::json::write_value;
 use super::markup::{code, code_list, prose};
 use super::view::{Format, printable};
 use crate::rules::{Level, Rule};
-use crate::uri;
+use crate::system::uri;
 
 const WIDTH: usize = 100;
 

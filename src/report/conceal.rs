@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::model::Report;
-use crate::secrets::{hide_opaque, redact};
-use crate::terraform::UNKNOWN_TEXT;
+use crate::config::terraform::UNKNOWN_TEXT;
+use crate::language::secrets::{hide_opaque, redact};
 
 impl Report {
     /// Credentials in addresses, and tokens of a known shape. No format shows these, nor our name for unknown text.

@@ -14,10 +14,10 @@ use thiserror::Error;
 use super::model::Finding;
 use super::view::{View, printable};
 use crate::fix::Status;
-use crate::paths::relative;
-use crate::problem::Problem;
-use crate::secrets::{hide_opaque, mask_values, redact};
-use crate::syntax::Location;
+use crate::language::secrets::{hide_opaque, mask_values, redact};
+use crate::system::paths::relative;
+use crate::system::problem::Problem;
+use crate::system::text::Location;
 
 pub(super) fn write_finding(view: &View, finding: &Finding, out: &mut dyn Write) -> io::Result<()> {
     let drawing = Drawing {

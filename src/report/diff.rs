@@ -6,9 +6,9 @@ use std::path::Path;
 use memchr::{memchr_iter, memrchr_iter};
 use similar::{Algorithm, ChangeTag, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
 
-use crate::disk::Change;
-use crate::edit::Splice;
-use crate::paths::relative;
+use crate::language::edit::Splice;
+use crate::system::disk::Change;
+use crate::system::paths::relative;
 
 const CONTEXT_LINES: usize = 3;
 /// More than the context, since a change may be shown a few lines from where the texts first differ.

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::model::Finding;
 use super::wording::guarded;
-use crate::paths::relative;
-use crate::problem::Problem;
+use crate::language::syntax::AttrPath;
 use crate::rules::Guarded;
-use crate::syntax::AttrPath;
+use crate::system::paths::relative;
+use crate::system::problem::Problem;
 
 pub const FIX_ALL_TITLE: &str = "Fix all that tfsteady can in this file";
 

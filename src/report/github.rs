@@ -6,8 +6,8 @@ use std::path::Path;
 use super::coverage::closing_lines;
 use super::view::{View, printable};
 use crate::fix::Status;
-use crate::paths::relative;
-use crate::syntax::Location;
+use crate::system::paths::relative;
+use crate::system::text::Location;
 
 /// GitHub shows this many annotations of a level for each step, and drops the others without a word.
 const MOST_OF_A_LEVEL: usize = 10;

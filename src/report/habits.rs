@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::view::{View, counted, printable};
 use super::wording::guarded;
 use crate::engine::Mode;
-use crate::syntax::joined;
+use crate::language::syntax::joined;
 
 const LISTED: usize = 10;
 

@@ -11,8 +11,8 @@ use super::view::View;
 use super::wording::guarded;
 use crate::analyze::{BlockName, Habit, Offer};
 use crate::fix::Status;
-use crate::switch::Switches;
-use crate::syntax::AttrPath;
+use crate::language::lifecycle::Switches;
+use crate::language::syntax::AttrPath;
 
 /// How many findings one thread writes at a time, and how many such pieces are held at once.
 const PIECE: usize = 256;

@@ -8,14 +8,14 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::analyze::{BlockName, Habit, ListedSetting, Offer, Place, Subject, Tally, Withheld};
-use crate::disk::Change;
+use crate::config::terraform::Source;
 use crate::fix::{Fix, Status};
+use crate::language::lifecycle::{Switches, spelled};
+use crate::language::syntax::{AttrPath, joined};
 use crate::plan::{Action, Difference};
-use crate::problem::Problem;
 use crate::rules::{Guarded, Rule};
-use crate::switch::{Switches, spelled};
-use crate::syntax::{AttrPath, joined};
-use crate::terraform::Source;
+use crate::system::disk::Change;
+use crate::system::problem::Problem;
 
 #[derive(Debug, Default)]
 pub struct Report {

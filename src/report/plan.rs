@@ -8,8 +8,8 @@ use super::model::{PlannedAttribute, PlannedChange};
 use super::view::{View, printable};
 use super::wording::BETTER_SPELLING;
 use crate::engine::Mode;
+use crate::language::syntax::joined;
 use crate::plan::{Action, Origin};
-use crate::syntax::joined;
 
 const LISTED: usize = 30;
 

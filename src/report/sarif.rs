@@ -11,13 +11,13 @@ use super::coverage::closing_lines;
 use super::diff::word_splices;
 use super::model::Finding;
 use super::view::{EVIDENCE_LABEL, View, counted};
-use crate::digest::digest;
-use crate::edit::Splice;
+use crate::config::terraform::Source;
 use crate::fix::{Fix, Status};
-use crate::paths::relative;
-use crate::syntax::Location;
-use crate::terraform::Source;
-use crate::uri;
+use crate::language::edit::Splice;
+use crate::system::digest::digest;
+use crate::system::paths::relative;
+use crate::system::text::Location;
+use crate::system::uri;
 
 /// GitHub rejects a log that is past one of these.
 const MOST_RESULTS: usize = 25_000;

@@ -8,8 +8,8 @@ use super::model::{Finding, Report};
 use crate::analyze::Place;
 use crate::engine::Mode;
 use crate::fix::Status;
-use crate::paths::{relative, repository_root};
 use crate::rules::Check;
+use crate::system::paths::{relative, repository_root};
 
 /// What an editor or a code host shows at a place that a finding rests on.
 pub const EVIDENCE_LABEL: &str = "The finding rests on this.";

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use super::load::{built_in, read_user_rules};
 use super::rule::Rule;
 use super::selection::{Choice, RuleSet, UnknownRule};
-use crate::fields::{Fields, Mistake, Read};
-use crate::problem::Problem;
+use crate::language::fields::{Fields, Mistake, Read};
+use crate::language::wildcard::Wildcard;
 use crate::project::{Scope, Settings};
-use crate::wildcard::Wildcard;
+use crate::system::problem::Problem;
 
 pub struct Rulebook {
     /// By the path of the settings. Those without one are the defaults.

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::wildcard::Wildcard;
+use crate::language::wildcard::Wildcard;
 
 /// Positions in a list, by the patterns that its items have for a type.
 #[derive(Debug, Default)]

@@ -5,11 +5,11 @@ use indexmap::IndexSet;
 
 use super::hit::{Hold, Wanted};
 use super::subject::Subject;
-use crate::eval::{self, Value};
-use crate::schema::Form;
-use crate::syntax::{AttrPath, Item, Step};
-use crate::terraform::{Found, Lookup, META_ARGUMENTS, OwnValues, Truth, What};
-use crate::wildcard::{Wildcard, any_matches};
+use crate::config::schema::Form;
+use crate::config::terraform::{Found, Lookup, META_ARGUMENTS, OwnValues, Truth, What};
+use crate::language::eval::{self, Value};
+use crate::language::syntax::{AttrPath, Item, Step};
+use crate::language::wildcard::{Wildcard, any_matches};
 
 pub(super) struct Calling<'c, 's, 'w, 'a> {
     pub subject: &'c Subject<'s, 'w, 'a>,

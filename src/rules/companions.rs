@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::condition::Companion;
 use super::subject::{Inquiry, Subject, Trace};
-use crate::address::ResourceAddress;
-use crate::eval::{FrameId, Mention, Stop, Value, unknown};
+use crate::config::terraform::{Instances, Kind, Lookup, ModuleId, Outline, Referrers, Repetition, Target, Truth};
+use crate::language::address::ResourceAddress;
+use crate::language::eval::{FrameId, Mention, Stop, Value, unknown};
 use crate::project::FolderId;
-use crate::shortcuts;
-use crate::terraform::{Instances, Kind, Lookup, ModuleId, Outline, Referrers, Repetition, Target, Truth};
-use crate::values::{Provenance, World};
+use crate::project::values::{Provenance, World};
+use crate::system::shortcuts;
 
 /// Callers that each call the next one twice have more chains than anyone could search.
 const MOST_SEARCHES: usize = 2000;

@@ -5,10 +5,10 @@ use std::fmt;
 use hcl_edit::expr::{BinaryOperator, Expression, UnaryOperator};
 use regex_lite::Regex;
 
-use crate::fields::{Mistake, constant, shown, string};
-use crate::syntax::{AttrPath, expression};
-use crate::version::VersionRange;
-use crate::wildcard::Wildcard;
+use crate::config::version::VersionRange;
+use crate::language::fields::{Mistake, constant, shown, string};
+use crate::language::syntax::{AttrPath, expression};
+use crate::language::wildcard::Wildcard;
 
 #[derive(Debug, Clone)]
 pub(super) enum Condition {

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::subject::{Inquiry, Subject};
-use crate::eval::Value;
-use crate::syntax::AttrPath;
-use crate::terraform::{Found, Lookup, Truth};
+use crate::config::terraform::{Found, Lookup, Truth};
+use crate::language::eval::Value;
+use crate::language::syntax::AttrPath;
 
 impl Inquiry<'_, '_> {
     /// The answer for each of the keys, in their order.

@@ -4,10 +4,10 @@ use super::companions::Test;
 use super::condition::Condition;
 use super::shortcuts::is_never_null;
 use super::subject::Subject;
-use crate::eval::{Mention, Unknown, Value};
-use crate::shortcuts;
-use crate::syntax::AttrPath;
-use crate::terraform::{Found, Lookup, Truth, What};
+use crate::config::terraform::{Found, Lookup, Truth, What};
+use crate::language::eval::{Mention, Unknown, Value};
+use crate::language::syntax::AttrPath;
+use crate::system::shortcuts;
 
 /// The functions that only spell their argument another way.
 const ENCODERS: [&str; 3] = ["jsonencode", "yamlencode", "base64encode"];

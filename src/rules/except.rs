@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 use path_clean::PathClean;
 
-use crate::address::{Address, ResourceAddress, ResourcePattern};
-use crate::fields::Mistake;
+use crate::language::address::{Address, ResourceAddress, ResourcePattern};
+use crate::language::fields::Mistake;
 
 /// By directory.
 #[derive(Debug, Default)]

@@ -3,7 +3,7 @@
 use super::condition::Target;
 use super::rule::{Case, Rule};
 use super::subject::Inquiry;
-use crate::syntax::AttrPath;
+use crate::language::syntax::AttrPath;
 
 impl Rule {
     /// Whether the rule may want the path on this resource, or a path above or below it.

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use crate::address::ModulePath;
-use crate::schema::Refusal;
-use crate::switch::Switch;
-use crate::syntax::AttrPath;
-use crate::terraform::{Evidence, Module, Resource, Source, Truth};
+use crate::config::schema::Refusal;
+use crate::config::terraform::{Evidence, Module, Resource, Source, Truth};
+use crate::language::address::ModulePath;
+use crate::language::lifecycle::Switch;
+use crate::language::syntax::AttrPath;
 
 static NO_BASIS: LazyLock<Arc<Basis>> = LazyLock::new(Arc::default);
 

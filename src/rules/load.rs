@@ -11,14 +11,14 @@ use include_dir::{Dir, File, include_dir};
 use super::checks::Check;
 use super::condition::{Condition, Target};
 use super::except::Exceptions;
-
 use super::rule::{Case, Level, Rule};
-use crate::address::ResourcePattern;
-use crate::fields::{Fields, Mistake, Read};
-use crate::problem::Problem;
-use crate::switch::{SwitchError, Switches};
-use crate::syntax::{Document, Item, Spanned, Text};
-use crate::terraform::skip;
+use crate::config::terraform::skip;
+use crate::language::address::ResourcePattern;
+use crate::language::fields::{Fields, Mistake, Read};
+use crate::language::lifecycle::{SwitchError, Switches};
+use crate::language::syntax::{Document, Item};
+use crate::system::problem::Problem;
+use crate::system::text::{Spanned, Text};
 
 static RULE_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
 

@@ -10,12 +10,12 @@ use super::condition::{Condition, Target};
 use super::hit::{Basis, Doubt, Hit, Hits, Hold, SwitchHit};
 use super::rule::{Case, Rule};
 use super::subject::{Inquiry, Subject, Trace};
-use crate::address::{ModulePath, ResourceAddress};
-use crate::shortcuts;
-use crate::switch::Switch;
-use crate::syntax::AttrPath;
-use crate::terraform::{Evidence, Truth};
-use crate::values::{Answer, Cases, Provenance, TooMany};
+use crate::config::terraform::{Evidence, Truth};
+use crate::language::address::{ModulePath, ResourceAddress};
+use crate::language::lifecycle::Switch;
+use crate::language::syntax::AttrPath;
+use crate::project::values::{Answer, Cases, Provenance, TooMany};
+use crate::system::shortcuts;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Want {

@@ -8,9 +8,9 @@ use serde::Deserialize;
 use super::rule::Level;
 use super::selection::RuleSet;
 use super::subject::Inquiry;
-use crate::secrets::{is_secret_name, words};
-use crate::syntax::{AttrPath, Step};
-use crate::wildcard::{Wildcard, any_matches};
+use crate::language::secrets::{is_secret_name, words};
+use crate::language::syntax::{AttrPath, Step};
+use crate::language::wildcard::{Wildcard, any_matches};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

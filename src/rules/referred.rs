@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::condition::Companion;
 use super::subject::Subject;
-use crate::address::ResourceAddress;
-use crate::eval::{FrameId, Mention};
-use crate::terraform::{Kind, Lookup, Truth};
-use crate::wildcard::any_matches;
+use crate::config::terraform::{Kind, Lookup, Truth};
+use crate::language::address::ResourceAddress;
+use crate::language::eval::{FrameId, Mention};
+use crate::language::wildcard::any_matches;
 
 impl Subject<'_, '_, '_> {
     /// False if the argument names no such resource in this module, or in one that it calls.

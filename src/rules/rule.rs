@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::by_type::ByType;
 use super::condition::{Condition, Target};
 use super::except::Exceptions;
-use crate::address::ResourcePattern;
-use crate::switch::Switches;
-use crate::syntax::AttrPath;
-use crate::wildcard::Wildcard;
+use crate::language::address::ResourcePattern;
+use crate::language::lifecycle::Switches;
+use crate::language::syntax::AttrPath;
+use crate::language::wildcard::Wildcard;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -4,15 +4,16 @@ use std::path::Path;
 
 use super::book::Rulebook;
 use super::load::read_user_rules;
-use crate::disk::{Change, Disk};
-use crate::edit::aligned;
-use crate::fields::{Fields, Mistake};
-use crate::paths::RealPath;
-use crate::problem::Problem;
+use crate::language::edit::aligned;
+use crate::language::fields::{Fields, Mistake};
+use crate::language::lifecycle::{Switches, spelled};
+use crate::language::syntax::expression::quote;
+use crate::language::syntax::{AttrPath, Document, Item};
 use crate::project::Settings;
-use crate::switch::{Switches, spelled};
-use crate::syntax::expression::quote;
-use crate::syntax::{AttrPath, Document, Item, Text};
+use crate::system::disk::{Change, Disk};
+use crate::system::paths::RealPath;
+use crate::system::problem::Problem;
+use crate::system::text::Text;
 
 #[derive(Debug)]
 pub struct SavedRule {

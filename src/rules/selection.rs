@@ -9,10 +9,10 @@ use thiserror::Error;
 use super::by_type::ByType;
 use super::checks::Check;
 use super::rule::{Level, Rule};
-use crate::memo::Memo;
-use crate::problem::suggest;
-use crate::terraform::Truth;
-use crate::wildcard::Wildcard;
+use crate::config::terraform::Truth;
+use crate::language::wildcard::Wildcard;
+use crate::system::memo::Memo;
+use crate::system::problem::suggest;
 
 /// Ids and globs, from the configuration and the command line.
 #[derive(Debug, Clone, Default)]

@@ -2,8 +2,8 @@
 
 use super::condition::{Condition, Target};
 use super::subject::Inquiry;
-use crate::syntax::{AttrPath, Item, Kind, Lexer, Token};
-use crate::terraform::sets;
+use crate::config::terraform::sets;
+use crate::language::syntax::{AttrPath, Item, Kind, Lexer, Token};
 
 /// Their arguments are often long, as in `user_data`.
 const MAKE_TEXT: [&str; 6] = ["base64encode", "filebase64", "filebase64sha256", "format", "jsonencode", "yamlencode"];

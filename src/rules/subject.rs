@@ -3,12 +3,12 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
 
-use crate::address::ResourceAddress;
-use crate::eval::{Bindings, FrameId, Stop, Value};
+use crate::config::terraform::{Blocks, Found, Instance, Instances, Lookup, Module, Resource, Truth, UNKNOWN_TEXT};
+use crate::language::address::ResourceAddress;
+use crate::language::eval::{Bindings, FrameId, Stop, Value};
+use crate::language::syntax::{AttrPath, Item};
 use crate::project::FolderId;
-use crate::syntax::{AttrPath, Item};
-use crate::terraform::{Blocks, Found, Instance, Instances, Lookup, Module, Resource, Truth, UNKNOWN_TEXT};
-use crate::values::{Answer, Asked, Cases, Provenance, TooMany, Uses, World};
+use crate::project::values::{Answer, Asked, Cases, Provenance, TooMany, Uses, World};
 
 /// The resource that a rule is tried on.
 #[derive(Clone, Copy)]

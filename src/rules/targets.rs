@@ -6,9 +6,9 @@ use super::calling::Calling;
 use super::condition::Target;
 use super::hit::{Hold, Wanted};
 use super::subject::Subject;
-use crate::eval::{Form, Value};
-use crate::syntax::{AttrPath, Step};
-use crate::terraform::{Found, Lookup, OwnValues, Truth, What};
+use crate::config::terraform::{Found, Lookup, OwnValues, Truth, What};
+use crate::language::eval::{Form, Value};
+use crate::language::syntax::{AttrPath, Step};
 
 impl Subject<'_, '_, '_> {
     pub fn expand(&self, target: &Target) -> Vec<Wanted> {

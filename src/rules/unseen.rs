@@ -3,11 +3,11 @@
 use super::companions::Test;
 use super::condition::Companion;
 use super::subject::Subject;
-use crate::eval::{FrameId, Mention, Value};
+use crate::config::terraform::{Kind, Lookup, Outline, Truth};
+use crate::language::eval::{FrameId, Mention, Value};
+use crate::language::syntax::AttrPath;
 use crate::project::FolderId;
-use crate::syntax::AttrPath;
-use crate::terraform::{Kind, Lookup, Outline, Truth};
-use crate::values::World;
+use crate::project::values::World;
 
 impl<'w> Subject<'_, 'w, '_> {
     pub fn may_have_unseen_companion(&self, companion: &Companion, test: Test) -> bool {

@@ -5,7 +5,7 @@ use std::io;
 use miette::Diagnostic;
 use thiserror::Error;
 
-use crate::version::Version;
+use crate::config::version::Version;
 
 #[derive(Debug, Error, Diagnostic)]
 pub(super) enum ToolError {

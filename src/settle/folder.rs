@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::disk::Disk;
-use crate::overrides::is_our_file_name;
+use crate::config::overrides::is_our_file_name;
+use crate::config::terraform::{FileName, TERRAGRUNT_SIGNATURE};
+use crate::config::terragrunt::{Contents, Context, Environment, UNIT_FILE, Unit, cache_folders};
+use crate::language::syntax::{Document, Item};
 use crate::project::Options;
-use crate::syntax::{Document, Item};
-use crate::terraform::{FileName, TERRAGRUNT_SIGNATURE};
-use crate::terragrunt::{Contents, Context, Environment, UNIT_FILE, Unit, cache_folders};
+use crate::system::disk::Disk;
 
 pub(super) struct Folder {
     pub directory: PathBuf,

@@ -14,12 +14,12 @@ pub use tool::Tool;
 
 use self::folder::Folder;
 use crate::analyze::{NoteKind, PlannedAttribute, PlannedChange};
-use crate::disk::{Change, FileKind, Interrupts, write_all};
 use crate::engine::{self, Mode, Outcome, Request};
 use crate::fix::Status;
 use crate::plan::{Accept, Plans};
-use crate::problem::Problem;
-use crate::progress::Progress;
+use crate::system::disk::{Change, FileKind, Interrupts, write_all};
+use crate::system::problem::Problem;
+use crate::system::progress::Progress;
 
 /// Asks a person about the open changes, and returns the paths that they accept.
 pub type Ask<'a> = &'a dyn Fn(&Request, &[(&PlannedChange, &PlannedAttribute)]) -> Result<Vec<Accept>, Problem>;

@@ -1,7 +1,7 @@
 //! Which program a tool is, and what its version can do.
 
 use super::error::ToolError;
-use crate::version::Version;
+use crate::config::version::Version;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Product {

@@ -18,14 +18,14 @@ use super::arguments::{Arguments, ExtraArguments};
 use super::error::ToolError;
 use super::folder::Folder;
 use super::release::{Product, Release, Terragrunt};
-use crate::disk::{Interrupts, read_dump};
+use crate::config::schema::Schemas;
+use crate::language::secrets::mask_output;
 use crate::plan::Plan;
-use crate::problem::Problem;
-use crate::process::{self, Ending};
-use crate::progress::Waiting;
 use crate::project::Options;
-use crate::schema::Schemas;
-use crate::secrets::mask_output;
+use crate::system::disk::{Interrupts, read_dump};
+use crate::system::problem::Problem;
+use crate::system::process::{self, Ending};
+use crate::system::progress::Waiting;
 
 /// With it, Terraform and OpenTofu plan on this machine whatever the backend is.
 const FORCE_LOCAL: &str = "TF_FORCE_LOCAL_BACKEND";

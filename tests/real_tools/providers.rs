@@ -75,7 +75,7 @@ impl Provider {
     }
 
     fn from_index(file: &str) -> Self {
-        let text = fs::read_to_string(project("src/schema/index").join(file)).unwrap();
+        let text = fs::read_to_string(project("src/config/schema/index").join(file)).unwrap();
         let mut lines = text.lines().map(|line| line.trim_start_matches("# ").split_once(' ').unwrap());
         let (name, version) = lines.next().unwrap();
         let resources: Map<_, _> = lines

@@ -32,7 +32,7 @@ const IGNORED_AND_NEWER: [&str; 2] = ["github-imported-secret: value", "github-i
 
 #[test]
 fn the_index_is_what_the_providers_give() {
-    let mut bundled = files_in(&project("src/schema/index"));
+    let mut bundled = files_in(&project("src/config/schema/index"));
     for provider in PROVIDERS.iter() {
         let scratch = Scratch::with(&[("schema.json", &provider.dump)]);
         let index = scratch.tfsteady(&["schema-index", "schema.json"]).ends_with(0).stdout;

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::address::Address;
+use crate::language::address::Address;
+use crate::language::syntax::AttrPath;
 use crate::rules::Guarded;
-use crate::syntax::AttrPath;
 
 /// One resource, as `init` sees it.
 #[derive(Debug)]

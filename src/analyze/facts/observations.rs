@@ -9,17 +9,17 @@ use serde::Serialize;
 use super::habit::{Habit, Sighting};
 use super::place::{Place, Subject};
 use super::planned::{Acceptance, PlannedChange};
-use crate::address::{Address, ModulePath, ResourceAddress};
-use crate::edit::EditError;
-use crate::eval::Stop;
+use crate::config::schema::Refusal;
+use crate::config::terraform::Repair;
+use crate::language::address::{Address, ModulePath, ResourceAddress};
+use crate::language::edit::EditError;
+use crate::language::eval::Stop;
+use crate::language::lifecycle::{Switch, Switches};
+use crate::language::syntax::AttrPath;
 use crate::plan::{Accept, Destroyed};
-use crate::problem::Problem;
 use crate::project::{LeftOut, MissingCode, UnitPart};
 use crate::rules::{Doubt, Guarded, Level, UnknownRule};
-use crate::schema::Refusal;
-use crate::switch::{Switch, Switches};
-use crate::syntax::AttrPath;
-use crate::terraform::Repair;
+use crate::system::problem::Problem;
 
 #[derive(Debug, Default)]
 pub struct Observations {

@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::address::Address;
+use crate::config::terraform::ConfigFile;
+use crate::language::address::Address;
 use crate::project::{Host, Member};
-use crate::syntax::{Location, Span, Text};
-use crate::terraform::ConfigFile;
+use crate::system::text::{Location, Span, Text};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {

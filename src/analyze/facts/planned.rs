@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::place::Place;
-use crate::address::{Address, ResourceAddress, ResourcePattern};
+use crate::language::address::{Address, ResourceAddress, ResourcePattern};
+use crate::language::lifecycle::Switches;
+use crate::language::syntax::AttrPath;
 use crate::plan::{Action, Difference};
 use crate::rules::Rule;
-use crate::switch::Switches;
-use crate::syntax::AttrPath;
 
 #[derive(Debug, Clone)]
 pub struct PlannedChange {

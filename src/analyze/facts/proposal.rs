@@ -7,16 +7,17 @@ use std::sync::Arc;
 use super::place::{Place, Subject};
 use super::planned::{Command, Hesitation, Reach, Unplanned};
 use super::role::{Obstacle, Overriding, Role};
-use crate::address::{Address, ResourceAddress};
-use crate::edit::{BlockEdit, ListEdit};
-use crate::overrides::{ListChange, OverrideFile};
+use crate::config::overrides::{ListChange, OverrideFile};
+use crate::config::schema::Refusal;
+use crate::config::terraform::{ConfigFile, Declaration, Repair, Source};
+use crate::language::address::{Address, ResourceAddress};
+use crate::language::edit::{BlockEdit, ListEdit};
+use crate::language::lifecycle::{Switch, Switches};
+use crate::language::syntax::{AttrPath, ItemId, PathSet};
 use crate::plan::{Destroyed, Difference};
 use crate::project::{CodeDoubt, FolderId};
 use crate::rules::{Check, Guarded, Hold, Rule};
-use crate::schema::Refusal;
-use crate::switch::{Switch, Switches};
-use crate::syntax::{AttrPath, ItemId, PathSet, Text};
-use crate::terraform::{ConfigFile, Declaration, Repair, Source};
+use crate::system::text::Text;
 
 /// All that one folder needs.
 #[derive(Debug)]

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::overrides::OverrideFile;
+use crate::config::overrides::OverrideFile;
+use crate::language::syntax::ItemId;
 use crate::project::{Hindrance, LeftOut};
-use crate::syntax::ItemId;
 
 #[derive(Debug, Clone)]
 pub enum Role {

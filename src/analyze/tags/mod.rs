@@ -16,9 +16,9 @@ use super::facts::{
 use super::focus::Focus;
 use super::providers::{self, ProviderBlock};
 use super::question::{Edit, Task};
+use crate::config::terraform::{TagKey, UNKNOWN_TEXT};
 use crate::project::{FolderId, Origin};
 use crate::rules::Check;
-use crate::terraform::{TagKey, UNKNOWN_TEXT};
 
 /// One block as it is written, and each folder that reads it.
 struct Provider<'a> {

@@ -9,11 +9,11 @@ use crate::analyze::facts::Place;
 use crate::analyze::focus::Focus;
 use crate::analyze::providers::ProviderBlock;
 use crate::analyze::view::View;
-use crate::memo::Memo;
+use crate::config::terraform::{OwnValues, TagKey, speaks_of_tags};
+use crate::language::syntax::{AttrPath, Item, Step};
 use crate::project::FolderId;
 use crate::rules::Inquiry;
-use crate::syntax::{AttrPath, Item, Step};
-use crate::terraform::{OwnValues, TagKey, speaks_of_tags};
+use crate::system::memo::Memo;
 
 /// Where an aws resource sets tags that its provider's `ignore_tags` hides when it reads them back.
 const TAGGED: [&str; 6] =

@@ -6,13 +6,13 @@ use crate::analyze::facts::{Obstacle, ProviderEdit, ProviderText, Role, Unwanted
 use crate::analyze::focus::Focus;
 use crate::analyze::providers::ProviderBlock;
 use crate::analyze::question::Task;
-use crate::edit::{ArgumentEdit, BlockEdit, Comment, ListEdit};
-use crate::overrides::Template;
+use crate::config::overrides::Template;
+use crate::config::terraform::{TagKey, UNKNOWN_TEXT};
+use crate::config::terragrunt::GeneratedFile;
+use crate::language::edit::{ArgumentEdit, BlockEdit, Comment, ListEdit};
+use crate::language::syntax::expression::{escape_template, quote};
+use crate::language::syntax::{Item, Lexer, List};
 use crate::project::{FolderId, Origin, UnitNode};
-use crate::syntax::expression::{escape_template, quote};
-use crate::syntax::{Item, Lexer, List};
-use crate::terraform::{TagKey, UNKNOWN_TEXT};
-use crate::terragrunt::GeneratedFile;
 
 pub(super) fn edit(
     focus: &Focus,

@@ -1,13 +1,13 @@
 //! `add`: the entries and the switches that the user names, and no rules.
 
 use super::tags;
-use crate::address::ResourceAddress;
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Action, Cause, Decision, Ground, NoteKind, Observations, Proposal, Reason};
 use crate::analyze::question::Edit;
+use crate::language::address::ResourceAddress;
+use crate::language::lifecycle::{Switch, Switches};
+use crate::language::syntax::{AttrPath, PathSet, Step};
 use crate::rules::{Check, Hit, Hold};
-use crate::switch::{Switch, Switches};
-use crate::syntax::{AttrPath, PathSet, Step};
 
 pub(super) fn propose(candidate: Candidate, edit: &Edit, observations: &mut Observations) -> Vec<Proposal> {
     let Candidate { module, resource, .. } = candidate;

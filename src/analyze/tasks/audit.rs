@@ -12,12 +12,12 @@ use crate::analyze::facts::{
     Action, Cause, Decision, Ground, ListedEntry, ListedSetting, NoteKind, Observations, Proposal, Role, Subject,
 };
 
-use crate::edit::Argument;
+use crate::config::terraform::{IgnoreList, Part};
+use crate::language::edit::Argument;
+use crate::language::lifecycle::Switch;
+use crate::language::syntax::{AttrPath, PathSet};
 use crate::plan::Instance;
 use crate::rules::{Check, Guarded};
-use crate::switch::Switch;
-use crate::syntax::{AttrPath, PathSet};
-use crate::terraform::{IgnoreList, Part};
 
 /// The provider takes these from its own configuration, which a rebuild has too.
 const FROM_THE_PROVIDER: [&str; 3] = ["region", "project", "timeouts"];

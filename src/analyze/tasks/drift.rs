@@ -6,11 +6,11 @@ use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{
     Action, Cause, Decision, Ground, NoteKind, Observations, Offer, Proposal, Reason, Withheld,
 };
+use crate::config::terraform::{Evidence, Truth};
+use crate::language::lifecycle::Switches;
+use crate::language::syntax::{AttrPath, PathSet};
+use crate::project::values::Cases;
 use crate::rules::{Basis, Hit, Hits, Hold, Inquiry, Rule, State, SwitchHit};
-use crate::switch::Switches;
-use crate::syntax::{AttrPath, PathSet};
-use crate::terraform::{Evidence, Truth};
-use crate::values::Cases;
 
 /// What one rule wants on the resource.
 pub(super) struct Wish<'r> {

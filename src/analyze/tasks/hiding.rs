@@ -4,10 +4,10 @@ use serde_json::Value as Json;
 
 use crate::analyze::candidate::Candidate;
 use crate::analyze::placement::Planned;
-use crate::eval::{Form, Value};
+use crate::config::schema;
+use crate::language::eval::{Form, Value};
+use crate::language::syntax::{AttrPath, Step};
 use crate::plan::{at, is_zero, mean_the_same};
-use crate::schema;
-use crate::syntax::{AttrPath, Step};
 
 /// `None` if that cannot be told.
 pub(super) fn is_hiding(candidate: Candidate, path: &AttrPath) -> Option<bool> {

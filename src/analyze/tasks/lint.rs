@@ -5,12 +5,12 @@ use indexmap::IndexMap;
 
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Action, Cause, Decision, EntryFault, Ground, Proposal, RepairStep};
-use crate::edit::ListEdit;
+use crate::config::schema::Refusal;
+use crate::config::terraform::{Entry, Evidence, Part, Repair};
+use crate::language::edit::ListEdit;
+use crate::language::lifecycle::Switches;
+use crate::language::syntax::{AttrPath, Step};
 use crate::rules::Check;
-use crate::schema::Refusal;
-use crate::switch::Switches;
-use crate::syntax::{AttrPath, Step};
-use crate::terraform::{Entry, Evidence, Part, Repair};
 
 struct Flaw {
     check: Check,

@@ -2,10 +2,10 @@
 
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Action, NoteKind, Observations, Proposal};
-use crate::eval::{Mention, Value};
-use crate::switch::Switch;
-use crate::syntax::AttrPath;
-use crate::terraform::{Found, Lookup, changes_in_every_plan};
+use crate::config::terraform::{Found, Lookup, changes_in_every_plan};
+use crate::language::eval::{Mention, Value};
+use crate::language::lifecycle::Switch;
+use crate::language::syntax::AttrPath;
 
 /// The types whose name is in another argument than `name`.
 const NAMED_OTHERWISE: [(&str, &str); 13] = [

@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Action, Cause, Command, Decision, Ground, Proposal, Role};
-use crate::edit::Comment;
+use crate::language::edit::Comment;
+use crate::language::syntax::AttrPath;
 use crate::rules::{Check, Inquiry};
-use crate::syntax::AttrPath;
 
 pub(super) fn propose(candidate: Candidate) -> Vec<Proposal> {
     let Candidate { view, resource, rules, .. } = candidate;

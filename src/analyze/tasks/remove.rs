@@ -4,13 +4,13 @@ use super::tags;
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Action, Cause, Decision, Ground, NoteKind, Observations, Proposal, Role, StaysIgnored};
 use crate::analyze::question::Edit;
-use crate::edit::{ArgumentEdit, BlockEdit, ListEdit};
-use crate::overrides::PLACEHOLDER;
+use crate::config::overrides::PLACEHOLDER;
+use crate::config::terraform::{Part, Setting};
+use crate::language::edit::{ArgumentEdit, BlockEdit, ListEdit};
+use crate::language::lifecycle::Switch;
+use crate::language::syntax::AttrPath;
 use crate::project::Origin;
 use crate::rules::{Check, Hold};
-use crate::switch::Switch;
-use crate::syntax::AttrPath;
-use crate::terraform::{Part, Setting};
 
 pub(super) fn propose(candidate: Candidate, edit: &Edit, observations: &mut Observations) -> Vec<Proposal> {
     if !edit.resources.is_empty() && candidate.patterns(edit).next().is_none() {

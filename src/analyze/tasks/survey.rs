@@ -2,9 +2,9 @@
 
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Sighting, UsableEntry};
+use crate::config::terraform::{Evidence, skip};
+use crate::language::syntax::AttrPath;
 use crate::rules::State;
-use crate::syntax::AttrPath;
-use crate::terraform::{Evidence, skip};
 
 /// `is_wanted` picks the entries that may become a habit.
 pub(in crate::analyze) fn sighting(candidate: Candidate, is_wanted: impl Fn(&AttrPath) -> bool) -> Option<Sighting> {

@@ -3,10 +3,10 @@
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Action, Cause, Decision, Ground, NoteKind, Observations, Proposal};
 use crate::analyze::question::Edit;
+use crate::config::terraform::{Evidence, TagKey, Truth};
+use crate::config::version::VersionRange;
+use crate::language::syntax::{AttrPath, Step};
 use crate::rules::Check;
-use crate::syntax::{AttrPath, Step};
-use crate::terraform::{Evidence, TagKey, Truth};
-use crate::version::VersionRange;
 
 /// Azure Policy tags what Resource Manager manages. These lie inside a service, and have tags of their own.
 const INSIDE_A_SERVICE: [&str; 9] = [

@@ -11,11 +11,11 @@ use super::draft::Draft;
 use super::foreign::ForeignTree;
 use super::library::Library;
 use super::slot;
-use crate::overrides::{OverrideFile, is_our_file_name};
+use crate::config::overrides::{OverrideFile, is_our_file_name};
+use crate::config::terraform::FileName;
+use crate::config::vendor::{IGNORE_FILE, Mentions, OnDisk, Package, keep_all_in_git, with_record};
 use crate::project::graph::{Folder, MissingCode, Target};
 use crate::project::holders::{Arriving, Hindrance};
-use crate::terraform::FileName;
-use crate::vendor::{IGNORE_FILE, Mentions, OnDisk, Package, keep_all_in_git, with_record};
 
 /// The files of a copy of `tree`, whose download is `from`, at `root`.
 pub(super) fn arriving(

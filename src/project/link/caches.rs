@@ -7,10 +7,10 @@ use path_clean::PathClean;
 
 use super::draft::Draft;
 use super::tree::Ground;
+use crate::config::terraform::ConfigFile;
+use crate::config::terragrunt::{Integrity, NoCode, Source, integrity, leftover_files};
 use crate::project::graph::{MissingCode, UnitNode};
 use crate::project::holders::CodeDoubt;
-use crate::terraform::ConfigFile;
-use crate::terragrunt::{Integrity, NoCode, Source, integrity, leftover_files};
 
 /// Fails if the code is from a cache that is not the module.
 pub(super) fn code_doubt(

@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::address::ModulePath;
+use crate::config::terraform::{ModuleCall, Outline, OwnValues, UNKNOWN_TEXT};
+use crate::language::address::ModulePath;
 use crate::project::directory::{Broken, Directory};
 use crate::project::graph::{Call, Folder, Member, Origin, Relation, Target};
 use crate::project::salvage::called_directories;
 use crate::project::unknown::{UnknownUse, Used};
-use crate::terraform::{ModuleCall, Outline, OwnValues, UNKNOWN_TEXT};
 
 /// Modules that each call the next one twice have more paths than anyone could list.
 const MOST_PATHS: usize = 16;

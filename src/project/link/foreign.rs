@@ -7,12 +7,12 @@ use indexmap::IndexMap;
 
 use super::draft::{Draft, add_paths};
 use super::library::Library;
-use crate::address::ModulePath;
-use crate::overrides::is_our_file_name;
-use crate::problem::Problem;
+use crate::config::overrides::is_our_file_name;
+use crate::config::terraform::ModuleCall;
+use crate::config::terragrunt::NoCode;
+use crate::language::address::ModulePath;
 use crate::project::graph::{Call, Folder, FolderId, Graph, Host, Member, MissingCode, Origin, Site, Target};
-use crate::terraform::ModuleCall;
-use crate::terragrunt::NoCode;
+use crate::system::problem::Problem;
 
 pub(super) struct ForeignTree {
     /// By the directory that each was read from. The called module's comes first.

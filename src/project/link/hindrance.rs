@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 
 use super::library::Library;
+use crate::config::terraform::Upstream;
+use crate::config::terragrunt::Source;
 use crate::project::graph::{Call, Folder, FolderId, Graph, UnitId, UnitNode};
 use crate::project::holders::Hindrance;
-use crate::terraform::Upstream;
-use crate::terragrunt::Source;
 
 /// Who else reads the files that hold the calls to be vendored.
 #[derive(Default)]

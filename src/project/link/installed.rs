@@ -7,15 +7,15 @@ use std::sync::Arc;
 use super::foreign::{block_of, host_of_call};
 use super::library::Library;
 use super::slot;
-use crate::fields::Mistake;
-use crate::paths::RealPath;
-use crate::terragrunt::Remote;
+use crate::config::terragrunt::Remote;
+use crate::language::fields::Mistake;
+use crate::system::paths::RealPath;
 
-use crate::problem::Problem;
+use crate::config::terraform::{InstalledModule, Manifest, ModuleCall};
+use crate::language::secrets::redact;
 use crate::project::graph::{Call, Folder, FolderId, Graph, Member, Origin, Site, Target};
 use crate::project::scope::Scope;
-use crate::secrets::redact;
-use crate::terraform::{InstalledModule, Manifest, ModuleCall};
+use crate::system::problem::Problem;
 
 pub(super) fn add_copies(graph: &mut Graph, library: &Library, scope: &Scope) {
     let named = scope.folders();

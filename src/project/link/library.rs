@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::memo::Memo;
-use crate::paths::RealPath;
-use crate::problem::Problem;
-use crate::progress::Progress;
+use crate::config::terragrunt::Locator;
 use crate::project::directory::{Directory, LeftOut, Listed};
 use crate::project::discover::Discovery;
 use crate::project::options::Options;
 use crate::project::reader::Reader;
 use crate::project::settings::Settings;
-use crate::terragrunt::Locator;
+use crate::system::memo::Memo;
+use crate::system::paths::RealPath;
+use crate::system::problem::Problem;
+use crate::system::progress::Progress;
 
 pub(super) struct Library<'a> {
     pub options: &'a Options,

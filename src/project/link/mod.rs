@@ -39,8 +39,8 @@ use super::graph::{Base, FolderId, Graph, Relation, Site, Stray, Target, UnitId}
 use super::options::Options;
 use super::scope::Scope;
 use super::unknown::UnknownUse;
-use crate::progress::Progress;
-use crate::terragrunt::UNIT_FILE;
+use crate::config::terragrunt::UNIT_FILE;
+use crate::system::progress::Progress;
 
 /// Someone else's code is looked for only where `scope` leads.
 pub fn link(discovery: &Discovery, options: &Options, scope: &Scope, progress: &Progress) -> Graph {

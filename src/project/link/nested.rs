@@ -6,9 +6,9 @@ use foldhash::HashMap;
 
 use super::foreign::{ForeignTree, block_of, host_of_call};
 use super::library::Library;
-use crate::limits;
+use crate::config::terragrunt::{Code, NoCode, Remote, Seeker};
 use crate::project::graph::{FolderId, Graph, MissingCode, Site, Target};
-use crate::terragrunt::{Code, NoCode, Remote, Seeker};
+use crate::system::limits;
 
 /// `units` are the root modules of the units that are going to be reported.
 pub(super) fn add_modules(graph: &mut Graph, library: &Library, units: impl Iterator<Item = FolderId>) {

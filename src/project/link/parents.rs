@@ -7,12 +7,12 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::library::Library;
-use crate::paths::RealPath;
+use crate::config::terragrunt::UNIT_FILE;
 use crate::project::directory::{Directory, Standing};
 use crate::project::graph::{Graph, Stray, UnitId};
 use crate::project::holders::Parent;
 use crate::project::unknown::PathPattern;
-use crate::terragrunt::UNIT_FILE;
+use crate::system::paths::RealPath;
 
 pub(super) fn find(
     graph: &Graph,

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
-use crate::paths::RealPath;
+use crate::config::terragrunt::UNIT_FILE;
 use crate::project::directory::Directory;
 use crate::project::graph::Stray;
-use crate::terragrunt::UNIT_FILE;
+use crate::system::paths::RealPath;
 
 /// Both are by the directory of the file.
 #[derive(Default)]

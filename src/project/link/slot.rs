@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::overrides::{OverrideFile, file_name, is_our_file_name};
+use crate::config::overrides::{OverrideFile, file_name, is_our_file_name};
+use crate::config::terraform::{Declaration, FileName};
 use crate::project::graph::{Existing, Member, Origin, Slot, UnitNode};
-use crate::terraform::{Declaration, FileName};
 
 /// `blocks` are the positions of the `generate` blocks that write into the folder. `leftovers` are in its cache.
 pub(super) fn of_unit(node: &UnitNode, blocks: &[usize], members: &mut Vec<Member>, leftovers: &[FileName]) -> Slot {

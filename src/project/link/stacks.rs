@@ -9,17 +9,17 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::library::Library;
-use crate::eval::Stop;
-use crate::limits;
-use crate::paths::RealPath;
+use crate::config::terraform::UNKNOWN_TEXT;
+use crate::config::terragrunt::{Code, Context, Generation, NoCode, STACK_FILE, Seeker, Source, UNIT_FILE, Unit};
+use crate::language::eval::Stop;
+use crate::language::syntax::{Document, Item};
 use crate::project::directory::{Directory, Standing, UnitFile};
 use crate::project::graph::{Host, MissingCode, Stray};
 use crate::project::holders::StackUse;
 use crate::project::scope::Scope;
 use crate::project::unknown::{UnknownUse, Used};
-use crate::syntax::{Document, Item};
-use crate::terraform::UNKNOWN_TEXT;
-use crate::terragrunt::{Code, Context, Generation, NoCode, STACK_FILE, Seeker, Source, UNIT_FILE, Unit};
+use crate::system::limits;
+use crate::system::paths::RealPath;
 
 #[derive(Default)]
 pub(super) struct Stacks {

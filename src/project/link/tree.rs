@@ -10,15 +10,15 @@ use path_clean::PathClean;
 use super::draft::{Draft, Pointer, add_paths};
 use super::library::Library;
 use super::slot;
-use crate::address::ModulePath;
-use crate::eval::Stop;
+use crate::language::address::ModulePath;
+use crate::language::eval::Stop;
 
-use crate::paths::relative;
+use crate::config::terraform::FileName;
+use crate::config::terragrunt::{Contents, Copied, Layer, NoCode, WorkingDirectory, copied_files};
+use crate::language::syntax::{Item, Reference};
 use crate::project::directory::{Directory, Listed};
 use crate::project::graph::{Folder, FolderId, Host, Member, MissingCode, Origin, Relation, Target, UnitNode};
-use crate::syntax::{Item, Reference};
-use crate::terraform::FileName;
-use crate::terragrunt::{Contents, Copied, Layer, NoCode, WorkingDirectory, copied_files};
+use crate::system::paths::relative;
 
 /// The directory that Terraform runs in. The others are named by their path from there.
 const ROOT: &str = ".";

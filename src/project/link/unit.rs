@@ -8,16 +8,18 @@ use super::draft::{Draft, Pointer};
 use super::library::Library;
 use super::stacks::GeneratedUnit;
 use super::tree::{Ground, Tree};
-use crate::eval::Stop;
-use crate::paths::RealPath;
+use crate::config::terraform::{ConfigFile, FileName, UNKNOWN_TEXT};
+use crate::config::terragrunt::{
+    Code, Contents, NoCode, Remote, Seeker, Source, Unit, cache_folders, leftover_overrides,
+};
+use crate::language::eval::Stop;
 use crate::project::directory::{Directory, Listed, Standing, UnitFile};
 use crate::project::graph::{Host, MissingCode, UnitNode, UnitPart};
 use crate::project::salvage::called_directories;
 use crate::project::scope::Scope;
 use crate::project::unknown::{UnknownUse, Used};
-use crate::syntax::Text;
-use crate::terraform::{ConfigFile, FileName, UNKNOWN_TEXT};
-use crate::terragrunt::{Code, Contents, NoCode, Remote, Seeker, Source, Unit, cache_folders, leftover_overrides};
+use crate::system::paths::RealPath;
+use crate::system::text::Text;
 
 pub(super) struct UnitDraft {
     pub node: UnitNode,

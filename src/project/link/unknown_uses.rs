@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::paths::RealPath;
 use crate::project::graph::{FolderId, Graph, Relation, Site, UnknownUser};
 use crate::project::unknown::{UnknownUse, Used};
+use crate::system::paths::RealPath;
 
 pub(super) fn mark(graph: &mut Graph, mut uses: Vec<UnknownUse>) {
     if uses.is_empty() {

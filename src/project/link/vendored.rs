@@ -10,12 +10,12 @@ use super::foreign::{ForeignTree, block_of};
 use super::hindrance::{Intent, Readers};
 use super::installed::is_outdated;
 use super::library::Library;
+use crate::config::terraform::{Manifest, ModuleCall, Upstream};
+use crate::config::terragrunt::{Code, NoCode, Remote, Seeker, TrackedFiles};
+use crate::config::vendor::{OnDisk, RECORD_FILE, replaceable};
 use crate::project::graph::{Call, Folder, FolderId, Graph, Member, MissingCode, Site, Target};
 use crate::project::holders::{Arriving, Hindrance, VendoredCopy};
 use crate::project::scope::Scope;
-use crate::terraform::{Manifest, ModuleCall, Upstream};
-use crate::terragrunt::{Code, NoCode, Remote, Seeker, TrackedFiles};
-use crate::vendor::{OnDisk, RECORD_FILE, replaceable};
 
 /// A call in one of the user's files, by that file and the call's name.
 type CallKey = (PathBuf, String);

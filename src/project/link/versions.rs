@@ -9,8 +9,8 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
+use crate::config::terraform::{Configuration, Constraints};
 use crate::project::graph::{Folder, FolderId, Graph};
-use crate::terraform::{Configuration, Constraints};
 
 pub(super) fn add_configurations(graph: &mut Graph) {
     let order = callees_first(graph);

@@ -8,7 +8,7 @@ use proptest::sample::select;
 use proptest::{collection, option};
 
 use super::editing::Request;
-use crate::switch::{Switch, Switches};
+use crate::language::lifecycle::{Switch, Switches};
 
 const PATHS: &[&str] =
     &["tags", "name", "tags[\"a, b\"]", "tags[\"#]\"]", "disk[0].size", "disk.1.size", "größe", "labels[\"a\"]"];

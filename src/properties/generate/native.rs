@@ -5,8 +5,8 @@ use proptest::option;
 use proptest::prelude::*;
 
 use super::{PATHS, in_any_form, one_of};
-use crate::edit::aligned;
-use crate::syntax::Text;
+use crate::language::edit::aligned;
+use crate::system::text::Text;
 
 /// Marks where the indentation of an item's first line goes, so that heredocs get none.
 const INDENT: &str = "\u{1}";

@@ -2,9 +2,9 @@
 
 use super::words::Words;
 use crate::analyze::Offer;
+use crate::config::terraform::Source;
 use crate::report::model::Undecided;
 use crate::rules::Doubt;
-use crate::terraform::Source;
 
 const LISTED: usize = 4;
 

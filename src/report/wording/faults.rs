@@ -2,8 +2,8 @@
 
 use super::words::{self, Words};
 use crate::analyze::{Fault, FaultKind};
-use crate::fields::Mistake;
-use crate::problem::Problem;
+use crate::language::fields::Mistake;
+use crate::system::problem::Problem;
 
 impl Words<'_> {
     pub fn fault(self, fault: Fault) -> Problem {

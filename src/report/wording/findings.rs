@@ -5,13 +5,13 @@ use indexmap::IndexSet;
 use super::planned::{self, hesitation};
 use super::words::{self, Words, guarded};
 use crate::analyze::{BlockName, Cause, Decision, EntryFault, Ground, Held, RepairStep, Staleness};
+use crate::config::overrides::ListChange;
 use crate::fix::{self, Remedy, Status, Written};
-use crate::overrides::ListChange;
+use crate::language::lifecycle::spelled;
+use crate::language::syntax::{AttrPath, joined};
 use crate::project::CodeDoubt;
 use crate::report::model::{Finding, capitalized, listed, request};
 use crate::rules::Hold;
-use crate::switch::spelled;
-use crate::syntax::{AttrPath, joined};
 
 impl Words<'_> {
     pub fn finding(self, finding: fix::Finding) -> Finding {

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::words::{Words, left_out};
 use crate::analyze::{Gap, GapCause};
-use crate::eval::Stop;
+use crate::config::terragrunt::NoCode;
+use crate::language::eval::Stop;
+use crate::language::secrets::redact;
 use crate::project::{MissingCode, UnitPart};
 use crate::report::model::Unexamined;
-use crate::secrets::redact;
-use crate::terragrunt::NoCode;
 
 const WRITE_IT_OUT: &str = "Write its path and contents as plain text, or pass --env if they call get_env.";
 

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::words::Words;
 use crate::analyze::{Needs, Signs};
+use crate::language::syntax::expression::quote;
 use crate::project::CONFIG_FILE;
 use crate::report::model::NextStep;
-use crate::syntax::expression::quote;
 
 impl Words<'_> {
     pub fn next_step(self, Needs { variables, sources }: &Needs) -> Option<NextStep> {

@@ -1,8 +1,8 @@
 //! A plan's changes.
 
 use super::words::Words;
-use crate::address::Address;
 use crate::analyze::{self, Command, DataSource, Hesitation, Unplanned};
+use crate::language::address::Address;
 use crate::plan::{Difference, Origin};
 use crate::report::model::{PlannedAttribute, PlannedChange};
 

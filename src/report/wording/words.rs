@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use crate::config::terraform::Repair;
 use crate::engine::Request;
-use crate::paths::relative;
 use crate::project::LeftOut;
 use crate::rules::Guarded;
-use crate::terraform::Repair;
+use crate::system::paths::relative;
 
 #[derive(Clone, Copy)]
 pub(super) struct Words<'a> {

@@ -3,10 +3,10 @@
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Fault, FaultKind, Observations};
 use crate::analyze::placement::Planned;
+use crate::config::schema::Refusal;
+use crate::config::terraform::Evidence;
 use crate::plan::{Action, Difference, HIDDEN};
 use crate::rules::is_named_as_secret;
-use crate::schema::Refusal;
-use crate::terraform::Evidence;
 
 pub(super) type Changes<'c> = Vec<(Planned<'c>, Vec<Difference>)>;
 

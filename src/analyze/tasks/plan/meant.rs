@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::address::without_keys;
+use crate::language::address::without_keys;
+use crate::language::syntax::AttrPath;
 use crate::plan::Instance;
-use crate::syntax::AttrPath;
 
 /// Those of one plan: by path, and then by the address without keys, the instances that have one.
 #[derive(Default)]

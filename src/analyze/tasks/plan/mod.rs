@@ -22,10 +22,10 @@ use crate::analyze::facts::{
     Proposal,
 };
 use crate::analyze::placement::Planned;
+use crate::language::lifecycle::Switches;
+use crate::language::syntax::AttrPath;
 use crate::plan::{Difference, Origin};
 use crate::rules::Check;
-use crate::switch::Switches;
-use crate::syntax::AttrPath;
 
 /// The rulings on all instances that make one finding.
 struct Group<'d> {

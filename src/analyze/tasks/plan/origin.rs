@@ -1,11 +1,11 @@
 //! What in the configuration a planned value comes from.
 
-use crate::address::Address;
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::DataSource;
-use crate::eval::Mention;
+use crate::config::terraform::changes_in_every_plan;
+use crate::language::address::Address;
+use crate::language::eval::Mention;
 use crate::plan::{Difference, Origin, Plan};
-use crate::terraform::changes_in_every_plan;
 
 pub(super) fn data_source(candidate: Candidate, plan: &Plan, difference: &Difference) -> Option<DataSource> {
     let Candidate { view, module, resource, .. } = candidate;

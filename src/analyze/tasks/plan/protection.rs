@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Action, Cause, Command, Decision, Entries, Ground, Observations, Proposal, Reason};
 use crate::analyze::tasks::drift::wishes;
-use crate::switch::{Switch, Switches};
-use crate::syntax::PathSet;
+use crate::language::lifecycle::{Switch, Switches};
+use crate::language::syntax::PathSet;
 
 pub(super) fn propose(candidate: Candidate) -> Option<Proposal> {
     let destroyed = candidate.view.placed?.destroyed.get(candidate.resource.address())?;

@@ -10,17 +10,17 @@ use super::changes::Changes;
 use super::meant::Meant;
 use super::origin::follows_another_change;
 use super::unplanned;
-use crate::address::without_keys;
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Command, Decision, Ground, Hesitation, Reach, Reason, Unplanned};
 use crate::analyze::placement::Planned;
 use crate::analyze::tasks::drift::Wish;
+use crate::config::schema::Refusal;
+use crate::config::terraform::{Evidence, Found, Lookup, Repair, Truth};
+use crate::language::address::without_keys;
+use crate::language::syntax::AttrPath;
 use crate::plan::{Difference, Origin};
 use crate::project::FolderId;
 use crate::rules::{Check, Guarded, Hit, Hold, Level, Rule, is_bookkeeping};
-use crate::schema::Refusal;
-use crate::syntax::AttrPath;
-use crate::terraform::{Evidence, Found, Lookup, Repair, Truth};
 
 /// The command beside each change names no more module calls than this. The finding that it leads to names all.
 const MOST_CALLS: usize = 8;

@@ -1,0 +1,208 @@
+//! Terraform as the evaluator's host: what `var`, `local`, `module` and the other names mean.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use hcl_edit::expr::Expression;
+
+use super::instances::Instances;
+use super::outline::{Kind, Source};
+use super::reads::Open;
+use super::scope::{Evaluator, Key, Scope};
+use crate::language::address::ResourceAddress;
+use crate::language::eval::{Branch, Eval, FrameId, Host, Mention, Namespace, Stop, Unknown, Value, fault, unknown};
+use crate::system::paths::slashed;
+use crate::system::shortcuts;
+use crate::system::text::Text;
+
+impl<'a> Host for Scope<'a> {
+    fn variable(_: &mut Evaluator<'a>, frame: FrameId, name: &str) -> Eval {
+        let namespace = match name {
+            "local" => Namespace::Locals,
+            "var" => Namespace::Variables,
+            "module" => Namespace::Calls,
+            "path" => Namespace::Paths,
+            "data" => Namespace::Data(None),
+            "terraform" | "tofu" => {
+                return Err(Unknown::reference("terraform.workspace".to_owned(), Mention::Context).into());
+            }
+            "each" | "count" | "self" | "ephemeral" => {
+                return Err(Unknown { name: None, ..Unknown::reference(name.to_owned(), Mention::Context) }.into());
+            }
+            resource_type => Namespace::Resources(resource_type.to_owned()),
+        };
+        Ok(Value::Namespace(frame, namespace))
+    }
+
+    fn member(evaluator: &mut Evaluator<'a>, frame: FrameId, namespace: &Namespace, name: &str) -> Eval {
+        match namespace {
+            Namespace::Locals => evaluator.local(frame, name),
+            Namespace::Variables => evaluator.variable(frame, name),
+            Namespace::Calls => evaluator.module_call(frame, name),
+            Namespace::Outputs => evaluator.output(frame, name),
+            Namespace::Resources(resource_type) => evaluator.resource(frame, ResourceAddress::new(resource_type, name)),
+            Namespace::Data(None) => Ok(Value::Namespace(frame, Namespace::Data(Some(name.to_owned())))),
+            Namespace::Data(Some(data_type)) => {
+                let address = ResourceAddress::new(data_type, name);
+                Err(evaluator.host.reference(frame, format!("data.{address}"), Mention::Data(address)).into())
+            }
+            Namespace::Paths | Namespace::Includes | Namespace::Config => {
+                let host = &evaluator.host;
+                match (name, host.estate.and_then(|estate| estate.directory(host.module(frame)))) {
+                    ("module", Some(directory)) => Ok(slashed(&directory).into()),
+                    ("root", _) if host.estate.is_some() => Ok(".".into()),
+                    _ => Err(host.reference(frame, format!("path.{name}"), Mention::Context).into()),
+                }
+            }
+        }
+    }
+
+    fn declared_type(
+        evaluator: &mut Evaluator<'a>,
+        frame: FrameId,
+        namespace: &Namespace,
+        name: &str,
+    ) -> Option<crate::language::eval::Type> {
+        let outline = evaluator.host.outline(frame);
+        let variable = outline.get(Kind::Variable, name).filter(|_| *namespace == Namespace::Variables)?;
+        evaluator.type_of(frame, &variable).ok()
+    }
+
+    fn member_names(evaluator: &mut Evaluator<'a>, frame: FrameId, namespace: &Namespace) -> Option<Vec<String>> {
+        if *namespace == Namespace::Outputs {
+            Some(evaluator.host.outline(frame).names(Kind::Output).cloned().collect())
+        } else {
+            None
+        }
+    }
+
+    fn local_definition(evaluator: &mut Evaluator<'a>, frame: FrameId, name: &str) -> Option<Arc<Expression>> {
+        let outline = evaluator.host.outline(frame);
+        let &(file, item) = outline.get(Kind::Local, name)?.0.last()?;
+        evaluator.host.note(|| Source::of(file, item));
+        item.expression().ok()
+    }
+
+    fn function(_: &mut Evaluator<'a>, _: FrameId, _: &str, _: &[Value]) -> Eval<Option<Value>> {
+        Ok(None)
+    }
+
+    fn file(&mut self, frame: FrameId, path: &str) -> Eval<Option<(PathBuf, Text)>> {
+        let Some(estate) = self.estate else { return unknown("it reads a file") };
+        let file = estate.file(self.module(frame), path)?;
+        if let Some((file, _)) = &file {
+            self.reads.note(Source { file: file.clone(), line: 1 });
+        }
+        Ok(file)
+    }
+
+    fn choose(&mut self, branch: Branch) -> Option<usize> {
+        self.reads.note_open(Open::Branch(branch));
+        self.choices.way_of(branch)
+    }
+
+    fn label(&self, frame: FrameId) -> u64 {
+        self.frames[frame.0].label
+    }
+}
+
+impl Evaluator<'_> {
+    fn local(&mut self, frame: FrameId, name: &str) -> Eval {
+        let (outline, key) = (self.host.outline(frame), Key::Local(name.to_owned()));
+        let shares_constants = self.host.estate.is_some() && shortcuts::are_on();
+        self.remember(frame, key.clone(), |evaluator| {
+            if shares_constants && let Some((value, reads)) = outline.constant(name) {
+                evaluator.host.reads.include(&reads);
+                return Ok(value);
+            }
+            let Some(&(file, item)) = outline.get(Kind::Local, name).as_ref().and_then(|blocks| blocks.0.last()) else {
+                return Err(evaluator.host.reference(frame, format!("local.{name}"), Mention::Context).into());
+            };
+            let circular = unknown(format!("`local.{name}` depends on itself"));
+            evaluator.host.frames[frame.0].values.insert(key, (circular, Arc::default()));
+            let (value, reads) = evaluator.recorded(|evaluator| {
+                evaluator.host.note(|| Source::of(file, item));
+                evaluator.argument(frame, item, &Vec::new())
+            });
+            let reads = Arc::new(reads);
+            evaluator.host.reads.include(&reads);
+            let value = value.map_err(|stop| named(stop, || evaluator.host.qualified(frame, name)))?;
+            if shares_constants && !reads.depends_on_use && value.whole().is_ok() {
+                outline.keep_constant(name, (value.clone(), reads));
+            }
+            Ok(value)
+        })
+    }
+
+    fn module_call(&mut self, frame: FrameId, name: &str) -> Eval {
+        self.remember(frame, Key::Call(name.to_owned()), |evaluator| {
+            let host = &mut evaluator.host;
+            host.reads.depends_on_use = true;
+            let open = host.reference(frame, format!("module.{name}"), Mention::Module(name.to_owned()));
+            let is_at_hand = host.estate.is_some_and(|estate| estate.callee(host.module(frame), name).is_some());
+            match if is_at_hand { evaluator.instances_of_call(frame, name) } else { None } {
+                Some(instances) if instances.open.is_none() => instances.value(|instance| {
+                    let child = evaluator.enter(frame, name, instance)?;
+                    child.map(|child| Value::Namespace(child, Namespace::Outputs)).ok_or_else(|| open.clone().into())
+                }),
+                instances => Err(Unknown { branch: branch_of(instances.as_deref()), ..open }.into()),
+            }
+        })
+    }
+
+    fn output(&mut self, frame: FrameId, name: &str) -> Eval {
+        self.remember(frame, Key::Output(name.to_owned()), |evaluator| {
+            let outline = evaluator.host.outline(frame);
+            let Some((file, argument)) = outline.get(Kind::Output, name).and_then(|output| output.argument("value"))
+            else {
+                return fault("it reads an output that the module does not have");
+            };
+            evaluator.host.note(|| Source::of(file, argument));
+            evaluator.argument(frame, argument, &Vec::new())
+        })
+    }
+
+    /// No attribute of a resource is known, but a value that is made from one says so.
+    fn resource(&mut self, frame: FrameId, address: ResourceAddress) -> Eval {
+        self.host.reads.note_open(Open::instances_of(address.resource_type()));
+        if self.host.subject_type != Some(address.resource_type()) {
+            return Err(self.instance_reference(frame, &address, None).into());
+        }
+        self.remember(frame, Key::Resource(address.to_string()), |evaluator| {
+            let outline = evaluator.host.outline(frame);
+            let reference = |evaluator: &Self, key| evaluator.instance_reference(frame, &address, key);
+            match outline.get(Kind::Resource, address.as_str()).map(|blocks| evaluator.instances(frame, &blocks)) {
+                Some(instances) if instances.open.is_none() => {
+                    instances.value(|instance| Err(reference(evaluator, instance.key.clone()).into()))
+                }
+                instances => {
+                    Err(Unknown { branch: branch_of(instances.as_deref()), ..reference(evaluator, None) }.into())
+                }
+            }
+        })
+    }
+
+    fn instance_reference(&self, frame: FrameId, address: &ResourceAddress, instance: Option<String>) -> Unknown {
+        let written = instance.as_ref().map_or_else(|| address.to_string(), |_| format!("{address}[…]"));
+        let mention = Mention::Resource { frame, address: address.clone(), instance: instance.clone() };
+        let mut unknown = self.host.reference(frame, written, mention);
+        // A key may be a secret, so it is in the name, which is never shown, and not in the reason.
+        unknown.name = unknown.name.map(|name| name + &instance.unwrap_or_default());
+        unknown
+    }
+}
+
+/// The branch on which it depends which instances there are.
+fn branch_of(instances: Option<&Instances>) -> Option<Branch> {
+    instances?.open.as_ref()?.branch()
+}
+
+/// An unknown value that is used twice is the same both times.
+fn named(stop: Stop, name: impl FnOnce() -> String) -> Stop {
+    match stop {
+        Stop::Unknown(unknown) if unknown.name.is_none() => {
+            Unknown { name: Some(name()), ..Unknown::clone(&unknown) }.into()
+        }
+        other => other,
+    }
+}

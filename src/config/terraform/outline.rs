@@ -1,0 +1,160 @@
+//! The named things of one module, as one of the two tools reads it. Each kind is indexed when it is first asked for.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use foldhash::HashMap;
+
+use super::file::ConfigFile;
+use super::name::Dialect;
+use super::referrers::Referrers;
+use super::scope::Remembered;
+use super::worked::Worked;
+use crate::language::eval::Value;
+use crate::language::syntax::{AttrPath, Item, ItemId};
+use crate::system::memo::Memo;
+
+#[derive(Debug, Clone, Copy)]
+pub enum Kind {
+    Local,
+    Variable,
+    Output,
+    Call,
+    Resource,
+}
+
+#[derive(Default)]
+pub struct Outline {
+    /// Override files last.
+    pub files: Vec<Arc<ConfigFile>>,
+    /// For each [`Kind`], where each name is declared and then overridden.
+    indexes: [OnceLock<BTreeMap<String, Vec<Position>>>; 5],
+    /// The locals that have one value however the module is used.
+    constants: Mutex<HashMap<String, Remembered<Value>>>,
+    /// What earlier questions have worked out.
+    pub(super) worked: Worked,
+    pub(super) referrers: Memo<Referring, Arc<Referrers>>,
+}
+
+/// A file's position, and an item in it.
+type Position = (usize, ItemId);
+
+/// Which blocks an index of references is about.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Referring {
+    /// By a type and an argument of it.
+    Resources(String, AttrPath),
+    /// By the types that they lead to.
+    CallsLeadingTo(Vec<String>),
+    AllCalls,
+}
+
+/// A block, and those in override files that amend it.
+#[derive(Clone)]
+pub struct Blocks<'a>(pub Vec<(&'a ConfigFile, Item<'a>)>);
+
+/// Where a value is written.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Source {
+    pub file: PathBuf,
+    pub line: usize,
+}
+
+impl Outline {
+    /// `files` are in name order. `None` if the two tools read different ones.
+    pub fn of(files: &[&Arc<ConfigFile>]) -> Option<Self> {
+        let has = |dialect| files.iter().any(|file| file.name.dialect == dialect);
+        if has(Dialect::Terraform) && has(Dialect::OpenTofu) {
+            return None;
+        }
+        let read = ConfigFile::read_by(Dialect::OpenTofu, &Vec::from_iter(files.iter().map(|file| &***file)));
+        Some(Self::in_order(read.into_iter().map(|position| Arc::clone(files[position])).collect()))
+    }
+
+    pub(super) fn in_order(files: Vec<Arc<ConfigFile>>) -> Self {
+        Self { files, ..Self::default() }
+    }
+
+    fn index(&self, kind: Kind) -> &BTreeMap<String, Vec<Position>> {
+        self.indexes[kind as usize].get_or_init(|| {
+            let mut index: BTreeMap<_, Vec<_>> = BTreeMap::new();
+            for (position, file) in self.files.iter().enumerate() {
+                named_items(file, kind)
+                    .into_iter()
+                    .for_each(|(name, item)| index.entry(name).or_default().push((position, item)));
+            }
+            index
+        })
+    }
+
+    pub fn names(&self, kind: Kind) -> impl Iterator<Item = &String> {
+        self.index(kind).keys()
+    }
+
+    pub fn get(&self, kind: Kind, name: &str) -> Option<Blocks<'_>> {
+        let located = |&(file, item): &Position| (&*self.files[file], self.files[file].document.item(item));
+        Some(Blocks(self.index(kind).get(name)?.iter().map(located).collect()))
+    }
+
+    pub(super) fn constant(&self, name: &str) -> Option<Remembered<Value>> {
+        self.constants.lock().unwrap_or_else(PoisonError::into_inner).get(name).cloned()
+    }
+
+    pub(super) fn keep_constant(&self, name: &str, value: Remembered<Value>) {
+        self.constants.lock().unwrap_or_else(PoisonError::into_inner).insert(name.to_owned(), value);
+    }
+}
+
+fn named_items(file: &ConfigFile, kind: Kind) -> Vec<(String, ItemId)> {
+    let labelled = |name| {
+        file.document.blocks(name).filter_map(|block| Some((block.label(0)?.into_owned(), block.id()))).collect()
+    };
+    match kind {
+        Kind::Local => file
+            .document
+            .blocks("locals")
+            .flat_map(Item::children)
+            .map(|item| (item.name().into_owned(), item.id()))
+            .collect(),
+        Kind::Variable => labelled("variable"),
+        Kind::Output => labelled("output"),
+        Kind::Call => labelled("module"),
+        Kind::Resource => file.resources.iter().map(|each| (each.address.to_string(), each.block)).collect(),
+    }
+}
+
+impl<'a> Blocks<'a> {
+    pub fn items(&self) -> impl DoubleEndedIterator<Item = Item<'a>> {
+        self.0.iter().map(|(_, item)| *item)
+    }
+
+    /// The argument as the last block to set it has it, and its file.
+    pub fn argument(&self, name: &str) -> Option<(&'a ConfigFile, Item<'a>)> {
+        self.0.iter().rev().find_map(|(file, block)| Some((*file, block.argument(name)?)))
+    }
+
+    pub fn source(&self) -> Option<Source> {
+        self.0.first().map(|(file, block)| Source::of(file, *block))
+    }
+}
+
+impl Source {
+    pub fn of(file: &ConfigFile, item: Item) -> Self {
+        Self { file: file.path.clone(), line: file.document.text.line_index(item.span().start) + 1 }
+    }
+}
+
+/// By the bytes of the path, which is many times faster than by its components.
+impl Ord for Source {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.file.as_os_str(), self.line).cmp(&(other.file.as_os_str(), other.line))
+    }
+}
+
+impl PartialOrd for Source {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}

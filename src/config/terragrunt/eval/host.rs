@@ -1,0 +1,59 @@
+//! Terragrunt as the evaluator's host.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use hcl_edit::expr::Expression;
+
+use super::state::{Evaluator, Files, directory_of};
+use crate::language::eval::{Eval, FrameId, Host, Namespace, Stop, Value, unknown};
+use crate::system::text::Text;
+
+impl<'a> Host for Files<'a> {
+    fn variable(evaluator: &mut Evaluator<'a>, frame: FrameId, name: &str) -> Eval {
+        match name {
+            "local" => Ok(Value::Namespace(frame, Namespace::Locals)),
+            "include" => Ok(Value::Namespace(frame, Namespace::Includes)),
+            "values" => evaluator.given_values(frame),
+            _ => unknown(format!("it uses `{name}`, which only Terragrunt can work out")),
+        }
+    }
+
+    fn member(evaluator: &mut Evaluator<'a>, frame: FrameId, namespace: &Namespace, name: &str) -> Eval {
+        match namespace {
+            Namespace::Locals => evaluator.local(frame, name),
+            Namespace::Includes => evaluator.exposed(frame, name),
+            _ => evaluator.part(frame, name),
+        }
+    }
+
+    fn member_names(evaluator: &mut Evaluator<'a>, frame: FrameId, namespace: &Namespace) -> Option<Vec<String>> {
+        if *namespace == Namespace::Locals {
+            Some(evaluator.local_names(frame).keys().cloned().collect())
+        } else {
+            None
+        }
+    }
+
+    fn local_definition(evaluator: &mut Evaluator<'a>, frame: FrameId, name: &str) -> Option<Arc<Expression>> {
+        let item = *evaluator.local_names(frame).get(name)?;
+        evaluator.document(frame).item(item).expression().ok()
+    }
+
+    fn function(evaluator: &mut Evaluator<'a>, frame: FrameId, name: &str, arguments: &[Value]) -> Eval<Option<Value>> {
+        evaluator.builtin(frame, name, arguments)
+    }
+
+    /// A relative path is from the file that the call is written in.
+    fn file(&mut self, frame: FrameId, path: &str) -> Eval<Option<(PathBuf, Text)>> {
+        if path.starts_with('~') {
+            return unknown("it reads a file in the home directory");
+        }
+        let path = self.context.on_disk(&directory_of(&self.frames[frame.0].path).join(path));
+        if !path.is_file() {
+            return Ok(None);
+        }
+        let text = self.environment.disk.read(&path).map_err(|problem| Stop::Broken(problem.into()))?;
+        Ok(Some((path, text)))
+    }
+}

@@ -1,0 +1,199 @@
+//! The files that one unit's evaluation has open.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use path_clean::PathClean;
+
+use super::inputs::Autoinclude;
+use crate::language::eval::{self, Eval, FrameId, Stop, Value, unknown};
+use crate::language::syntax::{Document, ItemId};
+use crate::system::disk::Disk;
+use crate::system::limits;
+use crate::system::memo::Memo;
+use crate::system::problem::Problem;
+
+/// What all units of a run share.
+pub struct Environment<'a> {
+    pub(super) disk: &'a Disk,
+    /// From `--env`. The process's own environment is never read.
+    pub(super) variables: &'a HashMap<String, String>,
+    shared_files: Memo<PathBuf, Result<Arc<Document>, Problem>>,
+}
+
+impl<'a> Environment<'a> {
+    pub fn new(disk: &'a Disk, variables: &'a HashMap<String, String>) -> Self {
+        Self { disk, variables, shared_files: Memo::default() }
+    }
+}
+
+/// What bears on one unit or stack beside its own text.
+#[derive(Debug, Clone, Default)]
+pub struct Context {
+    /// The setting `env`.
+    pub variables: Arc<HashMap<String, String>>,
+    /// What a stack passes as `values`: with the defaults of `get_env`, and without them.
+    pub values: Option<[Value; 2]>,
+    pub autoinclude: Option<Autoinclude>,
+    /// Each directory that a stack generates on the way here, outermost first, and the one that it is a copy of.
+    pub copies: Vec<(PathBuf, PathBuf)>,
+}
+
+impl Context {
+    /// Where a file is now that Terragrunt would find at `path`.
+    pub fn on_disk(&self, path: &Path) -> PathBuf {
+        let original =
+            |(copy, original): &(PathBuf, PathBuf)| Some(original.join(path.clean().strip_prefix(copy).ok()?).clean());
+        self.copies.iter().rev().find_map(original).unwrap_or_else(|| path.to_owned())
+    }
+}
+
+/// A file, as evaluated for one configuration.
+pub(super) struct Frame {
+    pub path: PathBuf,
+    pub document: Arc<Document>,
+    /// What `get_terragrunt_dir()` gives: in an included file, the directory of the includer.
+    pub config_directory: PathBuf,
+    pub is_included: bool,
+    /// Whether its `generate` blocks were asked for.
+    pub lends_generate: bool,
+    /// How many files lead here from the unit.
+    chain: usize,
+    pub local_names: Option<BTreeMap<String, ItemId>>,
+    /// `None` while it is being evaluated.
+    pub locals: HashMap<String, Option<Eval>>,
+    pub includes: Option<Eval<Vec<Include>>>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Include {
+    pub name: String,
+    pub frame: FrameId,
+    pub is_exposed: bool,
+    pub is_merged: bool,
+    pub is_deep: bool,
+}
+
+pub type Evaluator<'a> = eval::Evaluator<Files<'a>>;
+
+pub struct Files<'a> {
+    pub(super) environment: &'a Environment<'a>,
+    pub(super) context: &'a Context,
+    /// The unit's own comes first.
+    pub(super) frames: Vec<Frame>,
+    /// Whether `get_env` gives its default for a variable that `--env` does not set.
+    pub(super) trusts_defaults: bool,
+    pub has_taken_default: bool,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn of_unit(
+        environment: &'a Environment<'a>,
+        context: &'a Context,
+        path: &Path,
+        document: Arc<Document>,
+    ) -> Self {
+        let unit = Frame::new(path, document, directory_of(path), false, 0);
+        Self::new(Files { environment, context, frames: vec![unit], trusts_defaults: true, has_taken_default: false })
+    }
+
+    /// A default of `get_env` is good enough to find a module. What is written must not rest on one.
+    pub fn distrust_defaults(&mut self) {
+        self.includes(FrameId::FIRST).ok();
+        self.host.trusts_defaults = false;
+        if self.host.has_taken_default || self.host.context.values.is_some() {
+            self.host.frames.iter_mut().for_each(|frame| frame.locals.clear());
+        }
+    }
+
+    /// The other files that have been opened, each with whether its `generate` blocks were taken.
+    pub fn opened_files(&self) -> impl Iterator<Item = (PathBuf, bool)> {
+        let others = self.host.frames.iter().filter(|frame| frame.path != self.host.frames[0].path);
+        others.map(|frame| (self.host.context.on_disk(&frame.path), frame.lends_generate))
+    }
+
+    pub(super) fn frame(&mut self, id: FrameId) -> &mut Frame {
+        &mut self.host.frames[id.0]
+    }
+
+    /// Where a file's text is.
+    pub(super) fn file_of(&self, id: FrameId) -> PathBuf {
+        self.host.context.on_disk(&self.host.frames[id.0].path)
+    }
+
+    pub(super) fn document(&self, id: FrameId) -> Arc<Document> {
+        Arc::clone(&self.host.frames[id.0].document)
+    }
+
+    /// The document, for a search that goes through its items.
+    pub(super) fn searched(&mut self, id: FrameId) -> Eval<Arc<Document>> {
+        let document = self.document(id);
+        self.spend(document.item_count())?;
+        Ok(document)
+    }
+
+    pub(super) fn open(&mut self, from: FrameId, path: &Path, is_included: bool) -> Eval<FrameId> {
+        self.spend(self.host.frames.len())?;
+        let opener = &self.host.frames[from.0];
+        let config_directory = if is_included { &opener.config_directory } else { directory_of(path) };
+        let is_same = |frame: &Frame| {
+            frame.path == path && frame.config_directory == config_directory && frame.is_included == is_included
+        };
+        if let Some(index) = self.host.frames.iter().position(is_same) {
+            return Ok(FrameId(index));
+        }
+        if opener.chain == limits::INCLUDE_CHAIN {
+            return unknown(format!(
+                "its files include or read one another past the limit of {}",
+                limits::INCLUDE_CHAIN
+            ));
+        }
+        let disk = self.host.environment.disk;
+        let real = self.host.context.on_disk(path);
+        let document = self.host.environment.shared_files.get(real.clone(), || read(disk, &real).map(Arc::new));
+        let document = document.map_err(|problem| Stop::Broken(Box::new(problem)))?;
+        let frame = Frame::new(path, document, config_directory, is_included, opener.chain + 1);
+        self.host.frames.push(frame);
+        Ok(FrameId(self.host.frames.len() - 1))
+    }
+}
+
+/// Reads and scans a Terragrunt file in either syntax.
+fn read(disk: &Disk, path: &Path) -> Result<Document, Problem> {
+    if path.extension().is_none_or(|extension| extension != "json") {
+        return disk.document(path);
+    }
+    let text = disk.read(path)?;
+    Document::json(&text, json_block_labels).map_err(|error| Problem::at(path, &text, error))
+}
+
+fn json_block_labels(parent: &str, name: &str) -> Option<usize> {
+    match (parent, name) {
+        ("", "locals" | "terraform" | "remote_state" | "include") => Some(0),
+        ("", "generate") | ("terraform", "extra_arguments") => Some(1),
+        _ => None,
+    }
+}
+
+impl Frame {
+    fn new(path: &Path, document: Arc<Document>, config_directory: &Path, is_included: bool, chain: usize) -> Self {
+        let (path, config_directory) = (path.to_owned(), config_directory.to_owned());
+        Self {
+            path,
+            document,
+            config_directory,
+            is_included,
+            lends_generate: false,
+            chain,
+            local_names: None,
+            locals: HashMap::default(),
+            includes: None,
+        }
+    }
+}
+
+pub(super) fn directory_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}

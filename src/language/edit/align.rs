@@ -1,0 +1,165 @@
+//! Keeps `=` signs and trailing comments lined up as `terraform fmt` wants them, around an edit
+//! and only where they were lined up before.
+
+use std::ops::Range;
+
+use super::splice::{Splice, apply};
+use crate::language::syntax::{Kind, Lexer, Token};
+use crate::system::text::{Span, Text};
+
+/// How many lines on each side of a block its preview lines up. Without a bound, previewing each block
+/// of a file of one-line blocks would take the square of its length.
+const NEIGHBOURS: usize = 20;
+
+/// The spaces before an `=` or a trailing comment.
+#[derive(Clone)]
+struct Gap {
+    span: Span,
+    /// The characters before it on its line.
+    column: usize,
+    /// With a tab in it, there is no telling what it lines up with.
+    is_spaces: bool,
+    /// An argument whose value goes on below is lined up with no other.
+    stands_alone: bool,
+}
+
+struct Line {
+    numbers: Range<usize>,
+    equals: Option<Gap>,
+    comment: Option<Gap>,
+}
+
+/// Consecutive lines that are aligned together, and what it would take to align them.
+struct Run {
+    numbers: Range<usize>,
+    corrections: Vec<Splice>,
+}
+
+/// `new` is `old` with `splices`, which are in order.
+pub fn realign(old: &Text, new: Text, splices: &[Splice]) -> Text {
+    let (old_runs, new_runs) = (runs(old), runs(&new));
+    let mut touched = Vec::new();
+    let mut shift = 0;
+    for splice in splices {
+        let start = splice.span.start.saturating_add_signed(shift);
+        let written = start..start + splice.text.len();
+        shift += splice.text.len().cast_signed() - splice.span.len().cast_signed();
+        if near(&old_runs, old, splice.span.clone()).all(|run| run.corrections.is_empty()) {
+            touched.extend(near(&new_runs, &new, written));
+        } else if splice.span.is_empty() {
+            // Lines that are all new are lined up with one another, however their neighbours look.
+            let (first, last) = (new.line_index(written.start), new.line_index(written.end));
+            let is_new = |run: &&Run| first < run.numbers.start && run.numbers.end <= last;
+            touched.extend(near(&new_runs, &new, written).filter(is_new));
+        }
+    }
+    // Many splices may touch one long run.
+    touched.sort_by_key(|run| std::ptr::from_ref(*run));
+    touched.dedup_by(|a, b| std::ptr::eq(*a, *b));
+    let mut corrections: Vec<_> = touched.into_iter().flat_map(|run| &run.corrections).collect();
+    corrections.sort_by_key(|correction| correction.span.start);
+    if corrections.is_empty() { new } else { apply(&new, corrections.into_iter().cloned().collect()) }
+}
+
+/// With every `=` and trailing comment lined up.
+pub fn aligned(text: &Text) -> Text {
+    realign(&Text::new(""), text.clone(), &[Splice::insert(0, &**text)])
+}
+
+/// The lines of a block, and those next to it whose trailing comments may be lined up with its own.
+pub(super) fn reach(text: &Text, block: Span) -> Span {
+    let may_have_comment = |line: &Span| text[line.clone()].iter().any(|byte| b"#/".contains(byte));
+    let lines = text.line_start(block.start)..text.next_line(block.end);
+    let below = std::iter::successors(Some(lines.end..text.next_line(lines.end)), |line| {
+        Some(line.end..text.next_line(line.end))
+    });
+    let first = text.lines_above(lines.start).take_while(may_have_comment).take(NEIGHBOURS).last();
+    let last = below.take_while(may_have_comment).take(NEIGHBOURS).last();
+    first.map_or(lines.start, |line| line.start)..last.map_or(lines.end, |line| line.end)
+}
+
+/// The runs that touch the lines of `span`, or the line on either side.
+fn near<'a>(runs: &'a [Vec<Run>; 2], text: &Text, span: Span) -> impl Iterator<Item = &'a Run> + use<'a> {
+    let (first, last) = (text.line_index(span.start), text.line_index(span.end));
+    runs.iter().flat_map(move |runs| {
+        let from = runs.partition_point(|run| run.numbers.end < first);
+        runs[from..].iter().take_while(move |run| run.numbers.start <= last + 1)
+    })
+}
+
+fn runs(text: &Text) -> [Vec<Run>; 2] {
+    let mut lines = lines(text);
+    let equals = align(&lines, |line| line.equals.as_ref());
+    // A comment's column depends on where its line's `=` ends up.
+    let mut moved = equals.iter().flat_map(|run| &run.corrections).peekable();
+    for line in &mut lines {
+        let correction = moved.next_if(|next| line.equals.as_ref().is_some_and(|gap| gap.span == next.span));
+        if let (Some(correction), Some(comment)) = (correction, &mut line.comment) {
+            comment.column = (comment.column + correction.text.len()).saturating_sub(correction.span.len());
+        }
+    }
+    let comments = align(&lines, |line| line.comment.as_ref());
+    [equals, comments]
+}
+
+/// Of the lines in a row that have nothing to align, only the first is kept, to end the run above it.
+fn lines(text: &Text) -> Vec<Line> {
+    let (mut lines, mut tokens) = (Vec::<Line>::new(), Vec::new());
+    let end = Token { kind: Kind::Newline, span: text.len()..text.len() };
+    for token in Lexer::new(text, text.start()..text.len()).spread().chain([end]) {
+        if token.kind != Kind::Newline {
+            tokens.push(token);
+            continue;
+        }
+        let line = read_line(text, &tokens);
+        if line.has_gap() || lines.last().is_some_and(Line::has_gap) {
+            lines.push(line);
+        }
+        tokens.clear();
+    }
+    lines
+}
+
+impl Line {
+    fn has_gap(&self) -> bool {
+        self.equals.is_some() || self.comment.is_some()
+    }
+}
+
+fn align(lines: &[Line], gap: impl Fn(&Line) -> Option<&Gap>) -> Vec<Run> {
+    let run = |lines: &[Line]| {
+        let gaps = || lines.iter().filter_map(&gap);
+        let column = gaps().map(|gap| gap.column).max()? + 1;
+        let wrong = gaps().filter(|gap| !gap.is_spaces || gap.column + gap.span.len() != column);
+        Some(Run {
+            numbers: lines.first()?.numbers.start..lines.last()?.numbers.end,
+            corrections: wrong.map(|gap| Splice::replace(gap.span.clone(), " ".repeat(column - gap.column))).collect(),
+        })
+    };
+    let joins = |line: &Line| gap(line).is_some_and(|gap| !gap.stands_alone);
+    lines.chunk_by(|above, below| joins(above) && joins(below)).filter_map(run).collect()
+}
+
+fn read_line(text: &Text, tokens: &[Token]) -> Line {
+    let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else {
+        return Line { numbers: 0..0, equals: None, comment: None };
+    };
+    let gap_before = |index: usize, stands_alone: bool| {
+        let span = tokens[index.checked_sub(1)?].span.end..tokens[index].span.start;
+        let column = text.str(text.line_start(first.span.start)..span.start).chars().count();
+        Some(Gap { column, is_spaces: text[span.clone()].iter().all(|&byte| byte == b' '), stands_alone, span })
+    };
+    let is_complete = |from: usize| {
+        let count = |wanted: fn(Kind) -> bool| tokens[from..].iter().filter(|token| wanted(token.kind)).count();
+        count(|kind| matches!(kind, Kind::Open(_))) == count(|kind| matches!(kind, Kind::Close(_)))
+    };
+    let equals = tokens.iter().position(|token| token.kind == Kind::Equals);
+    // A block comment counts only where no line break follows it.
+    let has_comment =
+        last.kind == Kind::LineComment || last.kind.is_comment() && text.skip_blanks(last.span.end) == text.len();
+    Line {
+        numbers: text.line_index(first.span.start)..text.line_index(last.span.end) + 1,
+        equals: equals.and_then(|index| gap_before(index, !is_complete(index))),
+        comment: has_comment.then(|| gap_before(tokens.len() - 1, false)).flatten(),
+    }
+}

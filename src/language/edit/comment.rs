@@ -1,0 +1,107 @@
+//! The comment that says why an entry is there, and how to recognise it again.
+
+use std::borrow::Borrow;
+
+use super::argument::Argument;
+use crate::language::syntax::{AttrPath, Element, Item, Kind, Lexer};
+
+/// One line of text that ends in `(tfsteady)` or `(tfsteady: RULE)`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Comment(pub(super) String);
+
+const SIGNATURE: &str = " (tfsteady";
+const SUBJECT_END: &str = " -- ";
+
+impl Comment {
+    pub fn new(reason: &str, rule: Option<&str>) -> Self {
+        let rule = rule.map(|id| format!(": {id}")).unwrap_or_default();
+        // Comments that begin with our name are instructions to us, such as a skip comment.
+        let is_like_directive =
+            reason.trim_start_matches(|each: char| !each.is_alphanumeric()).starts_with("tfsteady-");
+        let label = if is_like_directive { "Reason: " } else { "" };
+        let text = format!("{label}{reason}{SIGNATURE}{rule})");
+        // A line break would end the comment and turn the rest into code.
+        let words = text.split(|character: char| character.is_whitespace() || character.is_control());
+        Self(words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" "))
+    }
+
+    pub(super) fn line(&self) -> String {
+        format!("# {}", self.0)
+    }
+
+    /// For the line above a list that holds other entries too.
+    pub(super) fn line_about(&self, entries: &[String]) -> String {
+        format!("# {}{}", Self::heading(entries), self.0)
+    }
+
+    /// What such a line says before the reason.
+    pub(super) fn heading(entries: &[impl Borrow<str>]) -> String {
+        entries.join(", ") + SUBJECT_END
+    }
+
+    pub fn is_ours(line: &str) -> bool {
+        let line = line.trim();
+        line.starts_with('#') && line.ends_with(')') && line.contains(SIGNATURE)
+    }
+
+    /// The id of the rule that a line of ours names.
+    pub fn rule_in(line: &str) -> Option<&str> {
+        if !Self::is_ours(line) {
+            return None;
+        }
+        line.trim().rsplit_once(SIGNATURE)?.1.strip_prefix(": ")?.strip_suffix(')')
+    }
+
+    /// For each entry of a resource's list, the id of the rule that our comment on it names.
+    pub fn credits(resource: Item) -> Vec<Option<String>> {
+        let argument = Argument::IGNORE_CHANGES.find(resource);
+        let Some((argument, list)) = argument.and_then(|argument| Some((argument, argument.list()?))) else {
+            return Vec::new();
+        };
+        let text = &resource.document.text;
+        let above = text.lines_above(argument.span().start).map(|line| text.str(line));
+        let above: Vec<_> = above.take_while(|line| Self::is_ours(line)).collect();
+        let headings: Vec<_> = list.comments.iter().filter(|comment| text.begins_line(comment.start)).collect();
+        let credit = |element: &Element| {
+            let written = text.str(element.span.clone());
+            let earlier = &headings[..headings.partition_point(|comment| comment.start < element.span.start)];
+            let naming =
+                || above.iter().find(|line| Self::subjects(line).is_some_and(|subjects| subjects.contains(&&*written)));
+            let line = match earlier.last() {
+                Some(&heading) => text.str(heading.clone()),
+                None => naming().or_else(|| above.iter().find(|line| Self::subjects(line).is_none()))?.clone(),
+            };
+            Self::rule_in(&line).map(str::to_owned)
+        };
+        list.elements.iter().map(credit).collect()
+    }
+
+    /// The entries that a line from [`Self::line_about`] names.
+    pub(super) fn subjects(line: &str) -> Option<Vec<&str>> {
+        let line = line.trim().strip_prefix("# ")?;
+        // By tokens, because a key may hold either separator, and a plain reason too.
+        let (mut subjects, mut start) = (Vec::new(), 0);
+        for token in Lexer::new(line.as_bytes(), 0..line.len()) {
+            let is_last = line.get(token.span.end..)?.starts_with(SUBJECT_END);
+            if is_last || token.kind == Kind::Comma {
+                let subject = line.get(start..if is_last { token.span.end } else { token.span.start })?.trim();
+                if subject.parse::<AttrPath>().is_err() && !is_quoted(subject) {
+                    return None;
+                }
+                subjects.push(subject);
+                start = token.span.end;
+            }
+            if is_last {
+                return Some(subjects);
+            }
+        }
+        None
+    }
+}
+
+/// The entries of `ignore_tags` are strings.
+fn is_quoted(text: &str) -> bool {
+    Lexer::new(text.as_bytes(), 0..text.len())
+        .next()
+        .is_some_and(|token| token.kind == Kind::Quoted && token.span.end == text.len())
+}

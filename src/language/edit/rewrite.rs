@@ -1,0 +1,97 @@
+//! Carries out the edits to one file.
+
+use super::change::{ArgumentEdit, BlockEdit, Edits, ListEdit};
+use super::error::EditError;
+use super::splice::{Splice, apply};
+use super::window::{Window, indent_unit};
+use super::{align, extend, json, shrink, switches, verify};
+use crate::language::syntax::{Document, Item};
+use crate::system::text::{Span, Text};
+
+/// The file's new text, confirmed to be the old one with exactly these edits.
+pub fn rewrite(document: &Document, edits: &Edits) -> Result<Text, EditError> {
+    let unit = file_unit(document);
+    let splices = edits.iter().map(|(&block, edit)| {
+        let block = document.item(block);
+        let (span, text) = edit_block(block, edit, &unit).ok_or_else(|| EditError::shape(block))?;
+        Ok(Splice::minimal(&document.text, span, &text))
+    });
+    let splices: Vec<_> = splices.collect::<Result<_, EditError>>()?;
+    let mut text = apply(&document.text, splices.clone());
+    if !document.is_json() {
+        text = align::realign(&document.text, text, &splices);
+    }
+    verify::confirm(document, edits, &text).map(|()| text)
+}
+
+/// One edit by itself, as an editor or a code review offers it. It is confirmed like a file's edits,
+/// and takes time for the block only.
+pub fn preview(block: Item, edit: &BlockEdit) -> Option<Splice> {
+    let text = &block.document.text;
+    let (span, new) = edit_block(block, edit, &file_unit(block.document))?;
+    confirm_alone(block, edit, &text[span.clone()], &new)?;
+    if block.document.is_json() {
+        return Some(Splice::minimal(text, span, &new));
+    }
+    let reach = align::reach(text, span.clone());
+    let old = Text::new(&text[reach.clone()]);
+    let splice = Splice::minimal(&old, span.start - reach.start..span.end - reach.start, &new);
+    let new = align::realign(&old, apply(&old, vec![splice.clone()]), &[splice]);
+    Some(Splice::minimal(text, reach, &new))
+}
+
+/// Reads the block's old and new text as if each were a whole file.
+fn confirm_alone(block: Item, edit: &BlockEdit, old: &[u8], new: &[u8]) -> Option<()> {
+    let as_file = |text: &[u8]| {
+        if !block.document.is_json() {
+            return Text::new(text);
+        }
+        let depth = 1 + block.label_count();
+        let start = format!("{{\"{}\":{}", block.name(), "{\"label\":".repeat(depth - 1));
+        Text::new([start.as_bytes(), text, "}".repeat(depth).as_bytes()].concat())
+    };
+    let old = block.document.rescan(&as_file(old)).ok()?;
+    let edits = Edits::from([(old.items().next()?.id(), edit.clone())]);
+    verify::confirm(&old, &edits, &as_file(new)).ok()
+}
+
+/// One level of indentation, as the first blocks of the file have it.
+pub fn file_unit(document: &Document) -> String {
+    let blocks = document.items().take(if document.is_json() { 0 } else { 100 });
+    indent_unit(blocks).unwrap_or_else(|| "  ".to_owned())
+}
+
+fn edit_block(block: Item, edit: &BlockEdit, file_unit: &str) -> Option<(Span, Text)> {
+    if block.document.is_json() {
+        return Some((block.body(), json::edit(block.body_bytes(), edit)?));
+    }
+    let mut window = Window::on(block, file_unit)?;
+    for (argument, edit) in edit.iter() {
+        window.target = *argument;
+        match edit {
+            ArgumentEdit::List(edit) => edit_list(&mut window, edit)?,
+            ArgumentEdit::Set(value, comment) => switches::set(&mut window, *value, comment.as_ref())?,
+            ArgumentEdit::Unset => switches::unset(&mut window)?,
+        }
+    }
+    Some((Window::span(block), window.text().clone()))
+}
+
+fn edit_list(window: &mut Window, edit: &ListEdit) -> Option<()> {
+    if !edit.respelled.is_empty() {
+        let list = window.argument()?.list()?;
+        let respell = |(&index, entry): (&usize, &String)| {
+            list.elements.get(index).map(|element| Splice::replace(element.span.clone(), entry.as_str()))
+        };
+        window.splice(edit.respelled.iter().map(respell).collect::<Option<_>>()?)?;
+    }
+    if !edit.dropped.is_empty() {
+        shrink::shrink(window, &edit.dropped)?;
+    }
+    if !edit.additions.is_empty() {
+        extend::extend(window, edit)?;
+    } else if !edit.dropped.is_empty() {
+        shrink::prune(window)?;
+    }
+    Some(())
+}

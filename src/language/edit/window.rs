@@ -1,0 +1,154 @@
+//! One native top-level block, cut out of its file. It is scanned again after every step, so each
+//! step of an edit can be small and work from true offsets.
+
+use super::argument::Argument;
+use super::comment::Comment;
+use super::splice::{Splice, apply};
+use crate::language::syntax::{Document, Item, Kind, Lexer};
+use crate::system::text::{Span, Text};
+
+pub(super) struct Window {
+    document: Document,
+    /// What the present step is about.
+    pub target: Argument,
+    /// One level of indentation.
+    pub unit: String,
+    pub newline: &'static str,
+}
+
+/// The first level of indentation that one of `blocks` shows.
+pub(super) fn indent_unit<'a>(mut blocks: impl Iterator<Item = Item<'a>>) -> Option<String> {
+    blocks.find_map(|block| {
+        let text = &block.document.text;
+        let child = block.children().map(|child| child.span().start).find(|&start| text.begins_line(start))?;
+        let unit = text.indent_at(child).strip_prefix(&text.indent_at(block.span().start))?.to_owned();
+        (!unit.is_empty()).then_some(unit)
+    })
+}
+
+impl Window {
+    /// The bytes that a window on `block` holds.
+    pub fn span(block: Item) -> Span {
+        block.document.text.skip_blanks_back(block.span().start)..block.span().end
+    }
+
+    pub fn on(block: Item, file_unit: &str) -> Option<Self> {
+        let text = &block.document.text;
+        Some(Self {
+            document: Document::native(&Text::new(&text[Self::span(block)])).ok()?,
+            target: Argument::IGNORE_CHANGES,
+            unit: indent_unit([block].into_iter()).unwrap_or_else(|| file_unit.to_owned()),
+            newline: text.newline_at(block.span().start),
+        })
+    }
+
+    pub fn text(&self) -> &Text {
+        &self.document.text
+    }
+
+    pub fn outer(&self) -> Option<Item<'_>> {
+        self.document.items().next()
+    }
+
+    /// The block that holds the argument, such as `lifecycle`.
+    pub fn inner(&self) -> Option<Item<'_>> {
+        self.outer()?.blocks(self.target.block).next()
+    }
+
+    pub fn argument(&self) -> Option<Item<'_>> {
+        self.inner()?.argument(self.target.name)
+    }
+
+    pub fn comment_above(&mut self, line: &str) -> Option<()> {
+        self.splice(self.open(self.inner()?))?;
+        let start = self.line_start(self.argument()?);
+        self.splice(vec![Splice::insert(start, self.lines(&self.text().indent_at(start), [line]))])
+    }
+
+    pub fn splice(&mut self, splices: Vec<Splice>) -> Option<()> {
+        self.document = Document::native(&apply(self.text(), splices)).ok()?;
+        Some(())
+    }
+
+    /// The indentation of an item in `block`.
+    pub fn inner_indent(&self, block: Item) -> String {
+        let text = self.text();
+        match block.children().map(|child| child.span().start).find(|&start| text.begins_line(start)) {
+            Some(child) => text.indent_at(child),
+            None => text.indent_at(block.span().start) + &self.unit,
+        }
+    }
+
+    /// Whole lines at one indentation. An empty one stays empty.
+    pub fn lines<S: AsRef<str>>(&self, indent: &str, lines: impl IntoIterator<Item = S>) -> String {
+        let line = |line: &str| format!("{}{line}{}", if line.is_empty() { "" } else { indent }, self.newline);
+        lines.into_iter().map(|each| line(each.as_ref())).collect()
+    }
+
+    /// The offset of the first line break in `block` that is not inside one of its items.
+    fn first_break(&self, block: Item) -> Option<usize> {
+        let end = block.children().next().map_or(block.body().end, |child| child.span().start);
+        let mut tokens = Lexer::new(self.text(), block.body().start..end);
+        tokens.find(|token| token.kind == Kind::Newline).map(|token| token.span.start)
+    }
+
+    /// Puts a one-line block's braces on lines of their own, so that it can hold more.
+    pub fn open(&self, block: Item) -> Vec<Splice> {
+        if self.first_break(block).is_some() {
+            return Vec::new();
+        }
+        let (text, body) = (self.text(), block.body());
+        let outer = format!("{}{}", self.newline, text.indent_at(block.span().start));
+        let inside = text.skip_blanks(body.start + 1)..text.skip_blanks_back(body.end - 1);
+        if inside.is_empty() {
+            return vec![Splice::replace(body.start + 1..body.end - 1, outer)];
+        }
+        let continued = Lexer::new(text, inside.clone())
+            .spread()
+            .filter(|token| token.kind == Kind::Newline && !text.ends_line(token.span.end))
+            .map(|token| Splice::insert(token.span.end, self.unit.as_str()));
+        let mut splices: Vec<_> = continued.collect();
+        splices.push(Splice::replace(body.start + 1..inside.start, format!("{outer}{}", self.unit)));
+        splices.push(Splice::replace(inside.end..body.end - 1, outer));
+        splices
+    }
+
+    /// Where lines go that are to be first in an open block: after the blank lines that it begins with.
+    pub fn start_of_contents(&self, block: Item) -> Option<usize> {
+        let tokens = Lexer::new(self.text(), self.first_break(block)?..block.body().end);
+        let mut starts = tokens.take_while(|token| token.kind == Kind::Newline).map(|token| token.span.end);
+        let first = starts.next()?;
+        let last = starts.last().unwrap_or(first);
+        Some(if self.text().skip_blanks(last) == block.body().end - 1 { first } else { last })
+    }
+
+    /// Where lines go that are to be last in an open block or list: after its last line that
+    /// holds anything, so that blank lines before the bracket stay there.
+    pub fn end_of_contents(&self, brackets: Span) -> Option<usize> {
+        let (mut end, mut line_is_blank) = (None, false);
+        for token in Lexer::new(self.text(), brackets) {
+            if token.kind == Kind::Newline && !line_is_blank {
+                end = Some(token.span.end);
+            }
+            line_is_blank = token.kind == Kind::Newline;
+        }
+        end
+    }
+
+    /// The lines directly above `item` that are comments of ours, nearest first.
+    pub fn our_comments_above(&self, item: Item) -> Vec<Span> {
+        let (text, start) = (self.text(), self.line_start(item));
+        // A line inside a block comment may look like one of ours.
+        let starts: Vec<_> = self.document.comments(0..start).map(|comment| comment.start).collect();
+        let is_comment = |line: &Span| starts.binary_search(&text.skip_blanks(line.start)).is_ok();
+        text.lines_above(start)
+            .take_while(|line| is_comment(line) && Comment::is_ours(&text.str(line.clone())))
+            .collect()
+    }
+
+    /// Where `item`'s line starts, which is further up if a block comment before it spans lines.
+    pub fn line_start(&self, item: Item) -> usize {
+        let breaks = Lexer::new(self.text(), 0..item.span().start).filter(|token| token.kind == Kind::Newline);
+        breaks.last().map_or(0, |token| token.span.end)
+    }
+}

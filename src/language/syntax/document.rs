@@ -1,0 +1,205 @@
+//! A scanned file, and the blocks and arguments in it.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use hcl_edit::expr::Expression;
+
+use super::error::SyntaxError;
+use super::lexer::{Lexer, Scan};
+use super::list::List;
+use super::node::{Labels, Node, Nodes};
+use super::{expression, json, scanner};
+use crate::system::memo::Memo;
+use crate::system::text::{Span, Text, lossy};
+
+#[derive(Debug)]
+pub struct Document {
+    pub text: Text,
+    nodes: Nodes,
+    json_blocks: Option<json::BlockLabels>,
+    /// A parent file that a thousand units share has each expression parsed once.
+    parsed: Memo<ItemId, Result<Arc<Expression>, expression::Unparsed>>,
+}
+
+/// Names an item for as long as its document is unchanged.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ItemId(usize);
+
+impl Document {
+    pub fn native(text: &Text) -> Scan<Self> {
+        Self::scan(text, None)
+    }
+
+    pub fn json(text: &Text, block_labels: json::BlockLabels) -> Scan<Self> {
+        Self::scan(text, Some(block_labels))
+    }
+
+    /// Scans other text in this document's syntax.
+    pub fn rescan(&self, text: &Text) -> Scan<Self> {
+        Self::scan(text, self.json_blocks)
+    }
+
+    fn scan(text: &Text, json_blocks: Option<json::BlockLabels>) -> Scan<Self> {
+        if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, _, ..] | [_, 0, ..] = **text {
+            return SyntaxError::Utf16.at(0);
+        }
+        let nodes = match json_blocks {
+            Some(block_labels) => json::scan(text, block_labels)?,
+            None => scanner::scan(text)?,
+        };
+        Ok(Self { text: text.clone(), nodes, json_blocks, parsed: Memo::default() })
+    }
+
+    /// Frees the expressions that have been parsed. They take many times the space of their text.
+    pub fn forget_expressions(&self) {
+        self.parsed.clear();
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.json_blocks.is_some()
+    }
+
+    /// At every depth.
+    pub fn item_count(&self) -> usize {
+        self.nodes.list.len()
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = Item<'_>> + Clone {
+        self.siblings(0..self.nodes.list.len())
+    }
+
+    pub fn blocks<'a>(&'a self, name: &'a str) -> impl Iterator<Item = Item<'a>> {
+        self.items().filter(move |item| item.is_block() && item.is_named(name))
+    }
+
+    pub fn argument(&self, name: &str) -> Option<Item<'_>> {
+        self.items().find(|item| !item.is_block() && item.is_named(name))
+    }
+
+    pub fn item(&self, id: ItemId) -> Item<'_> {
+        Item { document: self, index: id.0 }
+    }
+
+    fn siblings(&self, nodes: std::ops::Range<usize>) -> impl Iterator<Item = Item<'_>> + Clone {
+        let within = move |index: usize| (index < nodes.end).then_some(index);
+        std::iter::successors(within(nodes.start), move |&index| within(self.nodes.list[index].next as usize))
+            .map(|index| Item { document: self, index })
+    }
+
+    /// The comments in `span` of native text.
+    pub fn comments(&self, span: Span) -> impl Iterator<Item = Span> {
+        Lexer::new(&self.text, span).filter(|token| token.kind.is_comment()).map(|token| token.span)
+    }
+}
+
+/// A block or an argument.
+#[derive(Debug, Clone, Copy)]
+pub struct Item<'a> {
+    pub document: &'a Document,
+    index: usize,
+}
+
+impl<'a> Item<'a> {
+    fn node(self) -> &'a Node {
+        &self.document.nodes.list[self.index]
+    }
+
+    pub fn id(self) -> ItemId {
+        ItemId(self.index)
+    }
+
+    /// What tells it from the items of all other documents, for as long as they are kept.
+    pub fn identity(self) -> (usize, ItemId) {
+        (std::ptr::from_ref(self.document).addr(), self.id())
+    }
+
+    pub fn is_block(self) -> bool {
+        self.node().is_block()
+    }
+
+    pub fn name(self) -> Cow<'a, str> {
+        self.word(self.node().name.span())
+    }
+
+    #[inline]
+    pub fn is_named(self, name: &str) -> bool {
+        let span = self.node().name.span();
+        if self.document.is_json() {
+            return self.name() == name;
+        }
+        span.end - span.start == name.len() && &self.document.text[span] == name.as_bytes()
+    }
+
+    pub fn label_count(self) -> usize {
+        self.labels().count.into()
+    }
+
+    pub fn label(self, index: usize) -> Option<Cow<'a, str>> {
+        self.labels().kept().get(index).map(|label| self.word(label.span()))
+    }
+
+    fn labels(self) -> Labels {
+        self.document.nodes.labels_of(self.node())
+    }
+
+    fn word(self, span: Span) -> Cow<'a, str> {
+        match &self.document.text[span] {
+            quoted @ [b'"', inner @ .., b'"'] if inner.contains(&b'\\') => {
+                serde_json::from_slice(quoted).map_or_else(|_| String::from_utf8_lossy(inner), Cow::Owned)
+            }
+            [b'"', inner @ .., b'"'] | inner => lossy(inner),
+        }
+    }
+
+    /// What a report underlines: the name and labels, or in JSON the innermost of them.
+    pub fn header(self) -> Span {
+        let name = self.node().name;
+        let last = self.labels().kept().last().unwrap_or(&name).span();
+        if self.document.is_json() { last } else { name.span().start..last.end }
+    }
+
+    /// An argument's value, or a block's braces and what they hold.
+    pub fn body(self) -> Span {
+        self.node().body.span()
+    }
+
+    pub fn span(self) -> Span {
+        self.header().start..self.body().end
+    }
+
+    pub fn body_bytes(self) -> &'a [u8] {
+        &self.document.text[self.body()]
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Item<'a>> + Clone {
+        self.document.siblings(self.index + 1..self.node().next as usize)
+    }
+
+    pub fn argument(self, name: &str) -> Option<Item<'a>> {
+        self.children().find(|item| !item.is_block() && item.is_named(name))
+    }
+
+    pub fn blocks(self, name: &str) -> impl Iterator<Item = Item<'a>> {
+        self.children().filter(move |item| item.is_block() && item.is_named(name))
+    }
+
+    /// An argument's value.
+    pub fn expression(self) -> Result<Arc<Expression>, expression::Unparsed> {
+        let parse = if self.document.is_json() { expression::parse_json } else { expression::parse };
+        self.document.parsed.get(self.id(), || parse(self.body_bytes()).map(Arc::new))
+    }
+
+    /// An argument's value, if it is a plain string.
+    pub fn string(self) -> Option<String> {
+        expression::plain_string(self.body_bytes())
+            .map(str::to_owned)
+            .or_else(|| expression::string(&*self.expression().ok()?))
+    }
+
+    /// An argument's value, if it is a list written out in brackets.
+    pub fn list(self) -> Option<List> {
+        let read = if self.document.is_json() { List::json } else { List::native };
+        read(&self.document.text, self.body())
+    }
+}

@@ -1,0 +1,351 @@
+//! Asks a question in every use of a module, and for every way in which the unknown values that it reads may turn out.
+//!
+//! What a question depends on is found out by asking it. At first no variable has a value and no branch is followed.
+//! If it reads a variable, all starts again with that too. If it needs a value that a branch decides, it is asked
+//! again for each way that the branch can go.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::callers::Edge;
+use super::usage::{Branches, Cases, Example, Needs, Provenance, Proves, TooMany, Use, UseSet};
+use super::uses::Uses;
+use crate::config::terraform::{Choices, Evaluator, Given, Kind, ModuleId, Outline, Repetition, Scope, WrittenAt};
+use crate::language::eval::{Branch, FrameId, Members, Mention, Stop, Unknown, Value};
+use crate::project::FolderId;
+use crate::system::{limits, shortcuts};
+
+/// One use of a module, with one way in which its unknown values turn out.
+pub type World<'w> = RefCell<Evaluator<'w>>;
+
+/// Where a question is asked.
+#[derive(Clone, Copy)]
+pub struct Asked<'w> {
+    pub folder: FolderId,
+    pub cases: Cases,
+    /// References to resources of this type tell their instances apart.
+    pub subject_type: Option<&'w str>,
+}
+
+pub struct Answer<T> {
+    /// `None` if a call on the way has no instance.
+    pub value: Option<T>,
+    pub provenance: Provenance,
+    /// Whether the question read a variable.
+    pub depends_on_callers: bool,
+    proves: Proves,
+}
+
+/// All the evaluations for one question together may do this many times the work of one.
+const BUDGETS: usize = 8;
+
+const NO_ROOT: &str = "no root in the project uses this module";
+
+impl Uses<'_> {
+    /// `outline` is the folder as it is judged. `ask` gives one answer, or one for each instance of a resource. Nothing
+    /// more is asked once `is_final` holds for one.
+    pub fn explore<'w, T>(
+        &'w self,
+        asked: Asked<'w>,
+        outline: &Arc<Outline>,
+        ask: impl FnMut(&World<'w>) -> Vec<T>,
+        is_final: impl Fn(&T) -> bool,
+    ) -> Result<Vec<Answer<T>>, TooMany> {
+        let uses_for = |needs: &Needs| {
+            if needs.variables.is_empty() {
+                // A question that reads no variable has one answer for all uses. A root's own is evaluated anyway.
+                let is_called = !self.callers().of(asked.folder).is_empty();
+                return if is_called {
+                    Ok(Arc::clone(&self.any_use))
+                } else {
+                    self.uses_of(asked.folder, needs, Cases::Likely)
+                };
+            }
+            let uses = self.uses_of(asked.folder, needs, asked.cases)?;
+            if uses.0.keys().any(|each| each.values.is_some()) {
+                return Ok(uses);
+            }
+            Ok(Arc::new(UseSet::of(self.unknown(asked.folder, &needs.variables, NO_ROOT, Proves::Nothing))))
+        };
+        let answers = self.in_every_world(asked, outline, &Branches::new(), uses_for, ask, is_final);
+        answers.inspect_err(|_| self.note_limit(asked.folder))
+    }
+
+    /// Asks in every use of every caller, for each instance of its call. `ask` is given that instance's frame.
+    /// A use whose call cannot be read has the answer `otherwise`.
+    pub fn explore_callers<'w, T: Clone>(
+        &'w self,
+        asked: Asked<'w>,
+        otherwise: &T,
+        ask: &mut dyn FnMut(&World<'w>, FrameId) -> T,
+    ) -> Result<Vec<Answer<T>>, TooMany> {
+        let mut answers = self.in_callers(asked, &Branches::new(), otherwise, ask);
+        if let Ok(answers) = &mut answers
+            && asked.cases == Cases::Possible
+            && self.unknown_use(asked.folder).is_some()
+        {
+            let (value, provenance) = (Some(otherwise.clone()), Provenance::default());
+            answers.push(Answer { value, provenance, depends_on_callers: true, proves: Proves::Nothing });
+        }
+        answers.inspect_err(|_| self.note_limit(asked.folder))
+    }
+
+    /// Whether the answer comes from a root that can prove something about the folder.
+    pub fn is_proof<T>(&self, answer: &Answer<T>, id: FolderId) -> bool {
+        answer.value.is_some() && answer.proves.holds_in(&self.graph[id].directory)
+    }
+
+    /// Whether Terraform is run in the folder itself, by a unit or as a plain root.
+    pub fn is_run_in(&self, id: FolderId, cases: Cases) -> bool {
+        let is_unit = |edge: &Edge| {
+            let Edge::StandIn(unit) = *edge else { return false };
+            self.starts_chains(unit) && self.proof_of_folder(unit).is_among(cases, &self.graph[id].directory)
+        };
+        self.starts_chains(id) || self.callers().of(id).iter().any(is_unit)
+    }
+
+    /// `branches` are followed in the callers from the start.
+    fn in_callers<'w, T: Clone>(
+        &'w self,
+        asked: Asked<'w>,
+        branches: &Branches,
+        otherwise: &T,
+        ask: &mut dyn FnMut(&World<'w>, FrameId) -> T,
+    ) -> Result<Vec<Answer<T>>, TooMany> {
+        let (callers, directory) = (self.callers(), &self.graph[asked.folder].directory);
+        if !callers.is_shallow(asked.folder) {
+            return Err(TooMany);
+        }
+        let mut answers = Vec::new();
+        for edge in callers.of(asked.folder) {
+            let Edge::Call(caller, name) = edge else { continue };
+            let Some(outline) = self.outline(*caller).filter(|_| self.outline(asked.folder).is_some()) else {
+                continue;
+            };
+            if callers.of(*caller).is_empty() && !self.proof_of_folder(*caller).is_among(asked.cases, directory) {
+                continue;
+            }
+            let in_call = |world: &World<'w>| {
+                let children = enter_each(world, name).into_iter();
+                children.map(|child| child.map_or_else(|| otherwise.clone(), |child| ask(world, child))).collect()
+            };
+            let uses_for = |needs: &Needs| self.uses_of(*caller, needs, asked.cases);
+            let in_caller = Asked { folder: *caller, ..asked };
+            let call = outline.get(Kind::Call, name).and_then(|call| call.source());
+            for mut answer in self.in_every_world(in_caller, &outline, branches, uses_for, in_call, |_| false)? {
+                if answer.proves.is_among(asked.cases, directory) {
+                    answer.provenance.callers.extend(call.clone());
+                    answers.push(answer);
+                }
+            }
+        }
+        Ok(answers)
+    }
+
+    fn uses_of(&self, id: FolderId, needs: &Needs, cases: Cases) -> Result<Arc<UseSet>, TooMany> {
+        if !self.callers().is_shallow(id) {
+            return Err(TooMany);
+        }
+        self.known.get((id, needs.clone(), cases), || self.find_uses(id, needs, cases).map(Arc::new))
+    }
+
+    fn find_uses(&self, id: FolderId, needs: &Needs, cases: Cases) -> Result<UseSet, TooMany> {
+        let (directory, mut uses) = (&self.graph[id].directory, UseSet::default());
+        if self.has_proving_root(id) || cases == Cases::Possible {
+            self.add_uses(id, needs, cases, &mut uses)?;
+        }
+        if !uses.0.keys().any(|each| each.proves.holds_in(directory)) {
+            // Whatever a library passes, the module is published with it, and others may pass anything.
+            uses.add(self.unknown(id, &needs.variables, NO_ROOT, Proves::Nothing))?;
+        }
+        Ok(uses)
+    }
+
+    fn add_uses(&self, id: FolderId, needs: &Needs, cases: Cases, uses: &mut UseSet) -> Result<(), TooMany> {
+        let (directory, variables) = (&self.graph[id].directory, &needs.variables);
+        if self.starts_chains(id) {
+            self.add_root(id, variables, cases, uses)?;
+        }
+        for edge in self.callers().of(id) {
+            let Edge::StandIn(seen_as) = edge else { continue };
+            for (usage, example) in &self.uses_of(*seen_as, needs, cases)?.0 {
+                if usage.proves.is_among(cases, directory) {
+                    uses.add((usage.clone(), example.clone()))?;
+                }
+            }
+        }
+        let mut passed = |world: &World, child: FrameId| {
+            let mut evaluator = world.borrow_mut();
+            let caller = evaluator.host.module(FrameId::FIRST);
+            let (mut values, mut written_at) = (Members::new(), WrittenAt::new());
+            for name in variables {
+                let before = evaluator.host.reads.mark();
+                let value = evaluator.variable(child, name).unwrap_or_else(Value::Stopped);
+                values.insert(name.clone(), value.sealed(&|stop| from_a_caller(stop, caller)));
+                written_at.insert(name.clone(), evaluator.host.sources_since(before));
+            }
+            Some((Arc::new(values), Arc::new(written_at)))
+        };
+        for answer in
+            self.in_callers(Asked { folder: id, cases, subject_type: None }, &needs.branches, &None, &mut passed)?
+        {
+            uses.add(match answer.value {
+                Some(None) => self.unknown(id, variables, "a call to this module cannot be followed", answer.proves),
+                passed => {
+                    let (values, written_at) = passed.flatten().unzip();
+                    let provenance = Provenance { sources: BTreeSet::new(), ..answer.provenance };
+                    let example = Example { start: None, written_at: written_at.unwrap_or_default(), provenance };
+                    (Use { values, proves: answer.proves }, example)
+                }
+            })?;
+        }
+        match self.unknown_use(id).filter(|_| cases == Cases::Possible) {
+            Some(why) => uses.add(self.unknown(id, variables, &why, Proves::Nothing)),
+            None => Ok(()),
+        }
+    }
+
+    /// `branches` are those that a module below depends on. They are followed wherever they are met.
+    fn in_every_world<'w, T>(
+        &'w self,
+        asked: Asked<'w>,
+        outline: &Arc<Outline>,
+        branches: &Branches,
+        uses_for: impl Fn(&Needs) -> Result<Arc<UseSet>, TooMany>,
+        mut ask: impl FnMut(&World<'w>) -> Vec<T>,
+        is_final: impl Fn(&T) -> bool,
+    ) -> Result<Vec<Answer<T>>, TooMany> {
+        let is_root = self.callers().of(asked.folder).is_empty();
+        let (own, above): (Branches, Branches) =
+            branches.clone().into_iter().partition(|(branch, _)| branch.caller == Some(asked.folder.0));
+        let own = own.into_iter().map(|(branch, reason)| (Branch { caller: None, ..branch }, reason)).collect();
+        let mut needs = Needs { variables: BTreeSet::new(), branches: if is_root { Branches::new() } else { above } };
+        let mut work = 0;
+        loop {
+            let (mut answers, mut worlds, mut more) = (Vec::new(), 0, needs.clone());
+            let depends_on_callers = !needs.variables.is_empty();
+            'uses: for (usage, Example { start, written_at, provenance }) in &uses_for(&needs)?.0 {
+                let answer =
+                    |value, provenance| Answer { value, provenance, depends_on_callers, proves: usage.proves.clone() };
+                let Some(values) = &usage.values else {
+                    answers.push(answer(None, Provenance::default()));
+                    continue;
+                };
+                let start = start.filter(|_| shortcuts::are_on());
+                let given = start.map_or_else(|| Given::Values(Arc::clone(values)), Given::Start);
+                let mut pending = vec![Choices::default()];
+                while let Some(choices) = pending.pop() {
+                    let mut scope =
+                        Scope::in_use(self, asked.folder.0, Arc::clone(outline), given.clone(), choices.clone());
+                    (scope.subject_type, scope.written_at) = (asked.subject_type, Arc::clone(written_at));
+                    let mut outcome = self.in_world(scope, &own, &mut ask);
+                    (work, worlds) = (work + outcome.work, worlds + 1);
+                    if worlds > limits::COMBINATIONS || work > BUDGETS * limits::EVALUATION_BYTES {
+                        return Err(TooMany);
+                    }
+                    // A variable's value may settle a branch, so variables come first.
+                    if !outcome.variables.is_subset(&needs.variables) {
+                        more.variables.append(&mut outcome.variables);
+                        break 'uses;
+                    }
+                    match outcome.wanted {
+                        Some((branch, reason)) if branch.caller.is_none() => {
+                            pending.extend(choices.for_each_way(branch, &reason).rev());
+                            continue;
+                        }
+                        Some((branch, reason)) if !needs.branches.contains_key(&branch) => {
+                            more.branches.insert(branch, reason);
+                            continue;
+                        }
+                        _ => {}
+                    }
+                    let mut all = provenance.clone();
+                    all.absorb(&outcome.provenance);
+                    let is_done = shortcuts::are_on() && outcome.values.iter().any(&is_final) && more == needs;
+                    if outcome.values.is_empty() {
+                        answers.push(answer(None, Provenance::default()));
+                    }
+                    answers.extend(outcome.values.into_iter().map(|value| answer(Some(value), all.clone())));
+                    if is_done {
+                        break 'uses;
+                    }
+                }
+            }
+            if more == needs {
+                return Ok(answers);
+            }
+            needs = more;
+        }
+    }
+
+    fn in_world<'w, T>(
+        &self,
+        mut scope: Scope<'w>,
+        followed: &Branches,
+        ask: &mut impl FnMut(&World<'w>) -> Vec<T>,
+    ) -> Outcome<T> {
+        scope.resume();
+        let world = RefCell::new(Evaluator::new(scope));
+        let answers = ask(&world);
+        let evaluator = world.into_inner();
+        evaluator.broken_files.iter().for_each(|file| self.note_broken(file));
+        let (work, mut scope) = (evaluator.work_done(), evaluator.host);
+        let is_open = |branch: &Branch| scope.choices.way_of(*branch).is_none();
+        let needed_below = || scope.reads.branches().filter(is_open).find_map(|branch| followed.get_key_value(&branch));
+        let needed_below = if followed.is_empty() { None } else { needed_below() };
+        let outcome = Outcome {
+            values: answers,
+            variables: scope.reads.variables(),
+            wanted: scope.choices.wanted.take().or(needed_below.map(|(branch, reason)| (*branch, reason.clone()))),
+            provenance: Provenance {
+                sources: scope.sources_since(0),
+                open: scope.choices.reason.take(),
+                ..Provenance::default()
+            },
+            work,
+        };
+        if work < limits::EVALUATION_BYTES {
+            scope.keep();
+        }
+        outcome
+    }
+}
+
+/// What asking in one world has shown.
+struct Outcome<T> {
+    values: Vec<T>,
+    provenance: Provenance,
+    variables: BTreeSet<String>,
+    /// A branch that has to be followed, and why it is open.
+    wanted: Option<(Branch, String)>,
+    work: usize,
+}
+
+/// The frame of each instance of a call, or `None` for one that cannot be entered.
+fn enter_each(world: &World, call: &str) -> Vec<Option<FrameId>> {
+    let mut evaluator = world.borrow_mut();
+    let Some(instances) = evaluator.instances_of_call(FrameId::FIRST, call) else { return vec![None] };
+    if let (Some(stop), Repetition::ForEach) = (&instances.open, instances.repetition) {
+        evaluator.host.choices.depend_on(stop);
+    }
+    if instances.list.len() > 1 {
+        evaluator.host.choices.reason.get_or_insert_with(|| format!("the instances of `module.{call}` differ"));
+    }
+    instances.list.iter().map(|instance| evaluator.enter(FrameId::FIRST, call, instance).ok().flatten()).collect()
+}
+
+/// What a caller's resources and modules are called means nothing in the module that it calls.
+fn from_a_caller(stop: Stop, caller: ModuleId) -> Stop {
+    let Stop::Unknown(unknown) = &stop else { return stop };
+    let is_local = |mention: &Mention| matches!(mention, Mention::Resource { .. } | Mention::Module(_));
+    if !unknown.all().any(is_local) && unknown.branch.is_none_or(|branch| branch.caller.is_some()) {
+        return stop;
+    }
+    let mut unknown = Unknown::clone(unknown);
+    for mentions in [&mut unknown.certain, &mut unknown.possible] {
+        mentions.retain(|mention| !is_local(mention));
+    }
+    unknown.branch = unknown.branch.map(|branch| Branch { caller: branch.caller.or(Some(caller)), ..branch });
+    unknown.into()
+}

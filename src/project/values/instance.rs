@@ -1,0 +1,79 @@
+//! The value that the configuration gives an attribute of one instance in a plan.
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::uses::Uses;
+use crate::config::terraform::{
+    Choices, Evaluator, Given, InInstance, Instance, Instances, Kind, Lookup, Scope, Truth, What,
+};
+use crate::language::address::keyed_names;
+use crate::language::eval::{FrameId, Members, Value};
+use crate::language::syntax::AttrPath;
+use crate::project::FolderId;
+use crate::system::paths::slashed;
+
+impl Uses<'_> {
+    /// `variable` gives the values of the root's variables. Null if nothing is written at the path, and `None` if
+    /// the value cannot be told.
+    pub fn value_in_instance(
+        &self,
+        root: FolderId,
+        variable: &dyn Fn(&str) -> Option<Value>,
+        address: &str,
+        path: &AttrPath,
+    ) -> Option<Value> {
+        let outline = self.outline(root)?;
+        let mut settler = self.evaluator(root, Arc::clone(&outline));
+        let settled = |name: &String| {
+            let value = variable(name).map(|value| settler.settle(FrameId::FIRST, name, Some(value)))?;
+            Some((name.clone(), value.unwrap_or_else(Value::Stopped)))
+        };
+        let given: Members = outline.names(Kind::Variable).filter_map(settled).collect();
+        let mut evaluator =
+            Evaluator::new(Scope::in_use(self, root.0, outline, Given::Values(Arc::new(given)), Choices::default()));
+
+        let names: Vec<_> = keyed_names(address).collect();
+        let (calls, [(resource_type, _), (name, key)]) = names.split_last_chunk()?;
+        let (mut frame, mut modules) = (FrameId::FIRST, vec![root]);
+        for (call, key) in calls.iter().skip(1).step_by(2) {
+            let instance = with_key(&*evaluator.instances_of_call(frame, call)?, key)?;
+            frame = evaluator.enter(frame, call, &instance).ok()??;
+            modules.push(FolderId(evaluator.host.module(frame)));
+        }
+        let outline = evaluator.host.outline(frame);
+        let blocks = outline.get(Kind::Resource, &format!("{resource_type}.{name}"))?;
+        let instance = with_key(&evaluator.instances(frame, &blocks), key)?;
+
+        let inside = InInstance { evaluator: RefCell::new(&mut evaluator), frame, instance: &instance };
+        let mut found = inside.find(blocks.items(), path);
+        found.retain(|each| each.exists != Truth::False);
+        let value = match &found[..] {
+            [] => Value::Null,
+            [only] if only.exists == Truth::True && !matches!(only.what, What::Block(_)) => inside.value(only),
+            _ => return None,
+        };
+        // Here `path.module` is absolute, so that files can be read. Terraform's is relative to where it runs.
+        let directories = modules.into_iter().filter_map(|id| self.directory_of(id));
+        if directories.chain(self.graph.roots.iter().map(PathBuf::as_path)).any(|each| has_text(&value, &slashed(each)))
+        {
+            return None;
+        }
+        Some(value)
+    }
+}
+
+fn has_text(value: &Value, part: &str) -> bool {
+    match value {
+        Value::String(text) => text.contains(part),
+        Value::List(list) => list.items.iter().any(|each| has_text(each, part)),
+        Value::Object(object) => object.items.values().any(|each| has_text(each, part)),
+        _ => false,
+    }
+}
+
+/// Instances that cannot be told apart have one that stands for all.
+fn with_key(instances: &Instances, key: &Option<String>) -> Option<Instance> {
+    instances.list.iter().find(|instance| instances.open.is_some() || instance.key == *key).cloned()
+}

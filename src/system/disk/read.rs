@@ -1,0 +1,152 @@
+//! Reading, within the limits, with an editor's unsaved buffers in place of their files.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use foldhash::HashMap;
+use miette::Diagnostic;
+use thiserror::Error;
+use walkdir::WalkDir;
+
+use crate::language::syntax::Document;
+use crate::system::limits;
+use crate::system::paths::is_stdin;
+use crate::system::problem::Problem;
+use crate::system::text::Text;
+
+#[derive(Debug, Error, Diagnostic)]
+pub enum ReadError {
+    #[error("cannot be read: {0}")]
+    #[diagnostic(help("Check the path and its permissions."))]
+    Io(#[from] io::Error),
+
+    #[error("is not a regular file")]
+    #[diagnostic(help("Point the path at a file."))]
+    NotAFile,
+
+    #[error("is larger than the limit of {} MiB", .0 >> 20)]
+    #[diagnostic(help("Split it, or leave it out of the run."))]
+    TooLarge(u64),
+}
+
+#[derive(Debug, Default, Clone)]
+pub struct Disk {
+    pub buffers: HashMap<PathBuf, Text>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub path: PathBuf,
+    pub name: String,
+    pub kind: EntryKind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum EntryKind {
+    File,
+    Directory,
+    /// To a file, or to nothing.
+    Link,
+    LinkedDirectory,
+}
+
+impl Entry {
+    pub fn is_file(&self) -> bool {
+        matches!(self.kind, EntryKind::File | EntryKind::Link)
+    }
+}
+
+impl Disk {
+    pub fn read(&self, path: &Path) -> Result<Text, Problem> {
+        match self.buffers.get(path) {
+            Some(buffer) => Ok(buffer.clone()),
+            None => read_file(path).map_err(|error| Problem::in_file(path, error)),
+        }
+    }
+
+    /// Reads and scans a file in native syntax.
+    pub fn document(&self, path: &Path) -> Result<Document, Problem> {
+        let text = self.read(path)?;
+        Document::native(&text).map_err(|error| Problem::at(path, &text, error))
+    }
+
+    /// The entries of one directory, by name.
+    pub fn list(&self, directory: &Path) -> Result<Vec<Entry>, Problem> {
+        let mut entries = Vec::new();
+        let unreadable = |error| Problem::in_file(directory, ReadError::Io(error));
+        for entry in fs::read_dir(directory).map_err(unreadable)? {
+            let entry = entry.map_err(unreadable)?;
+            let path = entry.path();
+            let kind = match entry.file_type().map_err(unreadable)? {
+                kind if kind.is_dir() => EntryKind::Directory,
+                kind if !kind.is_symlink() => EntryKind::File,
+                _ if path.is_dir() => EntryKind::LinkedDirectory,
+                _ => EntryKind::Link,
+            };
+            let name = entry.file_name().into_string().unwrap_or_else(|name| name.to_string_lossy().into_owned());
+            entries.push(Entry { path, name, kind });
+        }
+        for path in self.buffers.keys().filter(|path| path.parent() == Some(directory)) {
+            if !entries.iter().any(|entry| entry.path == *path) {
+                let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                entries.push(Entry { path: path.clone(), name, kind: EntryKind::File });
+            }
+        }
+        entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        Ok(entries)
+    }
+}
+
+/// The files below `root`, without those in hidden directories.
+pub fn visible_files(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = WalkDir::new(root)
+        .min_depth(1)
+        .into_iter()
+        .filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+    entries.flatten().filter(|entry| !entry.file_type().is_dir()).map(walkdir::DirEntry::into_path)
+}
+
+fn read_file(path: &Path) -> Result<Text, ReadError> {
+    let mut options = File::options();
+    // Or else opening a named pipe would wait for a writer.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
+    let mut file = options.read(true).open(path)?;
+    let metadata = file.metadata()?;
+    if !metadata.is_file() {
+        return Err(ReadError::NotAFile);
+    }
+    let mut bytes = vec![0; within(metadata.len(), limits::FILE_BYTES)?];
+    file.read_exact(&mut bytes)?;
+    Ok(Text::new(bytes))
+}
+
+pub fn read_stdin() -> Result<Text, ReadError> {
+    let mut bytes = Vec::new();
+    let length = io::stdin().take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    within(length as u64, limits::FILE_BYTES)?;
+    Ok(Text::new(bytes))
+}
+
+/// Reads a plan or a schema as UTF-8, also if PowerShell saved it as UTF-16 or with a BOM.
+pub fn read_dump(path: &Path) -> Result<Vec<u8>, ReadError> {
+    let (source, expected): (Box<dyn Read>, _) = if is_stdin(path) {
+        (Box::new(io::stdin()), 0)
+    } else {
+        (Box::new(File::open(path)?), fs::metadata(path)?.len())
+    };
+    let mut bytes = Vec::with_capacity(within(expected, limits::DUMP_BYTES)? + 1);
+    let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).build(source);
+    let length = decoded.take(limits::DUMP_BYTES + 1).read_to_end(&mut bytes)?;
+    within(length as u64, limits::DUMP_BYTES)?;
+    Ok(bytes)
+}
+
+fn within(length: u64, limit: u64) -> Result<usize, ReadError> {
+    match usize::try_from(length) {
+        Ok(size) if length <= limit => Ok(size),
+        _ => Err(ReadError::TooLarge(limit)),
+    }
+}
