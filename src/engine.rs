@@ -14,9 +14,9 @@ use crate::config::schema::Schemas;
 use crate::fix::{self, Batch, Finding, Routed, Routing, Sharing, Status};
 use crate::plan::{Accept, Plans};
 use crate::project::values::{OnDisk, Uses};
-use crate::project::{Graph, Options, Scope, discover, link};
+use crate::project::{Graph, Options, PathScope, discover, link};
 use crate::rules::{self, Choice, Rule, Rulebook, SavedRule};
-use crate::system::disk::{Change, FileKind};
+use crate::system::disk::{FileChange, FileKind};
 use crate::system::limits;
 use crate::system::problem::Problem;
 use crate::system::progress::Progress;
@@ -80,7 +80,7 @@ pub struct Outcome {
     pub findings: Vec<Finding>,
     pub observations: Observations,
     /// What was written, or with `--diff` what would be.
-    pub changes: Vec<Change>,
+    pub changes: Vec<FileChange>,
     /// The rules that hold in the PATHs.
     pub rules: Vec<Arc<Rule>>,
 }
@@ -100,9 +100,12 @@ pub fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 
 pub fn run(request: &Request, progress: &Progress) -> Outcome {
     let mut problems = Vec::new();
-    let mut scope = Scope::new(&request.paths, &request.options.disk, &mut problems);
+    let mut scope = PathScope::new(&request.paths, &request.options.disk, &mut problems);
     if request.plans.is_some() {
-        scope = Scope { directories: scope.folders().into_iter().map(Path::to_owned).collect(), ..Scope::default() };
+        scope = PathScope {
+            directories: scope.folders().into_iter().map(Path::to_owned).collect(),
+            ..PathScope::default()
+        };
         if problems.is_empty() && scope.directories.len() != 1 {
             problems.push(Problem::new(NotOneRoot));
         }
@@ -132,7 +135,7 @@ pub fn run(request: &Request, progress: &Progress) -> Outcome {
 }
 
 /// The passes that follow the linking, for a caller that keeps its graph. `options` are those that it was read with.
-pub fn run_on(graph: &Graph, options: &Options, scope: &Scope, request: &Request) -> Outcome {
+pub fn run_on(graph: &Graph, options: &Options, scope: &PathScope, request: &Request) -> Outcome {
     finish(graph, scope, request, judge(graph, options, scope, request))
 }
 
@@ -141,7 +144,7 @@ struct Judged {
     rulebook: Rulebook,
 }
 
-fn judge(graph: &Graph, options: &Options, scope: &Scope, request: &Request) -> Result<Judged, Vec<Problem>> {
+fn judge(graph: &Graph, options: &Options, scope: &PathScope, request: &Request) -> Result<Judged, Vec<Problem>> {
     let rulebook = Rulebook::new(&graph.settings, &request.choice, scope)?;
     let sources = OnDisk::new(options);
     let base = scope.directories.first();
@@ -166,7 +169,7 @@ fn judge(graph: &Graph, options: &Options, scope: &Scope, request: &Request) -> 
     Ok(Judged { analysis, rulebook })
 }
 
-fn finish(graph: &Graph, scope: &Scope, request: &Request, judged: Result<Judged, Vec<Problem>>) -> Outcome {
+fn finish(graph: &Graph, scope: &PathScope, request: &Request, judged: Result<Judged, Vec<Problem>>) -> Outcome {
     let Judged { analysis: Analysis { judgements, readers, open_units, mut observations }, rulebook } = match judged {
         Ok(judged) => judged,
         Err(problems) => return Outcome::failed(&[problems, graph.problems.clone()].concat()),
@@ -262,7 +265,7 @@ impl Outcome {
         self.record(committed.written, committed.notes);
     }
 
-    fn record(&mut self, changes: Vec<Change>, notes: Vec<NoteKind>) {
+    fn record(&mut self, changes: Vec<FileChange>, notes: Vec<NoteKind>) {
         self.changes.extend(changes);
         notes.into_iter().for_each(|note| self.observations.note(None, note));
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hcl_edit::expr::Expression;
 
 use super::facts::{
-    Action, BlockName, Cause, Command, Decision, Entries, Ground, Judgement, Observations, Place, Proposal, Reach,
+    Action, BlockName, Cause, Command, Decision, Entries, Judgement, Observations, Place, Proposal, Reach, RuleOrCheck,
     Subject,
 };
 use super::focus::Focus;
@@ -13,7 +13,7 @@ use crate::config::terraform::skip::Skips;
 use crate::config::terraform::{Kind, ModuleCall};
 use crate::language::address::ModulePath;
 use crate::language::address::ResourcePattern;
-use crate::language::lifecycle::{Switch, Switches};
+use crate::language::lifecycle::{LifecycleFlag, LifecycleFlags};
 use crate::language::syntax::{AttrPath, Item, expression};
 use crate::project::{FolderId, Member, Site};
 use crate::rules::Check;
@@ -26,7 +26,7 @@ pub(super) fn lint(focus: &Focus, observations: &mut Observations) -> Vec<Judgem
         let members = focus.graph[id]
             .members
             .iter()
-            .filter(|member| member.standing().is_some() && focus.seat(id, member).is_reported);
+            .filter(|member| member.user_file().is_some() && focus.file(id, member).is_reported);
         let calls = members.flat_map(|member| member.file.calls.iter().map(move |call| (member, call)));
         let proposals: Vec<_> = calls.filter_map(|(member, call)| propose(focus, id, member, call)).collect();
         if !proposals.is_empty()
@@ -88,18 +88,18 @@ fn propose(focus: &Focus, id: FolderId, member: &Member, call: &ModuleCall) -> O
     }));
     let action = Action::Decide(Decision::WriteOnResources { command, reach, is_local: local.is_some() });
     let subject = Subject { place, block: BlockName::Call(call.name.clone()), extent: block.span() };
-    Some(Proposal { paths, set, ..Proposal::new(Ground::Check(CHECK), subject, Cause::OnModuleCall, action) })
+    Some(Proposal { paths, set, ..Proposal::new(RuleOrCheck::Check(CHECK), subject, Cause::OnModuleCall, action) })
 }
 
 fn is_lifecycle_argument(name: &str) -> bool {
-    name == "ignore_changes" || name.parse::<Switch>().is_ok()
+    name == "ignore_changes" || name.parse::<LifecycleFlag>().is_ok()
 }
 
 /// What the writer wanted for the module's resources. Each method returns whether it found such an argument.
 #[derive(Default)]
 struct Wanted {
     paths: Vec<AttrPath>,
-    set: Switches,
+    set: LifecycleFlags,
 }
 
 impl Wanted {
@@ -121,8 +121,8 @@ impl Wanted {
     }
 
     fn take(&mut self, name: &str, value: Option<&Expression>) -> bool {
-        if let Ok(switch) = name.parse() {
-            self.set.insert(switch, value.and_then(Expression::as_bool).unwrap_or(true));
+        if let Ok(flag) = name.parse() {
+            self.set.insert(flag, value.and_then(Expression::as_bool).unwrap_or(true));
         } else if name == "ignore_changes" {
             let path = |entry| {
                 expression::string(entry).map_or_else(|| AttrPath::from_expression(entry), |text| text.parse()).ok()

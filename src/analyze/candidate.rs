@@ -7,26 +7,26 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::facts::{
-    Action, Cause, Decision, Entries, Fault, FaultKind, Gap, GapCause, Ground, Observations, Obstacle, Place, Proposal,
-    Reach, Reason, Role, Subject, Write,
+    Action, Cause, Decision, Entries, Fault, FaultKind, Gap, GapCause, Observations, Obstacle, Place, Proposal, Reach,
+    Reason, Role, RuleOrCheck, Subject, Write,
 };
 use super::placement::Planned;
 use super::question::{Edit, Question};
-use super::view::View;
+use super::view::ModuleView;
 use crate::config::schema::Shape;
 use crate::config::terraform::{Evidence, Lookup, Module, Part, Resource, Source, What};
 use crate::language::address::{Address, ModulePath, ResourcePattern};
 use crate::language::eval::{Form, Mention, Value};
-use crate::language::lifecycle::Switches;
+use crate::language::lifecycle::LifecycleFlags;
 use crate::language::secrets::{has_secret_reference, is_secret_name};
 use crate::language::syntax::{AttrPath, Step};
 use crate::plan::Block;
 use crate::project::Site;
-use crate::rules::{Basis, Guarded, Hit, Inquiry, Rule, RuleSet};
+use crate::rules::{Basis, Hit, Inquiry, Protected, Rule, RuleSet};
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate<'c, 'a> {
-    pub view: &'c View<'c>,
+    pub view: &'c ModuleView<'c>,
     pub module: &'c Module<'a>,
     pub resource: &'c Resource<'a>,
     pub rules: &'c RuleSet,
@@ -65,12 +65,12 @@ impl<'c, 'a> Candidate<'c, 'a> {
     }
 
     /// What an entry for the path would hide changes to.
-    pub fn protection(self, path: &AttrPath) -> Option<Guarded> {
+    pub fn protection(self, path: &AttrPath) -> Option<Protected> {
         self.inquiry().protection(self.rules, path, &[])
     }
 
     pub fn reach(self) -> Reach {
-        match (&self.view.folder.site, &self.view.seat(self.resource.first).role) {
+        match (&self.view.folder.site, &self.view.file(self.resource.first).role) {
             (Site::Installed { .. }, _) => Reach::Installed,
             (Site::Vendored(_), _) => Reach::Vendored,
             (_, Role::Locked(Obstacle::ModuleOutside { .. })) => Reach::Override,
@@ -85,7 +85,7 @@ impl<'c, 'a> Candidate<'c, 'a> {
             Reach::Override => true,
             Reach::Plain | Reach::Vendored | Reach::Downloaded => false,
         };
-        lacks_flag && !self.view.seat(self.resource.holder()).role.is_writable()
+        lacks_flag && !self.view.file(self.resource.list_part()).role.is_writable()
     }
 
     /// What `add` or `remove` has to be told to reach these paths of this resource.
@@ -98,7 +98,7 @@ impl<'c, 'a> Candidate<'c, 'a> {
             Some(node) if self.reach() == Reach::Override => node.unit.path.clone(),
             _ => self.place().file,
         };
-        Entries { resources: ResourcePattern::of_block(&address), paths, set: Switches::new(), file }
+        Entries { resources: ResourcePattern::of_block(&address), paths, set: LifecycleFlags::new(), file }
     }
 
     /// The patterns of `add` or `remove` that are about it.
@@ -145,24 +145,25 @@ impl<'c, 'a> Candidate<'c, 'a> {
 
     /// The entries of the module's own that `remove --force` took out.
     pub fn forced_out(self) -> Vec<AttrPath> {
-        let holder = self.resource.holder();
-        match &self.view.seat(holder).role {
+        let holder = self.resource.list_part();
+        match &self.view.file(holder).role {
             Role::Managed(ours) => ours.removed(holder.declaration),
             _ => Vec::new(),
         }
     }
 
     /// Whether a skip comment or the settings keep such a finding away.
-    pub fn is_silenced(self, ground: &Ground) -> bool {
-        self.skips(ground.id()) || matches!(ground, Ground::Check(check) if self.rules.disables(*check))
+    pub fn is_silenced(self, rule_or_check: &RuleOrCheck) -> bool {
+        self.skips(rule_or_check.id())
+            || matches!(rule_or_check, RuleOrCheck::Check(check) if self.rules.disables(*check))
     }
 
     pub fn skips(self, id: &str) -> bool {
         self.resource.skips(id) || self.view.skips().iter().any(|skip| skip.names(id))
     }
 
-    pub fn propose(self, ground: Ground, paths: Vec<AttrPath>, cause: Cause, action: Action) -> Proposal {
-        Proposal { paths, ..Proposal::new(ground, self.subject(), cause, action) }
+    pub fn propose(self, rule_or_check: RuleOrCheck, paths: Vec<AttrPath>, cause: Cause, action: Action) -> Proposal {
+        Proposal { paths, ..Proposal::new(rule_or_check, self.subject(), cause, action) }
     }
 
     /// Where the values are written that some hits rest on, as far as that is in other files of the user's.
@@ -174,22 +175,22 @@ impl<'c, 'a> Candidate<'c, 'a> {
         all.into_iter().filter(is_other).cloned().collect()
     }
 
-    /// Writes the proposal's paths if it has any, and these switches.
-    pub fn write(self, has_paths: bool, set: &Switches, reason: Option<Reason>) -> Action {
+    /// Writes the proposal's paths if it has any, and these flags.
+    pub fn write(self, has_paths: bool, set: &LifecycleFlags, reason: Option<Reason>) -> Action {
         let resource = self.resource;
-        let write = |part: Part, switch| Write {
+        let write = |part: Part, flag| Write {
             holder: self.view.holder(part),
             is_own: part.file_index == resource.first.file_index,
-            switch,
+            flag,
         };
         let mut writes = Vec::with_capacity(usize::from(has_paths) + set.len());
         if has_paths {
-            writes.push(write(resource.holder(), None));
+            writes.push(write(resource.list_part(), None));
         }
-        for (&switch, &value) in set {
+        for (&flag, &value) in set {
             writes.push(write(
-                resource.setting(switch).map_or(resource.first, |setting| setting.part),
-                Some((switch, value)),
+                resource.setting(flag).map_or(resource.first, |setting| setting.part),
+                Some((flag, value)),
             ));
         }
         Action::Write { writes, reason, differs_by_dialect: self.differs_by_dialect }
@@ -202,7 +203,7 @@ impl<'c, 'a> Candidate<'c, 'a> {
 
     /// Whether someone else wrote the block, and not the user or a command of theirs.
     pub fn is_someone_elses(self, part: Part) -> bool {
-        matches!(self.view.seat(part).role, Role::Foreign) && self.view.folder.base.is_none()
+        matches!(self.view.file(part).role, Role::Foreign) && self.view.folder.base.is_none()
     }
 
     /// Whether the path may be written. If not, says so as far as anyone should hear. `rule` is absent for `add`.

@@ -188,16 +188,16 @@ fn account_for_call(
     let (graph, question, folder) = (focus.graph, focus.question, &focus.graph[id]);
     let member = &folder.members[call.member];
     // A base that stands in for the folder accounts for the same calls.
-    if graph.stand_in(id).is_some() && call.folder().is_none() || !focus.seat(id, member).is_reported {
+    if graph.stand_in(id).is_some() && call.folder().is_none() || !focus.file(id, member).is_reported {
         return;
     }
     let cause = match &call.target {
         Target::Folder(called) if graph.is_called_remotely(*called) => return,
         Target::Folder(called) => {
             let called = graph.stand_in(*called).unwrap_or(*called);
-            let standings = || graph[called].members.iter().filter_map(Member::standing);
+            let user_files = || graph[called].members.iter().filter_map(Member::user_file);
             let left_out =
-                |why| standings().next().is_some() && standings().all(|each| each.listed().left_out == Some(why));
+                |why| user_files().next().is_some() && user_files().all(|each| each.listed().left_out == Some(why));
             if !graph[called].has_resources() && graph[called].calls.is_empty() || question.plans.is_some() {
                 return;
             }
@@ -230,7 +230,7 @@ fn account_for_call(
         }
         Target::Remote => GapCause::NotInstalled,
     };
-    let file = member.host.as_ref().map_or(&member.file.path, |host| &host.path).clone();
+    let file = member.reported_at.as_ref().map_or(&member.file.path, |reported_at| &reported_at.path).clone();
     observations.gaps.push(Gap { file, source: call.source.as_deref().map(redact), cause });
 }
 
@@ -248,10 +248,10 @@ fn account_for_missing_plans(focus: &Focus, placement: &Placement, observations:
 fn account_for_strays(focus: &Focus, observations: &mut Observations) {
     let wanted: HashSet<_> =
         focus.units.iter().map(|unit| focus.graph.units[unit.0].unit.directory().as_os_str()).collect();
-    for (standing, stray) in
-        focus.graph.strays.iter().filter(|(standing, _)| focus.unwanted(standing.listed()).is_none())
+    for (user_file, stray) in
+        focus.graph.strays.iter().filter(|(user_file, _)| focus.unwanted(user_file.listed()).is_none())
     {
-        let file = standing.listed().path.clone();
+        let file = user_file.listed().path.clone();
         let cause = match stray {
             Stray::Stack(MissingCode::Broken(problem), _) if is_users(focus, problem) => {
                 observations.fail(problem);

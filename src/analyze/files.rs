@@ -62,11 +62,11 @@ pub(super) fn inspect(focus: &Focus, observations: &mut Observations) {
 fn report_broken(focus: &Focus, id: FolderId, observations: &mut Observations) {
     let folder = &focus.graph[id];
     for broken in &folder.broken {
-        if focus.is_in_view(id, &broken.standing) {
+        if focus.is_in_view(id, &broken.user_file) {
             observations.fail(&broken.problem);
         } else {
             let cause = GapCause::BrokenFile(Box::new(broken.problem.clone()));
-            observations.gaps.push(Gap { file: broken.standing.path.clone(), source: None, cause });
+            observations.gaps.push(Gap { file: broken.user_file.path.clone(), source: None, cause });
         }
     }
     if let Some(lock) = &folder.lock
@@ -82,7 +82,7 @@ fn inspect_directory(focus: &Focus, id: FolderId, observations: &mut Observation
     let Some(rules) = focus.rules(focus.settings(id), observations) else { return };
     for member in &focus.graph[id].members {
         let file = &member.file;
-        if member.standing().is_none_or(|standing| focus.unwanted_in(id, standing.listed()).is_some()) {
+        if member.user_file().is_none_or(|user_file| focus.unwanted_in(id, user_file.listed()).is_some()) {
             continue;
         }
         if file.is_generated {

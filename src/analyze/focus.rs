@@ -10,7 +10,7 @@ use super::named;
 use super::placement::Placement;
 use super::question::Question;
 use crate::language::address::ModulePath;
-use crate::project::{Folder, FolderId, Graph, Member, Settings, Site, Standing, UnitId, UnitNode};
+use crate::project::{Folder, FolderId, Graph, Member, Settings, Site, UnitId, UnitNode, UserFile};
 use crate::rules::RuleSet;
 
 pub(super) struct Focus<'a> {
@@ -95,7 +95,7 @@ impl<'a> Focus<'a> {
     /// A unit of a stack is wanted with its stack, and with its template.
     pub fn wants_unit(&self, node: &UnitNode) -> bool {
         let stack = node.stack_use.as_ref().map(|used| &used.stack);
-        [&node.standing].into_iter().chain(stack).any(|standing| self.unwanted(standing.listed()).is_none())
+        [&node.user_file].into_iter().chain(stack).any(|user_file| self.unwanted(user_file.listed()).is_none())
     }
 
     fn find_readers(&mut self) {
@@ -103,12 +103,12 @@ impl<'a> Focus<'a> {
         let mut readers: HashMap<_, Vec<_>> = HashMap::default();
         let folders = || graph.ids().filter(|&id| graph[id].is_live && self.speaks_for_itself(id));
         let editable = |id: FolderId| {
-            graph[id].judged_members().filter(|member| !member.file.resources.is_empty()).filter_map(Member::standing)
+            graph[id].judged_members().filter(|member| !member.file.resources.is_empty()).filter_map(Member::user_file)
         };
         // Only a link or a unit can make a second folder read a file.
         for id in folders() {
-            let borrowed = editable(id).filter(|standing| standing.link.is_some() || graph[id].site != Site::Plain);
-            borrowed.for_each(|standing| readers.entry(standing.path.as_os_str()).or_default().push(id));
+            let borrowed = editable(id).filter(|user_file| user_file.link.is_some() || graph[id].site != Site::Plain);
+            borrowed.for_each(|user_file| readers.entry(user_file.path.as_os_str()).or_default().push(id));
         }
         for (file, readers) in &mut readers {
             let home = Path::new(file).parent().and_then(|directory| graph.plain.get(directory));
@@ -130,15 +130,18 @@ impl<'a> Focus<'a> {
 
     fn is_wanted(&self, id: FolderId) -> bool {
         match self.graph[id].site {
-            Site::Installed { .. } => self.graph[id]
-                .members
-                .iter()
-                .chain(self.graph[id].ours().map(|ours| &ours.member))
-                .any(|member| member.host.as_ref().is_some_and(|host| self.question.scope.contains(&host.path))),
+            Site::Installed { .. } => {
+                self.graph[id].members.iter().chain(self.graph[id].ours().map(|ours| &ours.member)).any(|member| {
+                    member
+                        .reported_at
+                        .as_ref()
+                        .is_some_and(|reported_at| self.question.scope.contains(&reported_at.path))
+                })
+            }
             Site::Unit { .. } if self.unit_reading(id).is_some() => true,
             Site::Nested(_) => self.unit_reading(id).is_some(),
             Site::Vendored(position) => {
-                self.is_pulled(id) || self.unwanted(self.graph.copies[position].standing.listed()).is_none()
+                self.is_pulled(id) || self.unwanted(self.graph.copies[position].user_file.listed()).is_none()
             }
             _ => self.is_pulled(id) || self.has_wanted_file(id),
         }
@@ -151,33 +154,33 @@ impl<'a> Focus<'a> {
 
     pub fn has_wanted_file(&self, id: FolderId) -> bool {
         let folder = &self.graph[id];
-        let mut standings = folder
+        let mut user_files = folder
             .members
             .iter()
-            .filter_map(Member::standing)
-            .chain(folder.broken.iter().map(|broken| &broken.standing));
-        standings.any(|standing| self.is_in_view(id, standing))
+            .filter_map(Member::user_file)
+            .chain(folder.broken.iter().map(|broken| &broken.user_file));
+        user_files.any(|user_file| self.is_in_view(id, user_file))
     }
 
     /// Whether the file, or the link by which it was found, is the run's to report.
-    pub fn is_in_view(&self, id: FolderId, standing: &Standing) -> bool {
-        self.unwanted_in(id, standing.listed()).is_none()
-            || standing.link.is_some() && self.unwanted(standing).is_none()
+    pub fn is_in_view(&self, id: FolderId, user_file: &UserFile) -> bool {
+        self.unwanted_in(id, user_file.listed()).is_none()
+            || user_file.link.is_some() && self.unwanted(user_file).is_none()
     }
 
     /// Why a path that a folder lists is not the run's to report or write.
-    pub fn unwanted_in(&self, id: FolderId, standing: &Standing) -> Option<Unwanted> {
+    pub fn unwanted_in(&self, id: FolderId, user_file: &UserFile) -> Option<Unwanted> {
         let Attention { is_inside, is_opened, .. } = self.folders[id.0];
         if is_opened || is_inside && self.graph[id].site == Site::Plain {
-            return standing.left_out.map(Unwanted::LeftOut);
+            return user_file.left_out.map(Unwanted::LeftOut);
         }
-        self.unwanted(standing)
+        self.unwanted(user_file)
     }
 
-    pub fn unwanted(&self, standing: &Standing) -> Option<Unwanted> {
-        match standing.left_out {
+    pub fn unwanted(&self, user_file: &UserFile) -> Option<Unwanted> {
+        match user_file.left_out {
             Some(why) => Some(Unwanted::LeftOut(why)),
-            None if self.question.scope.contains(&standing.path) => None,
+            None if self.question.scope.contains(&user_file.path) => None,
             None => Some(Unwanted::OutsidePaths),
         }
     }

@@ -9,10 +9,10 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::candidate::Candidate;
-use super::facts::{Habit, Observations, Share, Sighting, UsableEntry};
+use super::facts::{Habit, Observations, Share, SurveyedResource, UsableEntry};
 use super::focus::Focus;
-use super::tasks::sighting;
-use super::view::View;
+use super::tasks::surveyed_resource;
+use super::view::ModuleView;
 use crate::language::address::Address;
 use crate::language::secrets::words;
 use crate::language::syntax::{AttrPath, Step};
@@ -45,15 +45,15 @@ pub(super) fn are_present(focus: &Focus) -> bool {
 }
 
 /// `folders` has each folder once for each of its resources of the type.
-fn survey(focus: &Focus, folders: &[FolderId], resource_type: &str, path: &AttrPath) -> Vec<Sighting> {
-    let mut sightings = Vec::new();
+fn survey(focus: &Focus, folders: &[FolderId], resource_type: &str, path: &AttrPath) -> Vec<SurveyedResource> {
+    let mut surveyed = Vec::new();
     for &id in folders.iter().collect::<BTreeSet<_>>() {
         let Some(rules) = focus.rules(focus.settings(id), &mut Observations::default()) else { continue };
-        let view = &View::new(focus, id, None);
+        let view = &ModuleView::new(focus, id, None);
         view.with_readings(|readings| {
             for module in readings {
                 let of_type = module.resources.iter().filter(|each| each.resource_type() == resource_type);
-                for resource in of_type.filter(|each| view.seat(each.first).is_reported) {
+                for resource in of_type.filter(|each| view.file(each.first).is_reported) {
                     let candidate = Candidate {
                         view,
                         module,
@@ -64,21 +64,21 @@ fn survey(focus: &Focus, folders: &[FolderId], resource_type: &str, path: &AttrP
                         differs_by_dialect: false,
                         known_subject: &OnceCell::new(),
                     };
-                    sightings.extend(sighting(candidate, |listed| listed == path));
+                    surveyed.extend(surveyed_resource(candidate, |listed| listed == path));
                 }
             }
         });
     }
-    sightings
+    surveyed
 }
 
 /// All that several tools or units see of one resource.
-type Resources<'s> = BTreeMap<(&'s PathBuf, &'s Address), Vec<&'s Sighting>>;
+type Resources<'s> = BTreeMap<(&'s PathBuf, &'s Address), Vec<&'s SurveyedResource>>;
 
 /// `is_taken` says whether a rule has an id already.
-pub(super) fn find(sightings: &[Sighting], is_taken: impl Fn(&str) -> bool) -> Vec<Habit> {
+pub(super) fn find(surveyed: &[SurveyedResource], is_taken: impl Fn(&str) -> bool) -> Vec<Habit> {
     let mut by_type: BTreeMap<_, Resources> = BTreeMap::new();
-    for each in sightings {
+    for each in surveyed {
         by_type
             .entry(each.address.resource.resource_type())
             .or_default()
@@ -88,7 +88,7 @@ pub(super) fn find(sightings: &[Sighting], is_taken: impl Fn(&str) -> bool) -> V
     }
     let mut by_path: BTreeMap<_, Habit> = BTreeMap::new();
     for habit in by_type.iter().flat_map(|(resource_type, resources)| of_type(resource_type, resources)) {
-        match by_path.entry((habit.guarded.is_some(), habit.paths.clone(), habit.condition.clone())) {
+        match by_path.entry((habit.protected.is_some(), habit.paths.clone(), habit.condition.clone())) {
             Entry::Vacant(entry) => drop(entry.insert(habit)),
             Entry::Occupied(mut entry) => {
                 entry.get_mut().shares.extend(habit.shares);
@@ -100,14 +100,14 @@ pub(super) fn find(sightings: &[Sighting], is_taken: impl Fn(&str) -> bool) -> V
     let mut habits: IndexMap<_, Habit> = IndexMap::new();
     for mut habit in by_path.into_values() {
         habit.exceptions.sort();
-        let key = (habit.guarded, habit.condition.clone(), habit.shares.clone(), habit.exceptions.clone());
+        let key = (habit.protected, habit.condition.clone(), habit.shares.clone(), habit.exceptions.clone());
         match habits.get_mut(&key) {
             Some(same) => same.paths.append(&mut habit.paths),
             None => drop(habits.insert(key, habit)),
         }
     }
     let mut habits = Vec::from_iter(habits.into_values());
-    habits.sort_by_key(|habit| (habit.guarded.is_some(), std::cmp::Reverse(habit.followers())));
+    habits.sort_by_key(|habit| (habit.protected.is_some(), std::cmp::Reverse(habit.followers())));
     let mut ids = HashSet::default();
     for habit in &mut habits {
         let base = id_for(habit);
@@ -129,7 +129,7 @@ fn of_type(resource_type: &str, resources: &Resources) -> Vec<Habit> {
     for (path, entries) in listing.into_iter().filter(|(_, entries)| entries.len() >= FEWEST_FOLLOWERS) {
         // A resource whose entry another rule explains says nothing about the others.
         let users = || users().filter(|seen| !seen.iter().any(|each| each.explained.contains(path)));
-        let follows = |seen: &[&Sighting]| {
+        let follows = |seen: &[&SurveyedResource]| {
             seen.iter().all(|each| each.ignores_all || each.listed.iter().any(|listed| listed.covers(path)))
         };
         let (followers, total) = (users().filter(|seen| follows(seen)).count(), users().count());
@@ -141,12 +141,19 @@ fn of_type(resource_type: &str, resources: &Resources) -> Vec<Habit> {
             .filter(|(_, seen)| !follows(seen))
             .map(|((directory, address), _)| ((*directory).clone(), (*address).clone()));
         let exceptions: Vec<_> = exceptions.collect();
-        let (guarded, condition) = (entries.iter().find_map(|entry| entry.guarded), shared_condition(&entries));
+        let (protected, condition) = (entries.iter().find_map(|entry| entry.protected), shared_condition(&entries));
         let is_wider =
             |wider: &Habit| wider.paths[0].covers(path) && wider.exceptions == exceptions && wider.condition.is_none();
         if !habits.iter().any(is_wider) {
             let shares = vec![Share { resource_type: resource_type.to_owned(), followers, total }];
-            habits.push(Habit { id: String::new(), paths: vec![path.clone()], shares, guarded, condition, exceptions });
+            habits.push(Habit {
+                id: String::new(),
+                paths: vec![path.clone()],
+                shares,
+                protected,
+                condition,
+                exceptions,
+            });
         }
     }
     habits

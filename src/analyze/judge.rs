@@ -11,10 +11,10 @@ use super::focus::Focus;
 use super::question::Task;
 use super::refresh::{Refresh, refresh};
 use super::tasks;
-use super::view::View;
+use super::view::ModuleView;
 use crate::config::terraform::{Module, Part, Resource};
 use crate::language::address::ResourceAddress;
-use crate::language::lifecycle::Switch;
+use crate::language::lifecycle::LifecycleFlag;
 use crate::project::{FolderId, Member, Origin, Settings, Site};
 use crate::rules::RuleSet;
 
@@ -30,17 +30,21 @@ pub(super) fn judge_site(focus: &Focus, folders: &[FolderId], observations: &mut
             obstacle: graph[id]
                 .broken
                 .first()
-                .map(|broken| Obstacle::BrokenFile { file: broken.standing.path.clone() }),
+                .map(|broken| Obstacle::BrokenFile { file: broken.user_file.path.clone() }),
             overriding: if is_stuck { Overriding::Blocked(Obstacle::Stale) } else { focus.overriding(id) },
             refreshed: files.remove(&id),
         };
         let existing = graph[id].ours();
         let ours = judgement.refreshed.clone().or_else(|| existing.map(|existing| existing.file.clone()));
-        let anchor =
-            || graph.unit_of(id).map(|node| node.anchor.clone()).or_else(|| graph[id].members.first()?.host.clone());
-        let host = existing.map_or_else(anchor, |ours| ours.member.host.clone());
-        let member = ours.as_ref().map(|ours| Member { file: ours.file.clone(), origin: Origin::Foreign, host });
-        let view = View::new(focus, id, ours.as_ref().zip(member.as_ref()));
+        let reported_at = || {
+            graph
+                .unit_of(id)
+                .map(|node| node.reported_at.clone())
+                .or_else(|| graph[id].members.first()?.reported_at.clone())
+        };
+        let reported_at = existing.map_or_else(reported_at, |ours| ours.member.reported_at.clone());
+        let member = ours.as_ref().map(|ours| Member { file: ours.file.clone(), origin: Origin::Foreign, reported_at });
+        let view = ModuleView::new(focus, id, ours.as_ref().zip(member.as_ref()));
         let Some(judge) = Judge::new(&view, observations) else { continue };
         view.with_readings(|readings| judge.judge(readings, &mut judgement, observations));
         // A unit's files may be those of a thousand others.
@@ -55,14 +59,14 @@ pub(super) fn judge_site(focus: &Focus, folders: &[FolderId], observations: &mut
 }
 
 struct Judge<'a> {
-    view: &'a View<'a>,
+    view: &'a ModuleView<'a>,
     own: (&'a Settings, &'a RuleSet),
     /// A local module is judged by its own settings, whichever unit it is seen through.
     modules: (&'a Settings, &'a RuleSet),
 }
 
 impl<'a> Judge<'a> {
-    fn new(view: &'a View<'a>, observations: &mut Observations) -> Option<Self> {
+    fn new(view: &'a ModuleView<'a>, observations: &mut Observations) -> Option<Self> {
         let focus = view.focus;
         let mut with_rules = |settings| Some((settings, focus.rules(settings, observations)?));
         let own = with_rules(focus.settings(view.id))?;
@@ -78,13 +82,13 @@ impl<'a> Judge<'a> {
     fn judge(&self, readings: &[Module], judgement: &mut Judgement, observations: &mut Observations) {
         let (view, disputed, mut seen) = (self.view, disputed(readings), HashSet::default());
         for module in readings {
-            for resource in module.resources.iter().filter(|each| view.folder.judges(view.seat(each.first).member)) {
+            for resource in module.resources.iter().filter(|each| view.folder.judges(view.file(each.first).member)) {
                 let first = resource.first;
                 // Both tools read most files.
                 let is_repeat = readings.len() > 1 && !seen.insert((first.file_index, first.declaration.block));
                 let counted_by = view.focus.readers_of(&first.file.path).iter().find(|&&id| view.focus.is_judged(id));
                 let is_modules =
-                    matches!(view.seat(first).member.origin, Origin::Module(_)) && !view.is_taken_over(resource);
+                    matches!(view.file(first).member.origin, Origin::Module(_)) && !view.is_taken_over(resource);
                 let (settings, rules) = if is_modules { self.modules } else { self.own };
                 let candidate = Candidate {
                     view,
@@ -115,9 +119,9 @@ impl<'a> Judge<'a> {
         let (view, question) = (self.view, self.view.focus.question);
         if !resource.is_declared() {
             // Rules cannot judge a resource that they do not see, but its override can be edited and audited.
-            let holder = view.seat(resource.holder());
+            let holder = view.file(resource.list_part());
             let has_content = Part::in_force(resource.parts()).is_some()
-                || Switch::ALL.into_iter().any(|switch| resource.setting(switch).is_some());
+                || LifecycleFlag::ALL.into_iter().any(|flag| resource.setting(flag).is_some());
             return has_content
                 && holder.is_reported
                 && holder.role.is_writable()
@@ -127,12 +131,12 @@ impl<'a> Judge<'a> {
             return view.focus.unit_reading(view.id).is_some();
         }
         // A plan's change is explained wherever its block is.
-        view.seat(resource.first).is_reported || question.plans.is_some()
+        view.file(resource.first).is_reported || question.plans.is_some()
     }
 
     /// Says what an entry would do here, in each of the resource's blocks that other folders read too.
     fn testify(&self, resource: &Resource, proposals: &[Proposal], is_judged: bool, testimonies: &mut Vec<Testimony>) {
-        let holder = resource.holder();
+        let holder = resource.list_part();
         let mut is_before_holder = true;
         for part in resource.parts() {
             let is_holder = part.file_index == holder.file_index;
@@ -142,24 +146,17 @@ impl<'a> Judge<'a> {
             }
             let writing = || proposals.iter().filter(|proposal| matches!(proposal.action, Action::Write { .. }));
             let wanted = writing().filter(|_| is_holder);
-            let mut switches: BTreeMap<_, _> =
-                writing().flat_map(|proposal| &proposal.set).map(|(&switch, &value)| (switch, Some(value))).collect();
+            let mut flags: BTreeMap<_, _> =
+                writing().flat_map(|proposal| &proposal.set).map(|(&flag, &value)| (flag, Some(value))).collect();
             let later = resource.parts().skip_while(|other| other.file_index != part.file_index).skip(1);
-            switches.extend(
-                later.flat_map(|other| other.file.switches(other.declaration)).map(|(switch, _)| (switch, None)),
-            );
+            flags.extend(later.flat_map(|other| other.file.flags(other.declaration)).map(|(flag, _)| (flag, None)));
             let stance = if is_before_holder {
                 let is_judged = is_judged || holder.list().is_all();
                 Stance::Shadowed { ignored: holder.list().paths().collect(), is_judged }
             } else {
                 Stance::Wants(wanted.flat_map(|proposal| &proposal.paths).collect())
             };
-            testimonies.push(Testimony {
-                file: part.file.path.clone(),
-                block: part.declaration.block,
-                stance,
-                switches,
-            });
+            testimonies.push(Testimony { file: part.file.path.clone(), block: part.declaration.block, stance, flags });
         }
     }
 }

@@ -1,11 +1,11 @@
 //! What is left of a unit's earlier overrides: files in its caches, and blocks that an included file has too.
 
-use super::facts::{Action, BlockName, Cause, Decision, Ground, Held, Judgement, Observations, Proposal, Subject};
+use super::facts::{Action, BlockName, Cause, Decision, Held, Judgement, Observations, Proposal, RuleOrCheck, Subject};
 use super::focus::Focus;
 use super::question::Task;
 use crate::config::terragrunt::{Duplicate, duplicates};
 use crate::language::address::{Address, ModulePath};
-use crate::project::{Host, UnitNode};
+use crate::project::{ReportedAt, UnitNode};
 use crate::rules::Check;
 
 pub(super) fn report(focus: &Focus, observations: &mut Observations) -> Vec<Judgement> {
@@ -18,7 +18,7 @@ pub(super) fn report(focus: &Focus, observations: &mut Observations) -> Vec<Judg
         let mut proposals: Vec<_> = duplicates(&node.unit).iter().map(|each| of_duplicate(node, each)).collect();
         proposals.extend(of_leftovers(node));
         proposals.retain(|proposal| {
-            let Ground::Check(check) = proposal.ground else { return true };
+            let RuleOrCheck::Check(check) = proposal.rule_or_check else { return true };
             !node.unit.skips.iter().any(|skip| skip.names(check.id))
                 && focus.rules(focus.settings(root), observations).is_some_and(|rules| !rules.disables(check))
         });
@@ -32,16 +32,16 @@ pub(super) fn report(focus: &Focus, observations: &mut Observations) -> Vec<Judg
 
 fn of_duplicate(node: &UnitNode, Duplicate { own, parent, is_needless }: &Duplicate) -> Proposal {
     let (name, text) = (own.block.name.clone(), own.block.document.text.clone());
-    let host = Host { path: own.block.file.clone(), text, span: own.item().header(), is_heredoc: false };
+    let reported_at = ReportedAt { path: own.block.file.clone(), text, span: own.item().header(), is_heredoc: false };
     // Other units are made from the same template, and may include another file.
     let action = if *is_needless && node.stack_use.is_none() {
         Action::DeleteBlock(name.clone())
     } else {
         Action::Decide(Decision::RenameBlock)
     };
-    let subject = Subject::of_host(&host, BlockName::Generate(name.clone()));
+    let subject = Subject::of_reported(&reported_at, BlockName::Generate(name.clone()));
     let cause = Cause::Duplicate { name, parent: parent.to_path_buf() };
-    Proposal::new(Ground::Check(Check::STALE_OVERRIDE), subject, cause, action)
+    Proposal::new(RuleOrCheck::Check(Check::STALE_OVERRIDE), subject, cause, action)
 }
 
 fn of_leftovers(node: &UnitNode) -> Option<Proposal> {
@@ -51,8 +51,9 @@ fn of_leftovers(node: &UnitNode) -> Option<Proposal> {
         Some(first) => BlockName::Resource(Address { module: ModulePath::ROOT, resource: first.address.clone() }),
         None => BlockName::Generate(file.name().to_owned()),
     };
-    let Held { entries: paths, switches: set } = first.map(|first| Held::by(file, first)).unwrap_or_default();
+    let Held { entries: paths, flags: set } = first.map(|first| Held::by(file, first)).unwrap_or_default();
     let cause = Cause::Leftovers(node.leftovers.iter().map(|leftover| leftover.path.clone()).collect());
-    let (ground, subject) = (Ground::Check(Check::LEFTOVER_OVERRIDE), Subject::of_host(&node.anchor, block));
-    Some(Proposal { paths, set, ..Proposal::new(ground, subject, cause, Action::ClearLeftovers) })
+    let (rule_or_check, subject) =
+        (RuleOrCheck::Check(Check::LEFTOVER_OVERRIDE), Subject::of_reported(&node.reported_at, block));
+    Some(Proposal { paths, set, ..Proposal::new(rule_or_check, subject, cause, Action::ClearLeftovers) })
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::facts::{
-    Action, BlockName, Cause, Decision, Ground, Judgement, NoteKind, Observations, Place, Proposal, Subject,
+    Action, BlockName, Cause, Decision, Judgement, NoteKind, Observations, Place, Proposal, RuleOrCheck, Subject,
 };
 use super::focus::Focus;
 use crate::project::{FolderId, Graph};
@@ -23,8 +23,9 @@ pub(super) fn report(focus: &Focus, observations: &mut Observations) -> Vec<Judg
             && let Some(place) = place_of(focus.graph, root)
         {
             let subject = Subject { place, block: BlockName::Resource(destroyed.block.clone()), extent: 0..0 };
-            let (ground, cause) = (Ground::Rule(Arc::clone(rule)), Cause::Destroyed(vec![destroyed.clone()]));
-            let proposal = Proposal::new(ground, subject, cause, Action::Decide(Decision::RestoreBlock));
+            let (rule_or_check, cause) =
+                (RuleOrCheck::Rule(Arc::clone(rule)), Cause::Destroyed(vec![destroyed.clone()]));
+            let proposal = Proposal::new(rule_or_check, subject, cause, Action::Decide(Decision::RestoreBlock));
             judgements.push(Judgement::of(root, vec![Proposal { set: rule.sets(), ..proposal }]));
         }
     }
@@ -33,7 +34,7 @@ pub(super) fn report(focus: &Focus, observations: &mut Observations) -> Vec<Judg
 
 fn place_of(graph: &Graph, root: FolderId) -> Option<Place> {
     if let Some(node) = graph.unit_of(root) {
-        return Some(Place::of_host(&node.anchor));
+        return Some(Place::of_reported(&node.reported_at));
     }
     let file = &graph[root].members.first()?.file;
     Some(Place::new(&file.path, &file.document.text, &(0..0)))

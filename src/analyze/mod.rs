@@ -97,7 +97,7 @@ pub fn analyze(graph: &Graph, question: &Question) -> Analysis {
     judgements.extend(tags::judge(&focus, &mut observations));
     if matches!(question.task, Task::Init(_)) {
         let is_taken = |id: &str| question.rulebook.rules.iter().any(|rule| rule.id == id);
-        observations.habits = habits::find(&std::mem::take(&mut observations.sightings), is_taken);
+        observations.habits = habits::find(&std::mem::take(&mut observations.surveyed), is_taken);
     } else if question.wants_signs && judgements.iter().all(|judgement| judgement.proposals.is_empty()) {
         observations.signs.has_habits = habits::are_present(&focus);
     }

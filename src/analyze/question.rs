@@ -6,17 +6,17 @@ use std::path::PathBuf;
 use crate::config::schema::Schemas;
 use crate::config::terraform::TagKey;
 use crate::language::address::ResourcePattern;
-use crate::language::lifecycle::{Switch, Switches};
+use crate::language::lifecycle::{LifecycleFlag, LifecycleFlags};
 use crate::language::syntax::AttrPath;
 use crate::plan::{Accept, Plans};
-use crate::project::Scope;
+use crate::project::PathScope;
 use crate::project::values::Uses;
 use crate::rules::Rulebook;
 
 pub struct Question<'a> {
     pub task: &'a Task,
     /// With plans, the one directory that their roots are counted from.
-    pub scope: &'a Scope,
+    pub scope: &'a PathScope,
     pub rulebook: &'a Rulebook,
     pub uses: &'a Uses<'a>,
     pub schemas: &'a Schemas,
@@ -63,8 +63,8 @@ pub struct Edit {
 
     pub tags: Vec<TagKey>,
     pub paths: Vec<AttrPath>,
-    /// Without a value, `add` sets a switch to true, and `remove` takes out either value.
-    pub set: BTreeMap<Switch, Option<bool>>,
+    /// Without a value, `add` sets a flag to true, and `remove` takes out either value.
+    pub set: BTreeMap<LifecycleFlag, Option<bool>>,
     pub reason: Option<String>,
     /// Whether `remove` also takes out what a remote module itself ignores.
     pub is_forced: bool,
@@ -72,7 +72,7 @@ pub struct Edit {
 
 impl Edit {
     /// What `add` sets.
-    pub fn switches(&self) -> Switches {
-        self.set.iter().map(|(&switch, value)| (switch, value.unwrap_or(true))).collect()
+    pub fn flags(&self) -> LifecycleFlags {
+        self.set.iter().map(|(&flag, value)| (flag, value.unwrap_or(true))).collect()
     }
 }

@@ -5,20 +5,20 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::facts::{
-    Action, BlockName, Cause, Command, Decision, Entries, Fault, FaultKind, Ground, Held, Observations, Proposal,
-    Reach, Staleness, Subject,
+    Action, BlockName, Cause, Command, Decision, Entries, Fault, FaultKind, Held, Observations, Proposal, Reach,
+    RuleOrCheck, Staleness, Subject,
 };
 use super::focus::Focus;
 use super::moves::{Fate, Moves};
 use super::question::Task;
-use super::view::View;
+use super::view::ModuleView;
 use crate::config::overrides::{OverrideEdit, OverrideFile};
 use crate::config::terraform::Declaration;
 use crate::config::terragrunt::duplicates;
 use crate::language::address::ResourcePattern;
 use crate::language::address::{Address, ModulePath, ResourceAddress};
 use crate::language::edit::{ArgumentEdit, BlockEdit, EditError, ListEdit};
-use crate::language::lifecycle::{Switch, protects};
+use crate::language::lifecycle::{LifecycleFlag, protects};
 use crate::project::{CodeDoubt, Existing, FolderId, VendoredCopy};
 use crate::rules::Check;
 
@@ -75,11 +75,13 @@ pub(super) fn refresh(focus: &Focus, folders: &[FolderId], observations: &mut Ob
 fn without_override(focus: &Focus, id: FolderId) -> Refresh {
     let mut refresh = Refresh::default();
     let Some(copy) = focus.graph.copy_of(id).filter(|copy| copy.on_disk.is_some()) else { return refresh };
-    let Some(host) = focus.graph[id].members.first().and_then(|member| member.host.as_ref()) else { return refresh };
-    if (copy.is_behind || copy.arriving.is_some()) && matches!(focus.question.task, Task::Rules) {
+    let Some(reported_at) = focus.graph[id].members.first().and_then(|member| member.reported_at.as_ref()) else {
+        return refresh;
+    };
+    if (copy.is_behind || copy.new_copy.is_some()) && matches!(focus.question.task, Task::Rules) {
         let proposal = Proposal::new(
-            Ground::Check(Check::STALE_OVERRIDE),
-            Subject::of_host(host, BlockName::Call(copy.call.clone())),
+            RuleOrCheck::Check(Check::STALE_OVERRIDE),
+            Subject::of_reported(reported_at, BlockName::Call(copy.call.clone())),
             Cause::Stale(vec![Staleness::CopyBehind(copy.upstream.label())]),
             if copy.is_behind { Action::Decide(Decision::FetchNewCode) } else { Action::Refresh },
         );
@@ -90,7 +92,7 @@ fn without_override(focus: &Focus, id: FolderId) -> Refresh {
 
 fn is_asked(focus: &Focus, id: FolderId, observations: &mut Observations) -> bool {
     // New code never arrives without its override being brought in line.
-    if focus.graph.copy_of(id).is_some_and(|copy| copy.arriving.is_some()) {
+    if focus.graph.copy_of(id).is_some_and(|copy| copy.new_copy.is_some()) {
         return true;
     }
     let check = Check::STALE_OVERRIDE;
@@ -146,12 +148,12 @@ impl Refresher<'_> {
 
     /// Whether the override drops an entry of the unit's other overrides, which can be told without the code.
     fn dropped_entry(&self, id: FolderId, ours: &OverrideFile) -> Option<Staleness> {
-        View::new(self.focus, id, None).with_readings(|readings| {
+        ModuleView::new(self.focus, id, None).with_readings(|readings| {
             readings.iter().flat_map(|module| &module.resources).find_map(|resource| {
                 let declaration = ours.declaration(resource.address()).filter(|each| each.has_list())?;
                 let path = resource.ignored().paths().find(|path| !declaration.covers(path))?.clone();
                 Some(Staleness::Drops {
-                    file: resource.holder().file.name.full.clone(),
+                    file: resource.list_part().file.name.full.clone(),
                     address: resource.address().clone(),
                     path,
                 })
@@ -214,16 +216,16 @@ impl Refresher<'_> {
 
     fn decision(&self, id: FolderId, reasons: &[Staleness]) -> Decision {
         let folder = &self.focus.graph[id];
-        let (Some(Staleness::ProtectedGone(resource)), Some(host)) =
-            (reasons.first(), folder.ours().and_then(|ours| ours.member.host.as_ref()))
+        let (Some(Staleness::ProtectedGone(resource)), Some(reported_at)) =
+            (reasons.first(), folder.ours().and_then(|ours| ours.member.reported_at.as_ref()))
         else {
             return Decision::FollowByHand;
         };
         let address = Address { module: ModulePath::ROOT, resource: resource.clone() };
-        let set = [(Switch::PreventDestroy, true)].into();
+        let set = [(LifecycleFlag::PreventDestroy, true)].into();
         let file = match self.focus.graph.unit_of(id) {
             Some(node) if !folder.inherits_ours() => node.unit.path.clone(),
-            _ => host.path.parent().unwrap_or(&host.path).to_owned(),
+            _ => reported_at.path.parent().unwrap_or(&reported_at.path).to_owned(),
         };
         Decision::KeepOrRelease(
             Command::Remove(Box::new(Entries {
@@ -263,7 +265,7 @@ impl Refresher<'_> {
             match moves.fate(id, &former_paths, &address) {
                 Fate::Stays => {}
                 Fate::Lost => reasons.push(Staleness::Lost { address, held: held() }),
-                Fate::Gone if protects(&ours.switches(declaration)) => reasons.push(Staleness::ProtectedGone(address)),
+                Fate::Gone if protects(&ours.flags(declaration)) => reasons.push(Staleness::ProtectedGone(address)),
                 Fate::Gone => {
                     leaving.push(address.clone());
                     reasons.push(Staleness::Gone { address, held: held() });
@@ -309,13 +311,14 @@ impl Refresher<'_> {
         let gains_entries = !renewal.arriving.is_empty() || !renewal.merged.is_empty();
         let file = file.without(&renewal.leaving.iter().collect())?.renamed(&renewal.renames)?;
         let file = file.appended(&renewal.arriving)?.edited(renewal.merged.drain(..))?;
-        let (file, changes) = View::new(self.focus, id, None).with_readings(|readings| file.following(readings))?;
+        let (file, changes) =
+            ModuleView::new(self.focus, id, None).with_readings(|readings| file.following(readings))?;
         renewal.reasons.extend(changes.into_iter().map(Staleness::List));
 
         renewal.reasons.extend(self.outranking(id, &file));
         renewal.reasons.extend(self.no_longer_from_unit(id, &file));
         // A run that was killed may have replaced all of a copy but its record.
-        let is_upgraded = |copy: &VendoredCopy| copy.on_disk.is_some() && copy.arriving.is_some();
+        let is_upgraded = |copy: &VendoredCopy| copy.on_disk.is_some() && copy.new_copy.is_some();
         if renewal.reasons.is_empty() && self.focus.graph.copy_of(id).is_some_and(is_upgraded) {
             renewal.reasons.push(Staleness::CopyBehind(self.source.to_owned()));
         }
@@ -338,8 +341,8 @@ impl Refresher<'_> {
         let folder = &self.focus.graph[id];
         let Some(Existing { file: ours, member }) = folder.ours() else { return };
         // A shared block may be right for the other units.
-        let anchor = self.focus.graph.unit_of(id).filter(|_| folder.inherits_ours()).map(|node| &node.anchor);
-        let Some(host) = anchor.or(member.host.as_ref()) else { return };
+        let reported_at = self.focus.graph.unit_of(id).filter(|_| folder.inherits_ours()).map(|node| &node.reported_at);
+        let Some(reported_at) = reported_at.or(member.reported_at.as_ref()) else { return };
         if reasons.is_empty() {
             return;
         }
@@ -353,11 +356,11 @@ impl Refresher<'_> {
             Some(declaration) => BlockName::Resource(Address { module, resource: declaration.address.clone() }),
             None => BlockName::Generate(ours.name().to_owned()),
         };
-        let Held { entries: paths, switches: set } =
+        let Held { entries: paths, flags: set } =
             first.map(|declaration| Held::by(ours, declaration)).unwrap_or_default();
         let proposal = Proposal::new(
-            Ground::Check(Check::STALE_OVERRIDE),
-            Subject::of_host(host, block),
+            RuleOrCheck::Check(Check::STALE_OVERRIDE),
+            Subject::of_reported(reported_at, block),
             Cause::Stale(reasons),
             action,
         );
@@ -365,14 +368,14 @@ impl Refresher<'_> {
     }
 }
 
-/// What a block gains from another whose resource moves to it. Where they disagree on a switch, true wins.
+/// What a block gains from another whose resource moves to it. Where they disagree on a flag, true wins.
 fn merged_into(present: Option<(&OverrideFile, &Declaration)>, mut held: Held) -> BlockEdit {
     held.entries.retain(|path| present.is_none_or(|(_, present)| !present.covers(path)));
-    let own = present.map(|(file, present)| file.switches(present));
+    let own = present.map(|(file, present)| file.flags(present));
     let mut edit = BlockEdit::from(ListEdit::adding(&held.entries, None));
-    for (switch, value) in held.switches {
-        if value || own.as_ref().is_some_and(|own| !own.contains_key(&switch)) {
-            edit.merge(BlockEdit::of(switch, ArgumentEdit::Set(value, None)));
+    for (flag, value) in held.flags {
+        if value || own.as_ref().is_some_and(|own| !own.contains_key(&flag)) {
+            edit.merge(BlockEdit::of(flag, ArgumentEdit::Set(value, None)));
         }
     }
     edit

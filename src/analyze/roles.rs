@@ -6,10 +6,10 @@ use super::facts::{Obstacle, Overriding, Role, Unwanted};
 use super::focus::Focus;
 use super::question::Task;
 use crate::config::terragrunt::{Authorship, Contents};
-use crate::project::{FolderId, Member, Origin, Site, Standing, UnitId, UnitNode, VendoredCopy};
+use crate::project::{FolderId, Member, Origin, Site, UnitId, UnitNode, UserFile, VendoredCopy};
 
 /// A member, as this run sees it.
-pub(super) struct Seat<'a> {
+pub(super) struct FileView<'a> {
     pub member: &'a Member,
     pub role: Role,
     /// Whether findings about what it declares are reported.
@@ -19,39 +19,39 @@ pub(super) struct Seat<'a> {
 }
 
 impl<'a> Focus<'a> {
-    pub fn seat<'m>(&self, id: FolderId, member: &'m Member) -> Seat<'m> {
-        let seat = |role, is_reported, is_users| Seat { member, role, is_reported, is_users };
+    pub fn file<'m>(&self, id: FolderId, member: &'m Member) -> FileView<'m> {
+        let file = |role, is_reported, is_users| FileView { member, role, is_reported, is_users };
         let is_site_wanted = self.graph.unit_of(id).is_none() || self.unit_reading(id).is_some();
         match &member.origin {
-            Origin::Foreign => seat(Role::Foreign, is_site_wanted, false),
+            Origin::Foreign => file(Role::Foreign, is_site_wanted, false),
             Origin::Generated(position) => {
                 let (role, is_users) =
                     self.graph.unit_of(id).map_or((Role::Foreign, false), |node| self.generated(id, node, *position));
-                seat(role, is_site_wanted, is_users)
+                file(role, is_site_wanted, is_users)
             }
-            Origin::Own(standing) | Origin::Module(standing) if member.file.is_generated => {
-                seat(Role::Locked(Obstacle::Generated { file: standing.listed().path.clone() }), false, true)
+            Origin::Own(user_file) | Origin::Module(user_file) if member.file.is_generated => {
+                file(Role::Locked(Obstacle::Generated { file: user_file.listed().path.clone() }), false, true)
             }
-            Origin::Own(standing) | Origin::Module(standing) => {
+            Origin::Own(user_file) | Origin::Module(user_file) => {
                 let is_module = matches!(member.origin, Origin::Module(_)) || self.graph[id].site == Site::Plain;
-                let is_pulled = is_module && self.is_pulled(id) && standing.listed().left_out.is_none();
-                seat(
-                    self.own(id, standing, is_pulled),
-                    is_pulled || self.is_in_view(id, standing) || self.is_only_named(id),
+                let is_pulled = is_module && self.is_pulled(id) && user_file.listed().left_out.is_none();
+                file(
+                    self.own(id, user_file, is_pulled),
+                    is_pulled || self.is_in_view(id, user_file) || self.is_only_named(id),
                     true,
                 )
             }
         }
     }
 
-    fn own(&self, id: FolderId, standing: &Standing, is_pulled: bool) -> Role {
-        let listed = standing.listed();
-        if standing.link.is_some() && self.unwanted(standing).is_none() {
+    fn own(&self, id: FolderId, user_file: &UserFile, is_pulled: bool) -> Role {
+        let listed = user_file.listed();
+        if user_file.link.is_some() && self.unwanted(user_file).is_none() {
             return Role::Own;
         }
         Role::Locked(match self.unwanted_in(id, listed) {
-            None if standing.link.is_none() => return Role::Own,
-            None => Obstacle::LinkLeadsOut { link: listed.path.clone(), target: standing.path.clone() },
+            None if user_file.link.is_none() => return Role::Own,
+            None => Obstacle::LinkLeadsOut { link: listed.path.clone(), target: user_file.path.clone() },
             Some(Unwanted::OutsidePaths) if is_pulled => {
                 Obstacle::ModuleOutside { directory: listed.path.parent().unwrap_or(&listed.path).to_owned() }
             }
@@ -76,7 +76,7 @@ impl<'a> Focus<'a> {
         if let Some(source) = node.stack_use.as_ref().and_then(|used| used.remote_template.clone()) {
             return Some(Obstacle::RemoteTemplate(source));
         }
-        if node.standing.link.is_some() {
+        if node.user_file.link.is_some() {
             return Some(Obstacle::UnitIsLink);
         }
         if let Some(by) = &node.borrower {
@@ -85,16 +85,16 @@ impl<'a> Focus<'a> {
         // The plan of a generated unit stands for its template.
         let is_opened = self.placement.is_some() && node.stack_use.is_some();
         let why = if is_opened {
-            node.standing.left_out.map(Unwanted::LeftOut)
+            node.user_file.left_out.map(Unwanted::LeftOut)
         } else {
-            self.unwanted_in(id, &node.standing)
+            self.unwanted_in(id, &node.user_file)
         };
         why.map(|why| Obstacle::Unwanted { file: node.unit.path.clone(), why })
     }
 
     fn copy_obstacle(&self, id: FolderId, copy: &VendoredCopy) -> Option<Obstacle> {
-        if let Some(why) = self.unwanted_in(id, copy.standing.listed()) {
-            return Some(Obstacle::Unwanted { file: copy.standing.listed().path.clone(), why });
+        if let Some(why) = self.unwanted_in(id, copy.user_file.listed()) {
+            return Some(Obstacle::Unwanted { file: copy.user_file.listed().path.clone(), why });
         }
         if copy.is_shared {
             return Some(Obstacle::SharedCopy(copy.root.clone()));
@@ -102,7 +102,7 @@ impl<'a> Focus<'a> {
         if copy.is_behind && !matches!(self.question.task, Task::Remove(_)) {
             return Some(Obstacle::Stale);
         }
-        copy.arriving.as_ref()?.hindrance.clone().map(Obstacle::Vendoring)
+        copy.new_copy.as_ref()?.hindrance.clone().map(Obstacle::Vendoring)
     }
 
     pub fn overriding(&self, id: FolderId) -> Overriding {

@@ -12,7 +12,7 @@ use crate::config::terragrunt::{Inputs, Unit};
 use crate::language::syntax::joined;
 use crate::language::wildcard::Wildcard;
 use crate::project::values::{Sources, Uses};
-use crate::project::{Call, Folder, Member, Origin, Scope, Standing, Target};
+use crate::project::{Call, Folder, Member, Origin, PathScope, Target, UserFile};
 use crate::rules::{Choice, Rulebook};
 use crate::system::problem::Problem;
 use crate::system::text::Text;
@@ -40,7 +40,7 @@ fn member(path: &str, text: &str) -> Member {
     let path = Path::new(path);
     let name = FileName::parse(path.file_name().unwrap().to_str().unwrap()).unwrap();
     let file = Arc::new(ConfigFile::parse(path, name, &Text::new(text)).unwrap());
-    Member { file, origin: Origin::Own(Arc::new(Standing::plain(path))), host: None }
+    Member { file, origin: Origin::Own(Arc::new(UserFile::plain(path))), reported_at: None }
 }
 
 fn folder(directory: &str, files: &[(&str, &str)]) -> Folder {
@@ -59,7 +59,7 @@ fn needing_azurerm(mut folder: Folder, constraints: &[&str]) -> Folder {
 fn analyzed(folders: Vec<Folder>, path: &str, task: &Task, select: &[&str]) -> Analysis {
     let plain = folders.iter().enumerate().map(|(id, folder)| (folder.directory.clone(), FolderId(id))).collect();
     let graph = Graph { folders, plain, settings: vec![Arc::default()], ..Graph::default() };
-    let scope = Scope { directories: [PathBuf::from(path)].into(), ..Scope::default() };
+    let scope = PathScope { directories: [PathBuf::from(path)].into(), ..PathScope::default() };
     let choice = Choice { select: select.iter().map(|id| Wildcard::new(id)).collect(), ..Choice::default() };
     let question = Question {
         task,
@@ -136,9 +136,9 @@ fn a_version_without_a_schema_leaves_the_resource_unjudged() {
 #[test]
 fn each_folder_that_reads_a_file_testifies_and_one_counts_it() {
     let mut linking = folder("/p/b", &[]);
-    let link = Some(Box::new(Standing::plain(Path::new("/p/b/main.tf"))));
-    let standing = Standing { link, ..Standing::plain(Path::new("/p/a/main.tf")) };
-    linking.members.push(Member { origin: Origin::Own(Arc::new(standing)), ..member("/p/a/main.tf", VM) });
+    let link = Some(Box::new(UserFile::plain(Path::new("/p/b/main.tf"))));
+    let user_file = UserFile { link, ..UserFile::plain(Path::new("/p/a/main.tf")) };
+    linking.members.push(Member { origin: Origin::Own(Arc::new(user_file)), ..member("/p/a/main.tf", VM) });
     let analysis = analyzed(vec![folder("/p/a", &[("main.tf", VM)]), linking], "/p/a", &Task::Rules, &[]);
     assert_eq!(analysis.readers[Path::new("/p/a/main.tf")], [FolderId(0), FolderId(1)]);
     assert_eq!(analysis.judgements.iter().flat_map(|judgement| &judgement.testimonies).count(), 2);

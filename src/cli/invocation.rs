@@ -19,7 +19,7 @@ impl Line {
         self
     }
 
-    fn switch(&mut self, flag: &str, is_on: bool) -> &mut Self {
+    fn flag_if(&mut self, flag: &str, is_on: bool) -> &mut Self {
         if is_on { self.word(flag) } else { self }
     }
 
@@ -68,7 +68,7 @@ impl Line {
 
     fn drift(&mut self, drift: &Drift) -> &mut Self {
         self.each("--select", &drift.select).each("--disable", &drift.disable);
-        self.switch("--applied", drift.applied).each("--accept", &drift.accept)
+        self.flag_if("--applied", drift.applied).each("--accept", &drift.accept)
     }
 }
 
@@ -80,11 +80,11 @@ impl Common {
             .path("--schema", self.schema.as_deref())
             .each("--exclude", &self.exclude);
         common
-            .switch("--installed", self.installed)
-            .switch("--vendor", self.vendor)
-            .switch("--shared", self.shared)
-            .switch("--override", self.override_local)
-            .switch("--fetch", self.fetch);
+            .flag_if("--installed", self.installed)
+            .flag_if("--vendor", self.vendor)
+            .flag_if("--shared", self.shared)
+            .flag_if("--override", self.override_local)
+            .flag_if("--fetch", self.fetch);
         common.each("--fetch-timeout", (self.fetch_timeout != FETCH_SECONDS).then(|| self.fetch_timeout.to_string()));
         common.each(
             "--source-map",
@@ -114,7 +114,7 @@ pub(super) fn of_fix(drift: &Drift, plan: Option<&Path>, root: &Path, common: In
 pub(super) fn of_settle(settle: &Settle, common: Invocation, plans: Option<&Plans>) -> Invocation {
     let (mut start, mut end) = (Line::default(), Line(common.end));
     start.word("tfsteady").word("settle").path("--tool", settle.tool.as_deref()).drift(&settle.drift);
-    end.switch("--", !settle.plan_arguments.is_empty());
+    end.flag_if("--", !settle.plan_arguments.is_empty());
     let mut arguments = settle.plan_arguments.iter();
     while let Some(argument) = arguments.next() {
         let flag = argument.trim_start_matches('-');

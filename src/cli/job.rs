@@ -6,7 +6,7 @@ use super::args::Common;
 use super::output::{Exit, Stream, print_errors};
 use crate::engine::{self, Mode, Request};
 use crate::fix::Status;
-use crate::project::Scope;
+use crate::project::PathScope;
 use crate::report::{self, Format, Report, View};
 use crate::system::disk::{FileKind, read_stdin};
 use crate::system::problem::Problem;
@@ -42,7 +42,7 @@ impl Job<'_> {
 
     /// `fix --stdin-filename`.
     pub fn filter(&self, file: &Path, mut request: Request) -> Result<Exit, Problem> {
-        let path = Scope::resolve(file)?;
+        let path = PathScope::resolve(file)?;
         let text = read_stdin().map_err(|error| Problem::in_file(&path, error))?;
         request.options.disk.buffers.insert(path.clone(), text.clone());
         let mut report = run(&Request { mode: Mode::Diff, paths: vec![path.clone()], ..request });

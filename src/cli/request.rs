@@ -15,11 +15,11 @@ use crate::config::terragrunt::{Places, SourceMap};
 use crate::engine::{Mode, Request};
 use crate::language::address::ResourcePattern;
 use crate::language::fields::Mistake;
-use crate::language::lifecycle::Switch;
+use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::AttrPath;
 use crate::language::wildcard::Wildcard;
 use crate::plan::Plans;
-use crate::project::{CONFIG_FILE, Excludes, Options, Scope, SettingsLoader, project_root};
+use crate::project::{CONFIG_FILE, Excludes, Options, PathScope, SettingsLoader, project_root};
 use crate::report::Format;
 use crate::rules::{Choice, Listed, NewRule, SavedRule};
 use crate::system::disk::ReadError;
@@ -32,7 +32,7 @@ pub(super) fn wildcards(texts: &[String]) -> Vec<Wildcard> {
 }
 
 pub(super) fn config_path(path: Option<&PathBuf>) -> Result<Option<PathBuf>, Problem> {
-    path.map(|path| Scope::resolve(path)).transpose()
+    path.map(|path| PathScope::resolve(path)).transpose()
 }
 
 pub(super) fn with_plan(mut request: Request, path: Option<&Path>) -> Result<Request, Problem> {
@@ -124,33 +124,31 @@ impl Entries {
 
             tags: tags.into_iter().collect(),
             paths: paths.into_iter().collect(),
-            set: self.switches()?,
+            set: self.flags()?,
             reason: reason.filter(|reason| !reason.trim().is_empty()).cloned(),
             is_forced: false,
         })
     }
 
-    fn switches(&self) -> Result<BTreeMap<Switch, Option<bool>>, Problem> {
-        let mut switches = BTreeMap::new();
+    fn flags(&self) -> Result<BTreeMap<LifecycleFlag, Option<bool>>, Problem> {
+        let mut flags = BTreeMap::new();
         for text in &self.set {
             let (name, value) =
                 text.split_once('=').map_or((text.as_str(), None), |(name, value)| (name, Some(value.trim())));
-            let switch: Switch = name.trim().parse().map_err(Problem::new)?;
+            let flag: LifecycleFlag = name.trim().parse().map_err(Problem::new)?;
             let mistake = |message| {
-                Problem::new(Mistake::new(message, format!("Write --set {switch}=true or --set {switch}=false.")))
+                Problem::new(Mistake::new(message, format!("Write --set {flag}=true or --set {flag}=false.")))
             };
-            let value = value
-                .map(str::parse)
-                .transpose()
-                .map_err(|_| mistake(format!("`{switch}` is either true or false")))?;
-            if switches
-                .insert(switch, value)
+            let value =
+                value.map(str::parse).transpose().map_err(|_| mistake(format!("`{flag}` is either true or false")))?;
+            if flags
+                .insert(flag, value)
                 .is_some_and(|earlier: Option<bool>| earlier.unwrap_or(true) != value.unwrap_or(true))
             {
-                return Err(mistake(format!("`{switch}` is given two values")));
+                return Err(mistake(format!("`{flag}` is given two values")));
             }
         }
-        Ok(switches)
+        Ok(flags)
     }
 }
 
@@ -177,7 +175,7 @@ fn saved(request: &Request, edit: &Edit, id: &str) -> Result<SavedRule, Problem>
         ));
     }
     let (loader, mut problems) = (SettingsLoader::new(&request.options), Vec::new());
-    let scope = Scope::new(&request.paths, &request.options.disk, &mut problems);
+    let scope = PathScope::new(&request.paths, &request.options.disk, &mut problems);
     problems.into_iter().try_for_each(Err)?;
     let mut all: Vec<_> =
         scope.folders().into_iter().map(|folder| (loader.nearest(folder), project_root(folder))).collect();
@@ -195,7 +193,7 @@ fn saved(request: &Request, edit: &Edit, id: &str) -> Result<SavedRule, Problem>
         resources,
         when: None,
         ignore: &edit.paths,
-        set: &edit.switches(),
+        set: &edit.flags(),
         reason,
         except: Vec::new(),
     };
@@ -204,7 +202,7 @@ fn saved(request: &Request, edit: &Edit, id: &str) -> Result<SavedRule, Problem>
 
 pub(super) fn initializing(request: Request, common: &Common) -> Result<Request, Problem> {
     let directory = match &request.paths[..] {
-        [only] if only.is_dir() && common.config.is_none() => Scope::resolve(only)?,
+        [only] if only.is_dir() && common.config.is_none() => PathScope::resolve(only)?,
         _ => {
             return Err(Problem::new(Mistake::new(
                 "`init` takes one PATH, which is a directory",

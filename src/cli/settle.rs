@@ -18,7 +18,7 @@ use crate::engine::{Outcome, Request};
 use crate::language::address::without_keys;
 use crate::language::wildcard::Wildcard;
 use crate::plan::Accept;
-use crate::project::Scope;
+use crate::project::PathScope;
 use crate::report::{Report, question};
 use crate::settle::{self, Ask, Settlement, Tool};
 use crate::system::disk::Interrupts;
@@ -47,7 +47,7 @@ fn attempt(job: &Job, arguments: &Settle, request: &mut Request) -> Result<Settl
     *request = arguments.drift.applied_to(Request { mode: job.mode, ..job.common.request(job.here)? }, None)?;
     (request.options.reads_installed, request.plans_again) = (true, true);
     let directory = match &request.paths[..] {
-        [only] if only.is_dir() => Scope::resolve(only)?,
+        [only] if only.is_dir() => PathScope::resolve(only)?,
         _ => return Err(Problem::new(SettleError::NotOneRoot)),
     };
     let tool = Tool::new(&directory, arguments.tool.as_deref(), &arguments.plan_arguments, &request.options)?;

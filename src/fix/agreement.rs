@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 
 use crate::analyze::{Judgement, Obstacle, Stance, Testimony, Write};
-use crate::language::lifecycle::Switch;
+use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::{AttrPath, ItemId};
 use crate::project::{FolderId, Graph, Member};
 
@@ -23,7 +23,7 @@ pub(super) struct Agreement<'a> {
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Claim {
     Paths(Vec<AttrPath>),
-    Switch(Switch, bool),
+    LifecycleFlag(LifecycleFlag, bool),
 }
 
 impl<'a> Agreement<'a> {
@@ -48,7 +48,7 @@ impl<'a> Agreement<'a> {
         let (file, block) = (&write.holder.file.path, write.holder.declaration().block);
         let readers = self.readers.get(file)?;
         let claim =
-            write.switch.map_or_else(|| Claim::Paths(paths.to_vec()), |(switch, value)| Claim::Switch(switch, value));
+            write.flag.map_or_else(|| Claim::Paths(paths.to_vec()), |(flag, value)| Claim::LifecycleFlag(flag, value));
         let key = (file.clone(), block, claim);
         if let Some(known) = self.known.get(&key) {
             return known.clone();
@@ -62,9 +62,9 @@ impl<'a> Agreement<'a> {
             let Some(stances) = stances.and_then(|stances| stances.get(&reader)) else {
                 return Some(Obstacle::Shared { file: file.clone(), other });
             };
-            if let Some((switch, value)) = write.switch {
+            if let Some((flag, value)) = write.flag {
                 let agrees = |each: &Testimony| {
-                    each.switches.get(&switch).is_some_and(|wanted| wanted.is_none_or(|wanted| wanted == value))
+                    each.flags.get(&flag).is_some_and(|wanted| wanted.is_none_or(|wanted| wanted == value))
                 };
                 return if stances.iter().all(agrees) {
                     None
@@ -88,7 +88,7 @@ impl<'a> Agreement<'a> {
     }
 
     fn is_linked(&self, reader: FolderId, file: &Path) -> bool {
-        let mut standings = self.graph[reader].members.iter().filter_map(Member::standing);
-        standings.any(|standing| standing.link.is_some() && standing.path == file)
+        let mut user_files = self.graph[reader].members.iter().filter_map(Member::user_file);
+        user_files.any(|user_file| user_file.link.is_some() && user_file.path == file)
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::analyze::NoteKind;
 use crate::language::edit::EditError;
-use crate::system::disk::Change;
+use crate::system::disk::FileChange;
 use crate::system::problem::Problem;
 use crate::system::text::Text;
 
@@ -12,7 +12,7 @@ use crate::system::text::Text;
 pub struct Batch {
     pub directory: PathBuf,
     /// In an order that leaves a working configuration after each.
-    pub changes: Vec<Change>,
+    pub changes: Vec<FileChange>,
     pub problems: Vec<Problem>,
     /// What is worth saying if the changes are made.
     pub notes: Vec<NoteKind>,
@@ -25,7 +25,7 @@ impl Batch {
         Self { directory: directory.to_owned(), ..Self::default() }
     }
 
-    pub(super) fn add(&mut self, target: &Path, changes: Result<impl IntoIterator<Item = Change>, EditError>) {
+    pub(super) fn add(&mut self, target: &Path, changes: Result<impl IntoIterator<Item = FileChange>, EditError>) {
         match changes {
             Ok(changes) => self.changes.extend(changes),
             Err(error) => self.problems.push(Problem::in_file(target, error)),
@@ -44,7 +44,8 @@ impl Batch {
             Some(text) => *text = edit(text)?,
             None => {
                 let after = edit(before)?;
-                self.changes.extend((*after != **before).then(|| Change::new(path, Some(before.clone()), Some(after))));
+                self.changes
+                    .extend((*after != **before).then(|| FileChange::new(path, Some(before.clone()), Some(after))));
             }
         }
         Ok(())

@@ -11,11 +11,11 @@ use crate::config::terragrunt::GeneratedFile;
 use crate::language::address::ModulePath;
 use crate::language::edit::{EditError, Edits};
 use crate::language::syntax::{Document, ItemId};
-use crate::system::disk::Change;
+use crate::system::disk::FileChange;
 use crate::system::paths::slashed;
 
 /// The edits to one unit's file, or to a file that units include.
-pub(super) struct Blocks<'g> {
+pub(super) struct GenerateBlocks<'g> {
     pub path: &'g Path,
     document: &'g Document,
     edits: BlockEdits<'g>,
@@ -26,7 +26,7 @@ pub(super) struct Blocks<'g> {
 
 /// Where an override goes.
 #[derive(Clone, Copy)]
-pub(super) struct Spot<'a> {
+pub(super) struct OverridePlace<'a> {
     /// From the folder that Terraform runs in.
     pub directory: &'a Path,
     pub call: &'a ModulePath,
@@ -34,13 +34,13 @@ pub(super) struct Spot<'a> {
     pub old: Option<&'a GeneratedFile>,
 }
 
-impl Spot<'_> {
+impl OverridePlace<'_> {
     pub fn path_of(self, file: &OverrideFile) -> PathBuf {
         self.directory.join(file.name()).clean()
     }
 }
 
-impl<'g> Blocks<'g> {
+impl<'g> GenerateBlocks<'g> {
     /// `generated` is all that the units which read the file generate.
     pub fn new(path: &'g Path, document: &'g Document, generated: impl Iterator<Item = &'g GeneratedFile>) -> Self {
         let mut blocks = Self {
@@ -64,9 +64,9 @@ impl<'g> Blocks<'g> {
     }
 
     /// Makes `new` the override there. An empty one is taken away.
-    pub fn put(&mut self, spot: Spot, new: &OverrideFile) -> Result<(), EditError> {
-        let path = spot.path_of(new);
-        if let Some(old) = spot.old {
+    pub fn put(&mut self, place: OverridePlace, new: &OverrideFile) -> Result<(), EditError> {
+        let path = place.path_of(new);
+        if let Some(old) = place.old {
             if !new.is_empty() && old.path == path {
                 return self.edits.update(old.block.item, new);
             }
@@ -76,8 +76,8 @@ impl<'g> Blocks<'g> {
             return Ok(());
         }
         let retired = self.retired.get(path.as_path()).map(|file| &file.block);
-        let name =
-            retired.map_or_else(|| block_name(spot.call, |name| self.names.contains(name)), |block| block.name.clone());
+        let name = retired
+            .map_or_else(|| block_name(place.call, |name| self.names.contains(name)), |block| block.name.clone());
         self.edits.create(retired.map(|block| block.item), &name, &slashed(&path), new);
         self.names.insert(name);
         Ok(())
@@ -100,9 +100,9 @@ impl<'g> Blocks<'g> {
     }
 
     /// `None` if the file stays as it is.
-    pub fn finish(self) -> Result<Option<Change>, EditError> {
+    pub fn finish(self) -> Result<Option<FileChange>, EditError> {
         let before = &self.document.text;
         let after = self.edits.finish()?.filter(|after| **after != **before);
-        Ok(after.map(|after| Change::new(self.path, Some(before.clone()), Some(after))))
+        Ok(after.map(|after| FileChange::new(self.path, Some(before.clone()), Some(after))))
     }
 }

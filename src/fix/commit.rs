@@ -6,12 +6,12 @@ use rayon::prelude::*;
 use super::batch::Batch;
 use super::finding::{Finding, Status};
 use crate::analyze::NoteKind;
-use crate::system::disk::{Change, FileKind, Interrupts, has_other_names, write_all};
+use crate::system::disk::{FileChange, FileKind, Interrupts, has_other_names, write_all};
 use crate::system::problem::Problem;
 
 #[derive(Debug, Default)]
 pub struct Committed {
-    pub written: Vec<Change>,
+    pub written: Vec<FileChange>,
     pub problems: Vec<Problem>,
     pub notes: Vec<NoteKind>,
 }

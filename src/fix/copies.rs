@@ -9,24 +9,24 @@ use crate::analyze::{NoteKind, VendorEvent, VendorNote};
 use crate::config::overrides::OverrideFile;
 use crate::config::vendor::{CallEdit, CallEdits, PackageFile, RECORD_FILE, edit_calls};
 use crate::language::edit::EditError;
-use crate::project::{Arriving, Folder, Graph, VendoredCopy};
-use crate::system::disk::{Change, FileKind};
+use crate::project::{Folder, Graph, NewCopy, VendoredCopy};
+use crate::system::disk::{FileChange, FileKind};
 use crate::system::paths::relative;
 use crate::system::problem::Problem;
 use crate::system::text::Text;
 
 /// Makes `new` the folder's override file. An empty one is deleted, unless a person has written a comment in it.
-pub(super) fn override_changes(folder: &Folder, new: &OverrideFile) -> Result<Vec<Change>, EditError> {
+pub(super) fn override_changes(folder: &Folder, new: &OverrideFile) -> Result<Vec<FileChange>, EditError> {
     let new = folder.ours().map_or_else(|| Ok(new.clone()), |old| new.keeping_comments_of(&old.file))?;
     let is_needless = new.is_empty() && new.handwritten_comments().next().is_none();
     let after = if is_needless { None } else { Some(new.file.document.text.clone()) };
-    let mut changes = vec![Change::new(&folder.directory.join(new.name()), None, after)];
+    let mut changes = vec![FileChange::new(&folder.directory.join(new.name()), None, after)];
     if let Some(old) = folder.ours().map(|ours| &ours.member.file) {
         let before = Some(old.document.text.clone());
         if old.path == changes[0].path {
             changes[0].before = before;
         } else {
-            changes.push(Change::new(&old.path, before, None));
+            changes.push(FileChange::new(&old.path, before, None));
         }
     }
     changes.retain(|change| change.before.as_deref() != change.after.as_deref());
@@ -55,8 +55,8 @@ pub(super) fn add_vendored(graph: &Graph, copies: Vec<(&VendoredCopy, Overrides)
 /// killed, a record marks the copy's folder and the next run can go on.
 #[derive(Default)]
 struct Steps {
-    before_calls: Vec<Change>,
-    after_calls: Vec<Change>,
+    before_calls: Vec<FileChange>,
+    after_calls: Vec<FileChange>,
 }
 
 struct Vendoring<'a, 'g> {
@@ -77,7 +77,7 @@ impl Vendoring<'_, '_> {
                 commented = Some(ours.member.file.path.clone());
             }
             // Once the call points at the copy, nothing reads the overrides in the download.
-            let downloaded = copy.arriving.as_ref().and_then(|arriving| arriving.overrides.get(position)?.as_ref());
+            let downloaded = copy.new_copy.as_ref().and_then(|new_copy| new_copy.overrides.get(position)?.as_ref());
             let Some(draft) = drafts.remove(id).or_else(|| downloaded.map(|_| OverrideDraft::default())) else {
                 is_needed |= folder.ours().is_some_and(|ours| !ours.file.is_empty());
                 continue;
@@ -93,34 +93,34 @@ impl Vendoring<'_, '_> {
         if let Some(file) = &kept_for {
             self.note(VendorEvent::Kept(file.clone()));
         }
-        match &copy.arriving {
+        match &copy.new_copy {
             _ if !is_needed && kept_for.is_none() => self.undo(overrides),
-            Some(arriving) => self.arrive(arriving, &graph[copy.folders[0]].directory, overrides),
+            Some(new_copy) => self.arrive(new_copy, &graph[copy.folders[0]].directory, overrides),
             None => self.steps.before_calls.extend(overrides),
         }
         Ok(())
     }
 
-    fn arrive(&mut self, arriving: &Arriving, module: &Path, mut overrides: Vec<Change>) {
+    fn arrive(&mut self, new_copy: &NewCopy, module: &Path, mut overrides: Vec<FileChange>) {
         let copy = self.copy;
         let path = relative(module, &self.batch.directory);
         let path = if path.starts_with("../") { path } else { format!("./{path}") };
         self.calls.insert(&copy.call, CallEdit::PointAtCopy { upstream: &copy.upstream, path });
 
-        let bytes = arriving.files.values().map(|file| file.text.len()).sum();
-        self.note(VendorEvent::Copied { source: copy.upstream.label(), files: arriving.files.len(), bytes });
-        arriving.stray_links.iter().for_each(|link| self.note(VendorEvent::StrayLink(link.clone())));
-        if arriving.uses_module_path && copy.on_disk.is_none() {
+        let bytes = new_copy.files.values().map(|file| file.text.len()).sum();
+        self.note(VendorEvent::Copied { source: copy.upstream.label(), files: new_copy.files.len(), bytes });
+        new_copy.stray_links.iter().for_each(|link| self.note(VendorEvent::StrayLink(link.clone())));
+        if new_copy.uses_module_path && copy.on_disk.is_none() {
             self.note(VendorEvent::MovesModulePath);
         }
 
-        let mut present = arriving.present.clone();
+        let mut present = new_copy.present.clone();
         for change in &mut overrides {
             let remnant = change.path.strip_prefix(&copy.root).ok().and_then(|inside| present.remove(inside));
             change.before = remnant.map(|file| file.text).or(change.before.take());
         }
         let (mut record, mut written) = (None, Vec::new());
-        for (path, file) in &arriving.files {
+        for (path, file) in &new_copy.files {
             let old = present.remove(path);
             if old.as_ref().is_none_or(|old| *old.text != *file.text || old.is_executable != file.is_executable) {
                 let change = self.copied(path, old.as_ref(), Some(file));
@@ -129,8 +129,8 @@ impl Vendoring<'_, '_> {
         }
         // A file may have become a folder, or a folder a file.
         let is_in_the_way = |path: &Path| {
-            path.ancestors().any(|each| arriving.files.contains_key(each))
-                || arriving.files.range(path.to_owned()..).next().is_some_and(|(next, _)| next.starts_with(path))
+            path.ancestors().any(|each| new_copy.files.contains_key(each))
+                || new_copy.files.range(path.to_owned()..).next().is_some_and(|(next, _)| next.starts_with(path))
         };
         let deletion = |(path, file): (&PathBuf, &PackageFile)| self.copied(path, Some(file), None);
         let first: Vec<_> = present.iter().filter(|(path, _)| is_in_the_way(path)).map(deletion).collect();
@@ -141,22 +141,22 @@ impl Vendoring<'_, '_> {
         self.steps.after_calls.extend(last.into_iter().chain(record));
     }
 
-    fn undo(&mut self, overrides: Vec<Change>) {
+    fn undo(&mut self, overrides: Vec<FileChange>) {
         let copy = self.copy;
         let Some(on_disk) = &copy.on_disk else { return };
         self.calls.insert(&copy.call, CallEdit::Restore(&copy.upstream));
         self.note(VendorEvent::Removed);
-        let files = copy.arriving.as_ref().map_or(&on_disk.files, |arriving| &arriving.present);
+        let files = copy.new_copy.as_ref().map_or(&on_disk.files, |new_copy| &new_copy.present);
         let mut deletions: Vec<_> = files.iter().map(|(path, file)| self.copied(path, Some(file), None)).collect();
         deletions.sort_by_key(|change| change.path == copy.root.join(RECORD_FILE));
         self.steps.after_calls.extend(overrides.into_iter().chain(deletions));
     }
 
-    fn copied(&self, path: &Path, before: Option<&PackageFile>, after: Option<&PackageFile>) -> Change {
+    fn copied(&self, path: &Path, before: Option<&PackageFile>, after: Option<&PackageFile>) -> FileChange {
         let [was_executable, is_executable] = [before, after].map(|file| file.is_some_and(|file| file.is_executable));
         let [before, after] = [before, after].map(|file| Some(file?.text.clone()));
         let kind = FileKind::Copied { was_executable, is_executable };
-        Change { kind, ..Change::new(&self.copy.root.join(path), before, after) }
+        FileChange { kind, ..FileChange::new(&self.copy.root.join(path), before, after) }
     }
 
     fn note(&mut self, event: VendorEvent) {

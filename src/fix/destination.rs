@@ -25,7 +25,7 @@ impl Destination {
         }
     }
 
-    /// For new entries and switches. If the block that decides may not be written, an override can take its place.
+    /// For new entries and flags. If the block that decides may not be written, an override can take its place.
     pub fn of_entries(judgement: &Judgement, holder: &Holder, differs_by_dialect: bool) -> Self {
         if judgement.obstacle.is_some() || holder.role.is_writable() {
             return Self::of_edit(judgement, holder);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::blocks::Blocks;
+use super::blocks::GenerateBlocks;
 use crate::config::overrides::{OverrideEdit, OverrideFile};
 use crate::config::terraform::ConfigFile;
 use crate::language::edit::{EditError, Edits};
@@ -31,7 +31,7 @@ pub struct Drafts<'g> {
 pub(super) struct Group<'g> {
     /// A unit's file, or the file that several units include.
     pub head: PathBuf,
-    pub files: Result<Vec<Blocks<'g>>, EditError>,
+    pub files: Result<Vec<GenerateBlocks<'g>>, EditError>,
 }
 
 pub(super) type Overrides = BTreeMap<FolderId, OverrideDraft>;

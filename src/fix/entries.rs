@@ -4,10 +4,10 @@ use foldhash::HashMap;
 use similar::{Algorithm, capture_diff_slices};
 
 use crate::analyze::ListedEntry;
-use crate::system::disk::Change;
+use crate::system::disk::FileChange;
 use crate::system::text::Text;
 
-pub fn bring_up_to_date(entries: &mut Vec<ListedEntry>, written: &[Change]) {
+pub fn bring_up_to_date(entries: &mut Vec<ListedEntry>, written: &[FileChange]) {
     if entries.is_empty() {
         return;
     }

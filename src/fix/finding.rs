@@ -5,20 +5,20 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::analyze::{Cause, Decision, Ground, Obstacle, RepairStep, Subject};
+use crate::analyze::{Cause, Decision, Obstacle, RepairStep, RuleOrCheck, Subject};
 use crate::config::terraform::Source;
 use crate::language::edit::Splice;
-use crate::language::lifecycle::Switches;
+use crate::language::lifecycle::LifecycleFlags;
 use crate::language::syntax::AttrPath;
 use crate::project::UnitId;
 use crate::system::text::Text;
 
 #[derive(Debug)]
 pub struct Finding {
-    pub ground: Ground,
+    pub rule_or_check: RuleOrCheck,
     pub subject: Arc<Subject>,
     pub paths: Vec<AttrPath>,
-    pub set: Switches,
+    pub set: LifecycleFlags,
     pub cause: Cause,
     /// Where the values that it rests on are written.
     pub sources: Vec<Source>,

@@ -5,10 +5,10 @@ use std::path::Path;
 use super::batch::Batch;
 use crate::analyze::{Habit, Init, Share};
 use crate::language::edit::aligned;
-use crate::language::lifecycle::Switches;
+use crate::language::lifecycle::LifecycleFlags;
 use crate::language::syntax::expression::quote;
 use crate::rules::{Listed, NewRule, list_argument};
-use crate::system::disk::Change;
+use crate::system::disk::FileChange;
 use crate::system::paths::relative;
 use crate::system::text::Text;
 
@@ -35,7 +35,7 @@ pub fn first_settings(init: &Init, habits: &[Habit]) -> Option<Batch> {
     let parts = [heading.to_owned(), settings].into_iter().chain(habits.iter().map(|habit| rule(habit, base)));
     let text = Vec::from_iter(parts.filter(|part| !part.is_empty())).join("\n");
     let mut batch = Batch::new(base);
-    batch.changes.push(Change::new(&init.file, None, Some(aligned(&Text::new(text)))));
+    batch.changes.push(FileChange::new(&init.file, None, Some(aligned(&Text::new(text)))));
     Some(batch)
 }
 
@@ -45,17 +45,17 @@ fn rule(habit: &Habit, base: &Path) -> String {
     };
     let subject = if habit.paths.len() > 1 { "these" } else { "this" };
     let mut comment = format!("# {} of {} resources ignore {subject}.\n", habit.followers(), habit.total());
-    if habit.guarded.is_some() {
+    if habit.protected.is_some() {
         comment +=
             "# It may hide a change to credentials, access or a safeguard, so it is off until `select` names it.\n";
     }
     let rule = NewRule {
         id: &habit.id,
-        is_sensitive: habit.guarded.is_some(),
+        is_sensitive: habit.protected.is_some(),
         resources: habit.shares.iter().map(listed).collect(),
         when: habit.condition.as_deref(),
         ignore: &habit.paths,
-        set: &Switches::new(),
+        set: &LifecycleFlags::new(),
         reason: &format!("We ignore {subject} on resources of this type."),
         except: habit
             .exceptions

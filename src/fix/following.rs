@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::drafts::{Drafts, OverrideDraft, UnitDraft};
 use super::finding::{Finding, Remedy, Status, Written};
-use crate::analyze::{BlockName, Cause, Decision, Ground, Staleness, Subject};
+use crate::analyze::{BlockName, Cause, Decision, RuleOrCheck, Staleness, Subject};
 use crate::config::overrides::{ListChange, OverrideFile};
 use crate::config::schema::Schemas;
 use crate::config::terraform::{ConfigFile, Module, Surroundings};
@@ -89,8 +89,8 @@ fn finding(node: &UnitNode, unit: Option<UnitId>, folder: &Folder, change: ListC
         None => (Remedy::Decide(Decision::RefreshUnit(node.unit.path.clone())), Status::Manual),
     };
     Finding {
-        ground: Ground::Check(Check::STALE_OVERRIDE),
-        subject: Subject::of_host(&node.anchor, block).into(),
+        rule_or_check: RuleOrCheck::Check(Check::STALE_OVERRIDE),
+        subject: Subject::of_reported(&node.reported_at, block).into(),
         paths: [&change.missing[..], &change.gone].concat(),
         set: Default::default(),
         cause: Cause::Stale(vec![Staleness::List(change)]),

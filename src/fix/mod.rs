@@ -11,7 +11,7 @@ mod agreement;
 mod batch;
 mod destination;
 mod following;
-mod tenants;
+mod unit_files;
 
 mod copies;
 mod sharing;

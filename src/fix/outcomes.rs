@@ -2,7 +2,7 @@
 
 use super::finding::{Finding, Remedy, Status, Written};
 use super::sharing::Arrangement;
-use crate::analyze::{BlockName, Cause, Ground, Subject};
+use crate::analyze::{BlockName, Cause, RuleOrCheck, Subject};
 use crate::language::address::Address;
 use crate::project::{Graph, UnitId};
 use crate::rules::Check;
@@ -36,10 +36,10 @@ fn folding(graph: &Graph, unit: UnitId) -> Option<Finding> {
     let address =
         Address { module: folder.paths.first().cloned().unwrap_or_default(), resource: first.address.clone() };
     Some(Finding {
-        ground: Ground::Check(Check::UNSHARED_OVERRIDE),
-        subject: Subject::of_host(&node.anchor, BlockName::Resource(address)).into(),
+        rule_or_check: RuleOrCheck::Check(Check::UNSHARED_OVERRIDE),
+        subject: Subject::of_reported(&node.reported_at, BlockName::Resource(address)).into(),
         paths: ours.added(first),
-        set: ours.switches(first),
+        set: ours.flags(first),
         cause: Cause::Evident,
         sources: Vec::new(),
         remedy: Remedy::Write(Written::Override),

@@ -13,7 +13,7 @@ use super::finding::{Finding, Fix, Remedy, Status, Written};
 use super::following::follow_edits;
 use super::outcomes::apply_arrangement;
 use super::sharing::{Sharing, arrange};
-use super::tenants::Sight;
+use super::unit_files::Sight;
 use crate::analyze::{
     Action, Holder, Judgement, NoteKind, Overriding, Proposal, ProviderEdit, ProviderText, Reason, Role, Write,
 };
@@ -21,13 +21,13 @@ use crate::config::overrides::OverrideEdit;
 use crate::config::terraform::ConfigFile;
 use crate::language::edit::{ArgumentEdit, BlockEdit, Comment, ListEdit, preview};
 use crate::language::syntax::{AttrPath, ItemId};
-use crate::project::{FolderId, Graph, Scope, Site, UnitId, UnitNode};
+use crate::project::{FolderId, Graph, PathScope, Site, UnitId, UnitNode};
 use crate::rules::Check;
 
 /// What the run is like, and what it has a use for beside the findings.
 #[derive(Debug, Clone, Copy)]
 pub struct Routing<'a> {
-    pub scope: &'a Scope,
+    pub scope: &'a PathScope,
     pub has_plan: bool,
     pub is_removal: bool,
     pub sharing: Sharing,
@@ -94,7 +94,7 @@ struct Receipt {
 
 impl Router<'_, '_> {
     fn route(&mut self, judgement: &Judgement, proposal: Proposal) -> Finding {
-        let Proposal { ground, subject, paths, set, cause, action, sources } = proposal;
+        let Proposal { rule_or_check, subject, paths, set, cause, action, sources } = proposal;
         let mut receipt = Receipt::default();
         let remedy = match action {
             Action::Decide(decision) => Remedy::Decide(decision),
@@ -148,7 +148,7 @@ impl Router<'_, '_> {
         };
         let status = if matches!(remedy, Remedy::Write(_)) { Status::Fixable } else { Status::Manual };
         Finding {
-            ground,
+            rule_or_check,
             subject,
             paths,
             set,
@@ -348,8 +348,8 @@ impl Router<'_, '_> {
 }
 
 fn edit_for(write: &Write, paths: &[AttrPath], reason: Option<&Reason>) -> BlockEdit {
-    match write.switch {
-        Some((switch, value)) => BlockEdit::of(switch, ArgumentEdit::Set(value, reason.map(comment))),
+    match write.flag {
+        Some((flag, value)) => BlockEdit::of(flag, ArgumentEdit::Set(value, reason.map(comment))),
         None => ListEdit::adding(paths, reason.map(comment)).into(),
     }
 }

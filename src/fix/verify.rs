@@ -15,7 +15,7 @@ use crate::config::overrides::BlockEdits;
 use crate::language::edit::{EditError, Edits, Splice, rewrite};
 use crate::language::syntax::{Document, Item, ItemId};
 use crate::project::{Graph, Site};
-use crate::system::disk::{Change, FileKind};
+use crate::system::disk::{FileChange, FileKind};
 use crate::system::problem::Problem;
 use crate::system::text::Text;
 
@@ -26,7 +26,7 @@ const MOST_REPEATS: usize = 8;
 pub fn verify(graph: &Graph, drafts: Drafts) -> Vec<Batch> {
     let files = drafts.files.into_par_iter().map(|(path, (file, edits))| {
         let mut batch = beside(&path);
-        let change = |after| [Change::new(&path, Some(file.document.text.clone()), Some(after))];
+        let change = |after| [FileChange::new(&path, Some(file.document.text.clone()), Some(after))];
         batch.add(&path, rewrite(&file.document, &edits).map(change));
         batch
     });
@@ -63,7 +63,7 @@ pub fn verify(graph: &Graph, drafts: Drafts) -> Vec<Batch> {
         amend(path, before, &|text| delete_blocks(text, names));
     }
     for (path, text) in drafts.leftovers {
-        let change = Change { kind: FileKind::Cached, ..Change::new(&path, Some(text), None) };
+        let change = FileChange { kind: FileKind::Cached, ..FileChange::new(&path, Some(text), None) };
         batches.entry(beside(&path).directory).or_insert_with(|| beside(&path)).add(&path, Ok([change]));
     }
     let mut copies: BTreeMap<PathBuf, Vec<_>> = BTreeMap::new();

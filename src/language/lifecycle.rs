@@ -10,15 +10,15 @@ use thiserror::Error;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Switch {
+pub enum LifecycleFlag {
     CreateBeforeDestroy,
     PreventDestroy,
 }
 
-pub type Switches = BTreeMap<Switch, bool>;
+pub type LifecycleFlags = BTreeMap<LifecycleFlag, bool>;
 
 #[derive(Debug, Clone, PartialEq, Eq, Error, Diagnostic)]
-pub enum SwitchError {
+pub enum FlagError {
     #[error("`replace_triggered_by` cannot be set, because Terraform silently drops it from an override file")]
     #[diagnostic(help("Write it by hand in the resource's own block."))]
     ReplaceTriggeredBy,
@@ -30,7 +30,7 @@ pub enum SwitchError {
     Unknown(String),
 }
 
-impl Switch {
+impl LifecycleFlag {
     pub const ALL: [Self; 2] = [Self::CreateBeforeDestroy, Self::PreventDestroy];
 
     pub fn name(self) -> &'static str {
@@ -41,29 +41,29 @@ impl Switch {
     }
 }
 
-impl FromStr for Switch {
-    type Err = SwitchError;
+impl FromStr for LifecycleFlag {
+    type Err = FlagError;
 
-    fn from_str(name: &str) -> Result<Self, SwitchError> {
-        Self::ALL.into_iter().find(|switch| switch.name() == name).ok_or_else(|| match name {
-            "replace_triggered_by" => SwitchError::ReplaceTriggeredBy,
-            "ignore_changes" => SwitchError::IgnoreChanges,
-            _ => SwitchError::Unknown(name.to_owned()),
+    fn from_str(name: &str) -> Result<Self, FlagError> {
+        Self::ALL.into_iter().find(|flag| flag.name() == name).ok_or_else(|| match name {
+            "replace_triggered_by" => FlagError::ReplaceTriggeredBy,
+            "ignore_changes" => FlagError::IgnoreChanges,
+            _ => FlagError::Unknown(name.to_owned()),
         })
     }
 }
 
-impl fmt::Display for Switch {
+impl fmt::Display for LifecycleFlag {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(self.name())
     }
 }
 
-pub fn protects(switches: &Switches) -> bool {
-    switches.get(&Switch::PreventDestroy) == Some(&true)
+pub fn protects(flags: &LifecycleFlags) -> bool {
+    flags.get(&LifecycleFlag::PreventDestroy) == Some(&true)
 }
 
 /// `create_before_destroy = true, prevent_destroy = false`.
-pub fn spelled(switches: &Switches) -> String {
-    Vec::from_iter(switches.iter().map(|(switch, value)| format!("{switch} = {value}"))).join(", ")
+pub fn spelled(flags: &LifecycleFlags) -> String {
+    Vec::from_iter(flags.iter().map(|(flag, value)| format!("{flag} = {value}"))).join(", ")
 }

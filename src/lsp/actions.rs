@@ -7,7 +7,7 @@ use super::buffers::{Buffer, Buffers};
 use super::cursor::attribute_at;
 use super::diagnostics;
 use super::protocol::{Params, span_in, text_edit};
-use crate::analyze::{Edit, Offer, Task};
+use crate::analyze::{Edit, Suggestion, Task};
 use crate::config::terraform::ConfigFile;
 use crate::engine::{Mode, Request};
 use crate::language::edit::Splice;
@@ -23,7 +23,7 @@ pub(super) const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.tf
 pub(super) const IGNORE: CodeActionKind = CodeActionKind::new("refactor.tfsteady.ignore");
 
 /// Each needs a run of its own, and a selection can span a thousand resources.
-const MOST_OFFERS: usize = 12;
+const MOST_SUGGESTIONS: usize = 12;
 
 pub(super) fn list(buffers: &Buffers, buffer: &Buffer, params: &Params) -> Vec<CodeAction> {
     let report = buffers.preview(buffer, Request { mode: Mode::Diff, ..Request::default() });
@@ -37,11 +37,12 @@ pub(super) fn list(buffers: &Buffers, buffer: &Buffer, params: &Params) -> Vec<C
             |finding: &&Finding| finding.subject.place.file == buffer.path && is_selected(&finding.subject.extent);
         let findings: Vec<_> = report.findings.iter().filter(here).collect();
         actions.extend(findings.iter().filter_map(|finding| quick_fix(buffer, finding)));
-        let offers = report
-            .offers
-            .iter()
-            .filter(|offer| offer.subject.place.file == buffer.path && is_selected(&offer.subject.extent));
-        actions.extend(offers.take(MOST_OFFERS).filter_map(|offer| apply_anyway(buffers, buffer, offer)));
+        let suggestions = report.suggestions.iter().filter(|suggestion| {
+            suggestion.subject.place.file == buffer.path && is_selected(&suggestion.subject.extent)
+        });
+        actions.extend(
+            suggestions.take(MOST_SUGGESTIONS).filter_map(|suggestion| apply_anyway(buffers, buffer, suggestion)),
+        );
         actions.extend(findings.iter().filter_map(|finding| skip(buffer, finding)));
     }
     if params.context.wants(&IGNORE) {
@@ -79,14 +80,14 @@ fn quick_fix(buffer: &Buffer, finding: &Finding) -> Option<CodeAction> {
     Some(action)
 }
 
-fn apply_anyway(buffers: &Buffers, buffer: &Buffer, offer: &Offer) -> Option<CodeAction> {
-    let only_this = Choice { select: vec![Wildcard::new(&offer.rule)], disable: vec![Wildcard::new("*")] };
+fn apply_anyway(buffers: &Buffers, buffer: &Buffer, suggestion: &Suggestion) -> Option<CodeAction> {
+    let only_this = Choice { select: vec![Wildcard::new(&suggestion.rule)], disable: vec![Wildcard::new("*")] };
     let report = buffers.preview(buffer, Request { choice: only_this, ..Request::default() });
     let finding = report
         .findings
         .iter()
-        .find(|finding| finding.rule == offer.rule && finding.subject.block == offer.subject.block)?;
-    let title = editor::offer_title(finding);
+        .find(|finding| finding.rule == suggestion.rule && finding.subject.block == suggestion.subject.block)?;
+    let title = editor::suggestion_title(finding);
     Some(action(buffer, &title, QUICK_FIX, &splices_of(buffer, finding)?))
 }
 

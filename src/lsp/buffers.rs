@@ -12,7 +12,7 @@ use crate::config::terraform::FileName;
 use crate::config::terragrunt::UNIT_FILE;
 use crate::engine::{self, Request};
 use crate::language::edit::{Splice, apply};
-use crate::project::{Options, Scope};
+use crate::project::{Options, PathScope};
 use crate::report::Report;
 use crate::system::disk::Disk;
 use crate::system::text::Text;
@@ -69,7 +69,7 @@ impl Buffers {
     pub fn open(&mut self, params: Params) -> Option<&Buffer> {
         let document = params.text_document;
         let buffer = Buffer {
-            path: Scope::resolve(&uri::to_file(&document.uri)?).ok()?,
+            path: PathScope::resolve(&uri::to_file(&document.uri)?).ok()?,
             text: Text::new(document.text?),
             version: document.version,
             uri: uri::made_valid(&document.uri).parse().ok()?,
@@ -130,7 +130,7 @@ impl Buffers {
         request.lints_calls = matches!(request.task, Task::Rules);
         request.working_directory = buffer.path.parent().unwrap_or(&buffer.path).to_owned();
         engine::on_workers(|| {
-            Report::new(engine::run_on(graph, &self.options, &Scope::of_file(&buffer.path), &request), &request)
+            Report::new(engine::run_on(graph, &self.options, &PathScope::of_file(&buffer.path), &request), &request)
         })
     }
 }

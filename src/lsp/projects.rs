@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
-use crate::project::{Discovery, Graph, Options, Scope, discover, link, project_root};
+use crate::project::{Discovery, Graph, Options, PathScope, discover, link, project_root};
 use crate::system::progress::Progress;
 
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub(super) struct Projects {
 
 struct Project {
     /// The documents that have been opened in it.
-    scope: Scope,
+    scope: PathScope,
     discovery: Discovery,
     graph: Graph,
 }
@@ -31,7 +31,7 @@ impl Projects {
     pub fn open(&mut self, options: &Options, file: &Path) {
         let root = root_of(file);
         let Some(project) = self.by_root.get_mut(&root) else {
-            self.by_root.insert(root, Project::read(options, Scope::of_file(file)));
+            self.by_root.insert(root, Project::read(options, PathScope::of_file(file)));
             return;
         };
         project.scope.files.insert(file.to_owned());
@@ -66,7 +66,7 @@ impl Projects {
 }
 
 impl Project {
-    fn read(options: &Options, scope: Scope) -> Self {
+    fn read(options: &Options, scope: PathScope) -> Self {
         let mut discovery = discover(options, &scope, &Progress::silent());
         let mut graph = link(&discovery, options, &scope, &Progress::silent());
         // Any edit may bring something to write.

@@ -17,9 +17,9 @@ pub struct Directory {
     pub files: Vec<Listed>,
     pub unit: Option<UnitFile>,
     pub variable_files: Vec<PathBuf>,
-    pub stack: Option<Arc<Standing>>,
+    pub stack: Option<Arc<UserFile>>,
     /// tfsteady does not read it.
-    pub json_unit: Option<Arc<Standing>>,
+    pub json_unit: Option<Arc<UserFile>>,
     /// The text of a unit whose includes cannot be worked out.
     pub unclear_text: String,
     /// What the files here that cannot be evaluated may use.
@@ -38,23 +38,23 @@ pub struct Directory {
 #[derive(Debug, Clone)]
 pub struct Listed {
     pub name: FileName,
-    pub standing: Arc<Standing>,
+    pub user_file: Arc<UserFile>,
     pub content: Result<Arc<ConfigFile>, Arc<Broken>>,
 }
 
 #[derive(Debug)]
 pub struct UnitFile {
-    pub standing: Arc<Standing>,
+    pub user_file: Arc<UserFile>,
     pub content: Result<Arc<Unit>, Arc<Broken>>,
 }
 
 /// Where a file is, and whether it is the user's to edit.
 #[derive(Debug, Clone)]
-pub struct Standing {
+pub struct UserFile {
     /// Free of links.
     pub path: PathBuf,
     /// The link by which it was found.
-    pub link: Option<Box<Standing>>,
+    pub link: Option<Box<UserFile>>,
     pub left_out: Option<LeftOut>,
 }
 
@@ -72,7 +72,7 @@ pub enum LeftOut {
 #[derive(Debug)]
 pub struct Broken {
     pub problem: Problem,
-    pub standing: Arc<Standing>,
+    pub user_file: Arc<UserFile>,
     /// The directories that it may call.
     pub called: Vec<PathBuf>,
 }
@@ -83,7 +83,7 @@ pub struct Lock {
     pub content: Result<Arc<LockFile>, Problem>,
 }
 
-impl Standing {
+impl UserFile {
     pub fn plain(path: &Path) -> Self {
         Self { path: path.to_owned(), link: None, left_out: None }
     }
@@ -98,7 +98,7 @@ impl Listed {
     /// Terraform cannot run with a broken file. So one that is left out is taken for a scrap that is
     /// not there when it does, unless it is an override, which may hold the list in force.
     pub fn is_scrap(&self) -> bool {
-        self.content.is_err() && self.standing.listed().left_out.is_some() && !self.name.is_override()
+        self.content.is_err() && self.user_file.listed().left_out.is_some() && !self.name.is_override()
     }
 }
 

@@ -12,7 +12,7 @@ use super::directory::{Directory, LeftOut};
 use super::inherited::Inherited;
 use super::options::Options;
 use super::reader::{Reader, is_configuration};
-use super::scope::Scope;
+use super::scope::PathScope;
 use super::settings::{Settings, nearest_file};
 use super::unknown::UnknownUse;
 use crate::config::terraform::ConfigFile;
@@ -65,7 +65,7 @@ pub fn project_root(directory: &Path) -> PathBuf {
     repository_root(directory).map(Path::to_owned).or_else(by_settings).unwrap_or_else(|| directory.to_owned())
 }
 
-pub fn discover(options: &Options, scope: &Scope, progress: &Progress) -> Discovery {
+pub fn discover(options: &Options, scope: &PathScope, progress: &Progress) -> Discovery {
     let reader = Reader::new(options);
     let mut roots = Vec::from_iter(scope.folders().into_iter().map(project_root).collect::<BTreeSet<_>>());
     roots.dedup_by(|inner, outer| inner.starts_with(outer));
@@ -96,7 +96,7 @@ pub fn discover(options: &Options, scope: &Scope, progress: &Progress) -> Discov
 
 struct Walk<'a> {
     reader: &'a Reader<'a>,
-    scope: &'a Scope,
+    scope: &'a PathScope,
     progress: &'a Progress,
 }
 
@@ -154,7 +154,7 @@ impl<'a> Walk<'a> {
 }
 
 impl Discovery {
-    fn check_paths(&mut self, reader: &Reader, scope: &Scope) {
+    fn check_paths(&mut self, reader: &Reader, scope: &PathScope) {
         let names_configuration =
             |file: &Path| is_configuration(&file.file_name().unwrap_or_default().to_string_lossy());
         for file in &scope.files {
@@ -194,7 +194,7 @@ impl Discovery {
         let reader = Reader::new(options);
         let depends = |directory: &&Arc<Directory>| {
             let unit = directory.unit.as_ref().and_then(|unit| unit.content.as_ref().ok());
-            directory.files.iter().any(|file| file.standing.link.is_some() && file.standing.path == changed)
+            directory.files.iter().any(|file| file.user_file.link.is_some() && file.user_file.path == changed)
                 || unit.is_some_and(|unit| unit.opened.iter().any(|file| file == changed))
         };
         let mut paths: BTreeSet<_> = self.directories.values().filter(depends).map(|each| each.path.clone()).collect();

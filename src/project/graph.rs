@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::directory::{Broken, LeftOut, Lock, Standing};
+use super::directory::{Broken, LeftOut, Lock, UserFile};
 use super::holders::{CodeDoubt, Parent, StackUse, VendoredCopy};
 use super::inherited::is_cache;
 use super::settings::Settings;
@@ -36,7 +36,7 @@ pub struct Graph {
     pub caches: HashSet<PathBuf>,
     /// They are deleted with the graph.
     pub downloads: Vec<Arc<Download>>,
-    pub strays: Vec<(Arc<Standing>, Stray)>,
+    pub strays: Vec<(Arc<UserFile>, Stray)>,
     pub settings: Vec<Arc<Settings>>,
     /// What is wrong with the PATHs, and with the lists of installed modules in them.
     pub problems: Vec<Problem>,
@@ -137,15 +137,15 @@ pub struct Member {
     pub file: Arc<ConfigFile>,
     pub origin: Origin,
     /// Where the file is reported, if not at its own path.
-    pub host: Option<Arc<Host>>,
+    pub reported_at: Option<Arc<ReportedAt>>,
 }
 
 #[derive(Debug, Clone)]
 pub enum Origin {
     /// A file of the directory itself, or of the unit.
-    Own(Arc<Standing>),
+    Own(Arc<UserFile>),
     /// A file of a unit's local module, which is edited in place.
-    Module(Arc<Standing>),
+    Module(Arc<UserFile>),
     /// Code that only an override may change.
     Foreign,
     /// By its position among the unit's generated files.
@@ -154,7 +154,7 @@ pub enum Origin {
 
 /// The user's file that stands for code that is generated or downloaded.
 #[derive(Debug)]
-pub struct Host {
+pub struct ReportedAt {
     pub path: PathBuf,
     pub text: Text,
     pub span: Span,
@@ -212,7 +212,7 @@ pub enum Target {
 #[derive(Debug)]
 pub struct UnitNode {
     pub unit: Arc<Unit>,
-    pub standing: Arc<Standing>,
+    pub user_file: Arc<UserFile>,
     /// The root module's comes first.
     pub folders: Vec<FolderId>,
     pub source: Option<Source>,
@@ -235,7 +235,7 @@ pub struct UnitNode {
     /// Another unit's directory, if that unit would get every `generate` block written here.
     pub borrower: Option<PathBuf>,
     /// Where a finding about the unit's module is shown.
-    pub anchor: Arc<Host>,
+    pub reported_at: Arc<ReportedAt>,
     /// Set if a stack generates the unit.
     pub stack_use: Option<StackUse>,
 }
@@ -408,9 +408,9 @@ impl Call {
 
 impl Member {
     /// `None` unless it is one of the user's own files.
-    pub fn standing(&self) -> Option<&Arc<Standing>> {
+    pub fn user_file(&self) -> Option<&Arc<UserFile>> {
         match &self.origin {
-            Origin::Own(standing) | Origin::Module(standing) => Some(standing),
+            Origin::Own(user_file) | Origin::Module(user_file) => Some(user_file),
             Origin::Foreign | Origin::Generated(_) => None,
         }
     }

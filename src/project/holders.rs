@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::directory::Standing;
+use super::directory::UserFile;
 use super::ids::{FolderId, UnitId};
 use crate::config::overrides::OverrideFile;
 use crate::config::terraform::{ConfigFile, Upstream};
@@ -14,7 +14,7 @@ use crate::language::syntax::Document;
 /// A Terragrunt file that units include.
 #[derive(Debug)]
 pub struct Parent {
-    pub standing: Standing,
+    pub user_file: UserFile,
     pub document: Arc<Document>,
     pub includers: Vec<UnitId>,
     /// Whether a block in it would, or may, reach something beside these units.
@@ -26,7 +26,7 @@ pub struct Parent {
 #[derive(Debug, Clone)]
 pub struct StackUse {
     /// The user's stack that leads to it.
-    pub stack: Arc<Standing>,
+    pub stack: Arc<UserFile>,
     /// The template's source, if it is not in the project.
     pub remote_template: Option<String>,
 }
@@ -35,7 +35,7 @@ pub struct StackUse {
 #[derive(Debug)]
 pub struct VendoredCopy {
     pub caller: Arc<ConfigFile>,
-    pub standing: Arc<Standing>,
+    pub user_file: Arc<UserFile>,
     pub call: String,
     pub upstream: Upstream,
     pub root: PathBuf,
@@ -43,7 +43,7 @@ pub struct VendoredCopy {
     pub folders: Vec<FolderId>,
     pub on_disk: Option<OnDisk>,
     /// What the copy is going to hold, if it is new or of another version.
-    pub arriving: Option<Arriving>,
+    pub new_copy: Option<NewCopy>,
     /// The call names another version, and the copy cannot follow.
     pub is_behind: bool,
     /// The file that keeps a newer version from replacing the copy, because it was changed by hand.
@@ -53,7 +53,7 @@ pub struct VendoredCopy {
 }
 
 #[derive(Debug, Default)]
-pub struct Arriving {
+pub struct NewCopy {
     pub files: BTreeMap<PathBuf, PackageFile>,
     /// The files that lie in the copy's folder now, and are replaced or deleted.
     pub present: BTreeMap<PathBuf, PackageFile>,

@@ -22,16 +22,16 @@ mod widen;
 
 pub mod values;
 
-pub use directory::{LeftOut, Standing};
+pub use directory::{LeftOut, UserFile};
 pub use discover::{Discovery, discover, project_root};
 pub use exclude::Excludes;
 pub use graph::{
-    Call, Existing, Folder, FolderId, Graph, Host, Member, MissingCode, Origin, Relation, Site, Stray, Target, UnitId,
-    UnitNode, UnitPart,
+    Call, Existing, Folder, FolderId, Graph, Member, MissingCode, Origin, Relation, ReportedAt, Site, Stray, Target,
+    UnitId, UnitNode, UnitPart,
 };
-pub use holders::{Arriving, CodeDoubt, Hindrance, Parent, VendoredCopy};
+pub use holders::{CodeDoubt, Hindrance, NewCopy, Parent, VendoredCopy};
 pub use inherited::Inheritance;
 pub use link::link;
 pub use options::Options;
-pub use scope::Scope;
+pub use scope::PathScope;
 pub use settings::{CONFIG_FILE, Settings, SettingsLoader};

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::directory::{Broken, Directory, Listed, Standing, UnitFile};
+use super::directory::{Broken, Directory, Listed, UnitFile, UserFile};
 use super::inherited::{Inheritance, Inherited, is_cache};
 use super::options::Options;
 use super::salvage;
@@ -58,14 +58,14 @@ impl<'a> Reader<'a> {
         };
         for entry in entries.iter().filter(|entry| entry.is_file()) {
             if let Some(name) = FileName::parse(&entry.name) {
-                directory.files.push(self.listed(name, self.standing(entry, inherited), path));
+                directory.files.push(self.listed(name, self.user_file(entry, inherited), path));
             } else if entry.name.ends_with(".tfvars") || entry.name.ends_with(".tfvars.json") {
                 directory.variable_files.push(entry.path.clone());
             } else if entry.name == UNIT_FILE && !has(JSON_UNIT_FILE) {
                 // Where there are both, Terragrunt reads the one in JSON.
-                self.add_unit(&mut directory, self.standing(entry, inherited), has(AUTOINCLUDE_FILE));
+                self.add_unit(&mut directory, self.user_file(entry, inherited), has(AUTOINCLUDE_FILE));
             } else if entry.name == STACK_FILE {
-                directory.stack = Some(Arc::new(self.standing(entry, inherited)));
+                directory.stack = Some(Arc::new(self.user_file(entry, inherited)));
             } else if entry.name == JSON_UNIT_FILE {
                 let text = self.text_or_nothing(&entry.path);
                 directory.lenders.extend(salvage::included_units(&text, path));
@@ -73,14 +73,14 @@ impl<'a> Reader<'a> {
                 let (file, text_with_own) = (entry.path.as_path().into(), format!("{text}\nsource = \".\""));
                 directory.unknown_uses.extend(UnknownUse::in_text(&text_with_own, &file));
                 directory.unclear_text += &text;
-                directory.json_unit = Some(Arc::new(self.standing(entry, inherited)));
+                directory.json_unit = Some(Arc::new(self.user_file(entry, inherited)));
             } else if may_hold_uses(&entry.name) {
                 directory.other_files.push(entry.path.clone());
             }
         }
         let unit = directory.unit.iter().filter_map(|file| file.content.as_ref().err());
         for broken in directory.files.iter().filter_map(|file| file.content.as_ref().err()).chain(unit) {
-            let file = broken.standing.path.as_path();
+            let file = broken.user_file.path.as_path();
             let uses = UnknownUse::in_text(&self.text_or_nothing(file), &file.into());
             // Many resources have an argument named `source`.
             directory
@@ -93,34 +93,34 @@ impl<'a> Reader<'a> {
     /// The Terraform files of someone else's module.
     pub fn foreign_files(&self, path: &Path) -> Result<Vec<Listed>, Problem> {
         let entries = self.disk.list(path)?.into_iter().filter(|entry| entry.is_file());
-        let read = |entry: Entry| Some(self.listed(FileName::parse(&entry.name)?, Standing::plain(&entry.path), path));
+        let read = |entry: Entry| Some(self.listed(FileName::parse(&entry.name)?, UserFile::plain(&entry.path), path));
         Ok(entries.filter_map(read).collect())
     }
 
-    fn standing(&self, entry: &Entry, inherited: &Inherited) -> Standing {
-        let listed = Standing { left_out: inherited.leaves_out(&entry.path, false), ..Standing::plain(&entry.path) };
+    fn user_file(&self, entry: &Entry, inherited: &Inherited) -> UserFile {
+        let listed = UserFile { left_out: inherited.leaves_out(&entry.path, false), ..UserFile::plain(&entry.path) };
         // An editor saves its buffer under the name that it opened.
         if entry.kind != EntryKind::Link || self.disk.buffers.contains_key(&entry.path) {
             return listed;
         }
         let Ok(target) = entry.path.real_path() else { return listed };
         let left_out = self.inheritance.at(target.parent().unwrap_or(&target)).leaves_out(&target, false);
-        Standing { path: target, link: Some(Box::new(listed)), left_out }
+        UserFile { path: target, link: Some(Box::new(listed)), left_out }
     }
 
-    fn listed(&self, name: FileName, standing: Standing, directory: &Path) -> Listed {
-        let standing = Arc::new(standing);
+    fn listed(&self, name: FileName, user_file: UserFile, directory: &Path) -> Listed {
+        let user_file = Arc::new(user_file);
         let content =
-            self.disk.read(&standing.path).and_then(|text| ConfigFile::parse(&standing.path, name.clone(), &text));
+            self.disk.read(&user_file.path).and_then(|text| ConfigFile::parse(&user_file.path, name.clone(), &text));
         Listed {
             name,
-            content: content.map(Arc::new).map_err(|problem| self.broken(problem, &standing, directory)),
-            standing,
+            content: content.map(Arc::new).map_err(|problem| self.broken(problem, &user_file, directory)),
+            user_file,
         }
     }
 
-    fn add_unit(&self, directory: &mut Directory, standing: Standing, has_autoinclude: bool) {
-        let (standing, path) = (Arc::new(standing), directory.path.join(UNIT_FILE));
+    fn add_unit(&self, directory: &mut Directory, user_file: UserFile, has_autoinclude: bool) {
+        let (user_file, path) = (Arc::new(user_file), directory.path.join(UNIT_FILE));
         let mut context = Context { variables: Arc::clone(&directory.settings.variables), ..Context::default() };
         let read = || Autoinclude::of_file(&self.environment, &context, &directory.path.join(AUTOINCLUDE_FILE));
         let autoinclude = has_autoinclude.then(read).transpose();
@@ -129,8 +129,8 @@ impl<'a> Reader<'a> {
             let unit = Unit::new(&self.environment, &context, &path, document.into());
             autoinclude.err().into_iter().fold(unit, Unit::obscured)
         });
-        if standing.link.is_some() {
-            directory.lenders.push(standing.path.clone());
+        if user_file.link.is_some() {
+            directory.lenders.push(user_file.path.clone());
         }
         directory.lenders.extend(unit.iter().flat_map(|unit| unit.lenders.clone()));
         if !unit.as_ref().is_ok_and(|unit| unit.includes.is_ok() && unit.generated.is_ok()) {
@@ -138,13 +138,13 @@ impl<'a> Reader<'a> {
             directory.lenders.extend(salvage::included_units(&text, &directory.path));
             directory.unclear_text += &text;
         }
-        let content = unit.map(Arc::new).map_err(|problem| self.broken(problem, &standing, &directory.path));
-        directory.unit = Some(UnitFile { standing, content });
+        let content = unit.map(Arc::new).map_err(|problem| self.broken(problem, &user_file, &directory.path));
+        directory.unit = Some(UnitFile { user_file, content });
     }
 
-    fn broken(&self, problem: Problem, standing: &Arc<Standing>, directory: &Path) -> Arc<Broken> {
-        let called = salvage::called_directories(&self.text_or_nothing(&standing.path), directory);
-        Arc::new(Broken { problem, standing: Arc::clone(standing), called })
+    fn broken(&self, problem: Problem, user_file: &Arc<UserFile>, directory: &Path) -> Arc<Broken> {
+        let called = salvage::called_directories(&self.text_or_nothing(&user_file.path), directory);
+        Arc::new(Broken { problem, user_file: Arc::clone(user_file), called })
     }
 
     pub fn text_or_nothing(&self, path: &Path) -> String {

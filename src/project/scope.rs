@@ -17,12 +17,12 @@ use crate::system::problem::Problem;
 struct NoSuchPath(std::io::Error);
 
 #[derive(Debug, Default)]
-pub struct Scope {
+pub struct PathScope {
     pub directories: BTreeSet<PathBuf>,
     pub files: BTreeSet<PathBuf>,
 }
 
-impl Scope {
+impl PathScope {
     pub fn new(paths: &[PathBuf], disk: &Disk, problems: &mut Vec<Problem>) -> Self {
         let mut scope = Self::default();
         for path in paths {

@@ -9,7 +9,7 @@ use path_clean::PathClean;
 
 use super::exclude::Excludes;
 use super::options::Options;
-use super::scope::Scope;
+use super::scope::PathScope;
 use crate::config::schema::Schemas;
 use crate::config::terragrunt::SourceMap;
 use crate::language::fields::{Fields, Mistake, Read};
@@ -70,7 +70,7 @@ impl Settings {
             .try_for_each(|file| file.read(|fields| read(fields, file.base())))
     }
 
-    pub fn may_hold_in(&self, scope: &Scope) -> bool {
+    pub fn may_hold_in(&self, scope: &PathScope) -> bool {
         self.holds_everywhere || self.path.as_deref().and_then(Path::parent).is_some_and(|base| scope.touches(base))
     }
 

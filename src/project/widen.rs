@@ -111,7 +111,7 @@ fn may_reach_out(directories: &[Arc<Directory>]) -> bool {
         let is_plain = |file: &Listed| {
             let is_closed =
                 |file: &Arc<ConfigFile>| file.calls.iter().all(stays_inside) && file.unknown_blocks().next().is_none();
-            file.standing.link.is_none() && file.content.as_ref().is_ok_and(is_closed)
+            file.user_file.link.is_none() && file.content.as_ref().is_ok_and(is_closed)
         };
         has_more || !directory.variable_files.is_empty() || !directory.files.iter().all(is_plain)
     })

@@ -6,7 +6,7 @@ use super::reference::{self, Meaning};
 use super::scanning::config_file;
 use crate::config::terraform::{ConfigFile, Declaration};
 use crate::language::edit::{ArgumentEdit, BlockEdit, Comment, Edits, ListEdit, aligned, apply, preview, rewrite};
-use crate::language::lifecycle::{Switch, Switches};
+use crate::language::lifecycle::{LifecycleFlag, LifecycleFlags};
 use crate::language::syntax::{AttrPath, Item, Kind, Lexer, Step};
 use crate::system::text::Text;
 
@@ -70,30 +70,28 @@ fn assert_undone(old: &ConfigFile, additions: &Edits, new: &ConfigFile, restored
     }
 }
 
-/// Sets the switches on every resource, and then takes out those that are new. Returns whether the file could be judged.
-pub fn set_then_unset(bytes: &[u8], is_json: bool, set: &Switches, reason: Option<&str>) -> bool {
+/// Sets the flags on every resource, and then takes out those that are new. Returns whether the file could be judged.
+pub fn set_then_unset(bytes: &[u8], is_json: bool, set: &LifecycleFlags, reason: Option<&str>) -> bool {
     let Some(old) = judged(bytes, is_json) else { return false };
-    let edits = |file: &ConfigFile, edit: &dyn Fn(&Declaration, Switch, bool) -> Option<ArgumentEdit>| {
+    let edits = |file: &ConfigFile, edit: &dyn Fn(&Declaration, LifecycleFlag, bool) -> Option<ArgumentEdit>| {
         let mut edits = Edits::new();
         for (resource, before) in file.resources.iter().zip(&old.resources) {
-            for (switch, each) in
-                set.iter().filter_map(|(&switch, &value)| Some((switch, edit(before, switch, value)?)))
-            {
-                edits.entry(resource.block).or_default().merge(BlockEdit::of(switch, each));
+            for (flag, each) in set.iter().filter_map(|(&flag, &value)| Some((flag, edit(before, flag, value)?))) {
+                edits.entry(resource.block).or_default().merge(BlockEdit::of(flag, each));
             }
         }
         edits
     };
-    let had = |resource: &Declaration, switch| old.switches(resource).any(|(own, _)| own == switch);
+    let had = |resource: &Declaration, flag| old.flags(resource).any(|(own, _)| own == flag);
     let comment = reason.map(|reason| Comment::new(reason, None));
     let additions = edits(&old, &|_, _, value| Some(ArgumentEdit::Set(value, comment.clone())));
     let new = edited(&old, &additions);
     let is_set =
-        |resource| set.iter().all(|(&switch, &value)| new.switches(resource).any(|each| each == (switch, Some(value))));
+        |resource| set.iter().all(|(&flag, &value)| new.flags(resource).any(|each| each == (flag, Some(value))));
     assert!(new.resources.iter().all(is_set), "a second run is not quiet:\n{}", shown(&new));
     let restored =
-        edited(&new, &edits(&new, &|resource, switch, _| (!had(resource, switch)).then_some(ArgumentEdit::Unset)));
-    if !old.resources.iter().any(|resource| set.keys().any(|&switch| had(resource, switch))) {
+        edited(&new, &edits(&new, &|resource, flag, _| (!had(resource, flag)).then_some(ArgumentEdit::Unset)));
+    if !old.resources.iter().any(|resource| set.keys().any(|&flag| had(resource, flag))) {
         assert_undone(&old, &additions, &new, &restored);
     }
     // Also what was there before can be taken out.
@@ -122,8 +120,11 @@ pub fn edit_somehow(bytes: &[u8], is_json: bool) {
     let keys = ["a", "b, c", "d"].into_iter().take(1 + usize::from(choice % 3)).map(str::to_owned).collect();
     if add_then_remove(bytes, is_json, &Request { keys, reason: (choice % 2 == 0).then(|| "Why.".to_owned()) }) {
         drop_and_respell(bytes, is_json, choice, bytes.len() as u8);
-        let set =
-            Switch::ALL.into_iter().skip(usize::from(choice / 2 % 2)).map(|switch| (switch, choice % 5 > 1)).collect();
+        let set = LifecycleFlag::ALL
+            .into_iter()
+            .skip(usize::from(choice / 2 % 2))
+            .map(|flag| (flag, choice % 5 > 1))
+            .collect();
         set_then_unset(bytes, is_json, &set, (choice % 2 == 0).then_some("Why."));
     }
 }
@@ -143,12 +144,12 @@ fn edited(old: &ConfigFile, edits: &Edits) -> ConfigFile {
     let story = || format!("\n--- old\n{}\n--- new\n{}", shown(old), text.whole());
 
     let mut expected = Meaning::of(&document.text, is_json).expect("the old file was judged");
-    for ((resource, list), switches) in old.resources.iter().zip(&mut expected.lists).zip(&mut expected.switches) {
+    for ((resource, list), flags) in old.resources.iter().zip(&mut expected.lists).zip(&mut expected.flags) {
         let Some(edit) = edits.get(&resource.block) else { continue };
         for (argument, edit) in edit.iter() {
             match edit {
-                ArgumentEdit::Set(value, _) => drop(switches.insert(argument.name.to_owned(), value.to_string())),
-                ArgumentEdit::Unset => drop(switches.remove(argument.name)),
+                ArgumentEdit::Set(value, _) => drop(flags.insert(argument.name.to_owned(), value.to_string())),
+                ArgumentEdit::Unset => drop(flags.remove(argument.name)),
                 ArgumentEdit::List(_) => {}
             }
         }

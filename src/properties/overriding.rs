@@ -9,7 +9,7 @@ use crate::config::overrides::{BlockEdits, OverrideEdit, OverrideFile};
 use crate::config::terragrunt::Contents;
 use crate::language::address::ResourceAddress;
 use crate::language::edit::{ArgumentEdit, BlockEdit, Edits, ListEdit, rewrite};
-use crate::language::lifecycle::{Switch, protects};
+use crate::language::lifecycle::{LifecycleFlag, protects};
 use crate::language::syntax::{AttrPath, Document};
 use crate::system::text::Text;
 
@@ -30,10 +30,10 @@ pub fn override_reads_back(unit: &[u8], source: &str, own: &Request, request: &R
     let read = OverrideFile::read(Path::new(FILE), &file.text()).expect("the file is ours");
     let declaration = read.declaration(&address).expect("the resource");
     assert!(read.is_for(source), "{}", file.text());
-    // An override that only sets a switch leaves the module's list in force.
+    // An override that only sets a flag leaves the module's list in force.
     let beneath = if added.is_empty() { Vec::new() } else { beneath };
     assert_eq!((read.repeated(declaration), read.added(declaration)), (beneath.clone(), added.clone()));
-    assert!(protects(&read.switches(declaration)), "{}", file.text());
+    assert!(protects(&read.flags(declaration)), "{}", file.text());
     let entry = |path: &AttrPath| Meaning::entry(&path.to_string(), false);
     let lists = Meaning::of(file.text().as_bytes(), false).map(|meaning| meaning.lists);
     assert_eq!(lists, Some(vec![beneath.iter().chain(&added).map(entry).collect()]));
@@ -64,7 +64,7 @@ pub fn handwritten_override_reads_back(request: &Request) {
 }
 
 fn protection(request: &Request) -> BlockEdit {
-    BlockEdit::of(Switch::PreventDestroy, ArgumentEdit::Set(true, request.comment()))
+    BlockEdit::of(LifecycleFlag::PreventDestroy, ArgumentEdit::Set(true, request.comment()))
 }
 
 fn scan(bytes: &[u8]) -> Document {

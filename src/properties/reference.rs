@@ -8,7 +8,7 @@ use hcl_edit::structure::Body;
 use hcl_edit::visit_mut::{VisitMut, visit_expr_mut};
 use serde_json::Value;
 
-use crate::language::lifecycle::Switch;
+use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::expression::{self, Unparsed};
 
 /// What `hcl-edit` misreads in the generated files, and text of the same length that it reads.
@@ -32,8 +32,8 @@ pub fn json(bytes: &[u8]) -> Option<Value> {
 pub struct Meaning {
     /// The entries of each resource.
     pub lists: Vec<Vec<String>>,
-    /// The values of its switches, by name.
-    pub switches: Vec<Values>,
+    /// The values of its flags, by name.
+    pub flags: Vec<Values>,
     /// All else, without the `lifecycle` blocks that hold nothing else.
     rest: Rest,
 }
@@ -53,14 +53,14 @@ impl Meaning {
             for types in objects(&mut root).into_iter().filter_map(|root| root.get_mut("resource")) {
                 taken.extend(labelled(types).flat_map(labelled).flat_map(objects).map(take_json_list));
             }
-            return Some(Self { lists: taken.0, switches: taken.1, rest: Rest::Json(root) });
+            return Some(Self { lists: taken.0, flags: taken.1, rest: Rest::Json(root) });
         }
         let mut body = native(bytes)?;
         Unindent.visit_body_mut(&mut body);
         let mut body = hcl::Body::from(body);
-        let (lists, switches) =
+        let (lists, flags) =
             body.blocks_mut().filter(|block| block.identifier() == "resource").map(take_native_list).collect();
-        Some(Self { lists, switches, rest: Rest::Native(body) })
+        Some(Self { lists, flags, rest: Rest::Native(body) })
     }
 
     /// An entry in the form that [`Self::lists`] has.
@@ -88,7 +88,7 @@ impl VisitMut for Unindent {
 }
 
 fn take_native_list(resource: &mut hcl::Block) -> (Vec<String>, Values) {
-    let (mut entries, mut switches) = (Vec::new(), Values::new());
+    let (mut entries, mut flags) = (Vec::new(), Values::new());
     resource.body.0.retain_mut(|item| {
         let Some(lifecycle) = item.as_block_mut().filter(|block| block.identifier() == "lifecycle") else {
             return true;
@@ -98,8 +98,8 @@ fn take_native_list(resource: &mut hcl::Block) -> (Vec<String>, Values) {
                 entries.extend(list.iter().map(|entry| format!("{entry:?}")));
                 false
             }
-            Some((name, value)) if name.parse::<Switch>().is_ok() => {
-                switches.insert(
+            Some((name, value)) if name.parse::<LifecycleFlag>().is_ok() => {
+                flags.insert(
                     name.to_owned(),
                     if let hcl::Expression::Bool(value) = value { value.to_string() } else { format!("{value:?}") },
                 );
@@ -109,19 +109,19 @@ fn take_native_list(resource: &mut hcl::Block) -> (Vec<String>, Values) {
         });
         !lifecycle.body.0.is_empty()
     });
-    (entries, switches)
+    (entries, flags)
 }
 
 type Object = serde_json::Map<String, Value>;
 
 fn take_json_list(resource: &mut Object) -> (Vec<String>, Values) {
     let Some(lifecycle) = resource.get_mut("lifecycle") else { return Default::default() };
-    let (mut entries, mut switches) = (Vec::new(), Values::new());
+    let (mut entries, mut flags) = (Vec::new(), Values::new());
     for block in objects(lifecycle) {
-        switches.extend(
-            Switch::ALL
+        flags.extend(
+            LifecycleFlag::ALL
                 .into_iter()
-                .filter_map(|switch| Some((switch.to_string(), block.shift_remove(switch.name())?.to_string()))),
+                .filter_map(|flag| Some((flag.to_string(), block.shift_remove(flag.name())?.to_string()))),
         );
         if let Some(Value::Array(list)) = block.get("ignore_changes") {
             entries.extend(list.iter().map(Value::to_string));
@@ -131,7 +131,7 @@ fn take_json_list(resource: &mut Object) -> (Vec<String>, Values) {
     if objects(lifecycle).iter().all(|block| block.is_empty()) {
         resource.shift_remove("lifecycle");
     }
-    (entries, switches)
+    (entries, flags)
 }
 
 fn objects(value: &mut Value) -> Vec<&mut Object> {

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::editing::{self, Request};
-use super::generate::{awkward_text, json, native, request, switches};
+use super::generate::{awkward_text, flags, json, native, request};
 use super::{evaluating, overriding, scanning};
 
 fn config() -> ProptestConfig {
@@ -45,12 +45,12 @@ proptest! {
     }
 
     #[test]
-    fn unsetting_undoes_setting(file in native::file(), set in switches(), request in request()) {
+    fn unsetting_undoes_setting(file in native::file(), set in flags(), request in request()) {
         prop_assert!(editing::set_then_unset(file.as_bytes(), false, &set, request.reason.as_deref()));
     }
 
     #[test]
-    fn unsetting_undoes_setting_in_json(file in json::file(), set in switches()) {
+    fn unsetting_undoes_setting_in_json(file in json::file(), set in flags()) {
         prop_assert!(editing::set_then_unset(file.as_bytes(), true, &set, None));
     }
 

@@ -7,14 +7,14 @@ use indexmap::IndexMap;
 
 use super::model::{ListedEntry, Report};
 use super::view::{View, counted, printable};
-use super::wording::guarded;
+use super::wording::protected;
 use crate::analyze::ListedSetting;
-use crate::rules::Guarded;
+use crate::rules::Protected;
 
 const LISTED: usize = 3;
 
 /// What hides credentials or access comes first, and then what is ignored most.
-pub(super) fn by_attribute(report: &Report) -> IndexMap<(&str, Option<Guarded>), Vec<&ListedEntry>> {
+pub(super) fn by_attribute(report: &Report) -> IndexMap<(&str, Option<Protected>), Vec<&ListedEntry>> {
     let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
     for entry in &report.entries {
         groups.entry((entry.path.as_str(), entry.hides)).or_default().push(entry);
@@ -23,10 +23,10 @@ pub(super) fn by_attribute(report: &Report) -> IndexMap<(&str, Option<Guarded>),
     groups
 }
 
-pub(super) fn hiding(hides: Option<Guarded>) -> String {
+pub(super) fn hiding(hides: Option<Protected>) -> String {
     match hides {
-        Some(Guarded::Everything) => ", hides every change".to_owned(),
-        Some(kind) => format!(", hides changes to {}", guarded(kind)),
+        Some(Protected::Everything) => ", hides every change".to_owned(),
+        Some(kind) => format!(", hides changes to {}", protected(kind)),
         None => String::new(),
     }
 }
@@ -67,7 +67,7 @@ pub(super) fn by_setting(report: &Report) -> IndexMap<String, Vec<&ListedSetting
     let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
     for setting in &report.settings {
         let value = setting.value.map_or_else(|| "(computed)".to_owned(), |value| value.to_string());
-        groups.entry(format!("{} = {value}", setting.switch)).or_default().push(setting);
+        groups.entry(format!("{} = {value}", setting.flag)).or_default().push(setting);
     }
     groups
 }

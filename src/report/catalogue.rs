@@ -27,7 +27,7 @@ pub(super) fn cost_label(rule: &Rule) -> &'static str {
 
 /// What the rule writes.
 fn effects(rule: &Rule) -> impl Iterator<Item = (&'static str, Vec<String>)> {
-    let sets = rule.sets().iter().map(|(switch, value)| format!("{switch} = {value}")).collect();
+    let sets = rule.sets().iter().map(|(flag, value)| format!("{flag} = {value}")).collect();
     [("Ignores", rule.ignores()), ("Sets", sets)].into_iter().filter(|(_, items): &(_, Vec<_>)| !items.is_empty())
 }
 

@@ -7,7 +7,7 @@ use memchr::{memchr_iter, memrchr_iter};
 use similar::{Algorithm, ChangeTag, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
 
 use crate::language::edit::Splice;
-use crate::system::disk::Change;
+use crate::system::disk::FileChange;
 use crate::system::paths::relative;
 
 const CONTEXT_LINES: usize = 3;
@@ -24,7 +24,7 @@ fn compare(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
     capture_diff_slices(Algorithm::Patience, old, new)
 }
 
-pub fn write_diff(change: &Change, working_directory: &Path, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_diff(change: &FileChange, working_directory: &Path, out: &mut dyn Write) -> io::Result<()> {
     let path = relative(&change.path, working_directory);
     let name =
         |side: &str, exists: bool| if exists { quoted(&format!("{side}/{path}")) } else { "/dev/null".to_owned() };

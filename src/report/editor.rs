@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::model::Finding;
-use super::wording::guarded;
+use super::wording::protected;
 use crate::language::syntax::AttrPath;
-use crate::rules::Guarded;
+use crate::rules::Protected;
 use crate::system::paths::relative;
 use crate::system::problem::Problem;
 
@@ -16,7 +16,7 @@ pub fn fix_title(finding: &Finding) -> String {
 }
 
 /// For the finding of a rule that is off.
-pub fn offer_title(finding: &Finding) -> String {
+pub fn suggestion_title(finding: &Finding) -> String {
     format!("{} ({}, which is off)", finding.request(), finding.rule)
 }
 
@@ -24,8 +24,8 @@ pub fn skip_title(finding: &Finding) -> String {
     format!("Skip {} here", finding.rule)
 }
 
-pub fn ignoring_title(path: &AttrPath, hides: Option<Guarded>) -> String {
-    let cost = hides.map(|kind| format!(", which hides changes to {}", guarded(kind)));
+pub fn ignoring_title(path: &AttrPath, hides: Option<Protected>) -> String {
+    let cost = hides.map(|kind| format!(", which hides changes to {}", protected(kind)));
     format!("Ignore changes to {path}{}", cost.unwrap_or_default())
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::view::{View, counted, printable};
-use super::wording::guarded;
+use super::wording::protected;
 use crate::engine::Mode;
 use crate::language::syntax::joined;
 
@@ -35,7 +35,9 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
         if habit.condition.is_some() {
             lines.push("  They have a known cause of drift, so its `when` asks for that cause.".to_owned());
         }
-        lines.extend(habit.guarded.map(|kind| format!("  It is off, because it hides changes to {}.", guarded(kind))));
+        lines.extend(
+            habit.protected.map(|kind| format!("  It is off, because it hides changes to {}.", protected(kind))),
+        );
         if !habit.exceptions.is_empty() {
             lines.push("  These do not, so `except` lists them. Take out any that only forgot:".to_owned());
         }

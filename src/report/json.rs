@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 
 use super::model;
 use super::view::View;
-use super::wording::guarded;
-use crate::analyze::{BlockName, Habit, Offer};
+use super::wording::protected;
+use crate::analyze::{BlockName, Habit, Suggestion};
 use crate::fix::Status;
-use crate::language::lifecycle::Switches;
+use crate::language::lifecycle::LifecycleFlags;
 use crate::language::syntax::AttrPath;
 
 /// How many findings one thread writes at a time, and how many such pieces are held at once.
@@ -27,21 +27,21 @@ struct Finding<'a> {
     #[serde(serialize_with = "as_text")]
     address: &'a BlockName,
     paths: &'a [AttrPath],
-    set: &'a Switches,
+    set: &'a LifecycleFlags,
     status: Status,
     message: String,
     evidence: Vec<Value>,
 }
 
 #[derive(Serialize)]
-struct Suggestion<'a> {
+struct Suggested<'a> {
     rule: &'a str,
     file: String,
     line: usize,
     #[serde(serialize_with = "as_text")]
     address: &'a BlockName,
     paths: &'a [AttrPath],
-    set: &'a Switches,
+    set: &'a LifecycleFlags,
 }
 
 fn as_text<S: Serializer>(block: &BlockName, serializer: S) -> Result<S::Ok, S::Error> {
@@ -75,7 +75,7 @@ pub(super) fn write<'a>(view: &View<'a>, out: &mut dyn Write) -> io::Result<()> 
     let entries = report.entries.iter().map(|entry| {
         let (file, line) = (view.path(&entry.place.file), entry.place.location.line);
         let mut json =
-            json!({ "file": file, "line": line, "address": entry.address, "path": entry.path, "hides": entry.hides.map(guarded) });
+            json!({ "file": file, "line": line, "address": entry.address, "path": entry.path, "hides": entry.hides.map(protected) });
         if report.plans > 0 {
             json["hiding"] = entry.is_hiding.into();
         }
@@ -83,7 +83,7 @@ pub(super) fn write<'a>(view: &View<'a>, out: &mut dyn Write) -> io::Result<()> 
     });
     let settings = report.settings.iter().map(|each| {
         let (file, line, address) = (view.path(&each.place.file), each.place.location.line, each.address.to_string());
-        json!({ "file": file, "line": line, "address": address, "name": each.switch, "value": each.value })
+        json!({ "file": file, "line": line, "address": address, "name": each.flag, "value": each.value })
     });
     let changes = report.planned.iter().map(|change| {
         let (file, line) = (view.path(&change.place.file), change.place.location.line);
@@ -95,20 +95,20 @@ pub(super) fn write<'a>(view: &View<'a>, out: &mut dyn Write) -> io::Result<()> 
         let (file, line) = (view.path(&each.place.file), each.place.location.line);
         json!({ "rule": each.rule, "file": file, "line": line, "address": each.block.to_string(), "reason": each.reason })
     });
-    let suggestion = |offer: &'a Offer| Suggestion {
-        rule: &offer.rule,
-        file: view.path(&offer.subject.place.file),
-        line: offer.subject.place.location.line,
-        address: &offer.subject.block,
-        paths: &offer.paths,
-        set: &offer.set,
+    let suggestion = |suggestion: &'a Suggestion| Suggested {
+        rule: &suggestion.rule,
+        file: view.path(&suggestion.subject.place.file),
+        line: suggestion.subject.place.location.line,
+        address: &suggestion.subject.block,
+        paths: &suggestion.paths,
+        set: &suggestion.set,
     };
     let habit = |habit: &Habit| {
         let except = Vec::from_iter(
             habit.exceptions.iter().map(|(directory, address)| format!("{}:{address}", view.path(directory))),
         );
         let (types, hides) =
-            (Vec::from_iter(habit.shares.iter().map(|share| &share.resource_type)), habit.guarded.map(guarded));
+            (Vec::from_iter(habit.shares.iter().map(|share| &share.resource_type)), habit.protected.map(protected));
         json!({ "rule": habit.id, "types": types, "paths": habit.paths, "followers": habit.followers(), "hides": hides, "except": except })
     };
     let notes = report.notes.iter().map(|note| {
@@ -128,7 +128,7 @@ pub(super) fn write<'a>(view: &View<'a>, out: &mut dyn Write) -> io::Result<()> 
         write_member("changes", Vec::from_iter(changes), out)?;
     }
     write_member("rules_off", Vec::from_iter(rules_off), out)?;
-    write_long_member("suggestions", &report.offers, suggestion, out)?;
+    write_long_member("suggestions", &report.suggestions, suggestion, out)?;
     if let Some((_, habits)) = &report.init {
         write_member("habits", Vec::from_iter(habits.iter().map(habit)), out)?;
     }

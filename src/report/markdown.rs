@@ -98,7 +98,7 @@ fn sections(view: &View) -> Vec<Section> {
             "{}: {} ({})",
             code(&format!("--select {id}")),
             counted(each.resources, "resource"),
-            summary::standing(each)
+            summary::why_off(each)
         )
     });
 
@@ -140,8 +140,8 @@ fn findings_section(view: &View, status: Status, id: &str, findings: &[&Finding]
         .map(|cost| format!("\n\n**{}:** {}", rule.map_or("", cost_label), prose(cost)))
         .unwrap_or_default();
     let line = |finding: &&Finding| {
-        let switches = finding.set.iter().map(|(switch, value)| format!("{switch} = {value}"));
-        let written = code_list(finding.paths.iter().map(ToString::to_string).chain(switches));
+        let flags = finding.set.iter().map(|(flag, value)| format!("{flag} = {value}"));
+        let written = code_list(finding.paths.iter().map(ToString::to_string).chain(flags));
         let paths = if written.is_empty() { written } else { format!(": {written}") };
         let detail = match status {
             Status::Manual => format!(". {}", escaped(&finding.full_message())),

@@ -7,14 +7,14 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::analyze::{BlockName, Habit, ListedSetting, Offer, Place, Subject, Tally, Withheld};
+use crate::analyze::{BlockName, Habit, ListedSetting, Place, Subject, Suggestion, Tally, Withheld};
 use crate::config::terraform::Source;
 use crate::fix::{Fix, Status};
-use crate::language::lifecycle::{Switches, spelled};
+use crate::language::lifecycle::{LifecycleFlags, spelled};
 use crate::language::syntax::{AttrPath, joined};
 use crate::plan::{Action, Difference};
-use crate::rules::{Guarded, Rule};
-use crate::system::disk::Change;
+use crate::rules::{Protected, Rule};
+use crate::system::disk::FileChange;
 use crate::system::problem::Problem;
 
 #[derive(Debug, Default)]
@@ -35,10 +35,10 @@ pub struct Report {
     /// With a plan: every resource that it updates or replaces.
     pub planned: Vec<PlannedChange>,
     /// What was written, or with `--diff` what would be.
-    pub changes: Vec<Change>,
+    pub changes: Vec<FileChange>,
     /// By id, the rules that matched but were not applied.
     pub withheld: BTreeMap<String, Withheld>,
-    pub offers: Vec<Offer>,
+    pub suggestions: Vec<Suggestion>,
     pub undecided: Vec<Undecided>,
     /// `audit` was given a plan, and found no imported resource in it.
     pub lacks_imports: bool,
@@ -59,7 +59,7 @@ pub struct Finding {
     pub rule: String,
     pub subject: Arc<Subject>,
     pub paths: Vec<AttrPath>,
-    pub set: Switches,
+    pub set: LifecycleFlags,
     pub status: Status,
     /// Why.
     pub message: String,
@@ -102,7 +102,7 @@ pub struct Note {
     /// Nobody should miss it.
     pub is_warning: bool,
     /// What a new entry hides changes to, if that is what the note says.
-    pub hides: Option<Guarded>,
+    pub hides: Option<Protected>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -111,7 +111,7 @@ pub struct ListedEntry {
     pub address: String,
     /// A path, or `all`.
     pub path: String,
-    pub hides: Option<Guarded>,
+    pub hides: Option<Protected>,
     /// With a plan, whether the real value differs from the configuration's, if that can be told.
     pub is_hiding: Option<bool>,
 }
@@ -151,8 +151,8 @@ impl Report {
         self.findings.par_sort_by(|a, b| a.identity().cmp(&b.identity()));
         self.findings.dedup_by(|a, b| a.identity() == b.identity());
         self.changes.sort_by(|a, b| a.path.cmp(&b.path));
-        self.offers.par_sort_by(|a, b| a.identity().cmp(&b.identity()));
-        self.offers.dedup_by(|a, b| a.identity() == b.identity());
+        self.suggestions.par_sort_by(|a, b| a.identity().cmp(&b.identity()));
+        self.suggestions.dedup_by(|a, b| a.identity() == b.identity());
         sort_distinct(&mut self.unexamined);
         sort_distinct(&mut self.undecided);
         sort_distinct(&mut self.errors);
@@ -225,13 +225,13 @@ impl Unexamined {
 }
 
 /// `tags, prevent_destroy = true`.
-pub(super) fn listed(paths: &[AttrPath], set: &Switches) -> String {
+pub(super) fn listed(paths: &[AttrPath], set: &LifecycleFlags) -> String {
     let separator = if paths.is_empty() || set.is_empty() { "" } else { ", " };
     joined(paths) + separator + &spelled(set)
 }
 
 /// `ignore tags and set prevent_destroy = true`.
-pub(super) fn request(paths: &[AttrPath], set: &Switches) -> String {
+pub(super) fn request(paths: &[AttrPath], set: &LifecycleFlags) -> String {
     match (paths.is_empty(), set.is_empty()) {
         (_, true) => format!("ignore {}", joined(paths)),
         (true, false) => format!("set {}", spelled(set)),

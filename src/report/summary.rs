@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::coverage::closing_lines;
 use super::model::{NextStep, Note, Report, Unexamined, listed};
 use super::view::{View, counted, printable};
-use crate::analyze::{Offer, Withheld};
+use crate::analyze::{Suggestion, Withheld};
 use crate::engine::Mode;
 use crate::fix::Status;
 use crate::rules::Level;
@@ -76,7 +76,7 @@ fn next_step(view: &View) -> Vec<String> {
 }
 
 /// Why a rule that matched was not applied.
-pub(super) fn standing(withheld: &Withheld) -> String {
+pub(super) fn why_off(withheld: &Withheld) -> String {
     match withheld {
         Withheld { level: Level::Auto, .. } => "undecided".to_owned(),
         Withheld { level, undecided: 0, .. } => level.to_string(),
@@ -102,11 +102,11 @@ fn withheld(view: &View) -> Vec<String> {
         lines.push(format!(
             "  --select {id:width$}  {} ({}): {}",
             counted(withheld.resources, "resource"),
-            standing(withheld),
+            why_off(withheld),
             view.reason(id)
         ));
-        for Offer { subject, paths, set, .. } in
-            report.offers.iter().filter(|offer| view.is_verbose && offer.rule == *id)
+        for Suggestion { subject, paths, set, .. } in
+            report.suggestions.iter().filter(|suggestion| view.is_verbose && suggestion.rule == *id)
         {
             let doubt = doubts.get(&(id, &subject.place.file, &subject.block)).map(|reason| format!(". {reason}"));
             lines.push(format!(

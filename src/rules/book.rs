@@ -10,7 +10,7 @@ use super::rule::Rule;
 use super::selection::{Choice, RuleSet, UnknownRule};
 use crate::language::fields::{Fields, Mistake, Read};
 use crate::language::wildcard::Wildcard;
-use crate::project::{Scope, Settings};
+use crate::project::{PathScope, Settings};
 use crate::system::problem::Problem;
 
 pub struct Rulebook {
@@ -23,7 +23,7 @@ pub struct Rulebook {
 impl Rulebook {
     /// Fails if a flag names no rule. The mistakes of the settings come with that, since a broken file
     /// may be the one that has the rule.
-    pub fn new(all_settings: &[Arc<Settings>], flags: &Choice, scope: &Scope) -> Result<Self, Vec<Problem>> {
+    pub fn new(all_settings: &[Arc<Settings>], flags: &Choice, scope: &PathScope) -> Result<Self, Vec<Problem>> {
         let built_in = built_in().map_err(|problem| vec![problem])?;
         let (mut sets, mut users, mut problems) = (BTreeMap::new(), Vec::new(), Vec::new());
         for settings in all_settings {

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use crate::config::schema::Refusal;
 use crate::config::terraform::{Evidence, Module, Resource, Source, Truth};
 use crate::language::address::ModulePath;
-use crate::language::lifecycle::Switch;
+use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::AttrPath;
 
 static NO_BASIS: LazyLock<Arc<Basis>> = LazyLock::new(Arc::default);
@@ -23,8 +23,8 @@ pub struct Hit {
 }
 
 #[derive(Debug)]
-pub struct SwitchHit {
-    pub switch: Switch,
+pub struct FlagHit {
+    pub flag: LifecycleFlag,
     pub value: bool,
     /// Never false.
     pub truth: Truth,
@@ -39,7 +39,7 @@ pub(super) type Wanted = (AttrPath, Truth, Option<Hold>);
 #[derive(Debug, Default)]
 pub struct Hits {
     pub paths: Vec<Hit>,
-    pub switches: Vec<SwitchHit>,
+    pub flags: Vec<FlagHit>,
 }
 
 /// What a condition's answer rests on.
@@ -73,10 +73,10 @@ pub enum Hold {
     InDefaultTags(String),
     /// The path names a key of this value, which may be an object.
     MayBeObject(AttrPath),
-    /// The resource computes the value of this switch.
-    ComputedSwitch(Switch),
-    /// Another rule wants the other value for this switch.
-    Contradicted(Switch),
+    /// The resource computes the value of this flag.
+    ComputedFlag(LifecycleFlag),
+    /// Another rule wants the other value for this flag.
+    Contradicted(LifecycleFlag),
     /// The rule names one call of the resource's module, and not this other one.
     OtherCall(ModulePath),
     /// It depends on the provider's version, which this file may constrain, and the file cannot be read.

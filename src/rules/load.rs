@@ -15,7 +15,7 @@ use super::rule::{Case, Level, Rule};
 use crate::config::terraform::skip;
 use crate::language::address::ResourcePattern;
 use crate::language::fields::{Fields, Mistake, Read};
-use crate::language::lifecycle::{SwitchError, Switches};
+use crate::language::lifecycle::{FlagError, LifecycleFlags};
 use crate::language::syntax::{Document, Item};
 use crate::system::problem::Problem;
 use crate::system::text::{Spanned, Text};
@@ -108,12 +108,11 @@ fn read_rule(block: Item, base: Option<&Path>) -> Read<Rule> {
     })
 }
 
-fn read_switches(fields: &Fields) -> Read<Option<Switches>> {
+fn read_switches(fields: &Fields) -> Read<Option<LifecycleFlags>> {
     let written = fields.get::<BTreeMap<String, bool>>("set", "{ prevent_destroy = true }")?;
     let Some((written, argument)) = written.zip(fields.argument("set")) else { return Ok(None) };
-    let switches: Result<_, SwitchError> =
-        written.into_iter().map(|(name, value)| Ok((name.parse()?, value))).collect();
-    switches.map(Some).map_err(|error| Mistake::from_error(error).at(argument.body()))
+    let flags: Result<_, FlagError> = written.into_iter().map(|(name, value)| Ok((name.parse()?, value))).collect();
+    flags.map(Some).map_err(|error| Mistake::from_error(error).at(argument.body()))
 }
 
 fn missing(block: Item, name: &str, example: &str) -> Spanned<Mistake> {
@@ -128,7 +127,7 @@ struct CaseFields {
     when: Option<Condition>,
     written_when: Option<String>,
     ignore: Option<Vec<Target>>,
-    set: Option<Switches>,
+    set: Option<LifecycleFlags>,
     manual: Option<String>,
 }
 

@@ -7,12 +7,12 @@ use foldhash::HashSet;
 use indexmap::IndexMap;
 
 use super::condition::{Condition, Target};
-use super::hit::{Basis, Doubt, Hit, Hits, Hold, SwitchHit};
+use super::hit::{Basis, Doubt, FlagHit, Hit, Hits, Hold};
 use super::rule::{Case, Rule};
 use super::subject::{Inquiry, Subject, Trace};
 use crate::config::terraform::{Evidence, Truth};
 use crate::language::address::{ModulePath, ResourceAddress};
-use crate::language::lifecycle::Switch;
+use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::AttrPath;
 use crate::project::values::{Answer, Cases, Provenance, TooMany};
 use crate::system::shortcuts;
@@ -20,7 +20,7 @@ use crate::system::shortcuts;
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Want {
     Path(AttrPath),
-    Switch(Switch, bool),
+    LifecycleFlag(LifecycleFlag, bool),
 }
 
 /// With how surely it is meant, and why it must not be written.
@@ -46,7 +46,7 @@ impl Rule {
     /// What the rule wants on the resource that is not in force yet. `paths` are the calls that lead to it.
     pub fn hits(&self, inquiry: Inquiry, paths: &[ModulePath]) -> Hits {
         let Inquiry { module, resource, .. } = inquiry;
-        let (mut hits, mut switches) = (Vec::new(), Vec::<SwitchHit>::new());
+        let (mut hits, mut flags) = (Vec::new(), Vec::<FlagHit>::new());
         let resource_type = resource.resource_type();
         for case in &self.cases {
             let patterns =
@@ -66,12 +66,12 @@ impl Rule {
                 let hold = hold.or_else(|| other_call.cloned().map(Hold::OtherCall));
                 let path = match want {
                     Want::Path(path) => path,
-                    Want::Switch(switch, value) => {
+                    Want::LifecycleFlag(flag, value) => {
                         // A later case is the more particular one, unless it is less certain.
-                        switches.retain(|other| other.switch != switch || other.truth > truth);
-                        if switches.iter().all(|other| other.switch != switch) {
+                        flags.retain(|other| other.flag != flag || other.truth > truth);
+                        if flags.iter().all(|other| other.flag != flag) {
                             let basis = consensus.basis.clone().unwrap_or_default();
-                            switches.push(SwitchHit { switch, value, truth, hold, basis });
+                            flags.push(FlagHit { flag, value, truth, hold, basis });
                         }
                         continue;
                     }
@@ -93,8 +93,8 @@ impl Rule {
             let mut seen = HashSet::default();
             hits.retain(|hit| seen.insert(hit.path.clone()));
         }
-        switches.retain(|hit| !resource.is_set_to(hit.switch, hit.value));
-        Hits { paths: hits, switches }
+        flags.retain(|hit| !resource.is_set_to(hit.flag, hit.value));
+        Hits { paths: hits, flags }
     }
 }
 
@@ -112,13 +112,13 @@ impl Case {
         self.ignore.iter().any(|target| matches!((target, want), (Target::IfSet(own), Want::Path(path)) if own == path))
     }
 
-    fn switches(&self) -> impl Iterator<Item = Want> {
-        self.set.iter().map(|(&switch, &value)| Want::Switch(switch, value))
+    fn flags(&self) -> impl Iterator<Item = Want> {
+        self.set.iter().map(|(&flag, &value)| Want::LifecycleFlag(flag, value))
     }
 
     fn consensus(&self, inquiry: Inquiry) -> Consensus {
         let Inquiry { module, resource, .. } = inquiry;
-        let (mut fixed, mut needs_values) = (Vec::from_iter(self.switches()), false);
+        let (mut fixed, mut needs_values) = (Vec::from_iter(self.flags()), false);
         for target in &self.ignore {
             match target {
                 Target::Path(path) | Target::IfSet(path) if inquiry.is_settled(path) => {}
@@ -206,7 +206,7 @@ impl Case {
                 let paths = self.ignore.iter().flat_map(|target| subject.expand(target));
                 let paths = paths.filter(|(path, truth, _)| *truth != Truth::False && !inquiry.is_settled(path));
                 wanted.extend(paths.map(|(path, truth, hold)| (Want::Path(path), truth.min(holds), hold)));
-                wanted.extend(self.switches().map(|want| (want, holds, None)));
+                wanted.extend(self.flags().map(|want| (want, holds, None)));
             }
             Some(wanted)
         };

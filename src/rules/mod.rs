@@ -32,9 +32,9 @@ mod shortcuts;
 
 pub use book::Rulebook;
 pub use checks::Check;
-pub use hit::{Basis, Doubt, Hit, Hits, Hold, SwitchHit};
+pub use hit::{Basis, Doubt, FlagHit, Hit, Hits, Hold};
 pub use load::built_in;
-pub use protected::{Guarded, is_bookkeeping, is_named_as_secret};
+pub use protected::{Protected, is_bookkeeping, is_named_as_secret};
 pub use rule::{Level, Rule};
 pub use save::{Listed, NewRule, SavedRule, list_argument};
 pub use selection::{Choice, RuleSet, State, UnknownRule};

@@ -36,7 +36,7 @@ static TABLE: LazyLock<Option<Table>> =
 
 /// What an entry would hide changes to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Guarded {
+pub enum Protected {
     Secret,
     /// Another kind, by its name in the table.
     Listed(&'static str),
@@ -45,7 +45,7 @@ pub enum Guarded {
     Everything,
 }
 
-/// The name of [`Guarded::Secret`] in the table.
+/// The name of [`Protected::Secret`] in the table.
 const SECRET: &str = "a secret";
 
 fn normal(name: &str) -> String {
@@ -61,32 +61,32 @@ pub fn is_bookkeeping(path: &AttrPath) -> bool {
 impl Inquiry<'_, '_> {
     /// What an entry for the path would hide changes to. Every command asks this.
     /// `seen` are names that a plan shows inside it, which a schema may not know.
-    pub fn protection(self, rules: &RuleSet, path: &AttrPath, seen: &[String]) -> Option<Guarded> {
+    pub fn protection(self, rules: &RuleSet, path: &AttrPath, seen: &[String]) -> Option<Protected> {
         let resource_type = self.resource.resource_type();
         let member = self.module.shape(self.resource).and_then(|shape| shape.follow(path).ok());
         // An entry for a block hides all that the block can hold.
         let mut inner_names = seen.to_vec();
         inner_names.extend(member.into_iter().flat_map(|member| member.shape.inner_names()).map(str::to_owned));
-        if let Some(guarded) = protection_by_name(resource_type, path, &inner_names) {
-            return Some(guarded);
+        if let Some(protected) = protection_by_name(resource_type, path, &inner_names) {
+            return Some(protected);
         }
         if member.is_some_and(|member| member.is_sensitive()) {
-            return Some(Guarded::Secret);
+            return Some(Protected::Secret);
         }
         let mut sensitive = rules.about(resource_type).filter(|(rule, _)| rule.level == Level::Sensitive);
         let is_covered = !is_bookkeeping(path) && sensitive.any(|(rule, _)| rule.is_about(self, path));
-        is_covered.then_some(Guarded::Access)
+        is_covered.then_some(Protected::Access)
     }
 }
 
 /// Whether the names alone say that the value is a secret, which must not be shown.
 pub fn is_named_as_secret(resource_type: &str, path: &AttrPath, inner_names: &[String]) -> bool {
-    protection_by_name(resource_type, path, inner_names) == Some(Guarded::Secret)
+    protection_by_name(resource_type, path, inner_names) == Some(Protected::Secret)
 }
 
-fn protection_by_name(resource_type: &str, path: &AttrPath, inner_names: &[String]) -> Option<Guarded> {
+fn protection_by_name(resource_type: &str, path: &AttrPath, inner_names: &[String]) -> Option<Protected> {
     // A test keeps the table readable. If it were not, nothing could be called harmless.
-    let Some(table) = TABLE.as_ref() else { return Some(Guarded::Access) };
+    let Some(table) = TABLE.as_ref() else { return Some(Protected::Access) };
     let names: Vec<_> = path.steps().iter().filter_map(Step::name).map(normal).collect();
     let whole_path = format!("{resource_type}.{}", names.join("."));
     let is_harmless = is_bookkeeping(path);
@@ -105,9 +105,9 @@ fn protection_by_name(resource_type: &str, path: &AttrPath, inner_names: &[Strin
     let guards =
         |kind: &Kind| paths.iter().any(|path| any_matches(&kind.paths, path)) || !is_harmless && is_named(kind);
     match table.protect.iter().find(|(_, kind)| guards(kind)) {
-        Some((name, _)) if name == SECRET => Some(Guarded::Secret),
-        Some((name, _)) => Some(Guarded::Listed(name)),
-        None => (!is_harmless && names.iter().any(|name| is_secret_name(name))).then_some(Guarded::Secret),
+        Some((name, _)) if name == SECRET => Some(Protected::Secret),
+        Some((name, _)) => Some(Protected::Listed(name)),
+        None => (!is_harmless && names.iter().any(|name| is_secret_name(name))).then_some(Protected::Secret),
     }
 }
 
@@ -176,7 +176,8 @@ mod tests {
             ("azurerm_cosmosdb_mongo_collection", "shard_key", None),
             ("aws_sqs_queue", "visibility_timeout_seconds", None),
         ] {
-            let expected = expected.map(|name| if name == SECRET { Guarded::Secret } else { Guarded::Listed(name) });
+            let expected =
+                expected.map(|name| if name == SECRET { Protected::Secret } else { Protected::Listed(name) });
             assert_eq!(
                 protection_by_name(resource_type, &path.parse().unwrap(), &[]),
                 expected,

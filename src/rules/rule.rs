@@ -10,7 +10,7 @@ use super::by_type::ByType;
 use super::condition::{Condition, Target};
 use super::except::Exceptions;
 use crate::language::address::ResourcePattern;
-use crate::language::lifecycle::Switches;
+use crate::language::lifecycle::LifecycleFlags;
 use crate::language::syntax::AttrPath;
 use crate::language::wildcard::Wildcard;
 
@@ -51,7 +51,7 @@ pub(super) struct Case {
     /// Their text, which `init` copies.
     pub written_conditions: Vec<String>,
     pub ignore: Vec<Target>,
-    pub set: Switches,
+    pub set: LifecycleFlags,
     /// What a person has to decide, if the entries are not to be written.
     pub manual: Option<String>,
 }
@@ -78,7 +78,7 @@ impl Rule {
         distinct(self.cases.iter().flat_map(|case| &case.resources))
     }
 
-    pub fn sets(&self) -> Switches {
+    pub fn sets(&self) -> LifecycleFlags {
         self.cases.iter().flat_map(|case| case.set.clone()).collect()
     }
 

@@ -6,11 +6,11 @@ use super::book::Rulebook;
 use super::load::read_user_rules;
 use crate::language::edit::aligned;
 use crate::language::fields::{Fields, Mistake};
-use crate::language::lifecycle::{Switches, spelled};
+use crate::language::lifecycle::{LifecycleFlags, spelled};
 use crate::language::syntax::expression::quote;
 use crate::language::syntax::{AttrPath, Document, Item};
 use crate::project::Settings;
-use crate::system::disk::{Change, Disk};
+use crate::system::disk::{Disk, FileChange};
 use crate::system::paths::RealPath;
 use crate::system::problem::Problem;
 use crate::system::text::Text;
@@ -19,7 +19,7 @@ use crate::system::text::Text;
 pub struct SavedRule {
     pub id: String,
     /// To the settings. It changes nothing if they have this very rule.
-    pub change: Change,
+    pub change: FileChange,
 }
 
 /// A list that would be longer than this on one line gets a line for each element.
@@ -32,7 +32,7 @@ pub struct NewRule<'a> {
     /// The text of a condition.
     pub when: Option<&'a str>,
     pub ignore: &'a [AttrPath],
-    pub set: &'a Switches,
+    pub set: &'a LifecycleFlags,
     pub reason: &'a str,
     pub except: Vec<String>,
 }
@@ -105,7 +105,7 @@ impl NewRule<'_> {
         let path = settings.path.as_deref().unwrap_or(otherwise);
         // A link stays a link.
         let path = path.real_path().unwrap_or_else(|_| path.to_owned());
-        Ok(SavedRule { id: self.id.to_owned(), change: Change::new(&path, before, Some(Text::new(text))) })
+        Ok(SavedRule { id: self.id.to_owned(), change: FileChange::new(&path, before, Some(Text::new(text))) })
     }
 
     fn confirm(&self, settings: &Settings) -> Result<(), Problem> {

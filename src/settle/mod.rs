@@ -17,7 +17,7 @@ use crate::analyze::{NoteKind, PlannedAttribute, PlannedChange};
 use crate::engine::{self, Mode, Outcome, Request};
 use crate::fix::Status;
 use crate::plan::{Accept, Plans};
-use crate::system::disk::{Change, FileKind, Interrupts, write_all};
+use crate::system::disk::{FileChange, FileKind, Interrupts, write_all};
 use crate::system::problem::Problem;
 use crate::system::progress::Progress;
 
@@ -117,7 +117,7 @@ fn plan_again(request: &mut Request, tool: &Tool, first: Outcome, interrupts: &I
 }
 
 /// Terraform does not plan until it has taken note of a call's new source.
-fn install(written: &[Change], tool: &Tool, interrupts: &Interrupts) -> Result<(), Problem> {
+fn install(written: &[FileChange], tool: &Tool, interrupts: &Interrupts) -> Result<(), Problem> {
     if written.iter().any(|change| matches!(change.kind, FileKind::Copied { .. })) {
         tool.get(interrupts)
     } else {
@@ -126,14 +126,14 @@ fn install(written: &[Change], tool: &Tool, interrupts: &Interrupts) -> Result<(
 }
 
 /// Leaves the folder able to plan as it did before, also after a Ctrl-C.
-fn undo(written: &[Change], tool: &Tool, interrupts: &Interrupts) -> Result<(), Problem> {
+fn undo(written: &[FileChange], tool: &Tool, interrupts: &Interrupts) -> Result<(), Problem> {
     put_back(written, tool.folder())?;
     install(written, tool, &interrupts.only_repeated()).map_err(|_| Problem::new(NotInstalled))
 }
 
 /// Goes on after a file that cannot be put back, and returns the first such error.
-fn put_back(written: &[Change], folder: &Folder) -> Result<(), Problem> {
-    let undo = |change: &Change| write_all(&folder.directory, &[change.reversed()], &Interrupts::default());
+fn put_back(written: &[FileChange], folder: &Folder) -> Result<(), Problem> {
+    let undo = |change: &FileChange| write_all(&folder.directory, &[change.reversed()], &Interrupts::default());
     let results: Vec<_> = written.iter().rev().map(undo).collect();
     folder.clear_generated_overrides();
     results.into_iter().collect()

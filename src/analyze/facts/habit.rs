@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use crate::language::address::Address;
 use crate::language::syntax::AttrPath;
-use crate::rules::Guarded;
+use crate::rules::Protected;
 
 /// One resource, as `init` sees it.
 #[derive(Debug)]
-pub struct Sighting {
+pub struct SurveyedResource {
     pub directory: PathBuf,
     pub address: Address,
     /// Someone else's module has to keep a habit too, but does not make one.
@@ -24,7 +24,7 @@ pub struct Sighting {
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct UsableEntry {
     pub path: AttrPath,
-    pub guarded: Option<Guarded>,
+    pub protected: Option<Protected>,
     /// The `when` of a built-in rule that is off, and that knows why this resource drifts there.
     pub condition: Option<String>,
 }
@@ -35,7 +35,7 @@ pub struct Habit {
     pub id: String,
     pub paths: Vec<AttrPath>,
     pub shares: Vec<Share>,
-    pub guarded: Option<Guarded>,
+    pub protected: Option<Protected>,
     /// The text of its `when`.
     pub condition: Option<String>,
     /// The resources that do not follow it, each with its directory.

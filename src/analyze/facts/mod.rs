@@ -9,17 +9,17 @@ mod planned;
 mod observations;
 mod proposal;
 
-pub use habit::{Habit, Share, Sighting, UsableEntry};
+pub use habit::{Habit, Share, SurveyedResource, UsableEntry};
 pub use observations::{
-    Fault, FaultKind, Gap, GapCause, ListedEntry, ListedSetting, Needs, Note, NoteKind, Observations, Offer, Signs,
-    StaysIgnored, Tally, VendorEvent, VendorNote, Withheld,
+    Fault, FaultKind, Gap, GapCause, ListedEntry, ListedSetting, Needs, Note, NoteKind, Observations, Signs,
+    StaysIgnored, Suggestion, Tally, VendorEvent, VendorNote, Withheld,
 };
 pub use place::{BlockName, Place, Subject};
 pub use planned::{
     Acceptance, Command, DataSource, Entries, Hesitation, PlannedAttribute, PlannedChange, Reach, Unplanned,
 };
 pub use proposal::{
-    Action, Cause, Decision, EntryFault, Ground, Held, Holder, Judgement, Proposal, ProviderEdit, ProviderText, Reason,
-    RepairStep, Staleness, Stance, Testimony, Write,
+    Action, Cause, Decision, EntryFault, Held, Holder, Judgement, Proposal, ProviderEdit, ProviderText, Reason,
+    RepairStep, RuleOrCheck, Staleness, Stance, Testimony, Write,
 };
 pub use role::{Obstacle, Overriding, Role, Unwanted};

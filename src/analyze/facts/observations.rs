@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::habit::{Habit, Sighting};
+use super::habit::{Habit, SurveyedResource};
 use super::place::{Place, Subject};
 use super::planned::{Acceptance, PlannedChange};
 use crate::config::schema::Refusal;
@@ -14,11 +14,11 @@ use crate::config::terraform::Repair;
 use crate::language::address::{Address, ModulePath, ResourceAddress};
 use crate::language::edit::EditError;
 use crate::language::eval::Stop;
-use crate::language::lifecycle::{Switch, Switches};
+use crate::language::lifecycle::{LifecycleFlag, LifecycleFlags};
 use crate::language::syntax::AttrPath;
 use crate::plan::{Accept, Destroyed};
 use crate::project::{LeftOut, MissingCode, UnitPart};
-use crate::rules::{Doubt, Guarded, Level, UnknownRule};
+use crate::rules::{Doubt, Level, Protected, UnknownRule};
 use crate::system::problem::Problem;
 
 #[derive(Debug, Default)]
@@ -36,13 +36,13 @@ pub struct Observations {
     /// By id, the rules that matched but were not applied.
     pub withheld: BTreeMap<String, Withheld>,
     /// The same for each resource, if that was asked for.
-    pub offers: Vec<Offer>,
+    pub suggestions: Vec<Suggestion>,
     /// Types that a wildcard matched but that are not known to have the attribute.
     pub skipped_types: BTreeSet<String>,
     /// The local modules that are called from the PATHs, but are excluded or lie outside them.
     pub unchecked_modules: Vec<PathBuf>,
     /// For `init`: every resource, and then what they have in common.
-    pub sightings: Vec<Sighting>,
+    pub surveyed: Vec<SurveyedResource>,
     pub habits: Vec<Habit>,
     pub signs: Signs,
     pub needs: Needs,
@@ -175,7 +175,7 @@ pub enum NoteKind {
     /// `add --tag` passed over an object that lies inside a service, and whose tags no policy sets.
     TagsOfItsOwn,
     /// What an entry that `add` writes will hide changes to.
-    Hides(AttrPath, Guarded),
+    Hides(AttrPath, Protected),
     ScaleSetImport,
     ExcludedPath(PathBuf),
     OnlyOverridden(PathBuf),
@@ -198,7 +198,7 @@ pub enum NoteKind {
     /// The module itself sets it.
     StaysSet {
         address: ResourceAddress,
-        switch: Switch,
+        flag: LifecycleFlag,
     },
     /// The resource gets `create_before_destroy`, and this argument gives it a fixed name.
     NamesCollide {
@@ -229,7 +229,7 @@ pub enum NoteKind {
     /// The rule wants the other value than the one that the user has written.
     SpelledOut {
         address: ResourceAddress,
-        switch: Switch,
+        flag: LifecycleFlag,
         rule: String,
     },
     /// This many units get one block in `file`.
@@ -300,17 +300,17 @@ pub struct ListedEntry {
     pub address: Address,
     /// `None` for `all`.
     pub path: Option<AttrPath>,
-    pub hides: Option<Guarded>,
+    pub hides: Option<Protected>,
     /// With a plan, whether the real value differs from the configuration's, if that can be told.
     pub is_hiding: Option<bool>,
     /// What `audit --fix` makes of it, if it is repaired: nothing, or another spelling.
     pub repaired: Option<Option<AttrPath>>,
 }
 
-/// A switch in force.
+/// A flag in force.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ListedSetting {
-    pub switch: Switch,
+    pub flag: LifecycleFlag,
     /// `None` if it is computed.
     pub value: Option<bool>,
     pub place: Place,
@@ -326,11 +326,11 @@ pub struct Withheld {
 }
 
 #[derive(Debug, Clone)]
-pub struct Offer {
+pub struct Suggestion {
     pub rule: String,
     pub subject: Arc<Subject>,
     pub paths: Vec<AttrPath>,
-    pub set: Switches,
+    pub set: LifecycleFlags,
     /// Why its condition is undecided, if it is.
     pub doubt: Option<Doubt>,
 }
@@ -371,9 +371,9 @@ impl Observations {
         self.notes.append(&mut other.notes);
         self.entries.append(&mut other.entries);
         self.settings.append(&mut other.settings);
-        self.sightings.append(&mut other.sightings);
+        self.surveyed.append(&mut other.surveyed);
         self.planned.append(&mut other.planned);
-        self.offers.append(&mut other.offers);
+        self.suggestions.append(&mut other.suggestions);
         self.acceptances.append(&mut other.acceptances);
         self.skipped_types.extend(other.skipped_types);
         other.withheld.into_iter().for_each(|(id, withheld)| self.withhold(&id, withheld));
@@ -415,7 +415,7 @@ impl Observations {
     }
 }
 
-impl Offer {
+impl Suggestion {
     pub fn identity(&self) -> impl Ord {
         let Subject { place, block, .. } = &*self.subject;
         (place.file.as_os_str(), place.location.offset, block, &self.rule)

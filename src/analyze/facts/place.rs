@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::config::terraform::ConfigFile;
 use crate::language::address::Address;
-use crate::project::{Host, Member};
+use crate::project::{Member, ReportedAt};
 use crate::system::text::{Location, Span, Text};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,8 +37,8 @@ pub enum BlockName {
 
 impl Subject {
     /// For a block that has no text of its own in the user's files.
-    pub fn of_host(host: &Host, block: BlockName) -> Self {
-        Self { place: Place::of_host(host), block, extent: 0..host.text.len() }
+    pub fn of_reported(reported_at: &ReportedAt, block: BlockName) -> Self {
+        Self { place: Place::of_reported(reported_at), block, extent: 0..reported_at.text.len() }
     }
 }
 
@@ -71,25 +71,30 @@ impl Place {
         Self { file: file.to_owned(), location: text.locate(span) }
     }
 
-    pub fn of_host(host: &Host) -> Self {
-        Self::new(&host.path, &host.text, &host.span)
+    pub fn of_reported(reported_at: &ReportedAt) -> Self {
+        Self::new(&reported_at.path, &reported_at.text, &reported_at.span)
     }
 
     /// `span` is of the member's file.
-    pub fn in_member(Member { file, host, .. }: &Member, span: &Span) -> Self {
-        match host {
-            Some(host) => Self::in_host(host, file, span),
+    pub fn in_member(Member { file, reported_at, .. }: &Member, span: &Span) -> Self {
+        match reported_at {
+            Some(reported_at) => Self::in_reported(reported_at, file, span),
             None => Self::new(&file.path, &file.document.text, span),
         }
     }
 
     /// `span` is of the file that the host stands for.
-    pub fn in_host(host: &Host, file: &ConfigFile, span: &Span) -> Self {
-        if !host.is_heredoc {
-            return Self::of_host(host);
+    pub fn in_reported(reported_at: &ReportedAt, file: &ConfigFile, span: &Span) -> Self {
+        if !reported_at.is_heredoc {
+            return Self::of_reported(reported_at);
         }
-        let line =
-            host.text.start_of_line(host.text.line_index(host.span.start) + file.document.text.line_index(span.start));
-        Self::new(&host.path, &host.text, &(host.text.skip_blanks(line)..host.text.next_line(line)))
+        let line = reported_at.text.start_of_line(
+            reported_at.text.line_index(reported_at.span.start) + file.document.text.line_index(span.start),
+        );
+        Self::new(
+            &reported_at.path,
+            &reported_at.text,
+            &(reported_at.text.skip_blanks(line)..reported_at.text.next_line(line)),
+        )
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::place::Place;
 use crate::language::address::{Address, ResourceAddress, ResourcePattern};
-use crate::language::lifecycle::Switches;
+use crate::language::lifecycle::LifecycleFlags;
 use crate::language::syntax::AttrPath;
 use crate::plan::{Action, Difference};
 use crate::rules::Rule;
@@ -80,7 +80,7 @@ pub enum Command {
 pub struct Entries {
     pub resources: ResourcePattern,
     pub paths: Vec<AttrPath>,
-    pub set: Switches,
+    pub set: LifecycleFlags,
     pub file: PathBuf,
 }
 

@@ -12,11 +12,11 @@ use crate::config::schema::Refusal;
 use crate::config::terraform::{ConfigFile, Declaration, Repair, Source};
 use crate::language::address::{Address, ResourceAddress};
 use crate::language::edit::{BlockEdit, ListEdit};
-use crate::language::lifecycle::{Switch, Switches};
+use crate::language::lifecycle::{LifecycleFlag, LifecycleFlags};
 use crate::language::syntax::{AttrPath, ItemId, PathSet};
 use crate::plan::{Destroyed, Difference};
 use crate::project::{CodeDoubt, FolderId};
-use crate::rules::{Check, Guarded, Hold, Rule};
+use crate::rules::{Check, Hold, Protected, Rule};
 use crate::system::text::Text;
 
 /// All that one folder needs.
@@ -34,10 +34,10 @@ pub struct Judgement {
 
 #[derive(Debug)]
 pub struct Proposal {
-    pub ground: Ground,
+    pub rule_or_check: RuleOrCheck,
     pub subject: Arc<Subject>,
     pub paths: Vec<AttrPath>,
-    pub set: Switches,
+    pub set: LifecycleFlags,
     pub cause: Cause,
     pub action: Action,
     /// Where the values that it rests on are written.
@@ -46,7 +46,7 @@ pub struct Proposal {
 
 /// What gives a finding its id.
 #[derive(Debug, Clone)]
-pub enum Ground {
+pub enum RuleOrCheck {
     Rule(Arc<Rule>),
     Check(Check),
 }
@@ -144,7 +144,7 @@ pub enum Staleness {
 #[derive(Debug, Default)]
 pub struct Held {
     pub entries: Vec<AttrPath>,
-    pub switches: Switches,
+    pub flags: LifecycleFlags,
 }
 
 #[derive(Debug)]
@@ -213,7 +213,7 @@ pub struct Write {
     /// Whether that is the resource's own block.
     pub is_own: bool,
     /// `None` for the proposal's paths.
-    pub switch: Option<(Switch, bool)>,
+    pub flag: Option<(LifecycleFlag, bool)>,
 }
 
 /// One block of a resource: its own, or one in an override file.
@@ -293,11 +293,11 @@ pub enum Decision {
     /// The right spelling of a useless entry would hide something.
     WouldHide {
         right: AttrPath,
-        guarded: Guarded,
+        protected: Protected,
     },
     Select(Command),
     Protected {
-        guarded: Guarded,
+        protected: Protected,
         command: Command,
         reach: Reach,
     },
@@ -327,8 +327,8 @@ pub struct Testimony {
     pub file: PathBuf,
     pub block: ItemId,
     pub stance: Stance,
-    /// The values that are wanted in the block. `None` where a later block sets the switch.
-    pub switches: BTreeMap<Switch, Option<bool>>,
+    /// The values that are wanted in the block. `None` where a later block sets the flag.
+    pub flags: BTreeMap<LifecycleFlag, Option<bool>>,
 }
 
 #[derive(Debug)]
@@ -354,12 +354,12 @@ impl Judgement {
 }
 
 impl Proposal {
-    pub fn new(ground: Ground, subject: impl Into<Arc<Subject>>, cause: Cause, action: Action) -> Self {
+    pub fn new(rule_or_check: RuleOrCheck, subject: impl Into<Arc<Subject>>, cause: Cause, action: Action) -> Self {
         Self {
-            ground,
+            rule_or_check,
             subject: subject.into(),
             paths: Vec::new(),
-            set: Switches::new(),
+            set: LifecycleFlags::new(),
             cause,
             action,
             sources: Vec::new(),
@@ -369,11 +369,11 @@ impl Proposal {
 
 impl Held {
     pub fn by(ours: &OverrideFile, declaration: &Declaration) -> Self {
-        Self { entries: ours.added(declaration), switches: ours.switches(declaration) }
+        Self { entries: ours.added(declaration), flags: ours.flags(declaration) }
     }
 }
 
-impl Ground {
+impl RuleOrCheck {
     pub fn id(&self) -> &str {
         match self {
             Self::Rule(rule) => &rule.id,

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use self::setters::Setters;
 use super::facts::{
-    Action, BlockName, Cause, Decision, Gap, GapCause, Ground, Judgement, Observations, Obstacle, Place, Proposal,
+    Action, BlockName, Cause, Decision, Gap, GapCause, Judgement, Observations, Obstacle, Place, Proposal, RuleOrCheck,
     Subject,
 };
 use super::focus::Focus;
@@ -67,7 +67,7 @@ fn find<'a>(focus: &Focus<'a>, observations: &mut Observations) -> Vec<Provider<
             };
             let provider = found.entry(written_in).or_insert_with(|| Provider { readings: Vec::new(), wanted: None });
             let is_in_view =
-                (focus.is_judged(id) || focus.unit_reading(id).is_some()) && focus.seat(id, block.member).is_reported;
+                (focus.is_judged(id) || focus.unit_reading(id).is_some()) && focus.file(id, block.member).is_reported;
             if is_in_view || needed.contains(&id) {
                 provider.wanted.get_or_insert(provider.readings.len());
             }
@@ -81,7 +81,7 @@ fn find<'a>(focus: &Focus<'a>, observations: &mut Observations) -> Vec<Provider<
 fn needed_roots(focus: &Focus, observations: &mut Observations) -> BTreeSet<FolderId> {
     let (graph, mut needed) = (focus.graph, BTreeSet::new());
     let has_aws = |id: FolderId| {
-        let reported = graph[id].members.iter().filter(|member| focus.seat(id, member).is_reported);
+        let reported = graph[id].members.iter().filter(|member| focus.file(id, member).is_reported);
         reported.flat_map(|member| &member.file.resources).any(|each| each.address.resource_type().starts_with("aws_"))
     };
     for id in graph.ids().filter(|&id| focus.is_judged(id) && has_aws(id) && !providers::configures(focus, id, id)) {
@@ -114,8 +114,9 @@ impl Provider<'_> {
             false => !ignored.iter().all(|keys| keys.iter().any(|key| key.includes(tag))),
         };
         let propose = |tags: &[&TagKey], action| {
-            let ground = Ground::Check(if is_removal { Check::REMOVE } else { Check::ADD });
-            let proposal = Proposal::new(ground, subject(focus, id, block), Cause::Asked(edit.reason.clone()), action);
+            let rule_or_check = RuleOrCheck::Check(if is_removal { Check::REMOVE } else { Check::ADD });
+            let proposal =
+                Proposal::new(rule_or_check, subject(focus, id, block), Cause::Asked(edit.reason.clone()), action);
             Proposal { paths: tags.iter().map(|tag| tag.path()).collect(), ..proposal }
         };
         let (mut proposals, mut tags) = (Vec::new(), Vec::new());
@@ -141,7 +142,7 @@ impl Provider<'_> {
         } else if !tags.is_empty() {
             let broken = self.readings.iter().find_map(|(id, _)| focus.graph[*id].broken.first());
             let edit = match broken {
-                Some(broken) => Err(Obstacle::BrokenFile { file: broken.standing.path.clone() }),
+                Some(broken) => Err(Obstacle::BrokenFile { file: broken.user_file.path.clone() }),
                 None => text::edit(focus, id, block, &tags, edit.reason.as_deref()),
             };
             proposals.push(propose(&tags, Action::EditProvider { edit, is_removal }));

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use crate::analyze::facts::Place;
 use crate::analyze::focus::Focus;
 use crate::analyze::providers::ProviderBlock;
-use crate::analyze::view::View;
+use crate::analyze::view::ModuleView;
 use crate::config::terraform::{OwnValues, TagKey, speaks_of_tags};
 use crate::language::syntax::{AttrPath, Item, Step};
 use crate::project::FolderId;
@@ -50,7 +50,7 @@ impl<'a> Setters<'a> {
 
     fn keys_in(&self, id: FolderId) -> BTreeMap<String, Place> {
         let (graph, uses) = (self.focus.graph, self.focus.question.uses);
-        let (view, mut keys) = (View::new(self.focus, id, None), BTreeMap::new());
+        let (view, mut keys) = (ModuleView::new(self.focus, id, None), BTreeMap::new());
         if graph.stand_in(id).is_some() && !graph[id].adds_to_base {
             return keys;
         }
@@ -69,7 +69,7 @@ impl<'a> Setters<'a> {
         // A module whose code is not at hand most likely passes on the tags that it is given.
         for &unit in graph[id].units.iter().filter(|unit| graph.units[unit.0].missing_code.is_some()) {
             for key in uses.input_tags(unit) {
-                keys.entry(key).or_insert_with(|| Place::of_host(&graph.units[unit.0].anchor));
+                keys.entry(key).or_insert_with(|| Place::of_reported(&graph.units[unit.0].reported_at));
             }
         }
         let values = OwnValues::new(uses.outline(id).unwrap_or_default());

@@ -29,7 +29,7 @@ pub(super) fn edit(
         return in_template(generated, provider, &request)
             .ok_or_else(|| Obstacle::ComputedProvider(generated.block.file.clone()));
     }
-    match focus.seat(id, provider.member).role {
+    match focus.file(id, provider.member).role {
         Role::Own => {
             let edit =
                 request.edit(provider.item, None).ok_or_else(|| Obstacle::ComputedProvider(file.path.clone()))?;
@@ -50,9 +50,9 @@ fn obstacle(focus: &Focus, id: FolderId, node: &UnitNode, generated: &GeneratedF
         // A unit that takes this block gets the same provider, as one that includes it would.
         return focus.unit_obstacle(id, node).filter(|obstacle| !matches!(obstacle, Obstacle::UnitIsBorrowed { .. }));
     }
-    match focus.graph.parents.iter().find(|parent| parent.standing.path == block.file) {
+    match focus.graph.parents.iter().find(|parent| parent.user_file.path == block.file) {
         Some(parent) if !parent.is_link && focus.is_users_file(&block.file) => {
-            focus.unwanted(&parent.standing).map(unwanted)
+            focus.unwanted(&parent.user_file).map(unwanted)
         }
         Some(_) if !focus.question.scope.contains(&block.file) => Some(unwanted(Unwanted::OutsidePaths)),
         _ => Some(Obstacle::ComputedProvider(block.file.clone())),

@@ -1,11 +1,11 @@
-//! `add`: the entries and the switches that the user names, and no rules.
+//! `add`: the entries and the flags that the user names, and no rules.
 
 use super::tags;
 use crate::analyze::candidate::Candidate;
-use crate::analyze::facts::{Action, Cause, Decision, Ground, NoteKind, Observations, Proposal, Reason};
+use crate::analyze::facts::{Action, Cause, Decision, NoteKind, Observations, Proposal, Reason, RuleOrCheck};
 use crate::analyze::question::Edit;
 use crate::language::address::ResourceAddress;
-use crate::language::lifecycle::{Switch, Switches};
+use crate::language::lifecycle::{LifecycleFlag, LifecycleFlags};
 use crate::language::syntax::{AttrPath, PathSet, Step};
 use crate::rules::{Check, Hit, Hold};
 
@@ -17,14 +17,15 @@ pub(super) fn propose(candidate: Candidate, edit: &Edit, observations: &mut Obse
 
     let asked = PathSet::from_iter(&edit.paths);
     // Without the code, there is no telling which entries a first list would have to repeat.
-    let is_list_known = resource.is_declared() || resource.holder().declaration.has_list();
+    let is_list_known = resource.is_declared() || resource.list_part().declaration.has_list();
     let missing =
         edit.paths.iter().filter(|path| is_list_known && !resource.ignores(path) && !asked.has_parent_of(path));
     let mut hits: Vec<_> = missing.map(|path| Hit::new(module, resource, path.clone(), is_exact_type)).collect();
     hits.retain(|hit| candidate.vet(hit, None, observations));
 
-    let propose =
-        |paths, action| candidate.propose(Ground::Check(Check::ADD), paths, Cause::Asked(edit.reason.clone()), action);
+    let propose = |paths, action| {
+        candidate.propose(RuleOrCheck::Check(Check::ADD), paths, Cause::Asked(edit.reason.clone()), action)
+    };
     let (mut paths, mut proposals) =
         if is_list_known { tags::vetted(candidate, edit, observations) } else { Default::default() };
     paths.retain(|path| !asked.covers(path));
@@ -41,22 +42,22 @@ pub(super) fn propose(candidate: Candidate, edit: &Edit, observations: &mut Obse
         observations.note(Some(candidate.place()), kind);
     }
     for path in paths.iter().filter(|path| asked.contains(path)) {
-        if let Some(guarded) = candidate.protection(path) {
-            observations.note(None, NoteKind::Hides(path.clone(), guarded));
+        if let Some(protected) = candidate.protection(path) {
+            observations.note(None, NoteKind::Hides(path.clone(), protected));
         }
     }
-    let mut set = Switches::new();
-    for (switch, value) in edit.switches() {
-        match resource.setting(switch) {
+    let mut set = LifecycleFlags::new();
+    for (flag, value) in edit.flags() {
+        match resource.setting(flag) {
             Some(setting) if setting.value == Some(value) => {}
             Some(setting) if setting.value.is_none() => {
-                let held = propose(Vec::new(), Action::Decide(Decision::Held(Hold::ComputedSwitch(switch))));
-                proposals.push(Proposal { set: [(switch, value)].into(), ..held });
+                let held = propose(Vec::new(), Action::Decide(Decision::Held(Hold::ComputedFlag(flag))));
+                proposals.push(Proposal { set: [(flag, value)].into(), ..held });
             }
-            _ => drop(set.insert(switch, value)),
+            _ => drop(set.insert(flag, value)),
         }
     }
-    if set.get(&Switch::CreateBeforeDestroy) == Some(&false) {
+    if set.get(&LifecycleFlag::CreateBeforeDestroy) == Some(&false) {
         note_dependent(candidate, edit, observations);
     }
     if !paths.is_empty() || !set.is_empty() {

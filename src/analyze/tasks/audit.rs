@@ -9,15 +9,15 @@ use super::hiding::is_hiding;
 use super::{lint, obsolete};
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{
-    Action, Cause, Decision, Ground, ListedEntry, ListedSetting, NoteKind, Observations, Proposal, Role, Subject,
+    Action, Cause, Decision, ListedEntry, ListedSetting, NoteKind, Observations, Proposal, Role, RuleOrCheck, Subject,
 };
 
 use crate::config::terraform::{IgnoreList, Part};
 use crate::language::edit::Argument;
-use crate::language::lifecycle::Switch;
+use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::{AttrPath, PathSet};
 use crate::plan::Instance;
-use crate::rules::{Check, Guarded};
+use crate::rules::{Check, Protected};
 
 /// The provider takes these from its own configuration, which a rebuild has too.
 const FROM_THE_PROVIDER: [&str; 3] = ["region", "project", "timeouts"];
@@ -25,7 +25,7 @@ const FROM_THE_PROVIDER: [&str; 3] = ["region", "project", "timeouts"];
 const DROPPED_FROM_OVERRIDES: [&str; 2] = ["replace_triggered_by", "enabled"];
 
 pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> Vec<Proposal> {
-    let (mut proposals, holder) = (Vec::new(), candidate.resource.holder());
+    let (mut proposals, holder) = (Vec::new(), candidate.resource.list_part());
     for part in candidate.resource.parts() {
         let repairs = lint::propose(candidate, part);
         if part.file_index == holder.file_index {
@@ -35,7 +35,12 @@ pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> 
     }
     if holder.list().is_all() {
         let action = Action::Decide(Decision::ListAttributes);
-        proposals.push(candidate.propose(Ground::Check(Check::IGNORES_ALL), Vec::new(), Cause::IgnoresAll, action));
+        proposals.push(candidate.propose(
+            RuleOrCheck::Check(Check::IGNORES_ALL),
+            Vec::new(),
+            Cause::IgnoresAll,
+            action,
+        ));
     }
     list_settings(candidate, observations);
     proposals.extend(dropped_arguments(candidate));
@@ -48,7 +53,7 @@ pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> 
 /// `repairs` are those of the list in force.
 fn list_entries(candidate: Candidate, repairs: &[Proposal], observations: &mut Observations) {
     let Candidate { view, resource, .. } = candidate;
-    let holder = resource.holder();
+    let holder = resource.list_part();
     let entry = |span, path: Option<AttrPath>, hides, repaired| ListedEntry {
         is_hiding: path.as_ref().and_then(|path| is_hiding(candidate, path)),
         place: view.place(holder, span),
@@ -58,18 +63,20 @@ fn list_entries(candidate: Candidate, repairs: &[Proposal], observations: &mut O
         repaired,
     };
     let entries = match holder.list() {
-        IgnoreList::All(span) => return observations.entries.push(entry(span, None, Some(Guarded::Everything), None)),
+        IgnoreList::All(span) => {
+            return observations.entries.push(entry(span, None, Some(Protected::Everything), None));
+        }
         IgnoreList::Entries(entries) => entries,
     };
     let mut repaired: HashMap<usize, Option<AttrPath>> = HashMap::default();
-    for proposal in repairs.iter().filter(|proposal| !candidate.is_silenced(&proposal.ground)) {
+    for proposal in repairs.iter().filter(|proposal| !candidate.is_silenced(&proposal.rule_or_check)) {
         if let Action::Repair(_, edit, _) = &proposal.action {
             repaired.extend(edit.dropped.iter().map(|&position| (position, None)));
             repaired.extend(edit.respelled.iter().map(|(&position, right)| (position, right.parse().ok())));
         }
     }
     let is_placeholder =
-        |path| matches!(&view.seat(holder).role, Role::Managed(ours) if ours.is_placeholder(holder.declaration, path));
+        |path| matches!(&view.file(holder).role, Role::Managed(ours) if ours.is_placeholder(holder.declaration, path));
     for (position, each) in entries.iter().enumerate().filter(|(_, each)| !is_placeholder(&each.path)) {
         let hides = candidate.protection(&each.path);
         observations.entries.push(entry(&each.span, Some(each.path.clone()), hides, repaired.remove(&position)));
@@ -77,24 +84,24 @@ fn list_entries(candidate: Candidate, repairs: &[Proposal], observations: &mut O
 }
 
 fn list_settings(candidate: Candidate, observations: &mut Observations) {
-    for switch in Switch::ALL {
-        if let Some(setting) = candidate.resource.setting(switch) {
+    for flag in LifecycleFlag::ALL {
+        if let Some(setting) = candidate.resource.setting(flag) {
             let (place, address) = (candidate.view.place(setting.part, &setting.argument.span()), candidate.address());
-            observations.settings.push(ListedSetting { switch, value: setting.value, place, address });
+            observations.settings.push(ListedSetting { flag, value: setting.value, place, address });
         }
     }
 }
 
 fn dropped_arguments(candidate: Candidate) -> Vec<Proposal> {
     let (view, mut proposals) = (candidate.view, Vec::new());
-    let is_users = |part: &Part| view.seat(*part).is_reported && !candidate.is_someone_elses(*part);
+    let is_users = |part: &Part| view.file(*part).is_reported && !candidate.is_someone_elses(*part);
     for part in candidate.resource.parts().filter(|part| part.file.name.is_override()).filter(is_users) {
         for name in DROPPED_FROM_OVERRIDES {
             let Some(argument) = (Argument { block: "lifecycle", name }).find(part.block()) else { continue };
             let subject = Subject { place: view.place(part, &argument.header()), ..view.subject_at(part) };
             let cause = Cause::DroppedArgument { name, file: part.file.name.full.clone() };
             proposals.push(Proposal::new(
-                Ground::Check(Check::INEFFECTIVE_OVERRIDE),
+                RuleOrCheck::Check(Check::INEFFECTIVE_OVERRIDE),
                 subject,
                 cause,
                 Action::Decide(Decision::MoveToOwnBlock),
@@ -105,7 +112,7 @@ fn dropped_arguments(candidate: Candidate) -> Vec<Proposal> {
 }
 
 fn shadowed(candidate: Candidate) -> Option<Proposal> {
-    let (resource, holder) = (candidate.resource, candidate.resource.holder());
+    let (resource, holder) = (candidate.resource, candidate.resource.list_part());
     let others = resource.parts().filter(|part| part.file_index != holder.file_index);
     let removed = candidate.forced_out();
     let replaced: Vec<_> = others.flat_map(|part| part.list().paths()).collect();
@@ -121,7 +128,7 @@ fn shadowed(candidate: Candidate) -> Option<Proposal> {
     let winner = holder.file.name.full.clone();
     let action = Action::Decide(Decision::Repeat { winner: winner.clone() });
     Some(candidate.propose(
-        Ground::Check(Check::SHADOWED_ENTRY),
+        RuleOrCheck::Check(Check::SHADOWED_ENTRY),
         Vec::from_iter(dropped),
         Cause::Shadowed { winner },
         action,
@@ -156,5 +163,10 @@ fn undeclared(candidate: Candidate, observations: &mut Observations) -> Option<P
     }
     paths.first()?;
     let action = Action::Decide(Decision::SetValues);
-    Some(candidate.propose(Ground::Check(Check::UNDECLARED_VALUE), Vec::from_iter(paths), Cause::Undeclared, action))
+    Some(candidate.propose(
+        RuleOrCheck::Check(Check::UNDECLARED_VALUE),
+        Vec::from_iter(paths),
+        Cause::Undeclared,
+        action,
+    ))
 }

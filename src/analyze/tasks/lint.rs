@@ -4,11 +4,11 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use crate::analyze::candidate::Candidate;
-use crate::analyze::facts::{Action, Cause, Decision, EntryFault, Ground, Proposal, RepairStep};
+use crate::analyze::facts::{Action, Cause, Decision, EntryFault, Proposal, RepairStep, RuleOrCheck};
 use crate::config::schema::Refusal;
 use crate::config::terraform::{Entry, Evidence, Part, Repair};
 use crate::language::edit::ListEdit;
-use crate::language::lifecycle::Switches;
+use crate::language::lifecycle::LifecycleFlags;
 use crate::language::syntax::{AttrPath, Step};
 use crate::rules::Check;
 
@@ -26,8 +26,8 @@ enum Cure {
 
 pub(super) fn propose<'a>(candidate: Candidate<'_, 'a>, part: Part<'a>) -> Vec<Proposal> {
     // Nobody can act on a fault in someone else's list, or in our copy of it.
-    let seat = candidate.view.seat(part);
-    if !seat.is_users || !seat.is_reported {
+    let file = candidate.view.file(part);
+    if !file.is_users || !file.is_reported {
         return Vec::new();
     }
     let entries = part.list().entries();
@@ -53,9 +53,9 @@ pub(super) fn propose<'a>(candidate: Candidate<'_, 'a>, part: Part<'a>) -> Vec<P
         candidate.uncovering(|other| if other.file_index == part.file_index { dropped.clone() } else { Vec::new() });
 
     let proposal = |flaws: Vec<(usize, Flaw)>| Proposal {
-        ground: Ground::Check(flaws[0].1.check),
+        rule_or_check: RuleOrCheck::Check(flaws[0].1.check),
         sources: Vec::new(),
-        set: Switches::new(),
+        set: LifecycleFlags::new(),
         subject: candidate.view.subject_at(part).into(),
         paths: flaws.iter().map(|(position, _)| entries[*position].path.clone()).collect(),
         action: uncovering.clone().map_or_else(|| repair(candidate, part, &flaws), Action::Decide),
@@ -98,7 +98,7 @@ fn flaw(candidate: Candidate, entry: &Entry) -> Option<Flaw> {
         Refusal::Misspelt { right, terraform_rejects: false, .. } if has_only_keys_as_names(path, &right) => {
             let cure = match candidate.protection(&right) {
                 _ if is_needless => Cure::Drop,
-                Some(guarded) => Cure::ByHand(Decision::WouldHide { right, guarded }),
+                Some(protected) => Cure::ByHand(Decision::WouldHide { right, protected }),
                 None => Cure::Respell(right),
             };
             (Check::INEFFECTIVE_ENTRY, EntryFault::IgnoresNothing, cure)

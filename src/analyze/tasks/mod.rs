@@ -14,9 +14,9 @@ mod remove;
 mod audit;
 mod plan;
 
-pub(super) use self::survey::sighting;
+pub(super) use self::survey::surveyed_resource;
 use super::candidate::Candidate;
-use super::facts::{Action, Cause, Decision, Ground, Observations, Proposal, Role};
+use super::facts::{Action, Cause, Decision, Observations, Proposal, Role, RuleOrCheck};
 use super::question::Task;
 use crate::rules::Check;
 
@@ -31,15 +31,15 @@ pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> 
         Task::Init(init) => {
             // The new rules do not reach a folder that has settings of its own.
             if candidate.view.focus.settings(candidate.view.id).path == init.outer {
-                observations.sightings.extend(sighting(candidate, |_| true));
+                observations.surveyed.extend(surveyed_resource(candidate, |_| true));
             }
             Vec::new()
         }
     };
-    if candidate.is_counted && proposals.iter().any(|proposal| candidate.skips(proposal.ground.id())) {
+    if candidate.is_counted && proposals.iter().any(|proposal| candidate.skips(proposal.rule_or_check.id())) {
         observations.tally.skipped_by_comment += 1;
     }
-    proposals.retain(|proposal| !candidate.is_silenced(&proposal.ground));
+    proposals.retain(|proposal| !candidate.is_silenced(&proposal.rule_or_check));
     names::note_collision(candidate, &proposals, observations);
     proposals
 }
@@ -52,12 +52,16 @@ pub(super) fn orphan(candidate: Candidate) -> Option<Proposal> {
     }
     let node = view.focus.graph.unit_of(view.id)?;
     let is_all_seen = node.missing_code.is_none() && node.unread.is_empty() && view.folder.broken.is_empty();
-    let part = resource.parts().find(|part| !matches!(view.seat(*part).role, Role::Managed(_)))?;
-    let ground = Ground::Check(Check::STALE_OVERRIDE);
-    if !is_all_seen || view.folder.paths.is_empty() || !view.seat(part).is_reported || candidate.is_silenced(&ground) {
+    let part = resource.parts().find(|part| !matches!(view.file(*part).role, Role::Managed(_)))?;
+    let rule_or_check = RuleOrCheck::Check(Check::STALE_OVERRIDE);
+    if !is_all_seen
+        || view.folder.paths.is_empty()
+        || !view.file(part).is_reported
+        || candidate.is_silenced(&rule_or_check)
+    {
         return None;
     }
     let cause = Cause::Orphan { file: part.file.name.full.clone() };
-    let proposal = Proposal::new(ground, view.subject_at(part), cause, Action::Decide(Decision::RemoveOrphan));
+    let proposal = Proposal::new(rule_or_check, view.subject_at(part), cause, Action::Decide(Decision::RemoveOrphan));
     Some(Proposal { paths: part.list().paths().cloned().collect(), ..proposal })
 }

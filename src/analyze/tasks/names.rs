@@ -4,7 +4,7 @@ use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Action, NoteKind, Observations, Proposal};
 use crate::config::terraform::{Found, Lookup, changes_in_every_plan};
 use crate::language::eval::{Mention, Value};
-use crate::language::lifecycle::Switch;
+use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::AttrPath;
 
 /// The types whose name is in another argument than `name`.
@@ -35,7 +35,8 @@ const NOT_UNIQUE: [&str; 5] = [
 
 pub(super) fn note_collision(candidate: Candidate, proposals: &[Proposal], observations: &mut Observations) {
     let creates_first = |proposal: &Proposal| {
-        matches!(proposal.action, Action::Write { .. }) && proposal.set.get(&Switch::CreateBeforeDestroy) == Some(&true)
+        matches!(proposal.action, Action::Write { .. })
+            && proposal.set.get(&LifecycleFlag::CreateBeforeDestroy) == Some(&true)
     };
     let Candidate { module, resource, .. } = candidate;
     if !proposals.iter().any(creates_first) || NOT_UNIQUE.contains(&resource.resource_type()) {

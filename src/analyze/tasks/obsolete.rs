@@ -5,15 +5,15 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::analyze::candidate::Candidate;
-use crate::analyze::facts::{Action, Cause, Command, Decision, Ground, Proposal, Role};
+use crate::analyze::facts::{Action, Cause, Command, Decision, Proposal, Role, RuleOrCheck};
 use crate::language::edit::Comment;
 use crate::language::syntax::AttrPath;
 use crate::rules::{Check, Inquiry};
 
 pub(super) fn propose(candidate: Candidate) -> Vec<Proposal> {
     let Candidate { view, resource, rules, .. } = candidate;
-    let (holder, seat) = (resource.holder(), view.seat(resource.holder()));
-    let is_ours_to_judge = seat.is_reported && (seat.is_users || matches!(seat.role, Role::Managed(_)));
+    let (holder, file) = (resource.list_part(), view.file(resource.list_part()));
+    let is_ours_to_judge = file.is_reported && (file.is_users || matches!(file.role, Role::Managed(_)));
     // A companion may be in what could not be read.
     let is_all_seen = resource.is_declared()
         && view.folder.broken.is_empty()
@@ -38,7 +38,12 @@ pub(super) fn propose(candidate: Candidate) -> Vec<Proposal> {
         let mut entries = candidate.entries(paths.clone());
         entries.file = view.subject_at(holder).place.file;
         let action = Action::Decide(Decision::RemoveObsolete(Command::Remove(Box::new(entries)), candidate.reach()));
-        Some(candidate.propose(Ground::Check(Check::OBSOLETE_ENTRY), paths, Cause::Obsolete(Arc::clone(rule)), action))
+        Some(candidate.propose(
+            RuleOrCheck::Check(Check::OBSOLETE_ENTRY),
+            paths,
+            Cause::Obsolete(Arc::clone(rule)),
+            action,
+        ))
     };
     credited.into_iter().filter_map(proposal).collect()
 }

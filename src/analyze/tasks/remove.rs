@@ -1,13 +1,15 @@
-//! `remove`: takes the named entries and switches out of every block of a resource, shadowed ones too.
+//! `remove`: takes the named entries and flags out of every block of a resource, shadowed ones too.
 
 use super::tags;
 use crate::analyze::candidate::Candidate;
-use crate::analyze::facts::{Action, Cause, Decision, Ground, NoteKind, Observations, Proposal, Role, StaysIgnored};
+use crate::analyze::facts::{
+    Action, Cause, Decision, NoteKind, Observations, Proposal, Role, RuleOrCheck, StaysIgnored,
+};
 use crate::analyze::question::Edit;
 use crate::config::overrides::PLACEHOLDER;
 use crate::config::terraform::{Part, Setting};
 use crate::language::edit::{ArgumentEdit, BlockEdit, ListEdit};
-use crate::language::lifecycle::Switch;
+use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::AttrPath;
 use crate::project::Origin;
 use crate::rules::{Check, Hold};
@@ -21,8 +23,8 @@ pub(super) fn propose(candidate: Candidate, edit: &Edit, observations: &mut Obse
     let named =
         Edit { paths: edit.paths.iter().cloned().chain(keys).collect(), is_forced: edit.is_forced, ..Edit::default() };
     let mut proposals = Vec::from_iter(entries(candidate, &named, observations));
-    for (&switch, &value) in &edit.set {
-        let Some(more) = unset(candidate, switch, value, edit.is_forced, observations) else { continue };
+    for (&flag, &value) in &edit.set {
+        let Some(more) = unset(candidate, flag, value, edit.is_forced, observations) else { continue };
         let removal = proposals.iter_mut().find(|proposal| matches!(proposal.action, Action::Remove(_)));
         match (removal, more) {
             (
@@ -38,43 +40,43 @@ pub(super) fn propose(candidate: Candidate, edit: &Edit, observations: &mut Obse
     proposals
 }
 
-/// With a `value`, a switch that has the other one stays.
+/// With a `value`, a flag that has the other one stays.
 fn unset(
     candidate: Candidate,
-    switch: Switch,
+    flag: LifecycleFlag,
     value: Option<bool>,
     is_forced: bool,
     observations: &mut Observations,
 ) -> Option<Proposal> {
     let Candidate { view, resource, .. } = candidate;
-    let in_force = resource.setting(switch)?;
+    let in_force = resource.setting(flag)?;
     let propose = |value, action| Proposal {
-        set: [(switch, value)].into(),
-        ..candidate.propose(Ground::Check(Check::REMOVE), Vec::new(), Cause::Asked(None), action)
+        set: [(flag, value)].into(),
+        ..candidate.propose(RuleOrCheck::Check(Check::REMOVE), Vec::new(), Cause::Asked(None), action)
     };
     let has_other_value = |setting: &Setting| value.zip(setting.value).is_some_and(|(named, actual)| named != actual);
     if has_other_value(&in_force) {
         return None;
     }
-    let is_modules = |setting: &Setting| match (&view.seat(setting.part).role, &view.seat(setting.part).member.origin) {
+    let is_modules = |setting: &Setting| match (&view.file(setting.part).role, &view.file(setting.part).member.origin) {
         (Role::Foreign, _) => true,
         (Role::Locked(_), Origin::Module(_)) => setting.part.file_index != in_force.part.file_index,
         _ => false,
     };
     let (modules, mut own): (Vec<_>, Vec<_>) =
-        resource.parts().filter_map(|part| part.setting(switch)).partition(is_modules);
+        resource.parts().filter_map(|part| part.setting(flag)).partition(is_modules);
     own.retain(|setting| !has_other_value(setting));
     if own.iter().any(|setting| setting.value.is_none()) {
-        return Some(propose(true, Action::Decide(Decision::Held(Hold::ComputedSwitch(switch)))));
+        return Some(propose(true, Action::Decide(Decision::Held(Hold::ComputedFlag(flag)))));
     }
     if modules.last().is_some_and(|setting| setting.value != Some(false)) {
         if is_forced {
-            let proposal = propose(false, candidate.write(false, &[(switch, false)].into(), None));
+            let proposal = propose(false, candidate.write(false, &[(flag, false)].into(), None));
             return if in_force.value == Some(false) { None } else { Some(proposal) };
         }
-        observations.note(Some(candidate.place()), NoteKind::StaysSet { address: resource.address().clone(), switch });
+        observations.note(Some(candidate.place()), NoteKind::StaysSet { address: resource.address().clone(), flag });
     }
-    let edits = own.iter().map(|setting| (view.holder(setting.part), BlockEdit::of(switch, ArgumentEdit::Unset)));
+    let edits = own.iter().map(|setting| (view.holder(setting.part), BlockEdit::of(flag, ArgumentEdit::Unset)));
     Some(propose(own.last()?.value?, Action::Remove(edits.collect())))
 }
 
@@ -86,8 +88,8 @@ fn entries<'a>(candidate: Candidate<'_, 'a>, edit: &Edit, observations: &mut Obs
         return Some(proposal);
     }
     let positions = |part: Part<'a>| -> Vec<usize> {
-        let seat = view.seat(part);
-        let modules_own = match (&seat.role, &seat.member.origin) {
+        let file = view.file(part);
+        let modules_own = match (&file.role, &file.member.origin) {
             (Role::Foreign, _) => return Vec::new(),
             (Role::Locked(_), Origin::Module(_)) if view.is_taken_over(resource) => return Vec::new(),
             (Role::Managed(ours), _) => ours.repeated(part.declaration),
@@ -100,7 +102,7 @@ fn entries<'a>(candidate: Candidate<'_, 'a>, edit: &Edit, observations: &mut Obs
             .filter(|(_, path)| edit.paths.contains(path) && !modules_own.contains(path));
         named.map(|(position, _)| position).collect()
     };
-    let holder = resource.holder();
+    let holder = resource.list_part();
     let dropped_in_force = positions(holder);
     let kept =
         holder.list().paths().enumerate().filter(|(position, _)| dropped_in_force.binary_search(position).is_err());
@@ -114,7 +116,7 @@ fn entries<'a>(candidate: Candidate<'_, 'a>, edit: &Edit, observations: &mut Obs
 
     // A shadowed list that may not be written matters only if it would come into force.
     let stays_shadowed =
-        |part: &Part| !kept.is_empty() && part.file_index != holder.file_index && !view.seat(*part).role.is_writable();
+        |part: &Part| !kept.is_empty() && part.file_index != holder.file_index && !view.file(*part).role.is_writable();
     let edits = resource.parts().filter(|part| !stays_shadowed(part)).map(|part| (part, positions(part)));
     let edits: Vec<_> = edits.filter(|(_, positions)| !positions.is_empty()).collect();
     let is_listed = |path: &&AttrPath| edits.iter().any(|(part, _)| part.list().paths().any(|listed| listed == *path));
@@ -132,14 +134,14 @@ fn entries<'a>(candidate: Candidate<'_, 'a>, edit: &Edit, observations: &mut Obs
                 .collect(),
         ),
     };
-    Some(candidate.propose(Ground::Check(Check::REMOVE), paths, Cause::Asked(None), action))
+    Some(candidate.propose(RuleOrCheck::Check(Check::REMOVE), paths, Cause::Asked(None), action))
 }
 
 /// `None` unless one of the entries is the own of a module that only an override can change.
 fn force(candidate: Candidate, edit: &Edit) -> Option<Proposal> {
     let Candidate { view, resource, .. } = candidate;
-    let holder = resource.holder();
-    let repeated = match &view.seat(holder).role {
+    let holder = resource.list_part();
+    let repeated = match &view.file(holder).role {
         Role::Managed(ours) => ours.repeated(holder.declaration),
         Role::Foreign => Vec::new(),
         _ => return None,
@@ -149,7 +151,7 @@ fn force(candidate: Candidate, edit: &Edit) -> Option<Proposal> {
     let beneath = || {
         resource
             .parts()
-            .filter(|part| !matches!(view.seat(*part).role, Role::Managed(_)))
+            .filter(|part| !matches!(view.file(*part).role, Role::Managed(_)))
             .flat_map(|part| part.list().paths())
     };
     let removed: Vec<_> = paths
@@ -160,13 +162,13 @@ fn force(candidate: Candidate, edit: &Edit) -> Option<Proposal> {
     removed.first()?;
     if positions.len() == holder.list().entries().len() && !takes_placeholder(candidate) {
         let action = Action::Decide(Decision::NoPlaceholder);
-        return Some(candidate.propose(Ground::Check(Check::REMOVE), paths, Cause::Asked(None), action));
+        return Some(candidate.propose(RuleOrCheck::Check(Check::REMOVE), paths, Cause::Asked(None), action));
     }
-    let is_ours = matches!(view.seat(holder).role, Role::Managed(_));
+    let is_ours = matches!(view.file(holder).role, Role::Managed(_));
     let edit = if is_ours { ListEdit::dropping(positions) } else { ListEdit::default() };
     let action =
         Action::Force { list: view.holder(holder), edit, removed, differs_by_dialect: candidate.differs_by_dialect };
-    Some(candidate.propose(Ground::Check(Check::REMOVE), paths, Cause::Asked(None), action))
+    Some(candidate.propose(RuleOrCheck::Check(Check::REMOVE), paths, Cause::Asked(None), action))
 }
 
 /// Whether the type is known to have the attribute that stands in for an empty list.

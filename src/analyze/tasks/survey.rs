@@ -1,13 +1,16 @@
 //! `init`: what one resource ignores.
 
 use crate::analyze::candidate::Candidate;
-use crate::analyze::facts::{Sighting, UsableEntry};
+use crate::analyze::facts::{SurveyedResource, UsableEntry};
 use crate::config::terraform::{Evidence, skip};
 use crate::language::syntax::AttrPath;
 use crate::rules::State;
 
 /// `is_wanted` picks the entries that may become a habit.
-pub(in crate::analyze) fn sighting(candidate: Candidate, is_wanted: impl Fn(&AttrPath) -> bool) -> Option<Sighting> {
+pub(in crate::analyze) fn surveyed_resource(
+    candidate: Candidate,
+    is_wanted: impl Fn(&AttrPath) -> bool,
+) -> Option<SurveyedResource> {
     let Candidate { module, resource, rules, .. } = candidate;
     if !resource.is_declared() || candidate.skips(skip::ALL) {
         return None;
@@ -25,12 +28,12 @@ pub(in crate::analyze) fn sighting(candidate: Candidate, is_wanted: impl Fn(&Att
             continue;
         }
         let condition = known.iter().find_map(|(rule, _)| rule.condition_for(inquiry, path));
-        usable.push(UsableEntry { path: path.clone(), guarded: candidate.protection(path), condition });
+        usable.push(UsableEntry { path: path.clone(), protected: candidate.protection(path), condition });
     }
-    Some(Sighting {
+    Some(SurveyedResource {
         directory: candidate.place().file.parent()?.to_owned(),
         address: candidate.address(),
-        is_users: !candidate.is_someone_elses(resource.holder()),
+        is_users: !candidate.is_someone_elses(resource.list_part()),
         ignores_all: resource.ignored().is_all(),
         listed: listed.cloned().collect(),
         usable,

@@ -1,7 +1,7 @@
 //! `--tag` on a resource whose provider has no `ignore_tags`: an entry for that one key.
 
 use crate::analyze::candidate::Candidate;
-use crate::analyze::facts::{Action, Cause, Decision, Ground, NoteKind, Observations, Proposal};
+use crate::analyze::facts::{Action, Cause, Decision, NoteKind, Observations, Proposal, RuleOrCheck};
 use crate::analyze::question::Edit;
 use crate::config::terraform::{Evidence, TagKey, Truth};
 use crate::config::version::VersionRange;
@@ -75,8 +75,8 @@ pub(super) fn vetted(
                 paths.push(key(map, tag));
                 continue;
             };
-            let (ground, cause) = (Ground::Check(Check::ADD), Cause::Asked(edit.reason.clone()));
-            proposals.push(candidate.propose(ground, vec![key(map, tag)], cause, Action::Decide(decision)));
+            let (rule_or_check, cause) = (RuleOrCheck::Check(Check::ADD), Cause::Asked(edit.reason.clone()));
+            proposals.push(candidate.propose(rule_or_check, vec![key(map, tag)], cause, Action::Decide(decision)));
         }
     }
     if is_unknown && candidate.module.is_provider_indexed(resource) {

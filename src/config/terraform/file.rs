@@ -12,7 +12,7 @@ use super::requirement::Requirement;
 use super::skip::{Skip, Skips};
 use crate::language::address::ResourceAddress;
 use crate::language::edit::{Argument, literal_boolean};
-use crate::language::lifecycle::Switch;
+use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::{AttrPath, Document, Item, ItemId, PathSet, expression};
 use crate::system::problem::Problem;
 use crate::system::text::{Span, Spanned, Text};
@@ -131,12 +131,12 @@ impl ConfigFile {
         positions
     }
 
-    /// The switches that a block sets, each with its value if that is written out.
-    pub fn switches(&self, declaration: &Declaration) -> impl Iterator<Item = (Switch, Option<bool>)> + use<'_> {
+    /// The flags that a block sets, each with its value if that is written out.
+    pub fn flags(&self, declaration: &Declaration) -> impl Iterator<Item = (LifecycleFlag, Option<bool>)> + use<'_> {
         let block = self.document.item(declaration.block);
-        Switch::ALL
+        LifecycleFlag::ALL
             .into_iter()
-            .filter_map(move |switch| Some((switch, literal_boolean(Argument::from(switch).find(block)?))))
+            .filter_map(move |flag| Some((flag, literal_boolean(Argument::from(flag).find(block)?))))
     }
 
     /// The blocks of kinds that Terraform and OpenTofu have gained since this was written, or that they do not have.

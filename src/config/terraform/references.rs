@@ -6,7 +6,7 @@ use super::file::ConfigFile;
 use super::module::Module;
 use crate::language::address::{Endpoint, ResourceAddress};
 use crate::language::edit::Argument;
-use crate::language::lifecycle::Switch;
+use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::{Item, Reference};
 
 impl Module<'_> {
@@ -26,7 +26,7 @@ impl Module<'_> {
     fn created_first_by_name(&self) -> HashMap<ResourceAddress, Vec<usize>> {
         let mut by_name = HashMap::<_, Vec<_>>::default();
         for (position, resource) in self.resources.iter().enumerate() {
-            if !resource.is_set_to(Switch::CreateBeforeDestroy, true) {
+            if !resource.is_set_to(LifecycleFlag::CreateBeforeDestroy, true) {
                 continue;
             }
             for part in resource.parts() {

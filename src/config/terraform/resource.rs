@@ -7,7 +7,7 @@ use super::constraints::Provider;
 use super::file::{ConfigFile, Declaration, IgnoreList};
 use crate::language::address::ResourceAddress;
 use crate::language::edit::{Argument, literal_boolean};
-use crate::language::lifecycle::Switch;
+use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::{AttrPath, Item};
 
 #[derive(Debug, Clone, Copy)]
@@ -18,7 +18,7 @@ pub struct Part<'a> {
     pub declaration: &'a Declaration,
 }
 
-/// A switch, as one block sets it.
+/// A flag, as one block sets it.
 #[derive(Debug, Clone, Copy)]
 pub struct Setting<'a> {
     pub part: Part<'a>,
@@ -36,8 +36,8 @@ impl<'a> Part<'a> {
         &self.declaration.list
     }
 
-    pub fn setting(self, switch: Switch) -> Option<Setting<'a>> {
-        let argument = Argument::from(switch).find(self.block())?;
+    pub fn setting(self, flag: LifecycleFlag) -> Option<Setting<'a>> {
+        let argument = Argument::from(flag).find(self.block())?;
         Some(Setting { part: self, argument, value: literal_boolean(argument) })
     }
 
@@ -76,25 +76,25 @@ impl<'a> Resource<'a> {
     }
 
     /// The part that holds the list in force, or that a first list belongs in.
-    pub fn holder(&self) -> Part<'a> {
+    pub fn list_part(&self) -> Part<'a> {
         Part::in_force(self.parts()).unwrap_or(self.first)
     }
 
     pub fn ignored(&self) -> &'a IgnoreList {
-        self.holder().list()
+        self.list_part().list()
     }
 
     pub fn ignores(&self, path: &AttrPath) -> bool {
-        self.holder().declaration.covers(path)
+        self.list_part().declaration.covers(path)
     }
 
-    /// The one in force. The last part to set a switch wins, whether true or false.
-    pub fn setting(&self, switch: Switch) -> Option<Setting<'a>> {
-        self.parts().rev().find_map(|part| part.setting(switch))
+    /// The one in force. The last part to set a flag wins, whether true or false.
+    pub fn setting(&self, flag: LifecycleFlag) -> Option<Setting<'a>> {
+        self.parts().rev().find_map(|part| part.setting(flag))
     }
 
-    pub fn is_set_to(&self, switch: Switch, value: bool) -> bool {
-        self.setting(switch).is_some_and(|setting| setting.value == Some(value))
+    pub fn is_set_to(&self, flag: LifecycleFlag, value: bool) -> bool {
+        self.setting(flag).is_some_and(|setting| setting.value == Some(value))
     }
 
     /// The argument as the last part to set it has it.

@@ -1,6 +1,6 @@
 //! The arguments that tfsteady edits. Each lies in a nested block, which is made and taken away with it.
 
-use crate::language::lifecycle::Switch;
+use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::Item;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,9 +20,9 @@ impl Argument {
     }
 }
 
-impl From<Switch> for Argument {
-    fn from(switch: Switch) -> Self {
-        Self { block: "lifecycle", name: switch.name() }
+impl From<LifecycleFlag> for Argument {
+    fn from(flag: LifecycleFlag) -> Self {
+        Self { block: "lifecycle", name: flag.name() }
     }
 }
 

@@ -8,11 +8,11 @@ mod change;
 mod comment;
 mod error;
 mod extend;
+mod flags;
 mod json;
 mod rewrite;
 mod shrink;
 mod splice;
-mod switches;
 mod verify;
 mod window;
 

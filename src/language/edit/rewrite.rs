@@ -4,7 +4,7 @@ use super::change::{ArgumentEdit, BlockEdit, Edits, ListEdit};
 use super::error::EditError;
 use super::splice::{Splice, apply};
 use super::window::{Window, indent_unit};
-use super::{align, extend, json, shrink, switches, verify};
+use super::{align, extend, flags, json, shrink, verify};
 use crate::language::syntax::{Document, Item};
 use crate::system::text::{Span, Text};
 
@@ -70,8 +70,8 @@ fn edit_block(block: Item, edit: &BlockEdit, file_unit: &str) -> Option<(Span, T
         window.target = *argument;
         match edit {
             ArgumentEdit::List(edit) => edit_list(&mut window, edit)?,
-            ArgumentEdit::Set(value, comment) => switches::set(&mut window, *value, comment.as_ref())?,
-            ArgumentEdit::Unset => switches::unset(&mut window)?,
+            ArgumentEdit::Set(value, comment) => flags::set(&mut window, *value, comment.as_ref())?,
+            ArgumentEdit::Unset => flags::unset(&mut window)?,
         }
     }
     Some((Window::span(block), window.text().clone()))

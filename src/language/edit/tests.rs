@@ -3,7 +3,7 @@
 use pretty_assertions::assert_eq;
 
 use super::*;
-use crate::language::lifecycle::Switch;
+use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::{AttrPath, Document};
 use crate::system::text::Text;
 
@@ -152,7 +152,10 @@ fn a_list_that_grows_to_several_lines_loses_its_padding() {
 }
 
 fn setting(value: bool, reason: Option<&str>) -> BlockEdit {
-    BlockEdit::of(Switch::PreventDestroy, ArgumentEdit::Set(value, reason.map(|reason| Comment::new(reason, None))))
+    BlockEdit::of(
+        LifecycleFlag::PreventDestroy,
+        ArgumentEdit::Set(value, reason.map(|reason| Comment::new(reason, None))),
+    )
 }
 
 #[test]
@@ -165,7 +168,7 @@ fn a_switch_goes_first_and_comes_out_again() {
     for (before, after) in cases {
         assert_eq!(edited(&lifecycle(before), setting(true, None)), lifecycle(after));
         assert_eq!(
-            edited(&lifecycle(after), BlockEdit::of(Switch::PreventDestroy, ArgumentEdit::Unset)),
+            edited(&lifecycle(after), BlockEdit::of(LifecycleFlag::PreventDestroy, ArgumentEdit::Unset)),
             lifecycle(before)
         );
     }

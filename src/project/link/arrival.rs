@@ -15,16 +15,16 @@ use crate::config::overrides::{OverrideFile, is_our_file_name};
 use crate::config::terraform::FileName;
 use crate::config::vendor::{IGNORE_FILE, Mentions, OnDisk, Package, keep_all_in_git, with_record};
 use crate::project::graph::{Folder, MissingCode, Target};
-use crate::project::holders::{Arriving, Hindrance};
+use crate::project::holders::{Hindrance, NewCopy};
 
 /// The files of a copy of `tree`, whose download is `from`, at `root`.
-pub(super) fn arriving(
+pub(super) fn new_copy(
     library: &Library,
     tree: &ForeignTree,
     from: &Path,
     root: &Path,
     label: &str,
-) -> Result<Arriving, MissingCode> {
+) -> Result<NewCopy, MissingCode> {
     let folders = || tree.drafts.values().map(|draft| &draft.folder);
     let mentions = Mentions::of(folders().flat_map(|folder| &folder.members).map(|member| &member.file.document.text));
     let modules: Vec<_> = tree.drafts.keys().cloned().collect();
@@ -50,7 +50,7 @@ pub(super) fn arriving(
     let changed = keep_all_in_git(&mut package.files, &inside, |path| library.is_ignored(&root.join(path), root));
     let is_beside_code = |list: &PathBuf| inside.iter().any(|module| list.parent() == Some(module));
     let needed_as_it_is = changed.into_iter().find(is_beside_code).filter(|_| mentions.names_beside_code(IGNORE_FILE));
-    Ok(Arriving {
+    Ok(NewCopy {
         read,
         present: BTreeMap::new(),
         overrides: modules.iter().map(|directory| override_in(library, tree, directory)).collect(),

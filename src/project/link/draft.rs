@@ -50,8 +50,8 @@ impl Draft {
         for listed in directory.files.iter().filter(|listed| !listed.is_scrap()) {
             match &listed.content {
                 Ok(file) => {
-                    let origin = Origin::Own(Arc::clone(&listed.standing));
-                    draft.folder.members.push(Member { file: Arc::clone(file), origin, host: None });
+                    let origin = Origin::Own(Arc::clone(&listed.user_file));
+                    draft.folder.members.push(Member { file: Arc::clone(file), origin, reported_at: None });
                 }
                 Err(broken) => draft.add_broken(broken),
             }
@@ -74,7 +74,7 @@ impl Draft {
 
     pub fn add_broken(&mut self, broken: &Arc<Broken>) {
         self.pointers.extend(broken.called.iter().cloned().map(Pointer::GuessedCall));
-        self.folder.unread_constraints = Some(broken.standing.path.as_path().into());
+        self.folder.unread_constraints = Some(broken.user_file.path.as_path().into());
         self.folder.broken.push(Arc::clone(broken));
     }
 
@@ -111,7 +111,7 @@ impl Draft {
                 self.pointers.extend(uses.map(|each| Pointer::Unknown(UnknownUse { except: except.clone(), ..each })));
             }
             // The user's vendored copy is someone else's code, and is linked as such.
-            if call.vendored.is_none() || self.folder.members[member].standing().is_none() {
+            if call.vendored.is_none() || self.folder.members[member].user_file().is_none() {
                 local_calls.extend(module.map(|module| (position, module)));
             }
             self.folder.calls.push(Call { name: call.name.clone(), source, member, block, target: Target::Remote });

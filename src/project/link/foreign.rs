@@ -11,13 +11,13 @@ use crate::config::overrides::is_our_file_name;
 use crate::config::terraform::ModuleCall;
 use crate::config::terragrunt::NoCode;
 use crate::language::address::ModulePath;
-use crate::project::graph::{Call, Folder, FolderId, Graph, Host, Member, MissingCode, Origin, Site, Target};
+use crate::project::graph::{Call, Folder, FolderId, Graph, Member, MissingCode, Origin, ReportedAt, Site, Target};
 use crate::system::problem::Problem;
 
 pub(super) struct ForeignTree {
     /// By the directory that each was read from. The called module's comes first.
     pub drafts: IndexMap<PathBuf, Draft>,
-    pub host: Arc<Host>,
+    pub reported_at: Arc<ReportedAt>,
 }
 
 /// The `module` block of a call.
@@ -26,11 +26,11 @@ pub(super) fn block_of<'f>(folder: &'f Folder, call: &Call) -> Option<&'f Module
 }
 
 /// Where findings about the called module are shown.
-pub(super) fn host_of_call(folder: &Folder, call: &Call) -> Arc<Host> {
-    let Member { file, host, .. } = &folder.members[call.member];
+pub(super) fn host_of_call(folder: &Folder, call: &Call) -> Arc<ReportedAt> {
+    let Member { file, reported_at, .. } = &folder.members[call.member];
     let span = block_of(folder, call).map(|block| file.document.item(block.block).header()).unwrap_or_default();
-    let own = || Host { path: file.path.clone(), text: file.document.text.clone(), span, is_heredoc: false };
-    host.clone().filter(|host| !host.is_heredoc).unwrap_or_else(|| Arc::new(own()))
+    let own = || ReportedAt { path: file.path.clone(), text: file.document.text.clone(), span, is_heredoc: false };
+    reported_at.clone().filter(|reported_at| !reported_at.is_heredoc).unwrap_or_else(|| Arc::new(own()))
 }
 
 impl ForeignTree {
@@ -42,7 +42,7 @@ impl ForeignTree {
         root: &Path,
         module: &Path,
     ) -> Result<Self, MissingCode> {
-        let mut tree = Self { drafts: IndexMap::new(), host: host_of_call(caller, call) };
+        let mut tree = Self { drafts: IndexMap::new(), reported_at: host_of_call(caller, call) };
         tree.add(library, caller, module)?.ok_or(MissingCode::Remote(NoCode::Empty))?;
         let mut next = 0;
         while let Some((directory, draft)) = tree.drafts.get_index_mut(next) {
@@ -80,7 +80,7 @@ impl ForeignTree {
     }
 
     pub fn members_in(&self, library: &Library, directory: &Path) -> Result<Vec<Member>, Problem> {
-        let member = |file| Member { file, origin: Origin::Foreign, host: Some(Arc::clone(&self.host)) };
+        let member = |file| Member { file, origin: Origin::Foreign, reported_at: Some(Arc::clone(&self.reported_at)) };
         let files = library.foreign_files(directory)?;
         files.iter().map(|listed| listed.content.clone().map(member).map_err(|broken| broken.problem.clone())).collect()
     }

@@ -38,8 +38,9 @@ impl Readers {
         if callers.is_empty() {
             return Self::default();
         }
-        let standings = graph.folders.iter().flat_map(|folder| &folder.members).filter_map(|member| member.standing());
-        let linked = standings.filter(|standing| standing.link.is_some()).map(|standing| standing.path.clone());
+        let user_files =
+            graph.folders.iter().flat_map(|folder| &folder.members).filter_map(|member| member.user_file());
+        let linked = user_files.filter(|user_file| user_file.link.is_some()).map(|user_file| user_file.path.clone());
         let members = callers.iter().flat_map(|&id| &graph[id].members);
         let files = members.filter(|member| !member.file.calls.is_empty()).map(|member| member.file.path.as_path());
         Self {

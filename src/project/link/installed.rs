@@ -14,10 +14,10 @@ use crate::system::paths::RealPath;
 use crate::config::terraform::{InstalledModule, Manifest, ModuleCall};
 use crate::language::secrets::redact;
 use crate::project::graph::{Call, Folder, FolderId, Graph, Member, Origin, Site, Target};
-use crate::project::scope::Scope;
+use crate::project::scope::PathScope;
 use crate::system::problem::Problem;
 
-pub(super) fn add_copies(graph: &mut Graph, library: &Library, scope: &Scope) {
+pub(super) fn add_copies(graph: &mut Graph, library: &Library, scope: &PathScope) {
     let named = scope.folders();
     for root in graph.ids() {
         let directory = graph[root].directory.clone();
@@ -101,7 +101,7 @@ fn read_copy(
     library: &Library,
 ) -> Result<Folder, Problem> {
     let (directory, block) = (&modules[0].dir, block_of(root, call));
-    let host = host_of_call(root, call);
+    let reported_at = host_of_call(root, call);
 
     let called = installed.iter().find(|module| module.path().names() == [call.name.clone()]);
     if call.folder().is_none()
@@ -116,7 +116,7 @@ fn read_copy(
     let mut members = Vec::new();
     for listed in library.foreign_files(directory)?.iter() {
         let file = listed.content.clone().map_err(|broken| broken.problem.clone())?;
-        members.push(Member { file, origin: Origin::Foreign, host: Some(Arc::clone(&host)) });
+        members.push(Member { file, origin: Origin::Foreign, reported_at: Some(Arc::clone(&reported_at)) });
     }
     // For a source that is an absolute path, Terraform installs a link to the original.
     let downloads = library.options.modules_of(&root.directory).real_path().unwrap_or_default();

@@ -37,13 +37,13 @@ use super::directory::{Directory, LeftOut};
 use super::discover::Discovery;
 use super::graph::{Base, FolderId, Graph, Relation, Site, Stray, Target, UnitId};
 use super::options::Options;
-use super::scope::Scope;
+use super::scope::PathScope;
 use super::unknown::UnknownUse;
 use crate::config::terragrunt::UNIT_FILE;
 use crate::system::progress::Progress;
 
 /// Someone else's code is looked for only where `scope` leads.
-pub fn link(discovery: &Discovery, options: &Options, scope: &Scope, progress: &Progress) -> Graph {
+pub fn link(discovery: &Discovery, options: &Options, scope: &PathScope, progress: &Progress) -> Graph {
     let library = Library::new(discovery, options, progress);
     let mut on_disk: Vec<_> =
         discovery.directories.values().filter(|each| each.has_code() || !each.variable_files.is_empty()).collect();
@@ -194,7 +194,7 @@ fn mark_live(graph: &mut Graph) {
     let mut is_used = vec![false; graph.folders.len()];
     for id in graph.ids() {
         // A unit that can only object does not take a module away from those who see it as it is.
-        let left_out = graph.unit_of(id).and_then(|node| node.standing.listed().left_out);
+        let left_out = graph.unit_of(id).and_then(|node| node.user_file.listed().left_out);
         let base = graph[id].base.filter(|_| !matches!(left_out, Some(LeftOut::Hidden | LeftOut::Ignored)));
         for used in base.map(|base| base.folder).into_iter().chain(graph[id].laid) {
             is_used[used.0] = true;
@@ -207,8 +207,8 @@ fn mark_live(graph: &mut Graph) {
 }
 
 fn add_strays(graph: &mut Graph, directory: &Directory, sharing: &Sharing) {
-    graph.strays.extend(directory.json_unit.clone().map(|standing| (standing, Stray::JsonUnit)));
+    graph.strays.extend(directory.json_unit.clone().map(|user_file| (user_file, Stray::JsonUnit)));
     if let Some((file, parent)) = directory.unit.as_ref().zip(sharing.parent(directory)) {
-        graph.strays.push((Arc::clone(&file.standing), parent));
+        graph.strays.push((Arc::clone(&file.user_file), parent));
     }
 }

@@ -29,8 +29,8 @@ pub(super) fn add_modules(graph: &mut Graph, library: &Library, units: impl Iter
                     continue;
                 }
             };
-            let host = host_of_call(caller, call);
-            let key = (host.path.clone(), host.span.start, call.name.clone(), module.clone());
+            let reported_at = host_of_call(caller, call);
+            let key = (reported_at.path.clone(), reported_at.span.start, call.name.clone(), module.clone());
             let target = match known.get(&key) {
                 Some(&called) => Target::Folder(called),
                 None => ForeignTree::read(library, caller, call, &root, &module).map_or_else(Target::NoCode, |tree| {

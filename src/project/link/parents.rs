@@ -8,7 +8,7 @@ use foldhash::HashSet;
 
 use super::library::Library;
 use crate::config::terragrunt::UNIT_FILE;
-use crate::project::directory::{Directory, Standing};
+use crate::project::directory::{Directory, UserFile};
 use crate::project::graph::{Graph, Stray, UnitId};
 use crate::project::holders::Parent;
 use crate::project::unknown::PathPattern;
@@ -27,7 +27,7 @@ pub(super) fn find(
         let unit = &node.unit;
         for (path, document) in &unit.parents {
             let new = || Parent {
-                standing: Standing::plain(path),
+                user_file: UserFile::plain(path),
                 document: Arc::clone(document),
                 includers: Vec::new(),
                 has_other_readers: false,
@@ -45,10 +45,10 @@ pub(super) fn find(
         );
     }
     let mut unread_stacks = Vec::new();
-    for (standing, stray) in &graph.strays {
+    for (user_file, stray) in &graph.strays {
         match stray {
-            Stray::Included { seems_to_run: true, .. } => drop(read_otherwise.insert(&standing.path)),
-            Stray::Stack(..) => unread_stacks.push(&standing.path),
+            Stray::Included { seems_to_run: true, .. } => drop(read_otherwise.insert(&user_file.path)),
+            Stray::Stack(..) => unread_stacks.push(&user_file.path),
             Stray::Included { .. } | Stray::JsonUnit => {}
         }
     }
@@ -66,7 +66,7 @@ pub(super) fn find(
         let may_name_it =
             |text: &&String| text.contains(&*name) || name == UNIT_FILE && text.contains("find_in_parent_folders()");
         parent.includers.dedup();
-        parent.standing.left_out = library.leaves_out(path, false);
+        parent.user_file.left_out = library.leaves_out(path, false);
         parent.is_link = path.real_path().is_ok_and(|real| real != *path);
         parent.has_other_readers = read_otherwise.contains(path)
             || parent.document.is_json()

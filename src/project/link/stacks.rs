@@ -13,10 +13,10 @@ use crate::config::terraform::UNKNOWN_TEXT;
 use crate::config::terragrunt::{Code, Context, Generation, NoCode, STACK_FILE, Seeker, Source, UNIT_FILE, Unit};
 use crate::language::eval::Stop;
 use crate::language::syntax::{Document, Item};
-use crate::project::directory::{Directory, Standing, UnitFile};
-use crate::project::graph::{Host, MissingCode, Stray};
+use crate::project::directory::{Directory, UnitFile, UserFile};
+use crate::project::graph::{MissingCode, ReportedAt, Stray};
 use crate::project::holders::StackUse;
-use crate::project::scope::Scope;
+use crate::project::scope::PathScope;
 use crate::project::unknown::{UnknownUse, Used};
 use crate::system::limits;
 use crate::system::paths::RealPath;
@@ -24,7 +24,7 @@ use crate::system::paths::RealPath;
 #[derive(Default)]
 pub(super) struct Stacks {
     pub units: Vec<GeneratedUnit>,
-    pub strays: Vec<(Arc<Standing>, Stray)>,
+    pub strays: Vec<(Arc<UserFile>, Stray)>,
     /// What the blocks that cannot be followed may use.
     pub unknown_uses: Vec<UnknownUse>,
     /// The directories that Terragrunt generates.
@@ -38,14 +38,14 @@ pub(super) struct GeneratedUnit {
     pub directory: Directory,
     pub used: StackUse,
     /// The block of the user's stack that leads to it.
-    pub block: Arc<Host>,
+    pub block: Arc<ReportedAt>,
 }
 
 /// The expansion of one of the user's stacks.
 struct Expansion<'a, 'l> {
     library: &'a Library<'l>,
     home: &'a Directory,
-    standing: &'a Arc<Standing>,
+    user_file: &'a Arc<UserFile>,
     is_wanted: bool,
     found: Stacks,
 }
@@ -56,18 +56,18 @@ struct Level {
     context: Context,
     /// Where Terragrunt reads this level's file.
     location: PathBuf,
-    block: Option<Arc<Host>>,
+    block: Option<Arc<ReportedAt>>,
     remote_template: Option<String>,
     /// A stack on the way has an `include` block, or an `autoinclude` block for a stack. Neither is followed.
     is_amended: bool,
 }
 
 impl Stacks {
-    pub fn of(library: &Library, directories: &[&Arc<Directory>], scope: &Scope) -> Self {
+    pub fn of(library: &Library, directories: &[&Arc<Directory>], scope: &PathScope) -> Self {
         let expand = |home: &&Arc<Directory>| {
-            let standing = home.stack.as_ref()?;
-            let is_wanted = scope.touches(&home.path) && standing.listed().left_out.is_none();
-            let mut expansion = Expansion { library, home, standing, is_wanted, found: Self::default() };
+            let user_file = home.stack.as_ref()?;
+            let is_wanted = scope.touches(&home.path) && user_file.listed().left_out.is_none();
+            let mut expansion = Expansion { library, home, user_file, is_wanted, found: Self::default() };
             let context = Context { variables: Arc::clone(&home.settings.variables), ..Context::default() };
             let level = Level {
                 context,
@@ -77,7 +77,7 @@ impl Stacks {
                 is_amended: false,
             };
             if let Err(missing) = expansion.add_stack(&level) {
-                expansion.found.strays.push((Arc::clone(standing), Stray::Stack(missing, None)));
+                expansion.found.strays.push((Arc::clone(user_file), Stray::Stack(missing, None)));
             }
             Some((level.location, expansion.found))
         };
@@ -140,12 +140,12 @@ impl Expansion<'_, '_> {
         let has_includes = document.blocks("include").next().is_some();
         if has_includes {
             let missing = MissingCode::UnknownSource(Stop::unknown("the stack includes another file"));
-            self.found.strays.push((Arc::clone(self.standing), Stray::Stack(missing, None)));
+            self.found.strays.push((Arc::clone(self.user_file), Stray::Stack(missing, None)));
         }
         for (block, generation) in all {
             let item = document.item(block);
-            let own = || Host {
-                path: self.standing.path.clone(),
+            let own = || ReportedAt {
+                path: self.user_file.path.clone(),
                 text: document.text.clone(),
                 span: item.header(),
                 is_heredoc: false,
@@ -168,7 +168,7 @@ impl Expansion<'_, '_> {
                 self.found.unknown_uses.extend(UnknownUse::in_text(&document.text.str(inner.span()), &file));
             }
             if let Err(missing) = added {
-                self.found.strays.push((Arc::clone(self.standing), Stray::Stack(missing, source)));
+                self.found.strays.push((Arc::clone(self.user_file), Stray::Stack(missing, source)));
             }
         }
         Ok(())
@@ -236,9 +236,9 @@ impl Expansion<'_, '_> {
         } else if is_in_remote_catalog {
             unit = unit.obscured(Stop::unknown("its module lies in the repository of a remote template"));
         }
-        let mut standing = Arc::clone(&file.standing);
+        let mut user_file = Arc::clone(&file.user_file);
         if level.remote_template.is_some() {
-            (unit.path, standing) = (self.standing.path.clone(), Arc::clone(self.standing));
+            (unit.path, user_file) = (self.user_file.path.clone(), Arc::clone(self.user_file));
         }
         let directory = Directory {
             path: template.path.clone(),
@@ -247,10 +247,10 @@ impl Expansion<'_, '_> {
             lenders: unit.lenders.clone(),
             lock: template.lock.clone().filter(|_| template.has_own_lock()),
             has_subdirectories: template.has_subdirectories,
-            unit: Some(UnitFile { standing, content: Ok(Arc::new(unit)) }),
+            unit: Some(UnitFile { user_file, content: Ok(Arc::new(unit)) }),
             ..Directory::default()
         };
-        let used = StackUse { stack: Arc::clone(self.standing), remote_template: level.remote_template.clone() };
+        let used = StackUse { stack: Arc::clone(self.user_file), remote_template: level.remote_template.clone() };
         self.found.units.push(GeneratedUnit { directory, used, block });
         Ok(())
     }

@@ -17,7 +17,7 @@ use crate::config::terraform::FileName;
 use crate::config::terragrunt::{Contents, Copied, Layer, NoCode, WorkingDirectory, copied_files};
 use crate::language::syntax::{Item, Reference};
 use crate::project::directory::{Directory, Listed};
-use crate::project::graph::{Folder, FolderId, Host, Member, MissingCode, Origin, Relation, Target, UnitNode};
+use crate::project::graph::{Folder, FolderId, Member, MissingCode, Origin, Relation, ReportedAt, Target, UnitNode};
 use crate::system::paths::relative;
 
 /// The directory that Terraform runs in. The others are named by their path from there.
@@ -325,11 +325,13 @@ impl<'a, 'l> Tree<'a, 'l> {
             Ok(file) => Arc::clone(file),
             Err(broken) => return draft.add_broken(broken),
         };
-        let standing = Arc::clone(&listed.standing);
+        let user_file = Arc::clone(&listed.user_file);
         draft.folder.members.push(match (is_source, self.is_overridden()) {
-            (false, _) if !self.has_remote_template() => Member { file, origin: Origin::Own(standing), host: None },
-            (true, false) => Member { file, origin: Origin::Module(standing), host: None },
-            _ => Member { file, origin: Origin::Foreign, host: Some(Arc::clone(&self.node.anchor)) },
+            (false, _) if !self.has_remote_template() => {
+                Member { file, origin: Origin::Own(user_file), reported_at: None }
+            }
+            (true, false) => Member { file, origin: Origin::Module(user_file), reported_at: None },
+            _ => Member { file, origin: Origin::Foreign, reported_at: Some(Arc::clone(&self.node.reported_at)) },
         });
     }
 
@@ -338,13 +340,13 @@ impl<'a, 'l> Tree<'a, 'l> {
         let Contents::Known(file, _) = &generated.contents else { return None };
         let (block, heredoc) = (&generated.block, generated.heredoc());
         // What an inherited block declares is reported for each unit, at the unit.
-        let host = if block.is_inherited && !file.name.is_override() || self.has_remote_template() {
-            Arc::clone(&self.node.anchor)
+        let reported_at = if block.is_inherited && !file.name.is_override() || self.has_remote_template() {
+            Arc::clone(&self.node.reported_at)
         } else {
             let (is_heredoc, span) = (heredoc.is_some(), heredoc.unwrap_or_else(|| generated.item().header()));
-            Arc::new(Host { path: block.file.clone(), text: block.document.text.clone(), span, is_heredoc })
+            Arc::new(ReportedAt { path: block.file.clone(), text: block.document.text.clone(), span, is_heredoc })
         };
-        Some(Member { file: Arc::clone(file), origin: Origin::Generated(position), host: Some(host) })
+        Some(Member { file: Arc::clone(file), origin: Origin::Generated(position), reported_at: Some(reported_at) })
     }
 }
 

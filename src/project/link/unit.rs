@@ -13,10 +13,10 @@ use crate::config::terragrunt::{
     Code, Contents, NoCode, Remote, Seeker, Source, Unit, cache_folders, leftover_overrides,
 };
 use crate::language::eval::Stop;
-use crate::project::directory::{Directory, Listed, Standing, UnitFile};
-use crate::project::graph::{Host, MissingCode, UnitNode, UnitPart};
+use crate::project::directory::{Directory, Listed, UnitFile, UserFile};
+use crate::project::graph::{MissingCode, ReportedAt, UnitNode, UnitPart};
 use crate::project::salvage::called_directories;
-use crate::project::scope::Scope;
+use crate::project::scope::PathScope;
 use crate::project::unknown::{UnknownUse, Used};
 use crate::system::paths::RealPath;
 use crate::system::text::Text;
@@ -35,19 +35,23 @@ impl UnitDraft {
         directory: &Directory,
         borrower: Option<PathBuf>,
         generated: Option<&GeneratedUnit>,
-        scope: &Scope,
+        scope: &PathScope,
     ) -> Option<Self> {
         let file = directory.unit.as_ref()?;
         let unit = file.content.as_ref().ok()?;
         let source = unit.source();
-        let anchor =
-            Host { path: unit.path.clone(), text: unit.document.text.clone(), span: unit.anchor(), is_heredoc: false };
-        let anchor = generated
+        let reported_at = ReportedAt {
+            path: unit.path.clone(),
+            text: unit.document.text.clone(),
+            span: unit.anchor(),
+            is_heredoc: false,
+        };
+        let reported_at = generated
             .filter(|each| each.used.remote_template.is_some())
-            .map_or_else(|| Arc::new(anchor), |each| Arc::clone(&each.block));
+            .map_or_else(|| Arc::new(reported_at), |each| Arc::clone(&each.block));
         let mut node = UnitNode {
             unit: Arc::clone(unit),
-            standing: Arc::clone(&file.standing),
+            user_file: Arc::clone(&file.user_file),
             folders: Vec::new(),
             label: match &source {
                 Ok(Some(source)) => Some(source.label(unit.path.parent().unwrap_or(&unit.path))),
@@ -64,7 +68,7 @@ impl UnitDraft {
             obscuring: Vec::new(),
             unread: Vec::new(),
             borrower,
-            anchor,
+            reported_at,
             stack_use: generated.map(|each| each.used.clone()),
         };
         // A unit that has overrides keeps getting them, without the flag.
@@ -132,11 +136,11 @@ fn is_work_tree(source: &str) -> bool {
 }
 
 /// Whether something may be reported about the unit, so that its code is worth looking for.
-fn is_wanted(directory: &Directory, generated: Option<&GeneratedUnit>, scope: &Scope) -> bool {
-    let Some(UnitFile { standing, content: Ok(unit) }) = &directory.unit else { return false };
+fn is_wanted(directory: &Directory, generated: Option<&GeneratedUnit>, scope: &PathScope) -> bool {
+    let Some(UnitFile { user_file, content: Ok(unit) }) = &directory.unit else { return false };
     let by_its_stack =
         generated.is_some_and(|each| scope.contains(&each.used.stack.listed().path) || scope.touches(unit.directory()));
-    !unit.is_exempt() && (by_its_stack || scope.touches(&directory.path) && standing.listed().left_out.is_none())
+    !unit.is_exempt() && (by_its_stack || scope.touches(&directory.path) && user_file.listed().left_out.is_none())
 }
 
 fn seeker<'a>(directory: &'a Directory, unit: &'a Unit) -> Seeker<'a> {
@@ -147,7 +151,7 @@ fn seeker<'a>(directory: &'a Directory, unit: &'a Unit) -> Seeker<'a> {
 pub(super) fn needed_code<'a>(
     directory: &'a Directory,
     generated: Option<&GeneratedUnit>,
-    scope: &Scope,
+    scope: &PathScope,
 ) -> Option<(Remote, Seeker<'a>)> {
     let unit = directory.unit.as_ref()?.content.as_ref().ok()?;
     let Ok(Some(Source::Remote(remote))) = unit.source() else { return None };
@@ -198,5 +202,5 @@ fn find_code(
 fn outlined(outline: &str) -> Option<Arc<[Listed]>> {
     let (path, name) = (Path::new("main.tf"), FileName::parse("main.tf")?);
     let file = ConfigFile::parse(path, name.clone(), &Text::new(outline)).ok()?;
-    Some([Listed { name, standing: Arc::new(Standing::plain(path)), content: Ok(Arc::new(file)) }].into())
+    Some([Listed { name, user_file: Arc::new(UserFile::plain(path)), content: Ok(Arc::new(file)) }].into())
 }

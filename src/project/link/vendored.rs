@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::arrival::{arriving, settle_in};
+use super::arrival::{new_copy, settle_in};
 use super::foreign::{ForeignTree, block_of};
 use super::hindrance::{Intent, Readers};
 use super::installed::is_outdated;
@@ -14,8 +14,8 @@ use crate::config::terraform::{Manifest, ModuleCall, Upstream};
 use crate::config::terragrunt::{Code, NoCode, Remote, Seeker, TrackedFiles};
 use crate::config::vendor::{OnDisk, RECORD_FILE, replaceable};
 use crate::project::graph::{Call, Folder, FolderId, Graph, Member, MissingCode, Site, Target};
-use crate::project::holders::{Arriving, Hindrance, VendoredCopy};
-use crate::project::scope::Scope;
+use crate::project::holders::{Hindrance, NewCopy, VendoredCopy};
+use crate::project::scope::PathScope;
 
 /// A call in one of the user's files, by that file and the call's name.
 type CallKey = (PathBuf, String);
@@ -39,7 +39,7 @@ struct Vendorer<'a, 'l> {
     places: Places,
 }
 
-pub(super) fn add_copies(graph: &mut Graph, library: &Library, scope: &Scope) {
+pub(super) fn add_copies(graph: &mut Graph, library: &Library, scope: &PathScope) {
     let is_candidate = |id: &FolderId| {
         let has_copy = |member: &Member| member.file.calls.iter().any(|call| call.vendored.is_some());
         library.options.vendors || graph[*id].members.iter().any(has_copy)
@@ -92,7 +92,7 @@ fn key_of(folder: &Folder, position: usize) -> CallKey {
     (folder.members[call.member].file.path.clone(), call.name.clone())
 }
 
-fn installed(graph: &Graph, library: &Library, scope: &Scope) -> HashMap<CallKey, (PathBuf, PathBuf)> {
+fn installed(graph: &Graph, library: &Library, scope: &PathScope) -> HashMap<CallKey, (PathBuf, PathBuf)> {
     let mut installed = HashMap::default();
     for &root in graph.plain.values().filter(|&&id| library.options.vendors && scope.touches(&graph[id].directory)) {
         let (directory, downloads) = (&graph[root].directory, library.options.modules_of(&graph[root].directory));
@@ -117,13 +117,13 @@ fn installed(graph: &Graph, library: &Library, scope: &Scope) -> HashMap<CallKey
 impl Wanted {
     fn new(graph: &Graph, library: &Library, caller: FolderId, position: usize, is_in_use: bool) -> Option<Self> {
         let (folder, call) = (&graph[caller], &graph[caller].calls[position]);
-        let standing = folder.members[call.member].standing().filter(|_| call.target == Target::Remote)?;
-        let (block, directory) = (block_of(folder, call)?, standing.listed().path.parent()?);
+        let user_file = folder.members[call.member].user_file().filter(|_| call.target == Target::Remote)?;
+        let (block, directory) = (block_of(folder, call)?, user_file.listed().path.parent()?);
         let own = || Some(Upstream { source: block.source.clone()?, version: block.version.clone() });
         let upstream = block.vendored.clone().or_else(own)?;
         let remote = Remote::of_call(&upstream.source, upstream.version.as_deref(), directory)?;
         let existing = existing_copy(block, directory);
-        let is_wanted = is_in_use && standing.listed().left_out.is_none();
+        let is_wanted = is_in_use && user_file.listed().left_out.is_none();
         let needs_code = match &existing {
             Some((_, copy)) => is_wanted && library.options.upgrades_copies && !copy.is_of(&upstream.label()),
             None if block.vendored.is_some() => false,
@@ -151,8 +151,8 @@ impl Vendorer<'_, '_> {
     fn add(&mut self, graph: &mut Graph, wanted: Wanted) -> Result<FolderId, MissingCode> {
         let (caller, call) = (&graph[wanted.caller], &graph[wanted.caller].calls[wanted.position]);
         let (member, label) = (&caller.members[call.member], wanted.upstream.label());
-        let standing = Arc::clone(member.standing().ok_or(MissingCode::NotLookedFor)?);
-        let directory = standing.listed().path.parent().unwrap_or(&standing.path);
+        let user_file = Arc::clone(member.user_file().ok_or(MissingCode::NotLookedFor)?);
+        let directory = user_file.listed().path.parent().unwrap_or(&user_file.path);
         let read = |(root, module): (PathBuf, PathBuf)| {
             Ok((ForeignTree::read(self.library, caller, call, &root, &module)?, root))
         };
@@ -163,8 +163,8 @@ impl Vendorer<'_, '_> {
         let mut arrival = None;
         match (new_code, &wanted.existing) {
             (Some(Ok((tree, from))), existing) => {
-                let files_at = |root: &Path| arriving(self.library, &tree, &from, root, &label);
-                let (root, mut arriving) = match existing {
+                let files_at = |root: &Path| new_copy(self.library, &tree, &from, root, &label);
+                let (root, mut new_copy) = match existing {
                     Some((root, _)) => (root.clone(), files_at(root)?),
                     None => self.places.find(caller, directory, &call.name, &label, files_at)?,
                 };
@@ -173,23 +173,23 @@ impl Vendorer<'_, '_> {
                     call,
                     upstream: &wanted.upstream,
                     root: &root,
-                    read: &arriving.read,
+                    read: &new_copy.read,
                 };
-                arriving.hindrance = self.readers.hindrance(graph, self.library, &intent).or(arriving.hindrance);
+                new_copy.hindrance = self.readers.hindrance(graph, self.library, &intent).or(new_copy.hindrance);
                 edited = None;
-                match replaceable(&root, old, &arriving.files, &label) {
-                    Ok(present) => arriving.present = present,
+                match replaceable(&root, old, &new_copy.files, &label) {
+                    Ok(present) => new_copy.present = present,
                     Err(file) if old.is_some() => edited = Some(file),
-                    Err(_) => arriving.hindrance = Some(Hindrance::Taken(root.clone())),
+                    Err(_) => new_copy.hindrance = Some(Hindrance::Taken(root.clone())),
                 }
-                arrival = edited.is_none().then_some((tree, from, root, arriving));
+                arrival = edited.is_none().then_some((tree, from, root, new_copy));
             }
             (Some(Err(missing)), None) => return Err(missing),
             _ => {}
         }
         let is_new_code = arrival.is_some();
-        let (mut tree, from, root, arriving) = match (arrival, &wanted.existing) {
-            (Some((tree, from, root, arriving)), _) => (tree, from, root, Some(arriving)),
+        let (mut tree, from, root, new_copy) = match (arrival, &wanted.existing) {
+            (Some((tree, from, root, new_copy)), _) => (tree, from, root, Some(new_copy)),
             (None, Some((root, _))) => {
                 let module = block_of(caller, call).and_then(|block| block.local_module(directory)).unwrap_or_default();
                 (read((root.clone(), module))?.0, root.clone(), root.clone(), None)
@@ -207,13 +207,13 @@ impl Vendorer<'_, '_> {
         graph.caches.insert(root.clone());
         graph.copies.push(VendoredCopy {
             caller,
-            standing,
+            user_file,
             call,
             upstream: wanted.upstream,
             root,
             folders,
             on_disk,
-            arriving,
+            new_copy,
             is_behind,
             edited,
             is_shared: false,
@@ -252,8 +252,8 @@ impl Places {
         directory: &Path,
         name: &str,
         label: &str,
-        files_at: impl Fn(&Path) -> Result<Arriving, MissingCode>,
-    ) -> Result<(PathBuf, Arriving), MissingCode> {
+        files_at: impl Fn(&Path) -> Result<NewCopy, MissingCode>,
+    ) -> Result<(PathBuf, NewCopy), MissingCode> {
         let Some(shared) = &caller.settings.vendor else {
             let root = directory.join("vendor").join(name);
             return Ok((root.clone(), files_at(&root)?));
@@ -265,9 +265,9 @@ impl Places {
             if !self.taken.insert(root.clone()) {
                 continue;
             }
-            let arriving = files_at(&root)?;
-            if !root.is_file() && replaceable(&root, None, &arriving.files, label).is_ok() {
-                return Ok((root, arriving));
+            let new_copy = files_at(&root)?;
+            if !root.is_file() && replaceable(&root, None, &new_copy.files, label).is_ok() {
+                return Ok((root, new_copy));
             }
         }
     }

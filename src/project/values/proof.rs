@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::callers::Edge;
 use super::usage::{Cases, Proves};
 use super::uses::Uses;
-use crate::project::{FolderId, LeftOut, Member, Site, Standing};
+use crate::project::{FolderId, LeftOut, Member, Site, UserFile};
 use crate::system::paths::relative;
 
 /// Code in a folder with such a name shows how a module could be used, and not how it is.
@@ -28,10 +28,10 @@ impl Uses<'_> {
     pub(super) fn proof_of_folder(&self, id: FolderId) -> Proves {
         let folder = &self.graph[id];
         let unit =
-            self.graph.unit_of(id).map(|node| node.stack_use.as_ref().map_or(&node.standing, |used| &used.stack));
+            self.graph.unit_of(id).map(|node| node.stack_use.as_ref().map_or(&node.user_file, |used| &used.stack));
         let is_ignored = match unit {
             Some(file) => is_ignored(file),
-            None => folder.members.iter().all(|member| member.standing().is_some_and(is_ignored)),
+            None => folder.members.iter().all(|member| member.user_file().is_some_and(is_ignored)),
         };
         let directory = unit.and_then(|file| file.listed().path.parent()).unwrap_or(&folder.directory);
         if is_ignored { Proves::Within(directory.into()) } else { self.proof_of_path(directory) }
@@ -96,7 +96,7 @@ impl Uses<'_> {
     /// Says so if a file that git ignores sets values beside those of the folder's other files.
     pub(super) fn ignored_code(&self, id: FolderId) -> Option<String> {
         let members = &self.graph[id].members;
-        let is_left_out = |member: &&Member| member.standing().is_some_and(is_ignored);
+        let is_left_out = |member: &&Member| member.user_file().is_some_and(is_ignored);
         let has_values = |member: &&Member| {
             member
                 .file
@@ -116,6 +116,6 @@ impl Uses<'_> {
     }
 }
 
-fn is_ignored(file: &Arc<Standing>) -> bool {
+fn is_ignored(file: &Arc<UserFile>) -> bool {
     file.listed().left_out == Some(LeftOut::Ignored)
 }

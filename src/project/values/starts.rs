@@ -44,7 +44,7 @@ impl<'a> Uses<'a> {
             written_at.insert(name.clone(), sources);
         }
         provenance.callers.extend(
-            unit.map(|node| &node.anchor).map(|anchor| Source {
+            unit.map(|node| &node.reported_at).map(|anchor| Source {
                 file: anchor.path.clone(),
                 line: anchor.text.line_index(anchor.span.start) + 1,
             }),

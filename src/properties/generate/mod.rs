@@ -8,7 +8,7 @@ use proptest::sample::select;
 use proptest::{collection, option};
 
 use super::editing::Request;
-use crate::language::lifecycle::{Switch, Switches};
+use crate::language::lifecycle::{LifecycleFlag, LifecycleFlags};
 
 const PATHS: &[&str] =
     &["tags", "name", "tags[\"a, b\"]", "tags[\"#]\"]", "disk[0].size", "disk.1.size", "größe", "labels[\"a\"]"];
@@ -77,6 +77,6 @@ pub fn request() -> impl Strategy<Value = Request> {
         .prop_map(|(keys, reason)| Request { keys, reason })
 }
 
-pub fn switches() -> impl Strategy<Value = Switches> {
-    collection::btree_map(select(&Switch::ALL[..]), any::<bool>(), 1..=2)
+pub fn flags() -> impl Strategy<Value = LifecycleFlags> {
+    collection::btree_map(select(&LifecycleFlag::ALL[..]), any::<bool>(), 1..=2)
 }

@@ -48,7 +48,7 @@ impl Words<'_> {
     fn edit(self, verb: &str, Entries { resources, paths, set, file }: &Entries, reach: Reach) -> String {
         let mut words = vec![format!("tfsteady {verb}"), flag("--resource", &resources.to_string())];
         words.extend(paths.iter().map(|path| flag("--ignore", &path.to_string())));
-        words.extend(set.iter().map(|(switch, value)| format!("--set {switch}{}", if *value { "" } else { "=false" })));
+        words.extend(set.iter().map(|(flag, value)| format!("--set {flag}{}", if *value { "" } else { "=false" })));
         if paths.is_empty() && set.is_empty() {
             words.push("--ignore ATTRIBUTE".to_owned());
         }

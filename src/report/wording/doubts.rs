@@ -1,7 +1,7 @@
 //! Where a value is written, and why a condition is undecided.
 
 use super::words::Words;
-use crate::analyze::Offer;
+use crate::analyze::Suggestion;
 use crate::config::terraform::Source;
 use crate::report::model::Undecided;
 use crate::rules::Doubt;
@@ -15,10 +15,10 @@ impl Words<'_> {
         Vec::from_iter(places).join(", ") + more
     }
 
-    pub fn undecided(self, offer: &Offer) -> Option<Undecided> {
+    pub fn undecided(self, suggestion: &Suggestion) -> Option<Undecided> {
         let side =
             |sources: &[Source]| if sources.is_empty() { "another use".to_owned() } else { self.places(sources) };
-        let reason = match offer.doubt.as_ref()? {
+        let reason = match suggestion.doubt.as_ref()? {
             Doubt::Unknown(reason) => format!("It is undecided because {reason}."),
             Doubt::Disagreement(yes, no) => {
                 format!("The module's callers disagree: the rule applies to {}, and not to {}.", side(yes), side(no))
@@ -26,9 +26,9 @@ impl Words<'_> {
             Doubt::TooMany => "It has more callers and possible values than tfsteady tries.".to_owned(),
         };
         Some(Undecided {
-            rule: offer.rule.clone(),
-            place: offer.subject.place.clone(),
-            block: offer.subject.block.clone(),
+            rule: suggestion.rule.clone(),
+            place: suggestion.subject.place.clone(),
+            block: suggestion.subject.block.clone(),
             reason,
         })
     }

@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 
 use super::planned::{self, hesitation};
-use super::words::{self, Words, guarded};
-use crate::analyze::{BlockName, Cause, Decision, EntryFault, Ground, Held, RepairStep, Staleness};
+use super::words::{self, Words, protected};
+use crate::analyze::{BlockName, Cause, Decision, EntryFault, Held, RepairStep, RuleOrCheck, Staleness};
 use crate::config::overrides::ListChange;
 use crate::fix::{self, Remedy, Status, Written};
 use crate::language::lifecycle::spelled;
@@ -21,11 +21,11 @@ impl Words<'_> {
             message += &format!(" That follows from {}.", self.places(&finding.sources));
         }
         Finding {
-            rule: finding.ground.id().to_owned(),
+            rule: finding.rule_or_check.id().to_owned(),
             message,
             help: match &finding.remedy {
                 Remedy::Write(written) => what_is_written(self, written, &finding, &list),
-                Remedy::Decide(decision) => self.decision(decision, &finding.ground, &list),
+                Remedy::Decide(decision) => self.decision(decision, &finding.rule_or_check, &list),
                 Remedy::CannotIgnore(obstacle) => {
                     format!("To {}: {}", request(&finding.paths, &finding.set), self.obstacle(obstacle))
                 }
@@ -40,7 +40,7 @@ impl Words<'_> {
         }
     }
 
-    fn decision(self, decision: &Decision, ground: &Ground, list: &str) -> String {
+    fn decision(self, decision: &Decision, rule_or_check: &RuleOrCheck, list: &str) -> String {
         match decision {
             Decision::Held(hold) => self.hold(hold, list),
             Decision::FetchNewCode => "Run `tfsteady fix --fetch` before the next plan, to refresh it from the new code.".to_owned(),
@@ -75,13 +75,13 @@ impl Words<'_> {
                 joined(paths)
             ),
             Decision::Repair(repair) => words::repair(repair),
-            Decision::WouldHide { right, guarded: kind } => format!("Take it out, or write {right}, which would hide changes to {}.", guarded(*kind)),
+            Decision::WouldHide { right, protected: kind } => format!("Take it out, or write {right}, which would hide changes to {}.", protected(*kind)),
             Decision::Select(command) => {
-                format!("{}To avoid the replacement by ignoring {list}, {}", cure_and_cost(ground), self.again_with(command))
+                format!("{}To avoid the replacement by ignoring {list}, {}", cure_and_cost(rule_or_check), self.again_with(command))
             }
-            Decision::Protected { guarded: kind, command, reach } => format!(
+            Decision::Protected { protected: kind, command, reach } => format!(
                 "This is a change to {}, which Terraform should revert. If something else is meant to manage it, run: {}",
-                guarded(*kind),
+                protected(*kind),
                 self.command(command, *reach)
             ),
             Decision::Open { why, command, apply_destroys } => {
@@ -119,11 +119,11 @@ impl Words<'_> {
             Hold::MayBeObject(value) => format!(
                 "If {value} is an object, {list} would ignore all of it. Write the entry by hand: with a dot for an object, and with brackets for a map."
             ),
-            Hold::ComputedSwitch(switch) => format!(
-                "{switch} is computed here, so tfsteady leaves it alone. Change the expression, or what it refers to, by hand."
+            Hold::ComputedFlag(flag) => format!(
+                "{flag} is computed here, so tfsteady leaves it alone. Change the expression, or what it refers to, by hand."
             ),
-            Hold::Contradicted(switch) => {
-                format!("Another rule wants the other value for {switch}. Narrow one of the rules, or set it by hand.")
+            Hold::Contradicted(flag) => {
+                format!("Another rule wants the other value for {flag}. Narrow one of the rules, or set it by hand.")
             }
             Hold::OtherCall(call) => format!(
                 "{call} uses the same block, and the rule does not name it. A change reaches every call, so name that one too, or give it a module of its own."
@@ -137,17 +137,17 @@ impl Words<'_> {
 }
 
 /// What to weigh before selecting a rule. Each sentence ends in a space.
-fn cure_and_cost(ground: &Ground) -> String {
-    let Ground::Rule(rule) = ground else { return String::new() };
+fn cure_and_cost(rule_or_check: &RuleOrCheck) -> String {
+    let RuleOrCheck::Rule(rule) = rule_or_check else { return String::new() };
     let parts = [("Better cure", &rule.cure), ("Cost of ignoring", &rule.cost)];
     parts.into_iter().filter_map(|(label, text)| Some(format!("{label}: {} ", text.as_ref()?))).collect()
 }
 
 fn message(words: Words, finding: &fix::Finding, list: &str) -> String {
     match &finding.cause {
-        Cause::Evident => match &finding.ground {
-            Ground::Rule(rule) => rule.reason.clone(),
-            Ground::Check(check) => check.summary.to_owned(),
+        Cause::Evident => match &finding.rule_or_check {
+            RuleOrCheck::Rule(rule) => rule.reason.clone(),
+            RuleOrCheck::Check(check) => check.summary.to_owned(),
         },
         Cause::Asked(reason) => reason.clone().unwrap_or_else(|| "Asked for on the command line.".to_owned()),
         Cause::Stale(reasons) => {
@@ -202,7 +202,7 @@ fn message(words: Words, finding: &fix::Finding, list: &str) -> String {
 }
 
 fn staleness(staleness: &Staleness, is_refreshed: bool) -> String {
-    let contents = |held: &Held| listed(&held.entries, &held.switches);
+    let contents = |held: &Held| listed(&held.entries, &held.flags);
     match staleness {
         Staleness::Source(source) => format!("The source is now {source}."),
         Staleness::UnseenSource(source) => {
@@ -275,17 +275,17 @@ fn entry_fault(path: &AttrPath, fault: &EntryFault, block: &BlockName) -> String
 
 fn what_is_written(words: Words, written: &Written, finding: &fix::Finding, list: &str) -> String {
     let asked = || capitalized(&request(&finding.paths, &finding.set));
-    let (has_paths, has_switches) = (!finding.paths.is_empty(), !finding.set.is_empty());
+    let (has_paths, has_flags) = (!finding.paths.is_empty(), !finding.set.is_empty());
     let step = |step: &RepairStep| match step {
         RepairStep::Drop(path) => format!("Take {path} out."),
         RepairStep::Respell(right) => format!("Write {right}."),
     };
     match written {
-        Written::OwnList if has_switches => format!("{} in its lifecycle block.", asked()),
-        Written::OtherList { file, .. } if has_switches => {
+        Written::OwnList if has_flags => format!("{} in its lifecycle block.", asked()),
+        Written::OtherList { file, .. } if has_flags => {
             format!("{}. The values that Terraform uses come from {file}.", asked())
         }
-        Written::Removal if has_switches => {
+        Written::Removal if has_flags => {
             let entries = if has_paths { format!("{list} out of ignore_changes, and ") } else { String::new() };
             format!("Take {entries}{} out of lifecycle.", spelled(&finding.set))
         }

@@ -20,7 +20,7 @@ pub use questions::question;
 use rayon::prelude::*;
 
 use self::words::Words;
-pub(super) use self::words::guarded;
+pub(super) use self::words::protected;
 use super::model::{ListedEntry, Report};
 use crate::analyze::{Observations, Task};
 use crate::engine::{Outcome, Request};
@@ -36,7 +36,7 @@ impl Report {
             settings,
             planned,
             withheld,
-            offers,
+            suggestions,
             skipped_types,
             unchecked_modules,
             needs,
@@ -59,7 +59,7 @@ impl Report {
             notes: notes.into_iter().map(|note| words.note(note)).collect(),
             entries: entries.collect(),
             planned: planned.into_iter().map(|change| words.planned(change)).collect(),
-            undecided: offers.iter().filter_map(|offer| words.undecided(offer)).collect(),
+            undecided: suggestions.iter().filter_map(|suggestion| words.undecided(suggestion)).collect(),
             next_step: words.next_step(&needs),
             unchecked_modules: unchecked_modules.iter().map(|module| words.path(module)).collect(),
             hints: Vec::new(),
@@ -67,7 +67,7 @@ impl Report {
             changes,
             settings,
             withheld,
-            offers,
+            suggestions,
             lacks_imports: matches!(request.task, Task::Audit) && request.plans.is_some() && tally.imports_checked == 0,
             skipped_types,
             tally,

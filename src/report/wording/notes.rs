@@ -1,6 +1,6 @@
 //! Remarks that do not affect the exit status.
 
-use super::words::{Words, guarded};
+use super::words::{Words, protected};
 use crate::analyze::{self, Acceptance, Command, NoteKind, Reach, StaysIgnored, VendorEvent, VendorNote};
 use crate::engine::Mode;
 use crate::report::model::Note;
@@ -18,7 +18,7 @@ impl Words<'_> {
             NoteKind::EveryCall { pattern, other } => format!("{pattern} is in a module that has other calls too, such as {other}. The change reaches all of them."),
             NoteKind::GoogleLabels => "Most Google Cloud resources need no entry. From version 5, the google provider leaves alone the labels that the code does not set.".to_owned(),
             NoteKind::TagsOfItsOwn => "Nothing is written for objects such as Key Vault secrets and App Configuration keys, because Azure Policy does not tag them. To include one, name its type with --resource.".to_owned(),
-            NoteKind::Hides(path, kind) => format!("An entry for {path} hides changes to {}.", guarded(kind)),
+            NoteKind::Hides(path, kind) => format!("An entry for {path} hides changes to {}.", protected(kind)),
             NoteKind::ScaleSetImport => "If the plan of this import changes a setting, write the real value into the block before you ignore anything. If the import fails because the scale set \"doesn't have an OS profile\", ignore_changes cannot help. The provider cannot import a scale set that was made from a specialized image.".to_owned(),
             NoteKind::ExcludedPath(path) => format!("{} is excluded, so it was not checked.", self.path(&path)),
             NoteKind::OnlyOverridden(module) => format!("{} is left as it is: the units that use it get overrides.", self.path(&module)),
@@ -40,8 +40,8 @@ impl Words<'_> {
                 };
                 format!("{path} stays ignored on {address}, because {why}.")
             }
-            NoteKind::StaysSet { address, switch } => format!("{switch} stays set on {address}, because the module itself sets it. With --force, an override sets it to false."),
-            NoteKind::SpelledOut { address, switch, rule } => format!("{address} sets {switch} to the other value, so {rule} leaves it alone. `add --set` would change it."),
+            NoteKind::StaysSet { address, flag } => format!("{flag} stays set on {address}, because the module itself sets it. With --force, an override sets it to false."),
+            NoteKind::SpelledOut { address, flag, rule } => format!("{address} sets {flag} to the other value, so {rule} leaves it alone. `add --set` would change it."),
             NoteKind::NamesCollide { address, argument } => format!(
                 "{address} has a fixed name in `{argument}`. With create_before_destroy, the old and the new object exist at once, so their names will collide unless the name changes too. Use a prefix or a random suffix."),
             NoteKind::StillCreatedFirst { address, dependent } => format!(

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::config::terraform::Repair;
 use crate::engine::Request;
 use crate::project::LeftOut;
-use crate::rules::Guarded;
+use crate::rules::Protected;
 use crate::system::paths::relative;
 
 #[derive(Clone, Copy)]
@@ -19,12 +19,12 @@ impl Words<'_> {
     }
 }
 
-pub fn guarded(guarded: Guarded) -> &'static str {
-    match guarded {
-        Guarded::Secret => "a secret",
-        Guarded::Listed(name) => name,
-        Guarded::Access => "credentials or access",
-        Guarded::Everything => "every change",
+pub fn protected(protected: Protected) -> &'static str {
+    match protected {
+        Protected::Secret => "a secret",
+        Protected::Listed(name) => name,
+        Protected::Access => "credentials or access",
+        Protected::Everything => "every change",
     }
 }
 

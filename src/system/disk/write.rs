@@ -29,7 +29,7 @@ pub fn is_staged_file(path: &Path) -> bool {
 
 /// A file's text before and after. `None` is no file.
 #[derive(Debug, Clone)]
-pub struct Change {
+pub struct FileChange {
     pub path: PathBuf,
     pub before: Option<Text>,
     pub after: Option<Text>,
@@ -46,7 +46,7 @@ pub enum FileKind {
     Cached,
 }
 
-impl Change {
+impl FileChange {
     pub fn new(path: &Path, before: Option<Text>, after: Option<Text>) -> Self {
         Self { path: path.to_owned(), before, after, kind: FileKind::Edited }
     }
@@ -93,7 +93,7 @@ enum WriteError {
 
 /// Every new text is on disk beside its file, and every file is checked, before any is replaced.
 /// Runs that write the same files name the same `directory`, and take turns.
-pub fn write_all(directory: &Path, changes: &[Change], interrupts: &Interrupts) -> Result<(), Problem> {
+pub fn write_all(directory: &Path, changes: &[FileChange], interrupts: &Interrupts) -> Result<(), Problem> {
     let result = replace_all(directory, changes, interrupts);
     // Only a directory that is empty can be removed: one that a failure left behind, or a copy that is gone.
     for change in changes.iter().filter(|change| if result.is_ok() { &change.after } else { &change.before }.is_none())
@@ -104,8 +104,8 @@ pub fn write_all(directory: &Path, changes: &[Change], interrupts: &Interrupts) 
     result
 }
 
-fn replace_all(directory: &Path, changes: &[Change], interrupts: &Interrupts) -> Result<(), Problem> {
-    let failed = |change: &Change, error| Problem::in_file(&change.path, error);
+fn replace_all(directory: &Path, changes: &[FileChange], interrupts: &Interrupts) -> Result<(), Problem> {
+    let failed = |change: &FileChange, error| Problem::in_file(&change.path, error);
     let mut staged = Vec::new();
     for change in changes {
         if interrupts.has_arrived() {
@@ -207,7 +207,7 @@ pub fn has_other_names(path: &Path) -> bool {
 }
 
 /// The new file is closed again, since a directory may hold more files than a process may have open.
-fn stage(change: &Change) -> Result<Option<TempPath>, WriteError> {
+fn stage(change: &FileChange) -> Result<Option<TempPath>, WriteError> {
     let original = change.before.as_ref().map(|_| fs::metadata(&change.path)).transpose()?;
     // A rename would succeed all the same, against the wish of whoever set the flag.
     if change.kind != FileKind::Cached && original.as_ref().is_some_and(|original| original.permissions().readonly()) {
@@ -259,7 +259,7 @@ fn inherit(new: &File, old: &Path, metadata: &fs::Metadata) -> Result<(), WriteE
 }
 
 /// `deleted` are the files that go before the change is made.
-fn confirm_unchanged(change: &Change, deleted: &HashSet<&Path>) -> Result<(), WriteError> {
+fn confirm_unchanged(change: &FileChange, deleted: &HashSet<&Path>) -> Result<(), WriteError> {
     if change.before.is_none() {
         let mut inside = WalkDir::new(&change.path).into_iter().flatten().filter(|entry| !entry.file_type().is_dir());
         let is_emptied = change.path.is_dir() && inside.all(|file| deleted.contains(file.path()));
@@ -275,9 +275,9 @@ fn confirm_unchanged(change: &Change, deleted: &HashSet<&Path>) -> Result<(), Wr
 mod tests {
     use super::*;
 
-    fn change(folder: &Path, name: &str) -> Change {
+    fn change(folder: &Path, name: &str) -> FileChange {
         fs::write(folder.join(name), "old").unwrap();
-        Change::new(&folder.join(name), Some(Text::new("old")), Some(Text::new("new")))
+        FileChange::new(&folder.join(name), Some(Text::new("old")), Some(Text::new("new")))
     }
 
     fn contents(folder: &Path) -> Vec<String> {

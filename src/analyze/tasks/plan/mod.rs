@@ -1,12 +1,12 @@
 //! `check --plan` and `fix --plan`: explains each planned change, and picks out the drift.
 
 mod changes;
-mod meant;
+mod intended;
 mod origin;
 mod protection;
 mod unplanned;
 
-mod ruling;
+mod decide;
 
 use std::collections::BTreeSet;
 use std::mem::{Discriminant, discriminant};
@@ -14,23 +14,23 @@ use std::mem::{Discriminant, discriminant};
 use indexmap::IndexMap;
 
 use self::changes::{Changes, changes};
-use self::ruling::{PlanJudge, Ruling, Verdict};
-use super::drift::wishes;
+use self::decide::{PlanDecision, PlanJudge, ReasonOrDecision};
+use super::drift::matches;
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{
-    Acceptance, Action, Cause, Command, Decision, Ground, Hesitation, Observations, PlannedAttribute, PlannedChange,
-    Proposal,
+    Acceptance, Action, Cause, Command, Decision, Hesitation, Observations, PlannedAttribute, PlannedChange, Proposal,
+    RuleOrCheck,
 };
 use crate::analyze::placement::Planned;
-use crate::language::lifecycle::Switches;
+use crate::language::lifecycle::LifecycleFlags;
 use crate::language::syntax::AttrPath;
 use crate::plan::{Difference, Origin};
 use crate::rules::Check;
 
 /// The rulings on all instances that make one finding.
 struct Group<'d> {
-    ground: Ground,
-    verdict: Verdict,
+    rule_or_check: RuleOrCheck,
+    verdict: ReasonOrDecision,
     differences: IndexMap<AttrPath, &'d Difference>,
     accepted: BTreeSet<usize>,
 }
@@ -46,21 +46,21 @@ pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> 
     };
     let changed_paths = changes.iter().flat_map(|(_, differences)| differences).map(|difference| &difference.path);
     let proven = changed_paths.flat_map(|path| (1..=path.steps().len()).map(|length| path.prefix(length)));
-    let wishes = wishes(candidate, &Vec::from_iter(proven).iter().collect(), observations);
+    let matches = matches(candidate, &Vec::from_iter(proven).iter().collect(), observations);
     let elsewhere = changes_in_other_folders(candidate, observations);
-    let judge = PlanJudge::new(candidate, &wishes, &changes, &elsewhere);
+    let judge = PlanJudge::new(candidate, &matches, &changes, &elsewhere);
     let place = candidate.place();
 
     let mut groups = Groups::new();
     for (planned, differences) in &changes {
         let mut attributes = Vec::new();
         for difference in differences {
-            let rulings = judge.rulings(*planned, difference);
-            attributes.push(explain(&judge, *planned, difference, rulings.first()));
-            let is_unjudged = rulings.is_empty() && difference.origin == Origin::Configuration;
+            let decisions = judge.decisions(*planned, difference);
+            attributes.push(explain(&judge, *planned, difference, decisions.first()));
+            let is_unjudged = decisions.is_empty() && difference.origin == Origin::Configuration;
             observations.tally.changes_not_judged += usize::from(is_unjudged);
-            let accepted = note_acceptances(candidate, *planned, difference, rulings.first(), observations);
-            rulings.into_iter().for_each(|ruling| add_to(&mut groups, ruling, difference, &accepted));
+            let accepted = note_acceptances(candidate, *planned, difference, decisions.first(), observations);
+            decisions.into_iter().for_each(|decided| add_to(&mut groups, decided, difference, &accepted));
         }
         attributes.sort_by_key(|attribute| !attribute.difference.forces_replacement);
         let Planned { instance, root, .. } = *planned;
@@ -84,8 +84,9 @@ fn deleted(candidate: Candidate) -> Option<Proposal> {
     let gone = instances.filter(|each| each.has_vanished || each.is_created && candidate.question().is_applied);
     let addresses: BTreeSet<_> = gone.map(|instance| instance.address.clone()).collect();
     addresses.first()?;
-    let (ground, cause) = (Ground::Check(Check::DELETED_OUTSIDE), Cause::Deleted(Vec::from_iter(addresses)));
-    Some(candidate.propose(ground, Vec::new(), cause, Action::Decide(Decision::RestoreOrForget)))
+    let (rule_or_check, cause) =
+        (RuleOrCheck::Check(Check::DELETED_OUTSIDE), Cause::Deleted(Vec::from_iter(addresses)));
+    Some(candidate.propose(rule_or_check, Vec::new(), cause, Action::Decide(Decision::RestoreOrForget)))
 }
 
 /// An entry in the block also reaches the units that see its module changed, and the directories that link to it.
@@ -96,17 +97,22 @@ fn changes_in_other_folders<'c>(candidate: Candidate<'c, '_>, observations: &mut
     placed.flat_map(|instances| changes(candidate, instances, observations).unwrap_or_default()).collect()
 }
 
-fn explain(judge: &PlanJudge, planned: Planned, difference: &Difference, ruling: Option<&Ruling>) -> PlannedAttribute {
+fn explain(
+    judge: &PlanJudge,
+    planned: Planned,
+    difference: &Difference,
+    decided: Option<&PlanDecision>,
+) -> PlannedAttribute {
     let candidate = judge.candidate;
     let by_path = judge.command_by_path(planned, difference);
     let known_to = judge.rule_that_knows(&difference.path);
     // A provider cannot import a secret, so only a rule that is selected on purpose can make that plan quiet.
     let by_rule =
         known_to.as_ref().filter(|_| planned.instance.is_imported).map(|rule| Command::Select(rule.id.clone()));
-    let is_settled = ruling.is_some_and(|ruling| ruling.verdict.is_ok());
-    let has_command = ruling.is_none_or(|ruling| ruling.command.is_some());
+    let is_settled = decided.is_some_and(|decided| decided.verdict.is_ok());
+    let has_command = decided.is_none_or(|decided| decided.command.is_some());
     let is_open = by_path.is_some() && has_command && !is_settled && !candidate.needs_another_flag();
-    let command = match ruling.map_or(by_path.or(by_rule), |ruling| ruling.command.clone()) {
+    let command = match decided.map_or(by_path.or(by_rule), |decided| decided.command.clone()) {
         Some(Command::Accept(_) | Command::AcceptPaths(..) | Command::Add(_)) if judge.reaches_unplanned() => {
             Some(judge.command_for_all_roots(&difference.path))
         }
@@ -129,10 +135,10 @@ fn note_acceptances(
     candidate: Candidate,
     planned: Planned,
     difference: &Difference,
-    ruling: Option<&Ruling>,
+    decided: Option<&PlanDecision>,
     observations: &mut Observations,
 ) -> Vec<usize> {
-    let acceptance = match ruling.map(|ruling| &ruling.verdict) {
+    let acceptance = match decided.map(|decided| &decided.verdict) {
         None if candidate.ignores(&difference.path) => Acceptance::AlreadyIgnored,
         None => Acceptance::FromConfiguration,
         Some(Err(Decision::Protected { .. })) => Acceptance::Protected,
@@ -145,11 +151,11 @@ fn note_acceptances(
     positions
 }
 
-fn add_to<'d>(groups: &mut Groups<'d>, ruling: Ruling, difference: &'d Difference, accepted: &[usize]) {
-    let Ruling { ground, path, verdict, .. } = ruling;
+fn add_to<'d>(groups: &mut Groups<'d>, decided: PlanDecision, difference: &'d Difference, accepted: &[usize]) {
+    let PlanDecision { rule_or_check, path, verdict, .. } = decided;
     let hesitation = if let Err(Decision::Open { why, .. }) = &verdict { Some(discriminant(why)) } else { None };
-    let key = (ground.id().to_owned(), verdict.as_ref().err().map(discriminant), hesitation);
-    let new = || Group { ground, verdict, differences: IndexMap::new(), accepted: BTreeSet::new() };
+    let key = (rule_or_check.id().to_owned(), verdict.as_ref().err().map(discriminant), hesitation);
+    let new = || Group { rule_or_check, verdict, differences: IndexMap::new(), accepted: BTreeSet::new() };
     let group = groups.entry(key).or_insert_with(new);
     group.differences.entry(path).or_insert(difference);
     group.accepted.extend(accepted);
@@ -174,11 +180,11 @@ fn proposal(judge: &PlanJudge, mut group: Group) -> Proposal {
         accepted: Vec::from_iter(group.accepted),
     };
     candidate.propose(
-        group.ground,
+        group.rule_or_check,
         paths,
         cause,
-        group
-            .verdict
-            .map_or_else(Action::Decide, |reason| candidate.write(true, &Switches::new(), candidate.comment(reason))),
+        group.verdict.map_or_else(Action::Decide, |reason| {
+            candidate.write(true, &LifecycleFlags::new(), candidate.comment(reason))
+        }),
     )
 }

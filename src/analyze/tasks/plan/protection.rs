@@ -3,21 +3,21 @@
 use std::sync::Arc;
 
 use crate::analyze::candidate::Candidate;
-use crate::analyze::facts::{Action, Cause, Command, Decision, Entries, Ground, Observations, Proposal, Reason};
-use crate::analyze::tasks::drift::wishes;
-use crate::language::lifecycle::{Switch, Switches};
+use crate::analyze::facts::{Action, Cause, Command, Decision, Entries, Observations, Proposal, Reason, RuleOrCheck};
+use crate::analyze::tasks::drift::matches;
+use crate::language::lifecycle::{LifecycleFlag, LifecycleFlags};
 use crate::language::syntax::PathSet;
 
 pub(super) fn propose(candidate: Candidate) -> Option<Proposal> {
     let destroyed = candidate.view.placed?.destroyed.get(candidate.resource.address())?;
     // What the rules say about attributes is reported with the plan's changes.
-    let wishes = wishes(candidate, &PathSet::default(), &mut Observations::default());
-    let mut hits = wishes
+    let matches = matches(candidate, &PathSet::default(), &mut Observations::default());
+    let mut hits = matches
         .iter()
-        .filter(|wish| !candidate.skips(&wish.rule.id))
-        .flat_map(|wish| wish.switches.iter().map(|hit| (wish.rule, hit)));
-    let (rule, hit) = hits.find(|(_, hit)| hit.switch == Switch::PreventDestroy && hit.value)?;
-    let set = Switches::from([(hit.switch, hit.value)]);
+        .filter(|matched| !candidate.skips(&matched.rule.id))
+        .flat_map(|matched| matched.flags.iter().map(|hit| (matched.rule, hit)));
+    let (rule, hit) = hits.find(|(_, hit)| hit.flag == LifecycleFlag::PreventDestroy && hit.value)?;
+    let set = LifecycleFlags::from([(hit.flag, hit.value)]);
     let action = match &hit.hold {
         Some(hold) => Action::Decide(Decision::Held(hold.clone())),
         None if candidate.question().plans_again => {
@@ -27,5 +27,5 @@ pub(super) fn propose(candidate: Candidate) -> Option<Proposal> {
         None => candidate.write(false, &set, candidate.comment(Reason::Rule(Arc::clone(rule)))),
     };
     let cause = Cause::Destroyed(destroyed.iter().copied().cloned().collect());
-    Some(Proposal { set, ..Proposal::new(Ground::Rule(Arc::clone(rule)), candidate.subject(), cause, action) })
+    Some(Proposal { set, ..Proposal::new(RuleOrCheck::Rule(Arc::clone(rule)), candidate.subject(), cause, action) })
 }

@@ -29,9 +29,9 @@ pub(super) fn users(candidate: Candidate, changes: &Changes) -> Option<Unplanned
 
 /// The folders that would read the entry, but for one unit's own override, which reaches nothing else.
 fn reached_folders(candidate: Candidate) -> BTreeSet<FolderId> {
-    let (view, holder) = (candidate.view, candidate.resource.holder());
+    let (view, holder) = (candidate.view, candidate.resource.list_part());
     let mut folders = BTreeSet::new();
-    if matches!(view.seat(holder).role, Role::Own) {
+    if matches!(view.file(holder).role, Role::Own) {
         folders.insert(view.id);
         folders.extend(view.focus.readers_of(&holder.file.path));
         let home = holder.file.path.parent().and_then(|directory| view.focus.graph.plain.get(directory));

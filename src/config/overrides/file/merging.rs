@@ -5,7 +5,7 @@ use crate::config::terraform::Declaration;
 use crate::language::edit::{ArgumentEdit, BlockEdit, EditError, ListEdit};
 
 impl OverrideFile {
-    /// With all that `other` adds, takes out and sets. Where both set a switch, this one's value stays.
+    /// With all that `other` adds, takes out and sets. Where both set a flag, this one's value stays.
     pub fn absorbing(&self, other: &Self) -> Result<Self, EditError> {
         let (mut blocks, mut edits) = (Vec::new(), Vec::new());
         for theirs in &other.file.resources {
@@ -25,10 +25,10 @@ impl OverrideFile {
         let list = ListEdit { dropped: dropped.collect(), ..ListEdit::adding(&added, None) };
 
         let mut edit = if list == ListEdit::default() { BlockEdit::default() } else { list.into() };
-        let own_switches = self.switches(ours);
-        for (switch, value) in other.switches(theirs) {
-            if !own_switches.contains_key(&switch) {
-                edit.merge(BlockEdit::of(switch, ArgumentEdit::Set(value, None)));
+        let own_switches = self.flags(ours);
+        for (flag, value) in other.flags(theirs) {
+            if !own_switches.contains_key(&flag) {
+                edit.merge(BlockEdit::of(flag, ArgumentEdit::Set(value, None)));
             }
         }
         OverrideEdit { address: theirs.address.clone(), beneath: other.repeated(theirs), edit, removed }

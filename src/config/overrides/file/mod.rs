@@ -17,7 +17,7 @@ use self::stamps::{SOURCE_MARK, source_line};
 use crate::config::terraform::{ConfigFile, Declaration, FileName};
 use crate::language::address::ResourceAddress;
 use crate::language::edit::{BlockEdit, EditError, Edits, ListEdit, Splice, apply, rewrite};
-use crate::language::lifecycle::Switches;
+use crate::language::lifecycle::LifecycleFlags;
 use crate::language::syntax::{AttrPath, Item, expression};
 use crate::system::text::{Span, Text};
 
@@ -91,18 +91,18 @@ impl OverrideFile {
         Self::read(Path::new(name), &self.text()).ok_or_else(|| self.unreadable())
     }
 
-    /// Whether each list and each switch of `other` has one here that takes its place.
+    /// Whether each list and each flag of `other` has one here that takes its place.
     pub fn shadows(&self, other: &Self) -> bool {
         other.file.resources.iter().all(|theirs| {
             self.declaration(&theirs.address).is_some_and(|ours| {
-                let is_set = |(switch, _)| self.file.switches(ours).any(|(own, _)| own == switch);
-                (ours.has_list() || !theirs.has_list()) && other.file.switches(theirs).all(is_set)
+                let is_set = |(flag, _)| self.file.flags(ours).any(|(own, _)| own == flag);
+                (ours.has_list() || !theirs.has_list()) && other.file.flags(theirs).all(is_set)
             })
         })
     }
 
-    pub fn switches(&self, declaration: &Declaration) -> Switches {
-        self.file.switches(declaration).filter_map(|(switch, value)| Some((switch, value?))).collect()
+    pub fn flags(&self, declaration: &Declaration) -> LifecycleFlags {
+        self.file.flags(declaration).filter_map(|(flag, value)| Some((flag, value?))).collect()
     }
 
     pub fn declaration(&self, address: &ResourceAddress) -> Option<&Declaration> {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
-use super::blocks::{Blocks, Spot};
+use super::blocks::{GenerateBlocks, OverridePlace};
 use super::drafts::UnitDraft;
 use crate::config::overrides::OverrideFile;
 use crate::config::terragrunt::{GeneratedFile, Source};
@@ -15,21 +15,21 @@ use crate::language::syntax::ItemId;
 use crate::project::{Graph, Origin, Site, UnitId, UnitNode};
 
 /// One file, and the units that Terragrunt reads from it. There is at least one.
-pub(super) struct Tenant<'g> {
+pub(super) struct UnitOverrides<'g> {
     pub ids: Vec<UnitId>,
     pub nodes: Vec<&'g UnitNode>,
     /// By their directory in the working directory.
-    pub wishes: BTreeMap<&'g Path, Wish<'g>>,
+    pub overrides: BTreeMap<&'g Path, NeededOverride<'g>>,
     handwritten: BTreeMap<ItemId, Edits>,
     pub is_changed: bool,
     /// Whether its units all need the same.
-    pub is_of_one_mind: bool,
+    pub units_agree: bool,
     /// Whether the run has judged all its units, and may write the file.
     pub is_open: bool,
 }
 
 /// The override that one directory should have.
-pub(super) struct Wish<'g> {
+pub(super) struct NeededOverride<'g> {
     /// It is empty if none is needed any more.
     pub file: OverrideFile,
     pub call: ModulePath,
@@ -49,24 +49,24 @@ pub(super) struct Sight<'a> {
     pub is_removal: bool,
 }
 
-impl<'g> Tenant<'g> {
+impl<'g> UnitOverrides<'g> {
     pub fn new(graph: &'g Graph, uses: Vec<(UnitId, UnitDraft)>, sight: &Sight) -> Result<Self, EditError> {
         let mut each = uses.into_iter().map(|(id, draft)| Self::of_unit(graph, id, draft, sight));
-        let mut tenant = each.next().ok_or(EditError::Unreadable)??;
+        let mut unit_file = each.next().ok_or(EditError::Unreadable)??;
         for other in each {
-            tenant.join(other?)?;
+            unit_file.join(other?)?;
         }
-        if tenant.nodes[0].stack_use.is_some() && graph[tenant.nodes[0].folders[0]].unknown_user.is_some() {
-            tenant.is_of_one_mind = false;
+        if unit_file.nodes[0].stack_use.is_some() && graph[unit_file.nodes[0].folders[0]].unknown_user.is_some() {
+            unit_file.units_agree = false;
         }
-        tenant.is_open &= tenant.is_of_one_mind;
-        Ok(tenant)
+        unit_file.is_open &= unit_file.units_agree;
+        Ok(unit_file)
     }
 
     fn of_unit(graph: &'g Graph, id: UnitId, mut draft: UnitDraft, sight: &Sight) -> Result<Self, EditError> {
         let node = &graph.units[id.0];
         let is_changed = !draft.overrides.is_empty() || !draft.handwritten.is_empty();
-        let (mut wishes, mut is_current) = (BTreeMap::new(), true);
+        let (mut overrides, mut is_current) = (BTreeMap::new(), true);
         for &id in &node.folders {
             let (folder, generated, edited) = (&graph[id], node.unit.generated_files(), draft.overrides.remove(&id));
             let (Site::Unit { path, .. }, Some(slot), is_changed) = (&folder.site, &folder.slot, edited.is_some())
@@ -93,49 +93,48 @@ impl<'g> Tenant<'g> {
             let (call, shared) =
                 (folder.paths.first().cloned().unwrap_or_default(), slot.shared.map(|position| &generated[position]));
             let (free_name, last_other) = (slot.name.as_str(), slot.last_other.as_deref());
-            wishes.insert(
+            overrides.insert(
                 path.as_path(),
-                Wish { file, call, own, shared: Vec::from_iter(shared), free_name, last_other, is_changed },
+                NeededOverride { file, call, own, shared: Vec::from_iter(shared), free_name, last_other, is_changed },
             );
         }
         Ok(Self {
             ids: vec![id],
             nodes: vec![node],
-            wishes,
+            overrides,
             handwritten: draft.handwritten,
             is_changed,
-            is_of_one_mind: node.unit.generated.is_ok(),
+            units_agree: node.unit.generated.is_ok(),
             is_open: sight.open_units.contains(&id) && (is_current || sight.is_removal),
         })
     }
 
     /// A unit that was not judged wishes for what it has, so the others cannot change that.
     fn join(&mut self, mut other: Self) -> Result<(), EditError> {
-        self.is_of_one_mind &=
-            other.is_of_one_mind && self.agrees_with(&other) && self.handwritten == other.handwritten;
+        self.units_agree &= other.units_agree && self.agrees_with(&other) && self.handwritten == other.handwritten;
         self.is_changed |= other.is_changed;
         self.is_open &= other.is_open;
         self.ids.append(&mut other.ids);
         self.nodes.append(&mut other.nodes);
-        for (directory, theirs) in other.wishes {
-            let Some(wish) = self.wishes.get_mut(directory) else {
-                self.wishes.insert(directory, theirs);
+        for (directory, theirs) in other.overrides {
+            let Some(needed) = self.overrides.get_mut(directory) else {
+                self.overrides.insert(directory, theirs);
                 continue;
             };
-            wish.file = wish
+            needed.file = needed
                 .file
-                .stamped_like([&wish.file, &theirs.file].into_iter())?
-                .named(wish.file.name().max(theirs.file.name()))?;
-            wish.shared.extend(
+                .stamped_like([&needed.file, &theirs.file].into_iter())?
+                .named(needed.file.name().max(theirs.file.name()))?;
+            needed.shared.extend(
                 theirs
                     .shared
                     .into_iter()
-                    .filter(|shared| wish.shared.iter().all(|known| known.block.file != shared.block.file))
+                    .filter(|shared| needed.shared.iter().all(|known| known.block.file != shared.block.file))
                     .collect::<Vec<_>>(),
             );
-            wish.free_name = wish.free_name.max(theirs.free_name);
-            wish.last_other = wish.last_other.max(theirs.last_other);
-            wish.is_changed |= theirs.is_changed;
+            needed.free_name = needed.free_name.max(theirs.free_name);
+            needed.last_other = needed.last_other.max(theirs.last_other);
+            needed.is_changed |= theirs.is_changed;
         }
         Ok(())
     }
@@ -144,8 +143,11 @@ impl<'g> Tenant<'g> {
         &self.nodes[0].unit.path
     }
 
-    pub fn needed(&self) -> impl Iterator<Item = (&'g Path, &Wish<'g>)> {
-        self.wishes.iter().filter(|(_, wish)| !wish.file.is_empty()).map(|(directory, wish)| (*directory, wish))
+    pub fn needed(&self) -> impl Iterator<Item = (&'g Path, &NeededOverride<'g>)> {
+        self.overrides
+            .iter()
+            .filter(|(_, needed)| !needed.file.is_empty())
+            .map(|(directory, needed)| (*directory, needed))
     }
 
     pub fn agrees_with(&self, other: &Self) -> bool {
@@ -158,11 +160,11 @@ impl<'g> Tenant<'g> {
 
     /// The files from which it inherits overrides.
     pub fn parents(&self) -> impl Iterator<Item = &'g Path> {
-        self.wishes.values().flat_map(|wish| &wish.shared).map(|shared| shared.block.file.as_path())
+        self.overrides.values().flat_map(|needed| &needed.shared).map(|shared| shared.block.file.as_path())
     }
 
     pub fn has_own_blocks(&self) -> bool {
-        self.wishes.values().any(|wish| wish.own.is_some())
+        self.overrides.values().any(|needed| needed.own.is_some())
     }
 
     pub fn generated(&self) -> impl Iterator<Item = &'g GeneratedFile> {
@@ -170,18 +172,18 @@ impl<'g> Tenant<'g> {
     }
 
     /// With the edits to the blocks that a person wrote.
-    pub fn blocks(&self) -> Result<Blocks<'g>, EditError> {
-        let mut blocks = Blocks::new(self.path(), &self.nodes[0].unit.document, self.generated());
+    pub fn blocks(&self) -> Result<GenerateBlocks<'g>, EditError> {
+        let mut blocks = GenerateBlocks::new(self.path(), &self.nodes[0].unit.document, self.generated());
         blocks.edit_handwritten(&self.handwritten)?;
         Ok(blocks)
     }
 
     /// Puts the overrides for which `is_written` holds into the file itself.
-    pub fn own_blocks(&self, is_written: impl Fn(&Wish) -> bool) -> Result<Blocks<'g>, EditError> {
+    pub fn own_blocks(&self, is_written: impl Fn(&NeededOverride) -> bool) -> Result<GenerateBlocks<'g>, EditError> {
         let mut blocks = self.blocks()?;
-        for (directory, wish) in self.wishes.iter().filter(|(_, wish)| is_written(wish)) {
-            let file = if wish.own.is_none() { wish.file.named(wish.free_name)? } else { wish.file.clone() };
-            blocks.put(Spot { directory, call: &wish.call, old: wish.own }, &file)?;
+        for (directory, needed) in self.overrides.iter().filter(|(_, needed)| is_written(needed)) {
+            let file = if needed.own.is_none() { needed.file.named(needed.free_name)? } else { needed.file.clone() };
+            blocks.put(OverridePlace { directory, call: &needed.call, old: needed.own }, &file)?;
         }
         Ok(blocks)
     }

@@ -7,40 +7,40 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::changes::Changes;
-use super::meant::Meant;
+use super::intended::IntendedChanges;
 use super::origin::follows_another_change;
 use super::unplanned;
 use crate::analyze::candidate::Candidate;
-use crate::analyze::facts::{Command, Decision, Ground, Hesitation, Reach, Reason, Unplanned};
+use crate::analyze::facts::{Command, Decision, Hesitation, Reach, Reason, RuleOrCheck, Unplanned};
 use crate::analyze::placement::Planned;
-use crate::analyze::tasks::drift::Wish;
+use crate::analyze::tasks::drift::RuleMatch;
 use crate::config::schema::Refusal;
 use crate::config::terraform::{Evidence, Found, Lookup, Repair, Truth};
 use crate::language::address::without_keys;
 use crate::language::syntax::AttrPath;
 use crate::plan::{Difference, Origin};
 use crate::project::FolderId;
-use crate::rules::{Check, Guarded, Hit, Hold, Level, Rule, is_bookkeeping};
+use crate::rules::{Check, Hit, Hold, Level, Protected, Rule, is_bookkeeping};
 
 /// The command beside each change names no more module calls than this. The finding that it leads to names all.
 const MOST_CALLS: usize = 8;
 
 /// Why the entry is written, or else what a person has to decide.
-pub(super) type Verdict = Result<Reason, Decision>;
+pub(super) type ReasonOrDecision = Result<Reason, Decision>;
 
 /// What becomes of one changed attribute.
-pub(super) struct Ruling {
-    pub ground: Ground,
+pub(super) struct PlanDecision {
+    pub rule_or_check: RuleOrCheck,
     pub path: AttrPath,
-    pub verdict: Verdict,
+    pub verdict: ReasonOrDecision,
     pub command: Option<Command>,
 }
 
 pub(super) struct PlanJudge<'j, 'a> {
     pub candidate: Candidate<'j, 'a>,
-    wishes: &'j [Wish<'j>],
+    matches: &'j [RuleMatch<'j>],
     /// By root, what the configuration may change on purpose, and no `--accept` names by its path.
-    meant: HashMap<FolderId, Meant<'j>>,
+    intended: HashMap<FolderId, IntendedChanges<'j>>,
     /// The map keys that were added outside, and that no instance of the block declares, in any root.
     foreign_keys: HashSet<&'j AttrPath>,
     unplanned: Option<Arc<Unplanned>>,
@@ -50,17 +50,17 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
     /// `elsewhere` are the changes to the same block in other folders.
     pub fn new(
         candidate: Candidate<'j, 'a>,
-        wishes: &'j [Wish<'j>],
+        matches: &'j [RuleMatch<'j>],
         changes: &'j Changes,
         elsewhere: &'j Changes,
     ) -> Self {
         let unplanned = unplanned::users(candidate, changes).map(Arc::new);
         let mut judge =
-            Self { candidate, wishes, meant: HashMap::default(), foreign_keys: HashSet::default(), unplanned };
+            Self { candidate, matches, intended: HashMap::default(), foreign_keys: HashSet::default(), unplanned };
         for (planned, differences) in changes.iter().chain(elsewhere) {
             for each in differences {
                 if each.origin.may_be_meant() && judge.named_path(*planned, each).is_none() {
-                    judge.meant.entry(planned.root).or_default().add(&each.path, planned.instance);
+                    judge.intended.entry(planned.root).or_default().add(&each.path, planned.instance);
                 }
             }
         }
@@ -79,12 +79,12 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         judge
     }
 
-    pub fn rulings(&self, planned: Planned, difference: &Difference) -> Vec<Ruling> {
-        let rulings = match self.rule_on(planned, difference) {
-            Some(ruling) => vec![ruling],
-            None => self.rule_on_unknown_parts(difference),
+    pub fn decisions(&self, planned: Planned, difference: &Difference) -> Vec<PlanDecision> {
+        let decisions = match self.decide(planned, difference) {
+            Some(decided) => vec![decided],
+            None => self.decide_unknown_parts(difference),
         };
-        rulings.into_iter().map(|ruling| self.minding_unplanned(ruling)).collect()
+        decisions.into_iter().map(|decided| self.minding_unplanned(decided)).collect()
     }
 
     pub fn reaches_unplanned(&self) -> bool {
@@ -102,20 +102,20 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
     }
 
     /// Holds back what only the plans call for, if its entry would reach a root without one.
-    fn minding_unplanned(&self, ruling: Ruling) -> Ruling {
-        let Some(unplanned) = self.unplanned.clone() else { return ruling };
-        let rests_on_plans = match &ruling.verdict {
+    fn minding_unplanned(&self, decided: PlanDecision) -> PlanDecision {
+        let Some(unplanned) = self.unplanned.clone() else { return decided };
+        let rests_on_plans = match &decided.verdict {
             // The code proves a rule for every use of the module. But only a plan tells which calls lead there.
             Ok(Reason::Rule(rule)) => rule.names_a_module_call(),
             Ok(_) | Err(Decision::Open { why: Hesitation::Unasked | Hesitation::Lasting, .. }) => true,
             Err(_) => false,
         };
         if !rests_on_plans {
-            return ruling;
+            return decided;
         }
-        let (command, reach) = self.command_for_all_roots(&ruling.path);
+        let (command, reach) = self.command_for_all_roots(&decided.path);
         let verdict = Err(Decision::ForAllRoots { unplanned, command: command.clone(), reach });
-        Ruling { verdict, command: Some(command), ..ruling }
+        PlanDecision { verdict, command: Some(command), ..decided }
     }
 
     /// A plan shows what its own root passes. For the other roots that use the module, only their code does.
@@ -138,16 +138,16 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         if is_refused {
             return None;
         }
-        let meant = self.meant.get(&planned.root).into_iter().flat_map(|meant| meant.hidden_by(path));
-        let others = meant.take(MOST_CALLS).map(|(block, _)| block.to_owned());
+        let intended = self.intended.get(&planned.root).into_iter().flat_map(|intended| intended.hidden_by(path));
+        let others = intended.take(MOST_CALLS).map(|(block, _)| block.to_owned());
         let blocks = others.chain([without_keys(&planned.instance.address)]).collect();
         Some(Command::AcceptPaths(blocks, vec![path.clone()]))
     }
 
     /// Whether an entry for `path` would hide what may be an edit of another instance in the same plan.
     pub fn hides_other_edits(&self, planned: Planned, path: &AttrPath) -> bool {
-        let meant = self.meant.get(&planned.root).into_iter().flat_map(|meant| meant.hidden_by(path));
-        meant.flat_map(|(_, instances)| instances).any(|address| *address != planned.instance.address)
+        let intended = self.intended.get(&planned.root).into_iter().flat_map(|intended| intended.hidden_by(path));
+        intended.flat_map(|(_, instances)| instances).any(|address| *address != planned.instance.address)
     }
 
     /// Names the instances whose edits stand in the way of a finding, and has its command accept them too.
@@ -158,8 +158,8 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             return;
         };
         let mut edited = BTreeSet::new();
-        for meant in self.meant.values() {
-            for (block, instances) in paths.iter().flat_map(|path| meant.hidden_by(path)) {
+        for intended in self.intended.values() {
+            for (block, instances) in paths.iter().flat_map(|path| intended.hidden_by(path)) {
                 blocks.insert(block.to_owned());
                 edited.extend(instances);
             }
@@ -170,16 +170,22 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
     }
 
     pub fn rule_that_knows(&self, path: &AttrPath) -> Option<Arc<Rule>> {
-        self.covering(path, |wish| &wish.withheld)
+        self.covering(path, |matched| &matched.withheld)
             .into_iter()
             .map(|(rule, _)| rule)
             .min_by_key(|rule| rule.level)
             .cloned()
     }
 
-    fn covering(&self, path: &AttrPath, hits: impl Fn(&'j Wish<'j>) -> &'j [Hit]) -> Vec<(&'j Arc<Rule>, &'j Hit)> {
-        let wishes = self.wishes.iter().filter(|wish| !self.candidate.skips(&wish.rule.id));
-        wishes.filter_map(|wish| Some((wish.rule, hits(wish).iter().find(|hit| hit.path.covers(path))?))).collect()
+    fn covering(
+        &self,
+        path: &AttrPath,
+        hits: impl Fn(&'j RuleMatch<'j>) -> &'j [Hit],
+    ) -> Vec<(&'j Arc<Rule>, &'j Hit)> {
+        let matches = self.matches.iter().filter(|matched| !self.candidate.skips(&matched.rule.id));
+        matches
+            .filter_map(|matched| Some((matched.rule, hits(matched).iter().find(|hit| hit.path.covers(path))?)))
+            .collect()
     }
 
     /// The PATH of an `--accept ADDRESS:PATH` that is about the change.
@@ -188,20 +194,20 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         accepted.find_map(|accept| accept.path.as_ref().filter(|_| accept.is_about(planned.instance, &difference.path)))
     }
 
-    fn apply(rule: &Arc<Rule>, hit: &Hit) -> Ruling {
+    fn apply(rule: &Arc<Rule>, hit: &Hit) -> PlanDecision {
         let (verdict, command) = match &hit.hold {
             Some(hold) => (Err(Decision::Held(hold.clone())), None),
             None => (Ok(Reason::Rule(Arc::clone(rule))), Some(Command::Fix)),
         };
-        Ruling { ground: Ground::Rule(Arc::clone(rule)), path: hit.path.clone(), verdict, command }
+        PlanDecision { rule_or_check: RuleOrCheck::Rule(Arc::clone(rule)), path: hit.path.clone(), verdict, command }
     }
 
     /// One key that is unknown, as with `timestamp()`, can make a provider plan the whole map as unknown.
-    fn rule_on_unknown_parts(&self, difference: &Difference) -> Vec<Ruling> {
+    fn decide_unknown_parts(&self, difference: &Difference) -> Vec<PlanDecision> {
         if !difference.is_unknown {
             return Vec::new();
         }
-        let hits = self.wishes.iter().flat_map(|wish| wish.applied.iter().map(|hit| (wish.rule, hit)));
+        let hits = self.matches.iter().flat_map(|matched| matched.applied.iter().map(|hit| (matched.rule, hit)));
         let Candidate { module, resource, .. } = self.candidate;
         let is_computed = |found: &Found| module.values.value(found).whole().is_err();
         let is_cause =
@@ -210,12 +216,12 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
     }
 
     /// `None` for a change that the configuration may ask for, that is ignored by now, or whose parts have rules.
-    fn rule_on(&self, planned: Planned, difference: &Difference) -> Option<Ruling> {
+    fn decide(&self, planned: Planned, difference: &Difference) -> Option<PlanDecision> {
         let path = &difference.path;
         if self.candidate.ignores(path) {
             return None;
         }
-        let mut on = self.covering(path, |wish| &wish.applied);
+        let mut on = self.covering(path, |matched| &matched.applied);
         // The plan can name the resources that are in conflict, and a rule cannot.
         on.retain(|(_, hit)| hit.hold.is_none() || difference.origin != Origin::Conflict);
         if let Some((rule, hit)) = on.into_iter().min_by_key(|(_, hit)| (hit.hold.is_some(), hit.path.steps().len())) {
@@ -223,26 +229,27 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         }
         let named = self.named_path(planned, difference);
         match difference.origin {
-            _ if named.is_some() => Some(self.rule_on_unwanted(planned, difference, named)),
-            Origin::State if !self.rule_on_unknown_parts(difference).is_empty() => None,
-            Origin::Configuration if difference.forces_replacement => self.rule_on_replacement(path),
+            _ if named.is_some() => Some(self.decide_unwanted(planned, difference, named)),
+            Origin::State if !self.decide_unknown_parts(difference).is_empty() => None,
+            Origin::Configuration if difference.forces_replacement => self.decide_replacement(path),
             Origin::Configuration => None,
-            _ => Some(self.rule_on_unwanted(planned, difference, None)),
+            _ => Some(self.decide_unwanted(planned, difference, None)),
         }
     }
 
-    fn rule_on_replacement(&self, path: &AttrPath) -> Option<Ruling> {
-        let (rule, hit) = self.covering(path, |wish| &wish.withheld).into_iter().min_by_key(|(rule, _)| rule.level)?;
-        let mut ruling = Self::apply(rule, hit);
-        if ruling.verdict.is_ok() {
+    fn decide_replacement(&self, path: &AttrPath) -> Option<PlanDecision> {
+        let (rule, hit) =
+            self.covering(path, |matched| &matched.withheld).into_iter().min_by_key(|(rule, _)| rule.level)?;
+        let mut decided = Self::apply(rule, hit);
+        if decided.verdict.is_ok() {
             let command = Command::Select(rule.id.clone());
-            (ruling.verdict, ruling.command) = (Err(Decision::Select(command.clone())), Some(command));
+            (decided.verdict, decided.command) = (Err(Decision::Select(command.clone())), Some(command));
         }
-        Some(ruling)
+        Some(decided)
     }
 
     /// For a change that nobody asked for, or that `--accept` names with the path `named`.
-    fn rule_on_unwanted(&self, planned: Planned, difference: &Difference, named: Option<&AttrPath>) -> Ruling {
+    fn decide_unwanted(&self, planned: Planned, difference: &Difference, named: Option<&AttrPath>) -> PlanDecision {
         let (candidate, path) = (self.candidate, named.unwrap_or(&difference.path));
         let (check, reason) = match difference.origin {
             Origin::Outside | Origin::Both => (Check::OUTSIDE_CHANGE, Reason::ChangedOutside),
@@ -252,50 +259,55 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             Origin::State | Origin::Configuration => (Check::LASTING_CHANGE, Reason::Lasting),
             Origin::Conflict => (Check::RESOURCE_CONFLICT, Reason::Conflict),
         };
-        let ruling =
-            |check, verdict, command| Ruling { ground: Ground::Check(check), path: path.clone(), verdict, command };
-        let guarded = self.guard(path, difference);
-        if difference.origin == Origin::Conflict && (named.is_none() || guarded.is_some()) {
-            return ruling(check, Err(Decision::ChooseOneForm), None);
+        let decided = |check, verdict, command| PlanDecision {
+            rule_or_check: RuleOrCheck::Check(check),
+            path: path.clone(),
+            verdict,
+            command,
+        };
+        let protected = self.guard(path, difference);
+        if difference.origin == Origin::Conflict && (named.is_none() || protected.is_some()) {
+            return decided(check, Err(Decision::ChooseOneForm), None);
         }
-        if let Some(guarded) = guarded {
+        if let Some(protected) = protected {
             let command = Command::Add(Box::new(candidate.entries(vec![path.clone()])));
-            return ruling(
+            return decided(
                 Check::PROTECTED_CHANGE,
-                Err(Decision::Protected { guarded, command, reach: candidate.reach() }),
+                Err(Decision::Protected { protected, command, reach: candidate.reach() }),
                 None,
             );
         }
         if let Some(decision) = self.objection(path, difference) {
-            return ruling(check, Err(decision), None);
+            return decided(check, Err(decision), None);
         }
         let open = |why, command| Decision::Open { why, command, apply_destroys: !planned.plan.destroyed.is_empty() };
         if let Some(why) = self.hesitation(planned, difference, named) {
             let command = accept_path(planned, path);
             let is_advisable = matches!(why, Hesitation::PartialPlan | Hesitation::NeedsSchema);
-            return ruling(check, Err(open(why, command.clone())), is_advisable.then_some(command));
+            return decided(check, Err(open(why, command.clone())), is_advisable.then_some(command));
         }
         if named.is_none()
             && difference.is_foreign_key
             && self.foreign_keys.contains(path)
             && let Some((rule, _)) =
-                self.covering(path, |wish| &wish.withheld).iter().find(|(rule, _)| rule.level == Level::OptIn)
+                self.covering(path, |matched| &matched.withheld).iter().find(|(rule, _)| rule.level == Level::OptIn)
         {
-            let (ground, verdict) = (Ground::Rule(Arc::clone(rule)), Ok(Reason::AddedOutside(Arc::clone(rule))));
-            return Ruling { ground, path: path.clone(), verdict, command: Some(Command::Fix) };
+            let (rule_or_check, verdict) =
+                (RuleOrCheck::Rule(Arc::clone(rule)), Ok(Reason::AddedOutside(Arc::clone(rule))));
+            return PlanDecision { rule_or_check, path: path.clone(), verdict, command: Some(Command::Fix) };
         }
         if candidate.question().accepted.iter().any(|accept| accept.is_about(planned.instance, &difference.path)) {
-            return ruling(check, Ok(reason), Some(Command::Fix));
+            return decided(check, Ok(reason), Some(Command::Fix));
         }
         let (why, command) = match difference.origin {
             Origin::State => (Hesitation::Lasting, accept_path(planned, path)),
             _ => (Hesitation::Unasked, Command::Accept(planned.instance.address.clone())),
         };
-        ruling(check, Err(open(why, command.clone())), Some(command))
+        decided(check, Err(open(why, command.clone())), Some(command))
     }
 
     /// What an entry for `path` would hide changes to.
-    fn guard(&self, path: &AttrPath, difference: &Difference) -> Option<Guarded> {
+    fn guard(&self, path: &AttrPath, difference: &Difference) -> Option<Protected> {
         let mut seen = [&difference.inner_names[..], &difference.setting_names].concat();
         // The whole of a block holds more than what changes in it now.
         if *path != difference.path || difference.needs_schema {
@@ -304,8 +316,8 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         let protection = |path| self.candidate.inquiry().protection(self.candidate.rules, path, &seen);
         let is_secret = difference.is_sensitive || difference.holds_a_secret && !is_bookkeeping(path);
         match protection(path).or_else(|| protection(&difference.path)) {
-            None | Some(Guarded::Access) if is_secret => Some(Guarded::Secret),
-            guarded => guarded,
+            None | Some(Protected::Access) if is_secret => Some(Protected::Secret),
+            protected => protected,
         }
     }
 
@@ -335,8 +347,8 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
     /// Naming the path answers all of them but two, since it says nothing of the instances that are not named.
     fn hesitation(&self, planned: Planned, difference: &Difference, named: Option<&AttrPath>) -> Option<Hesitation> {
         let path = named.unwrap_or(&difference.path);
-        let is_meant_here = self.meant.get(&planned.root).is_some_and(|meant| meant.overlaps(path));
-        if self.meant.iter().any(|(root, meant)| *root != planned.root && meant.overlaps(path)) {
+        let is_meant_here = self.intended.get(&planned.root).is_some_and(|intended| intended.overlaps(path));
+        if self.intended.iter().any(|(root, intended)| *root != planned.root && intended.overlaps(path)) {
             Some(Hesitation::MeantElsewhere)
         } else if named.is_some() {
             is_meant_here.then_some(Hesitation::MeantOnOthers(Vec::new()))

@@ -8,9 +8,9 @@ use crate::plan::Instance;
 
 /// Those of one plan: by path, and then by the address without keys, the instances that have one.
 #[derive(Default)]
-pub(super) struct Meant<'m>(BTreeMap<AttrPath, BTreeMap<String, BTreeSet<&'m str>>>);
+pub(super) struct IntendedChanges<'m>(BTreeMap<AttrPath, BTreeMap<String, BTreeSet<&'m str>>>);
 
-impl<'m> Meant<'m> {
+impl<'m> IntendedChanges<'m> {
     pub fn add(&mut self, path: &AttrPath, instance: &'m Instance) {
         let blocks = self.0.entry(path.clone()).or_default();
         blocks.entry(without_keys(&instance.address)).or_default().insert(&instance.address);
