@@ -18,14 +18,13 @@ mod project;
 
 mod rules;
 
-mod analyze;
-
-mod fix;
+mod write;
 
 mod engine;
 
+mod commands;
+
 mod report;
-mod settle;
 
 mod lsp;
 

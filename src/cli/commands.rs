@@ -11,9 +11,9 @@ use super::job::Job;
 use super::output::{Exit, Stream, print_errors};
 use super::request::{adding, config_path, initializing, wildcards, with_plan};
 use super::{evaluate, settle};
-use crate::analyze::{Edit, Task};
+use crate::commands::request::{Edit, Task};
 use crate::config::schema::Schemas;
-use crate::engine::{self, Mode, Request};
+use crate::engine::run::{Mode, Request};
 use crate::language::wildcard::Wildcard;
 use crate::project::{Options, SettingsLoader};
 use crate::report::{self, Format};
@@ -87,7 +87,7 @@ fn dispatch(command: &Command, here: &Path) -> Result<Exit, Problem> {
             Stream::Stdout.print(|out| out.write_all(&script)).map(done)
         }
         Command::Evaluate { file } => {
-            let locals = engine::on_workers(|| evaluate::locals(file))?;
+            let locals = crate::engine::run::on_workers(|| evaluate::locals(file))?;
             Stream::Stdout.print(|out| writeln!(out, "{locals}")).map(done)
         }
         Command::SchemaIndex { schema } => {

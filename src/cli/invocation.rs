@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::args::{Common, Drift, FETCH_SECONDS, Settle};
 use crate::config::terragrunt::UNIT_FILE;
-use crate::engine::Invocation;
+use crate::engine::run::Invocation;
 use crate::language::secrets::{hide_opaque, is_secret_name, redact, secret_value_start};
 use crate::plan::Plans;
 use crate::report::shell_word;

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::args::Common;
 use super::output::{Exit, Stream, print_errors};
-use crate::engine::{self, Mode, Request};
-use crate::fix::Status;
+use crate::engine::finding::Status;
+use crate::engine::run::{Mode, Request};
 use crate::project::PathScope;
 use crate::report::{self, Format, Report, View};
 use crate::system::disk::{FileKind, read_stdin};
@@ -89,5 +89,5 @@ impl Job<'_> {
 }
 
 fn run(request: &Request) -> Report {
-    Report::new(engine::run(request, &Progress::new()), request)
+    Report::new(crate::engine::run::run(request, &Progress::new()), request)
 }

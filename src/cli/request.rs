@@ -9,10 +9,10 @@ use path_clean::PathClean;
 
 use super::args::{Common, Drift, Entries, Writing};
 use super::invocation;
-use crate::analyze::{Edit, Init, Task};
+use crate::commands::request::{Edit, Init, Task};
 use crate::config::schema::Schemas;
 use crate::config::terragrunt::{Places, SourceMap};
-use crate::engine::{Mode, Request};
+use crate::engine::run::{Mode, Request};
 use crate::language::address::ResourcePattern;
 use crate::language::fields::Mistake;
 use crate::language::lifecycle::LifecycleFlag;
@@ -23,8 +23,7 @@ use crate::project::{CONFIG_FILE, Excludes, Options, PathScope, SettingsLoader, 
 use crate::report::Format;
 use crate::rules::{Choice, Listed, NewRule, SavedRule};
 use crate::system::disk::ReadError;
-use crate::system::paths::RealPath;
-use crate::system::paths::relative;
+use crate::system::paths::{RealPath, relative};
 use crate::system::problem::Problem;
 
 pub(super) fn wildcards(texts: &[String]) -> Vec<Wildcard> {

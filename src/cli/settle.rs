@@ -5,7 +5,6 @@ use std::io::{self, IsTerminal};
 
 use dialoguer::Confirm;
 use dialoguer::console::Term;
-
 use miette::Diagnostic;
 use thiserror::Error;
 
@@ -13,14 +12,14 @@ use super::args::Settle;
 use super::invocation;
 use super::job::Job;
 use super::output::{Exit, Stream};
-use crate::analyze::{PlannedAttribute, PlannedChange};
-use crate::engine::{Outcome, Request};
+use crate::commands::check::plan::explained::{PlannedAttribute, PlannedChange};
+use crate::commands::settle::{self, Ask, Settlement, Tool};
+use crate::engine::run::{Outcome, Request};
 use crate::language::address::without_keys;
 use crate::language::wildcard::Wildcard;
 use crate::plan::Accept;
 use crate::project::PathScope;
 use crate::report::{Report, question};
-use crate::settle::{self, Ask, Settlement, Tool};
 use crate::system::disk::Interrupts;
 use crate::system::problem::Problem;
 

@@ -7,10 +7,10 @@ use lsp_types::Uri;
 
 use super::projects::Projects;
 use super::protocol::{Params, span_in};
-use crate::analyze::Task;
+use crate::commands::request::Task;
 use crate::config::terraform::FileName;
 use crate::config::terragrunt::UNIT_FILE;
-use crate::engine::{self, Request};
+use crate::engine::run::Request;
 use crate::language::edit::{Splice, apply};
 use crate::project::{Options, PathScope};
 use crate::report::Report;
@@ -76,7 +76,7 @@ impl Buffers {
         };
         self.options.disk.buffers.insert(buffer.path.clone(), buffer.text.clone());
         if buffer.is_checked() {
-            engine::on_workers(|| self.projects.open(&self.options, &buffer.path));
+            crate::engine::run::on_workers(|| self.projects.open(&self.options, &buffer.path));
         } else {
             self.edited.insert(buffer.path.clone());
         }
@@ -97,7 +97,7 @@ impl Buffers {
     pub fn close(&mut self, uri: &str) -> Option<Buffer> {
         let buffer = self.by_uri.remove(uri)?;
         self.options.disk.buffers.remove(&buffer.path);
-        engine::on_workers(|| self.projects.close(&self.options, &buffer.path));
+        crate::engine::run::on_workers(|| self.projects.close(&self.options, &buffer.path));
         Some(buffer)
     }
 
@@ -109,9 +109,9 @@ impl Buffers {
     pub fn update_graphs(&mut self) {
         let edited = std::mem::take(&mut self.edited);
         if std::mem::take(&mut self.has_disk_changed) {
-            engine::on_workers(|| self.projects.reload(&self.options));
+            crate::engine::run::on_workers(|| self.projects.reload(&self.options));
         } else {
-            engine::on_workers(|| edited.iter().for_each(|file| self.projects.update(&self.options, file)));
+            crate::engine::run::on_workers(|| edited.iter().for_each(|file| self.projects.update(&self.options, file)));
         }
     }
 
@@ -129,8 +129,11 @@ impl Buffers {
         let Some(graph) = self.projects.graph(&buffer.path) else { return Report::default() };
         request.lints_calls = matches!(request.task, Task::Rules);
         request.working_directory = buffer.path.parent().unwrap_or(&buffer.path).to_owned();
-        engine::on_workers(|| {
-            Report::new(engine::run_on(graph, &self.options, &PathScope::of_file(&buffer.path), &request), &request)
+        crate::engine::run::on_workers(|| {
+            Report::new(
+                crate::engine::run::run_on(graph, &self.options, &PathScope::of_file(&buffer.path), &request),
+                &request,
+            )
         })
     }
 }

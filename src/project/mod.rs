@@ -20,6 +20,7 @@ mod graph;
 mod link;
 mod widen;
 
+pub mod focus;
 pub mod values;
 
 pub use directory::{LeftOut, UserFile};

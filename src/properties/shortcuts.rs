@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 use fastrand::Rng;
 use pretty_assertions::assert_eq;
 
-use crate::engine::{self, Mode, Request};
+use crate::engine::run::{Mode, Request};
 use crate::language::wildcard::Wildcard;
 use crate::report::{self, Format, Report, View};
 use crate::rules::Choice;
@@ -23,7 +23,7 @@ fn report(directory: &Path, select: &[&str]) -> String {
         wants_offers: true,
         ..Request::default()
     };
-    let report = Report::new(engine::run(&request, &Progress::silent()), &request);
+    let report = Report::new(crate::engine::run::run(&request, &Progress::silent()), &request);
     let (working_directory, mode, mut out) = (directory, Mode::Report, Vec::new());
     let view = View { report: &report, working_directory, is_audit: false, mode, has_color: false, is_verbose: true };
     report::write(Format::Json, &view, &mut out).unwrap();

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::model::{ListedEntry, Report};
 use super::view::{View, counted, printable};
 use super::wording::protected;
-use crate::analyze::ListedSetting;
+use crate::engine::log::ListedSetting;
 use crate::rules::Protected;
 
 const LISTED: usize = 3;

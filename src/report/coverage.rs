@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::model::Report;
 use super::view::counted;
-use crate::fix::Status;
+use crate::engine::finding::Status;
 use crate::rules::Level;
 
 /// The result at a glance, and then a line for each kind of thing that was left out.

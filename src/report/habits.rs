@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::view::{View, counted, printable};
 use super::wording::protected;
-use crate::engine::Mode;
+use crate::engine::run::Mode;
 use crate::language::syntax::joined;
 
 const LISTED: usize = 10;

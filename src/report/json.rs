@@ -9,8 +9,10 @@ use serde_json::{Value, json};
 use super::model;
 use super::view::View;
 use super::wording::protected;
-use crate::analyze::{BlockName, Habit, Suggestion};
-use crate::fix::Status;
+use crate::commands::init::habit::Habit;
+use crate::engine::finding::Status;
+use crate::engine::log::Suggestion;
+use crate::engine::place::BlockName;
 use crate::language::lifecycle::LifecycleFlags;
 use crate::language::syntax::AttrPath;
 

@@ -8,7 +8,7 @@ use super::markup::{code, code_list, escaped, prose};
 use super::model::Finding;
 use super::view::{View, counted};
 use super::{audit, plan, summary};
-use crate::fix::Status;
+use crate::engine::finding::Status;
 
 /// GitHub refuses a body of more than 65,536 characters.
 const MOST_BYTES: usize = 60_000;

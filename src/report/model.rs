@@ -7,9 +7,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::analyze::{BlockName, Habit, ListedSetting, Place, Subject, Suggestion, Tally, Withheld};
+use crate::commands::init::habit::Habit;
 use crate::config::terraform::Source;
-use crate::fix::{Fix, Status};
+use crate::engine::finding::{Fix, Status};
+use crate::engine::log::{ListedSetting, Suggestion, Tally, Withheld};
+use crate::engine::place::{BlockName, Place, Subject};
 use crate::language::lifecycle::{LifecycleFlags, spelled};
 use crate::language::syntax::{AttrPath, joined};
 use crate::plan::{Action, Difference};

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::model::{PlannedAttribute, PlannedChange};
 use super::view::{View, printable};
 use super::wording::BETTER_SPELLING;
-use crate::engine::Mode;
+use crate::engine::run::Mode;
 use crate::language::syntax::joined;
 use crate::plan::{Action, Origin};
 

@@ -12,7 +12,7 @@ use super::diff::word_splices;
 use super::model::Finding;
 use super::view::{EVIDENCE_LABEL, View, counted};
 use crate::config::terraform::Source;
-use crate::fix::{Fix, Status};
+use crate::engine::finding::{Fix, Status};
 use crate::language::edit::Splice;
 use crate::system::digest::digest;
 use crate::system::paths::relative;

@@ -8,9 +8,9 @@ use indexmap::IndexMap;
 use super::coverage::closing_lines;
 use super::model::{NextStep, Note, Report, Unexamined, listed};
 use super::view::{View, counted, printable};
-use crate::analyze::{Suggestion, Withheld};
-use crate::engine::Mode;
-use crate::fix::Status;
+use crate::engine::finding::Status;
+use crate::engine::log::{Suggestion, Withheld};
+use crate::engine::run::Mode;
 use crate::rules::Level;
 
 const LISTED: usize = 8;

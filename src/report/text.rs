@@ -7,9 +7,9 @@ use super::diagnostic::write_finding;
 use super::model::{Finding, listed};
 use super::view::{View, counted, printable};
 use super::{audit, habits, plan, summary};
-use crate::analyze::BlockName;
-use crate::engine::Mode;
-use crate::fix::Status;
+use crate::engine::finding::Status;
+use crate::engine::place::BlockName;
+use crate::engine::run::Mode;
 use crate::rules::Check;
 
 const DRAWN_IN_FULL: usize = 6;

@@ -5,9 +5,9 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 use super::model::{Finding, Report};
-use crate::analyze::Place;
-use crate::engine::Mode;
-use crate::fix::Status;
+use crate::engine::finding::Status;
+use crate::engine::place::Place;
+use crate::engine::run::Mode;
 use crate::rules::Check;
 use crate::system::paths::{relative, repository_root};
 

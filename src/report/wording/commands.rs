@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::words::Words;
-use crate::analyze::{Command, Entries, Reach};
-use crate::engine::Invocation;
+use crate::commands::check::plan::explained::{Command, Entries, Reach};
+use crate::engine::run::Invocation;
 
 pub fn shell_word(word: &str) -> Cow<'_, str> {
     shlex::try_quote(word).unwrap_or_default()

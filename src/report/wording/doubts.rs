@@ -1,8 +1,8 @@
 //! Where a value is written, and why a condition is undecided.
 
 use super::words::Words;
-use crate::analyze::Suggestion;
 use crate::config::terraform::Source;
+use crate::engine::log::Suggestion;
 use crate::report::model::Undecided;
 use crate::rules::Doubt;
 

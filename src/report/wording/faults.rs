@@ -1,7 +1,7 @@
 //! The errors of an analysis.
 
 use super::words::{self, Words};
-use crate::analyze::{Fault, FaultKind};
+use crate::engine::log::{Fault, FaultKind};
 use crate::language::fields::Mistake;
 use crate::system::problem::Problem;
 

@@ -4,9 +4,10 @@ use indexmap::IndexSet;
 
 use super::planned::{self, hesitation};
 use super::words::{self, Words, protected};
-use crate::analyze::{BlockName, Cause, Decision, EntryFault, Held, RepairStep, RuleOrCheck, Staleness};
 use crate::config::overrides::ListChange;
-use crate::fix::{self, Remedy, Status, Written};
+use crate::engine::finding::{Remedy, Status, Written};
+use crate::engine::place::BlockName;
+use crate::engine::proposal::{Cause, Decision, EntryFault, Held, RepairStep, RuleOrCheck, Staleness};
 use crate::language::lifecycle::spelled;
 use crate::language::syntax::{AttrPath, joined};
 use crate::project::CodeDoubt;
@@ -14,7 +15,7 @@ use crate::report::model::{Finding, capitalized, listed, request};
 use crate::rules::Hold;
 
 impl Words<'_> {
-    pub fn finding(self, finding: fix::Finding) -> Finding {
+    pub fn finding(self, finding: crate::engine::finding::Finding) -> Finding {
         let list = joined(&finding.paths);
         let mut message = message(self, &finding, &list);
         if !finding.sources.is_empty() {
@@ -143,7 +144,7 @@ fn cure_and_cost(rule_or_check: &RuleOrCheck) -> String {
     parts.into_iter().filter_map(|(label, text)| Some(format!("{label}: {} ", text.as_ref()?))).collect()
 }
 
-fn message(words: Words, finding: &fix::Finding, list: &str) -> String {
+fn message(words: Words, finding: &crate::engine::finding::Finding, list: &str) -> String {
     match &finding.cause {
         Cause::Evident => match &finding.rule_or_check {
             RuleOrCheck::Rule(rule) => rule.reason.clone(),
@@ -273,7 +274,7 @@ fn entry_fault(path: &AttrPath, fault: &EntryFault, block: &BlockName) -> String
     }
 }
 
-fn what_is_written(words: Words, written: &Written, finding: &fix::Finding, list: &str) -> String {
+fn what_is_written(words: Words, written: &Written, finding: &crate::engine::finding::Finding, list: &str) -> String {
     let asked = || capitalized(&request(&finding.paths, &finding.set));
     let (has_paths, has_flags) = (!finding.paths.is_empty(), !finding.set.is_empty());
     let step = |step: &RepairStep| match step {

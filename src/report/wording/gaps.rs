@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::words::{Words, left_out};
-use crate::analyze::{Gap, GapCause};
 use crate::config::terragrunt::NoCode;
+use crate::engine::log::{Gap, GapCause};
 use crate::language::eval::Stop;
 use crate::language::secrets::redact;
 use crate::project::{MissingCode, UnitPart};

@@ -20,10 +20,12 @@ pub use questions::question;
 use rayon::prelude::*;
 
 use self::words::Words;
-pub(super) use self::words::protected;
 use super::model::{ListedEntry, Report};
-use crate::analyze::{Observations, Task};
-use crate::engine::{Outcome, Request};
+use crate::commands::request::Task;
+use crate::engine::log::Observations;
+use crate::engine::run::{Outcome, Request};
+
+pub(super) use self::words::protected;
 
 impl Report {
     pub fn new(outcome: Outcome, request: &Request) -> Self {

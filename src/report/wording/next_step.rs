@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::words::Words;
-use crate::analyze::{Needs, Signs};
+use crate::engine::log::{Needs, Signs};
 use crate::language::syntax::expression::quote;
 use crate::project::CONFIG_FILE;
 use crate::report::model::NextStep;

@@ -1,14 +1,15 @@
 //! Remarks that do not affect the exit status.
 
 use super::words::{Words, protected};
-use crate::analyze::{self, Acceptance, Command, NoteKind, Reach, StaysIgnored, VendorEvent, VendorNote};
-use crate::engine::Mode;
+use crate::commands::check::plan::explained::{Acceptance, Command, Reach};
+use crate::engine::log::{NoteKind, StaysIgnored, VendorEvent, VendorNote};
+use crate::engine::run::Mode;
 use crate::report::model::Note;
 use crate::report::view::counted;
 use crate::rules::Rule;
 
 impl Words<'_> {
-    pub fn note(self, note: analyze::Note) -> Note {
+    pub fn note(self, note: crate::engine::log::Note) -> Note {
         let is_warning = matches!(note.kind, NoteKind::LosesData { .. } | NoteKind::SkippedStaleOverride(_));
         let hides = if let NoteKind::Hides(_, kind) = note.kind { Some(kind) } else { None };
         let message = match note.kind {

@@ -1,8 +1,8 @@
 //! What a person can do about an edit that tfsteady does not make.
 
 use super::words::{Words, left_out};
-use crate::analyze::{Obstacle, Unwanted};
 use crate::project::Hindrance;
+use crate::write::obstacle::{Obstacle, Unwanted};
 
 impl Words<'_> {
     /// It begins in lower case, and follows "To ignore tags: ".

@@ -1,7 +1,7 @@
 //! A plan's changes.
 
 use super::words::Words;
-use crate::analyze::{self, Command, DataSource, Hesitation, Unplanned};
+use crate::commands::check::plan::explained::{Command, DataSource, Hesitation, Unplanned};
 use crate::language::address::Address;
 use crate::plan::{Difference, Origin};
 use crate::report::model::{PlannedAttribute, PlannedChange};
@@ -11,8 +11,16 @@ pub const BETTER_SPELLING: &str = "The better cure is to write the value as the 
 const LISTED: usize = 5;
 
 impl Words<'_> {
-    pub fn planned(self, change: analyze::PlannedChange) -> PlannedChange {
-        let analyze::PlannedChange { action, address, root, place, reason, is_imported, attributes } = change;
+    pub fn planned(self, change: crate::commands::check::plan::explained::PlannedChange) -> PlannedChange {
+        let crate::commands::check::plan::explained::PlannedChange {
+            action,
+            address,
+            root,
+            place,
+            reason,
+            is_imported,
+            attributes,
+        } = change;
         let attributes = attributes.into_iter().map(|attribute| PlannedAttribute {
             cause: cause(&attribute),
             condition: condition(&attribute, is_imported),
@@ -40,7 +48,10 @@ impl Words<'_> {
     }
 }
 
-fn condition(attribute: &analyze::PlannedAttribute, is_imported: bool) -> Option<&'static str> {
+fn condition(
+    attribute: &crate::commands::check::plan::explained::PlannedAttribute,
+    is_imported: bool,
+) -> Option<&'static str> {
     let is_from_configuration = attribute.difference.origin == Origin::Configuration;
     if attribute.reaches_unplanned && is_from_configuration {
         Some("in every root that uses the block, if you did not change it")
@@ -64,7 +75,7 @@ pub(super) fn some_of(names: &[String]) -> String {
     names[..names.len().min(LISTED)].join(", ") + &more
 }
 
-fn cause(attribute: &analyze::PlannedAttribute) -> Option<String> {
+fn cause(attribute: &crate::commands::check::plan::explained::PlannedAttribute) -> Option<String> {
     let difference = &attribute.difference;
     let spelled = |Address { module, resource }: &Address| {
         format!("{module}{}data.{resource}", if module.is_root() { "" } else { "." })

@@ -2,8 +2,8 @@
 
 use super::planned::{BETTER_SPELLING, also_hidden};
 use super::words::Words;
-use crate::analyze::{PlannedAttribute, PlannedChange};
-use crate::engine::Request;
+use crate::commands::check::plan::explained::{PlannedAttribute, PlannedChange};
+use crate::engine::run::Request;
 use crate::plan::{Difference, Origin};
 use crate::report::view::{counted, printable};
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::config::terraform::Repair;
-use crate::engine::Request;
+use crate::engine::run::Request;
 use crate::project::LeftOut;
 use crate::rules::Protected;
 use crate::system::paths::relative;

@@ -1,0 +1,43 @@
+//! The changes that the plans make to the instances of one block.
+
+use crate::config::schema::Refusal;
+use crate::config::terraform::Evidence;
+use crate::engine::candidate::Candidate;
+use crate::engine::log::{Fault, FaultKind, Observations};
+use crate::engine::placement::Planned;
+use crate::plan::{Action, Difference, HIDDEN};
+use crate::rules::is_named_as_secret;
+
+pub type Changes<'c> = Vec<(Planned<'c>, Vec<Difference>)>;
+
+/// `None` if one of them cannot be read, which is then reported.
+pub fn changes<'c>(
+    candidate: Candidate,
+    instances: &[Planned<'c>],
+    observations: &mut Observations,
+) -> Option<Changes<'c>> {
+    let Candidate { module, resource, .. } = candidate;
+    let mut changes = Vec::new();
+    for &planned in instances.iter().filter(|planned| planned.instance.action != Action::Other) {
+        let Planned { plan, instance, .. } = planned;
+        let Some(mut differences) = plan.differences(instance, &candidate, candidate.question().is_applied) else {
+            let kind = FaultKind::UnreadableChange { plan: plan.path.clone(), address: instance.address.clone() };
+            observations.faults.push(Fault { place: None, kind });
+            return None;
+        };
+        for difference in &mut differences {
+            // A plan does not tell an object from a map, and the block does.
+            if let Some(Evidence::Refused(Refusal::Misspelt { right, .. })) =
+                module.misspelling(resource, &difference.path)
+            {
+                difference.path = right;
+            }
+            // A provider does not mark every secret as sensitive.
+            if is_named_as_secret(resource.resource_type(), &difference.path, &difference.inner_names) {
+                (difference.before, difference.after) = (HIDDEN.to_owned(), HIDDEN.to_owned());
+            }
+        }
+        changes.push((planned, differences));
+    }
+    Some(changes)
+}

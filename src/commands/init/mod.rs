@@ -1,0 +1,4 @@
+pub mod habit;
+pub mod habits;
+pub mod settings;
+pub mod survey;

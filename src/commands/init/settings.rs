@@ -1,0 +1,68 @@
+//! The `.tfsteady.hcl` that `init` writes.
+
+use std::path::Path;
+
+use super::habit::{Habit, Share};
+use crate::commands::request::Init;
+use crate::language::edit::aligned;
+use crate::language::lifecycle::LifecycleFlags;
+use crate::language::syntax::expression::quote;
+use crate::rules::{Listed, NewRule, list_argument};
+use crate::system::disk::FileChange;
+use crate::system::paths::relative;
+use crate::system::text::Text;
+use crate::write::batch::Batch;
+
+const WITH_RULES: &str =
+    "# Settings for tfsteady. Each rule holds new code to what most resources of a type ignore already.\n";
+const WITHOUT_RULES: &str = "# Settings for tfsteady. `tfsteady rules` lists the rules that `select` can turn on.\n";
+
+/// `None` if the file would say nothing.
+pub fn first_settings(init: &Init, habits: &[Habit]) -> Option<Batch> {
+    if habits.is_empty() && init.excludes.is_empty() {
+        return None;
+    }
+    let base = init.file.parent().unwrap_or(&init.file);
+    let mut settings =
+        String::from_iter(init.outer.iter().map(|outer| format!("extend = {}\n", quote(&relative(outer, base)))));
+    if !init.excludes.is_empty() {
+        settings +=
+            &list_argument("", "exclude", &Vec::from_iter(init.excludes.iter().map(|glob| Listed::string(glob))));
+    }
+    if habits.is_empty() {
+        settings += "select = []\n";
+    }
+    let heading = if habits.is_empty() { WITHOUT_RULES } else { WITH_RULES };
+    let parts = [heading.to_owned(), settings].into_iter().chain(habits.iter().map(|habit| rule(habit, base)));
+    let text = Vec::from_iter(parts.filter(|part| !part.is_empty())).join("\n");
+    let mut batch = Batch::new(base);
+    batch.changes.push(FileChange::new(&init.file, None, Some(aligned(&Text::new(text)))));
+    Some(batch)
+}
+
+fn rule(habit: &Habit, base: &Path) -> String {
+    let listed = |Share { resource_type, followers, total }: &Share| {
+        Listed(quote(resource_type), (habit.shares.len() > 1).then(|| format!("{followers} of {total}")))
+    };
+    let subject = if habit.paths.len() > 1 { "these" } else { "this" };
+    let mut comment = format!("# {} of {} resources ignore {subject}.\n", habit.followers(), habit.total());
+    if habit.protected.is_some() {
+        comment +=
+            "# It may hide a change to credentials, access or a safeguard, so it is off until `select` names it.\n";
+    }
+    let rule = NewRule {
+        id: &habit.id,
+        is_sensitive: habit.protected.is_some(),
+        resources: habit.shares.iter().map(listed).collect(),
+        when: habit.condition.as_deref(),
+        ignore: &habit.paths,
+        set: &LifecycleFlags::new(),
+        reason: &format!("We ignore {subject} on resources of this type."),
+        except: habit
+            .exceptions
+            .iter()
+            .map(|(directory, address)| format!("{}:{address}", relative(directory, base)))
+            .collect(),
+    };
+    comment + &rule.text()
+}

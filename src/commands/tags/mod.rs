@@ -1,0 +1,3 @@
+pub mod providers;
+pub mod resources;
+pub mod setters;

@@ -1,0 +1,297 @@
+//! One resource, as a task is given it.
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::log::{Fault, FaultKind, Gap, GapCause, Observations};
+use super::place::{Place, Subject};
+use super::placement::Planned;
+use super::proposal::{Action, Cause, Decision, Proposal, Reason, RuleOrCheck, Write};
+use super::view::ModuleView;
+use crate::commands::check::plan::explained::{Entries, Reach};
+use crate::commands::request::{Edit, Question};
+use crate::config::schema::Shape;
+use crate::config::terraform::{Evidence, Lookup, Module, Part, Resource, Source, What};
+use crate::language::address::{Address, ModulePath, ResourcePattern};
+use crate::language::eval::{Form, Mention, Value};
+use crate::language::lifecycle::LifecycleFlags;
+use crate::language::secrets::{has_secret_reference, is_secret_name};
+use crate::language::syntax::{AttrPath, Step};
+use crate::plan::Block;
+use crate::project::Site;
+use crate::rules::{Basis, Hit, Inquiry, Protected, Rule, RuleSet};
+use crate::write::obstacle::{Obstacle, Role};
+
+#[derive(Clone, Copy)]
+pub struct Candidate<'c, 'a> {
+    pub view: &'c ModuleView<'c>,
+    pub module: &'c Module<'a>,
+    pub resource: &'c Resource<'a>,
+    pub rules: &'c RuleSet,
+    pub writes_comments: bool,
+    /// False if another folder, or the other tool's reading, counts this very block.
+    pub is_counted: bool,
+    /// Whether Terraform and OpenTofu do not both have it, with the same list.
+    pub differs_by_dialect: bool,
+    /// All that is said about the resource shares it.
+    pub known_subject: &'c OnceCell<Arc<Subject>>,
+}
+
+impl<'c, 'a> Candidate<'c, 'a> {
+    pub fn question(self) -> &'c Question<'c> {
+        self.view.focus.question
+    }
+
+    pub fn subject(self) -> Arc<Subject> {
+        Arc::clone(self.known_subject.get_or_init(|| Arc::new(self.view.subject(self.resource))))
+    }
+
+    pub fn place(self) -> Place {
+        self.subject().place.clone()
+    }
+
+    pub fn address(self) -> Address {
+        self.view.address(self.resource)
+    }
+
+    pub fn instances(self) -> &'c [Planned<'c>] {
+        self.view.placed.and_then(|placed| placed.instances.get(self.resource.address())).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn inquiry(self) -> Inquiry<'c, 'a> {
+        Inquiry::new(self.module, self.resource, self.view.id, self.question().uses)
+    }
+
+    /// What an entry for the path would hide changes to.
+    pub fn protection(self, path: &AttrPath) -> Option<Protected> {
+        self.inquiry().protection(self.rules, path, &[])
+    }
+
+    pub fn reach(self) -> Reach {
+        match (&self.view.folder.site, &self.view.file(self.resource.first).role) {
+            (Site::Installed { .. }, _) => Reach::Installed,
+            (Site::Vendored(_), _) => Reach::Vendored,
+            (_, Role::Locked(Obstacle::ModuleOutside { .. })) => Reach::Override,
+            _ => Reach::Plain,
+        }
+    }
+
+    /// Whether an entry can be written only by a run with one more flag.
+    pub fn needs_another_flag(self) -> bool {
+        let lacks_flag = match self.reach() {
+            Reach::Installed => !self.question().looks_into_installed,
+            Reach::Override => true,
+            Reach::Plain | Reach::Vendored | Reach::Downloaded => false,
+        };
+        lacks_flag && !self.view.file(self.resource.list_part()).role.is_writable()
+    }
+
+    /// What `add` or `remove` has to be told to reach these paths of this resource.
+    pub fn entries(self, paths: Vec<AttrPath>) -> Entries {
+        let mut address = self.address();
+        if matches!(self.reach(), Reach::Plain | Reach::Override) {
+            address.module = ModulePath::ROOT;
+        }
+        let file = match self.view.focus.unit_reading(self.view.id) {
+            Some(node) if self.reach() == Reach::Override => node.unit.path.clone(),
+            _ => self.place().file,
+        };
+        Entries { resources: ResourcePattern::of_block(&address), paths, set: LifecycleFlags::new(), file }
+    }
+
+    /// The patterns of `add` or `remove` that are about it.
+    pub fn patterns(self, edit: &Edit) -> impl Iterator<Item = &ResourcePattern> {
+        let (view, address) = (self.view, self.resource.address());
+        let named = view.focus.named.get(&view.id).map_or(&[][..], Vec::as_slice);
+        edit.resources.iter().filter(move |pattern| {
+            if pattern.is_in_the_root() && !named.iter().any(ModulePath::is_root) {
+                return false;
+            }
+            (pattern.names_a_module_call() || !view.focus.is_only_named(view.id))
+                && (pattern.matches(address, view.paths()) || pattern.matches(address, named))
+        })
+    }
+
+    /// Whether the rule's `except` names it.
+    pub fn is_excepted_from(self, rule: &Rule) -> bool {
+        if rule.except.is_empty() {
+            return false;
+        }
+        // An entry reaches every call of the module, so an exception for one of them counts.
+        let in_call =
+            |module: &ModulePath| Address { module: module.clone(), resource: self.resource.address().clone() };
+        let addresses: Vec<_> = self.view.paths().iter().map(in_call).chain([self.address()]).collect();
+        [self.place().file.parent(), Some(&self.view.folder.directory)]
+            .into_iter()
+            .flatten()
+            .any(|directory| addresses.iter().any(|address| rule.except.has(directory, address)))
+    }
+
+    /// Whether the resource's list covers the path, or else its provider leaves that tag alone.
+    pub fn ignores(self, path: &AttrPath) -> bool {
+        self.resource.ignores(path) || self.provider_ignores(path)
+    }
+
+    /// A tag that the block sets itself keeps changing, whatever the provider ignores.
+    pub fn provider_ignores(self, path: &AttrPath) -> bool {
+        let [Step::Attr(map), Step::Key(key)] = path.steps() else { return false };
+        map == "tags"
+            && self.module.provider(self.resource).source.is_aws()
+            && self.view.provider_ignores(key)
+            && !self.module.sets(self.resource, path)
+    }
+
+    /// The entries of the module's own that `remove --force` took out.
+    pub fn forced_out(self) -> Vec<AttrPath> {
+        let holder = self.resource.list_part();
+        match &self.view.file(holder).role {
+            Role::Managed(ours) => ours.removed(holder.declaration),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether a skip comment or the settings keep such a finding away.
+    pub fn is_silenced(self, rule_or_check: &RuleOrCheck) -> bool {
+        self.skips(rule_or_check.id())
+            || matches!(rule_or_check, RuleOrCheck::Check(check) if self.rules.disables(*check))
+    }
+
+    pub fn skips(self, id: &str) -> bool {
+        self.resource.skips(id) || self.view.skips().iter().any(|skip| skip.names(id))
+    }
+
+    pub fn propose(self, rule_or_check: RuleOrCheck, paths: Vec<AttrPath>, cause: Cause, action: Action) -> Proposal {
+        Proposal { paths, ..Proposal::new(rule_or_check, self.subject(), cause, action) }
+    }
+
+    /// Where the values are written that some hits rest on, as far as that is in other files of the user's.
+    pub fn sources<'b>(self, bases: impl Iterator<Item = &'b Arc<Basis>>) -> Vec<Source> {
+        let all: BTreeSet<_> = bases.flat_map(|basis| &basis.sources).collect();
+        let is_other = |source: &&Source| {
+            source.file != self.resource.first.file.path && self.view.focus.is_users_file(&source.file)
+        };
+        all.into_iter().filter(is_other).cloned().collect()
+    }
+
+    /// Writes the proposal's paths if it has any, and these flags.
+    pub fn write(self, has_paths: bool, set: &LifecycleFlags, reason: Option<Reason>) -> Action {
+        let resource = self.resource;
+        let write = |part: Part, flag| Write {
+            holder: self.view.holder(part),
+            is_own: part.file_index == resource.first.file_index,
+            flag,
+        };
+        let mut writes = Vec::with_capacity(usize::from(has_paths) + set.len());
+        if has_paths {
+            writes.push(write(resource.list_part(), None));
+        }
+        for (&flag, &value) in set {
+            writes.push(write(
+                resource.setting(flag).map_or(resource.first, |setting| setting.part),
+                Some((flag, value)),
+            ));
+        }
+        Action::Write { writes, reason, differs_by_dialect: self.differs_by_dialect }
+    }
+
+    /// The settings may turn off the comments that rules and plans write.
+    pub fn comment(self, reason: Reason) -> Option<Reason> {
+        self.writes_comments.then_some(reason)
+    }
+
+    /// Whether someone else wrote the block, and not the user or a command of theirs.
+    pub fn is_someone_elses(self, part: Part) -> bool {
+        matches!(self.view.file(part).role, Role::Foreign) && self.view.folder.base.is_none()
+    }
+
+    /// Whether the path may be written. If not, says so as far as anyone should hear. `rule` is absent for `add`.
+    pub fn vet(self, hit: &Hit, rule: Option<&Rule>, observations: &mut Observations) -> bool {
+        let resource_type = self.resource.resource_type();
+        let mistake = if rule.is_some_and(|rule| rule.is_built_in) { None } else { hit.mistake() };
+        if let Some(refusal) = mistake {
+            let kind = FaultKind::Refused {
+                rule: rule.map(|rule| rule.id.clone()),
+                path: hit.path.clone(),
+                resource_type: resource_type.to_owned(),
+                repair: self.module.repair(self.resource, refusal),
+                refusal: refusal.clone(),
+            };
+            observations.faults.push(Fault { place: Some(self.place()), kind });
+            return false;
+        }
+        let is_known_to_lack_it = rule.is_some() && matches!(hit.evidence, Evidence::Refused(_));
+        if !hit.is_usable() && !is_known_to_lack_it && !observations.skipped_types.contains(resource_type) {
+            observations.skipped_types.insert(resource_type.to_owned());
+        }
+        hit.is_usable()
+    }
+
+    /// Says that a rule which is on could not judge the resource.
+    pub fn report_unjudged(self, observations: &mut Observations) {
+        if self.is_counted {
+            let (subject, provider) = (self.subject(), self.module.provider(self.resource).source.name.to_string());
+            let source = Some(subject.block.to_string());
+            observations.gaps.push(Gap {
+                file: subject.place.file.clone(),
+                source,
+                cause: GapCause::NoSchema { provider },
+            });
+            observations.tally.resources_not_judged += 1;
+        }
+    }
+
+    /// What is to be decided if each list lost the positions that `dropped` gives for it, and that
+    /// would bring entries into force from a list that is shadowed now.
+    pub fn uncovering(self, dropped: impl Fn(Part<'a>) -> Vec<usize>) -> Option<Decision> {
+        let kept = |part: Part<'a>| {
+            let gone = HashSet::<usize>::from_iter(dropped(part));
+            let paths = part.list().paths().enumerate().filter(|(index, _)| !gone.contains(index));
+            let paths: Vec<_> = paths.map(|(_, path)| path).collect();
+            if paths.is_empty() { None } else { Some((part, paths)) }
+        };
+        let (part, paths) = self.resource.parts().rev().find_map(kept)?;
+        let paths: Vec<_> = paths.into_iter().filter(|path| !self.resource.ignores(path)).cloned().collect();
+        if paths.is_empty() { None } else { Some(Decision::Uncovers { paths, file: part.file.name.full.clone() }) }
+    }
+}
+
+impl Block for Candidate<'_, '_> {
+    fn shape(&self) -> Option<Shape<'_>> {
+        self.module.shape(self.resource)
+    }
+
+    fn writes(&self, path: &AttrPath) -> bool {
+        !self.module.lookup(self.resource, path).is_empty()
+    }
+
+    fn is_nested_block(&self, path: &AttrPath) -> bool {
+        self.module.lookup(self.resource, path).iter().any(|found| matches!(found.what, What::Block(_)))
+    }
+
+    fn takes_any_type(&self, attribute: &str) -> bool {
+        self.module.takes_any_type(self.resource, attribute)
+    }
+
+    fn is_sequence(&self, path: &AttrPath) -> bool {
+        match &self.module.lookup(self.resource, path)[..] {
+            [only] => matches!(self.module.values.value(only), Value::List(list) if list.form != Form::Set),
+            _ => false,
+        }
+    }
+
+    fn refers_to_a_secret(&self, path: &AttrPath) -> bool {
+        let is_secret = |mention: &Mention| matches!(mention, Mention::Variable(name) if is_secret_name(name));
+        self.module.lookup(self.resource, path).iter().any(|found| match found.what {
+            // What one part of these is made from says nothing of the others.
+            What::Block(_) | What::Opaque(_) => false,
+            What::Argument(item) if has_secret_reference(item) => true,
+            What::Argument(_) | What::Value(_) => {
+                let mentions = self.module.values.mentions(found);
+                mentions.all().any(is_secret)
+            }
+        })
+    }
+}

@@ -1,0 +1,17 @@
+pub mod analysis;
+pub mod candidate;
+pub mod collisions;
+pub mod coverage;
+pub mod files;
+pub mod finding;
+pub mod log;
+pub mod named;
+pub mod outcome;
+pub mod overrides;
+pub mod place;
+pub mod placement;
+pub mod proposal;
+pub mod providers;
+pub mod run;
+pub mod view;
+pub mod walk;

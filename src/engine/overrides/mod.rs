@@ -1,0 +1,3 @@
+pub mod leftovers;
+pub mod moves;
+pub mod refresh;

@@ -1,0 +1,244 @@
+//! Leads each address of the plans through the calls to the folder that declares it.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+use path_clean::PathClean;
+
+use super::log::{Fault, FaultKind, Gap, GapCause, NoteKind, Observations};
+use crate::commands::check::plan::explained::Acceptance;
+use crate::commands::request::Question;
+use crate::language::address::{Address, ModulePath, ResourceAddress};
+use crate::plan::{Action, Destroyed, Instance, Plan, Plans};
+use crate::project::{FolderId, Graph, Relation, Site, Target};
+
+#[derive(Default)]
+pub struct Placement<'a> {
+    /// The units' root modules, and the plain folders, that the plans were made in.
+    pub roots: HashSet<FolderId>,
+    /// Those among them whose plan leaves nothing out.
+    pub whole_roots: HashSet<FolderId>,
+    /// The directories that have a plan, whether it can be used or not.
+    pub directories: HashSet<PathBuf>,
+    /// What the plans destroy, by their root. The flag says whether its block was found.
+    pub destroyed: Vec<(FolderId, &'a Destroyed, bool)>,
+    by_folder: HashMap<FolderId, Placed<'a>>,
+    /// For each local module, the units' folders that lay an override over it.
+    overriding: HashMap<FolderId, Vec<FolderId>>,
+}
+
+/// What the plans have in one folder.
+#[derive(Default)]
+pub struct Placed<'a> {
+    /// In order.
+    pub paths: Vec<ModulePath>,
+    /// Those of one plan are together.
+    pub instances: HashMap<&'a ResourceAddress, Vec<Planned<'a>>>,
+    pub destroyed: HashMap<&'a ResourceAddress, Vec<&'a Destroyed>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Planned<'a> {
+    pub plan: &'a Plan,
+    pub root: FolderId,
+    pub instance: &'a Instance,
+}
+
+/// The resources of each folder that a plan has led to.
+type Declared<'g> = HashMap<FolderId, HashSet<&'g ResourceAddress>>;
+
+#[derive(Clone, Copy)]
+enum Destination {
+    Folder(FolderId),
+    /// In a remote module that is not installed.
+    OutOfReach,
+    /// In code that cannot be read, which is reported as such.
+    Unseen,
+    Nowhere,
+}
+
+impl<'a> Placement<'a> {
+    /// `base` is the directory that the plans' roots are counted from. Fails if no plan can be used.
+    pub fn new(
+        graph: &Graph,
+        question: &Question,
+        plans: &'a Plans,
+        base: &Path,
+        observations: &mut Observations,
+    ) -> Option<Self> {
+        let units: HashMap<_, _> = graph.units.iter().map(|node| (node.unit.directory(), node.folders[0])).collect();
+        let (mut placement, mut declared, mut is_any_used) = (Self::default(), Declared::default(), false);
+        for (root, problem) in &plans.bad {
+            placement.directories.insert(base.join(root).clean());
+            observations.fail(problem);
+        }
+        for plan in &plans.each {
+            let directory = base.join(&plan.root).clean();
+            let root = units.get(directory.as_path()).or_else(|| graph.plain.get(&directory)).copied();
+            match destinations(graph, plan, root, &mut declared) {
+                Ok(destinations) => {
+                    is_any_used = true;
+                    note_oddities(plan, &directory, observations);
+                    note_accepted(plan, &destinations, question, observations);
+                    if let Some(root) = root {
+                        placement.add(graph, plan, root, &destinations, observations);
+                        placement.add_destroyed(graph, plan, root, &mut declared);
+                    }
+                }
+                Err(_) if root.is_none() => {
+                    let kind = FaultKind::NoRoot { plan: plan.path.clone(), root: directory.clone() };
+                    observations.faults.push(Fault { place: None, kind });
+                }
+                Err(missing) => {
+                    let kind = FaultKind::WrongRoot {
+                        plan: plan.path.clone(),
+                        root: directory.clone(),
+                        missing: missing.clone(),
+                    };
+                    observations.faults.push(Fault { place: None, kind });
+                }
+            }
+            placement.directories.insert(directory);
+        }
+        for placed in placement.by_folder.values_mut() {
+            placed.paths.sort();
+            placed.paths.dedup();
+        }
+        for id in graph.ids() {
+            if let Some(base) = graph[id].base.filter(|base| base.relation == Relation::Overridden) {
+                placement.overriding.entry(base.folder).or_default().push(id);
+            }
+        }
+        is_any_used.then_some(placement)
+    }
+
+    fn add(
+        &mut self,
+        graph: &Graph,
+        plan: &'a Plan,
+        root: FolderId,
+        destinations: &[Destination],
+        observations: &mut Observations,
+    ) {
+        self.roots.insert(root);
+        if !plan.is_partial && !plan.is_refresh_only {
+            self.whole_roots.insert(root);
+        }
+        let is_changed = |instance: &Instance| instance.action != Action::Other || instance.has_vanished;
+        for ((address, instances), destination) in plan.blocks.iter().zip(destinations) {
+            match *destination {
+                Destination::Folder(id) => {
+                    let placed = self.by_folder.entry(id).or_default();
+                    if placed.paths.last() != Some(&address.module) {
+                        placed.paths.push(address.module.clone());
+                    }
+                    let planned = instances.iter().map(|instance| Planned { plan, root, instance });
+                    placed.instances.entry(&address.resource).or_default().extend(planned);
+                }
+                Destination::OutOfReach if instances.iter().any(is_changed) => {
+                    let (file, source) = (graph[root].directory.clone(), Some(address.to_string()));
+                    observations.gaps.push(Gap { file, source, cause: GapCause::OutOfReach });
+                }
+                Destination::OutOfReach | Destination::Unseen | Destination::Nowhere => {}
+            }
+        }
+    }
+
+    fn add_destroyed<'g>(&mut self, graph: &'g Graph, plan: &'a Plan, root: FolderId, declared: &mut Declared<'g>) {
+        for each in &plan.destroyed {
+            let destination = locate(graph, root, &each.block, declared);
+            if let Destination::Folder(id) = destination {
+                self.by_folder.entry(id).or_default().destroyed.entry(&each.block.resource).or_default().push(each);
+            }
+            self.destroyed.push((root, each, matches!(destination, Destination::Folder(_))));
+        }
+    }
+
+    pub fn in_folder(&self, id: FolderId) -> Option<&Placed<'a>> {
+        self.by_folder.get(&id)
+    }
+
+    pub fn overriding(&self, module: FolderId) -> &[FolderId] {
+        self.overriding.get(&module).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// One for each block of the plan. Fails with a block that the code does not have.
+fn destinations<'p, 'g>(
+    graph: &'g Graph,
+    plan: &'p Plan,
+    root: Option<FolderId>,
+    declared: &mut Declared<'g>,
+) -> Result<Vec<Destination>, &'p Address> {
+    let destination = |address: &'p Address| {
+        let root = root.ok_or(address)?;
+        let destination = locate(graph, root, address, declared);
+        if matches!(destination, Destination::Nowhere) && !is_partly_unseen(graph, root) {
+            Err(address)
+        } else {
+            Ok(destination)
+        }
+    };
+    plan.blocks.keys().map(destination).collect()
+}
+
+fn locate<'g>(graph: &'g Graph, root: FolderId, address: &Address, declared: &mut Declared<'g>) -> Destination {
+    let id = match follow(graph, root, address) {
+        Destination::Folder(id) => id,
+        other => return other,
+    };
+    let all = || graph[id].members.iter().flat_map(|member| &member.file.resources).map(|each| &each.address).collect();
+    if declared.entry(id).or_insert_with(all).contains(&address.resource) {
+        Destination::Folder(id)
+    } else if is_partly_unseen(graph, id) {
+        Destination::Unseen
+    } else {
+        Destination::Nowhere
+    }
+}
+
+fn follow(graph: &Graph, root: FolderId, address: &Address) -> Destination {
+    let (mut id, path) = (root, &address.module);
+    for (depth, name) in path.names().iter().enumerate() {
+        let installed = graph[root].installed.get(&path.prefix(depth + 1));
+        id = match (installed, graph.called(id, name).map(|call| &call.target)) {
+            (_, Some(Target::Folder(called))) | (Some(called), _) => *called,
+            (None, Some(Target::Remote | Target::BrokenCopy(_) | Target::NoCode(_))) => return Destination::OutOfReach,
+            (None, None) if matches!(graph[id].site, Site::Installed { .. }) => return Destination::OutOfReach,
+            (None, None) if is_partly_unseen(graph, id) => return Destination::Unseen,
+            (None, Some(Target::Missing | Target::NotCopied) | None) => return Destination::Nowhere,
+        };
+    }
+    let mut own = graph[id].judged_members().flat_map(|member| &member.file.resources);
+    let is_added = graph[id].adds_to_base && own.any(|each| each.address == address.resource);
+    Destination::Folder(if is_added { id } else { graph.stand_in(id).unwrap_or(id) })
+}
+
+fn is_partly_unseen(graph: &Graph, id: FolderId) -> bool {
+    let folder = &graph[id];
+    let unit = graph.unit_of(id);
+    folder.is_obscure
+        || !folder.broken.is_empty()
+        || unit.is_some_and(|node| node.missing_code.is_some() || !node.unread.is_empty() || node.unit.is_exempt())
+}
+
+fn note_oddities(plan: &Plan, directory: &Path, observations: &mut Observations) {
+    if plan.is_refresh_only {
+        observations.note(None, NoteKind::RefreshOnlyPlan);
+    } else if plan.is_partial {
+        observations.leave_alone(NoteKind::PartialPlan(directory.to_owned()));
+    }
+}
+
+/// How far each `--accept` gets at least. Judging a block may take it further.
+fn note_accepted(plan: &Plan, destinations: &[Destination], question: &Question, observations: &mut Observations) {
+    for (position, accept) in question.accepted.iter().enumerate() {
+        let blocks = plan.blocks.values().zip(destinations);
+        let all = blocks.flat_map(|(instances, destination)| instances.iter().map(move |each| (each, destination)));
+        let acceptances = all.filter(|(instance, _)| accept.names(instance)).map(|(instance, destination)| {
+            let is_judged = instance.action == Action::Other || matches!(destination, Destination::Folder(_));
+            if is_judged { Acceptance::NoChange } else { Acceptance::NotExamined }
+        });
+        observations.acceptances.extend(acceptances.max().map(|acceptance| (position, acceptance)));
+    }
+}

@@ -1,0 +1,139 @@
+//! One folder, as this run sees it.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use super::place::{BlockName, Place, Subject};
+use super::placement::Placed;
+use super::proposal::Holder;
+use crate::config::overrides::OverrideFile;
+use crate::config::terraform::skip::Skip;
+use crate::config::terraform::{Module, Part, Resource, Surroundings, TagKey};
+use crate::language::address::{Address, ModulePath};
+use crate::project::focus::Focus;
+use crate::project::{Folder, FolderId, Member, Origin, ReportedAt};
+use crate::system::text::Span;
+use crate::write::destinations::unit_override::FileView;
+use crate::write::obstacle::Role;
+
+pub struct ModuleView<'a> {
+    pub focus: &'a Focus<'a>,
+    pub id: FolderId,
+    pub folder: &'a Folder,
+    /// In name order.
+    pub files: Vec<FileView<'a>>,
+    /// What the plan has here.
+    pub placed: Option<&'a Placed<'a>>,
+    /// What each `provider "aws"` block ignores that may configure the folder.
+    ignored_tags: OnceCell<Vec<Vec<TagKey>>>,
+}
+
+impl<'a> ModuleView<'a> {
+    /// `ours` is the override of ours that is to count as in force, and the member that stands for it.
+    pub fn new(focus: &'a Focus<'a>, id: FolderId, ours: Option<(&OverrideFile, &'a Member)>) -> Self {
+        let folder = &focus.graph[id];
+        let mut files: Vec<_> = folder.members.iter().map(|member| focus.file(id, member)).collect();
+        if let Some((file, member)) = ours {
+            let position = files.partition_point(|other| other.member.file.name.full.as_str() < file.name());
+            files.insert(
+                position,
+                FileView { role: Role::Managed(file.clone()), is_users: false, ..focus.file(id, member) },
+            );
+        }
+        Self {
+            focus,
+            id,
+            folder,
+            files,
+            ignored_tags: OnceCell::new(),
+            placed: focus.placement.as_ref().and_then(|placement| placement.in_folder(id)),
+        }
+    }
+
+    /// Hands `read` the module as each of the two tools reads it.
+    pub fn with_readings<T>(&self, read: impl FnOnce(&[Module]) -> T) -> T {
+        let given = self.focus.question.schemas;
+        let schemas =
+            if given.is_empty() { self.focus.settings(self.id).schemas.as_deref().unwrap_or(given) } else { given };
+        let surroundings = Surroundings { schemas, configurations: &self.folder.configurations };
+        let files: Vec<_> = self.files.iter().map(|file| &file.member.file).collect();
+        read(&Module::readings(&files, &surroundings))
+    }
+
+    pub fn file(&self, part: Part) -> &FileView<'a> {
+        &self.files[part.file_index]
+    }
+
+    /// The calls that are known to lead here.
+    pub fn paths(&self) -> &[ModulePath] {
+        self.placed.map_or(&self.folder.paths, |placed| &placed.paths)
+    }
+
+    /// Whether every aws provider that may configure the folder leaves this tag alone.
+    pub fn provider_ignores(&self, key: &str) -> bool {
+        let providers = self
+            .ignored_tags
+            .get_or_init(|| crate::engine::providers::ignored_around(self.focus, self.id).unwrap_or_default());
+        !providers.is_empty() && providers.iter().all(|ignored| ignored.iter().any(|each| each.covers(key)))
+    }
+
+    /// The skip comments of the unit.
+    pub fn skips(&self) -> &[Skip] {
+        self.focus.graph.unit_of(self.id).map_or(&[], |node| &node.unit.skips)
+    }
+
+    pub fn holder(&self, part: Part) -> Holder {
+        let file = self.file(part);
+        let position = part.file.resources.partition_point(|other| other.block < part.declaration.block);
+        Holder { file: Arc::clone(&file.member.file), position, role: file.role.clone() }
+    }
+
+    /// Whether the resource is a local module's, and the list in force is the unit's.
+    pub fn is_taken_over(&self, resource: &Resource) -> bool {
+        let is_modules = |part| matches!(self.file(part).member.origin, Origin::Module(_));
+        is_modules(resource.first) && !is_modules(resource.list_part())
+    }
+
+    pub fn subject(&self, resource: &Resource) -> Subject {
+        self.subject_in(self.reported_at(resource), resource.first)
+    }
+
+    pub fn subject_at(&self, part: Part) -> Subject {
+        self.subject_in(self.file(part).member.reported_at.as_deref(), part)
+    }
+
+    /// The address that a report gives it.
+    pub fn address(&self, resource: &Resource) -> Address {
+        self.address_in(self.reported_at(resource), resource.first)
+    }
+
+    /// What stands for the resource in the user's files, if its own block does not.
+    fn reported_at(&self, resource: &Resource) -> Option<&ReportedAt> {
+        match self.focus.graph.unit_of(self.id) {
+            Some(node) if self.is_taken_over(resource) => Some(&node.reported_at),
+            _ => self.file(resource.first).member.reported_at.as_deref(),
+        }
+    }
+
+    fn address_in(&self, reported_at: Option<&ReportedAt>, part: Part) -> Address {
+        let module = reported_at.and(self.folder.paths.first()).cloned().unwrap_or_default();
+        Address { module, resource: part.declaration.address.clone() }
+    }
+
+    fn subject_in(&self, reported_at: Option<&ReportedAt>, part: Part) -> Subject {
+        let (block, header) = (BlockName::Resource(self.address_in(reported_at, part)), part.block().header());
+        match reported_at {
+            Some(reported_at) => Subject {
+                place: Place::in_reported(reported_at, part.file, &header),
+                block,
+                extent: 0..reported_at.text.len(),
+            },
+            None => Subject { place: self.place(part, &header), block, extent: part.block().span() },
+        }
+    }
+
+    /// `span` is of the part's file.
+    pub fn place(&self, part: Part, span: &Span) -> Place {
+        Place::in_member(self.file(part).member, span)
+    }
+}

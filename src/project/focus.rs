@@ -1,0 +1,243 @@
+//! Which parts of the graph a question is about.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+
+use super::{Folder, FolderId, Graph, Member, Settings, Site, UnitId, UnitNode, UserFile};
+use crate::commands::request::Question;
+use crate::engine::log::Observations;
+use crate::engine::placement::Placement;
+use crate::language::address::ModulePath;
+use crate::rules::RuleSet;
+use crate::write::obstacle::Unwanted;
+
+pub struct Focus<'a> {
+    pub graph: &'a Graph,
+    pub question: &'a Question<'a>,
+    pub placement: Option<Placement<'a>>,
+    /// The units inside the PATHs.
+    pub units: Vec<UnitId>,
+    /// The folders that a pattern leads to through calls, with those calls.
+    pub named: HashMap<FolderId, Vec<ModulePath>>,
+    folders: Vec<Attention>,
+    /// For each file with resources that several folders read, those folders.
+    readers: HashMap<&'a OsStr, Vec<FolderId>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Attention {
+    /// The directory lies inside the PATHs as a whole.
+    is_inside: bool,
+    /// A plan's root calls it, so it is edited wherever it lies.
+    is_opened: bool,
+    /// A unit inside the PATHs that reads it.
+    unit: Option<UnitId>,
+    is_judged: bool,
+}
+
+impl<'a> Focus<'a> {
+    /// `None` if there are plans, and none of them can be used.
+    pub fn new(graph: &'a Graph, question: &'a Question<'a>, observations: &mut Observations) -> Option<Self> {
+        let attention = |folder: &Folder| Attention {
+            is_inside: question.scope.contains(&folder.directory),
+            ..Attention::default()
+        };
+        let folders = graph.folders.iter().map(attention).collect();
+        let named = crate::engine::named::folders(graph, question, observations);
+        let mut focus =
+            Self { graph, question, named, placement: None, units: Vec::new(), folders, readers: HashMap::default() };
+        if let Some((plans, base)) = question.plans.zip(question.scope.directories.first()) {
+            focus.placement = Some(Placement::new(graph, question, plans, base, observations)?);
+        }
+        focus.find_units();
+        focus.find_readers();
+
+        let roots = || focus.placement.iter().flat_map(|placement| &placement.roots).copied();
+        let is_planned = focus.placement.as_ref().map(|_| graph.reached_from(roots()));
+        let has_no_source = |root: &FolderId| graph.unit_of(*root).is_none_or(|node| node.source.is_none());
+        let is_opened = graph.reached_from(roots().filter(has_no_source));
+        for id in graph.ids() {
+            let is_wanted = match &is_planned {
+                Some(is_planned) => graph.siblings(&id).iter().take(1).chain([&id]).any(|id| is_planned[id.0]),
+                None => graph[id].is_live && (focus.is_wanted(id) || focus.is_only_named(id)),
+            };
+            focus.folders[id.0].is_opened = is_opened[id.0];
+            focus.folders[id.0].is_judged = is_wanted && focus.speaks_for_itself(id);
+        }
+        Some(focus)
+    }
+
+    fn find_units(&mut self) {
+        let graph = self.graph;
+        let is_wanted = |node: &UnitNode| match &self.placement {
+            Some(placement) => placement.roots.contains(&node.folders[0]),
+            None => self.wants_unit(node),
+        };
+        self.units = (0..graph.units.len()).map(UnitId).filter(|unit| is_wanted(&graph.units[unit.0])).collect();
+
+        // A unit with a source comes first, since that has its modules judged wherever they lie.
+        let mut units: Vec<_> =
+            self.units.iter().copied().filter(|unit| !graph.units[unit.0].unit.is_exempt()).collect();
+        units.sort_by_key(|unit| graph.units[unit.0].source.is_none());
+        for unit in units {
+            let mut pending = graph.units[unit.0].folders.clone();
+            while let Some(id) = pending.pop() {
+                if self.folders[id.0].unit.is_none() {
+                    self.folders[id.0].unit = Some(unit);
+                    pending.extend(graph.children(id).chain(graph.stand_in(id)));
+                }
+            }
+        }
+    }
+
+    /// A unit of a stack is wanted with its stack, and with its template.
+    pub fn wants_unit(&self, node: &UnitNode) -> bool {
+        let stack = node.stack_use.as_ref().map(|used| &used.stack);
+        [&node.user_file].into_iter().chain(stack).any(|user_file| self.unwanted(user_file.listed()).is_none())
+    }
+
+    fn find_readers(&mut self) {
+        let graph = self.graph;
+        let mut readers: HashMap<_, Vec<_>> = HashMap::default();
+        let folders = || graph.ids().filter(|&id| graph[id].is_live && self.speaks_for_itself(id));
+        let editable = |id: FolderId| {
+            graph[id].judged_members().filter(|member| !member.file.resources.is_empty()).filter_map(Member::user_file)
+        };
+        // Only a link or a unit can make a second folder read a file.
+        for id in folders() {
+            let borrowed = editable(id).filter(|user_file| user_file.link.is_some() || graph[id].site != Site::Plain);
+            borrowed.for_each(|user_file| readers.entry(user_file.path.as_os_str()).or_default().push(id));
+        }
+        for (file, readers) in &mut readers {
+            let home = Path::new(file).parent().and_then(|directory| graph.plain.get(directory));
+            let is_at_home = |&&home: &&FolderId| {
+                graph[home].is_live && editable(home).any(|each| each.link.is_none() && each.path == **file)
+            };
+            if let Some(&home) = home.filter(is_at_home) {
+                readers.insert(0, home);
+            }
+        }
+        readers.retain(|_, readers| readers.len() > 1);
+        self.readers = readers;
+    }
+
+    fn speaks_for_itself(&self, id: FolderId) -> bool {
+        (self.graph.stand_in(id).is_none() || self.graph[id].adds_to_base)
+            && self.graph.unit_of(id).is_none_or(|node| !node.unit.is_exempt())
+    }
+
+    fn is_wanted(&self, id: FolderId) -> bool {
+        match self.graph[id].site {
+            Site::Installed { .. } => {
+                self.graph[id].members.iter().chain(self.graph[id].ours().map(|ours| &ours.member)).any(|member| {
+                    member
+                        .reported_at
+                        .as_ref()
+                        .is_some_and(|reported_at| self.question.scope.contains(&reported_at.path))
+                })
+            }
+            Site::Unit { .. } if self.unit_reading(id).is_some() => true,
+            Site::Nested(_) => self.unit_reading(id).is_some(),
+            Site::Vendored(position) => {
+                self.is_pulled(id) || self.unwanted(self.graph.copies[position].user_file.listed()).is_none()
+            }
+            _ => self.is_pulled(id) || self.has_wanted_file(id),
+        }
+    }
+
+    /// Whether it is a local module outside the PATHs that a pattern leads to. Its resources are reported, and not written.
+    pub fn is_only_named(&self, id: FolderId) -> bool {
+        self.named.contains_key(&id) && self.graph[id].site == Site::Plain && !self.is_wanted(id)
+    }
+
+    pub fn has_wanted_file(&self, id: FolderId) -> bool {
+        let folder = &self.graph[id];
+        let mut user_files = folder
+            .members
+            .iter()
+            .filter_map(Member::user_file)
+            .chain(folder.broken.iter().map(|broken| &broken.user_file));
+        user_files.any(|user_file| self.is_in_view(id, user_file))
+    }
+
+    /// Whether the file, or the link by which it was found, is the run's to report.
+    pub fn is_in_view(&self, id: FolderId, user_file: &UserFile) -> bool {
+        self.unwanted_in(id, user_file.listed()).is_none()
+            || user_file.link.is_some() && self.unwanted(user_file).is_none()
+    }
+
+    /// Why a path that a folder lists is not the run's to report or write.
+    pub fn unwanted_in(&self, id: FolderId, user_file: &UserFile) -> Option<Unwanted> {
+        let Attention { is_inside, is_opened, .. } = self.folders[id.0];
+        if is_opened || is_inside && self.graph[id].site == Site::Plain {
+            return user_file.left_out.map(Unwanted::LeftOut);
+        }
+        self.unwanted(user_file)
+    }
+
+    pub fn unwanted(&self, user_file: &UserFile) -> Option<Unwanted> {
+        match user_file.left_out {
+            Some(why) => Some(Unwanted::LeftOut(why)),
+            None if self.question.scope.contains(&user_file.path) => None,
+            None => Some(Unwanted::OutsidePaths),
+        }
+    }
+
+    pub fn unit_reading(&self, id: FolderId) -> Option<&'a UnitNode> {
+        self.folders[id.0].unit.map(|unit| &self.graph.units[unit.0])
+    }
+
+    /// Whether it belongs to the source of a unit inside the PATHs, and is judged for that unit's sake.
+    pub fn is_pulled(&self, id: FolderId) -> bool {
+        self.unit_reading(id).is_some_and(|node| node.source.is_some())
+    }
+
+    pub fn is_judged(&self, id: FolderId) -> bool {
+        self.folders[id.0].is_judged
+    }
+
+    /// A module outside the PATHs is judged by the settings of the unit that uses it.
+    pub fn settings(&self, id: FolderId) -> &'a Settings {
+        match self.unit_reading(id) {
+            Some(node) if self.is_pulled(id) && !self.has_wanted_file(id) => &self.graph[node.folders[0]].settings,
+            _ => &self.graph[id].settings,
+        }
+    }
+
+    /// `None` if the settings have a mistake, which is then reported.
+    pub fn rules(&self, settings: &Settings, observations: &mut Observations) -> Option<&'a RuleSet> {
+        self.question.rulebook.get(settings)?.map_err(|problem| observations.fail(problem)).ok()
+    }
+
+    /// False for code that is generated or downloaded.
+    pub fn is_users_file(&self, file: &Path) -> bool {
+        !self.graph.is_in_cache(file)
+            && (self.graph.roots.iter().any(|root| file.starts_with(root))
+                || file.parent().is_some_and(|parent| self.graph.plain.contains_key(parent)))
+    }
+
+    pub fn readers_of(&self, file: &Path) -> &[FolderId] {
+        if self.readers.is_empty() { &[] } else { self.readers.get(file.as_os_str()).map_or(&[], Vec::as_slice) }
+    }
+
+    /// The judged folders. Those of one unit or one vendored copy are together, since an entry may move between them.
+    pub fn sites(&self) -> Vec<Vec<FolderId>> {
+        let graph = self.graph;
+        let alone =
+            graph.ids().filter(|&id| self.is_judged(id) && graph.unit_of(id).is_none() && graph.copy_of(id).is_none());
+        let together =
+            graph.units.iter().map(|node| &node.folders).chain(graph.copies.iter().map(|copy| &copy.folders));
+        let together = together.map(|folders| Vec::from_iter(folders.iter().copied().filter(|&id| self.is_judged(id))));
+        alone
+            .map(|id| vec![id])
+            .chain(together)
+            .filter(|folders| folders.iter().any(|&id| graph[id].has_resources()))
+            .collect()
+    }
+
+    pub fn into_readers(self) -> HashMap<PathBuf, Vec<FolderId>> {
+        self.readers.into_iter().map(|(file, readers)| (file.into(), readers)).collect()
+    }
+}
