@@ -58,7 +58,7 @@ Examples:
 #[command(version, after_help = EXAMPLES)]
 pub(super) struct Cli {
     #[command(subcommand)]
-    pub command: Command,
+    pub command: CliCommand,
 }
 
 impl Cli {
@@ -79,7 +79,7 @@ impl Cli {
 }
 
 #[derive(Debug, Subcommand)]
-pub(super) enum Command {
+pub(super) enum CliCommand {
     /// Report missing ignore_changes entries, and write nothing
     #[command(after_help = CHECK_EXAMPLES, mut_args = needing_a_plan)]
     Check {
@@ -107,7 +107,7 @@ pub(super) enum Command {
     },
     /// Run a plan, ask which of its changes to ignore, write the entries, and plan again
     #[command(after_help = SETTLE_EXAMPLES, mut_args = of_one_root)]
-    Settle(Settle),
+    Settle(SettleArguments),
     /// Ignore the attributes that you name, or set prevent_destroy or create_before_destroy
     #[command(after_help = ADD_EXAMPLES)]
     Add {
@@ -219,7 +219,7 @@ pub(super) struct PlanFile {
 }
 
 #[derive(Debug, Args)]
-pub(super) struct Settle {
+pub(super) struct SettleArguments {
     /// The program that plans [default: terragrunt in a unit; elsewhere terraform, or tofu if that is missing]
     #[arg(long, value_name = "PROGRAM")]
     pub tool: Option<PathBuf>,

@@ -6,21 +6,26 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, ValueEnum};
 
-use super::args::{Cli, Command};
+use super::args::{Cli, CliCommand};
 use super::job::Job;
 use super::output::{Exit, Stream, print_errors};
-use super::request::{adding, config_path, initializing, wildcards, with_plan};
+use super::request::{Inputs, add_command, config_path, init_command, wildcards};
 use super::{evaluate, settle};
-use crate::commands::request::{Edit, Task};
+use crate::commands::add::Add;
+use crate::commands::audit::Audit;
+use crate::commands::check::CheckCommand;
+use crate::commands::init::Init;
+use crate::commands::remove::Remove;
 use crate::config::schema::Schemas;
-use crate::engine::run::{Mode, Request};
+use crate::engine::on_workers;
 use crate::language::wildcard::Wildcard;
 use crate::project::{Options, SettingsLoader};
 use crate::report::{self, Format};
-use crate::rules::{Check, Choice, Rulebook, UnknownRule};
+use crate::rules::{Check, Rulebook, UnknownRule};
 use crate::system::disk::ReadError;
 use crate::system::paths::RealPath;
 use crate::system::problem::Problem;
+use crate::write::Mode;
 
 /// Runs tfsteady as its binary does, and returns the exit status. The first argument is the
 /// program's name.
@@ -44,53 +49,52 @@ fn fail(problem: Problem, here: &Path) -> Exit {
     Exit::Error
 }
 
-fn dispatch(command: &Command, here: &Path) -> Result<Exit, Problem> {
+fn dispatch(command: &CliCommand, here: &Path) -> Result<Exit, Problem> {
     let done = |()| Exit::NothingLeft;
     let job = |common, mode| Job { common, here, mode, is_audit: false };
     match command {
-        Command::Check { drift, plan, common } => {
-            job(common, Mode::Report).run(|request| drift.applied_to(request, plan.plan.as_deref()))
+        CliCommand::Check { drift, plan, common } => job(common, Mode::Report)
+            .run(|inputs| drift.command(common, plan.plan.as_deref(), inputs), CheckCommand::run),
+        CliCommand::Fix { drift, plan, writing, stdin_filename: None, common } => job(common, writing.mode())
+            .run(|inputs| drift.command(common, plan.plan.as_deref(), inputs), CheckCommand::run),
+        CliCommand::Fix { drift, writing, stdin_filename: Some(file), common, .. } => {
+            job(common, writing.mode()).filter(file, drift)
         }
-        Command::Fix { drift, plan, writing, stdin_filename: None, common } => {
-            job(common, writing.mode()).run(|request| drift.applied_to(request, plan.plan.as_deref()))
-        }
-        Command::Fix { drift, writing, stdin_filename: Some(file), common, .. } => {
-            job(common, writing.mode()).filter(file, drift.applied_to(common.request(here)?, None)?)
-        }
-        Command::Settle(arguments) => settle::run(&job(&arguments.common, arguments.writing.mode()), arguments),
-        Command::Add { entries, reason, save, writing, common } => {
-            job(common, writing.mode()).run(|request| adding(request, entries.edit(reason.as_ref())?, save.as_deref()))
-        }
-        Command::Remove { entries, force, writing, common } => job(common, writing.mode()).run(|request| {
-            Ok(Request { task: Task::Remove(Edit { is_forced: *force, ..entries.edit(None)? }), ..request })
-        }),
-        Command::Audit { fix, writing, plan, disable, common } => {
+        CliCommand::Settle(arguments) => settle::run(&job(&arguments.common, arguments.writing.mode()), arguments),
+        CliCommand::Add { entries, reason, save, writing, common } => job(common, writing.mode())
+            .run(|inputs| add_command(inputs, entries.request()?, reason.as_ref(), save.as_deref()), Add::run),
+        CliCommand::Remove { entries, force, writing, common } => job(common, writing.mode())
+            .run(|_| Ok(Remove { request: entries.request()?, is_forced: *force }), Remove::run),
+        CliCommand::Audit { fix, writing, plan, disable, common } => {
             let mode = if *fix || writing.diff { writing.mode() } else { Mode::Report };
-            Job { is_audit: true, ..job(common, mode) }.run(|request| {
-                let choice = Choice { disable: wildcards(disable), ..Choice::default() };
-                Ok(Request { task: Task::Audit, choice, ..with_plan(request, plan.as_deref())? })
-            })
+            let prepare = |inputs: &mut Inputs| {
+                inputs.choice.disable = wildcards(disable);
+                inputs.load_plans(plan.as_deref()).map(|()| Audit)
+            };
+            Job { is_audit: true, ..job(common, mode) }.run(prepare, Audit::run)
         }
-        Command::Init { writing, common } => job(common, writing.mode()).run(|request| initializing(request, common)),
-        Command::Rules { id, format, config } => {
+        CliCommand::Init { writing, common } => {
+            job(common, writing.mode()).run(|inputs| init_command(inputs, common, here), Init::run)
+        }
+        CliCommand::Rules { id, format, config } => {
             rules(id.as_deref(), Format::from_str(format, false).unwrap_or(Format::Text), config.as_ref(), here)
                 .map(done)
         }
-        Command::Lsp { .. } => match crate::lsp::serve() {
+        CliCommand::Lsp { .. } => match crate::lsp::serve() {
             Ok(was_shut_down) => Ok(if was_shut_down { Exit::NothingLeft } else { Exit::FindingsRemain }),
             Err(error) => Err(Problem::in_file(Path::new("standard input"), ReadError::Io(error))),
         },
-        Command::Completions { shell } => {
+        CliCommand::Completions { shell } => {
             // Into memory first, since the generator panics on a closed pipe.
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "tfsteady", &mut script);
             Stream::Stdout.print(|out| out.write_all(&script)).map(done)
         }
-        Command::Evaluate { file } => {
-            let locals = crate::engine::run::on_workers(|| evaluate::locals(file))?;
+        CliCommand::Evaluate { file } => {
+            let locals = on_workers(|| evaluate::locals(file))?;
             Stream::Stdout.print(|out| writeln!(out, "{locals}")).map(done)
         }
-        Command::SchemaIndex { schema } => {
+        CliCommand::SchemaIndex { schema } => {
             let schemas = Schemas::load(schema)?;
             Stream::Stdout.print(|out| schemas.index_lines().try_for_each(|line| writeln!(out, "{line}"))).map(done)
         }

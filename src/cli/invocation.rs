@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use super::args::{Common, Drift, FETCH_SECONDS, Settle};
+use super::args::{Common, Drift, FETCH_SECONDS, SettleArguments};
 use crate::config::terragrunt::UNIT_FILE;
-use crate::engine::run::Invocation;
 use crate::language::secrets::{hide_opaque, is_secret_name, redact, secret_value_start};
 use crate::plan::Plans;
-use crate::report::shell_word;
+use crate::report::{Invocation, shell_word};
 use crate::system::paths::is_stdin;
 
 #[derive(Default)]
@@ -111,7 +110,7 @@ pub(super) fn of_fix(drift: &Drift, plan: Option<&Path>, root: &Path, common: In
 }
 
 /// Only the plan can tell that the value of a `-var` is no secret.
-pub(super) fn of_settle(settle: &Settle, common: Invocation, plans: Option<&Plans>) -> Invocation {
+pub(super) fn of_settle(settle: &SettleArguments, common: Invocation, plans: Option<&Plans>) -> Invocation {
     let (mut start, mut end) = (Line::default(), Line(common.end));
     start.word("tfsteady").word("settle").path("--tool", settle.tool.as_deref()).drift(&settle.drift);
     end.flag_if("--", !settle.plan_arguments.is_empty());

@@ -1,35 +1,56 @@
-//! Runs the engine for a command, and prints what comes of it.
+//! Runs a command, and prints what comes of it.
 
 use std::path::Path;
 
-use super::args::Common;
+use super::args::{Common, Drift};
 use super::output::{Exit, Stream, print_errors};
-use crate::engine::finding::Status;
-use crate::engine::run::{Mode, Request};
+use super::request::Inputs;
+use crate::engine::{Outcome, Run, Status};
 use crate::project::PathScope;
-use crate::report::{self, Format, Report, View};
+use crate::report::{self, Format, Report, Reported, View, Words};
 use crate::system::disk::{FileKind, read_stdin};
 use crate::system::problem::Problem;
-use crate::system::progress::Progress;
+use crate::write::Mode;
 
 pub(super) struct Job<'a> {
     pub common: &'a Common,
     pub here: &'a Path,
     pub mode: Mode,
+    /// The JSON report of `audit` has its keys even if the run never starts.
     pub is_audit: bool,
 }
 
 impl Job<'_> {
-    pub fn run(&self, complete: impl FnOnce(Request) -> Result<Request, Problem>) -> Result<Exit, Problem> {
-        let request =
-            self.common.request(self.here).and_then(|request| complete(Request { mode: self.mode, ..request }));
+    /// `prepare` checks the command's own arguments, and `run` carries it out.
+    pub fn run<C, T: Reported>(
+        &self,
+        prepare: impl FnOnce(&mut Inputs) -> Result<C, Problem>,
+        run: fn(&C, Run) -> Outcome<T>,
+    ) -> Result<Exit, Problem> {
+        let report = self.common.inputs(self.here).and_then(|mut inputs| {
+            let command = prepare(&mut inputs)?;
+            Ok(self.report(run(&command, inputs.run(self.mode)), &inputs))
+        });
         // A program that asked for JSON gets JSON, also about a bad argument.
-        let mut report = request
-            .map_or_else(|problem| Report { errors: vec![problem], ..Report::default() }, |request| run(&request));
+        let mut report = report.unwrap_or_else(|problem| Report {
+            errors: vec![problem],
+            is_audit: self.is_audit,
+            ..Report::default()
+        });
         let exit = self.finish(&mut report);
         // The process need not wait for thousands of findings to be freed.
         rayon::spawn(move || drop(report));
         exit
+    }
+
+    pub fn report(&self, mut outcome: Outcome<impl Reported>, inputs: &Inputs) -> Report {
+        if self.common.format == Format::Sarif {
+            outcome.add_fixes();
+        }
+        Report::new(
+            outcome,
+            Words { run: inputs.run(self.mode), working_directory: self.here, invocation: &inputs.invocation },
+        )
     }
 
     pub fn finish(&self, report: &mut Report) -> Result<Exit, Problem> {
@@ -41,11 +62,14 @@ impl Job<'_> {
     }
 
     /// `fix --stdin-filename`.
-    pub fn filter(&self, file: &Path, mut request: Request) -> Result<Exit, Problem> {
+    pub fn filter(&self, file: &Path, drift: &Drift) -> Result<Exit, Problem> {
+        let mut inputs = self.common.inputs(self.here)?;
+        let check = drift.command(self.common, None, &mut inputs)?;
         let path = PathScope::resolve(file)?;
         let text = read_stdin().map_err(|error| Problem::in_file(&path, error))?;
-        request.options.disk.buffers.insert(path.clone(), text.clone());
-        let mut report = run(&Request { mode: Mode::Diff, paths: vec![path.clone()], ..request });
+        inputs.options.disk.buffers.insert(path.clone(), text.clone());
+        inputs.paths = vec![path.clone()];
+        let mut report = Job { mode: Mode::Diff, ..*self }.report(check.run(inputs.run(Mode::Diff)), &inputs);
         if self.mode == Mode::Diff {
             self.print_diff(&report)?;
         } else if report.errors.is_empty() {
@@ -73,7 +97,7 @@ impl Job<'_> {
         let view = View {
             report,
             working_directory: self.here,
-            is_audit: self.is_audit,
+
             mode: self.mode,
             has_color: stream.has_color(),
             is_verbose: self.common.verbose,
@@ -86,8 +110,4 @@ impl Job<'_> {
         let has_diff = self.mode == Mode::Diff && report.init.is_some() && !report.changes.is_empty();
         Ok(Exit::of(report, self.common.strict).max(if has_diff { Exit::FindingsRemain } else { Exit::NothingLeft }))
     }
-}
-
-fn run(request: &Request) -> Report {
-    Report::new(crate::engine::run::run(request, &Progress::new()), request)
 }

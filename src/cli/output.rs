@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use miette::Diagnostic;
 use thiserror::Error;
 
-use crate::engine::finding::Status;
+use crate::engine::Status;
 use crate::report::{Report, write_problems};
 use crate::system::problem::Problem;
 

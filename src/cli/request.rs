@@ -9,22 +9,26 @@ use path_clean::PathClean;
 
 use super::args::{Common, Drift, Entries, Writing};
 use super::invocation;
-use crate::commands::request::{Edit, Init, Task};
+use crate::commands::EditRequest;
+use crate::commands::add::Add;
+use crate::commands::check::{CheckCommand, PlanChoices};
+use crate::commands::init::Init;
 use crate::config::schema::Schemas;
 use crate::config::terragrunt::{Places, SourceMap};
-use crate::engine::run::{Mode, Request};
+use crate::engine::{Input, Run};
 use crate::language::address::ResourcePattern;
 use crate::language::fields::Mistake;
-use crate::language::lifecycle::LifecycleFlag;
+use crate::language::lifecycle::{Lifecycle, LifecycleFlag};
 use crate::language::syntax::AttrPath;
 use crate::language::wildcard::Wildcard;
 use crate::plan::Plans;
 use crate::project::{CONFIG_FILE, Excludes, Options, PathScope, SettingsLoader, project_root};
-use crate::report::Format;
+use crate::report::{Format, Invocation};
 use crate::rules::{Choice, Listed, NewRule, SavedRule};
 use crate::system::disk::ReadError;
 use crate::system::paths::{RealPath, relative};
 use crate::system::problem::Problem;
+use crate::write::Mode;
 
 pub(super) fn wildcards(texts: &[String]) -> Vec<Wildcard> {
     texts.iter().map(|text| Wildcard::new(text)).collect()
@@ -34,15 +38,34 @@ pub(super) fn config_path(path: Option<&PathBuf>) -> Result<Option<PathBuf>, Pro
     path.map(|path| PathScope::resolve(path)).transpose()
 }
 
-pub(super) fn with_plan(mut request: Request, path: Option<&Path>) -> Result<Request, Problem> {
-    request.plans = path.map(Plans::load).transpose()?;
-    // A plan's changes are explained also where nothing may be written.
-    request.options.reads_installed |= request.plans.is_some();
-    Ok(request)
+/// All that a [`Run`] borrows.
+#[derive(Default)]
+pub(super) struct Inputs {
+    pub paths: Vec<PathBuf>,
+    pub options: Options,
+    pub choice: Choice,
+    pub schemas: Schemas,
+    pub plans: Option<Plans>,
+    pub shares: bool,
+    pub invocation: Invocation,
+}
+
+impl Inputs {
+    pub fn run(&self, mode: Mode) -> Run<'_> {
+        let Self { paths, options, choice, schemas, plans, shares, .. } = self;
+        Run { input: Input::Paths(paths), options, choice, schemas, plans: plans.as_ref(), mode, shares: *shares }
+    }
+
+    pub fn load_plans(&mut self, path: Option<&Path>) -> Result<(), Problem> {
+        self.plans = path.map(Plans::load).transpose()?;
+        // A plan's changes are explained also where nothing may be written.
+        self.options.reads_installed |= self.plans.is_some();
+        Ok(())
+    }
 }
 
 impl Common {
-    pub(super) fn request(&self, working_directory: &Path) -> Result<Request, Problem> {
+    pub(super) fn inputs(&self, working_directory: &Path) -> Result<Inputs, Problem> {
         let globs = self.exclude.iter().map(|text| Excludes::glob(text, working_directory)).collect::<Result<_, _>>();
         let resolved = |map: &SourceMap| {
             let mut map = map.clone();
@@ -67,18 +90,9 @@ impl Common {
             overrides_installed: self.installed,
             ..defaults
         };
-        Ok(Request {
-            paths: self.paths.clone(),
-            invocation: self.invocation(),
-            working_directory: working_directory.to_owned(),
-            shares: self.shared,
-            wants_previews: self.format == Format::Sarif,
-            wants_signs: self.format == Format::Text,
-            wants_offers: self.verbose || self.format == Format::Json,
-            schemas: self.schema.as_deref().map(Schemas::load).transpose()?.unwrap_or_default(),
-            options,
-            ..Request::default()
-        })
+        let schemas = self.schema.as_deref().map(Schemas::load).transpose()?.unwrap_or_default();
+        let (paths, invocation) = (self.paths.clone(), self.invocation());
+        Ok(Inputs { paths, options, schemas, shares: self.shared, invocation, ..Inputs::default() })
     }
 }
 
@@ -89,21 +103,27 @@ impl Writing {
 }
 
 impl Drift {
-    pub(super) fn applied_to(&self, mut request: Request, plan: Option<&Path>) -> Result<Request, Problem> {
-        request.options.upgrades_copies = true;
-        let root = request.paths.first().map_or(Path::new("."), |path| path.as_path());
-        Ok(Request {
-            choice: Choice { select: wildcards(&self.select), disable: wildcards(&self.disable) },
-            accepted: self.accept.iter().map(|text| text.parse()).collect::<Result<_, _>>().map_err(Problem::new)?,
-            is_applied: self.applied,
-            invocation: invocation::of_fix(self, plan, root, std::mem::take(&mut request.invocation)),
-            ..with_plan(request, plan)?
+    pub(super) fn command(
+        &self,
+        common: &Common,
+        plan: Option<&Path>,
+        inputs: &mut Inputs,
+    ) -> Result<CheckCommand, Problem> {
+        let accepted = self.accept.iter().map(|text| text.parse()).collect::<Result<_, _>>().map_err(Problem::new)?;
+        let root = common.paths.first().map_or(Path::new("."), |path| path.as_path());
+        inputs.options.upgrades_copies = true;
+        inputs.choice = Choice { select: wildcards(&self.select), disable: wildcards(&self.disable) };
+        inputs.invocation = invocation::of_fix(self, plan, root, common.invocation());
+        inputs.load_plans(plan)?;
+        Ok(CheckCommand {
+            plan: PlanChoices { accepted, is_applied: self.applied, plans_again: false },
+            lists_all_suggestions: common.verbose || common.format == Format::Json,
         })
     }
 }
 
 impl Entries {
-    pub(super) fn edit(&self, reason: Option<&String>) -> Result<Edit, Problem> {
+    pub(super) fn request(&self) -> Result<EditRequest, Problem> {
         let resources = self
             .resource
             .iter()
@@ -118,14 +138,12 @@ impl Entries {
             let help = "Name the attributes. tfsteady neither writes nor removes `ignore_changes = all`.";
             return Err(Problem::new(Mistake::new("`all` is not an attribute", help)));
         }
-        Ok(Edit {
+        Ok(EditRequest {
             resources,
 
             tags: tags.into_iter().collect(),
             paths: paths.into_iter().collect(),
             set: self.flags()?,
-            reason: reason.filter(|reason| !reason.trim().is_empty()).cloned(),
-            is_forced: false,
         })
     }
 
@@ -151,30 +169,34 @@ impl Entries {
     }
 }
 
-pub(super) fn adding(mut request: Request, edit: Edit, save_as: Option<&str>) -> Result<Request, Problem> {
-    request.options.upgrades_copies = true;
-    request.saved = save_as.map(|id| saved(&request, &edit, id)).transpose()?;
-    Ok(Request { task: Task::Add(edit), ..request })
+pub(super) fn add_command(
+    inputs: &mut Inputs,
+    request: EditRequest,
+    reason: Option<&String>,
+    save_as: Option<&str>,
+) -> Result<Add, Problem> {
+    inputs.options.upgrades_copies = true;
+    let reason = reason.filter(|reason| !reason.trim().is_empty()).cloned();
+    let saved = save_as.map(|id| saved(inputs, &request, reason.as_deref(), id)).transpose()?;
+    Ok(Add { request, reason, saved })
 }
 
 /// The rule goes into the settings that hold in the PATHs, or into new ones at the project's root.
-fn saved(request: &Request, edit: &Edit, id: &str) -> Result<SavedRule, Problem> {
+fn saved(inputs: &Inputs, edit: &EditRequest, reason: Option<&str>, id: &str) -> Result<SavedRule, Problem> {
     let mistake = |message, help| Problem::new(Mistake::new(message, help));
-    let reason = edit
-        .reason
-        .as_deref()
-        .ok_or_else(|| mistake("a rule needs a reason", "Say with --reason why the attribute changes."))?;
+    let reason =
+        reason.ok_or_else(|| mistake("a rule needs a reason", "Say with --reason why the attribute changes."))?;
     if edit.resources.iter().any(ResourcePattern::names_a_module_call)
-        && !request.options.vendors
-        && !request.options.overrides_installed
+        && !inputs.options.vendors
+        && !inputs.options.overrides_installed
     {
         return Err(mistake(
             "a rule cannot name the call of a local module",
             "Leave the module. prefix out, or do without --save.",
         ));
     }
-    let (loader, mut problems) = (SettingsLoader::new(&request.options), Vec::new());
-    let scope = PathScope::new(&request.paths, &request.options.disk, &mut problems);
+    let (loader, mut problems) = (SettingsLoader::new(&inputs.options), Vec::new());
+    let scope = PathScope::new(&inputs.paths, &inputs.options.disk, &mut problems);
     problems.into_iter().try_for_each(Err)?;
     let mut all: Vec<_> =
         scope.folders().into_iter().map(|folder| (loader.nearest(folder), project_root(folder))).collect();
@@ -191,16 +213,15 @@ fn saved(request: &Request, edit: &Edit, id: &str) -> Result<SavedRule, Problem>
         is_sensitive: false,
         resources,
         when: None,
-        ignore: &edit.paths,
-        set: &edit.flags(),
+        lifecycle: &Lifecycle { paths: edit.paths.clone(), set: edit.flags() },
         reason,
         except: Vec::new(),
     };
     rule.save(settings, &root.join(CONFIG_FILE))
 }
 
-pub(super) fn initializing(request: Request, common: &Common) -> Result<Request, Problem> {
-    let directory = match &request.paths[..] {
+pub(super) fn init_command(inputs: &Inputs, common: &Common, here: &Path) -> Result<Init, Problem> {
+    let directory = match &inputs.paths[..] {
         [only] if only.is_dir() && common.config.is_none() => PathScope::resolve(only)?,
         _ => {
             return Err(Problem::new(Mistake::new(
@@ -214,8 +235,7 @@ pub(super) fn initializing(request: Request, common: &Common) -> Result<Request,
         let help = "`init` never overwrites it. To start afresh, move it away first.";
         return Err(Problem::in_file(&file, Mistake::new("exists already", help)));
     }
-    let outer = SettingsLoader::new(&request.options).nearest(&directory).path.clone();
-    let excludes =
-        common.exclude.iter().map(|glob| relative(&request.working_directory.join(glob).clean(), &directory)).collect();
-    Ok(Request { task: Task::Init(Init { file, outer, excludes }), ..request })
+    let outer = SettingsLoader::new(&inputs.options).nearest(&directory).path.clone();
+    let excludes = common.exclude.iter().map(|glob| relative(&here.join(glob).clean(), &directory)).collect();
+    Ok(Init { file, outer, excludes })
 }

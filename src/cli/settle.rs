@@ -8,18 +8,19 @@ use dialoguer::console::Term;
 use miette::Diagnostic;
 use thiserror::Error;
 
-use super::args::Settle;
+use super::args::SettleArguments;
 use super::invocation;
 use super::job::Job;
 use super::output::{Exit, Stream};
-use crate::commands::check::plan::explained::{PlannedAttribute, PlannedChange};
-use crate::commands::settle::{self, Ask, Settlement, Tool};
-use crate::engine::run::{Outcome, Request};
+use super::request::Inputs;
+use crate::commands::check::{PlannedAttribute, PlannedChange};
+use crate::commands::settle::{Ask, Settle, Settled, Tool};
+use crate::engine::Outcome;
 use crate::language::address::without_keys;
 use crate::language::wildcard::Wildcard;
 use crate::plan::Accept;
 use crate::project::PathScope;
-use crate::report::{Report, question};
+use crate::report::{Words, question};
 use crate::system::disk::Interrupts;
 use crate::system::problem::Problem;
 
@@ -34,28 +35,32 @@ enum SettleError {
     Terminal(dialoguer::Error),
 }
 
-pub(super) fn run(job: &Job, arguments: &Settle) -> Result<Exit, Problem> {
-    let mut request = Request::default();
-    let failed = |problem| Settlement { outcome: Outcome::failed(&[problem]), is_settled: false };
-    let Settlement { outcome, is_settled } = attempt(job, arguments, &mut request).unwrap_or_else(failed);
-    request.invocation = invocation::of_settle(arguments, job.common.invocation(), request.plans.as_ref());
-    job.finish(&mut Report { is_settled: Some(is_settled), ..Report::new(outcome, &request) })
+pub(super) fn run(job: &Job, arguments: &SettleArguments) -> Result<Exit, Problem> {
+    let mut inputs = Inputs::default();
+    let mut outcome = attempt(job, arguments, &mut inputs).unwrap_or_else(|problem| Outcome::failed(&[problem]));
+    inputs.plans = outcome.output.plans.take();
+    inputs.invocation = invocation::of_settle(arguments, job.common.invocation(), inputs.plans.as_ref());
+    job.finish(&mut job.report(outcome, &inputs))
 }
 
-fn attempt(job: &Job, arguments: &Settle, request: &mut Request) -> Result<Settlement, Problem> {
-    *request = arguments.drift.applied_to(Request { mode: job.mode, ..job.common.request(job.here)? }, None)?;
-    (request.options.reads_installed, request.plans_again) = (true, true);
-    let directory = match &request.paths[..] {
+fn attempt(job: &Job, arguments: &SettleArguments, inputs: &mut Inputs) -> Result<Outcome<Settled>, Problem> {
+    *inputs = job.common.inputs(job.here)?;
+    let check = arguments.drift.command(job.common, None, inputs)?;
+    inputs.options.reads_installed = true;
+    let directory = match &inputs.paths[..] {
         [only] if only.is_dir() => PathScope::resolve(only)?,
         _ => return Err(Problem::new(SettleError::NotOneRoot)),
     };
-    let tool = Tool::new(&directory, arguments.tool.as_deref(), &arguments.plan_arguments, &request.options)?;
+    let tool = Tool::new(&directory, arguments.tool.as_deref(), &arguments.plan_arguments, &inputs.options)?;
+    let ask: Ask = &|run, open| {
+        ask(Words { run, working_directory: job.here, invocation: &inputs.invocation }, arguments.drift.applied, open)
+    };
     let has_terminal = io::stdin().is_terminal() && io::stderr().is_terminal();
-    settle::settle(request, &tool, job.common.schema.is_some(), has_terminal.then_some(&ask as Ask))
+    Settle { check, tool, ask: has_terminal.then_some(ask) }.run(inputs.run(job.mode))
 }
 
 /// An entry reaches all instances of a block, so they share one question.
-fn ask(request: &Request, open: &[(&PlannedChange, &PlannedAttribute)]) -> Result<Vec<Accept>, Problem> {
+fn ask(words: Words, is_applied: bool, open: &[(&PlannedChange, &PlannedAttribute)]) -> Result<Vec<Accept>, Problem> {
     let mut by_entry: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for &(change, attribute) in open {
         by_entry
@@ -66,7 +71,7 @@ fn ask(request: &Request, open: &[(&PlannedChange, &PlannedAttribute)]) -> Resul
 
     let mut accepted = Vec::new();
     for ((_, address, path), same) in by_entry {
-        let (explanation, prompt) = question(request, &same);
+        let (explanation, prompt) = question(words, is_applied, &same);
         Stream::Stderr.print(|out| writeln!(out, "\n{explanation}"))?;
         let answer = Interrupts::deferred(|_| {
             let answer = Confirm::new().with_prompt(prompt).default(false).interact();

@@ -1,82 +1,170 @@
 //! `add`: the entries and the flags that the user names, and no rules.
 
-use super::request::Edit;
-use crate::engine::candidate::Candidate;
-use crate::engine::log::{NoteKind, Observations};
-use crate::engine::proposal::{Action, Cause, Decision, Proposal, Reason, RuleOrCheck};
-use crate::language::address::ResourceAddress;
-use crate::language::lifecycle::{LifecycleFlag, LifecycleFlags};
-use crate::language::syntax::{AttrPath, PathSet, Step};
-use crate::rules::{Check, Hit, Hold};
+use super::request::{EditRequest, Matched};
+use super::tags::providers::WrittenProvider;
+use super::tags::resources;
+use super::tags::setters::Setters;
+use crate::config::overrides::OverrideFile;
+use crate::config::terraform::{Declaration, TagKey};
+use crate::engine::{
+    Action, Analysis, Candidate, Cause, Command, Log, NoteKind, Outcome, Place, Proposal, Proposals, Run,
+};
+use crate::language::address::{ResourceAddress, ResourcePattern};
+use crate::language::edit::Comment;
+use crate::language::lifecycle::{Lifecycle, LifecycleFlag};
+use crate::language::syntax::{PathSet, Step};
+use crate::rules::{Check, Decision, Hit, SavedRule};
+use crate::system::disk::FileChange;
+use crate::write::{Operation, StaleOverrides};
 
-pub fn propose(candidate: Candidate, edit: &Edit, observations: &mut Observations) -> Vec<Proposal> {
-    let Candidate { module, resource, .. } = candidate;
-    let by_pattern = candidate.patterns(edit).map(|pattern| pattern.resource_type.is_exact()).max();
-    let Some(is_exact_type) = by_pattern.or(edit.resources.is_empty().then_some(false)) else { return Vec::new() };
-    observations.tally.matched += 1;
+#[derive(Debug, Default)]
+pub struct Add {
+    pub request: EditRequest,
+    /// It becomes the comment beside the entries.
+    pub reason: Option<String>,
+    /// With `--save`, the request as a rule.
+    pub saved: Option<SavedRule>,
+}
 
-    let asked = PathSet::from_iter(&edit.paths);
-    // Without the code, there is no telling which entries a first list would have to repeat.
-    let is_list_known = resource.is_declared() || resource.list_part().declaration.has_list();
-    let missing =
-        edit.paths.iter().filter(|path| is_list_known && !resource.ignores(path) && !asked.has_parent_of(path));
-    let mut hits: Vec<_> = missing.map(|path| Hit::new(module, resource, path.clone(), is_exact_type)).collect();
-    hits.retain(|hit| candidate.vet(hit, None, observations));
-
-    let propose = |paths, action| {
-        candidate.propose(RuleOrCheck::Check(Check::ADD), paths, Cause::Asked(edit.reason.clone()), action)
-    };
-    let (mut paths, mut proposals) = if is_list_known {
-        crate::commands::tags::resources::vetted(candidate, edit, observations)
-    } else {
-        Default::default()
-    };
-    paths.retain(|path| !asked.covers(path));
-    for hit in hits {
-        match hit.hold {
-            Some(hold) => proposals.push(propose(vec![hit.path], Action::Decide(Decision::Held(hold)))),
-            None => paths.push(hit.path),
+impl Add {
+    pub fn run(&self, run: Run) -> Outcome<()> {
+        let mut outcome = run.execute(self);
+        self.request.note_reach(&mut outcome);
+        if let Some(SavedRule { id, change }) = &self.saved
+            && outcome.changes.iter().any(|written| written.path == change.path)
+        {
+            outcome.log.note(None, NoteKind::Saved { rule: id.clone(), file: change.path.clone() });
         }
+        outcome.map(drop)
     }
-    let is_set_key =
-        |path: &&AttrPath| matches!(path.steps().last(), Some(Step::Key(_))) && module.sets(resource, path);
-    for path in paths.iter().filter(is_set_key) {
-        let kind = NoteKind::SetsKey { address: resource.address().clone(), path: path.clone() };
-        observations.note(Some(candidate.place()), kind);
+
+    fn comment(&self) -> Option<Comment> {
+        self.reason.as_ref().map(|reason| Comment::new(reason, None))
     }
-    for path in paths.iter().filter(|path| asked.contains(path)) {
-        if let Some(protected) = candidate.protection(path) {
-            observations.note(None, NoteKind::Hides(path.clone(), protected));
-        }
-    }
-    let mut set = LifecycleFlags::new();
-    for (flag, value) in edit.flags() {
-        match resource.setting(flag) {
-            Some(setting) if setting.value == Some(value) => {}
-            Some(setting) if setting.value.is_none() => {
-                let held = propose(Vec::new(), Action::Decide(Decision::Held(Hold::ComputedFlag(flag))));
-                proposals.push(Proposal { set: [(flag, value)].into(), ..held });
+
+    fn on_resource(&self, candidate: Candidate, log: &mut Log) -> Vec<Proposal> {
+        let (Candidate { module, resource, .. }, request) = (candidate, &self.request);
+        let is_exact_type = candidate.patterns(&request.resources).any(|pattern| pattern.resource_type.is_exact());
+        let asked: PathSet = request.paths.iter().collect();
+        // Without the code, there is no telling which entries a first list would have to repeat.
+        let is_list_known = resource.is_declared() || resource.list_part().declaration.has_list();
+        let missing =
+            request.paths.iter().filter(|path| is_list_known && !resource.ignores(path) && !asked.has_parent_of(path));
+        let mut hits: Vec<_> = missing.map(|path| Hit::new(module, resource, path.clone(), is_exact_type)).collect();
+        hits.retain(|hit| candidate.vet(hit, None, log));
+
+        let propose =
+            |lifecycle, action| candidate.propose(Check::ADD, lifecycle, Cause::Asked(self.reason.clone()), action);
+        let (mut paths, mut proposals) = if is_list_known {
+            resources::vetted(candidate, request, self.reason.as_ref(), log)
+        } else {
+            Default::default()
+        };
+        paths.retain(|path| !asked.covers(path));
+        for hit in hits {
+            match hit.decision {
+                Some(decision) => {
+                    proposals.push(propose(Lifecycle::ignoring(vec![hit.path]), Action::decide(decision)))
+                }
+                None => paths.push(hit.path),
             }
-            _ => drop(set.insert(flag, value)),
         }
+        for path in &paths {
+            if matches!(path.steps().last(), Some(Step::Key(_))) && module.sets(resource, path) {
+                let kind = NoteKind::SetsKey { address: resource.address().clone(), path: path.clone() };
+                log.note(Some(candidate.place()), kind);
+            }
+            if asked.contains(path)
+                && let Some(protected) = candidate.protection(path)
+            {
+                log.note(None, NoteKind::Hides(path.clone(), protected));
+            }
+        }
+
+        let mut wanted = Lifecycle::ignoring(paths);
+        for (flag, value) in request.flags() {
+            match resource.setting(flag).map(|setting| setting.value) {
+                Some(None) => {
+                    proposals.push(propose(
+                        Lifecycle::setting([(flag, value)]),
+                        Action::decide(Decision::ComputedFlag(flag)),
+                    ));
+                }
+                Some(Some(present)) if present == value => {}
+                _ => {
+                    wanted.set.insert(flag, value);
+                }
+            }
+        }
+        if wanted.set.get(&LifecycleFlag::CreateBeforeDestroy) == Some(&false) {
+            note_dependent(candidate, request, log);
+        }
+        if !wanted.is_empty() {
+            let action = candidate.put_in_force(&wanted, self.comment());
+            proposals.push(propose(wanted, action));
+        }
+        proposals
     }
-    if set.get(&LifecycleFlag::CreateBeforeDestroy) == Some(&false) {
-        note_dependent(candidate, edit, observations);
+
+    fn on_provider(&self, provider: &WrittenProvider, setters: &Setters) -> Vec<Proposal> {
+        let propose =
+            |tags: &[&TagKey], action| provider.propose(Check::ADD, tags, Cause::Asked(self.reason.clone()), action);
+        let (ignored, mut proposals, mut tags) = (provider.ignored(), Vec::new(), Vec::new());
+        let is_missing = |tag: &&TagKey| !ignored.iter().all(|keys| keys.iter().any(|key| key.includes(tag)));
+        for tag in self.request.tags.iter().filter(is_missing) {
+            match provider.readings.iter().find_map(|&(id, block)| setters.of(id, block, tag)) {
+                Some(Place { file, location }) => {
+                    let decision = Decision::SetsTag { file, line: location.line, by_provider: true };
+                    proposals.push(propose(&[tag], Action::decide(decision)));
+                }
+                None => tags.push(tag),
+            }
+        }
+        if !tags.is_empty() {
+            proposals.push(propose(&tags, provider.change(&tags, Operation::Add, self.comment())));
+        }
+        proposals
     }
-    if !paths.is_empty() || !set.is_empty() {
-        let action = candidate.write(!paths.is_empty(), &set, edit.reason.clone().map(Reason::Given));
-        proposals.push(Proposal { set, ..propose(paths, action) });
+}
+
+impl Command for Add {
+    type Output = Matched;
+
+    const STALE_OVERRIDES: StaleOverrides = StaleOverrides::Refresh;
+
+    fn propose(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, Matched) {
+        let setters = Setters::new(analysis);
+        let on_provider = |provider: &WrittenProvider| self.on_provider(provider, &setters);
+        self.request.propose(analysis, log, |candidate, log| self.on_resource(candidate, log), on_provider)
     }
-    proposals
+
+    fn patterns(&self) -> &[ResourcePattern] {
+        &self.request.resources
+    }
+
+    fn can_do_with(&self, overrides: &[&OverrideFile], are_current: bool) -> bool {
+        let request = &self.request;
+        // A first list would have to repeat the module's, which only its code shows.
+        let suffices = |declaration: &Declaration| declaration.has_list() || request.paths.is_empty();
+        let is_listed = |address| overrides.iter().any(|file| file.declaration(&address).is_some_and(suffices));
+        are_current
+            && request.tags.is_empty()
+            && request.resources.iter().all(|pattern| pattern.exact_address().is_some_and(is_listed))
+    }
+
+    fn settings_change(&self, _: &Matched, log: &Log) -> Option<FileChange> {
+        let change = &self.saved.as_ref()?.change;
+        (log.faults.is_empty() && change.before.as_deref() != change.after.as_deref()).then(|| change.clone())
+    }
 }
 
 /// `create_before_destroy = false` has no effect while a resource that depends on this one keeps it on.
-fn note_dependent(candidate: Candidate, edit: &Edit, observations: &mut Observations) {
+fn note_dependent(candidate: Candidate, edit: &EditRequest, log: &mut Log) {
     let Candidate { module, resource, view, .. } = candidate;
     let is_turned_off_too =
         |other: &ResourceAddress| edit.resources.iter().any(|each| each.matches(other, view.paths()));
     if let Some(dependent) = module.dependents_created_first(resource.address()).find(|each| !is_turned_off_too(each)) {
         let kind = NoteKind::StillCreatedFirst { address: resource.address().clone(), dependent: dependent.clone() };
-        observations.note(Some(candidate.place()), kind);
+        log.note(Some(candidate.place()), kind);
     }
 }

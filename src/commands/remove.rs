@@ -1,42 +1,106 @@
 //! `remove`: takes the named entries and flags out of every block of a resource, shadowed ones too.
 
-use super::request::Edit;
-use crate::config::overrides::PLACEHOLDER;
-use crate::config::terraform::{Part, Setting};
-use crate::engine::candidate::Candidate;
-use crate::engine::log::{NoteKind, Observations, StaysIgnored};
-use crate::engine::proposal::{Action, Cause, Decision, Proposal, RuleOrCheck};
-use crate::language::edit::{ArgumentEdit, BlockEdit, ListEdit};
-use crate::language::lifecycle::LifecycleFlag;
+use super::request::{EditRequest, Matched};
+use super::tags::providers::WrittenProvider;
+use super::tags::resources;
+use crate::config::overrides::{OverrideFile, PLACEHOLDER};
+use crate::config::terraform::{Part, Setting, TagKey};
+use crate::engine::{
+    Action, Analysis, Candidate, Cause, Command, Log, ModuleView, NoteKind, Outcome, Proposal, Proposals, Run,
+    StaysIgnored,
+};
+use crate::language::address::ResourcePattern;
+use crate::language::edit::Argument;
+use crate::language::lifecycle::{Lifecycle, LifecycleFlag};
 use crate::language::syntax::AttrPath;
 use crate::project::Origin;
-use crate::rules::{Check, Hold};
-use crate::write::obstacle::Role;
+use crate::rules::{Check, Decision};
+use crate::write::{Change, ListEntry, Operation, StaleOverrides};
 
-pub fn propose(candidate: Candidate, edit: &Edit, observations: &mut Observations) -> Vec<Proposal> {
-    if !edit.resources.is_empty() && candidate.patterns(edit).next().is_none() {
-        return Vec::new();
+#[derive(Debug, Default)]
+pub struct Remove {
+    pub request: EditRequest,
+    /// Whether it also takes out what a remote module itself ignores or sets.
+    pub is_forced: bool,
+}
+
+impl Remove {
+    pub fn run(&self, run: Run) -> Outcome<()> {
+        let mut outcome = run.execute(self);
+        self.request.note_reach(&mut outcome);
+        outcome.map(drop)
     }
-    observations.tally.matched += 1;
-    let keys = crate::commands::tags::resources::paths(candidate, edit);
-    let named =
-        Edit { paths: edit.paths.iter().cloned().chain(keys).collect(), is_forced: edit.is_forced, ..Edit::default() };
-    let mut proposals = Vec::from_iter(entries(candidate, &named, observations));
-    for (&flag, &value) in &edit.set {
-        let Some(more) = unset(candidate, flag, value, edit.is_forced, observations) else { continue };
-        let removal = proposals.iter_mut().find(|proposal| matches!(proposal.action, Action::Remove(_)));
-        match (removal, more) {
-            (
-                Some(Proposal { action: Action::Remove(edits), set, .. }),
-                Proposal { action: Action::Remove(more), set: more_set, .. },
-            ) => {
-                edits.extend(more);
-                set.extend(more_set);
+
+    fn on_resource(&self, candidate: Candidate, log: &mut Log) -> Vec<Proposal> {
+        let paths = [self.request.paths.clone(), resources::paths(candidate, &self.request)].concat();
+        let forced = self.is_forced.then(|| force(candidate, &paths)).flatten();
+        let mut all: Vec<_> = forced.or_else(|| entries(candidate, &paths, log)).into_iter().collect();
+        all.extend(
+            self.request.set.iter().filter_map(|(&flag, &value)| unset(candidate, flag, value, self.is_forced, log)),
+        );
+
+        // All that is simply taken out of one resource is one finding.
+        let (mut removed, mut changes, mut proposals) = (Lifecycle::default(), Vec::new(), Vec::new());
+        let propose = |lifecycle, action| candidate.propose(Check::REMOVE, lifecycle, Cause::Asked(None), action);
+        for (lifecycle, action) in all {
+            match action {
+                Action::Change(more) if more.iter().all(is_plain_removal) => {
+                    removed.paths.extend(lifecycle.paths);
+                    removed.set.extend(lifecycle.set);
+                    changes.extend(more);
+                }
+                action => proposals.push(propose(lifecycle, action)),
             }
-            (_, more) => proposals.push(more),
         }
+        if !changes.is_empty() {
+            proposals.push(propose(removed, Action::Change(changes)));
+        }
+        proposals
     }
-    proposals
+
+    fn on_provider(&self, analysis: &Analysis, provider: &WrittenProvider) -> Option<Proposal> {
+        let ignored = provider.ignored();
+        let tags: Vec<_> =
+            self.request.tags.iter().filter(|tag| ignored.iter().any(|keys| keys.contains(tag))).collect();
+        tags.first()?;
+        let is_emptied = provider.block.ignored(analysis, provider.folder).iter().all(|key| tags.contains(&key));
+        let action = match provider.block.beneath().filter(|_| is_emptied) {
+            Some(beneath) => {
+                let paths = beneath.ignored(analysis, provider.folder).iter().map(TagKey::path).collect();
+                Action::decide(Decision::Uncovers { paths, file: beneath.member.file.name.full.clone() })
+            }
+            None => provider.change(&tags, Operation::Remove, None),
+        };
+        Some(provider.propose(Check::REMOVE, &tags, Cause::Asked(None), action))
+    }
+}
+
+impl Command for Remove {
+    type Output = Matched;
+
+    const STALE_OVERRIDES: StaleOverrides = StaleOverrides::EditAsTheyAre;
+
+    fn propose(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, Matched) {
+        let on_provider = |provider: &WrittenProvider| self.on_provider(analysis, provider).into_iter().collect();
+        self.request.propose(analysis, log, |candidate, log| self.on_resource(candidate, log), on_provider)
+    }
+
+    fn patterns(&self) -> &[ResourcePattern] {
+        &self.request.resources
+    }
+
+    fn can_do_with(&self, _: &[&OverrideFile], _: bool) -> bool {
+        !self.is_forced
+    }
+}
+
+fn is_plain_removal(change: &Change) -> bool {
+    change.argument().is_some_and(|change| matches!(change.operation, Operation::Remove(_) | Operation::Unset))
+}
+
+/// Whether the block is in a unit's local module, which the run may not edit.
+fn is_in_locked_module(view: &ModuleView, part: Part) -> bool {
+    matches!(view.file(part).member.origin, Origin::Module(_)) && !view.is_editable(part)
 }
 
 /// With a `value`, a flag that has the other one stays.
@@ -45,129 +109,104 @@ fn unset(
     flag: LifecycleFlag,
     value: Option<bool>,
     is_forced: bool,
-    observations: &mut Observations,
-) -> Option<Proposal> {
+    log: &mut Log,
+) -> Option<(Lifecycle, Action)> {
     let Candidate { view, resource, .. } = candidate;
-    let in_force = resource.setting(flag)?;
-    let propose = |value, action| Proposal {
-        set: [(flag, value)].into(),
-        ..candidate.propose(RuleOrCheck::Check(Check::REMOVE), Vec::new(), Cause::Asked(None), action)
-    };
+    let (in_force, setting_to) = (resource.setting(flag)?, |value| Lifecycle::setting([(flag, value)]));
     let has_other_value = |setting: &Setting| value.zip(setting.value).is_some_and(|(named, actual)| named != actual);
     if has_other_value(&in_force) {
         return None;
     }
-    let is_modules = |setting: &Setting| match (&view.file(setting.part).role, &view.file(setting.part).member.origin) {
-        (Role::Foreign, _) => true,
-        (Role::Locked(_), Origin::Module(_)) => setting.part.file_index != in_force.part.file_index,
-        _ => false,
+    let is_modules = |Setting { part, .. }: &Setting| {
+        view.is_foreign(*part) || is_in_locked_module(view, *part) && part.file_index != in_force.part.file_index
     };
     let (modules, mut own): (Vec<_>, Vec<_>) =
         resource.parts().filter_map(|part| part.setting(flag)).partition(is_modules);
     own.retain(|setting| !has_other_value(setting));
     if own.iter().any(|setting| setting.value.is_none()) {
-        return Some(propose(true, Action::Decide(Decision::Held(Hold::ComputedFlag(flag)))));
+        return Some((setting_to(true), Action::decide(Decision::ComputedFlag(flag))));
     }
     if modules.last().is_some_and(|setting| setting.value != Some(false)) {
         if is_forced {
-            let proposal = propose(false, candidate.write(false, &[(flag, false)].into(), None));
-            return if in_force.value == Some(false) { None } else { Some(proposal) };
+            let action = candidate.put_in_force(&setting_to(false), None);
+            return (in_force.value != Some(false)).then(|| (setting_to(false), action));
         }
-        observations.note(Some(candidate.place()), NoteKind::StaysSet { address: resource.address().clone(), flag });
+        log.note(Some(candidate.place()), NoteKind::StaysSet { address: resource.address().clone(), flag });
     }
-    let edits = own.iter().map(|setting| (view.holder(setting.part), BlockEdit::of(flag, ArgumentEdit::Unset)));
-    Some(propose(own.last()?.value?, Action::Remove(edits.collect())))
+    let changes = own.iter().map(|setting| candidate.target(setting.part).change(flag, Operation::Unset, None));
+    Some((setting_to(own.last()?.value?), Action::Change(changes.collect())))
 }
 
-fn entries<'a>(candidate: Candidate<'_, 'a>, edit: &Edit, observations: &mut Observations) -> Option<Proposal> {
+fn entries<'a>(candidate: Candidate<'_, 'a>, named: &[AttrPath], log: &mut Log) -> Option<(Lifecycle, Action)> {
     let Candidate { view, resource, .. } = candidate;
-    if edit.is_forced
-        && let Some(proposal) = force(candidate, edit)
-    {
-        return Some(proposal);
-    }
-    let positions = |part: Part<'a>| -> Vec<usize> {
-        let file = view.file(part);
-        let modules_own = match (&file.role, &file.member.origin) {
-            (Role::Foreign, _) => return Vec::new(),
-            (Role::Locked(_), Origin::Module(_)) if view.is_taken_over(resource) => return Vec::new(),
-            (Role::Managed(ours), _) => ours.repeated(part.declaration),
-            _ => Vec::new(),
-        };
-        let named = part
-            .list()
-            .paths()
-            .enumerate()
-            .filter(|(_, path)| edit.paths.contains(path) && !modules_own.contains(path));
-        named.map(|(position, _)| position).collect()
+    let dropped = |part: Part<'a>| -> Vec<AttrPath> {
+        if view.is_foreign(part) || is_in_locked_module(view, part) && view.is_taken_over(resource) {
+            return Vec::new();
+        }
+        let modules_own = view.file(part).ours.map(|ours| ours.repeated(part.declaration)).unwrap_or_default();
+        part.list().paths().filter(|path| named.contains(path) && !modules_own.contains(path)).cloned().collect()
     };
-    let holder = resource.list_part();
-    let dropped_in_force = positions(holder);
-    let kept =
-        holder.list().paths().enumerate().filter(|(position, _)| dropped_in_force.binary_search(position).is_err());
-    let kept: Vec<_> = kept.map(|(_, path)| path).collect();
-    for path in &edit.paths {
+    let (in_force, dropped_in_force) = (resource.list_part(), dropped(resource.list_part()));
+    let kept: Vec<_> = in_force.list().paths().filter(|path| !dropped_in_force.contains(path)).collect();
+    for path in named {
         if let Some(why) = stays_ignored(candidate, path, &kept) {
             let kind = NoteKind::StaysIgnored { address: resource.address().clone(), path: path.clone(), why };
-            observations.note(Some(candidate.place()), kind);
+            log.note(Some(candidate.place()), kind);
         }
     }
 
     // A shadowed list that may not be written matters only if it would come into force.
     let stays_shadowed =
-        |part: &Part| !kept.is_empty() && part.file_index != holder.file_index && !view.file(*part).role.is_writable();
-    let edits = resource.parts().filter(|part| !stays_shadowed(part)).map(|part| (part, positions(part)));
-    let edits: Vec<_> = edits.filter(|(_, positions)| !positions.is_empty()).collect();
-    let is_listed = |path: &&AttrPath| edits.iter().any(|(part, _)| part.list().paths().any(|listed| listed == *path));
-    let paths: Vec<_> = edit.paths.iter().filter(is_listed).cloned().collect();
+        |part: &Part| !kept.is_empty() && part.file_index != in_force.file_index && !view.is_editable(*part);
+    let lists = resource.parts().filter(|part| !stays_shadowed(part)).map(|part| (part, dropped(part)));
+    let lists: Vec<_> = lists.filter(|(_, dropped)| !dropped.is_empty()).collect();
+    let is_listed = |path: &&AttrPath| lists.iter().any(|(part, _)| part.list().paths().any(|listed| listed == *path));
+    let paths: Vec<_> = named.iter().filter(is_listed).cloned().collect();
     paths.first()?;
-    let action = match candidate.uncovering(positions) {
-        Some(decision) => Action::Decide(decision),
-        None if kept.is_empty() && !candidate.forced_out().is_empty() && !takes_placeholder(candidate) => {
-            Action::Decide(Decision::NoPlaceholder)
-        }
-        None => Action::Remove(
-            edits
-                .into_iter()
-                .map(|(part, positions)| (view.holder(part), ListEdit::dropping(positions).into()))
-                .collect(),
-        ),
+    let positions = |part: Part<'a>| {
+        let dropped = dropped(part);
+        part.list()
+            .paths()
+            .enumerate()
+            .filter(|(_, path)| dropped.contains(path))
+            .map(|(position, _)| position)
+            .collect()
     };
-    Some(candidate.propose(RuleOrCheck::Check(Check::REMOVE), paths, Cause::Asked(None), action))
+    let action = match candidate.uncovering(positions) {
+        Some(decision) => Action::decide(decision),
+        None if kept.is_empty() && !candidate.forced_out().is_empty() && !takes_placeholder(candidate) => {
+            Action::decide(Decision::NoPlaceholder)
+        }
+        None => Action::Change(lists.iter().map(|(part, dropped)| removal(candidate, *part, dropped)).collect()),
+    };
+    Some((Lifecycle::ignoring(paths), action))
+}
+
+fn removal(candidate: Candidate, part: Part, paths: &[AttrPath]) -> Change {
+    candidate.target(part).change(Argument::IGNORE_CHANGES, Operation::Remove(ListEntry::attributes(paths)), None)
 }
 
 /// `None` unless one of the entries is the own of a module that only an override can change.
-fn force(candidate: Candidate, edit: &Edit) -> Option<Proposal> {
+fn force(candidate: Candidate, named: &[AttrPath]) -> Option<(Lifecycle, Action)> {
     let Candidate { view, resource, .. } = candidate;
-    let holder = resource.list_part();
-    let repeated = match &view.file(holder).role {
-        Role::Managed(ours) => ours.repeated(holder.declaration),
-        Role::Foreign => Vec::new(),
-        _ => return None,
-    };
-    let (positions, paths): (Vec<_>, Vec<_>) =
-        holder.list().paths().cloned().enumerate().filter(|(_, path)| edit.paths.contains(path)).unzip();
-    let beneath = || {
-        resource
-            .parts()
-            .filter(|part| !matches!(view.file(*part).role, Role::Managed(_)))
-            .flat_map(|part| part.list().paths())
-    };
-    let removed: Vec<_> = paths
-        .iter()
-        .filter(|path| repeated.contains(path) || beneath().any(|listed| listed == *path))
-        .cloned()
-        .collect();
-    removed.first()?;
-    if positions.len() == holder.list().entries().len() && !takes_placeholder(candidate) {
-        let action = Action::Decide(Decision::NoPlaceholder);
-        return Some(candidate.propose(RuleOrCheck::Check(Check::REMOVE), paths, Cause::Asked(None), action));
+    let (in_force, ours) = (resource.list_part(), view.file(resource.list_part()).ours);
+    if ours.is_none() && !view.is_foreign(in_force) {
+        return None;
     }
-    let is_ours = matches!(view.file(holder).role, Role::Managed(_));
-    let edit = if is_ours { ListEdit::dropping(positions) } else { ListEdit::default() };
-    let action =
-        Action::Force { list: view.holder(holder), edit, removed, differs_by_dialect: candidate.differs_by_dialect };
-    Some(candidate.propose(RuleOrCheck::Check(Check::REMOVE), paths, Cause::Asked(None), action))
+    let repeated = ours.map(|ours| ours.repeated(in_force.declaration)).unwrap_or_default();
+    let paths: Vec<_> = in_force.list().paths().filter(|path| named.contains(path)).cloned().collect();
+    let beneath =
+        || resource.parts().filter(|part| view.file(*part).ours.is_none()).flat_map(|part| part.list().paths());
+    let is_modules = |path: &&AttrPath| repeated.contains(path) || beneath().any(|listed| listed == *path);
+    let left_out: Vec<_> = paths.iter().filter(is_modules).cloned().collect();
+    left_out.first()?;
+    let action = if paths.len() == in_force.list().entries().len() && !takes_placeholder(candidate) {
+        Action::decide(Decision::NoPlaceholder)
+    } else {
+        let leaving = candidate.target(in_force).change(Argument::IGNORE_CHANGES, Operation::LeaveOut(left_out), None);
+        Action::Change(ours.map(|_| removal(candidate, in_force, &paths)).into_iter().chain([leaving]).collect())
+    };
+    Some((Lifecycle::ignoring(paths), action))
 }
 
 /// Whether the type is known to have the attribute that stands in for an empty list.
@@ -180,7 +219,9 @@ fn takes_placeholder(Candidate { module, resource, .. }: Candidate) -> bool {
 
 /// Whether the run is about the unit's local module as well. The override then follows the edit there.
 fn edits_module_too(Candidate { view, .. }: Candidate) -> bool {
-    view.folder.base.is_some_and(|base| view.focus.is_judged(base.folder) && view.focus.has_wanted_file(base.folder))
+    view.folder.base.is_some_and(|base| {
+        view.analysis.focus.is_judged(base.folder) && view.analysis.focus.has_wanted_file(base.folder)
+    })
 }
 
 fn stays_ignored(candidate: Candidate, path: &AttrPath, kept: &[&AttrPath]) -> Option<StaysIgnored> {

@@ -5,13 +5,11 @@ use std::sync::Arc;
 
 use pretty_assertions::assert_eq;
 
-use super::request::{Edit, Question, Task};
+use super::request::EditRequest;
 use crate::config::schema::Schemas;
 use crate::config::terraform::{ConfigFile, Constraints, FileName};
 use crate::config::terragrunt::{Inputs, Unit};
-use crate::engine::analysis::{Analysis, analyze};
-use crate::engine::log::{Fault, FaultKind, Gap, GapCause};
-use crate::engine::proposal::{Action, Proposal};
+use crate::engine::{Action, Analysis, Fault, FaultKind, Gap, GapCause, Proposal};
 use crate::language::syntax::joined;
 use crate::language::wildcard::Wildcard;
 use crate::project::values::{Sources, Uses};
@@ -89,7 +87,7 @@ fn proposals(analysis: &Analysis) -> Vec<String> {
 
 fn adding(path: &str) -> Task {
     let resources = vec!["azurerm_kubernetes_cluster_node_pool".parse().unwrap()];
-    Task::Add(Edit { resources, paths: vec![path.parse().unwrap()], ..Edit::default() })
+    Task::Add(EditRequest { resources, paths: vec![path.parse().unwrap()], ..EditRequest::default() })
 }
 
 #[test]
@@ -97,7 +95,7 @@ fn only_folders_inside_the_paths_are_judged() {
     let folders = vec![folder("/p/a", &[("main.tf", VM)]), folder("/p/b", &[("main.tf", VM)])];
     let analysis = analyzed(folders, "/p/b", &Task::Rules, &[]);
     assert_eq!(proposals(&analysis), ["/p/b/main.tf ept_rvi_mode, hv_mode"]);
-    assert_eq!((analysis.observations.tally.files, analysis.observations.tally.resources), (1, 1));
+    assert_eq!((analysis.log.tally.files, analysis.log.tally.resources), (1, 1));
 }
 
 #[test]
@@ -108,7 +106,7 @@ fn an_entry_is_proposed_for_the_list_in_force() {
     assert_eq!(proposals(&analysis), ["/p/main.tf ept_rvi_mode"]);
     let action = &analysis.judgements[0].proposals[0].action;
     assert!(
-        matches!(action, Action::Write { writes, .. } if !writes[0].is_own && writes[0].holder.file.name.is_override())
+        matches!(action, Action::Write { writes, .. } if !writes[0].is_own && writes[0].in_force.file.name.is_override())
     );
 }
 
@@ -125,15 +123,15 @@ fn an_entry_has_to_exist_in_every_configuration() {
     assert_eq!(proposals(&add(&["~> 4.0"])), ["/p/main.tf auto_scaling_enabled"]);
     let refused = add(&["~> 4.0", "~> 3.0"]);
     assert!(proposals(&refused).is_empty());
-    assert!(matches!(refused.observations.faults[..], [Fault { kind: FaultKind::Refused { .. }, .. }]));
+    assert!(matches!(refused.log.faults[..], [Fault { kind: FaultKind::Refused { .. }, .. }]));
 }
 
 #[test]
 fn a_version_without_a_schema_leaves_the_resource_unjudged() {
     let folders = vec![needing_azurerm(folder("/p", &[("main.tf", POOL)]), &["~> 99.0"])];
-    let observations = analyzed(folders, "/p", &Task::Rules, &["azure-tags"]).observations;
-    assert_eq!(observations.tally.resources_not_judged, 1);
-    assert!(matches!(observations.gaps[..], [Gap { cause: GapCause::NoSchema { .. }, .. }]));
+    let log = analyzed(folders, "/p", &Task::Rules, &["azure-tags"]).log;
+    assert_eq!(log.tally.resources_not_judged, 1);
+    assert!(matches!(log.gaps[..], [Gap { cause: GapCause::NoSchema { .. }, .. }]));
 }
 
 #[test]
@@ -145,7 +143,7 @@ fn each_folder_that_reads_a_file_testifies_and_one_counts_it() {
     let analysis = analyzed(vec![folder("/p/a", &[("main.tf", VM)]), linking], "/p/a", &Task::Rules, &[]);
     assert_eq!(analysis.readers[Path::new("/p/a/main.tf")], [FolderId(0), FolderId(1)]);
     assert_eq!(analysis.judgements.iter().flat_map(|judgement| &judgement.testimonies).count(), 2);
-    assert_eq!(analysis.observations.tally.resources, 1);
+    assert_eq!(analysis.log.tally.resources, 1);
 }
 
 #[test]
@@ -153,10 +151,9 @@ fn calls_that_lead_out_of_sight_are_accounted_for() {
     let mut root = folder("/p/root", &[("main.tf", "")]);
     let call = |target| Call { name: "m".to_owned(), source: None, member: 0, block: 0, target };
     root.calls = vec![call(Target::Remote), call(Target::Missing), call(Target::Folder(FolderId(1)))];
-    let observations =
-        analyzed(vec![root, folder("/p/m", &[("main.tf", VM)])], "/p/root", &Task::Rules, &[]).observations;
-    assert_eq!((observations.tally.remote_module_calls, observations.tally.local_modules_not_checked), (1, 1));
-    assert!(matches!(observations.gaps[..], [Gap { cause: GapCause::MissingModule, .. }]));
+    let log = analyzed(vec![root, folder("/p/m", &[("main.tf", VM)])], "/p/root", &Task::Rules, &[]).log;
+    assert_eq!((log.tally.remote_module_calls, log.tally.local_modules_not_checked), (1, 1));
+    assert!(matches!(log.gaps[..], [Gap { cause: GapCause::MissingModule, .. }]));
 }
 
 #[test]

@@ -1,80 +1,78 @@
-//! The third pass: turns the graph and a question into proposals and observations.
-//!
-//! It is a function of its inputs. It touches no disk, and what it returns are facts that `report`
-//! puts into words. Where a proposal goes is decided by `fix`.
+//! What a command can look at.
 
-use std::path::PathBuf;
+use std::sync::OnceLock;
 
-use foldhash::{HashMap, HashSet};
-use rayon::prelude::*;
+use super::log::Log;
+use super::placement::Placement;
+use super::run::Run;
+use crate::config::terraform::ConfigFile;
+use crate::project::values::Uses;
+use crate::project::{Focus, FolderId, Graph, Member, Settings, Site};
+use crate::rules::{Check, RuleSet, Rulebook};
+use crate::write::StaleOverrides;
 
-use super::log::{NoteKind, Observations};
-use super::proposal::{Action, Decision, Judgement, Proposal};
-use crate::commands::request::{Question, Task};
-use crate::project::focus::Focus;
-use crate::project::{FolderId, Graph, UnitId};
-
-#[derive(Debug, Default)]
-pub struct Analysis {
-    pub judgements: Vec<Judgement>,
-    /// For each file that several folders read, those folders.
-    pub readers: HashMap<PathBuf, Vec<FolderId>>,
-    /// The units that were judged whole, and whose files may be written.
-    pub open_units: HashSet<UnitId>,
-    pub observations: Observations,
+/// The project as one run sees it. A command makes its proposals from this alone.
+pub struct Analysis<'a> {
+    pub run: Run<'a>,
+    pub graph: &'a Graph,
+    pub focus: &'a Focus<'a>,
+    pub uses: &'a Uses<'a>,
+    pub rulebook: &'a Rulebook,
+    /// Where the resources of the plans are declared.
+    pub placement: Option<Placement<'a>>,
+    pub stale: StaleOverrides,
+    inspected: OnceLock<Vec<FolderId>>,
 }
 
-impl Analysis {
-    /// Whether anything in it would be written, or says that something can be taken out.
-    pub fn may_write(&self) -> bool {
-        let is_left_to_a_person = |proposal: &Proposal| matches!(proposal.action, Action::Decide(Decision::Held(_)));
-        self.judgements.iter().any(|each| each.refreshed.is_some() || !each.proposals.iter().all(is_left_to_a_person))
+impl<'a> Analysis<'a> {
+    pub(super) fn new(
+        run: Run<'a>,
+        focus: &'a Focus<'a>,
+        uses: &'a Uses<'a>,
+        rulebook: &'a Rulebook,
+        placement: Option<Placement<'a>>,
+        stale: StaleOverrides,
+    ) -> Self {
+        Self { run, graph: focus.graph, focus, uses, rulebook, placement, stale, inspected: OnceLock::new() }
     }
-}
 
-const BATCHES: usize = 128;
+    /// `None` if the settings have a mistake, which is then reported.
+    pub fn rules(&self, settings: &Settings, log: &mut Log) -> Option<&'a RuleSet> {
+        self.rulebook.get(settings)?.map_err(|problem| log.fail(problem)).ok()
+    }
 
-pub fn analyze(graph: &Graph, question: &Question) -> Analysis {
-    let mut observations = Observations::default();
-    let Some(focus) = Focus::new(graph, question, &mut observations) else {
-        return Analysis { observations, ..Analysis::default() };
-    };
-    let judge_site = |(mut judgements, mut observations): (Vec<_>, Observations), folders: &Vec<FolderId>| {
-        judgements.extend(crate::engine::walk::judge_site(&focus, folders, &mut observations));
-        (judgements, observations)
-    };
-    let sites = focus.sites();
-    // Modules that are slow to judge tend to lie side by side, so no thread takes many at once.
-    let batch = sites.len().div_ceil(BATCHES).max(1);
-    let (judged, ()) = rayon::join(
-        || sites.par_iter().with_max_len(batch).fold(Default::default, judge_site).collect::<Vec<_>>(),
-        || {
-            crate::engine::files::inspect(&focus, &mut observations);
-            crate::engine::coverage::account(&focus, &mut observations);
-        },
-    );
-    let mut judgements = Vec::new();
-    for (more, observed) in judged {
-        judgements.extend(more);
-        observations.append(observed);
+    /// Whether the settings that the folder is judged by leave the check on.
+    pub fn is_on(&self, id: FolderId, check: Check, log: &mut Log) -> bool {
+        self.rules(self.focus.settings(id), log).is_some_and(|rules| !rules.disables(check))
     }
-    judgements.extend(crate::engine::overrides::leftovers::report(&focus, &mut observations));
-    judgements.extend(crate::commands::check::plan::losses::report(&focus, &mut observations));
-    if question.lints_calls || matches!(question.task, Task::Audit) {
-        judgements.extend(crate::commands::audit::calls::lint(&focus, &mut observations));
+
+    /// The folders whose files the run counts and checks, whether they have resources or not.
+    pub(super) fn inspected(&self) -> &[FolderId] {
+        self.inspected.get_or_init(|| {
+            let (graph, focus) = (self.graph, self.focus);
+            let mut is_inspected = vec![false; graph.folders.len()];
+            for id in graph.ids() {
+                is_inspected[id.0] |= focus.is_judged(id) || !focus.has_plans() && focus.has_wanted_file(id);
+                // Under a plan, these are the only directories of a unit that the run is about.
+                if focus.is_judged(id) || focus.unit_reading(id).is_some() {
+                    let used = graph[id].laid.into_iter().chain(graph[id].base.map(|base| base.folder));
+                    used.filter(|&used| focus.has_wanted_file(used)).for_each(|used| is_inspected[used.0] = true);
+                }
+            }
+            graph.ids().filter(|id| is_inspected[id.0]).collect()
+        })
     }
-    judgements.extend(crate::commands::tags::providers::judge(&focus, &mut observations));
-    if matches!(question.task, Task::Init(_)) {
-        let is_taken = |id: &str| question.rulebook.rules.iter().any(|rule| rule.id == id);
-        observations.habits =
-            crate::commands::init::habits::find(&std::mem::take(&mut observations.surveyed), is_taken);
-    } else if question.wants_signs && judgements.iter().all(|judgement| judgement.proposals.is_empty()) {
-        observations.signs.has_habits = crate::commands::init::habits::are_present(&focus);
+
+    /// The files in one directory that the run is about.
+    pub(super) fn files_in(&self, id: FolderId) -> impl Iterator<Item = &'a ConfigFile> {
+        let (folder, focus) = (&self.graph[id], self.focus);
+        let is_covered =
+            move |member: &&Member| member.user_file().is_some_and(|file| focus.covers_in(id, file.listed()));
+        folder.members.iter().filter(|_| folder.site == Site::Plain).filter(is_covered).map(|member| &*member.file)
     }
-    question.uses.broken_files().into_iter().for_each(|file| observations.note(None, NoteKind::BrokenValues(file)));
-    for id in question.uses.past_the_limit() {
-        observations.note(None, NoteKind::TooManyCases(graph[id].directory.clone()));
+
+    /// The user's files that the run is about, without those that a generator wrote.
+    pub fn files(&self) -> impl Iterator<Item = &'a ConfigFile> {
+        self.inspected().iter().flat_map(|&id| self.files_in(id)).filter(|file| !file.is_generated)
     }
-    crate::engine::coverage::conclude(&focus, &judgements, &mut observations);
-    Analysis { judgements, open_units: focus.open_units(), readers: focus.into_readers(), observations }
 }

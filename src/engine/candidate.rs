@@ -1,4 +1,4 @@
-//! One resource, as a task is given it.
+//! One resource, as a command is given it.
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -6,25 +6,28 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::log::{Fault, FaultKind, Gap, GapCause, Observations};
+use super::advice::{Reach, SuggestedEdit};
+use super::analysis::Analysis;
+use super::cause::Cause;
+use super::log::{Fault, FaultKind, Gap, GapCause, Log};
 use super::place::{Place, Subject};
 use super::placement::Planned;
-use super::proposal::{Action, Cause, Decision, Proposal, Reason, RuleOrCheck, Write};
+use super::proposal::{Action, Proposal, RuleOrCheck};
 use super::view::ModuleView;
-use crate::commands::check::plan::explained::{Entries, Reach};
-use crate::commands::request::{Edit, Question};
 use crate::config::schema::Shape;
 use crate::config::terraform::{Evidence, Lookup, Module, Part, Resource, Source, What};
 use crate::language::address::{Address, ModulePath, ResourcePattern};
+use crate::language::edit::{Argument, Comment};
 use crate::language::eval::{Form, Mention, Value};
-use crate::language::lifecycle::LifecycleFlags;
+use crate::language::lifecycle::Lifecycle;
 use crate::language::secrets::{has_secret_reference, is_secret_name};
 use crate::language::syntax::{AttrPath, Step};
 use crate::plan::Block;
 use crate::project::Site;
-use crate::rules::{Basis, Hit, Inquiry, Protected, Rule, RuleSet};
-use crate::write::obstacle::{Obstacle, Role};
+use crate::rules::{Basis, Decision, Hit, Inquiry, Protected, Rule, RuleSet};
+use crate::write::{ListEntry, Obstacle, Operation, TargetBlock, TargetKind};
 
+/// A resource in one folder, as Terraform or OpenTofu reads it, with the rules that hold there.
 #[derive(Clone, Copy)]
 pub struct Candidate<'c, 'a> {
     pub view: &'c ModuleView<'c>,
@@ -41,8 +44,8 @@ pub struct Candidate<'c, 'a> {
 }
 
 impl<'c, 'a> Candidate<'c, 'a> {
-    pub fn question(self) -> &'c Question<'c> {
-        self.view.focus.question
+    pub fn analysis(self) -> &'c Analysis<'c> {
+        self.view.analysis
     }
 
     pub fn subject(self) -> Arc<Subject> {
@@ -62,7 +65,7 @@ impl<'c, 'a> Candidate<'c, 'a> {
     }
 
     pub fn inquiry(self) -> Inquiry<'c, 'a> {
-        Inquiry::new(self.module, self.resource, self.view.id, self.question().uses)
+        Inquiry::new(self.module, self.resource, self.view.id, self.analysis().uses)
     }
 
     /// What an entry for the path would hide changes to.
@@ -71,10 +74,12 @@ impl<'c, 'a> Candidate<'c, 'a> {
     }
 
     pub fn reach(self) -> Reach {
-        match (&self.view.folder.site, &self.view.file(self.resource.first).role) {
-            (Site::Installed { .. }, _) => Reach::Installed,
-            (Site::Vendored(_), _) => Reach::Vendored,
-            (_, Role::Locked(Obstacle::ModuleOutside { .. })) => Reach::Override,
+        match self.view.folder.site {
+            Site::Installed { .. } => Reach::Installed,
+            Site::Vendored(_) => Reach::Vendored,
+            _ if matches!(self.view.destination(self.resource.first), Err(Obstacle::ModuleOutside(_))) => {
+                Reach::Override
+            }
             _ => Reach::Plain,
         }
     }
@@ -82,35 +87,35 @@ impl<'c, 'a> Candidate<'c, 'a> {
     /// Whether an entry can be written only by a run with one more flag.
     pub fn needs_another_flag(self) -> bool {
         let lacks_flag = match self.reach() {
-            Reach::Installed => !self.question().looks_into_installed,
+            Reach::Installed => !self.analysis().run.options.overrides_installed,
             Reach::Override => true,
             Reach::Plain | Reach::Vendored | Reach::Downloaded => false,
         };
-        lacks_flag && !self.view.file(self.resource.list_part()).role.is_writable()
+        lacks_flag && !self.view.is_editable(self.resource.list_part())
     }
 
-    /// What `add` or `remove` has to be told to reach these paths of this resource.
-    pub fn entries(self, paths: Vec<AttrPath>) -> Entries {
+    /// What `add` or `remove` has to be told to reach this resource.
+    pub fn suggested_edit(self, lifecycle: Lifecycle) -> Box<SuggestedEdit> {
         let mut address = self.address();
         if matches!(self.reach(), Reach::Plain | Reach::Override) {
             address.module = ModulePath::ROOT;
         }
-        let file = match self.view.focus.unit_reading(self.view.id) {
+        let file = match self.view.analysis.focus.unit_reading(self.view.id) {
             Some(node) if self.reach() == Reach::Override => node.unit.path.clone(),
             _ => self.place().file,
         };
-        Entries { resources: ResourcePattern::of_block(&address), paths, set: LifecycleFlags::new(), file }
+        Box::new(SuggestedEdit { resources: ResourcePattern::of_block(&address), lifecycle, file, reach: self.reach() })
     }
 
     /// The patterns of `add` or `remove` that are about it.
-    pub fn patterns(self, edit: &Edit) -> impl Iterator<Item = &ResourcePattern> {
+    pub fn patterns(self, patterns: &[ResourcePattern]) -> impl Iterator<Item = &ResourcePattern> {
         let (view, address) = (self.view, self.resource.address());
-        let named = view.focus.named.get(&view.id).map_or(&[][..], Vec::as_slice);
-        edit.resources.iter().filter(move |pattern| {
+        let named = view.analysis.focus.named.get(&view.id).map_or(&[][..], Vec::as_slice);
+        patterns.iter().filter(move |pattern| {
             if pattern.is_in_the_root() && !named.iter().any(ModulePath::is_root) {
                 return false;
             }
-            (pattern.names_a_module_call() || !view.focus.is_only_named(view.id))
+            (pattern.names_a_module_call() || !view.analysis.focus.is_only_named(view.id))
                 && (pattern.matches(address, view.paths()) || pattern.matches(address, named))
         })
     }
@@ -146,11 +151,8 @@ impl<'c, 'a> Candidate<'c, 'a> {
 
     /// The entries of the module's own that `remove --force` took out.
     pub fn forced_out(self) -> Vec<AttrPath> {
-        let holder = self.resource.list_part();
-        match &self.view.file(holder).role {
-            Role::Managed(ours) => ours.removed(holder.declaration),
-            _ => Vec::new(),
-        }
+        let in_force = self.resource.list_part();
+        self.view.file(in_force).ours.map(|ours| ours.removed(in_force.declaration)).unwrap_or_default()
     }
 
     /// Whether a skip comment or the settings keep such a finding away.
@@ -163,52 +165,56 @@ impl<'c, 'a> Candidate<'c, 'a> {
         self.resource.skips(id) || self.view.skips().iter().any(|skip| skip.names(id))
     }
 
-    pub fn propose(self, rule_or_check: RuleOrCheck, paths: Vec<AttrPath>, cause: Cause, action: Action) -> Proposal {
-        Proposal { paths, ..Proposal::new(rule_or_check, self.subject(), cause, action) }
+    pub fn propose(self, id: impl Into<RuleOrCheck>, lifecycle: Lifecycle, cause: Cause, action: Action) -> Proposal {
+        Proposal::new(self.view.id, id, self.subject(), lifecycle, cause, action)
     }
 
     /// Where the values are written that some hits rest on, as far as that is in other files of the user's.
     pub fn sources<'b>(self, bases: impl Iterator<Item = &'b Arc<Basis>>) -> Vec<Source> {
         let all: BTreeSet<_> = bases.flat_map(|basis| &basis.sources).collect();
         let is_other = |source: &&Source| {
-            source.file != self.resource.first.file.path && self.view.focus.is_users_file(&source.file)
+            source.file != self.resource.first.file.path && self.view.analysis.focus.is_users_file(&source.file)
         };
         all.into_iter().filter(is_other).cloned().collect()
     }
 
-    /// Writes the proposal's paths if it has any, and these flags.
-    pub fn write(self, has_paths: bool, set: &LifecycleFlags, reason: Option<Reason>) -> Action {
-        let resource = self.resource;
-        let write = |part: Part, flag| Write {
-            holder: self.view.holder(part),
-            is_own: part.file_index == resource.first.file_index,
-            flag,
+    /// One of the resource's blocks, as the target of a change.
+    pub fn target(self, part: Part) -> TargetBlock {
+        let file = self.view.file(part);
+        let kind = TargetKind::Resource {
+            is_own: part.file_index == self.resource.first.file_index,
+            is_in_our_override: file.ours.is_some(),
+            differs_by_dialect: self.differs_by_dialect,
         };
-        let mut writes = Vec::with_capacity(usize::from(has_paths) + set.len());
-        if has_paths {
-            writes.push(write(resource.list_part(), None));
+        TargetBlock { member: file.member.clone(), item: part.declaration.block, kind }
+    }
+
+    /// Puts the entries and flags in force, each in the block that decides it.
+    pub fn put_in_force(self, Lifecycle { paths, set }: &Lifecycle, comment: Option<Comment>) -> Action {
+        let (resource, mut changes) = (self.resource, Vec::with_capacity(1 + set.len()));
+        if !paths.is_empty() {
+            let entries = Operation::Add(ListEntry::attributes(paths));
+            changes.push(self.target(resource.list_part()).change(Argument::IGNORE_CHANGES, entries, comment.clone()));
         }
         for (&flag, &value) in set {
-            writes.push(write(
-                resource.setting(flag).map_or(resource.first, |setting| setting.part),
-                Some((flag, value)),
-            ));
+            let part = resource.setting(flag).map_or(resource.first, |setting| setting.part);
+            changes.push(self.target(part).change(flag, Operation::Set(value.into()), comment.clone()));
         }
-        Action::Write { writes, reason, differs_by_dialect: self.differs_by_dialect }
+        Action::Change(changes)
     }
 
     /// The settings may turn off the comments that rules and plans write.
-    pub fn comment(self, reason: Reason) -> Option<Reason> {
-        self.writes_comments.then_some(reason)
+    pub fn comment(self, comment: Comment) -> Option<Comment> {
+        self.writes_comments.then_some(comment)
     }
 
     /// Whether someone else wrote the block, and not the user or a command of theirs.
     pub fn is_someone_elses(self, part: Part) -> bool {
-        matches!(self.view.file(part).role, Role::Foreign) && self.view.folder.base.is_none()
+        self.view.is_foreign(part) && self.view.folder.base.is_none()
     }
 
     /// Whether the path may be written. If not, says so as far as anyone should hear. `rule` is absent for `add`.
-    pub fn vet(self, hit: &Hit, rule: Option<&Rule>, observations: &mut Observations) -> bool {
+    pub fn vet(self, hit: &Hit, rule: Option<&Rule>, log: &mut Log) -> bool {
         let resource_type = self.resource.resource_type();
         let mistake = if rule.is_some_and(|rule| rule.is_built_in) { None } else { hit.mistake() };
         if let Some(refusal) = mistake {
@@ -219,27 +225,23 @@ impl<'c, 'a> Candidate<'c, 'a> {
                 repair: self.module.repair(self.resource, refusal),
                 refusal: refusal.clone(),
             };
-            observations.faults.push(Fault { place: Some(self.place()), kind });
+            log.faults.push(Fault { place: Some(self.place()), kind });
             return false;
         }
         let is_known_to_lack_it = rule.is_some() && matches!(hit.evidence, Evidence::Refused(_));
-        if !hit.is_usable() && !is_known_to_lack_it && !observations.skipped_types.contains(resource_type) {
-            observations.skipped_types.insert(resource_type.to_owned());
+        if !hit.is_usable() && !is_known_to_lack_it && !log.skipped_types.contains(resource_type) {
+            log.skipped_types.insert(resource_type.to_owned());
         }
         hit.is_usable()
     }
 
     /// Says that a rule which is on could not judge the resource.
-    pub fn report_unjudged(self, observations: &mut Observations) {
+    pub fn report_unjudged(self, log: &mut Log) {
         if self.is_counted {
             let (subject, provider) = (self.subject(), self.module.provider(self.resource).source.name.to_string());
             let source = Some(subject.block.to_string());
-            observations.gaps.push(Gap {
-                file: subject.place.file.clone(),
-                source,
-                cause: GapCause::NoSchema { provider },
-            });
-            observations.tally.resources_not_judged += 1;
+            log.gaps.push(Gap { file: subject.place.file.clone(), source, cause: GapCause::NoSchema { provider } });
+            log.tally.resources_not_judged += 1;
         }
     }
 
@@ -247,7 +249,7 @@ impl<'c, 'a> Candidate<'c, 'a> {
     /// would bring entries into force from a list that is shadowed now.
     pub fn uncovering(self, dropped: impl Fn(Part<'a>) -> Vec<usize>) -> Option<Decision> {
         let kept = |part: Part<'a>| {
-            let gone = HashSet::<usize>::from_iter(dropped(part));
+            let gone: HashSet<usize> = dropped(part).into_iter().collect();
             let paths = part.list().paths().enumerate().filter(|(index, _)| !gone.contains(index));
             let paths: Vec<_> = paths.map(|(_, path)| path).collect();
             if paths.is_empty() { None } else { Some((part, paths)) }

@@ -1,8 +1,8 @@
 //! With `create_before_destroy`, the old and the new object exist at once, so they cannot share a name.
 
 use super::candidate::Candidate;
-use super::log::{NoteKind, Observations};
-use super::proposal::{Action, Proposal};
+use super::log::{Log, NoteKind};
+use super::proposal::Proposal;
 use crate::config::terraform::{Found, Lookup, changes_in_every_plan};
 use crate::language::eval::{Mention, Value};
 use crate::language::lifecycle::LifecycleFlag;
@@ -34,10 +34,9 @@ const NOT_UNIQUE: [&str; 5] = [
     "aws_route53_zone",
 ];
 
-pub fn note_collision(candidate: Candidate, proposals: &[Proposal], observations: &mut Observations) {
+pub fn note_collision(candidate: Candidate, proposals: &[Proposal], log: &mut Log) {
     let creates_first = |proposal: &Proposal| {
-        matches!(proposal.action, Action::Write { .. })
-            && proposal.set.get(&LifecycleFlag::CreateBeforeDestroy) == Some(&true)
+        proposal.adds_something() && proposal.lifecycle.set.get(&LifecycleFlag::CreateBeforeDestroy) == Some(&true)
     };
     let Candidate { module, resource, .. } = candidate;
     if !proposals.iter().any(creates_first) || NOT_UNIQUE.contains(&resource.resource_type()) {
@@ -56,6 +55,6 @@ pub fn note_collision(candidate: Candidate, proposals: &[Proposal], observations
     };
     if module.lookup(resource, &AttrPath::attribute(argument)).iter().any(is_fixed) {
         let kind = NoteKind::NamesCollide { address: resource.address().clone(), argument };
-        observations.note(Some(candidate.place()), kind);
+        log.note(Some(candidate.place()), kind);
     }
 }

@@ -5,100 +5,92 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
-use super::log::{Fault, FaultKind, Gap, GapCause, NoteKind, Observations};
+use super::analysis::Analysis;
+use super::log::{Fault, FaultKind, Gap, GapCause, Log, NoteKind};
 use super::place::Place;
-use crate::commands::request::Task;
 use crate::config::terraform::ConfigFile;
 use crate::config::terraform::skip::{self, Skip};
 use crate::language::wildcard::Wildcard;
-use crate::project::focus::Focus;
 use crate::project::{FolderId, Site};
 use crate::rules::{Check, RuleSet, UnknownRule};
 use crate::system::text::Text;
 
-pub fn inspect(focus: &Focus, observations: &mut Observations) {
-    let graph = focus.graph;
-    graph.problems.iter().for_each(|problem| observations.fail(problem));
-    if focus.placement.is_none() {
-        let is_inside = |path: &Path| focus.question.scope.contains(path);
+pub fn inspect(analysis: &Analysis, log: &mut Log) {
+    let graph = analysis.graph;
+    graph.problems.iter().for_each(|problem| log.fail(problem));
+    if analysis.placement.is_none() {
+        let is_inside = |path: &Path| analysis.focus.scope.contains(path);
         for settings in graph.settings.iter().filter(|settings| settings.path.as_deref().is_some_and(is_inside)) {
-            focus.rules(settings, observations);
+            analysis.rules(settings, log);
         }
     }
-    let mut is_inspected = vec![false; graph.folders.len()];
-    for id in graph.ids() {
-        let folder = &graph[id];
-        is_inspected[id.0] |= focus.is_judged(id) || focus.placement.is_none() && focus.has_wanted_file(id);
-        // Under a plan, these are the only directories of a unit that the run is about.
-        if focus.is_judged(id) || focus.unit_reading(id).is_some() {
-            let used = folder.laid.into_iter().chain(folder.base.map(|base| base.folder));
-            used.filter(|&used| focus.has_wanted_file(used)).for_each(|used| is_inspected[used.0] = true);
-        }
-    }
-    for id in graph.ids().filter(|&id| is_inspected[id.0]) {
-        report_broken(focus, id, observations);
+    for &id in analysis.inspected() {
+        report_broken(analysis, id, log);
         if graph[id].site == Site::Plain {
-            inspect_directory(focus, id, observations);
+            inspect_directory(analysis, id, log);
         }
     }
     // The units of a stack share their template.
     let mut seen = HashSet::default();
-    for node in
-        focus.units.iter().map(|unit| &graph.units[unit.0]).filter(|node| seen.insert(node.unit.path.as_os_str()))
+    for node in analysis
+        .focus
+        .units
+        .iter()
+        .map(|unit| &graph.units[unit.0])
+        .filter(|node| seen.insert(node.unit.path.as_os_str()))
     {
-        observations.tally.files += 1;
-        if let Some(rules) = focus.rules(&graph[node.folders[0]].settings, observations)
+        log.tally.files += 1;
+        if let Some(rules) = analysis.rules(&graph[node.folders[0]].settings, log)
             && node.stack_use.as_ref().is_none_or(|used| used.remote_template.is_none())
         {
-            check_skips(&node.unit.path, &node.unit.document.text, &node.unit.skips, rules, observations);
+            check_skips(&node.unit.path, &node.unit.document.text, &node.unit.skips, rules, log);
         }
     }
-    let stacks =
-        focus.units.iter().filter_map(|unit| graph.units[unit.0].stack_use.as_ref()).map(|used| used.stack.listed());
-    observations.tally.files +=
-        stacks.filter(|stack| focus.unwanted(stack).is_none() && seen.insert(stack.path.as_os_str())).count();
+    let stacks = analysis
+        .focus
+        .units
+        .iter()
+        .filter_map(|unit| graph.units[unit.0].stack_use.as_ref())
+        .map(|used| used.stack.listed());
+    log.tally.files +=
+        stacks.filter(|stack| analysis.focus.covers(stack) && seen.insert(stack.path.as_os_str())).count();
 }
 
 /// A broken file is an error inside the PATHs. Outside them, it is only something that was not seen.
-fn report_broken(focus: &Focus, id: FolderId, observations: &mut Observations) {
-    let folder = &focus.graph[id];
+fn report_broken(analysis: &Analysis, id: FolderId, log: &mut Log) {
+    let folder = &analysis.graph[id];
     for broken in &folder.broken {
-        if focus.is_in_view(id, &broken.user_file) {
-            observations.fail(&broken.problem);
+        if analysis.focus.is_in_view(id, &broken.user_file) {
+            log.fail(&broken.problem);
         } else {
             let cause = GapCause::BrokenFile(Box::new(broken.problem.clone()));
-            observations.gaps.push(Gap { file: broken.user_file.path.clone(), source: None, cause });
+            log.gaps.push(Gap { file: broken.user_file.path.clone(), source: None, cause });
         }
     }
     if let Some(lock) = &folder.lock
         && let Err(problem) = &lock.content
         && folder.has_resources()
-        && focus.question.scope.contains(&lock.path)
+        && analysis.focus.scope.contains(&lock.path)
     {
-        observations.fail(problem);
+        log.fail(problem);
     }
 }
 
-fn inspect_directory(focus: &Focus, id: FolderId, observations: &mut Observations) {
-    let Some(rules) = focus.rules(focus.settings(id), observations) else { return };
-    for member in &focus.graph[id].members {
-        let file = &member.file;
-        if member.user_file().is_none_or(|user_file| focus.unwanted_in(id, user_file.listed()).is_some()) {
-            continue;
-        }
+fn inspect_directory(analysis: &Analysis, id: FolderId, log: &mut Log) {
+    let Some(rules) = analysis.rules(analysis.focus.settings(id), log) else { return };
+    for file in analysis.files_in(id) {
         if file.is_generated {
-            observations.tally.generated_files += 1;
+            log.tally.generated_files += 1;
             continue;
         }
-        observations.tally.files += 1;
-        check_skips(&file.path, &file.document.text, &file.skips, rules, observations);
-        note_stray_skips(file, observations);
-        note_imports(focus, file, observations);
+        log.tally.files += 1;
+        check_skips(&file.path, &file.document.text, &file.skips, rules, log);
+        note_stray_skips(file, log);
     }
 }
 
 /// A misspelt id would quietly fail to keep a rule away.
-fn check_skips(path: &Path, text: &Text, skips: &[Skip], rules: &RuleSet, observations: &mut Observations) {
+fn check_skips(path: &Path, text: &Text, skips: &[Skip], rules: &RuleSet, log: &mut Log) {
     for skip in skips {
         for id in skip.ids.iter().filter(|id| *id != skip::ALL) {
             let kind = if id.is_empty() || id.contains(['*', ' ']) {
@@ -106,14 +98,12 @@ fn check_skips(path: &Path, text: &Text, skips: &[Skip], rules: &RuleSet, observ
             } else {
                 UnknownRule::check(&Wildcard::new(id), rules.all()).err().map(FaultKind::UnknownSkip)
             };
-            observations
-                .faults
-                .extend(kind.map(|kind| Fault { place: Some(Place::new(path, text, &skip.span)), kind }));
+            log.faults.extend(kind.map(|kind| Fault { place: Some(Place::new(path, text, &skip.span)), kind }));
         }
     }
 }
 
-fn note_stray_skips(file: &ConfigFile, observations: &mut Observations) {
+fn note_stray_skips(file: &ConfigFile, log: &mut Log) {
     if file.skips.is_empty() {
         return;
     }
@@ -124,21 +114,6 @@ fn note_stray_skips(file: &ConfigFile, observations: &mut Observations) {
         .iter()
         .filter(|skip| !attached.contains(&skip.span.start) && skip.ids != [Check::LIFECYCLE_ON_MODULE_CALL.id])
     {
-        observations.note(Some(Place::new(&file.path, &file.document.text, &skip.span)), NoteKind::StraySkip);
-    }
-}
-
-fn note_imports(focus: &Focus, file: &ConfigFile, observations: &mut Observations) {
-    for (block, target) in file.imports() {
-        observations.signs.has_imports = true;
-        let is_scale_set = |resource_type: &str| {
-            resource_type.starts_with("azurerm_") && resource_type.ends_with("_virtual_machine_scale_set")
-        };
-        if matches!(focus.question.task, Task::Rules | Task::Audit)
-            && target.resource.is_some_and(|resource| is_scale_set(resource.resource_type()))
-        {
-            observations
-                .note(Some(Place::new(&file.path, &file.document.text, &block.header())), NoteKind::ScaleSetImport);
-        }
+        log.note(Some(Place::new(&file.path, &file.document.text, &skip.span)), NoteKind::StraySkip);
     }
 }

@@ -1,76 +1,39 @@
 //! A proposal, with what becomes of it.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::place::Subject;
-use super::proposal::{Cause, Decision, RepairStep, RuleOrCheck};
+use super::advice::Advice;
+use super::cause::{Cause, Staleness};
+use super::place::{BlockName, Subject};
+use super::proposal::{Action, Proposal, RuleOrCheck};
 use crate::config::terraform::Source;
-use crate::language::edit::Splice;
-use crate::language::lifecycle::LifecycleFlags;
-use crate::language::syntax::AttrPath;
-use crate::project::UnitId;
-use crate::system::text::Text;
-use crate::write::obstacle::Obstacle;
+use crate::language::address::Address;
+use crate::language::lifecycle::Lifecycle;
+use crate::project::Graph;
+use crate::rules::{Check, Decision};
+use crate::write::{Change, Fix, FollowUp, Obstacle, Route};
 
 #[derive(Debug)]
 pub struct Finding {
     pub rule_or_check: RuleOrCheck,
     pub subject: Arc<Subject>,
-    pub paths: Vec<AttrPath>,
-    pub set: LifecycleFlags,
+    pub lifecycle: Lifecycle,
     pub cause: Cause,
     /// Where the values that it rests on are written.
     pub sources: Vec<Source>,
     pub remedy: Remedy,
     pub status: Status,
-    /// The files that change for it, if their texts were asked for. For a copy of a module it is the folder.
-    pub targets: Vec<PathBuf>,
-    /// The unit whose `generate` blocks change for it.
-    pub unit: Option<UnitId>,
-    /// What an editor or a code review can offer for it alone, if that was asked for.
+    /// Empty until [`Outcome::add_fixes`](super::Outcome::add_fixes) is called.
     pub fixes: Vec<Fix>,
 }
 
 #[derive(Debug)]
 pub enum Remedy {
-    Write(Written),
-    Decide(Decision),
-    CannotIgnore(Obstacle),
-    CannotEdit(Obstacle),
-}
-
-#[derive(Debug)]
-pub enum Written {
-    OwnList,
-    /// What is in force comes from this other file.
-    OtherList {
-        file: String,
-        is_generated: bool,
-    },
-    Override,
-    /// Through the override in this file, which several units include.
-    SharedOverride(PathBuf),
-    /// Through the override in the copy in this folder.
-    VendoredOverride(PathBuf),
-    Removal,
-    /// In the provider's `ignore_tags`.
-    Provider {
-        is_removal: bool,
-    },
-    Repairs(Vec<RepairStep>),
-    Refresh,
-    ClearedLeftovers,
-    DeletedBlock,
-}
-
-#[derive(Debug, Clone)]
-pub struct Fix {
-    pub file: PathBuf,
-    pub before: Text,
-    pub splice: Splice,
+    Write(Vec<Change>, Route),
+    CannotWrite(Vec<Change>, Obstacle),
+    Decide(Advice),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -79,4 +42,43 @@ pub enum Status {
     Manual,
     Fixable,
     Fixed,
+}
+
+impl Finding {
+    /// `route` is that of the proposal's changes.
+    pub(super) fn new(proposal: Proposal, route: Result<Route, Obstacle>) -> Self {
+        let Proposal { rule_or_check, subject, lifecycle, cause, action, sources, .. } = proposal;
+        let (remedy, status) = match (action, route) {
+            (Action::Decide(advice), _) => (Remedy::Decide(advice), Status::Manual),
+            (Action::Change(changes), Err(obstacle)) => (Remedy::CannotWrite(changes, obstacle), Status::Manual),
+            (Action::Change(changes), Ok(route)) => (Remedy::Write(changes, route), Status::Fixable),
+        };
+        Self { rule_or_check, subject, lifecycle, cause, sources, remedy, status, fixes: Vec::new() }
+    }
+
+    pub(super) fn of_follow_up(graph: &Graph, FollowUp { unit, outdated, route }: FollowUp) -> Option<Self> {
+        let node = &graph.units[unit.0];
+        let (id, check, resource, lifecycle, cause, change) = match outdated {
+            Some((id, list)) => {
+                let (resource, paths) = (list.address.clone(), [&list.missing[..], &list.gone].concat());
+                let cause = Cause::Stale(vec![Staleness::List(list)]);
+                (id, Check::STALE_OVERRIDE, resource, Lifecycle::ignoring(paths), cause, Some(Change::RefreshOverride))
+            }
+            None => {
+                let (id, ours) = node.folders.iter().find_map(|&id| Some((id, &graph[id].ours()?.file)))?;
+                let first = ours.file.resources.first()?;
+                (id, Check::UNSHARED_OVERRIDE, first.address.clone(), ours.lifecycle(first), Cause::Evident, None)
+            }
+        };
+        let address = Address { module: graph[id].paths.first().cloned().unwrap_or_default(), resource };
+        let subject = Subject::of_reported(&node.reported_at, BlockName::Resource(address));
+        let action = match route {
+            Some(_) => Action::Change(change.into_iter().collect()),
+            None => Action::decide(Decision::RefreshUnit(node.unit.path.clone())),
+        };
+        Some(Self::new(
+            Proposal::new(id, check, subject, lifecycle, cause, action),
+            route.unwrap_or(Ok(Route::default())),
+        ))
+    }
 }

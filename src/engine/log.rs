@@ -1,59 +1,35 @@
-//! All that an analysis finds beside its proposals: what it could not see, and what is worth knowing.
+//! What a run records beside its findings: errors, what it could not see, and what is worth knowing.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::place::{Place, Subject};
-use crate::commands::check::plan::explained::{Acceptance, PlannedChange};
-use crate::commands::init::habit::{Habit, SurveyedResource};
+use super::place::Place;
 use crate::config::schema::Refusal;
 use crate::config::terraform::Repair;
 use crate::language::address::{Address, ModulePath, ResourceAddress};
 use crate::language::edit::EditError;
 use crate::language::eval::Stop;
-use crate::language::lifecycle::{LifecycleFlag, LifecycleFlags};
+use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::AttrPath;
 use crate::plan::{Accept, Destroyed};
 use crate::project::{LeftOut, MissingCode, UnitPart};
-use crate::rules::{Doubt, Level, Protected, UnknownRule};
+use crate::rules::{Protected, UnknownRule};
 use crate::system::problem::Problem;
+use crate::write::WriteEvent;
 
 #[derive(Debug, Default)]
-pub struct Observations {
+pub struct Log {
     pub gaps: Vec<Gap>,
     pub faults: Vec<Fault>,
     pub notes: Vec<Note>,
-    /// For `audit`: every entry in force.
-    pub entries: Vec<ListedEntry>,
-    pub settings: Vec<ListedSetting>,
-    /// With a plan: every resource that it updates or replaces.
-    pub planned: Vec<PlannedChange>,
-    /// By its position, how far each `--accept` got on each change that it is about.
-    pub acceptances: Vec<(usize, Acceptance)>,
-    /// By id, the rules that matched but were not applied.
-    pub withheld: BTreeMap<String, Withheld>,
-    /// The same for each resource, if that was asked for.
-    pub suggestions: Vec<Suggestion>,
     /// Types that a wildcard matched but that are not known to have the attribute.
     pub skipped_types: BTreeSet<String>,
     /// The local modules that are called from the PATHs, but are excluded or lie outside them.
     pub unchecked_modules: Vec<PathBuf>,
-    /// For `init`: every resource, and then what they have in common.
-    pub surveyed: Vec<SurveyedResource>,
-    pub habits: Vec<Habit>,
-    pub signs: Signs,
     pub needs: Needs,
     pub tally: Tally,
-}
-
-/// What tells the next step for a project in which nothing was found.
-#[derive(Debug, Default, Clone, Copy)]
-pub struct Signs {
-    pub has_habits: bool,
-    pub has_imports: bool,
 }
 
 /// What would let the run see more. Each counts the units, templates or calls that wait for it.
@@ -223,7 +199,7 @@ pub enum NoteKind {
     PartialPlan(PathBuf),
     /// Some changes may be edits, or may come back in every plan.
     MayBeLasting,
-    /// The same, when every change is to a resource that is being imported.
+    /// Some changes may be edits, and all changes are to resources that are being imported.
     DiffersFromImport,
     IdleAccept(Accept, Acceptance),
     /// The rule wants the other value than the one that the user has written.
@@ -232,20 +208,7 @@ pub enum NoteKind {
         flag: LifecycleFlag,
         rule: String,
     },
-    /// This many units get one block in `file`.
-    Shared {
-        file: PathBuf,
-        units: usize,
-    },
-    /// With `--shared`, one block in `file` would serve this many units.
-    CouldShare {
-        file: PathBuf,
-        units: usize,
-    },
-    Unshared(PathBuf),
-    /// A template of a stack was changed on the evidence of a plan.
-    Regenerate(PathBuf),
-    Vendored(VendorNote),
+    Write(WriteEvent),
     Saved {
         rule: String,
         file: PathBuf,
@@ -259,32 +222,20 @@ pub enum NoteKind {
     },
     /// A skip comment exempts this unit, whose override was made for another source.
     SkippedStaleOverride(PathBuf),
-    /// An override goes into a copy that `terraform init` has made.
-    NotLasting,
-    /// A file that was replaced has a second hard link.
-    HardLink(PathBuf),
 }
 
-/// What becomes of the vendored copy in `root`.
-#[derive(Debug)]
-pub struct VendorNote {
-    pub root: PathBuf,
-    pub event: VendorEvent,
-}
-
-#[derive(Debug)]
-pub enum VendorEvent {
-    Copied {
-        source: String,
-        files: usize,
-        bytes: usize,
-    },
-    /// The value of `path.module` changes with the module's folder.
-    MovesModulePath,
-    StrayLink(PathBuf),
-    Removed,
-    /// It has no override any more, but this file was edited.
-    Kept(PathBuf),
+/// How far an `--accept` got, from least to most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Acceptance {
+    NoAddress,
+    NoChange,
+    /// The plan changes the resource, and its code was not read.
+    NotExamined,
+    AlreadyIgnored,
+    FromConfiguration,
+    /// It has a `manual` finding.
+    Held,
+    Protected,
 }
 
 #[derive(Debug)]
@@ -292,47 +243,6 @@ pub enum StaysIgnored {
     ByModule,
     Under(AttrPath),
     ByAll,
-}
-
-#[derive(Debug, Clone)]
-pub struct ListedEntry {
-    pub place: Place,
-    pub address: Address,
-    /// `None` for `all`.
-    pub path: Option<AttrPath>,
-    pub hides: Option<Protected>,
-    /// With a plan, whether the real value differs from the configuration's, if that can be told.
-    pub is_hiding: Option<bool>,
-    /// What `audit --fix` makes of it, if it is repaired: nothing, or another spelling.
-    pub repaired: Option<Option<AttrPath>>,
-}
-
-/// A flag in force.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ListedSetting {
-    pub flag: LifecycleFlag,
-    /// `None` if it is computed.
-    pub value: Option<bool>,
-    pub place: Place,
-    pub address: Address,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct Withheld {
-    pub level: Level,
-    pub resources: usize,
-    /// How many of them have a condition that could not be decided.
-    pub undecided: usize,
-}
-
-#[derive(Debug, Clone)]
-pub struct Suggestion {
-    pub rule: String,
-    pub subject: Arc<Subject>,
-    pub paths: Vec<AttrPath>,
-    pub set: LifecycleFlags,
-    /// Why its condition is undecided, if it is.
-    pub doubt: Option<Doubt>,
 }
 
 #[derive(Debug, Default, Clone, Copy, Serialize)]
@@ -353,56 +263,19 @@ pub struct Tally {
     /// Files and directories in the PATHs that a note says were left as they are.
     #[serde(skip)]
     pub paths_left_alone: usize,
-    /// Planned changes that may be edits, or may come back in every plan.
-    #[serde(skip)]
-    pub changes_not_judged: usize,
-    /// Resources whose imported values `audit` compared with their blocks.
-    #[serde(skip)]
-    pub imports_checked: usize,
-    /// Resources that `add` or `remove` was about.
-    #[serde(skip)]
-    pub matched: usize,
 }
 
-impl Observations {
+impl Log {
     pub fn append(&mut self, mut other: Self) {
         self.gaps.append(&mut other.gaps);
         self.faults.append(&mut other.faults);
         self.notes.append(&mut other.notes);
-        self.entries.append(&mut other.entries);
-        self.settings.append(&mut other.settings);
-        self.surveyed.append(&mut other.surveyed);
-        self.planned.append(&mut other.planned);
-        self.suggestions.append(&mut other.suggestions);
-        self.acceptances.append(&mut other.acceptances);
         self.skipped_types.extend(other.skipped_types);
-        other.withheld.into_iter().for_each(|(id, withheld)| self.withhold(&id, withheld));
         self.tally.add(other.tally);
-    }
-
-    pub fn withhold(&mut self, id: &str, more: Withheld) {
-        match self.withheld.get_mut(id) {
-            Some(withheld) => {
-                withheld.resources += more.resources;
-                withheld.undecided += more.undecided;
-            }
-            None => drop(self.withheld.insert(id.to_owned(), more)),
-        }
     }
 
     pub fn note(&mut self, place: Option<Place>, kind: NoteKind) {
         self.notes.push(Note { place, kind });
-    }
-
-    /// Gives a note to each `--accept` that is not among the positions in `effective`.
-    pub fn note_idle_accepts(&mut self, accepted: &[Accept], effective: &BTreeSet<usize>) {
-        let mut furthest = vec![Acceptance::NoAddress; accepted.len()];
-        for (position, acceptance) in self.acceptances.drain(..) {
-            furthest[position] = furthest[position].max(acceptance);
-        }
-        for (position, accept) in accepted.iter().enumerate().filter(|(position, _)| !effective.contains(position)) {
-            self.note(None, NoteKind::IdleAccept(accept.clone(), furthest[position]));
-        }
     }
 
     pub fn leave_alone(&mut self, why: NoteKind) {
@@ -412,13 +285,6 @@ impl Observations {
 
     pub fn fail(&mut self, problem: &Problem) {
         self.faults.push(Fault { place: None, kind: FaultKind::Found(problem.clone()) });
-    }
-}
-
-impl Suggestion {
-    pub fn identity(&self) -> impl Ord {
-        let Subject { place, block, .. } = &*self.subject;
-        (place.file.as_os_str(), place.location.offset, block, &self.rule)
     }
 }
 
@@ -445,8 +311,5 @@ impl Tally {
         self.resources_not_judged += other.resources_not_judged;
         self.local_modules_not_checked += other.local_modules_not_checked;
         self.paths_left_alone += other.paths_left_alone;
-        self.matched += other.matched;
-        self.imports_checked += other.imports_checked;
-        self.changes_not_judged += other.changes_not_judged;
     }
 }

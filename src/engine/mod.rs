@@ -1,17 +1,39 @@
-pub mod analysis;
-pub mod candidate;
-pub mod collisions;
-pub mod coverage;
-pub mod files;
-pub mod finding;
-pub mod log;
-pub mod named;
-pub mod outcome;
-pub mod overrides;
-pub mod place;
-pub mod placement;
-pub mod proposal;
+//! What all commands share: the passes of a run, the walk over its resources, and the account of what was not seen.
+//!
+//! A [`Command`] looks at an [`Analysis`] and returns [`Proposals`]. [`Run::execute`] has `write` find a destination
+//! for each, and returns an [`Outcome`]. All of it is facts, which `report` puts into words.
+
+mod advice;
+mod analysis;
+mod candidate;
+mod cause;
+mod collisions;
+mod coverage;
+mod files;
+mod finding;
+mod log;
+mod named;
+mod outcome;
+mod overrides;
+mod place;
+mod placement;
+mod proposal;
 pub mod providers;
-pub mod run;
-pub mod view;
-pub mod walk;
+mod run;
+mod view;
+mod walk;
+
+pub use advice::{Advice, Reach, SuggestedCommand, SuggestedEdit};
+pub use analysis::Analysis;
+pub use candidate::Candidate;
+pub use cause::{Cause, EntryFault, Staleness};
+pub use finding::{Finding, Remedy, Status};
+pub use log::{Acceptance, Fault, FaultKind, Gap, GapCause, Log, Needs, Note, NoteKind, StaysIgnored, Tally};
+pub use outcome::Outcome;
+pub use overrides::{copies_without_override, leftovers_in_units};
+pub use place::{BlockName, Place, Subject};
+pub use placement::Planned;
+pub use proposal::{Action, Proposal, Proposals, RuleOrCheck};
+pub use run::{Command, Input, Run, on_workers};
+pub use view::ModuleView;
+pub use walk::{Undeclared, each_resource};

@@ -4,24 +4,26 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 
-use super::log::{Fault, FaultKind, NoteKind, Observations};
-use crate::commands::request::{Question, Task};
+use super::log::{Fault, FaultKind, Log, NoteKind};
 use crate::language::address::{ModulePath, ResourcePattern};
-use crate::project::{Folder, FolderId, Graph, Site, Target};
+use crate::project::values::Uses;
+use crate::project::{Folder, FolderId, Graph, Options, PathScope, Site, Target};
 
 /// The calls that a pattern names, each by its folder and its name.
 type Followed<'g> = HashSet<(FolderId, &'g str)>;
 
 /// For each, calls that lead to it and that a pattern names. They start at the outermost folders in the PATHs.
 pub fn folders(
+    uses: &Uses,
     graph: &Graph,
-    question: &Question,
-    observations: &mut Observations,
+    scope: &PathScope,
+    options: &Options,
+    patterns: &[ResourcePattern],
+    log: &mut Log,
 ) -> HashMap<FolderId, Vec<ModulePath>> {
     let mut named: HashMap<_, Vec<_>> = HashMap::default();
-    let (Task::Add(edit) | Task::Remove(edit)) = question.task else { return named };
-    for pattern in edit.resources.iter().filter(|pattern| pattern.names_a_module_call() || pattern.is_in_the_root()) {
-        let mut level = outermost(graph, question);
+    for pattern in patterns.iter().filter(|pattern| pattern.names_a_module_call() || pattern.is_in_the_root()) {
+        let mut level = outermost(graph, scope);
         let installed: Vec<_> = level.keys().flat_map(|&root| graph[root].installed.values()).copied().collect();
         let (mut is_out_of_reach, mut followed) = (false, Followed::default());
         for name in pattern.call_names() {
@@ -35,7 +37,7 @@ pub fn folders(
                             );
                         }
                         Target::Remote => {
-                            is_out_of_reach |= graph[id].site == Site::Plain && !question.looks_into_installed
+                            is_out_of_reach |= graph[id].site == Site::Plain && !options.overrides_installed
                         }
                         _ => {}
                     }
@@ -43,13 +45,13 @@ pub fn folders(
             }
         }
         if is_out_of_reach && level.is_empty() {
-            observations.faults.push(Fault { place: None, kind: FaultKind::RemotePattern(pattern.to_string()) });
+            log.faults.push(Fault { place: None, kind: FaultKind::RemotePattern(pattern.to_string()) });
         }
         if pattern.names_a_module_call() && pattern.instance.is_none() {
-            let other = other_call(graph, question, pattern, &level, &followed)
+            let other = other_call(graph, uses, pattern, &level, &followed)
                 .or_else(|| installed.iter().find_map(|&id| other_path(&graph[id], pattern)));
             if let Some(other) = other {
-                observations.note(None, NoteKind::EveryCall { pattern: pattern.to_string(), other: other.to_string() });
+                log.note(None, NoteKind::EveryCall { pattern: pattern.to_string(), other: other.to_string() });
             }
         }
         for (id, path) in level {
@@ -65,7 +67,7 @@ pub fn folders(
 /// A call that the pattern does not name, and that leads to one of the blocks that it does. `ends` are their folders.
 fn other_call(
     graph: &Graph,
-    question: &Question,
+    uses: &Uses,
     pattern: &ResourcePattern,
     ends: &BTreeMap<FolderId, ModulePath>,
     followed: &Followed,
@@ -75,7 +77,7 @@ fn other_call(
     // A second call of a module on the way leads to the block as well.
     for _ in pattern.call_names() {
         let folders = std::mem::take(&mut level).into_iter().flat_map(|id| [Some(id), graph.stand_in(id)]).flatten();
-        for (caller, name) in folders.flat_map(|id| question.uses.calls_of(id)) {
+        for (caller, name) in folders.flat_map(|id| uses.calls_of(id)) {
             if !followed.contains(&(caller, name)) {
                 return Some(graph[caller].paths.first().unwrap_or(&ModulePath::ROOT).child(name));
             }
@@ -96,14 +98,12 @@ fn has_match(folder: &Folder, pattern: &ResourcePattern, path: &ModulePath) -> b
     resources.any(|each| pattern.matches(&each.address, std::slice::from_ref(path)))
 }
 
-fn outermost(graph: &Graph, question: &Question) -> BTreeMap<FolderId, ModulePath> {
-    let named = question.scope.folders();
+fn outermost(graph: &Graph, scope: &PathScope) -> BTreeMap<FolderId, ModulePath> {
+    let named = scope.folders();
     let is_inside = |id: &FolderId| {
         let folder = &graph[*id];
         let is_top = folder.site == Site::Plain || !folder.units.is_empty();
-        folder.is_live
-            && is_top
-            && (question.scope.contains(&folder.directory) || named.contains(folder.directory.as_path()))
+        folder.is_live && is_top && (scope.contains(&folder.directory) || named.contains(folder.directory.as_path()))
     };
     let inside: Vec<_> = graph.ids().filter(is_inside).collect();
     let is_called = graph.reached_from(inside.iter().flat_map(|&id| graph.children(graph.caller_for(id))));

@@ -1,52 +1,107 @@
-//! What the choice of Terragrunt files means for the findings.
+//! What comes of a run.
 
-use super::finding::{Finding, Remedy, Status, Written};
-use super::place::{BlockName, Subject};
-use super::proposal::{Cause, RuleOrCheck};
-use crate::language::address::Address;
-use crate::project::{Graph, UnitId};
-use crate::rules::Check;
-use crate::write::destinations::shared_override::Arrangement;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-pub fn apply_arrangement(graph: &Graph, arrangement: &Arrangement, findings: &mut Vec<Finding>) {
-    findings.extend(arrangement.folded.iter().filter_map(|&unit| folding(graph, unit)));
-    for finding in findings {
-        let Some(unit) = finding.unit else { continue };
-        if let Some(obstacle) = arrangement.refused.get(&unit).cloned() {
-            let adds = matches!(
-                finding.remedy,
-                Remedy::Write(Written::Override | Written::OtherList { .. } | Written::OwnList)
-            );
-            finding.remedy = if adds { Remedy::CannotIgnore(obstacle) } else { Remedy::CannotEdit(obstacle) };
-            (finding.status, finding.targets) = (Status::Manual, Vec::new());
-        } else if let Some(&parent) = arrangement.parents.get(&unit) {
-            finding.targets.push(parent.to_owned());
-            if arrangement.sharing.contains(&unit) && matches!(finding.remedy, Remedy::Write(Written::Override)) {
-                finding.remedy = Remedy::Write(Written::SharedOverride(parent.to_owned()));
-            }
-        }
+use foldhash::{HashMap, HashSet};
+
+use super::finding::{Finding, Remedy, Status};
+use super::log::{FaultKind, Log, NoteKind};
+use crate::rules::Rule;
+use crate::system::disk::{FileChange, FileKind};
+use crate::system::problem::Problem;
+use crate::write::{Batch, Mode, WriteEvent, commit, fix_in_place, fix_of_file};
+
+/// A unit's change cannot be split by finding. With more findings than this, only the first offers it.
+const MOST_REPEATS: usize = 8;
+
+/// What every command returns, and in `output` what only this one does.
+#[derive(Debug, Default)]
+pub struct Outcome<T> {
+    pub findings: Vec<Finding>,
+    pub log: Log,
+    /// What was written, or with `--diff` what would be.
+    pub changes: Vec<FileChange>,
+    /// The rules that hold in the PATHs.
+    pub rules: Vec<Arc<Rule>>,
+    pub output: T,
+    /// The new texts that were made, whether they were written or not.
+    drafted: Vec<FileChange>,
+}
+
+impl<T: Default> Outcome<T> {
+    pub fn failed(problems: &[Problem]) -> Self {
+        let mut outcome = Self::default();
+        problems.iter().for_each(|problem| outcome.log.fail(problem));
+        outcome
     }
 }
 
-/// No file changes without a finding that says why.
-fn folding(graph: &Graph, unit: UnitId) -> Option<Finding> {
-    let node = &graph.units[unit.0];
-    let (folder, ours) =
-        node.folders.iter().map(|&id| &graph[id]).find_map(|folder| Some((folder, &folder.ours()?.file)))?;
-    let first = ours.file.resources.first()?;
-    let address =
-        Address { module: folder.paths.first().cloned().unwrap_or_default(), resource: first.address.clone() };
-    Some(Finding {
-        rule_or_check: RuleOrCheck::Check(Check::UNSHARED_OVERRIDE),
-        subject: Subject::of_reported(&node.reported_at, BlockName::Resource(address)).into(),
-        paths: ours.added(first),
-        set: ours.flags(first),
-        cause: Cause::Evident,
-        sources: Vec::new(),
-        remedy: Remedy::Write(Written::Override),
-        status: Status::Fixable,
-        targets: vec![node.unit.path.clone()],
-        unit: Some(unit),
-        fixes: Vec::new(),
-    })
+impl<T> Outcome<T> {
+    pub(super) fn new(findings: Vec<Finding>, log: Log, rules: Vec<Arc<Rule>>, output: T) -> Self {
+        Self { findings, log, changes: Vec::new(), rules, output, drafted: Vec::new() }
+    }
+
+    /// The same outcome with another output.
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
+        let Self { findings, log, changes, rules, output, drafted } = self;
+        Outcome { findings, log, changes, rules, output: convert(output), drafted }
+    }
+
+    /// An error holds back its directory. Under a single plan, it holds back everything.
+    pub(super) fn free_of_errors(&mut self, mut batches: Vec<Batch>, has_one_plan: bool) -> Vec<Batch> {
+        batches.iter().flat_map(|batch| &batch.problems).for_each(|problem| self.log.fail(problem));
+        // What a broken file bears on has no destination to begin with.
+        let about_resources = self.log.faults.iter().filter(|fault| !matches!(fault.kind, FaultKind::Found(_)));
+        let held: HashSet<_> = about_resources.filter_map(|fault| fault.file()?.parent()).collect();
+        if has_one_plan && !self.log.faults.is_empty() {
+            batches.clear();
+        }
+        batches.retain(|batch| batch.problems.is_empty() && !batch.directories().any(|each| held.contains(each)));
+        batches
+    }
+
+    pub(super) fn write(&mut self, batches: Vec<Batch>, mode: Mode) {
+        self.drafted = batches.iter().flat_map(|batch| &batch.changes).cloned().collect();
+        match mode {
+            Mode::Report => {}
+            Mode::Diff => batches.into_iter().for_each(|batch| self.record(batch.changes, batch.events)),
+            Mode::Write => {
+                let committed = commit(batches);
+                for finding in &mut self.findings {
+                    if matches!(&finding.remedy, Remedy::Write(_, route) if committed.has_written(route)) {
+                        finding.status = Status::Fixed;
+                    }
+                }
+                let own = committed.written.iter().filter(|change| !matches!(change.kind, FileKind::Copied { .. }));
+                self.log.tally.files_written = own.count();
+                committed.problems.iter().for_each(|problem| self.log.fail(problem));
+                self.record(committed.written, committed.events);
+            }
+        }
+    }
+
+    fn record(&mut self, changes: Vec<FileChange>, events: Vec<WriteEvent>) {
+        self.changes.extend(changes);
+        events.into_iter().for_each(|event| self.log.note(None, NoteKind::Write(event)));
+    }
+
+    /// Gives each finding the edits that fix it alone, for an editor or a code review. A fix is offered whole or not
+    /// at all, since a part of a change to several files would break the unit.
+    pub fn add_fixes(&mut self) {
+        let mut by_file: HashMap<PathBuf, Vec<&mut Finding>> = HashMap::default();
+        for finding in &mut self.findings {
+            let Remedy::Write(changes, route) = &finding.remedy else { continue };
+            if let Some(fixes) = fix_in_place(changes, route) {
+                finding.fixes = fixes;
+            } else if let [target] = &route.targets[..] {
+                by_file.entry(target.clone()).or_default().push(finding);
+            }
+        }
+        for change in &self.drafted {
+            let Some(findings) = by_file.get_mut(&change.path) else { continue };
+            let (fix, repeats) = (fix_of_file(change), if findings.len() <= MOST_REPEATS { findings.len() } else { 1 });
+            findings[..repeats].iter_mut().for_each(|finding| finding.fixes.extend(fix.clone()));
+        }
+    }
 }

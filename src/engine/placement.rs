@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 use path_clean::PathClean;
 
-use super::log::{Fault, FaultKind, Gap, GapCause, NoteKind, Observations};
-use crate::commands::check::plan::explained::Acceptance;
-use crate::commands::request::Question;
+use super::log::{Fault, FaultKind, Gap, GapCause, Log, NoteKind};
 use crate::language::address::{Address, ModulePath, ResourceAddress};
 use crate::plan::{Action, Destroyed, Instance, Plan, Plans};
 use crate::project::{FolderId, Graph, Relation, Site, Target};
@@ -22,6 +20,9 @@ pub struct Placement<'a> {
     pub directories: HashSet<PathBuf>,
     /// What the plans destroy, by their root. The flag says whether its block was found.
     pub destroyed: Vec<(FolderId, &'a Destroyed, bool)>,
+    /// The instances of each block in the plans, and whether the block was found.
+    pub blocks: Vec<(&'a [Instance], bool)>,
+    pub is_any_used: bool,
     by_folder: HashMap<FolderId, Placed<'a>>,
     /// For each local module, the units' folders that lay an override over it.
     overriding: HashMap<FolderId, Vec<FolderId>>,
@@ -48,7 +49,7 @@ pub struct Planned<'a> {
 type Declared<'g> = HashMap<FolderId, HashSet<&'g ResourceAddress>>;
 
 #[derive(Clone, Copy)]
-enum Destination {
+enum Located {
     Folder(FolderId),
     /// In a remote module that is not installed.
     OutOfReach,
@@ -58,36 +59,31 @@ enum Destination {
 }
 
 impl<'a> Placement<'a> {
-    /// `base` is the directory that the plans' roots are counted from. Fails if no plan can be used.
-    pub fn new(
-        graph: &Graph,
-        question: &Question,
-        plans: &'a Plans,
-        base: &Path,
-        observations: &mut Observations,
-    ) -> Option<Self> {
+    /// `base` is the directory that the plans' roots are counted from.
+    pub fn new(graph: &Graph, plans: &'a Plans, base: &Path, log: &mut Log) -> Self {
         let units: HashMap<_, _> = graph.units.iter().map(|node| (node.unit.directory(), node.folders[0])).collect();
-        let (mut placement, mut declared, mut is_any_used) = (Self::default(), Declared::default(), false);
+        let (mut placement, mut declared) = (Self::default(), Declared::default());
         for (root, problem) in &plans.bad {
             placement.directories.insert(base.join(root).clean());
-            observations.fail(problem);
+            log.fail(problem);
         }
         for plan in &plans.each {
             let directory = base.join(&plan.root).clean();
             let root = units.get(directory.as_path()).or_else(|| graph.plain.get(&directory)).copied();
-            match destinations(graph, plan, root, &mut declared) {
-                Ok(destinations) => {
-                    is_any_used = true;
-                    note_oddities(plan, &directory, observations);
-                    note_accepted(plan, &destinations, question, observations);
+            match locations(graph, plan, root, &mut declared) {
+                Ok(locations) => {
+                    placement.is_any_used = true;
+                    note_oddities(plan, &directory, log);
+                    let blocks = plan.blocks.values().zip(&locations);
+                    placement.blocks.extend(blocks.map(|(all, to)| (&all[..], matches!(to, Located::Folder(_)))));
                     if let Some(root) = root {
-                        placement.add(graph, plan, root, &destinations, observations);
+                        placement.add(graph, plan, root, &locations, log);
                         placement.add_destroyed(graph, plan, root, &mut declared);
                     }
                 }
                 Err(_) if root.is_none() => {
                     let kind = FaultKind::NoRoot { plan: plan.path.clone(), root: directory.clone() };
-                    observations.faults.push(Fault { place: None, kind });
+                    log.faults.push(Fault { place: None, kind });
                 }
                 Err(missing) => {
                     let kind = FaultKind::WrongRoot {
@@ -95,7 +91,7 @@ impl<'a> Placement<'a> {
                         root: directory.clone(),
                         missing: missing.clone(),
                     };
-                    observations.faults.push(Fault { place: None, kind });
+                    log.faults.push(Fault { place: None, kind });
                 }
             }
             placement.directories.insert(directory);
@@ -109,25 +105,18 @@ impl<'a> Placement<'a> {
                 placement.overriding.entry(base.folder).or_default().push(id);
             }
         }
-        is_any_used.then_some(placement)
+        placement
     }
 
-    fn add(
-        &mut self,
-        graph: &Graph,
-        plan: &'a Plan,
-        root: FolderId,
-        destinations: &[Destination],
-        observations: &mut Observations,
-    ) {
+    fn add(&mut self, graph: &Graph, plan: &'a Plan, root: FolderId, locations: &[Located], log: &mut Log) {
         self.roots.insert(root);
         if !plan.is_partial && !plan.is_refresh_only {
             self.whole_roots.insert(root);
         }
         let is_changed = |instance: &Instance| instance.action != Action::Other || instance.has_vanished;
-        for ((address, instances), destination) in plan.blocks.iter().zip(destinations) {
-            match *destination {
-                Destination::Folder(id) => {
+        for ((address, instances), located) in plan.blocks.iter().zip(locations) {
+            match *located {
+                Located::Folder(id) => {
                     let placed = self.by_folder.entry(id).or_default();
                     if placed.paths.last() != Some(&address.module) {
                         placed.paths.push(address.module.clone());
@@ -135,22 +124,22 @@ impl<'a> Placement<'a> {
                     let planned = instances.iter().map(|instance| Planned { plan, root, instance });
                     placed.instances.entry(&address.resource).or_default().extend(planned);
                 }
-                Destination::OutOfReach if instances.iter().any(is_changed) => {
+                Located::OutOfReach if instances.iter().any(is_changed) => {
                     let (file, source) = (graph[root].directory.clone(), Some(address.to_string()));
-                    observations.gaps.push(Gap { file, source, cause: GapCause::OutOfReach });
+                    log.gaps.push(Gap { file, source, cause: GapCause::OutOfReach });
                 }
-                Destination::OutOfReach | Destination::Unseen | Destination::Nowhere => {}
+                Located::OutOfReach | Located::Unseen | Located::Nowhere => {}
             }
         }
     }
 
     fn add_destroyed<'g>(&mut self, graph: &'g Graph, plan: &'a Plan, root: FolderId, declared: &mut Declared<'g>) {
         for each in &plan.destroyed {
-            let destination = locate(graph, root, &each.block, declared);
-            if let Destination::Folder(id) = destination {
+            let located = locate(graph, root, &each.block, declared);
+            if let Located::Folder(id) = located {
                 self.by_folder.entry(id).or_default().destroyed.entry(&each.block.resource).or_default().push(each);
             }
-            self.destroyed.push((root, each, matches!(destination, Destination::Folder(_))));
+            self.destroyed.push((root, each, matches!(located, Located::Folder(_))));
         }
     }
 
@@ -164,54 +153,50 @@ impl<'a> Placement<'a> {
 }
 
 /// One for each block of the plan. Fails with a block that the code does not have.
-fn destinations<'p, 'g>(
+fn locations<'p, 'g>(
     graph: &'g Graph,
     plan: &'p Plan,
     root: Option<FolderId>,
     declared: &mut Declared<'g>,
-) -> Result<Vec<Destination>, &'p Address> {
-    let destination = |address: &'p Address| {
+) -> Result<Vec<Located>, &'p Address> {
+    let located = |address: &'p Address| {
         let root = root.ok_or(address)?;
-        let destination = locate(graph, root, address, declared);
-        if matches!(destination, Destination::Nowhere) && !is_partly_unseen(graph, root) {
-            Err(address)
-        } else {
-            Ok(destination)
-        }
+        let located = locate(graph, root, address, declared);
+        if matches!(located, Located::Nowhere) && !is_partly_unseen(graph, root) { Err(address) } else { Ok(located) }
     };
-    plan.blocks.keys().map(destination).collect()
+    plan.blocks.keys().map(located).collect()
 }
 
-fn locate<'g>(graph: &'g Graph, root: FolderId, address: &Address, declared: &mut Declared<'g>) -> Destination {
+fn locate<'g>(graph: &'g Graph, root: FolderId, address: &Address, declared: &mut Declared<'g>) -> Located {
     let id = match follow(graph, root, address) {
-        Destination::Folder(id) => id,
+        Located::Folder(id) => id,
         other => return other,
     };
     let all = || graph[id].members.iter().flat_map(|member| &member.file.resources).map(|each| &each.address).collect();
     if declared.entry(id).or_insert_with(all).contains(&address.resource) {
-        Destination::Folder(id)
+        Located::Folder(id)
     } else if is_partly_unseen(graph, id) {
-        Destination::Unseen
+        Located::Unseen
     } else {
-        Destination::Nowhere
+        Located::Nowhere
     }
 }
 
-fn follow(graph: &Graph, root: FolderId, address: &Address) -> Destination {
+fn follow(graph: &Graph, root: FolderId, address: &Address) -> Located {
     let (mut id, path) = (root, &address.module);
     for (depth, name) in path.names().iter().enumerate() {
         let installed = graph[root].installed.get(&path.prefix(depth + 1));
         id = match (installed, graph.called(id, name).map(|call| &call.target)) {
             (_, Some(Target::Folder(called))) | (Some(called), _) => *called,
-            (None, Some(Target::Remote | Target::BrokenCopy(_) | Target::NoCode(_))) => return Destination::OutOfReach,
-            (None, None) if matches!(graph[id].site, Site::Installed { .. }) => return Destination::OutOfReach,
-            (None, None) if is_partly_unseen(graph, id) => return Destination::Unseen,
-            (None, Some(Target::Missing | Target::NotCopied) | None) => return Destination::Nowhere,
+            (None, Some(Target::Remote | Target::BrokenCopy(_) | Target::NoCode(_))) => return Located::OutOfReach,
+            (None, None) if matches!(graph[id].site, Site::Installed { .. }) => return Located::OutOfReach,
+            (None, None) if is_partly_unseen(graph, id) => return Located::Unseen,
+            (None, Some(Target::Missing | Target::NotCopied) | None) => return Located::Nowhere,
         };
     }
     let mut own = graph[id].judged_members().flat_map(|member| &member.file.resources);
     let is_added = graph[id].adds_to_base && own.any(|each| each.address == address.resource);
-    Destination::Folder(if is_added { id } else { graph.stand_in(id).unwrap_or(id) })
+    Located::Folder(if is_added { id } else { graph.stand_in(id).unwrap_or(id) })
 }
 
 fn is_partly_unseen(graph: &Graph, id: FolderId) -> bool {
@@ -222,23 +207,10 @@ fn is_partly_unseen(graph: &Graph, id: FolderId) -> bool {
         || unit.is_some_and(|node| node.missing_code.is_some() || !node.unread.is_empty() || node.unit.is_exempt())
 }
 
-fn note_oddities(plan: &Plan, directory: &Path, observations: &mut Observations) {
+fn note_oddities(plan: &Plan, directory: &Path, log: &mut Log) {
     if plan.is_refresh_only {
-        observations.note(None, NoteKind::RefreshOnlyPlan);
+        log.note(None, NoteKind::RefreshOnlyPlan);
     } else if plan.is_partial {
-        observations.leave_alone(NoteKind::PartialPlan(directory.to_owned()));
-    }
-}
-
-/// How far each `--accept` gets at least. Judging a block may take it further.
-fn note_accepted(plan: &Plan, destinations: &[Destination], question: &Question, observations: &mut Observations) {
-    for (position, accept) in question.accepted.iter().enumerate() {
-        let blocks = plan.blocks.values().zip(destinations);
-        let all = blocks.flat_map(|(instances, destination)| instances.iter().map(move |each| (each, destination)));
-        let acceptances = all.filter(|(instance, _)| accept.names(instance)).map(|(instance, destination)| {
-            let is_judged = instance.action == Action::Other || matches!(destination, Destination::Folder(_));
-            if is_judged { Acceptance::NoChange } else { Acceptance::NotExamined }
-        });
-        observations.acceptances.extend(acceptances.max().map(|acceptance| (position, acceptance)));
+        log.leave_alone(NoteKind::PartialPlan(directory.to_owned()));
     }
 }

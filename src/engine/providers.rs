@@ -1,8 +1,8 @@
 //! The `provider "aws"` blocks of a folder.
 
+use super::analysis::Analysis;
 use crate::config::terraform::{ConfigFile, Outline, OwnValues, TagKey};
 use crate::language::syntax::Item;
-use crate::project::focus::Focus;
 use crate::project::{FolderId, Member};
 
 /// The block whose `ignore_tags` is in force for one alias.
@@ -14,8 +14,8 @@ pub struct ProviderBlock<'a> {
     shadowed: Option<(&'a Member, Item<'a>)>,
 }
 
-pub fn of_folder<'a>(focus: &Focus<'a>, id: FolderId) -> Vec<ProviderBlock<'a>> {
-    let members = &focus.graph[id].members;
+pub fn of_folder<'a>(analysis: &Analysis<'a>, id: FolderId) -> Vec<ProviderBlock<'a>> {
+    let members = &analysis.graph[id].members;
     let is_aws = |name: &str| {
         let mut requirements =
             members.iter().flat_map(|member| &member.file.requirements).filter(|(local_name, _)| local_name == name);
@@ -29,7 +29,7 @@ pub fn of_folder<'a>(focus: &Focus<'a>, id: FolderId) -> Vec<ProviderBlock<'a>> 
     let all = all.filter(|block| block.item.label(0).is_some_and(|name| is_aws(&name)));
     let (overrides, mut blocks): (Vec<_>, Vec<_>) = all.partition(|block| block.member.file.name.is_override());
     // In a called module, an empty block only stands for a provider that is passed in. Filling it would cut that link.
-    blocks.retain(|block| !block.is_empty() || focus.question.uses.calls_of(id).next().is_none());
+    blocks.retain(|block| !block.is_empty() || analysis.uses.calls_of(id).next().is_none());
     for block in &mut blocks {
         let name = block.name();
         for replacing in overrides.iter().filter(|other| other.name() == name && other.has_ignore_tags()) {
@@ -41,8 +41,8 @@ pub fn of_folder<'a>(focus: &Focus<'a>, id: FolderId) -> Vec<ProviderBlock<'a>> 
 }
 
 /// Whether a block in `giver` configures the aws resources of `id`, which is that folder or one that it leads to.
-pub fn configures(focus: &Focus, giver: FolderId, id: FolderId) -> bool {
-    let blocks = of_folder(focus, giver);
+pub fn configures(analysis: &Analysis, giver: FolderId, id: FolderId) -> bool {
+    let blocks = of_folder(analysis, giver);
     if blocks.iter().any(|block| block.item.argument("alias").is_none()) {
         return true;
     }
@@ -57,20 +57,20 @@ pub fn configures(focus: &Focus, giver: FolderId, id: FolderId) -> bool {
             file.calls.iter().all(|call| has(call.block, "providers"))
         }
     };
-    !blocks.is_empty() && focus.graph[giver].members.iter().all(|member| names_its_providers(&member.file))
+    !blocks.is_empty() && analysis.graph[giver].members.iter().all(|member| names_its_providers(&member.file))
 }
 
 /// What each provider ignores that may configure the folder's resources. `None` if one of them is not known.
-pub fn ignored_around(focus: &Focus, id: FolderId) -> Option<Vec<Vec<TagKey>>> {
-    let origins = focus.question.uses.origins(id);
-    let mut ignored = Vec::from_iter(of_folder(focus, id).iter().map(|block| block.ignored(focus, id)));
-    let has_its_own = configures(focus, id, id);
+pub fn ignored_around(analysis: &Analysis, id: FolderId) -> Option<Vec<Vec<TagKey>>> {
+    let origins = analysis.uses.origins(id);
+    let mut ignored = of_folder(analysis, id).iter().map(|block| block.ignored(analysis, id)).collect::<Vec<_>>();
+    let has_its_own = configures(analysis, id, id);
     for &root in &origins.roots {
-        if !has_its_own && !configures(focus, root, id) {
+        if !has_its_own && !configures(analysis, root, id) {
             return None;
         }
         if root != id {
-            ignored.extend(of_folder(focus, root).iter().map(|block| block.ignored(focus, root)));
+            ignored.extend(of_folder(analysis, root).iter().map(|block| block.ignored(analysis, root)));
         }
     }
     (origins.libraries.is_empty() && !origins.has_unread_call).then_some(ignored)
@@ -100,12 +100,12 @@ impl ProviderBlock<'_> {
     }
 
     /// `id` is the folder that it is read in.
-    pub fn values(self, focus: &Focus, id: FolderId) -> OwnValues {
+    pub fn values(self, analysis: &Analysis, id: FolderId) -> OwnValues {
         let alone = || Outline::of(&[&self.member.file]).unwrap_or_default().into();
-        OwnValues::new(focus.question.uses.outline(id).unwrap_or_else(alone))
+        OwnValues::new(analysis.uses.outline(id).unwrap_or_else(alone))
     }
 
-    pub fn ignored(self, focus: &Focus, id: FolderId) -> Vec<TagKey> {
-        TagKey::ignored_by(self.item, &self.values(focus, id))
+    pub fn ignored(self, analysis: &Analysis, id: FolderId) -> Vec<TagKey> {
+        TagKey::ignored_by(self.item, &self.values(analysis, id))
     }
 }

@@ -1,6 +1,5 @@
-//! A run: the six passes, each once. Each returns a value, and the next takes it.
+//! The passes that every command goes through.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,90 +8,74 @@ use miette::Diagnostic;
 use path_clean::PathClean;
 use thiserror::Error;
 
-use super::analysis::{Analysis, analyze};
-use super::finding::{Finding, Status};
-use super::log::{FaultKind, NoteKind, Observations};
-use super::proposal::Cause;
-use crate::commands::audit::repaired::bring_up_to_date;
-use crate::commands::init::settings::first_settings;
-use crate::commands::request::{Question, Task};
+use super::analysis::Analysis;
+use super::finding::Finding;
+use super::log::{Log, NoteKind};
+use super::outcome::Outcome;
+use super::placement::Placement;
+use super::proposal::Proposals;
+use super::{coverage, files, named};
+use crate::config::overrides::OverrideFile;
 use crate::config::schema::Schemas;
-use crate::plan::{Accept, Plans};
+use crate::language::address::ResourcePattern;
+use crate::plan::Plans;
 use crate::project::values::{OnDisk, Uses};
-use crate::project::{Graph, Options, PathScope, discover, link};
-use crate::rules::{self, Choice, Rule, Rulebook, SavedRule};
-use crate::system::disk::{FileChange, FileKind};
+use crate::project::{Focus, Graph, Options, PathScope, discover, link};
+use crate::rules::{self, Choice, Rule, Rulebook};
+use crate::system::disk::FileChange;
 use crate::system::limits;
 use crate::system::problem::Problem;
 use crate::system::progress::Progress;
-use crate::write::batch::Batch;
-use crate::write::commit::commit;
-use crate::write::destinations::shared_override::Sharing;
-use crate::write::fixes::{offer_unit_changes, verify};
-use crate::write::route::{Routed, Routing, route};
+use crate::write::{Batch, Mode, Routed, Routing, StaleOverrides, WriteEvent, route};
 
 /// Beyond this many, threads only wait for the disk and for one another.
 const MOST_THREADS: usize = 16;
 
-#[derive(Debug, Default)]
-pub struct Request {
-    pub task: Task,
+/// What a command is run on, and how.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub input: Input<'a>,
+    pub options: &'a Options,
+    pub choice: &'a Choice,
+    pub schemas: &'a Schemas,
+    pub plans: Option<&'a Plans>,
     pub mode: Mode,
-    pub paths: Vec<PathBuf>,
-    /// What the paths in messages are relative to.
-    pub working_directory: PathBuf,
-    pub options: Options,
-    /// Whether each finding carries its own fix.
-    pub wants_previews: bool,
-    /// Whether to list each resource that a rule matched without being applied.
-    pub wants_offers: bool,
-    /// Whether a run that finds nothing is to end with the next step.
-    pub wants_signs: bool,
-    pub lints_calls: bool,
-    /// For `settle`.
-    pub plans_again: bool,
-    pub choice: Choice,
-    pub schemas: Schemas,
-    pub plans: Option<Plans>,
-    pub accepted: Vec<Accept>,
-    /// The configuration has not changed since it was applied.
-    pub is_applied: bool,
     /// Whether units that need the same override get one block between them.
     pub shares: bool,
-    /// For `add --save`.
-    pub saved: Option<SavedRule>,
-    pub invocation: Invocation,
 }
 
-/// The command line of a run, so that a report can suggest it again with one more flag. Each word is quoted for a shell.
-#[derive(Debug, Default)]
-pub struct Invocation {
-    /// From `tfsteady` to the last flag that only this command takes, in the form that writes.
-    pub start: Vec<String>,
-    /// The flags that every command takes.
-    pub common: Vec<String>,
-    /// The PATH, and what follows it.
-    pub end: Vec<String>,
-    pub is_settle: bool,
+#[derive(Clone, Copy)]
+pub enum Input<'a> {
+    /// The PATHs of a command line. Their project is read from the disk.
+    Paths(&'a [PathBuf]),
+    /// One file of a project that has been read already.
+    OpenFile(&'a Graph, &'a Path),
 }
 
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
-    #[default]
-    Report,
-    /// Works out the new texts, and hands them back.
-    Diff,
-    Write,
-}
+/// What one command adds to the passes.
+pub trait Command: Sync {
+    /// What it finds beside its proposals.
+    type Output: Default + Send;
 
-#[derive(Debug, Default)]
-pub struct Outcome {
-    pub findings: Vec<Finding>,
-    pub observations: Observations,
-    /// What was written, or with `--diff` what would be.
-    pub changes: Vec<FileChange>,
-    /// The rules that hold in the PATHs.
-    pub rules: Vec<Arc<Rule>>,
+    const STALE_OVERRIDES: StaleOverrides;
+
+    fn propose(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, Self::Output);
+
+    /// The patterns by which it names resources. They may lead to modules outside the PATHs.
+    fn patterns(&self) -> &[ResourcePattern] {
+        &[]
+    }
+
+    /// Whether a unit's overrides tell it all that it needs, so that it does not miss the module's code.
+    /// `are_current` if they were made for the very code that the unit's source names.
+    fn can_do_with(&self, _overrides: &[&OverrideFile], are_current: bool) -> bool {
+        are_current
+    }
+
+    /// A change to `.tfsteady.hcl`.
+    fn settings_change(&self, _output: &Self::Output, _log: &Log) -> Option<FileChange> {
+        None
+    }
 }
 
 #[derive(Debug, Error, Diagnostic)]
@@ -108,183 +91,121 @@ pub fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     rayon::scope(|_| work())
 }
 
-pub fn run(request: &Request, progress: &Progress) -> Outcome {
-    let mut problems = Vec::new();
-    let mut scope = PathScope::new(&request.paths, &request.options.disk, &mut problems);
-    if request.plans.is_some() {
-        scope = PathScope {
-            directories: scope.folders().into_iter().map(Path::to_owned).collect(),
-            ..PathScope::default()
-        };
-        if problems.is_empty() && scope.directories.len() != 1 {
-            problems.push(Problem::new(NotOneRoot));
-        }
-        if !problems.is_empty() {
-            return Outcome::failed(&problems);
-        }
+impl Run<'_> {
+    pub fn execute<C: Command>(self, command: &C) -> Outcome<C::Output> {
+        on_workers(|| match self.input {
+            Input::Paths(paths) => self.read_and_execute(paths, command),
+            Input::OpenFile(graph, file) => {
+                self.finish(command, self.analyze(graph, &PathScope::of_file(file), command))
+            }
+        })
     }
-    on_workers(|| {
+
+    fn read_and_execute<C: Command>(self, paths: &[PathBuf], command: &C) -> Outcome<C::Output> {
+        let (options, progress, mut problems) = (self.options, &Progress::new(), Vec::new());
+        let mut scope = PathScope::new(paths, &options.disk, &mut problems);
+        if self.plans.is_some() {
+            let directories = scope.folders().into_iter().map(Path::to_owned).collect();
+            scope = PathScope { directories, ..PathScope::default() };
+            if problems.is_empty() && scope.directories.len() != 1 {
+                problems.push(Problem::new(NotOneRoot));
+            }
+            if !problems.is_empty() {
+                return Outcome::failed(&problems);
+            }
+        }
         // Meanwhile, one thread reads the built-in rules.
-        let (mut discovery, _) = rayon::join(|| discover(&request.options, &scope, progress), rules::built_in);
-        let mut graph = link(&discovery, &request.options, &scope, progress);
-        let mut judged = judge(&graph, &request.options, &scope, request);
-        let may_write = judged.as_ref().is_ok_and(|judged| judged.analysis.may_write() || request.shares);
-        if may_write && discovery.widen(&request.options, &graph) {
-            graph = link(&discovery, &request.options, &scope, progress);
-            judged = judge(&graph, &request.options, &scope, request);
+        let (mut discovery, _) = rayon::join(|| discover(options, &scope, progress), rules::built_in);
+        let mut graph = link(&discovery, options, &scope, progress);
+        let mut analyzed = self.analyze(&graph, &scope, command);
+        let may_write = analyzed.as_ref().is_ok_and(|analyzed| analyzed.proposals.may_write() || self.shares);
+        if may_write && discovery.widen(options, &graph) {
+            drop(analyzed);
+            graph = link(&discovery, options, &scope, progress);
+            analyzed = self.analyze(&graph, &scope, command);
         }
         progress.finish();
-        let mut outcome = finish(&graph, &scope, request, judged);
-        problems.iter().for_each(|problem| outcome.observations.fail(problem));
+        let mut outcome = self.finish(command, analyzed);
+        problems.iter().for_each(|problem| outcome.log.fail(problem));
         // The process may end before the rest is dropped, and these have folders to delete.
         graph.downloads.clear();
         // The report need not wait for thousands of files to be freed.
         rayon::spawn(move || drop((discovery, graph)));
         outcome
-    })
-}
-
-/// The passes that follow the linking, for a caller that keeps its graph. `options` are those that it was read with.
-pub fn run_on(graph: &Graph, options: &Options, scope: &PathScope, request: &Request) -> Outcome {
-    finish(graph, scope, request, judge(graph, options, scope, request))
-}
-
-struct Judged {
-    analysis: Analysis,
-    rulebook: Rulebook,
-}
-
-fn judge(graph: &Graph, options: &Options, scope: &PathScope, request: &Request) -> Result<Judged, Vec<Problem>> {
-    let rulebook = Rulebook::new(&graph.settings, &request.choice, scope)?;
-    let sources = OnDisk::new(options);
-    let base = scope.directories.first();
-    let plans = request.plans.iter().flat_map(|plans| &plans.each);
-    let uses = Uses::new(graph, &sources, plans.filter_map(|plan| Some((base?.join(&plan.root).clean(), plan))));
-    let question = Question {
-        uses: &uses,
-        task: &request.task,
-        scope,
-        rulebook: &rulebook,
-        schemas: &request.schemas,
-        plans: request.plans.as_ref(),
-        is_applied: request.is_applied,
-        accepted: &request.accepted,
-        looks_into_installed: request.options.overrides_installed,
-        wants_offers: request.wants_offers,
-        lints_calls: request.lints_calls,
-        plans_again: request.plans_again,
-        wants_signs: request.wants_signs,
-    };
-    let analysis = analyze(graph, &question);
-    Ok(Judged { analysis, rulebook })
-}
-
-fn finish(graph: &Graph, scope: &PathScope, request: &Request, judged: Result<Judged, Vec<Problem>>) -> Outcome {
-    let Judged { analysis: Analysis { judgements, readers, open_units, mut observations }, rulebook } = match judged {
-        Ok(judged) => judged,
-        Err(problems) => return Outcome::failed(&[problems, graph.problems.clone()].concat()),
-    };
-    let routing = Routing {
-        scope,
-        has_plan: request.plans.is_some(),
-        is_removal: matches!(request.task, Task::Remove(_)),
-        sharing: match request.task {
-            _ if request.shares => Sharing::Write,
-            Task::Rules | Task::Add(_) => Sharing::Suggest,
-            _ => Sharing::Never,
-        },
-        wants_texts: request.mode != Mode::Report,
-        wants_previews: request.wants_previews,
-    };
-    let Routed { findings, drafts, notes } = route(graph, judgements, &readers, open_units, routing);
-    notes.into_iter().for_each(|note| observations.note(None, note));
-    let batches = verify(graph, drafts);
-
-    let mut outcome = Outcome { findings, observations, changes: Vec::new(), rules: rulebook.rules.clone() };
-    outcome.note_idle_accepts(&request.accepted);
-    let mut batches = outcome.free_of_errors(batches, request.plans.as_ref().is_some_and(|plans| !plans.is_folder));
-    if request.wants_previews {
-        offer_unit_changes(&mut outcome.findings, &batches);
     }
-    if outcome.observations.faults.is_empty() {
-        batches.extend(request.saved.as_ref().map(batch_of));
-    }
-    if let Task::Init(init) = &request.task {
-        batches.extend(first_settings(init, &outcome.observations.habits));
-    }
-    match request.mode {
-        Mode::Report => {}
-        Mode::Diff => batches.into_iter().for_each(|batch| outcome.record(batch.changes, batch.notes)),
-        Mode::Write => outcome.commit(batches),
-    }
-    outcome.note_changed_templates(graph);
-    outcome
-}
 
-fn batch_of(SavedRule { id, change }: &SavedRule) -> Batch {
-    let mut batch = Batch::new(change.path.parent().unwrap_or(&change.path));
-    if change.before.as_deref() != change.after.as_deref() {
-        batch.changes.push(change.clone());
-        batch.notes.push(NoteKind::Saved { rule: id.clone(), file: change.path.clone() });
-    }
-    batch
-}
+    /// Fails if the rules or all the plans cannot be used.
+    fn analyze<'g, C: Command>(
+        self,
+        graph: &'g Graph,
+        scope: &'g PathScope,
+        command: &C,
+    ) -> Result<Analyzed<'g, C::Output>, Box<Outcome<C::Output>>> {
+        let rulebook = Rulebook::new(&graph.settings, self.choice, scope)
+            .map_err(|problems| Outcome::failed(&[problems, graph.problems.clone()].concat()))?;
+        let (sources, base, mut log) = (OnDisk::new(self.options), scope.directories.first(), Log::default());
+        let plans = self.plans.iter().flat_map(|plans| &plans.each);
+        let uses = &Uses::new(graph, &sources, plans.filter_map(|plan| Some((base?.join(&plan.root).clean(), plan))));
+        let placement = self.plans.zip(base).map(|(plans, base)| Placement::new(graph, plans, base, &mut log));
+        if placement.as_ref().is_some_and(|placement| !placement.is_any_used) {
+            return Err(Outcome::new(Vec::new(), log, rulebook.rules, C::Output::default()).into());
+        }
+        let named = named::folders(uses, graph, scope, self.options, command.patterns(), &mut log);
+        let focus = Focus::new(graph, scope, named, placement.as_ref().map(|placement| placement.roots.clone()));
+        let analysis = &Analysis::new(self, &focus, uses, &rulebook, placement, C::STALE_OVERRIDES);
 
-impl Outcome {
-    pub fn failed(problems: &[Problem]) -> Self {
-        let mut outcome = Self::default();
-        problems.iter().for_each(|problem| outcome.observations.fail(problem));
+        let mut own_log = Log::default();
+        let ((proposals, output), ()) = rayon::join(
+            || command.propose(analysis, &mut own_log),
+            || {
+                files::inspect(analysis, &mut log);
+                coverage::account(analysis, &mut log);
+            },
+        );
+        log.append(own_log);
+        coverage::conclude(analysis, &proposals, |ours, are_current| command.can_do_with(ours, are_current), &mut log);
+        let rules = rulebook.rules.clone();
+        Ok(Analyzed { focus, proposals, log, rules, output })
+    }
+
+    /// Routes the proposals, makes the findings, and writes as far as the mode says.
+    fn finish<C: Command>(
+        self,
+        command: &C,
+        analyzed: Result<Analyzed<C::Output>, Box<Outcome<C::Output>>>,
+    ) -> Outcome<C::Output> {
+        let Analyzed { focus, proposals, mut log, rules, output } = match analyzed {
+            Ok(analyzed) => analyzed,
+            Err(failed) => return *failed,
+        };
+        let (graph, Proposals { all, needs, overrides }, Self { mode, shares, .. }) = (focus.graph, proposals, self);
+        let routing =
+            Routing { focus: &focus, overrides: &overrides, needs: &needs, stale: C::STALE_OVERRIDES, shares, mode };
+        let sets: Vec<_> = all.iter().map(|proposal| (proposal.folder, proposal.changes())).collect();
+        let Routed { routes, follow_ups, events, drafts } = route(routing, &sets);
+        let batches = drafts.finish(graph, mode);
+        events.into_iter().for_each(|event| log.note(None, NoteKind::Write(event)));
+
+        let findings = all.into_iter().zip(routes).map(|(proposal, route)| Finding::new(proposal, route));
+        let follow_ups = follow_ups.into_iter().filter_map(|follow_up| Finding::of_follow_up(graph, follow_up));
+        let mut outcome = Outcome::new(findings.chain(follow_ups).collect(), log, rules, output);
+        let mut batches = outcome.free_of_errors(batches, self.plans.is_some_and(|plans| !plans.is_folder));
+        batches.extend(command.settings_change(&outcome.output, &outcome.log).map(Batch::of));
+        outcome.write(batches, mode);
+
+        let templates = graph.units.iter().filter(|node| node.stack_use.is_some());
+        let templates: HashSet<_> = templates.map(|node| &node.unit.path).collect();
+        for change in outcome.changes.iter().filter(|change| templates.contains(&change.path)) {
+            outcome.log.note(None, NoteKind::Write(WriteEvent::Regenerate(change.path.clone())));
+        }
         outcome
     }
+}
 
-    fn note_idle_accepts(&mut self, accepted: &[Accept]) {
-        let mut effective = BTreeSet::new();
-        for finding in self.findings.iter().filter(|finding| finding.status != Status::Manual) {
-            if let Cause::Planned { accepted, .. } = &finding.cause {
-                effective.extend(accepted);
-            }
-        }
-        // A plan that cannot be used is an error, which says enough.
-        if self.observations.faults.is_empty() {
-            self.observations.note_idle_accepts(accepted, &effective);
-        }
-    }
-
-    /// An error holds back its directory. Under a single plan, it holds back everything.
-    fn free_of_errors(&mut self, mut batches: Vec<Batch>, has_one_plan: bool) -> Vec<Batch> {
-        batches.iter().flat_map(|batch| &batch.problems).for_each(|problem| self.observations.fail(problem));
-        let faults = &self.observations.faults;
-        // What a broken file bears on has no destination to begin with.
-        let about_resources = faults.iter().filter(|fault| !matches!(fault.kind, FaultKind::Found(_)));
-        let held: HashSet<_> = about_resources.filter_map(|fault| fault.file()?.parent()).collect();
-        if has_one_plan && !faults.is_empty() {
-            batches.clear();
-        }
-        batches.retain(|batch| {
-            batch.problems.is_empty() && !batch.directories().any(|directory| held.contains(directory))
-        });
-        batches
-    }
-
-    fn commit(&mut self, batches: Vec<Batch>) {
-        let committed = commit(batches, &mut self.findings);
-        self.observations.tally.files_written =
-            committed.written.iter().filter(|change| !matches!(change.kind, FileKind::Copied { .. })).count();
-        committed.problems.iter().for_each(|problem| self.observations.fail(problem));
-        bring_up_to_date(&mut self.observations.entries, &committed.written);
-        self.record(committed.written, committed.notes);
-    }
-
-    fn record(&mut self, changes: Vec<FileChange>, notes: Vec<NoteKind>) {
-        self.changes.extend(changes);
-        notes.into_iter().for_each(|note| self.observations.note(None, note));
-    }
-
-    fn note_changed_templates(&mut self, graph: &Graph) {
-        let templates: HashSet<_> =
-            graph.units.iter().filter(|node| node.stack_use.is_some()).map(|node| &node.unit.path).collect();
-        for change in self.changes.iter().filter(|change| templates.contains(&change.path)) {
-            self.observations.note(None, NoteKind::Regenerate(change.path.clone()));
-        }
-    }
+struct Analyzed<'g, T> {
+    focus: Focus<'g>,
+    proposals: Proposals,
+    log: Log,
+    rules: Vec<Arc<Rule>>,
+    output: T,
 }

@@ -1,23 +1,23 @@
 //! One folder, as this run sees it.
 
 use std::cell::OnceCell;
-use std::sync::Arc;
 
+use super::analysis::Analysis;
 use super::place::{BlockName, Place, Subject};
 use super::placement::Placed;
-use super::proposal::Holder;
+use super::providers;
 use crate::config::overrides::OverrideFile;
 use crate::config::terraform::skip::Skip;
 use crate::config::terraform::{Module, Part, Resource, Surroundings, TagKey};
+use crate::config::terragrunt::{Authorship, Contents};
 use crate::language::address::{Address, ModulePath};
-use crate::project::focus::Focus;
 use crate::project::{Folder, FolderId, Member, Origin, ReportedAt};
 use crate::system::text::Span;
-use crate::write::destinations::unit_override::FileView;
-use crate::write::obstacle::Role;
+use crate::write::{Destination, Obstacle, destination_of_text};
 
+/// The files of a folder with our override among them, as it will be once it is refreshed.
 pub struct ModuleView<'a> {
-    pub focus: &'a Focus<'a>,
+    pub analysis: &'a Analysis<'a>,
     pub id: FolderId,
     pub folder: &'a Folder,
     /// In name order.
@@ -28,33 +28,42 @@ pub struct ModuleView<'a> {
     ignored_tags: OnceCell<Vec<Vec<TagKey>>>,
 }
 
+pub struct FileView<'a> {
+    pub member: &'a Member,
+    /// Set if the file is our override.
+    pub ours: Option<&'a OverrideFile>,
+    /// Whether findings about what it declares are reported.
+    pub is_reported: bool,
+}
+
 impl<'a> ModuleView<'a> {
     /// `ours` is the override of ours that is to count as in force, and the member that stands for it.
-    pub fn new(focus: &'a Focus<'a>, id: FolderId, ours: Option<(&OverrideFile, &'a Member)>) -> Self {
-        let folder = &focus.graph[id];
-        let mut files: Vec<_> = folder.members.iter().map(|member| focus.file(id, member)).collect();
-        if let Some((file, member)) = ours {
-            let position = files.partition_point(|other| other.member.file.name.full.as_str() < file.name());
-            files.insert(
-                position,
-                FileView { role: Role::Managed(file.clone()), is_users: false, ..focus.file(id, member) },
-            );
+    pub fn new(analysis: &'a Analysis<'a>, id: FolderId, ours: Option<(&'a OverrideFile, &'a Member)>) -> Self {
+        let folder = &analysis.graph[id];
+        let view = |member, ours| FileView { member, ours, is_reported: analysis.focus.reports(id, member) };
+        let mut files: Vec<_> = folder.members.iter().map(|member| view(member, None)).collect();
+        if let Some((ours, member)) = ours {
+            let position = files.partition_point(|other| other.member.file.name.full.as_str() < ours.name());
+            files.insert(position, view(member, Some(ours)));
         }
         Self {
-            focus,
+            analysis,
             id,
             folder,
             files,
             ignored_tags: OnceCell::new(),
-            placed: focus.placement.as_ref().and_then(|placement| placement.in_folder(id)),
+            placed: analysis.placement.as_ref().and_then(|placement| placement.in_folder(id)),
         }
     }
 
     /// Hands `read` the module as each of the two tools reads it.
     pub fn with_readings<T>(&self, read: impl FnOnce(&[Module]) -> T) -> T {
-        let given = self.focus.question.schemas;
-        let schemas =
-            if given.is_empty() { self.focus.settings(self.id).schemas.as_deref().unwrap_or(given) } else { given };
+        let given = self.analysis.run.schemas;
+        let schemas = if given.is_empty() {
+            self.analysis.focus.settings(self.id).schemas.as_deref().unwrap_or(given)
+        } else {
+            given
+        };
         let surroundings = Surroundings { schemas, configurations: &self.folder.configurations };
         let files: Vec<_> = self.files.iter().map(|file| &file.member.file).collect();
         read(&Module::readings(&files, &surroundings))
@@ -71,21 +80,41 @@ impl<'a> ModuleView<'a> {
 
     /// Whether every aws provider that may configure the folder leaves this tag alone.
     pub fn provider_ignores(&self, key: &str) -> bool {
-        let providers = self
-            .ignored_tags
-            .get_or_init(|| crate::engine::providers::ignored_around(self.focus, self.id).unwrap_or_default());
+        let providers =
+            self.ignored_tags.get_or_init(|| providers::ignored_around(self.analysis, self.id).unwrap_or_default());
         !providers.is_empty() && providers.iter().all(|ignored| ignored.iter().any(|each| each.covers(key)))
     }
 
     /// The skip comments of the unit.
     pub fn skips(&self) -> &[Skip] {
-        self.focus.graph.unit_of(self.id).map_or(&[], |node| &node.unit.skips)
+        self.analysis.graph.unit_of(self.id).map_or(&[], |node| &node.unit.skips)
     }
 
-    pub fn holder(&self, part: Part) -> Holder {
-        let file = self.file(part);
-        let position = part.file.resources.partition_point(|other| other.block < part.declaration.block);
-        Holder { file: Arc::clone(&file.member.file), position, role: file.role.clone() }
+    /// Whether the block is in a module that only an override may change.
+    pub fn is_foreign(&self, part: Part) -> bool {
+        self.file(part).ours.is_none() && matches!(self.file(part).member.origin, Origin::Foreign)
+    }
+
+    /// Whether the user wrote the block, so that a fault in its list is theirs to repair.
+    pub fn is_users(&self, part: Part) -> bool {
+        match (&self.file(part).member.origin, self.analysis.graph.unit_of(self.id)) {
+            (Origin::Own(_) | Origin::Module(_), _) => true,
+            (Origin::Generated(position), Some(node)) => matches!(
+                node.unit.generated_files()[*position].contents,
+                Contents::Known(_, Authorship::Handwritten | Authorship::WrittenOnce)
+            ),
+            _ => false,
+        }
+    }
+
+    /// Where the block's own text is edited, or why it cannot be.
+    pub fn destination(&self, part: Part) -> Result<Destination, Obstacle> {
+        destination_of_text(self.analysis.focus, self.id, self.file(part).member)
+    }
+
+    /// Whether the block can be changed without a new override.
+    pub fn is_editable(&self, part: Part) -> bool {
+        self.file(part).ours.is_some() || self.destination(part).is_ok()
     }
 
     /// Whether the resource is a local module's, and the list in force is the unit's.
@@ -109,7 +138,7 @@ impl<'a> ModuleView<'a> {
 
     /// What stands for the resource in the user's files, if its own block does not.
     fn reported_at(&self, resource: &Resource) -> Option<&ReportedAt> {
-        match self.focus.graph.unit_of(self.id) {
+        match self.analysis.graph.unit_of(self.id) {
             Some(node) if self.is_taken_over(resource) => Some(&node.reported_at),
             _ => self.file(resource.first).member.reported_at.as_deref(),
         }

@@ -1,165 +1,234 @@
-//! Asks the task about each resource of a unit, of a plain folder or of a copy of a module.
+//! Asks a command about each resource that the run is about.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
+use rayon::prelude::*;
 
+use super::analysis::Analysis;
 use super::candidate::Candidate;
-use super::log::Observations;
-use super::overrides::refresh::{Refresh, refresh};
-use super::proposal::{Action, Judgement, Proposal, Stance, Testimony};
+use super::cause::Cause;
+use super::collisions::note_collision;
+use super::log::Log;
+use super::overrides::{Refresh, refresh};
+use super::proposal::{Action, Proposal, Proposals};
 use super::view::ModuleView;
-use crate::commands::request::Task;
-use crate::config::terraform::{Module, Part, Resource};
+use crate::config::terraform::{Module, Part};
 use crate::language::address::ResourceAddress;
-use crate::language::lifecycle::LifecycleFlag;
-use crate::project::focus::Focus;
+use crate::language::lifecycle::{Lifecycle, LifecycleFlag};
 use crate::project::{FolderId, Member, Origin, Settings, Site};
-use crate::rules::RuleSet;
-use crate::write::obstacle::{Obstacle, Overriding};
+use crate::rules::{Check, Decision};
+use crate::write::{BlockNeeds, NeededEntries};
 
-pub fn judge_site(focus: &Focus, folders: &[FolderId], observations: &mut Observations) -> Vec<Judgement> {
-    let graph = focus.graph;
-    let Refresh { mut files, mut proposals, is_stuck } = refresh(focus, folders, observations);
-    let mut judgements = Vec::new();
-    for &id in folders.iter().filter(|&&id| !graph[id].is_obscure) {
-        let mut judgement = Judgement {
-            folder: id,
-            proposals: proposals.remove(&id).unwrap_or_default(),
-            testimonies: Vec::new(),
-            obstacle: graph[id]
-                .broken
-                .first()
-                .map(|broken| Obstacle::BrokenFile { file: broken.user_file.path.clone() }),
-            overriding: if is_stuck { Overriding::Blocked(Obstacle::Stale) } else { focus.overriding(id) },
-            refreshed: files.remove(&id),
-        };
-        let existing = graph[id].ours();
-        let ours = judgement.refreshed.clone().or_else(|| existing.map(|existing| existing.file.clone()));
-        let reported_at = || {
-            graph
-                .unit_of(id)
-                .map(|node| node.reported_at.clone())
-                .or_else(|| graph[id].members.first()?.reported_at.clone())
-        };
-        let reported_at = existing.map_or_else(reported_at, |ours| ours.member.reported_at.clone());
-        let member = ours.as_ref().map(|ours| Member { file: ours.file.clone(), origin: Origin::Foreign, reported_at });
-        let view = ModuleView::new(focus, id, ours.as_ref().zip(member.as_ref()));
-        let Some(judge) = Judge::new(&view, observations) else { continue };
-        view.with_readings(|readings| judge.judge(readings, &mut judgement, observations));
-        // A unit's files may be those of a thousand others.
-        if graph[id].site == Site::Plain {
-            graph[id].members.iter().for_each(|member| member.file.document.forget_expressions());
-        }
-        if !judgement.proposals.is_empty() || !judgement.testimonies.is_empty() || judgement.refreshed.is_some() {
-            judgements.push(judgement);
+/// Modules that are slow to judge tend to lie side by side, so no thread takes more than one in this many at once.
+const BATCHES: usize = 128;
+
+/// What to do with a block in an override file whose resource is not in the code at hand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Undeclared {
+    /// The command gets it like any resource, if the block can be edited.
+    Include,
+    /// Rules cannot judge it. If the module is known to lack it, that is a finding.
+    ReportOrphans,
+}
+
+/// Each thread gathers what `judge` finds beside its proposals in a `T` of its own.
+pub fn each_resource<T: Default + Send>(
+    analysis: &Analysis,
+    undeclared: Undeclared,
+    log: &mut Log,
+    judge: impl Fn(Candidate, &mut T, &mut Log) -> Vec<Proposal> + Sync,
+) -> (Proposals, Vec<T>) {
+    let new = || Walk {
+        analysis,
+        undeclared,
+        judge: &judge,
+        proposals: Proposals::default(),
+        found: T::default(),
+        log: Log::default(),
+    };
+    let sites = analysis.focus.sites();
+    let walks = sites.par_iter().with_max_len(sites.len().div_ceil(BATCHES).max(1)).fold(new, |mut walk, folders| {
+        walk.site(folders);
+        walk
+    });
+    let (mut proposals, mut found) = (Proposals::default(), Vec::new());
+    for walk in walks.collect::<Vec<_>>() {
+        proposals.all.extend(walk.proposals.all);
+        proposals.needs.extend(walk.proposals.needs);
+        proposals.overrides.refreshed.extend(walk.proposals.overrides.refreshed);
+        proposals.overrides.stuck.extend(walk.proposals.overrides.stuck);
+        found.push(walk.found);
+        log.append(walk.log);
+    }
+    (proposals, found)
+}
+
+struct Walk<'a, T, J> {
+    analysis: &'a Analysis<'a>,
+    undeclared: Undeclared,
+    judge: &'a J,
+    proposals: Proposals,
+    found: T,
+    log: Log,
+}
+
+impl<T, J: Fn(Candidate, &mut T, &mut Log) -> Vec<Proposal>> Walk<'_, T, J> {
+    /// `folders` are those of one unit or of one vendored copy, or a single one.
+    fn site(&mut self, folders: &[FolderId]) {
+        let graph = self.analysis.graph;
+        let Refresh { mut files, proposals, is_stuck } = refresh(self.analysis, folders, &mut self.log);
+        let is_seen = |id: &FolderId| folders.contains(id) && !graph[*id].is_obscure;
+        self.proposals.all.extend(proposals.into_iter().filter(|proposal| is_seen(&proposal.folder)));
+        self.proposals.overrides.stuck.extend(folders.iter().filter(|_| is_stuck));
+        for &id in folders.iter().filter(|&&id| !graph[id].is_obscure) {
+            let (refreshed, existing) = (files.remove(&id), graph[id].ours());
+            let ours = refreshed.as_ref().or(existing.map(|existing| &existing.file));
+            let member = ours.map(|ours| {
+                let reported_at = match (existing, graph.unit_of(id)) {
+                    (Some(existing), _) => existing.member.reported_at.clone(),
+                    (None, Some(node)) => Some(node.reported_at.clone()),
+                    (None, None) => graph[id].members.first().and_then(|first| first.reported_at.clone()),
+                };
+                Member { file: ours.file.clone(), origin: Origin::Foreign, reported_at }
+            });
+            let view = ModuleView::new(self.analysis, id, ours.zip(member.as_ref()));
+            if view.with_readings(|readings| self.folder(&view, readings)).is_some() {
+                self.proposals.overrides.refreshed.extend(refreshed.clone().map(|file| (id, file)));
+            }
+            // A unit's files may be those of a thousand others.
+            if graph[id].site == Site::Plain {
+                graph[id].members.iter().for_each(|member| member.file.document.forget_expressions());
+            }
         }
     }
-    judgements
-}
 
-struct Judge<'a> {
-    view: &'a ModuleView<'a>,
-    own: (&'a Settings, &'a RuleSet),
-    /// A local module is judged by its own settings, whichever unit it is seen through.
-    modules: (&'a Settings, &'a RuleSet),
-}
-
-impl<'a> Judge<'a> {
-    fn new(view: &'a ModuleView<'a>, observations: &mut Observations) -> Option<Self> {
-        let focus = view.focus;
-        let mut with_rules = |settings| Some((settings, focus.rules(settings, observations)?));
+    /// `None` if the folder's settings have a mistake.
+    fn folder(&mut self, view: &ModuleView, readings: &[Module]) -> Option<()> {
+        let (analysis, focus) = (self.analysis, self.analysis.focus);
+        let mut with_rules =
+            |settings: &Settings| Some((settings.writes_comments, analysis.rules(settings, &mut self.log)?));
         let own = with_rules(focus.settings(view.id))?;
+        // A local module is judged by its own settings, whichever unit it is seen through.
         let modules = match view.folder.base {
             Some(base) if focus.has_wanted_file(base.folder) && view.folder.slot.is_none() => {
-                with_rules(&focus.graph[base.folder].settings)?
+                with_rules(&analysis.graph[base.folder].settings)?
             }
             _ => own,
         };
-        Some(Self { view, own, modules })
-    }
-
-    fn judge(&self, readings: &[Module], judgement: &mut Judgement, observations: &mut Observations) {
-        let (view, disputed, mut seen) = (self.view, disputed(readings), HashSet::default());
+        let (disputed, mut seen) = (disputed(readings), HashSet::default());
         for module in readings {
             for resource in module.resources.iter().filter(|each| view.folder.judges(view.file(each.first).member)) {
                 let first = resource.first;
                 // Both tools read most files.
                 let is_repeat = readings.len() > 1 && !seen.insert((first.file_index, first.declaration.block));
-                let counted_by = view.focus.readers_of(&first.file.path).iter().find(|&&id| view.focus.is_judged(id));
+                let counted_by = focus.readers_of(&first.file.path).iter().find(|&&id| focus.is_judged(id));
                 let is_modules =
                     matches!(view.file(first).member.origin, Origin::Module(_)) && !view.is_taken_over(resource);
-                let (settings, rules) = if is_modules { self.modules } else { self.own };
+                let (writes_comments, rules) = if is_modules { modules } else { own };
                 let candidate = Candidate {
                     view,
                     module,
                     resource,
                     rules,
-                    writes_comments: settings.writes_comments,
+                    writes_comments,
                     is_counted: !is_repeat && counted_by.is_none_or(|&id| id == view.id),
                     differs_by_dialect: disputed.contains(resource.address()),
                     known_subject: &OnceCell::new(),
                 };
-                let is_reported = self.is_reported(resource);
-                let mut proposals =
-                    if is_reported { crate::commands::propose(candidate, observations) } else { Vec::new() };
-                observations.tally.resources += usize::from(is_reported && candidate.is_counted);
-                if readings
-                    .iter()
-                    .all(|reading| resource.is_declared() || reading.declared(resource.address()).is_none())
+                let is_reported = self.is_reported(candidate);
+                let mut proposals = if is_reported { self.resource(candidate) } else { Vec::new() };
+                if self.undeclared == Undeclared::ReportOrphans
+                    && !resource.is_declared()
+                    && readings.iter().all(|reading| reading.declared(resource.address()).is_none())
                 {
-                    proposals.extend(crate::commands::orphan(candidate));
+                    proposals.extend(orphan(candidate));
                 }
-                self.testify(resource, &proposals, is_reported, &mut judgement.testimonies);
-                judgement.proposals.append(&mut proposals);
+                add_needs(candidate, &proposals, is_reported, &mut self.proposals.needs);
+                self.proposals.all.append(&mut proposals);
             }
         }
+        Some(())
     }
 
-    fn is_reported(&self, resource: &Resource) -> bool {
-        let (view, question) = (self.view, self.view.focus.question);
+    fn is_reported(&self, Candidate { view, resource, .. }: Candidate) -> bool {
         if !resource.is_declared() {
-            // Rules cannot judge a resource that they do not see, but its override can be edited and audited.
-            let holder = view.file(resource.list_part());
             let has_content = Part::in_force(resource.parts()).is_some()
                 || LifecycleFlag::ALL.into_iter().any(|flag| resource.setting(flag).is_some());
-            return has_content
-                && holder.is_reported
-                && holder.role.is_writable()
-                && !matches!(question.task, Task::Rules);
+            return self.undeclared == Undeclared::Include
+                && has_content
+                && view.file(resource.list_part()).is_reported
+                && view.is_editable(resource.list_part());
         }
         if view.is_taken_over(resource) {
-            return view.focus.unit_reading(view.id).is_some();
+            return self.analysis.focus.unit_reading(view.id).is_some();
         }
         // A plan's change is explained wherever its block is.
-        view.file(resource.first).is_reported || question.plans.is_some()
+        view.file(resource.first).is_reported || self.analysis.run.plans.is_some()
     }
 
-    /// Says what an entry would do here, in each of the resource's blocks that other folders read too.
-    fn testify(&self, resource: &Resource, proposals: &[Proposal], is_judged: bool, testimonies: &mut Vec<Testimony>) {
-        let holder = resource.list_part();
-        let mut is_before_holder = true;
-        for part in resource.parts() {
-            let is_holder = part.file_index == holder.file_index;
-            is_before_holder &= !is_holder;
-            if self.view.focus.readers_of(&part.file.path).is_empty() {
-                continue;
-            }
-            let writing = || proposals.iter().filter(|proposal| matches!(proposal.action, Action::Write { .. }));
-            let wanted = writing().filter(|_| is_holder);
-            let mut flags: BTreeMap<_, _> =
-                writing().flat_map(|proposal| &proposal.set).map(|(&flag, &value)| (flag, Some(value))).collect();
-            let later = resource.parts().skip_while(|other| other.file_index != part.file_index).skip(1);
-            flags.extend(later.flat_map(|other| other.file.flags(other.declaration)).map(|(flag, _)| (flag, None)));
-            let stance = if is_before_holder {
-                let is_judged = is_judged || holder.list().is_all();
-                Stance::Shadowed { ignored: holder.list().paths().collect(), is_judged }
-            } else {
-                Stance::Wants(wanted.flat_map(|proposal| &proposal.paths).collect())
-            };
-            testimonies.push(Testimony { file: part.file.path.clone(), block: part.declaration.block, stance, flags });
+    fn resource(&mut self, candidate: Candidate) -> Vec<Proposal> {
+        let mut proposals = (self.judge)(candidate, &mut self.found, &mut self.log);
+        if candidate.is_counted {
+            let is_skipped = proposals.iter().any(|proposal| candidate.skips(proposal.rule_or_check.id()));
+            self.log.tally.resources += 1;
+            self.log.tally.skipped_by_comment += usize::from(is_skipped);
         }
+        proposals.retain(|proposal| !candidate.is_silenced(&proposal.rule_or_check));
+        note_collision(candidate, &proposals, &mut self.log);
+        proposals
+    }
+}
+
+/// A unit cannot plan while one of its override files names a resource that its module does not have.
+fn orphan(candidate: Candidate) -> Option<Proposal> {
+    let Candidate { view, resource, .. } = candidate;
+    let node = view.analysis.graph.unit_of(view.id)?;
+    let is_all_seen = node.missing_code.is_none() && node.unread.is_empty() && view.folder.broken.is_empty();
+    let (part, check) = (resource.parts().find(|part| view.file(*part).ours.is_none())?, Check::STALE_OVERRIDE);
+    if !is_all_seen
+        || view.folder.paths.is_empty()
+        || !view.file(part).is_reported
+        || candidate.is_silenced(&check.into())
+    {
+        return None;
+    }
+    let (listed, cause) = (
+        Lifecycle::ignoring(part.list().paths().cloned().collect()),
+        Cause::Orphan { file: part.file.name.full.clone() },
+    );
+    Some(Proposal::new(view.id, check, view.subject_at(part), listed, cause, Action::decide(Decision::RemoveOrphan)))
+}
+
+/// Says what this folder needs in each of the resource's blocks that other folders read too.
+fn add_needs(
+    Candidate { view, resource, .. }: Candidate,
+    proposals: &[Proposal],
+    is_judged: bool,
+    needs: &mut Vec<BlockNeeds>,
+) {
+    let (in_force, added) = (resource.list_part(), || proposals.iter().filter(|each| each.adds_something()));
+    for part in resource.parts().filter(|part| !view.analysis.focus.readers_of(&part.file.path).is_empty()) {
+        let from_here = || resource.parts().skip_while(|other| other.file_index != part.file_index);
+        let mut flags: BTreeMap<_, _> =
+            added().flat_map(|each| &each.lifecycle.set).map(|(&flag, &value)| (flag, Some(value))).collect();
+        let set_later = from_here().skip(1).flat_map(|other| other.file.flags(other.declaration));
+        flags.extend(set_later.map(|(flag, _)| (flag, None)));
+        let entries = if from_here().skip(1).any(|later| later.file_index == in_force.file_index) {
+            let is_judged = is_judged || in_force.list().is_all();
+            NeededEntries::Shadowed { ignored: in_force.list().paths().collect(), is_judged }
+        } else {
+            let here = added().filter(|_| part.file_index == in_force.file_index);
+            NeededEntries::These(here.flat_map(|each| &each.lifecycle.paths).collect())
+        };
+        needs.push(BlockNeeds {
+            folder: view.id,
+            file: part.file.path.clone(),
+            block: part.declaration.block,
+            entries,
+            flags,
+        });
     }
 }
 
@@ -168,7 +237,7 @@ fn disputed<'a>(readings: &[Module<'a>]) -> HashSet<&'a ResourceAddress> {
     let [terraform, opentofu] = readings else { return HashSet::default() };
     let lists = |module: &Module<'a>| -> HashSet<_> {
         let declared = module.resources.iter().filter(|resource| resource.is_declared());
-        declared.map(|resource| (resource.address(), Vec::from_iter(resource.ignored().paths()))).collect()
+        declared.map(|resource| (resource.address(), resource.ignored().paths().collect::<Vec<_>>())).collect()
     };
     lists(terraform).symmetric_difference(&lists(opentofu)).map(|(address, _)| *address).collect()
 }

@@ -1,4 +1,4 @@
-//! The arguments of `lifecycle` that are true or false.
+//! What a `lifecycle` block says, as far as tfsteady reads and writes it.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -8,6 +8,37 @@ use miette::Diagnostic;
 use serde::Serialize;
 use thiserror::Error;
 
+use super::syntax::AttrPath;
+
+/// Entries and flags: those that a block has, or those that a finding or a command is about.
+///
+/// ```hcl
+/// lifecycle {
+///   prevent_destroy = true         # in `set`
+///   ignore_changes  = [ami, tags]  # in `paths`
+/// }
+/// ```
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct Lifecycle {
+    pub paths: Vec<AttrPath>,
+    pub set: LifecycleFlags,
+}
+
+impl Lifecycle {
+    pub fn ignoring(paths: Vec<AttrPath>) -> Self {
+        Self { paths, set: LifecycleFlags::new() }
+    }
+
+    pub fn setting(set: impl Into<LifecycleFlags>) -> Self {
+        Self { paths: Vec::new(), set: set.into() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.paths.is_empty() && self.set.is_empty()
+    }
+}
+
+/// An argument of `lifecycle` that is true or false.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum LifecycleFlag {

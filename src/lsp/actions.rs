@@ -7,16 +7,16 @@ use super::buffers::{Buffer, Buffers};
 use super::cursor::attribute_at;
 use super::diagnostics;
 use super::protocol::{Params, span_in, text_edit};
-use crate::commands::request::{Edit, Task};
+use crate::commands::EditRequest;
+use crate::commands::check::Suggestion;
 use crate::config::terraform::ConfigFile;
-use crate::engine::log::Suggestion;
-use crate::engine::run::{Mode, Request};
 use crate::language::edit::Splice;
 use crate::language::syntax::AttrPath;
 use crate::language::wildcard::Wildcard;
 use crate::report::{Finding, editor, line_splices};
 use crate::rules::Choice;
 use crate::system::text::Span;
+use crate::write::Mode;
 
 pub(super) const QUICK_FIX: CodeActionKind = CodeActionKind::QUICKFIX;
 pub(super) const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.tfsteady");
@@ -27,7 +27,7 @@ pub(super) const IGNORE: CodeActionKind = CodeActionKind::new("refactor.tfsteady
 const MOST_SUGGESTIONS: usize = 12;
 
 pub(super) fn list(buffers: &Buffers, buffer: &Buffer, params: &Params) -> Vec<CodeAction> {
-    let report = buffers.preview(buffer, Request { mode: Mode::Diff, ..Request::default() });
+    let report = buffers.preview(buffer, &Choice::default(), Mode::Diff);
     let selection = span_in(&buffer.text, params.range);
     let is_selected =
         |extent: &Span| buffer.text.line_start(extent.start) <= selection.end && selection.start <= extent.end;
@@ -83,7 +83,7 @@ fn quick_fix(buffer: &Buffer, finding: &Finding) -> Option<CodeAction> {
 
 fn apply_anyway(buffers: &Buffers, buffer: &Buffer, suggestion: &Suggestion) -> Option<CodeAction> {
     let only_this = Choice { select: vec![Wildcard::new(&suggestion.rule)], disable: vec![Wildcard::new("*")] };
-    let report = buffers.preview(buffer, Request { choice: only_this, ..Request::default() });
+    let report = buffers.preview(buffer, &only_this, Mode::Report);
     let finding = report
         .findings
         .iter()
@@ -97,9 +97,12 @@ fn ignore_here(buffers: &Buffers, buffer: &Buffer, offset: usize) -> Option<Vec<
     let file = ConfigFile::parse(&buffer.path, buffer.file_name()?, &buffer.text).ok()?;
     let (address, paths) = attribute_at(&file, offset)?;
     let ignoring = |path: AttrPath| {
-        let edit =
-            Edit { resources: vec![address.as_str().parse().ok()?], paths: vec![path.clone()], ..Edit::default() };
-        let report = buffers.preview(buffer, Request { task: Task::Add(edit), ..Request::default() });
+        let edit = EditRequest {
+            resources: vec![address.as_str().parse().ok()?],
+            paths: vec![path.clone()],
+            ..EditRequest::default()
+        };
+        let report = buffers.preview_adding(buffer, edit);
         let title = editor::ignoring_title(&path, report.notes.iter().find_map(|note| note.hides));
         Some(action(buffer, &title, IGNORE, &splices_of(buffer, report.findings.first()?)?))
     };

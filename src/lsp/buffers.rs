@@ -7,16 +7,22 @@ use lsp_types::Uri;
 
 use super::projects::Projects;
 use super::protocol::{Params, span_in};
-use crate::commands::request::Task;
+use crate::commands::EditRequest;
+use crate::commands::add::Add;
+use crate::commands::audit::lint_calls;
+use crate::commands::check::{CheckCommand, Checked};
+use crate::config::schema::Schemas;
 use crate::config::terraform::FileName;
 use crate::config::terragrunt::UNIT_FILE;
-use crate::engine::run::Request;
+use crate::engine::{Analysis, Command, Input, Log, Outcome, Proposals, Run, on_workers};
 use crate::language::edit::{Splice, apply};
 use crate::project::{Options, PathScope};
-use crate::report::Report;
+use crate::report::{Invocation, Report, Reported, Words};
+use crate::rules::Choice;
 use crate::system::disk::Disk;
 use crate::system::text::Text;
 use crate::system::uri;
+use crate::write::{Mode, StaleOverrides};
 
 pub(super) struct Buffer {
     pub uri: Uri,
@@ -76,7 +82,7 @@ impl Buffers {
         };
         self.options.disk.buffers.insert(buffer.path.clone(), buffer.text.clone());
         if buffer.is_checked() {
-            crate::engine::run::on_workers(|| self.projects.open(&self.options, &buffer.path));
+            on_workers(|| self.projects.open(&self.options, &buffer.path));
         } else {
             self.edited.insert(buffer.path.clone());
         }
@@ -97,7 +103,7 @@ impl Buffers {
     pub fn close(&mut self, uri: &str) -> Option<Buffer> {
         let buffer = self.by_uri.remove(uri)?;
         self.options.disk.buffers.remove(&buffer.path);
-        crate::engine::run::on_workers(|| self.projects.close(&self.options, &buffer.path));
+        on_workers(|| self.projects.close(&self.options, &buffer.path));
         Some(buffer)
     }
 
@@ -109,31 +115,54 @@ impl Buffers {
     pub fn update_graphs(&mut self) {
         let edited = std::mem::take(&mut self.edited);
         if std::mem::take(&mut self.has_disk_changed) {
-            crate::engine::run::on_workers(|| self.projects.reload(&self.options));
+            on_workers(|| self.projects.reload(&self.options));
         } else {
-            crate::engine::run::on_workers(|| edited.iter().for_each(|file| self.projects.update(&self.options, file)));
+            on_workers(|| edited.iter().for_each(|file| self.projects.update(&self.options, file)));
         }
     }
 
     /// What `tfsteady check` would find in this one file.
     pub fn check(&self, buffer: &Buffer) -> Report {
-        self.run(buffer, Request::default())
+        self.report(buffer, &Choice::default(), |run| run.execute(&EditorCheck(CheckCommand::default())))
     }
 
-    /// The same, with what each finding and each rule that is off would write.
-    pub fn preview(&self, buffer: &Buffer, request: Request) -> Report {
-        self.run(buffer, Request { wants_previews: true, wants_offers: true, ..request })
+    /// What `fix` would write for each finding, and the rules that are off.
+    pub fn preview(&self, buffer: &Buffer, choice: &Choice, mode: Mode) -> Report {
+        let check = EditorCheck(CheckCommand { lists_all_suggestions: true, ..CheckCommand::default() });
+        self.report(buffer, choice, |run| with_fixes(Run { mode, ..run }.execute(&check)))
     }
 
-    fn run(&self, buffer: &Buffer, mut request: Request) -> Report {
+    /// What `add` would write.
+    pub fn preview_adding(&self, buffer: &Buffer, request: EditRequest) -> Report {
+        self.report(buffer, &Choice::default(), |run| with_fixes(Add { request, ..Add::default() }.run(run)))
+    }
+
+    fn report<T: Reported>(&self, buffer: &Buffer, choice: &Choice, execute: impl FnOnce(Run) -> Outcome<T>) -> Report {
         let Some(graph) = self.projects.graph(&buffer.path) else { return Report::default() };
-        request.lints_calls = matches!(request.task, Task::Rules);
-        request.working_directory = buffer.path.parent().unwrap_or(&buffer.path).to_owned();
-        crate::engine::run::on_workers(|| {
-            Report::new(
-                crate::engine::run::run_on(graph, &self.options, &PathScope::of_file(&buffer.path), &request),
-                &request,
-            )
-        })
+        let (input, schemas) = (Input::OpenFile(graph, &buffer.path), &Schemas::default());
+        let run =
+            Run { input, options: &self.options, choice, schemas, plans: None, mode: Mode::Report, shares: false };
+        let working_directory = buffer.path.parent().unwrap_or(&buffer.path);
+        Report::new(execute(run), Words { run, working_directory, invocation: &Invocation::default() })
+    }
+}
+
+fn with_fixes<T>(mut outcome: Outcome<T>) -> Outcome<T> {
+    outcome.add_fixes();
+    outcome
+}
+
+/// `check`, and the mistakes in `module` blocks, which are best shown while they are typed.
+struct EditorCheck(CheckCommand);
+
+impl Command for EditorCheck {
+    type Output = Checked;
+
+    const STALE_OVERRIDES: StaleOverrides = CheckCommand::STALE_OVERRIDES;
+
+    fn propose(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, Checked) {
+        let (mut proposals, checked) = self.0.propose(analysis, log);
+        proposals.all.extend(lint_calls(analysis, log));
+        (proposals, checked)
     }
 }

@@ -1,78 +1,80 @@
-//! Which parts of the graph a question is about.
+//! Which parts of the graph a run is about.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
+use super::graph::Origin;
+use super::scope::PathScope;
 use super::{Folder, FolderId, Graph, Member, Settings, Site, UnitId, UnitNode, UserFile};
-use crate::commands::request::Question;
-use crate::engine::log::Observations;
-use crate::engine::placement::Placement;
 use crate::language::address::ModulePath;
-use crate::rules::RuleSet;
-use crate::write::obstacle::Unwanted;
 
+/// The whole project is read, but a run reports on and writes only what its PATHs or its plans lead to.
 pub struct Focus<'a> {
     pub graph: &'a Graph,
-    pub question: &'a Question<'a>,
-    pub placement: Option<Placement<'a>>,
+    /// With plans, the one directory that their roots are counted from.
+    pub scope: &'a PathScope,
+    /// The units' root modules, and the plain folders, that the plans were made in.
+    plan_roots: Option<HashSet<FolderId>>,
     /// The units inside the PATHs.
     pub units: Vec<UnitId>,
     /// The folders that a pattern leads to through calls, with those calls.
     pub named: HashMap<FolderId, Vec<ModulePath>>,
-    folders: Vec<Attention>,
+    folders: Vec<FolderFocus>,
     /// For each file with resources that several folders read, those folders.
     readers: HashMap<&'a OsStr, Vec<FolderId>>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Attention {
+struct FolderFocus {
     /// The directory lies inside the PATHs as a whole.
     is_inside: bool,
-    /// A plan's root calls it, so it is edited wherever it lies.
-    is_opened: bool,
+    /// The root of a plan calls it, so it is edited wherever it lies.
+    is_called_by_plan: bool,
     /// A unit inside the PATHs that reads it.
     unit: Option<UnitId>,
     is_judged: bool,
 }
 
 impl<'a> Focus<'a> {
-    /// `None` if there are plans, and none of them can be used.
-    pub fn new(graph: &'a Graph, question: &'a Question<'a>, observations: &mut Observations) -> Option<Self> {
-        let attention = |folder: &Folder| Attention {
-            is_inside: question.scope.contains(&folder.directory),
-            ..Attention::default()
-        };
-        let folders = graph.folders.iter().map(attention).collect();
-        let named = crate::engine::named::folders(graph, question, observations);
+    pub fn new(
+        graph: &'a Graph,
+        scope: &'a PathScope,
+        named: HashMap<FolderId, Vec<ModulePath>>,
+        plan_roots: Option<HashSet<FolderId>>,
+    ) -> Self {
+        let of_folder =
+            |folder: &Folder| FolderFocus { is_inside: scope.contains(&folder.directory), ..FolderFocus::default() };
+        let folders = graph.folders.iter().map(of_folder).collect();
         let mut focus =
-            Self { graph, question, named, placement: None, units: Vec::new(), folders, readers: HashMap::default() };
-        if let Some((plans, base)) = question.plans.zip(question.scope.directories.first()) {
-            focus.placement = Some(Placement::new(graph, question, plans, base, observations)?);
-        }
+            Self { graph, scope, named, plan_roots, units: Vec::new(), folders, readers: HashMap::default() };
         focus.find_units();
         focus.find_readers();
 
-        let roots = || focus.placement.iter().flat_map(|placement| &placement.roots).copied();
-        let is_planned = focus.placement.as_ref().map(|_| graph.reached_from(roots()));
+        let roots = || focus.plan_roots.iter().flatten().copied();
+        let is_planned = focus.plan_roots.as_ref().map(|_| graph.reached_from(roots()));
         let has_no_source = |root: &FolderId| graph.unit_of(*root).is_none_or(|node| node.source.is_none());
-        let is_opened = graph.reached_from(roots().filter(has_no_source));
+        let is_called_by_plan = graph.reached_from(roots().filter(has_no_source));
         for id in graph.ids() {
             let is_wanted = match &is_planned {
                 Some(is_planned) => graph.siblings(&id).iter().take(1).chain([&id]).any(|id| is_planned[id.0]),
                 None => graph[id].is_live && (focus.is_wanted(id) || focus.is_only_named(id)),
             };
-            focus.folders[id.0].is_opened = is_opened[id.0];
+            focus.folders[id.0].is_called_by_plan = is_called_by_plan[id.0];
             focus.folders[id.0].is_judged = is_wanted && focus.speaks_for_itself(id);
         }
-        Some(focus)
+        focus
+    }
+
+    pub fn has_plans(&self) -> bool {
+        self.plan_roots.is_some()
     }
 
     fn find_units(&mut self) {
         let graph = self.graph;
-        let is_wanted = |node: &UnitNode| match &self.placement {
-            Some(placement) => placement.roots.contains(&node.folders[0]),
+        let is_wanted = |node: &UnitNode| match &self.plan_roots {
+            Some(roots) => roots.contains(&node.folders[0]),
             None => self.wants_unit(node),
         };
         self.units = (0..graph.units.len()).map(UnitId).filter(|unit| is_wanted(&graph.units[unit.0])).collect();
@@ -95,7 +97,7 @@ impl<'a> Focus<'a> {
     /// A unit of a stack is wanted with its stack, and with its template.
     pub fn wants_unit(&self, node: &UnitNode) -> bool {
         let stack = node.stack_use.as_ref().map(|used| &used.stack);
-        [&node.user_file].into_iter().chain(stack).any(|user_file| self.unwanted(user_file.listed()).is_none())
+        [&node.user_file].into_iter().chain(stack).any(|user_file| self.covers(user_file.listed()))
     }
 
     fn find_readers(&mut self) {
@@ -107,8 +109,8 @@ impl<'a> Focus<'a> {
         };
         // Only a link or a unit can make a second folder read a file.
         for id in folders() {
-            let borrowed = editable(id).filter(|user_file| user_file.link.is_some() || graph[id].site != Site::Plain);
-            borrowed.for_each(|user_file| readers.entry(user_file.path.as_os_str()).or_default().push(id));
+            let shared = editable(id).filter(|user_file| user_file.link.is_some() || graph[id].site != Site::Plain);
+            shared.for_each(|user_file| readers.entry(user_file.path.as_os_str()).or_default().push(id));
         }
         for (file, readers) in &mut readers {
             let home = Path::new(file).parent().and_then(|directory| graph.plain.get(directory));
@@ -132,18 +134,15 @@ impl<'a> Focus<'a> {
         match self.graph[id].site {
             Site::Installed { .. } => {
                 self.graph[id].members.iter().chain(self.graph[id].ours().map(|ours| &ours.member)).any(|member| {
-                    member
-                        .reported_at
-                        .as_ref()
-                        .is_some_and(|reported_at| self.question.scope.contains(&reported_at.path))
+                    member.reported_at.as_ref().is_some_and(|reported_at| self.scope.contains(&reported_at.path))
                 })
             }
             Site::Unit { .. } if self.unit_reading(id).is_some() => true,
             Site::Nested(_) => self.unit_reading(id).is_some(),
             Site::Vendored(position) => {
-                self.is_pulled(id) || self.unwanted(self.graph.copies[position].user_file.listed()).is_none()
+                self.is_source_of_a_unit(id) || self.covers(self.graph.copies[position].user_file.listed())
             }
-            _ => self.is_pulled(id) || self.has_wanted_file(id),
+            _ => self.is_source_of_a_unit(id) || self.has_wanted_file(id),
         }
     }
 
@@ -164,25 +163,40 @@ impl<'a> Focus<'a> {
 
     /// Whether the file, or the link by which it was found, is the run's to report.
     pub fn is_in_view(&self, id: FolderId, user_file: &UserFile) -> bool {
-        self.unwanted_in(id, user_file.listed()).is_none()
-            || user_file.link.is_some() && self.unwanted(user_file).is_none()
+        self.covers_in(id, user_file.listed()) || user_file.link.is_some() && self.covers(user_file)
     }
 
-    /// Why a path that a folder lists is not the run's to report or write.
-    pub fn unwanted_in(&self, id: FolderId, user_file: &UserFile) -> Option<Unwanted> {
-        let Attention { is_inside, is_opened, .. } = self.folders[id.0];
-        if is_opened || is_inside && self.graph[id].site == Site::Plain {
-            return user_file.left_out.map(Unwanted::LeftOut);
+    /// Whether a path that a folder lists is the run's to report and write.
+    pub fn covers_in(&self, id: FolderId, file: &UserFile) -> bool {
+        let FolderFocus { is_inside, is_called_by_plan, .. } = self.folders[id.0];
+        if is_called_by_plan || is_inside && self.graph[id].site == Site::Plain {
+            return file.left_out.is_none();
         }
-        self.unwanted(user_file)
+        self.covers(file)
     }
 
-    pub fn unwanted(&self, user_file: &UserFile) -> Option<Unwanted> {
-        match user_file.left_out {
-            Some(why) => Some(Unwanted::LeftOut(why)),
-            None if self.question.scope.contains(&user_file.path) => None,
-            None => Some(Unwanted::OutsidePaths),
+    /// Whether the file lies in the PATHs, and is neither excluded nor ignored.
+    pub fn covers(&self, file: &UserFile) -> bool {
+        file.left_out.is_none() && self.scope.contains(&file.path)
+    }
+
+    /// Whether findings about what the file declares are reported.
+    pub fn reports(&self, id: FolderId, member: &Member) -> bool {
+        match member.user_file() {
+            None => self.graph.unit_of(id).is_none() || self.unit_reading(id).is_some(),
+            Some(_) if member.file.is_generated => false,
+            Some(file) => {
+                self.is_reported_for_a_unit(id, member) || self.is_in_view(id, file) || self.is_only_named(id)
+            }
         }
+    }
+
+    /// Whether the file is in the local module of a unit inside the PATHs. It is then reported wherever it lies.
+    pub fn is_reported_for_a_unit(&self, id: FolderId, member: &Member) -> bool {
+        let is_module = matches!(member.origin, Origin::Module(_)) || self.graph[id].site == Site::Plain;
+        is_module
+            && self.is_source_of_a_unit(id)
+            && member.user_file().is_some_and(|file| file.listed().left_out.is_none())
     }
 
     pub fn unit_reading(&self, id: FolderId) -> Option<&'a UnitNode> {
@@ -190,7 +204,7 @@ impl<'a> Focus<'a> {
     }
 
     /// Whether it belongs to the source of a unit inside the PATHs, and is judged for that unit's sake.
-    pub fn is_pulled(&self, id: FolderId) -> bool {
+    pub fn is_source_of_a_unit(&self, id: FolderId) -> bool {
         self.unit_reading(id).is_some_and(|node| node.source.is_some())
     }
 
@@ -201,14 +215,11 @@ impl<'a> Focus<'a> {
     /// A module outside the PATHs is judged by the settings of the unit that uses it.
     pub fn settings(&self, id: FolderId) -> &'a Settings {
         match self.unit_reading(id) {
-            Some(node) if self.is_pulled(id) && !self.has_wanted_file(id) => &self.graph[node.folders[0]].settings,
+            Some(node) if self.is_source_of_a_unit(id) && !self.has_wanted_file(id) => {
+                &self.graph[node.folders[0]].settings
+            }
             _ => &self.graph[id].settings,
         }
-    }
-
-    /// `None` if the settings have a mistake, which is then reported.
-    pub fn rules(&self, settings: &Settings, observations: &mut Observations) -> Option<&'a RuleSet> {
-        self.question.rulebook.get(settings)?.map_err(|problem| observations.fail(problem)).ok()
     }
 
     /// False for code that is generated or downloaded.
@@ -229,15 +240,12 @@ impl<'a> Focus<'a> {
             graph.ids().filter(|&id| self.is_judged(id) && graph.unit_of(id).is_none() && graph.copy_of(id).is_none());
         let together =
             graph.units.iter().map(|node| &node.folders).chain(graph.copies.iter().map(|copy| &copy.folders));
-        let together = together.map(|folders| Vec::from_iter(folders.iter().copied().filter(|&id| self.is_judged(id))));
+        let together =
+            together.map(|folders| folders.iter().copied().filter(|&id| self.is_judged(id)).collect::<Vec<_>>());
         alone
             .map(|id| vec![id])
             .chain(together)
             .filter(|folders| folders.iter().any(|&id| graph[id].has_resources()))
             .collect()
-    }
-
-    pub fn into_readers(self) -> HashMap<PathBuf, Vec<FolderId>> {
-        self.readers.into_iter().map(|(file, readers)| (file.into(), readers)).collect()
     }
 }

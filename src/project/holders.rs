@@ -35,6 +35,7 @@ pub struct StackUse {
 #[derive(Debug)]
 pub struct VendoredCopy {
     pub caller: Arc<ConfigFile>,
+    pub caller_folder: FolderId,
     pub user_file: Arc<UserFile>,
     pub call: String,
     pub upstream: Upstream,
@@ -63,26 +64,13 @@ pub struct NewCopy {
     pub overrides: Vec<Option<OverrideFile>>,
     pub stray_links: Vec<PathBuf>,
     pub uses_module_path: bool,
-    pub hindrance: Option<Hindrance>,
-}
-
-/// Why a copy cannot be made.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Hindrance {
-    /// The call is in JSON, in an override file, in a generated file, or at either end of a link.
-    Call,
-    /// Its version is computed, or a second block gives it a source or a version.
-    UnclearSource,
-    Ignored(PathBuf),
-    Taken(PathBuf),
-    /// The caller belongs to a Terragrunt unit, which would not copy this file or folder along.
-    NotCopied(PathBuf),
-    /// The module needs this file or folder, which is not a part of its download.
-    Outside(PathBuf),
-    /// This file has a path into the call's download under `.terraform/modules`.
-    DownloadIsUsed(PathBuf),
-    /// The module reads this `.gitignore`, which has to change for git to keep the whole copy.
-    ReadsIgnoreFile(PathBuf),
+    /// A file or folder that the module needs, and that is not a part of its download.
+    pub needs_outside: Option<PathBuf>,
+    /// A `.gitignore` that the module reads, and that has to change for git to keep the whole copy.
+    pub reads_ignore_file: Option<PathBuf>,
+    pub is_ignored_by_git: bool,
+    /// Whether files that are no copy of ours lie where it would go.
+    pub is_folder_taken: bool,
 }
 
 /// Why the code at hand may lack something that a plan of the unit has.

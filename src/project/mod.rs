@@ -20,17 +20,18 @@ mod graph;
 mod link;
 mod widen;
 
-pub mod focus;
+mod focus;
 pub mod values;
 
 pub use directory::{LeftOut, UserFile};
 pub use discover::{Discovery, discover, project_root};
 pub use exclude::Excludes;
+pub use focus::Focus;
 pub use graph::{
     Call, Existing, Folder, FolderId, Graph, Member, MissingCode, Origin, Relation, ReportedAt, Site, Stray, Target,
     UnitId, UnitNode, UnitPart,
 };
-pub use holders::{CodeDoubt, Hindrance, NewCopy, Parent, VendoredCopy};
+pub use holders::{CodeDoubt, NewCopy, Parent, VendoredCopy};
 pub use inherited::Inheritance;
 pub use link::link;
 pub use options::Options;

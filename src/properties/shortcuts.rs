@@ -7,25 +7,25 @@ use std::sync::atomic::Ordering;
 use fastrand::Rng;
 use pretty_assertions::assert_eq;
 
-use crate::engine::run::{Mode, Request};
+use crate::commands::check::CheckCommand;
+use crate::config::schema::Schemas;
+use crate::engine::{Input, Run};
 use crate::language::wildcard::Wildcard;
-use crate::report::{self, Format, Report, View};
+use crate::project::Options;
+use crate::report::{self, Format, Invocation, Report, View, Words};
 use crate::rules::Choice;
 use crate::system::paths::RealPath;
-use crate::system::progress::Progress;
 use crate::system::shortcuts::ARE_OFF;
+use crate::write::Mode;
 
 fn report(directory: &Path, select: &[&str]) -> String {
-    let request = Request {
-        paths: vec![directory.to_owned()],
-        working_directory: directory.to_owned(),
-        choice: Choice { select: select.iter().map(|id| Wildcard::new(id)).collect(), ..Choice::default() },
-        wants_offers: true,
-        ..Request::default()
-    };
-    let report = Report::new(crate::engine::run::run(&request, &Progress::silent()), &request);
+    let choice = &Choice { select: select.iter().map(|id| Wildcard::new(id)).collect(), ..Choice::default() };
+    let (paths, options, schemas) = ([directory.to_owned()], &Options::default(), &Schemas::default());
     let (working_directory, mode, mut out) = (directory, Mode::Report, Vec::new());
-    let view = View { report: &report, working_directory, is_audit: false, mode, has_color: false, is_verbose: true };
+    let run = Run { input: Input::Paths(&paths), options, choice, schemas, plans: None, mode, shares: false };
+    let outcome = CheckCommand { lists_all_suggestions: true, ..CheckCommand::default() }.run(run);
+    let report = Report::new(outcome, Words { run, working_directory, invocation: &Invocation::default() });
+    let view = View { report: &report, working_directory, mode, has_color: false, is_verbose: true };
     report::write(Format::Json, &view, &mut out).unwrap();
     String::from_utf8(out).unwrap()
 }

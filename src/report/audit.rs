@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::model::{ListedEntry, Report};
 use super::view::{View, counted, printable};
 use super::wording::protected;
-use crate::engine::log::ListedSetting;
+use crate::commands::audit::ListedSetting;
 use crate::rules::Protected;
 
 const LISTED: usize = 3;
@@ -32,7 +32,7 @@ pub(super) fn hiding(hides: Option<Protected>) -> String {
 }
 
 pub(super) fn write_entries(view: &View, out: &mut dyn Write) -> io::Result<()> {
-    if !view.is_audit {
+    if !view.report.is_audit {
         return Ok(());
     }
     let entries = &view.report.entries;

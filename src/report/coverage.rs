@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::model::Report;
 use super::view::counted;
-use crate::engine::finding::Status;
+use crate::engine::Status;
 use crate::rules::Level;
 
 /// The result at a glance, and then a line for each kind of thing that was left out.
@@ -53,7 +53,7 @@ fn left_out(report: &Report, is_verbose: bool) -> Vec<String> {
     let modules = format!("outside the PATHs or excluded{modules}");
     let units = format!("of {} whose module's code was not read", tally.units);
     let types = format!("not known to have the attribute{types}. Pass --schema if one does");
-    let automatic = report.withheld.values().filter(|withheld| withheld.level == Level::Auto);
+    let automatic = report.rules_off.values().filter(|withheld| withheld.level == Level::Auto);
     let undecided = automatic.map(|withheld| withheld.undecided).sum();
     let why = if is_verbose { "" } else { ". --verbose says why" };
     let doubt = format!("for which an automatic rule is undecided{why}");
@@ -72,7 +72,7 @@ fn left_out(report: &Report, is_verbose: bool) -> Vec<String> {
             },
         ),
         (tally.local_modules_not_checked, "local module", modules.as_str()),
-        (tally.changes_not_judged, "planned change", "that may be an edit, or may come back in every plan"),
+        (report.changes_not_judged, "planned change", "that may be an edit, or may come back in every plan"),
         (tally.paths_left_alone, "path", "named in the notes"),
         (tally.generated_files, "generated file", "that tfsteady does not edit"),
         (tally.skipped_by_comment, "item", "that a skip comment exempts"),

@@ -13,7 +13,7 @@ use thiserror::Error;
 
 use super::model::Finding;
 use super::view::{View, printable};
-use crate::engine::finding::Status;
+use crate::engine::Status;
 use crate::language::secrets::{hide_opaque, mask_values, redact};
 use crate::system::paths::relative;
 use crate::system::problem::Problem;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::coverage::closing_lines;
 use super::view::{View, printable};
-use crate::engine::finding::Status;
+use crate::engine::Status;
 use crate::system::paths::relative;
 use crate::system::text::Location;
 

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::view::{View, counted, printable};
 use super::wording::protected;
-use crate::engine::run::Mode;
 use crate::language::syntax::joined;
+use crate::write::Mode;
 
 const LISTED: usize = 10;
 

@@ -9,12 +9,10 @@ use serde_json::{Value, json};
 use super::model;
 use super::view::View;
 use super::wording::protected;
-use crate::commands::init::habit::Habit;
-use crate::engine::finding::Status;
-use crate::engine::log::Suggestion;
-use crate::engine::place::BlockName;
-use crate::language::lifecycle::LifecycleFlags;
-use crate::language::syntax::AttrPath;
+use crate::commands::check::Suggestion;
+use crate::commands::init::Habit;
+use crate::engine::{BlockName, Status};
+use crate::language::lifecycle::Lifecycle;
 
 /// How many findings one thread writes at a time, and how many such pieces are held at once.
 const PIECE: usize = 256;
@@ -28,8 +26,8 @@ struct Finding<'a> {
     column: usize,
     #[serde(serialize_with = "as_text")]
     address: &'a BlockName,
-    paths: &'a [AttrPath],
-    set: &'a LifecycleFlags,
+    #[serde(flatten)]
+    lifecycle: &'a Lifecycle,
     status: Status,
     message: String,
     evidence: Vec<Value>,
@@ -42,8 +40,8 @@ struct Suggested<'a> {
     line: usize,
     #[serde(serialize_with = "as_text")]
     address: &'a BlockName,
-    paths: &'a [AttrPath],
-    set: &'a LifecycleFlags,
+    #[serde(flatten)]
+    lifecycle: &'a Lifecycle,
 }
 
 fn as_text<S: Serializer>(block: &BlockName, serializer: S) -> Result<S::Ok, S::Error> {
@@ -58,8 +56,7 @@ pub(super) fn write<'a>(view: &View<'a>, out: &mut dyn Write) -> io::Result<()> 
         line: finding.subject.place.location.line,
         column: finding.subject.place.location.column,
         address: &finding.subject.block,
-        paths: &finding.paths,
-        set: &finding.set,
+        lifecycle: &finding.lifecycle,
         status: finding.status,
         message: finding.full_message(),
         evidence: finding
@@ -92,7 +89,7 @@ pub(super) fn write<'a>(view: &View<'a>, out: &mut dyn Write) -> io::Result<()> 
         let root = view.path(&change.root);
         json!({ "address": change.address, "action": change.action, "root": root, "file": file, "line": line, "attributes": change.attributes })
     });
-    let rules_off = report.withheld.iter().map(|(id, each)| json!({ "rule": id, "level": each.level, "resources": each.resources, "undecided": each.undecided }));
+    let rules_off = report.rules_off.iter().map(|(id, each)| json!({ "rule": id, "level": each.level, "resources": each.resources, "undecided": each.undecided }));
     let undecided = report.undecided.iter().map(|each| {
         let (file, line) = (view.path(&each.place.file), each.place.location.line);
         json!({ "rule": each.rule, "file": file, "line": line, "address": each.block.to_string(), "reason": each.reason })
@@ -102,8 +99,7 @@ pub(super) fn write<'a>(view: &View<'a>, out: &mut dyn Write) -> io::Result<()> 
         file: view.path(&suggestion.subject.place.file),
         line: suggestion.subject.place.location.line,
         address: &suggestion.subject.block,
-        paths: &suggestion.paths,
-        set: &suggestion.set,
+        lifecycle: &suggestion.lifecycle,
     };
     let habit = |habit: &Habit| {
         let except = Vec::from_iter(
@@ -122,7 +118,7 @@ pub(super) fn write<'a>(view: &View<'a>, out: &mut dyn Write) -> io::Result<()> 
     write_long_member("findings", &report.findings, finding, out)?;
     write_member("unexamined", Vec::from_iter(unexamined), out)?;
     write_member("errors", Vec::from_iter(errors), out)?;
-    if view.is_audit {
+    if view.report.is_audit {
         write_member("entries", Vec::from_iter(entries), out)?;
         write_member("settings", Vec::from_iter(settings), out)?;
     }

@@ -8,7 +8,7 @@ use super::markup::{code, code_list, escaped, prose};
 use super::model::Finding;
 use super::view::{View, counted};
 use super::{audit, plan, summary};
-use crate::engine::finding::Status;
+use crate::engine::Status;
 
 /// GitHub refuses a body of more than 65,536 characters.
 const MOST_BYTES: usize = 60_000;
@@ -93,7 +93,7 @@ fn sections(view: &View) -> Vec<Section> {
             prose(help)
         )
     });
-    let withheld = report.withheld.iter().map(|(id, each)| {
+    let withheld = report.rules_off.iter().map(|(id, each)| {
         format!(
             "{}: {} ({})",
             code(&format!("--select {id}")),
@@ -140,8 +140,8 @@ fn findings_section(view: &View, status: Status, id: &str, findings: &[&Finding]
         .map(|cost| format!("\n\n**{}:** {}", rule.map_or("", cost_label), prose(cost)))
         .unwrap_or_default();
     let line = |finding: &&Finding| {
-        let flags = finding.set.iter().map(|(flag, value)| format!("{flag} = {value}"));
-        let written = code_list(finding.paths.iter().map(ToString::to_string).chain(flags));
+        let flags = finding.lifecycle.set.iter().map(|(flag, value)| format!("{flag} = {value}"));
+        let written = code_list(finding.lifecycle.paths.iter().map(ToString::to_string).chain(flags));
         let paths = if written.is_empty() { written } else { format!(": {written}") };
         let detail = match status {
             Status::Manual => format!(". {}", escaped(&finding.full_message())),

@@ -29,7 +29,7 @@ pub use diagnostic::write_problems;
 pub use diff::{line_splices, write_diff};
 pub use model::{Finding, Report};
 pub use view::{EVIDENCE_LABEL, Format, View};
-pub use wording::{question, shell_word};
+pub use wording::{Invocation, Reported, Words, question, shell_word};
 
 pub fn write(format: Format, view: &View, out: &mut dyn Write) -> io::Result<()> {
     match format {

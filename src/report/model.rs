@@ -7,17 +7,18 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::commands::init::habit::Habit;
+use crate::commands::audit::ListedSetting;
+use crate::commands::check::{RuleOff, Suggestion};
+use crate::commands::init::Habit;
 use crate::config::terraform::Source;
-use crate::engine::finding::{Fix, Status};
-use crate::engine::log::{ListedSetting, Suggestion, Tally, Withheld};
-use crate::engine::place::{BlockName, Place, Subject};
-use crate::language::lifecycle::{LifecycleFlags, spelled};
-use crate::language::syntax::{AttrPath, joined};
+use crate::engine::{BlockName, Place, Status, Subject, Tally};
+use crate::language::lifecycle::{Lifecycle, spelled};
+use crate::language::syntax::joined;
 use crate::plan::{Action, Difference};
 use crate::rules::{Protected, Rule};
 use crate::system::disk::FileChange;
 use crate::system::problem::Problem;
+use crate::write::Fix;
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -31,15 +32,18 @@ pub struct Report {
     pub errors: Vec<Problem>,
     /// Worth knowing, but nothing to fail a run for.
     pub notes: Vec<Note>,
+    pub is_audit: bool,
     /// For `audit`: every entry in force.
     pub entries: Vec<ListedEntry>,
     pub settings: Vec<ListedSetting>,
     /// With a plan: every resource that it updates or replaces.
     pub planned: Vec<PlannedChange>,
+    /// How many of their attributes may be edits, or may come back in every plan.
+    pub changes_not_judged: usize,
     /// What was written, or with `--diff` what would be.
     pub changes: Vec<FileChange>,
     /// By id, the rules that matched but were not applied.
-    pub withheld: BTreeMap<String, Withheld>,
+    pub rules_off: BTreeMap<String, RuleOff>,
     pub suggestions: Vec<Suggestion>,
     pub undecided: Vec<Undecided>,
     /// `audit` was given a plan, and found no imported resource in it.
@@ -60,8 +64,7 @@ pub struct Report {
 pub struct Finding {
     pub rule: String,
     pub subject: Arc<Subject>,
-    pub paths: Vec<AttrPath>,
-    pub set: LifecycleFlags,
+    pub lifecycle: Lifecycle,
     pub status: Status,
     /// Why.
     pub message: String,
@@ -191,15 +194,14 @@ impl Finding {
             location.column,
             &self.subject.block,
             &self.rule,
-            &self.paths,
-            &self.set,
+            &self.lifecycle,
             self.status,
         )
     }
 
     /// `Ignore tags and set prevent_destroy = true`.
     pub fn request(&self) -> String {
-        capitalized(&request(&self.paths, &self.set))
+        capitalized(&request(&self.lifecycle))
     }
 
     pub fn full_message(&self) -> String {
@@ -227,13 +229,13 @@ impl Unexamined {
 }
 
 /// `tags, prevent_destroy = true`.
-pub(super) fn listed(paths: &[AttrPath], set: &LifecycleFlags) -> String {
+pub(super) fn listed(Lifecycle { paths, set }: &Lifecycle) -> String {
     let separator = if paths.is_empty() || set.is_empty() { "" } else { ", " };
     joined(paths) + separator + &spelled(set)
 }
 
 /// `ignore tags and set prevent_destroy = true`.
-pub(super) fn request(paths: &[AttrPath], set: &LifecycleFlags) -> String {
+pub(super) fn request(Lifecycle { paths, set }: &Lifecycle) -> String {
     match (paths.is_empty(), set.is_empty()) {
         (_, true) => format!("ignore {}", joined(paths)),
         (true, false) => format!("set {}", spelled(set)),

@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 use super::model::{PlannedAttribute, PlannedChange};
 use super::view::{View, printable};
 use super::wording::BETTER_SPELLING;
-use crate::engine::run::Mode;
 use crate::language::syntax::joined;
 use crate::plan::{Action, Origin};
+use crate::write::Mode;
 
 const LISTED: usize = 30;
 

@@ -12,12 +12,13 @@ use super::diff::word_splices;
 use super::model::Finding;
 use super::view::{EVIDENCE_LABEL, View, counted};
 use crate::config::terraform::Source;
-use crate::engine::finding::{Fix, Status};
+use crate::engine::Status;
 use crate::language::edit::Splice;
 use crate::system::digest::digest;
 use crate::system::paths::relative;
 use crate::system::text::Location;
 use crate::system::uri;
+use crate::write::Fix;
 
 /// GitHub rejects a log that is past one of these.
 const MOST_RESULTS: usize = 25_000;
@@ -140,7 +141,7 @@ impl Log<'_> {
             "message": message(&finding.full_message()),
             "locations": [self.location(&finding.subject.place.file, Some(&finding.subject.place.location))],
             "partialFingerprints": { "tfsteady/v1": digest(&identity) },
-            "properties": { "status": finding.status, "address": finding.subject.block.to_string(), "paths": finding.paths, "set": finding.set },
+            "properties": { "status": finding.status, "address": finding.subject.block.to_string(), "paths": finding.lifecycle.paths, "set": finding.lifecycle.set },
         });
         if !finding.evidence.is_empty() {
             let related = |source: &Source| {

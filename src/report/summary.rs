@@ -8,10 +8,10 @@ use indexmap::IndexMap;
 use super::coverage::closing_lines;
 use super::model::{NextStep, Note, Report, Unexamined, listed};
 use super::view::{View, counted, printable};
-use crate::engine::finding::Status;
-use crate::engine::log::{Suggestion, Withheld};
-use crate::engine::run::Mode;
+use crate::commands::check::{RuleOff, Suggestion};
+use crate::engine::Status;
 use crate::rules::Level;
+use crate::write::Mode;
 
 const LISTED: usize = 8;
 const MOST_RULES: usize = 12;
@@ -27,7 +27,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     closing_lines(view.report, view.is_verbose).iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
     view.report.hints.iter().try_for_each(|hint| writeln!(out, "{hint}"))?;
     if view.mode == Mode::Report && view.report.count(Status::Fixable) > 0 {
-        let how = if view.is_audit { "add --fix" } else { "run `fix` in place of `check`" };
+        let how = if view.report.is_audit { "add --fix" } else { "run `fix` in place of `check`" };
         writeln!(out, "To write what is fixable, {how}. With --diff, it is only shown.")?;
     }
     Ok(())
@@ -76,23 +76,23 @@ fn next_step(view: &View) -> Vec<String> {
 }
 
 /// Why a rule that matched was not applied.
-pub(super) fn why_off(withheld: &Withheld) -> String {
+pub(super) fn why_off(withheld: &RuleOff) -> String {
     match withheld {
-        Withheld { level: Level::Auto, .. } => "undecided".to_owned(),
-        Withheld { level, undecided: 0, .. } => level.to_string(),
-        Withheld { level, undecided, .. } => format!("{level}, {undecided} undecided"),
+        RuleOff { level: Level::Auto, .. } => "undecided".to_owned(),
+        RuleOff { level, undecided: 0, .. } => level.to_string(),
+        RuleOff { level, undecided, .. } => format!("{level}, {undecided} undecided"),
     }
 }
 
 fn withheld(view: &View) -> Vec<String> {
     let report = view.report;
-    if report.withheld.is_empty() {
+    if report.rules_off.is_empty() {
         return Vec::new();
     }
     let hint = if view.is_verbose { "" } else { ", and --verbose lists the resources" };
     let mut lines = vec![format!("Rules that matched but are off (`tfsteady rules ID` explains one{hint}):")];
     // An undecided rule would be on if more were known. Of the others, those that match most come first.
-    let mut rules = Vec::from_iter(&report.withheld);
+    let mut rules = Vec::from_iter(&report.rules_off);
     rules.sort_by_key(|(_, withheld)| (withheld.level != Level::Auto, std::cmp::Reverse(withheld.resources)));
     let (shown, rest) = view.abridged(&rules, MOST_RULES);
     let width = shown.iter().map(|(id, _)| id.len()).max().unwrap_or_default();
@@ -105,7 +105,7 @@ fn withheld(view: &View) -> Vec<String> {
             why_off(withheld),
             view.reason(id)
         ));
-        for Suggestion { subject, paths, set, .. } in
+        for Suggestion { subject, lifecycle, .. } in
             report.suggestions.iter().filter(|suggestion| view.is_verbose && suggestion.rule == *id)
         {
             let doubt = doubts.get(&(id, &subject.place.file, &subject.block)).map(|reason| format!(". {reason}"));
@@ -113,7 +113,7 @@ fn withheld(view: &View) -> Vec<String> {
                 "      {}  {}: {}{}",
                 view.place(&subject.place),
                 subject.block,
-                listed(paths, set),
+                listed(lifecycle),
                 doubt.unwrap_or_default()
             ));
         }

@@ -7,10 +7,9 @@ use super::diagnostic::write_finding;
 use super::model::{Finding, listed};
 use super::view::{View, counted, printable};
 use super::{audit, habits, plan, summary};
-use crate::engine::finding::Status;
-use crate::engine::place::BlockName;
-use crate::engine::run::Mode;
+use crate::engine::{BlockName, Status};
 use crate::rules::Check;
+use crate::write::Mode;
 
 const DRAWN_IN_FULL: usize = 6;
 const LINES_FOR_A_RULE: usize = 10;
@@ -42,7 +41,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
 fn fixed_heading(view: &View, id: &str, findings: &[&Finding]) -> String {
     let resources = counted(findings.len(), "resource");
     let providers = findings.iter().filter(|finding| matches!(finding.subject.block, BlockName::Provider(_))).count();
-    let (place, resources) = match (providers, findings.iter().all(|finding| finding.set.is_empty())) {
+    let (place, resources) = match (providers, findings.iter().all(|finding| finding.lifecycle.set.is_empty())) {
         (0, true) => ("ignore_changes", resources),
         (0, false) => ("lifecycle", resources),
         _ if providers == findings.len() => ("ignore_tags", counted(providers, "provider")),
@@ -63,7 +62,7 @@ fn write_lines(view: &View, findings: &[&Finding], out: &mut dyn Write) -> io::R
             "{}  {}  {}",
             view.place(&finding.subject.place),
             finding.subject.block,
-            listed(&finding.paths, &finding.set)
+            listed(&finding.lifecycle)
         );
         writeln!(out, "    {}", printable(line.trim_end()))?;
         // A refresh can drop entries, which nobody should have to find in the diff. A cache is in no diff.

@@ -5,11 +5,10 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 use super::model::{Finding, Report};
-use crate::engine::finding::Status;
-use crate::engine::place::Place;
-use crate::engine::run::Mode;
+use crate::engine::{Place, Status};
 use crate::rules::Check;
 use crate::system::paths::{relative, repository_root};
+use crate::write::Mode;
 
 /// What an editor or a code host shows at a place that a finding rests on.
 pub const EVIDENCE_LABEL: &str = "The finding rests on this.";
@@ -31,7 +30,7 @@ pub enum Format {
 pub struct View<'a> {
     pub report: &'a Report,
     pub working_directory: &'a Path,
-    pub is_audit: bool,
+
     pub mode: Mode,
     pub has_color: bool,
     /// Whether long lists are printed whole.

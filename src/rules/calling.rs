@@ -3,7 +3,8 @@
 use hcl_edit::Ident;
 use indexmap::IndexSet;
 
-use super::hit::{Hold, Wanted};
+use super::decision::Decision;
+use super::hit::Wanted;
 use super::subject::Subject;
 use crate::config::schema::Form;
 use crate::config::terraform::{Found, Lookup, META_ARGUMENTS, OwnValues, Truth, What};
@@ -43,12 +44,12 @@ impl Calling<'_, '_, '_, '_> {
         match self.parts(&path, &found) {
             Ok(parts) if parts.is_empty() => vec![(path, truth, None)],
             Ok(parts) => parts.into_iter().flat_map(|part| self.below(part)).collect(),
-            Err(hold) => vec![(path, truth, Some(hold))],
+            Err(decision) => vec![(path, truth, Some(decision))],
         }
     }
 
     /// The paths inside the value that can be ignored one by one. Fails if it has parts, and they cannot.
-    fn parts(&self, path: &AttrPath, found: &[Found]) -> Result<Vec<AttrPath>, Hold> {
+    fn parts(&self, path: &AttrPath, found: &[Found]) -> Result<Vec<AttrPath>, Decision> {
         let inquiry = self.subject.inquiry;
         let form = inquiry.module.shape(inquiry.resource).and_then(|shape| Some(shape.follow(path).ok()?.shape.form()));
         let blocks: Vec<_> = found
@@ -67,10 +68,10 @@ impl Calling<'_, '_, '_, '_> {
                     .flat_map(|(index, block)| inside(path.join([Step::Index(index)]), *block))
                     .collect());
             }
-            _ => return Err(Hold::InWholeBlocks(self.function.to_owned())),
+            _ => return Err(Decision::InWholeBlocks(self.function.to_owned())),
         }
         let is_last_key = matches!(path.steps().last(), Some(Step::Key(_)));
-        let computed = || Hold::InComputedMap(self.function.to_owned());
+        let computed = || Decision::InComputedMap(self.function.to_owned());
         match self.values.value(&found[0]) {
             Value::Object(object) => {
                 if matches!(&object.form, eval::Form::Open(rest) if self.subject.calls(&Value::Stopped(rest.clone()), self.function) != Truth::False)

@@ -1,11 +1,10 @@
 //! What a rule wants on one resource.
 
-use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+use super::decision::Decision;
 use crate::config::schema::Refusal;
 use crate::config::terraform::{Evidence, Module, Resource, Source, Truth};
-use crate::language::address::ModulePath;
 use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::AttrPath;
 
@@ -16,7 +15,7 @@ pub struct Hit {
     pub path: AttrPath,
     /// Never false.
     pub truth: Truth,
-    pub hold: Option<Hold>,
+    pub decision: Option<Decision>,
     pub evidence: Evidence,
     pub is_exact_type: bool,
     pub basis: Arc<Basis>,
@@ -28,12 +27,12 @@ pub struct FlagHit {
     pub value: bool,
     /// Never false.
     pub truth: Truth,
-    pub hold: Option<Hold>,
+    pub decision: Option<Decision>,
     pub basis: Arc<Basis>,
 }
 
 /// A path, how surely it is meant, and why it must not be written.
-pub(super) type Wanted = (AttrPath, Truth, Option<Hold>);
+pub(super) type Wanted = (AttrPath, Truth, Option<Decision>);
 
 /// What is wanted, and not in force yet.
 #[derive(Debug, Default)]
@@ -60,38 +59,15 @@ pub enum Doubt {
     TooMany,
 }
 
-/// Why a path that is wanted is left to a person.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Hold {
-    /// The rule's own `manual`.
-    ByRule(String),
-    /// The call to this function lies in a map whose keys cannot be told apart.
-    InComputedMap(String),
-    /// The call to this function lies in nested blocks that can only be ignored whole.
-    InWholeBlocks(String),
-    /// The provider's `default_tags` call this function.
-    InDefaultTags(String),
-    /// The path names a key of this value, which may be an object.
-    MayBeObject(AttrPath),
-    /// The resource computes the value of this flag.
-    ComputedFlag(LifecycleFlag),
-    /// Another rule wants the other value for this flag.
-    Contradicted(LifecycleFlag),
-    /// The rule names one call of the resource's module, and not this other one.
-    OtherCall(ModulePath),
-    /// It depends on the provider's version, which this file may constrain, and the file cannot be read.
-    UnreadConstraints(Arc<Path>),
-}
-
 impl Hit {
     /// A path that is wanted for certain.
     pub fn new<'a>(module: &Module<'a>, resource: &Resource<'a>, path: AttrPath, is_exact_type: bool) -> Self {
         let evidence = module.evidence(resource, &path);
-        let hold = match &evidence {
-            Evidence::MayBeObject(value) => Some(Hold::MayBeObject(value.clone())),
-            _ => module.unread_constraints(resource, &path).map(Hold::UnreadConstraints),
+        let decision = match &evidence {
+            Evidence::MayBeObject(value) => Some(Decision::MayBeObject(value.clone())),
+            _ => module.unread_constraints(resource, &path).map(Decision::UnreadConstraints),
         };
-        Self { path, truth: Truth::True, hold, evidence, is_exact_type, basis: NO_BASIS.clone() }
+        Self { path, truth: Truth::True, decision, evidence, is_exact_type, basis: NO_BASIS.clone() }
     }
 
     /// Whether the path is known to exist, or is taken on trust because its type was named.

@@ -7,7 +7,8 @@ use foldhash::HashSet;
 use indexmap::IndexMap;
 
 use super::condition::{Condition, Target};
-use super::hit::{Basis, Doubt, FlagHit, Hit, Hits, Hold};
+use super::decision::Decision;
+use super::hit::{Basis, Doubt, FlagHit, Hit, Hits};
 use super::rule::{Case, Rule};
 use super::subject::{Inquiry, Subject, Trace};
 use crate::config::terraform::{Evidence, Truth};
@@ -24,7 +25,7 @@ enum Want {
 }
 
 /// With how surely it is meant, and why it must not be written.
-type Wanted = (Want, Truth, Option<Hold>);
+type Wanted = (Want, Truth, Option<Decision>);
 
 /// What one case says about one instance in one use. `None` if the use has no instance, and so no say.
 type Verdict = (Option<Vec<Wanted>>, Trace);
@@ -57,13 +58,13 @@ impl Rule {
             let other_call = case.unnamed_call(resource.address(), paths);
             let holds_in_every_use =
                 case.conditions.is_empty() || consensus.wanted.iter().any(|(_, truth, _)| *truth == Truth::True);
-            for (want, mut truth, hold) in consensus.wanted {
+            for (want, mut truth, decision) in consensus.wanted {
                 // The entries of a case work together, and a use that leaves the argument out has nothing against one.
                 if holds_in_every_use && case.ignores_if_set(&want) {
                     truth = Truth::True;
                 }
-                let hold = hold.or_else(|| case.manual.clone().map(Hold::ByRule));
-                let hold = hold.or_else(|| other_call.cloned().map(Hold::OtherCall));
+                let decision = decision.or_else(|| case.manual.clone().map(Decision::ByRule));
+                let decision = decision.or_else(|| other_call.cloned().map(Decision::OtherCall));
                 let path = match want {
                     Want::Path(path) => path,
                     Want::LifecycleFlag(flag, value) => {
@@ -71,7 +72,7 @@ impl Rule {
                         flags.retain(|other| other.flag != flag || other.truth > truth);
                         if flags.iter().all(|other| other.flag != flag) {
                             let basis = consensus.basis.clone().unwrap_or_default();
-                            flags.push(FlagHit { flag, value, truth, hold, basis });
+                            flags.push(FlagHit { flag, value, truth, decision, basis });
                         }
                         continue;
                     }
@@ -79,8 +80,8 @@ impl Rule {
                 let mut hit = Hit::new(module, resource, path, is_exact_type);
                 hit.truth = truth;
                 hit.basis = consensus.basis.clone().unwrap_or(hit.basis);
-                let by_version = unread.clone().map(|(file, _)| Hold::UnreadConstraints(file));
-                hit.hold = hold.or(hit.hold).or(by_version);
+                let by_version = unread.clone().map(|(file, _)| Decision::UnreadConstraints(file));
+                hit.decision = decision.or(hit.decision).or(by_version);
                 // A built-in rule was checked against the indexed versions, and vouches for no others.
                 if self.is_built_in && matches!(hit.evidence, Evidence::None) && module.is_provider_indexed(resource) {
                     hit.is_exact_type = false;
@@ -205,7 +206,7 @@ impl Case {
             if holds != Truth::False {
                 let paths = self.ignore.iter().flat_map(|target| subject.expand(target));
                 let paths = paths.filter(|(path, truth, _)| *truth != Truth::False && !inquiry.is_settled(path));
-                wanted.extend(paths.map(|(path, truth, hold)| (Want::Path(path), truth.min(holds), hold)));
+                wanted.extend(paths.map(|(path, truth, decision)| (Want::Path(path), truth.min(holds), decision)));
                 wanted.extend(self.flags().map(|want| (want, holds, None)));
             }
             Some(wanted)
@@ -232,19 +233,20 @@ impl Consensus {
                 verdicts.push((wanted, trace, answer.provenance));
             }
         }
-        let mut votes: IndexMap<_, (usize, Option<Hold>)> = IndexMap::new();
+        let mut votes: IndexMap<_, (usize, Option<Decision>)> = IndexMap::new();
         for (wanted, ..) in &verdicts {
             let mut certain = HashSet::default();
-            for (path, truth, hold) in wanted {
-                let (count, held) = votes.entry(path).or_insert_with(|| (0, hold.clone()));
+            for (path, truth, decision) in wanted {
+                let (count, held) = votes.entry(path).or_insert_with(|| (0, decision.clone()));
                 if *truth == Truth::True && certain.insert(path) {
                     *count += 1;
-                    *held = hold.clone().or_else(|| if *count > 1 { held.take() } else { None });
+                    *held = decision.clone().or_else(|| if *count > 1 { held.take() } else { None });
                 }
             }
         }
         let truth = |count| if count == verdicts.len() { Truth::True } else { Truth::Undecided };
-        let wanted = votes.into_iter().map(|(path, (count, hold))| (path.clone(), truth(count), hold)).collect();
+        let wanted =
+            votes.into_iter().map(|(path, (count, decision))| (path.clone(), truth(count), decision)).collect();
         let has_guessed_version = verdicts.iter().any(|(_, trace, _)| trace.has_guessed_version.get());
         let mut consensus = Self { wanted, basis: None, has_guessed_version, depends_on_callers };
         if !consensus.wanted.is_empty() {

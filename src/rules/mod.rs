@@ -3,6 +3,7 @@
 mod by_type;
 mod checks;
 mod condition;
+mod decision;
 mod except;
 mod hit;
 mod subject;
@@ -32,7 +33,8 @@ mod shortcuts;
 
 pub use book::Rulebook;
 pub use checks::Check;
-pub use hit::{Basis, Doubt, FlagHit, Hit, Hits, Hold};
+pub use decision::{Decision, Unplanned};
+pub use hit::{Basis, Doubt, FlagHit, Hit, Hits};
 pub use load::built_in;
 pub use protected::{Protected, is_bookkeeping, is_named_as_secret};
 pub use rule::{Level, Rule};

@@ -10,6 +10,7 @@ use super::by_type::ByType;
 use super::condition::{Condition, Target};
 use super::except::Exceptions;
 use crate::language::address::ResourcePattern;
+use crate::language::edit::Comment;
 use crate::language::lifecycle::LifecycleFlags;
 use crate::language::syntax::AttrPath;
 use crate::language::wildcard::Wildcard;
@@ -68,6 +69,11 @@ impl Rule {
             Target::KeysCalling { map, .. } | Target::CompanionKeys { map, .. } => map != path && map.covers(path),
             Target::ArgumentsCalling { .. } => false,
         })
+    }
+
+    /// What is written beside its entries.
+    pub fn comment(&self) -> Comment {
+        Comment::new(&self.reason, Some(&self.id))
     }
 
     pub fn types(&self) -> impl Iterator<Item = &Wildcard> {

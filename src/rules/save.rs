@@ -6,9 +6,9 @@ use super::book::Rulebook;
 use super::load::read_user_rules;
 use crate::language::edit::aligned;
 use crate::language::fields::{Fields, Mistake};
-use crate::language::lifecycle::{LifecycleFlags, spelled};
+use crate::language::lifecycle::{Lifecycle, spelled};
 use crate::language::syntax::expression::quote;
-use crate::language::syntax::{AttrPath, Document, Item};
+use crate::language::syntax::{Document, Item};
 use crate::project::Settings;
 use crate::system::disk::{Disk, FileChange};
 use crate::system::paths::RealPath;
@@ -31,8 +31,7 @@ pub struct NewRule<'a> {
     pub resources: Vec<Listed>,
     /// The text of a condition.
     pub when: Option<&'a str>,
-    pub ignore: &'a [AttrPath],
-    pub set: &'a LifecycleFlags,
+    pub lifecycle: &'a Lifecycle,
     pub reason: &'a str,
     pub except: Vec<String>,
 }
@@ -69,15 +68,15 @@ impl NewRule<'_> {
         if let Some(condition) = self.when {
             text += &format!("  when = {condition}\n");
         }
-        if !self.ignore.is_empty() {
+        if !self.lifecycle.paths.is_empty() {
             text += &list_argument(
                 "  ",
                 "ignore",
-                &Vec::from_iter(self.ignore.iter().map(|path| Listed(path.to_string(), None))),
+                &Vec::from_iter(self.lifecycle.paths.iter().map(|path| Listed(path.to_string(), None))),
             );
         }
-        if !self.set.is_empty() {
-            text += &format!("  set = {{ {} }}\n", spelled(self.set));
+        if !self.lifecycle.set.is_empty() {
+            text += &format!("  set = {{ {} }}\n", spelled(&self.lifecycle.set));
         }
         text += &format!("  reason = {}\n", quote(self.reason));
         if !self.except.is_empty() {

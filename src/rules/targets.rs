@@ -4,7 +4,8 @@ use std::cell::RefCell;
 
 use super::calling::Calling;
 use super::condition::Target;
-use super::hit::{Hold, Wanted};
+use super::decision::Decision;
+use super::hit::Wanted;
 use super::subject::Subject;
 use crate::config::terraform::{Found, Lookup, OwnValues, Truth, What};
 use crate::language::eval::{Form, Value};
@@ -46,8 +47,9 @@ impl Subject<'_, '_, '_> {
 
     fn keys_calling(&self, values: &OwnValues, map: &AttrPath, function: &str) -> Vec<Wanted> {
         let (inquiry, mut wanted) = (self.inquiry, Vec::new());
-        let computed =
-            |value: Value| (map.clone(), self.calls(&value, function), Some(Hold::InComputedMap(function.to_owned())));
+        let computed = |value: Value| {
+            (map.clone(), self.calls(&value, function), Some(Decision::InComputedMap(function.to_owned())))
+        };
         for found in
             values.find(self.blocks.items(), map).iter().filter(|found| inquiry.module.may_call(found, function))
         {
@@ -70,7 +72,7 @@ impl Subject<'_, '_, '_> {
             values.find([provider].into_iter(), &AttrPath::attribute("default_tags").join(map.steps().iter().cloned()));
         let possible = defaults.iter().filter(|found| inquiry.module.may_call(found, function));
         let by_default = Truth::any(possible.map(|found| self.calls(&values.value(found), function)));
-        wanted.push((map.clone(), by_default, Some(Hold::InDefaultTags(function.to_owned()))));
+        wanted.push((map.clone(), by_default, Some(Decision::InDefaultTags(function.to_owned()))));
         wanted
     }
 }

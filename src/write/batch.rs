@@ -1,13 +1,17 @@
 //! Changes that are written together or not at all.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::engine::log::NoteKind;
+use foldhash::HashMap;
+
+use super::event::WriteEvent;
 use crate::language::edit::EditError;
 use crate::system::disk::FileChange;
 use crate::system::problem::Problem;
 use crate::system::text::Text;
 
+/// The changes in one directory. If one of them fails, the others are put back.
 #[derive(Debug, Default)]
 pub struct Batch {
     pub directory: PathBuf,
@@ -15,9 +19,9 @@ pub struct Batch {
     pub changes: Vec<FileChange>,
     pub problems: Vec<Problem>,
     /// What is worth saying if the changes are made.
-    pub notes: Vec<NoteKind>,
-    /// What findings call the things that change.
-    pub targets: Vec<PathBuf>,
+    pub events: Vec<WriteEvent>,
+    /// The files and the copies of modules that the batch is for, as a [`Route`](super::Route) names them.
+    pub(super) targets: Vec<PathBuf>,
 }
 
 impl Batch {
@@ -25,7 +29,17 @@ impl Batch {
         Self { directory: directory.to_owned(), ..Self::default() }
     }
 
-    pub fn add(&mut self, target: &Path, changes: Result<impl IntoIterator<Item = FileChange>, EditError>) {
+    pub fn of(change: FileChange) -> Self {
+        let batch = Self::beside(&change.path);
+        Self { changes: vec![change], ..batch }
+    }
+
+    /// In the directory of `file`.
+    pub(super) fn beside(file: &Path) -> Self {
+        Self::new(file.parent().unwrap_or(file))
+    }
+
+    pub(super) fn add(&mut self, target: &Path, changes: Result<impl IntoIterator<Item = FileChange>, EditError>) {
         match changes {
             Ok(changes) => self.changes.extend(changes),
             Err(error) => self.problems.push(Problem::in_file(target, error)),
@@ -34,7 +48,7 @@ impl Batch {
     }
 
     /// Edits a file that the batch may change already. `before` is its text on disk.
-    pub fn amend(
+    pub(super) fn amend(
         &mut self,
         path: &Path,
         before: &Text,
@@ -51,15 +65,48 @@ impl Batch {
         Ok(())
     }
 
-    pub fn append(&mut self, mut other: Self) {
+    fn append(&mut self, mut other: Self) {
         self.changes.append(&mut other.changes);
         self.problems.append(&mut other.problems);
-        self.notes.append(&mut other.notes);
+        self.events.append(&mut other.events);
         self.targets.append(&mut other.targets);
     }
 
     /// The directories in which an error holds it back.
     pub fn directories(&self) -> impl Iterator<Item = &Path> {
         self.changes.iter().filter_map(|change| change.path.parent()).chain([self.directory.as_path()])
+    }
+}
+
+/// The batches of a run, one for each directory.
+#[derive(Default)]
+pub(super) struct Batches {
+    by_directory: BTreeMap<PathBuf, Batch>,
+    /// The files that change in the batch of another directory, as a unit does with the file that it includes.
+    elsewhere: HashMap<PathBuf, PathBuf>,
+}
+
+impl Batches {
+    pub fn extend(&mut self, batches: Vec<Batch>) {
+        for batch in batches {
+            for change in batch.changes.iter().filter(|change| change.path.parent() != Some(&batch.directory)) {
+                self.elsewhere.insert(change.path.clone(), batch.directory.clone());
+            }
+            self.of_directory(&batch.directory).append(batch);
+        }
+    }
+
+    pub fn of_directory(&mut self, directory: &Path) -> &mut Batch {
+        self.by_directory.entry(directory.to_owned()).or_insert_with(|| Batch::new(directory))
+    }
+
+    /// The batch that changes the file already, or else that of its directory.
+    pub fn of_file(&mut self, file: &Path) -> &mut Batch {
+        let directory = self.elsewhere.get(file).cloned();
+        self.of_directory(directory.as_deref().or(file.parent()).unwrap_or(file))
+    }
+
+    pub fn into_vec(self) -> Vec<Batch> {
+        self.by_directory.into_values().collect()
     }
 }

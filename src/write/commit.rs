@@ -1,11 +1,13 @@
-//! The sixth pass: writes the files. Only here does a finding become `fixed`.
+//! Writes the files.
+
+use std::path::PathBuf;
 
 use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::batch::Batch;
-use crate::engine::finding::{Finding, Status};
-use crate::engine::log::NoteKind;
+use super::event::WriteEvent;
+use super::route::Route;
 use crate::system::disk::{FileChange, FileKind, Interrupts, has_other_names, write_all};
 use crate::system::problem::Problem;
 
@@ -13,10 +15,18 @@ use crate::system::problem::Problem;
 pub struct Committed {
     pub written: Vec<FileChange>,
     pub problems: Vec<Problem>,
-    pub notes: Vec<NoteKind>,
+    pub events: Vec<WriteEvent>,
+    reached: HashSet<PathBuf>,
 }
 
-pub fn commit(batches: Vec<Batch>, findings: &mut [Finding]) -> Committed {
+impl Committed {
+    /// Whether all that the route leads to was written. Nothing else may be called fixed.
+    pub fn has_written(&self, route: &Route) -> bool {
+        !route.targets.is_empty() && route.targets.iter().all(|target| self.reached.contains(target))
+    }
+}
+
+pub fn commit(batches: Vec<Batch>) -> Committed {
     if batches.is_empty() {
         return Committed::default();
     }
@@ -28,20 +38,15 @@ pub fn commit(batches: Vec<Batch>, findings: &mut [Finding]) -> Committed {
     let results: Vec<_> =
         Interrupts::deferred(|interrupts| batches.par_iter().map(|batch| write(batch, interrupts)).collect());
 
-    let (mut committed, mut reached) = (Committed::default(), HashSet::default());
+    let mut committed = Committed::default();
     for (batch, result) in batches.into_iter().zip(results) {
         match result {
             Ok(unlinked) => {
-                committed.notes.extend(unlinked.into_iter().map(NoteKind::HardLink).chain(batch.notes));
+                committed.events.extend(unlinked.into_iter().map(WriteEvent::HardLink).chain(batch.events));
                 committed.written.extend(batch.changes);
-                reached.extend(batch.targets);
+                committed.reached.extend(batch.targets);
             }
             Err(problem) => committed.problems.push(problem),
-        }
-    }
-    for finding in findings.iter_mut().filter(|finding| finding.status == Status::Fixable) {
-        if !finding.targets.is_empty() && finding.targets.iter().all(|target| reached.contains(target)) {
-            finding.status = Status::Fixed;
         }
     }
     committed

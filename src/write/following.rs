@@ -6,16 +6,15 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::drafts::{Drafts, OverrideDraft, UnitDraft};
+use super::change::ArgumentChange;
+use super::destinations::in_place::{FileDrafts, new_text};
+use super::override_draft::OverrideDraft;
+use super::unit_files::UnitDraft;
 use crate::config::overrides::{ListChange, OverrideFile};
 use crate::config::schema::Schemas;
 use crate::config::terraform::{ConfigFile, Module, Surroundings};
-use crate::engine::finding::{Finding, Remedy, Status, Written};
-use crate::engine::place::{BlockName, Subject};
-use crate::engine::proposal::{Cause, Decision, RuleOrCheck, Staleness};
-use crate::language::address::{Address, ResourceAddress};
-use crate::language::edit::rewrite;
-use crate::project::{Folder, Graph, UnitId, UnitNode};
+use crate::language::address::ResourceAddress;
+use crate::project::{Folder, FolderId, Graph, UnitId, UnitNode};
 use crate::rules::Check;
 
 /// A file as the run leaves it, and the resources that the run edits in it.
@@ -24,43 +23,42 @@ struct Edited<'a> {
     resources: Vec<&'a ResourceAddress>,
 }
 
-/// Returns a finding for each override that the edits in `drafts` put out of date. Those of open units are refreshed.
-pub fn follow_edits(
+/// Returns each list of an override that the changes in `files` put out of date. Those of open units are refreshed.
+pub(super) fn follow_edits(
     graph: &Graph,
-    drafts: &Drafts,
+    files: &FileDrafts,
     units: &mut BTreeMap<UnitId, UnitDraft>,
     open_units: &HashSet<UnitId>,
-) -> Vec<Finding> {
-    let (mut findings, mut known) = (Vec::new(), HashMap::<&Path, Option<Edited>>::default());
+) -> Vec<(UnitId, FolderId, ListChange)> {
+    let (mut outdated, mut known) = (Vec::new(), HashMap::<&Path, Option<Edited>>::default());
     let is_wanted = |node: &UnitNode| !node.unit.skips.iter().any(|skip| skip.names(Check::STALE_OVERRIDE.id));
     for (unit, node) in (0..).map(UnitId).zip(&graph.units).filter(|(_, node)| is_wanted(node)) {
         for (id, folder) in node.folders.iter().map(|&id| (id, &graph[id])).filter(|(_, each)| each.slot.is_some()) {
             let paths = || folder.members.iter().map(|member| member.file.path.as_path());
-            if !paths().any(|path| drafts.files.contains_key(path)) {
+            if paths().all(|path| files.changes_in(path).is_empty()) {
                 continue;
             }
             for path in paths() {
-                known.entry(path).or_insert_with(|| edited(drafts, path));
+                known.entry(path).or_insert_with(|| edited(files.changes_in(path)));
             }
             let draft = units.get(&unit).and_then(|draft| draft.overrides.get(&id));
             // An edit that fails is reported where it is made.
             let Ok(file) = draft.cloned().unwrap_or_default().finish(folder) else { continue };
             let Some((file, changes)) = following(&file, folder, &known) else { continue };
-            let is_open = open_units.contains(&unit);
-            if is_open {
+            if open_units.contains(&unit) {
                 let draft = OverrideDraft { refreshed: Some(file), edits: Vec::new() };
                 units.entry(unit).or_default().overrides.insert(id, draft);
             }
-            findings.extend(changes.into_iter().map(|change| finding(node, is_open.then_some(unit), folder, change)));
+            outdated.extend(changes.into_iter().map(|change| (unit, id, change)));
         }
     }
-    findings
+    outdated
 }
 
-fn edited<'a>(drafts: &'a Drafts, path: &Path) -> Option<Edited<'a>> {
-    let (old, edits) = drafts.files.get(path)?;
-    let file = ConfigFile::parse(path, old.name.clone(), &rewrite(&old.document, edits).ok()?).ok()?;
-    let resources = old.resources.iter().filter(|each| edits.contains_key(&each.block)).map(|each| &each.address);
+fn edited<'a>(changes: &[&'a ArgumentChange]) -> Option<Edited<'a>> {
+    let old = &changes.first()?.block.member.file;
+    let file = ConfigFile::parse(&old.path, old.name.clone(), &new_text(changes).ok()?).ok()?;
+    let resources = changes.iter().filter_map(|change| Some(&change.block.declaration()?.address));
     Some(Edited { file: Arc::new(file), resources: resources.collect() })
 }
 
@@ -79,27 +77,4 @@ fn following(
     let surroundings = Surroundings { schemas: &Schemas::default(), configurations: &[] };
     let readings = Module::readings(&files, &surroundings);
     ours.repeating(&readings, &resources).ok().filter(|(_, changes)| !changes.is_empty())
-}
-
-/// `unit` is given if its override is refreshed.
-fn finding(node: &UnitNode, unit: Option<UnitId>, folder: &Folder, change: ListChange) -> Finding {
-    let module = folder.paths.first().cloned().unwrap_or_default();
-    let block = BlockName::Resource(Address { module, resource: change.address.clone() });
-    let (remedy, status) = match unit {
-        Some(_) => (Remedy::Write(Written::Refresh), Status::Fixable),
-        None => (Remedy::Decide(Decision::RefreshUnit(node.unit.path.clone())), Status::Manual),
-    };
-    Finding {
-        rule_or_check: RuleOrCheck::Check(Check::STALE_OVERRIDE),
-        subject: Subject::of_reported(&node.reported_at, block).into(),
-        paths: [&change.missing[..], &change.gone].concat(),
-        set: Default::default(),
-        cause: Cause::Stale(vec![Staleness::List(change)]),
-        sources: Vec::new(),
-        remedy,
-        status,
-        targets: unit.iter().map(|_| node.unit.path.clone()).collect(),
-        unit,
-        fixes: Vec::new(),
-    }
 }

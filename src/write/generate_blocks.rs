@@ -1,21 +1,22 @@
-//! Decides which `generate` block of a Terragrunt file carries each override.
+//! Puts overrides into the `generate` blocks of one Terragrunt file.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 use path_clean::PathClean;
 
+use super::batch::Batch;
 use crate::config::overrides::{BlockEdits, OverrideFile, block_name};
 use crate::config::terragrunt::GeneratedFile;
 use crate::language::address::ModulePath;
-use crate::language::edit::{EditError, Edits};
-use crate::language::syntax::{Document, ItemId};
+use crate::language::edit::EditError;
+use crate::language::syntax::Document;
 use crate::system::disk::FileChange;
 use crate::system::paths::slashed;
+use crate::system::problem::Problem;
 
 /// The edits to one unit's file, or to a file that units include.
-pub struct GenerateBlocks<'g> {
+pub(super) struct GenerateBlocks<'g> {
     pub path: &'g Path,
     document: &'g Document,
     edits: BlockEdits<'g>,
@@ -26,7 +27,7 @@ pub struct GenerateBlocks<'g> {
 
 /// Where an override goes.
 #[derive(Clone, Copy)]
-pub struct OverridePlace<'a> {
+pub(super) struct OverridePlace<'a> {
     /// From the folder that Terraform runs in.
     pub directory: &'a Path,
     pub call: &'a ModulePath,
@@ -57,10 +58,6 @@ impl<'g> GenerateBlocks<'g> {
             }
         }
         blocks
-    }
-
-    pub fn edit_handwritten(&mut self, edits: &BTreeMap<ItemId, Edits>) -> Result<(), EditError> {
-        edits.iter().try_for_each(|(block, edits)| self.edits.edit_handwritten(*block, edits.clone()))
     }
 
     /// Makes `new` the override there. An empty one is taken away.
@@ -104,5 +101,23 @@ impl<'g> GenerateBlocks<'g> {
         let before = &self.document.text;
         let after = self.edits.finish()?.filter(|after| **after != **before);
         Ok(after.map(|after| FileChange::new(self.path, Some(before.clone()), Some(after))))
+    }
+}
+
+/// Terragrunt files that change together, in the order that they are written.
+pub(super) struct FileGroup<'g> {
+    /// A unit's file, or the file that several units include.
+    pub head: PathBuf,
+    pub files: Result<Vec<GenerateBlocks<'g>>, EditError>,
+}
+
+impl FileGroup<'_> {
+    pub fn finish(self) -> Batch {
+        let mut batch = Batch::beside(&self.head);
+        match self.files {
+            Ok(files) => files.into_iter().for_each(|blocks| batch.add(blocks.path, blocks.finish())),
+            Err(error) => batch.problems.push(Problem::in_file(&self.head, error)),
+        }
+        batch
     }
 }

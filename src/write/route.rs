@@ -1,367 +1,244 @@
-//! The fourth pass: gives each proposal one destination, and merges the proposals for each file.
+//! Gives each set of changes its destinations, and collects the changes for each file.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
-use foldhash::{HashMap, HashSet};
-
-use super::destinations::Destination;
-use super::destinations::in_place::Agreement;
-use super::destinations::shared_override::{Sharing, arrange};
-use super::drafts::{Drafts, OverrideDraft, UnitDraft};
+use super::batch::{Batch, Batches};
+use super::change::{Change, TargetKind};
+use super::destinations::cache::CacheDrafts;
+use super::destinations::generate_block::{self, GenerateDrafts};
+use super::destinations::in_place::{Agreement, BlockNeeds, FileDrafts};
+use super::destinations::shared_override::Sharing;
+use super::destinations::unit_override::{self, Arrangement};
+use super::destinations::{Chooser, Destination, installed, vendored};
+use super::event::WriteEvent;
 use super::following::follow_edits;
-use super::obstacle::{Overriding, Role};
-use super::unit_files::Sight;
-use crate::config::overrides::OverrideEdit;
-use crate::config::terraform::ConfigFile;
-use crate::engine::finding::{Finding, Fix, Remedy, Status, Written};
-use crate::engine::log::NoteKind;
-use crate::engine::outcome::apply_arrangement;
-use crate::engine::proposal::{Action, Holder, Judgement, Proposal, ProviderEdit, ProviderText, Reason, Write};
-use crate::language::edit::{ArgumentEdit, BlockEdit, Comment, ListEdit, preview};
-use crate::language::syntax::{AttrPath, ItemId};
-use crate::project::{FolderId, Graph, PathScope, Site, UnitId, UnitNode};
-use crate::rules::Check;
+use super::obstacle::Obstacle;
+use super::override_draft::{OverrideDraft, OverrideDrafts, Overrides, StaleOverrides};
+use super::unit_files::UnitDraft;
+use crate::config::overrides::ListChange;
+use crate::project::{Focus, FolderId, Graph, Site, UnitId};
 
-/// What the run is like, and what it has a use for beside the findings.
-#[derive(Debug, Clone, Copy)]
+/// How far a run goes.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// It says what it would write.
+    #[default]
+    Report,
+    /// It makes the new texts, and hands them back.
+    Diff,
+    Write,
+}
+
+/// What the destinations have to know about a run.
+#[derive(Clone, Copy)]
 pub struct Routing<'a> {
-    pub scope: &'a PathScope,
-    pub has_plan: bool,
-    pub is_removal: bool,
-    pub sharing: Sharing,
-    pub wants_texts: bool,
-    pub wants_previews: bool,
+    pub focus: &'a Focus<'a>,
+    pub overrides: &'a Overrides,
+    pub needs: &'a [BlockNeeds],
+    pub stale: StaleOverrides,
+    /// Whether units that need the same override get one block between them.
+    pub shares: bool,
+    pub mode: Mode,
 }
 
-pub struct Routed<'g> {
-    pub findings: Vec<Finding>,
-    pub drafts: Drafts<'g>,
-    pub notes: Vec<NoteKind>,
+/// Where a set of changes is written.
+#[derive(Debug, Clone, Default)]
+pub struct Route {
+    /// One for each change.
+    pub destinations: Vec<Destination>,
+    /// The files that have to be written for it. For a copy of a module it is the folder.
+    pub targets: Vec<PathBuf>,
 }
 
-pub fn route<'g>(
-    graph: &'g Graph,
-    mut judgements: Vec<Judgement>,
-    readers: &HashMap<PathBuf, Vec<FolderId>>,
-    mut open_units: HashSet<UnitId>,
-    routing: Routing,
-) -> Routed<'g> {
-    let agreement = Agreement::new(graph, readers, &mut judgements, routing.has_plan);
-    let mut router = Router { graph, agreement, routing, drafts: Drafts::default(), units: BTreeMap::new() };
-    let mut findings = Vec::with_capacity(judgements.iter().map(|judgement| judgement.proposals.len()).sum());
-    for mut judgement in judgements {
-        if let (Overriding::Blocked(_), Site::Unit { unit, .. }) =
-            (&judgement.overriding, &graph[judgement.folder].site)
-        {
-            open_units.remove(unit);
-        }
-        if judgement.refreshed.is_some() && matches!(Destination::of_override(&judgement), Destination::Override) {
-            router.override_draft(judgement.folder).refreshed = judgement.refreshed.take();
-        }
-        for proposal in std::mem::take(&mut judgement.proposals) {
-            findings.push(router.route(&judgement, proposal));
-        }
-    }
-    findings.extend(follow_edits(graph, &router.drafts, &mut router.units, &open_units));
-    let sight = Sight { open_units: &open_units, is_removal: routing.is_removal };
-    let arrangement = arrange(graph, router.units, routing.scope, &sight, routing.sharing);
-    apply_arrangement(graph, &arrangement, &mut findings);
-    let drafts = if routing.wants_texts || routing.wants_previews {
-        Drafts { groups: arrangement.groups, ..router.drafts }
-    } else {
-        Drafts::default()
-    };
-    Routed { findings, drafts, notes: arrangement.notes }
+/// An override that has to change for the sake of other changes. No file changes without a finding that says why.
+pub struct FollowUp {
+    pub unit: UnitId,
+    /// The list that an edit to its module puts out of date. Without one, the override moves into an included file.
+    pub outdated: Option<(FolderId, ListChange)>,
+    /// `None` if the run is not about the unit.
+    pub route: Option<Result<Route, Obstacle>>,
 }
 
-struct Router<'a, 'g> {
-    graph: &'g Graph,
-    agreement: Agreement<'a>,
-    routing: Routing<'a>,
-    drafts: Drafts<'g>,
-    units: BTreeMap<UnitId, UnitDraft>,
+pub struct Routed<'a> {
+    /// One for each set of changes.
+    pub routes: Vec<Result<Route, Obstacle>>,
+    pub follow_ups: Vec<FollowUp>,
+    pub events: Vec<WriteEvent>,
+    pub drafts: Drafts<'a>,
 }
 
-/// What the edits for one finding come to.
+/// What each destination has been given.
 #[derive(Default)]
-struct Receipt {
-    targets: Vec<PathBuf>,
-    unit: Option<UnitId>,
-    fixes: Vec<Fix>,
+pub struct Drafts<'a> {
+    files: FileDrafts<'a>,
+    generate_blocks: GenerateDrafts<'a>,
+    units: BTreeMap<UnitId, UnitDraft>,
+    arrangement: Arrangement<'a>,
+    installed: OverrideDrafts,
+    /// By the position of each copy.
+    vendored: BTreeMap<usize, OverrideDrafts>,
+    caches: CacheDrafts<'a>,
 }
 
-impl Router<'_, '_> {
-    fn route(&mut self, judgement: &Judgement, proposal: Proposal) -> Finding {
-        let Proposal { rule_or_check, subject, paths, set, cause, action, sources } = proposal;
-        let mut receipt = Receipt::default();
-        let remedy = match action {
-            Action::Decide(decision) => Remedy::Decide(decision),
-            Action::Write { writes, reason, differs_by_dialect } => {
-                let destinations: Vec<_> =
-                    writes.iter().map(|write| self.destination(judgement, write, &paths, differs_by_dialect)).collect();
-                let remedy = self.remedy(judgement, &writes, &destinations);
-                if matches!(remedy, Remedy::Write(_)) {
-                    let edits = writes.iter().zip(&destinations).map(|(write, destination)| {
-                        (destination, &write.holder, || edit_for(write, &paths, reason.as_ref()))
-                    });
-                    self.deliver_all(judgement, edits, &mut receipt);
-                }
-                remedy
-            }
-            Action::Remove(edits) => self.edit_all(judgement, edits, Written::Removal, &mut receipt),
-            Action::Force { list, edit, removed, differs_by_dialect } => {
-                match Destination::of_entries(judgement, &list, differs_by_dialect) {
-                    Destination::Nowhere(obstacle) => Remedy::CannotEdit(obstacle),
-                    _ => {
-                        self.edit_override(judgement.folder, &list, edit.into(), removed, &mut receipt);
-                        Remedy::Write(Written::Removal)
-                    }
-                }
-            }
-            Action::Repair(list, edit, steps) => {
-                self.edit_all(judgement, vec![(list, edit.into())], Written::Repairs(steps), &mut receipt)
-            }
-            Action::EditProvider { edit: Err(obstacle), is_removal: false } => Remedy::CannotIgnore(obstacle),
-            Action::EditProvider { edit: Err(obstacle), is_removal: true } => Remedy::CannotEdit(obstacle),
-            Action::EditProvider { edit: Ok(edit), is_removal } => {
-                self.edit_provider(edit, &mut receipt);
-                Remedy::Write(Written::Provider { is_removal })
-            }
-            Action::ClearLeftovers => {
-                for leftover in self.graph.unit_of(judgement.folder).iter().flat_map(|node| &node.leftovers) {
-                    self.drafts.leftovers.insert(leftover.path.clone(), leftover.text.clone());
-                    receipt.targets.push(leftover.path.clone());
-                }
-                Remedy::Write(Written::ClearedLeftovers)
-            }
-            Action::DeleteBlock(name) => self.delete_block(judgement, name, &mut receipt),
-            Action::Refresh => match Destination::of_override(judgement) {
-                Destination::Nowhere(obstacle) => Remedy::CannotEdit(obstacle),
-                _ => {
-                    self.override_draft(judgement.folder);
-                    self.note_holder(judgement.folder, &mut receipt);
-                    Remedy::Write(Written::Refresh)
-                }
-            },
-        };
-        let status = if matches!(remedy, Remedy::Write(_)) { Status::Fixable } else { Status::Manual };
-        Finding {
-            rule_or_check,
-            subject,
-            paths,
-            set,
-            cause,
-            sources,
-            remedy,
-            status,
-            targets: receipt.targets,
-            unit: receipt.unit,
-            fixes: receipt.fixes,
+/// The changes of one set, all of which are to the given folder, are made together or not at all.
+pub fn route<'a>(routing: Routing<'a>, sets: &[(FolderId, &'a [Change])]) -> Routed<'a> {
+    let Routing { focus, overrides, stale, .. } = routing;
+    let (graph, agreement) = (focus.graph, Agreement::new(focus, routing.needs));
+    let mut chooser = Chooser { focus, overrides, stale, agreement, callers: OnceCell::new() };
+    let mut drafts = Drafts::default();
+    for (&folder, file) in overrides.refreshed.iter().filter(|(folder, _)| chooser.override_of(**folder).is_ok()) {
+        drafts.override_of(graph, folder).refreshed = Some(file.clone());
+    }
+    let mut chosen = Vec::with_capacity(sets.len());
+    for &(folder, changes) in sets {
+        let destinations: Result<Vec<_>, _> = changes.iter().map(|change| chooser.choose(folder, change)).collect();
+        for (change, destination) in changes.iter().zip(destinations.iter().flatten()) {
+            drafts.take(graph, folder, change, destination);
         }
+        chosen.push(destinations);
     }
 
-    fn destination(
-        &mut self,
-        judgement: &Judgement,
-        write: &Write,
-        paths: &[AttrPath],
-        differs_by_dialect: bool,
-    ) -> Destination {
-        match Destination::of_entries(judgement, &write.holder, differs_by_dialect) {
-            Destination::InPlace => {
-                self.agreement.objection(write, paths).map_or(Destination::InPlace, Destination::Nowhere)
-            }
-            other => other,
+    // Only now is it known what each unit needs, and so which Terragrunt file can hold that.
+    let open_units = unit_override::open_units(focus, overrides, stale);
+    let outdated = match routing.mode {
+        Mode::Report => Vec::new(),
+        Mode::Diff | Mode::Write => follow_edits(graph, &drafts.files, &mut drafts.units, &open_units),
+    };
+    let is_open =
+        |unit, is_current| open_units.contains(&unit) && (is_current || stale == StaleOverrides::EditAsTheyAre);
+    drafts.arrangement = Arrangement::new(focus, std::mem::take(&mut drafts.units), is_open, routing.sharing());
+
+    let routes =
+        sets.iter().zip(chosen).map(|(&(folder, changes), chosen)| drafts.route(graph, folder, changes, chosen?));
+    let routes = routes.collect();
+    let outdated = outdated.into_iter().map(|(unit, folder, change)| (unit, Some((folder, change))));
+    let moved = drafts.arrangement.shared.moved.iter().map(|&unit| (unit, None));
+    let follow_up = |(unit, outdated)| {
+        let route = Route { destinations: vec![Destination::UnitOverride], targets: Vec::new() };
+        FollowUp { unit, outdated, route: open_units.contains(&unit).then(|| drafts.through_unit(graph, unit, route)) }
+    };
+    let follow_ups = outdated.chain(moved).map(follow_up).collect();
+    Routed { routes, follow_ups, events: std::mem::take(&mut drafts.arrangement.shared.events), drafts }
+}
+
+impl Routing<'_> {
+    fn sharing(self) -> Sharing {
+        match (self.shares, self.stale) {
+            (true, _) => Sharing::Write,
+            (false, StaleOverrides::Refresh) => Sharing::Suggest,
+            (false, _) => Sharing::Never,
         }
     }
+}
 
-    /// The first obstacle, or else the destination that is furthest from the resource's own block.
-    fn remedy(&self, judgement: &Judgement, writes: &[Write], destinations: &[Destination]) -> Remedy {
-        let mut written = Written::OwnList;
-        for (write, destination) in writes.iter().zip(destinations) {
-            let other = |is_generated| Written::OtherList { file: write.holder.file.name.full.clone(), is_generated };
-            written = match destination {
-                Destination::Nowhere(obstacle) => return Remedy::CannotIgnore(obstacle.clone()),
-                Destination::Override => self
-                    .graph
-                    .copy_of(judgement.folder)
-                    .map_or(Written::Override, |copy| Written::VendoredOverride(copy.root.clone())),
-                _ if write.is_own || !matches!(written, Written::OwnList) => written,
-                Destination::InPlace => other(false),
-                Destination::Handwritten(_) => other(true),
-            };
-        }
-        Remedy::Write(written)
-    }
+/// The unit, if the change is to what that one unit reads from its Terragrunt file. Other units may read the same file.
+fn unit_asking(graph: &Graph, folder: FolderId, change: &Change, destination: &Destination) -> Option<UnitId> {
+    let Site::Unit { unit, .. } = graph[folder].site else { return None };
+    let is_to_a_resource = change.argument().is_some_and(|each| matches!(each.block.kind, TargetKind::Resource { .. }));
+    let asks =
+        *destination == Destination::UnitOverride || *destination == Destination::GenerateBlock && is_to_a_resource;
+    asks.then_some(unit)
+}
 
-    /// Either every one of the blocks is edited, or none is.
-    fn edit_all(
-        &mut self,
-        judgement: &Judgement,
-        edits: Vec<(Holder, BlockEdit)>,
-        written: Written,
-        receipt: &mut Receipt,
-    ) -> Remedy {
-        let destinations: Vec<_> = edits.iter().map(|(holder, _)| Destination::of_edit(judgement, holder)).collect();
-        for destination in &destinations {
-            if let Destination::Nowhere(obstacle) = destination {
-                return Remedy::CannotEdit(obstacle.clone());
-            }
-        }
-        let edits =
-            edits.iter().zip(&destinations).map(|((holder, edit), destination)| (destination, holder, || edit.clone()));
-        self.deliver_all(judgement, edits, receipt);
-        Remedy::Write(written)
-    }
-
-    /// The edits to one block are delivered as one, so that an editor is offered no fixes that overlap.
-    fn deliver_all<'e>(
-        &mut self,
-        judgement: &Judgement,
-        edits: impl Iterator<Item = (&'e Destination, &'e Holder, impl FnOnce() -> BlockEdit)>,
-        receipt: &mut Receipt,
-    ) {
-        let mut by_block: Vec<(&Destination, &Holder, BlockEdit)> = Vec::new();
-        let needs_texts = self.routing.wants_texts || self.routing.wants_previews;
-        for (destination, holder, edit) in
-            edits.filter(|(destination, ..)| needs_texts || !matches!(destination, Destination::InPlace))
-        {
-            match by_block
-                .iter_mut()
-                .find(|(_, other, _)| Arc::ptr_eq(&other.file, &holder.file) && other.position == holder.position)
-            {
-                Some((.., merged)) => merged.merge(edit()),
-                None => by_block.push((destination, holder, edit())),
-            }
-        }
-        for (destination, holder, edit) in by_block {
-            self.deliver(judgement.folder, destination, holder, edit, receipt);
-        }
-    }
-
-    fn deliver(
-        &mut self,
-        folder: FolderId,
-        destination: &Destination,
-        holder: &Holder,
-        edit: BlockEdit,
-        receipt: &mut Receipt,
-    ) {
-        let declaration = holder.declaration();
-        match (destination, &self.graph[folder].site) {
-            (Destination::InPlace, _) => self.edit_in_place(&holder.file, declaration.block, edit, receipt),
-            (Destination::Handwritten(block), Site::Unit { unit, .. }) => {
-                let edits = self.units.entry(*unit).or_default().handwritten.entry(*block).or_default();
-                edits.entry(declaration.block).or_default().merge(edit);
-                self.note_holder(folder, receipt);
-            }
-            (Destination::Override, _) => self.edit_override(folder, holder, edit, Vec::new(), receipt),
-            (Destination::Handwritten(_) | Destination::Nowhere(_), _) => {}
-        }
-    }
-
-    fn delete_block(&mut self, judgement: &Judgement, name: String, receipt: &mut Receipt) -> Remedy {
-        if let Some(obstacle) = &judgement.obstacle {
-            return Remedy::CannotEdit(obstacle.clone());
-        }
-        if let Some(UnitNode { unit, .. }) = self.graph.unit_of(judgement.folder) {
-            let entry = self.drafts.deleted_blocks.entry(unit.path.clone());
-            entry.or_insert_with(|| (unit.document.text.clone(), Vec::new())).1.push(name);
-            receipt.targets.push(unit.path.clone());
-        }
-        Remedy::Write(Written::DeletedBlock)
-    }
-
-    fn edit_provider(&mut self, ProviderEdit { text, block, edit }: ProviderEdit, receipt: &mut Receipt) {
-        match text {
-            ProviderText::File(file) => self.edit_in_place(&file, block, edit, receipt),
-            ProviderText::Generated { path, text, name } => {
-                let (_, by_name) = self.drafts.templates.entry(path.clone()).or_insert_with(|| (text, BTreeMap::new()));
-                by_name.entry(name).or_default().entry(block).or_default().merge(edit);
-                receipt.targets.push(path);
-            }
-        }
-    }
-
-    fn edit_in_place(&mut self, file: &Arc<ConfigFile>, block: ItemId, edit: BlockEdit, receipt: &mut Receipt) {
-        let (path, document) = (&file.path, &file.document);
-        if self.routing.wants_previews {
-            let splice = preview(document.item(block), &edit);
-            receipt.fixes.extend(splice.map(|splice| Fix {
-                file: path.clone(),
-                before: document.text.clone(),
-                splice,
-            }));
-        }
-        if self.routing.wants_texts {
-            let (_, edits) =
-                self.drafts.files.entry(path.clone()).or_insert_with(|| (Arc::clone(file), Default::default()));
-            edits.entry(block).or_default().merge(edit);
-        }
-        receipt.targets.push(path.clone());
-    }
-
-    fn edit_override(
-        &mut self,
-        folder: FolderId,
-        holder: &Holder,
-        edit: BlockEdit,
-        removed: Vec<AttrPath>,
-        receipt: &mut Receipt,
-    ) {
-        let declaration = holder.declaration();
-        let beneath = if matches!(holder.role, Role::Managed(_)) {
-            Vec::new()
-        } else {
-            declaration.list.paths().cloned().collect()
-        };
-        self.override_draft(folder).edits.push(OverrideEdit {
-            address: declaration.address.clone(),
-            beneath,
-            edit,
-            removed,
-        });
-        self.note_holder(folder, receipt);
-    }
-
-    fn override_draft(&mut self, folder: FolderId) -> &mut OverrideDraft {
-        let overrides = match self.graph[folder].site {
+impl<'a> Drafts<'a> {
+    fn override_of(&mut self, graph: &Graph, folder: FolderId) -> &mut OverrideDraft {
+        let drafts = match graph[folder].site {
             Site::Unit { unit, .. } => &mut self.units.entry(unit).or_default().overrides,
-            Site::Vendored(position) => self.drafts.copies.entry(position).or_default(),
-            Site::Plain | Site::Installed { .. } | Site::Nested(_) => &mut self.drafts.installed,
+            Site::Vendored(position) => self.vendored.entry(position).or_default(),
+            Site::Plain | Site::Installed { .. } | Site::Nested(_) => &mut self.installed,
         };
-        overrides.entry(folder).or_default()
+        drafts.entry(folder).or_default()
     }
 
-    fn note_holder(&self, folder: FolderId, receipt: &mut Receipt) {
-        receipt.targets.push(match self.graph[folder].site {
-            Site::Unit { unit, .. } => {
-                receipt.unit = Some(unit);
-                self.graph.units[unit.0].unit.path.clone()
+    /// Takes what bears on the choice of Terragrunt files.
+    fn take(&mut self, graph: &Graph, folder: FolderId, change: &'a Change, destination: &Destination) {
+        match destination {
+            Destination::InPlace => change.argument().into_iter().for_each(|change| self.files.take(change)),
+            Destination::GenerateBlock => {
+                if let Some((unit, change)) = unit_asking(graph, folder, change, destination).zip(change.argument())
+                    && let Some((generated, block, edit)) = generate_block::heredoc_edit(&graph.units[unit.0], change)
+                {
+                    let edits = self.units.entry(unit).or_default().heredocs.entry(generated.block.name.clone());
+                    edits.or_default().entry(block).or_default().merge(edit);
+                }
             }
-            Site::Vendored(position) => self.graph.copies[position].root.clone(),
-            Site::Plain | Site::Installed { .. } | Site::Nested(_) => self.graph[folder].directory.clone(),
-        });
+            Destination::UnitOverride
+            | Destination::SharedOverride(_)
+            | Destination::Installed
+            | Destination::Vendored(_) => {
+                let draft = self.override_of(graph, folder);
+                change.argument().into_iter().for_each(|change| draft.take(change));
+            }
+            Destination::Cache => {}
+        }
     }
-}
 
-fn edit_for(write: &Write, paths: &[AttrPath], reason: Option<&Reason>) -> BlockEdit {
-    match write.flag {
-        Some((flag, value)) => BlockEdit::of(flag, ArgumentEdit::Set(value, reason.map(comment))),
-        None => ListEdit::adding(paths, reason.map(comment)).into(),
+    /// Takes the rest, once the Terragrunt files are chosen.
+    fn route(
+        &mut self,
+        graph: &'a Graph,
+        folder: FolderId,
+        changes: &[Change],
+        destinations: Vec<Destination>,
+    ) -> Result<Route, Obstacle> {
+        let unit = changes.iter().zip(&destinations).find_map(|(change, to)| unit_asking(graph, folder, change, to));
+        let mut route = Route { destinations, targets: Vec::new() };
+        if let Some(unit) = unit {
+            route = self.through_unit(graph, unit, route)?;
+        }
+        for (change, destination) in changes.iter().zip(&route.destinations) {
+            let node = graph.unit_of(folder).into_iter();
+            let targets: Vec<&Path> = match destination {
+                Destination::InPlace => {
+                    change.argument().map(|each| &*each.block.member.file.path).into_iter().collect()
+                }
+                Destination::GenerateBlock => node.filter_map(|node| self.generate_blocks.take(node, change)).collect(),
+                Destination::Cache => node.flat_map(|node| self.caches.take(node)).collect(),
+                Destination::Installed => vec![&graph[folder].directory],
+                Destination::Vendored(root) => vec![root],
+                Destination::UnitOverride | Destination::SharedOverride(_) => Vec::new(),
+            };
+            route.targets.extend(targets.into_iter().map(Path::to_owned));
+        }
+        route.targets.sort();
+        route.targets.dedup();
+        Ok(route)
     }
-}
 
-fn comment(reason: &Reason) -> Comment {
-    match reason {
-        Reason::Rule(rule) => Comment::new(&rule.reason, Some(&rule.id)),
-        Reason::Given(text) => Comment::new(text, None),
-        Reason::AddedOutside(rule) => Comment::new("Added outside Terraform.", Some(&rule.id)),
-        Reason::ChangedOutside => Comment::new("Changed outside Terraform.", Some(Check::OUTSIDE_CHANGE.id)),
-        Reason::Lasting => Comment::new("Changes in every plan.", Some(Check::LASTING_CHANGE.id)),
-        Reason::Imported => Comment::new("The imported value stays.", Some(Check::LASTING_CHANGE.id)),
-        Reason::Conflict => Comment::new("Another resource manages this.", Some(Check::RESOURCE_CONFLICT.id)),
+    /// Completes a route that leads to the unit's Terragrunt files.
+    fn through_unit(&self, graph: &Graph, unit: UnitId, mut route: Route) -> Result<Route, Obstacle> {
+        let Arrangement { shared, refused, .. } = &self.arrangement;
+        if let Some(obstacle) = refused.get(&unit) {
+            return Err(obstacle.clone());
+        }
+        route.targets.push(graph.units[unit.0].unit.path.clone());
+        if let Some(&parent) = shared.parents.get(&unit) {
+            route.targets.push(parent.to_owned());
+            for each in route.destinations.iter_mut().filter(|_| shared.sharing.contains(&unit)) {
+                if *each == Destination::UnitOverride {
+                    *each = Destination::SharedOverride(parent.to_owned());
+                }
+            }
+        }
+        Ok(route)
+    }
+
+    /// Makes the new texts, and reads each again. A report gets only those of Terragrunt files, which it may offer as
+    /// fixes: the others can be made for each finding alone.
+    pub fn finish(self, graph: &Graph, mode: Mode) -> Vec<Batch> {
+        let (mut batches, makes_all) = (Batches::default(), mode != Mode::Report);
+        if makes_all {
+            batches.extend(self.files.finish());
+        }
+        batches.extend(self.arrangement.finish());
+        self.generate_blocks.finish(&mut batches);
+        if makes_all {
+            batches.extend(installed::finish(graph, self.installed));
+            self.caches.finish(&mut batches);
+            vendored::finish(graph, self.vendored, &mut batches);
+        }
+        batches.into_vec()
     }
 }

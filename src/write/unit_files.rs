@@ -3,24 +3,29 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use foldhash::HashSet;
-
-use super::drafts::UnitDraft;
 use super::generate_blocks::{GenerateBlocks, OverridePlace};
+use super::override_draft::OverrideDrafts;
 use crate::config::overrides::OverrideFile;
 use crate::config::terragrunt::{GeneratedFile, Source};
 use crate::language::address::ModulePath;
 use crate::language::edit::{EditError, Edits};
-use crate::language::syntax::ItemId;
 use crate::project::{Graph, Origin, Site, UnitId, UnitNode};
 
-/// One file, and the units that Terragrunt reads from it. There is at least one.
-pub struct UnitOverrides<'g> {
+/// The changes that were made to one unit.
+#[derive(Default)]
+pub(super) struct UnitDraft {
+    pub overrides: OverrideDrafts,
+    /// The edits to resources in its own heredocs, by the name of the `generate` block.
+    pub heredocs: BTreeMap<String, Edits>,
+}
+
+/// The overrides that one Terragrunt file has to give its units. A template of a stack has many, and any other file one.
+pub(super) struct UnitOverrides<'g> {
     pub ids: Vec<UnitId>,
     pub nodes: Vec<&'g UnitNode>,
     /// By their directory in the working directory.
     pub overrides: BTreeMap<&'g Path, NeededOverride<'g>>,
-    handwritten: BTreeMap<ItemId, Edits>,
+    heredocs: BTreeMap<String, Edits>,
     pub is_changed: bool,
     /// Whether its units all need the same.
     pub units_agree: bool,
@@ -29,7 +34,7 @@ pub struct UnitOverrides<'g> {
 }
 
 /// The override that one directory should have.
-pub struct NeededOverride<'g> {
+pub(super) struct NeededOverride<'g> {
     /// It is empty if none is needed any more.
     pub file: OverrideFile,
     pub call: ModulePath,
@@ -42,16 +47,14 @@ pub struct NeededOverride<'g> {
     pub is_changed: bool,
 }
 
-/// What decides whether a unit counts as judged.
-pub struct Sight<'a> {
-    pub open_units: &'a HashSet<UnitId>,
-    /// `remove` takes an entry out without bringing the override up to date.
-    pub is_removal: bool,
-}
-
 impl<'g> UnitOverrides<'g> {
-    pub fn new(graph: &'g Graph, uses: Vec<(UnitId, UnitDraft)>, sight: &Sight) -> Result<Self, EditError> {
-        let mut each = uses.into_iter().map(|(id, draft)| Self::of_unit(graph, id, draft, sight));
+    /// `is_open` is asked for each unit, with whether its overrides were made for its present source.
+    pub fn new(
+        graph: &'g Graph,
+        uses: Vec<(UnitId, UnitDraft)>,
+        is_open: &impl Fn(UnitId, bool) -> bool,
+    ) -> Result<Self, EditError> {
+        let mut each = uses.into_iter().map(|(id, draft)| Self::of_unit(graph, id, draft, is_open));
         let mut unit_file = each.next().ok_or(EditError::Unreadable)??;
         for other in each {
             unit_file.join(other?)?;
@@ -63,9 +66,14 @@ impl<'g> UnitOverrides<'g> {
         Ok(unit_file)
     }
 
-    fn of_unit(graph: &'g Graph, id: UnitId, mut draft: UnitDraft, sight: &Sight) -> Result<Self, EditError> {
+    fn of_unit(
+        graph: &'g Graph,
+        id: UnitId,
+        mut draft: UnitDraft,
+        is_open: &impl Fn(UnitId, bool) -> bool,
+    ) -> Result<Self, EditError> {
         let node = &graph.units[id.0];
-        let is_changed = !draft.overrides.is_empty() || !draft.handwritten.is_empty();
+        let is_changed = !draft.overrides.is_empty() || !draft.heredocs.is_empty();
         let (mut overrides, mut is_current) = (BTreeMap::new(), true);
         for &id in &node.folders {
             let (folder, generated, edited) = (&graph[id], node.unit.generated_files(), draft.overrides.remove(&id));
@@ -102,16 +110,16 @@ impl<'g> UnitOverrides<'g> {
             ids: vec![id],
             nodes: vec![node],
             overrides,
-            handwritten: draft.handwritten,
+            heredocs: draft.heredocs,
             is_changed,
             units_agree: node.unit.generated.is_ok(),
-            is_open: sight.open_units.contains(&id) && (is_current || sight.is_removal),
+            is_open: is_open(id, is_current),
         })
     }
 
-    /// A unit that was not judged wishes for what it has, so the others cannot change that.
+    /// A unit that was not judged needs the override that it has, so the template must not change for the others.
     fn join(&mut self, mut other: Self) -> Result<(), EditError> {
-        self.units_agree &= other.units_agree && self.agrees_with(&other) && self.handwritten == other.handwritten;
+        self.units_agree &= other.units_agree && self.agrees_with(&other) && self.heredocs == other.heredocs;
         self.is_changed |= other.is_changed;
         self.is_open &= other.is_open;
         self.ids.append(&mut other.ids);
@@ -171,16 +179,13 @@ impl<'g> UnitOverrides<'g> {
         self.nodes.iter().flat_map(|node| node.unit.generated_files())
     }
 
-    /// With the edits to the blocks that a person wrote.
-    pub fn blocks(&self) -> Result<GenerateBlocks<'g>, EditError> {
-        let mut blocks = GenerateBlocks::new(self.path(), &self.nodes[0].unit.document, self.generated());
-        blocks.edit_handwritten(&self.handwritten)?;
-        Ok(blocks)
+    pub fn blocks(&self) -> GenerateBlocks<'g> {
+        GenerateBlocks::new(self.path(), &self.nodes[0].unit.document, self.generated())
     }
 
     /// Puts the overrides for which `is_written` holds into the file itself.
     pub fn own_blocks(&self, is_written: impl Fn(&NeededOverride) -> bool) -> Result<GenerateBlocks<'g>, EditError> {
-        let mut blocks = self.blocks()?;
+        let mut blocks = self.blocks();
         for (directory, needed) in self.overrides.iter().filter(|(_, needed)| is_written(needed)) {
             let file = if needed.own.is_none() { needed.file.named(needed.free_name)? } else { needed.file.clone() };
             blocks.put(OverridePlace { directory, call: &needed.call, old: needed.own }, &file)?;

@@ -1,40 +1,21 @@
-//! The changes to copies of modules: an override file in an installed one, and the whole life of a vendored one.
+//! The steps by which a vendored copy is made, replaced or taken away, in an order that is safe to interrupt.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::batch::Batch;
-use super::drafts::{OverrideDraft, Overrides};
-use crate::config::overrides::OverrideFile;
+use super::event::{VendorEvent, WriteEvent};
+use super::override_draft::{OverrideDraft, OverrideDrafts, override_changes};
 use crate::config::vendor::{CallEdit, CallEdits, PackageFile, RECORD_FILE, edit_calls};
-use crate::engine::log::{NoteKind, VendorEvent, VendorNote};
 use crate::language::edit::EditError;
-use crate::project::{Folder, Graph, NewCopy, VendoredCopy};
+use crate::project::{Graph, NewCopy, VendoredCopy};
 use crate::system::disk::{FileChange, FileKind};
 use crate::system::paths::relative;
 use crate::system::problem::Problem;
 use crate::system::text::Text;
 
-/// Makes `new` the folder's override file. An empty one is deleted, unless a person has written a comment in it.
-pub fn override_changes(folder: &Folder, new: &OverrideFile) -> Result<Vec<FileChange>, EditError> {
-    let new = folder.ours().map_or_else(|| Ok(new.clone()), |old| new.keeping_comments_of(&old.file))?;
-    let is_needless = new.is_empty() && new.handwritten_comments().next().is_none();
-    let after = if is_needless { None } else { Some(new.file.document.text.clone()) };
-    let mut changes = vec![FileChange::new(&folder.directory.join(new.name()), None, after)];
-    if let Some(old) = folder.ours().map(|ours| &ours.member.file) {
-        let before = Some(old.document.text.clone());
-        if old.path == changes[0].path {
-            changes[0].before = before;
-        } else {
-            changes.push(FileChange::new(&old.path, before, None));
-        }
-    }
-    changes.retain(|change| change.before.as_deref() != change.after.as_deref());
-    Ok(changes)
-}
-
 /// `copies` are those of the calls in one directory. `batch` is that directory's, and may already hold edits to them.
-pub fn add_vendored(graph: &Graph, copies: Vec<(&VendoredCopy, Overrides)>, batch: &mut Batch) {
+pub(super) fn add_vendored(graph: &Graph, copies: Vec<(&VendoredCopy, OverrideDrafts)>, batch: &mut Batch) {
     let mut callers: BTreeMap<&Path, (&Text, CallEdits)> = BTreeMap::new();
     let mut steps = Steps::default();
     for (copy, drafts) in copies {
@@ -68,7 +49,7 @@ struct Vendoring<'a, 'g> {
 }
 
 impl Vendoring<'_, '_> {
-    fn add(&mut self, graph: &Graph, mut drafts: Overrides) -> Result<(), EditError> {
+    fn add(&mut self, graph: &Graph, mut drafts: OverrideDrafts) -> Result<(), EditError> {
         let (copy, mut overrides) = (self.copy, Vec::new());
         let (mut is_needed, mut commented) = (false, None);
         for (position, id) in copy.folders.iter().enumerate() {
@@ -95,13 +76,13 @@ impl Vendoring<'_, '_> {
         }
         match &copy.new_copy {
             _ if !is_needed && kept_for.is_none() => self.undo(overrides),
-            Some(new_copy) => self.arrive(new_copy, &graph[copy.folders[0]].directory, overrides),
+            Some(new_copy) => self.copy_in(new_copy, &graph[copy.folders[0]].directory, overrides),
             None => self.steps.before_calls.extend(overrides),
         }
         Ok(())
     }
 
-    fn arrive(&mut self, new_copy: &NewCopy, module: &Path, mut overrides: Vec<FileChange>) {
+    fn copy_in(&mut self, new_copy: &NewCopy, module: &Path, mut overrides: Vec<FileChange>) {
         let copy = self.copy;
         let path = relative(module, &self.batch.directory);
         let path = if path.starts_with("../") { path } else { format!("./{path}") };
@@ -160,6 +141,6 @@ impl Vendoring<'_, '_> {
     }
 
     fn note(&mut self, event: VendorEvent) {
-        self.batch.notes.push(NoteKind::Vendored(VendorNote { root: self.copy.root.clone(), event }));
+        self.batch.events.push(WriteEvent::Vendored(self.copy.root.clone(), event));
     }
 }

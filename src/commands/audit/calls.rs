@@ -4,49 +4,45 @@ use std::sync::Arc;
 
 use hcl_edit::expr::Expression;
 
-use crate::commands::check::plan::explained::{Command, Entries, Reach};
 use crate::config::terraform::skip::Skips;
 use crate::config::terraform::{Kind, ModuleCall};
-use crate::engine::log::Observations;
-use crate::engine::place::{BlockName, Place, Subject};
-use crate::engine::proposal::{Action, Cause, Decision, Judgement, Proposal, RuleOrCheck};
+use crate::engine::{
+    Action, Advice, Analysis, BlockName, Cause, Log, Place, Proposal, Reach, Subject, SuggestedCommand, SuggestedEdit,
+};
 use crate::language::address::{ModulePath, ResourcePattern};
-use crate::language::lifecycle::{LifecycleFlag, LifecycleFlags};
+use crate::language::lifecycle::{Lifecycle, LifecycleFlag};
 use crate::language::syntax::{AttrPath, Item, expression};
-use crate::project::focus::Focus;
 use crate::project::{FolderId, Member, Site};
-use crate::rules::Check;
+use crate::rules::{Check, Decision};
 
 const CHECK: Check = Check::LIFECYCLE_ON_MODULE_CALL;
 
-pub fn lint(focus: &Focus, observations: &mut Observations) -> Vec<Judgement> {
-    let mut judgements = Vec::new();
-    for id in focus.graph.ids().filter(|&id| focus.is_judged(id)) {
-        let members = focus.graph[id]
+pub fn lint_calls(analysis: &Analysis, log: &mut Log) -> Vec<Proposal> {
+    let mut all = Vec::new();
+    for id in analysis.graph.ids().filter(|&id| analysis.focus.is_judged(id)) {
+        let members = analysis.graph[id]
             .members
             .iter()
-            .filter(|member| member.user_file().is_some() && focus.file(id, member).is_reported);
+            .filter(|member| member.user_file().is_some() && analysis.focus.reports(id, member));
         let calls = members.flat_map(|member| member.file.calls.iter().map(move |call| (member, call)));
-        let proposals: Vec<_> = calls.filter_map(|(member, call)| propose(focus, id, member, call)).collect();
-        if !proposals.is_empty()
-            && focus.rules(focus.settings(id), observations).is_some_and(|rules| !rules.disables(CHECK))
-        {
-            judgements.push(Judgement::of(id, proposals));
+        let proposals: Vec<_> = calls.filter_map(|(member, call)| propose(analysis, id, member, call)).collect();
+        if !proposals.is_empty() && analysis.is_on(id, CHECK, log) {
+            all.extend(proposals);
         }
     }
-    judgements
+    all
 }
 
-fn propose(focus: &Focus, id: FolderId, member: &Member, call: &ModuleCall) -> Option<Proposal> {
-    let (file, graph) = (&member.file, focus.graph);
+fn propose(analysis: &Analysis, id: FolderId, member: &Member, call: &ModuleCall) -> Option<Proposal> {
+    let (file, graph) = (&member.file, analysis.graph);
     let block = file.document.item(call.block);
     let called = graph.called(id, &call.name).and_then(|call| call.folder());
     // Many modules have a variable named prevent_destroy.
     let is_no_variable = |item: Item| {
-        let outline = called.and_then(|called| focus.question.uses.outline(called));
+        let outline = called.and_then(|called| analysis.uses.outline(called));
         outline.is_some_and(|outline| outline.get(Kind::Variable, &item.name()).is_none())
     };
-    let mut wanted = Wanted::default();
+    let mut wanted = Misplaced::default();
     let mut first = None;
     for item in block.children() {
         let is_misplaced = if item.is_named("lifecycle") {
@@ -78,16 +74,13 @@ fn propose(focus: &Focus, id: FolderId, member: &Member, call: &ModuleCall) -> O
             (ModulePath::ROOT.child(&call.name), file.path.parent().unwrap_or(&file.path).to_owned(), Reach::Downloaded)
         }
     };
-    let Wanted { paths, set } = wanted;
-    let command = Command::Add(Box::new(Entries {
-        resources: ResourcePattern::all_in(&module),
-        paths: paths.clone(),
-        set: set.clone(),
-        file: path,
-    }));
-    let action = Action::Decide(Decision::WriteOnResources { command, reach, is_local: local.is_some() });
+    let Misplaced(lifecycle) = wanted;
+    let edit =
+        SuggestedEdit { resources: ResourcePattern::all_in(&module), lifecycle: lifecycle.clone(), file: path, reach };
+    let advice =
+        Advice::with(Decision::WriteOnResources { is_local: local.is_some() }, SuggestedCommand::Add(edit.into()));
     let subject = Subject { place, block: BlockName::Call(call.name.clone()), extent: block.span() };
-    Some(Proposal { paths, set, ..Proposal::new(RuleOrCheck::Check(CHECK), subject, Cause::OnModuleCall, action) })
+    Some(Proposal::new(id, CHECK, subject, lifecycle, Cause::OnModuleCall, Action::decide(advice)))
 }
 
 fn is_lifecycle_argument(name: &str) -> bool {
@@ -96,12 +89,9 @@ fn is_lifecycle_argument(name: &str) -> bool {
 
 /// What the writer wanted for the module's resources. Each method returns whether it found such an argument.
 #[derive(Default)]
-struct Wanted {
-    paths: Vec<AttrPath>,
-    set: LifecycleFlags,
-}
+struct Misplaced(Lifecycle);
 
-impl Wanted {
+impl Misplaced {
     fn take_lifecycle(&mut self, lifecycle: Item) -> bool {
         let mut has_one = false;
         for item in lifecycle.children().filter(|item| !item.is_block()) {
@@ -121,12 +111,12 @@ impl Wanted {
 
     fn take(&mut self, name: &str, value: Option<&Expression>) -> bool {
         if let Ok(flag) = name.parse() {
-            self.set.insert(flag, value.and_then(Expression::as_bool).unwrap_or(true));
+            self.0.set.insert(flag, value.and_then(Expression::as_bool).unwrap_or(true));
         } else if name == "ignore_changes" {
             let path = |entry| {
                 expression::string(entry).map_or_else(|| AttrPath::from_expression(entry), |text| text.parse()).ok()
             };
-            self.paths.extend(value.and_then(Expression::as_array).into_iter().flatten().filter_map(path));
+            self.0.paths.extend(value.and_then(Expression::as_array).into_iter().flatten().filter_map(path));
         }
         is_lifecycle_argument(name)
     }

@@ -3,8 +3,7 @@
 use serde_json::Value as Json;
 
 use crate::config::schema;
-use crate::engine::candidate::Candidate;
-use crate::engine::placement::Planned;
+use crate::engine::{Candidate, Planned};
 use crate::language::eval::{Form, Value};
 use crate::language::syntax::{AttrPath, Step};
 use crate::plan::{at, is_zero, mean_the_same};
@@ -26,7 +25,7 @@ fn differs(candidate: Candidate, Planned { plan, root, instance }: Planned, path
     values.get(path.root())?;
     let real = at(&values, path.steps());
     let variable = |name: &str| Some(plan.variables.get(name)?.evaluated());
-    let wanted = candidate.question().uses.value_in_instance(root, &variable, &instance.address, path)?;
+    let wanted = candidate.analysis().uses.value_in_instance(root, &variable, &instance.address, path)?;
     let member = module.shape(resource).and_then(|shape| shape.follow(path).ok());
     if wanted != Value::Null {
         // A provider may store a secret as its hash, or not at all.

@@ -5,12 +5,12 @@ use indexmap::IndexMap;
 
 use crate::config::schema::Refusal;
 use crate::config::terraform::{Entry, Evidence, Part, Repair};
-use crate::engine::candidate::Candidate;
-use crate::engine::proposal::{Action, Cause, Decision, EntryFault, Proposal, RepairStep, RuleOrCheck};
-use crate::language::edit::ListEdit;
-use crate::language::lifecycle::LifecycleFlags;
+use crate::engine::{Action, Candidate, Cause, EntryFault, Proposal};
+use crate::language::edit::Argument;
+use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::{AttrPath, Step};
-use crate::rules::Check;
+use crate::rules::{Check, Decision};
+use crate::write::{EntryRepair, Operation};
 
 struct Flaw {
     check: Check,
@@ -26,8 +26,7 @@ enum Cure {
 
 pub fn propose<'a>(candidate: Candidate<'_, 'a>, part: Part<'a>) -> Vec<Proposal> {
     // Nobody can act on a fault in someone else's list, or in our copy of it.
-    let file = candidate.view.file(part);
-    if !file.is_users || !file.is_reported {
+    if !candidate.view.is_users(part) || !candidate.view.file(part).is_reported {
         return Vec::new();
     }
     let entries = part.list().entries();
@@ -52,16 +51,12 @@ pub fn propose<'a>(candidate: Candidate<'_, 'a>, part: Part<'a>) -> Vec<Proposal
     let uncovering =
         candidate.uncovering(|other| if other.file_index == part.file_index { dropped.clone() } else { Vec::new() });
 
-    let proposal = |flaws: Vec<(usize, Flaw)>| Proposal {
-        rule_or_check: RuleOrCheck::Check(flaws[0].1.check),
-        sources: Vec::new(),
-        set: LifecycleFlags::new(),
-        subject: candidate.view.subject_at(part).into(),
-        paths: flaws.iter().map(|(position, _)| entries[*position].path.clone()).collect(),
-        action: uncovering.clone().map_or_else(|| repair(candidate, part, &flaws), Action::Decide),
-        cause: Cause::Entries(
-            flaws.into_iter().map(|(position, flaw)| (entries[position].path.clone(), flaw.fault)).collect(),
-        ),
+    let proposal = |flaws: Vec<(usize, Flaw)>| {
+        let (check, subject) = (flaws[0].1.check, candidate.view.subject_at(part));
+        let listed = Lifecycle::ignoring(flaws.iter().map(|(position, _)| entries[*position].path.clone()).collect());
+        let action = uncovering.clone().map_or_else(|| repair(candidate, part, &flaws), Action::decide);
+        let faults = flaws.into_iter().map(|(position, flaw)| (entries[position].path.clone(), flaw.fault));
+        Proposal::new(candidate.view.id, check, subject, listed, Cause::Entries(faults.collect()), action)
     };
     groups.into_values().map(proposal).collect()
 }
@@ -118,19 +113,14 @@ fn has_only_keys_as_names(written: &AttrPath, right: &AttrPath) -> bool {
 }
 
 fn repair(candidate: Candidate, part: Part, flaws: &[(usize, Flaw)]) -> Action {
-    let (mut edit, mut steps) = (ListEdit::default(), Vec::new());
-    for (position, flaw) in flaws {
-        match &flaw.cure {
-            Cure::ByHand(decision) => return Action::Decide(decision.clone()),
-            Cure::Drop => {
-                edit.dropped.insert(*position);
-                steps.push(RepairStep::Drop(part.list().entries()[*position].path.clone()));
-            }
-            Cure::Respell(right) => {
-                edit.respelled.insert(*position, right.to_string());
-                steps.push(RepairStep::Respell(right.clone()));
-            }
-        }
+    let mut repairs = Vec::new();
+    for &(position, ref flaw) in flaws {
+        let respelled = match &flaw.cure {
+            Cure::ByHand(decision) => return Action::decide(decision.clone()),
+            Cure::Drop => None,
+            Cure::Respell(right) => Some(right.clone()),
+        };
+        repairs.push(EntryRepair { position, entry: part.list().entries()[position].path.clone(), respelled });
     }
-    Action::Repair(candidate.view.holder(part), edit, steps)
+    Action::Change(vec![candidate.target(part).change(Argument::IGNORE_CHANGES, Operation::Repair(repairs), None)])
 }

@@ -1,177 +1,75 @@
 //! `audit`: what is in force, and what a clean plan would keep quiet about.
 
-pub mod calls;
-pub mod hiding;
-pub mod lint;
-pub mod obsolete;
-pub mod repaired;
+mod calls;
+mod hiding;
+mod imports;
+mod inventory;
+mod lint;
+mod obsolete;
+mod override_files;
+mod repaired;
 
-use std::collections::BTreeSet;
+use crate::engine::{
+    Action, Analysis, Candidate, Cause, Command, Log, Outcome, Proposal, Proposals, Run, Undeclared, each_resource,
+    leftovers_in_units,
+};
+use crate::language::lifecycle::Lifecycle;
+use crate::rules::{Check, Decision};
+use crate::write::{Mode, StaleOverrides};
 
-use foldhash::HashMap;
-use indexmap::IndexSet;
+pub use calls::lint_calls;
+pub(super) use imports::note_scale_sets;
+pub use inventory::{Inventory, ListedSetting};
 
-use self::hiding::is_hiding;
-use crate::config::terraform::{IgnoreList, Part};
-use crate::engine::candidate::Candidate;
-use crate::engine::log::{ListedEntry, ListedSetting, NoteKind, Observations};
-use crate::engine::place::Subject;
-use crate::engine::proposal::{Action, Cause, Decision, Proposal, RuleOrCheck};
-use crate::language::edit::Argument;
-use crate::language::lifecycle::LifecycleFlag;
-use crate::language::syntax::{AttrPath, PathSet};
-use crate::plan::Instance;
-use crate::rules::{Check, Protected};
-use crate::write::obstacle::Role;
+pub struct Audit;
 
-/// The provider takes these from its own configuration, which a rebuild has too.
-const FROM_THE_PROVIDER: [&str; 3] = ["region", "project", "timeouts"];
+impl Audit {
+    pub fn run(&self, run: Run) -> Outcome<Inventory> {
+        let mut outcome = run.execute(self);
+        if run.mode == Mode::Write {
+            repaired::bring_up_to_date(&mut outcome.output.entries, &outcome.changes);
+        }
+        outcome
+    }
+}
 
-const DROPPED_FROM_OVERRIDES: [&str; 2] = ["replace_triggered_by", "enabled"];
+impl Command for Audit {
+    type Output = Inventory;
 
-pub fn propose(candidate: Candidate, observations: &mut Observations) -> Vec<Proposal> {
-    let (mut proposals, holder) = (Vec::new(), candidate.resource.list_part());
+    const STALE_OVERRIDES: StaleOverrides = StaleOverrides::Leave;
+
+    fn propose(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, Inventory) {
+        let (mut proposals, parts) = each_resource(analysis, Undeclared::Include, log, on_resource);
+        proposals.all.extend(leftovers_in_units(analysis, log));
+        proposals.all.extend(lint_calls(analysis, log));
+        note_scale_sets(analysis, log);
+        let mut inventory = Inventory::default();
+        for part in parts {
+            inventory.entries.extend(part.entries);
+            inventory.settings.extend(part.settings);
+            inventory.has_imports |= part.has_imports;
+        }
+        (proposals, inventory)
+    }
+}
+
+fn on_resource(candidate: Candidate, inventory: &mut Inventory, log: &mut Log) -> Vec<Proposal> {
+    let (mut proposals, in_force) = (Vec::new(), candidate.resource.list_part());
     for part in candidate.resource.parts() {
         let repairs = lint::propose(candidate, part);
-        if part.file_index == holder.file_index {
-            list_entries(candidate, &repairs, observations);
+        if part.file_index == in_force.file_index {
+            inventory::list_entries(candidate, &repairs, inventory);
         }
         proposals.extend(repairs);
     }
-    if holder.list().is_all() {
-        let action = Action::Decide(Decision::ListAttributes);
-        proposals.push(candidate.propose(
-            RuleOrCheck::Check(Check::IGNORES_ALL),
-            Vec::new(),
-            Cause::IgnoresAll,
-            action,
-        ));
+    if in_force.list().is_all() {
+        let action = Action::decide(Decision::ListAttributes);
+        proposals.push(candidate.propose(Check::IGNORES_ALL, Lifecycle::default(), Cause::IgnoresAll, action));
     }
-    list_settings(candidate, observations);
-    proposals.extend(dropped_arguments(candidate));
-    proposals.extend(shadowed(candidate));
+    inventory::list_settings(candidate, inventory);
+    proposals.extend(override_files::dropped_arguments(candidate));
+    proposals.extend(override_files::shadowed(candidate));
     proposals.extend(obsolete::propose(candidate));
-    proposals.extend(undeclared(candidate, observations));
+    proposals.extend(imports::undeclared(candidate, &mut inventory.has_imports, log));
     proposals
-}
-
-/// `repairs` are those of the list in force.
-fn list_entries(candidate: Candidate, repairs: &[Proposal], observations: &mut Observations) {
-    let Candidate { view, resource, .. } = candidate;
-    let holder = resource.list_part();
-    let entry = |span, path: Option<AttrPath>, hides, repaired| ListedEntry {
-        is_hiding: path.as_ref().and_then(|path| is_hiding(candidate, path)),
-        place: view.place(holder, span),
-        address: candidate.address(),
-        path,
-        hides,
-        repaired,
-    };
-    let entries = match holder.list() {
-        IgnoreList::All(span) => {
-            return observations.entries.push(entry(span, None, Some(Protected::Everything), None));
-        }
-        IgnoreList::Entries(entries) => entries,
-    };
-    let mut repaired: HashMap<usize, Option<AttrPath>> = HashMap::default();
-    for proposal in repairs.iter().filter(|proposal| !candidate.is_silenced(&proposal.rule_or_check)) {
-        if let Action::Repair(_, edit, _) = &proposal.action {
-            repaired.extend(edit.dropped.iter().map(|&position| (position, None)));
-            repaired.extend(edit.respelled.iter().map(|(&position, right)| (position, right.parse().ok())));
-        }
-    }
-    let is_placeholder =
-        |path| matches!(&view.file(holder).role, Role::Managed(ours) if ours.is_placeholder(holder.declaration, path));
-    for (position, each) in entries.iter().enumerate().filter(|(_, each)| !is_placeholder(&each.path)) {
-        let hides = candidate.protection(&each.path);
-        observations.entries.push(entry(&each.span, Some(each.path.clone()), hides, repaired.remove(&position)));
-    }
-}
-
-fn list_settings(candidate: Candidate, observations: &mut Observations) {
-    for flag in LifecycleFlag::ALL {
-        if let Some(setting) = candidate.resource.setting(flag) {
-            let (place, address) = (candidate.view.place(setting.part, &setting.argument.span()), candidate.address());
-            observations.settings.push(ListedSetting { flag, value: setting.value, place, address });
-        }
-    }
-}
-
-fn dropped_arguments(candidate: Candidate) -> Vec<Proposal> {
-    let (view, mut proposals) = (candidate.view, Vec::new());
-    let is_users = |part: &Part| view.file(*part).is_reported && !candidate.is_someone_elses(*part);
-    for part in candidate.resource.parts().filter(|part| part.file.name.is_override()).filter(is_users) {
-        for name in DROPPED_FROM_OVERRIDES {
-            let Some(argument) = (Argument { block: "lifecycle", name }).find(part.block()) else { continue };
-            let subject = Subject { place: view.place(part, &argument.header()), ..view.subject_at(part) };
-            let cause = Cause::DroppedArgument { name, file: part.file.name.full.clone() };
-            proposals.push(Proposal::new(
-                RuleOrCheck::Check(Check::INEFFECTIVE_OVERRIDE),
-                subject,
-                cause,
-                Action::Decide(Decision::MoveToOwnBlock),
-            ));
-        }
-    }
-    proposals
-}
-
-fn shadowed(candidate: Candidate) -> Option<Proposal> {
-    let (resource, holder) = (candidate.resource, candidate.resource.list_part());
-    let others = resource.parts().filter(|part| part.file_index != holder.file_index);
-    let removed = candidate.forced_out();
-    let replaced: Vec<_> = others.flat_map(|part| part.list().paths()).collect();
-    let all: PathSet = replaced.iter().copied().collect();
-    // An entry that would be a finding in the other list is not worth repeating there.
-    let dropped: IndexSet<_> = replaced
-        .into_iter()
-        .filter(|path| !resource.ignores(path) && !removed.contains(path) && !all.has_parent_of(path))
-        .filter(|path| !candidate.module.is_certainly_refused(resource, path))
-        .cloned()
-        .collect();
-    dropped.first()?;
-    let winner = holder.file.name.full.clone();
-    let action = Action::Decide(Decision::Repeat { winner: winner.clone() });
-    Some(candidate.propose(
-        RuleOrCheck::Check(Check::SHADOWED_ENTRY),
-        Vec::from_iter(dropped),
-        Cause::Shadowed { winner },
-        action,
-    ))
-}
-
-fn undeclared(candidate: Candidate, observations: &mut Observations) -> Option<Proposal> {
-    let Candidate { module, resource, .. } = candidate;
-    // After the apply, the `import` block still tells, and a later plan has the same values.
-    let is_imported =
-        |instance: &Instance| instance.is_imported || !instance.is_created && module.is_imported(resource.address());
-    let imported: Vec<_> = candidate.instances().iter().filter(|planned| is_imported(planned.instance)).collect();
-    imported.first()?;
-    observations.tally.imports_checked += 1;
-    let Some(shape) = module.shape(resource) else {
-        let kind = NoteKind::ImportUnchecked { resource_type: resource.resource_type().to_owned() };
-        observations.note(Some(candidate.place()), kind);
-        return None;
-    };
-    let mut paths = BTreeSet::new();
-    for (name, holds_blocks) in imported.iter().flat_map(|planned| planned.plan.filled_attributes(planned.instance)) {
-        let Some(member) = shape.member(&name).filter(|member| !member.is_computed_only()) else { continue };
-        let path = AttrPath::attribute(&name);
-        // Any other argument that is left out takes its default, in a rebuild as well.
-        let survives_only_in_state = member.is_optional_and_computed() || holds_blocks || resource.ignores(&path);
-        if survives_only_in_state
-            && !FROM_THE_PROVIDER.contains(&name.as_str())
-            && module.lookup(resource, &path).is_empty()
-        {
-            paths.insert(path);
-        }
-    }
-    paths.first()?;
-    let action = Action::Decide(Decision::SetValues);
-    Some(candidate.propose(
-        RuleOrCheck::Check(Check::UNDECLARED_VALUE),
-        Vec::from_iter(paths),
-        Cause::Undeclared,
-        action,
-    ))
 }

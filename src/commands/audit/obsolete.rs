@@ -4,27 +4,25 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::commands::check::plan::explained::Command;
-use crate::engine::candidate::Candidate;
-use crate::engine::proposal::{Action, Cause, Decision, Proposal, RuleOrCheck};
+use crate::engine::{Action, Advice, Candidate, Cause, Proposal, SuggestedCommand};
 use crate::language::edit::Comment;
+use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
-use crate::rules::{Check, Inquiry};
-use crate::write::obstacle::Role;
+use crate::rules::{Check, Decision, Inquiry};
 
 pub fn propose(candidate: Candidate) -> Vec<Proposal> {
     let Candidate { view, resource, rules, .. } = candidate;
-    let (holder, file) = (resource.list_part(), view.file(resource.list_part()));
-    let is_ours_to_judge = file.is_reported && (file.is_users || matches!(file.role, Role::Managed(_)));
+    let (in_force, file) = (resource.list_part(), view.file(resource.list_part()));
+    let is_ours_to_judge = file.is_reported && (view.is_users(in_force) || file.ours.is_some());
     // A companion may be in what could not be read.
     let is_all_seen = resource.is_declared()
         && view.folder.broken.is_empty()
-        && view.focus.graph.unit_of(view.id).is_none_or(|node| node.unread.is_empty());
-    if !is_ours_to_judge || !is_all_seen || holder.list().entries().is_empty() {
+        && view.analysis.graph.unit_of(view.id).is_none_or(|node| node.unread.is_empty());
+    if !is_ours_to_judge || !is_all_seen || in_force.list().entries().is_empty() {
         return Vec::new();
     }
     let mut credited: IndexMap<String, Vec<AttrPath>> = IndexMap::new();
-    for (path, id) in holder.list().paths().zip(Comment::credits(holder.block())) {
+    for (path, id) in in_force.list().paths().zip(Comment::credits(in_force.block())) {
         id.into_iter().for_each(|id| credited.entry(id).or_default().push(path.clone()));
     }
     let proposal = |(id, mut paths): (String, Vec<AttrPath>)| {
@@ -37,15 +35,11 @@ pub fn propose(candidate: Candidate) -> Vec<Proposal> {
             paths.retain(|path| !hits.paths.iter().any(|hit| hit.path.covers(path)));
             paths.first()?;
         }
-        let mut entries = candidate.entries(paths.clone());
-        entries.file = view.subject_at(holder).place.file;
-        let action = Action::Decide(Decision::RemoveObsolete(Command::Remove(Box::new(entries)), candidate.reach()));
-        Some(candidate.propose(
-            RuleOrCheck::Check(Check::OBSOLETE_ENTRY),
-            paths,
-            Cause::Obsolete(Arc::clone(rule)),
-            action,
-        ))
+        let lifecycle = Lifecycle::ignoring(paths);
+        let mut edit = candidate.suggested_edit(lifecycle.clone());
+        edit.file = view.subject_at(in_force).place.file;
+        let action = Action::decide(Advice::with(Decision::RemoveObsolete, SuggestedCommand::Remove(edit)));
+        Some(candidate.propose(Check::OBSOLETE_ENTRY, lifecycle, Cause::Obsolete(Arc::clone(rule)), action))
     };
     credited.into_iter().filter_map(proposal).collect()
 }

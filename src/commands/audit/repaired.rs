@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use similar::{Algorithm, capture_diff_slices};
 
-use crate::engine::log::ListedEntry;
+use super::inventory::ListedEntry;
 use crate::system::disk::FileChange;
 use crate::system::text::Text;
 

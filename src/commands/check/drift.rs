@@ -1,15 +1,62 @@
-//! `check` and `fix`: the drift rules.
-
+//! What the drift rules want on one resource.
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::config::terraform::{Evidence, Truth};
-use crate::engine::candidate::Candidate;
-use crate::engine::log::{NoteKind, Observations, Suggestion, Withheld};
-use crate::engine::proposal::{Action, Cause, Decision, Proposal, Reason, RuleOrCheck};
-use crate::language::lifecycle::LifecycleFlags;
+use crate::engine::{Action, Candidate, Cause, Log, NoteKind, Proposal, Subject};
+use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::{AttrPath, PathSet};
 use crate::project::values::Cases;
-use crate::rules::{Basis, FlagHit, Hit, Hits, Hold, Inquiry, Rule, State};
+use crate::rules::{Basis, Decision, Doubt, FlagHit, Hit, Hits, Inquiry, Level, Rule, State};
+
+/// The rules that matched, and were not applied.
+#[derive(Debug, Default)]
+pub struct RulesOff {
+    pub counts: BTreeMap<String, RuleOff>,
+    pub suggestions: Vec<Suggestion>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct RuleOff {
+    pub level: Level,
+    pub resources: usize,
+    /// How many of them have a condition that could not be decided.
+    pub undecided: usize,
+}
+
+/// What a rule would write on one resource, if it were applied.
+#[derive(Debug, Clone)]
+pub struct Suggestion {
+    pub rule: String,
+    pub subject: Arc<Subject>,
+    pub lifecycle: Lifecycle,
+    /// Why its condition is undecided, if it is.
+    pub doubt: Option<Doubt>,
+}
+
+impl RulesOff {
+    pub fn merged(mut self, other: Self) -> Self {
+        other.counts.into_iter().for_each(|(id, more)| self.count(&id, more));
+        self.suggestions.extend(other.suggestions);
+        self
+    }
+
+    fn count(&mut self, id: &str, more: RuleOff) {
+        if let Some(count) = self.counts.get_mut(id) {
+            count.resources += more.resources;
+            count.undecided += more.undecided;
+        } else {
+            self.counts.insert(id.to_owned(), more);
+        }
+    }
+}
+
+impl Suggestion {
+    pub fn identity(&self) -> impl Ord {
+        let Subject { place, block, .. } = &*self.subject;
+        (place.file.as_os_str(), place.location.offset, block, &self.rule)
+    }
+}
 
 /// What one rule wants on the resource.
 pub struct RuleMatch<'r> {
@@ -22,11 +69,7 @@ pub struct RuleMatch<'r> {
 }
 
 /// `proven` are the paths that a plan shows to exist.
-pub fn rule_matches<'c>(
-    candidate: Candidate<'c, '_>,
-    proven: &PathSet,
-    observations: &mut Observations,
-) -> Vec<RuleMatch<'c>> {
+pub fn rule_matches<'c>(candidate: Candidate<'c, '_>, proven: &PathSet, log: &mut Log) -> Vec<RuleMatch<'c>> {
     let Candidate { view, resource, rules, .. } = candidate;
     let (mut rule_matches, mut is_unjudged) = (Vec::new(), false);
     // Somebody wants Terraform to manage these.
@@ -48,7 +91,7 @@ pub fn rule_matches<'c>(
             {
                 let kind =
                     NoteKind::SpelledOut { address: resource.address().clone(), flag: hit.flag, rule: rule.id.clone() };
-                observations.note(Some(candidate.place()), kind);
+                log.note(Some(candidate.place()), kind);
             }
         }
         if hits.is_empty() && flags.is_empty() || candidate.is_excepted_from(rule) {
@@ -62,15 +105,15 @@ pub fn rule_matches<'c>(
             withheld_flags.clear();
         } else {
             is_unjudged |= applied.iter().any(|hit| !hit.is_usable() && matches!(hit.evidence, Evidence::None));
-            applied.retain(|hit| candidate.vet(hit, Some(rule), observations));
+            applied.retain(|hit| candidate.vet(hit, Some(rule), log));
             withheld.retain(Hit::is_usable);
         }
         rule_matches.push(RuleMatch { rule, applied, withheld, flags, withheld_flags });
     }
     if is_unjudged {
-        candidate.report_unjudged(observations);
+        candidate.report_unjudged(log);
     }
-    hold_contradictions(candidate, &mut rule_matches);
+    mark_contradictions(candidate, &mut rule_matches);
     rule_matches
 }
 
@@ -78,7 +121,7 @@ pub fn rule_matches<'c>(
 fn is_open_to_rules(candidate: Candidate, hit: &mut FlagHit) -> bool {
     match candidate.resource.setting(hit.flag) {
         Some(setting) if setting.value.is_none() => {
-            hit.hold = Some(Hold::ComputedFlag(hit.flag));
+            hit.decision = Some(Decision::ComputedFlag(hit.flag));
             true
         }
         Some(setting) => candidate.is_someone_elses(setting.part),
@@ -86,82 +129,73 @@ fn is_open_to_rules(candidate: Candidate, hit: &mut FlagHit) -> bool {
     }
 }
 
-fn hold_contradictions(candidate: Candidate, rule_matches: &mut [RuleMatch]) {
+fn mark_contradictions(candidate: Candidate, rule_matches: &mut [RuleMatch]) {
     let effective =
         rule_matches.iter().filter(|matched| !matched.flags.is_empty() && !candidate.skips(&matched.rule.id));
     let wanted: Vec<_> = effective.flat_map(|matched| &matched.flags).map(|hit| (hit.flag, hit.value)).collect();
     for hit in rule_matches.iter_mut().flat_map(|matched| &mut matched.flags) {
         if wanted.contains(&(hit.flag, !hit.value)) {
-            hit.hold.get_or_insert(Hold::Contradicted(hit.flag));
+            hit.decision.get_or_insert(Decision::Contradicted(hit.flag));
         }
     }
 }
 
-pub fn propose(candidate: Candidate, observations: &mut Observations) -> Vec<Proposal> {
-    let rule_matches = rule_matches(candidate, &PathSet::default(), observations);
+pub fn propose(candidate: Candidate, lists_all: bool, off: &mut RulesOff, log: &mut Log) -> Vec<Proposal> {
+    let rule_matches = rule_matches(candidate, &PathSet::default(), log);
     let effective =
         rule_matches.iter().filter(|matched| !candidate.skips(&matched.rule.id)).flat_map(|matched| &matched.applied);
-    let written: PathSet = effective.filter(|hit| hit.hold.is_none()).map(|hit| &hit.path).collect();
+    let written: PathSet = effective.filter(|hit| hit.decision.is_none()).map(|hit| &hit.path).collect();
     // `tags` makes `tags["a"]` needless, whichever rule wants which.
-    let is_needless = |hit: &Hit| written.has_parent_of(&hit.path) || hit.hold.is_some() && written.contains(&hit.path);
+    let is_needless =
+        |hit: &Hit| written.has_parent_of(&hit.path) || hit.decision.is_some() && written.contains(&hit.path);
 
     let mut proposals = Vec::new();
     for matched in &rule_matches {
         let rule = matched.rule;
-        let (fixable, held) = Share::of(matched.applied.iter().filter(|hit| !is_needless(hit)), &matched.flags).split();
-        let mut propose = |share: &Share, action| {
-            let proposal =
-                candidate.propose(RuleOrCheck::Rule(Arc::clone(rule)), share.paths(), Cause::Evident, action);
-            proposals.push(Proposal { set: share.set(), sources: candidate.sources(share.bases()), ..proposal });
+        let (fixable, held) =
+            HitGroup::of(matched.applied.iter().filter(|hit| !is_needless(hit)), &matched.flags).split();
+        let mut propose = |hits: &HitGroup, lifecycle, action| {
+            let proposal = candidate.propose(rule, lifecycle, Cause::Evident, action);
+            proposals.push(Proposal { sources: candidate.sources(hits.bases()), ..proposal });
         };
         if !fixable.is_empty() {
-            let reason = candidate.comment(Reason::Rule(Arc::clone(rule)));
-            propose(&fixable, candidate.write(!fixable.hits.is_empty(), &fixable.set(), reason));
+            let lifecycle = fixable.lifecycle();
+            let action = candidate.put_in_force(&lifecycle, candidate.comment(rule.comment()));
+            propose(&fixable, lifecycle, action);
         }
-        if let Some(hold) = held.hold() {
-            propose(&held, Action::Decide(Decision::Held(hold)));
+        if let Some(decision) = held.decision() {
+            propose(&held, held.lifecycle(), Action::decide(decision));
         }
         let withheld =
-            Share::of(matched.withheld.iter().filter(|hit| !written.covers(&hit.path)), &matched.withheld_flags);
-        withhold(candidate, rule, &withheld, observations);
+            HitGroup::of(matched.withheld.iter().filter(|hit| !written.covers(&hit.path)), &matched.withheld_flags);
+        if let Some((truth, basis)) = withheld.surest().filter(|_| candidate.is_counted) {
+            let is_undecided = truth == Truth::Undecided;
+            off.count(&rule.id, RuleOff { level: rule.level, resources: 1, undecided: usize::from(is_undecided) });
+            let doubt = basis.doubt.as_ref().filter(|_| is_undecided).cloned();
+            if lists_all || doubt.is_some() {
+                let (subject, lifecycle) = (candidate.subject(), withheld.lifecycle());
+                off.suggestions.push(Suggestion { rule: rule.id.clone(), subject, lifecycle, doubt });
+            }
+        }
     }
     proposals
 }
 
-fn withhold(candidate: Candidate, rule: &Rule, share: &Share, observations: &mut Observations) {
-    let Some((truth, basis)) = share.surest().filter(|_| candidate.is_counted) else { return };
-    observations.withhold(
-        &rule.id,
-        Withheld { level: rule.level, resources: 1, undecided: usize::from(truth == Truth::Undecided) },
-    );
-    let doubt = if truth == Truth::Undecided { basis.doubt.clone() } else { None };
-    if candidate.question().wants_offers || doubt.is_some() {
-        let (paths, set) = (share.paths(), share.set());
-        observations.suggestions.push(Suggestion {
-            rule: rule.id.clone(),
-            subject: candidate.subject(),
-            paths,
-            set,
-            doubt,
-        });
-    }
-}
-
 /// Those hits of one rule that make one finding.
-struct Share<'h> {
+struct HitGroup<'h> {
     hits: Vec<&'h Hit>,
     flags: Vec<&'h FlagHit>,
 }
 
-impl<'h> Share<'h> {
+impl<'h> HitGroup<'h> {
     fn of(hits: impl Iterator<Item = &'h Hit>, flags: &'h [FlagHit]) -> Self {
         Self { hits: hits.collect(), flags: flags.iter().collect() }
     }
 
     /// What may be written, and what is left to a person.
     fn split(mut self) -> (Self, Self) {
-        let hits = self.hits.extract_if(.., |hit| hit.hold.is_some()).collect();
-        let flags = self.flags.extract_if(.., |hit| hit.hold.is_some()).collect();
+        let hits = self.hits.extract_if(.., |hit| hit.decision.is_some()).collect();
+        let flags = self.flags.extract_if(.., |hit| hit.decision.is_some()).collect();
         (self, Self { hits, flags })
     }
 
@@ -169,16 +203,17 @@ impl<'h> Share<'h> {
         self.hits.is_empty() && self.flags.is_empty()
     }
 
-    fn paths(&self) -> Vec<AttrPath> {
-        self.hits.iter().map(|hit| hit.path.clone()).collect()
+    fn lifecycle(&self) -> Lifecycle {
+        let paths = self.hits.iter().map(|hit| hit.path.clone()).collect();
+        Lifecycle { paths, set: self.flags.iter().map(|hit| (hit.flag, hit.value)).collect() }
     }
 
-    fn set(&self) -> LifecycleFlags {
-        self.flags.iter().map(|hit| (hit.flag, hit.value)).collect()
-    }
-
-    fn hold(&self) -> Option<Hold> {
-        self.hits.iter().map(|hit| &hit.hold).chain(self.flags.iter().map(|hit| &hit.hold)).find_map(Option::clone)
+    fn decision(&self) -> Option<Decision> {
+        self.hits
+            .iter()
+            .map(|hit| &hit.decision)
+            .chain(self.flags.iter().map(|hit| &hit.decision))
+            .find_map(Option::clone)
     }
 
     fn answers(&self) -> impl Iterator<Item = (Truth, &'h Arc<Basis>)> {

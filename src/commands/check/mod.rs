@@ -1,2 +1,99 @@
-pub mod drift;
-pub mod plan;
+//! `check` and `fix`: the drift rules, or with a plan, what the plan shows.
+
+mod drift;
+mod plan;
+mod unknown_types;
+
+pub use drift::{RuleOff, Suggestion};
+pub use plan::{DataSource, PlanChoices, PlannedAttribute, PlannedChange};
+
+use std::collections::BTreeMap;
+
+use self::drift::RulesOff;
+use super::audit::note_scale_sets;
+use super::init::has_habits;
+use crate::engine::{
+    Acceptance, Analysis, Command, Log, Outcome, Proposals, Run, Undeclared, copies_without_override, each_resource,
+    leftovers_in_units,
+};
+use crate::write::StaleOverrides;
+
+/// `fix` is the same command in a mode that writes.
+#[derive(Debug, Default, Clone)]
+pub struct CheckCommand {
+    pub plan: PlanChoices,
+    /// Whether [`Checked::suggestions`] is complete. Otherwise it has only the undecided ones.
+    pub lists_all_suggestions: bool,
+}
+
+/// What `check` and `fix` return.
+#[derive(Debug, Default)]
+pub struct Checked {
+    /// By id, the rules that matched but were not applied.
+    pub rules_off: BTreeMap<String, RuleOff>,
+    /// The resources that those rules matched.
+    pub suggestions: Vec<Suggestion>,
+    /// With a plan: every resource that it updates or replaces.
+    pub planned: Vec<PlannedChange>,
+    /// How many of their attributes may be edits, or may come back in every plan.
+    pub changes_not_judged: usize,
+    /// Set if nothing was found without a plan.
+    pub next_steps: Option<NextSteps>,
+    /// By its position, how far each `--accept` got.
+    acceptances: Vec<Acceptance>,
+}
+
+/// What else is worth trying in this project.
+#[derive(Debug, Clone, Copy)]
+pub struct NextSteps {
+    pub has_habits: bool,
+    pub has_imports: bool,
+}
+
+impl CheckCommand {
+    pub fn run(&self, run: Run) -> Outcome<Checked> {
+        let mut outcome = run.execute(self);
+        self.plan.note_idle_accepts(&outcome.output.acceptances, &outcome.findings, &mut outcome.log);
+        outcome
+    }
+
+    fn propose_by_rules(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, Checked) {
+        let (proposals, parts) = each_resource(analysis, Undeclared::ReportOrphans, log, |candidate, off, log| {
+            drift::propose(candidate, self.lists_all_suggestions, off, log)
+        });
+        let RulesOff { counts, suggestions } = parts.into_iter().fold(RulesOff::default(), RulesOff::merged);
+        (proposals, Checked { rules_off: counts, suggestions, ..Checked::default() })
+    }
+
+    fn propose_by_plans(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, Checked) {
+        let (proposals, found) = plan::propose(analysis, &self.plan, log);
+        let checked = Checked {
+            acceptances: self.plan.furthest_acceptances(analysis, &found.acceptances),
+            planned: found.changes,
+            changes_not_judged: found.not_judged,
+            ..Checked::default()
+        };
+        (proposals, checked)
+    }
+}
+
+impl Command for CheckCommand {
+    type Output = Checked;
+
+    const STALE_OVERRIDES: StaleOverrides = StaleOverrides::Refresh;
+
+    fn propose(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, Checked) {
+        let has_plans = analysis.run.plans.is_some();
+        let (mut proposals, mut checked) =
+            if has_plans { self.propose_by_plans(analysis, log) } else { self.propose_by_rules(analysis, log) };
+        proposals.all.extend(copies_without_override(analysis));
+        proposals.all.extend(leftovers_in_units(analysis, log));
+        unknown_types::note_unknown_types(analysis, log);
+        note_scale_sets(analysis, log);
+        if proposals.all.is_empty() && !has_plans {
+            let has_imports = analysis.files().any(|file| file.imports().next().is_some());
+            checked.next_steps = Some(NextSteps { has_habits: has_habits(analysis), has_imports });
+        }
+        (proposals, checked)
+    }
+}

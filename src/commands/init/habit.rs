@@ -34,7 +34,7 @@ pub struct UsableEntry {
 pub struct Habit {
     pub id: String,
     pub paths: Vec<AttrPath>,
-    pub shares: Vec<Share>,
+    pub shares: Vec<HabitShare>,
     pub protected: Option<Protected>,
     /// The text of its `when`.
     pub condition: Option<String>,
@@ -44,7 +44,7 @@ pub struct Habit {
 
 /// How many resources of one type follow a habit.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Share {
+pub struct HabitShare {
     pub resource_type: String,
     pub followers: usize,
     pub total: usize,

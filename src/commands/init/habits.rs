@@ -1,76 +1,21 @@
 //! Finds a project's habits: what most resources of a type ignore.
 
-use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use indexmap::IndexMap;
 
-use super::habit::{Habit, Share, SurveyedResource, UsableEntry};
-use super::survey::surveyed_resource;
-use crate::engine::candidate::Candidate;
-use crate::engine::log::Observations;
-use crate::engine::view::ModuleView;
+use super::habit::{Habit, HabitShare, SurveyedResource, UsableEntry};
 use crate::language::address::Address;
 use crate::language::secrets::words;
 use crate::language::syntax::{AttrPath, Step};
-use crate::project::FolderId;
-use crate::project::focus::Focus;
 
 const FEWEST_FOLLOWERS: usize = 3;
 
-fn is_habit(listing: usize, followers: usize, total: usize) -> bool {
+pub(super) fn is_habit(listing: usize, followers: usize, total: usize) -> bool {
     listing >= FEWEST_FOLLOWERS && followers * 3 >= total * 2
-}
-
-/// Whether `init` would write a rule, for the hint that ends a run which found nothing.
-pub fn are_present(focus: &Focus) -> bool {
-    let graph = focus.graph;
-    let folders = graph.plain.values().filter(|&&id| focus.is_judged(id) && graph[id].settings.path.is_none());
-    let (mut by_type, mut listing) = (HashMap::<_, Vec<_>>::default(), BTreeMap::<_, usize>::new());
-    for &id in folders {
-        for declaration in graph[id].members.iter().flat_map(|member| &member.file.resources) {
-            let resource_type = declaration.address.resource_type();
-            by_type.entry(resource_type).or_default().push(id);
-            declaration.list.paths().for_each(|path| *listing.entry((resource_type, path)).or_default() += 1);
-        }
-    }
-    // Counting the lists rules out nearly all. The rest get the survey that `init` makes.
-    listing.into_iter().any(|((resource_type, path), count)| {
-        let folders = &by_type[resource_type];
-        is_habit(count, count, folders.len())
-            && !find(&survey(focus, folders, resource_type, path), |_| false).is_empty()
-    })
-}
-
-/// `folders` has each folder once for each of its resources of the type.
-fn survey(focus: &Focus, folders: &[FolderId], resource_type: &str, path: &AttrPath) -> Vec<SurveyedResource> {
-    let mut surveyed = Vec::new();
-    for &id in folders.iter().collect::<BTreeSet<_>>() {
-        let Some(rules) = focus.rules(focus.settings(id), &mut Observations::default()) else { continue };
-        let view = &ModuleView::new(focus, id, None);
-        view.with_readings(|readings| {
-            for module in readings {
-                let of_type = module.resources.iter().filter(|each| each.resource_type() == resource_type);
-                for resource in of_type.filter(|each| view.file(each.first).is_reported) {
-                    let candidate = Candidate {
-                        view,
-                        module,
-                        resource,
-                        rules,
-                        writes_comments: false,
-                        is_counted: false,
-                        differs_by_dialect: false,
-                        known_subject: &OnceCell::new(),
-                    };
-                    surveyed.extend(surveyed_resource(candidate, |listed| listed == path));
-                }
-            }
-        });
-    }
-    surveyed
 }
 
 /// All that several tools or units see of one resource.
@@ -90,7 +35,9 @@ pub fn find(surveyed: &[SurveyedResource], is_taken: impl Fn(&str) -> bool) -> V
     let mut by_path: BTreeMap<_, Habit> = BTreeMap::new();
     for habit in by_type.iter().flat_map(|(resource_type, resources)| of_type(resource_type, resources)) {
         match by_path.entry((habit.protected.is_some(), habit.paths.clone(), habit.condition.clone())) {
-            Entry::Vacant(entry) => drop(entry.insert(habit)),
+            Entry::Vacant(entry) => {
+                entry.insert(habit);
+            }
             Entry::Occupied(mut entry) => {
                 entry.get_mut().shares.extend(habit.shares);
                 entry.get_mut().exceptions.extend(habit.exceptions);
@@ -104,7 +51,9 @@ pub fn find(surveyed: &[SurveyedResource], is_taken: impl Fn(&str) -> bool) -> V
         let key = (habit.protected, habit.condition.clone(), habit.shares.clone(), habit.exceptions.clone());
         match habits.get_mut(&key) {
             Some(same) => same.paths.append(&mut habit.paths),
-            None => drop(habits.insert(key, habit)),
+            None => {
+                habits.insert(key, habit);
+            }
         }
     }
     let mut habits = Vec::from_iter(habits.into_values());
@@ -146,7 +95,7 @@ fn of_type(resource_type: &str, resources: &Resources) -> Vec<Habit> {
         let is_wider =
             |wider: &Habit| wider.paths[0].covers(path) && wider.exceptions == exceptions && wider.condition.is_none();
         if !habits.iter().any(is_wider) {
-            let shares = vec![Share { resource_type: resource_type.to_owned(), followers, total }];
+            let shares = vec![HabitShare { resource_type: resource_type.to_owned(), followers, total }];
             habits.push(Habit {
                 id: String::new(),
                 paths: vec![path.clone()],

@@ -2,32 +2,29 @@
 
 use std::path::Path;
 
-use super::habit::{Habit, Share};
-use crate::commands::request::Init;
+use super::habit::{Habit, HabitShare};
 use crate::language::edit::aligned;
-use crate::language::lifecycle::LifecycleFlags;
+use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::expression::quote;
 use crate::rules::{Listed, NewRule, list_argument};
 use crate::system::disk::FileChange;
 use crate::system::paths::relative;
 use crate::system::text::Text;
-use crate::write::batch::Batch;
 
 const WITH_RULES: &str =
     "# Settings for tfsteady. Each rule holds new code to what most resources of a type ignore already.\n";
 const WITHOUT_RULES: &str = "# Settings for tfsteady. `tfsteady rules` lists the rules that `select` can turn on.\n";
 
 /// `None` if the file would say nothing.
-pub fn first_settings(init: &Init, habits: &[Habit]) -> Option<Batch> {
-    if habits.is_empty() && init.excludes.is_empty() {
+pub fn first_settings(file: &Path, outer: Option<&Path>, excludes: &[String], habits: &[Habit]) -> Option<FileChange> {
+    if habits.is_empty() && excludes.is_empty() {
         return None;
     }
-    let base = init.file.parent().unwrap_or(&init.file);
+    let base = file.parent().unwrap_or(file);
     let mut settings =
-        String::from_iter(init.outer.iter().map(|outer| format!("extend = {}\n", quote(&relative(outer, base)))));
-    if !init.excludes.is_empty() {
-        settings +=
-            &list_argument("", "exclude", &Vec::from_iter(init.excludes.iter().map(|glob| Listed::string(glob))));
+        String::from_iter(outer.iter().map(|outer| format!("extend = {}\n", quote(&relative(outer, base)))));
+    if !excludes.is_empty() {
+        settings += &list_argument("", "exclude", &Vec::from_iter(excludes.iter().map(|glob| Listed::string(glob))));
     }
     if habits.is_empty() {
         settings += "select = []\n";
@@ -35,13 +32,11 @@ pub fn first_settings(init: &Init, habits: &[Habit]) -> Option<Batch> {
     let heading = if habits.is_empty() { WITHOUT_RULES } else { WITH_RULES };
     let parts = [heading.to_owned(), settings].into_iter().chain(habits.iter().map(|habit| rule(habit, base)));
     let text = Vec::from_iter(parts.filter(|part| !part.is_empty())).join("\n");
-    let mut batch = Batch::new(base);
-    batch.changes.push(FileChange::new(&init.file, None, Some(aligned(&Text::new(text)))));
-    Some(batch)
+    Some(FileChange::new(file, None, Some(aligned(&Text::new(text)))))
 }
 
 fn rule(habit: &Habit, base: &Path) -> String {
-    let listed = |Share { resource_type, followers, total }: &Share| {
+    let listed = |HabitShare { resource_type, followers, total }: &HabitShare| {
         Listed(quote(resource_type), (habit.shares.len() > 1).then(|| format!("{followers} of {total}")))
     };
     let subject = if habit.paths.len() > 1 { "these" } else { "this" };
@@ -55,8 +50,7 @@ fn rule(habit: &Habit, base: &Path) -> String {
         is_sensitive: habit.protected.is_some(),
         resources: habit.shares.iter().map(listed).collect(),
         when: habit.condition.as_deref(),
-        ignore: &habit.paths,
-        set: &LifecycleFlags::new(),
+        lifecycle: &Lifecycle::ignoring(habit.paths.clone()),
         reason: &format!("We ignore {subject} on resources of this type."),
         except: habit
             .exceptions

@@ -12,7 +12,7 @@ use crate::language::syntax::{Document, Item};
 use crate::project::Options;
 use crate::system::disk::Disk;
 
-pub(super) struct Folder {
+pub(super) struct PlanFolder {
     pub directory: PathBuf,
     pub is_unit: bool,
     /// `None` for a unit that cannot be read, too. Terragrunt then says what is wrong with it.
@@ -21,7 +21,7 @@ pub(super) struct Folder {
     data_dir: PathBuf,
 }
 
-impl Folder {
+impl PlanFolder {
     pub fn new(directory: &Path, options: &Options) -> Self {
         // Terragrunt is going to run with this very environment.
         let variables = std::env::vars_os()

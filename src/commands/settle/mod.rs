@@ -11,23 +11,26 @@ mod tool;
 use miette::Diagnostic;
 use thiserror::Error;
 
-use self::folder::Folder;
-use super::check::plan::explained::{PlannedAttribute, PlannedChange};
-use crate::engine::finding::Status;
-use crate::engine::log::NoteKind;
-use crate::engine::run::{Mode, Outcome, Request};
+use self::folder::PlanFolder;
+use super::check::{CheckCommand, Checked, PlannedAttribute, PlannedChange};
+use crate::engine::{NoteKind, Outcome, Run, Status};
 use crate::plan::{Accept, Plans};
 use crate::system::disk::{FileChange, FileKind, Interrupts, write_all};
 use crate::system::problem::Problem;
 use crate::system::progress::Progress;
+use crate::write::{Mode, WriteEvent};
 
 pub use tool::Tool;
 
 /// Asks a person about the open changes, and returns the paths that they accept.
-pub type Ask<'a> = &'a dyn Fn(&Request, &[(&PlannedChange, &PlannedAttribute)]) -> Result<Vec<Accept>, Problem>;
+pub type Ask<'a> = &'a dyn Fn(Run, &[(&PlannedChange, &PlannedAttribute)]) -> Result<Vec<Accept>, Problem>;
 
-pub struct Settlement {
-    pub outcome: Outcome,
+/// What `settle` returns.
+#[derive(Default)]
+pub struct Settled {
+    /// What the last plan shows.
+    pub checked: Checked,
+    pub plans: Option<Plans>,
     /// Whether the last plan changes nothing.
     pub is_settled: bool,
 }
@@ -44,45 +47,64 @@ struct PutBack;
 #[diagnostic(help("Run `terraform init` before the next plan."))]
 struct NotInstalled;
 
-pub fn settle(request: &mut Request, tool: &Tool, has_schemas: bool, ask: Option<Ask>) -> Result<Settlement, Problem> {
-    let plan = tool.plan()?;
-    let is_settled = plan.is_quiet;
-    request.plans = Some(Plans::of_one(plan));
-    // A schema takes seconds to get, and a quiet plan needs none.
-    let lacks_schemas =
-        !has_schemas && !is_settled && tool.schemas().map(|schemas| request.schemas = schemas).is_none();
-    if let Some(ask) = ask {
-        let answers = ask_about_open_changes(request, ask)?;
-        request.accepted.extend(answers);
-    }
-    // Ctrl-C must not come between writing and putting back.
-    let mut settlement = Interrupts::deferred(|interrupts| {
-        let outcome = crate::engine::run::run(request, &Progress::new());
-        if request.mode != Mode::Write || outcome.changes.is_empty() {
-            return Settlement { outcome, is_settled };
+pub struct Settle<'a> {
+    pub check: CheckCommand,
+    pub tool: Tool,
+    /// Without one, only what `--accept` names is accepted.
+    pub ask: Option<Ask<'a>>,
+}
+
+impl Settle<'_> {
+    /// The tool is asked for the providers' schemas, unless `run` has some.
+    pub fn run(mut self, run: Run) -> Result<Outcome<Settled>, Problem> {
+        let plans = Plans::of_one(self.tool.plan()?);
+        // A schema takes seconds to get, and a quiet plan needs none.
+        let needs_schemas = run.schemas.is_empty() && !is_quiet(&plans);
+        let schemas = needs_schemas.then(|| self.tool.schemas()).flatten();
+        let run = Run { schemas: schemas.as_ref().unwrap_or(run.schemas), plans: Some(&plans), ..run };
+        self.check.plan.plans_again = true;
+        if let Some(ask) = self.ask {
+            let answers = self.ask_about_open_changes(run, ask)?;
+            self.check.plan.accepted.extend(answers);
         }
-        plan_again(request, tool, outcome, interrupts)
-    });
-    if lacks_schemas {
-        settlement.outcome.observations.note(None, NoteKind::NoSchemas);
+        // Ctrl-C must not come between writing and putting back.
+        let last = Interrupts::deferred(|interrupts| {
+            let outcome = self.check.run(run);
+            if run.mode != Mode::Write || outcome.changes.is_empty() {
+                return Ok((outcome, None));
+            }
+            self.plan_again(run, outcome, interrupts).map(|(outcome, plans)| (outcome, Some(plans)))
+        });
+        let mut outcome = match last {
+            Ok((outcome, second)) => {
+                let plans = second.unwrap_or(plans);
+                outcome.map(|checked| Settled { checked, is_settled: is_quiet(&plans), plans: Some(plans) })
+            }
+            Err(problems) => Outcome::failed(&problems).map(|()| Settled { plans: Some(plans), ..Settled::default() }),
+        };
+        if needs_schemas && schemas.is_none() {
+            outcome.log.note(None, NoteKind::NoSchemas);
+        }
+        Ok(outcome)
     }
-    Ok(settlement)
-}
 
-fn ask_about_open_changes(request: &mut Request, ask: Ask) -> Result<Vec<Accept>, Problem> {
-    let mode = std::mem::replace(&mut request.mode, Mode::Report);
-    let observations = crate::engine::run::run(request, &Progress::new()).observations;
-    request.mode = mode;
-    let attributes =
-        observations.planned.iter().flat_map(|change| change.attributes.iter().map(move |each| (change, each)));
-    let open: Vec<_> = attributes.filter(|(_, attribute)| attribute.is_open).collect();
-    if observations.faults.is_empty() { ask(request, &open) } else { Ok(Vec::new()) }
-}
+    fn ask_about_open_changes(&self, run: Run, ask: Ask) -> Result<Vec<Accept>, Problem> {
+        let Outcome { output, log, .. } = self.check.run(Run { mode: Mode::Report, ..run });
+        let attributes =
+            output.planned.iter().flat_map(|change| change.attributes.iter().map(move |each| (change, each)));
+        let open: Vec<_> = attributes.filter(|(_, attribute)| attribute.is_open).collect();
+        if log.faults.is_empty() { ask(run, &open) } else { Ok(Vec::new()) }
+    }
 
-fn plan_again(request: &mut Request, tool: &Tool, first: Outcome, interrupts: &Interrupts) -> Settlement {
-    let plan = match install(&first.changes, tool, interrupts).and_then(|()| tool.plan()) {
-        Ok(plan) => plan,
-        Err(problem) => {
+    /// If the plan fails, the files are put back.
+    fn plan_again(
+        &self,
+        run: Run,
+        first: Outcome<Checked>,
+        interrupts: &Interrupts,
+    ) -> Result<(Outcome<Checked>, Plans), Vec<Problem>> {
+        let tool = &self.tool;
+        let plan = install(&first.changes, tool, interrupts).and_then(|()| tool.plan()).map_err(|problem| {
             let result = undo(&first.changes, tool, interrupts);
             // The signal ends the process before any report is printed.
             if interrupts.has_arrived() {
@@ -91,31 +113,27 @@ fn plan_again(request: &mut Request, tool: &Tool, first: Outcome, interrupts: &I
                     Err(problem) => format!("Interrupted: {}", problem.full_message(&tool.folder().directory)),
                 });
             }
-            let result = result.err().unwrap_or_else(|| Problem::new(PutBack));
-            return Settlement { outcome: Outcome::failed(&[problem, result]), is_settled: false };
-        }
-    };
-    let is_settled = plan.is_quiet;
-    (request.plans, request.mode) = (Some(Plans::of_one(plan)), Mode::Report);
-    let mut outcome = crate::engine::run::run(request, &Progress::new());
+            vec![problem, result.err().unwrap_or_else(|| Problem::new(PutBack))]
+        })?;
+        let plans = Plans::of_one(plan);
+        let mut outcome = self.check.run(Run { plans: Some(&plans), mode: Mode::Report, ..run });
+        let (left, written) = (&mut outcome.log, first.log);
+        left.notes.retain(|note| !is_about_the_writing(&note.kind));
+        left.notes.extend(written.notes.into_iter().filter(|note| is_about_the_writing(&note.kind)));
+        left.faults.extend(written.faults);
+        left.tally.files_written = written.tally.files_written;
+        outcome.findings.extend(first.findings.into_iter().filter(|finding| finding.status == Status::Fixed));
+        Ok((outcome, plans))
+    }
+}
 
-    let is_about_the_writing = |kind: &NoteKind| {
-        matches!(
-            kind,
-            NoteKind::IdleAccept(..)
-                | NoteKind::HardLink(_)
-                | NoteKind::NotLasting
-                | NoteKind::Vendored(_)
-                | NoteKind::Regenerate(_)
-        )
-    };
-    let (left, written) = (&mut outcome.observations, first.observations);
-    left.notes.retain(|note| !is_about_the_writing(&note.kind));
-    left.notes.extend(written.notes.into_iter().filter(|note| is_about_the_writing(&note.kind)));
-    left.faults.extend(written.faults);
-    left.tally.files_written = written.tally.files_written;
-    outcome.findings.extend(first.findings.into_iter().filter(|finding| finding.status == Status::Fixed));
-    Settlement { outcome, is_settled }
+fn is_quiet(plans: &Plans) -> bool {
+    plans.each.iter().all(|plan| plan.is_quiet)
+}
+
+fn is_about_the_writing(kind: &NoteKind) -> bool {
+    use WriteEvent::{HardLink, NotLasting, Regenerate, Vendored};
+    matches!(kind, NoteKind::IdleAccept(..) | NoteKind::Write(HardLink(_) | NotLasting | Vendored(..) | Regenerate(_)))
 }
 
 /// Terraform does not plan until it has taken note of a call's new source.
@@ -134,7 +152,7 @@ fn undo(written: &[FileChange], tool: &Tool, interrupts: &Interrupts) -> Result<
 }
 
 /// Goes on after a file that cannot be put back, and returns the first such error.
-fn put_back(written: &[FileChange], folder: &Folder) -> Result<(), Problem> {
+fn put_back(written: &[FileChange], folder: &PlanFolder) -> Result<(), Problem> {
     let undo = |change: &FileChange| write_all(&folder.directory, &[change.reversed()], &Interrupts::default());
     let results: Vec<_> = written.iter().rev().map(undo).collect();
     folder.clear_generated_overrides();

@@ -16,7 +16,7 @@ use tempfile::TempDir;
 
 use super::arguments::{Arguments, ExtraArguments};
 use super::error::ToolError;
-use super::folder::Folder;
+use super::folder::PlanFolder;
 use super::release::{Product, Release, Terragrunt};
 use crate::config::schema::Schemas;
 use crate::language::secrets::mask_output;
@@ -39,7 +39,7 @@ pub struct Tool {
     /// What Terragrunt is to run, if the user named that.
     engine: Option<PathBuf>,
     takes_variables_everywhere: bool,
-    folder: Folder,
+    folder: PlanFolder,
     arguments: Arguments,
     /// Set once `show` has failed without them.
     extra_arguments: OnceLock<ExtraArguments>,
@@ -59,7 +59,7 @@ impl Tool {
         arguments: &[String],
         options: &Options,
     ) -> Result<Self, Problem> {
-        let folder = Folder::new(directory, options);
+        let folder = PlanFolder::new(directory, options);
         let program = match named {
             Some(program) => process::from_anywhere(program),
             None if folder.is_unit => "terragrunt".into(),
@@ -110,7 +110,7 @@ impl Tool {
         if !is_asked_for && self.folder.has_remote_runs() { Err(ToolError::RemoteRuns) } else { Ok(()) }
     }
 
-    pub(super) fn folder(&self) -> &Folder {
+    pub(super) fn folder(&self) -> &PlanFolder {
         &self.folder
     }
 

@@ -1,166 +1,124 @@
-//! `add --tag` and `remove --tag` for AWS, where the provider leaves a tag alone on all that it manages.
-
+//! `--tag` for AWS, where the provider leaves a tag alone on all that it manages.
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
-use super::setters::Setters;
-use crate::commands::request::{Edit, Task};
 use crate::config::terraform::{TagKey, UNKNOWN_TEXT};
-use crate::engine::log::{Gap, GapCause, Observations};
-use crate::engine::place::{BlockName, Place, Subject};
-use crate::engine::proposal::{Action, Cause, Decision, Judgement, Proposal, RuleOrCheck};
-use crate::engine::providers::ProviderBlock;
-use crate::project::focus::Focus;
-use crate::project::{FolderId, Origin};
+use crate::config::terragrunt::GeneratedFile;
+use crate::engine::providers::{self, ProviderBlock};
+use crate::engine::{Action, Analysis, BlockName, Cause, Gap, GapCause, Log, Place, Proposal, Subject};
+use crate::language::edit::Comment;
+use crate::language::lifecycle::Lifecycle;
+use crate::project::{FolderId, Graph, Origin};
 use crate::rules::Check;
-use crate::write::obstacle::Obstacle;
+use crate::write::{ListEntry, Operation, TargetBlock, TargetKind};
 
-/// One block as it is written, and each folder that reads it.
-struct Provider<'a> {
-    readings: Vec<(FolderId, ProviderBlock<'a>)>,
-    /// The position of a reading that the run is about.
-    wanted: Option<usize>,
+/// A `provider "aws"` block as it is written. Units that inherit it all read the same text.
+pub struct WrittenProvider<'a> {
+    analysis: &'a Analysis<'a>,
+    /// The folder that the run is about, and the block as that folder reads it.
+    pub folder: FolderId,
+    pub block: ProviderBlock<'a>,
+    /// The block in each folder that reads it.
+    pub readings: Vec<(FolderId, ProviderBlock<'a>)>,
 }
 
-pub fn judge(focus: &Focus, observations: &mut Observations) -> Vec<Judgement> {
-    let (Task::Add(edit) | Task::Remove(edit)) = focus.question.task else { return Vec::new() };
-    if edit.tags.is_empty() || !edit.resources.is_empty() {
-        return Vec::new();
-    }
-    let setters = Setters::new(focus);
-    let judge = |provider: &Provider| {
-        let wanted = provider.wanted?;
-        Some(Judgement::of(provider.readings[wanted].0, provider.propose(focus, wanted, edit, &setters)))
-    };
-    let judgements: Vec<_> = find(focus, observations).par_iter().filter_map(judge).collect();
-    observations.tally.matched += judgements.len();
-    judgements
-}
-
-fn find<'a>(focus: &Focus<'a>, observations: &mut Observations) -> Vec<Provider<'a>> {
-    let (graph, needed) = (focus.graph, needed_roots(focus, observations));
-    let mut found: IndexMap<_, Provider> = IndexMap::new();
-    for id in graph.ids().filter(|&id| graph[id].is_live && graph.unit_of(id).is_none_or(|node| !node.unit.is_exempt()))
-    {
-        for block in crate::engine::providers::of_folder(focus, id) {
-            let written_in = match (&block.member.origin, graph.unit_of(id)) {
-                (Origin::Generated(position), Some(node)) => {
-                    let generate = &node.unit.generated_files()[*position].block;
-                    (
-                        &generate.file,
-                        generate.item,
-                        block
-                            .member
-                            .file
-                            .document
-                            .blocks("provider")
-                            .take_while(|item| item.id() != block.item.id())
-                            .count(),
-                    )
-                }
-                _ => (&block.member.file.path, block.item.id(), 0),
-            };
-            let provider = found.entry(written_in).or_insert_with(|| Provider { readings: Vec::new(), wanted: None });
-            let is_in_view =
-                (focus.is_judged(id) || focus.unit_reading(id).is_some()) && focus.file(id, block.member).is_reported;
-            if is_in_view || needed.contains(&id) {
-                provider.wanted.get_or_insert(provider.readings.len());
+impl<'a> WrittenProvider<'a> {
+    /// Those in the PATHs, and those that configure resources in them.
+    pub fn all(analysis: &'a Analysis<'a>, log: &mut Log) -> Vec<Self> {
+        let (graph, focus, needed) = (analysis.graph, analysis.focus, needed_roots(analysis, log));
+        let mut by_text: IndexMap<_, Vec<_>> = IndexMap::new();
+        for id in
+            graph.ids().filter(|&id| graph[id].is_live && graph.unit_of(id).is_none_or(|node| !node.unit.is_exempt()))
+        {
+            for block in providers::of_folder(analysis, id) {
+                let written_in = match generated_by(graph, id, block) {
+                    Some(GeneratedFile { block: generate, .. }) => {
+                        let earlier =
+                            block.item.document.blocks("provider").take_while(|item| item.id() != block.item.id());
+                        (&generate.file, generate.item, earlier.count())
+                    }
+                    None => (&block.member.file.path, block.item.id(), 0),
+                };
+                by_text.entry(written_in).or_default().push((id, block));
             }
-            provider.readings.push((id, block));
         }
+        let is_wanted = |(id, block): &&(FolderId, ProviderBlock)| {
+            (focus.is_judged(*id) || focus.unit_reading(*id).is_some()) && focus.reports(*id, block.member)
+                || needed.contains(id)
+        };
+        let provider = |readings: Vec<_>| {
+            let &(folder, block) = readings.iter().find(is_wanted)?;
+            Some(Self { analysis, folder, block, readings })
+        };
+        by_text.into_values().filter_map(provider).collect()
     }
-    found.into_values().collect()
+
+    /// What it ignores in each folder that reads it.
+    pub fn ignored(&self) -> Vec<Vec<TagKey>> {
+        self.readings.iter().map(|(id, block)| block.ignored(self.analysis, *id)).collect()
+    }
+
+    /// One change for each list of `ignore_tags` that the tags belong in.
+    pub fn change(
+        &self,
+        tags: &[&TagKey],
+        operation: fn(Vec<ListEntry>) -> Operation,
+        comment: Option<Comment>,
+    ) -> Action {
+        let kind = TargetKind::Provider { read_in: self.readings.iter().map(|(id, _)| *id).collect() };
+        let target = TargetBlock { member: self.block.member.clone(), item: self.block.item.id(), kind };
+        let change = |is_prefix| {
+            let of_list = || tags.iter().filter(|tag| tag.is_prefix == is_prefix);
+            let entries = of_list().map(|tag| ListEntry::Text(tag.text.clone())).collect();
+            Some(target.clone().change(of_list().next()?.argument(), operation(entries), comment.clone()))
+        };
+        Action::Change([false, true].into_iter().filter_map(change).collect())
+    }
+
+    pub fn propose(&self, check: Check, tags: &[&TagKey], cause: Cause, action: Action) -> Proposal {
+        let block = self.block;
+        // An inherited block is shown where it is written, once, and not at each unit.
+        let place = match generated_by(self.analysis.graph, self.folder, block).filter(|each| each.block.is_inherited) {
+            Some(generated) => {
+                Place::new(&generated.block.file, &generated.block.document.text, &generated.item().header())
+            }
+            None => Place::in_member(block.member, &block.item.header()),
+        };
+        let name = BlockName::Provider(block.name().replace(UNKNOWN_TEXT, "*"));
+        let subject = Subject { place, block: name, extent: block.item.span() };
+        let lifecycle = Lifecycle::ignoring(tags.iter().map(|tag| tag.path()).collect());
+        Proposal::new(self.folder, check, subject, lifecycle, cause, action)
+    }
+}
+
+fn generated_by<'g>(graph: &'g Graph, id: FolderId, block: ProviderBlock) -> Option<&'g GeneratedFile> {
+    let Origin::Generated(position) = block.member.origin else { return None };
+    graph.unit_of(id)?.unit.generated_files().get(position)
 }
 
 /// The roots whose providers configure the aws resources in the PATHs. Says where there is no such provider.
-fn needed_roots(focus: &Focus, observations: &mut Observations) -> BTreeSet<FolderId> {
-    let (graph, mut needed) = (focus.graph, BTreeSet::new());
+fn needed_roots(analysis: &Analysis, log: &mut Log) -> BTreeSet<FolderId> {
+    let (graph, mut needed) = (analysis.graph, BTreeSet::new());
     let has_aws = |id: FolderId| {
-        let reported = graph[id].members.iter().filter(|member| focus.file(id, member).is_reported);
+        let reported = graph[id].members.iter().filter(|member| analysis.focus.reports(id, member));
         reported.flat_map(|member| &member.file.resources).any(|each| each.address.resource_type().starts_with("aws_"))
     };
     for id in graph
         .ids()
-        .filter(|&id| focus.is_judged(id) && has_aws(id) && !crate::engine::providers::configures(focus, id, id))
+        .filter(|&id| analysis.focus.is_judged(id) && has_aws(id) && !providers::configures(analysis, id, id))
     {
-        let origins = focus.question.uses.origins(id);
+        let origins = analysis.uses.origins(id);
         let mut roots = &origins.roots - &origins.objecting;
         // A unit's module is judged for the sake of the units in the PATHs.
-        if !focus.has_wanted_file(id) {
-            roots.retain(|&root| focus.unit_reading(root).is_some() || focus.has_wanted_file(root));
+        if !analysis.focus.has_wanted_file(id) {
+            roots.retain(|&root| analysis.focus.unit_reading(root).is_some() || analysis.focus.has_wanted_file(root));
         }
-        let lacking = roots.iter().copied().filter(|&root| !crate::engine::providers::configures(focus, root, id));
+        let lacking = roots.iter().copied().filter(|&root| !providers::configures(analysis, root, id));
         for lacking in lacking.chain(roots.is_empty().then_some(id)) {
-            observations.gaps.push(Gap {
-                file: graph[lacking].directory.clone(),
-                source: None,
-                cause: GapCause::NoProvider,
-            });
+            log.gaps.push(Gap { file: graph[lacking].directory.clone(), source: None, cause: GapCause::NoProvider });
         }
         needed.extend(roots);
     }
     needed
-}
-
-impl Provider<'_> {
-    fn propose(&self, focus: &Focus, wanted: usize, edit: &Edit, setters: &Setters) -> Vec<Proposal> {
-        let (id, block) = self.readings[wanted];
-        let is_removal = matches!(focus.question.task, Task::Remove(_));
-        let ignored: Vec<_> = self.readings.iter().map(|(id, block)| block.ignored(focus, *id)).collect();
-        let is_open = |tag: &&TagKey| match is_removal {
-            true => ignored.iter().any(|keys| keys.contains(tag)),
-            false => !ignored.iter().all(|keys| keys.iter().any(|key| key.includes(tag))),
-        };
-        let propose = |tags: &[&TagKey], action| {
-            let rule_or_check = RuleOrCheck::Check(if is_removal { Check::REMOVE } else { Check::ADD });
-            let proposal =
-                Proposal::new(rule_or_check, subject(focus, id, block), Cause::Asked(edit.reason.clone()), action);
-            Proposal { paths: tags.iter().map(|tag| tag.path()).collect(), ..proposal }
-        };
-        let (mut proposals, mut tags) = (Vec::new(), Vec::new());
-        for tag in edit.tags.iter().filter(is_open) {
-            let mut readings = self.readings.iter().filter(|_| !is_removal);
-            match readings.find_map(|&(id, block)| setters.of(id, block, tag)) {
-                Some(place) => proposals.push(propose(
-                    &[tag],
-                    Action::Decide(Decision::SetsTag { place: place.into(), by_provider: true }),
-                )),
-                None => tags.push(tag),
-            }
-        }
-        let is_emptied = is_removal && !tags.is_empty() && ignored[wanted].iter().all(|key| tags.contains(&key));
-        if let Some(beneath) = block.beneath()
-            && is_emptied
-        {
-            let paths = beneath.ignored(focus, id).iter().map(TagKey::path).collect();
-            proposals.push(propose(
-                &tags,
-                Action::Decide(Decision::Uncovers { paths, file: beneath.member.file.name.full.clone() }),
-            ));
-        } else if !tags.is_empty() {
-            let broken = self.readings.iter().find_map(|(id, _)| focus.graph[*id].broken.first());
-            let edit = match broken {
-                Some(broken) => Err(Obstacle::BrokenFile { file: broken.user_file.path.clone() }),
-                None => {
-                    crate::write::destinations::generate_block::edit(focus, id, block, &tags, edit.reason.as_deref())
-                }
-            };
-            proposals.push(propose(&tags, Action::EditProvider { edit, is_removal }));
-        }
-        proposals
-    }
-}
-
-/// An inherited block is shown where it is written, once, and not at each unit.
-fn subject(focus: &Focus, id: FolderId, block: ProviderBlock) -> Subject {
-    let place = match (&block.member.origin, focus.graph.unit_of(id)) {
-        (Origin::Generated(position), Some(node)) if node.unit.generated_files()[*position].block.is_inherited => {
-            let generated = &node.unit.generated_files()[*position];
-            Place::new(&generated.block.file, &generated.block.document.text, &generated.item().header())
-        }
-        _ => Place::in_member(block.member, &block.item.header()),
-    };
-    Subject { place, block: BlockName::Provider(block.name().replace(UNKNOWN_TEXT, "*")), extent: block.item.span() }
 }

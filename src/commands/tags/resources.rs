@@ -1,13 +1,12 @@
 //! `--tag` on a resource whose provider has no `ignore_tags`: an entry for that one key.
 
-use crate::commands::request::Edit;
+use crate::commands::request::EditRequest;
 use crate::config::terraform::{Evidence, TagKey, Truth};
 use crate::config::version::VersionRange;
-use crate::engine::candidate::Candidate;
-use crate::engine::log::{NoteKind, Observations};
-use crate::engine::proposal::{Action, Cause, Decision, Proposal, RuleOrCheck};
+use crate::engine::{Action, Candidate, Cause, Log, NoteKind, Place, Proposal};
+use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::{AttrPath, Step};
-use crate::rules::Check;
+use crate::rules::{Check, Decision};
 
 /// Azure Policy tags what Resource Manager manages. These lie inside a service, and have tags of their own.
 const INSIDE_A_SERVICE: [&str; 9] = [
@@ -36,25 +35,30 @@ const NESTED: [(&str, &str, &str); 5] = [
 ];
 
 /// The entries that `remove --tag` takes out.
-pub fn paths(candidate: Candidate, edit: &Edit) -> Vec<AttrPath> {
+pub fn paths(candidate: Candidate, edit: &EditRequest) -> Vec<AttrPath> {
     let each_map =
         |tag| [own_maps(candidate, tag), nested_maps(candidate)].concat().into_iter().map(move |map| key(&map, tag));
     tags(candidate, edit).iter().flat_map(each_map).collect()
 }
 
 /// Returns the paths that may be added, and the findings for the others.
-pub fn vetted(candidate: Candidate, edit: &Edit, observations: &mut Observations) -> (Vec<AttrPath>, Vec<Proposal>) {
+pub fn vetted(
+    candidate: Candidate,
+    edit: &EditRequest,
+    reason: Option<&String>,
+    log: &mut Log,
+) -> (Vec<AttrPath>, Vec<Proposal>) {
     let (resource, mut paths, mut proposals) = (candidate.resource, Vec::new(), Vec::new());
-    let is_named = candidate.patterns(edit).any(|pattern| pattern.resource_type.is_exact());
+    let is_named = candidate.patterns(&edit.resources).any(|pattern| pattern.resource_type.is_exact());
     if !edit.tags.is_empty() && !is_named && INSIDE_A_SERVICE.contains(&resource.resource_type()) {
-        observations.note(None, NoteKind::TagsOfItsOwn);
+        log.note(None, NoteKind::TagsOfItsOwn);
         return (paths, proposals);
     }
     let mut is_unknown = false;
     for tag in tags(candidate, edit) {
         let mut maps = own_maps(candidate, tag);
         if keeps_foreign_labels(candidate) {
-            observations.note(None, NoteKind::GoogleLabels);
+            log.note(None, NoteKind::GoogleLabels);
             maps.clear();
         }
         maps.extend(nested_maps(candidate));
@@ -67,25 +71,26 @@ pub fn vetted(candidate: Candidate, edit: &Edit, observations: &mut Observations
             let decision = if tag.to_string().contains('*') {
                 Decision::LiteralStar
             } else if candidate.inquiry().keys_in_some_use(map).contains(&tag.text) {
-                Decision::SetsTag { place: candidate.place().into(), by_provider: false }
+                let Place { file, location } = candidate.place();
+                Decision::SetsTag { file, line: location.line, by_provider: false }
             } else {
                 paths.push(key(map, tag));
                 continue;
             };
-            let (rule_or_check, cause) = (RuleOrCheck::Check(Check::ADD), Cause::Asked(edit.reason.clone()));
-            proposals.push(candidate.propose(rule_or_check, vec![key(map, tag)], cause, Action::Decide(decision)));
+            let (lifecycle, cause) = (Lifecycle::ignoring(vec![key(map, tag)]), Cause::Asked(reason.cloned()));
+            proposals.push(candidate.propose(Check::ADD, lifecycle, cause, Action::decide(decision)));
         }
     }
     if is_unknown && candidate.module.is_provider_indexed(resource) {
-        candidate.report_unjudged(observations);
+        candidate.report_unjudged(log);
     } else if is_unknown {
-        observations.skipped_types.insert(resource.resource_type().to_owned());
+        log.skipped_types.insert(resource.resource_type().to_owned());
     }
     (paths, proposals)
 }
 
 /// The tags of the request that are entries on this resource. With `--resource`, that goes for AWS too.
-fn tags<'e>(candidate: Candidate, edit: &'e Edit) -> &'e [TagKey] {
+fn tags<'e>(candidate: Candidate, edit: &'e EditRequest) -> &'e [TagKey] {
     let is_for_provider = || edit.resources.is_empty() && candidate.module.provider(candidate.resource).source.is_aws();
     if edit.tags.is_empty() || is_for_provider() { &[] } else { &edit.tags }
 }

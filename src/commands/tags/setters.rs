@@ -6,12 +6,10 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use crate::config::terraform::{OwnValues, TagKey, speaks_of_tags};
-use crate::engine::place::Place;
 use crate::engine::providers::ProviderBlock;
-use crate::engine::view::ModuleView;
+use crate::engine::{Analysis, ModuleView, Place};
 use crate::language::syntax::{AttrPath, Item, Step};
 use crate::project::FolderId;
-use crate::project::focus::Focus;
 use crate::rules::Inquiry;
 use crate::system::memo::Memo;
 
@@ -20,21 +18,21 @@ const TAGGED: [&str; 6] =
     ["tags", "tag", "volume_tags", "root_block_device.tags", "ebs_block_device.tags", "tag_specifications.tags"];
 
 pub struct Setters<'a> {
-    focus: &'a Focus<'a>,
+    analysis: &'a Analysis<'a>,
     /// For each key that a folder sets, the first place.
     known: Memo<FolderId, Arc<BTreeMap<String, Place>>>,
 }
 
 impl<'a> Setters<'a> {
-    pub fn new(focus: &'a Focus<'a>) -> Self {
-        Self { focus, known: Memo::default() }
+    pub fn new(analysis: &'a Analysis<'a>) -> Self {
+        Self { analysis, known: Memo::default() }
     }
 
     /// In the provider's `default_tags`, or anywhere in the configuration that begins at `root`.
     pub fn of(&self, root: FolderId, provider: ProviderBlock, tag: &TagKey) -> Option<Place> {
-        let (graph, values) = (self.focus.graph, provider.values(self.focus, root));
+        let (graph, values) = (self.analysis.graph, provider.values(self.analysis, root));
         let defaults = AttrPath::attribute("default_tags").join([Step::Attr("tags".to_owned())]);
-        if self.focus.question.uses.keys_of(root, provider.item, &defaults, &values).iter().any(|key| tag.covers(key)) {
+        if self.analysis.uses.keys_of(root, provider.item, &defaults, &values).iter().any(|key| tag.covers(key)) {
             return Some(Place::in_member(provider.member, &provider.item.header()));
         }
         let (mut seen, mut pending) = (HashSet::from_iter([root]), vec![root]);
@@ -49,8 +47,8 @@ impl<'a> Setters<'a> {
     }
 
     fn keys_in(&self, id: FolderId) -> BTreeMap<String, Place> {
-        let (graph, uses) = (self.focus.graph, self.focus.question.uses);
-        let (view, mut keys) = (ModuleView::new(self.focus, id, None), BTreeMap::new());
+        let (graph, uses) = (self.analysis.graph, self.analysis.uses);
+        let (view, mut keys) = (ModuleView::new(self.analysis, id, None), BTreeMap::new());
         if graph.stand_in(id).is_some() && !graph[id].adds_to_base {
             return keys;
         }
@@ -91,9 +89,9 @@ impl<'a> Setters<'a> {
         }
         let (name, mut keys) = (argument.name(), Vec::new());
         if speaks_of_tags(&name) {
-            keys.extend(self.focus.question.uses.keys_of(id, call, &AttrPath::attribute(&name), values));
+            keys.extend(self.analysis.uses.keys_of(id, call, &AttrPath::attribute(&name), values));
         }
-        keys.extend(self.focus.question.uses.tags_passed(id, argument, values));
+        keys.extend(self.analysis.uses.tags_passed(id, argument, values));
         keys
     }
 }

@@ -15,7 +15,7 @@ use crate::config::overrides::{OverrideFile, is_our_file_name};
 use crate::config::terraform::FileName;
 use crate::config::vendor::{IGNORE_FILE, Mentions, OnDisk, Package, keep_all_in_git, with_record};
 use crate::project::graph::{Folder, MissingCode, Target};
-use crate::project::holders::{Hindrance, NewCopy};
+use crate::project::holders::NewCopy;
 
 /// The files of a copy of `tree`, whose download is `from`, at `root`.
 pub(super) fn new_copy(
@@ -57,7 +57,10 @@ pub(super) fn new_copy(
         files: with_record(package.files, label),
         stray_links: package.stray_links,
         uses_module_path: mentions.uses_module_path(),
-        hindrance: outside.map(Hindrance::Outside).or(needed_as_it_is.map(Hindrance::ReadsIgnoreFile)),
+        needs_outside: outside,
+        reads_ignore_file: needed_as_it_is,
+        is_ignored_by_git: library.would_git_ignore(root),
+        is_folder_taken: false,
     })
 }
 

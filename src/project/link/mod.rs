@@ -1,27 +1,22 @@
 //! The second pass: turns the directories into the graph. It reads what they lead to: modules in hidden
 //! or ignored folders or outside the project, downloads, and installed copies.
 
-mod draft;
-mod library;
-
-mod foreign;
-mod hindrance;
-mod slot;
-
 mod arrival;
+mod caches;
+mod draft;
+mod foreign;
 mod installed;
+mod library;
 mod nested;
 mod parents;
 mod sharing;
+mod slot;
 mod stacks;
 mod tree;
+mod unit;
 mod unknown_uses;
-
-mod caches;
 mod vendored;
 mod versions;
-
-mod unit;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -7,14 +7,13 @@ use foldhash::{HashMap, HashSet};
 
 use super::arrival::{new_copy, settle_in};
 use super::foreign::{ForeignTree, block_of};
-use super::hindrance::{Intent, Readers};
 use super::installed::is_outdated;
 use super::library::Library;
 use crate::config::terraform::{Manifest, ModuleCall, Upstream};
 use crate::config::terragrunt::{Code, NoCode, Remote, Seeker, TrackedFiles};
 use crate::config::vendor::{OnDisk, RECORD_FILE, replaceable};
 use crate::project::graph::{Call, Folder, FolderId, Graph, Member, MissingCode, Site, Target};
-use crate::project::holders::{Hindrance, NewCopy, VendoredCopy};
+use crate::project::holders::{NewCopy, VendoredCopy};
 use crate::project::scope::PathScope;
 
 /// A call in one of the user's files, by that file and the call's name.
@@ -35,7 +34,7 @@ struct Vendorer<'a, 'l> {
     library: &'a Library<'l>,
     /// The root of the download and the module's directory, for the calls that `terraform init` has installed.
     installed: HashMap<CallKey, (PathBuf, PathBuf)>,
-    readers: Readers,
+
     places: Places,
 }
 
@@ -52,10 +51,9 @@ pub(super) fn add_copies(graph: &mut Graph, library: &Library, scope: &PathScope
     let calls = callers.into_iter().flat_map(|id| (0..graph[id].calls.len()).map(move |position| (id, position)));
     let wanted: Vec<_> =
         calls.filter_map(|(id, position)| Wanted::new(graph, library, id, position, is_in_use[id.0])).collect();
-    let readers = Readers::of(graph, &wanted.iter().filter(|each| each.needs_code).map(|each| each.caller).collect());
     let taken = wanted.iter().filter_map(|each| Some(each.existing.as_ref()?.0.clone())).collect();
     let places = Places { taken, ..Places::default() };
-    let mut vendorer = Vendorer { library, installed: installed(graph, library, scope), readers, places };
+    let mut vendorer = Vendorer { library, installed: installed(graph, library, scope), places };
     let not_installed =
         wanted.iter().filter(|each| each.needs_code && !vendorer.installed.contains_key(&each.key(graph)));
     library.locator.prefetch(not_installed.map(|each| (each.remote.clone(), seeker(&graph[each.caller]))));
@@ -168,19 +166,11 @@ impl Vendorer<'_, '_> {
                     Some((root, _)) => (root.clone(), files_at(root)?),
                     None => self.places.find(caller, directory, &call.name, &label, files_at)?,
                 };
-                let intent = Intent {
-                    caller: wanted.caller,
-                    call,
-                    upstream: &wanted.upstream,
-                    root: &root,
-                    read: &new_copy.read,
-                };
-                new_copy.hindrance = self.readers.hindrance(graph, self.library, &intent).or(new_copy.hindrance);
                 edited = None;
                 match replaceable(&root, old, &new_copy.files, &label) {
                     Ok(present) => new_copy.present = present,
                     Err(file) if old.is_some() => edited = Some(file),
-                    Err(_) => new_copy.hindrance = Some(Hindrance::Taken(root.clone())),
+                    Err(_) => new_copy.is_folder_taken = true,
                 }
                 arrival = edited.is_none().then_some((tree, from, root, new_copy));
             }
@@ -207,6 +197,7 @@ impl Vendorer<'_, '_> {
         graph.caches.insert(root.clone());
         graph.copies.push(VendoredCopy {
             caller,
+            caller_folder: wanted.caller,
             user_file,
             call,
             upstream: wanted.upstream,

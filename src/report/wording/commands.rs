@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::words::Words;
-use crate::commands::check::plan::explained::{Command, Entries, Reach};
-use crate::engine::run::Invocation;
+use super::words::{Invocation, Words};
+use crate::engine::{Reach, SuggestedCommand, SuggestedEdit};
+use crate::language::lifecycle::Lifecycle;
 
 pub fn shell_word(word: &str) -> Cow<'_, str> {
     shlex::try_quote(word).unwrap_or_default()
@@ -14,13 +14,13 @@ fn flag(name: &str, value: &str) -> String {
     format!("{name} {}", shell_word(value))
 }
 
-fn more_flags(command: &Command) -> Vec<String> {
+fn more_flags(command: &SuggestedCommand) -> Vec<String> {
     match command {
-        Command::Fix | Command::Add(_) | Command::Remove(_) => Vec::new(),
-        Command::Applied => vec!["--applied".to_owned()],
-        Command::Select(id) => vec![flag("--select", id)],
-        Command::Accept(address) => vec![flag("--accept", address)],
-        Command::AcceptPaths(addresses, paths) => {
+        SuggestedCommand::Fix | SuggestedCommand::Add(_) | SuggestedCommand::Remove(_) => Vec::new(),
+        SuggestedCommand::Applied => vec!["--applied".to_owned()],
+        SuggestedCommand::Select(id) => vec![flag("--select", id)],
+        SuggestedCommand::Accept(address) => vec![flag("--accept", address)],
+        SuggestedCommand::AcceptPaths(addresses, paths) => {
             let pairs = addresses.iter().flat_map(|address| paths.iter().map(move |path| format!("{address}:{path}")));
             pairs.map(|pair| flag("--accept", &pair)).collect()
         }
@@ -28,38 +28,43 @@ fn more_flags(command: &Command) -> Vec<String> {
 }
 
 impl Words<'_> {
-    pub fn command(self, command: &Command, reach: Reach) -> String {
+    /// `reach` is for a command that repeats the run's own.
+    pub(super) fn command(self, command: &SuggestedCommand, reach: Reach) -> String {
         match command {
-            Command::Add(entries) => self.edit("add", entries, reach),
-            Command::Remove(entries) => self.edit("remove", entries, reach),
+            SuggestedCommand::Add(edit) => self.edit("add", edit),
+            SuggestedCommand::Remove(edit) => self.edit("remove", edit),
             _ => {
-                let Invocation { start, end, .. } = &self.request.invocation;
+                let Invocation { start, end, .. } = &self.invocation;
                 [&start[..], &more_flags(command), &self.common_flags(reach), end].concat().join(" ")
             }
         }
     }
 
-    /// The same in short, for a finding, which reads the same wherever the plan came from.
-    pub fn again_with(self, command: &Command) -> String {
-        let run = if self.request.invocation.is_settle { "`settle`" } else { "`fix` on this plan" };
+    /// The end of a finding's advice. It reads the same wherever the plan came from.
+    pub(super) fn running(self, command: &SuggestedCommand) -> String {
+        if let SuggestedCommand::Add(_) | SuggestedCommand::Remove(_) = command {
+            return format!("run: {}", self.command(command, Reach::Plain));
+        }
+        let run = if self.invocation.is_settle { "`settle`" } else { "`fix` on this plan" };
         format!("run {run} with {}", more_flags(command).join(" "))
     }
 
-    fn edit(self, verb: &str, Entries { resources, paths, set, file }: &Entries, reach: Reach) -> String {
+    fn edit(self, verb: &str, edit: &SuggestedEdit) -> String {
+        let SuggestedEdit { resources, lifecycle: Lifecycle { paths, set }, file, reach } = edit;
         let mut words = vec![format!("tfsteady {verb}"), flag("--resource", &resources.to_string())];
         words.extend(paths.iter().map(|path| flag("--ignore", &path.to_string())));
         words.extend(set.iter().map(|(flag, value)| format!("--set {flag}{}", if *value { "" } else { "=false" })));
         if paths.is_empty() && set.is_empty() {
             words.push("--ignore ATTRIBUTE".to_owned());
         }
-        words.extend(self.common_flags(reach));
+        words.extend(self.common_flags(*reach));
         words.push(shell_word(&self.path(file)).into_owned());
         words.join(" ")
     }
 
     /// With the flag that it takes to reach the resource.
     fn common_flags(self, reach: Reach) -> Vec<String> {
-        let mut flags = self.request.invocation.common.clone();
+        let mut flags = self.invocation.common.clone();
         let needed: &[&str] = match reach {
             Reach::Plain => &[],
             Reach::Installed => &["--installed"],

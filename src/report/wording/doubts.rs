@@ -1,21 +1,21 @@
 //! Where a value is written, and why a condition is undecided.
 
 use super::words::Words;
+use crate::commands::check::Suggestion;
 use crate::config::terraform::Source;
-use crate::engine::log::Suggestion;
 use crate::report::model::Undecided;
 use crate::rules::Doubt;
 
 const LISTED: usize = 4;
 
 impl Words<'_> {
-    pub fn places(self, sources: &[Source]) -> String {
+    pub(super) fn places(self, sources: &[Source]) -> String {
         let places = sources.iter().take(LISTED).map(|source| format!("{}:{}", self.path(&source.file), source.line));
         let more = if sources.len() > LISTED { " and elsewhere" } else { "" };
         Vec::from_iter(places).join(", ") + more
     }
 
-    pub fn undecided(self, suggestion: &Suggestion) -> Option<Undecided> {
+    pub(super) fn undecided(self, suggestion: &Suggestion) -> Option<Undecided> {
         let side =
             |sources: &[Source]| if sources.is_empty() { "another use".to_owned() } else { self.places(sources) };
         let reason = match suggestion.doubt.as_ref()? {

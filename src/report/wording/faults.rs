@@ -1,12 +1,12 @@
 //! The errors of an analysis.
 
 use super::words::{self, Words};
-use crate::engine::log::{Fault, FaultKind};
+use crate::engine::{Fault, FaultKind};
 use crate::language::fields::Mistake;
 use crate::system::problem::Problem;
 
 impl Words<'_> {
-    pub fn fault(self, fault: Fault) -> Problem {
+    pub(super) fn fault(self, fault: Fault) -> Problem {
         let problem = match fault.kind {
             FaultKind::Found(problem) => problem,
             FaultKind::UnknownSkip(unknown) => Problem::new(unknown),
@@ -16,7 +16,7 @@ impl Words<'_> {
                 let message = format!("{asker} cannot ignore `{path}` on {resource_type}: {refusal}");
                 Problem::new(Mistake::new(message, words::repair(&repair)))
             }
-            FaultKind::RemotePattern(pattern) if self.request.options.vendors => Problem::new(Mistake::new(
+            FaultKind::RemotePattern(pattern) if self.run.options.vendors => Problem::new(Mistake::new(
                 format!(
                     "`{pattern}` leads into a module that --vendor cannot copy, because its source is not a remote address"
                 ),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::words::{Words, left_out};
 use crate::config::terragrunt::NoCode;
-use crate::engine::log::{Gap, GapCause};
+use crate::engine::{Gap, GapCause};
 use crate::language::eval::Stop;
 use crate::language::secrets::redact;
 use crate::project::{MissingCode, UnitPart};
@@ -28,7 +28,7 @@ impl Holder {
 }
 
 impl Words<'_> {
-    pub fn gap(self, gap: Gap) -> Unexamined {
+    pub(super) fn gap(self, gap: Gap) -> Unexamined {
         let (reason, help) = self.cause_of_gap(&gap.cause);
         Unexamined { file: gap.file, reason, source: gap.source, help }
     }

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::words::Words;
-use crate::engine::log::{Needs, Signs};
+use crate::commands::check::NextSteps;
+use crate::engine::Needs;
 use crate::language::syntax::expression::quote;
 use crate::project::CONFIG_FILE;
 use crate::report::model::NextStep;
 
 impl Words<'_> {
-    pub fn next_step(self, Needs { variables, sources }: &Needs) -> Option<NextStep> {
+    pub(super) fn next_step(self, Needs { variables, sources }: &Needs) -> Option<NextStep> {
         let sources = &BTreeMap::from_iter(sources.values().cloned());
         let total = |counts: &BTreeMap<String, usize>| counts.values().sum::<usize>();
         if total(variables) > total(sources) {
@@ -23,7 +24,7 @@ impl Words<'_> {
             });
         }
         sources.keys().next()?;
-        let (count, has_fetched) = (total(sources), self.request.options.places.fetch_timeout.is_some());
+        let (count, has_fetched) = (total(sources), self.run.options.places.fetch_timeout.is_some());
         let start = if has_fetched { "clone the code" } else { "run again with --fetch. Or clone the code" };
         let sentence = format!("Next step: to examine {count} of the above, {start} and add this to {CONFIG_FILE}:");
         let checkout = |source: &String| (quote(source), format!("../{}", folder_for(source)));
@@ -32,7 +33,7 @@ impl Words<'_> {
 }
 
 /// The one or two steps that fit the project.
-pub(super) fn hints(Signs { has_habits, has_imports }: Signs) -> Vec<&'static str> {
+pub(super) fn hints(NextSteps { has_habits, has_imports }: NextSteps) -> Vec<&'static str> {
     let hints = [
         (
             has_habits,

@@ -1,15 +1,16 @@
 //! Remarks that do not affect the exit status.
 
+use std::path::Path;
+
 use super::words::{Words, protected};
-use crate::commands::check::plan::explained::{Acceptance, Command, Reach};
-use crate::engine::log::{NoteKind, StaysIgnored, VendorEvent, VendorNote};
-use crate::engine::run::Mode;
+use crate::engine::{self, Acceptance, NoteKind, Reach, StaysIgnored, SuggestedCommand};
 use crate::report::model::Note;
 use crate::report::view::counted;
 use crate::rules::Rule;
+use crate::write::{Mode, VendorEvent, WriteEvent};
 
 impl Words<'_> {
-    pub fn note(self, note: crate::engine::log::Note) -> Note {
+    pub(super) fn note(self, note: engine::Note) -> Note {
         let is_warning = matches!(note.kind, NoteKind::LosesData { .. } | NoteKind::SkippedStaleOverride(_));
         let hides = if let NoteKind::Hides(_, kind) = note.kind { Some(kind) } else { None };
         let message = match note.kind {
@@ -52,7 +53,7 @@ impl Words<'_> {
                 self.path(&unit)
             ),
             NoteKind::LosesData { destroyed, root, is_selected } => {
-                let plan = if self.request.plans.as_ref().is_some_and(|plans| plans.is_folder) { format!("The plan of `{}`", self.path(&root)) } else { "The plan".to_owned() };
+                let plan = if self.run.plans.as_ref().is_some_and(|plans| plans.is_folder) { format!("The plan of `{}`", self.path(&root)) } else { "The plan".to_owned() };
                 let verb = if destroyed.is_replaced { "replaces" } else { "destroys" };
                 let advice = if is_selected { String::new() } else { format!(" With --select {}, `fix` sets prevent_destroy on such resources, so that a plan like this fails.", Rule::STATEFUL) };
                 format!("{plan} {verb} {}, and the data in it will be lost.{advice}", destroyed.address)
@@ -74,7 +75,7 @@ impl Words<'_> {
             ),
             NoteKind::MayBeLasting => format!(
                 "A change marked \"from the configuration\" may be an edit of yours, or it may come back in every plan. To ignore one attribute, pass --accept ADDRESS:PATH. If you have applied this configuration and changed nothing since, run: {}",
-                self.command(&Command::Applied, Reach::Plain)
+                self.command(&SuggestedCommand::Applied, Reach::Plain)
             ),
             NoteKind::DiffersFromImport => "The code differs from what is being imported. To keep a real value, write it into the block. Ignore an attribute only if the code cannot give its value.".to_owned(),
             NoteKind::IdleAccept(accept, acceptance) => {
@@ -92,25 +93,31 @@ impl Words<'_> {
                 };
                 format!("--accept {accept} {why}.")
             }
-            NoteKind::Shared { file, units } => format!("One block in {} serves the {units} units that include it.", self.path(&file)),
-            NoteKind::CouldShare { file, units } => format!("The {units} units that include {} need the same override. With --shared, they get one block there.", self.path(&file)),
-            NoteKind::Unshared(file) => format!("The units that include {} no longer need the same override, so each gets its own.", self.path(&file)),
-            NoteKind::Regenerate(file) => format!("{} is a template. Run `terragrunt stack generate` before the next plan.", self.path(&file)),
-            NoteKind::Vendored(note) => self.vendored(&note),
+            NoteKind::Write(event) => self.event(&event),
             NoteKind::Saved { rule, file } => format!("The rule {rule} goes into {}. It applies to every folder that uses that file, and not only to the PATHs.", self.path(&file)),
             NoteKind::NoSchemas => "The providers' schemas could not be read, so the bundled ones were used.".to_owned(),
-            NoteKind::NotLasting => "An override in an installed module is not committed, and `terraform init -upgrade` deletes it. Run this again after each `init`.".to_owned(),
-            NoteKind::HardLink(file) => {
-                format!("{} had a second hard link. The file was replaced, so its other name keeps the old text.", self.path(&file))
-            }
-        };
+            };
         Note { place: note.place, message, is_warning, hides }
     }
 
-    fn vendored(self, VendorNote { root, event }: &VendorNote) -> String {
+    fn event(self, event: &WriteEvent) -> String {
+        match event {
+            WriteEvent::Shared { file, units } => format!("One block in {} serves the {units} units that include it.", self.path(file)),
+            WriteEvent::CouldShare { file, units } => format!("The {units} units that include {} need the same override. With --shared, they get one block there.", self.path(file)),
+            WriteEvent::Unshared(file) => format!("The units that include {} no longer need the same override, so each gets its own.", self.path(file)),
+            WriteEvent::Regenerate(file) => format!("{} is a template. Run `terragrunt stack generate` before the next plan.", self.path(file)),
+            WriteEvent::Vendored(root, event) => self.vendored(root, event),
+            WriteEvent::NotLasting => "An override in an installed module is not committed, and `terraform init -upgrade` deletes it. Run this again after each `init`.".to_owned(),
+            WriteEvent::HardLink(file) => {
+                format!("{} had a second hard link. The file was replaced, so its other name keeps the old text.", self.path(file))
+            }
+        }
+    }
+
+    fn vendored(self, root: &Path, event: &VendorEvent) -> String {
         let copy = self.path(root);
         match event {
-            VendorEvent::Copied { source, files, bytes } if self.request.mode == Mode::Diff => format!(
+            VendorEvent::Copied { source, files, bytes } if self.run.mode == Mode::Diff => format!(
                 "{copy} would get a copy of {source}: {}, {} kB. The diff leaves those files out, so do not apply it as a patch. Run again without --diff.",
                 counted(*files, "file"),
                 bytes.div_ceil(1000)

@@ -1,31 +1,25 @@
 //! A plan's changes.
 
 use super::words::Words;
-use crate::commands::check::plan::explained::{Command, DataSource, Hesitation, Unplanned};
+use crate::commands::check::{self, DataSource};
+use crate::engine::SuggestedCommand;
 use crate::language::address::Address;
 use crate::plan::{Difference, Origin};
 use crate::report::model::{PlannedAttribute, PlannedChange};
+use crate::rules::Unplanned;
 
 const DEFERRED: &str = "which is not read until apply, because something that it depends on changes. If a module has depends_on, replace that with a reference to the value that the module needs";
 pub const BETTER_SPELLING: &str = "The better cure is to write the value as the provider returns it, which `terraform state show` prints. For JSON, use jsonencode().";
 const LISTED: usize = 5;
 
 impl Words<'_> {
-    pub fn planned(self, change: crate::commands::check::plan::explained::PlannedChange) -> PlannedChange {
-        let crate::commands::check::plan::explained::PlannedChange {
-            action,
-            address,
-            root,
-            place,
-            reason,
-            is_imported,
-            attributes,
-        } = change;
+    pub(super) fn planned(self, change: check::PlannedChange) -> PlannedChange {
+        let check::PlannedChange { action, address, root, place, reason, is_imported, attributes } = change;
         let attributes = attributes.into_iter().map(|attribute| PlannedAttribute {
             cause: cause(&attribute),
             condition: condition(&attribute, is_imported),
             difference: attribute.difference,
-            command: attribute.command.map(|(command, reach)| self.command(&command, reach)),
+            command: attribute.command.map(|command| self.command(&command, attribute.reach)),
             is_settled: attribute.is_settled,
         });
         PlannedChange { action, address, root, place, reason, is_imported, attributes: attributes.collect() }
@@ -48,10 +42,7 @@ impl Words<'_> {
     }
 }
 
-fn condition(
-    attribute: &crate::commands::check::plan::explained::PlannedAttribute,
-    is_imported: bool,
-) -> Option<&'static str> {
+fn condition(attribute: &check::PlannedAttribute, is_imported: bool) -> Option<&'static str> {
     let is_from_configuration = attribute.difference.origin == Origin::Configuration;
     if attribute.reaches_unplanned && is_from_configuration {
         Some("in every root that uses the block, if you did not change it")
@@ -63,7 +54,7 @@ fn condition(
         Some("if you did not change it on any instance of the block")
     } else if is_imported {
         Some("if the code cannot give the real value")
-    } else if matches!(attribute.command, Some((Command::Select(_), _))) {
+    } else if matches!(attribute.command, Some(SuggestedCommand::Select(_))) {
         Some("if the resource must not be replaced for it")
     } else {
         Some("if you did not change it")
@@ -75,7 +66,7 @@ pub(super) fn some_of(names: &[String]) -> String {
     names[..names.len().min(LISTED)].join(", ") + &more
 }
 
-fn cause(attribute: &crate::commands::check::plan::explained::PlannedAttribute) -> Option<String> {
+fn cause(attribute: &check::PlannedAttribute) -> Option<String> {
     let difference = &attribute.difference;
     let spelled = |Address { module, resource }: &Address| {
         format!("{module}{}data.{resource}", if module.is_root() { "" } else { "." })
@@ -121,38 +112,4 @@ pub(super) fn also_hidden(difference: &Difference) -> String {
         return String::new();
     }
     format!(" An entry for {} also hides changes to its {}.", difference.path, some_of(&difference.steady_names))
-}
-
-/// What to run follows it.
-pub(super) fn hesitation(why: &Hesitation, apply_destroys: bool) -> String {
-    let sentences = match (why, apply_destroys) {
-        (Hesitation::MeantOnOthers(others), _) => &format!(
-            "The plan also changes it on {}, perhaps on purpose, and an entry reaches every instance of the block. To ignore it there too,",
-            some_of(others)
-        ),
-        (Hesitation::Unasked, false) => "To revert the outside change, apply the plan. To keep it,",
-        (Hesitation::Unasked, true) => {
-            "Applying this plan would revert it, but would also destroy or replace a resource. To keep it,"
-        }
-        (Hesitation::Lasting, _) => "If the configuration's value does not matter after creation,",
-        (Hesitation::AlsoMeant, false) => {
-            "The configuration changes it too, and ignoring it would hide that. Apply first, then look at the next plan. To ignore it anyway,"
-        }
-        (Hesitation::AlsoMeant, true) => {
-            "The configuration gives it a new value too, and this plan destroys something. Find out where the value comes from. If nobody meant it,"
-        }
-        (Hesitation::MeantElsewhere, _) => {
-            "The plan of another root changes it in the same block, perhaps on purpose, and the entry would reach that root too. Once that plan is quiet,"
-        }
-        (Hesitation::PartialPlan, _) => {
-            "The plan leaves resources out, and another instance may change it on purpose. Make a plan without -target. To ignore it anyway,"
-        }
-        (Hesitation::NeedsSchema, _) => {
-            "Without the provider's schema, no narrower entry is known to be valid. Pass --schema, or use `tfsteady settle`, which gets it. To ignore all of it,"
-        }
-        (Hesitation::FollowsAnother, _) => {
-            "Its value is unknown, probably because something that it refers to changes. Deal with that change first. To ignore it anyway,"
-        }
-    };
-    sentences.to_owned()
 }

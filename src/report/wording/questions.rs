@@ -2,16 +2,15 @@
 
 use super::planned::{BETTER_SPELLING, also_hidden};
 use super::words::Words;
-use crate::commands::check::plan::explained::{PlannedAttribute, PlannedChange};
-use crate::engine::run::Request;
+use crate::commands::check::{PlannedAttribute, PlannedChange};
 use crate::plan::{Difference, Origin};
 use crate::report::view::{counted, printable};
 
 const LISTED: usize = 5;
 
 /// The explanation and the prompt for one attribute, given its change on each instance. There is at least one.
-pub fn question(request: &Request, same: &[(&PlannedChange, &PlannedAttribute)]) -> (String, String) {
-    let ((change, attribute), words) = (same[0], Words { request });
+pub fn question(words: Words, is_applied: bool, same: &[(&PlannedChange, &PlannedAttribute)]) -> (String, String) {
+    let (change, attribute) = same[0];
     let Difference { path, before, after, .. } = &attribute.difference;
     let others =
         if same.len() > 1 { format!(" and {}", counted(same.len() - 1, "other instance")) } else { String::new() };
@@ -37,7 +36,7 @@ pub fn question(request: &Request, same: &[(&PlannedChange, &PlannedAttribute)])
     if more > 0 {
         lines.push(format!("    and other values on {}", counted(more, "more instance")));
     }
-    lines.push(format!("  Who: {}", author(&attribute.difference, request.is_applied)));
+    lines.push(format!("  Who: {}", author(&attribute.difference, is_applied)));
     lines.extend(rule.map(|rule| format!("  A known cause: {}", rule.cause.as_ref().unwrap_or(&rule.reason))));
     lines.extend(attribute.difference.is_respelled.then(|| format!("  Only the spelling differs. {BETTER_SPELLING}")));
     lines.push(format!("  Cost of ignoring: {own_cost}{}", also_hidden(&attribute.difference)));

@@ -3,19 +3,35 @@
 use std::path::Path;
 
 use crate::config::terraform::Repair;
-use crate::engine::run::Request;
+use crate::engine::Run;
 use crate::project::LeftOut;
 use crate::rules::Protected;
 use crate::system::paths::relative;
 
+/// What the sentences of a report depend on, beside the facts.
 #[derive(Clone, Copy)]
-pub(super) struct Words<'a> {
-    pub request: &'a Request,
+pub struct Words<'a> {
+    pub run: Run<'a>,
+    /// What the paths in messages are relative to.
+    pub working_directory: &'a Path,
+    pub invocation: &'a Invocation,
+}
+
+/// The command line of a run, so that a report can suggest it again with one more flag. Each word is quoted for a shell.
+#[derive(Debug, Default)]
+pub struct Invocation {
+    /// From `tfsteady` to the last flag that only this command takes, in the form that writes.
+    pub start: Vec<String>,
+    /// The flags that every command takes.
+    pub common: Vec<String>,
+    /// The PATH, and what follows it.
+    pub end: Vec<String>,
+    pub is_settle: bool,
 }
 
 impl Words<'_> {
-    pub fn path(self, path: &Path) -> String {
-        relative(path, &self.request.working_directory)
+    pub(super) fn path(self, path: &Path) -> String {
+        relative(path, self.working_directory)
     }
 }
 

@@ -1,144 +1,163 @@
-//! The edit to a `provider` block, wherever its text is: in a file, or in the heredoc of a `generate` block.
+//! A `generate` block that a person wrote. What its heredoc holds is edited like a file.
+//!
+//! ```hcl
+//! generate "provider" {
+//!   path      = "provider.tf"
+//!   if_exists = "overwrite"
+//!   contents  = <<-EOT
+//!     provider "aws" {}
+//!   EOT
+//! }
+//! ```
 
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
-use crate::commands::request::Task;
-use crate::config::overrides::Template;
-use crate::config::terraform::{TagKey, UNKNOWN_TEXT};
-use crate::config::terragrunt::GeneratedFile;
-use crate::engine::proposal::{ProviderEdit, ProviderText};
-use crate::engine::providers::ProviderBlock;
-use crate::language::edit::{ArgumentEdit, BlockEdit, Comment, ListEdit};
-use crate::language::syntax::expression::{escape_template, quote};
-use crate::language::syntax::{Item, Lexer, List};
-use crate::project::focus::Focus;
-use crate::project::{FolderId, Origin, UnitNode};
-use crate::write::obstacle::{Obstacle, Role, Unwanted};
+use super::unit_override;
+use crate::config::overrides::{BlockEdits, Template};
+use crate::config::terraform::UNKNOWN_TEXT;
+use crate::config::terragrunt::{Authorship, Contents, GeneratedFile};
+use crate::language::edit::{BlockEdit, EditError, Edits};
+use crate::language::syntax::{Document, Item, ItemId};
+use crate::project::{Focus, FolderId, Origin, UnitNode};
+use crate::system::text::Text;
+use crate::write::batch::Batches;
+use crate::write::change::{ArgumentChange, Change, TargetKind, written_list};
+use crate::write::obstacle::Obstacle;
 
-pub fn edit(
+/// For the resources in the unit's generated file at `position`.
+pub fn accept_resources(focus: &Focus, folder: FolderId, node: &UnitNode, position: usize) -> Result<(), Obstacle> {
+    let GeneratedFile { block, contents, .. } = &node.unit.generated_files()[position];
+    match contents {
+        Contents::Known(_, Authorship::Handwritten) => unit_override::accept_file(focus, folder, node),
+        Contents::Known(_, Authorship::WrittenOnce) => Err(Obstacle::WrittenOnce(block.name.clone())),
+        _ => Err(Obstacle::GenerateBlock { name: block.name.clone(), file: block.file.clone() }),
+    }
+}
+
+/// A provider is usually inherited, and often has interpolations. Neither keeps it from being edited.
+pub fn accept_provider(
     focus: &Focus,
-    id: FolderId,
-    provider: ProviderBlock,
-    tags: &[&TagKey],
-    reason: Option<&str>,
-) -> Result<ProviderEdit, Obstacle> {
-    let request = Request { tags, reason, is_removal: matches!(focus.question.task, Task::Remove(_)) };
-    let file = &provider.member.file;
-    if let (Origin::Generated(position), Some(node)) = (&provider.member.origin, focus.graph.unit_of(id)) {
-        let generated = &node.unit.generated_files()[*position];
-        obstacle(focus, id, node, generated).map_or(Ok(()), Err)?;
-        return in_template(generated, provider, &request)
-            .ok_or_else(|| Obstacle::ComputedProvider(generated.block.file.clone()));
-    }
-    match focus.file(id, provider.member).role {
-        Role::Own => {
-            let edit =
-                request.edit(provider.item, None).ok_or_else(|| Obstacle::ComputedProvider(file.path.clone()))?;
-            Ok(ProviderEdit { text: ProviderText::File(Arc::clone(file)), block: provider.item.id(), edit })
-        }
-        Role::Locked(obstacle) => Err(obstacle),
-        _ => Err(Obstacle::ModulesOwnList { file: file.name.full.clone() }),
-    }
-}
-
-/// Why the file that holds the `generate` block may not be written.
-fn obstacle(focus: &Focus, id: FolderId, node: &UnitNode, generated: &GeneratedFile) -> Option<Obstacle> {
-    let (block, unwanted) = (&generated.block, |why| Obstacle::Unwanted { file: generated.block.file.clone(), why });
+    folder: FolderId,
+    node: &UnitNode,
+    position: usize,
+    change: &ArgumentChange,
+) -> Result<(), Obstacle> {
+    let generated = &node.unit.generated_files()[position];
+    let (block, computed) = (&generated.block, || Obstacle::ComputedProvider(generated.block.file.clone()));
     if block.keeps_existing_file != Some(false) {
-        return Some(Obstacle::ProviderWrittenOnce { name: block.name.clone() });
+        return Err(Obstacle::ProviderWrittenOnce(block.name.clone()));
     }
-    if !block.is_inherited {
-        // A unit that takes this block gets the same provider, as one that includes it would.
-        return focus.unit_obstacle(id, node).filter(|obstacle| !matches!(obstacle, Obstacle::UnitIsBorrowed { .. }));
-    }
-    match focus.graph.parents.iter().find(|parent| parent.user_file.path == block.file) {
-        Some(parent) if !parent.is_link && focus.is_users_file(&block.file) => {
-            focus.unwanted(&parent.user_file).map(unwanted)
+    if block.is_inherited {
+        match focus.graph.parents.iter().find(|parent| parent.user_file.path == block.file) {
+            Some(parent) if !parent.is_link && focus.is_users_file(&block.file) => {
+                if !focus.covers(&parent.user_file) {
+                    return Err(Obstacle::not_covered(&parent.user_file));
+                }
+            }
+            Some(_) if !focus.scope.contains(&block.file) => return Err(Obstacle::OutsidePaths(block.file.clone())),
+            _ => return Err(computed()),
         }
-        Some(_) if !focus.question.scope.contains(&block.file) => Some(unwanted(Unwanted::OutsidePaths)),
-        _ => Some(Obstacle::ComputedProvider(block.file.clone())),
+    } else if let Err(obstacle) = unit_override::accept_file(focus, folder, node)
+        // A unit that takes this block gets the same provider, as one that includes it would.
+        && !matches!(obstacle, Obstacle::UnitIsReadBy(_))
+    {
+        return Err(obstacle);
     }
+    edit_in_heredoc(generated, change).map(drop).ok_or_else(computed)
 }
 
-/// `None` unless the block as it is written shows all that bears on its `ignore_tags`.
-fn in_template(generated: &GeneratedFile, provider: ProviderBlock, request: &Request) -> Option<ProviderEdit> {
-    let template = Template::of(generated.item())?;
-    let made: Vec<_> = provider.member.file.document.blocks("provider").map(Item::id).collect();
+pub fn accept_deletion(focus: &Focus, folder: FolderId) -> Result<(), Obstacle> {
+    focus.graph.unit_of(folder).map_or(Ok(()), |node| unit_override::accept_file(focus, folder, node))
+}
+
+/// The `generate` block whose heredoc holds the change's block, the id of that block there, and the edit to it.
+pub fn heredoc_edit<'g>(node: &'g UnitNode, change: &ArgumentChange) -> Option<(&'g GeneratedFile, ItemId, BlockEdit)> {
+    let Origin::Generated(position) = change.block.member.origin else { return None };
+    let generated = &node.unit.generated_files()[position];
+    let (block, edit) = edit_in_heredoc(generated, change)?;
+    Some((generated, block, edit))
+}
+
+/// `None` unless the block as it is written shows all that bears on the change.
+fn edit_in_heredoc(generated: &GeneratedFile, change: &ArgumentChange) -> Option<(ItemId, BlockEdit)> {
+    if matches!(change.block.kind, TargetKind::Resource { .. }) {
+        return Some((change.block.item, change.edit()?));
+    }
+    let (template, provider) = (Template::of(generated.item())?, change.block.item());
+    let made: Vec<_> = provider.document.blocks("provider").map(Item::id).collect();
     let written: Vec<_> = template.document.blocks("provider").collect();
     let block =
-        *written.get(made.iter().position(|&id| id == provider.item.id())?).filter(|_| written.len() == made.len())?;
+        *written.get(made.iter().position(|&id| id == provider.id())?).filter(|_| written.len() == made.len())?;
     let has_its_own = |block: Item| block.blocks("ignore_tags").count();
     // A template part may turn a list into a `for` expression.
     let lists = |block: Item| block.blocks("ignore_tags").flat_map(Item::children).filter_map(written_list).count();
     let is_unclear = template.has_interpolated_lines(block)
-        && provider.item.children().any(|item| item.name().contains(UNKNOWN_TEXT))
-        || has_its_own(block) != has_its_own(provider.item)
-        || lists(block) > lists(provider.item)
+        && provider.children().any(|item| item.name().contains(UNKNOWN_TEXT))
+        || has_its_own(block) != has_its_own(provider)
+        || lists(block) > lists(provider)
         || block.blocks("ignore_tags").any(|inner| !template.is_fixed(block, inner));
-    if is_unclear {
+    if is_unclear || !change.is_written_out_in(block, Some(&template)) {
         return None;
     }
-    let (path, name) = (generated.block.file.clone(), generated.block.name.clone());
-    let text = ProviderText::Generated { path, text: generated.block.document.text.clone(), name };
-    Some(ProviderEdit { text, block: block.id(), edit: request.edit(block, Some(&template))? })
+    Some((block.id(), change.edit_of(block, Some(&template))?))
 }
 
-/// `None` also for a `for` expression, which has the brackets of a list but takes no entry.
-fn written_list(argument: Item) -> Option<List> {
-    let (list, text) = (argument.list()?, &argument.document.text);
-    let first = list.elements.first().and_then(|element| Lexer::new(text, element.span.clone()).next());
-    first.is_none_or(|token| text[token.span] != *b"for").then_some(list)
+/// The edits to the heredocs of one Terragrunt file, by the name of each `generate` block.
+pub type HeredocEdits = BTreeMap<String, Edits>;
+
+/// By Terragrunt file.
+#[derive(Default)]
+pub struct GenerateDrafts<'g>(BTreeMap<&'g Path, GenerateDraft<'g>>);
+
+struct GenerateDraft<'g> {
+    text: &'g Text,
+    edits: HeredocEdits,
+    deleted: BTreeSet<String>,
 }
 
-struct Request<'a> {
-    tags: &'a [&'a TagKey],
-    reason: Option<&'a str>,
-    is_removal: bool,
-}
-
-impl Request<'_> {
-    /// `None` if a list is computed. `template` is the heredoc that the block is in.
-    fn edit(&self, provider: Item, template: Option<&Template>) -> Option<BlockEdit> {
-        let is_computed =
-            |item: Item| item.is_named("dynamic") && item.label(0).is_some_and(|label| label == "ignore_tags");
-        if provider.children().any(is_computed)
-            || provider.blocks("ignore_tags").count() > 1
-            || provider.argument("ignore_tags").is_some()
-        {
-            return None;
+impl<'g> GenerateDrafts<'g> {
+    /// Returns the file that changes.
+    pub fn take(&mut self, node: &'g UnitNode, change: &Change) -> Option<&'g Path> {
+        if let Change::DeleteGenerateBlock(name) = change {
+            self.of_file(&node.unit.path, &node.unit.document.text).deleted.insert(name.clone());
+            return Some(&node.unit.path);
         }
-        let as_written = if template.is_some() { escape_template } else { str::to_owned };
-        let (mut edit, is_json) = (BlockEdit::default(), provider.document.is_json());
-        for of_one_list in
-            [false, true].map(|is_prefix| Vec::from_iter(self.tags.iter().filter(|tag| tag.is_prefix == is_prefix)))
-        {
-            let Some(argument) = of_one_list.first().map(|tag| tag.argument()) else { continue };
-            let elements = match argument.find(provider) {
-                Some(present) => written_list(present)?.elements,
-                None => Vec::new(),
-            };
-            let entries =
-                of_one_list.iter().map(|tag| if is_json { escape_template(&tag.text) } else { quote(&tag.text) });
-            let list = if self.is_removal {
-                let spelled = |entry: String| {
-                    if is_json { serde_json::Value::from(entry).to_string() } else { as_written(&entry) }
-                };
-                let positions = entries.map(spelled).map(|entry| {
-                    let equal = (0..elements.len()).filter(|&position| {
-                        provider.document.text[elements[position].span.clone()] == *entry.as_bytes()
-                    });
-                    Some(Vec::from_iter(equal)).filter(|positions| !positions.is_empty())
-                });
-                ListEdit::dropping(positions.collect::<Option<Vec<_>>>()?.concat())
-            } else {
-                let is_templated = template
-                    .zip(argument.find(provider))
-                    .is_some_and(|(template, list)| template.has_parts_in(list.body()));
-                let comment = self.reason.map(|reason| Comment::new(reason, None));
-                ListEdit { is_templated, ..ListEdit::adding_texts(entries.collect(), comment) }
-            };
-            edit.merge(BlockEdit::of(argument, ArgumentEdit::List(list)));
+        let (GeneratedFile { block, .. }, item, edit) = heredoc_edit(node, change.argument()?)?;
+        let edits = &mut self.of_file(&block.file, &block.document.text).edits;
+        edits.entry(block.name.clone()).or_default().entry(item).or_default().merge(edit);
+        Some(&block.file)
+    }
+
+    fn of_file(&mut self, path: &'g Path, text: &'g Text) -> &mut GenerateDraft<'g> {
+        self.0.entry(path).or_insert(GenerateDraft { text, edits: HeredocEdits::new(), deleted: BTreeSet::new() })
+    }
+
+    /// `batches` may have changed our own blocks in the same files.
+    pub fn finish(self, batches: &mut Batches) {
+        for (path, draft) in self.0 {
+            let batch = batches.of_file(path);
+            let amended = batch.amend(path, draft.text, |text| draft.applied_to(text));
+            batch.add(path, amended.map(|()| None));
         }
-        Some(edit)
+    }
+}
+
+impl GenerateDraft<'_> {
+    /// The blocks are found by their names, since others may have been added or taken away by now.
+    fn applied_to(&self, text: &Text) -> Result<Text, EditError> {
+        let document = Document::native(text).map_err(|_| EditError::Unreadable)?;
+        let named = |name: &str| {
+            let block = document.blocks("generate").find(|block| block.label(0).is_some_and(|label| label == name));
+            block.map(Item::id).ok_or(EditError::Unreadable)
+        };
+        let mut blocks = BlockEdits::new(&document);
+        for (name, edits) in &self.edits {
+            blocks.edit_handwritten(named(name)?, edits.clone())?;
+        }
+        for name in &self.deleted {
+            blocks.delete(named(name)?);
+        }
+        Ok(blocks.finish()?.unwrap_or_else(|| text.clone()))
     }
 }

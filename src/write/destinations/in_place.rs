@@ -1,95 +1,175 @@
-//! An entry in a file that several folders read reaches all of them, so all of them have to want it.
+//! The user's own file, in HCL or JSON.
+//!
+//! A link or a unit can make several folders read one file. A change to it reaches them all, so all have to need it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
-use crate::engine::proposal::{Judgement, Stance, Testimony, Write};
-use crate::language::lifecycle::LifecycleFlag;
-use crate::language::syntax::{AttrPath, ItemId};
-use crate::project::{FolderId, Graph, Member};
+use crate::language::edit::{EditError, Edits, rewrite};
+use crate::language::lifecycle::{Lifecycle, LifecycleFlag};
+use crate::language::syntax::{ItemId, PathSet};
+use crate::project::{Focus, FolderId, Member, UserFile};
+use crate::system::disk::FileChange;
+use crate::system::text::Text;
+use crate::write::batch::Batch;
+use crate::write::change::{ArgumentChange, ListEntry, Operation};
 use crate::write::obstacle::Obstacle;
 
-pub struct Agreement<'a> {
-    graph: &'a Graph,
-    readers: &'a HashMap<PathBuf, Vec<FolderId>>,
-    /// Each tool's reading of a folder testifies by itself.
-    stances: HashMap<(PathBuf, ItemId), HashMap<FolderId, Vec<Testimony>>>,
-    /// Plans are judged together, and `analyze` has held back what would reach a root without one.
-    only_links_count: bool,
-    known: HashMap<(PathBuf, ItemId, Claim), Option<Obstacle>>,
+pub fn accept_file(focus: &Focus, folder: FolderId, member: &Member, file: &UserFile) -> Result<(), Obstacle> {
+    let listed = file.listed();
+    if member.file.is_generated {
+        Err(Obstacle::Generated(listed.path.clone()))
+    } else if file.link.is_some() && focus.covers(file) {
+        Ok(())
+    } else if !focus.covers_in(folder, listed) && focus.is_reported_for_a_unit(folder, member) {
+        Err(Obstacle::ModuleOutside(listed.path.parent().unwrap_or(&listed.path).to_owned()))
+    } else if !focus.covers_in(folder, listed) {
+        Err(Obstacle::not_covered(listed))
+    } else if file.link.is_some() {
+        Err(Obstacle::LinkLeadsOut { link: listed.path.clone(), target: file.path.clone() })
+    } else {
+        Ok(())
+    }
 }
 
-/// What is to be written.
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Claim {
-    Paths(Vec<AttrPath>),
-    LifecycleFlag(LifecycleFlag, bool),
+pub fn accept_provider(change: &ArgumentChange) -> Result<(), Obstacle> {
+    if change.is_written_out_in(change.block.item(), None) {
+        Ok(())
+    } else {
+        Err(Obstacle::ComputedProvider(change.block.member.file.path.clone()))
+    }
+}
+
+/// What one folder needs in a `resource` block that other folders read too.
+#[derive(Debug)]
+pub struct BlockNeeds {
+    pub folder: FolderId,
+    pub file: PathBuf,
+    pub block: ItemId,
+    pub entries: NeededEntries,
+    /// `None` where a later block sets the flag, so that this block's value does not matter.
+    pub flags: BTreeMap<LifecycleFlag, Option<bool>>,
+}
+
+#[derive(Debug)]
+pub enum NeededEntries {
+    /// An entry in the block would be in force in the folder, which needs these.
+    These(PathSet),
+    /// A later list takes the block's place, and ignores these. `is_judged` if this run reports on that list.
+    Shadowed { ignored: PathSet, is_judged: bool },
+}
+
+/// Finds out whether all folders that read a block need what is to be added to it.
+pub struct Agreement<'a> {
+    focus: &'a Focus<'a>,
+    /// Terraform's and OpenTofu's readings of a folder each have their own needs.
+    needs: HashMap<(&'a Path, ItemId, FolderId), Vec<&'a BlockNeeds>>,
+    /// Each of a thousand readers would otherwise ask all the others.
+    known: HashMap<(PathBuf, ItemId, Lifecycle), Result<(), Obstacle>>,
 }
 
 impl<'a> Agreement<'a> {
-    pub fn new(
-        graph: &'a Graph,
-        readers: &'a HashMap<PathBuf, Vec<FolderId>>,
-        judgements: &mut [Judgement],
-        has_plan: bool,
-    ) -> Self {
-        let mut stances: HashMap<_, HashMap<_, Vec<_>>> = HashMap::default();
-        // A folder with a broken file cannot know what it wants.
-        for judgement in judgements.iter_mut().filter(|judgement| judgement.obstacle.is_none()) {
-            for testimony in judgement.testimonies.drain(..) {
-                let by_folder = stances.entry((testimony.file.clone(), testimony.block)).or_default();
-                by_folder.entry(judgement.folder).or_default().push(testimony);
-            }
+    pub fn new(focus: &'a Focus<'a>, all: &'a [BlockNeeds]) -> Self {
+        let mut needs: HashMap<_, Vec<_>> = HashMap::default();
+        // A folder with a broken file cannot know what it needs.
+        for each in all.iter().filter(|each| focus.graph[each.folder].broken.is_empty()) {
+            needs.entry((each.file.as_path(), each.block, each.folder)).or_default().push(each);
         }
-        Self { graph, readers, stances, only_links_count: has_plan, known: HashMap::default() }
+        Self { focus, needs, known: HashMap::default() }
     }
 
-    pub fn objection(&mut self, write: &Write, paths: &[AttrPath]) -> Option<Obstacle> {
-        let (file, block) = (&write.holder.file.path, write.holder.declaration().block);
-        let readers = self.readers.get(file)?;
-        let claim =
-            write.flag.map_or_else(|| Claim::Paths(paths.to_vec()), |(flag, value)| Claim::LifecycleFlag(flag, value));
-        let key = (file.clone(), block, claim);
+    pub fn accept(&mut self, change: &ArgumentChange) -> Result<(), Obstacle> {
+        let (file, block) = (&change.block.member.file.path, change.block.item);
+        let readers = self.focus.readers_of(file);
+        if readers.is_empty() {
+            return Ok(());
+        }
+        let Some(added) = added_by(change) else { return Ok(()) };
+        let key = (file.clone(), block, added);
         if let Some(known) = self.known.get(&key) {
             return known.clone();
         }
-        if self.only_links_count && !readers.iter().any(|&reader| self.is_linked(reader, file)) {
-            return None;
-        }
-        let stances = self.stances.get(&(file.clone(), block));
-        let objection = readers.iter().find_map(|&reader| {
-            let other = self.graph[reader].directory.clone();
-            let Some(stances) = stances.and_then(|stances| stances.get(&reader)) else {
-                return Some(Obstacle::Shared { file: file.clone(), other });
-            };
-            if let Some((flag, value)) = write.flag {
-                let agrees = |each: &Testimony| {
-                    each.flags.get(&flag).is_some_and(|wanted| wanted.is_none_or(|wanted| wanted == value))
-                };
-                return if stances.iter().all(agrees) {
-                    None
-                } else {
-                    Some(Obstacle::Shared { file: file.clone(), other })
-                };
-            }
-            stances.iter().find_map(|testimony| match &testimony.stance {
-                Stance::Wants(wanted) | Stance::Shadowed { ignored: wanted, .. }
-                    if paths.iter().all(|path| wanted.covers(path)) =>
-                {
-                    None
-                }
-                Stance::Wants(_) => Some(Obstacle::Shared { file: file.clone(), other: other.clone() }),
-                Stance::Shadowed { is_judged: true, .. } => None,
-                Stance::Shadowed { is_judged: false, .. } => Some(Obstacle::Shadowed { unit: other.clone() }),
-            })
-        });
-        self.known.insert(key, objection.clone());
-        objection
+        // Plans are judged together, and what would reach a root without one has not become a change.
+        let is_settled = self.focus.has_plans() && !readers.iter().any(|&reader| self.is_linked(reader, file));
+        let mut asked = readers.iter().filter(|_| !is_settled);
+        let answer = asked.try_for_each(|&reader| self.ask(reader, file, block, &key.2));
+        self.known.insert(key, answer.clone());
+        answer
     }
 
-    fn is_linked(&self, reader: FolderId, file: &Path) -> bool {
-        let mut user_files = self.graph[reader].members.iter().filter_map(Member::user_file);
-        user_files.any(|user_file| user_file.link.is_some() && user_file.path == file)
+    fn ask(&self, reader: FolderId, file: &Path, block: ItemId, added: &Lifecycle) -> Result<(), Obstacle> {
+        let other = &self.focus.graph[reader].directory;
+        let unneeded = || Obstacle::SharedFile { file: file.to_owned(), other: other.clone() };
+        for needs in self.needs.get(&(file, block, reader)).ok_or_else(unneeded)? {
+            let is_needed =
+                |(flag, value)| needs.flags.get(flag).is_some_and(|each| each.as_ref().is_none_or(|own| own == value));
+            let covers_all = |paths: &PathSet| added.paths.iter().all(|path| paths.covers(path));
+            match &needs.entries {
+                _ if !added.set.iter().all(is_needed) => return Err(unneeded()),
+                NeededEntries::These(paths) if !covers_all(paths) => return Err(unneeded()),
+                NeededEntries::Shadowed { ignored, is_judged: false } if !covers_all(ignored) => {
+                    return Err(Obstacle::Shadowed(other.clone()));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
+
+    fn is_linked(&self, reader: FolderId, path: &Path) -> bool {
+        let mut files = self.focus.graph[reader].members.iter().filter_map(Member::user_file);
+        files.any(|file| file.link.is_some() && file.path == path)
+    }
+}
+
+/// `None` unless the change adds to a `lifecycle` block.
+fn added_by(change: &ArgumentChange) -> Option<Lifecycle> {
+    match &change.operation {
+        Operation::Add(entries) => {
+            let path =
+                |entry: &ListEntry| if let ListEntry::Attribute(path) = entry { Some(path.clone()) } else { None };
+            entries.iter().map(path).collect::<Option<_>>().map(Lifecycle::ignoring)
+        }
+        Operation::Set(value) => {
+            let flag = LifecycleFlag::ALL.into_iter().find(|&flag| change.argument == flag.into())?;
+            Some(Lifecycle::setting([(flag, value.as_bool()?)]))
+        }
+        _ => None,
+    }
+}
+
+/// The changes to the user's files, by file.
+#[derive(Default)]
+pub struct FileDrafts<'a>(BTreeMap<&'a Path, Vec<&'a ArgumentChange>>);
+
+impl<'a> FileDrafts<'a> {
+    pub fn take(&mut self, change: &'a ArgumentChange) {
+        self.0.entry(&change.block.member.file.path).or_default().push(change);
+    }
+
+    pub fn changes_in(&self, file: &Path) -> &[&'a ArgumentChange] {
+        self.0.get(file).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn finish(self) -> Vec<Batch> {
+        let batch = |(path, changes): (&Path, Vec<&ArgumentChange>)| {
+            let (mut batch, before) = (Batch::beside(path), &changes[0].block.member.file.document.text);
+            batch.add(path, new_text(&changes).map(|after| [FileChange::new(path, Some(before.clone()), Some(after))]));
+            batch
+        };
+        self.0.into_par_iter().map(batch).collect()
+    }
+}
+
+/// The text of one file after the changes to it, of which there is at least one.
+pub fn new_text(changes: &[&ArgumentChange]) -> Result<Text, EditError> {
+    let mut edits = Edits::new();
+    for change in changes {
+        let edit = change.edit().ok_or_else(|| EditError::shape(change.block.item()))?;
+        edits.entry(change.block.item).or_default().merge(edit);
+    }
+    rewrite(&changes[0].block.member.file.document, &edits)
 }

@@ -1,52 +1,153 @@
-//! Where an edit to a block goes.
+//! The places that a change can be written to, with one file for each.
+//!
+//! That file alone says whether its destination takes a change, and it makes the new texts. This one picks the
+//! destination to ask.
 
-pub mod generate_block;
-pub mod in_place;
-pub mod shared_override;
-pub mod unit_override;
+pub(super) mod cache;
+pub(super) mod generate_block;
+pub(super) mod in_place;
+pub(super) mod installed;
+pub(super) mod shared_override;
+pub(super) mod unit_override;
+pub(super) mod vendored;
 
-use super::obstacle::{Obstacle, Overriding, Role};
-use crate::engine::proposal::{Holder, Judgement};
-use crate::language::syntax::ItemId;
+pub use in_place::{BlockNeeds, NeededEntries};
 
-#[derive(Debug)]
+use std::cell::OnceCell;
+use std::path::PathBuf;
+
+use self::in_place::Agreement;
+use super::callers::Callers;
+use super::change::{ArgumentChange, Change, Operation, TargetKind};
+use super::obstacle::Obstacle;
+use super::override_draft::{Overrides, StaleOverrides};
+use crate::project::{Focus, FolderId, Member, Origin, Site};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Destination {
+    /// The user's own file.
     InPlace,
-    /// Into the heredoc of a `generate` block that a person wrote.
-    Handwritten(ItemId),
-    /// Into the override of ours: a unit's block, or a file in a copy of a module.
-    Override,
-    Nowhere(Obstacle),
+    /// A `generate` block that a person wrote.
+    GenerateBlock,
+    /// A `generate` block of ours in the unit's file, or in the template of a stack.
+    UnitOverride,
+    /// A `generate` block of ours in this file, which several units include.
+    SharedOverride(PathBuf),
+    /// An override file under `.terraform`.
+    Installed,
+    /// An override file in the vendored copy in this folder.
+    Vendored(PathBuf),
+    /// Terragrunt's cache of the unit.
+    Cache,
 }
 
-impl Destination {
-    /// For a change to what the block has.
-    pub fn of_edit(judgement: &Judgement, holder: &Holder) -> Self {
-        match (&judgement.obstacle, &holder.role) {
-            (Some(obstacle), _) | (None, Role::Locked(obstacle)) => Self::Nowhere(obstacle.clone()),
-            (None, Role::Own) => Self::InPlace,
-            (None, Role::Handwritten(block)) => Self::Handwritten(*block),
-            (None, Role::Managed(_)) => Self::of_override(judgement),
-            (None, Role::Foreign) => Self::Nowhere(Obstacle::ModulesOwnList { file: holder.file.name.full.clone() }),
+/// Where the text of one of the folder's files is edited, or why it cannot be.
+pub fn destination_of_text(focus: &Focus, folder: FolderId, member: &Member) -> Result<Destination, Obstacle> {
+    match (&member.origin, focus.graph.unit_of(folder)) {
+        (Origin::Own(file) | Origin::Module(file), _) => {
+            in_place::accept_file(focus, folder, member, file).map(|()| Destination::InPlace)
+        }
+        (Origin::Generated(position), Some(node)) => {
+            generate_block::accept_resources(focus, folder, node, *position).map(|()| Destination::GenerateBlock)
+        }
+        _ => Err(Obstacle::ModulesOwnList(member.file.name.full.clone())),
+    }
+}
+
+/// Picks the destination of each change.
+pub(super) struct Chooser<'a> {
+    pub focus: &'a Focus<'a>,
+    pub overrides: &'a Overrides,
+    pub stale: StaleOverrides,
+    pub agreement: Agreement<'a>,
+    pub callers: OnceCell<Callers>,
+}
+
+impl Chooser<'_> {
+    /// Whether a unit's override is its own or a shared one is decided later, once the needs of all units are known.
+    pub fn choose(&mut self, folder: FolderId, change: &Change) -> Result<Destination, Obstacle> {
+        let change = match change {
+            Change::Argument(change) => change,
+            Change::RefreshOverride => return self.override_of(folder),
+            Change::DeleteGenerateBlock(_) => {
+                return generate_block::accept_deletion(self.focus, folder).map(|()| Destination::GenerateBlock);
+            }
+            Change::ClearCaches => return Ok(Destination::Cache),
+        };
+        match &change.block.kind {
+            TargetKind::Provider { read_in } => {
+                read_in.iter().try_for_each(|&each| self.require_readable(each))?;
+                self.of_provider(folder, change)
+            }
+            TargetKind::Resource { is_in_our_override: true, .. } => self.override_of(folder),
+            TargetKind::Resource { differs_by_dialect, .. } => {
+                self.require_readable(folder)?;
+                self.of_resource(folder, change, *differs_by_dialect)
+            }
         }
     }
 
-    /// For new entries and flags. If the block that decides may not be written, an override can take its place.
-    pub fn of_entries(judgement: &Judgement, holder: &Holder, differs_by_dialect: bool) -> Self {
-        if judgement.obstacle.is_some() || holder.role.is_writable() {
-            return Self::of_edit(judgement, holder);
+    fn of_provider(&self, folder: FolderId, change: &ArgumentChange) -> Result<Destination, Obstacle> {
+        let member = &change.block.member;
+        if let (Origin::Generated(position), Some(node)) = (&member.origin, self.focus.graph.unit_of(folder)) {
+            generate_block::accept_provider(self.focus, folder, node, *position, change)?;
+            return Ok(Destination::GenerateBlock);
         }
-        match &judgement.overriding {
-            Overriding::Never | Overriding::OnlyExisting => Self::of_edit(judgement, holder),
-            Overriding::Possible if differs_by_dialect => Self::Nowhere(Obstacle::Dialects),
-            Overriding::Possible | Overriding::Blocked(_) => Self::of_override(judgement),
+        let destination = destination_of_text(self.focus, folder, member)?;
+        in_place::accept_provider(change).map(|()| destination)
+    }
+
+    /// If the block that decides may not be written, an override can take its place.
+    fn of_resource(
+        &mut self,
+        folder: FolderId,
+        change: &ArgumentChange,
+        differs_by_dialect: bool,
+    ) -> Result<Destination, Obstacle> {
+        let can_override = matches!(change.operation, Operation::Add(_) | Operation::Set(_) | Operation::LeaveOut(_));
+        match destination_of_text(self.focus, folder, &change.block.member) {
+            Ok(Destination::InPlace) => self.agreement.accept(change).map(|()| Destination::InPlace),
+            Err(_) if can_override && self.gets_new_overrides(folder) => {
+                let destination = self.override_of(folder)?;
+                if differs_by_dialect { Err(Obstacle::Dialects) } else { Ok(destination) }
+            }
+            other => other,
         }
     }
 
-    pub fn of_override(judgement: &Judgement) -> Self {
-        match (&judgement.obstacle, &judgement.overriding) {
-            (Some(obstacle), _) | (None, Overriding::Blocked(obstacle)) => Self::Nowhere(obstacle.clone()),
-            _ => Self::Override,
+    fn gets_new_overrides(&self, folder: FolderId) -> bool {
+        self.overrides.stuck.contains(&folder)
+            || match self.focus.graph.unit_of(folder) {
+                Some(node) => unit_override::is_the_way_in(self.focus, folder, node),
+                None => self.focus.graph[folder].site != Site::Plain,
+            }
+    }
+
+    pub fn override_of(&self, folder: FolderId) -> Result<Destination, Obstacle> {
+        let (focus, graph) = (self.focus, self.focus.graph);
+        self.require_readable(folder)?;
+        if self.overrides.stuck.contains(&folder) {
+            return Err(Obstacle::Stale);
+        }
+        match &graph[folder].site {
+            Site::Unit { unit, .. } => {
+                unit_override::accept_file(focus, folder, &graph.units[unit.0]).map(|()| Destination::UnitOverride)
+            }
+            Site::Vendored(position) => {
+                let copy = &graph.copies[*position];
+                vendored::accept(focus, folder, copy, self.stale, self.callers.get_or_init(|| Callers::of(graph)))?;
+                Ok(Destination::Vendored(copy.root.clone()))
+            }
+            Site::Nested(source) => Err(Obstacle::InsideRemote(source.to_string())),
+            Site::Plain | Site::Installed { .. } => installed::accept(&graph[folder]).map(|()| Destination::Installed),
+        }
+    }
+
+    /// A file that cannot be read may hold the list in force.
+    fn require_readable(&self, folder: FolderId) -> Result<(), Obstacle> {
+        match self.focus.graph[folder].broken.first() {
+            Some(broken) => Err(Obstacle::BrokenFile(broken.user_file.path.clone())),
+            None => Ok(()),
         }
     }
 }

@@ -1,47 +1,43 @@
-//! Decides which Terragrunt file holds each unit's override: its own, or one that it includes.
+//! A `generate` block of ours in a file that several units include. It reaches them all, so it holds an override only
+//! while all of them need the same one.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
-use indexmap::IndexMap;
-use rayon::prelude::*;
 
 use crate::config::overrides::file_name;
 use crate::config::terraform::FileName;
 use crate::config::terragrunt::GeneratedFile;
-use crate::engine::log::NoteKind;
 use crate::language::edit::EditError;
-use crate::project::{Graph, Parent, PathScope, UnitId};
-use crate::write::drafts::{Group, UnitDraft};
-use crate::write::generate_blocks::{GenerateBlocks, OverridePlace};
+use crate::project::{Focus, Parent, PathScope, UnitId};
+use crate::write::event::WriteEvent;
+use crate::write::generate_blocks::{FileGroup, GenerateBlocks, OverridePlace};
 use crate::write::obstacle::Obstacle;
-use crate::write::unit_files::{NeededOverride, Sight, UnitOverrides};
+use crate::write::unit_files::{NeededOverride, UnitOverrides};
 
 /// What a run does about units that could share a block, and do not yet.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Sharing {
-    #[default]
     Never,
     Suggest,
     Write,
 }
 
+/// What goes into included files, and the units that change along with those.
 #[derive(Default)]
-pub struct Arrangement<'g> {
-    pub groups: Vec<Group<'g>>,
-    /// The units whose edits cannot be made.
-    pub refused: HashMap<UnitId, Obstacle>,
+pub struct SharedOverrides<'g> {
+    pub groups: Vec<FileGroup<'g>>,
     /// The included file that changes for a unit's sake.
     pub parents: HashMap<UnitId, &'g Path>,
     /// The units whose overrides go into that file.
     pub sharing: HashSet<UnitId>,
     /// Those among them that have no other reason to change.
-    pub folded: Vec<UnitId>,
-    pub notes: Vec<NoteKind>,
+    pub moved: Vec<UnitId>,
+    pub events: Vec<WriteEvent>,
 }
 
-/// The units that include one file.
+/// A file that units include, and what those units need.
 struct IncludedFile<'a, 'g> {
     parent: &'g Parent,
     unit_files: Vec<&'a UnitOverrides<'g>>,
@@ -50,69 +46,33 @@ struct IncludedFile<'a, 'g> {
     is_writable: bool,
 }
 
-pub fn arrange<'g>(
-    graph: &'g Graph,
-    drafts: BTreeMap<UnitId, UnitDraft>,
-    scope: &PathScope,
-    sight: &Sight,
-    sharing: Sharing,
-) -> Arrangement<'g> {
-    let mut arrangement = Arrangement::default();
-    if drafts.is_empty()
-        && (sharing == Sharing::Never
-            || !graph.units.iter().any(|node| node.folders.iter().any(|&id| graph[id].ours().is_some())))
-    {
-        return arrangement;
+/// A unit that inherits an override can get another one only if a block of its own replaces all of that.
+pub fn accept_own_block(unit_file: &UnitOverrides) -> Result<(), Obstacle> {
+    match unit_file.parents().next() {
+        Some(parent) if !fits_on_top(unit_file, false) => Err(Obstacle::SharedBlock(parent.to_owned())),
+        _ => Ok(()),
     }
-    let unit_files = unit_files(graph, drafts, sight, &mut arrangement);
-    let by_unit: HashMap<_, _> =
-        unit_files.iter().flat_map(|unit_file| unit_file.ids.iter().map(move |id| (*id, unit_file))).collect();
-    let mut included_files: Vec<_> =
-        graph.parents.iter().map(|parent| IncludedFile::new(parent, &by_unit, scope)).collect();
-    // A choice that has been made lasts.
-    included_files.sort_by_key(|included| (included.blocks.is_empty(), included.parent.includers.len()));
-
-    let mut settled = HashSet::default();
-    for included in &included_files {
-        if included.unit_files.iter().any(|unit_file| settled.contains(unit_file.path())) && included.blocks.is_empty()
-        {
-            continue;
-        }
-        settled.extend(arrangement.settle(included, sharing));
-    }
-    for unit_file in unit_files.iter().filter(|unit_file| unit_file.is_changed) {
-        if !unit_file.units_agree {
-            arrangement.refuse(unit_file, &Obstacle::TemplateUses(unit_file.path().to_owned()));
-        } else if !arrangement.parents.contains_key(&unit_file.ids[0]) {
-            arrangement.write_own(unit_file);
-        }
-    }
-    arrangement
 }
 
-fn unit_files<'g>(
-    graph: &'g Graph,
-    mut drafts: BTreeMap<UnitId, UnitDraft>,
-    sight: &Sight,
-    arrangement: &mut Arrangement,
-) -> Vec<UnitOverrides<'g>> {
-    let mut by_file: IndexMap<_, Vec<_>> = IndexMap::new();
-    for (id, node) in (0..).map(UnitId).zip(&graph.units) {
-        by_file.entry(node.unit.path.as_os_str()).or_default().push((id, drafts.remove(&id).unwrap_or_default()));
+impl<'g> SharedOverrides<'g> {
+    pub fn decide(focus: &Focus<'g>, unit_files: &[UnitOverrides<'g>], sharing: Sharing) -> Self {
+        let by_unit: HashMap<_, _> =
+            unit_files.iter().flat_map(|each| each.ids.iter().map(move |id| (*id, each))).collect();
+        let mut all: Vec<_> =
+            focus.graph.parents.iter().map(|parent| IncludedFile::new(parent, &by_unit, focus.scope)).collect();
+        // A file that holds overrides already keeps its units.
+        all.sort_by_key(|included| (included.blocks.is_empty(), included.parent.includers.len()));
+        let (mut shared, mut decided) = (Self::default(), HashSet::default());
+        for included in &all {
+            if !included.blocks.is_empty() || !included.unit_files.iter().any(|each| decided.contains(each.path())) {
+                decided.extend(shared.decide_on(included, sharing));
+            }
+        }
+        shared
     }
-    let each: Vec<_> = Vec::from_iter(by_file)
-        .into_par_iter()
-        .map(|(path, uses)| (path, UnitOverrides::new(graph, uses, sight)))
-        .collect();
-    let failed = |(path, unit_file): (&std::ffi::OsStr, Result<_, _>)| {
-        unit_file.map_err(|error| arrangement.groups.push(Group { head: path.into(), files: Err(error) })).ok()
-    };
-    each.into_iter().filter_map(failed).collect()
-}
 
-impl<'g> Arrangement<'g> {
-    /// Returns the files of the units that no other family may have.
-    fn settle(&mut self, included: &IncludedFile<'_, 'g>, sharing: Sharing) -> Vec<&'g Path> {
+    /// Returns the files of the units for which no other included file is asked.
+    fn decide_on(&mut self, included: &IncludedFile<'_, 'g>, sharing: Sharing) -> Vec<&'g Path> {
         let (path, unit_files) = (included.parent.user_file.path.as_path(), &included.unit_files);
         let is_changed = unit_files.iter().any(|unit_file| unit_file.is_changed);
         let has_own_blocks = unit_files.iter().any(|unit_file| unit_file.has_own_blocks());
@@ -126,16 +86,16 @@ impl<'g> Arrangement<'g> {
             match sharing {
                 Sharing::Write => {
                     self.share(included);
-                    self.notes.push(NoteKind::Shared { file: path.to_owned(), units });
+                    self.events.push(WriteEvent::Shared { file: path.to_owned(), units });
                 }
-                Sharing::Suggest => self.notes.push(NoteKind::CouldShare { file: path.to_owned(), units }),
+                Sharing::Suggest => self.events.push(WriteEvent::CouldShare { file: path.to_owned(), units }),
                 Sharing::Never => {}
             }
         } else if included.blocks.is_empty() {
             return Vec::new();
-        } else if is_whole && unit_files.iter().any(|unit_file| included.is_outgrown_by(unit_file)) {
+        } else if is_whole && unit_files.iter().any(|unit_file| included.cannot_serve(unit_file)) {
             self.add_group(included, unit_files, included.unshared());
-            self.notes.push(NoteKind::Unshared(path.to_owned()));
+            self.events.push(WriteEvent::Unshared(path.to_owned()));
         } else {
             let suited: Vec<_> = unit_files
                 .iter()
@@ -152,7 +112,7 @@ impl<'g> Arrangement<'g> {
 
     fn share(&mut self, included: &IncludedFile<'_, 'g>) {
         let idle = included.unit_files.iter().filter(|unit_file| !unit_file.is_changed && unit_file.has_own_blocks());
-        self.folded.extend(idle.map(|unit_file| unit_file.ids[0]));
+        self.moved.extend(idle.map(|unit_file| unit_file.ids[0]));
         self.sharing.extend(&included.parent.includers);
         self.add_group(included, &included.unit_files, included.shared());
     }
@@ -165,23 +125,7 @@ impl<'g> Arrangement<'g> {
     ) {
         let path = included.parent.user_file.path.as_path();
         self.parents.extend(unit_files.iter().flat_map(|unit_file| &unit_file.ids).map(|id| (*id, path)));
-        self.groups.push(Group { head: path.to_owned(), files });
-    }
-
-    fn write_own(&mut self, unit_file: &UnitOverrides<'g>) {
-        match unit_file.parents().next() {
-            Some(parent) if !fits_on_top(unit_file, false) => {
-                self.refuse(unit_file, &Obstacle::SharedBlock(parent.to_owned()))
-            }
-            _ => {
-                let files = unit_file.own_blocks(|needed| needed.is_changed).map(|blocks| vec![blocks]);
-                self.groups.push(Group { head: unit_file.path().to_owned(), files });
-            }
-        }
-    }
-
-    fn refuse(&mut self, unit_file: &UnitOverrides, obstacle: &Obstacle) {
-        self.refused.extend(unit_file.ids.iter().map(|id| (*id, obstacle.clone())));
+        self.groups.push(FileGroup { head: path.to_owned(), files });
     }
 }
 
@@ -220,7 +164,7 @@ impl<'a, 'g> IncludedFile<'a, 'g> {
     }
 
     /// Whether the unit now needs something that neither the shared block nor a block on top of it can give.
-    fn is_outgrown_by(&self, unit_file: &UnitOverrides) -> bool {
+    fn cannot_serve(&self, unit_file: &UnitOverrides) -> bool {
         unit_file.is_changed && !self.suits(unit_file) && !fits_on_top(unit_file, true)
     }
 
@@ -269,7 +213,7 @@ impl<'a, 'g> IncludedFile<'a, 'g> {
             let file = shared.stamped_like(overrides().map(|needed| &needed.file).chain([shared]))?;
             parent.put(OverridePlace { directory, call: &first.call, old: Some(old) }, &file)?;
         }
-        [Ok(parent)].into_iter().chain(suited.iter().map(|unit_file| unit_file.blocks())).collect()
+        Ok([parent].into_iter().chain(suited.iter().map(|unit_file| unit_file.blocks())).collect())
     }
 
     /// The units get their blocks before the file loses its own.
@@ -287,7 +231,7 @@ impl<'a, 'g> IncludedFile<'a, 'g> {
     fn shared(&self) -> Result<Vec<GenerateBlocks<'g>>, EditError> {
         let directories: BTreeSet<_> =
             self.unit_files.iter().flat_map(|unit_file| unit_file.overrides.keys().copied()).collect();
-        let mut units = self.unit_files.iter().map(|unit_file| unit_file.blocks()).collect::<Result<Vec<_>, _>>()?;
+        let mut units: Vec<_> = self.unit_files.iter().map(|unit_file| unit_file.blocks()).collect();
         let (mut placed, mut paths) = (Vec::new(), HashSet::default());
         for directory in directories {
             let overrides = || self.unit_files.iter().filter_map(|unit_file| unit_file.overrides.get(directory));

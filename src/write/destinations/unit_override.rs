@@ -1,146 +1,138 @@
-//! What this run may do with each file of a folder.
+//! A `generate` block of ours in a unit's file, or in the template of a stack. It writes an override file.
+//!
+//! ```hcl
+//! generate "tfsteady" {
+//!   path      = "zz_tfsteady_override.tf"
+//!   if_exists = "overwrite_terragrunt"
+//!   contents  = <<-EOT
+//!     resource "aws_instance" "this" {
+//!       lifecycle { ignore_changes = [ami] }
+//!     }
+//!   EOT
+//! }
+//! ```
 
-use foldhash::HashSet;
+use std::collections::BTreeMap;
 
-use crate::commands::request::Task;
-use crate::config::terragrunt::{Authorship, Contents};
-use crate::project::focus::Focus;
-use crate::project::{FolderId, Member, Origin, Site, UnitId, UnitNode, UserFile, VendoredCopy};
-use crate::write::obstacle::{Obstacle, Overriding, Role, Unwanted};
+use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
+use rayon::prelude::*;
 
-/// A member, as this run sees it.
-pub struct FileView<'a> {
-    pub member: &'a Member,
-    pub role: Role,
-    /// Whether findings about what it declares are reported.
-    pub is_reported: bool,
-    /// Whether the user wrote its lists, so that a fault in one is theirs to repair.
-    pub is_users: bool,
+use super::shared_override::{self, SharedOverrides, Sharing};
+use crate::project::{Focus, FolderId, UnitId, UnitNode, UserFile};
+use crate::write::batch::Batch;
+use crate::write::generate_blocks::FileGroup;
+use crate::write::obstacle::Obstacle;
+use crate::write::override_draft::{Overrides, StaleOverrides};
+use crate::write::unit_files::{UnitDraft, UnitOverrides};
+
+/// Whether the unit's file may be written at all.
+pub fn accept_file(focus: &Focus, folder: FolderId, node: &UnitNode) -> Result<(), Obstacle> {
+    // The plan of a generated unit stands for its template.
+    let is_covered = if focus.has_plans() && node.stack_use.is_some() {
+        node.user_file.left_out.is_none()
+    } else {
+        focus.covers_in(folder, &node.user_file)
+    };
+    if let Some(source) = remote_template(node) {
+        Err(Obstacle::RemoteTemplate(source.clone()))
+    } else if node.user_file.link.is_some() {
+        Err(Obstacle::UnitIsLink)
+    } else if let Some(other) = &node.borrower {
+        Err(Obstacle::UnitIsReadBy(other.clone()))
+    } else if !is_covered {
+        Err(Obstacle::not_covered(&UserFile { path: node.unit.path.clone(), ..(*node.user_file).clone() }))
+    } else {
+        Ok(())
+    }
 }
 
-impl<'a> Focus<'a> {
-    pub fn file<'m>(&self, id: FolderId, member: &'m Member) -> FileView<'m> {
-        let file = |role, is_reported, is_users| FileView { member, role, is_reported, is_users };
-        let is_site_wanted = self.graph.unit_of(id).is_none() || self.unit_reading(id).is_some();
-        match &member.origin {
-            Origin::Foreign => file(Role::Foreign, is_site_wanted, false),
-            Origin::Generated(position) => {
-                let (role, is_users) =
-                    self.graph.unit_of(id).map_or((Role::Foreign, false), |node| self.generated(id, node, *position));
-                file(role, is_site_wanted, is_users)
-            }
-            Origin::Own(user_file) | Origin::Module(user_file) if member.file.is_generated => {
-                file(Role::Locked(Obstacle::Generated { file: user_file.listed().path.clone() }), false, true)
-            }
-            Origin::Own(user_file) | Origin::Module(user_file) => {
-                let is_module = matches!(member.origin, Origin::Module(_)) || self.graph[id].site == Site::Plain;
-                let is_pulled = is_module && self.is_pulled(id) && user_file.listed().left_out.is_none();
-                file(
-                    self.own(id, user_file, is_pulled),
-                    is_pulled || self.is_in_view(id, user_file) || self.is_only_named(id),
-                    true,
-                )
+fn remote_template(node: &UnitNode) -> Option<&String> {
+    node.stack_use.as_ref()?.remote_template.as_ref()
+}
+
+/// Whether an override is how the folder gets new entries. It is not for a module that is edited in place, and a new
+/// list has to repeat the module's, which takes the module's code.
+pub fn is_the_way_in(focus: &Focus, folder: FolderId, node: &UnitNode) -> bool {
+    match focus.graph[folder].slot {
+        Some(_) => node.missing_code.is_none() || accept_file(focus, folder, node).is_err(),
+        None => remote_template(node).is_some(),
+    }
+}
+
+/// The units of which the run has seen all that it needs, and whose overrides it may write. Only they can be given
+/// another override for the sake of other units.
+pub fn open_units(focus: &Focus, overrides: &Overrides, stale: StaleOverrides) -> HashSet<UnitId> {
+    let graph = focus.graph;
+    let is_seen =
+        |id: &FolderId| !graph[*id].is_obscure && graph[*id].broken.is_empty() && !overrides.stuck.contains(id);
+    let is_open = |unit: &&UnitId| {
+        let (node, root) = (&graph.units[unit.0], graph.units[unit.0].folders[0]);
+        graph[root].slot.is_some()
+            && accept_file(focus, root, node).is_ok()
+            && (node.missing_code.is_none() || stale == StaleOverrides::EditAsTheyAre)
+            && !node.unit.is_exempt()
+            && node.folders.iter().all(is_seen)
+    };
+    focus.units.iter().filter(is_open).copied().collect()
+}
+
+/// Which Terragrunt file holds the override of each unit that changes.
+#[derive(Default)]
+pub struct Arrangement<'g> {
+    pub shared: SharedOverrides<'g>,
+    pub own: Vec<FileGroup<'g>>,
+    /// The units whose changes no file can take.
+    pub refused: HashMap<UnitId, Obstacle>,
+}
+
+impl<'g> Arrangement<'g> {
+    pub fn new(
+        focus: &Focus<'g>,
+        mut drafts: BTreeMap<UnitId, UnitDraft>,
+        is_open: impl Fn(UnitId, bool) -> bool + Sync,
+        sharing: Sharing,
+    ) -> Self {
+        let (graph, mut arrangement) = (focus.graph, Self::default());
+        let has_overrides = || graph.units.iter().flat_map(|node| &node.folders).any(|&id| graph[id].ours().is_some());
+        if drafts.is_empty() && (sharing == Sharing::Never || !has_overrides()) {
+            return arrangement;
+        }
+        let mut by_file: IndexMap<_, Vec<_>> = IndexMap::new();
+        for (id, node) in (0..).map(UnitId).zip(&graph.units) {
+            by_file.entry(node.unit.path.as_os_str()).or_default().push((id, drafts.remove(&id).unwrap_or_default()));
+        }
+        let by_file: Vec<_> = by_file.into_iter().collect();
+        let needs = by_file.into_par_iter().map(|(path, units)| (path, UnitOverrides::new(graph, units, &is_open)));
+        let mut unit_files = Vec::new();
+        for (path, unit_file) in needs.collect::<Vec<_>>() {
+            match unit_file {
+                Ok(unit_file) => unit_files.push(unit_file),
+                Err(error) => arrangement.own.push(FileGroup { head: path.into(), files: Err(error) }),
             }
         }
+        arrangement.shared = SharedOverrides::decide(focus, &unit_files, sharing);
+        for unit_file in unit_files.iter().filter(|unit_file| unit_file.is_changed) {
+            if let Err(obstacle) = arrangement.add_own(unit_file) {
+                arrangement.refused.extend(unit_file.ids.iter().map(|id| (*id, obstacle.clone())));
+            }
+        }
+        arrangement
     }
 
-    fn own(&self, id: FolderId, user_file: &UserFile, is_pulled: bool) -> Role {
-        let listed = user_file.listed();
-        if user_file.link.is_some() && self.unwanted(user_file).is_none() {
-            return Role::Own;
+    fn add_own(&mut self, unit_file: &UnitOverrides<'g>) -> Result<(), Obstacle> {
+        if !unit_file.units_agree {
+            return Err(Obstacle::TemplateUses(unit_file.path().to_owned()));
         }
-        Role::Locked(match self.unwanted_in(id, listed) {
-            None if user_file.link.is_none() => return Role::Own,
-            None => Obstacle::LinkLeadsOut { link: listed.path.clone(), target: user_file.path.clone() },
-            Some(Unwanted::OutsidePaths) if is_pulled => {
-                Obstacle::ModuleOutside { directory: listed.path.parent().unwrap_or(&listed.path).to_owned() }
-            }
-            Some(why) => Obstacle::Unwanted { file: listed.path.clone(), why },
-        })
+        if !self.shared.parents.contains_key(&unit_file.ids[0]) {
+            shared_override::accept_own_block(unit_file)?;
+            let files = unit_file.own_blocks(|needed| needed.is_changed).map(|blocks| vec![blocks]);
+            self.own.push(FileGroup { head: unit_file.path().to_owned(), files });
+        }
+        Ok(())
     }
 
-    fn generated(&self, id: FolderId, node: &UnitNode, position: usize) -> (Role, bool) {
-        let generated = &node.unit.generated_files()[position];
-        let (block, name) = (&generated.block, || generated.block.name.clone());
-        match &generated.contents {
-            Contents::Known(_, Authorship::Handwritten) => {
-                (self.unit_obstacle(id, node).map_or(Role::Handwritten(block.item), Role::Locked), true)
-            }
-            Contents::Known(_, Authorship::WrittenOnce) => (Role::Locked(Obstacle::WrittenOnce { name: name() }), true),
-            _ => (Role::Locked(Obstacle::GenerateBlock { name: name(), file: block.file.clone() }), false),
-        }
-    }
-
-    /// Why the unit's own file may not be written.
-    pub fn unit_obstacle(&self, id: FolderId, node: &UnitNode) -> Option<Obstacle> {
-        if let Some(source) = node.stack_use.as_ref().and_then(|used| used.remote_template.clone()) {
-            return Some(Obstacle::RemoteTemplate(source));
-        }
-        if node.user_file.link.is_some() {
-            return Some(Obstacle::UnitIsLink);
-        }
-        if let Some(by) = &node.borrower {
-            return Some(Obstacle::UnitIsBorrowed { by: by.clone() });
-        }
-        // The plan of a generated unit stands for its template.
-        let is_opened = self.placement.is_some() && node.stack_use.is_some();
-        let why = if is_opened {
-            node.user_file.left_out.map(Unwanted::LeftOut)
-        } else {
-            self.unwanted_in(id, &node.user_file)
-        };
-        why.map(|why| Obstacle::Unwanted { file: node.unit.path.clone(), why })
-    }
-
-    fn copy_obstacle(&self, id: FolderId, copy: &VendoredCopy) -> Option<Obstacle> {
-        if let Some(why) = self.unwanted_in(id, copy.user_file.listed()) {
-            return Some(Obstacle::Unwanted { file: copy.user_file.listed().path.clone(), why });
-        }
-        if copy.is_shared {
-            return Some(Obstacle::SharedCopy(copy.root.clone()));
-        }
-        if copy.is_behind && !matches!(self.question.task, Task::Remove(_)) {
-            return Some(Obstacle::Stale);
-        }
-        copy.new_copy.as_ref()?.hindrance.clone().map(Obstacle::Vendoring)
-    }
-
-    pub fn overriding(&self, id: FolderId) -> Overriding {
-        let folder = &self.graph[id];
-        match (&folder.site, &folder.slot, self.graph.unit_of(id)) {
-            (Site::Installed { original: Some(original), .. }, ..) => {
-                Overriding::Blocked(Obstacle::InstalledLink { original: original.clone() })
-            }
-            (Site::Installed { .. }, None, _) => Overriding::Blocked(Obstacle::NeedsInstalled),
-            (Site::Nested(source), ..) => Overriding::Blocked(Obstacle::InsideRemote(source.to_string())),
-            (Site::Vendored(position), ..) => {
-                self.copy_obstacle(id, &self.graph.copies[*position]).map_or(Overriding::Possible, Overriding::Blocked)
-            }
-            (_, None, Some(node))
-                if let Some(obstacle @ Obstacle::RemoteTemplate(_)) = self.unit_obstacle(id, node) =>
-            {
-                Overriding::Blocked(obstacle)
-            }
-            (_, None, _) => Overriding::Never,
-            (_, _, Some(node)) if let Some(obstacle) = self.unit_obstacle(id, node) => Overriding::Blocked(obstacle),
-            (_, _, Some(node)) if node.missing_code.is_some() => Overriding::OnlyExisting,
-            _ => Overriding::Possible,
-        }
-    }
-
-    /// The units of which the run has seen all that its task needs, and whose files it may write.
-    pub fn open_units(&self) -> HashSet<UnitId> {
-        let is_open = |unit: &&UnitId| {
-            let node = &self.graph.units[unit.0];
-            let has_enough = match self.overriding(node.folders[0]) {
-                Overriding::Possible => true,
-                Overriding::OnlyExisting => matches!(self.question.task, Task::Remove(_)),
-                Overriding::Never | Overriding::Blocked(_) => false,
-            };
-            has_enough
-                && !node.unit.is_exempt()
-                && node.folders.iter().all(|&id| !self.graph[id].is_obscure && self.graph[id].broken.is_empty())
-        };
-        self.units.iter().filter(is_open).copied().collect()
+    pub fn finish(self) -> Vec<Batch> {
+        self.shared.groups.into_par_iter().chain(self.own).map(FileGroup::finish).collect()
     }
 }

@@ -2,9 +2,7 @@
 
 use crate::config::schema::Refusal;
 use crate::config::terraform::Evidence;
-use crate::engine::candidate::Candidate;
-use crate::engine::log::{Fault, FaultKind, Observations};
-use crate::engine::placement::Planned;
+use crate::engine::{Candidate, Fault, FaultKind, Log, Planned};
 use crate::plan::{Action, Difference, HIDDEN};
 use crate::rules::is_named_as_secret;
 
@@ -14,15 +12,16 @@ pub type Changes<'c> = Vec<(Planned<'c>, Vec<Difference>)>;
 pub fn changes<'c>(
     candidate: Candidate,
     instances: &[Planned<'c>],
-    observations: &mut Observations,
+    is_applied: bool,
+    log: &mut Log,
 ) -> Option<Changes<'c>> {
     let Candidate { module, resource, .. } = candidate;
     let mut changes = Vec::new();
     for &planned in instances.iter().filter(|planned| planned.instance.action != Action::Other) {
         let Planned { plan, instance, .. } = planned;
-        let Some(mut differences) = plan.differences(instance, &candidate, candidate.question().is_applied) else {
+        let Some(mut differences) = plan.differences(instance, &candidate, is_applied) else {
             let kind = FaultKind::UnreadableChange { plan: plan.path.clone(), address: instance.address.clone() };
-            observations.faults.push(Fault { place: None, kind });
+            log.faults.push(Fault { place: None, kind });
             return None;
         };
         for difference in &mut differences {

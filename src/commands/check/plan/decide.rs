@@ -7,37 +7,63 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::changes::Changes;
-use super::explained::{Command, Hesitation, Reach, Unplanned};
+use super::choices::PlanChoices;
 use super::intended::IntendedChanges;
 use super::origin::follows_another_change;
+use super::unplanned;
 use crate::commands::check::drift::RuleMatch;
 use crate::config::schema::Refusal;
 use crate::config::terraform::{Evidence, Found, Lookup, Repair, Truth};
-use crate::engine::candidate::Candidate;
-use crate::engine::placement::Planned;
-use crate::engine::proposal::{Decision, Reason, RuleOrCheck};
+use crate::engine::{Advice, Candidate, Planned, Reach, RuleOrCheck, SuggestedCommand};
 use crate::language::address::without_keys;
+use crate::language::edit::Comment;
+use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
 use crate::plan::{Difference, Origin};
 use crate::project::FolderId;
-use crate::rules::{Check, Hit, Hold, Level, Protected, Rule, is_bookkeeping};
+use crate::rules::{Check, Decision, Hit, Level, Protected, Rule, Unplanned, is_bookkeeping};
 
 /// The command beside each change names no more module calls than this. The finding that it leads to names all.
 const MOST_CALLS: usize = 8;
 
-/// Why the entry is written, or else what a person has to decide.
-pub type ReasonOrDecision = Result<Reason, Decision>;
+/// Why an entry is written.
+pub enum Reason {
+    Rule(Arc<Rule>),
+    /// A key that the code does not set, in a map that this rule knows.
+    AddedOutside(Arc<Rule>),
+    ChangedOutside,
+    Lasting,
+    Imported,
+    Conflict,
+}
+
+impl Reason {
+    pub fn comment(&self) -> Comment {
+        match self {
+            Self::Rule(rule) => rule.comment(),
+            Self::AddedOutside(rule) => Comment::new("Added outside Terraform.", Some(&rule.id)),
+            Self::ChangedOutside => Comment::new("Changed outside Terraform.", Some(Check::OUTSIDE_CHANGE.id)),
+            Self::Lasting => Comment::new("Changes in every plan.", Some(Check::LASTING_CHANGE.id)),
+            Self::Imported => Comment::new("The imported value stays.", Some(Check::LASTING_CHANGE.id)),
+            Self::Conflict => Comment::new("Another resource manages this.", Some(Check::RESOURCE_CONFLICT.id)),
+        }
+    }
+}
 
 /// What becomes of one changed attribute.
 pub struct PlanDecision {
     pub rule_or_check: RuleOrCheck,
     pub path: AttrPath,
-    pub verdict: ReasonOrDecision,
-    pub command: Option<Command>,
+    /// Why the entry is written, or else what a person has to decide.
+    pub verdict: Result<Reason, Advice>,
+    /// What is printed beside the change.
+    pub command: Option<SuggestedCommand>,
 }
 
+/// Decides on the changes to all instances of one block.
 pub struct PlanJudge<'j, 'a> {
     pub candidate: Candidate<'j, 'a>,
+    pub choices: &'j PlanChoices,
     rule_matches: &'j [RuleMatch<'j>],
     /// By root, what the configuration may change on purpose, and no `--accept` names by its path.
     intended: HashMap<FolderId, IntendedChanges<'j>>,
@@ -50,13 +76,20 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
     /// `elsewhere` are the changes to the same block in other folders.
     pub fn new(
         candidate: Candidate<'j, 'a>,
+        choices: &'j PlanChoices,
         rule_matches: &'j [RuleMatch<'j>],
         changes: &'j Changes,
         elsewhere: &'j Changes,
     ) -> Self {
-        let unplanned = crate::commands::check::plan::unplanned::users(candidate, changes).map(Arc::new);
-        let mut judge =
-            Self { candidate, rule_matches, intended: HashMap::default(), foreign_keys: HashSet::default(), unplanned };
+        let unplanned = unplanned::users(candidate, changes).map(Arc::new);
+        let mut judge = Self {
+            candidate,
+            choices,
+            rule_matches,
+            intended: HashMap::default(),
+            foreign_keys: HashSet::default(),
+            unplanned,
+        };
         for (planned, differences) in changes.iter().chain(elsewhere) {
             for each in differences {
                 if each.origin.may_be_meant() && judge.named_path(*planned, each).is_none() {
@@ -84,7 +117,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             Some(decided) => vec![decided],
             None => self.decide_unknown_parts(difference),
         };
-        decisions.into_iter().map(|decided| self.minding_unplanned(decided)).collect()
+        decisions.into_iter().map(|decided| self.unless_unplanned(decided)).collect()
     }
 
     pub fn reaches_unplanned(&self) -> bool {
@@ -92,29 +125,32 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
     }
 
     /// The `add` that writes the entry without a plan, for all who use the block.
-    pub fn command_for_all_roots(&self, path: &AttrPath) -> (Command, Reach) {
+    pub fn command_for_all_roots(&self, path: &AttrPath) -> SuggestedCommand {
         let candidate = self.candidate;
         // A command on the calling module's file does not see what a root has installed.
         let is_new_copy =
-            candidate.view.focus.graph.copy_of(candidate.view.id).is_some_and(|copy| copy.on_disk.is_none());
-        let reach = if is_new_copy { Reach::Downloaded } else { candidate.reach() };
-        (Command::Add(Box::new(candidate.entries(vec![path.clone()]))), reach)
+            candidate.view.analysis.graph.copy_of(candidate.view.id).is_some_and(|copy| copy.on_disk.is_none());
+        let mut edit = candidate.suggested_edit(Lifecycle::ignoring(vec![path.clone()]));
+        if is_new_copy {
+            edit.reach = Reach::Downloaded;
+        }
+        SuggestedCommand::Add(edit)
     }
 
     /// Holds back what only the plans call for, if its entry would reach a root without one.
-    fn minding_unplanned(&self, decided: PlanDecision) -> PlanDecision {
+    fn unless_unplanned(&self, decided: PlanDecision) -> PlanDecision {
         let Some(unplanned) = self.unplanned.clone() else { return decided };
         let rests_on_plans = match &decided.verdict {
             // The code proves a rule for every use of the module. But only a plan tells which calls lead there.
             Ok(Reason::Rule(rule)) => rule.names_a_module_call(),
-            Ok(_) | Err(Decision::Open { why: Hesitation::Unasked | Hesitation::Lasting, .. }) => true,
+            Ok(_) | Err(Advice { decision: Decision::NotAccepted { .. } | Decision::Lasting, .. }) => true,
             Err(_) => false,
         };
         if !rests_on_plans {
             return decided;
         }
-        let (command, reach) = self.command_for_all_roots(&decided.path);
-        let verdict = Err(Decision::ForAllRoots { unplanned, command: command.clone(), reach });
+        let command = self.command_for_all_roots(&decided.path);
+        let verdict = Err(Advice::with(Decision::ForAllRoots(unplanned), command.clone()));
         PlanDecision { verdict, command: Some(command), ..decided }
     }
 
@@ -129,7 +165,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
     }
 
     /// The `--accept ADDRESS:PATH` for a change, unless that would be refused or would treat only a symptom.
-    pub fn command_by_path(&self, planned: Planned, difference: &Difference) -> Option<Command> {
+    pub fn command_by_path(&self, planned: Planned, difference: &Difference) -> Option<SuggestedCommand> {
         let path = &difference.path;
         let is_refused = self.candidate.ignores(path)
             || self.guard(path, difference).is_some()
@@ -141,7 +177,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         let intended = self.intended.get(&planned.root).into_iter().flat_map(|intended| intended.hidden_by(path));
         let others = intended.take(MOST_CALLS).map(|(block, _)| block.to_owned());
         let blocks = others.chain([without_keys(&planned.instance.address)]).collect();
-        Some(Command::AcceptPaths(blocks, vec![path.clone()]))
+        Some(SuggestedCommand::AcceptPaths(blocks, vec![path.clone()]))
     }
 
     /// Whether an entry for `path` would hide what may be an edit of another instance in the same plan.
@@ -151,8 +187,8 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
     }
 
     /// Names the instances whose edits stand in the way of a finding, and has its command accept them too.
-    pub fn name_edited_instances(&self, why: &mut Hesitation, command: &mut Command) {
-        let (Hesitation::AlsoMeant | Hesitation::MeantOnOthers(_), Command::AcceptPaths(blocks, paths)) =
+    pub fn name_edited_instances(&self, why: &mut Decision, command: &mut SuggestedCommand) {
+        let (Decision::AlsoEdited { .. } | Decision::EditedOnOthers(_), SuggestedCommand::AcceptPaths(blocks, paths)) =
             (&why, command)
         else {
             return;
@@ -164,7 +200,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
                 edited.extend(instances);
             }
         }
-        if let Hesitation::MeantOnOthers(others) = why {
+        if let Decision::EditedOnOthers(others) = why {
             *others = edited.into_iter().map(str::to_owned).collect();
         }
     }
@@ -190,14 +226,14 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
 
     /// The PATH of an `--accept ADDRESS:PATH` that is about the change.
     fn named_path(&self, planned: Planned, difference: &Difference) -> Option<&'j AttrPath> {
-        let mut accepted = self.candidate.question().accepted.iter();
+        let mut accepted = self.choices.accepted.iter();
         accepted.find_map(|accept| accept.path.as_ref().filter(|_| accept.is_about(planned.instance, &difference.path)))
     }
 
     fn apply(rule: &Arc<Rule>, hit: &Hit) -> PlanDecision {
-        let (verdict, command) = match &hit.hold {
-            Some(hold) => (Err(Decision::Held(hold.clone())), None),
-            None => (Ok(Reason::Rule(Arc::clone(rule))), Some(Command::Fix)),
+        let (verdict, command) = match &hit.decision {
+            Some(decision) => (Err(decision.clone().into()), None),
+            None => (Ok(Reason::Rule(Arc::clone(rule))), Some(SuggestedCommand::Fix)),
         };
         PlanDecision { rule_or_check: RuleOrCheck::Rule(Arc::clone(rule)), path: hit.path.clone(), verdict, command }
     }
@@ -223,8 +259,10 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         }
         let mut on = self.covering(path, |matched| &matched.applied);
         // The plan can name the resources that are in conflict, and a rule cannot.
-        on.retain(|(_, hit)| hit.hold.is_none() || difference.origin != Origin::Conflict);
-        if let Some((rule, hit)) = on.into_iter().min_by_key(|(_, hit)| (hit.hold.is_some(), hit.path.steps().len())) {
+        on.retain(|(_, hit)| hit.decision.is_none() || difference.origin != Origin::Conflict);
+        if let Some((rule, hit)) =
+            on.into_iter().min_by_key(|(_, hit)| (hit.decision.is_some(), hit.path.steps().len()))
+        {
             return Some(Self::apply(rule, hit));
         }
         let named = self.named_path(planned, difference);
@@ -242,8 +280,9 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             self.covering(path, |matched| &matched.withheld).into_iter().min_by_key(|(rule, _)| rule.level)?;
         let mut decided = Self::apply(rule, hit);
         if decided.verdict.is_ok() {
-            let command = Command::Select(rule.id.clone());
-            (decided.verdict, decided.command) = (Err(Decision::Select(command.clone())), Some(command));
+            let command = SuggestedCommand::Select(rule.id.clone());
+            (decided.verdict, decided.command) =
+                (Err(Advice::with(Decision::SelectRule, command.clone())), Some(command));
         }
         Some(decided)
     }
@@ -267,24 +306,19 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         };
         let protected = self.guard(path, difference);
         if difference.origin == Origin::Conflict && (named.is_none() || protected.is_some()) {
-            return decided(check, Err(Decision::ChooseOneForm), None);
+            return decided(check, Err(Decision::ChooseOneForm.into()), None);
         }
         if let Some(protected) = protected {
-            let command = Command::Add(Box::new(candidate.entries(vec![path.clone()])));
-            return decided(
-                Check::PROTECTED_CHANGE,
-                Err(Decision::Protected { protected, command, reach: candidate.reach() }),
-                None,
-            );
+            let command = SuggestedCommand::Add(candidate.suggested_edit(Lifecycle::ignoring(vec![path.clone()])));
+            return decided(Check::PROTECTED_CHANGE, Err(Advice::with(Decision::Protected(protected), command)), None);
         }
         if let Some(decision) = self.objection(path, difference) {
-            return decided(check, Err(decision), None);
+            return decided(check, Err(decision.into()), None);
         }
-        let open = |why, command| Decision::Open { why, command, apply_destroys: !planned.plan.destroyed.is_empty() };
-        if let Some(why) = self.hesitation(planned, difference, named) {
+        if let Some(why) = self.open_question(planned, difference, named) {
             let command = accept_path(planned, path);
-            let is_advisable = matches!(why, Hesitation::PartialPlan | Hesitation::NeedsSchema);
-            return decided(check, Err(open(why, command.clone())), is_advisable.then_some(command));
+            let is_advisable = matches!(why, Decision::PartialPlan | Decision::NeedsSchema);
+            return decided(check, Err(Advice::with(why, command.clone())), is_advisable.then_some(command));
         }
         if named.is_none()
             && difference.is_foreign_key
@@ -294,16 +328,19 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         {
             let (rule_or_check, verdict) =
                 (RuleOrCheck::Rule(Arc::clone(rule)), Ok(Reason::AddedOutside(Arc::clone(rule))));
-            return PlanDecision { rule_or_check, path: path.clone(), verdict, command: Some(Command::Fix) };
+            return PlanDecision { rule_or_check, path: path.clone(), verdict, command: Some(SuggestedCommand::Fix) };
         }
-        if candidate.question().accepted.iter().any(|accept| accept.is_about(planned.instance, &difference.path)) {
-            return decided(check, Ok(reason), Some(Command::Fix));
+        if self.choices.accepted.iter().any(|accept| accept.is_about(planned.instance, &difference.path)) {
+            return decided(check, Ok(reason), Some(SuggestedCommand::Fix));
         }
         let (why, command) = match difference.origin {
-            Origin::State => (Hesitation::Lasting, accept_path(planned, path)),
-            _ => (Hesitation::Unasked, Command::Accept(planned.instance.address.clone())),
+            Origin::State => (Decision::Lasting, accept_path(planned, path)),
+            _ => (
+                Decision::NotAccepted { apply_destroys: !planned.plan.destroyed.is_empty() },
+                SuggestedCommand::Accept(planned.instance.address.clone()),
+            ),
         };
-        decided(check, Err(open(why, command.clone())), Some(command))
+        decided(check, Err(Advice::with(why, command.clone())), Some(command))
     }
 
     /// What an entry for `path` would hide changes to.
@@ -330,7 +367,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         let is_planned = path.covers(&difference.path);
         match module.evidence(resource, path) {
             _ if is_planned && module.misspelling(resource, path).is_some() => {
-                Some(Decision::Held(Hold::MayBeObject(path.prefix(path.steps().len() - 1))))
+                Some(Decision::MayBeObject(path.prefix(path.steps().len() - 1)))
             }
             Evidence::Refused(Refusal::Missing(_)) if module.provider(resource).by_configuration.len() > 1 => {
                 Some(Decision::NotInEveryVersion)
@@ -339,31 +376,31 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             _ if is_planned => None,
             Evidence::Exists => None,
             Evidence::Refused(refusal) => Some(Decision::Repair(module.repair(resource, &refusal))),
-            Evidence::MayBeObject(value) => Some(Decision::Held(Hold::MayBeObject(value))),
+            Evidence::MayBeObject(value) => Some(Decision::MayBeObject(value)),
             Evidence::None => Some(Decision::Repair(Repair::PassSchema)),
         }
     }
 
-    /// Naming the path answers all of them but two, since it says nothing of the instances that are not named.
-    fn hesitation(&self, planned: Planned, difference: &Difference, named: Option<&AttrPath>) -> Option<Hesitation> {
+    /// Why the change may be an edit. Naming its path rules that out for the named instances, but not for others.
+    fn open_question(&self, planned: Planned, difference: &Difference, named: Option<&AttrPath>) -> Option<Decision> {
         let path = named.unwrap_or(&difference.path);
-        let is_meant_here = self.intended.get(&planned.root).is_some_and(|intended| intended.overlaps(path));
+        let is_edited_here = self.intended.get(&planned.root).is_some_and(|intended| intended.overlaps(path));
         if self.intended.iter().any(|(root, intended)| *root != planned.root && intended.overlaps(path)) {
-            Some(Hesitation::MeantElsewhere)
+            Some(Decision::EditedInOtherRoot)
         } else if named.is_some() {
-            is_meant_here.then_some(Hesitation::MeantOnOthers(Vec::new()))
-        } else if is_meant_here {
-            Some(Hesitation::AlsoMeant)
+            is_edited_here.then_some(Decision::EditedOnOthers(Vec::new()))
+        } else if is_edited_here {
+            Some(Decision::AlsoEdited { apply_destroys: !planned.plan.destroyed.is_empty() })
         } else if difference.origin == Origin::State && follows_another_change(self.candidate, difference) {
-            Some(Hesitation::FollowsAnother)
+            Some(Decision::FollowsAnother)
         } else if difference.needs_schema {
-            Some(Hesitation::NeedsSchema)
+            Some(Decision::NeedsSchema)
         } else {
-            planned.plan.is_partial.then_some(Hesitation::PartialPlan)
+            planned.plan.is_partial.then_some(Decision::PartialPlan)
         }
     }
 }
 
-fn accept_path(planned: Planned, path: &AttrPath) -> Command {
-    Command::AcceptPaths([without_keys(&planned.instance.address)].into(), vec![path.clone()])
+fn accept_path(planned: Planned, path: &AttrPath) -> SuggestedCommand {
+    SuggestedCommand::AcceptPaths([without_keys(&planned.instance.address)].into(), vec![path.clone()])
 }

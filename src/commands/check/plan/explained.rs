@@ -1,13 +1,10 @@
 //! A plan's changes, each led back to its block.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::engine::place::Place;
-use crate::language::address::{Address, ResourceAddress, ResourcePattern};
-use crate::language::lifecycle::LifecycleFlags;
-use crate::language::syntax::AttrPath;
+use crate::engine::{Place, Reach, SuggestedCommand};
+use crate::language::address::{Address, ResourceAddress};
 use crate::plan::{Action, Difference};
 use crate::rules::Rule;
 
@@ -30,7 +27,8 @@ pub struct PlannedAttribute {
     pub difference: Difference,
     pub data_source: Option<DataSource>,
     /// What settles it, if anything does.
-    pub command: Option<(Command, Reach)>,
+    pub command: Option<SuggestedCommand>,
+    pub reach: Reach,
     /// Whether `fix` writes its entry with the flags of this run.
     pub is_settled: bool,
     /// Whether a person may be asked to accept it by its path.
@@ -43,15 +41,6 @@ pub struct PlannedAttribute {
     pub known_to: Option<Arc<Rule>>,
 }
 
-/// Who else uses a block, and has no plan in this run.
-#[derive(Debug, Clone, Default)]
-pub struct Unplanned {
-    /// The directories of roots and units.
-    pub roots: BTreeSet<PathBuf>,
-    /// Whether a call that cannot be read may lead to the block.
-    pub has_unread_call: bool,
-}
-
 /// The data source behind a new value.
 #[derive(Debug, Clone)]
 pub enum DataSource {
@@ -60,81 +49,4 @@ pub enum DataSource {
     Deferred(Address),
     /// The same, in another module that may hand the value on.
     MaybeDeferred(Address),
-}
-
-#[derive(Debug, Clone)]
-pub enum Command {
-    /// The run's own command, writing: as it is, or with one more flag.
-    Fix,
-    Applied,
-    Select(String),
-    /// With an instance's address.
-    Accept(String),
-    /// With a block's address in each module call that has to be named.
-    AcceptPaths(BTreeSet<String>, Vec<AttrPath>),
-    Add(Box<Entries>),
-    Remove(Box<Entries>),
-}
-
-#[derive(Debug, Clone)]
-pub struct Entries {
-    pub resources: ResourcePattern,
-    pub paths: Vec<AttrPath>,
-    pub set: LifecycleFlags,
-    pub file: PathBuf,
-}
-
-/// The way to a resource that takes a flag.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
-    Plain,
-    Installed,
-    Vendored,
-    /// A remote module that cannot be installed as things are.
-    Downloaded,
-    Override,
-}
-
-/// Why a planned change is not ignored without more being said.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Hesitation {
-    /// Nobody has accepted it.
-    Unasked,
-    /// The same for a change that an apply has not cured.
-    Lasting,
-    /// The configuration changes the attribute too, here or in another instance.
-    AlsoMeant,
-    /// The path is accepted here, and the configuration changes it on these other instances.
-    MeantOnOthers(Vec<String>),
-    /// The configuration changes it in the plan of another root.
-    MeantElsewhere,
-    PartialPlan,
-    NeedsSchema,
-    /// The new value is unknown because something else changes.
-    FollowsAnother,
-}
-
-/// How far an `--accept` got, from least to most.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Acceptance {
-    NoAddress,
-    NoChange,
-    /// The plan changes the resource, and its code was not read.
-    NotExamined,
-    AlreadyIgnored,
-    FromConfiguration,
-    /// It has a `manual` finding.
-    Held,
-    Protected,
-}
-
-impl Command {
-    /// The same command for all the paths of one finding.
-    pub fn cover(&mut self, all: &[AttrPath]) {
-        match self {
-            Self::AcceptPaths(_, paths) => *paths = all.to_vec(),
-            Self::Add(entries) => entries.paths = all.to_vec(),
-            _ => {}
-        }
-    }
 }

@@ -6,7 +6,7 @@ use crate::language::address::without_keys;
 use crate::language::syntax::AttrPath;
 use crate::plan::Instance;
 
-/// Those of one plan: by path, and then by the address without keys, the instances that have one.
+/// The instances of one plan that have such a change: by path, and then by their address without keys.
 #[derive(Default)]
 pub struct IntendedChanges<'m>(BTreeMap<AttrPath, BTreeMap<String, BTreeSet<&'m str>>>);
 

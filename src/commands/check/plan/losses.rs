@@ -1,35 +1,29 @@
-//! What a plan destroys that holds data. Its block may be gone, so no task would come across it.
+//! What a plan destroys that holds data. Its block may be gone, so the walk would not come across it.
 
-use std::sync::Arc;
-
-use crate::engine::log::{NoteKind, Observations};
-use crate::engine::place::{BlockName, Place, Subject};
-use crate::engine::proposal::{Action, Cause, Decision, Judgement, Proposal, RuleOrCheck};
-use crate::project::focus::Focus;
+use crate::engine::{Action, Analysis, BlockName, Cause, Log, NoteKind, Place, Proposal, Subject};
+use crate::language::lifecycle::Lifecycle;
 use crate::project::{FolderId, Graph};
-use crate::rules::{Rule, State};
+use crate::rules::{Decision, Rule, State};
 
 /// Returns the findings for those that have no block to protect.
-pub fn report(focus: &Focus, observations: &mut Observations) -> Vec<Judgement> {
-    let mut judgements = Vec::new();
-    for &(root, destroyed, has_block) in focus.placement.iter().flat_map(|placement| &placement.destroyed) {
-        let Some(rules) = focus.rules(focus.settings(root), observations) else { continue };
+pub fn report(analysis: &Analysis, log: &mut Log) -> Vec<Proposal> {
+    let mut proposals = Vec::new();
+    for &(root, destroyed, has_block) in analysis.placement.iter().flat_map(|placement| &placement.destroyed) {
+        let Some(rules) = analysis.rules(analysis.focus.settings(root), log) else { continue };
         let mut about = rules.about(destroyed.block.resource.resource_type());
         let Some((rule, state)) = about.find(|(rule, _)| rule.id == Rule::STATEFUL) else { continue };
-        let (directory, is_selected) = (focus.graph[root].directory.clone(), state == State::Named);
-        observations.note(None, NoteKind::LosesData { destroyed: destroyed.clone(), root: directory, is_selected });
+        let (directory, is_selected) = (analysis.graph[root].directory.clone(), state == State::Named);
+        log.note(None, NoteKind::LosesData { destroyed: destroyed.clone(), root: directory, is_selected });
         if is_selected
             && !has_block
-            && let Some(place) = place_of(focus.graph, root)
+            && let Some(place) = place_of(analysis.graph, root)
         {
             let subject = Subject { place, block: BlockName::Resource(destroyed.block.clone()), extent: 0..0 };
-            let (rule_or_check, cause) =
-                (RuleOrCheck::Rule(Arc::clone(rule)), Cause::Destroyed(vec![destroyed.clone()]));
-            let proposal = Proposal::new(rule_or_check, subject, cause, Action::Decide(Decision::RestoreBlock));
-            judgements.push(Judgement::of(root, vec![Proposal { set: rule.sets(), ..proposal }]));
+            let (cause, action) = (Cause::Destroyed(vec![destroyed.clone()]), Action::decide(Decision::RestoreBlock));
+            proposals.push(Proposal::new(root, rule, subject, Lifecycle::setting(rule.sets()), cause, action));
         }
     }
-    judgements
+    proposals
 }
 
 fn place_of(graph: &Graph, root: FolderId) -> Option<Place> {

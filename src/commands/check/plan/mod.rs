@@ -1,13 +1,17 @@
 //! `check --plan` and `fix --plan`: explains each planned change, and picks out the drift.
 
-pub mod changes;
-pub mod decide;
-pub mod explained;
-pub mod intended;
-pub mod losses;
-pub mod origin;
-pub mod protection;
-pub mod unplanned;
+mod changes;
+mod choices;
+mod decide;
+mod explained;
+mod intended;
+mod losses;
+mod origin;
+mod protection;
+mod unplanned;
+
+pub use choices::PlanChoices;
+pub use explained::{DataSource, PlannedAttribute, PlannedChange};
 
 use std::collections::BTreeSet;
 use std::mem::{Discriminant, discriminant};
@@ -15,40 +19,69 @@ use std::mem::{Discriminant, discriminant};
 use indexmap::IndexMap;
 
 use self::changes::{Changes, changes};
-use self::decide::{PlanDecision, PlanJudge, ReasonOrDecision};
-use self::explained::{Acceptance, Command, Hesitation, PlannedAttribute, PlannedChange};
+use self::decide::{PlanDecision, PlanJudge, Reason};
 use super::drift::rule_matches;
-use crate::engine::candidate::Candidate;
-use crate::engine::log::Observations;
-use crate::engine::placement::Planned;
-use crate::engine::proposal::{Action, Cause, Decision, Proposal, RuleOrCheck};
-use crate::language::lifecycle::LifecycleFlags;
+use crate::engine::{
+    Acceptance, Action, Advice, Analysis, Candidate, Cause, Log, NoteKind, Planned, Proposal, Proposals, RuleOrCheck,
+    SuggestedCommand, Undeclared, each_resource,
+};
+use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
 use crate::plan::{Difference, Origin};
-use crate::rules::Check;
+use crate::rules::{Check, Decision};
 
-/// The rulings on all instances that make one finding.
+/// What the plans show, beside the proposals.
+#[derive(Default)]
+pub struct Explained {
+    pub changes: Vec<PlannedChange>,
+    pub not_judged: usize,
+    /// By its position, how far an `--accept` got on each change that it is about.
+    pub acceptances: Vec<(usize, Acceptance)>,
+}
+
+/// The decisions on all instances that make one finding.
 struct Group<'d> {
     rule_or_check: RuleOrCheck,
-    verdict: ReasonOrDecision,
+    verdict: Result<Reason, Advice>,
     differences: IndexMap<AttrPath, &'d Difference>,
     accepted: BTreeSet<usize>,
 }
 
-/// By the finding's id, and by what has to be decided.
-type Groups<'d> = IndexMap<(String, Option<Discriminant<Decision>>, Option<Discriminant<Hesitation>>), Group<'d>>;
+/// By the finding's id, by whether it is written, and by what has to be decided.
+type Groups<'d> = IndexMap<(String, bool, Option<Discriminant<Decision>>), Group<'d>>;
 
-pub fn propose(candidate: Candidate, observations: &mut Observations) -> Vec<Proposal> {
-    let mut proposals = Vec::from_iter(deleted(candidate));
-    proposals.extend(protection::propose(candidate));
-    let Some(changes) = changes(candidate, candidate.instances(), observations).filter(|all| !all.is_empty()) else {
+pub fn propose(analysis: &Analysis, choices: &PlanChoices, log: &mut Log) -> (Proposals, Explained) {
+    let (mut proposals, parts) =
+        each_resource(analysis, Undeclared::ReportOrphans, log, |candidate, explained, log| {
+            on_resource(candidate, choices, explained, log)
+        });
+    proposals.all.extend(losses::report(analysis, log));
+    let mut all = Explained::default();
+    for part in parts {
+        all.changes.extend(part.changes);
+        all.not_judged += part.not_judged;
+        all.acceptances.extend(part.acceptances);
+    }
+    if all.not_judged > 0 {
+        let are_imports = all.changes.iter().all(|change| change.is_imported);
+        log.note(None, if are_imports { NoteKind::DiffersFromImport } else { NoteKind::MayBeLasting });
+    }
+    (proposals, all)
+}
+
+fn on_resource(candidate: Candidate, choices: &PlanChoices, explained: &mut Explained, log: &mut Log) -> Vec<Proposal> {
+    let mut proposals: Vec<_> = deleted(candidate, choices.is_applied).into_iter().collect();
+    proposals.extend(protection::propose(candidate, choices.plans_again));
+    let Some(changes) =
+        changes(candidate, candidate.instances(), choices.is_applied, log).filter(|all| !all.is_empty())
+    else {
         return proposals;
     };
     let changed_paths = changes.iter().flat_map(|(_, differences)| differences).map(|difference| &difference.path);
     let proven = changed_paths.flat_map(|path| (1..=path.steps().len()).map(|length| path.prefix(length)));
-    let rule_matches = rule_matches(candidate, &Vec::from_iter(proven).iter().collect(), observations);
-    let elsewhere = changes_in_other_folders(candidate, observations);
-    let judge = PlanJudge::new(candidate, &rule_matches, &changes, &elsewhere);
+    let rule_matches = rule_matches(candidate, &proven.collect::<Vec<_>>().iter().collect(), log);
+    let elsewhere = changes_in_other_folders(candidate, choices.is_applied, log);
+    let judge = PlanJudge::new(candidate, choices, &rule_matches, &changes, &elsewhere);
     let place = candidate.place();
 
     let mut groups = Groups::new();
@@ -58,16 +91,16 @@ pub fn propose(candidate: Candidate, observations: &mut Observations) -> Vec<Pro
             let decisions = judge.decisions(*planned, difference);
             attributes.push(explain(&judge, *planned, difference, decisions.first()));
             let is_unjudged = decisions.is_empty() && difference.origin == Origin::Configuration;
-            observations.tally.changes_not_judged += usize::from(is_unjudged);
-            let accepted = note_acceptances(candidate, *planned, difference, decisions.first(), observations);
+            explained.not_judged += usize::from(is_unjudged);
+            let accepted = note_acceptances(&judge, *planned, difference, decisions.first(), explained);
             decisions.into_iter().for_each(|decided| add_to(&mut groups, decided, difference, &accepted));
         }
         attributes.sort_by_key(|attribute| !attribute.difference.forces_replacement);
         let Planned { instance, root, .. } = *planned;
-        observations.planned.push(PlannedChange {
+        explained.changes.push(PlannedChange {
             action: instance.action,
             address: instance.address.clone(),
-            root: candidate.view.focus.graph[root].directory.clone(),
+            root: candidate.view.analysis.graph[root].directory.clone(),
             place: place.clone(),
             reason: instance.reason.clone(),
             is_imported: instance.is_imported,
@@ -79,22 +112,26 @@ pub fn propose(candidate: Candidate, observations: &mut Observations) -> Vec<Pro
 }
 
 /// Once the configuration has been applied, all that a plan creates has been deleted by someone.
-fn deleted(candidate: Candidate) -> Option<Proposal> {
+fn deleted(candidate: Candidate, is_applied: bool) -> Option<Proposal> {
     let instances = candidate.instances().iter().map(|planned| planned.instance);
-    let gone = instances.filter(|each| each.has_vanished || each.is_created && candidate.question().is_applied);
+    let gone = instances.filter(|each| each.has_vanished || each.is_created && is_applied);
     let addresses: BTreeSet<_> = gone.map(|instance| instance.address.clone()).collect();
     addresses.first()?;
-    let (rule_or_check, cause) =
-        (RuleOrCheck::Check(Check::DELETED_OUTSIDE), Cause::Deleted(Vec::from_iter(addresses)));
-    Some(candidate.propose(rule_or_check, Vec::new(), cause, Action::Decide(Decision::RestoreOrForget)))
+    let cause = Cause::Deleted(addresses.into_iter().collect());
+    Some(candidate.propose(
+        Check::DELETED_OUTSIDE,
+        Lifecycle::default(),
+        cause,
+        Action::decide(Decision::RestoreOrForget),
+    ))
 }
 
 /// An entry in the block also reaches the units that see its module changed, and the directories that link to it.
-fn changes_in_other_folders<'c>(candidate: Candidate<'c, '_>, observations: &mut Observations) -> Changes<'c> {
-    let (focus, resource) = (candidate.view.focus, candidate.resource);
-    let others = focus.readers_of(&resource.first.file.path).iter().filter(|&&id| id != candidate.view.id);
-    let placed = others.filter_map(|&id| focus.placement.as_ref()?.in_folder(id)?.instances.get(resource.address()));
-    placed.flat_map(|instances| changes(candidate, instances, observations).unwrap_or_default()).collect()
+fn changes_in_other_folders<'c>(candidate: Candidate<'c, '_>, is_applied: bool, log: &mut Log) -> Changes<'c> {
+    let (analysis, resource) = (candidate.view.analysis, candidate.resource);
+    let others = analysis.focus.readers_of(&resource.first.file.path).iter().filter(|&&id| id != candidate.view.id);
+    let placed = others.filter_map(|&id| analysis.placement.as_ref()?.in_folder(id)?.instances.get(resource.address()));
+    placed.flat_map(|instances| changes(candidate, instances, is_applied, log).unwrap_or_default()).collect()
 }
 
 fn explain(
@@ -107,22 +144,27 @@ fn explain(
     let by_path = judge.command_by_path(planned, difference);
     let known_to = judge.rule_that_knows(&difference.path);
     // A provider cannot import a secret, so only a rule that is selected on purpose can make that plan quiet.
-    let by_rule =
-        known_to.as_ref().filter(|_| planned.instance.is_imported).map(|rule| Command::Select(rule.id.clone()));
+    let by_rule = known_to
+        .as_ref()
+        .filter(|_| planned.instance.is_imported)
+        .map(|rule| SuggestedCommand::Select(rule.id.clone()));
     let is_settled = decided.is_some_and(|decided| decided.verdict.is_ok());
     let has_command = decided.is_none_or(|decided| decided.command.is_some());
     let is_open = by_path.is_some() && has_command && !is_settled && !candidate.needs_another_flag();
     let command = match decided.map_or(by_path.or(by_rule), |decided| decided.command.clone()) {
-        Some(Command::Accept(_) | Command::AcceptPaths(..) | Command::Add(_)) if judge.reaches_unplanned() => {
+        Some(SuggestedCommand::Accept(_) | SuggestedCommand::AcceptPaths(..) | SuggestedCommand::Add(_))
+            if judge.reaches_unplanned() =>
+        {
             Some(judge.command_for_all_roots(&difference.path))
         }
-        other => other.map(|command| (command, candidate.reach())),
+        other => other,
     };
     PlannedAttribute {
         difference: difference.clone(),
         data_source: origin::data_source(candidate, planned.plan, difference),
         is_open: is_open && !judge.reaches_unplanned(),
-        reaches_unplanned: matches!(command, Some((Command::Add(_), _))),
+        reaches_unplanned: matches!(command, Some(SuggestedCommand::Add(_))),
+        reach: candidate.reach(),
         command,
         is_settled,
         hides_other_edits: judge.hides_other_edits(planned, &difference.path),
@@ -132,29 +174,29 @@ fn explain(
 
 /// Returns the positions of the `--accept` flags that are about the change.
 fn note_acceptances(
-    candidate: Candidate,
+    judge: &PlanJudge,
     planned: Planned,
     difference: &Difference,
     decided: Option<&PlanDecision>,
-    observations: &mut Observations,
+    explained: &mut Explained,
 ) -> Vec<usize> {
     let acceptance = match decided.map(|decided| &decided.verdict) {
-        None if candidate.ignores(&difference.path) => Acceptance::AlreadyIgnored,
+        None if judge.candidate.ignores(&difference.path) => Acceptance::AlreadyIgnored,
         None => Acceptance::FromConfiguration,
-        Some(Err(Decision::Protected { .. })) => Acceptance::Protected,
+        Some(Err(Advice { decision: Decision::Protected(_), .. })) => Acceptance::Protected,
         Some(_) => Acceptance::Held,
     };
-    let accepted = candidate.question().accepted.iter().enumerate();
+    let accepted = judge.choices.accepted.iter().enumerate();
     let about = accepted.filter(|(_, accept)| accept.is_about(planned.instance, &difference.path));
     let positions: Vec<_> = about.map(|(position, _)| position).collect();
-    observations.acceptances.extend(positions.iter().map(|&position| (position, acceptance)));
+    explained.acceptances.extend(positions.iter().map(|&position| (position, acceptance)));
     positions
 }
 
 fn add_to<'d>(groups: &mut Groups<'d>, decided: PlanDecision, difference: &'d Difference, accepted: &[usize]) {
     let PlanDecision { rule_or_check, path, verdict, .. } = decided;
-    let hesitation = if let Err(Decision::Open { why, .. }) = &verdict { Some(discriminant(why)) } else { None };
-    let key = (rule_or_check.id().to_owned(), verdict.as_ref().err().map(discriminant), hesitation);
+    let decision = verdict.as_ref().err().map(|advice| &advice.decision).filter(|each| !each.rules_out_writing());
+    let key = (rule_or_check.id().to_owned(), verdict.is_ok(), decision.map(discriminant));
     let new = || Group { rule_or_check, verdict, differences: IndexMap::new(), accepted: BTreeSet::new() };
     let group = groups.entry(key).or_insert_with(new);
     group.differences.entry(path).or_insert(difference);
@@ -165,26 +207,15 @@ fn proposal(judge: &PlanJudge, mut group: Group) -> Proposal {
     let candidate = judge.candidate;
     let (paths, differences): (Vec<_>, _) =
         group.differences.into_iter().map(|(path, difference)| (path, difference.clone())).unzip();
-    if let Err(
-        Decision::Open { command, .. } | Decision::Protected { command, .. } | Decision::ForAllRoots { command, .. },
-    ) = &mut group.verdict
-    {
-        Command::cover(command, &paths);
+    if let Err(Advice { decision, command: Some(command) }) = &mut group.verdict {
+        command.cover(&paths);
+        judge.name_edited_instances(decision, command);
     }
-    if let Err(Decision::Open { why, command, .. }) = &mut group.verdict {
-        judge.name_edited_instances(why, command);
-    }
-    let cause = Cause::Planned {
-        differences,
-        instances: candidate.instances().len(),
-        accepted: Vec::from_iter(group.accepted),
+    let (instances, accepted) = (candidate.instances().len(), group.accepted.into_iter().collect());
+    let lifecycle = Lifecycle::ignoring(paths);
+    let action = match group.verdict {
+        Ok(reason) => candidate.put_in_force(&lifecycle, candidate.comment(reason.comment())),
+        Err(advice) => Action::Decide(advice),
     };
-    candidate.propose(
-        group.rule_or_check,
-        paths,
-        cause,
-        group.verdict.map_or_else(Action::Decide, |reason| {
-            candidate.write(true, &LifecycleFlags::new(), candidate.comment(reason))
-        }),
-    )
+    candidate.propose(group.rule_or_check, lifecycle, Cause::Planned { differences, instances, accepted }, action)
 }

@@ -2,7 +2,7 @@
 
 use super::explained::DataSource;
 use crate::config::terraform::changes_in_every_plan;
-use crate::engine::candidate::Candidate;
+use crate::engine::Candidate;
 use crate::language::address::Address;
 use crate::language::eval::Mention;
 use crate::plan::{Difference, Origin, Plan};

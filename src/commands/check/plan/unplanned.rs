@@ -3,22 +3,22 @@
 use std::collections::BTreeSet;
 
 use super::changes::Changes;
-use super::explained::Unplanned;
-use crate::engine::candidate::Candidate;
+use crate::engine::Candidate;
 use crate::project::{FolderId, Site};
-use crate::write::obstacle::Role;
+use crate::rules::Unplanned;
+use crate::write::Destination;
 
 /// Those that an entry in the block would reach. `None` if the plans of this run speak for all who use it.
 pub fn users(candidate: Candidate, changes: &Changes) -> Option<Unplanned> {
-    let focus = candidate.view.focus;
-    let (graph, placement) = (focus.graph, focus.placement.as_ref()?);
+    let analysis = candidate.view.analysis;
+    let (graph, placement) = (analysis.graph, analysis.placement.as_ref()?);
     let changed: BTreeSet<_> = changes.iter().map(|(planned, _)| planned.root).collect();
     // A plan that leaves resources out may leave this one out.
     let has_plan = |root: &FolderId| changed.contains(root) || placement.whole_roots.contains(root);
 
     let mut unplanned = Unplanned::default();
     for id in reached_folders(candidate) {
-        let origins = candidate.question().uses.origins(id);
+        let origins = candidate.analysis().uses.origins(id);
         // A directory that nothing calls may be a root, whatever it lacks of the usual signs.
         let others = origins.roots.iter().chain(&origins.libraries).filter(|root| !has_plan(root));
         unplanned.roots.extend(others.map(|&root| graph[root].directory.clone()));
@@ -30,13 +30,14 @@ pub fn users(candidate: Candidate, changes: &Changes) -> Option<Unplanned> {
 
 /// The folders that would read the entry, but for one unit's own override, which reaches nothing else.
 fn reached_folders(candidate: Candidate) -> BTreeSet<FolderId> {
-    let (view, holder) = (candidate.view, candidate.resource.list_part());
+    let (view, in_force) = (candidate.view, candidate.resource.list_part());
     let mut folders = BTreeSet::new();
-    if matches!(view.file(holder).role, Role::Own) {
+    if view.destination(in_force) == Ok(Destination::InPlace) {
         folders.insert(view.id);
-        folders.extend(view.focus.readers_of(&holder.file.path));
-        let home = holder.file.path.parent().and_then(|directory| view.focus.graph.plain.get(directory));
-        let overriding = home.zip(view.focus.placement.as_ref()).map(|(&home, placement)| placement.overriding(home));
+        folders.extend(view.analysis.focus.readers_of(&in_force.file.path));
+        let home = in_force.file.path.parent().and_then(|directory| view.analysis.graph.plain.get(directory));
+        let overriding =
+            home.zip(view.analysis.placement.as_ref()).map(|(&home, placement)| placement.overriding(home));
         folders.extend(overriding.unwrap_or_default());
     } else if matches!(view.folder.site, Site::Vendored(_) | Site::Installed { .. }) {
         folders.insert(view.id);

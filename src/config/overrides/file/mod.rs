@@ -17,7 +17,7 @@ use self::stamps::{SOURCE_MARK, source_line};
 use crate::config::terraform::{ConfigFile, Declaration, FileName};
 use crate::language::address::ResourceAddress;
 use crate::language::edit::{BlockEdit, EditError, Edits, ListEdit, Splice, apply, rewrite};
-use crate::language::lifecycle::LifecycleFlags;
+use crate::language::lifecycle::{Lifecycle, LifecycleFlags};
 use crate::language::syntax::{AttrPath, Item, expression};
 use crate::system::text::{Span, Text};
 
@@ -103,6 +103,11 @@ impl OverrideFile {
 
     pub fn flags(&self, declaration: &Declaration) -> LifecycleFlags {
         self.file.flags(declaration).filter_map(|(flag, value)| Some((flag, value?))).collect()
+    }
+
+    /// What the override is there for on one resource: the entries that the module does not list itself, and the flags.
+    pub fn lifecycle(&self, declaration: &Declaration) -> Lifecycle {
+        Lifecycle { paths: self.added(declaration), set: self.flags(declaration) }
     }
 
     pub fn declaration(&self, address: &ResourceAddress) -> Option<&Declaration> {

@@ -1,19 +1,15 @@
-//! Whether a call can be pointed at a vendored copy without breaking a configuration that reads the call.
+//! Who else depends on the calls that are about to be pointed at a vendored copy.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
-use super::library::Library;
-use crate::config::terraform::Upstream;
 use crate::config::terragrunt::Source;
-use crate::project::graph::{Call, Folder, FolderId, Graph, UnitId, UnitNode};
-use crate::project::holders::Hindrance;
+use crate::project::{Folder, FolderId, Graph, NewCopy, UnitId, UnitNode, VendoredCopy};
 
-/// Who else reads the files that hold the calls to be vendored.
 #[derive(Default)]
-pub(super) struct Readers {
+pub(super) struct Callers {
     /// The files that a link leads to.
     linked: HashSet<PathBuf>,
     units: HashMap<PathBuf, Vec<UnitId>>,
@@ -23,18 +19,10 @@ pub(super) struct Readers {
     used_downloads: HashMap<FolderId, HashMap<String, PathBuf>>,
 }
 
-/// A copy that is about to be made or replaced.
-pub(super) struct Intent<'a> {
-    pub caller: FolderId,
-    pub call: &'a Call,
-    pub upstream: &'a Upstream,
-    pub root: &'a Path,
-    /// The files that Terraform is known to read, from the root.
-    pub read: &'a [PathBuf],
-}
-
-impl Readers {
-    pub fn of(graph: &Graph, callers: &HashSet<FolderId>) -> Self {
+impl Callers {
+    pub fn of(graph: &Graph) -> Self {
+        let new = graph.copies.iter().filter(|copy| copy.new_copy.is_some());
+        let callers: HashSet<_> = new.map(|copy| copy.caller_folder).collect();
         if callers.is_empty() {
             return Self::default();
         }
@@ -51,26 +39,22 @@ impl Readers {
         }
     }
 
-    pub fn hindrance(&self, graph: &Graph, library: &Library, intent: &Intent) -> Option<Hindrance> {
-        let Intent { caller, call, upstream, root, .. } = *intent;
-        let file = &graph[caller].members[call.member].file;
-        let fits_a_comment =
-            !upstream.source.contains(char::is_whitespace) && !upstream.comment().contains(char::is_control);
-        let is_plain = !file.name.is_json && !file.name.is_override() && !file.is_generated;
-        let mut units = self.units.get(&file.path).into_iter().flatten().map(|unit| &graph.units[unit.0]);
-        if !is_plain || self.linked.contains(&file.path) || !fits_a_comment {
-            Some(Hindrance::Call)
-        } else if !self.written_out.get(&caller).is_some_and(|names| names.contains(&call.name)) {
-            Some(Hindrance::UnclearSource)
-        } else if let Some(file) = self.used_downloads.get(&caller).and_then(|used| used.get(&call.name)) {
-            Some(Hindrance::DownloadIsUsed(file.clone()))
-        } else if let Some(path) = units.find_map(|node| left_behind(node, &file.path, intent)) {
-            Some(Hindrance::NotCopied(path))
-        } else if library.would_git_ignore(root) {
-            Some(Hindrance::Ignored(root.to_owned()))
-        } else {
-            None
-        }
+    pub fn is_linked_to(&self, copy: &VendoredCopy) -> bool {
+        self.linked.contains(&copy.caller.path)
+    }
+
+    pub fn has_one_written_source(&self, copy: &VendoredCopy) -> bool {
+        self.written_out.get(&copy.caller_folder).is_some_and(|names| names.contains(&copy.call))
+    }
+
+    pub fn file_using_download(&self, copy: &VendoredCopy) -> Option<&PathBuf> {
+        self.used_downloads.get(&copy.caller_folder)?.get(&copy.call)
+    }
+
+    /// A part of the copy that Terragrunt would not take to the folder that some unit runs in.
+    pub fn left_behind(&self, graph: &Graph, copy: &VendoredCopy, new: &NewCopy) -> Option<PathBuf> {
+        let mut units = self.units.get(&copy.caller.path)?.iter();
+        units.find_map(|unit| left_behind_by(&graph.units[unit.0], &copy.caller.path, &copy.root, &new.read))
     }
 }
 
@@ -78,11 +62,11 @@ impl Readers {
 fn units_reading(graph: &Graph, files: &HashSet<&Path>) -> HashMap<PathBuf, Vec<UnitId>> {
     let is_in_a_unit = graph.reached_from(graph.units.iter().map(|node| node.folders[0]));
     let mut callers = vec![Vec::new(); graph.folders.len()];
-    let mut holders: HashMap<&Path, Vec<FolderId>> = HashMap::default();
+    let mut folders_with: HashMap<&Path, Vec<FolderId>> = HashMap::default();
     for id in graph.ids().filter(|id| is_in_a_unit[id.0]) {
         graph.children(id).chain(graph.stand_in(id)).for_each(|child| callers[child.0].push(id));
         for member in graph[id].members.iter().filter(|member| files.contains(member.file.path.as_path())) {
-            holders.entry(&member.file.path).or_default().push(id);
+            folders_with.entry(&member.file.path).or_default().push(id);
         }
     }
     let units_above = |mut pending: Vec<FolderId>| {
@@ -95,7 +79,7 @@ fn units_reading(graph: &Graph, files: &HashSet<&Path>) -> HashMap<PathBuf, Vec<
         }
         units.into_iter().collect()
     };
-    holders.into_iter().map(|(file, folders)| (file.to_owned(), units_above(folders))).collect()
+    folders_with.into_iter().map(|(file, folders)| (file.to_owned(), units_above(folders))).collect()
 }
 
 /// The names of the calls whose source and version are plain text in one block.
@@ -125,8 +109,7 @@ fn used_downloads(caller: &Folder) -> HashMap<String, PathBuf> {
     used
 }
 
-/// A part of the copy that Terragrunt would not take to the folder that it runs in.
-fn left_behind(node: &UnitNode, caller: &Path, Intent { root, read, .. }: &Intent) -> Option<PathBuf> {
+fn left_behind_by(node: &UnitNode, caller: &Path, root: &Path, read: &[PathBuf]) -> Option<PathBuf> {
     let is_beside_caller = caller.parent().is_some_and(|directory| root.starts_with(directory));
     let (Ok(rules), true) = (&node.unit.copy_rules, is_beside_caller) else { return Some(root.to_path_buf()) };
     let copied = match &node.source {

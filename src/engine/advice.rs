@@ -1,0 +1,74 @@
+//! What a finding tells a person to decide, and the command that carries the decision out.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use crate::language::address::ResourcePattern;
+use crate::language::lifecycle::Lifecycle;
+use crate::language::syntax::AttrPath;
+use crate::rules::Decision;
+
+#[derive(Debug, Clone)]
+pub struct Advice {
+    pub decision: Decision,
+    pub command: Option<SuggestedCommand>,
+}
+
+/// A command line that a report prints. It carries the flags of the run.
+#[derive(Debug, Clone)]
+pub enum SuggestedCommand {
+    /// The run's own command, writing: as it is, or with one more flag.
+    Fix,
+    Applied,
+    Select(String),
+    /// With an instance's address.
+    Accept(String),
+    /// With a block's address in each module call that has to be named.
+    AcceptPaths(BTreeSet<String>, Vec<AttrPath>),
+    Add(Box<SuggestedEdit>),
+    Remove(Box<SuggestedEdit>),
+}
+
+/// The arguments of `add` or `remove`.
+#[derive(Debug, Clone)]
+pub struct SuggestedEdit {
+    pub resources: ResourcePattern,
+    pub lifecycle: Lifecycle,
+    /// The PATH.
+    pub file: PathBuf,
+    pub reach: Reach,
+}
+
+/// Which flag a command needs to reach a resource.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    Plain,
+    Installed,
+    Vendored,
+    /// A remote module that cannot be installed as things are.
+    Downloaded,
+    Override,
+}
+
+impl Advice {
+    pub fn with(decision: Decision, command: SuggestedCommand) -> Self {
+        Self { decision, command: Some(command) }
+    }
+}
+
+impl From<Decision> for Advice {
+    fn from(decision: Decision) -> Self {
+        Self { decision, command: None }
+    }
+}
+
+impl SuggestedCommand {
+    /// Makes it the command for all the paths of one finding.
+    pub fn cover(&mut self, all: &[AttrPath]) {
+        match self {
+            Self::AcceptPaths(_, paths) => *paths = all.to_vec(),
+            Self::Add(edit) => edit.lifecycle.paths = all.to_vec(),
+            _ => {}
+        }
+    }
+}

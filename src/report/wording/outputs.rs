@@ -1,0 +1,57 @@
+//! What each command's own result adds to a report.
+
+use super::next_step::hints;
+use super::words::Words;
+use crate::commands::audit::Inventory;
+use crate::commands::check::Checked;
+use crate::commands::init::NewSettings;
+use crate::commands::settle::Settled;
+use crate::report::model::{ListedEntry, Report};
+
+pub trait Reported {
+    fn add_to(self, report: &mut Report, words: Words);
+}
+
+/// `add` and `remove` have only findings.
+impl Reported for () {
+    fn add_to(self, _: &mut Report, _: Words) {}
+}
+
+impl Reported for Checked {
+    fn add_to(self, report: &mut Report, words: Words) {
+        report.planned = self.planned.into_iter().map(|change| words.planned(change)).collect();
+        report.changes_not_judged = self.changes_not_judged;
+        report.undecided = self.suggestions.iter().filter_map(|suggestion| words.undecided(suggestion)).collect();
+        (report.rules_off, report.suggestions) = (self.rules_off, self.suggestions);
+        if report.findings.is_empty() && report.errors.is_empty() && report.next_step.is_none() {
+            report.hints = self.next_steps.map(hints).unwrap_or_default();
+        }
+    }
+}
+
+impl Reported for Settled {
+    fn add_to(self, report: &mut Report, words: Words) {
+        self.checked.add_to(report, words);
+        report.is_settled = Some(self.is_settled);
+    }
+}
+
+impl Reported for Inventory {
+    fn add_to(self, report: &mut Report, words: Words) {
+        let entries = self.entries.into_iter().map(|entry| ListedEntry {
+            place: entry.place,
+            address: entry.address.to_string(),
+            path: entry.path.map_or_else(|| "all".to_owned(), |path| path.to_string()),
+            hides: entry.hides,
+            is_hiding: entry.is_hiding,
+        });
+        (report.is_audit, report.entries, report.settings) = (true, entries.collect(), self.settings);
+        report.lacks_imports = words.run.plans.is_some() && !self.has_imports;
+    }
+}
+
+impl Reported for NewSettings {
+    fn add_to(self, report: &mut Report, _: Words) {
+        report.init = Some((self.file, self.habits));
+    }
+}

@@ -1,0 +1,146 @@
+//! Why a rule or a check asks a person, and proposes no change.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::protected::Protected;
+use crate::config::terraform::Repair;
+use crate::language::address::ModulePath;
+use crate::language::lifecycle::LifecycleFlag;
+use crate::language::syntax::AttrPath;
+use crate::project::CodeDoubt;
+
+/// What a person has to decide. A change that is right, but cannot be written, has an `Obstacle` instead.
+#[derive(Debug, Clone)]
+pub enum Decision {
+    // An entry or a flag that is wanted, but would do harm or nothing.
+    /// The rule's own `manual`.
+    ByRule(String),
+    /// The call to this function lies in a map whose keys cannot be told apart.
+    InComputedMap(String),
+    /// The call to this function lies in nested blocks that can only be ignored whole.
+    InWholeBlocks(String),
+    /// The provider's `default_tags` call this function.
+    InDefaultTags(String),
+    /// The path names a key of this value, which may be an object.
+    MayBeObject(AttrPath),
+    /// The resource computes the value of this flag.
+    ComputedFlag(LifecycleFlag),
+    /// Another rule wants the other value for this flag.
+    Contradicted(LifecycleFlag),
+    /// The rule names one call of the resource's module, and not this other one.
+    OtherCall(ModulePath),
+    /// It depends on the provider's version, which this file may constrain, and the file cannot be read.
+    UnreadConstraints(Arc<Path>),
+
+    // A stale override.
+    FetchNewCode,
+    /// The refresh would take an entry away.
+    ConfirmLoss(CodeDoubt),
+    RenameBlock,
+    /// The run edits the module of the unit in this file, and may not write the unit.
+    RefreshUnit(PathBuf),
+    /// This file of a vendored copy is not as tfsteady left it.
+    EditedCopy(PathBuf),
+    FollowByHand,
+    /// The module no longer has a resource that `prevent_destroy` protects.
+    KeepOrRelease,
+    RemoveOrphan,
+
+    // `add` and `remove`.
+    /// The configuration sets the tag on this line. `by_provider` if the provider was to ignore it.
+    SetsTag {
+        file: PathBuf,
+        line: usize,
+        by_provider: bool,
+    },
+    /// A key of `ignore_changes` has no wildcards.
+    LiteralStar,
+    /// An override cannot empty the list, because the type is not known to have an `id` to list in its place.
+    NoPlaceholder,
+    /// Emptying a list would put these entries of another file in force.
+    Uncovers {
+        paths: Vec<AttrPath>,
+        file: String,
+    },
+
+    // `audit`.
+    MoveToOwnBlock,
+    /// The arguments of a call belong on the module's resources. `is_local` if other calls may share those.
+    WriteOnResources {
+        is_local: bool,
+    },
+    ListAttributes,
+    /// The list in the file of this name replaces an earlier one.
+    RepeatIn(String),
+    SetValues,
+    Repair(Repair),
+    /// The right spelling of a useless entry would hide something.
+    WouldHide {
+        right: AttrPath,
+        protected: Protected,
+    },
+    RemoveObsolete,
+
+    // A change in a plan. `apply_destroys` if applying the plan would delete or replace something.
+    /// It reverts an outside change, and nobody has accepted that.
+    NotAccepted {
+        apply_destroys: bool,
+    },
+    /// An apply has not ended it, and nobody has accepted it.
+    Lasting,
+    /// The configuration changes the attribute too, here or in another instance.
+    AlsoEdited {
+        apply_destroys: bool,
+    },
+    /// The path is accepted here, and the configuration changes it on these other instances.
+    EditedOnOthers(Vec<String>),
+    /// The configuration changes it in the plan of another root.
+    EditedInOtherRoot,
+    PartialPlan,
+    NeedsSchema,
+    /// The new value is unknown because something else changes.
+    FollowsAnother,
+    /// A rule that is off would avoid the replacement.
+    SelectRule,
+    Protected(Protected),
+    /// An entry would also reach these.
+    ForAllRoots(Arc<Unplanned>),
+    ChooseOneForm,
+    RestoreOrForget,
+    DefaultTag,
+    /// Another caller of the module uses a provider version that lacks the attribute.
+    NotInEveryVersion,
+    /// The plan destroys a resource whose block is not there to protect.
+    RestoreBlock,
+    /// Protecting the resource would fail the plan that `settle` makes next.
+    ProtectOrApply,
+}
+
+/// Who else uses a block, and has no plan in this run.
+#[derive(Debug, Clone, Default)]
+pub struct Unplanned {
+    /// The directories of roots and units.
+    pub roots: BTreeSet<PathBuf>,
+    /// Whether a call that cannot be read may lead to the block.
+    pub has_unread_call: bool,
+}
+
+impl Decision {
+    /// Whether it is one of the first group, for which no command writes the entry or the flag.
+    pub fn rules_out_writing(&self) -> bool {
+        matches!(
+            self,
+            Self::ByRule(_)
+                | Self::InComputedMap(_)
+                | Self::InWholeBlocks(_)
+                | Self::InDefaultTags(_)
+                | Self::MayBeObject(_)
+                | Self::ComputedFlag(_)
+                | Self::Contradicted(_)
+                | Self::OtherCall(_)
+                | Self::UnreadConstraints(_)
+        )
+    }
+}
