@@ -13,7 +13,7 @@ use crate::analyze::{Analysis, Cause, FaultKind, NoteKind, Observations, Questio
 use crate::config::schema::Schemas;
 use crate::fix::{self, Batch, Finding, Routed, Routing, Sharing, Status};
 use crate::plan::{Accept, Plans};
-use crate::project::values::{OnDisk, Uses};
+use crate::project::values::{DiskSources, Uses};
 use crate::project::{Graph, Options, PathScope, discover, link};
 use crate::rules::{self, Choice, Rule, Rulebook, SavedRule};
 use crate::system::disk::{FileChange, FileKind};
@@ -146,7 +146,7 @@ struct Judged {
 
 fn judge(graph: &Graph, options: &Options, scope: &PathScope, request: &Request) -> Result<Judged, Vec<Problem>> {
     let rulebook = Rulebook::new(&graph.settings, &request.choice, scope)?;
-    let sources = OnDisk::new(options);
+    let sources = DiskSources::new(options);
     let base = scope.directories.first();
     let plans = request.plans.iter().flat_map(|plans| &plans.each);
     let uses = Uses::new(graph, &sources, plans.filter_map(|plan| Some((base?.join(&plan.root).clean(), plan))));

@@ -10,7 +10,7 @@ use super::facts::{
 };
 use super::focus::Focus;
 use crate::config::terraform::skip::Skips;
-use crate::config::terraform::{Kind, ModuleCall};
+use crate::config::terraform::{ModuleCall, SymbolKind};
 use crate::language::address::ModulePath;
 use crate::language::address::ResourcePattern;
 use crate::language::lifecycle::{LifecycleFlag, LifecycleFlags};
@@ -45,7 +45,7 @@ fn propose(focus: &Focus, id: FolderId, member: &Member, call: &ModuleCall) -> O
     // Many modules have a variable named prevent_destroy.
     let is_no_variable = |item: Item| {
         let outline = called.and_then(|called| focus.question.uses.outline(called));
-        outline.is_some_and(|outline| outline.get(Kind::Variable, &item.name()).is_none())
+        outline.is_some_and(|outline| outline.get(SymbolKind::Variable, &item.name()).is_none())
     };
     let mut wanted = Wanted::default();
     let mut first = None;

@@ -14,9 +14,9 @@ use super::placement::Planned;
 use super::question::{Edit, Question};
 use super::view::ModuleView;
 use crate::config::schema::Shape;
-use crate::config::terraform::{Evidence, Lookup, Module, Part, Resource, Source, What};
+use crate::config::terraform::{Evidence, FileLine, Lookup, Matched, Module, Part, Resource};
 use crate::language::address::{Address, ModulePath, ResourcePattern};
-use crate::language::eval::{Form, Mention, Value};
+use crate::language::eval::{CollectionKind, Mention, Value};
 use crate::language::lifecycle::LifecycleFlags;
 use crate::language::secrets::{has_secret_reference, is_secret_name};
 use crate::language::syntax::{AttrPath, Step};
@@ -167,9 +167,9 @@ impl<'c, 'a> Candidate<'c, 'a> {
     }
 
     /// Where the values are written that some hits rest on, as far as that is in other files of the user's.
-    pub fn sources<'b>(self, bases: impl Iterator<Item = &'b Arc<Basis>>) -> Vec<Source> {
+    pub fn sources<'b>(self, bases: impl Iterator<Item = &'b Arc<Basis>>) -> Vec<FileLine> {
         let all: BTreeSet<_> = bases.flat_map(|basis| &basis.sources).collect();
-        let is_other = |source: &&Source| {
+        let is_other = |source: &&FileLine| {
             source.file != self.resource.first.file.path && self.view.focus.is_users_file(&source.file)
         };
         all.into_iter().filter(is_other).cloned().collect()
@@ -267,7 +267,7 @@ impl Block for Candidate<'_, '_> {
     }
 
     fn is_nested_block(&self, path: &AttrPath) -> bool {
-        self.module.lookup(self.resource, path).iter().any(|found| matches!(found.what, What::Block(_)))
+        self.module.lookup(self.resource, path).iter().any(|found| matches!(found.what, Matched::Block(_)))
     }
 
     fn takes_any_type(&self, attribute: &str) -> bool {
@@ -276,7 +276,7 @@ impl Block for Candidate<'_, '_> {
 
     fn is_sequence(&self, path: &AttrPath) -> bool {
         match &self.module.lookup(self.resource, path)[..] {
-            [only] => matches!(self.module.values.value(only), Value::List(list) if list.form != Form::Set),
+            [only] => matches!(self.module.values.value(only), Value::List(list) if list.form != CollectionKind::Set),
             _ => false,
         }
     }
@@ -285,9 +285,9 @@ impl Block for Candidate<'_, '_> {
         let is_secret = |mention: &Mention| matches!(mention, Mention::Variable(name) if is_secret_name(name));
         self.module.lookup(self.resource, path).iter().any(|found| match found.what {
             // What one part of these is made from says nothing of the others.
-            What::Block(_) | What::Opaque(_) => false,
-            What::Argument(item) if has_secret_reference(item) => true,
-            What::Argument(_) | What::Value(_) => {
+            Matched::Block(_) | Matched::Opaque(_) => false,
+            Matched::Argument(item) if has_secret_reference(item) => true,
+            Matched::Argument(_) | Matched::Value(_) => {
                 let mentions = self.module.values.mentions(found);
                 mentions.all().any(is_secret)
             }

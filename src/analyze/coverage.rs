@@ -10,7 +10,7 @@ use super::placement::Placement;
 use super::question::Task;
 use crate::config::terraform::Declaration;
 use crate::config::terragrunt::{GeneratedFile, NoCode, Source};
-use crate::language::eval::Stop;
+use crate::language::eval::Unresolved;
 use crate::language::secrets::redact;
 use crate::project::{Call, FolderId, Graph, LeftOut, Member, MissingCode, Relation, Site, Stray, Target, UnitNode};
 use crate::system::problem::{Problem, nearest};
@@ -77,7 +77,7 @@ pub(super) fn conclude(focus: &Focus, judgements: &[Judgement], observations: &m
         observations.tally.units_not_read += 1;
         let is_said = node.folders.iter().any(|id| stale.contains(id)) || *missing == MissingCode::NotLookedFor;
         match missing {
-            MissingCode::UnknownSource(Stop::Broken(problem)) | MissingCode::Broken(problem)
+            MissingCode::UnknownSource(Unresolved::Broken(problem)) | MissingCode::Broken(problem)
                 if is_users(focus, problem) =>
             {
                 observations.fail(problem)
@@ -115,7 +115,9 @@ pub(super) fn conclude(focus: &Focus, judgements: &[Judgement], observations: &m
 fn count_need(missing: &MissingCode, source: Option<&Source>, observations: &mut Observations) {
     let needs = &mut observations.needs;
     let count = match (missing, source) {
-        (MissingCode::UnknownSource(Stop::NeedsEnv(name)), _) => needs.variables.entry(name.to_string()).or_default(),
+        (MissingCode::UnknownSource(Unresolved::NeedsEnv(name)), _) => {
+            needs.variables.entry(name.to_string()).or_default()
+        }
         (
             MissingCode::Remote(NoCode::Absent | NoCode::Unpinned | NoCode::ChangedCache(_) | NoCode::Fetch(_)),
             Some(Source::Remote(remote)),
@@ -146,7 +148,7 @@ fn account_for_layers(focus: &Focus, node: &UnitNode, observations: &mut Observa
     match &node.unknown {
         // The source usually fails for the same reason, and that is said.
         _ if matches!(node.missing_code, Some(MissingCode::UnknownSource(_))) => {}
-        Some((_, Stop::Broken(problem))) if is_users(focus, problem) => observations.fail(problem),
+        Some((_, Unresolved::Broken(problem))) if is_users(focus, problem) => observations.fail(problem),
         Some((part, stop)) => {
             count_need(&MissingCode::UnknownSource(stop.clone()), None, observations);
             observations.gaps.push(gap_of(node, GapCause::Unknown(*part, stop.clone())));

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use crate::config::terraform::{
-    Choices, ConfigFile, Estate, Evaluator, FileName, Given, Kind, ModuleId, Outline, Scope, StartId,
+    Choices, ConfigFile, FileName, ModuleEvaluator, ModuleId, ModuleResolver, Outline, ProjectView, RootVariables,
+    StartId, SymbolKind,
 };
-use crate::language::eval::{Eval, FrameId, Members, Namespace, Stop, Value};
+use crate::language::eval::{Eval, FrameId, Members, Namespace, Unresolved, Value};
 use crate::language::fields::Mistake;
 use crate::system::disk::Disk;
 use crate::system::problem::Problem;
@@ -17,7 +18,7 @@ use crate::system::text::Text;
 /// A root module by itself, in the working directory.
 struct Alone;
 
-impl Estate for Alone {
+impl ProjectView for Alone {
     fn callee(&self, _: ModuleId, _: &str) -> Option<(ModuleId, Arc<Outline>)> {
         None
     }
@@ -27,7 +28,7 @@ impl Estate for Alone {
     }
 
     fn variable(&self, _: StartId, _: &str) -> Value {
-        Value::Stopped(Stop::unknown("it has no callers"))
+        Value::Unresolved(Unresolved::unknown("it has no callers"))
     }
 
     fn file(&self, _: ModuleId, path: &str) -> Eval<Option<(PathBuf, Text)>> {
@@ -43,24 +44,33 @@ pub(super) fn locals(path: &Path) -> Result<Json, Problem> {
     let file = Arc::new(ConfigFile::parse(path, name, &Disk::default().read(path)?)?);
     let outline = Arc::new(Outline::of(&[&file]).unwrap_or_default());
     let evaluator = |given| {
-        Evaluator::new(Scope::in_use(&Alone, 0, Arc::clone(&outline), Given::Values(given), Choices::default()))
+        ModuleEvaluator::new(ModuleResolver::in_use(
+            &Alone,
+            0,
+            Arc::clone(&outline),
+            RootVariables::Values(given),
+            Choices::default(),
+        ))
     };
     let default = |name: &String| {
-        (name.clone(), evaluator(Arc::default()).settle(FrameId::FIRST, name, None).unwrap_or_else(Value::Stopped))
+        (
+            name.clone(),
+            evaluator(Arc::default()).variable_from(FrameId::FIRST, name, None).unwrap_or_else(Value::Unresolved),
+        )
     };
-    let given: Arc<Members> = Arc::new(outline.names(Kind::Variable).map(default).collect());
+    let given: Arc<Members> = Arc::new(outline.names(SymbolKind::Variable).map(default).collect());
 
     let local = |name: &String| {
         let mut evaluator = evaluator(Arc::clone(&given));
         let value = evaluator.attribute(Value::Namespace(FrameId::FIRST, Namespace::Locals), name);
         let result = match value.and_then(|value| value.whole().map(as_json)) {
             Ok(value) => json!([value]),
-            Err(Stop::Fault(_)) => json!("error"),
+            Err(Unresolved::Fault(_)) => json!("error"),
             Err(_) => json!("unknown"),
         };
         (name.clone(), result)
     };
-    Ok(outline.names(Kind::Local).map(local).collect())
+    Ok(outline.names(SymbolKind::Local).map(local).collect())
 }
 
 fn as_json(value: &Value) -> Json {
@@ -70,6 +80,6 @@ fn as_json(value: &Value) -> Json {
         Value::String(text) => json!(**text),
         Value::List(list) => list.items.iter().map(as_json).collect(),
         Value::Object(object) => object.items.iter().map(|(key, member)| (key.clone(), as_json(member))).collect(),
-        Value::Null | Value::Namespace(..) | Value::Stopped(_) => Json::Null,
+        Value::Null | Value::Namespace(..) | Value::Unresolved(_) => Json::Null,
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::analyze::{Cause, Decision, Obstacle, RepairStep, RuleOrCheck, Subject};
-use crate::config::terraform::Source;
+use crate::config::terraform::FileLine;
 use crate::language::edit::Splice;
 use crate::language::lifecycle::LifecycleFlags;
 use crate::language::syntax::AttrPath;
@@ -21,7 +21,7 @@ pub struct Finding {
     pub set: LifecycleFlags,
     pub cause: Cause,
     /// Where the values that it rests on are written.
-    pub sources: Vec<Source>,
+    pub sources: Vec<FileLine>,
     pub remedy: Remedy,
     pub status: Status,
     /// The files that change for it, if their texts were asked for. For a copy of a module it is the folder.

@@ -4,7 +4,7 @@ use lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Nu
 
 use super::buffers::Buffer;
 use super::protocol::range_of;
-use crate::config::terraform::Source;
+use crate::config::terraform::FileLine;
 use crate::report::{EVIDENCE_LABEL, Finding, Report, editor};
 use crate::system::text::{Location, Span};
 use crate::system::uri;
@@ -33,7 +33,7 @@ pub(super) fn of_finding(buffer: &Buffer, finding: &Finding) -> Diagnostic {
     Diagnostic { code, related_information, ..diagnostic(buffer, location, DiagnosticSeverity::WARNING, &message) }
 }
 
-fn related_to(source: &Source) -> Option<DiagnosticRelatedInformation> {
+fn related_to(source: &FileLine) -> Option<DiagnosticRelatedInformation> {
     let start = Position::new(u32::try_from(source.line).ok()?.saturating_sub(1), 0);
     let location = lsp_types::Location::new(uri::of_file(&source.file).parse().ok()?, Range::new(start, start));
     Some(DiagnosticRelatedInformation { location, message: EVIDENCE_LABEL.to_owned() })

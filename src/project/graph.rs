@@ -17,7 +17,7 @@ use crate::config::overrides::{OverrideFile, file_name};
 use crate::config::terraform::{ConfigFile, Configuration, FileName};
 use crate::config::terragrunt::{Download, LeftoverOverride, NoCode, Source, Unit};
 use crate::language::address::{ModulePath, ResourceAddress};
-use crate::language::eval::Stop;
+use crate::language::eval::Unresolved;
 use crate::system::problem::Problem;
 use crate::system::text::{Span, Text};
 
@@ -227,7 +227,7 @@ pub struct UnitNode {
     /// Whether its source is named like a version, and the code shows that it is a branch.
     pub is_on_branch: bool,
     /// What else cannot be worked out.
-    pub unknown: Option<(UnitPart, Stop)>,
+    pub unknown: Option<(UnitPart, Unresolved)>,
     /// The `generate` blocks that may replace or override something, and cannot be worked out.
     pub obscuring: Vec<usize>,
     /// Those that can only add something, and cannot be read.
@@ -248,7 +248,7 @@ pub enum UnitPart {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum MissingCode {
-    UnknownSource(Stop),
+    UnknownSource(Unresolved),
     NoLocalFolder,
     /// A template's folder lacks the file of this name. Terragrunt allows that under `no_validation`.
     NoTemplateFile(&'static str),

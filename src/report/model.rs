@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::analyze::{BlockName, Habit, ListedSetting, Place, Subject, Suggestion, Tally, Withheld};
-use crate::config::terraform::Source;
+use crate::config::terraform::FileLine;
 use crate::fix::{Fix, Status};
 use crate::language::lifecycle::{LifecycleFlags, spelled};
 use crate::language::syntax::{AttrPath, joined};
@@ -66,7 +66,7 @@ pub struct Finding {
     /// What is written, or what to run.
     pub help: String,
     /// Where the values that it rests on are written.
-    pub evidence: Vec<Source>,
+    pub evidence: Vec<FileLine>,
     pub fixes: Vec<Fix>,
 }
 

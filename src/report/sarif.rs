@@ -11,7 +11,7 @@ use super::coverage::closing_lines;
 use super::diff::word_splices;
 use super::model::Finding;
 use super::view::{EVIDENCE_LABEL, View, counted};
-use crate::config::terraform::Source;
+use crate::config::terraform::FileLine;
 use crate::fix::{Fix, Status};
 use crate::language::edit::Splice;
 use crate::system::digest::digest;
@@ -143,7 +143,7 @@ impl Log<'_> {
             "properties": { "status": finding.status, "address": finding.subject.block.to_string(), "paths": finding.paths, "set": finding.set },
         });
         if !finding.evidence.is_empty() {
-            let related = |source: &Source| {
+            let related = |source: &FileLine| {
                 let physical =
                     json!({ "artifactLocation": self.artifact(&source.file), "region": { "startLine": source.line } });
                 json!({ "physicalLocation": physical, "message": { "text": EVIDENCE_LABEL } })

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use super::hit::{Hold, Wanted};
 use super::subject::Subject;
 use crate::config::schema::Form;
-use crate::config::terraform::{Found, Lookup, META_ARGUMENTS, OwnValues, Truth, What};
+use crate::config::terraform::{Lookup, META_ARGUMENTS, Matched, OwnValues, PathMatch, Truth};
 use crate::language::eval::{self, Value};
 use crate::language::syntax::{AttrPath, Item, Step};
 use crate::language::wildcard::{Wildcard, any_matches};
@@ -48,12 +48,12 @@ impl Calling<'_, '_, '_, '_> {
     }
 
     /// The paths inside the value that can be ignored one by one. Fails if it has parts, and they cannot.
-    fn parts(&self, path: &AttrPath, found: &[Found]) -> Result<Vec<AttrPath>, Hold> {
+    fn parts(&self, path: &AttrPath, found: &[PathMatch]) -> Result<Vec<AttrPath>, Hold> {
         let inquiry = self.subject.inquiry;
         let form = inquiry.module.shape(inquiry.resource).and_then(|shape| Some(shape.follow(path).ok()?.shape.form()));
         let blocks: Vec<_> = found
             .iter()
-            .filter_map(|found| if let What::Block(block) = found.what { Some(block) } else { None })
+            .filter_map(|found| if let Matched::Block(block) = found.what { Some(block) } else { None })
             .collect();
         let inside = |start: AttrPath, block: Item| {
             Vec::from_iter(names(block.children()).into_iter().map(|name| start.join([Step::Attr(name)])))
@@ -73,12 +73,13 @@ impl Calling<'_, '_, '_, '_> {
         let computed = || Hold::InComputedMap(self.function.to_owned());
         match self.values.value(&found[0]) {
             Value::Object(object) => {
-                if matches!(&object.form, eval::Form::Open(rest) if self.subject.calls(&Value::Stopped(rest.clone()), self.function) != Truth::False)
+                if matches!(&object.form, eval::CollectionKind::Open(rest) if self.subject.calls(&Value::Unresolved(rest.clone()), self.function) != Truth::False)
                 {
                     return Err(computed());
                 }
                 let takes_any = inquiry.module.takes_any_type(inquiry.resource, path.root());
-                let is_object = matches!(form, Some(Form::Object)) || takes_any && object.form != eval::Form::Uniform;
+                let is_object =
+                    matches!(form, Some(Form::Object)) || takes_any && object.form != eval::CollectionKind::Uniform;
                 let step = |key: &String| {
                     if is_object {
                         Ident::try_new(key).ok().map(|_| Step::Attr(key.clone()))

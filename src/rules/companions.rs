@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use super::condition::Companion;
 use super::subject::{Inquiry, Subject, Trace};
-use crate::config::terraform::{Instances, Kind, Lookup, ModuleId, Outline, Referrers, Repetition, Target, Truth};
+use crate::config::terraform::{
+    Instances, Lookup, ModuleId, Outline, Referrers, Repetition, SymbolKind, Target, Truth,
+};
 use crate::language::address::ResourceAddress;
-use crate::language::eval::{FrameId, Mention, Stop, Value, unknown};
+use crate::language::eval::{FrameId, Mention, Unresolved, Value, unknown};
 use crate::project::FolderId;
-use crate::project::values::{Provenance, World};
+use crate::project::values::{Provenance, SharedEvaluator};
 use crate::system::shortcuts;
 
 /// Callers that each call the next one twice have more chains than anyone could search.
@@ -35,7 +37,7 @@ struct Search<'s, 'w, 'a> {
 /// A search in one world, in which the sought resource lies in the frame `home`.
 struct Sweep<'s, 'w, 'a> {
     search: &'s Search<'s, 'w, 'a>,
-    world: &'s World<'w>,
+    world: &'s SharedEvaluator<'w>,
     home: FrameId,
     sought: &'s Sought,
 }
@@ -78,14 +80,14 @@ impl Inquiry<'_, '_> {
 
     fn may_find_above(self, companion: &Companion, folder: FolderId) -> bool {
         companion.types.iter().any(|of_type| self.uses.has_above(folder, of_type))
-            && self.uses.outline(folder).is_some_and(|outline| outline.names(Kind::Output).next().is_some())
+            && self.uses.outline(folder).is_some_and(|outline| outline.names(SymbolKind::Output).next().is_some())
     }
 }
 
 impl Subject<'_, '_, '_> {
     /// Whether a companion passes the test, in this module or in one that it calls.
     pub fn has_companion_within(&self, companion: &Companion, test: Test) -> Truth {
-        let module = self.world.borrow().host.module(self.frame);
+        let module = self.world.borrow().resolver.module(self.frame);
         if shortcuts::are_on() && !self.inquiry.may_find_within(companion, module) {
             return Truth::False;
         }
@@ -126,12 +128,12 @@ impl Subject<'_, '_, '_> {
 
 impl<'w> Search<'_, 'w, '_> {
     /// True only if every use of the folder has a companion. The places that show it are noted in `asker`.
-    fn in_callers(&self, asker: &World<'w>, folder: FolderId, sought: &Sought) -> Truth {
+    fn in_callers(&self, asker: &SharedEvaluator<'w>, folder: FolderId, sought: &Sought) -> Truth {
         let uses = self.inquiry.uses;
         if !self.inquiry.may_be_referred_to_above(self.companion, folder) {
             return Truth::False;
         }
-        let mut ask = |world: &World<'w>, child: FrameId| self.in_caller(world, child, sought);
+        let mut ask = |world: &SharedEvaluator<'w>, child: FrameId| self.in_caller(world, child, sought);
         let Ok(answers) = uses.explore_callers(self.inquiry.asked_in(folder), &Truth::False, &mut ask) else {
             return self.trace.undecided("it has too many callers and possible values to search for a companion");
         };
@@ -145,7 +147,7 @@ impl<'w> Search<'_, 'w, '_> {
         match (weakest, strongest) {
             (_, Truth::False) => Truth::False,
             (Truth::True, _) if is_rooted => {
-                with.sources.into_iter().for_each(|source| asker.borrow_mut().host.reads.note(source));
+                with.sources.into_iter().for_each(|source| asker.borrow_mut().resolver.reads.note(source));
                 Truth::True
             }
             (Truth::True, _) => {
@@ -160,9 +162,10 @@ impl<'w> Search<'_, 'w, '_> {
     }
 
     /// `child` is the instance of the call that leads to the sought resource.
-    fn in_caller(&self, world: &World<'w>, child: FrameId, below: &Sought) -> Truth {
+    fn in_caller(&self, world: &SharedEvaluator<'w>, child: FrameId, below: &Sought) -> Truth {
         self.trace.searches.update(|searches| searches + 1);
-        let (call, folder) = (world.borrow().host.call_of(child), FolderId(world.borrow().host.module(FrameId::FIRST)));
+        let (call, folder) =
+            (world.borrow().resolver.call_of(child), FolderId(world.borrow().resolver.module(FrameId::FIRST)));
         let (Some((call, key)), true) = (call, self.trace.searches.get() <= MOST_SEARCHES) else {
             return self.trace.undecided("it has too many callers to search for a companion");
         };
@@ -188,13 +191,13 @@ impl<'w> Search<'_, 'w, '_> {
     /// `mention` is how the frame's own text refers to the sought resource. Without one, that lies in a caller.
     fn in_frame(
         &self,
-        world: &World<'w>,
+        world: &SharedEvaluator<'w>,
         frame: FrameId,
         home: FrameId,
         mention: Option<&Mention>,
         sought: &dyn Fn() -> Sought,
     ) -> Truth {
-        let (outline, module) = (world.borrow().host.outline(frame), world.borrow().host.module(frame));
+        let (outline, module) = (world.borrow().resolver.outline(frame), world.borrow().resolver.module(frame));
         let mut best = Truth::False;
         for of_type in &self.companion.types {
             for resources in outline.resources_referring(of_type, &self.companion.link).to(mention) {
@@ -214,7 +217,7 @@ impl<'w> Search<'_, 'w, '_> {
 
     fn in_call(
         &self,
-        world: &World<'w>,
+        world: &SharedEvaluator<'w>,
         frame: FrameId,
         home: FrameId,
         call: &str,
@@ -237,22 +240,26 @@ impl<'w> Search<'_, 'w, '_> {
 }
 
 /// What a search has read is no evidence if it finds nothing.
-fn attempt(world: &World, search: impl FnOnce() -> Truth) -> Truth {
-    let before = world.borrow().host.reads.mark();
+fn attempt(world: &SharedEvaluator, search: impl FnOnce() -> Truth) -> Truth {
+    let before = world.borrow().resolver.reads.mark();
     let found = search();
     if found == Truth::False {
-        world.borrow_mut().host.reads.forget_sources_since(before);
+        world.borrow_mut().resolver.reads.forget_sources_since(before);
     }
     found
 }
 
 /// `None` if one of the calls does not have that instance.
-fn descend(world: &World, mut frame: FrameId, calls: &[(String, Option<String>)]) -> Result<Option<FrameId>, Stop> {
+fn descend(
+    world: &SharedEvaluator,
+    mut frame: FrameId,
+    calls: &[(String, Option<String>)],
+) -> Result<Option<FrameId>, Unresolved> {
     let mut evaluator = world.borrow_mut();
     for (call, key) in calls {
         let instances = evaluator.instances_of_call(frame, call);
         if let Some(stop) = instances.as_ref().and_then(|instances| instances.open.clone()) {
-            evaluator.host.choices.depend_on(&stop);
+            evaluator.resolver.choices.depend_on(&stop);
             return Err(stop);
         }
         let Some(instance) = instances.iter().flat_map(|all| &all.list).find(|instance| instance.key == *key) else {
@@ -278,9 +285,9 @@ impl Sweep<'_, '_, '_> {
 
     fn try_instance(&self, frame: FrameId, name: &str, position: usize) -> Truth {
         let (&Search { inquiry, trace, companion, test }, world) = (self.search, self.world);
-        let outline = world.borrow().host.outline(frame);
+        let outline = world.borrow().resolver.outline(frame);
         let Some(((resource_type, resource_name), blocks)) =
-            name.split_once('.').zip(outline.get(Kind::Resource, name))
+            name.split_once('.').zip(outline.get(SymbolKind::Resource, name))
         else {
             return Truth::False;
         };
@@ -294,7 +301,7 @@ impl Sweep<'_, '_, '_> {
         }
         let truth = test(&other, refers.min(self.exist(other.instances())));
         if truth == Truth::True {
-            blocks.source().into_iter().for_each(|source| world.borrow_mut().host.reads.note(source));
+            blocks.source().into_iter().for_each(|source| world.borrow_mut().resolver.reads.note(source));
         }
         truth
     }
@@ -320,7 +327,7 @@ impl Sweep<'_, '_, '_> {
         if mentions.certain.iter().any(is_sought) && mentions.certain.iter().filter(is_of_its_type).count() == 1 {
             Truth::True
         } else if mentions.is_unreadable || mentions.all().any(may_hold_it) {
-            link.each_stop(&mut |stop| self.world.borrow_mut().host.choices.depend_on(stop));
+            link.each_unresolved(&mut |stop| self.world.borrow_mut().resolver.choices.depend_on(stop));
             trace.undecided("a companion may refer to it, or to another resource")
         } else {
             Truth::False
@@ -333,14 +340,14 @@ impl Sweep<'_, '_, '_> {
         let is_whole_resource = |name: &String| name.ends_with(sought.address.as_str());
         match &instances.open {
             // `for_each = aws_ecs_service.all` makes one for each, however many they are.
-            Some(Stop::Unknown(open))
+            Some(Unresolved::Unknown(open))
                 if open.name.as_ref().is_some_and(is_whole_resource)
-                    && self.refers(&Value::Stopped(Stop::Unknown(Arc::clone(open)))) == Truth::True =>
+                    && self.refers(&Value::Unresolved(Unresolved::Unknown(Arc::clone(open)))) == Truth::True =>
             {
                 Truth::True
             }
             Some(stop) => {
-                self.world.borrow_mut().host.choices.depend_on(stop);
+                self.world.borrow_mut().resolver.choices.depend_on(stop);
                 trace.undecided(stop)
             }
             None if sought.key.is_none() && *repetition == Repetition::ForEach => {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::subject::{Inquiry, Subject};
-use crate::config::terraform::{Found, Lookup, Truth};
+use crate::config::terraform::{Lookup, PathMatch, Truth};
 use crate::language::eval::Value;
 use crate::language::syntax::AttrPath;
 
@@ -11,7 +11,7 @@ impl Inquiry<'_, '_> {
     /// The answer for each of the keys, in their order.
     pub fn sets_in_some_use(self, keys: &[&AttrPath]) -> Vec<Truth> {
         let answers = self.all_answers(|subject| {
-            let is_set = |found: &Found| found.exists.and(|| (subject.value(found) != Value::Null).into());
+            let is_set = |found: &PathMatch| found.exists.and(|| (subject.value(found) != Value::Null).into());
             Vec::from_iter(keys.iter().map(|key| Truth::any(subject.lookup(key).iter().map(is_set))))
         });
         let Some(answers) = answers else { return vec![Truth::Undecided; keys.len()] };

@@ -4,7 +4,7 @@ use super::companions::Test;
 use super::condition::Condition;
 use super::shortcuts::is_never_null;
 use super::subject::Subject;
-use crate::config::terraform::{Found, Lookup, Truth, What};
+use crate::config::terraform::{Lookup, Matched, PathMatch, Truth};
 use crate::language::eval::{Mention, Unknown, Value};
 use crate::language::syntax::AttrPath;
 use crate::system::shortcuts;
@@ -36,13 +36,13 @@ impl Subject<'_, '_, '_> {
             Condition::FromData(path, data_type) => self.any(path, |found| {
                 let is_wanted =
                     |each: &Mention| matches!(each, Mention::Data(data) if data_type.matches(data.resource_type()));
-                if let What::Opaque(stop) = &found.what {
+                if let Matched::Opaque(stop) = &found.what {
                     self.undecided(stop)
                 } else {
                     let value = self.value(found);
                     let truth = self.is_made_from(&value.mentions(), is_wanted);
                     if truth == Truth::Undecided {
-                        value.each_stop(&mut |stop| self.depend_on(stop));
+                        value.each_unresolved(&mut |stop| self.depend_on(stop));
                     }
                     truth
                 }
@@ -101,7 +101,7 @@ impl Subject<'_, '_, '_> {
         truth
     }
 
-    fn any(&self, path: &AttrPath, test: impl Fn(&Found) -> Truth) -> Truth {
+    fn any(&self, path: &AttrPath, test: impl Fn(&PathMatch) -> Truth) -> Truth {
         let truth = Truth::any(self.lookup(path).iter().map(|found| found.exists.and(|| test(found))));
         if truth == Truth::Undecided {
             self.trace.undecided(format_args!("it is not known whether {path} is there"))
@@ -118,16 +118,16 @@ impl Subject<'_, '_, '_> {
         self.text(value).map_or_else(|undecided| undecided, |text| text.is_some_and(|text| test(&text)).into())
     }
 
-    pub fn is_set(&self, found: &Found) -> Truth {
+    pub fn is_set(&self, found: &PathMatch) -> Truth {
         match found.what {
-            What::Block(_) => return Truth::True,
-            What::Argument(argument) if shortcuts::are_on() && is_never_null(argument) => return Truth::True,
+            Matched::Block(_) => return Truth::True,
+            Matched::Argument(argument) if shortcuts::are_on() && is_never_null(argument) => return Truth::True,
             _ => {}
         }
         match self.value(found) {
             Value::Null => Truth::False,
-            Value::Stopped(stop)
-                if matches!(found.what, What::Opaque(_)) || Value::Stopped(stop.clone()).may_be_null() =>
+            Value::Unresolved(stop)
+                if matches!(found.what, Matched::Opaque(_)) || Value::Unresolved(stop.clone()).may_be_null() =>
             {
                 self.undecided(&stop)
             }
@@ -135,8 +135,8 @@ impl Subject<'_, '_, '_> {
         }
     }
 
-    fn are_same(&self, left: &Found, right: &Found) -> Truth {
-        if matches!((&left.what, &right.what), (What::Argument(a), What::Argument(b)) if a.body_bytes() == b.body_bytes())
+    fn are_same(&self, left: &PathMatch, right: &PathMatch) -> Truth {
+        if matches!((&left.what, &right.what), (Matched::Argument(a), Matched::Argument(b)) if a.body_bytes() == b.body_bytes())
         {
             return Truth::True;
         }
@@ -150,12 +150,12 @@ impl Subject<'_, '_, '_> {
         }
     }
 
-    fn is_literal(&self, found: &Found) -> Truth {
+    fn is_literal(&self, found: &PathMatch) -> Truth {
         let value = self.value(found);
         if found.exists == Truth::False {
             return Truth::False;
         }
-        if let Value::Stopped(stop) = &value {
+        if let Value::Unresolved(stop) = &value {
             self.depend_on(stop);
             if value.mentions().is_unreadable {
                 return self.trace.undecided(stop);
@@ -164,7 +164,7 @@ impl Subject<'_, '_, '_> {
         value.is_scalar().into()
     }
 
-    fn is_constant(&self, found: &Found) -> Truth {
+    fn is_constant(&self, found: &PathMatch) -> Truth {
         let mentions = self.inquiry.module.values.mentions(found);
         let is_computed =
             |each: &Mention| !matches!(each, Mention::Function(name) if ENCODERS.contains(&name.as_str()));

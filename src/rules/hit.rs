@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use crate::config::schema::Refusal;
-use crate::config::terraform::{Evidence, Module, Resource, Source, Truth};
+use crate::config::terraform::{Evidence, FileLine, Module, Resource, Truth};
 use crate::language::address::ModulePath;
 use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::AttrPath;
@@ -46,7 +46,7 @@ pub struct Hits {
 #[derive(Debug, Default)]
 pub struct Basis {
     /// Where the values that decided it are written.
-    pub sources: Vec<Source>,
+    pub sources: Vec<FileLine>,
     pub doubt: Option<Doubt>,
 }
 
@@ -56,7 +56,7 @@ pub enum Doubt {
     /// The evaluator's reason.
     Unknown(String),
     /// The places that make it true, and those that make it false.
-    Disagreement(Vec<Source>, Vec<Source>),
+    Disagreement(Vec<FileLine>, Vec<FileLine>),
     TooMany,
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::condition::Companion;
 use super::subject::Subject;
-use crate::config::terraform::{Kind, Lookup, Truth};
+use crate::config::terraform::{Lookup, SymbolKind, Truth};
 use crate::language::address::ResourceAddress;
 use crate::language::eval::{FrameId, Mention};
 use crate::language::wildcard::any_matches;
@@ -37,8 +37,8 @@ impl Subject<'_, '_, '_> {
         key: Option<&str>,
         test: &dyn Fn(&Subject) -> Truth,
     ) -> Vec<Truth> {
-        let outline = self.world.borrow().host.outline(frame);
-        let Some(blocks) = &outline.get(Kind::Resource, address.as_str()) else { return Vec::new() };
+        let outline = self.world.borrow().resolver.outline(frame);
+        let Some(blocks) = &outline.get(SymbolKind::Resource, address.as_str()) else { return Vec::new() };
         let is_at_home = Arc::ptr_eq(&outline, self.inquiry.module.values.outline());
         let instances = self.world.borrow_mut().instances(frame, blocks);
         let mut answers = Vec::new();

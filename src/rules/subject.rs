@@ -3,12 +3,14 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
 
-use crate::config::terraform::{Blocks, Found, Instance, Instances, Lookup, Module, Resource, Truth, UNKNOWN_TEXT};
+use crate::config::terraform::{
+    BlockInstance, Blocks, Instances, Lookup, Module, PathMatch, Resource, Truth, UNKNOWN_TEXT,
+};
 use crate::language::address::ResourceAddress;
-use crate::language::eval::{Bindings, FrameId, Stop, Value};
+use crate::language::eval::{Bindings, FrameId, Unresolved, Value};
 use crate::language::syntax::{AttrPath, Item};
 use crate::project::FolderId;
-use crate::project::values::{Answer, Asked, Cases, Provenance, TooMany, Uses, World};
+use crate::project::values::{Answer, Cases, Provenance, QueryScope, SharedEvaluator, TooMany, Uses};
 
 /// The resource that a rule is tried on.
 #[derive(Clone, Copy)]
@@ -45,7 +47,7 @@ pub(super) struct Trace {
 pub(super) struct Subject<'s, 'w, 'a> {
     pub inquiry: Inquiry<'w, 'a>,
     pub trace: &'s Trace,
-    pub world: &'s World<'w>,
+    pub world: &'s SharedEvaluator<'w>,
     pub frame: FrameId,
     pub address: &'s ResourceAddress,
     pub blocks: &'s Blocks<'s>,
@@ -71,9 +73,9 @@ impl<'m, 'a> Inquiry<'m, 'a> {
         }
     }
 
-    pub(super) fn asked_in(self, folder: FolderId) -> Asked<'m> {
+    pub(super) fn asked_in(self, folder: FolderId) -> QueryScope<'m> {
         let subject_type = self.tells_instances_apart.then(|| self.resource.resource_type());
-        Asked { folder, cases: self.cases, subject_type }
+        QueryScope { folder, cases: self.cases, subject_type }
     }
 
     /// Asks about each instance of the resource in each use of its module, until `is_final` holds for an answer.
@@ -83,19 +85,19 @@ impl<'m, 'a> Inquiry<'m, 'a> {
         is_final: impl Fn(&T) -> bool,
     ) -> Result<Vec<Answer<(T, Trace)>>, TooMany> {
         let blocks = &Blocks(self.resource.parts().map(|part| (part.file, part.block())).collect());
-        let ask = |world: &World<'m>| self.each_instance(world, self.resource.address(), blocks, &question);
+        let ask = |world: &SharedEvaluator<'m>| self.each_instance(world, self.resource.address(), blocks, &question);
         self.uses.explore(self.asked_in(self.folder), self.module.values.outline(), ask, |(answer, _)| is_final(answer))
     }
 
     /// There is one answer for all instances of a resource in the world's first module, unless the question reads one.
     pub(super) fn each_instance<T>(
         self,
-        world: &World<'m>,
+        world: &SharedEvaluator<'m>,
         address: &ResourceAddress,
         blocks: &Blocks,
         question: impl Fn(&Subject) -> T,
     ) -> Vec<(T, Trace)> {
-        let is_at_home = Arc::ptr_eq(&world.borrow().host.outline(FrameId::FIRST), self.module.values.outline());
+        let is_at_home = Arc::ptr_eq(&world.borrow().resolver.outline(FrameId::FIRST), self.module.values.outline());
         let (mut answers, mut count) = (Vec::new(), 1);
         while answers.len() < count {
             let (trace, frame, position, instances) =
@@ -116,7 +118,12 @@ impl<'m, 'a> Inquiry<'m, 'a> {
             answers.push((answer, trace));
         }
         if count > 1 {
-            world.borrow_mut().host.choices.reason.get_or_insert_with(|| format!("the instances of {address} differ"));
+            world
+                .borrow_mut()
+                .resolver
+                .choices
+                .reason
+                .get_or_insert_with(|| format!("the instances of {address} differ"));
         }
         answers
     }
@@ -138,7 +145,7 @@ impl<'s> Subject<'s, '_, '_> {
         self.instances.get_or_init(|| self.world.borrow_mut().instances(self.frame, self.blocks))
     }
 
-    pub fn instance(&self) -> Option<&Instance> {
+    pub fn instance(&self) -> Option<&BlockInstance> {
         self.instances().list.get(self.position)
     }
 
@@ -148,12 +155,12 @@ impl<'s> Subject<'s, '_, '_> {
     }
 
     /// The answer to a test of a value that is not known.
-    pub fn undecided(&self, stop: &Stop) -> Truth {
+    pub fn undecided(&self, stop: &Unresolved) -> Truth {
         self.depend_on(stop);
         self.trace.undecided(stop)
     }
 
-    pub fn lookup(&self, path: &AttrPath) -> Vec<Found<'s>> {
+    pub fn lookup(&self, path: &AttrPath) -> Vec<PathMatch<'s>> {
         self.find(self.blocks.items(), path)
     }
 
@@ -162,7 +169,7 @@ impl<'s> Subject<'s, '_, '_> {
         match value.text() {
             Ok(text) if text.contains(UNKNOWN_TEXT) => Err(self.trace.undecided("a generate block computes it")),
             Ok(text) => Ok(Some(text)),
-            Err(Stop::Fault(_)) if !matches!(value, Value::Stopped(_)) => Ok(None),
+            Err(Unresolved::Fault(_)) if !matches!(value, Value::Unresolved(_)) => Ok(None),
             Err(stop) => Err(self.undecided(&stop)),
         }
     }
@@ -176,7 +183,7 @@ impl Lookup for Subject<'_, '_, '_> {
         self.world.borrow_mut().in_bindings(self.frame, argument, &all)
     }
 
-    fn depend_on(&self, stop: &Stop) {
-        self.world.borrow_mut().host.choices.depend_on(stop);
+    fn depend_on(&self, stop: &Unresolved) {
+        self.world.borrow_mut().resolver.choices.depend_on(stop);
     }
 }

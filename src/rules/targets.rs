@@ -6,8 +6,8 @@ use super::calling::Calling;
 use super::condition::Target;
 use super::hit::{Hold, Wanted};
 use super::subject::Subject;
-use crate::config::terraform::{Found, Lookup, OwnValues, Truth, What};
-use crate::language::eval::{Form, Value};
+use crate::config::terraform::{Lookup, Matched, OwnValues, PathMatch, Truth};
+use crate::language::eval::{CollectionKind, Value};
 use crate::language::syntax::{AttrPath, Step};
 
 impl Subject<'_, '_, '_> {
@@ -16,8 +16,8 @@ impl Subject<'_, '_, '_> {
         match target {
             Target::Path(path) => vec![(path.clone(), Truth::True, None)],
             Target::IfSet(path) => {
-                let is_written = |found: &Found| {
-                    !matches!(found.what, What::Opaque(_)) && found.exists.and(|| self.is_set(found)) != Truth::False
+                let is_written = |found: &PathMatch| {
+                    !matches!(found.what, Matched::Opaque(_)) && found.exists.and(|| self.is_set(found)) != Truth::False
                 };
                 vec![(path.clone(), self.lookup(path).iter().any(is_written).into(), None)]
             }
@@ -53,8 +53,8 @@ impl Subject<'_, '_, '_> {
         {
             match values.value(found) {
                 Value::Object(object) => {
-                    if let Form::Open(rest) = &object.form {
-                        wanted.push(computed(Value::Stopped(rest.clone())));
+                    if let CollectionKind::Open(rest) = &object.form {
+                        wanted.push(computed(Value::Unresolved(rest.clone())));
                     }
                     wanted.extend(
                         object.items.iter().map(|(key, value)| {

@@ -3,11 +3,11 @@
 use super::companions::Test;
 use super::condition::Companion;
 use super::subject::Subject;
-use crate::config::terraform::{Kind, Lookup, Outline, Truth};
+use crate::config::terraform::{Lookup, Outline, SymbolKind, Truth};
 use crate::language::eval::{FrameId, Mention, Value};
 use crate::language::syntax::AttrPath;
 use crate::project::FolderId;
-use crate::project::values::World;
+use crate::project::values::SharedEvaluator;
 
 impl<'w> Subject<'_, 'w, '_> {
     pub fn may_have_unseen_companion(&self, companion: &Companion, test: Test) -> bool {
@@ -24,7 +24,8 @@ impl<'w> Subject<'_, 'w, '_> {
         if passes_on(folder, own.outline(), &mention) {
             return true;
         }
-        let outputs = own.outline().names(Kind::Output).filter_map(|name| own.outline().get(Kind::Output, name));
+        let outputs =
+            own.outline().names(SymbolKind::Output).filter_map(|name| own.outline().get(SymbolKind::Output, name));
         let values = outputs.filter_map(|output| Some(own.evaluate(output.argument("value")?.1, &Vec::new())));
         let shown = Value::tuple(values.collect()).mentions();
         if !shown.is_unreadable && !shown.certain.contains(&mention) && !shown.possible.contains(&mention) {
@@ -48,9 +49,9 @@ impl<'w> Subject<'_, 'w, '_> {
             self.lookup(&AttrPath::attribute("name")).first().and_then(|found| self.text(&self.value(found)).ok()?);
         uses.declaring(&companion.types).into_iter().any(|(folder, address)| {
             let Some(outline) = uses.outline(folder) else { return true };
-            let Some(blocks) = outline.get(Kind::Resource, address.as_str()) else { return false };
+            let Some(blocks) = outline.get(SymbolKind::Resource, address.as_str()) else { return false };
             let question = |other: &Subject| self.is_named_by(other, name.as_deref(), companion, test);
-            let ask = |world: &World<'w>| self.inquiry.each_instance(world, address, &blocks, question);
+            let ask = |world: &SharedEvaluator<'w>| self.inquiry.each_instance(world, address, &blocks, question);
             let answers = uses.explore(self.inquiry.asked_in(folder), &outline, ask, |(is_named, _)| *is_named);
             answers.map_or(true, |answers| answers.iter().any(|answer| matches!(answer.value, Some((true, _)))))
         })

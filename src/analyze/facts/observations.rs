@@ -13,7 +13,7 @@ use crate::config::schema::Refusal;
 use crate::config::terraform::Repair;
 use crate::language::address::{Address, ModulePath, ResourceAddress};
 use crate::language::edit::EditError;
-use crate::language::eval::Stop;
+use crate::language::eval::Unresolved;
 use crate::language::lifecycle::{LifecycleFlag, LifecycleFlags};
 use crate::language::syntax::AttrPath;
 use crate::plan::{Accept, Destroyed};
@@ -83,7 +83,7 @@ pub enum GapCause {
     /// The file seems to be a unit, and other units include it.
     Included,
     MissingCode(MissingCode),
-    Unknown(UnitPart, Stop),
+    Unknown(UnitPart, Unresolved),
     /// By the name of the `generate` block.
     Obscuring(String),
     UnreadGenerated(String),

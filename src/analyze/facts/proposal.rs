@@ -9,7 +9,7 @@ use super::planned::{Command, Hesitation, Reach, Unplanned};
 use super::role::{Obstacle, Overriding, Role};
 use crate::config::overrides::{ListChange, OverrideFile};
 use crate::config::schema::Refusal;
-use crate::config::terraform::{ConfigFile, Declaration, Repair, Source};
+use crate::config::terraform::{ConfigFile, Declaration, FileLine, Repair};
 use crate::language::address::{Address, ResourceAddress};
 use crate::language::edit::{BlockEdit, ListEdit};
 use crate::language::lifecycle::{LifecycleFlag, LifecycleFlags};
@@ -41,7 +41,7 @@ pub struct Proposal {
     pub cause: Cause,
     pub action: Action,
     /// Where the values that it rests on are written.
-    pub sources: Vec<Source>,
+    pub sources: Vec<FileLine>,
 }
 
 /// What gives a finding its id.

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use crate::analyze::candidate::Candidate;
 use crate::analyze::placement::Planned;
 use crate::config::schema;
-use crate::language::eval::{Form, Value};
+use crate::language::eval::{CollectionKind, Value};
 use crate::language::syntax::{AttrPath, Step};
 use crate::plan::{at, is_zero, mean_the_same};
 
@@ -51,7 +51,7 @@ fn differs(candidate: Candidate, Planned { plan, root, instance }: Planned, path
 /// Terraform converts `1` to `"1"` only for an attribute that has a type of its own.
 fn differ_in_type(wanted: &Value, real: &Json) -> bool {
     match (wanted, real) {
-        (Value::List(list), Json::Array(elements)) if list.form != Form::Set => {
+        (Value::List(list), Json::Array(elements)) if list.form != CollectionKind::Set => {
             list.items.iter().zip(elements).any(|(item, element)| differ_in_type(item, element))
         }
         (Value::Object(object), Json::Object(_)) => {
@@ -73,7 +73,7 @@ fn agree(wanted: &Value, real: &Json, is_set: bool) -> Option<bool> {
     };
     match (wanted, real) {
         (Value::Null, _) => is_zero(real).then_some(true),
-        (Value::List(list), Json::Array(elements)) if is_set || list.form == Form::Set => {
+        (Value::List(list), Json::Array(elements)) if is_set || list.form == CollectionKind::Set => {
             let mut texts: Vec<_> = list.items.iter().map(|item| item.text().ok()).collect::<Option<_>>()?;
             texts.sort();
             texts.dedup();

@@ -2,7 +2,7 @@
 
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Action, NoteKind, Observations, Proposal};
-use crate::config::terraform::{Found, Lookup, changes_in_every_plan};
+use crate::config::terraform::{Lookup, PathMatch, changes_in_every_plan};
 use crate::language::eval::{Mention, Value};
 use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::AttrPath;
@@ -49,7 +49,7 @@ pub(super) fn note_collision(candidate: Candidate, proposals: &[Proposal], obser
         Mention::Resource { .. } => true,
         other => changes_in_every_plan(other),
     };
-    let is_fixed = |found: &Found| {
+    let is_fixed = |found: &PathMatch| {
         let (value, mentions) = (module.values.value(found), module.values.mentions(found));
         value != Value::Null && !mentions.all().any(may_change)
     };

@@ -1,6 +1,6 @@
 //! The ways that the branches go in one evaluation, and the branch that its answer turns out to depend on.
 
-use crate::language::eval::{Branch, Stop};
+use crate::language::eval::{Branch, Unresolved};
 
 #[derive(Debug, Clone, Default)]
 pub struct Choices {
@@ -14,9 +14,11 @@ pub struct Choices {
 
 impl Choices {
     /// Notes that the answer might be another if more were known of this value.
-    pub fn depend_on(&mut self, stop: &Stop) {
-        if let Some(branch) = stop.branch().filter(|&branch| self.wanted.is_none() && self.way_of(branch).is_none()) {
-            self.wanted = Some((branch, stop.to_string()));
+    pub fn depend_on(&mut self, unresolved: &Unresolved) {
+        if let Some(branch) =
+            unresolved.branch().filter(|&branch| self.wanted.is_none() && self.way_of(branch).is_none())
+        {
+            self.wanted = Some((branch, unresolved.to_string()));
         }
     }
 

@@ -70,7 +70,9 @@ fn narrow<'a>(allowed: &mut Allowed, more: impl IntoIterator<Item = (&'a Provide
     for (source, &versions) in more {
         match allowed.get_mut(source) {
             Some(so_far) => *so_far = narrowed(*so_far, versions),
-            None => drop(allowed.insert(source.clone(), versions)),
+            None => {
+                allowed.insert(source.clone(), versions);
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::lookup::{Lookup, What};
+use super::lookup::{Lookup, Matched};
 use super::module::Module;
 use super::resource::Resource;
 use super::spelling::Spelling;
@@ -74,7 +74,7 @@ impl<'a> Module<'a> {
 
     /// Whether the block visibly writes something at the path.
     pub fn sets(&self, resource: &Resource<'a>, path: &AttrPath) -> bool {
-        self.lookup(resource, path).iter().any(|found| !matches!(found.what, What::Opaque(_)))
+        self.lookup(resource, path).iter().any(|found| !matches!(found.what, Matched::Opaque(_)))
     }
 
     /// What is wrong with a path into an attribute that takes any type.
@@ -149,7 +149,7 @@ impl<'a> Module<'a> {
     fn block_shows(&self, resource: &Resource<'a>, path: &AttrPath, length: usize) -> bool {
         let written = self.lookup(resource, &path.prefix(length));
         written.iter().any(|found| match (&path.steps()[length..], &found.what) {
-            (_, What::Opaque(_)) | ([_, ..], What::Block(_)) => false,
+            (_, Matched::Opaque(_)) | ([_, ..], Matched::Block(_)) => false,
             ([], _) => true,
             ([Step::Key(_)], _) => !matches!(self.values.value(found), Value::List(_)),
             _ => false,

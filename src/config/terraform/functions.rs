@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use memchr::memmem::{self, Finder};
 
-use super::lookup::{Found, OwnValues, What};
+use super::lookup::{Matched, OwnValues, PathMatch};
 use super::module::{CallSites, Module};
 use super::resource::{Part, Resource};
 use crate::language::eval::Mention;
@@ -51,10 +51,10 @@ impl Module<'_> {
         read(&self.call_sites(function).values)
     }
 
-    pub fn may_call(&self, found: &Found, function: &str) -> bool {
+    pub fn may_call(&self, found: &PathMatch, function: &str) -> bool {
         match &found.what {
-            What::Block(item) | What::Argument(item) => self.item_may_call(*item, function),
-            What::Value(_) | What::Opaque(_) => self.may_call_anywhere(function),
+            Matched::Block(item) | Matched::Argument(item) => self.item_may_call(*item, function),
+            Matched::Value(_) | Matched::Opaque(_) => self.may_call_anywhere(function),
         }
     }
 

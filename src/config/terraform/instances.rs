@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use foldhash::fast::FixedState;
 
-use super::outline::{Blocks, Kind, Source};
-use super::scope::{Caller, Evaluator, Frame, Key};
+use super::frames::{Caller, ModuleEvaluator, ModuleFrame, ValueKey};
+use super::outline::{Blocks, FileLine, SymbolKind};
 use super::truth::Truth;
-use crate::language::eval::{Bindings, Eval, Form, FrameId, Stop, Unknown, Value, unknown};
+use crate::language::eval::{Bindings, CollectionKind, Eval, FrameId, Unknown, Unresolved, Value, unknown};
 use crate::language::syntax::Item;
 use crate::system::limits;
 
@@ -19,25 +19,26 @@ pub enum Repetition {
     ForEach,
 }
 
+/// The instances of one block. `for_each = toset(["a", "b"])` gives two, each with its own `each`.
 #[derive(Debug, Clone)]
 pub struct Instances {
     pub repetition: Repetition,
     /// If they cannot be told apart, one without a key stands for all.
-    pub list: Vec<Instance>,
+    pub list: Vec<BlockInstance>,
     /// Whether there is one at all.
     pub exist: Truth,
     /// Why they cannot be told apart.
-    pub open: Option<Stop>,
+    pub open: Option<Unresolved>,
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Instance {
+pub struct BlockInstance {
     pub key: Option<String>,
     /// `each` or `count`.
     pub bindings: Bindings,
 }
 
-impl Instance {
+impl BlockInstance {
     fn counted(index: Value) -> Self {
         Self {
             key: index.text().ok(),
@@ -56,14 +57,15 @@ pub(super) fn pair(key: Value, value: Value) -> Value {
 }
 
 /// A key and an element of a collection whose keys are not known.
-pub(super) fn any_pair(collection: &Value, stop: &Stop) -> (Value, Value) {
-    let key = Unknown { reason: stop.to_string(), branch: stop.branch(), ..Unknown::default() };
-    let element = Unknown { reason: stop.to_string(), may_be_null: collection.may_be_null(), ..collection.mentions() };
-    (Value::Stopped(key.into()), Value::Stopped(element.into()))
+pub(super) fn any_pair(collection: &Value, unresolved: &Unresolved) -> (Value, Value) {
+    let key = Unknown { reason: unresolved.to_string(), branch: unresolved.branch(), ..Unknown::default() };
+    let element =
+        Unknown { reason: unresolved.to_string(), may_be_null: collection.may_be_null(), ..collection.mentions() };
+    (Value::Unresolved(key.into()), Value::Unresolved(element.into()))
 }
 
 impl Instances {
-    fn known(repetition: Repetition, list: Vec<Instance>) -> Self {
+    fn known(repetition: Repetition, list: Vec<BlockInstance>) -> Self {
         Self { repetition, exist: (!list.is_empty()).into(), list, open: None }
     }
 
@@ -71,17 +73,23 @@ impl Instances {
         let exist = count.as_ref().ok().map(|count| *count > 0).into();
         match count.and_then(|count| within_limit(count).map(|()| count)) {
             Ok(count) => {
-                Self::known(Repetition::Count, (0..count).map(|index| Instance::counted(index.into())).collect())
+                Self::known(Repetition::Count, (0..count).map(|index| BlockInstance::counted(index.into())).collect())
             }
-            Err(stop) => {
-                let (index, _) = any_pair(&Value::Null, &stop);
-                Self { repetition: Repetition::Count, list: vec![Instance::counted(index)], exist, open: Some(stop) }
+            Err(unresolved) => {
+                let (index, _) = any_pair(&Value::Null, &unresolved);
+                Self {
+                    repetition: Repetition::Count,
+                    list: vec![BlockInstance::counted(index)],
+                    exist,
+                    open: Some(unresolved),
+                }
             }
         }
     }
 
     fn keyed(collection: &Value) -> Self {
-        let is_sequence = matches!(collection, Value::List(list) if list.form != Form::Set && !list.items.is_empty());
+        let is_sequence =
+            matches!(collection, Value::List(list) if list.form != CollectionKind::Set && !list.items.is_empty());
         let pairs = if is_sequence { unknown("its for_each is neither a map nor a set") } else { collection.pairs() };
         let exist = pairs.as_ref().ok().map(|pairs| !pairs.is_empty()).into();
         let keyed = pairs.and_then(|pairs| {
@@ -89,18 +97,18 @@ impl Instances {
             pairs.iter().try_for_each(|(key, _)| key.text().map(drop)).map(|()| pairs)
         });
         match keyed {
-            Ok(pairs) => Self::known(Repetition::ForEach, pairs.into_iter().map(Instance::keyed).collect()),
-            Err(stop) => Self {
+            Ok(pairs) => Self::known(Repetition::ForEach, pairs.into_iter().map(BlockInstance::keyed).collect()),
+            Err(unresolved) => Self {
                 repetition: Repetition::ForEach,
-                list: vec![Instance::keyed(any_pair(collection, &stop))],
+                list: vec![BlockInstance::keyed(any_pair(collection, &unresolved))],
                 exist,
-                open: Some(stop),
+                open: Some(unresolved),
             },
         }
     }
 
     /// The value of a reference to the block.
-    pub(super) fn value(&self, mut of_instance: impl FnMut(&Instance) -> Eval) -> Eval {
+    pub(super) fn value(&self, mut of_instance: impl FnMut(&BlockInstance) -> Eval) -> Eval {
         let values = self.list.iter().map(|instance| Value::member(of_instance(instance))).collect::<Eval<Vec<_>>>()?;
         Ok(match self.repetition {
             Repetition::Once => values.into_iter().next().unwrap_or(Value::Null),
@@ -120,33 +128,33 @@ pub(super) fn within_limit(count: usize) -> Eval<()> {
     }
 }
 
-impl Evaluator<'_> {
+impl ModuleEvaluator<'_> {
     /// The value of an argument that sees no bindings. It is the same each time, whatever had to be chosen for it.
     pub fn remembered(&mut self, frame: FrameId, argument: Item) -> Value {
         let evaluate = |evaluator: &mut Self| {
             evaluator.argument(frame, argument, &Vec::new()).and_then(|value| evaluator.force(value))
         };
-        self.remember(frame, Key::Argument(argument.identity()), evaluate).unwrap_or_else(Value::Stopped)
+        self.remember(frame, ValueKey::Argument(argument.identity()), evaluate).unwrap_or_else(Value::Unresolved)
     }
 
     pub fn instances(&mut self, frame: FrameId, blocks: &Blocks) -> Arc<Instances> {
         let Some(block) = blocks.items().next().map(Item::identity) else {
             return Arc::new(self.find_instances(frame, blocks));
         };
-        let (instances, reads) = self.host.frames[frame.0].instances.get(&block).cloned().unwrap_or_else(|| {
+        let (instances, reads) = self.resolver.frames[frame.0].instances.get(&block).cloned().unwrap_or_else(|| {
             let (instances, reads) = self.recorded(|evaluator| evaluator.find_instances(frame, blocks));
             let remembered = (Arc::new(instances), Arc::new(reads));
-            self.host.frames[frame.0].instances.insert(block, remembered.clone());
+            self.resolver.frames[frame.0].instances.insert(block, remembered.clone());
             remembered
         });
-        self.host.reads.include(&reads);
+        self.resolver.reads.include(&reads);
         instances
     }
 
     fn find_instances(&mut self, frame: FrameId, blocks: &Blocks) -> Instances {
         let mut value = |(file, argument)| {
             let value = self.remembered(frame, argument);
-            self.host.note(|| Source::of(file, argument));
+            self.resolver.note(|| FileLine::of(file, argument));
             value
         };
         // OpenTofu passes over `enabled` in an override file.
@@ -157,47 +165,48 @@ impl Evaluator<'_> {
             .find_map(|(file, block)| Some((*file, block.blocks("lifecycle").next()?.argument("enabled")?)));
         match (enabled, blocks.argument("count"), blocks.argument("for_each")) {
             (Some(enabled), ..) => match value(enabled).boolean() {
-                Ok(is_enabled) => Instances::known(Repetition::Once, vec![Instance::default(); is_enabled.into()]),
-                Err(stop) => Instances {
+                Ok(is_enabled) => Instances::known(Repetition::Once, vec![BlockInstance::default(); is_enabled.into()]),
+                Err(unresolved) => Instances {
                     exist: Truth::Undecided,
-                    open: Some(stop),
-                    ..Instances::known(Repetition::Once, vec![Instance::default()])
+                    open: Some(unresolved),
+                    ..Instances::known(Repetition::Once, vec![BlockInstance::default()])
                 },
             },
             (_, Some(count), _) => Instances::counted(value(count).index()),
             (_, _, Some(for_each)) => Instances::keyed(&value(for_each)),
-            (None, None, None) => Instances::known(Repetition::Once, vec![Instance::default()]),
+            (None, None, None) => Instances::known(Repetition::Once, vec![BlockInstance::default()]),
         }
     }
 
     /// `None` if there is no such call.
     pub fn instances_of_call(&mut self, frame: FrameId, call: &str) -> Option<Arc<Instances>> {
-        let outline = self.host.outline(frame);
-        Some(self.instances(frame, &outline.get(Kind::Call, call)?))
+        let outline = self.resolver.outline(frame);
+        Some(self.instances(frame, &outline.get(SymbolKind::Call, call)?))
     }
 
     /// The frame of one instance of a call. `None` if the module's code is not at hand.
-    pub fn enter(&mut self, frame: FrameId, call: &str, instance: &Instance) -> Eval<Option<FrameId>> {
+    pub fn enter(&mut self, frame: FrameId, call: &str, instance: &BlockInstance) -> Eval<Option<FrameId>> {
         let key = (call.to_owned(), instance.key.clone());
-        if let Some(&child) = self.host.frames[frame.0].children.get(&key) {
+        if let Some(&child) = self.resolver.frames[frame.0].children.get(&key) {
             return Ok(Some(child));
         }
-        let Some((module, outline)) = self.host.estate.and_then(|estate| estate.callee(self.host.module(frame), call))
+        let Some((module, outline)) =
+            self.resolver.project.and_then(|project| project.callee(self.resolver.module(frame), call))
         else {
             return Ok(None);
         };
-        if self.host.frames.len() - self.host.earlier_frames == limits::MODULE_INSTANCES {
-            return Err(Stop::Unknown(Arc::new(Unknown::past_a_limit(format!(
+        if self.resolver.frames.len() - self.resolver.earlier_frames == limits::MODULE_INSTANCES {
+            return Err(Unresolved::Unknown(Arc::new(Unknown::past_a_limit(format!(
                 "it leads through more than {} module instances",
                 limits::MODULE_INSTANCES
             )))));
         }
-        let child = FrameId(self.host.frames.len());
+        let child = FrameId(self.resolver.frames.len());
         let caller =
             Caller { frame, call: call.to_owned(), key: instance.key.clone(), bindings: instance.bindings.clone() };
-        let label = FixedState::default().hash_one((self.host.frames[frame.0].label, &key));
-        self.host.frames.push(Frame { label, ..Frame::new(module, outline, Some(caller)) });
-        self.host.frames[frame.0].children.insert(key, child);
+        let label = FixedState::default().hash_one((self.resolver.frames[frame.0].label, &key));
+        self.resolver.frames.push(ModuleFrame { label, ..ModuleFrame::new(module, outline, Some(caller)) });
+        self.resolver.frames[frame.0].children.insert(key, child);
         Ok(Some(child))
     }
 }

@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::instances::Instance;
+use super::frames::ModuleEvaluator;
+use super::instances::BlockInstance;
 use super::lookup::Lookup;
-use super::outline::Kind;
-use super::scope::Evaluator;
+use super::outline::SymbolKind;
 use crate::language::address::ResourceAddress;
 use crate::language::eval::{Bindings, FrameId, Mention, Value};
 use crate::language::syntax::{AttrPath, Item};
@@ -36,9 +36,9 @@ pub struct Target {
 
 /// The arguments of a block, as one of its instances has them.
 pub struct InInstance<'e, 'a> {
-    pub evaluator: RefCell<&'e mut Evaluator<'a>>,
+    pub evaluator: RefCell<&'e mut ModuleEvaluator<'a>>,
     pub frame: FrameId,
-    pub instance: &'e Instance,
+    pub instance: &'e BlockInstance,
 }
 
 impl Lookup for InInstance<'_, '_> {
@@ -47,13 +47,13 @@ impl Lookup for InInstance<'_, '_> {
     }
 }
 
-impl Evaluator<'_> {
+impl ModuleEvaluator<'_> {
     /// The value of an argument that sees these bindings.
     pub fn in_bindings(&mut self, frame: FrameId, argument: Item, bindings: &Bindings) -> Value {
         if bindings.is_empty() {
             return self.remembered(frame, argument);
         }
-        self.argument(frame, argument, bindings).and_then(|value| self.force(value)).unwrap_or_else(Value::Stopped)
+        self.argument(frame, argument, bindings).and_then(|value| self.force(value)).unwrap_or_else(Value::Unresolved)
     }
 
     /// The instances of `resources` whose argument at `link` may refer to the target, which lies in the frame `home`.
@@ -66,14 +66,14 @@ impl Evaluator<'_> {
         (home, target): (FrameId, &Target),
     ) -> BTreeSet<Position> {
         let key = Arc::as_ptr(resources).addr();
-        let (links, reads) = self.host.frames[frame.0].links.get(&key).cloned().unwrap_or_else(|| {
+        let (links, reads) = self.resolver.frames[frame.0].links.get(&key).cloned().unwrap_or_else(|| {
             let (links, mut reads) = self.recorded(|evaluator| evaluator.find_links(frame, resources, link));
             reads.forget_sources_since(0);
             let remembered = (Arc::new(links), Arc::new(reads));
-            self.host.frames[frame.0].links.insert(key, remembered.clone());
+            self.resolver.frames[frame.0].links.insert(key, remembered.clone());
             remembered
         });
-        self.host.reads.include(&reads);
+        self.resolver.reads.include(&reads);
         if !shortcuts::are_on() {
             return links.all.iter().copied().collect();
         }
@@ -92,9 +92,9 @@ impl Evaluator<'_> {
     }
 
     fn find_links(&mut self, frame: FrameId, resources: &[String], link: &AttrPath) -> Links {
-        let (outline, mut links) = (self.host.outline(frame), Links::default());
+        let (outline, mut links) = (self.resolver.outline(frame), Links::default());
         for (block, name) in resources.iter().enumerate() {
-            let Some(blocks) = outline.get(Kind::Resource, name) else { continue };
+            let Some(blocks) = outline.get(SymbolKind::Resource, name) else { continue };
             for (number, instance) in self.instances(frame, &blocks).list.iter().enumerate() {
                 let inside = InInstance { evaluator: RefCell::new(self), frame, instance };
                 let values = inside.find(blocks.items(), link).iter().map(|found| inside.value(found)).collect();

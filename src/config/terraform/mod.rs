@@ -18,17 +18,17 @@ mod constraints;
 mod outline;
 mod reads;
 
+mod cache;
+mod frames;
 mod resource;
-mod scope;
-mod worked;
 
 mod instances;
 
 mod variables;
 
-mod host;
 mod links;
 mod lookup;
+mod resolver;
 
 mod ignore_tags;
 mod module;
@@ -46,19 +46,19 @@ pub use choices::Choices;
 pub use constraints::{Configuration, Constraints};
 pub use evidence::{Evidence, META_ARGUMENTS, Repair};
 pub use file::{ConfigFile, Declaration, Entry, IgnoreList, TERRAGRUNT_SIGNATURE};
+pub use frames::{ModuleEvaluator, ModuleId, ModuleResolver, ProjectView, RootVariables, StartId};
 pub use functions::changes_in_every_plan;
 pub use ignore_tags::{TagKey, passed_tags, speaks_of_tags};
 pub use installed::{InstalledModule, Manifest};
-pub use instances::{Instance, Instances, Repetition};
+pub use instances::{BlockInstance, Instances, Repetition};
 pub use links::{InInstance, Target};
 pub use lock::LockFile;
-pub use lookup::{Found, Lookup, OwnValues, What, sets};
+pub use lookup::{Lookup, Matched, OwnValues, PathMatch, sets};
 pub use module::{Module, Surroundings};
 pub use name::FileName;
-pub use outline::{Blocks, Kind, Outline, Source};
+pub use outline::{Blocks, FileLine, Outline, SymbolKind};
 pub use reads::WrittenAt;
 pub use referrers::Referrers;
 pub use requirement::UNKNOWN_TEXT;
 pub use resource::{Part, Resource, Setting};
-pub use scope::{Estate, Evaluator, Given, ModuleId, Scope, StartId};
 pub use truth::Truth;

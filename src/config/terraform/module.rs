@@ -10,7 +10,7 @@ use memchr::memmem::Finder;
 
 use super::constraints::{Configuration, Provider};
 use super::file::ConfigFile;
-use super::lookup::{Found, Lookup, OwnValues};
+use super::lookup::{Lookup, OwnValues, PathMatch};
 use super::name::Dialect;
 use super::outline::Outline;
 use super::resource::{Part, Resource};
@@ -25,18 +25,19 @@ pub struct Surroundings<'a> {
     pub configurations: &'a [Arc<Configuration>],
 }
 
+/// The resources of one directory, each merged with its overrides, and the values that its own text gives them.
 pub struct Module<'a> {
     pub resources: Vec<Resource<'a>>,
     pub surroundings: &'a Surroundings<'a>,
     pub values: OwnValues,
     /// Override files last.
     pub(super) files: Vec<&'a ConfigFile>,
-    pub(super) known: Known<'a>,
+    pub(super) known: CachedAnswers<'a>,
 }
 
 /// Answers that are worked out once, so that a module's cost grows with its size and not its square.
 #[derive(Default)]
-pub(super) struct Known<'a> {
+pub(super) struct CachedAnswers<'a> {
     declared: OnceCell<HashMap<&'a ResourceAddress, usize>>,
     pub providers: RefCell<BTreeMap<String, Rc<Provider>>>,
     pub provider_blocks: OnceCell<Vec<Item<'a>>>,
@@ -68,7 +69,7 @@ impl<'a> Module<'a> {
     }
 
     fn new(files: &[&'a Arc<ConfigFile>], surroundings: &'a Surroundings<'a>, dialect: Dialect) -> Self {
-        let positions = ConfigFile::read_by(dialect, &Vec::from_iter(files.iter().map(|file| &***file)));
+        let positions = ConfigFile::read_by(dialect, &files.iter().map(|file| &***file).collect::<Vec<_>>());
         let has_overrides = positions.last().is_some_and(|&last| files[last].name.is_override());
 
         let mut resources: Vec<Resource> = Vec::new();
@@ -91,7 +92,13 @@ impl<'a> Module<'a> {
         }
         let outline = Outline::in_order(positions.iter().map(|&index| Arc::clone(files[index])).collect());
         let files = positions.into_iter().map(|index| &**files[index]).collect();
-        Self { resources, surroundings, values: OwnValues::new(Arc::new(outline)), files, known: Known::default() }
+        Self {
+            resources,
+            surroundings,
+            values: OwnValues::new(Arc::new(outline)),
+            files,
+            known: CachedAnswers::default(),
+        }
     }
 
     pub fn blocks(&self, name: &'a str) -> impl Iterator<Item = Item<'a>> {
@@ -108,7 +115,7 @@ impl<'a> Module<'a> {
     }
 
     /// What the resource writes at a path, as far as the module's own text tells.
-    pub fn lookup(&self, resource: &Resource<'a>, path: &AttrPath) -> Vec<Found<'a>> {
+    pub fn lookup(&self, resource: &Resource<'a>, path: &AttrPath) -> Vec<PathMatch<'a>> {
         self.values.find(resource.parts().map(Part::block), path)
     }
 }

@@ -7,17 +7,17 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 
+use super::cache::EvaluationCache;
 use super::file::ConfigFile;
+use super::frames::Remembered;
 use super::name::Dialect;
 use super::referrers::Referrers;
-use super::scope::Remembered;
-use super::worked::Worked;
 use crate::language::eval::Value;
 use crate::language::syntax::{AttrPath, Item, ItemId};
 use crate::system::memo::Memo;
 
 #[derive(Debug, Clone, Copy)]
-pub enum Kind {
+pub enum SymbolKind {
     Local,
     Variable,
     Output,
@@ -25,21 +25,22 @@ pub enum Kind {
     Resource,
 }
 
+/// A module's locals, variables, outputs, calls and resources, by name.
 #[derive(Default)]
 pub struct Outline {
     /// Override files last.
     pub files: Vec<Arc<ConfigFile>>,
-    /// For each [`Kind`], where each name is declared and then overridden.
-    indexes: [OnceLock<BTreeMap<String, Vec<Position>>>; 5],
+    /// For each [`SymbolKind`], where each name is declared and then overridden.
+    indexes: [OnceLock<BTreeMap<String, Vec<ItemPosition>>>; 5],
     /// The locals that have one value however the module is used.
     constants: Mutex<HashMap<String, Remembered<Value>>>,
     /// What earlier questions have worked out.
-    pub(super) worked: Worked,
+    pub(super) cache: EvaluationCache,
     pub(super) referrers: Memo<Referring, Arc<Referrers>>,
 }
 
 /// A file's position, and an item in it.
-type Position = (usize, ItemId);
+type ItemPosition = (usize, ItemId);
 
 /// Which blocks an index of references is about.
 #[derive(PartialEq, Eq, Hash)]
@@ -57,7 +58,7 @@ pub struct Blocks<'a>(pub Vec<(&'a ConfigFile, Item<'a>)>);
 
 /// Where a value is written.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Source {
+pub struct FileLine {
     pub file: PathBuf,
     pub line: usize,
 }
@@ -69,7 +70,7 @@ impl Outline {
         if has(Dialect::Terraform) && has(Dialect::OpenTofu) {
             return None;
         }
-        let read = ConfigFile::read_by(Dialect::OpenTofu, &Vec::from_iter(files.iter().map(|file| &***file)));
+        let read = ConfigFile::read_by(Dialect::OpenTofu, &files.iter().map(|file| &***file).collect::<Vec<_>>());
         Some(Self::in_order(read.into_iter().map(|position| Arc::clone(files[position])).collect()))
     }
 
@@ -77,7 +78,7 @@ impl Outline {
         Self { files, ..Self::default() }
     }
 
-    fn index(&self, kind: Kind) -> &BTreeMap<String, Vec<Position>> {
+    fn index(&self, kind: SymbolKind) -> &BTreeMap<String, Vec<ItemPosition>> {
         self.indexes[kind as usize].get_or_init(|| {
             let mut index: BTreeMap<_, Vec<_>> = BTreeMap::new();
             for (position, file) in self.files.iter().enumerate() {
@@ -89,12 +90,12 @@ impl Outline {
         })
     }
 
-    pub fn names(&self, kind: Kind) -> impl Iterator<Item = &String> {
+    pub fn names(&self, kind: SymbolKind) -> impl Iterator<Item = &String> {
         self.index(kind).keys()
     }
 
-    pub fn get(&self, kind: Kind, name: &str) -> Option<Blocks<'_>> {
-        let located = |&(file, item): &Position| (&*self.files[file], self.files[file].document.item(item));
+    pub fn get(&self, kind: SymbolKind, name: &str) -> Option<Blocks<'_>> {
+        let located = |&(file, item): &ItemPosition| (&*self.files[file], self.files[file].document.item(item));
         Some(Blocks(self.index(kind).get(name)?.iter().map(located).collect()))
     }
 
@@ -107,21 +108,21 @@ impl Outline {
     }
 }
 
-fn named_items(file: &ConfigFile, kind: Kind) -> Vec<(String, ItemId)> {
+fn named_items(file: &ConfigFile, kind: SymbolKind) -> Vec<(String, ItemId)> {
     let labelled = |name| {
         file.document.blocks(name).filter_map(|block| Some((block.label(0)?.into_owned(), block.id()))).collect()
     };
     match kind {
-        Kind::Local => file
+        SymbolKind::Local => file
             .document
             .blocks("locals")
             .flat_map(Item::children)
             .map(|item| (item.name().into_owned(), item.id()))
             .collect(),
-        Kind::Variable => labelled("variable"),
-        Kind::Output => labelled("output"),
-        Kind::Call => labelled("module"),
-        Kind::Resource => file.resources.iter().map(|each| (each.address.to_string(), each.block)).collect(),
+        SymbolKind::Variable => labelled("variable"),
+        SymbolKind::Output => labelled("output"),
+        SymbolKind::Call => labelled("module"),
+        SymbolKind::Resource => file.resources.iter().map(|each| (each.address.to_string(), each.block)).collect(),
     }
 }
 
@@ -135,25 +136,25 @@ impl<'a> Blocks<'a> {
         self.0.iter().rev().find_map(|(file, block)| Some((*file, block.argument(name)?)))
     }
 
-    pub fn source(&self) -> Option<Source> {
-        self.0.first().map(|(file, block)| Source::of(file, *block))
+    pub fn source(&self) -> Option<FileLine> {
+        self.0.first().map(|(file, block)| FileLine::of(file, *block))
     }
 }
 
-impl Source {
+impl FileLine {
     pub fn of(file: &ConfigFile, item: Item) -> Self {
         Self { file: file.path.clone(), line: file.document.text.line_index(item.span().start) + 1 }
     }
 }
 
 /// By the bytes of the path, which is many times faster than by its components.
-impl Ord for Source {
+impl Ord for FileLine {
     fn cmp(&self, other: &Self) -> Ordering {
         (self.file.as_os_str(), self.line).cmp(&(other.file.as_os_str(), other.line))
     }
 }
 
-impl PartialOrd for Source {
+impl PartialOrd for FileLine {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }

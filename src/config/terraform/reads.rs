@@ -8,88 +8,88 @@ use std::sync::Arc;
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
-use super::outline::Source;
+use super::outline::FileLine;
 use crate::language::eval::Branch;
 
 /// A report names few places for one value, and a local may lead to thousands.
 const MOST_SOURCES: usize = 64;
 
 /// For each variable, the places in callers and `.tfvars` files that its value comes from.
-pub type WrittenAt = BTreeMap<String, BTreeSet<Source>>;
+pub type WrittenAt = BTreeMap<String, BTreeSet<FileLine>>;
 
 #[derive(Debug, Default)]
 pub struct Reads {
-    list: Vec<Read>,
+    list: Vec<ReadRecord>,
     /// Whether the value may be another in another use of the module.
     pub(super) depends_on_use: bool,
     has_variables: bool,
-    has_open: bool,
+    has_assumptions: bool,
 }
 
 #[derive(Debug)]
-enum Read {
-    Source(Source),
+enum ReadRecord {
+    Source(FileLine),
     /// Of the first module.
     Variable(String),
-    /// The same, if it only served to rule something out.
+    /// A variable of the first module that only served to rule something out.
     Consulted(String),
-    Open(Open),
+    Open(Assumption),
     /// All that went into a value that is remembered.
     Through(Arc<Reads>),
 }
 
 /// Something that may be another in the next evaluation of the same use.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Open {
+pub(super) enum Assumption {
     Branch(Branch),
     /// Whether the instances of a resource type are told apart, by a hash of the type.
     Instances(u64),
 }
 
-impl Open {
+impl Assumption {
     pub fn instances_of(resource_type: &str) -> Self {
         Self::Instances(FixedState::default().hash_one(resource_type))
     }
 }
 
 impl Reads {
-    pub fn note(&mut self, source: Source) {
-        self.list.push(Read::Source(source));
+    pub fn note(&mut self, source: FileLine) {
+        self.list.push(ReadRecord::Source(source));
     }
 
     pub(super) fn note_variable(&mut self, variable: &str) {
-        self.list.push(Read::Variable(variable.to_owned()));
+        self.list.push(ReadRecord::Variable(variable.to_owned()));
         self.has_variables = true;
     }
 
-    pub(super) fn note_open(&mut self, open: Open) {
-        self.list.push(Read::Open(open));
-        (self.has_open, self.depends_on_use) = (true, true);
+    pub(super) fn note_assumption(&mut self, open: Assumption) {
+        self.list.push(ReadRecord::Open(open));
+        (self.has_assumptions, self.depends_on_use) = (true, true);
     }
 
     /// Whether it has come across one of these. `known` keeps the answers for what it has read through.
-    pub(super) fn meets(&self, changed: &[Open], known: &mut HashMap<*const Self, bool>) -> bool {
-        if !self.has_open {
+    pub(super) fn assumes_any(&self, changed: &[Assumption], known: &mut HashMap<*const Self, bool>) -> bool {
+        if !self.has_assumptions {
             return false;
         }
-        if let Some(&meets) = known.get(&std::ptr::from_ref(self)) {
-            return meets;
+        if let Some(&assumes_any) = known.get(&std::ptr::from_ref(self)) {
+            return assumes_any;
         }
-        let meets = self.list.iter().any(|read| match read {
-            Read::Open(open) => changed.contains(open),
-            Read::Through(inner) => inner.meets(changed, known),
-            Read::Source(_) | Read::Variable(_) | Read::Consulted(_) => false,
+        let assumes_any = self.list.iter().any(|read| match read {
+            ReadRecord::Open(open) => changed.contains(open),
+            ReadRecord::Through(inner) => inner.assumes_any(changed, known),
+            ReadRecord::Source(_) | ReadRecord::Variable(_) | ReadRecord::Consulted(_) => false,
         });
-        known.insert(self, meets);
-        meets
+        known.insert(self, assumes_any);
+        assumes_any
     }
 
     pub(super) fn include(&mut self, other: &Arc<Self>) {
         self.depends_on_use |= other.depends_on_use;
         self.has_variables |= other.has_variables;
-        self.has_open |= other.has_open;
+        self.has_assumptions |= other.has_assumptions;
         if !other.list.is_empty() {
-            self.list.push(Read::Through(Arc::clone(other)));
+            self.list.push(ReadRecord::Through(Arc::clone(other)));
         }
     }
 
@@ -100,18 +100,20 @@ impl Reads {
     /// For a search that has only ruled something out. The variables and branches that it met still count.
     pub fn forget_sources_since(&mut self, mark: usize) {
         let later = Self { list: self.list.split_off(mark), ..*self };
-        self.list.extend(later.open().collect::<BTreeSet<_>>().into_iter().map(Read::Open));
-        self.list.extend(later.variables().into_iter().map(Read::Consulted));
+        self.list.extend(later.open().collect::<BTreeSet<_>>().into_iter().map(ReadRecord::Open));
+        self.list.extend(later.variables().into_iter().map(ReadRecord::Consulted));
     }
 
     /// Where the values are written that were read after the mark.
-    pub fn sources_since(&self, mark: usize, variables: &WrittenAt) -> BTreeSet<Source> {
+    pub fn sources_since(&self, mark: usize, variables: &WrittenAt) -> BTreeSet<FileLine> {
         let (mut sources, mut seen) = (BTreeSet::new(), HashSet::default());
         for read in Self::walk(&self.list[mark..], |_| true) {
             match read {
                 _ if sources.len() >= MOST_SOURCES => break,
-                Read::Source(source) => sources.extend([source]),
-                Read::Variable(name) if seen.insert(name) => sources.extend(variables.get(name).into_iter().flatten()),
+                ReadRecord::Source(source) => sources.extend([source]),
+                ReadRecord::Variable(name) if seen.insert(name) => {
+                    sources.extend(variables.get(name).into_iter().flatten())
+                }
                 _ => {}
             }
         }
@@ -120,37 +122,38 @@ impl Reads {
 
     /// In the order in which they were met.
     pub fn branches(&self) -> impl Iterator<Item = Branch> {
-        self.open().filter_map(|open| if let Open::Branch(branch) = open { Some(branch) } else { None })
+        self.open().filter_map(|open| if let Assumption::Branch(branch) = open { Some(branch) } else { None })
     }
 
-    fn open(&self) -> impl Iterator<Item = Open> {
-        self.all(|reads| reads.has_open).filter_map(|read| if let Read::Open(open) = read { Some(*open) } else { None })
+    fn open(&self) -> impl Iterator<Item = Assumption> {
+        self.all(|reads| reads.has_assumptions)
+            .filter_map(|read| if let ReadRecord::Open(open) = read { Some(*open) } else { None })
     }
 
     /// Those of the first module.
     pub fn variables(&self) -> BTreeSet<String> {
         let reads = self.all(|reads| reads.has_variables);
-        let name = |read: &Read| match read {
-            Read::Variable(name) | Read::Consulted(name) => Some(name.clone()),
+        let name = |read: &ReadRecord| match read {
+            ReadRecord::Variable(name) | ReadRecord::Consulted(name) => Some(name.clone()),
             _ => None,
         };
         reads.filter_map(name).collect()
     }
 
-    fn all(&self, is_entered: impl Fn(&Self) -> bool) -> impl Iterator<Item = &Read> {
+    fn all(&self, is_entered: impl Fn(&Self) -> bool) -> impl Iterator<Item = &ReadRecord> {
         Self::walk(if is_entered(self) { &self.list } else { &[] }, is_entered)
     }
 
-    fn walk(list: &[Read], is_entered: impl Fn(&Self) -> bool) -> impl Iterator<Item = &Read> {
+    fn walk(list: &[ReadRecord], is_entered: impl Fn(&Self) -> bool) -> impl Iterator<Item = &ReadRecord> {
         let mut pending = vec![list.iter()];
         let mut seen = HashSet::default();
         std::iter::from_fn(move || {
             loop {
                 match pending.last_mut()?.next() {
-                    Some(Read::Through(inner)) if is_entered(inner) && seen.insert(Arc::as_ptr(inner)) => {
+                    Some(ReadRecord::Through(inner)) if is_entered(inner) && seen.insert(Arc::as_ptr(inner)) => {
                         pending.push(inner.list.iter());
                     }
-                    Some(Read::Through(_)) => {}
+                    Some(ReadRecord::Through(_)) => {}
                     Some(read) => return Some(read),
                     None => {
                         pending.pop();

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::lookup::sets;
-use super::outline::{Blocks, Kind, Outline, Referring};
+use super::outline::{Blocks, Outline, Referring, SymbolKind};
 use crate::language::address::ResourceAddress;
 use crate::language::eval::{FrameId, Mention};
 use crate::language::syntax::{AttrPath, Item, Reference};
@@ -60,23 +60,23 @@ impl Outline {
         let is_wanted =
             |address: &str| address.split_once('.').is_some_and(|(resource_type, _)| of_type.matches(resource_type));
         let key = Referring::Resources(of_type.as_str().to_owned(), path.clone());
-        self.referrers.get(key, || self.find_referrers(Kind::Resource, is_wanted, |item| sets(item, path.root())))
+        self.referrers.get(key, || self.find_referrers(SymbolKind::Resource, is_wanted, |item| sets(item, path.root())))
     }
 
     /// The module calls, by what their arguments may refer to.
     pub fn calls_referring(&self) -> Arc<Referrers> {
-        self.referrers.get(Referring::AllCalls, || self.find_referrers(Kind::Call, |_| true, is_passed))
+        self.referrers.get(Referring::AllCalls, || self.find_referrers(SymbolKind::Call, |_| true, is_passed))
     }
 
     /// The same for the few calls of which `leads_to_one` says that they lead to one of the types.
     pub fn calls_leading_to(&self, types: &[Wildcard], leads_to_one: impl Fn(&str) -> bool) -> Arc<Referrers> {
         let key = Referring::CallsLeadingTo(types.iter().map(|each| each.as_str().to_owned()).collect());
-        self.referrers.get(key, || self.find_referrers(Kind::Call, leads_to_one, is_passed))
+        self.referrers.get(key, || self.find_referrers(SymbolKind::Call, leads_to_one, is_passed))
     }
 
     fn find_referrers(
         &self,
-        kind: Kind,
+        kind: SymbolKind,
         is_wanted: impl Fn(&str) -> bool,
         is_link: impl Fn(Item) -> bool,
     ) -> Arc<Referrers> {
@@ -92,7 +92,7 @@ impl Outline {
         let mut pending: Vec<_> = naming.keys().cloned().collect();
         while let Some(next) = pending.pop() {
             let Named::Local(local) = next else { continue };
-            for named in self.named_in(self.get(Kind::Local, &local).iter().flat_map(Blocks::items)) {
+            for named in self.named_in(self.get(SymbolKind::Local, &local).iter().flat_map(Blocks::items)) {
                 if !naming.contains_key(&named) {
                     pending.push(named.clone());
                 }
@@ -116,7 +116,7 @@ impl Outline {
                     "local" => named.extend([Named::Local(second.to_owned())]),
                     _ => {
                         let address = ResourceAddress::new(first, second);
-                        if self.get(Kind::Resource, address.as_str()).is_some() {
+                        if self.get(SymbolKind::Resource, address.as_str()).is_some() {
                             named.insert(Named::Block(Mention::Resource {
                                 frame: FrameId::FIRST,
                                 address,

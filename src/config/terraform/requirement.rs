@@ -49,7 +49,7 @@ impl Requirement {
     pub(super) fn of_block(block: Item) -> Vec<(String, Self)> {
         if block.is_named("provider") {
             let version = block.label(0).zip(block.argument("version"));
-            return Vec::from_iter(version.map(|(name, version)| (name.into_owned(), Self::read(version))));
+            return version.map(|(name, version)| (name.into_owned(), Self::read(version))).into_iter().collect();
         }
         let arguments = block.blocks("required_providers").flat_map(Item::children).filter(|item| !item.is_block());
         arguments.map(|argument| (argument.name().into_owned(), Self::read(argument))).collect()

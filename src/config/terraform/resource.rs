@@ -10,6 +10,7 @@ use crate::language::edit::{Argument, literal_boolean};
 use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::{AttrPath, Item};
 
+/// One `resource` block of a resource: the one that declares it, or one in an override file.
 #[derive(Debug, Clone, Copy)]
 pub struct Part<'a> {
     pub file: &'a ConfigFile,

@@ -4,12 +4,12 @@
 
 use hcl_edit::Ident;
 
-use super::lookup::{Lookup, What};
+use super::lookup::{Lookup, Matched};
 use super::module::Module;
 use super::outline;
 use super::resource::Resource;
 use crate::config::schema::Refusal;
-use crate::language::eval::{Form, Mention, Stop, Value};
+use crate::language::eval::{CollectionKind, Mention, Unresolved, Value};
 use crate::language::syntax::{AttrPath, Step};
 
 pub(super) enum Spelling {
@@ -20,7 +20,7 @@ pub(super) enum Spelling {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum ValueShape {
     Object,
     /// Decoded JSON or YAML, in which every mapping is an object.
     Objects,
@@ -32,20 +32,20 @@ enum Kind {
 
 impl<'a> Module<'a> {
     pub(super) fn spelling(&self, resource: &Resource<'a>, path: &AttrPath) -> Spelling {
-        let (mut right, mut kind) = (path.prefix(1), Kind::Other);
+        let (mut right, mut kind) = (path.prefix(1), ValueShape::Other);
         for step in &path.steps()[1..] {
-            if kind != Kind::Objects {
+            if kind != ValueShape::Objects {
                 kind = self.kind_at(resource, &right);
             }
             let step = match (kind, step) {
-                (Kind::Object | Kind::Objects, Step::Key(key)) if Ident::try_new(key).is_ok() => {
+                (ValueShape::Object | ValueShape::Objects, Step::Key(key)) if Ident::try_new(key).is_ok() => {
                     Step::Attr(key.clone())
                 }
-                (Kind::Object | Kind::Objects, Step::Key(_)) => {
+                (ValueShape::Object | ValueShape::Objects, Step::Key(_)) => {
                     return Spelling::Wrong(Refusal::KeyOfObject { written: path.clone(), whole: right });
                 }
-                (Kind::Map, Step::Attr(name)) => Step::Key(name.clone()),
-                (Kind::Unknown, Step::Key(_)) => return Spelling::Unclear(right),
+                (ValueShape::Map, Step::Attr(name)) => Step::Key(name.clone()),
+                (ValueShape::Unknown, Step::Key(_)) => return Spelling::Unclear(right),
                 _ => step.clone(),
             };
             right = right.join([step]);
@@ -56,39 +56,39 @@ impl<'a> Module<'a> {
         Spelling::Wrong(Refusal::Misspelt { written: path.clone(), right, terraform_rejects: false })
     }
 
-    fn kind_at(&self, resource: &Resource<'a>, path: &AttrPath) -> Kind {
+    fn kind_at(&self, resource: &Resource<'a>, path: &AttrPath) -> ValueShape {
         match &self.lookup(resource, path)[..] {
-            [] => Kind::Other,
-            [found] if matches!(found.what, What::Block(_)) => Kind::Other,
+            [] => ValueShape::Other,
+            [found] if matches!(found.what, Matched::Block(_)) => ValueShape::Other,
             [found] => self.kind_of(&self.values.value(found)),
-            _ => Kind::Unknown,
+            _ => ValueShape::Unknown,
         }
     }
 
-    fn kind_of(&self, value: &Value) -> Kind {
+    fn kind_of(&self, value: &Value) -> ValueShape {
         match value {
-            Value::Object(map) if map.form == Form::Uniform => Kind::Map,
-            Value::Object(_) => Kind::Object,
-            Value::Stopped(Stop::Unknown(unknown)) => {
+            Value::Object(map) if map.form == CollectionKind::Uniform => ValueShape::Map,
+            Value::Object(_) => ValueShape::Object,
+            Value::Unresolved(Unresolved::Unknown(unknown)) => {
                 let calls = |name: &str| unknown.certain.contains(&Mention::Function(name.to_owned()));
                 let variable = unknown.name.as_deref().and_then(|name| name.strip_prefix("var."));
                 match variable.and_then(|name| self.kind_of_variable(name)) {
                     Some(kind) => kind,
-                    None if calls("jsondecode") || calls("yamldecode") => Kind::Objects,
-                    None => Kind::Unknown,
+                    None if calls("jsondecode") || calls("yamldecode") => ValueShape::Objects,
+                    None => ValueShape::Unknown,
                 }
             }
-            Value::Stopped(_) => Kind::Unknown,
-            _ => Kind::Other,
+            Value::Unresolved(_) => ValueShape::Unknown,
+            _ => ValueShape::Other,
         }
     }
 
     /// What the type of a variable makes of any value.
-    fn kind_of_variable(&self, name: &str) -> Option<Kind> {
-        let (file, declared) = self.values.outline().get(outline::Kind::Variable, name)?.argument("type")?;
+    fn kind_of_variable(&self, name: &str) -> Option<ValueShape> {
+        let (file, declared) = self.values.outline().get(outline::SymbolKind::Variable, name)?.argument("type")?;
         match file.document.text.str(declared.body()).trim_matches('"').split('(').next()?.trim() {
-            "map" => Some(Kind::Map),
-            "object" => Some(Kind::Object),
+            "map" => Some(ValueShape::Map),
+            "object" => Some(ValueShape::Object),
             _ => None,
         }
     }

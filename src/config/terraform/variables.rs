@@ -2,70 +2,70 @@
 
 use std::sync::Arc;
 
-use super::outline::{Blocks, Kind, Source};
-use super::scope::{Evaluator, Given, Key};
+use super::frames::{ModuleEvaluator, RootVariables, ValueKey};
+use super::outline::{Blocks, FileLine, SymbolKind};
 use crate::language::eval::{Eval, FrameId, Mention, Type, Unknown, Value, unknown};
 use crate::language::syntax::expression;
 
-impl Evaluator<'_> {
+impl ModuleEvaluator<'_> {
     pub fn variable(&mut self, frame: FrameId, name: &str) -> Eval {
-        self.host.reads.depends_on_use = true;
-        self.remember(frame, Key::Variable(name.to_owned()), |evaluator| evaluator.find_variable(frame, name))
+        self.resolver.reads.depends_on_use = true;
+        self.remember(frame, ValueKey::Variable(name.to_owned()), |evaluator| evaluator.find_variable(frame, name))
     }
 
     fn find_variable(&mut self, frame: FrameId, name: &str) -> Eval {
         let open = |evaluator: &Self| {
-            Err(evaluator.host.reference(frame, format!("var.{name}"), Mention::Variable(name.to_owned())).into())
+            Err(evaluator.resolver.reference(frame, format!("var.{name}"), Mention::Variable(name.to_owned())).into())
         };
-        let Some(estate) = self.host.estate else { return open(self) };
-        match self.host.frames[frame.0].caller.clone() {
+        let Some(project) = self.resolver.project else { return open(self) };
+        match self.resolver.frames[frame.0].caller.clone() {
             None => {
-                self.host.reads.note_variable(name);
-                match &self.host.given {
-                    Given::Values(values) => values.get(name).cloned().map_or_else(|| open(self), Value::known),
-                    Given::Start(start) => estate.variable(*start, name).known(),
+                self.resolver.reads.note_variable(name);
+                match &self.resolver.given {
+                    RootVariables::Values(values) => values.get(name).cloned().map_or_else(|| open(self), Value::known),
+                    RootVariables::Start(start) => project.variable(*start, name).known(),
                 }
             }
             Some(caller) => {
-                let outline = self.host.outline(caller.frame);
-                let passed = outline.get(Kind::Call, &caller.call).and_then(|call| call.argument(name)).map(
+                let outline = self.resolver.outline(caller.frame);
+                let passed = outline.get(SymbolKind::Call, &caller.call).and_then(|call| call.argument(name)).map(
                     |(file, argument)| {
-                        self.host.note(|| Source::of(file, argument));
+                        self.resolver.note(|| FileLine::of(file, argument));
                         self.argument(caller.frame, argument, &caller.bindings)
                             .and_then(|value| self.force(value))
-                            .unwrap_or_else(Value::Stopped)
+                            .unwrap_or_else(Value::Unresolved)
                     },
                 );
-                self.settle(frame, name, passed)
+                self.variable_from(frame, name, passed)
             }
         }
     }
 
     /// What a variable is if it is passed this value, or none.
-    pub fn settle(&mut self, frame: FrameId, name: &str, passed: Option<Value>) -> Eval {
-        let outline = self.host.outline(frame);
-        let Some(variable) = outline.get(Kind::Variable, name) else {
+    pub fn variable_from(&mut self, frame: FrameId, name: &str, passed: Option<Value>) -> Eval {
+        let outline = self.resolver.outline(frame);
+        let Some(variable) = outline.get(SymbolKind::Variable, name) else {
             // The outline of a well-known module declares no variables.
             let undeclared = || {
-                Value::Stopped(
-                    self.host.reference(frame, format!("var.{name}"), Mention::Variable(name.to_owned())).into(),
+                Value::Unresolved(
+                    self.resolver.reference(frame, format!("var.{name}"), Mention::Variable(name.to_owned())).into(),
                 )
             };
             return passed.unwrap_or_else(undeclared).known();
         };
         let takes_null = takes_null(&variable);
         let value = match (passed, variable.argument("default")) {
-            (Some(Value::Stopped(stop)), _) if !takes_null => Value::Stopped(stop.derived(|_| ())),
+            (Some(Value::Unresolved(unresolved)), _) if !takes_null => Value::Unresolved(unresolved.derived(|_| ())),
             (Some(value), _) if takes_null || value != Value::Null => value,
             (_, Some((file, default))) => {
-                self.host.note(|| Source::of(file, default));
+                self.resolver.note(|| FileLine::of(file, default));
                 self.remembered(frame, default)
             }
             (_, None) => {
                 let reason = format!("nothing in the project gives `var.{name}` a value");
                 return Err(Unknown {
                     reason,
-                    ..self.host.reference(frame, format!("var.{name}"), Mention::Variable(name.to_owned()))
+                    ..self.resolver.reference(frame, format!("var.{name}"), Mention::Variable(name.to_owned()))
                 }
                 .into());
             }
@@ -76,17 +76,17 @@ impl Evaluator<'_> {
     }
 
     /// A variable whose callers are not known.
-    pub fn unknowable(&self, frame: FrameId, name: &str, reason: String) -> Value {
+    pub fn unknown_variable(&self, frame: FrameId, name: &str, reason: String) -> Value {
         let may_be_null =
-            self.host.outline(frame).get(Kind::Variable, name).is_some_and(|variable| takes_null(&variable));
-        let reference = self.host.reference(frame, format!("var.{name}"), Mention::Variable(name.to_owned()));
-        Value::Stopped(Unknown { reason, may_be_null, ..reference }.into())
+            self.resolver.outline(frame).get(SymbolKind::Variable, name).is_some_and(|variable| takes_null(&variable));
+        let reference = self.resolver.reference(frame, format!("var.{name}"), Mention::Variable(name.to_owned()));
+        Value::Unresolved(Unknown { reason, may_be_null, ..reference }.into())
     }
 
     /// A root's variable that is passed something in place of its `default`. No command line can pass a null.
     pub fn overridden(&self, frame: FrameId, name: &str, default: &Value, reason: String) -> Value {
-        let reference = self.host.reference(frame, format!("var.{name}"), Mention::Variable(name.to_owned()));
-        Value::Stopped(Unknown { reason, may_be_null: default.may_be_null(), ..reference }.into())
+        let reference = self.resolver.reference(frame, format!("var.{name}"), Mention::Variable(name.to_owned()));
+        Value::Unresolved(Unknown { reason, may_be_null: default.may_be_null(), ..reference }.into())
     }
 
     pub(super) fn type_of(&mut self, frame: FrameId, variable: &Blocks) -> Eval<Type> {
@@ -98,7 +98,9 @@ impl Evaluator<'_> {
         };
         self.spend(argument.body_bytes().len())?;
         let Ok(written) = written else { return unknown("it has a type that tfsteady does not read") };
-        Type::read(&written, &mut |default| self.expression(frame, default, &Vec::new()).unwrap_or_else(Value::Stopped))
+        Type::read(&written, &mut |default| {
+            self.expression(frame, default, &Vec::new()).unwrap_or_else(Value::Unresolved)
+        })
     }
 }
 

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::copy::CopyRules;
-use super::eval::{Context, Environment, Evaluator, Inputs, Possible};
+use super::eval::{Context, Environment, Inputs, Possible, UnitEvaluator};
 use super::generated::GeneratedFile;
 use super::source::Source;
 use crate::config::terraform::skip::{self, Skip, Skips};
-use crate::language::eval::{Eval, FrameId, Stop, unknown};
+use crate::language::eval::{Eval, FrameId, Unresolved, unknown};
 use crate::language::syntax::{Document, Item};
 use crate::system::text::Span;
 
@@ -42,12 +42,13 @@ pub struct Unit {
 impl Unit {
     pub fn new(environment: &Environment, context: &Context, location: &Path, document: Arc<Document>) -> Self {
         let (path, directory) = (context.on_disk(location), location.parent().unwrap_or(location));
-        let mut evaluator = Evaluator::of_unit(environment, context, location, Arc::clone(&document));
+        let mut evaluator = UnitEvaluator::of_unit(environment, context, location, Arc::clone(&document));
         let written_source = evaluator.source(FrameId::FIRST).and_then(|source| evaluator.with_version(source));
         let mut includes = evaluator.included_files(FrameId::FIRST);
         includes.iter_mut().for_each(|files| files.retain(|file| *file != path));
-        let is_certain = written_source.is_ok() && includes.is_ok() && !evaluator.host.has_taken_default;
-        let possible = || Evaluator::of_unit(environment, context, location, Arc::clone(&document)).possible_paths();
+        let is_certain = written_source.is_ok() && includes.is_ok() && !evaluator.resolver.has_taken_default;
+        let possible =
+            || UnitEvaluator::of_unit(environment, context, location, Arc::clone(&document)).possible_paths();
         let possible = if is_certain { Possible::default() } else { possible() };
         let included = evaluator.copy_list("include_in_copy");
         let excluded = evaluator.copy_list("exclude_from_copy");
@@ -73,7 +74,7 @@ impl Unit {
     }
 
     /// For a unit that Terragrunt merges with something that may change anything, as `why` says.
-    pub fn obscured(mut self, why: Stop) -> Self {
+    pub fn obscured(mut self, why: Unresolved) -> Self {
         self.possible.sources.extend(std::mem::replace(&mut self.written_source, Err(why)).into_iter().flatten());
         self
     }
@@ -88,7 +89,7 @@ impl Unit {
     /// Few rules need them, so they are evaluated only when asked for.
     pub fn inputs(&self, environment: &Environment) -> Inputs {
         let mut inputs =
-            Evaluator::of_unit(environment, &self.context, &self.location, Arc::clone(&self.document)).inputs();
+            UnitEvaluator::of_unit(environment, &self.context, &self.location, Arc::clone(&self.document)).inputs();
         if self.generated_files().iter().any(|file| file.name().contains(".tfvars")) {
             inputs.arguments = unknown("the unit generates a .tfvars file");
         } else if self.includes.is_ok() && !self.possible.includes.is_empty() {

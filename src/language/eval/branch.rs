@@ -1,7 +1,7 @@
 //! Conditionals and lookups that an unknown value decides, such as `local.sizes[terraform.workspace]`.
 //!
 //! Going each way doubles the work, and most such values bear on no answer. So the result is left unknown, and names
-//! its branch. Whoever needs that value has the host follow the branch, and evaluates again.
+//! its branch. Whoever needs that value has the resolver follow the branch, and evaluates again.
 
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash};
@@ -9,37 +9,37 @@ use std::sync::Arc;
 
 use foldhash::fast::FixedState;
 
+use super::evaluator::{Evaluator, Resolver};
 use super::expression::one_of;
-use super::machine::{Evaluator, Host};
-use super::stop::{Branch, Keys, Stop};
-use super::value::{Form, Value};
+use super::unresolved::{Branch, Keys, Unresolved};
+use super::value::{CollectionKind, Value};
 
-impl<H: Host> Evaluator<H> {
-    /// The position among `keys` of the way that the host picks, or else the branch that it would have to follow.
+impl<H: Resolver> Evaluator<H> {
+    /// The position among `keys` of the way that the resolver picks, or else the branch that it would have to follow.
     /// `open` is the value that decides, and `place` tells the branches in one argument apart.
-    pub(super) fn choose(&mut self, place: impl Hash, open: &Stop, keys: &[String]) -> Result<usize, Branch> {
+    pub(super) fn choose(&mut self, place: impl Hash, open: &Unresolved, keys: &[String]) -> Result<usize, Branch> {
         let hasher = FixedState::default();
         let id = match open {
             // What decides may itself become known.
-            Stop::Unknown(unknown) if let Some(branch) = unknown.branch => return Err(branch),
+            Unresolved::Unknown(unknown) if let Some(branch) = unknown.branch => return Err(branch),
             // A value with a name turns out the same way wherever it is used.
-            Stop::Unknown(unknown) if let Some(name) = &unknown.name => hasher.hash_one((name, keys)),
+            Unresolved::Unknown(unknown) if let Some(name) = &unknown.name => hasher.hash_one((name, keys)),
             _ => hasher.hash_one((self.place, place, &self.bindings, open.to_string(), keys)),
         };
         let branch = Branch { id, ways: keys.len(), caller: None };
-        self.host.choose(branch).ok_or(branch)
+        self.resolver.choose(branch).ok_or(branch)
     }
 }
 
-/// The stop of a value that is one of `candidates`, as the branch decides.
-pub(super) fn chosen_from(open: &Stop, branch: Branch, candidates: &[Value]) -> Stop {
-    let stop = one_of(open, candidates);
-    let may_be_null = Value::Stopped(stop.clone()).may_be_null();
+/// The unresolved result of a value that is one of `candidates`, as the branch decides.
+pub(super) fn chosen_from(open: &Unresolved, branch: Branch, candidates: &[Value]) -> Unresolved {
+    let unresolved = one_of(open, candidates);
+    let may_be_null = Value::Unresolved(unresolved.clone()).may_be_null();
     // If one way ends in an unknown value all the same, going each way decides nothing.
     let is_worth_following = !candidates.is_empty() && (open.branch().is_some() || can_become_known(candidates));
     let mut certain = candidates.iter().map(|each| each.mentions().certain);
     let in_all = certain.next().map(|first| certain.fold(first, |all, each| &all & &each));
-    stop.derived(|unknown| {
+    unresolved.derived(|unknown| {
         (unknown.may_be_null, unknown.keys) = (may_be_null, keys_among(candidates));
         unknown.branch = is_worth_following.then_some(branch);
         unknown.certain.extend(in_all.unwrap_or_default());
@@ -49,7 +49,7 @@ pub(super) fn chosen_from(open: &Stop, branch: Branch, candidates: &[Value]) -> 
 /// Whether only branches stand in the way. What the values hold does not count.
 pub(super) fn can_become_known(values: &[Value]) -> bool {
     values.iter().all(|value| match value {
-        Value::Stopped(stop) => stop.is_fault() || stop.branch().is_some(),
+        Value::Unresolved(unresolved) => unresolved.is_fault() || unresolved.branch().is_some(),
         _ => true,
     })
 }
@@ -59,17 +59,17 @@ pub(super) fn keys_among(objects: &[Value]) -> Option<Arc<Keys>> {
     let mut keys = Keys { possible: BTreeSet::new(), are_all: true };
     for each in objects {
         let rest = match each {
-            Value::Stopped(stop) => Some(stop),
+            Value::Unresolved(unresolved) => Some(unresolved),
             Value::Object(object) => {
                 keys.possible.extend(object.items.keys().cloned());
-                if let Form::Open(stop) = &object.form { Some(stop) } else { None }
+                if let CollectionKind::Open(unresolved) = &object.form { Some(unresolved) } else { None }
             }
             Value::Null => None,
             _ => return None,
         };
-        if let Some(stop) = rest {
-            keys.possible.extend(stop.keys().into_iter().flat_map(|more| &more.possible).cloned());
-            keys.are_all &= stop.keys().is_some_and(|more| more.are_all);
+        if let Some(unresolved) = rest {
+            keys.possible.extend(unresolved.keys().into_iter().flat_map(|more| &more.possible).cloned());
+            keys.are_all &= unresolved.keys().is_some_and(|more| more.are_all);
         }
     }
     (keys.are_all || !keys.possible.is_empty()).then(|| Arc::new(keys))

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use hcl_edit::expr::{Expression, FuncCall};
 
+use super::evaluator::{Evaluator, Resolver};
 use super::expression::{made_from, never_text, one_of};
-use super::machine::{Evaluator, Host};
 use super::patterns::between_slashes;
-use super::stop::{FrameId, Mention, Stop, Unknown, fault, unknown};
 use super::types::Type;
 use super::typing::Typing;
-use super::value::{Eval, Form, Value};
+use super::unresolved::{FrameId, Mention, Unknown, Unresolved, fault, unknown};
+use super::value::{CollectionKind, Eval, Value};
 use super::{collections, decode, numbers, strings};
 use crate::language::syntax::expression;
 
@@ -19,7 +19,7 @@ const PICKERS: [&str; 7] = ["element", "slice", "keys", "length", "contains", "c
 /// Their result may be null.
 const NULLABLE: [&str; 7] = ["element", "one", "jsondecode", "yamldecode", "tostring", "tonumber", "tobool"];
 
-impl<H: Host> Evaluator<H> {
+impl<H: Resolver> Evaluator<H> {
     pub(super) fn call(&mut self, frame: FrameId, call: &FuncCall) -> Eval {
         let name = call.name.name.as_str();
         let is_evaluated = !call.name.is_namespaced() && self.watched_function.as_deref() != Some(name);
@@ -41,7 +41,7 @@ impl<H: Host> Evaluator<H> {
         if call.args.expand_final()
             && let Some(last) = arguments.pop()
         {
-            arguments.extend_from_slice(last.list().map_err(|stop| made_from(&stop, &arguments))?);
+            arguments.extend_from_slice(last.list().map_err(|unresolved| made_from(&unresolved, &arguments))?);
         }
         if is_evaluated && let ("lookup", [map, key, default @ ..]) = (name, &arguments[..]) {
             // A null as the default has to convert to the type of a map's elements too.
@@ -67,27 +67,27 @@ impl<H: Host> Evaluator<H> {
             },
         };
         let value = result.and_then(|value| value.map_or_else(|| not_evaluated(name, &arguments), Ok));
-        let value = value.map_err(|stop| stop_of_call(name, &stop, &arguments))?;
+        let value = value.map_err(|unresolved| unresolved_call(name, &unresolved, &arguments))?;
         self.spend(value.size().0).map(|()| value)
     }
 
     fn attempt(&mut self, frame: FrameId, name: &str, call: &FuncCall) -> Eval {
         self.attempts += 1;
         let mut results = call.args.iter().map(|each| self.attempted(frame, each)).enumerate();
-        let first = results.find(|(_, result)| !result.as_ref().is_err_and(Stop::is_fault));
+        let first = results.find(|(_, result)| !result.as_ref().is_err_and(Unresolved::is_fault));
         self.attempts -= 1;
         match (name, first) {
             ("try", None) => fault("no argument of `try` has a value"),
-            ("try", Some((position, Err(stop)))) => {
+            ("try", Some((position, Err(unresolved)))) => {
                 let later = call.args.iter().skip(position + 1).map(|each| self.speculate(frame, each));
-                let candidates = Vec::from_iter([Value::Stopped(stop.clone())].into_iter().chain(later));
-                Err(first_of(&stop, &candidates))
+                let candidates: Vec<_> = [Value::Unresolved(unresolved.clone())].into_iter().chain(later).collect();
+                Err(first_of(&unresolved, &candidates))
             }
             ("try", Some((_, value))) => value,
             (_, None) => Ok(Value::Bool(false)),
             (_, Some((_, value))) => value
                 .and_then(|value| value.whole().map(|_| Value::Bool(true)))
-                .map_err(|stop| never_text(&stop.detached())),
+                .map_err(|unresolved| never_text(&unresolved.detached())),
         }
     }
 
@@ -96,7 +96,7 @@ impl<H: Host> Evaluator<H> {
         let outer = self.possible_failure.take();
         let result = self.evaluate(frame, argument);
         match (result, std::mem::replace(&mut self.possible_failure, outer)) {
-            (Ok(value), Some(stop)) => Err(made_from(&stop.detached(), &[value])),
+            (Ok(value), Some(unresolved)) => Err(made_from(&unresolved.detached(), &[value])),
             (result, _) => result,
         }
     }
@@ -115,9 +115,9 @@ impl<H: Host> Evaluator<H> {
 
     fn lookup(&mut self, map: &Value, key: &Value, default: Option<&Value>) -> Eval {
         let Value::Object(object) = map else {
-            return map
-                .mismatch("a map")
-                .map_err(|stop| one_of(&stop, &[map.clone(), default.cloned().unwrap_or(Value::Bool(true))]));
+            return map.mismatch("a map").map_err(|unresolved| {
+                one_of(&unresolved, &[map.clone(), default.cloned().unwrap_or(Value::Bool(true))])
+            });
         };
         // A map's default takes the type of its elements, whether it is needed or not.
         let default = match default {
@@ -130,23 +130,25 @@ impl<H: Host> Evaluator<H> {
             }
             _ => default.cloned(),
         };
-        if let Value::Stopped(key) = key {
+        if let Value::Unresolved(key) = key {
             return self.any_element(map.clone(), key, default.as_ref());
         }
         match (object.items.get(&key.text()?), default, &object.form) {
-            (None, Some(default), Form::Open(stop)) => Err(one_of(stop, &[Value::Stopped(stop.clone()), default])),
+            (None, Some(default), CollectionKind::Open(unresolved)) => {
+                Err(one_of(unresolved, &[Value::Unresolved(unresolved.clone()), default]))
+            }
             (None, Some(default), _) => Ok(default),
             _ => self.index(map.clone(), key),
         }
     }
 
-    /// `None` if neither the host nor the evaluator has the function.
+    /// `None` if neither the resolver nor the evaluator has the function.
     pub(super) fn function(&mut self, frame: FrameId, name: &str, arguments: &[Value]) -> Eval<Option<Value>> {
         if let Some(value) = H::function(self, frame, name, arguments)? {
             return Ok(Some(value));
         }
         let value = match (name, arguments) {
-            ("fileexists", [path]) => Value::Bool(self.host.file(frame, &path.text()?)?.is_some()),
+            ("fileexists", [path]) => Value::Bool(self.resolver.file(frame, &path.text()?)?.is_some()),
             ("file", [path]) => Value::String(self.read(frame, path)?),
             ("templatefile", [path, variables]) => {
                 self.with_template_file(frame, path, variables, |evaluator, inner| evaluator.evaluate(frame, inner))?
@@ -167,7 +169,7 @@ impl<H: Host> Evaluator<H> {
     }
 
     fn read(&mut self, frame: FrameId, path: &Value) -> Eval<Arc<str>> {
-        let Some((path, text)) = self.host.file(frame, &path.text()?)? else {
+        let Some((path, text)) = self.resolver.file(frame, &path.text()?)? else {
             return fault("it reads a file that does not exist");
         };
         self.spend(text.len())?;
@@ -208,7 +210,7 @@ impl<H: Host> Evaluator<H> {
 }
 
 fn has_one_element_type(map: &Value) -> bool {
-    map.form() == Some(&Form::Uniform) || *map.typing() == Typing::MapOrObject
+    map.form() == Some(&CollectionKind::Uniform) || *map.typing() == Typing::MapOrObject
 }
 
 fn converted_like(element: &Value, default: &Value) -> Eval {
@@ -220,13 +222,13 @@ fn converted_like(element: &Value, default: &Value) -> Eval {
     }
 }
 
-/// The stop of a `try` whose first candidate is not known.
-fn first_of(stop: &Stop, candidates: &[Value]) -> Stop {
+/// The unresolved result of a `try` whose first candidate is not known.
+fn first_of(unresolved: &Unresolved, candidates: &[Value]) -> Unresolved {
     let has_rival = candidates[1..].iter().any(|later| !later.mentions().certain.is_empty());
     if has_rival {
-        one_of(stop, candidates)
+        one_of(unresolved, candidates)
     } else {
-        made_from(&one_of(stop, candidates), &candidates[..1])
+        made_from(&one_of(unresolved, candidates), &candidates[..1])
             .derived(|unknown| unknown.may_be_null = candidates.iter().any(Value::may_be_null))
     }
 }
@@ -237,9 +239,10 @@ fn not_evaluated(name: &str, arguments: &[Value]) -> Eval {
     Err(Unknown { reason: format!("it calls `{name}`, which tfsteady does not evaluate"), ..Unknown::default() }.into())
 }
 
-fn stop_of_call(name: &str, stop: &Stop, arguments: &[Value]) -> Stop {
-    let stop = if PICKERS.contains(&name) { one_of(stop, arguments) } else { made_from(stop, arguments) };
-    stop.derived(|unknown| {
+fn unresolved_call(name: &str, unresolved: &Unresolved, arguments: &[Value]) -> Unresolved {
+    let unresolved =
+        if PICKERS.contains(&name) { one_of(unresolved, arguments) } else { made_from(unresolved, arguments) };
+    unresolved.derived(|unknown| {
         unknown.certain.insert(Mention::Function(name.to_owned()));
         unknown.is_never_text = ["length", "contains", "tonumber", "tobool", "min", "max"].contains(&name);
         unknown.may_be_null =

@@ -6,16 +6,16 @@ use indexmap::IndexSet;
 
 use super::branch::{can_become_known, keys_among};
 use super::operators::are_equal;
-use super::stop::{Stop, fault, unknown};
 use super::strings::is_one_byte_each;
 use super::types::{Type, set_of};
 use super::typing::Typing;
-use super::value::{Eval, Form, Members, Value};
+use super::unresolved::{Unresolved, fault, unknown};
+use super::value::{CollectionKind, Eval, Members, Value};
 
 /// `None` if there is no such function here.
 pub(super) fn call(name: &str, arguments: &[Value]) -> Eval<Option<Value>> {
     let any = || Type::Any.into();
-    let list = |items| Ok(Value::sequence(items, Form::Uniform));
+    let list = |items| Ok(Value::sequence(items, CollectionKind::Uniform));
     let result = match (name, arguments) {
         ("sensitive" | "nonsensitive", [value]) => Ok(value.clone()),
         ("tolist" | "toset" | "tomap", [Value::Null]) => unknown("it converts a null, whose type is not known"),
@@ -44,7 +44,7 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Eval<Option<Value>> {
         },
         ("reverse", [sequence]) => Ok(like(sequence, sequence.list()?.iter().rev().cloned().collect())),
         ("compact", [sequence]) => list(strings(sequence)?.into_iter().filter(|each| !is_blank(each)).collect()),
-        ("distinct", [sequence]) => list(Vec::from_iter(IndexSet::<Value>::from_iter(scalars(sequence)?))),
+        ("distinct", [sequence]) => list(scalars(sequence)?.into_iter().collect::<IndexSet<_>>().into_iter().collect()),
         ("sort", [sequence]) => {
             let mut texts = sequence.list()?.iter().map(Value::text).collect::<Eval<Vec<_>>>()?;
             texts.sort();
@@ -87,12 +87,15 @@ pub(super) fn is_blank(value: &Value) -> bool {
 
 /// The elements of a tuple or a list. A set has no positions.
 pub(super) fn ordered(value: &Value) -> Eval<&[Value]> {
-    if value.form() == Some(&Form::Set) { fault("it takes a set for a list") } else { value.list() }
+    if value.form() == Some(&CollectionKind::Set) { fault("it takes a set for a list") } else { value.list() }
 }
 
 /// A tuple if `model` is a tuple or an object, and else a list.
 pub(super) fn like(model: &Value, items: Vec<Value>) -> Value {
-    Value::sequence(items, if model.form() == Some(&Form::Mixed) { Form::Mixed } else { Form::Uniform })
+    Value::sequence(
+        items,
+        if model.form() == Some(&CollectionKind::Mixed) { CollectionKind::Mixed } else { CollectionKind::Uniform },
+    )
 }
 
 fn converted(sequence: &Value, element: Type) -> Eval<Vec<Value>> {
@@ -124,8 +127,8 @@ fn position(elements: &[Value], wanted: &Value) -> Eval<Option<usize>> {
 
 fn concat(sequences: &[Value]) -> Eval {
     let all = Value::tuple(sequences.iter().map(ordered).collect::<Eval<Vec<_>>>()?.concat());
-    if sequences.iter().all(|each| each.form() == Some(&Form::Uniform)) {
-        Type::List(Type::common_element(&Vec::from_iter(sequences))?.into()).convert(&all)
+    if sequences.iter().all(|each| each.form() == Some(&CollectionKind::Uniform)) {
+        Type::List(Type::common_element(&sequences.iter().collect::<Vec<_>>())?.into()).convert(&all)
     } else {
         Ok(all)
     }
@@ -136,7 +139,7 @@ fn flatten(elements: &[Value]) -> Eval<Vec<Value>> {
     for element in elements {
         match element {
             Value::List(inner) => flat.extend(flatten(&inner.items)?),
-            Value::Stopped(stop) => return Err(stop.clone()),
+            Value::Unresolved(unresolved) => return Err(unresolved.clone()),
             Value::Null => return unknown("it flattens a null"),
             other => flat.push(other.clone()),
         }
@@ -145,7 +148,7 @@ fn flatten(elements: &[Value]) -> Eval<Vec<Value>> {
 }
 
 fn combine_sets(name: &str, sets: &[Value]) -> Eval {
-    let element = Type::common_element(&Vec::from_iter(sets))?;
+    let element = Type::common_element(&sets.iter().collect::<Vec<_>>())?;
     let members = |set| scalars(set)?.iter().map(|each| element.convert(each)?.known()).collect::<Eval<IndexSet<_>>>();
     let mut sets = sets.iter().map(members);
     let mut result = sets.next().transpose()?.unwrap_or_default();
@@ -157,7 +160,7 @@ fn combine_sets(name: &str, sets: &[Value]) -> Eval {
             _ => result.retain(|each| !other.contains(each)),
         }
     }
-    set_of(Vec::from_iter(result))
+    set_of(result.into_iter().collect())
 }
 
 fn zip(keys: &[Value], values: &Value) -> Eval {
@@ -165,25 +168,25 @@ fn zip(keys: &[Value], values: &Value) -> Eval {
         return fault("`zipmap` is given lists of different lengths");
     }
     let members = keys.iter().zip(values.list()?).map(|(key, value)| Ok((key.text()?, value.clone())));
-    Ok(Value::mapping(members.collect::<Eval<_>>()?, values.form().cloned().unwrap_or(Form::Mixed)))
+    Ok(Value::mapping(members.collect::<Eval<_>>()?, values.form().cloned().unwrap_or(CollectionKind::Mixed)))
 }
 
 /// A map that is not known may take the place of any member before it, and leaves the others known.
 pub fn merge(maps: &[Value]) -> Eval {
     let (mut members, mut unknown_maps) = (Members::new(), Vec::new());
-    let has_any_key = |map: &Value| map.object().is_err_and(|stop| stop.all_keys().is_none());
+    let has_any_key = |map: &Value| map.object().is_err_and(|unresolved| unresolved.all_keys().is_none());
     let last_with_any_key = maps.iter().rposition(|map| *map != Value::Null && has_any_key(map));
     for (position, map) in maps.iter().enumerate() {
         let rest = match map {
-            Value::Stopped(stop) => Some(stop),
-            Value::Object(object) if let Form::Open(stop) = &object.form => Some(stop),
+            Value::Unresolved(unresolved) => Some(unresolved),
+            Value::Object(object) if let CollectionKind::Open(unresolved) = &object.form => Some(unresolved),
             Value::Object(_) | Value::Null => None,
             other => return other.mismatch("a map"),
         };
-        unknown_maps.extend(rest.cloned().map(Value::Stopped));
-        if let Some(stop) = rest {
-            let replace = |member: &mut Value| *member = Value::Stopped(perhaps_replaced(member, stop));
-            match stop.all_keys() {
+        unknown_maps.extend(rest.cloned().map(Value::Unresolved));
+        if let Some(unresolved) = rest {
+            let replace = |member: &mut Value| *member = Value::Unresolved(perhaps_replaced(member, unresolved));
+            match unresolved.all_keys() {
                 Some(keys) => keys.iter().for_each(|key| members.get_mut(key).into_iter().for_each(replace)),
                 None if last_with_any_key == Some(position) => members.values_mut().for_each(replace),
                 None => {}
@@ -194,7 +197,7 @@ pub fn merge(maps: &[Value]) -> Eval {
         }
     }
     let form = match unknown_maps.first() {
-        Some(Value::Stopped(first)) => Form::Open(first.derived(|all| {
+        Some(Value::Unresolved(first)) => CollectionKind::Open(first.derived(|all| {
             all.absorb(&Value::tuple(unknown_maps.clone()).mentions(), true);
             all.keys = keys_among(&unknown_maps);
             all.branch = all.branch.filter(|_| can_become_known(&unknown_maps));
@@ -207,7 +210,7 @@ pub fn merge(maps: &[Value]) -> Eval {
 
 /// The result is a map if all of `maps` are maps of one type, and else an object.
 fn merged(members: Members, maps: &[Value]) -> Value {
-    let is_object = |map: &Value| map.form() == Some(&Form::Mixed) && *map.typing() != Typing::MapOrObject;
+    let is_object = |map: &Value| map.form() == Some(&CollectionKind::Mixed) && *map.typing() != Typing::MapOrObject;
     let has_only_literal_nulls =
         |map: &Value| *map.typing() == Typing::Literal || map.members().all(|member| *member != Value::Null);
     if maps.is_empty() || maps.iter().any(is_object) {
@@ -218,13 +221,13 @@ fn merged(members: Members, maps: &[Value]) -> Value {
     if !elements.iter().all(Value::is_scalar) {
         Value::record(members).typed(&Typing::MapOrObject)
     } else if elements.iter().all(|each| discriminant(each) == discriminant(&elements[0])) {
-        Value::mapping(members, Form::Uniform).typed(maps[0].typing())
+        Value::mapping(members, CollectionKind::Uniform).typed(maps[0].typing())
     } else {
         Value::record(members)
     }
 }
 
-fn perhaps_replaced(member: &Value, by: &Stop) -> Stop {
+fn perhaps_replaced(member: &Value, by: &Unresolved) -> Unresolved {
     by.detached().derived(|unknown| {
         unknown.absorb(&member.mentions(), true);
         unknown.may_be_null = member.may_be_null();

@@ -4,8 +4,8 @@ use foldhash::HashMap;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
-use super::stop::{fault, unknown};
 use super::typing::Typing;
+use super::unresolved::{fault, unknown};
 use super::value::{Eval, Members, Value, plain_number};
 use crate::system::limits;
 
@@ -27,7 +27,7 @@ pub(super) fn yaml(text: &str) -> Option<Eval> {
             event => events.push(event),
         }
     }
-    let mut document = Document { events: events.into_iter().peekable(), anchors: HashMap::default() };
+    let mut document = YamlReader { events: events.into_iter().peekable(), anchors: HashMap::default() };
     let value = document.node(0);
     Some(if value.is_ok() && document.events.next().is_some() {
         fault("it decodes several YAML documents")
@@ -36,12 +36,12 @@ pub(super) fn yaml(text: &str) -> Option<Eval> {
     })
 }
 
-struct Document {
+struct YamlReader {
     events: std::iter::Peekable<std::vec::IntoIter<Event>>,
     anchors: HashMap<usize, Value>,
 }
 
-impl Document {
+impl YamlReader {
     fn node(&mut self, depth: usize) -> Eval {
         let (anchor, value) = match self.events.next() {
             _ if depth > limits::NESTING => return unknown("it decodes YAML that nests too deeply"),
@@ -73,7 +73,9 @@ impl Document {
             let (key, value) = (self.node(depth + 1)?, self.node(depth + 1)?);
             match (key.text(), value.object()) {
                 (Ok(key), Ok(merged)) if key == "<<" && members.is_empty() => members.clone_from(merged),
-                (Ok(key), _) if key != "<<" => drop(members.insert(key, value)),
+                (Ok(key), _) if key != "<<" => {
+                    members.insert(key, value);
+                }
                 _ => return unknown("it decodes YAML with an unusual key"),
             }
         }

@@ -7,29 +7,29 @@ use hcl_edit::expr::{BinaryOp, BinaryOperator, Conditional, Expression, ForExpr,
 use hcl_edit::template::Element;
 
 use super::branch::{can_become_known, chosen_from};
-use super::machine::{Evaluator, Host};
+use super::evaluator::{Evaluator, Resolver};
 use super::operators;
-use super::stop::{FrameId, Stop, fault, unknown};
 use super::types::Type;
 use super::typing::{HIDDEN_TYPE, Typing, of_any_type};
-use super::value::{Eval, Form, Members, Value};
+use super::unresolved::{FrameId, Unresolved, fault, unknown};
+use super::value::{CollectionKind, Eval, Members, Value};
 use crate::language::syntax::expression::scalar;
 
-impl<H: Host> Evaluator<H> {
+impl<H: Resolver> Evaluator<H> {
     pub(super) fn evaluate(&mut self, frame: FrameId, expression: &Expression) -> Eval {
         let result = self.deeper(|evaluator| evaluator.evaluate_form(frame, expression));
         let result = self.within_limits(result);
-        if let Err(stop) = &result
+        if let Err(unresolved) = &result
             && self.attempts > 0
-            && !stop.is_fault()
+            && !unresolved.is_fault()
             && may_fail_by_itself(expression)
         {
-            self.possible_failure.get_or_insert_with(|| stop.clone());
+            self.possible_failure.get_or_insert_with(|| unresolved.clone());
         }
         result
     }
 
-    /// For a member of a collection or an argument of a function, where a stop is a value too.
+    /// For a member of a collection or an argument of a function, which may be unknown.
     pub(super) fn operand(&mut self, frame: FrameId, expression: &Expression) -> Eval {
         Value::member(self.evaluate(frame, expression))
     }
@@ -60,7 +60,8 @@ impl<H: Host> Evaluator<H> {
             Expression::Conditional(choice) => self.conditional(frame, choice),
             Expression::UnaryOp(unary) => {
                 let operand = self.operand(frame, &unary.expr)?;
-                operators::unary(*unary.operator, &operand).map_err(|stop| never_text(&made_from(&stop, &[operand])))
+                operators::unary(*unary.operator, &operand)
+                    .map_err(|unresolved| never_text(&made_from(&unresolved, &[operand])))
             }
             Expression::BinaryOp(binary) => self.binary(frame, binary),
             Expression::FuncCall(call) => self.call(frame, call),
@@ -79,13 +80,18 @@ impl<H: Host> Evaluator<H> {
             let member = self.operand(frame, entry.expr())?;
             shows_types &= shows_type(entry.expr(), &member);
             match key.text() {
-                Ok(key) => self.spend(key.len()).map(|()| drop(members.insert(key, member)))?,
-                Err(stop) if stop.is_fault() => return Err(stop),
-                Err(stop) => unknown_keys.extend([Value::Stopped(stop.detached()), member]),
+                Ok(key) => {
+                    self.spend(key.len())?;
+                    members.insert(key, member);
+                }
+                Err(unresolved) if unresolved.is_fault() => return Err(unresolved),
+                Err(unresolved) => unknown_keys.extend([Value::Unresolved(unresolved.detached()), member]),
             }
         }
         match unknown_keys.first() {
-            Some(Value::Stopped(stop)) => Ok(Value::mapping(members, Form::Open(made_from(stop, &unknown_keys)))),
+            Some(Value::Unresolved(unresolved)) => {
+                Ok(Value::mapping(members, CollectionKind::Open(made_from(unresolved, &unknown_keys))))
+            }
             _ => Ok(Value::record(members).typed(literal_typing(shows_types))),
         }
     }
@@ -93,14 +99,17 @@ impl<H: Host> Evaluator<H> {
     fn conditional(&mut self, frame: FrameId, choice: &Conditional) -> Eval {
         let holds = match self.evaluate(frame, &choice.cond_expr).and_then(|condition| condition.boolean()) {
             Ok(holds) => holds,
-            Err(stop) if stop.is_fault() => return Err(stop),
-            Err(stop) => match self.choose(choice.cond_expr.span(), &stop, &[true.to_string(), false.to_string()]) {
-                Ok(chosen) => chosen == 0,
-                Err(branch) => {
-                    let branches = [&choice.true_expr, &choice.false_expr].map(|branch| self.speculate(frame, branch));
-                    return Err(chosen_from(&stop, branch, &branches));
+            Err(unresolved) if unresolved.is_fault() => return Err(unresolved),
+            Err(unresolved) => {
+                match self.choose(choice.cond_expr.span(), &unresolved, &[true.to_string(), false.to_string()]) {
+                    Ok(chosen) => chosen == 0,
+                    Err(branch) => {
+                        let branches =
+                            [&choice.true_expr, &choice.false_expr].map(|branch| self.speculate(frame, branch));
+                        return Err(chosen_from(&unresolved, branch, &branches));
+                    }
                 }
-            },
+            }
         };
         let (taken, other) =
             if holds { (&choice.true_expr, &choice.false_expr) } else { (&choice.false_expr, &choice.true_expr) };
@@ -118,7 +127,7 @@ impl<H: Host> Evaluator<H> {
         if examples.contains(&Value::Null) {
             return Ok(value);
         }
-        self.as_common_type(&value, &examples).map_err(|stop| made_from(&stop, &[value]))
+        self.as_common_type(&value, &examples).map_err(|unresolved| made_from(&unresolved, &[value]))
     }
 
     /// Converts `value` to the type that fits all the examples.
@@ -139,7 +148,7 @@ impl<H: Host> Evaluator<H> {
             Err(_) if decisive.is_some() => return unknown("it uses a condition that may fail"),
             left => left?,
         };
-        if decisive.is_some() && !matches!(left, Value::Stopped(_)) && left.boolean().is_err() {
+        if decisive.is_some() && !matches!(left, Value::Unresolved(_)) && left.boolean().is_err() {
             return unknown("it uses a condition that may fail");
         }
         // Under `try`, a right side of the wrong type has to be seen.
@@ -148,17 +157,18 @@ impl<H: Host> Evaluator<H> {
             return if is_sound { Ok(left) } else { unknown("it uses a condition that may not be a boolean") };
         }
         let right = match self.operand(frame, &binary.rhs_expr) {
-            Ok(right) if decisive.as_ref() == Some(&right) && matches!(left, Value::Stopped(_)) => return Ok(right),
+            Ok(right) if decisive.as_ref() == Some(&right) && matches!(left, Value::Unresolved(_)) => return Ok(right),
             // Whether that fails depends on the left side, and on the version of Terraform.
             Err(_) | Ok(Value::Null) if decisive.is_some() => return unknown("it uses a condition that may fail"),
             right => right?,
         };
         self.spend(left.size().0.min(right.size().0))?;
-        operators::binary(operator, &left, &right).map_err(|stop| {
+        operators::binary(operator, &left, &right).map_err(|unresolved| {
             // `terraform.workspace == "prod"` is true in all places, or in none.
             let name =
                 name_of(&left).zip(name_of(&right)).map(|(left, right)| format!("({left} {operator:?} {right})"));
-            made_from(&stop, &[left, right]).derived(|unknown| (unknown.name, unknown.is_never_text) = (name, true))
+            made_from(&unresolved, &[left, right])
+                .derived(|unknown| (unknown.name, unknown.is_never_text) = (name, true))
         })
     }
 
@@ -167,12 +177,16 @@ impl<H: Host> Evaluator<H> {
         let collection = self.operand(frame, &intro.collection_expr)?;
         let collection = Value::member(self.force(collection))?;
         let names = (intro.key_var.as_ref().map(|name| name.as_str()), intro.value_var.as_str());
-        let (mut rows, mut stops) = (Vec::new(), Vec::new());
-        let pairs = collection.pairs().or_else(|stop| {
+        let (mut rows, mut unresolved_parts) = (Vec::new(), Vec::new());
+        let pairs = collection.pairs().or_else(|unresolved| {
             // One pass over an element that is not known tells what the result is made from.
-            let element = Value::Stopped(made_from(&stop, std::slice::from_ref(&collection)));
-            stops.push(stop.clone());
-            if stop.is_fault() { Err(stop) } else { Ok(vec![(Value::Stopped(stop.detached()), element)]) }
+            let element = Value::Unresolved(made_from(&unresolved, std::slice::from_ref(&collection)));
+            unresolved_parts.push(unresolved.clone());
+            if unresolved.is_fault() {
+                Err(unresolved)
+            } else {
+                Ok(vec![(Value::Unresolved(unresolved.detached()), element)])
+            }
         })?;
         if pairs.is_empty()
             && self.attempts > 0
@@ -181,19 +195,22 @@ impl<H: Host> Evaluator<H> {
             // Terraform checks the filter once before the first element, even if there is none.
             let pair = (of_any_type(), of_any_type());
             let kept = self.with_pair(names, pair, |evaluator| evaluator.speculate(frame, &filter.expr).boolean());
-            let rests_on_the_element = |stop: &Stop| stop.to_string() == HIDDEN_TYPE;
-            if kept.is_err_and(|stop| !rests_on_the_element(&stop)) {
+            let rests_on_the_element = |unresolved: &Unresolved| unresolved.to_string() == HIDDEN_TYPE;
+            if kept.is_err_and(|unresolved| !rests_on_the_element(&unresolved)) {
                 return unknown("it uses a condition that may fail");
             }
         }
         for pair in pairs {
-            match self.with_pair(names, pair, |evaluator| evaluator.iteration(frame, comprehension, &mut stops)) {
-                Err(stop) if stops.is_empty() => return Err(stop),
+            match self
+                .with_pair(names, pair, |evaluator| evaluator.iteration(frame, comprehension, &mut unresolved_parts))
+            {
+                Err(unresolved) if unresolved_parts.is_empty() => return Err(unresolved),
                 row => rows.extend(row.ok().flatten()),
             }
         }
-        if let Some(stop) = stops.first() {
-            return Err(made_from(&stop.detached(), &Vec::from_iter(rows.into_iter().map(|(_, value)| value))));
+        if let Some(unresolved) = unresolved_parts.first() {
+            let values: Vec<_> = rows.into_iter().map(|(_, value)| value).collect();
+            return Err(made_from(&unresolved.detached(), &values));
         }
         if comprehension.key_expr.is_none() {
             return Ok(Value::tuple(rows.into_iter().map(|(_, value)| value).collect()));
@@ -223,20 +240,20 @@ impl<H: Host> Evaluator<H> {
         result
     }
 
-    /// The key and the value of one pass. A filter or a key that is not known goes into `stops`.
+    /// The key and the value of one pass. A filter or a key that is not known goes into `unresolved_parts`.
     fn iteration(
         &mut self,
         frame: FrameId,
         comprehension: &ForExpr,
-        stops: &mut Vec<Stop>,
+        unresolved_parts: &mut Vec<Unresolved>,
     ) -> Eval<Option<(String, Value)>> {
         if let Some(filter) = &comprehension.cond
-            && !or_noted(self.evaluate(frame, &filter.expr).and_then(|kept| kept.boolean()), true, stops)?
+            && !or_noted(self.evaluate(frame, &filter.expr).and_then(|kept| kept.boolean()), true, unresolved_parts)?
         {
             return Ok(None);
         }
         let key = comprehension.key_expr.as_ref().map_or(Ok(String::new()), |key| self.evaluate(frame, key)?.text());
-        let key = or_noted(key, String::new(), stops)?;
+        let key = or_noted(key, String::new(), unresolved_parts)?;
         self.spend(key.len())?;
         Ok(Some((key, self.operand(frame, &comprehension.value_expr)?)))
     }
@@ -263,32 +280,32 @@ fn literal_typing(shows_types: bool) -> &'static Typing {
     if shows_types { &Typing::Literal } else { &Typing::Unknown }
 }
 
-fn or_noted<T>(result: Eval<T>, otherwise: T, stops: &mut Vec<Stop>) -> Eval<T> {
-    result.or_else(|stop| {
-        if stop.is_fault() {
-            return Err(stop);
+fn or_noted<T>(result: Eval<T>, otherwise: T, unresolved_parts: &mut Vec<Unresolved>) -> Eval<T> {
+    result.or_else(|unresolved| {
+        if unresolved.is_fault() {
+            return Err(unresolved);
         }
-        stops.push(stop);
+        unresolved_parts.push(unresolved);
         Ok(otherwise)
     })
 }
 
-pub(super) fn never_text(stop: &Stop) -> Stop {
-    stop.derived(|unknown| unknown.is_never_text = true)
+pub(super) fn never_text(unresolved: &Unresolved) -> Unresolved {
+    unresolved.derived(|unknown| unknown.is_never_text = true)
 }
 
-/// The stop of a value that is computed from all of `parts`.
-pub(super) fn made_from(stop: &Stop, parts: &[Value]) -> Stop {
-    stop.derived(|unknown| {
+/// The unresolved result of a value that is computed from all of `parts`.
+pub(super) fn made_from(unresolved: &Unresolved, parts: &[Value]) -> Unresolved {
+    unresolved.derived(|unknown| {
         parts.iter().for_each(|part| unknown.absorb(&part.mentions(), true));
         unknown.branch = unknown.branch.filter(|_| can_become_known(parts));
     })
 }
 
-/// The stop of a value that is one of `candidates`, as something unknown decides.
-pub(super) fn one_of(stop: &Stop, candidates: &[Value]) -> Stop {
-    stop.detached().derived(|unknown| {
-        for candidate in candidates.iter().filter(|each| !matches!(each, Value::Stopped(Stop::Fault(_)))) {
+/// The unresolved result of a value that is one of `candidates`, as something unknown decides.
+pub(super) fn one_of(unresolved: &Unresolved, candidates: &[Value]) -> Unresolved {
+    unresolved.detached().derived(|unknown| {
+        for candidate in candidates.iter().filter(|each| !matches!(each, Value::Unresolved(Unresolved::Fault(_)))) {
             unknown.absorb(&candidate.mentions(), false);
             unknown.may_be_null |= candidate.may_be_null();
         }
@@ -298,7 +315,7 @@ pub(super) fn one_of(stop: &Stop, candidates: &[Value]) -> Stop {
 /// Only a short one, since names made of names could double at each step.
 fn name_of(operand: &Value) -> Option<String> {
     let name = match operand {
-        Value::Stopped(Stop::Unknown(unknown)) => unknown.name.clone()?,
+        Value::Unresolved(Unresolved::Unknown(unknown)) => unknown.name.clone()?,
         Value::Null | Value::Bool(_) | Value::Number(_) | Value::String(_) => format!("{operand:?}"),
         _ => return None,
     };

@@ -5,11 +5,11 @@
 
 use hcl_edit::expr::{BinaryOperator, Expression, FuncCall, Traversal, TraversalOperator, UnaryOperator};
 
-use super::machine::{Evaluator, Host};
-use super::stop::{FrameId, Stop};
+use super::evaluator::{Evaluator, Resolver};
 use super::types::Type;
 use super::typing::{Typing, of_any_type};
-use super::value::{Eval, Form, Value};
+use super::unresolved::{FrameId, Unresolved};
+use super::value::{CollectionKind, Eval, Value};
 
 /// They fail on an argument of the wrong type, even if it is null or empty.
 const CONVERTING: [&str; 17] = [
@@ -32,16 +32,16 @@ const CONVERTING: [&str; 17] = [
     "merge",
 ];
 
-impl<H: Host> Evaluator<H> {
+impl<H: Resolver> Evaluator<H> {
     /// `value` is what `expression` gave. A null that has no type stays null.
     pub(super) fn example(&mut self, frame: FrameId, expression: &Expression, value: &Value) -> Value {
         match value {
             Value::Null => self
                 .as_speculation(|evaluator| evaluator.example_of_null(frame, expression))
                 .unwrap_or_else(of_any_type),
-            Value::Stopped(_) if let Some(shown) = type_shown_by(expression) => shown.example(),
-            Value::Stopped(Stop::Fault(_)) if fails_without_a_type(expression) => Value::Null,
-            Value::Stopped(Stop::Fault(_)) => of_any_type(),
+            Value::Unresolved(_) if let Some(shown) = type_shown_by(expression) => shown.example(),
+            Value::Unresolved(Unresolved::Fault(_)) if fails_without_a_type(expression) => Value::Null,
+            Value::Unresolved(Unresolved::Fault(_)) => of_any_type(),
             Value::List(list)
                 if let Expression::Array(written) = expression
                     && list.items.contains(&Value::Null) =>
@@ -113,7 +113,7 @@ impl<H: Host> Evaluator<H> {
                     }
                     ("lookup", [map, key, default]) => {
                         let (map, key) = (self.evaluate(frame, map).ok()?, self.evaluate(frame, key).ok()?);
-                        if map.form() == Some(&Form::Uniform) {
+                        if map.form() == Some(&CollectionKind::Uniform) {
                             Some(map.example_of_element())
                         } else if map.object().ok()?.contains_key(&key.text().ok()?) {
                             Some(map.example_of_member(&key))
@@ -134,8 +134,10 @@ impl<H: Host> Evaluator<H> {
             return false;
         }
         match list.example_of_element() {
-            Value::Stopped(_) => self.attempts > 0,
-            element => self.as_speculation(|evaluator| steps(evaluator, element)).is_err_and(|stop| stop.is_fault()),
+            Value::Unresolved(_) => self.attempts > 0,
+            element => self
+                .as_speculation(|evaluator| steps(evaluator, element))
+                .is_err_and(|unresolved| unresolved.is_fault()),
         }
     }
 }

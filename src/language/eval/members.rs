@@ -7,12 +7,12 @@ use std::sync::Arc;
 use hcl_edit::expr::{Expression, FuncCall, Object, Traversal, TraversalOperator};
 
 use super::branch::chosen_from;
-use super::machine::{Evaluator, Host};
-use super::stop::FrameId;
+use super::evaluator::{Evaluator, Resolver};
+use super::unresolved::FrameId;
 use super::value::{Eval, Namespace, Value};
 use crate::language::syntax::expression;
 
-impl<H: Host> Evaluator<H> {
+impl<H: Resolver> Evaluator<H> {
     /// `None` unless the key is written out, and the map leads to objects that are.
     pub(super) fn lookup_in_local(&mut self, frame: FrameId, call: &FuncCall) -> Option<Eval> {
         let (map, key) = (call.args.get(0)?.as_traversal()?, expression::string(call.args.get(1)?)?);
@@ -22,7 +22,7 @@ impl<H: Host> Evaluator<H> {
         let outer = (std::mem::take(&mut self.bindings), std::mem::take(&mut self.attempts));
         let member = self.member_of(frame, &definition, &key, &default);
         (self.bindings, self.attempts) = outer;
-        member.filter(|member| !member.as_ref().is_err_and(|stop| stop.is_fault()))
+        member.filter(|member| !member.as_ref().is_err_and(|unresolved| unresolved.is_fault()))
     }
 
     fn member_of(&mut self, frame: FrameId, map: &Expression, key: &str, default: &Value) -> Option<Eval> {

@@ -1,10 +1,10 @@
 //! The one evaluator of HCL expressions, for Terraform and for Terragrunt.
 //!
 //! It is lazy, and what it cannot know is unknown. It runs no command and reads no environment: names
-//! and files come from its [`Host`]. The evaluator of `hcl-rs` does not fit, because it evaluates
+//! and files come from its [`Resolver`]. The evaluator of `hcl-rs` does not fit, because it evaluates
 //! arguments eagerly and has no way to say "unknown".
 
-mod stop;
+mod unresolved;
 
 mod value;
 
@@ -17,7 +17,7 @@ mod numbers;
 mod operators;
 mod strings;
 
-mod machine;
+mod evaluator;
 
 mod branch;
 mod hidden_types;
@@ -31,8 +31,8 @@ mod template;
 mod traversal;
 
 pub use collections::merge;
-pub use machine::{Bindings, Evaluator, Host};
+pub use evaluator::{Bindings, Evaluator, Resolver};
 pub use partial::{Piece, spellings};
-pub use stop::{Branch, FrameId, Mention, Stop, Unknown, fault, unknown};
 pub use types::Type;
-pub use value::{Eval, Form, Members, Namespace, Value};
+pub use unresolved::{Branch, FrameId, Mention, Unknown, Unresolved, fault, unknown};
+pub use value::{CollectionKind, Eval, Members, Namespace, Value};

@@ -1,7 +1,7 @@
 //! The functions on numbers.
 
-use super::stop::unknown;
-use super::value::{Eval, Form, LARGEST_NUMBER, Value};
+use super::unresolved::unknown;
+use super::value::{CollectionKind, Eval, LARGEST_NUMBER, Value};
 
 /// Terraform refuses a longer `range`.
 const LONGEST_RANGE: f64 = 1024.0;
@@ -32,7 +32,7 @@ fn range(from: f64, until: f64) -> Eval {
     if from < 0.0 || from.fract() != 0.0 || until.fract() != 0.0 || !(0.0..=LONGEST_RANGE).contains(&(until - from)) {
         return unknown("it uses a range that is very long, counts down or has fractions");
     }
-    Ok(Value::sequence((from as usize..until as usize).map(Value::from).collect(), Form::Uniform))
+    Ok(Value::sequence((from as usize..until as usize).map(Value::from).collect(), CollectionKind::Uniform))
 }
 
 /// Terraform calculates with far more precision, so only whole results are certain to agree.

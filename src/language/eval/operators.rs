@@ -3,7 +3,7 @@
 use hcl_edit::expr::{BinaryOperator, UnaryOperator};
 
 use super::numbers::exact;
-use super::stop::unknown;
+use super::unresolved::unknown;
 use super::value::{Eval, Value};
 
 pub(super) fn unary(operator: UnaryOperator, operand: &Value) -> Eval {
@@ -40,7 +40,7 @@ pub(super) fn binary(operator: BinaryOperator, left: &Value, right: &Value) -> E
 
 pub(super) fn are_equal(left: &Value, right: &Value) -> Eval<bool> {
     match (left, right) {
-        (Value::Stopped(stop), _) | (_, Value::Stopped(stop)) => Err(stop.clone()),
+        (Value::Unresolved(unresolved), _) | (_, Value::Unresolved(unresolved)) => Err(unresolved.clone()),
         (Value::List(left), Value::List(right)) if left.items.len() != right.items.len() => Ok(false),
         (Value::Object(_), Value::Object(_)) if !left.object()?.keys().eq(right.object()?.keys()) => Ok(false),
         // That depends on their exact types: `[] == tolist([])` is false.

@@ -3,8 +3,8 @@
 use hcl_edit::expr::{Expression, Traversal, TraversalOperator};
 use hcl_edit::template::{Directive, Element, ForDirective, IfDirective, Strip, Template};
 
-use super::machine::{Evaluator, Host};
-use super::stop::{FrameId, Stop};
+use super::evaluator::{Evaluator, Resolver};
+use super::unresolved::{FrameId, Unresolved};
 use super::value::{Eval, Namespace, Value};
 
 /// Each conditional doubles the spellings of a text.
@@ -34,7 +34,7 @@ pub fn spellings(pieces: &[Piece], hole: &str) -> Vec<String> {
     })
 }
 
-impl<H: Host> Evaluator<H> {
+impl<H: Resolver> Evaluator<H> {
     /// The text of an expression that sees no bindings, as far as it is known.
     pub fn partial_text(&mut self, frame: FrameId, expression: &Expression) -> Vec<Piece> {
         let outer = std::mem::take(&mut self.bindings);
@@ -49,13 +49,18 @@ impl<H: Host> Evaluator<H> {
             Expression::StringTemplate(template) => Ok(evaluator.template_pieces(frame, template)),
             _ => match evaluator.evaluate(frame, expression).and_then(|value| value.text()) {
                 Ok(text) => Ok(vec![Piece::Text(text)]),
-                Err(stop) => evaluator.pieces_of_unknown(frame, expression, stop),
+                Err(unresolved) => evaluator.pieces_of_unknown(frame, expression, unresolved),
             },
         });
         pieces.unwrap_or_else(|_| vec![Piece::Hole])
     }
 
-    fn pieces_of_unknown(&mut self, frame: FrameId, expression: &Expression, stop: Stop) -> Eval<Vec<Piece>> {
+    fn pieces_of_unknown(
+        &mut self,
+        frame: FrameId,
+        expression: &Expression,
+        unresolved: Unresolved,
+    ) -> Eval<Vec<Piece>> {
         match expression {
             Expression::Parenthesis(group) => Ok(self.pieces(frame, group.inner())),
             Expression::Conditional(choice) => {
@@ -72,8 +77,8 @@ impl<H: Host> Evaluator<H> {
                 let read = |evaluator: &mut Self, inner: &Expression| Ok(evaluator.pieces(frame, inner));
                 self.with_template_file(frame, &arguments[0], &arguments[1], read)
             }
-            Expression::Traversal(traversal) => self.pieces_of_local(frame, traversal).ok_or(stop),
-            _ => Err(stop),
+            Expression::Traversal(traversal) => self.pieces_of_local(frame, traversal).ok_or(unresolved),
+            _ => Err(unresolved),
         }
     }
 
@@ -131,8 +136,8 @@ impl<H: Host> Evaluator<H> {
             |pair| self.with_pair(names, pair, |evaluator| Ok(evaluator.template_pieces(frame, &head.template)));
         match pairs {
             Ok(pairs) => Ok(pairs.into_iter().map(pass).collect::<Eval<Vec<_>>>()?.concat()),
-            Err(stop) => {
-                let any = Value::Stopped(stop.detached());
+            Err(unresolved) => {
+                let any = Value::Unresolved(unresolved.detached());
                 Ok(vec![Piece::OneOf(vec![pass((any.clone(), any))?, Vec::new()])])
             }
         }

@@ -2,10 +2,10 @@
 
 use regex_lite::{Captures, Regex, RegexBuilder};
 
-use super::machine::{Evaluator, Host};
-use super::stop::{fault, unknown};
+use super::evaluator::{Evaluator, Resolver};
 use super::strings::bounded;
-use super::value::{Eval, Form, Value};
+use super::unresolved::{fault, unknown};
+use super::value::{CollectionKind, Eval, Value};
 
 /// Longer input to a regular expression is no part of a source or a setting.
 const INPUT_BYTES: usize = 4096;
@@ -19,7 +19,7 @@ pub(super) fn between_slashes(text: &str) -> Option<&str> {
     text.strip_prefix('/')?.strip_suffix('/')
 }
 
-impl<H: Host> Evaluator<H> {
+impl<H: Resolver> Evaluator<H> {
     /// The pattern, with one search paid for, and the cost of each further search.
     fn compile(&mut self, pattern: &str, text: &str) -> Eval<(Regex, usize)> {
         if pattern.len().max(text.len()) <= INPUT_BYTES {
@@ -50,7 +50,7 @@ impl<H: Host> Evaluator<H> {
         let (regex, search) = self.compile(pattern, text)?;
         let matches =
             regex.captures_iter(text).map(|captures| self.spend(search).and_then(|()| matched(&regex, &captures)));
-        Ok(Value::sequence(matches.collect::<Eval<_>>()?, Form::Uniform))
+        Ok(Value::sequence(matches.collect::<Eval<_>>()?, CollectionKind::Uniform))
     }
 }
 

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use path_clean::PathClean;
 
-use super::stop::{fault, unknown};
-use super::value::{Eval, Form, Value};
+use super::unresolved::{fault, unknown};
+use super::value::{CollectionKind, Eval, Value};
 use crate::system::limits;
 use crate::system::paths::slashed;
 
@@ -59,7 +59,7 @@ fn split(separator: &str, text: &str) -> Eval {
         return unknown("it splits at every character");
     }
     bounded(text.matches(separator).count(), size_of::<Value>())?;
-    Ok(Value::sequence(text.split(separator).map(Value::from).collect(), Form::Uniform))
+    Ok(Value::sequence(text.split(separator).map(Value::from).collect(), CollectionKind::Uniform))
 }
 
 fn join(separator: &str, elements: &[Value]) -> Eval {

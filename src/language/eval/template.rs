@@ -2,24 +2,24 @@
 
 use hcl_edit::template::{Directive, Element, ForDirective, IfDirective, Strip, Template};
 
+use super::evaluator::{Evaluator, Resolver};
 use super::expression::made_from;
-use super::machine::{Evaluator, Host};
-use super::stop::{FrameId, Stop, unknown};
+use super::unresolved::{FrameId, Unresolved, unknown};
 use super::value::{Eval, Value};
 
-impl<H: Host> Evaluator<H> {
+impl<H: Resolver> Evaluator<H> {
     /// It goes on after a part that is not known, to learn all that the text is made from.
     pub(super) fn template(&mut self, frame: FrameId, template: &Template) -> Eval<String> {
-        let (mut text, mut stops) = (String::new(), Vec::new());
+        let (mut text, mut unresolved_parts) = (String::new(), Vec::new());
         for element in template {
             match self.element(frame, element) {
                 Ok(part) => text += &part,
-                Err(stop) if stop.is_fault() => return Err(stop),
-                Err(stop) => stops.push(Value::Stopped(stop)),
+                Err(unresolved) if unresolved.is_fault() => return Err(unresolved),
+                Err(unresolved) => unresolved_parts.push(Value::Unresolved(unresolved)),
             }
         }
-        match stops.first() {
-            Some(Value::Stopped(stop)) => Err(made_from(stop, &stops)),
+        match unresolved_parts.first() {
+            Some(Value::Unresolved(unresolved)) => Err(made_from(unresolved, &unresolved_parts)),
             _ => Ok(text),
         }
     }
@@ -64,6 +64,6 @@ impl<H: Host> Evaluator<H> {
     }
 }
 
-fn strips<T>() -> Result<T, Stop> {
+fn strips<T>() -> Result<T, Unresolved> {
     unknown("it uses a template with a `~`")
 }

@@ -5,13 +5,13 @@ use hcl_edit::expr::{Traversal, TraversalOperator};
 
 use super::branch::chosen_from;
 use super::collections::{like, ordered};
+use super::evaluator::{Evaluator, Resolver};
 use super::expression::one_of;
-use super::machine::{Evaluator, Host};
-use super::stop::{FrameId, Stop, Unknown, fault, unknown};
 use super::types::nullable;
-use super::value::{Eval, Form, Value};
+use super::unresolved::{FrameId, Unknown, Unresolved, fault, unknown};
+use super::value::{CollectionKind, Eval, Value};
 
-impl<H: Host> Evaluator<H> {
+impl<H: Resolver> Evaluator<H> {
     pub(super) fn traversal(&mut self, frame: FrameId, traversal: &Traversal) -> Eval {
         let start = self.operand(frame, &traversal.expr)?;
         self.apply(frame, start, &traversal.operators)
@@ -41,14 +41,18 @@ impl<H: Host> Evaluator<H> {
                 }
             };
             value = Value::member(next)?;
-            self.spend(if let Value::Stopped(stop) = &value { stop.bytes() } else { size_of::<Value>() })?;
+            self.spend(if let Value::Unresolved(unresolved) = &value {
+                unresolved.bytes()
+            } else {
+                size_of::<Value>()
+            })?;
         }
         Ok(value)
     }
 
     fn splat(&mut self, frame: FrameId, value: Value, operators: &[Decorated<TraversalOperator>]) -> Eval {
         let sequence = match value {
-            Value::Stopped(stop) => return Err(stop.derived(|_| ())),
+            Value::Unresolved(unresolved) => return Err(unresolved.derived(|_| ())),
             // A null gives an empty tuple or an error, as its type decides.
             Value::Null => return unknown("it splats a null"),
             Value::List(_) => value,
@@ -71,10 +75,10 @@ impl<H: Host> Evaluator<H> {
             Value::Namespace(frame, namespace) => {
                 self.deeper(|evaluator| H::member(evaluator, frame, &namespace, name))
             }
-            Value::Stopped(stop) => Err(part_of(&stop, Some(name))),
+            Value::Unresolved(unresolved) => Err(part_of(&unresolved, Some(name))),
             Value::Object(object) => match (object.items.get(name), &object.form) {
                 (Some(member), _) => member.clone().known(),
-                (None, Form::Open(stop)) => Err(nullable(stop)),
+                (None, CollectionKind::Open(unresolved)) => Err(nullable(unresolved)),
                 (None, _) => fault("it reads an attribute that is not there"),
             },
             other => other.mismatch("an object"),
@@ -83,8 +87,8 @@ impl<H: Host> Evaluator<H> {
 
     pub(super) fn index(&mut self, value: Value, key: &Value) -> Eval {
         match (&value, key) {
-            (Value::Stopped(stop), _) => Err(part_of(stop, key.text().ok().as_deref())),
-            (_, Value::Stopped(stop)) => self.any_element(value, stop, None),
+            (Value::Unresolved(unresolved), _) => Err(part_of(unresolved, key.text().ok().as_deref())),
+            (_, Value::Unresolved(unresolved)) => self.any_element(value, unresolved, None),
             (Value::List(_), _) if key.number()? < 0.0 => fault("an index is out of range"),
             (Value::List(_), _) => ordered(&value)?
                 .get(key.index()?)
@@ -94,10 +98,10 @@ impl<H: Host> Evaluator<H> {
     }
 
     /// A lookup by a key that is not known gives every element as a possible value, and `default` too.
-    pub(super) fn any_element(&mut self, collection: Value, key: &Stop, default: Option<&Value>) -> Eval {
+    pub(super) fn any_element(&mut self, collection: Value, key: &Unresolved, default: Option<&Value>) -> Eval {
         let collection = self.force(collection)?;
         self.spend(collection.size().0)?;
-        let pairs = collection.pairs().map_err(|stop| one_of(&stop, std::slice::from_ref(&collection)))?;
+        let pairs = collection.pairs().map_err(|unresolved| one_of(&unresolved, std::slice::from_ref(&collection)))?;
         let mut keys = pairs.iter().map(|(key, _)| key.text()).collect::<Eval<Vec<_>>>()?;
         let mut elements: Vec<_> = pairs.into_iter().map(|(_, element)| element).collect();
         keys.extend(default.map(|_| String::new()));
@@ -115,8 +119,8 @@ impl<H: Host> Evaluator<H> {
     }
 }
 
-fn part_of(whole: &Stop, name: Option<&str>) -> Stop {
-    let Stop::Unknown(whole) = whole else { return whole.clone() };
+fn part_of(whole: &Unresolved, name: Option<&str>) -> Unresolved {
+    let Unresolved::Unknown(whole) = whole else { return whole.clone() };
     let name = whole.name.as_ref().zip(name).map(|(whole, part)| format!("{whole}[{part:?}]"));
     Unknown { name, keys: None, ..Unknown::clone(whole) }.into()
 }

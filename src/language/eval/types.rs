@@ -6,16 +6,16 @@ use std::sync::Arc;
 
 use hcl_edit::expr::Expression;
 
-use super::stop::{Stop, fault, unknown};
 use super::typing::{Typing, of_any_type};
-use super::value::{Eval, Form, Members, Value};
+use super::unresolved::{Unresolved, fault, unknown};
+use super::value::{CollectionKind, Eval, Members, Value};
 use crate::language::syntax::expression;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Type {
     Any,
     /// The type of a value that is not known. If that is text, numbers and booleans become text too.
-    Like(Stop),
+    Like(Unresolved),
     String,
     Number,
     Bool,
@@ -79,16 +79,16 @@ impl Type {
         let known: Vec<_> = values
             .iter()
             .copied()
-            .filter(|value| !matches!(value, Value::Null | Value::Stopped(_) | Value::Namespace(..)))
+            .filter(|value| !matches!(value, Value::Null | Value::Unresolved(_) | Value::Namespace(..)))
             .collect();
         let all = |test: fn(&Value) -> bool| known.iter().all(|value| test(value));
         let has_null = values.contains(&&Value::Null);
         let may_be_text = values.iter().find_map(|value| match value {
-            Value::Stopped(stop @ Stop::Unknown(unknown)) if !unknown.is_never_text => Some(stop),
+            Value::Unresolved(unresolved @ Unresolved::Unknown(unknown)) if !unknown.is_never_text => Some(unresolved),
             _ => None,
         });
         match known[..] {
-            _ if let Some(stop) = may_be_text => Ok(Self::Like(stop.detached())),
+            _ if let Some(unresolved) = may_be_text => Ok(Self::Like(unresolved.detached())),
             [] | [_] => Ok(Self::Any),
             _ if all(|value| matches!(value, Value::Number(_))) => Ok(Self::Number),
             _ if all(|value| matches!(value, Value::Bool(_))) => Ok(Self::Bool),
@@ -116,30 +116,38 @@ impl Type {
 
     fn common_sequence(values: &[&Value]) -> Eval<Self> {
         let lists = values.iter().map(|value| value.list()).collect::<Eval<Vec<_>>>()?;
-        let count = |form: Form| values.iter().filter(|value| value.form() == Some(&form)).count();
-        if count(Form::Mixed) == values.len() && lists.iter().all(|list| list.len() == lists[0].len()) {
+        let count = |form: CollectionKind| values.iter().filter(|value| value.form() == Some(&form)).count();
+        if count(CollectionKind::Mixed) == values.len() && lists.iter().all(|list| list.len() == lists[0].len()) {
             return Self::common_at_each_position(values).collect::<Eval<_>>().map(Self::Tuple);
         }
-        let is_filled_tuple =
-            |value: &&Value| value.form() == Some(&Form::Mixed) && value.list().is_ok_and(|list| !list.is_empty());
-        if count(Form::Set) > 0 && values.iter().any(is_filled_tuple) {
+        let is_filled_tuple = |value: &&Value| {
+            value.form() == Some(&CollectionKind::Mixed) && value.list().is_ok_and(|list| !list.is_empty())
+        };
+        if count(CollectionKind::Set) > 0 && values.iter().any(is_filled_tuple) {
             return unknown("it mixes a set with a tuple");
         }
         let mut kinds = values.iter().map(|value| discriminant(&value.example_of_element()));
         let is_scalar = values[0].example_of_element().is_scalar();
         let first = kinds.next();
-        if count(Form::Set) > 0 && count(Form::Uniform) > 0 && !(is_scalar && kinds.all(|kind| Some(kind) == first)) {
+        if count(CollectionKind::Set) > 0
+            && count(CollectionKind::Uniform) > 0
+            && !(is_scalar && kinds.all(|kind| Some(kind) == first))
+        {
             return unknown("it mixes a set with a list of another type");
         }
         let element = Self::common_element(values)?.into();
-        Ok(if count(Form::Set) > 0 && count(Form::Uniform) == 0 { Self::Set(element) } else { Self::List(element) })
+        Ok(if count(CollectionKind::Set) > 0 && count(CollectionKind::Uniform) == 0 {
+            Self::Set(element)
+        } else {
+            Self::List(element)
+        })
     }
 
     fn common_mapping(values: &[&Value]) -> Eval<Self> {
         let Ok(objects) = values.iter().map(|value| value.object()).collect::<Eval<Vec<_>>>() else {
             return Ok(Self::Any);
         };
-        if values.iter().all(|value| value.form() == Some(&Form::Mixed))
+        if values.iter().all(|value| value.form() == Some(&CollectionKind::Mixed))
             && objects.iter().all(|object| object.keys().eq(objects[0].keys()))
         {
             let attributes = objects[0].keys().zip(Self::common_at_each_position(values));
@@ -157,8 +165,8 @@ impl Type {
 
     pub fn convert(&self, value: &Value) -> Eval {
         match (self, value) {
-            (Self::Any, _) | (_, Value::Null | Value::Stopped(_)) => Ok(value.clone()),
-            (Self::Like(_), Value::Object(object)) if object.form == Form::Mixed => {
+            (Self::Any, _) | (_, Value::Null | Value::Unresolved(_)) => Ok(value.clone()),
+            (Self::Like(_), Value::Object(object)) if object.form == CollectionKind::Mixed => {
                 Ok(self.convert_known(value)?.typed(&Typing::MapOrObject))
             }
             _ => Ok(self.convert_known(value)?.typed(&Typing::Declared(self.clone()))),
@@ -170,13 +178,13 @@ impl Type {
             (Self::String | Self::Like(_), Value::String(_)) | (Self::Like(_), Value::Namespace(..)) => {
                 Ok(value.clone())
             }
-            (Self::Like(stop), Value::Number(_) | Value::Bool(_)) => Ok(Value::Stopped(stop.clone())),
-            (Self::Like(_), Value::List(list)) if list.items.is_empty() || list.form == Form::Uniform => {
-                Ok(Value::sequence(self.convert_all(value)?, Form::Uniform))
+            (Self::Like(unresolved), Value::Number(_) | Value::Bool(_)) => Ok(Value::Unresolved(unresolved.clone())),
+            (Self::Like(_), Value::List(list)) if list.items.is_empty() || list.form == CollectionKind::Uniform => {
+                Ok(Value::sequence(self.convert_all(value)?, CollectionKind::Uniform))
             }
             // It may become a list or a set, which differ in order and in their keys.
-            (Self::Like(stop), Value::List(_)) => {
-                Ok(Value::Stopped(stop.derived(|unknown| unknown.absorb(&value.mentions(), true))))
+            (Self::Like(unresolved), Value::List(_)) => {
+                Ok(Value::Unresolved(unresolved.derived(|unknown| unknown.absorb(&value.mentions(), true))))
             }
             (Self::Like(_), Value::Object(object)) => {
                 let members = object.items.keys().cloned().zip(self.convert_all(value)?).collect();
@@ -185,7 +193,9 @@ impl Type {
             (Self::String, _) => Value::member(value.text().map(Value::from)),
             (Self::Number, _) => Value::member(value.number().map(Value::Number)),
             (Self::Bool, _) => Value::member(value.boolean().map(Value::Bool)),
-            (Self::List(element), Value::List(_)) => Ok(Value::sequence(element.convert_all(value)?, Form::Uniform)),
+            (Self::List(element), Value::List(_)) => {
+                Ok(Value::sequence(element.convert_all(value)?, CollectionKind::Uniform))
+            }
             (Self::Set(element), Value::List(_)) => set_of(element.convert_all(value)?),
             (Self::Tuple(types), _) if types.len() == value.list()?.len() => types
                 .iter()
@@ -197,14 +207,18 @@ impl Type {
                 let members = object.items.keys().cloned().zip(element.convert_all(value)?).collect();
                 Ok(Value::mapping(
                     members,
-                    if let Form::Open(_) = object.form { object.form.clone() } else { Form::Uniform },
+                    if let CollectionKind::Open(_) = object.form {
+                        object.form.clone()
+                    } else {
+                        CollectionKind::Uniform
+                    },
                 ))
             }
             (Self::Object(attributes), Value::Object(object)) => {
                 let mut members = Members::new();
                 for (name, (attribute, default)) in attributes.iter() {
                     let member = match (object.items.get(name), default, &object.form) {
-                        (None, _, Form::Open(stop)) => Value::Stopped(nullable(stop)),
+                        (None, _, CollectionKind::Open(unresolved)) => Value::Unresolved(nullable(unresolved)),
                         (None | Some(Value::Null), Some(default), _) => default.clone(),
                         (Some(member), ..) => member.clone(),
                         (None, None, _) => return fault("an object lacks an attribute that its type requires"),
@@ -241,9 +255,9 @@ impl Type {
             Self::String => "1".into(),
             Self::Number => Value::Number(1.0),
             Self::Bool => Value::Bool(true),
-            Self::List(element) => Value::sequence(vec![element.example()], Form::Uniform),
-            Self::Set(element) => Value::sequence(vec![element.example()], Form::Set),
-            Self::Map(element) => Value::mapping([(String::new(), element.example())].into(), Form::Uniform),
+            Self::List(element) => Value::sequence(vec![element.example()], CollectionKind::Uniform),
+            Self::Set(element) => Value::sequence(vec![element.example()], CollectionKind::Set),
+            Self::Map(element) => Value::mapping([(String::new(), element.example())].into(), CollectionKind::Uniform),
             Self::Tuple(types) => Value::tuple(types.iter().map(Self::example).collect()),
             Self::Object(attributes) => {
                 Value::record(attributes.iter().map(|(name, (each, _))| (name.clone(), each.example())).collect())
@@ -270,8 +284,8 @@ impl Type {
     }
 }
 
-pub(super) fn nullable(stop: &Stop) -> Stop {
-    stop.derived(|unknown| unknown.may_be_null = true)
+pub(super) fn nullable(unresolved: &Unresolved) -> Unresolved {
+    unresolved.derived(|unknown| unknown.may_be_null = true)
 }
 
 /// `elements` are of one type. Terraform keeps a set of scalars in order, and others in an order of its own.
@@ -286,5 +300,5 @@ pub(super) fn set_of(mut elements: Vec<Value>) -> Eval {
         _ => (*a == Value::Bool(true)).cmp(&(*b == Value::Bool(true))),
     });
     elements.dedup();
-    Ok(Value::sequence(elements, Form::Set))
+    Ok(Value::sequence(elements, CollectionKind::Set))
 }

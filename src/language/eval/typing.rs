@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::stop::Stop;
 use super::types::Type;
-use super::value::{Form, Value};
+use super::unresolved::Unresolved;
+use super::value::{CollectionKind, Value};
 
 /// What is known of the types of a collection's nulls, and of its elements if it has none.
 #[derive(Debug, Clone, PartialEq)]
@@ -48,7 +48,7 @@ impl Value {
 
     /// Whether it is a list, a set or a map that is empty.
     pub(super) fn hides_element_type(&self) -> bool {
-        matches!(self.form(), Some(Form::Uniform | Form::Set)) && self.members().next().is_none()
+        matches!(self.form(), Some(CollectionKind::Uniform | CollectionKind::Set)) && self.members().next().is_none()
     }
 
     /// A value of the type that the elements of this list, set or map have.
@@ -66,7 +66,9 @@ impl Value {
     /// A value of the type that the null at `key` has.
     pub(super) fn example_of_member(&self, key: &Self) -> Self {
         let declared = match self.typing() {
-            _ if matches!(self.form(), Some(Form::Uniform | Form::Set)) => return self.example_of_element(),
+            _ if matches!(self.form(), Some(CollectionKind::Uniform | CollectionKind::Set)) => {
+                return self.example_of_element();
+            }
             Typing::Literal => return Self::Null,
             Typing::Declared(Type::Tuple(types)) => key.index().ok().and_then(|index| types.get(index)),
             Typing::Declared(Type::Object(attributes)) => {
@@ -80,7 +82,8 @@ impl Value {
     /// The members with an example for each null, or one example if their type is hidden.
     pub(super) fn examples_of_members(&self) -> impl Iterator<Item = Self> {
         let mut keys = if let Self::Object(object) = self { Some(object.items.keys()) } else { None };
-        let shared = matches!(self.form(), Some(Form::Uniform | Form::Set)).then(|| self.example_of_element());
+        let shared = matches!(self.form(), Some(CollectionKind::Uniform | CollectionKind::Set))
+            .then(|| self.example_of_element());
         let only = shared.clone().filter(|_| self.hides_element_type());
         let members = self.members().enumerate().map(move |(index, member)| {
             match (member, keys.as_mut().and_then(Iterator::next), &shared) {
@@ -98,5 +101,5 @@ pub(super) const HIDDEN_TYPE: &str = "it mixes values whose types are not known"
 
 /// The example of a type that is not known.
 pub(super) fn of_any_type() -> Value {
-    Value::Stopped(Stop::unknown(HIDDEN_TYPE))
+    Value::Unresolved(Unresolved::unknown(HIDDEN_TYPE))
 }

@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::stop::{FrameId, Stop, Unknown, fault, unknown};
 use super::typing::Typing;
+use super::unresolved::{FrameId, Unknown, Unresolved, fault, unknown};
 
-pub type Eval<T = Value> = Result<T, Stop>;
+pub type Eval<T = Value> = Result<T, Unresolved>;
 pub type Members = BTreeMap<String, Value>;
 
 /// Terraform calculates with far more precision, so larger numbers are not certain to agree.
 pub(super) const LARGEST_NUMBER: f64 = 1e15;
 
+/// The value of an HCL expression. Parts of it may be unknown: `{ size = 25, id = aws_vpc.main.id }` is an object
+/// with one number and one [`Value::Unresolved`].
 #[derive(Debug, Clone, PartialEq)]
 pub enum Value {
     Null,
@@ -24,29 +26,30 @@ pub enum Value {
     /// Its members are evaluated when they are asked for.
     Namespace(FrameId, Namespace),
     /// A member of a collection that has no value. The other members can still be used.
-    Stopped(Stop),
+    Unresolved(Unresolved),
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Collection<T> {
     pub items: T,
-    pub form: Form,
+    pub form: CollectionKind,
     pub(super) typing: Typing,
     bytes: usize,
     depth: usize,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Form {
+pub enum CollectionKind {
     /// A tuple or an object, whose members may differ in type.
     Mixed,
     /// A list or a map.
     Uniform,
     Set,
     /// An object that has been merged with a value that is not known, and so may have more members.
-    Open(Stop),
+    Open(Unresolved),
 }
 
+/// A name such as `var` or `local`, whose members the [`Resolver`](super::Resolver) gives one at a time.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Namespace {
     Locals,
@@ -64,48 +67,48 @@ pub enum Namespace {
 
 impl Value {
     pub fn tuple(items: Vec<Self>) -> Self {
-        Self::sequence(items, Form::Mixed)
+        Self::sequence(items, CollectionKind::Mixed)
     }
 
-    pub(super) fn sequence(items: Vec<Self>, form: Form) -> Self {
+    pub(super) fn sequence(items: Vec<Self>, form: CollectionKind) -> Self {
         let (bytes, depth) = measure(items.iter());
         Self::List(Arc::new(Collection { items, form, typing: Typing::Unknown, bytes, depth }))
     }
 
     pub fn record(items: Members) -> Self {
-        Self::mapping(items, Form::Mixed)
+        Self::mapping(items, CollectionKind::Mixed)
     }
 
-    pub fn mapping(items: Members, form: Form) -> Self {
+    pub fn mapping(items: Members, form: CollectionKind) -> Self {
         let (bytes, depth) = measure(items.values());
         let bytes = items.keys().fold(bytes, |bytes, key| bytes.saturating_add(key.len()));
         Self::Object(Arc::new(Collection { items, form, typing: Typing::Unknown, bytes, depth }))
     }
 
-    /// Holds back a stop that `try` could not catch, until someone asks for this member.
+    /// Keeps an unknown member inside its collection, so that the other members stay usable. An error is passed on.
     pub fn member(result: Eval) -> Eval {
         match result {
-            Err(stop) if !stop.is_fault() => Ok(Self::Stopped(stop)),
+            Err(unresolved) if !unresolved.is_fault() => Ok(Self::Unresolved(unresolved)),
             other => other,
         }
     }
 
     pub fn known(self) -> Eval {
         match self {
-            Self::Stopped(stop) => Err(stop),
+            Self::Unresolved(unresolved) => Err(unresolved),
             value => Ok(value),
         }
     }
 
     /// Calls `visit` for each part that is not known.
-    pub fn each_stop<'v>(&'v self, visit: &mut impl FnMut(&'v Stop)) {
+    pub fn each_unresolved<'v>(&'v self, visit: &mut impl FnMut(&'v Unresolved)) {
         match self {
-            Self::Stopped(stop) => visit(stop),
-            Self::List(list) => list.items.iter().for_each(|each| each.each_stop(visit)),
+            Self::Unresolved(unresolved) => visit(unresolved),
+            Self::List(list) => list.items.iter().for_each(|each| each.each_unresolved(visit)),
             Self::Object(object) => {
-                object.items.values().for_each(|each| each.each_stop(visit));
-                if let Form::Open(stop) = &object.form {
-                    visit(stop);
+                object.items.values().for_each(|each| each.each_unresolved(visit));
+                if let CollectionKind::Open(unresolved) = &object.form {
+                    visit(unresolved);
                 }
             }
             _ => {}
@@ -115,10 +118,10 @@ impl Value {
     /// All that its unknown parts are made from.
     pub fn mentions(&self) -> Unknown {
         let mut all = Unknown::default();
-        self.each_stop(&mut |stop| match stop {
-            Stop::Unknown(unknown) => all.absorb(unknown, true),
-            Stop::NeedsEnv(_) | Stop::Fault(_) | Stop::Broken(_) => {
-                all.absorb(&Unknown::past_a_limit(stop.to_string()), true)
+        self.each_unresolved(&mut |unresolved| match unresolved {
+            Unresolved::Unknown(unknown) => all.absorb(unknown, true),
+            Unresolved::NeedsEnv(_) | Unresolved::Fault(_) | Unresolved::Broken(_) => {
+                all.absorb(&Unknown::past_a_limit(unresolved.to_string()), true)
             }
         });
         all
@@ -127,7 +130,7 @@ impl Value {
     /// Fails unless every part is known.
     pub fn whole(&self) -> Eval<&Self> {
         match self {
-            Self::Stopped(stop) => Err(stop.clone()),
+            Self::Unresolved(unresolved) => Err(unresolved.clone()),
             Self::Namespace(..) => unknown("it uses a whole configuration as a value"),
             Self::List(list) => list.items.iter().try_for_each(|each| each.whole().map(drop)).map(|()| self),
             Self::Object(_) => self.object()?.values().try_for_each(|each| each.whole().map(drop)).map(|()| self),
@@ -135,31 +138,34 @@ impl Value {
         }
     }
 
-    /// The same value for use outside its evaluator, where `change` says what each unknown part is.
-    pub fn sealed(&self, change: &impl Fn(Stop) -> Stop) -> Self {
+    /// A copy that is valid outside its evaluator: it holds no namespace, and `change` rewrites each unknown part.
+    pub fn exported(&self, change: &impl Fn(Unresolved) -> Unresolved) -> Self {
         match self {
-            Self::Stopped(_) | Self::Namespace(..) => {
-                self.whole().map_or_else(|stop| Self::Stopped(change(stop)), Self::clone)
+            Self::Unresolved(_) | Self::Namespace(..) => {
+                self.whole().map_or_else(|unresolved| Self::Unresolved(change(unresolved)), Self::clone)
             }
             Self::List(list) => {
-                Self::sequence(list.items.iter().map(|each| each.sealed(change)).collect(), list.form.clone())
+                Self::sequence(list.items.iter().map(|each| each.exported(change)).collect(), list.form.clone())
                     .typed(&list.typing)
             }
             Self::Object(object) => {
-                let form = if let Form::Open(stop) = &object.form {
-                    Form::Open(change(stop.clone()))
+                let form = if let CollectionKind::Open(unresolved) = &object.form {
+                    CollectionKind::Open(change(unresolved.clone()))
                 } else {
                     object.form.clone()
                 };
-                Self::mapping(object.items.iter().map(|(key, each)| (key.clone(), each.sealed(change))).collect(), form)
-                    .typed(&object.typing)
+                Self::mapping(
+                    object.items.iter().map(|(key, each)| (key.clone(), each.exported(change))).collect(),
+                    form,
+                )
+                .typed(&object.typing)
             }
             scalar => scalar.clone(),
         }
     }
 
     pub(super) fn mismatch<T>(&self, wanted: &str) -> Eval<T> {
-        if let Self::Stopped(_) | Self::Namespace(..) = self {
+        if let Self::Unresolved(_) | Self::Namespace(..) = self {
             self.whole()?;
         }
         fault(format!("it uses something else where {wanted} belongs"))
@@ -167,14 +173,14 @@ impl Value {
 
     pub fn may_be_null(&self) -> bool {
         match self {
-            Self::Stopped(Stop::Unknown(unknown)) => unknown.may_be_null,
-            other => matches!(other, Self::Null | Self::Stopped(_)),
+            Self::Unresolved(Unresolved::Unknown(unknown)) => unknown.may_be_null,
+            other => matches!(other, Self::Null | Self::Unresolved(_)),
         }
     }
 
     /// Whether it is the same as any value that equals it. Two unknown values are not, unless they have one name.
     pub fn is_named_or_known(&self) -> bool {
-        matches!(self, Self::Stopped(Stop::Unknown(unknown)) if unknown.name.is_some()) || self.whole().is_ok()
+        matches!(self, Self::Unresolved(Unresolved::Unknown(unknown)) if unknown.name.is_some()) || self.whole().is_ok()
     }
 
     pub fn is_scalar(&self) -> bool {
@@ -229,13 +235,13 @@ impl Value {
     /// Fails unless all the keys are known.
     pub fn object(&self) -> Eval<&Members> {
         match self {
-            Self::Object(object) if let Form::Open(stop) = &object.form => Err(stop.clone()),
+            Self::Object(object) if let CollectionKind::Open(unresolved) = &object.form => Err(unresolved.clone()),
             Self::Object(object) => Ok(&object.items),
             other => other.mismatch("an object"),
         }
     }
 
-    pub fn form(&self) -> Option<&Form> {
+    pub fn form(&self) -> Option<&CollectionKind> {
         match self {
             Self::List(list) => Some(&list.form),
             Self::Object(object) => Some(&object.form),
@@ -249,7 +255,7 @@ impl Value {
             Self::Object(_) => {
                 Ok(self.object()?.iter().map(|(key, member)| (key.as_str().into(), member.clone())).collect())
             }
-            Self::List(set) if set.form == Form::Set => {
+            Self::List(set) if set.form == CollectionKind::Set => {
                 Ok(set.items.iter().map(|each| (each.clone(), each.clone())).collect())
             }
             _ => Ok(self.list()?.iter().enumerate().map(|(index, each)| (index.into(), each.clone())).collect()),
@@ -266,7 +272,7 @@ impl Value {
             Self::String(text) => (size_of::<Self>() + text.len(), 0),
             Self::List(list) => (list.bytes, list.depth),
             Self::Object(object) => (object.bytes, object.depth),
-            Self::Stopped(stop) => (stop.bytes(), 0),
+            Self::Unresolved(unresolved) => (unresolved.bytes(), 0),
             _ => (size_of::<Self>(), 0),
         }
     }
@@ -299,7 +305,7 @@ impl Hash for Value {
             Self::String(text) => text.hash(state),
             Self::List(list) => list.items.hash(state),
             Self::Object(object) => object.items.hash(state),
-            Self::Stopped(stop) => stop.hash(state),
+            Self::Unresolved(unresolved) => unresolved.hash(state),
         }
     }
 }
@@ -331,7 +337,7 @@ impl From<hcl::Value> for Value {
                 Some(number) if number.abs() < LARGEST_NUMBER && plain_number(&number.to_string()).is_some() => {
                     Self::Number(number)
                 }
-                _ => Self::Stopped(
+                _ => Self::Unresolved(
                     Unknown { reason: "it uses a very long number".to_owned(), ..Unknown::default() }.into(),
                 ),
             },

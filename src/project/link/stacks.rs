@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::library::Library;
 use crate::config::terraform::UNKNOWN_TEXT;
 use crate::config::terragrunt::{Code, Context, Generation, NoCode, STACK_FILE, Seeker, Source, UNIT_FILE, Unit};
-use crate::language::eval::Stop;
+use crate::language::eval::Unresolved;
 use crate::language::syntax::{Document, Item};
 use crate::project::directory::{Directory, UnitFile, UserFile};
 use crate::project::graph::{MissingCode, ReportedAt, Stray};
@@ -139,7 +139,7 @@ impl Expansion<'_, '_> {
 
         let has_includes = document.blocks("include").next().is_some();
         if has_includes {
-            let missing = MissingCode::UnknownSource(Stop::unknown("the stack includes another file"));
+            let missing = MissingCode::UnknownSource(Unresolved::unknown("the stack includes another file"));
             self.found.strays.push((Arc::clone(self.user_file), Stray::Stack(missing, None)));
         }
         for (block, generation) in all {
@@ -180,7 +180,7 @@ impl Expansion<'_, '_> {
 
     fn add(&mut self, outer: &Level, generation: Generation, is_stack: bool) -> Result<(), MissingCode> {
         if outer.context.copies.len() == limits::INCLUDE_CHAIN || self.found.generated.len() == limits::STACK_UNITS {
-            return Err(MissingCode::UnknownSource(Stop::unknown(
+            return Err(MissingCode::UnknownSource(Unresolved::unknown(
                 "its stacks nest too deeply, or make too many units",
             )));
         }
@@ -222,7 +222,7 @@ impl Expansion<'_, '_> {
     }
 
     /// `obscured` says why the unit may be other than its template, if it may.
-    fn add_unit(&mut self, level: &Level, template: &Path, obscured: Option<Stop>) -> Result<(), MissingCode> {
+    fn add_unit(&mut self, level: &Level, template: &Path, obscured: Option<Unresolved>) -> Result<(), MissingCode> {
         let document = self.document(level)?;
         let template = self.library.directory(template).ok_or(MissingCode::NoLocalFolder)?;
         let (file, block) = template.unit.as_ref().zip(level.block.clone()).ok_or(MissingCode::NoLocalFolder)?;
@@ -232,9 +232,9 @@ impl Expansion<'_, '_> {
         if let Some(why) = obscured {
             unit = unit.obscured(why);
         } else if level.is_amended {
-            unit = unit.obscured(Stop::unknown("its stack includes another file, or is given other units"));
+            unit = unit.obscured(Unresolved::unknown("its stack includes another file, or is given other units"));
         } else if is_in_remote_catalog {
-            unit = unit.obscured(Stop::unknown("its module lies in the repository of a remote template"));
+            unit = unit.obscured(Unresolved::unknown("its module lies in the repository of a remote template"));
         }
         let mut user_file = Arc::clone(&file.user_file);
         if level.remote_template.is_some() {

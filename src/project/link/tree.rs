@@ -11,7 +11,7 @@ use super::draft::{Draft, Pointer, add_paths};
 use super::library::Library;
 use super::slot;
 use crate::language::address::ModulePath;
-use crate::language::eval::Stop;
+use crate::language::eval::Unresolved;
 
 use crate::config::terraform::FileName;
 use crate::config::terragrunt::{Contents, Copied, Layer, NoCode, WorkingDirectory, copied_files};
@@ -163,7 +163,10 @@ impl<'a, 'l> Tree<'a, 'l> {
 
     /// A unit that Terragrunt itself would fail on, such as a template, shadows nothing.
     fn is_wholly_obscure(&self) -> bool {
-        self.node.unknown.as_ref().is_some_and(|(_, stop)| !matches!(stop, Stop::Fault(_)) || self.is_overridden())
+        self.node
+            .unknown
+            .as_ref()
+            .is_some_and(|(_, stop)| !matches!(stop, Unresolved::Fault(_)) || self.is_overridden())
     }
 
     fn follow_calls(&mut self, caller: usize, drafts: &mut IndexMap<PathBuf, Draft>) -> Result<(), MissingCode> {

@@ -12,7 +12,7 @@ use crate::config::terraform::{ConfigFile, FileName, UNKNOWN_TEXT};
 use crate::config::terragrunt::{
     Code, Contents, NoCode, Remote, Seeker, Source, Unit, cache_folders, leftover_overrides,
 };
-use crate::language::eval::Stop;
+use crate::language::eval::Unresolved;
 use crate::project::directory::{Directory, Listed, UnitFile, UserFile};
 use crate::project::graph::{MissingCode, ReportedAt, UnitNode, UnitPart};
 use crate::project::salvage::called_directories;
@@ -159,7 +159,7 @@ pub(super) fn needed_code<'a>(
     is_needed.then(|| (remote, seeker(directory, unit)))
 }
 
-fn unknown_part(unit: &Unit, directory: &Directory) -> Option<(UnitPart, Stop)> {
+fn unknown_part(unit: &Unit, directory: &Directory) -> Option<(UnitPart, Unresolved)> {
     if let Some(stop) = unit.generated.as_ref().err().or(unit.includes.as_ref().err()) {
         return Some((UnitPart::Generated, stop.clone()));
     }

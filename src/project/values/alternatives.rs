@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 use super::usage::Cases;
 use super::uses::Uses;
 use super::variable_files::{VariableFile, loading_order};
-use crate::config::terraform::{Kind, Outline};
+use crate::config::terraform::{Outline, SymbolKind};
 use crate::project::FolderId;
 
 #[derive(Default)]
@@ -45,13 +45,14 @@ impl<'a> Uses<'a> {
         let directory = self.graph[id].directory.as_path();
         let may_prove = |path: &Path| self.proof_of_path(path).holds_in(directory);
         let is_loaded = |path: &Path| path.parent() == Some(directory) && loading_order(path).is_some();
-        let is_declared = |name: &String| outline.get(Kind::Variable, name).is_some();
+        let is_declared = |name: &String| outline.get(SymbolKind::Variable, name).is_some();
 
         let owned = self.files_by_owner().get(&Some(directory.to_owned())).into_iter().flatten();
         let owned = owned.filter(|path| !is_loaded(path) && (cases == Cases::Possible || may_prove(path)));
         let unowned = takes_any.then(|| self.unowned(variables));
-        let mut has_other =
-            unowned.iter().any(|unowned| outline.names(Kind::Variable).any(|name| unowned.other_names.contains(name)));
+        let mut has_other = unowned
+            .iter()
+            .any(|unowned| outline.names(SymbolKind::Variable).any(|name| unowned.other_names.contains(name)));
         let shared = unowned.iter().flat_map(|unowned| &unowned.setting).cloned();
 
         let mut found = Alternatives::default();
@@ -110,8 +111,10 @@ impl<'a> Uses<'a> {
                     continue;
                 };
                 for path in paths {
-                    for name in
-                        self.variable_file(path).names().filter(|name| outline.get(Kind::Variable, name).is_none())
+                    for name in self
+                        .variable_file(path)
+                        .names()
+                        .filter(|name| outline.get(SymbolKind::Variable, name).is_none())
                     {
                         by_name
                             .entry(name.clone())

@@ -9,19 +9,21 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::callers::Edge;
-use super::usage::{Branches, Cases, Example, Needs, Provenance, Proves, TooMany, Use, UseSet};
+use super::usage::{Branches, Cases, Dependencies, ProofScope, Provenance, TooMany, Use, UseDetails, UseSet};
 use super::uses::Uses;
-use crate::config::terraform::{Choices, Evaluator, Given, Kind, ModuleId, Outline, Repetition, Scope, WrittenAt};
-use crate::language::eval::{Branch, FrameId, Members, Mention, Stop, Unknown, Value};
+use crate::config::terraform::{
+    Choices, ModuleEvaluator, ModuleId, ModuleResolver, Outline, Repetition, RootVariables, SymbolKind, WrittenAt,
+};
+use crate::language::eval::{Branch, FrameId, Members, Mention, Unknown, Unresolved, Value};
 use crate::project::FolderId;
 use crate::system::{limits, shortcuts};
 
-/// One use of a module, with one way in which its unknown values turn out.
-pub type World<'w> = RefCell<Evaluator<'w>>;
+/// The evaluator for one use of a module, with one way in which its unknown values turn out.
+pub type SharedEvaluator<'w> = RefCell<ModuleEvaluator<'w>>;
 
 /// Where a question is asked.
 #[derive(Clone, Copy)]
-pub struct Asked<'w> {
+pub struct QueryScope<'w> {
     pub folder: FolderId,
     pub cases: Cases,
     /// References to resources of this type tell their instances apart.
@@ -34,7 +36,7 @@ pub struct Answer<T> {
     pub provenance: Provenance,
     /// Whether the question read a variable.
     pub depends_on_callers: bool,
-    proves: Proves,
+    proves: ProofScope,
 }
 
 /// All the evaluations for one question together may do this many times the work of one.
@@ -47,48 +49,48 @@ impl Uses<'_> {
     /// more is asked once `is_final` holds for one.
     pub fn explore<'w, T>(
         &'w self,
-        asked: Asked<'w>,
+        query: QueryScope<'w>,
         outline: &Arc<Outline>,
-        ask: impl FnMut(&World<'w>) -> Vec<T>,
+        ask: impl FnMut(&SharedEvaluator<'w>) -> Vec<T>,
         is_final: impl Fn(&T) -> bool,
     ) -> Result<Vec<Answer<T>>, TooMany> {
-        let uses_for = |needs: &Needs| {
+        let uses_for = |needs: &Dependencies| {
             if needs.variables.is_empty() {
                 // A question that reads no variable has one answer for all uses. A root's own is evaluated anyway.
-                let is_called = !self.callers().of(asked.folder).is_empty();
+                let is_called = !self.callers().of(query.folder).is_empty();
                 return if is_called {
                     Ok(Arc::clone(&self.any_use))
                 } else {
-                    self.uses_of(asked.folder, needs, Cases::Likely)
+                    self.uses_of(query.folder, needs, Cases::Likely)
                 };
             }
-            let uses = self.uses_of(asked.folder, needs, asked.cases)?;
+            let uses = self.uses_of(query.folder, needs, query.cases)?;
             if uses.0.keys().any(|each| each.values.is_some()) {
                 return Ok(uses);
             }
-            Ok(Arc::new(UseSet::of(self.unknown(asked.folder, &needs.variables, NO_ROOT, Proves::Nothing))))
+            Ok(Arc::new(UseSet::of(self.unknown(query.folder, &needs.variables, NO_ROOT, ProofScope::Nothing))))
         };
-        let answers = self.in_every_world(asked, outline, &Branches::new(), uses_for, ask, is_final);
-        answers.inspect_err(|_| self.note_limit(asked.folder))
+        let answers = self.in_every_case(query, outline, &Branches::new(), uses_for, ask, is_final);
+        answers.inspect_err(|_| self.note_limit(query.folder))
     }
 
     /// Asks in every use of every caller, for each instance of its call. `ask` is given that instance's frame.
     /// A use whose call cannot be read has the answer `otherwise`.
     pub fn explore_callers<'w, T: Clone>(
         &'w self,
-        asked: Asked<'w>,
+        query: QueryScope<'w>,
         otherwise: &T,
-        ask: &mut dyn FnMut(&World<'w>, FrameId) -> T,
+        ask: &mut dyn FnMut(&SharedEvaluator<'w>, FrameId) -> T,
     ) -> Result<Vec<Answer<T>>, TooMany> {
-        let mut answers = self.in_callers(asked, &Branches::new(), otherwise, ask);
+        let mut answers = self.in_callers(query, &Branches::new(), otherwise, ask);
         if let Ok(answers) = &mut answers
-            && asked.cases == Cases::Possible
-            && self.unknown_use(asked.folder).is_some()
+            && query.cases == Cases::Possible
+            && self.unknown_use(query.folder).is_some()
         {
             let (value, provenance) = (Some(otherwise.clone()), Provenance::default());
-            answers.push(Answer { value, provenance, depends_on_callers: true, proves: Proves::Nothing });
+            answers.push(Answer { value, provenance, depends_on_callers: true, proves: ProofScope::Nothing });
         }
-        answers.inspect_err(|_| self.note_limit(asked.folder))
+        answers.inspect_err(|_| self.note_limit(query.folder))
     }
 
     /// Whether the answer comes from a root that can prove something about the folder.
@@ -108,33 +110,33 @@ impl Uses<'_> {
     /// `branches` are followed in the callers from the start.
     fn in_callers<'w, T: Clone>(
         &'w self,
-        asked: Asked<'w>,
+        query: QueryScope<'w>,
         branches: &Branches,
         otherwise: &T,
-        ask: &mut dyn FnMut(&World<'w>, FrameId) -> T,
+        ask: &mut dyn FnMut(&SharedEvaluator<'w>, FrameId) -> T,
     ) -> Result<Vec<Answer<T>>, TooMany> {
-        let (callers, directory) = (self.callers(), &self.graph[asked.folder].directory);
-        if !callers.is_shallow(asked.folder) {
+        let (callers, directory) = (self.callers(), &self.graph[query.folder].directory);
+        if !callers.is_shallow(query.folder) {
             return Err(TooMany);
         }
         let mut answers = Vec::new();
-        for edge in callers.of(asked.folder) {
+        for edge in callers.of(query.folder) {
             let Edge::Call(caller, name) = edge else { continue };
-            let Some(outline) = self.outline(*caller).filter(|_| self.outline(asked.folder).is_some()) else {
+            let Some(outline) = self.outline(*caller).filter(|_| self.outline(query.folder).is_some()) else {
                 continue;
             };
-            if callers.of(*caller).is_empty() && !self.proof_of_folder(*caller).is_among(asked.cases, directory) {
+            if callers.of(*caller).is_empty() && !self.proof_of_folder(*caller).is_among(query.cases, directory) {
                 continue;
             }
-            let in_call = |world: &World<'w>| {
-                let children = enter_each(world, name).into_iter();
-                children.map(|child| child.map_or_else(|| otherwise.clone(), |child| ask(world, child))).collect()
+            let in_call = |shared: &SharedEvaluator<'w>| {
+                let children = enter_each(shared, name).into_iter();
+                children.map(|child| child.map_or_else(|| otherwise.clone(), |child| ask(shared, child))).collect()
             };
-            let uses_for = |needs: &Needs| self.uses_of(*caller, needs, asked.cases);
-            let in_caller = Asked { folder: *caller, ..asked };
-            let call = outline.get(Kind::Call, name).and_then(|call| call.source());
-            for mut answer in self.in_every_world(in_caller, &outline, branches, uses_for, in_call, |_| false)? {
-                if answer.proves.is_among(asked.cases, directory) {
+            let uses_for = |needs: &Dependencies| self.uses_of(*caller, needs, query.cases);
+            let in_caller = QueryScope { folder: *caller, ..query };
+            let call = outline.get(SymbolKind::Call, name).and_then(|call| call.source());
+            for mut answer in self.in_every_case(in_caller, &outline, branches, uses_for, in_call, |_| false)? {
+                if answer.proves.is_among(query.cases, directory) {
                     answer.provenance.callers.extend(call.clone());
                     answers.push(answer);
                 }
@@ -143,26 +145,26 @@ impl Uses<'_> {
         Ok(answers)
     }
 
-    fn uses_of(&self, id: FolderId, needs: &Needs, cases: Cases) -> Result<Arc<UseSet>, TooMany> {
+    fn uses_of(&self, id: FolderId, needs: &Dependencies, cases: Cases) -> Result<Arc<UseSet>, TooMany> {
         if !self.callers().is_shallow(id) {
             return Err(TooMany);
         }
         self.known.get((id, needs.clone(), cases), || self.find_uses(id, needs, cases).map(Arc::new))
     }
 
-    fn find_uses(&self, id: FolderId, needs: &Needs, cases: Cases) -> Result<UseSet, TooMany> {
+    fn find_uses(&self, id: FolderId, needs: &Dependencies, cases: Cases) -> Result<UseSet, TooMany> {
         let (directory, mut uses) = (&self.graph[id].directory, UseSet::default());
         if self.has_proving_root(id) || cases == Cases::Possible {
             self.add_uses(id, needs, cases, &mut uses)?;
         }
         if !uses.0.keys().any(|each| each.proves.holds_in(directory)) {
             // Whatever a library passes, the module is published with it, and others may pass anything.
-            uses.add(self.unknown(id, &needs.variables, NO_ROOT, Proves::Nothing))?;
+            uses.add(self.unknown(id, &needs.variables, NO_ROOT, ProofScope::Nothing))?;
         }
         Ok(uses)
     }
 
-    fn add_uses(&self, id: FolderId, needs: &Needs, cases: Cases, uses: &mut UseSet) -> Result<(), TooMany> {
+    fn add_uses(&self, id: FolderId, needs: &Dependencies, cases: Cases, uses: &mut UseSet) -> Result<(), TooMany> {
         let (directory, variables) = (&self.graph[id].directory, &needs.variables);
         if self.starts_chains(id) {
             self.add_root(id, variables, cases, uses)?;
@@ -175,57 +177,58 @@ impl Uses<'_> {
                 }
             }
         }
-        let mut passed = |world: &World, child: FrameId| {
-            let mut evaluator = world.borrow_mut();
-            let caller = evaluator.host.module(FrameId::FIRST);
+        let mut passed = |shared: &SharedEvaluator, child: FrameId| {
+            let mut evaluator = shared.borrow_mut();
+            let caller = evaluator.resolver.module(FrameId::FIRST);
             let (mut values, mut written_at) = (Members::new(), WrittenAt::new());
             for name in variables {
-                let before = evaluator.host.reads.mark();
-                let value = evaluator.variable(child, name).unwrap_or_else(Value::Stopped);
-                values.insert(name.clone(), value.sealed(&|stop| from_a_caller(stop, caller)));
-                written_at.insert(name.clone(), evaluator.host.sources_since(before));
+                let before = evaluator.resolver.reads.mark();
+                let value = evaluator.variable(child, name).unwrap_or_else(Value::Unresolved);
+                values.insert(name.clone(), value.exported(&|unresolved| from_a_caller(unresolved, caller)));
+                written_at.insert(name.clone(), evaluator.resolver.sources_since(before));
             }
             Some((Arc::new(values), Arc::new(written_at)))
         };
         for answer in
-            self.in_callers(Asked { folder: id, cases, subject_type: None }, &needs.branches, &None, &mut passed)?
+            self.in_callers(QueryScope { folder: id, cases, subject_type: None }, &needs.branches, &None, &mut passed)?
         {
             uses.add(match answer.value {
                 Some(None) => self.unknown(id, variables, "a call to this module cannot be followed", answer.proves),
                 passed => {
                     let (values, written_at) = passed.flatten().unzip();
                     let provenance = Provenance { sources: BTreeSet::new(), ..answer.provenance };
-                    let example = Example { start: None, written_at: written_at.unwrap_or_default(), provenance };
+                    let example = UseDetails { start: None, written_at: written_at.unwrap_or_default(), provenance };
                     (Use { values, proves: answer.proves }, example)
                 }
             })?;
         }
         match self.unknown_use(id).filter(|_| cases == Cases::Possible) {
-            Some(why) => uses.add(self.unknown(id, variables, &why, Proves::Nothing)),
+            Some(why) => uses.add(self.unknown(id, variables, &why, ProofScope::Nothing)),
             None => Ok(()),
         }
     }
 
     /// `branches` are those that a module below depends on. They are followed wherever they are met.
-    fn in_every_world<'w, T>(
+    fn in_every_case<'w, T>(
         &'w self,
-        asked: Asked<'w>,
+        query: QueryScope<'w>,
         outline: &Arc<Outline>,
         branches: &Branches,
-        uses_for: impl Fn(&Needs) -> Result<Arc<UseSet>, TooMany>,
-        mut ask: impl FnMut(&World<'w>) -> Vec<T>,
+        uses_for: impl Fn(&Dependencies) -> Result<Arc<UseSet>, TooMany>,
+        mut ask: impl FnMut(&SharedEvaluator<'w>) -> Vec<T>,
         is_final: impl Fn(&T) -> bool,
     ) -> Result<Vec<Answer<T>>, TooMany> {
-        let is_root = self.callers().of(asked.folder).is_empty();
+        let is_root = self.callers().of(query.folder).is_empty();
         let (own, above): (Branches, Branches) =
-            branches.clone().into_iter().partition(|(branch, _)| branch.caller == Some(asked.folder.0));
+            branches.clone().into_iter().partition(|(branch, _)| branch.caller == Some(query.folder.0));
         let own = own.into_iter().map(|(branch, reason)| (Branch { caller: None, ..branch }, reason)).collect();
-        let mut needs = Needs { variables: BTreeSet::new(), branches: if is_root { Branches::new() } else { above } };
+        let mut needs =
+            Dependencies { variables: BTreeSet::new(), branches: if is_root { Branches::new() } else { above } };
         let mut work = 0;
         loop {
-            let (mut answers, mut worlds, mut more) = (Vec::new(), 0, needs.clone());
+            let (mut answers, mut evaluations, mut more) = (Vec::new(), 0, needs.clone());
             let depends_on_callers = !needs.variables.is_empty();
-            'uses: for (usage, Example { start, written_at, provenance }) in &uses_for(&needs)?.0 {
+            'uses: for (usage, UseDetails { start, written_at, provenance }) in &uses_for(&needs)?.0 {
                 let answer =
                     |value, provenance| Answer { value, provenance, depends_on_callers, proves: usage.proves.clone() };
                 let Some(values) = &usage.values else {
@@ -233,15 +236,20 @@ impl Uses<'_> {
                     continue;
                 };
                 let start = start.filter(|_| shortcuts::are_on());
-                let given = start.map_or_else(|| Given::Values(Arc::clone(values)), Given::Start);
+                let given = start.map_or_else(|| RootVariables::Values(Arc::clone(values)), RootVariables::Start);
                 let mut pending = vec![Choices::default()];
                 while let Some(choices) = pending.pop() {
-                    let mut scope =
-                        Scope::in_use(self, asked.folder.0, Arc::clone(outline), given.clone(), choices.clone());
-                    (scope.subject_type, scope.written_at) = (asked.subject_type, Arc::clone(written_at));
-                    let mut outcome = self.in_world(scope, &own, &mut ask);
-                    (work, worlds) = (work + outcome.work, worlds + 1);
-                    if worlds > limits::COMBINATIONS || work > BUDGETS * limits::EVALUATION_BYTES {
+                    let mut scope = ModuleResolver::in_use(
+                        self,
+                        query.folder.0,
+                        Arc::clone(outline),
+                        given.clone(),
+                        choices.clone(),
+                    );
+                    (scope.subject_type, scope.written_at) = (query.subject_type, Arc::clone(written_at));
+                    let mut outcome = self.in_case(scope, &own, &mut ask);
+                    (work, evaluations) = (work + outcome.work, evaluations + 1);
+                    if evaluations > limits::COMBINATIONS || work > BUDGETS * limits::EVALUATION_BYTES {
                         return Err(TooMany);
                     }
                     // A variable's value may settle a branch, so variables come first.
@@ -279,22 +287,22 @@ impl Uses<'_> {
         }
     }
 
-    fn in_world<'w, T>(
+    fn in_case<'w, T>(
         &self,
-        mut scope: Scope<'w>,
+        mut scope: ModuleResolver<'w>,
         followed: &Branches,
-        ask: &mut impl FnMut(&World<'w>) -> Vec<T>,
-    ) -> Outcome<T> {
+        ask: &mut impl FnMut(&SharedEvaluator<'w>) -> Vec<T>,
+    ) -> CaseResult<T> {
         scope.resume();
-        let world = RefCell::new(Evaluator::new(scope));
-        let answers = ask(&world);
-        let evaluator = world.into_inner();
+        let shared = RefCell::new(ModuleEvaluator::new(scope));
+        let answers = ask(&shared);
+        let evaluator = shared.into_inner();
         evaluator.broken_files.iter().for_each(|file| self.note_broken(file));
-        let (work, mut scope) = (evaluator.work_done(), evaluator.host);
+        let (work, mut scope) = (evaluator.work_done(), evaluator.resolver);
         let is_open = |branch: &Branch| scope.choices.way_of(*branch).is_none();
         let needed_below = || scope.reads.branches().filter(is_open).find_map(|branch| followed.get_key_value(&branch));
         let needed_below = if followed.is_empty() { None } else { needed_below() };
-        let outcome = Outcome {
+        let outcome = CaseResult {
             values: answers,
             variables: scope.reads.variables(),
             wanted: scope.choices.wanted.take().or(needed_below.map(|(branch, reason)| (*branch, reason.clone()))),
@@ -312,8 +320,8 @@ impl Uses<'_> {
     }
 }
 
-/// What asking in one world has shown.
-struct Outcome<T> {
+/// What a question has shown in one use of a module, with one way for each branch.
+struct CaseResult<T> {
     values: Vec<T>,
     provenance: Provenance,
     variables: BTreeSet<String>,
@@ -323,24 +331,24 @@ struct Outcome<T> {
 }
 
 /// The frame of each instance of a call, or `None` for one that cannot be entered.
-fn enter_each(world: &World, call: &str) -> Vec<Option<FrameId>> {
-    let mut evaluator = world.borrow_mut();
+fn enter_each(shared: &SharedEvaluator, call: &str) -> Vec<Option<FrameId>> {
+    let mut evaluator = shared.borrow_mut();
     let Some(instances) = evaluator.instances_of_call(FrameId::FIRST, call) else { return vec![None] };
-    if let (Some(stop), Repetition::ForEach) = (&instances.open, instances.repetition) {
-        evaluator.host.choices.depend_on(stop);
+    if let (Some(unresolved), Repetition::ForEach) = (&instances.open, instances.repetition) {
+        evaluator.resolver.choices.depend_on(unresolved);
     }
     if instances.list.len() > 1 {
-        evaluator.host.choices.reason.get_or_insert_with(|| format!("the instances of `module.{call}` differ"));
+        evaluator.resolver.choices.reason.get_or_insert_with(|| format!("the instances of `module.{call}` differ"));
     }
     instances.list.iter().map(|instance| evaluator.enter(FrameId::FIRST, call, instance).ok().flatten()).collect()
 }
 
 /// What a caller's resources and modules are called means nothing in the module that it calls.
-fn from_a_caller(stop: Stop, caller: ModuleId) -> Stop {
-    let Stop::Unknown(unknown) = &stop else { return stop };
+fn from_a_caller(unresolved: Unresolved, caller: ModuleId) -> Unresolved {
+    let Unresolved::Unknown(unknown) = &unresolved else { return unresolved };
     let is_local = |mention: &Mention| matches!(mention, Mention::Resource { .. } | Mention::Module(_));
     if !unknown.all().any(is_local) && unknown.branch.is_none_or(|branch| branch.caller.is_some()) {
-        return stop;
+        return unresolved;
     }
     let mut unknown = Unknown::clone(unknown);
     for mentions in [&mut unknown.certain, &mut unknown.possible] {

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::uses::Uses;
 use crate::config::terraform::{
-    Choices, Evaluator, Given, InInstance, Instance, Instances, Kind, Lookup, Scope, Truth, What,
+    BlockInstance, Choices, InInstance, Instances, Lookup, Matched, ModuleEvaluator, ModuleResolver, RootVariables,
+    SymbolKind, Truth,
 };
 use crate::language::address::keyed_names;
 use crate::language::eval::{FrameId, Members, Value};
@@ -25,14 +26,19 @@ impl Uses<'_> {
         path: &AttrPath,
     ) -> Option<Value> {
         let outline = self.outline(root)?;
-        let mut settler = self.evaluator(root, Arc::clone(&outline));
-        let settled = |name: &String| {
-            let value = variable(name).map(|value| settler.settle(FrameId::FIRST, name, Some(value)))?;
-            Some((name.clone(), value.unwrap_or_else(Value::Stopped)))
+        let mut converter = self.evaluator(root, Arc::clone(&outline));
+        let converted = |name: &String| {
+            let value = variable(name).map(|value| converter.variable_from(FrameId::FIRST, name, Some(value)))?;
+            Some((name.clone(), value.unwrap_or_else(Value::Unresolved)))
         };
-        let given: Members = outline.names(Kind::Variable).filter_map(settled).collect();
-        let mut evaluator =
-            Evaluator::new(Scope::in_use(self, root.0, outline, Given::Values(Arc::new(given)), Choices::default()));
+        let given: Members = outline.names(SymbolKind::Variable).filter_map(converted).collect();
+        let mut evaluator = ModuleEvaluator::new(ModuleResolver::in_use(
+            self,
+            root.0,
+            outline,
+            RootVariables::Values(Arc::new(given)),
+            Choices::default(),
+        ));
 
         let names: Vec<_> = keyed_names(address).collect();
         let (calls, [(resource_type, _), (name, key)]) = names.split_last_chunk()?;
@@ -40,10 +46,10 @@ impl Uses<'_> {
         for (call, key) in calls.iter().skip(1).step_by(2) {
             let instance = with_key(&*evaluator.instances_of_call(frame, call)?, key)?;
             frame = evaluator.enter(frame, call, &instance).ok()??;
-            modules.push(FolderId(evaluator.host.module(frame)));
+            modules.push(FolderId(evaluator.resolver.module(frame)));
         }
-        let outline = evaluator.host.outline(frame);
-        let blocks = outline.get(Kind::Resource, &format!("{resource_type}.{name}"))?;
+        let outline = evaluator.resolver.outline(frame);
+        let blocks = outline.get(SymbolKind::Resource, &format!("{resource_type}.{name}"))?;
         let instance = with_key(&evaluator.instances(frame, &blocks), key)?;
 
         let inside = InInstance { evaluator: RefCell::new(&mut evaluator), frame, instance: &instance };
@@ -51,7 +57,7 @@ impl Uses<'_> {
         found.retain(|each| each.exists != Truth::False);
         let value = match &found[..] {
             [] => Value::Null,
-            [only] if only.exists == Truth::True && !matches!(only.what, What::Block(_)) => inside.value(only),
+            [only] if only.exists == Truth::True && !matches!(only.what, Matched::Block(_)) => inside.value(only),
             _ => return None,
         };
         // Here `path.module` is absolute, so that files can be read. Terraform's is relative to where it runs.
@@ -74,6 +80,6 @@ fn has_text(value: &Value, part: &str) -> bool {
 }
 
 /// Instances that cannot be told apart have one that stands for all.
-fn with_key(instances: &Instances, key: &Option<String>) -> Option<Instance> {
+fn with_key(instances: &Instances, key: &Option<String>) -> Option<BlockInstance> {
     instances.list.iter().find(|instance| instances.open.is_some() || instance.key == *key).cloned()
 }

@@ -2,22 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use super::explore::{Asked, World};
+use super::explore::{QueryScope, SharedEvaluator};
 use super::uses::Uses;
-use crate::config::terraform::{Kind, Lookup, OwnValues, passed_tags, speaks_of_tags};
-use crate::language::eval::{Bindings, FrameId, Stop, Value};
+use crate::config::terraform::{Lookup, OwnValues, SymbolKind, passed_tags, speaks_of_tags};
+use crate::language::eval::{Bindings, FrameId, Unresolved, Value};
 use crate::language::syntax::{AttrPath, Item, Reference};
 use crate::project::FolderId;
 
-struct InUse<'w, 'a>(&'w World<'a>);
+struct InUse<'w, 'a>(&'w SharedEvaluator<'a>);
 
 impl Lookup for InUse<'_, '_> {
     fn evaluate(&self, argument: Item, bindings: &Bindings) -> Value {
         self.0.borrow_mut().in_bindings(FrameId::FIRST, argument, bindings)
     }
 
-    fn depend_on(&self, stop: &Stop) {
-        self.0.borrow_mut().host.choices.depend_on(stop);
+    fn depend_on(&self, unresolved: &Unresolved) {
+        self.0.borrow_mut().resolver.choices.depend_on(unresolved);
     }
 }
 
@@ -28,9 +28,9 @@ impl Uses<'_> {
         if found.is_empty() {
             return BTreeSet::new();
         }
-        let ask = |world: &World| vec![InUse(world).keys(&InUse(world).find([block].into_iter(), map))];
-        let asked = Asked { folder: id, cases: self.cases_in_use(id), subject_type: None };
-        let answers = self.explore(asked, own.outline(), ask, |_| false).into_iter().flatten();
+        let ask = |shared: &SharedEvaluator| vec![InUse(shared).keys(&InUse(shared).find([block].into_iter(), map))];
+        let query = QueryScope { folder: id, cases: self.cases_in_use(id), subject_type: None };
+        let answers = self.explore(query, own.outline(), ask, |_| false).into_iter().flatten();
         answers.filter_map(|answer| answer.value).flatten().chain(own.keys(&found)).collect()
     }
 
@@ -41,21 +41,21 @@ impl Uses<'_> {
         // Following every variable of every call would take long, and its type says whether it can hold tags.
         let declares_tags = |reference: &Reference| {
             let Some(("var", variable)) = reference.start() else { return false };
-            let declared = own.outline().get(Kind::Variable, variable).and_then(|blocks| blocks.argument("type"));
+            let declared = own.outline().get(SymbolKind::Variable, variable).and_then(|blocks| blocks.argument("type"));
             declared.is_some_and(|(file, of_type)| speaks_of_tags(&file.document.text.str(of_type.body())))
         };
-        if matches!(value, Value::Stopped(_))
+        if matches!(value, Value::Unresolved(_))
             && (speaks_of_tags(&name) || argument.references().iter().any(declares_tags))
         {
-            let ask = |world: &World| {
-                let value = InUse(world).evaluate(argument, &Vec::new());
-                if let Value::Stopped(stop) = &value {
-                    InUse(world).depend_on(stop);
+            let ask = |shared: &SharedEvaluator| {
+                let value = InUse(shared).evaluate(argument, &Vec::new());
+                if let Value::Unresolved(unresolved) = &value {
+                    InUse(shared).depend_on(unresolved);
                 }
                 vec![passed_tags(&name, &value)]
             };
-            let asked = Asked { folder: id, cases: self.cases_in_use(id), subject_type: None };
-            let answers = self.explore(asked, own.outline(), ask, |_| false).into_iter().flatten();
+            let query = QueryScope { folder: id, cases: self.cases_in_use(id), subject_type: None };
+            let answers = self.explore(query, own.outline(), ask, |_| false).into_iter().flatten();
             keys.extend(answers.filter_map(|answer| answer.value).flatten());
         }
         keys

@@ -22,8 +22,8 @@ mod instance;
 mod keys;
 mod origins;
 
-pub use explore::{Answer, Asked, World};
-pub use sources::OnDisk;
+pub use explore::{Answer, QueryScope, SharedEvaluator};
+pub use sources::DiskSources;
 #[cfg(test)]
 pub use sources::Sources;
 pub use usage::{Cases, Provenance, TooMany};

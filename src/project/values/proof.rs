@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::callers::Edge;
-use super::usage::{Cases, Proves};
+use super::usage::{Cases, ProofScope};
 use super::uses::Uses;
 use crate::project::{FolderId, LeftOut, Member, Site, UserFile};
 use crate::system::paths::relative;
@@ -14,18 +14,18 @@ const EXAMPLES: [&str; 4] = ["example", "examples", "test", "tests"];
 
 impl Uses<'_> {
     /// By its path alone. Where the project itself lies does not count.
-    pub(super) fn proof_of_path(&self, path: &Path) -> Proves {
-        let Some(root) = self.graph.roots.iter().find(|root| path.starts_with(root)) else { return Proves::All };
+    pub(super) fn proof_of_path(&self, path: &Path) -> ProofScope {
+        let Some(root) = self.graph.roots.iter().find(|root| path.starts_with(root)) else { return ProofScope::All };
         let is_apart = |each: &&Path| {
             let name = each.file_name().unwrap_or_default();
             name.as_encoded_bytes().starts_with(b".") || EXAMPLES.iter().any(|example| name == *example)
         };
         let apart = path.ancestors().take_while(|each| each != root).find(is_apart);
-        apart.map_or(Proves::All, |folder| Proves::Within(folder.into()))
+        apart.map_or(ProofScope::All, |folder| ProofScope::Within(folder.into()))
     }
 
     /// For the chains of calls that start in the folder.
-    pub(super) fn proof_of_folder(&self, id: FolderId) -> Proves {
+    pub(super) fn proof_of_folder(&self, id: FolderId) -> ProofScope {
         let folder = &self.graph[id];
         let unit =
             self.graph.unit_of(id).map(|node| node.stack_use.as_ref().map_or(&node.user_file, |used| &used.stack));
@@ -34,7 +34,7 @@ impl Uses<'_> {
             None => folder.members.iter().all(|member| member.user_file().is_some_and(is_ignored)),
         };
         let directory = unit.and_then(|file| file.listed().path.parent()).unwrap_or(&folder.directory);
-        if is_ignored { Proves::Within(directory.into()) } else { self.proof_of_path(directory) }
+        if is_ignored { ProofScope::Within(directory.into()) } else { self.proof_of_path(directory) }
     }
 
     /// Whether Terraform is run in this very folder, by a unit or as a plain root.
@@ -48,11 +48,11 @@ impl Uses<'_> {
     }
 
     /// The chains of calls that lead to the folder must end.
-    fn proving_roots(&self, id: FolderId) -> Arc<[Proves]> {
+    fn proving_roots(&self, id: FolderId) -> Arc<[ProofScope]> {
         self.proving_roots.get(id, || {
             let mut all: Vec<_> = self.starts_chains(id).then(|| self.proof_of_folder(id)).into_iter().collect();
             for edge in self.callers().of(id).iter().filter(|edge| !matches!(edge, Edge::Unread(_))) {
-                if all.contains(&Proves::All) {
+                if all.contains(&ProofScope::All) {
                     break;
                 }
                 let above = self.proving_roots(edge.caller());
@@ -67,7 +67,7 @@ impl Uses<'_> {
     pub fn cases_in_use(&self, id: FolderId) -> Cases {
         let is_example = |root: &FolderId| {
             let proves = self.proof_of_folder(*root);
-            matches!(&proves, Proves::Within(folder) if EXAMPLES[..2].iter().any(|name| folder.ends_with(name)))
+            matches!(&proves, ProofScope::Within(folder) if EXAMPLES[..2].iter().any(|name| folder.ends_with(name)))
         };
         let origins = self.origins(id);
         let is_only_shown = origins.roots == origins.objecting && origins.roots.iter().all(is_example);

@@ -22,7 +22,7 @@ pub trait Sources: Sync {
     fn inputs(&self, unit: &Unit) -> Inputs;
 }
 
-pub struct OnDisk<'a> {
+pub struct DiskSources<'a> {
     options: &'a Options,
     environment: Environment<'a>,
     files: Memo<PathBuf, Result<Option<Text>, Problem>>,
@@ -32,7 +32,7 @@ pub struct OnDisk<'a> {
     tracked: Memo<PathBuf, Option<Arc<TrackedFiles>>>,
 }
 
-impl<'a> OnDisk<'a> {
+impl<'a> DiskSources<'a> {
     pub fn new(options: &'a Options) -> Self {
         Self {
             options,
@@ -55,7 +55,7 @@ impl<'a> OnDisk<'a> {
     }
 }
 
-impl Sources for OnDisk<'_> {
+impl Sources for DiskSources<'_> {
     fn file(&self, path: &Path) -> Result<Option<Text>, Problem> {
         let read = || if path.symlink_metadata().is_ok() { self.options.disk.read(path).map(Some) } else { Ok(None) };
         self.files.get(path.to_owned(), read)

@@ -5,26 +5,27 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError};
 
-use super::usage::{Example, Provenance, Proves, Use};
+use super::usage::{ProofScope, Provenance, Use, UseDetails};
 use super::uses::Uses;
 use super::variable_files::loading_order;
 use crate::config::terraform::{
-    Choices, Evaluator, Given, Kind, Outline, Scope, Source, StartId, WrittenAt, passed_tags,
+    Choices, FileLine, ModuleEvaluator, ModuleResolver, Outline, RootVariables, StartId, SymbolKind, WrittenAt,
+    passed_tags,
 };
-use crate::config::terragrunt::{Inputs, Source as UnitSource};
-use crate::language::eval::{FrameId, Members, Stop, Value, unknown};
+use crate::config::terragrunt::{Inputs, Source};
+use crate::language::eval::{FrameId, Members, Unresolved, Value, unknown};
 use crate::project::{FolderId, Site, UnitId};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) enum Start {
-    Run(FolderId, Run),
+    Run(FolderId, RootRun),
     /// With why none of the variables is known.
     Unknown(FolderId, String),
 }
 
 /// One way in which Terraform may be run in a root.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Run {
+pub(super) struct RootRun {
     /// By its position among the root's plans.
     pub plan: Option<usize>,
     /// What `-var-file` names.
@@ -34,7 +35,7 @@ pub(super) struct Run {
 }
 
 impl<'a> Uses<'a> {
-    pub(super) fn use_from(&self, start: Start, variables: &BTreeSet<String>, proves: Proves) -> (Use, Example) {
+    pub(super) fn use_from(&self, start: Start, variables: &BTreeSet<String>, proves: ProofScope) -> (Use, UseDetails) {
         let unit = if let Start::Run(root, _) = &start { self.graph.unit_of(*root) } else { None };
         let start = self.starts.lock().unwrap_or_else(PoisonError::into_inner).insert_full(start).0;
         let (mut values, mut written_at, mut provenance) = (Members::new(), WrittenAt::new(), Provenance::default());
@@ -44,14 +45,14 @@ impl<'a> Uses<'a> {
             written_at.insert(name.clone(), sources);
         }
         provenance.callers.extend(
-            unit.map(|node| &node.reported_at).map(|anchor| Source {
+            unit.map(|node| &node.reported_at).map(|anchor| FileLine {
                 file: anchor.path.clone(),
                 line: anchor.text.line_index(anchor.span.start) + 1,
             }),
         );
         (
             Use { values: Some(Arc::new(values)), proves },
-            Example { start: Some(start), written_at: written_at.into(), provenance },
+            UseDetails { start: Some(start), written_at: written_at.into(), provenance },
         )
     }
 
@@ -61,33 +62,39 @@ impl<'a> Uses<'a> {
         id: FolderId,
         variables: &BTreeSet<String>,
         why: &str,
-        proves: Proves,
-    ) -> (Use, Example) {
+        proves: ProofScope,
+    ) -> (Use, UseDetails) {
         self.use_from(Start::Unknown(id, why.to_owned()), variables, proves)
     }
 
-    pub(super) fn evaluator(&self, id: FolderId, outline: Arc<Outline>) -> Evaluator<'_> {
-        Evaluator::new(Scope::in_use(self, id.0, outline, Given::Values(Arc::default()), Choices::default()))
+    pub(super) fn evaluator(&self, id: FolderId, outline: Arc<Outline>) -> ModuleEvaluator<'_> {
+        ModuleEvaluator::new(ModuleResolver::in_use(
+            self,
+            id.0,
+            outline,
+            RootVariables::Values(Arc::default()),
+            Choices::default(),
+        ))
     }
 
     /// With where it is written.
-    pub(super) fn variable_of(&self, start: StartId, name: &str) -> (Value, BTreeSet<Source>) {
+    pub(super) fn variable_of(&self, start: StartId, name: &str) -> (Value, BTreeSet<FileLine>) {
         self.variables.get((start, name.to_owned()), || self.find_variable(start, name))
     }
 
-    fn find_variable(&self, start: StartId, name: &str) -> (Value, BTreeSet<Source>) {
+    fn find_variable(&self, start: StartId, name: &str) -> (Value, BTreeSet<FileLine>) {
         let start = self.starts.lock().unwrap_or_else(PoisonError::into_inner)[start].clone();
         let (Start::Run(id, _) | Start::Unknown(id, _)) = start;
         let mut evaluator = self.evaluator(id, self.outline(id).unwrap_or_default());
         let value = match &start {
             Start::Unknown(_, why) => {
-                evaluator.unknowable(FrameId::FIRST, name, format!("it uses `var.{name}`, and {why}"))
+                evaluator.unknown_variable(FrameId::FIRST, name, format!("it uses `var.{name}`, and {why}"))
             }
             Start::Run(_, run) => {
                 let (passed, source) = self.passed(id, run, name).unzip();
-                source.flatten().into_iter().for_each(|source| evaluator.host.reads.note(source));
+                source.flatten().into_iter().for_each(|source| evaluator.resolver.reads.note(source));
                 let takes_default = passed.is_none() && self.has_default(id, name);
-                let value = evaluator.settle(FrameId::FIRST, name, passed).unwrap_or_else(Value::Stopped);
+                let value = evaluator.variable_from(FrameId::FIRST, name, passed).unwrap_or_else(Value::Unresolved);
                 if takes_default && run.is_in_pipeline && self.unit_in(id).is_none() {
                     let reason =
                         format!("it rests on the default of `var.{name}`, and a pipeline may pass another value");
@@ -97,12 +104,12 @@ impl<'a> Uses<'a> {
                 }
             }
         };
-        (value, evaluator.host.sources_since(0))
+        (value, evaluator.resolver.sources_since(0))
     }
 
     pub(super) fn has_default(&self, id: FolderId, name: &str) -> bool {
         self.outline(id).is_some_and(|outline| {
-            outline.get(Kind::Variable, name).is_some_and(|each| each.argument("default").is_some())
+            outline.get(SymbolKind::Variable, name).is_some_and(|each| each.argument("default").is_some())
         })
     }
 
@@ -111,13 +118,13 @@ impl<'a> Uses<'a> {
     }
 
     /// What the run gives a variable, and where that is written.
-    pub(super) fn passed(&self, root: FolderId, run: &Run, name: &str) -> Option<(Value, Option<Source>)> {
+    pub(super) fn passed(&self, root: FolderId, run: &RootRun, name: &str) -> Option<(Value, Option<FileLine>)> {
         if let Some(planned) = run.plan.and_then(|plan| self.plans.get(&root)?[plan].variables.get(name)) {
             return Some((planned.evaluated(), None));
         }
         let inputs = self.unit_in(root).map(|unit| self.inputs_of(unit));
-        if let Some(stop) = inputs.as_ref().and_then(|inputs| inputs.hides(name)) {
-            return Some((Value::Stopped(stop), None));
+        if let Some(unresolved) = inputs.as_ref().and_then(|inputs| inputs.hides(name)) {
+            return Some((Value::Unresolved(unresolved), None));
         }
         let named = inputs.iter().flat_map(|inputs| &inputs.arguments).flat_map(|arguments| &arguments.files);
         let always_read = self.loaded_files(root).into_iter().chain(named.map(PathBuf::as_path));
@@ -137,27 +144,28 @@ impl<'a> Uses<'a> {
     /// False for a file that Terraform would load by itself, if Terragrunt may leave it behind.
     fn is_copied(&self, root: FolderId, path: &Path) -> bool {
         let Some(node) = self.graph.unit_of(root).filter(|_| loading_order(path).is_some()) else { return true };
-        let source = if let Some(UnitSource::Local { root, .. }) = &node.source { Some(root.as_path()) } else { None };
+        let source = if let Some(Source::Local { root, .. }) = &node.source { Some(root.as_path()) } else { None };
         let folder = [node.unit.path.parent(), source].into_iter().flatten().find(|folder| path.starts_with(folder));
         folder.is_none_or(|folder| node.unit.copy_rules.as_ref().is_ok_and(|rules| rules.copies(folder, path)))
     }
 
-    fn input(&self, root: FolderId, inputs: &Inputs, run: &Run, name: &str) -> Option<(Value, Source)> {
+    fn input(&self, root: FolderId, inputs: &Inputs, run: &RootRun, name: &str) -> Option<(Value, FileLine)> {
         let is_typed =
-            self.outline(root)?.get(Kind::Variable, name).is_some_and(|each| each.argument("type").is_some());
+            self.outline(root)?.get(SymbolKind::Variable, name).is_some_and(|each| each.argument("type").is_some());
         let ignored = || inputs.files().find(|file| run.is_in_pipeline && self.sources.is_ignored(file));
-        let value = match Evaluator::new(Scope::alone(Arc::default())).attribute(inputs.values.clone(), name) {
-            Err(Stop::Fault(_)) if inputs.values.object().is_ok() => return None,
-            _ if let Some(file) = ignored() => {
-                unknown(format!("the unit's inputs read {}, which git ignores", self.shown(file)))
-            }
-            Ok(Value::Null) => unknown("the unit's input is null"),
-            // An input reaches Terraform as text, which only a type turns back into something else.
-            Ok(value) if !is_typed => value.text().map(Value::from),
-            other => other,
-        };
+        let value =
+            match ModuleEvaluator::new(ModuleResolver::alone(Arc::default())).attribute(inputs.values.clone(), name) {
+                Err(Unresolved::Fault(_)) if inputs.values.object().is_ok() => return None,
+                _ if let Some(file) = ignored() => {
+                    unknown(format!("the unit's inputs read {}, which git ignores", self.shown(file)))
+                }
+                Ok(Value::Null) => unknown("the unit's input is null"),
+                // An input reaches Terraform as text, which only a type turns back into something else.
+                Ok(value) if !is_typed => value.text().map(Value::from),
+                other => other,
+            };
         let (file, line) = inputs.place_of(name).or_else(|| Some((self.graph.unit_of(root)?.unit.path.clone(), 1)))?;
-        Some((value.unwrap_or_else(Value::Stopped), Source { file, line }))
+        Some((value.unwrap_or_else(Value::Unresolved), FileLine { file, line }))
     }
 
     /// The files that Terraform loads by itself, weakest first.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 
-use crate::config::terraform::{Source, StartId, WrittenAt};
+use crate::config::terraform::{FileLine, StartId, WrittenAt};
 use crate::language::eval::{Branch, Members};
 use crate::system::limits;
 
@@ -31,7 +31,7 @@ pub enum Cases {
 
 /// What a question has been seen to depend on.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Needs {
+pub(super) struct Dependencies {
     pub variables: BTreeSet<String>,
     pub branches: Branches,
 }
@@ -43,12 +43,12 @@ pub(super) type Branches = BTreeMap<Branch, String>;
 pub(super) struct Use {
     /// The variables that were asked for. `None` if a call on the way has no instance.
     pub values: Option<Arc<Members>>,
-    pub proves: Proves,
+    pub proves: ProofScope,
 }
 
 /// The modules for which a use, or a file that gives it values, counts as proof. It can object for any.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) enum Proves {
+pub(super) enum ProofScope {
     All,
     /// It lies in this folder of examples or tests, or in this hidden or ignored one.
     Within(Arc<Path>),
@@ -56,7 +56,7 @@ pub(super) enum Proves {
     Nothing,
 }
 
-impl Proves {
+impl ProofScope {
     pub fn holds_in(&self, directory: &Path) -> bool {
         match self {
             Self::All => true,
@@ -74,22 +74,22 @@ impl Proves {
 #[derive(Debug, Clone, Default)]
 pub struct Provenance {
     /// Where the values are written.
-    pub sources: BTreeSet<Source>,
+    pub sources: BTreeSet<FileLine>,
     /// The calls and the units that lead here.
-    pub callers: BTreeSet<Source>,
+    pub callers: BTreeSet<FileLine>,
     /// Why this is only one of the ways in which those may turn out.
     pub open: Option<String>,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct UseSet(pub IndexMap<Use, Example>);
+pub(super) struct UseSet(pub IndexMap<Use, UseDetails>);
 
-/// The first of the uses that have the same values.
+/// Where the uses that have the same values come from.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Example {
-    /// Where it gets its other variables, if it is a root. Then one evaluation of it serves all questions.
+pub(super) struct UseDetails {
+    /// Where the first of them gets its other variables, if it is a root. One evaluation then serves all questions.
     pub start: Option<StartId>,
-    /// These two are of them all.
+    /// This and `provenance` cover all of those uses.
     pub written_at: Arc<WrittenAt>,
     pub provenance: Provenance,
 }
@@ -105,11 +105,11 @@ impl Provenance {
 }
 
 impl UseSet {
-    pub fn of((usage, example): (Use, Example)) -> Self {
+    pub fn of((usage, example): (Use, UseDetails)) -> Self {
         Self([(usage, example)].into())
     }
 
-    pub fn add(&mut self, (usage, example): (Use, Example)) -> Result<(), TooMany> {
+    pub fn add(&mut self, (usage, example): (Use, UseDetails)) -> Result<(), TooMany> {
         match self.0.entry(usage) {
             Entry::Occupied(known) => {
                 let known = known.into_mut();
@@ -127,7 +127,7 @@ impl UseSet {
 }
 
 /// Keeps the first ones, in whatever order they come.
-fn add_sources<'s>(own: &mut BTreeSet<Source>, more: impl IntoIterator<Item = &'s Source>) {
+fn add_sources<'s>(own: &mut BTreeSet<FileLine>, more: impl IntoIterator<Item = &'s FileLine>) {
     for source in more {
         if (own.len() < MOST_SOURCES || own.last().is_some_and(|last| source < last)) && !own.contains(source) {
             own.insert(source.clone());

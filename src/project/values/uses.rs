@@ -13,17 +13,27 @@ use super::callers::{Callers, Edge};
 use super::origins::Origins;
 use super::sources::Sources;
 use super::starts::Start;
-use super::usage::{Cases, Example, Needs, Proves, TooMany, Use, UseSet};
+use super::usage::{Cases, Dependencies, ProofScope, TooMany, Use, UseDetails, UseSet};
 use super::variable_files::VariableFile;
-use crate::config::terraform::{Estate, ModuleId, Outline, Source, StartId};
+use crate::config::terraform::{FileLine, ModuleId, Outline, ProjectView, StartId};
 use crate::config::terragrunt::Inputs;
-use crate::language::eval::{Eval, Stop, Value, unknown};
+use crate::language::eval::{Eval, Unresolved, Value, unknown};
 use crate::language::wildcard::Wildcard;
 use crate::plan::Plan;
 use crate::project::{FolderId, Graph, Site, UnitId};
 use crate::system::memo::Memo;
 use crate::system::text::Text;
 
+/// Answers questions about the values that modules have where they are used. For
+///
+/// ```hcl
+/// module "db" {
+///   source = "../modules/db"
+///   size   = var.size
+/// }
+/// ```
+///
+/// the module has one use for each value that the root's `.tfvars` files give `size`.
 pub struct Uses<'a> {
     pub(super) graph: &'a Graph,
     pub(super) sources: &'a dyn Sources,
@@ -32,12 +42,12 @@ pub struct Uses<'a> {
     pub(super) origins: Memo<FolderId, Arc<Origins>>,
     /// Only those of plain roots. A unit's plan has each input as the text that Terragrunt passed.
     pub(super) plans: HashMap<FolderId, Vec<&'a Plan>>,
-    pub(super) proving_roots: Memo<FolderId, Arc<[Proves]>>,
-    pub(super) known: Memo<(FolderId, Needs, Cases), Result<Arc<UseSet>, TooMany>>,
+    pub(super) proving_roots: Memo<FolderId, Arc<[ProofScope]>>,
+    pub(super) known: Memo<(FolderId, Dependencies, Cases), Result<Arc<UseSet>, TooMany>>,
     /// The one use that stands for all, for a question that reads no variable.
     pub(super) any_use: Arc<UseSet>,
     pub(super) starts: Mutex<IndexSet<Start>>,
-    pub(super) variables: Memo<(StartId, String), (Value, BTreeSet<Source>)>,
+    pub(super) variables: Memo<(StartId, String), (Value, BTreeSet<FileLine>)>,
     pub(super) inputs: Memo<UnitId, Arc<Inputs>>,
     pub(super) variable_files: Memo<PathBuf, Arc<VariableFile>>,
     /// The `.tfvars` files by the directory of the root that they belong to, if any.
@@ -46,14 +56,14 @@ pub struct Uses<'a> {
     /// By the variables that they were worked out for.
     pub(super) unowned: Memo<BTreeSet<String>, Arc<Unowned>>,
     /// For a type, the folders that have it or lead to one that does.
-    having: Memo<String, Arc<Having>>,
+    folders_with: Memo<String, Arc<FoldersWithType>>,
     /// For each type, the folders that declare one.
     homes: OnceLock<Vec<(String, Vec<FolderId>)>>,
     broken_files: Memo<PathBuf, PathBuf>,
     past_the_limit: Memo<FolderId, FolderId>,
 }
 
-struct Having {
+struct FoldersWithType {
     below: Vec<bool>,
     /// Only in the modules that it leads to.
     in_callees: Vec<bool>,
@@ -74,8 +84,8 @@ impl<'a> Uses<'a> {
             variables: Memo::default(),
             proving_roots: Memo::default(),
             any_use: Arc::new(UseSet::of((
-                Use { values: Some(Arc::default()), proves: Proves::All },
-                Example::default(),
+                Use { values: Some(Arc::default()), proves: ProofScope::All },
+                UseDetails::default(),
             ))),
             past_the_limit: Memo::default(),
             graph,
@@ -89,7 +99,7 @@ impl<'a> Uses<'a> {
             by_owner: OnceLock::new(),
             misplaced: OnceLock::new(),
             unowned: Memo::default(),
-            having: Memo::default(),
+            folders_with: Memo::default(),
             homes: OnceLock::new(),
             broken_files: Memo::default(),
         }
@@ -109,7 +119,7 @@ impl<'a> Uses<'a> {
     pub fn outline(&self, id: FolderId) -> Option<Arc<Outline>> {
         self.outlines.get(id, || {
             let folder = &self.graph[id];
-            let outline = Outline::of(&Vec::from_iter(folder.members.iter().map(|member| &member.file)))?;
+            let outline = Outline::of(&folder.members.iter().map(|member| &member.file).collect::<Vec<_>>())?;
             if folder.broken.is_empty() && !folder.is_obscure { Some(Arc::new(outline)) } else { None }
         })
     }
@@ -134,11 +144,11 @@ impl<'a> Uses<'a> {
 
     /// Whether the module, or one that it leads to, has a resource of the type.
     pub fn has_below(&self, module: ModuleId, of_type: &Wildcard) -> bool {
-        self.having(of_type).below[module]
+        self.folders_with(of_type).below[module]
     }
 
     pub fn has_in_callees(&self, module: ModuleId, of_type: &Wildcard) -> bool {
-        self.having(of_type).in_callees[module]
+        self.folders_with(of_type).in_callees[module]
     }
 
     /// The folder of a local or an installed module.
@@ -155,9 +165,9 @@ impl<'a> Uses<'a> {
         })
     }
 
-    /// Whether a module that leads to this one does.
+    /// Whether a configuration that calls this module has a resource of the type.
     pub fn has_above(&self, id: FolderId, of_type: &Wildcard) -> bool {
-        let is_above = |edge: &Edge| matches!(edge, Edge::Call(caller, _) | Edge::StandIn(caller) if self.having(of_type).around[caller.0]);
+        let is_above = |edge: &Edge| matches!(edge, Edge::Call(caller, _) | Edge::StandIn(caller) if self.folders_with(of_type).around[caller.0]);
         self.callers().of(id).iter().any(is_above)
     }
 
@@ -173,12 +183,12 @@ impl<'a> Uses<'a> {
         })
     }
 
-    fn having(&self, of_type: &Wildcard) -> Arc<Having> {
+    fn folders_with(&self, of_type: &Wildcard) -> Arc<FoldersWithType> {
         let find = || {
             let graph = self.graph;
             let homes = self.homes().iter().filter(|(name, _)| of_type.matches(name)).flat_map(|(_, homes)| homes);
             let (mut below, mut in_callees) = (vec![false; graph.folders.len()], vec![false; graph.folders.len()]);
-            let mut pending = Vec::from_iter(homes.copied());
+            let mut pending: Vec<_> = homes.copied().collect();
             while let Some(id) = pending.pop() {
                 if !std::mem::replace(&mut below[id.0], true) {
                     for edge in self.callers().of(id) {
@@ -189,9 +199,15 @@ impl<'a> Uses<'a> {
                     }
                 }
             }
-            Arc::new(Having { in_callees, around: graph.reached_from(graph.ids().filter(|id| below[id.0])), below })
+            Arc::new(FoldersWithType {
+                in_callees,
+                around: graph.reached_from(graph.ids().filter(|id| below[id.0])),
+                below,
+            })
         };
-        self.having.known(of_type.as_str()).unwrap_or_else(|| self.having.get(of_type.as_str().to_owned(), find))
+        self.folders_with
+            .known(of_type.as_str())
+            .unwrap_or_else(|| self.folders_with.get(of_type.as_str().to_owned(), find))
     }
 
     /// The directory that holds the folder's code.
@@ -209,12 +225,12 @@ impl<'a> Uses<'a> {
 impl Drop for Uses<'_> {
     fn drop(&mut self) {
         // The report need not wait for all that was worked out to be freed.
-        let worked = (std::mem::take(&mut self.outlines), std::mem::take(&mut self.known));
-        rayon::spawn(move || drop(worked));
+        let cache = (std::mem::take(&mut self.outlines), std::mem::take(&mut self.known));
+        rayon::spawn(move || drop(cache));
     }
 }
 
-impl Estate for Uses<'_> {
+impl ProjectView for Uses<'_> {
     fn callee(&self, module: ModuleId, call: &str) -> Option<(ModuleId, Arc<Outline>)> {
         let called = self.called(module, call)?;
         Some((called.0, self.outline(called)?))
@@ -246,7 +262,7 @@ impl Estate for Uses<'_> {
         let read = |path: &Path| {
             self.sources
                 .file(path)
-                .map_err(|problem| Stop::Broken(problem.into()))
+                .map_err(|problem| Unresolved::Broken(problem.into()))
                 .inspect_err(|_| self.note_broken(path))
         };
         for unit in self.graph[id]

@@ -6,19 +6,19 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::sources::Sources;
-use crate::config::terraform::{Evaluator, Scope, Source};
-use crate::language::eval::{FrameId, Stop, Value};
+use crate::config::terraform::{FileLine, ModuleEvaluator, ModuleResolver};
+use crate::language::eval::{FrameId, Unresolved, Value};
 use crate::language::syntax::{Document, Item, ItemId};
 use crate::system::memo::Memo;
 use crate::system::text::Text;
 
 pub(super) struct VariableFile {
     pub path: PathBuf,
-    contents: Contents,
+    contents: ScannedVariables,
     values: Memo<ItemId, Value>,
 }
 
-enum Contents {
+enum ScannedVariables {
     Read(Document, HashMap<String, ItemId>),
     /// With its text, if that much could be read.
     Broken(Option<Text>),
@@ -43,48 +43,53 @@ impl VariableFile {
         let contents = match text.as_ref().map(scan) {
             Some(Ok(document)) if !document.items().any(Item::is_block) => {
                 let names = document.items().map(|item| (item.name().into_owned(), item.id())).collect();
-                Contents::Read(document, names)
+                ScannedVariables::Read(document, names)
             }
-            _ => Contents::Broken(text),
+            _ => ScannedVariables::Broken(text),
         };
         Self { path: path.to_owned(), contents, values: Memo::default() }
     }
 
     pub fn broken_path(&self) -> Option<&Path> {
-        matches!(self.contents, Contents::Broken(_)).then_some(&self.path)
+        matches!(self.contents, ScannedVariables::Broken(_)).then_some(&self.path)
     }
 
     /// Those that it is known to set.
     pub fn names(&self) -> impl Iterator<Item = &String> {
-        let names = if let Contents::Read(_, names) = &self.contents { Some(names.keys()) } else { None };
+        let names = if let ScannedVariables::Read(_, names) = &self.contents { Some(names.keys()) } else { None };
         names.into_iter().flatten()
     }
 
     /// Whether it sets the variable, or may.
     pub fn sets(&self, name: &str) -> bool {
         match &self.contents {
-            Contents::Read(_, names) => names.contains_key(name),
+            ScannedVariables::Read(_, names) => names.contains_key(name),
             // UTF-16 and encrypted files do not show the names that they set.
-            Contents::Broken(Some(text)) => text.contains(&0) || memchr::memmem::find(text, name.as_bytes()).is_some(),
-            Contents::Broken(None) => true,
+            ScannedVariables::Broken(Some(text)) => {
+                text.contains(&0) || memchr::memmem::find(text, name.as_bytes()).is_some()
+            }
+            ScannedVariables::Broken(None) => true,
         }
     }
 
     /// `None` if the file does not set the variable.
-    pub fn get(&self, name: &str) -> Option<(Value, Source)> {
-        let Contents::Read(document, names) = &self.contents else {
-            let unknown = Stop::unknown(format!("`var.{name}` may be set in a .tfvars file that cannot be read"));
-            return self.sets(name).then(|| (Value::Stopped(unknown), Source { file: self.path.clone(), line: 1 }));
+    pub fn get(&self, name: &str) -> Option<(Value, FileLine)> {
+        let ScannedVariables::Read(document, names) = &self.contents else {
+            let unknown = Unresolved::unknown(format!("`var.{name}` may be set in a .tfvars file that cannot be read"));
+            return self
+                .sets(name)
+                .then(|| (Value::Unresolved(unknown), FileLine { file: self.path.clone(), line: 1 }));
         };
         let item = document.item(*names.get(name)?);
         let evaluate = || {
             // A string in JSON is taken as it is here, and not as a template.
             let literal =
                 if document.is_json() { serde_json::from_slice::<hcl::Value>(item.body_bytes()).ok() } else { None };
-            let evaluated = || Evaluator::new(Scope::alone(Arc::default())).remembered(FrameId::FIRST, item);
+            let evaluated =
+                || ModuleEvaluator::new(ModuleResolver::alone(Arc::default())).remembered(FrameId::FIRST, item);
             literal.map_or_else(evaluated, Value::from)
         };
         let line = document.text.line_index(item.span().start) + 1;
-        Some((self.values.get(item.id(), evaluate), Source { file: self.path.clone(), line }))
+        Some((self.values.get(item.id(), evaluate), FileLine { file: self.path.clone(), line }))
     }
 }

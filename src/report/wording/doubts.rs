@@ -2,14 +2,14 @@
 
 use super::words::Words;
 use crate::analyze::Suggestion;
-use crate::config::terraform::Source;
+use crate::config::terraform::FileLine;
 use crate::report::model::Undecided;
 use crate::rules::Doubt;
 
 const LISTED: usize = 4;
 
 impl Words<'_> {
-    pub fn places(self, sources: &[Source]) -> String {
+    pub fn places(self, sources: &[FileLine]) -> String {
         let places = sources.iter().take(LISTED).map(|source| format!("{}:{}", self.path(&source.file), source.line));
         let more = if sources.len() > LISTED { " and elsewhere" } else { "" };
         Vec::from_iter(places).join(", ") + more
@@ -17,7 +17,7 @@ impl Words<'_> {
 
     pub fn undecided(self, suggestion: &Suggestion) -> Option<Undecided> {
         let side =
-            |sources: &[Source]| if sources.is_empty() { "another use".to_owned() } else { self.places(sources) };
+            |sources: &[FileLine]| if sources.is_empty() { "another use".to_owned() } else { self.places(sources) };
         let reason = match suggestion.doubt.as_ref()? {
             Doubt::Unknown(reason) => format!("It is undecided because {reason}."),
             Doubt::Disagreement(yes, no) => {

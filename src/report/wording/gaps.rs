@@ -5,7 +5,7 @@ use std::path::Path;
 use super::words::{Words, left_out};
 use crate::analyze::{Gap, GapCause};
 use crate::config::terragrunt::NoCode;
-use crate::language::eval::Stop;
+use crate::language::eval::Unresolved;
 use crate::language::secrets::redact;
 use crate::project::{MissingCode, UnitPart};
 use crate::report::model::Unexamined;
@@ -160,14 +160,14 @@ impl Words<'_> {
         (reason.to_owned(), help.to_owned())
     }
 
-    fn stopped(self, subject: &str, stop: &Stop) -> (String, String) {
+    fn stopped(self, subject: &str, stop: &Unresolved) -> (String, String) {
         let help = match stop {
-            Stop::Broken(problem) => {
+            Unresolved::Broken(problem) => {
                 format!("Correct {}.", problem.file.as_deref().map(|file| self.path(file)).unwrap_or_default())
             }
-            Stop::NeedsEnv(name) => format!("Pass --env {name}=VALUE."),
-            Stop::Fault(_) => "Check the unit with `terragrunt render`.".to_owned(),
-            Stop::Unknown(_) => {
+            Unresolved::NeedsEnv(name) => format!("Pass --env {name}=VALUE."),
+            Unresolved::Fault(_) => "Check the unit with `terragrunt render`.".to_owned(),
+            Unresolved::Unknown(_) => {
                 "Write that part as plain text, or exempt the unit with # tfsteady-skip: all".to_owned()
             }
         };

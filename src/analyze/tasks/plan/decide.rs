@@ -15,7 +15,7 @@ use crate::analyze::facts::{Command, Decision, Hesitation, Reach, Reason, RuleOr
 use crate::analyze::placement::Planned;
 use crate::analyze::tasks::drift::RuleMatch;
 use crate::config::schema::Refusal;
-use crate::config::terraform::{Evidence, Found, Lookup, Repair, Truth};
+use crate::config::terraform::{Evidence, Lookup, PathMatch, Repair, Truth};
 use crate::language::address::without_keys;
 use crate::language::syntax::AttrPath;
 use crate::plan::{Difference, Origin};
@@ -209,7 +209,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         }
         let hits = self.matches.iter().flat_map(|matched| matched.applied.iter().map(|hit| (matched.rule, hit)));
         let Candidate { module, resource, .. } = self.candidate;
-        let is_computed = |found: &Found| module.values.value(found).whole().is_err();
+        let is_computed = |found: &PathMatch| module.values.value(found).whole().is_err();
         let is_cause =
             |hit: &Hit| difference.path.covers(&hit.path) && module.lookup(resource, &hit.path).iter().any(is_computed);
         hits.filter(|(_, hit)| is_cause(hit)).map(|(rule, hit)| Self::apply(rule, hit)).collect()

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use path_clean::PathClean;
 
-use super::state::Evaluator;
+use super::state::UnitEvaluator;
 use crate::language::eval::{Eval, FrameId, Value, unknown};
 use crate::language::syntax::Item;
 
@@ -18,7 +18,7 @@ pub struct ExtraArguments {
     pub variables: BTreeSet<String>,
 }
 
-impl Evaluator<'_> {
+impl UnitEvaluator<'_> {
     pub(super) fn extra_arguments(&mut self) -> Eval<ExtraArguments> {
         // A unit's block takes the place of an included one of the same name.
         let mut blocks = IndexMap::new();
@@ -67,7 +67,7 @@ impl Evaluator<'_> {
         for (written, is_required) in
             required.iter().map(|each| (each, true)).chain(optional.iter().map(|each| (each, false)))
         {
-            let path = self.host.context.on_disk(&directory.join(written).clean());
+            let path = self.resolver.context.on_disk(&directory.join(written).clean());
             // Terraform runs in a copy of the unit's folder, from which `..` leads somewhere else.
             let is_there = path.is_file() && !written.starts_with("..");
             if is_there {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{Context, Environment, Evaluator};
+use super::{Context, Environment, UnitEvaluator};
 use crate::language::eval::{Eval, FrameId};
 use crate::language::syntax::Document;
 use crate::system::disk::Disk;
@@ -20,7 +20,7 @@ fn source(expression: &str, locals: &str, rest: &str) -> Eval<Option<String>> {
     let (disk, variables) = (Disk::default(), HashMap::default());
     let environment = Environment::new(&disk, &variables);
     let document = Arc::new(Document::native(&Text::new(text)).unwrap());
-    Evaluator::of_unit(&environment, &Context::default(), &directory.path().join("unit.hcl"), document)
+    UnitEvaluator::of_unit(&environment, &Context::default(), &directory.path().join("unit.hcl"), document)
         .source(FrameId::FIRST)
 }
 

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use path_clean::PathClean;
 
-use super::state::{Context, Evaluator, directory_of};
+use super::state::{Context, UnitEvaluator, directory_of};
 use crate::config::terragrunt::UNIT_FILE;
-use crate::language::eval::{Eval, FrameId, Namespace, Stop, Value, fault, unknown};
+use crate::language::eval::{Eval, FrameId, Namespace, Unresolved, Value, fault, unknown};
 use crate::system::paths::{relative, repository_root, slashed};
 
 const TAKE_VARIABLES: [&str; 7] = ["apply", "console", "destroy", "import", "plan", "push", "refresh"];
 
-impl Evaluator<'_> {
+impl UnitEvaluator<'_> {
     /// `None` if Terragrunt adds no such function.
     pub(super) fn builtin(&mut self, frame: FrameId, name: &str, arguments: &[Value]) -> Eval<Option<Value>> {
         let here = self.frame(frame).config_directory.clone();
@@ -30,17 +30,17 @@ impl Evaluator<'_> {
             ("get_repo_root", []) => path(root()?),
             ("get_path_from_repo_root", []) => relative(&here, root()?),
             ("get_path_to_repo_root", []) => relative(root()?, &here),
-            ("find_in_parent_folders", [] | [_] | [_, _]) => find_in_parents(&here, self.host.context, arguments),
+            ("find_in_parent_folders", [] | [_] | [_, _]) => find_in_parents(&here, self.resolver.context, arguments),
             ("read_terragrunt_config", [written, default @ ..]) => {
                 self.read_config(frame, &here.join(written.text()?).clean(), default.first())
             }
             ("get_env", [name, default @ ..]) => match (self.given_variable(&name.text()?), default) {
                 (Some(value), _) => Ok(value.as_str().into()),
-                (None, [default, ..]) if self.host.trusts_defaults => {
-                    self.host.has_taken_default = true;
+                (None, [default, ..]) if self.resolver.trusts_defaults => {
+                    self.resolver.has_taken_default = true;
                     default.text().map(Value::from)
                 }
-                (None, _) => Err(Stop::NeedsEnv(name.text()?)),
+                (None, _) => Err(Unresolved::NeedsEnv(name.text()?)),
             },
             ("get_terraform_commands_that_need_vars", []) => Ok(Value::tuple(TAKE_VARIABLES.map(Value::from).into())),
             ("abspath", [written]) if Path::new(&written.text()?).is_absolute() => {
@@ -56,7 +56,7 @@ impl Evaluator<'_> {
 
     /// A flag outranks a setting.
     fn given_variable(&self, name: &str) -> Option<&String> {
-        self.host.environment.variables.get(name).or_else(|| self.host.context.variables.get(name))
+        self.resolver.environment.variables.get(name).or_else(|| self.resolver.context.variables.get(name))
     }
 
     /// The directory of the included file that a path function is about.
@@ -77,7 +77,7 @@ impl Evaluator<'_> {
     fn read_config(&mut self, frame: FrameId, path: &Path, default: Option<&Value>) -> Eval {
         let path = if path.is_dir() { path.join(UNIT_FILE) } else { path.to_owned() };
         let (name, exists) =
-            (path.file_name().unwrap_or_default().to_string_lossy(), self.host.context.on_disk(&path).exists());
+            (path.file_name().unwrap_or_default().to_string_lossy(), self.resolver.context.on_disk(&path).exists());
         match default {
             _ if [".stack.hcl", ".values.hcl"].iter().any(|kind| name.ends_with(kind)) && exists => {
                 unknown(format!("it reads {name}"))

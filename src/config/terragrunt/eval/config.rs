@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use path_clean::PathClean;
 
-use super::state::{Evaluator, Include};
+use super::state::{Include, UnitEvaluator};
 use crate::language::eval::{Eval, FrameId, Namespace, Value, fault, unknown};
 use crate::language::syntax::{Document, Item, ItemId};
 
-impl Evaluator<'_> {
+impl UnitEvaluator<'_> {
     pub(super) fn value_of(&mut self, frame: FrameId, argument: Item) -> Eval {
         self.argument(frame, argument, &Vec::new())
     }
@@ -61,7 +61,7 @@ impl Evaluator<'_> {
     fn include(&mut self, frame: FrameId, block: Item) -> Eval<Include> {
         let Some(written) = self.optional(frame, block, "path")? else { return fault("an include has no path") };
         let path = self.frame(frame).config_directory.join(written.text()?).clean();
-        if !self.host.context.on_disk(&path).is_file() {
+        if !self.resolver.context.on_disk(&path).is_file() {
             return fault(format!(
                 "it includes {}, which does not exist",
                 path.file_name().unwrap_or_default().display()

@@ -7,9 +7,9 @@ use foldhash::HashSet;
 use hcl_edit::expr::Expression;
 
 use super::holes::{as_code, as_text};
-use super::state::Evaluator;
+use super::state::UnitEvaluator;
 use crate::config::terraform::UNKNOWN_TEXT;
-use crate::language::eval::{Eval, FrameId, Members, Stop, Value};
+use crate::language::eval::{Eval, FrameId, Members, Unresolved, Value};
 use crate::language::syntax::{Document, Item, ItemId, expression};
 
 #[derive(Debug, Clone)]
@@ -38,13 +38,13 @@ pub enum IfDisabled {
 }
 
 const FIELDS: [&str; 5] = ["path", "contents", "disable", "if_exists", "if_disabled"];
-type Fields = [Value; FIELDS.len()];
+type GenerateFields = [Value; FIELDS.len()];
 
-fn fields_of(members: &Members) -> Fields {
+fn fields_of(members: &Members) -> GenerateFields {
     FIELDS.map(|field| members.get(field).cloned().unwrap_or(Value::Null))
 }
 
-impl Evaluator<'_> {
+impl UnitEvaluator<'_> {
     /// In the order that Terragrunt writes them.
     pub fn generates(&mut self, frame: FrameId) -> Eval<Vec<Generate>> {
         let mut generates = Vec::new();
@@ -60,7 +60,14 @@ impl Evaluator<'_> {
         Ok(generates)
     }
 
-    fn generate(&mut self, layer: FrameId, item: ItemId, name: String, fields: Fields, is_inherited: bool) -> Generate {
+    fn generate(
+        &mut self,
+        layer: FrameId,
+        item: ItemId,
+        name: String,
+        fields: GenerateFields,
+        is_inherited: bool,
+    ) -> Generate {
         let [path, contents, disable, if_exists, if_disabled] = fields;
         let text = |value: Value| value.text().unwrap_or_else(|_| UNKNOWN_TEXT.to_owned());
         let word = |value: Value| if value == Value::Null { String::new() } else { text(value) };
@@ -87,13 +94,13 @@ impl Evaluator<'_> {
     /// A template includes a file that exists only where it is used. Its own blocks count all the same.
     fn existing_layers(&mut self, frame: FrameId) -> Eval<Vec<FrameId>> {
         match self.layers(frame) {
-            Err(Stop::Fault(_)) if frame == FrameId::FIRST => Ok(vec![frame]),
+            Err(Unresolved::Fault(_)) if frame == FrameId::FIRST => Ok(vec![frame]),
             layers => layers,
         }
     }
 
     /// Each name once, from the strongest layer that has it.
-    fn generate_entries(&mut self, frame: FrameId) -> Eval<Vec<(FrameId, ItemId, String, Fields)>> {
+    fn generate_entries(&mut self, frame: FrameId) -> Eval<Vec<(FrameId, ItemId, String, GenerateFields)>> {
         let (mut entries, mut names) = (Vec::new(), HashSet::default());
         for layer in self.existing_layers(frame)? {
             self.frame(layer).lends_generate = true;
@@ -111,7 +118,7 @@ impl Evaluator<'_> {
     }
 
     /// The name and the [`FIELDS`] of a block, or of each member of a map.
-    fn entries(&mut self, frame: FrameId, item: Item) -> Eval<Vec<(String, Fields)>> {
+    fn entries(&mut self, frame: FrameId, item: Item) -> Eval<Vec<(String, GenerateFields)>> {
         if item.is_block() {
             let fields = FIELDS.map(|field| {
                 item.argument(field).map_or(Value::Null, |argument| self.as_far_as_known(frame, argument))
@@ -131,7 +138,7 @@ impl Evaluator<'_> {
                 item.argument("generate").map_or(Ok(Value::Null), |generate| self.with_partial_path(layer, generate))?
             } else {
                 match self.value_of(layer, item).and_then(|state| self.attribute(state, "generate")) {
-                    Err(Stop::Fault(_)) => Value::Null,
+                    Err(Unresolved::Fault(_)) => Value::Null,
                     other => other?,
                 }
             };
@@ -158,13 +165,13 @@ impl Evaluator<'_> {
             Ok(value) => value,
             Err(_) if argument.is_named("contents") => as_code(&self.pieces_of(frame, argument)).into(),
             Err(_) if argument.is_named("path") => as_text(&self.pieces_of(frame, argument)).into(),
-            Err(stop) => Value::Stopped(stop),
+            Err(unresolved) => Value::Unresolved(unresolved),
         }
     }
 
     /// `generate` as another file reads it, to hand on with `generate = local.common.generate`.
     pub(super) fn generate_map(&mut self, frame: FrameId) -> Eval {
-        let entry = |(_, _, name, fields): (FrameId, ItemId, String, Fields)| {
+        let entry = |(_, _, name, fields): (FrameId, ItemId, String, GenerateFields)| {
             (name, Value::record(FIELDS.map(str::to_owned).into_iter().zip(fields).collect()))
         };
         Ok(Value::record(self.generate_entries(frame)?.into_iter().map(entry).collect()))

@@ -1,8 +1,8 @@
 //! What a unit may mean where it cannot be worked out: text in which [`UNKNOWN_TEXT`] stands for each unknown part.
 
-use super::state::Evaluator;
+use super::state::UnitEvaluator;
 use crate::config::terraform::UNKNOWN_TEXT;
-use crate::language::eval::{FrameId, Piece, Stop, spellings};
+use crate::language::eval::{FrameId, Piece, Unresolved, spellings};
 use crate::language::syntax::{Document, Item};
 use crate::system::text::Text;
 
@@ -13,13 +13,13 @@ pub struct Possible {
     pub includes: Vec<String>,
 }
 
-impl Evaluator<'_> {
+impl UnitEvaluator<'_> {
     pub fn possible_paths(&mut self) -> Possible {
         self.distrust_defaults();
         self.renew_budget();
         let (own, mut possible) = (self.document(FrameId::FIRST), Possible::default());
         for path in own.blocks("include").filter_map(|block| block.argument("path")) {
-            if self.value_of(FrameId::FIRST, path).is_err_and(|stop| !stop.is_fault()) {
+            if self.value_of(FrameId::FIRST, path).is_err_and(|unresolved| !unresolved.is_fault()) {
                 possible.includes.extend(spellings(&self.pieces_of(FrameId::FIRST, path), UNKNOWN_TEXT));
             }
         }
@@ -33,7 +33,7 @@ impl Evaluator<'_> {
             }
         }
         // The source may be in a file that cannot be found out.
-        if matches!(layers, Err(Stop::Unknown(_) | Stop::NeedsEnv(_))) {
+        if matches!(layers, Err(Unresolved::Unknown(_) | Unresolved::NeedsEnv(_))) {
             possible.sources.push(UNKNOWN_TEXT.to_owned());
         }
         possible

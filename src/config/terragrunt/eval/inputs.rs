@@ -7,8 +7,8 @@ use std::sync::Arc;
 use hcl_edit::expr::{Expression, ObjectKey};
 
 use super::arguments::ExtraArguments;
-use super::state::{Context, Environment, Evaluator};
-use crate::language::eval::{Eval, Form, FrameId, Members, Stop, Unknown, Value, merge, unknown};
+use super::state::{Context, Environment, UnitEvaluator};
+use crate::language::eval::{CollectionKind, Eval, FrameId, Members, Unknown, Unresolved, Value, merge, unknown};
 use crate::language::syntax::Item;
 use crate::system::text::Text;
 
@@ -25,8 +25,8 @@ pub struct Autoinclude {
 
 impl Autoinclude {
     pub fn of_file(environment: &Environment, context: &Context, path: &Path) -> Eval<Self> {
-        let document = Arc::new(environment.disk.document(path).map_err(|problem| Stop::Broken(problem.into()))?);
-        let mut evaluator = Evaluator::of_unit(environment, context, path, Arc::clone(&document));
+        let document = Arc::new(environment.disk.document(path).map_err(|problem| Unresolved::Broken(problem.into()))?);
+        let mut evaluator = UnitEvaluator::of_unit(environment, context, path, Arc::clone(&document));
         evaluator.distrust_defaults();
         evaluator.autoinclude(document.items())
     }
@@ -44,10 +44,10 @@ pub struct Inputs {
     places: Vec<(PathBuf, Text, usize)>,
 }
 
-impl Evaluator<'_> {
+impl UnitEvaluator<'_> {
     pub fn inputs(mut self) -> Inputs {
         self.distrust_defaults();
-        let autoinclude = self.host.context.autoinclude.as_ref();
+        let autoinclude = self.resolver.context.autoinclude.as_ref();
         let values = self.merged_inputs(FrameId::FIRST).and_then(|own| match autoinclude {
             Some(autoinclude) => merge(&[own, autoinclude.inputs.clone()]),
             None => Ok(own),
@@ -61,13 +61,13 @@ impl Evaluator<'_> {
         let data: BTreeSet<_> = self.files.keys().collect();
         places.extend(data.into_iter().map(|path| (path.clone(), self.files[path].0.clone(), 0)));
         places.extend(
-            self.host
+            self.resolver
                 .frames
                 .iter()
-                .map(|frame| (self.host.context.on_disk(&frame.path), frame.document.text.clone(), 0)),
+                .map(|frame| (self.resolver.context.on_disk(&frame.path), frame.document.text.clone(), 0)),
         );
         Inputs {
-            values: values.unwrap_or_else(Value::Stopped).sealed(&|stop| stop),
+            values: values.unwrap_or_else(Value::Unresolved).exported(&|unresolved| unresolved),
             arguments,
             broken_files: self.broken_files,
             places,
@@ -83,7 +83,10 @@ impl Evaluator<'_> {
                 return unknown(format!("an autoinclude gives it `{}`", item.name()));
             }
             found = Autoinclude {
-                inputs: self.inputs_of_layer(FrameId::FIRST, item).unwrap_or_else(Value::Stopped).sealed(&|stop| stop),
+                inputs: self
+                    .inputs_of_layer(FrameId::FIRST, item)
+                    .unwrap_or_else(Value::Unresolved)
+                    .exported(&|unresolved| unresolved),
                 place: Some((self.file_of(FrameId::FIRST), item.document.text.clone(), item.span().start)),
             };
         }
@@ -101,9 +104,12 @@ impl Evaluator<'_> {
                 ObjectKey::Ident(name) => name.to_string(),
                 ObjectKey::Expression(key) => self.expression(layer, key, &Vec::new())?.text()?,
             };
-            let value = Value::member(self.expression(layer, member.expr(), &Vec::new())).unwrap_or_else(|stop| {
-                Value::Stopped(Unknown::past_a_limit(format!("the input `{name}` has an error: {stop}")).into())
-            });
+            let value =
+                Value::member(self.expression(layer, member.expr(), &Vec::new())).unwrap_or_else(|unresolved| {
+                    Value::Unresolved(
+                        Unknown::past_a_limit(format!("the input `{name}` has an error: {unresolved}")).into(),
+                    )
+                });
             members.insert(name, value);
         }
         Ok(Value::record(members))
@@ -127,11 +133,11 @@ impl Evaluator<'_> {
 }
 
 /// A deep merge joins the collections that several layers give for one name.
-fn without_deep_merges(mut members: Members, form: Form, layers: &[Value]) -> Value {
+fn without_deep_merges(mut members: Members, form: CollectionKind, layers: &[Value]) -> Value {
     for (name, member) in members.iter_mut().filter(|(_, member)| !member.is_scalar()) {
         let may_have_it = |layer: &&Value| layer.object().map_or(true, |layer| layer.contains_key(name));
         if layers.iter().filter(may_have_it).count() > 1 {
-            *member = Value::Stopped(Stop::unknown("it reads inputs that are merged deeply"));
+            *member = Value::Unresolved(Unresolved::unknown("it reads inputs that are merged deeply"));
         }
     }
     Value::mapping(members, form)
@@ -139,11 +145,11 @@ fn without_deep_merges(mut members: Members, form: Form, layers: &[Value]) -> Va
 
 impl Inputs {
     /// Why the variable's value cannot be told, if something else may win over the inputs and the files.
-    pub fn hides(&self, name: &str) -> Option<Stop> {
+    pub fn hides(&self, name: &str) -> Option<Unresolved> {
         match &self.arguments {
             Ok(arguments) if !arguments.variables.contains(name) => None,
-            Ok(_) => Some(Stop::unknown(format!("the unit's extra_arguments set `var.{name}`"))),
-            Err(stop) => Some(Stop::unknown(stop.to_string())),
+            Ok(_) => Some(Unresolved::unknown(format!("the unit's extra_arguments set `var.{name}`"))),
+            Err(unresolved) => Some(Unresolved::unknown(unresolved.to_string())),
         }
     }
 

@@ -12,7 +12,7 @@ mod holes;
 mod inputs;
 mod stack;
 
-mod host;
+mod resolver;
 
 #[cfg(test)]
 mod budget_tests;
@@ -21,4 +21,4 @@ pub use generate::{Generate, IfDisabled};
 pub use holes::{Possible, with_unknown_lines_as_arguments};
 pub use inputs::{Autoinclude, Inputs};
 pub use stack::Generation;
-pub use state::{Context, Environment, Evaluator};
+pub use state::{Context, Environment, UnitEvaluator};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use path_clean::PathClean;
 
 use super::inputs::Autoinclude;
-use super::state::{Context, Environment, Evaluator, directory_of};
+use super::state::{Context, Environment, UnitEvaluator, directory_of};
 use crate::language::eval::{Eval, FrameId, Members, Value, fault, unknown};
 use crate::language::syntax::{Document, Item, ItemId};
 use crate::system::paths::slashed;
@@ -36,9 +36,9 @@ impl Generation {
         path: &Path,
         document: &Arc<Document>,
     ) -> Vec<(ItemId, Eval<Self>)> {
-        let evaluator = || Evaluator::of_unit(environment, context, path, Arc::clone(document));
+        let evaluator = || UnitEvaluator::of_unit(environment, context, path, Arc::clone(document));
         let (mut likely, mut certain) = (evaluator(), evaluator());
-        certain.host.trusts_defaults = false;
+        certain.resolver.trusts_defaults = false;
         let mut generation = |block: Item| {
             let (source, below) = (likely.required(block, "source")?, likely.required(block, "path")?);
             let is_beside =
@@ -66,10 +66,10 @@ impl Generation {
     }
 }
 
-impl Evaluator<'_> {
+impl UnitEvaluator<'_> {
     /// What `values` is in a file: that which the unit's stack passes, or else that of the file beside the unit.
     pub(super) fn given_values(&mut self, frame: FrameId) -> Eval {
-        let files = &self.host;
+        let files = &self.resolver;
         let directory = files.frames[frame.0].config_directory.clone();
         let passed = files.context.values.as_ref().filter(|_| directory == files.frames[0].config_directory);
         let passed = passed.map(|[likely, certain]| if files.trusts_defaults { likely } else { certain }.clone());
@@ -102,6 +102,6 @@ impl Evaluator<'_> {
         self.renew_budget();
         let values = self.optional(FrameId::FIRST, block, "values");
         let values = values.and_then(|values| self.force(values.unwrap_or_else(|| Value::record(Members::new()))));
-        values.unwrap_or_else(Value::Stopped).sealed(&|stop| stop)
+        values.unwrap_or_else(Value::Unresolved).exported(&|unresolved| unresolved)
     }
 }

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use path_clean::PathClean;
 
 use super::inputs::Autoinclude;
-use crate::language::eval::{self, Eval, FrameId, Stop, Value, unknown};
+use crate::language::eval::{self, Eval, FrameId, Unresolved, Value, unknown};
 use crate::language::syntax::{Document, ItemId};
 use crate::system::disk::Disk;
 use crate::system::limits;
@@ -51,7 +51,7 @@ impl Context {
 }
 
 /// A file, as evaluated for one configuration.
-pub(super) struct Frame {
+pub(super) struct FileFrame {
     pub path: PathBuf,
     pub document: Arc<Document>,
     /// What `get_terragrunt_dir()` gives: in an included file, the directory of the includer.
@@ -76,55 +76,62 @@ pub(super) struct Include {
     pub is_deep: bool,
 }
 
-pub type Evaluator<'a> = eval::Evaluator<Files<'a>>;
+pub type UnitEvaluator<'a> = eval::Evaluator<UnitResolver<'a>>;
 
-pub struct Files<'a> {
+/// Resolves the names in a `terragrunt.hcl`, and in the files that it includes or reads.
+pub struct UnitResolver<'a> {
     pub(super) environment: &'a Environment<'a>,
     pub(super) context: &'a Context,
     /// The unit's own comes first.
-    pub(super) frames: Vec<Frame>,
+    pub(super) frames: Vec<FileFrame>,
     /// Whether `get_env` gives its default for a variable that `--env` does not set.
     pub(super) trusts_defaults: bool,
     pub has_taken_default: bool,
 }
 
-impl<'a> Evaluator<'a> {
+impl<'a> UnitEvaluator<'a> {
     pub fn of_unit(
         environment: &'a Environment<'a>,
         context: &'a Context,
         path: &Path,
         document: Arc<Document>,
     ) -> Self {
-        let unit = Frame::new(path, document, directory_of(path), false, 0);
-        Self::new(Files { environment, context, frames: vec![unit], trusts_defaults: true, has_taken_default: false })
+        let unit = FileFrame::new(path, document, directory_of(path), false, 0);
+        Self::new(UnitResolver {
+            environment,
+            context,
+            frames: vec![unit],
+            trusts_defaults: true,
+            has_taken_default: false,
+        })
     }
 
     /// A default of `get_env` is good enough to find a module. What is written must not rest on one.
     pub fn distrust_defaults(&mut self) {
         self.includes(FrameId::FIRST).ok();
-        self.host.trusts_defaults = false;
-        if self.host.has_taken_default || self.host.context.values.is_some() {
-            self.host.frames.iter_mut().for_each(|frame| frame.locals.clear());
+        self.resolver.trusts_defaults = false;
+        if self.resolver.has_taken_default || self.resolver.context.values.is_some() {
+            self.resolver.frames.iter_mut().for_each(|frame| frame.locals.clear());
         }
     }
 
     /// The other files that have been opened, each with whether its `generate` blocks were taken.
     pub fn opened_files(&self) -> impl Iterator<Item = (PathBuf, bool)> {
-        let others = self.host.frames.iter().filter(|frame| frame.path != self.host.frames[0].path);
-        others.map(|frame| (self.host.context.on_disk(&frame.path), frame.lends_generate))
+        let others = self.resolver.frames.iter().filter(|frame| frame.path != self.resolver.frames[0].path);
+        others.map(|frame| (self.resolver.context.on_disk(&frame.path), frame.lends_generate))
     }
 
-    pub(super) fn frame(&mut self, id: FrameId) -> &mut Frame {
-        &mut self.host.frames[id.0]
+    pub(super) fn frame(&mut self, id: FrameId) -> &mut FileFrame {
+        &mut self.resolver.frames[id.0]
     }
 
     /// Where a file's text is.
     pub(super) fn file_of(&self, id: FrameId) -> PathBuf {
-        self.host.context.on_disk(&self.host.frames[id.0].path)
+        self.resolver.context.on_disk(&self.resolver.frames[id.0].path)
     }
 
     pub(super) fn document(&self, id: FrameId) -> Arc<Document> {
-        Arc::clone(&self.host.frames[id.0].document)
+        Arc::clone(&self.resolver.frames[id.0].document)
     }
 
     /// The document, for a search that goes through its items.
@@ -135,13 +142,13 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn open(&mut self, from: FrameId, path: &Path, is_included: bool) -> Eval<FrameId> {
-        self.spend(self.host.frames.len())?;
-        let opener = &self.host.frames[from.0];
+        self.spend(self.resolver.frames.len())?;
+        let opener = &self.resolver.frames[from.0];
         let config_directory = if is_included { &opener.config_directory } else { directory_of(path) };
-        let is_same = |frame: &Frame| {
+        let is_same = |frame: &FileFrame| {
             frame.path == path && frame.config_directory == config_directory && frame.is_included == is_included
         };
-        if let Some(index) = self.host.frames.iter().position(is_same) {
+        if let Some(index) = self.resolver.frames.iter().position(is_same) {
             return Ok(FrameId(index));
         }
         if opener.chain == limits::INCLUDE_CHAIN {
@@ -150,13 +157,13 @@ impl<'a> Evaluator<'a> {
                 limits::INCLUDE_CHAIN
             ));
         }
-        let disk = self.host.environment.disk;
-        let real = self.host.context.on_disk(path);
-        let document = self.host.environment.shared_files.get(real.clone(), || read(disk, &real).map(Arc::new));
-        let document = document.map_err(|problem| Stop::Broken(Box::new(problem)))?;
-        let frame = Frame::new(path, document, config_directory, is_included, opener.chain + 1);
-        self.host.frames.push(frame);
-        Ok(FrameId(self.host.frames.len() - 1))
+        let disk = self.resolver.environment.disk;
+        let real = self.resolver.context.on_disk(path);
+        let document = self.resolver.environment.shared_files.get(real.clone(), || read(disk, &real).map(Arc::new));
+        let document = document.map_err(|problem| Unresolved::Broken(Box::new(problem)))?;
+        let frame = FileFrame::new(path, document, config_directory, is_included, opener.chain + 1);
+        self.resolver.frames.push(frame);
+        Ok(FrameId(self.resolver.frames.len() - 1))
     }
 }
 
@@ -177,7 +184,7 @@ fn json_block_labels(parent: &str, name: &str) -> Option<usize> {
     }
 }
 
-impl Frame {
+impl FileFrame {
     fn new(path: &Path, document: Arc<Document>, config_directory: &Path, is_included: bool, chain: usize) -> Self {
         let (path, config_directory) = (path.to_owned(), config_directory.to_owned());
         Self {

@@ -1,22 +1,24 @@
-//! Terraform as the evaluator's host: what `var`, `local`, `module` and the other names mean.
+//! What `var`, `local`, `module` and the other names mean in Terraform code.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use hcl_edit::expr::Expression;
 
+use super::frames::{ModuleEvaluator, ModuleResolver, ValueKey};
 use super::instances::Instances;
-use super::outline::{Kind, Source};
-use super::reads::Open;
-use super::scope::{Evaluator, Key, Scope};
+use super::outline::{FileLine, SymbolKind};
+use super::reads::Assumption;
 use crate::language::address::ResourceAddress;
-use crate::language::eval::{Branch, Eval, FrameId, Host, Mention, Namespace, Stop, Unknown, Value, fault, unknown};
+use crate::language::eval::{
+    Branch, Eval, FrameId, Mention, Namespace, Resolver, Unknown, Unresolved, Value, fault, unknown,
+};
 use crate::system::paths::slashed;
 use crate::system::shortcuts;
 use crate::system::text::Text;
 
-impl<'a> Host for Scope<'a> {
-    fn variable(_: &mut Evaluator<'a>, frame: FrameId, name: &str) -> Eval {
+impl<'a> Resolver for ModuleResolver<'a> {
+    fn variable(_: &mut ModuleEvaluator<'a>, frame: FrameId, name: &str) -> Eval {
         let namespace = match name {
             "local" => Namespace::Locals,
             "var" => Namespace::Variables,
@@ -34,7 +36,7 @@ impl<'a> Host for Scope<'a> {
         Ok(Value::Namespace(frame, namespace))
     }
 
-    fn member(evaluator: &mut Evaluator<'a>, frame: FrameId, namespace: &Namespace, name: &str) -> Eval {
+    fn member(evaluator: &mut ModuleEvaluator<'a>, frame: FrameId, namespace: &Namespace, name: &str) -> Eval {
         match namespace {
             Namespace::Locals => evaluator.local(frame, name),
             Namespace::Variables => evaluator.variable(frame, name),
@@ -44,60 +46,60 @@ impl<'a> Host for Scope<'a> {
             Namespace::Data(None) => Ok(Value::Namespace(frame, Namespace::Data(Some(name.to_owned())))),
             Namespace::Data(Some(data_type)) => {
                 let address = ResourceAddress::new(data_type, name);
-                Err(evaluator.host.reference(frame, format!("data.{address}"), Mention::Data(address)).into())
+                Err(evaluator.resolver.reference(frame, format!("data.{address}"), Mention::Data(address)).into())
             }
             Namespace::Paths | Namespace::Includes | Namespace::Config => {
-                let host = &evaluator.host;
-                match (name, host.estate.and_then(|estate| estate.directory(host.module(frame)))) {
+                let resolver = &evaluator.resolver;
+                match (name, resolver.project.and_then(|project| project.directory(resolver.module(frame)))) {
                     ("module", Some(directory)) => Ok(slashed(&directory).into()),
-                    ("root", _) if host.estate.is_some() => Ok(".".into()),
-                    _ => Err(host.reference(frame, format!("path.{name}"), Mention::Context).into()),
+                    ("root", _) if resolver.project.is_some() => Ok(".".into()),
+                    _ => Err(resolver.reference(frame, format!("path.{name}"), Mention::Context).into()),
                 }
             }
         }
     }
 
     fn declared_type(
-        evaluator: &mut Evaluator<'a>,
+        evaluator: &mut ModuleEvaluator<'a>,
         frame: FrameId,
         namespace: &Namespace,
         name: &str,
     ) -> Option<crate::language::eval::Type> {
-        let outline = evaluator.host.outline(frame);
-        let variable = outline.get(Kind::Variable, name).filter(|_| *namespace == Namespace::Variables)?;
+        let outline = evaluator.resolver.outline(frame);
+        let variable = outline.get(SymbolKind::Variable, name).filter(|_| *namespace == Namespace::Variables)?;
         evaluator.type_of(frame, &variable).ok()
     }
 
-    fn member_names(evaluator: &mut Evaluator<'a>, frame: FrameId, namespace: &Namespace) -> Option<Vec<String>> {
+    fn member_names(evaluator: &mut ModuleEvaluator<'a>, frame: FrameId, namespace: &Namespace) -> Option<Vec<String>> {
         if *namespace == Namespace::Outputs {
-            Some(evaluator.host.outline(frame).names(Kind::Output).cloned().collect())
+            Some(evaluator.resolver.outline(frame).names(SymbolKind::Output).cloned().collect())
         } else {
             None
         }
     }
 
-    fn local_definition(evaluator: &mut Evaluator<'a>, frame: FrameId, name: &str) -> Option<Arc<Expression>> {
-        let outline = evaluator.host.outline(frame);
-        let &(file, item) = outline.get(Kind::Local, name)?.0.last()?;
-        evaluator.host.note(|| Source::of(file, item));
+    fn local_definition(evaluator: &mut ModuleEvaluator<'a>, frame: FrameId, name: &str) -> Option<Arc<Expression>> {
+        let outline = evaluator.resolver.outline(frame);
+        let &(file, item) = outline.get(SymbolKind::Local, name)?.0.last()?;
+        evaluator.resolver.note(|| FileLine::of(file, item));
         item.expression().ok()
     }
 
-    fn function(_: &mut Evaluator<'a>, _: FrameId, _: &str, _: &[Value]) -> Eval<Option<Value>> {
+    fn function(_: &mut ModuleEvaluator<'a>, _: FrameId, _: &str, _: &[Value]) -> Eval<Option<Value>> {
         Ok(None)
     }
 
     fn file(&mut self, frame: FrameId, path: &str) -> Eval<Option<(PathBuf, Text)>> {
-        let Some(estate) = self.estate else { return unknown("it reads a file") };
-        let file = estate.file(self.module(frame), path)?;
+        let Some(project) = self.project else { return unknown("it reads a file") };
+        let file = project.file(self.module(frame), path)?;
         if let Some((file, _)) = &file {
-            self.reads.note(Source { file: file.clone(), line: 1 });
+            self.reads.note(FileLine { file: file.clone(), line: 1 });
         }
         Ok(file)
     }
 
     fn choose(&mut self, branch: Branch) -> Option<usize> {
-        self.reads.note_open(Open::Branch(branch));
+        self.reads.note_assumption(Assumption::Branch(branch));
         self.choices.way_of(branch)
     }
 
@@ -106,27 +108,28 @@ impl<'a> Host for Scope<'a> {
     }
 }
 
-impl Evaluator<'_> {
+impl ModuleEvaluator<'_> {
     fn local(&mut self, frame: FrameId, name: &str) -> Eval {
-        let (outline, key) = (self.host.outline(frame), Key::Local(name.to_owned()));
-        let shares_constants = self.host.estate.is_some() && shortcuts::are_on();
+        let (outline, key) = (self.resolver.outline(frame), ValueKey::Local(name.to_owned()));
+        let shares_constants = self.resolver.project.is_some() && shortcuts::are_on();
         self.remember(frame, key.clone(), |evaluator| {
             if shares_constants && let Some((value, reads)) = outline.constant(name) {
-                evaluator.host.reads.include(&reads);
+                evaluator.resolver.reads.include(&reads);
                 return Ok(value);
             }
-            let Some(&(file, item)) = outline.get(Kind::Local, name).as_ref().and_then(|blocks| blocks.0.last()) else {
-                return Err(evaluator.host.reference(frame, format!("local.{name}"), Mention::Context).into());
+            let Some(&(file, item)) = outline.get(SymbolKind::Local, name).as_ref().and_then(|blocks| blocks.0.last())
+            else {
+                return Err(evaluator.resolver.reference(frame, format!("local.{name}"), Mention::Context).into());
             };
             let circular = unknown(format!("`local.{name}` depends on itself"));
-            evaluator.host.frames[frame.0].values.insert(key, (circular, Arc::default()));
+            evaluator.resolver.frames[frame.0].values.insert(key, (circular, Arc::default()));
             let (value, reads) = evaluator.recorded(|evaluator| {
-                evaluator.host.note(|| Source::of(file, item));
+                evaluator.resolver.note(|| FileLine::of(file, item));
                 evaluator.argument(frame, item, &Vec::new())
             });
             let reads = Arc::new(reads);
-            evaluator.host.reads.include(&reads);
-            let value = value.map_err(|stop| named(stop, || evaluator.host.qualified(frame, name)))?;
+            evaluator.resolver.reads.include(&reads);
+            let value = value.map_err(|unresolved| named(unresolved, || evaluator.resolver.qualified(frame, name)))?;
             if shares_constants && !reads.depends_on_use && value.whole().is_ok() {
                 outline.keep_constant(name, (value.clone(), reads));
             }
@@ -135,11 +138,12 @@ impl Evaluator<'_> {
     }
 
     fn module_call(&mut self, frame: FrameId, name: &str) -> Eval {
-        self.remember(frame, Key::Call(name.to_owned()), |evaluator| {
-            let host = &mut evaluator.host;
-            host.reads.depends_on_use = true;
-            let open = host.reference(frame, format!("module.{name}"), Mention::Module(name.to_owned()));
-            let is_at_hand = host.estate.is_some_and(|estate| estate.callee(host.module(frame), name).is_some());
+        self.remember(frame, ValueKey::Call(name.to_owned()), |evaluator| {
+            let resolver = &mut evaluator.resolver;
+            resolver.reads.depends_on_use = true;
+            let open = resolver.reference(frame, format!("module.{name}"), Mention::Module(name.to_owned()));
+            let is_at_hand =
+                resolver.project.is_some_and(|project| project.callee(resolver.module(frame), name).is_some());
             match if is_at_hand { evaluator.instances_of_call(frame, name) } else { None } {
                 Some(instances) if instances.open.is_none() => instances.value(|instance| {
                     let child = evaluator.enter(frame, name, instance)?;
@@ -151,27 +155,29 @@ impl Evaluator<'_> {
     }
 
     fn output(&mut self, frame: FrameId, name: &str) -> Eval {
-        self.remember(frame, Key::Output(name.to_owned()), |evaluator| {
-            let outline = evaluator.host.outline(frame);
-            let Some((file, argument)) = outline.get(Kind::Output, name).and_then(|output| output.argument("value"))
+        self.remember(frame, ValueKey::Output(name.to_owned()), |evaluator| {
+            let outline = evaluator.resolver.outline(frame);
+            let Some((file, argument)) =
+                outline.get(SymbolKind::Output, name).and_then(|output| output.argument("value"))
             else {
                 return fault("it reads an output that the module does not have");
             };
-            evaluator.host.note(|| Source::of(file, argument));
+            evaluator.resolver.note(|| FileLine::of(file, argument));
             evaluator.argument(frame, argument, &Vec::new())
         })
     }
 
     /// No attribute of a resource is known, but a value that is made from one says so.
     fn resource(&mut self, frame: FrameId, address: ResourceAddress) -> Eval {
-        self.host.reads.note_open(Open::instances_of(address.resource_type()));
-        if self.host.subject_type != Some(address.resource_type()) {
+        self.resolver.reads.note_assumption(Assumption::instances_of(address.resource_type()));
+        if self.resolver.subject_type != Some(address.resource_type()) {
             return Err(self.instance_reference(frame, &address, None).into());
         }
-        self.remember(frame, Key::Resource(address.to_string()), |evaluator| {
-            let outline = evaluator.host.outline(frame);
+        self.remember(frame, ValueKey::Resource(address.to_string()), |evaluator| {
+            let outline = evaluator.resolver.outline(frame);
             let reference = |evaluator: &Self, key| evaluator.instance_reference(frame, &address, key);
-            match outline.get(Kind::Resource, address.as_str()).map(|blocks| evaluator.instances(frame, &blocks)) {
+            match outline.get(SymbolKind::Resource, address.as_str()).map(|blocks| evaluator.instances(frame, &blocks))
+            {
                 Some(instances) if instances.open.is_none() => {
                     instances.value(|instance| Err(reference(evaluator, instance.key.clone()).into()))
                 }
@@ -185,7 +191,7 @@ impl Evaluator<'_> {
     fn instance_reference(&self, frame: FrameId, address: &ResourceAddress, instance: Option<String>) -> Unknown {
         let written = instance.as_ref().map_or_else(|| address.to_string(), |_| format!("{address}[…]"));
         let mention = Mention::Resource { frame, address: address.clone(), instance: instance.clone() };
-        let mut unknown = self.host.reference(frame, written, mention);
+        let mut unknown = self.resolver.reference(frame, written, mention);
         // A key may be a secret, so it is in the name, which is never shown, and not in the reason.
         unknown.name = unknown.name.map(|name| name + &instance.unwrap_or_default());
         unknown
@@ -198,9 +204,9 @@ fn branch_of(instances: Option<&Instances>) -> Option<Branch> {
 }
 
 /// An unknown value that is used twice is the same both times.
-fn named(stop: Stop, name: impl FnOnce() -> String) -> Stop {
-    match stop {
-        Stop::Unknown(unknown) if unknown.name.is_none() => {
+fn named(unresolved: Unresolved, name: impl FnOnce() -> String) -> Unresolved {
+    match unresolved {
+        Unresolved::Unknown(unknown) if unknown.name.is_none() => {
             Unknown { name: Some(name()), ..Unknown::clone(&unknown) }.into()
         }
         other => other,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::language::address::ResourceAddress;
 use crate::system::problem::Problem;
 
-/// A file or a module instance, as its host counts them. The first is the one that is asked about.
+/// A file or a module instance, as its resolver counts them. The first is the one that is asked about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FrameId(pub usize);
 
@@ -15,8 +15,9 @@ impl FrameId {
     pub const FIRST: Self = Self(0);
 }
 
+/// Why an expression has no value. `aws_vpc.main.id` is unknown, and `{}["a"]` is a fault.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Stop {
+pub enum Unresolved {
     /// The real tool may well find a value, but not from the text alone.
     Unknown(Arc<Unknown>),
     NeedsEnv(String),
@@ -25,6 +26,8 @@ pub enum Stop {
     Broken(Box<Problem>),
 }
 
+/// What can be told of a value that is not known. `"${var.env}-${timestamp()}"` is made from a variable and a
+/// function, and is never null.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Unknown {
     /// A clause such as "it uses `var.size`". It never holds a value.
@@ -65,6 +68,7 @@ pub struct Branch {
     pub caller: Option<usize>,
 }
 
+/// Something that an unknown value is made from.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Mention {
     Function(String),
@@ -82,12 +86,12 @@ pub enum Mention {
     Context,
 }
 
-pub fn unknown<T>(reason: impl Into<String>) -> Result<T, Stop> {
-    Err(Stop::unknown(reason))
+pub fn unknown<T>(reason: impl Into<String>) -> Result<T, Unresolved> {
+    Err(Unresolved::unknown(reason))
 }
 
-pub fn fault<T>(reason: impl Into<String>) -> Result<T, Stop> {
-    Err(Stop::Fault(reason.into()))
+pub fn fault<T>(reason: impl Into<String>) -> Result<T, Unresolved> {
+    Err(Unresolved::Fault(reason.into()))
 }
 
 impl Unknown {
@@ -116,13 +120,13 @@ impl Unknown {
     }
 }
 
-impl From<Unknown> for Stop {
+impl From<Unknown> for Unresolved {
     fn from(unknown: Unknown) -> Self {
         Self::Unknown(Arc::new(unknown))
     }
 }
 
-impl Stop {
+impl Unresolved {
     pub fn unknown(reason: impl Into<String>) -> Self {
         Unknown { reason: reason.into(), may_be_null: true, ..Unknown::default() }.into()
     }
@@ -144,7 +148,7 @@ impl Stop {
         self.keys().filter(|keys| keys.are_all).map(|keys| &keys.possible)
     }
 
-    /// The same stop for another value that is computed from this one.
+    /// The result for a value that is computed from this one. It has the same reason, but no name or keys.
     pub fn derived(&self, change: impl FnOnce(&mut Unknown)) -> Self {
         let Self::Unknown(unknown) = self else { return self.clone() };
         let mut unknown = Unknown::clone(unknown);
@@ -171,7 +175,7 @@ impl Stop {
     }
 }
 
-impl fmt::Display for Stop {
+impl fmt::Display for Unresolved {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Unknown(unknown) => out.write_str(&unknown.reason),

@@ -1,16 +1,16 @@
-//! Terragrunt as the evaluator's host.
+//! What `local`, `include` and `values` mean in a Terragrunt file.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use hcl_edit::expr::Expression;
 
-use super::state::{Evaluator, Files, directory_of};
-use crate::language::eval::{Eval, FrameId, Host, Namespace, Stop, Value, unknown};
+use super::state::{UnitEvaluator, UnitResolver, directory_of};
+use crate::language::eval::{Eval, FrameId, Namespace, Resolver, Unresolved, Value, unknown};
 use crate::system::text::Text;
 
-impl<'a> Host for Files<'a> {
-    fn variable(evaluator: &mut Evaluator<'a>, frame: FrameId, name: &str) -> Eval {
+impl<'a> Resolver for UnitResolver<'a> {
+    fn variable(evaluator: &mut UnitEvaluator<'a>, frame: FrameId, name: &str) -> Eval {
         match name {
             "local" => Ok(Value::Namespace(frame, Namespace::Locals)),
             "include" => Ok(Value::Namespace(frame, Namespace::Includes)),
@@ -19,7 +19,7 @@ impl<'a> Host for Files<'a> {
         }
     }
 
-    fn member(evaluator: &mut Evaluator<'a>, frame: FrameId, namespace: &Namespace, name: &str) -> Eval {
+    fn member(evaluator: &mut UnitEvaluator<'a>, frame: FrameId, namespace: &Namespace, name: &str) -> Eval {
         match namespace {
             Namespace::Locals => evaluator.local(frame, name),
             Namespace::Includes => evaluator.exposed(frame, name),
@@ -27,7 +27,7 @@ impl<'a> Host for Files<'a> {
         }
     }
 
-    fn member_names(evaluator: &mut Evaluator<'a>, frame: FrameId, namespace: &Namespace) -> Option<Vec<String>> {
+    fn member_names(evaluator: &mut UnitEvaluator<'a>, frame: FrameId, namespace: &Namespace) -> Option<Vec<String>> {
         if *namespace == Namespace::Locals {
             Some(evaluator.local_names(frame).keys().cloned().collect())
         } else {
@@ -35,12 +35,17 @@ impl<'a> Host for Files<'a> {
         }
     }
 
-    fn local_definition(evaluator: &mut Evaluator<'a>, frame: FrameId, name: &str) -> Option<Arc<Expression>> {
+    fn local_definition(evaluator: &mut UnitEvaluator<'a>, frame: FrameId, name: &str) -> Option<Arc<Expression>> {
         let item = *evaluator.local_names(frame).get(name)?;
         evaluator.document(frame).item(item).expression().ok()
     }
 
-    fn function(evaluator: &mut Evaluator<'a>, frame: FrameId, name: &str, arguments: &[Value]) -> Eval<Option<Value>> {
+    fn function(
+        evaluator: &mut UnitEvaluator<'a>,
+        frame: FrameId,
+        name: &str,
+        arguments: &[Value],
+    ) -> Eval<Option<Value>> {
         evaluator.builtin(frame, name, arguments)
     }
 
@@ -53,7 +58,7 @@ impl<'a> Host for Files<'a> {
         if !path.is_file() {
             return Ok(None);
         }
-        let text = self.environment.disk.read(&path).map_err(|problem| Stop::Broken(problem.into()))?;
+        let text = self.environment.disk.read(&path).map_err(|problem| Unresolved::Broken(problem.into()))?;
         Ok(Some((path, text)))
     }
 }

@@ -6,15 +6,15 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use hcl_edit::expr::Expression;
 
-use super::stop::{Branch, FrameId, Stop, Unknown};
 use super::types::Type;
+use super::unresolved::{Branch, FrameId, Unknown, Unresolved};
 use super::value::{Eval, Namespace, Value};
 use crate::language::syntax::Item;
 use crate::system::limits;
 use crate::system::text::Text;
 
-/// What the names in an expression mean.
-pub trait Host: Sized {
+/// Says what the names in an expression mean: `var.size` in a Terraform module, `include.root` in a Terragrunt file.
+pub trait Resolver: Sized {
     fn variable(evaluator: &mut Evaluator<Self>, frame: FrameId, name: &str) -> Eval;
 
     fn member(evaluator: &mut Evaluator<Self>, frame: FrameId, namespace: &Namespace, name: &str) -> Eval;
@@ -29,7 +29,7 @@ pub trait Host: Sized {
 
     fn local_definition(evaluator: &mut Evaluator<Self>, frame: FrameId, name: &str) -> Option<Arc<Expression>>;
 
-    /// A function of the host's own. `None` if it has no such function.
+    /// A function of the resolver's own. `None` if it has no such function.
     fn function(
         evaluator: &mut Evaluator<Self>,
         frame: FrameId,
@@ -40,7 +40,7 @@ pub trait Host: Sized {
     /// The file that `file()` reads, with its whole path. `None` if it does not exist.
     fn file(&mut self, frame: FrameId, path: &str) -> Eval<Option<(PathBuf, Text)>>;
 
-    /// The way that a branch goes, if the host follows it. It then evaluates again for each of the others.
+    /// The way that a branch goes, if the resolver follows it. It then evaluates again for each of the others.
     fn choose(&mut self, _branch: Branch) -> Option<usize> {
         None
     }
@@ -54,8 +54,10 @@ pub trait Host: Sized {
 /// Names that a `for`, a `dynamic` block or a repeated resource gives, innermost last.
 pub type Bindings = Vec<(String, Value)>;
 
+/// Evaluates expressions such as `lookup(var.sizes, "web", 25)`. It knows the language and its functions, and asks
+/// its [`Resolver`] for names and files.
 pub struct Evaluator<H> {
-    pub host: H,
+    pub resolver: H,
     /// The data files that could not be decoded.
     pub broken_files: Vec<PathBuf>,
     /// Each data file that has been read.
@@ -63,7 +65,7 @@ pub struct Evaluator<H> {
     /// A call to this function is left unknown, so that it shows in what a value is made from.
     pub watched_function: Option<String>,
     /// A part of the present argument of `try` that is not known, and so may fail.
-    pub(super) possible_failure: Option<Stop>,
+    pub(super) possible_failure: Option<Unresolved>,
     pub(super) bindings: Bindings,
     /// How many calls to `try` are being evaluated.
     pub(super) attempts: usize,
@@ -73,10 +75,10 @@ pub struct Evaluator<H> {
     depth: usize,
 }
 
-impl<H: Host> Evaluator<H> {
-    pub fn new(host: H) -> Self {
+impl<H: Resolver> Evaluator<H> {
+    pub fn new(resolver: H) -> Self {
         Self {
-            host,
+            resolver,
             broken_files: Vec::new(),
             files: HashMap::default(),
             watched_function: None,
@@ -94,7 +96,7 @@ impl<H: Host> Evaluator<H> {
         let unreadable =
             |_| Unknown::past_a_limit(format!("`{}` is too long or too unusual to evaluate", argument.name()));
         let expression = argument.expression().map_err(unreadable)?;
-        let place = (self.host.label(frame), argument.document.text.len(), argument.body().start);
+        let place = (self.resolver.label(frame), argument.document.text.len(), argument.body().start);
         let outer = std::mem::replace(&mut self.place, place);
         let value = self.expression(frame, &expression, bindings);
         self.place = outer;
@@ -103,14 +105,14 @@ impl<H: Host> Evaluator<H> {
 
     pub fn expression(&mut self, frame: FrameId, expression: &Expression, bindings: &Bindings) -> Eval {
         let outer = std::mem::replace(&mut self.bindings, bindings.clone());
-        // A host may remember the result, so it must not depend on why it was asked for.
+        // A resolver may remember the result, so it must not depend on why it was asked for.
         let attempts = std::mem::take(&mut self.attempts);
         let value = self.evaluate(frame, expression);
         (self.bindings, self.attempts) = (outer, attempts);
         value
     }
 
-    /// Lets another question have a whole budget. The answers that the host remembers stay.
+    /// Lets another question have a whole budget. The answers that the resolver remembers stay.
     pub fn renew_budget(&mut self) {
         self.budget = limits::EVALUATION_BYTES;
     }
@@ -136,9 +138,10 @@ impl<H: Host> Evaluator<H> {
         result
     }
 
-    /// A stop is paid for too, since `try` and collections go on after one.
+    /// An unresolved result counts against the budget too, since `try` and collections go on after one.
     pub(super) fn within_limits(&mut self, result: Eval) -> Eval {
-        let value = result.and_then(Value::known).or_else(|stop| self.spend(stop.bytes()).and(Err(stop)))?;
+        let value =
+            result.and_then(Value::known).or_else(|unresolved| self.spend(unresolved.bytes()).and(Err(unresolved)))?;
         match value.size() {
             (bytes, _) if bytes > limits::EVALUATION_BYTES => Err(too_large()),
             (_, depth) if depth > limits::NESTING => Err(too_deep()),
@@ -148,10 +151,12 @@ impl<H: Host> Evaluator<H> {
 
     pub(super) fn speculate(&mut self, frame: FrameId, expression: &Expression) -> Value {
         let value = self.as_speculation(|evaluator| evaluator.evaluate(frame, expression));
-        value.and_then(|value| self.as_speculation(|evaluator| evaluator.force(value))).unwrap_or_else(Value::Stopped)
+        value
+            .and_then(|value| self.as_speculation(|evaluator| evaluator.force(value)))
+            .unwrap_or_else(Value::Unresolved)
     }
 
-    /// What happens `inside` makes no `try` fail.
+    /// Evaluates something that Terraform may not evaluate, so a failure in it does not count for an enclosing `try`.
     pub(super) fn as_speculation<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
         let possible_failure = self.possible_failure.take();
         let result = inside(self);
@@ -159,25 +164,25 @@ impl<H: Host> Evaluator<H> {
         result
     }
 
-    /// Turns a namespace into an object, if its host can list the members.
+    /// Turns a namespace into an object, if its resolver can list the members.
     pub fn force(&mut self, value: Value) -> Eval {
         let Value::Namespace(frame, namespace) = &value else { return Ok(value) };
         let Some(names) = H::member_names(self, *frame, namespace) else { return value.whole().cloned() };
         self.spend(names.iter().map(|name| size_of::<Value>() + name.len()).sum())?;
         let members = names.into_iter().map(|name| {
             let member = self.deeper(|evaluator| H::member(evaluator, *frame, namespace, &name));
-            (name, member.unwrap_or_else(Value::Stopped))
+            (name, member.unwrap_or_else(Value::Unresolved))
         });
         let members = members.collect();
         self.within_limits(Ok(Value::record(members)))
     }
 }
 
-fn too_large() -> Stop {
+fn too_large() -> Unresolved {
     Unknown::past_a_limit(format!("its values grow past the limit of {} MiB", limits::EVALUATION_BYTES >> 20)).into()
 }
 
-fn too_deep() -> Stop {
+fn too_deep() -> Unresolved {
     Unknown::past_a_limit(format!("its expressions depend on one another past the limit of {} levels", limits::NESTING))
         .into()
 }

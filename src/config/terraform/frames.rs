@@ -10,47 +10,48 @@ use foldhash::HashMap;
 use super::choices::Choices;
 use super::instances::Instances;
 use super::links::Links;
-use super::outline::{Outline, Source};
+use super::outline::{FileLine, Outline};
 use super::reads::{Reads, WrittenAt};
 use crate::language::eval::{self, Bindings, Eval, FrameId, Members, Mention, Unknown, Value};
 use crate::language::syntax::ItemId;
 use crate::system::text::Text;
 
-pub type Evaluator<'a> = eval::Evaluator<Scope<'a>>;
+pub type ModuleEvaluator<'a> = eval::Evaluator<ModuleResolver<'a>>;
 
-/// A module, as its [`Estate`] counts them.
+/// A module, as its [`ProjectView`] counts them.
 pub type ModuleId = usize;
 
-/// A way in which a chain of calls starts, as its [`Estate`] counts them.
+/// A way in which a chain of calls starts, as its [`ProjectView`] counts them.
 pub type StartId = usize;
 
 /// Where the variables of the first module get their values.
 #[derive(Debug, Clone)]
-pub enum Given {
+pub enum RootVariables {
     /// Any other variable is unknown.
     Values(Arc<Members>),
     Start(StartId),
 }
 
-/// What lies beyond a module's own files.
-pub trait Estate {
+/// What an evaluation needs of the project around a module: the modules that it calls, and the files that it reads.
+pub trait ProjectView {
     /// The local module that a call leads to.
     fn callee(&self, module: ModuleId, call: &str) -> Option<(ModuleId, Arc<Outline>)>;
 
     /// `path.module`.
     fn directory(&self, module: ModuleId) -> Option<PathBuf>;
 
-    /// The value that one of the estate's starts gives a variable.
+    /// The value that a start of a chain of calls gives a variable.
     fn variable(&self, start: StartId, name: &str) -> Value;
 
     fn file(&self, module: ModuleId, path: &str) -> Eval<Option<(PathBuf, Text)>>;
 }
 
-pub struct Scope<'a> {
-    pub(super) frames: Vec<Frame>,
+/// Resolves the names in a Terraform module, and in the instances of the modules that it calls.
+pub struct ModuleResolver<'a> {
+    pub(super) frames: Vec<ModuleFrame>,
     /// Without it, the module's variables and calls are unknown, and nothing is chosen.
-    pub(super) estate: Option<&'a dyn Estate>,
-    pub(super) given: Given,
+    pub(super) project: Option<&'a dyn ProjectView>,
+    pub(super) given: RootVariables,
     pub choices: Choices,
     /// References to resources of this type tell their instances apart.
     pub subject_type: Option<&'a str>,
@@ -62,13 +63,13 @@ pub struct Scope<'a> {
 
 /// One instance of a module, with all that has been worked out in it.
 #[derive(Clone)]
-pub(super) struct Frame {
+pub(super) struct ModuleFrame {
     pub module: ModuleId,
     pub outline: Arc<Outline>,
     pub caller: Option<Caller>,
     /// A hash of the calls that lead to it, which does not depend on the order in which frames were entered.
     pub label: u64,
-    pub values: HashMap<Key, Remembered<Eval>>,
+    pub values: HashMap<ValueKey, Remembered<Eval>>,
     /// By the identity of the block.
     pub instances: HashMap<(usize, ItemId), Remembered<Arc<Instances>>>,
     /// By the address of the list of blocks that they are about.
@@ -80,7 +81,7 @@ pub(super) struct Frame {
 pub(super) type Remembered<T> = (T, Arc<Reads>);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Key {
+pub(super) enum ValueKey {
     Local(String),
     Variable(String),
     Output(String),
@@ -98,13 +99,13 @@ pub(super) struct Caller {
     pub bindings: Bindings,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> ModuleResolver<'a> {
     /// For questions about the module's text alone.
     pub fn alone(outline: Arc<Outline>) -> Self {
         Self {
-            frames: vec![Frame::new(0, outline, None)],
-            estate: None,
-            given: Given::Values(Arc::default()),
+            frames: vec![ModuleFrame::new(0, outline, None)],
+            project: None,
+            given: RootVariables::Values(Arc::default()),
             choices: Choices::default(),
             subject_type: None,
             reads: Reads::default(),
@@ -114,18 +115,18 @@ impl<'a> Scope<'a> {
     }
 
     pub fn in_use(
-        estate: &'a dyn Estate,
+        project: &'a dyn ProjectView,
         module: ModuleId,
         outline: Arc<Outline>,
-        given: Given,
+        given: RootVariables,
         choices: Choices,
     ) -> Self {
-        let mut scope = Self { estate: Some(estate), given, choices, ..Self::alone(outline) };
+        let mut scope = Self { project: Some(project), given, choices, ..Self::alone(outline) };
         scope.frames[0].module = module;
         scope
     }
 
-    pub fn sources_since(&self, mark: usize) -> BTreeSet<Source> {
+    pub fn sources_since(&self, mark: usize) -> BTreeSet<FileLine> {
         self.reads.sources_since(mark, &self.written_at)
     }
 
@@ -142,15 +143,15 @@ impl<'a> Scope<'a> {
         self.frames[frame.0].caller.as_ref().map(|caller| (caller.call.clone(), caller.key.clone()))
     }
 
-    pub(super) fn note(&mut self, source: impl FnOnce() -> Source) {
-        if self.estate.is_some() {
+    pub(super) fn note(&mut self, source: impl FnOnce() -> FileLine) {
+        if self.project.is_some() {
             self.reads.note(source());
         }
     }
 
     /// A name that no other module instance has for a value of its own.
     pub(super) fn qualified(&self, frame: FrameId, name: &str) -> String {
-        if self.estate.is_none() {
+        if self.project.is_none() {
             name.to_owned()
         } else {
             format!("{}/{:x}/{name}", self.module(frame), self.frames[frame.0].label)
@@ -162,7 +163,7 @@ impl<'a> Scope<'a> {
     }
 }
 
-impl Frame {
+impl ModuleFrame {
     pub fn new(module: ModuleId, outline: Arc<Outline>, caller: Option<Caller>) -> Self {
         Self {
             module,
@@ -177,23 +178,23 @@ impl Frame {
     }
 }
 
-impl Evaluator<'_> {
+impl ModuleEvaluator<'_> {
     /// Returns what `evaluate` has read, and does not yet count that as read by the whole evaluation.
     pub(super) fn recorded<T>(&mut self, evaluate: impl FnOnce(&mut Self) -> T) -> (T, Reads) {
-        let outer = std::mem::take(&mut self.host.reads);
+        let outer = std::mem::take(&mut self.resolver.reads);
         let value = evaluate(self);
-        (value, std::mem::replace(&mut self.host.reads, outer))
+        (value, std::mem::replace(&mut self.resolver.reads, outer))
     }
 
     /// Works a value out once in each frame.
-    pub(super) fn remember(&mut self, frame: FrameId, key: Key, evaluate: impl FnOnce(&mut Self) -> Eval) -> Eval {
-        let (value, reads) = self.host.frames[frame.0].values.get(&key).cloned().unwrap_or_else(|| {
+    pub(super) fn remember(&mut self, frame: FrameId, key: ValueKey, evaluate: impl FnOnce(&mut Self) -> Eval) -> Eval {
+        let (value, reads) = self.resolver.frames[frame.0].values.get(&key).cloned().unwrap_or_else(|| {
             let (value, reads) = self.recorded(evaluate);
             let remembered = (value, Arc::new(reads));
-            self.host.frames[frame.0].values.insert(key, remembered.clone());
+            self.resolver.frames[frame.0].values.insert(key, remembered.clone());
             remembered
         });
-        self.host.reads.include(&reads);
+        self.resolver.reads.include(&reads);
         value
     }
 }
