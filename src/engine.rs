@@ -15,7 +15,7 @@ use crate::fix::{self, Batch, Finding, Routed, Routing, Sharing, Status};
 use crate::plan::{Accept, Plans};
 use crate::project::values::{DiskSources, Uses};
 use crate::project::{Graph, Options, PathScope, discover, link};
-use crate::rules::{self, Choice, Rule, Rulebook, SavedRule};
+use crate::rules::{self, Rule, RuleSelection, Rulebook, SavedRule};
 use crate::system::disk::{FileChange, FileKind};
 use crate::system::limits;
 use crate::system::problem::Problem;
@@ -41,7 +41,7 @@ pub struct Request {
     pub lints_calls: bool,
     /// For `settle`.
     pub plans_again: bool,
-    pub choice: Choice,
+    pub choice: RuleSelection,
     pub schemas: Schemas,
     pub plans: Option<Plans>,
     pub accepted: Vec<Accept>,

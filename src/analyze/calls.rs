@@ -15,7 +15,7 @@ use crate::language::address::ModulePath;
 use crate::language::address::ResourcePattern;
 use crate::language::lifecycle::{LifecycleFlag, LifecycleFlags};
 use crate::language::syntax::{AttrPath, Item, expression};
-use crate::project::{FolderId, Member, Site};
+use crate::project::{FolderId, FolderKind, Member};
 use crate::rules::Check;
 
 const CHECK: Check = Check::LIFECYCLE_ON_MODULE_CALL;
@@ -67,8 +67,9 @@ fn propose(focus: &Focus, id: FolderId, member: &Member, call: &ModuleCall) -> O
         return None;
     }
 
-    let local = called
-        .filter(|&called| !graph.is_called_remotely(called) && !matches!(graph[called].site, Site::Installed { .. }));
+    let local = called.filter(|&called| {
+        !graph.is_called_remotely(called) && !matches!(graph[called].kind, FolderKind::Installed { .. })
+    });
     let (module, path, reach) = match local {
         Some(local) => (
             ModulePath::ROOT,

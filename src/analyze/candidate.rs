@@ -20,9 +20,9 @@ use crate::language::eval::{CollectionKind, Mention, Value};
 use crate::language::lifecycle::LifecycleFlags;
 use crate::language::secrets::{has_secret_reference, is_secret_name};
 use crate::language::syntax::{AttrPath, Step};
-use crate::plan::Block;
-use crate::project::Site;
-use crate::rules::{Basis, Hit, Inquiry, Protected, Rule, RuleSet};
+use crate::plan::ResourceBlock;
+use crate::project::FolderKind;
+use crate::rules::{Basis, Hit, Protected, ResourceQuery, Rule, RuleSet};
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate<'c, 'a> {
@@ -60,19 +60,19 @@ impl<'c, 'a> Candidate<'c, 'a> {
         self.view.placed.and_then(|placed| placed.instances.get(self.resource.address())).map_or(&[], Vec::as_slice)
     }
 
-    pub fn inquiry(self) -> Inquiry<'c, 'a> {
-        Inquiry::new(self.module, self.resource, self.view.id, self.question().uses)
+    pub fn query(self) -> ResourceQuery<'c, 'a> {
+        ResourceQuery::new(self.module, self.resource, self.view.id, self.question().uses)
     }
 
     /// What an entry for the path would hide changes to.
     pub fn protection(self, path: &AttrPath) -> Option<Protected> {
-        self.inquiry().protection(self.rules, path, &[])
+        self.query().protection(self.rules, path, &[])
     }
 
     pub fn reach(self) -> Reach {
-        match (&self.view.folder.site, &self.view.file(self.resource.first).role) {
-            (Site::Installed { .. }, _) => Reach::Installed,
-            (Site::Vendored(_), _) => Reach::Vendored,
+        match (&self.view.folder.kind, &self.view.file(self.resource.first).role) {
+            (FolderKind::Installed { .. }, _) => Reach::Installed,
+            (FolderKind::Vendored(_), _) => Reach::Vendored,
             (_, Role::Locked(Obstacle::ModuleOutside { .. })) => Reach::Override,
             _ => Reach::Plain,
         }
@@ -257,7 +257,7 @@ impl<'c, 'a> Candidate<'c, 'a> {
     }
 }
 
-impl Block for Candidate<'_, '_> {
+impl ResourceBlock for Candidate<'_, '_> {
     fn shape(&self) -> Option<Shape<'_>> {
         self.module.shape(self.resource)
     }

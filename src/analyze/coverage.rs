@@ -9,10 +9,12 @@ use super::focus::Focus;
 use super::placement::Placement;
 use super::question::Task;
 use crate::config::terraform::Declaration;
-use crate::config::terragrunt::{GeneratedFile, NoCode, Source};
+use crate::config::terragrunt::{GeneratedFile, ModuleSource, NoCode};
 use crate::language::eval::Unresolved;
 use crate::language::secrets::redact;
-use crate::project::{Call, FolderId, Graph, LeftOut, Member, MissingCode, Relation, Site, Stray, Target, UnitNode};
+use crate::project::{
+    Call, CallTarget, FolderId, FolderKind, Graph, LeftOut, Member, MissingCode, NoUnit, Relation, UnitNode,
+};
 use crate::system::problem::{Problem, nearest};
 
 pub(super) fn account(focus: &Focus, observations: &mut Observations) {
@@ -90,8 +92,9 @@ pub(super) fn conclude(focus: &Focus, judgements: &[Judgement], observations: &m
         }
     }
     // A unit outside the PATHs may be all that reads a file inside them.
-    let obscure =
-        graph.ids().filter(|&id| graph[id].is_obscure && focus.is_judged(id) && focus.unit_reading(id).is_none());
+    let obscure = graph
+        .ids()
+        .filter(|&id| graph[id].has_unknown_files && focus.is_judged(id) && focus.unit_reading(id).is_none());
     obscure.filter_map(|id| graph.unit_of(id)).for_each(|node| account_for_layers(focus, node, observations));
 
     if observations.tally.changes_not_judged > 0 {
@@ -112,7 +115,7 @@ pub(super) fn conclude(focus: &Focus, judgements: &[Judgement], observations: &m
     }
 }
 
-fn count_need(missing: &MissingCode, source: Option<&Source>, observations: &mut Observations) {
+fn count_need(missing: &MissingCode, source: Option<&ModuleSource>, observations: &mut Observations) {
     let needs = &mut observations.needs;
     let count = match (missing, source) {
         (MissingCode::UnknownSource(Unresolved::NeedsEnv(name)), _) => {
@@ -120,7 +123,7 @@ fn count_need(missing: &MissingCode, source: Option<&Source>, observations: &mut
         }
         (
             MissingCode::Remote(NoCode::Absent | NoCode::Unpinned | NoCode::ChangedCache(_) | NoCode::Fetch(_)),
-            Some(Source::Remote(remote)),
+            Some(ModuleSource::Remote(remote)),
         ) => &mut needs.sources.entry(remote.repository()).or_insert_with(|| (remote.mappable(), 0)).1,
         _ => return,
     };
@@ -143,7 +146,7 @@ fn account_for_layers(focus: &Focus, node: &UnitNode, observations: &mut Observa
         let cause = cause(block.name.clone());
         if block.is_inherited { Gap { file: block.file.clone(), source: None, cause } } else { gap_of(node, cause) }
     };
-    observations.gaps.extend(node.obscuring.iter().map(|&position| gap(position, GapCause::Obscuring)));
+    observations.gaps.extend(node.unknown_overrides.iter().map(|&position| gap(position, GapCause::Obscuring)));
     observations.gaps.extend(node.unread.iter().map(|&position| gap(position, GapCause::UnreadGenerated)));
     match &node.unknown {
         // The source usually fails for the same reason, and that is said.
@@ -161,7 +164,7 @@ fn account_for_layers(focus: &Focus, node: &UnitNode, observations: &mut Observa
 fn overrides_suffice(focus: &Focus, node: &UnitNode) -> bool {
     let (Some(source), Some(label)) = (&node.source, &node.label) else { return false };
     let ours: Vec<_> = node.folders.iter().filter_map(|&id| focus.graph[id].ours()).map(|ours| &ours.file).collect();
-    let is_current = matches!(source, Source::Remote(remote) if remote.is_pinned())
+    let is_current = matches!(source, ModuleSource::Remote(remote) if remote.is_pinned())
         && node.missing_code != Some(MissingCode::Remote(NoCode::Unpinned))
         && !ours.is_empty()
         && ours.iter().all(|file| file.is_for(label) && !file.is_for_branch(label));
@@ -194,8 +197,8 @@ fn account_for_call(
         return;
     }
     let cause = match &call.target {
-        Target::Folder(called) if graph.is_called_remotely(*called) => return,
-        Target::Folder(called) => {
+        CallTarget::Folder(called) if graph.is_called_remotely(*called) => return,
+        CallTarget::Folder(called) => {
             let called = graph.stand_in(*called).unwrap_or(*called);
             let user_files = || graph[called].members.iter().filter_map(Member::user_file);
             let left_out =
@@ -209,28 +212,30 @@ fn account_for_call(
             }
             GapCause::IgnoredModule
         }
-        Target::Missing => GapCause::MissingModule,
-        Target::NotCopied => GapCause::NotCopied(folder.paths.first().cloned().unwrap_or_default().child(&call.name)),
-        Target::BrokenCopy(problem) => GapCause::BrokenCopy(problem.clone()),
+        CallTarget::Missing => GapCause::MissingModule,
+        CallTarget::NotCopied => {
+            GapCause::NotCopied(folder.paths.first().cloned().unwrap_or_default().child(&call.name))
+        }
+        CallTarget::BrokenCopy(problem) => GapCause::BrokenCopy(problem.clone()),
         // A plan says by itself which of its changes are out of reach.
-        Target::Remote | Target::NoCode(_) if question.plans.is_some() => return,
-        Target::NoCode(missing) => GapCause::CalledCode(missing.clone()),
-        Target::Remote if focus.is_only_named(id) => return,
-        Target::Remote if focus.unit_reading(id).is_some() => {
+        CallTarget::Remote | CallTarget::NoCode(_) if question.plans.is_some() => return,
+        CallTarget::NoCode(missing) => GapCause::CalledCode(missing.clone()),
+        CallTarget::Remote if focus.is_only_named(id) => return,
+        CallTarget::Remote if focus.unit_reading(id).is_some() => {
             observations.tally.remote_module_calls += 1;
             GapCause::RemoteCall
         }
-        Target::Remote if !question.looks_into_installed || folder.site != Site::Plain => {
+        CallTarget::Remote if !question.looks_into_installed || folder.kind != FolderKind::Plain => {
             observations.tally.remote_module_calls += 1;
             return;
         }
-        Target::Remote
+        CallTarget::Remote
             if folder.is_installed_above
                 || folder.installed.contains_key(&[call.name.as_str()].into_iter().collect()) =>
         {
             return;
         }
-        Target::Remote => GapCause::NotInstalled,
+        CallTarget::Remote => GapCause::NotInstalled,
     };
     let file = member.reported_at.as_ref().map_or(&member.file.path, |reported_at| &reported_at.path).clone();
     observations.gaps.push(Gap { file, source: call.source.as_deref().map(redact), cause });
@@ -251,23 +256,23 @@ fn account_for_strays(focus: &Focus, observations: &mut Observations) {
     let wanted: HashSet<_> =
         focus.units.iter().map(|unit| focus.graph.units[unit.0].unit.directory().as_os_str()).collect();
     for (user_file, stray) in
-        focus.graph.strays.iter().filter(|(user_file, _)| focus.unwanted(user_file.listed()).is_none())
+        focus.graph.files_without_unit.iter().filter(|(user_file, _)| focus.unwanted(user_file.listed()).is_none())
     {
         let file = user_file.listed().path.clone();
         let cause = match stray {
-            Stray::Stack(MissingCode::Broken(problem), _) if is_users(focus, problem) => {
+            NoUnit::Stack(MissingCode::Broken(problem), _) if is_users(focus, problem) => {
                 observations.fail(problem);
                 continue;
             }
-            Stray::Stack(missing, source) => {
+            NoUnit::Stack(missing, source) => {
                 count_need(missing, source.as_ref(), observations);
                 let source = source.as_ref().map(|source| source.label(file.parent().unwrap_or(&file)));
                 observations.gaps.push(Gap { file, source, cause: GapCause::Template(missing.clone()) });
                 continue;
             }
-            Stray::JsonUnit => GapCause::JsonUnit,
-            Stray::Included { has_source: true, seems_to_run: true, .. } => GapCause::Included,
-            Stray::Included { has_source, includers, .. } => {
+            NoUnit::JsonUnit => GapCause::JsonUnit,
+            NoUnit::Included { has_source: true, seems_to_run: true, .. } => GapCause::Included,
+            NoUnit::Included { has_source, includers, .. } => {
                 if *has_source && !includers.iter().any(|includer| wanted.contains(includer.as_os_str())) {
                     observations.leave_alone(NoteKind::OnlyIncluded(file));
                 }

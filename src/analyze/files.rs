@@ -11,7 +11,7 @@ use super::question::Task;
 use crate::config::terraform::ConfigFile;
 use crate::config::terraform::skip::{self, Skip};
 use crate::language::wildcard::Wildcard;
-use crate::project::{FolderId, Site};
+use crate::project::{FolderId, FolderKind};
 use crate::rules::{Check, RuleSet, UnknownRule};
 use crate::system::text::Text;
 
@@ -30,13 +30,13 @@ pub(super) fn inspect(focus: &Focus, observations: &mut Observations) {
         is_inspected[id.0] |= focus.is_judged(id) || focus.placement.is_none() && focus.has_wanted_file(id);
         // Under a plan, these are the only directories of a unit that the run is about.
         if focus.is_judged(id) || focus.unit_reading(id).is_some() {
-            let used = folder.laid.into_iter().chain(folder.base.map(|base| base.folder));
+            let used = folder.overlay.into_iter().chain(folder.base.map(|base| base.folder));
             used.filter(|&used| focus.has_wanted_file(used)).for_each(|used| is_inspected[used.0] = true);
         }
     }
     for id in graph.ids().filter(|&id| is_inspected[id.0]) {
         report_broken(focus, id, observations);
-        if graph[id].site == Site::Plain {
+        if graph[id].kind == FolderKind::Plain {
             inspect_directory(focus, id, observations);
         }
     }

@@ -10,7 +10,7 @@ use super::named;
 use super::placement::Placement;
 use super::question::Question;
 use crate::language::address::ModulePath;
-use crate::project::{Folder, FolderId, Graph, Member, Settings, Site, UnitId, UnitNode, UserFile};
+use crate::project::{Folder, FolderId, FolderKind, Graph, Member, Settings, UnitId, UnitNode, UserFile};
 use crate::rules::RuleSet;
 
 pub(super) struct Focus<'a> {
@@ -107,7 +107,8 @@ impl<'a> Focus<'a> {
         };
         // Only a link or a unit can make a second folder read a file.
         for id in folders() {
-            let borrowed = editable(id).filter(|user_file| user_file.link.is_some() || graph[id].site != Site::Plain);
+            let borrowed =
+                editable(id).filter(|user_file| user_file.link.is_some() || graph[id].kind != FolderKind::Plain);
             borrowed.for_each(|user_file| readers.entry(user_file.path.as_os_str()).or_default().push(id));
         }
         for (file, readers) in &mut readers {
@@ -129,8 +130,8 @@ impl<'a> Focus<'a> {
     }
 
     fn is_wanted(&self, id: FolderId) -> bool {
-        match self.graph[id].site {
-            Site::Installed { .. } => {
+        match self.graph[id].kind {
+            FolderKind::Installed { .. } => {
                 self.graph[id].members.iter().chain(self.graph[id].ours().map(|ours| &ours.member)).any(|member| {
                     member
                         .reported_at
@@ -138,9 +139,9 @@ impl<'a> Focus<'a> {
                         .is_some_and(|reported_at| self.question.scope.contains(&reported_at.path))
                 })
             }
-            Site::Unit { .. } if self.unit_reading(id).is_some() => true,
-            Site::Nested(_) => self.unit_reading(id).is_some(),
-            Site::Vendored(position) => {
+            FolderKind::Unit { .. } if self.unit_reading(id).is_some() => true,
+            FolderKind::Nested(_) => self.unit_reading(id).is_some(),
+            FolderKind::Vendored(position) => {
                 self.is_pulled(id) || self.unwanted(self.graph.copies[position].user_file.listed()).is_none()
             }
             _ => self.is_pulled(id) || self.has_wanted_file(id),
@@ -149,7 +150,7 @@ impl<'a> Focus<'a> {
 
     /// Whether it is a local module outside the PATHs that a pattern leads to. Its resources are reported, and not written.
     pub fn is_only_named(&self, id: FolderId) -> bool {
-        self.named.contains_key(&id) && self.graph[id].site == Site::Plain && !self.is_wanted(id)
+        self.named.contains_key(&id) && self.graph[id].kind == FolderKind::Plain && !self.is_wanted(id)
     }
 
     pub fn has_wanted_file(&self, id: FolderId) -> bool {
@@ -171,7 +172,7 @@ impl<'a> Focus<'a> {
     /// Why a path that a folder lists is not the run's to report or write.
     pub fn unwanted_in(&self, id: FolderId, user_file: &UserFile) -> Option<Unwanted> {
         let Attention { is_inside, is_opened, .. } = self.folders[id.0];
-        if is_opened || is_inside && self.graph[id].site == Site::Plain {
+        if is_opened || is_inside && self.graph[id].kind == FolderKind::Plain {
             return user_file.left_out.map(Unwanted::LeftOut);
         }
         self.unwanted(user_file)

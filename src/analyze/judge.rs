@@ -15,14 +15,14 @@ use super::view::ModuleView;
 use crate::config::terraform::{Module, Part, Resource};
 use crate::language::address::ResourceAddress;
 use crate::language::lifecycle::LifecycleFlag;
-use crate::project::{FolderId, Member, Origin, Settings, Site};
+use crate::project::{FileOrigin, FolderId, FolderKind, Member, Settings};
 use crate::rules::RuleSet;
 
 pub(super) fn judge_site(focus: &Focus, folders: &[FolderId], observations: &mut Observations) -> Vec<Judgement> {
     let graph = focus.graph;
     let Refresh { mut files, mut proposals, is_stuck } = refresh(focus, folders, observations);
     let mut judgements = Vec::new();
-    for &id in folders.iter().filter(|&&id| !graph[id].is_obscure) {
+    for &id in folders.iter().filter(|&&id| !graph[id].has_unknown_files) {
         let mut judgement = Judgement {
             folder: id,
             proposals: proposals.remove(&id).unwrap_or_default(),
@@ -43,12 +43,13 @@ pub(super) fn judge_site(focus: &Focus, folders: &[FolderId], observations: &mut
                 .or_else(|| graph[id].members.first()?.reported_at.clone())
         };
         let reported_at = existing.map_or_else(reported_at, |ours| ours.member.reported_at.clone());
-        let member = ours.as_ref().map(|ours| Member { file: ours.file.clone(), origin: Origin::Foreign, reported_at });
+        let member =
+            ours.as_ref().map(|ours| Member { file: ours.file.clone(), origin: FileOrigin::Foreign, reported_at });
         let view = ModuleView::new(focus, id, ours.as_ref().zip(member.as_ref()));
         let Some(judge) = Judge::new(&view, observations) else { continue };
         view.with_readings(|readings| judge.judge(readings, &mut judgement, observations));
         // A unit's files may be those of a thousand others.
-        if graph[id].site == Site::Plain {
+        if graph[id].kind == FolderKind::Plain {
             graph[id].members.iter().for_each(|member| member.file.document.forget_expressions());
         }
         if !judgement.proposals.is_empty() || !judgement.testimonies.is_empty() || judgement.refreshed.is_some() {
@@ -71,7 +72,7 @@ impl<'a> Judge<'a> {
         let mut with_rules = |settings| Some((settings, focus.rules(settings, observations)?));
         let own = with_rules(focus.settings(view.id))?;
         let modules = match view.folder.base {
-            Some(base) if focus.has_wanted_file(base.folder) && view.folder.slot.is_none() => {
+            Some(base) if focus.has_wanted_file(base.folder) && view.folder.override_location.is_none() => {
                 with_rules(&focus.graph[base.folder].settings)?
             }
             _ => own,
@@ -88,7 +89,7 @@ impl<'a> Judge<'a> {
                 let is_repeat = readings.len() > 1 && !seen.insert((first.file_index, first.declaration.block));
                 let counted_by = view.focus.readers_of(&first.file.path).iter().find(|&&id| view.focus.is_judged(id));
                 let is_modules =
-                    matches!(view.file(first).member.origin, Origin::Module(_)) && !view.is_taken_over(resource);
+                    matches!(view.file(first).member.origin, FileOrigin::Module(_)) && !view.is_taken_over(resource);
                 let (settings, rules) = if is_modules { self.modules } else { self.own };
                 let candidate = Candidate {
                     view,

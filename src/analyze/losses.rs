@@ -7,7 +7,7 @@ use super::facts::{
 };
 use super::focus::Focus;
 use crate::project::{FolderId, Graph};
-use crate::rules::{Rule, State};
+use crate::rules::{Rule, RuleState};
 
 /// Returns the findings for those that have no block to protect.
 pub(super) fn report(focus: &Focus, observations: &mut Observations) -> Vec<Judgement> {
@@ -16,7 +16,7 @@ pub(super) fn report(focus: &Focus, observations: &mut Observations) -> Vec<Judg
         let Some(rules) = focus.rules(focus.settings(root), observations) else { continue };
         let mut about = rules.about(destroyed.block.resource.resource_type());
         let Some((rule, state)) = about.find(|(rule, _)| rule.id == Rule::STATEFUL) else { continue };
-        let (directory, is_selected) = (focus.graph[root].directory.clone(), state == State::Named);
+        let (directory, is_selected) = (focus.graph[root].directory.clone(), state == RuleState::Named);
         observations.note(None, NoteKind::LosesData { destroyed: destroyed.clone(), root: directory, is_selected });
         if is_selected
             && !has_block

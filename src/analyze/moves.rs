@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::config::overrides::{is_block_name_below, is_block_name_of};
 use crate::language::address::{Address, Endpoint, ModulePath, ResourceAddress};
-use crate::project::{Call, FolderId, Graph, Origin, Target};
+use crate::project::{Call, CallTarget, FileOrigin, FolderId, Graph};
 
 pub(super) enum Fate {
     Stays,
@@ -46,16 +46,16 @@ impl<'a> Moves<'a> {
             let declared = files().filter(|file| !file.name.is_override()).flat_map(|file| &file.resources);
             all.declared.insert(id, declared.map(|declaration| &declaration.address).collect());
             all.by_path.extend(folder.paths.iter().map(|path| (path, id)));
-            all.has_holes |= folder.is_obscure
+            all.has_holes |= folder.has_unknown_files
                 || !folder.broken.is_empty()
 // A copy's override does not record which call led to its folder.
 || graph.copy_of(id).is_some() && folder.paths.is_empty()
 
-                || folder.calls.iter().any(|call| matches!(call.target, Target::Missing | Target::NotCopied));
+                || folder.calls.iter().any(|call| matches!(call.target, CallTarget::Missing | CallTarget::NotCopied));
             let is_remote = |call: &&Call| match call.target {
-                Target::Folder(called) => graph.is_called_remotely(called) && !folders.contains(&called),
-                Target::Remote | Target::NoCode(_) => true,
-                Target::Missing | Target::NotCopied | Target::BrokenCopy(_) => false,
+                CallTarget::Folder(called) => graph.is_called_remotely(called) && !folders.contains(&called),
+                CallTarget::Remote | CallTarget::NoCode(_) => true,
+                CallTarget::Missing | CallTarget::NotCopied | CallTarget::BrokenCopy(_) => false,
             };
             for call in folder.calls.iter().filter(is_remote) {
                 all.remote.extend(folder.paths.iter().map(|path| path.child(&call.name)));
@@ -85,7 +85,7 @@ impl<'a> Moves<'a> {
     pub fn former_paths(&self, id: FolderId) -> Vec<ModulePath> {
         let folder = &self.graph[id];
         let block_name = match (self.graph.unit_of(id), folder.ours().map(|ours| &ours.member.origin)) {
-            (Some(node), Some(Origin::Generated(position))) => &node.unit.generated_files()[*position].block.name,
+            (Some(node), Some(FileOrigin::Generated(position))) => &node.unit.generated_files()[*position].block.name,
             _ => return folder.paths.clone(),
         };
         if folder.paths.iter().any(|path| path.is_root() || is_block_name_of(path, block_name)) {
@@ -149,7 +149,7 @@ impl<'a> Moves<'a> {
                 (false, false) => Fate::Gone,
             };
         };
-        let is_writable = !self.graph[target].is_obscure && self.graph[target].broken.is_empty();
+        let is_writable = !self.graph[target].has_unknown_files && self.graph[target].broken.is_empty();
         if target != id && !is_writable
             || ends.iter().any(|other| home(other).is_some_and(|home| home != target || other.resource != end.resource))
         {

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::facts::{Fault, FaultKind, NoteKind, Observations};
 use super::question::{Question, Task};
 use crate::language::address::{ModulePath, ResourcePattern};
-use crate::project::{Folder, FolderId, Graph, Site, Target};
+use crate::project::{CallTarget, Folder, FolderId, FolderKind, Graph};
 
 /// The calls that a pattern names, each by its folder and its name.
 type Followed<'g> = HashSet<(FolderId, &'g str)>;
@@ -28,14 +28,14 @@ pub(super) fn folders(
             for (id, path) in std::mem::take(&mut level) {
                 for call in graph[graph.caller_for(id)].calls.iter().filter(|call| name.matches(&call.name)) {
                     match call.target {
-                        Target::Folder(called) => {
+                        CallTarget::Folder(called) => {
                             level.entry(called).or_insert_with(|| path.child(&call.name));
                             followed.extend(
                                 [Some(id), graph.stand_in(id)].into_iter().flatten().map(|id| (id, call.name.as_str())),
                             );
                         }
-                        Target::Remote => {
-                            is_out_of_reach |= graph[id].site == Site::Plain && !question.looks_into_installed
+                        CallTarget::Remote => {
+                            is_out_of_reach |= graph[id].kind == FolderKind::Plain && !question.looks_into_installed
                         }
                         _ => {}
                     }
@@ -100,7 +100,7 @@ fn outermost(graph: &Graph, question: &Question) -> BTreeMap<FolderId, ModulePat
     let named = question.scope.folders();
     let is_inside = |id: &FolderId| {
         let folder = &graph[*id];
-        let is_top = folder.site == Site::Plain || !folder.units.is_empty();
+        let is_top = folder.kind == FolderKind::Plain || !folder.units.is_empty();
         folder.is_live
             && is_top
             && (question.scope.contains(&folder.directory) || named.contains(folder.directory.as_path()))

@@ -8,8 +8,8 @@ use path_clean::PathClean;
 use super::facts::{Acceptance, Fault, FaultKind, Gap, GapCause, NoteKind, Observations};
 use super::question::Question;
 use crate::language::address::{Address, ModulePath, ResourceAddress};
-use crate::plan::{Action, Destroyed, Instance, Plan, Plans};
-use crate::project::{FolderId, Graph, Relation, Site, Target};
+use crate::plan::{Destroyed, Plan, PlannedAction, PlannedInstance, Plans};
+use crate::project::{CallTarget, FolderId, FolderKind, Graph, Relation};
 
 #[derive(Default)]
 pub(super) struct Placement<'a> {
@@ -40,7 +40,7 @@ pub(super) struct Placed<'a> {
 pub(super) struct Planned<'a> {
     pub plan: &'a Plan,
     pub root: FolderId,
-    pub instance: &'a Instance,
+    pub instance: &'a PlannedInstance,
 }
 
 /// The resources of each folder that a plan has led to.
@@ -123,7 +123,7 @@ impl<'a> Placement<'a> {
         if !plan.is_partial && !plan.is_refresh_only {
             self.whole_roots.insert(root);
         }
-        let is_changed = |instance: &Instance| instance.action != Action::Other || instance.has_vanished;
+        let is_changed = |instance: &PlannedInstance| instance.action != PlannedAction::Other || instance.has_vanished;
         for ((address, instances), destination) in plan.blocks.iter().zip(destinations) {
             match *destination {
                 Destination::Folder(id) => {
@@ -201,11 +201,13 @@ fn follow(graph: &Graph, root: FolderId, address: &Address) -> Destination {
     for (depth, name) in path.names().iter().enumerate() {
         let installed = graph[root].installed.get(&path.prefix(depth + 1));
         id = match (installed, graph.called(id, name).map(|call| &call.target)) {
-            (_, Some(Target::Folder(called))) | (Some(called), _) => *called,
-            (None, Some(Target::Remote | Target::BrokenCopy(_) | Target::NoCode(_))) => return Destination::OutOfReach,
-            (None, None) if matches!(graph[id].site, Site::Installed { .. }) => return Destination::OutOfReach,
+            (_, Some(CallTarget::Folder(called))) | (Some(called), _) => *called,
+            (None, Some(CallTarget::Remote | CallTarget::BrokenCopy(_) | CallTarget::NoCode(_))) => {
+                return Destination::OutOfReach;
+            }
+            (None, None) if matches!(graph[id].kind, FolderKind::Installed { .. }) => return Destination::OutOfReach,
             (None, None) if is_partly_unseen(graph, id) => return Destination::Unseen,
-            (None, Some(Target::Missing | Target::NotCopied) | None) => return Destination::Nowhere,
+            (None, Some(CallTarget::Missing | CallTarget::NotCopied) | None) => return Destination::Nowhere,
         };
     }
     let mut own = graph[id].judged_members().flat_map(|member| &member.file.resources);
@@ -216,7 +218,7 @@ fn follow(graph: &Graph, root: FolderId, address: &Address) -> Destination {
 fn is_partly_unseen(graph: &Graph, id: FolderId) -> bool {
     let folder = &graph[id];
     let unit = graph.unit_of(id);
-    folder.is_obscure
+    folder.has_unknown_files
         || !folder.broken.is_empty()
         || unit.is_some_and(|node| node.missing_code.is_some() || !node.unread.is_empty() || node.unit.is_exempt())
 }
@@ -235,7 +237,7 @@ fn note_accepted(plan: &Plan, destinations: &[Destination], question: &Question,
         let blocks = plan.blocks.values().zip(destinations);
         let all = blocks.flat_map(|(instances, destination)| instances.iter().map(move |each| (each, destination)));
         let acceptances = all.filter(|(instance, _)| accept.names(instance)).map(|(instance, destination)| {
-            let is_judged = instance.action == Action::Other || matches!(destination, Destination::Folder(_));
+            let is_judged = instance.action == PlannedAction::Other || matches!(destination, Destination::Folder(_));
             if is_judged { Acceptance::NoChange } else { Acceptance::NotExamined }
         });
         observations.acceptances.extend(acceptances.max().map(|acceptance| (position, acceptance)));

@@ -19,7 +19,7 @@ use crate::language::address::ResourcePattern;
 use crate::language::address::{Address, ModulePath, ResourceAddress};
 use crate::language::edit::{ArgumentEdit, BlockEdit, EditError, ListEdit};
 use crate::language::lifecycle::{LifecycleFlag, protects};
-use crate::project::{CodeDoubt, Existing, FolderId, VendoredCopy};
+use crate::project::{CodeDoubt, ExistingOverride, FolderId, VendoredCopy};
 use crate::rules::Check;
 
 #[derive(Default)]
@@ -51,10 +51,13 @@ pub(super) fn refresh(focus: &Focus, folders: &[FolderId], observations: &mut Ob
     if graph.unit_of(folders[0]).is_some_and(|node| !duplicates(&node.unit).is_empty()) {
         return Refresh { is_stuck: true, ..Refresh::default() };
     }
-    let holders: Vec<_> =
-        folders.iter().filter(|&&id| !graph[id].is_obscure).filter_map(|&id| Some((id, graph[id].ours()?))).collect();
+    let holders: Vec<_> = folders
+        .iter()
+        .filter(|&&id| !graph[id].has_unknown_files)
+        .filter_map(|&id| Some((id, graph[id].ours()?)))
+        .collect();
     let Some(&(first, _)) = holders.first() else { return without_override(focus, folders[0]) };
-    let Some(source) = graph[first].slot.as_ref().and_then(|slot| slot.source.as_deref()) else {
+    let Some(source) = graph[first].override_location.as_ref().and_then(|location| location.source.as_deref()) else {
         return Refresh::default();
     };
     if !is_asked(focus, first, observations) {
@@ -108,7 +111,7 @@ fn is_asked(focus: &Focus, id: FolderId, observations: &mut Observations) -> boo
 struct Refresher<'a> {
     focus: &'a Focus<'a>,
     /// The folders that have an override.
-    holders: Vec<(FolderId, &'a Existing)>,
+    holders: Vec<(FolderId, &'a ExistingOverride)>,
     source: &'a str,
 }
 
@@ -303,10 +306,10 @@ impl Refresher<'_> {
     /// `None` if the override stays as it is.
     fn renewed(&self, id: FolderId, renewal: &mut Renewal) -> Result<Option<OverrideFile>, EditError> {
         let folder = &self.focus.graph[id];
-        let slot = folder.slot.as_ref().ok_or(EditError::Unreadable)?;
-        let file = match &slot.existing {
+        let location = folder.override_location.as_ref().ok_or(EditError::Unreadable)?;
+        let file = match &location.existing {
             Some(ours) => ours.file.stamped(self.source, self.is_on_branch(id))?,
-            None => OverrideFile::empty(&slot.name, self.source)?,
+            None => OverrideFile::empty(&location.name, self.source)?,
         };
         let gains_entries = !renewal.arriving.is_empty() || !renewal.merged.is_empty();
         let file = file.without(&renewal.leaving.iter().collect())?.renamed(&renewal.renames)?;
@@ -325,7 +328,7 @@ impl Refresher<'_> {
         if renewal.reasons.is_empty() && !gains_entries {
             return Ok(None);
         }
-        file.pruned()?.named(&slot.name).map(Some)
+        file.pruned()?.named(&location.name).map(Some)
     }
 
     /// The override files that are applied after ours, and name one of its resources.
@@ -339,7 +342,7 @@ impl Refresher<'_> {
 
     fn report(&self, refresh: &mut Refresh, id: FolderId, reasons: Vec<Staleness>, action: Action) {
         let folder = &self.focus.graph[id];
-        let Some(Existing { file: ours, member }) = folder.ours() else { return };
+        let Some(ExistingOverride { file: ours, member }) = folder.ours() else { return };
         // A shared block may be right for the other units.
         let reported_at = self.focus.graph.unit_of(id).filter(|_| folder.inherits_ours()).map(|node| &node.reported_at);
         let Some(reported_at) = reported_at.or(member.reported_at.as_ref()) else { return };

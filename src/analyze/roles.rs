@@ -5,8 +5,8 @@ use foldhash::HashSet;
 use super::facts::{Obstacle, Overriding, Role, Unwanted};
 use super::focus::Focus;
 use super::question::Task;
-use crate::config::terragrunt::{Authorship, Contents};
-use crate::project::{FolderId, Member, Origin, Site, UnitId, UnitNode, UserFile, VendoredCopy};
+use crate::config::terragrunt::{Authorship, GeneratedContents};
+use crate::project::{FileOrigin, FolderId, FolderKind, Member, UnitId, UnitNode, UserFile, VendoredCopy};
 
 /// A member, as this run sees it.
 pub(super) struct FileView<'a> {
@@ -23,17 +23,18 @@ impl<'a> Focus<'a> {
         let file = |role, is_reported, is_users| FileView { member, role, is_reported, is_users };
         let is_site_wanted = self.graph.unit_of(id).is_none() || self.unit_reading(id).is_some();
         match &member.origin {
-            Origin::Foreign => file(Role::Foreign, is_site_wanted, false),
-            Origin::Generated(position) => {
+            FileOrigin::Foreign => file(Role::Foreign, is_site_wanted, false),
+            FileOrigin::Generated(position) => {
                 let (role, is_users) =
                     self.graph.unit_of(id).map_or((Role::Foreign, false), |node| self.generated(id, node, *position));
                 file(role, is_site_wanted, is_users)
             }
-            Origin::Own(user_file) | Origin::Module(user_file) if member.file.is_generated => {
+            FileOrigin::Own(user_file) | FileOrigin::Module(user_file) if member.file.is_generated => {
                 file(Role::Locked(Obstacle::Generated { file: user_file.listed().path.clone() }), false, true)
             }
-            Origin::Own(user_file) | Origin::Module(user_file) => {
-                let is_module = matches!(member.origin, Origin::Module(_)) || self.graph[id].site == Site::Plain;
+            FileOrigin::Own(user_file) | FileOrigin::Module(user_file) => {
+                let is_module =
+                    matches!(member.origin, FileOrigin::Module(_)) || self.graph[id].kind == FolderKind::Plain;
                 let is_pulled = is_module && self.is_pulled(id) && user_file.listed().left_out.is_none();
                 file(
                     self.own(id, user_file, is_pulled),
@@ -63,10 +64,12 @@ impl<'a> Focus<'a> {
         let generated = &node.unit.generated_files()[position];
         let (block, name) = (&generated.block, || generated.block.name.clone());
         match &generated.contents {
-            Contents::Known(_, Authorship::Handwritten) => {
+            GeneratedContents::Known(_, Authorship::Handwritten) => {
                 (self.unit_obstacle(id, node).map_or(Role::Handwritten(block.item), Role::Locked), true)
             }
-            Contents::Known(_, Authorship::WrittenOnce) => (Role::Locked(Obstacle::WrittenOnce { name: name() }), true),
+            GeneratedContents::Known(_, Authorship::WrittenOnce) => {
+                (Role::Locked(Obstacle::WrittenOnce { name: name() }), true)
+            }
             _ => (Role::Locked(Obstacle::GenerateBlock { name: name(), file: block.file.clone() }), false),
         }
     }
@@ -79,7 +82,7 @@ impl<'a> Focus<'a> {
         if node.user_file.link.is_some() {
             return Some(Obstacle::UnitIsLink);
         }
-        if let Some(by) = &node.borrower {
+        if let Some(by) = &node.inheriting_unit {
             return Some(Obstacle::UnitIsBorrowed { by: by.clone() });
         }
         // The plan of a generated unit stands for its template.
@@ -107,13 +110,13 @@ impl<'a> Focus<'a> {
 
     pub fn overriding(&self, id: FolderId) -> Overriding {
         let folder = &self.graph[id];
-        match (&folder.site, &folder.slot, self.graph.unit_of(id)) {
-            (Site::Installed { original: Some(original), .. }, ..) => {
+        match (&folder.kind, &folder.override_location, self.graph.unit_of(id)) {
+            (FolderKind::Installed { original: Some(original), .. }, ..) => {
                 Overriding::Blocked(Obstacle::InstalledLink { original: original.clone() })
             }
-            (Site::Installed { .. }, None, _) => Overriding::Blocked(Obstacle::NeedsInstalled),
-            (Site::Nested(source), ..) => Overriding::Blocked(Obstacle::InsideRemote(source.to_string())),
-            (Site::Vendored(position), ..) => {
+            (FolderKind::Installed { .. }, None, _) => Overriding::Blocked(Obstacle::NeedsInstalled),
+            (FolderKind::Nested(source), ..) => Overriding::Blocked(Obstacle::InsideRemote(source.to_string())),
+            (FolderKind::Vendored(position), ..) => {
                 self.copy_obstacle(id, &self.graph.copies[*position]).map_or(Overriding::Possible, Overriding::Blocked)
             }
             (_, None, Some(node))
@@ -139,7 +142,7 @@ impl<'a> Focus<'a> {
             };
             has_enough
                 && !node.unit.is_exempt()
-                && node.folders.iter().all(|&id| !self.graph[id].is_obscure && self.graph[id].broken.is_empty())
+                && node.folders.iter().all(|&id| !self.graph[id].has_unknown_files && self.graph[id].broken.is_empty())
         };
         self.units.iter().filter(is_open).copied().collect()
     }

@@ -12,8 +12,8 @@ use crate::config::terragrunt::{Inputs, Unit};
 use crate::language::syntax::joined;
 use crate::language::wildcard::Wildcard;
 use crate::project::values::{Sources, Uses};
-use crate::project::{Call, Folder, Member, Origin, PathScope, Target, UserFile};
-use crate::rules::{Choice, Rulebook};
+use crate::project::{Call, CallTarget, FileOrigin, Folder, Member, PathScope, UserFile};
+use crate::rules::{RuleSelection, Rulebook};
 use crate::system::problem::Problem;
 use crate::system::text::Text;
 
@@ -40,7 +40,7 @@ fn member(path: &str, text: &str) -> Member {
     let path = Path::new(path);
     let name = FileName::parse(path.file_name().unwrap().to_str().unwrap()).unwrap();
     let file = Arc::new(ConfigFile::parse(path, name, &Text::new(text)).unwrap());
-    Member { file, origin: Origin::Own(Arc::new(UserFile::plain(path))), reported_at: None }
+    Member { file, origin: FileOrigin::Own(Arc::new(UserFile::plain(path))), reported_at: None }
 }
 
 fn folder(directory: &str, files: &[(&str, &str)]) -> Folder {
@@ -60,7 +60,8 @@ fn analyzed(folders: Vec<Folder>, path: &str, task: &Task, select: &[&str]) -> A
     let plain = folders.iter().enumerate().map(|(id, folder)| (folder.directory.clone(), FolderId(id))).collect();
     let graph = Graph { folders, plain, settings: vec![Arc::default()], ..Graph::default() };
     let scope = PathScope { directories: [PathBuf::from(path)].into(), ..PathScope::default() };
-    let choice = Choice { select: select.iter().map(|id| Wildcard::new(id)).collect(), ..Choice::default() };
+    let choice =
+        RuleSelection { select: select.iter().map(|id| Wildcard::new(id)).collect(), ..RuleSelection::default() };
     let question = Question {
         task,
         scope: &scope,
@@ -138,7 +139,7 @@ fn each_folder_that_reads_a_file_testifies_and_one_counts_it() {
     let mut linking = folder("/p/b", &[]);
     let link = Some(Box::new(UserFile::plain(Path::new("/p/b/main.tf"))));
     let user_file = UserFile { link, ..UserFile::plain(Path::new("/p/a/main.tf")) };
-    linking.members.push(Member { origin: Origin::Own(Arc::new(user_file)), ..member("/p/a/main.tf", VM) });
+    linking.members.push(Member { origin: FileOrigin::Own(Arc::new(user_file)), ..member("/p/a/main.tf", VM) });
     let analysis = analyzed(vec![folder("/p/a", &[("main.tf", VM)]), linking], "/p/a", &Task::Rules, &[]);
     assert_eq!(analysis.readers[Path::new("/p/a/main.tf")], [FolderId(0), FolderId(1)]);
     assert_eq!(analysis.judgements.iter().flat_map(|judgement| &judgement.testimonies).count(), 2);
@@ -149,7 +150,7 @@ fn each_folder_that_reads_a_file_testifies_and_one_counts_it() {
 fn calls_that_lead_out_of_sight_are_accounted_for() {
     let mut root = folder("/p/root", &[("main.tf", "")]);
     let call = |target| Call { name: "m".to_owned(), source: None, member: 0, block: 0, target };
-    root.calls = vec![call(Target::Remote), call(Target::Missing), call(Target::Folder(FolderId(1)))];
+    root.calls = vec![call(CallTarget::Remote), call(CallTarget::Missing), call(CallTarget::Folder(FolderId(1)))];
     let observations =
         analyzed(vec![root, folder("/p/m", &[("main.tf", VM)])], "/p/root", &Task::Rules, &[]).observations;
     assert_eq!((observations.tally.remote_module_calls, observations.tally.local_modules_not_checked), (1, 1));
@@ -158,7 +159,7 @@ fn calls_that_lead_out_of_sight_are_accounted_for() {
 
 #[test]
 fn a_folder_that_is_obscure_or_never_read_as_it_is_gets_no_proposal() {
-    let obscure = Folder { is_obscure: true, ..folder("/p/a", &[("main.tf", VM)]) };
+    let obscure = Folder { has_unknown_files: true, ..folder("/p/a", &[("main.tf", VM)]) };
     let dormant = Folder { is_live: false, ..folder("/p/b", &[("main.tf", VM)]) };
     assert!(proposals(&analyzed(vec![obscure, dormant], "/p", &Task::Rules, &[])).is_empty());
 }

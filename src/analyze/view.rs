@@ -12,7 +12,7 @@ use crate::config::overrides::OverrideFile;
 use crate::config::terraform::skip::Skip;
 use crate::config::terraform::{Module, Part, Resource, Surroundings, TagKey};
 use crate::language::address::{Address, ModulePath};
-use crate::project::{Folder, FolderId, Member, Origin, ReportedAt};
+use crate::project::{FileOrigin, Folder, FolderId, Member, ReportedAt};
 use crate::system::text::Span;
 
 pub(super) struct ModuleView<'a> {
@@ -88,7 +88,7 @@ impl<'a> ModuleView<'a> {
 
     /// Whether the resource is a local module's, and the list in force is the unit's.
     pub fn is_taken_over(&self, resource: &Resource) -> bool {
-        let is_modules = |part| matches!(self.file(part).member.origin, Origin::Module(_));
+        let is_modules = |part| matches!(self.file(part).member.origin, FileOrigin::Module(_));
         is_modules(resource.first) && !is_modules(resource.list_part())
     }
 

@@ -17,7 +17,7 @@ use crate::engine::{self, Mode, Request};
 use crate::language::wildcard::Wildcard;
 use crate::project::{Options, SettingsLoader};
 use crate::report::{self, Format};
-use crate::rules::{Check, Choice, Rulebook, UnknownRule};
+use crate::rules::{Check, RuleSelection, Rulebook, UnknownRule};
 use crate::system::disk::ReadError;
 use crate::system::paths::RealPath;
 use crate::system::problem::Problem;
@@ -67,7 +67,7 @@ fn dispatch(command: &Command, here: &Path) -> Result<Exit, Problem> {
         Command::Audit { fix, writing, plan, disable, common } => {
             let mode = if *fix || writing.diff { writing.mode() } else { Mode::Report };
             Job { is_audit: true, ..job(common, mode) }.run(|request| {
-                let choice = Choice { disable: wildcards(disable), ..Choice::default() };
+                let choice = RuleSelection { disable: wildcards(disable), ..RuleSelection::default() };
                 Ok(Request { task: Task::Audit, choice, ..with_plan(request, plan.as_deref())? })
             })
         }

@@ -11,7 +11,7 @@ use super::args::{Common, Drift, Entries, Writing};
 use super::invocation;
 use crate::analyze::{Edit, Init, Task};
 use crate::config::schema::Schemas;
-use crate::config::terragrunt::{Places, SourceMap};
+use crate::config::terragrunt::{CodeLocations, SourceMap};
 use crate::engine::{Mode, Request};
 use crate::language::address::ResourcePattern;
 use crate::language::fields::Mistake;
@@ -21,7 +21,7 @@ use crate::language::wildcard::Wildcard;
 use crate::plan::Plans;
 use crate::project::{CONFIG_FILE, Excludes, Options, PathScope, SettingsLoader, project_root};
 use crate::report::Format;
-use crate::rules::{Choice, Listed, NewRule, SavedRule};
+use crate::rules::{ListElement, NewRule, RuleSelection, SavedRule};
 use crate::system::disk::ReadError;
 use crate::system::paths::RealPath;
 use crate::system::paths::relative;
@@ -52,16 +52,16 @@ impl Common {
             Ok(map)
         };
         let defaults = Options::from_environment();
-        let places = Places {
+        let code_locations = CodeLocations {
             source_maps: self.source_map.iter().map(resolved).collect::<Result<_, Problem>>()?,
             fetch_timeout: self.fetch.then(|| Duration::from_secs(self.fetch_timeout.into())),
-            ..defaults.places
+            ..defaults.code_locations
         };
         let options = Options {
             config: config_path(self.config.as_ref())?,
             excludes: globs.and_then(|globs| Excludes::new(working_directory, globs)).map_err(Problem::new)?,
             variables: self.env.iter().cloned().collect(),
-            places,
+            code_locations,
             vendors: self.vendor,
             overrides_local_modules: self.override_local,
             reads_installed: self.installed,
@@ -94,7 +94,7 @@ impl Drift {
         request.options.upgrades_copies = true;
         let root = request.paths.first().map_or(Path::new("."), |path| path.as_path());
         Ok(Request {
-            choice: Choice { select: wildcards(&self.select), disable: wildcards(&self.disable) },
+            choice: RuleSelection { select: wildcards(&self.select), disable: wildcards(&self.disable) },
             accepted: self.accept.iter().map(|text| text.parse()).collect::<Result<_, _>>().map_err(Problem::new)?,
             is_applied: self.applied,
             invocation: invocation::of_fix(self, plan, root, std::mem::take(&mut request.invocation)),
@@ -186,7 +186,7 @@ fn saved(request: &Request, edit: &Edit, id: &str) -> Result<SavedRule, Problem>
             "Name the file with --config, or run once for each PATH.",
         ));
     };
-    let resources = edit.resources.iter().map(|pattern| Listed::string(&pattern.to_string())).collect();
+    let resources = edit.resources.iter().map(|pattern| ListElement::string(&pattern.to_string())).collect();
     let rule = NewRule {
         id,
         is_sensitive: false,

@@ -84,7 +84,7 @@ impl Vendoring<'_, '_> {
             };
             let mut new = draft.finish(folder)?;
             if let Some(downloaded) = downloaded {
-                new = new.absorbing(downloaded)?;
+                new = new.merged_with(downloaded)?;
             }
             is_needed |= !new.is_empty();
             overrides.extend(override_changes(folder, &new)?);

@@ -53,13 +53,15 @@ pub(super) struct OverrideDraft {
 impl OverrideDraft {
     /// The folder's new override, which is empty if it needs none.
     pub fn finish(self, folder: &Folder) -> Result<OverrideFile, EditError> {
-        let slot = folder.slot.as_ref().ok_or(EditError::Unreadable)?;
+        let location = folder.override_location.as_ref().ok_or(EditError::Unreadable)?;
         let adds_entries = self.edits.iter().any(|each| each.edit.adds_something() || !each.removed.is_empty());
-        let file = match (self.refreshed, &slot.existing) {
+        let file = match (self.refreshed, &location.existing) {
             (Some(refreshed), _) => refreshed,
-            (None, Some(ours)) if adds_entries => ours.file.named(&slot.name)?,
+            (None, Some(ours)) if adds_entries => ours.file.named(&location.name)?,
             (None, Some(ours)) => ours.file.clone(),
-            (None, None) => OverrideFile::empty(&slot.name, slot.source.as_deref().ok_or(EditError::Unreadable)?)?,
+            (None, None) => {
+                OverrideFile::empty(&location.name, location.source.as_deref().ok_or(EditError::Unreadable)?)?
+            }
         };
         file.edited(self.edits)?.pruned()
     }

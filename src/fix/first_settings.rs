@@ -7,7 +7,7 @@ use crate::analyze::{Habit, Init, Share};
 use crate::language::edit::aligned;
 use crate::language::lifecycle::LifecycleFlags;
 use crate::language::syntax::expression::quote;
-use crate::rules::{Listed, NewRule, list_argument};
+use crate::rules::{ListElement, NewRule, list_argument};
 use crate::system::disk::FileChange;
 use crate::system::paths::relative;
 use crate::system::text::Text;
@@ -26,7 +26,7 @@ pub fn first_settings(init: &Init, habits: &[Habit]) -> Option<Batch> {
         String::from_iter(init.outer.iter().map(|outer| format!("extend = {}\n", quote(&relative(outer, base)))));
     if !init.excludes.is_empty() {
         settings +=
-            &list_argument("", "exclude", &Vec::from_iter(init.excludes.iter().map(|glob| Listed::string(glob))));
+            &list_argument("", "exclude", &Vec::from_iter(init.excludes.iter().map(|glob| ListElement::string(glob))));
     }
     if habits.is_empty() {
         settings += "select = []\n";
@@ -41,7 +41,7 @@ pub fn first_settings(init: &Init, habits: &[Habit]) -> Option<Batch> {
 
 fn rule(habit: &Habit, base: &Path) -> String {
     let listed = |Share { resource_type, followers, total }: &Share| {
-        Listed(quote(resource_type), (habit.shares.len() > 1).then(|| format!("{followers} of {total}")))
+        ListElement(quote(resource_type), (habit.shares.len() > 1).then(|| format!("{followers} of {total}")))
     };
     let subject = if habit.paths.len() > 1 { "these" } else { "this" };
     let mut comment = format!("# {} of {} resources ignore {subject}.\n", habit.followers(), habit.total());

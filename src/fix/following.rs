@@ -33,7 +33,9 @@ pub(super) fn follow_edits(
     let (mut findings, mut known) = (Vec::new(), HashMap::<&Path, Option<Edited>>::default());
     let is_wanted = |node: &UnitNode| !node.unit.skips.iter().any(|skip| skip.names(Check::STALE_OVERRIDE.id));
     for (unit, node) in (0..).map(UnitId).zip(&graph.units).filter(|(_, node)| is_wanted(node)) {
-        for (id, folder) in node.folders.iter().map(|&id| (id, &graph[id])).filter(|(_, each)| each.slot.is_some()) {
+        for (id, folder) in
+            node.folders.iter().map(|&id| (id, &graph[id])).filter(|(_, each)| each.override_location.is_some())
+        {
             let paths = || folder.members.iter().map(|member| member.file.path.as_path());
             if !paths().any(|path| drafts.files.contains_key(path)) {
                 continue;

@@ -21,7 +21,7 @@ use crate::config::overrides::OverrideEdit;
 use crate::config::terraform::ConfigFile;
 use crate::language::edit::{ArgumentEdit, BlockEdit, Comment, ListEdit, preview};
 use crate::language::syntax::{AttrPath, ItemId};
-use crate::project::{FolderId, Graph, PathScope, Site, UnitId, UnitNode};
+use crate::project::{FolderId, FolderKind, Graph, PathScope, UnitId, UnitNode};
 use crate::rules::Check;
 
 /// What the run is like, and what it has a use for beside the findings.
@@ -52,8 +52,8 @@ pub fn route<'g>(
     let mut router = Router { graph, agreement, routing, drafts: Drafts::default(), units: BTreeMap::new() };
     let mut findings = Vec::with_capacity(judgements.iter().map(|judgement| judgement.proposals.len()).sum());
     for mut judgement in judgements {
-        if let (Overriding::Blocked(_), Site::Unit { unit, .. }) =
-            (&judgement.overriding, &graph[judgement.folder].site)
+        if let (Overriding::Blocked(_), FolderKind::Unit { unit, .. }) =
+            (&judgement.overriding, &graph[judgement.folder].kind)
         {
             open_units.remove(unit);
         }
@@ -250,9 +250,9 @@ impl Router<'_, '_> {
         receipt: &mut Receipt,
     ) {
         let declaration = holder.declaration();
-        match (destination, &self.graph[folder].site) {
+        match (destination, &self.graph[folder].kind) {
             (Destination::InPlace, _) => self.edit_in_place(&holder.file, declaration.block, edit, receipt),
-            (Destination::Handwritten(block), Site::Unit { unit, .. }) => {
+            (Destination::Handwritten(block), FolderKind::Unit { unit, .. }) => {
                 let edits = self.units.entry(*unit).or_default().handwritten.entry(*block).or_default();
                 edits.entry(declaration.block).or_default().merge(edit);
                 self.note_holder(folder, receipt);
@@ -327,22 +327,24 @@ impl Router<'_, '_> {
     }
 
     fn override_draft(&mut self, folder: FolderId) -> &mut OverrideDraft {
-        let overrides = match self.graph[folder].site {
-            Site::Unit { unit, .. } => &mut self.units.entry(unit).or_default().overrides,
-            Site::Vendored(position) => self.drafts.copies.entry(position).or_default(),
-            Site::Plain | Site::Installed { .. } | Site::Nested(_) => &mut self.drafts.installed,
+        let overrides = match self.graph[folder].kind {
+            FolderKind::Unit { unit, .. } => &mut self.units.entry(unit).or_default().overrides,
+            FolderKind::Vendored(position) => self.drafts.copies.entry(position).or_default(),
+            FolderKind::Plain | FolderKind::Installed { .. } | FolderKind::Nested(_) => &mut self.drafts.installed,
         };
         overrides.entry(folder).or_default()
     }
 
     fn note_holder(&self, folder: FolderId, receipt: &mut Receipt) {
-        receipt.targets.push(match self.graph[folder].site {
-            Site::Unit { unit, .. } => {
+        receipt.targets.push(match self.graph[folder].kind {
+            FolderKind::Unit { unit, .. } => {
                 receipt.unit = Some(unit);
                 self.graph.units[unit.0].unit.path.clone()
             }
-            Site::Vendored(position) => self.graph.copies[position].root.clone(),
-            Site::Plain | Site::Installed { .. } | Site::Nested(_) => self.graph[folder].directory.clone(),
+            FolderKind::Vendored(position) => self.graph.copies[position].root.clone(),
+            FolderKind::Plain | FolderKind::Installed { .. } | FolderKind::Nested(_) => {
+                self.graph[folder].directory.clone()
+            }
         });
     }
 }

@@ -15,7 +15,7 @@ use crate::config::overrides::file_name;
 use crate::config::terraform::FileName;
 use crate::config::terragrunt::GeneratedFile;
 use crate::language::edit::EditError;
-use crate::project::{Graph, Parent, PathScope, UnitId};
+use crate::project::{Graph, ParentConfig, PathScope, UnitId};
 
 /// What a run does about units that could share a block, and do not yet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -42,7 +42,7 @@ pub(super) struct Arrangement<'g> {
 
 /// The units that include one file.
 struct IncludedFile<'a, 'g> {
-    parent: &'g Parent,
+    parent: &'g ParentConfig,
     unit_files: Vec<&'a UnitOverrides<'g>>,
     /// The overrides that the file holds, by their directory.
     blocks: BTreeMap<&'g Path, &'g GeneratedFile>,
@@ -198,7 +198,7 @@ fn fits_on_top(unit_file: &UnitOverrides, needs_same_source: bool) -> bool {
 }
 
 impl<'a, 'g> IncludedFile<'a, 'g> {
-    fn new(parent: &'g Parent, by_unit: &HashMap<UnitId, &'a UnitOverrides<'g>>, scope: &PathScope) -> Self {
+    fn new(parent: &'g ParentConfig, by_unit: &HashMap<UnitId, &'a UnitOverrides<'g>>, scope: &PathScope) -> Self {
         let mut seen = HashSet::default();
         let unit_files: Vec<_> = parent
             .includers

@@ -8,11 +8,11 @@ use foldhash::HashSet;
 use super::blocks::{GenerateBlocks, OverridePlace};
 use super::drafts::UnitDraft;
 use crate::config::overrides::OverrideFile;
-use crate::config::terragrunt::{GeneratedFile, Source};
+use crate::config::terragrunt::{GeneratedFile, ModuleSource};
 use crate::language::address::ModulePath;
 use crate::language::edit::{EditError, Edits};
 use crate::language::syntax::ItemId;
-use crate::project::{Graph, Origin, Site, UnitId, UnitNode};
+use crate::project::{FileOrigin, FolderKind, Graph, UnitId, UnitNode};
 
 /// One file, and the units that Terragrunt reads from it. There is at least one.
 pub(super) struct UnitOverrides<'g> {
@@ -69,30 +69,33 @@ impl<'g> UnitOverrides<'g> {
         let (mut overrides, mut is_current) = (BTreeMap::new(), true);
         for &id in &node.folders {
             let (folder, generated, edited) = (&graph[id], node.unit.generated_files(), draft.overrides.remove(&id));
-            let (Site::Unit { path, .. }, Some(slot), is_changed) = (&folder.site, &folder.slot, edited.is_some())
+            let (FolderKind::Unit { path, .. }, Some(location), is_changed) =
+                (&folder.kind, &folder.override_location, edited.is_some())
             else {
                 continue;
             };
-            let mut file = match (edited, &slot.existing) {
+            let mut file = match (edited, &location.existing) {
                 (Some(edited), _) => edited.finish(folder)?,
                 (None, Some(existing)) => existing.file.clone(),
                 (None, None) => continue,
             };
-            if is_changed && node.missing_code.is_none() && matches!(node.source, Some(Source::Remote(_))) {
+            if is_changed && node.missing_code.is_none() && matches!(node.source, Some(ModuleSource::Remote(_))) {
                 let from_unit = folder.declared_by_unit();
                 file = file.with_declared_by_unit(|declaration| from_unit.contains(&declaration.address))?;
             }
-            match &slot.source {
+            match &location.source {
                 Some(source) if file.is_for(source) => file = file.stamped(source, node.is_on_branch)?,
                 _ => is_current = false,
             }
             let own = match folder.ours().map(|ours| &ours.member.origin) {
-                Some(Origin::Generated(position)) if !folder.inherits_ours() => Some(&generated[*position]),
+                Some(FileOrigin::Generated(position)) if !folder.inherits_ours() => Some(&generated[*position]),
                 _ => None,
             };
-            let (call, shared) =
-                (folder.paths.first().cloned().unwrap_or_default(), slot.shared.map(|position| &generated[position]));
-            let (free_name, last_other) = (slot.name.as_str(), slot.last_other.as_deref());
+            let (call, shared) = (
+                folder.paths.first().cloned().unwrap_or_default(),
+                location.shared.map(|position| &generated[position]),
+            );
+            let (free_name, last_other) = (location.name.as_str(), location.last_other.as_deref());
             overrides.insert(
                 path.as_path(),
                 NeededOverride { file, call, own, shared: Vec::from_iter(shared), free_name, last_other, is_changed },

@@ -14,7 +14,7 @@ use crate::analyze::NoteKind;
 use crate::config::overrides::BlockEdits;
 use crate::language::edit::{EditError, Edits, Splice, rewrite};
 use crate::language::syntax::{Document, Item, ItemId};
-use crate::project::{Graph, Site};
+use crate::project::{FolderKind, Graph};
 use crate::system::disk::{FileChange, FileKind};
 use crate::system::problem::Problem;
 use crate::system::text::Text;
@@ -31,7 +31,7 @@ pub fn verify(graph: &Graph, drafts: Drafts) -> Vec<Batch> {
         batch
     });
     let installed = drafts.installed.into_par_iter().map(|(id, draft)| {
-        let root = if let Site::Installed { root, .. } = graph[id].site { root } else { id };
+        let root = if let FolderKind::Installed { root, .. } = graph[id].kind { root } else { id };
         let mut batch = Batch::new(&graph[root].directory);
         batch.add(&graph[id].directory, draft.finish(&graph[id]).and_then(|new| override_changes(&graph[id], &new)));
         if batch.changes.iter().any(|change| change.after.is_some()) {

@@ -19,7 +19,7 @@ pub struct Mistake {
     help: String,
 }
 
-pub type Read<T> = Result<T, Spanned<Mistake>>;
+pub type FieldResult<T> = Result<T, Spanned<Mistake>>;
 
 impl Mistake {
     pub fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
@@ -45,7 +45,7 @@ pub struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    pub fn new(items: impl Iterator<Item = Item<'a>>, arguments: &[&str], blocks: &[&str]) -> Read<Self> {
+    pub fn new(items: impl Iterator<Item = Item<'a>>, arguments: &[&str], blocks: &[&str]) -> FieldResult<Self> {
         let mut fields = Self { items: Vec::new() };
         for item in items {
             let name = item.name();
@@ -75,7 +75,7 @@ impl<'a> Fields<'a> {
     }
 
     /// An argument whose value is written out. `example` shows how.
-    pub fn get<T: DeserializeOwned>(&self, name: &str, example: &str) -> Read<Option<T>> {
+    pub fn get<T: DeserializeOwned>(&self, name: &str, example: &str) -> FieldResult<Option<T>> {
         let read = |argument: Item| {
             let value = argument.string().map(hcl::Value::String).or_else(|| constant(&*argument.expression().ok()?));
             let mistake = || {
@@ -92,7 +92,7 @@ impl<'a> Fields<'a> {
         name: &str,
         example: &str,
         read: impl Fn(&Expression) -> Result<T, Mistake>,
-    ) -> Read<Option<Vec<T>>> {
+    ) -> FieldResult<Option<Vec<T>>> {
         let Some(argument) = self.argument(name) else { return Ok(None) };
         let mistake = |message: String| Mistake::new(message, format!("Write it as {name} = {example}"));
         let list = argument.list().ok_or_else(|| mistake(format!("`{name}` takes a list")).at(argument.body()))?;
@@ -101,7 +101,7 @@ impl<'a> Fields<'a> {
                 expression::parse(&argument.document.text[span.clone()]).map_err(|error| mistake(error.to_string()));
             parsed.and_then(|parsed| read(&parsed)).map_err(|mistake| mistake.at(span))
         };
-        list.elements.into_iter().map(|each| element(each.span)).collect::<Read<_>>().map(Some)
+        list.elements.into_iter().map(|each| element(each.span)).collect::<FieldResult<_>>().map(Some)
     }
 
     pub fn strings<T>(
@@ -109,7 +109,7 @@ impl<'a> Fields<'a> {
         name: &str,
         example: &str,
         read: impl Fn(&str) -> Result<T, Mistake>,
-    ) -> Read<Option<Vec<T>>> {
+    ) -> FieldResult<Option<Vec<T>>> {
         self.each(name, example, |element| read(&string(element)?))
     }
 }

@@ -6,12 +6,12 @@ use wildmatch::WildMatchPattern;
 #[serde(from = "String")]
 pub struct Wildcard {
     text: String,
-    form: Form,
+    form: WildcardKind,
 }
 
 /// Most patterns are a name or have one star, and every resource meets them.
 #[derive(Debug, Clone, PartialEq)]
-enum Form {
+enum WildcardKind {
     Exact,
     /// With the position of its one star.
     Ends(usize),
@@ -21,9 +21,9 @@ enum Form {
 impl Wildcard {
     pub fn new(text: &str) -> Self {
         let form = match text.find('*') {
-            None => Form::Exact,
-            Some(star) if !text[star + 1..].contains('*') => Form::Ends(star),
-            Some(_) => Form::General(WildMatchPattern::new(text)),
+            None => WildcardKind::Exact,
+            Some(star) if !text[star + 1..].contains('*') => WildcardKind::Ends(star),
+            Some(_) => WildcardKind::General(WildMatchPattern::new(text)),
         };
         Self { text: text.to_owned(), form }
     }
@@ -33,17 +33,17 @@ impl Wildcard {
     }
 
     pub fn is_exact(&self) -> bool {
-        matches!(self.form, Form::Exact)
+        matches!(self.form, WildcardKind::Exact)
     }
 
     #[inline]
     pub fn matches(&self, name: &str) -> bool {
         match &self.form {
-            Form::Exact => self.text == name,
-            Form::Ends(star) => {
+            WildcardKind::Exact => self.text == name,
+            WildcardKind::Ends(star) => {
                 name.strip_prefix(&self.text[..*star]).is_some_and(|rest| rest.ends_with(&self.text[star + 1..]))
             }
-            Form::General(pattern) => pattern.matches(name),
+            WildcardKind::General(pattern) => pattern.matches(name),
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::language::edit::Splice;
 use crate::language::syntax::AttrPath;
 use crate::language::wildcard::Wildcard;
 use crate::report::{Finding, editor, line_splices};
-use crate::rules::Choice;
+use crate::rules::RuleSelection;
 use crate::system::text::Span;
 
 pub(super) const QUICK_FIX: CodeActionKind = CodeActionKind::QUICKFIX;
@@ -81,7 +81,7 @@ fn quick_fix(buffer: &Buffer, finding: &Finding) -> Option<CodeAction> {
 }
 
 fn apply_anyway(buffers: &Buffers, buffer: &Buffer, suggestion: &Suggestion) -> Option<CodeAction> {
-    let only_this = Choice { select: vec![Wildcard::new(&suggestion.rule)], disable: vec![Wildcard::new("*")] };
+    let only_this = RuleSelection { select: vec![Wildcard::new(&suggestion.rule)], disable: vec![Wildcard::new("*")] };
     let report = buffers.preview(buffer, Request { choice: only_this, ..Request::default() });
     let finding = report
         .findings

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::read::Instance;
+use super::read::PlannedInstance;
 use crate::language::address::{split_outside_keys, without_keys};
 use crate::language::syntax::{AttrPath, PathError};
 use crate::language::wildcard::Wildcard;
@@ -16,12 +16,12 @@ pub struct Accept {
 
 impl Accept {
     /// By the instance's own address, or by its block's.
-    pub fn names(&self, instance: &Instance) -> bool {
+    pub fn names(&self, instance: &PlannedInstance) -> bool {
         self.address.matches(&instance.address) || self.address.matches(&without_keys(&instance.address))
     }
 
     /// Whether it is about a change to this attribute of the instance.
-    pub fn is_about(&self, instance: &Instance, changed: &AttrPath) -> bool {
+    pub fn is_about(&self, instance: &PlannedInstance, changed: &AttrPath) -> bool {
         self.path.as_ref().is_none_or(|path| path.covers(changed) || changed.covers(path)) && self.names(instance)
     }
 }

@@ -15,18 +15,18 @@ use crate::language::wildcard::{Wildcard, any_matches};
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Table {
-    part: HashMap<String, Part>,
+struct PartsTable {
+    part: HashMap<String, PartResource>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Part {
+struct PartResource {
     link: String,
     of: Vec<Wildcard>,
 }
 
-static TABLE: LazyLock<Table> =
+static TABLE: LazyLock<PartsTable> =
     LazyLock::new(|| hcl::from_str(include_str!("../../rules/plans/parts.hcl")).unwrap_or_default());
 
 /// The attributes by which a part may refer to its whole.
@@ -35,9 +35,15 @@ const IDENTIFIERS: [&str; 4] = ["id", "name", "arn", "dataset_id"];
 impl Plan {
     /// The addresses of the resources that, between them, manage all that goes from `before` to `after`.
     /// `attribute` is `TYPE.ATTRIBUTE`, and `whole` are the values of the changed resource.
-    pub(super) fn rivals(&self, attribute: &str, whole: &Value, before: &Value, after: &Value) -> Vec<String> {
-        let is_rival = |part: &Part| any_matches(&part.of, attribute);
-        if !TABLE.part.values().any(is_rival) {
+    pub(super) fn conflicting_resources(
+        &self,
+        attribute: &str,
+        whole: &Value,
+        before: &Value,
+        after: &Value,
+    ) -> Vec<String> {
+        let manages_it = |part: &PartResource| any_matches(&part.of, attribute);
+        if !TABLE.part.values().any(manages_it) {
             return Vec::new();
         }
         let owners = self.part_owners.get_or_init(|| self.find_part_owners());
@@ -45,11 +51,11 @@ impl Plan {
             IDENTIFIERS.iter().filter_map(|name| owners.get(whole[name].as_str()?)).flatten().collect();
         let linked = linked
             .into_iter()
-            .filter(|(block, _)| TABLE.part.get(block.resource.resource_type()).is_some_and(is_rival));
+            .filter(|(block, _)| TABLE.part.get(block.resource.resource_type()).is_some_and(manages_it));
         let instances = linked.filter_map(|(block, position)| self.blocks.get(block)?.get(*position));
         let candidates: Vec<_> = instances.map(|instance| (&instance.address, self.real_values(instance))).collect();
 
-        let mut rivals = BTreeSet::new();
+        let mut conflicting_resources = BTreeSet::new();
         for removed in removed_elements(before, after) {
             let wanted = leaves(removed);
             let has = |values: &Value, leaf: &Value| leaves(values).iter().any(|own| is_same(own, leaf));
@@ -60,9 +66,9 @@ impl Plan {
             if most == 0 || !wanted.iter().all(|leaf| closest.iter().any(|(_, values)| has(values, leaf))) {
                 return Vec::new();
             }
-            rivals.extend(closest.into_iter().map(|(address, _)| (*address).clone()));
+            conflicting_resources.extend(closest.into_iter().map(|(address, _)| (*address).clone()));
         }
-        Vec::from_iter(rivals)
+        Vec::from_iter(conflicting_resources)
     }
 
     fn find_part_owners(&self) -> HashMap<String, Vec<(Address, usize)>> {

@@ -5,17 +5,17 @@ use serde_json::Value;
 
 use super::compare::{at, changed_names, is_marked, is_zero, marked_strings, restores};
 use super::display::{HIDDEN, has_hidden_part, holds_any, is_named_secret, passes_a_secret, shown};
-use super::narrow::{Block, Changed, Comparison};
-use super::read::{Action, Instance, Plan};
+use super::narrow::{Changed, Comparison, ResourceBlock};
+use super::read::{Plan, PlannedAction, PlannedInstance};
 use super::spelling::mean_the_same;
-use super::values::Values;
+use super::values::ChangeValues;
 use crate::language::address::keyed_names;
 use crate::language::secrets::is_secret_name;
 use crate::language::syntax::{AttrPath, Step};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Origin {
+pub enum ChangeOrigin {
     /// The plan puts back what something else changed.
     Outside,
     /// The configuration asks for another value, or the change comes back in every plan.
@@ -34,7 +34,7 @@ pub struct Difference {
     /// Short, and safe to print.
     pub before: String,
     pub after: String,
-    pub origin: Origin,
+    pub origin: ChangeOrigin,
     pub forces_replacement: bool,
     #[serde(rename = "sensitive")]
     pub is_sensitive: bool,
@@ -45,7 +45,7 @@ pub struct Difference {
     pub is_respelled: bool,
     /// In a conflict, the other resources.
     #[serde(skip)]
-    pub rivals: Vec<String>,
+    pub conflicting_resources: Vec<String>,
     #[serde(skip)]
     pub is_unknown: bool,
     /// The plan removes a map key that was added outside and that the configuration does not have.
@@ -67,7 +67,7 @@ pub struct Difference {
     pub setting_names: Vec<String>,
 }
 
-impl Origin {
+impl ChangeOrigin {
     /// Whether somebody may have edited the configuration to get the change.
     pub fn may_be_meant(self) -> bool {
         matches!(self, Self::Configuration | Self::Both)
@@ -76,8 +76,13 @@ impl Origin {
 
 impl Plan {
     /// `is_applied` if the configuration has not changed since it was applied. `None` if the change cannot be read.
-    pub fn differences(&self, instance: &Instance, block: &dyn Block, is_applied: bool) -> Option<Vec<Difference>> {
-        let drift = instance.drift.as_ref().map_or_else(|| Some(Values::default()), |span| self.values(span))?;
+    pub fn differences(
+        &self,
+        instance: &PlannedInstance,
+        block: &dyn ResourceBlock,
+        is_applied: bool,
+    ) -> Option<Vec<Difference>> {
+        let drift = instance.drift.as_ref().map_or_else(|| Some(ChangeValues::default()), |span| self.values(span))?;
         let comparison = Comparison { change: self.values(&instance.change)?, drift, block };
         let mut secrets = Vec::from_iter(self.secrets.iter().map(String::as_str));
         comparison.marks().for_each(|(value, marks)| marked_strings(value, marks, &mut secrets));
@@ -90,7 +95,7 @@ impl Plan {
             let (before, after) = comparison.change.sides(difference.path.steps());
             // A new object starts without what the provider had filled in.
             let is_reset = difference.is_unknown && after.as_array().is_none_or(Vec::is_empty)
-                || instance.action == Action::Replace && after.is_null() && is_zero(before);
+                || instance.action == PlannedAction::Replace && after.is_null() && is_zero(before);
             if is_reset && !difference.forces_replacement && !block.writes(&difference.path) {
                 continue;
             }
@@ -100,10 +105,11 @@ impl Plan {
             }
             if !difference.is_unknown && !difference.is_respelled {
                 let attribute = format!("{resource_type}.{}", difference.path.root());
-                difference.rivals = self.rivals(&attribute, &comparison.change.before, before, after);
+                difference.conflicting_resources =
+                    self.conflicting_resources(&attribute, &comparison.change.before, before, after);
             }
-            if !difference.rivals.is_empty() {
-                (difference.origin, difference.is_foreign_key) = (Origin::Conflict, false);
+            if !difference.conflicting_resources.is_empty() {
+                (difference.origin, difference.is_foreign_key) = (ChangeOrigin::Conflict, false);
             }
             differences.push(difference);
         }
@@ -118,10 +124,10 @@ impl Comparison<'_> {
         let earlier = at(&self.drift.before, steps);
         let is_unknown = is_marked(&self.change.after_unknown, steps);
         let origin = match self.drift.differs(&path) {
-            true if restores(after, earlier) && !(is_unknown && after.is_null()) => Origin::Outside,
-            _ if is_applied => Origin::State,
-            true => Origin::Both,
-            false => Origin::Configuration,
+            true if restores(after, earlier) && !(is_unknown && after.is_null()) => ChangeOrigin::Outside,
+            _ if is_applied => ChangeOrigin::State,
+            true => ChangeOrigin::Both,
+            false => ChangeOrigin::Configuration,
         };
         let is_sensitive = self.marks().any(|(_, marks)| is_marked(marks, steps));
         let is_text = |value: &Value| !value.is_boolean() && !value.is_number() && !value.is_null();
@@ -138,7 +144,7 @@ impl Comparison<'_> {
                 && is_key
                 && after.is_null()
                 && !at(&self.change.after["tags_all"], &steps[1..]).is_null();
-        let was_added = origin == Origin::State || origin == Origin::Outside && earlier.is_null();
+        let was_added = origin == ChangeOrigin::State || origin == ChangeOrigin::Outside && earlier.is_null();
 
         let inner_names = changed_names(before, after);
         let mut steady_names = if is_secret { Vec::new() } else { changed_names(&Value::Null, after) };
@@ -151,7 +157,7 @@ impl Comparison<'_> {
             is_sensitive,
             holds_a_secret: is_secret || has_hidden_part(before) || has_hidden_part(after),
             is_respelled: !is_unknown && mean_the_same(before, after),
-            rivals: Vec::new(),
+            conflicting_resources: Vec::new(),
             is_unknown,
             is_foreign_key: was_added && is_key && after.is_null() && !is_unknown && !is_default_tag,
             is_default_tag,

@@ -19,9 +19,9 @@ mod difference;
 
 pub use accept::Accept;
 pub use compare::{at, is_zero};
-pub use difference::{Difference, Origin};
+pub use difference::{ChangeOrigin, Difference};
 pub use display::HIDDEN;
-pub use narrow::Block;
-pub use read::{Action, Destroyed, Instance, Plan};
+pub use narrow::ResourceBlock;
+pub use read::{Destroyed, Plan, PlannedAction, PlannedInstance};
 pub use set::Plans;
 pub use spelling::mean_the_same;

@@ -6,15 +6,15 @@ use serde_json::Value;
 
 use super::compare::{at, is_marked};
 use super::spelling::mean_the_same;
-use super::values::{DERIVED, Values};
-use crate::config::schema::{Form, Shape};
+use super::values::{ChangeValues, DERIVED};
+use crate::config::schema::{Shape, ShapeKind};
 use crate::language::syntax::{AttrPath, Step};
 
 /// Every provider that has an attribute of one of these names makes it a map.
 const MAPS: [&str; 4] = ["tags", "labels", "annotations", "custom_attributes"];
 
 /// What the configuration and the schemas say about a resource.
-pub trait Block {
+pub trait ResourceBlock {
     fn shape(&self) -> Option<Shape<'_>>;
 
     fn writes(&self, path: &AttrPath) -> bool;
@@ -32,9 +32,9 @@ pub trait Block {
 }
 
 pub(super) struct Comparison<'b> {
-    pub change: Values,
-    pub drift: Values,
-    pub block: &'b dyn Block,
+    pub change: ChangeValues,
+    pub drift: ChangeValues,
+    pub block: &'b dyn ResourceBlock,
 }
 
 pub(super) struct Changed {
@@ -98,7 +98,7 @@ impl Comparison<'_> {
         }
         let is_whole =
             *at(&self.change.after_unknown, steps) == true || self.marks().any(|(_, marks)| *at(marks, steps) == true);
-        let shape = shape.filter(|shape| !matches!(shape.form(), Form::Any));
+        let shape = shape.filter(|shape| !matches!(shape.form(), ShapeKind::Any));
         let parts = match shape {
             _ if is_whole => Vec::new(),
             Some(shape) => self.parts_by_schema(steps, shape),
@@ -119,15 +119,15 @@ impl Comparison<'_> {
 
     fn parts_by_schema<'s>(&self, steps: &[Step], shape: Shape<'s>) -> Vec<(Step, Option<Shape<'s>>)> {
         match (shape.form(), self.change.sides(steps)) {
-            (Form::Map(element), _) => {
+            (ShapeKind::Map(element), _) => {
                 self.keys(steps).into_iter().map(|key| (Step::Key(key.to_owned()), Some(element))).collect()
             }
-            (Form::List(element), (Value::Array(before), Value::Array(after)))
-                if before.len() == after.len() && matches!(element.form(), Form::Object) =>
+            (ShapeKind::List(element), (Value::Array(before), Value::Array(after)))
+                if before.len() == after.len() && matches!(element.form(), ShapeKind::Object) =>
             {
                 (0..before.len() as u64).map(|index| (Step::Index(index), Some(element))).collect()
             }
-            (Form::Object, (Value::Object(_), Value::Object(_))) => {
+            (ShapeKind::Object, (Value::Object(_), Value::Object(_))) => {
                 let members = self.keys(steps).into_iter().map(|name| (name, shape.member(name)));
                 let settable = members.filter(|(_, member)| member.is_none_or(|member| !member.is_computed_only()));
                 settable

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::compare::at;
-use super::values::Values;
+use super::values::ChangeValues;
 use crate::language::syntax::Step;
 
-impl Values {
+impl ChangeValues {
     /// The names of all the settings that an entry for `steps` would hide changes to.
     pub(super) fn setting_names(&self, steps: &[Step]) -> Vec<String> {
         let mut names = BTreeSet::new();

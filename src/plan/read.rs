@@ -12,7 +12,7 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use thiserror::Error;
 
-use super::variables::{Configuration, Variable, unmarked_secrets};
+use super::variables::{PlanConfiguration, Variable, unmarked_secrets};
 use crate::language::address::{Address, Endpoint, ResourceAddress};
 use crate::system::disk::read_dump;
 use crate::system::problem::Problem;
@@ -50,7 +50,7 @@ pub struct Plan {
     pub root: PathBuf,
     /// The values of the changes, and nothing else.
     pub(super) json: Vec<u8>,
-    pub blocks: BTreeMap<Address, Vec<Instance>>,
+    pub blocks: BTreeMap<Address, Vec<PlannedInstance>>,
     /// Data sources that are read only at apply, because something that they depend on changes.
     pub deferred_reads: BTreeSet<Address>,
     /// The root module's. They may be secrets.
@@ -72,9 +72,9 @@ pub struct Plan {
 }
 
 #[derive(Debug)]
-pub struct Instance {
+pub struct PlannedInstance {
     pub address: String,
-    pub action: Action,
+    pub action: PlannedAction,
     /// Terraform's `action_reason`.
     pub reason: Option<String>,
     pub is_imported: bool,
@@ -95,7 +95,7 @@ pub struct Destroyed {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Action {
+pub enum PlannedAction {
     Replace,
     Update,
     /// Nothing, or a creation: no attribute changes.
@@ -103,26 +103,26 @@ pub enum Action {
 }
 
 #[derive(Deserialize)]
-struct Sections<'a> {
+struct PlanJson<'a> {
     format_version: Option<String>,
     planned_values: Option<IgnoredAny>,
     #[serde(rename = "@level")]
     stream_level: Option<IgnoredAny>,
     errored: Option<bool>,
     complete: Option<bool>,
-    prior_state: Option<State>,
+    prior_state: Option<PriorState>,
     variables: Option<BTreeMap<String, Variable>>,
-    configuration: Option<Configuration>,
+    configuration: Option<PlanConfiguration>,
     action_invocations: Option<Vec<IgnoredAny>>,
-    output_changes: Option<HashMap<String, Verbs>>,
+    output_changes: Option<HashMap<String, ChangeActions>>,
     #[serde(borrow)]
-    resource_changes: Option<Vec<Record<'a>>>,
+    resource_changes: Option<Vec<ResourceChange<'a>>>,
     #[serde(borrow)]
-    resource_drift: Option<Vec<Record<'a>>>,
+    resource_drift: Option<Vec<ResourceChange<'a>>>,
 }
 
 #[derive(Deserialize)]
-struct Record<'a> {
+struct ResourceChange<'a> {
     address: String,
     previous_address: Option<String>,
     #[serde(default)]
@@ -136,23 +136,23 @@ struct Record<'a> {
 }
 
 #[derive(Deserialize)]
-struct Verbs {
+struct ChangeActions {
     actions: Vec<String>,
     importing: Option<IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct State {
-    values: Option<Box<State>>,
-    root_module: Option<Box<State>>,
-    child_modules: Vec<State>,
-    resources: Vec<Stored>,
+struct PriorState {
+    values: Option<Box<PriorState>>,
+    root_module: Option<Box<PriorState>>,
+    child_modules: Vec<PriorState>,
+    resources: Vec<StateResource>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Stored {
+struct StateResource {
     address: String,
     mode: String,
 }
@@ -203,15 +203,15 @@ impl Plan {
 
         // OpenTofu lists the ephemeral resources that it opens in every plan.
         for record in changes.into_iter().filter(|record| record.mode != "ephemeral") {
-            let verbs = Verbs::of(record.change)?;
+            let change = ChangeActions::of(record.change)?;
             let block = Address {
                 module: Endpoint::parse(&record.module_address).ok_or(NotAPlan::Other)?.module,
                 resource: ResourceAddress::new(&record.r#type, &record.name),
             };
             self.is_quiet &=
-                verbs.actions == ["no-op"] && verbs.importing.is_none() && record.previous_address.is_none();
-            if record.mode == "managed" && verbs.actions.iter().any(|action| action == "delete") {
-                let (address, is_replaced) = (record.address.clone(), verbs.actions.len() > 1);
+                change.actions == ["no-op"] && change.importing.is_none() && record.previous_address.is_none();
+            if record.mode == "managed" && change.actions.iter().any(|action| action == "delete") {
+                let (address, is_replaced) = (record.address.clone(), change.actions.len() > 1);
                 self.destroyed.push(Destroyed { address, block: block.clone(), is_replaced });
             }
             if record.mode != "managed" {
@@ -220,24 +220,24 @@ impl Plan {
                 }
                 continue;
             }
-            let action = match verbs.actions.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            let action = match change.actions.iter().map(String::as_str).collect::<Vec<_>>()[..] {
                 // Its block may be gone from the source.
                 ["delete" | "forget"] => continue,
-                ["update"] => Action::Update,
-                [_, _] => Action::Replace,
-                _ => Action::Other,
+                ["update"] => PlannedAction::Update,
+                [_, _] => PlannedAction::Replace,
+                _ => PlannedAction::Other,
             };
             let drifted = drift.remove(&record.address).or_else(|| drift.remove(record.previous_address.as_ref()?));
-            let is_created = verbs.actions == ["create"];
-            self.blocks.entry(block).or_default().push(Instance {
+            let is_created = change.actions == ["create"];
+            self.blocks.entry(block).or_default().push(PlannedInstance {
                 has_vanished: is_created
-                    && drifted.map(Verbs::of).transpose()?.is_some_and(|drift| drift.actions == ["delete"]),
+                    && drifted.map(ChangeActions::of).transpose()?.is_some_and(|drift| drift.actions == ["delete"]),
                 drift: drifted.map(span_of),
                 change: span_of(record.change),
                 address: record.address,
                 action,
                 reason: record.action_reason,
-                is_imported: verbs.importing.is_some(),
+                is_imported: change.importing.is_some(),
                 is_created,
             });
         }
@@ -261,13 +261,13 @@ impl Plan {
     }
 }
 
-impl Verbs {
+impl ChangeActions {
     fn of(change: &RawValue) -> Result<Self, NotAPlan> {
         serde_json::from_str(change.get()).map_err(|_| NotAPlan::Other)
     }
 }
 
-impl State {
+impl PriorState {
     fn has_others_than(&self, addresses: &HashSet<&str>) -> bool {
         let mut inner = self.values.iter().chain(&self.root_module).map(Box::as_ref).chain(&self.child_modules);
         self.resources.iter().any(|each| each.mode == "managed" && !addresses.contains(each.address.as_str()))
@@ -275,18 +275,18 @@ impl State {
     }
 }
 
-fn sections(json: &[u8]) -> Result<Sections<'_>, NotAPlan> {
+fn sections(json: &[u8]) -> Result<PlanJson<'_>, NotAPlan> {
     if json.starts_with(b"PK\x03\x04") {
         return Err(NotAPlan::Binary);
     }
     let invalid = |error: serde_json::Error| NotAPlan::Invalid(error.line(), error.column());
     let mut reader = serde_json::Deserializer::from_slice(json);
-    let sections = Sections::deserialize(&mut reader).map_err(invalid)?;
+    let sections = PlanJson::deserialize(&mut reader).map_err(invalid)?;
     match &sections {
-        Sections { stream_level: Some(_), .. } => Err(NotAPlan::Stream),
-        Sections { errored: Some(true), .. } => Err(NotAPlan::Errored),
-        Sections { planned_values: None, resource_changes: None, .. } => Err(NotAPlan::Other),
-        Sections { format_version: Some(version), .. } if !version.starts_with(['0', '1']) => Err(NotAPlan::Newer),
+        PlanJson { stream_level: Some(_), .. } => Err(NotAPlan::Stream),
+        PlanJson { errored: Some(true), .. } => Err(NotAPlan::Errored),
+        PlanJson { planned_values: None, resource_changes: None, .. } => Err(NotAPlan::Other),
+        PlanJson { format_version: Some(version), .. } if !version.starts_with(['0', '1']) => Err(NotAPlan::Newer),
 
         _ => reader.end().map_err(invalid).map(|()| sections),
     }

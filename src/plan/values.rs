@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::compare::{are_alike, at, is_zero, marked_strings};
 use super::display::{has_hidden_part, holds_any};
-use super::read::{Action, Instance, Plan};
+use super::read::{Plan, PlannedAction, PlannedInstance};
 use super::variables::strings_under_secret_names;
 use crate::language::secrets::is_secret_name;
 use crate::language::syntax::{AttrPath, Step};
@@ -20,7 +20,7 @@ pub(super) const DERIVED: [&str; 5] =
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Values {
+pub(super) struct ChangeValues {
     pub before: Value,
     pub after: Value,
     pub after_unknown: Value,
@@ -30,12 +30,12 @@ pub(super) struct Values {
 }
 
 impl Plan {
-    pub(super) fn values(&self, span: &Span) -> Option<Values> {
+    pub(super) fn values(&self, span: &Span) -> Option<ChangeValues> {
         serde_json::from_slice(&self.json[span.clone()]).ok()
     }
 
     /// The attributes of the real object, as the plan refreshed them. They may be secrets.
-    pub fn real_values(&self, instance: &Instance) -> Value {
+    pub fn real_values(&self, instance: &PlannedInstance) -> Value {
         self.values(&instance.change).unwrap_or_default().before
     }
 
@@ -52,7 +52,7 @@ impl Plan {
         // A module or a provider may take it as a secret, although the root does not say that it is one.
         let mut own = Vec::new();
         strings_under_secret_names(&variable.value, true, &mut own);
-        let is_secret_in = |values: Values| {
+        let is_secret_in = |values: ChangeValues| {
             let mut secrets = Vec::new();
             for (value, marks) in values.marks() {
                 marked_strings(value, marks, &mut secrets);
@@ -66,7 +66,7 @@ impl Plan {
     /// Whether the value holds a text that is marked as sensitive on any instance that changes.
     pub(super) fn has_copied_secret(&self, value: &Value) -> bool {
         let find = || {
-            let changing = self.blocks.values().flatten().filter(|instance| instance.action != Action::Other);
+            let changing = self.blocks.values().flatten().filter(|instance| instance.action != PlannedAction::Other);
             let mut all = HashSet::default();
             for values in changing.filter_map(|instance| self.values(&instance.change)) {
                 let mut secrets = Vec::new();
@@ -81,7 +81,7 @@ impl Plan {
     }
 
     /// Those of `keys` that one of the instances has a value for once the plan is applied.
-    pub fn kept_keys<'k>(&self, instances: &[&Instance], keys: &[&'k AttrPath]) -> HashSet<&'k AttrPath> {
+    pub fn kept_keys<'k>(&self, instances: &[&PlannedInstance], keys: &[&'k AttrPath]) -> HashSet<&'k AttrPath> {
         let mut by_map: HashMap<&[Step], HashMap<&str, &AttrPath>> = HashMap::default();
         for key in keys {
             if let Some((Step::Key(name), map)) = key.steps().split_last() {
@@ -92,7 +92,7 @@ impl Plan {
         let names: Vec<_> = by_map.values().flat_map(HashMap::keys).collect();
         let can_search = names.len() <= SEARCHED_KEYS
             && names.iter().all(|name| name.bytes().all(|byte| byte.is_ascii_alphanumeric()));
-        let may_have_one = |instance: &&&Instance| {
+        let may_have_one = |instance: &&&PlannedInstance| {
             let json = &self.json[instance.change.clone()];
             !can_search || names.iter().any(|name| memchr::memmem::find(json, name.as_bytes()).is_some())
         };
@@ -108,14 +108,16 @@ impl Plan {
     }
 
     /// The top-level attributes that an instance will have a real value for.
-    pub fn filled_attributes(&self, instance: &Instance) -> Vec<(String, bool)> {
-        let Some(Values { after: Value::Object(after), .. }) = self.values(&instance.change) else { return Vec::new() };
+    pub fn filled_attributes(&self, instance: &PlannedInstance) -> Vec<(String, bool)> {
+        let Some(ChangeValues { after: Value::Object(after), .. }) = self.values(&instance.change) else {
+            return Vec::new();
+        };
         let filled = after.into_iter().filter(|(name, value)| !is_zero(value) && !DERIVED.contains(&name.as_str()));
         filled.map(|(name, value)| (name, value[0].is_object())).collect()
     }
 }
 
-impl Values {
+impl ChangeValues {
     pub fn sides(&self, steps: &[Step]) -> (&Value, &Value) {
         (at(&self.before, steps), at(&self.after, steps))
     }

@@ -9,7 +9,7 @@ use crate::language::eval;
 use crate::language::secrets::is_secret_name;
 
 /// A shorter text turns up by chance in values that have nothing to do with it.
-const SHORTEST_SOUGHT: usize = 6;
+const SHORTEST_SECRET: usize = 6;
 
 #[derive(Debug, Deserialize)]
 pub struct Variable {
@@ -29,7 +29,7 @@ impl Variable {
 /// The little that is needed of a plan's `configuration`.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Configuration {
+pub(super) struct PlanConfiguration {
     provider_config: Value,
     root_module: RootModule,
 }
@@ -37,16 +37,16 @@ pub(super) struct Configuration {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct RootModule {
-    variables: BTreeMap<String, Declaration>,
+    variables: BTreeMap<String, VariableDeclaration>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Declaration {
+struct VariableDeclaration {
     sensitive: bool,
 }
 
-impl Configuration {
+impl PlanConfiguration {
     pub fn mark_confidential(&self, variables: &mut BTreeMap<String, Variable>) {
         let mut references = Vec::new();
         strings_under_secret_names(&self.provider_config, false, &mut references);
@@ -66,7 +66,7 @@ pub(super) fn unmarked_secrets(variables: &BTreeMap<String, Variable>) -> Vec<St
     for (name, variable) in variables {
         strings_under_secret_names(&variable.value, is_secret_name(name), &mut found);
     }
-    found.into_iter().filter(|text| text.len() >= SHORTEST_SOUGHT).map(str::to_owned).collect()
+    found.into_iter().filter(|text| text.len() >= SHORTEST_SECRET).map(str::to_owned).collect()
 }
 
 /// With `is_under_one`, that is every string in the value.

@@ -14,7 +14,7 @@ pub struct Directory {
     pub path: PathBuf,
     pub settings: Arc<Settings>,
     /// In name order.
-    pub files: Vec<Listed>,
+    pub files: Vec<ScannedFile>,
     pub unit: Option<UnitFile>,
     pub variable_files: Vec<PathBuf>,
     pub stack: Option<Arc<UserFile>>,
@@ -27,7 +27,7 @@ pub struct Directory {
     /// The files of other kinds that may use a module. They are read only before a write.
     pub other_files: Vec<PathBuf>,
     /// The files from which a unit here takes, or may take, `generate` blocks.
-    pub lenders: Vec<PathBuf>,
+    pub generate_block_files: Vec<PathBuf>,
     /// The nearest lock file, here or above.
     pub lock: Option<Arc<Lock>>,
     pub has_subdirectories: bool,
@@ -36,16 +36,16 @@ pub struct Directory {
 }
 
 #[derive(Debug, Clone)]
-pub struct Listed {
+pub struct ScannedFile {
     pub name: FileName,
     pub user_file: Arc<UserFile>,
-    pub content: Result<Arc<ConfigFile>, Arc<Broken>>,
+    pub content: Result<Arc<ConfigFile>, Arc<BrokenFile>>,
 }
 
 #[derive(Debug)]
 pub struct UnitFile {
     pub user_file: Arc<UserFile>,
-    pub content: Result<Arc<Unit>, Arc<Broken>>,
+    pub content: Result<Arc<Unit>, Arc<BrokenFile>>,
 }
 
 /// Where a file is, and whether it is the user's to edit.
@@ -70,7 +70,7 @@ pub enum LeftOut {
 }
 
 #[derive(Debug)]
-pub struct Broken {
+pub struct BrokenFile {
     pub problem: Problem,
     pub user_file: Arc<UserFile>,
     /// The directories that it may call.
@@ -94,10 +94,10 @@ impl UserFile {
     }
 }
 
-impl Listed {
+impl ScannedFile {
     /// Terraform cannot run with a broken file. So one that is left out is taken for a scrap that is
     /// not there when it does, unless it is an override, which may hold the list in force.
-    pub fn is_scrap(&self) -> bool {
+    pub fn is_broken_and_left_out(&self) -> bool {
         self.content.is_err() && self.user_file.listed().left_out.is_some() && !self.name.is_override()
     }
 }

@@ -16,7 +16,7 @@ use super::scope::PathScope;
 use super::settings::{Settings, nearest_file};
 use super::unknown::UnknownUse;
 use crate::config::terraform::ConfigFile;
-use crate::system::disk::{Entry, EntryKind, visible_files};
+use crate::system::disk::{DirectoryEntry, EntryKind, visible_files};
 use crate::system::paths::{RealPath, repository_root};
 use crate::system::problem::Problem;
 use crate::system::progress::Progress;
@@ -39,7 +39,7 @@ pub struct Discovery {
     /// Those that hold configuration.
     pub(super) directories: BTreeMap<PathBuf, Arc<Directory>>,
     /// The hidden, ignored and linked folders, which the walk does not enter.
-    pub(super) passed_over: Vec<Entry>,
+    pub(super) passed_over: Vec<DirectoryEntry>,
     /// The units and stacks in linked folders, as Terragrunt sees them through the links.
     pub(super) linked: Vec<Arc<Directory>>,
     /// What files of unknown kinds may use.
@@ -75,9 +75,9 @@ pub fn discover(options: &Options, scope: &PathScope, progress: &Progress) -> Di
     let (mut directories, mut passed_over, mut problems) = (Vec::new(), Vec::new(), Vec::new());
     for each in found {
         match each {
-            Found::Directory(directory) => directories.push((directory.path.clone(), directory)),
-            Found::PassedOver(entry) => passed_over.push(entry),
-            Found::Unlisted(problem) => problems.push(problem),
+            WalkItem::Directory(directory) => directories.push((directory.path.clone(), directory)),
+            WalkItem::PassedOver(entry) => passed_over.push(entry),
+            WalkItem::Unlisted(problem) => problems.push(problem),
         }
     }
     // The walk has put them in order, which spares the map most of its comparisons.
@@ -100,36 +100,36 @@ struct Walk<'a> {
     progress: &'a Progress,
 }
 
-enum Found {
+enum WalkItem {
     Directory(Arc<Directory>),
-    PassedOver(Entry),
+    PassedOver(DirectoryEntry),
     Unlisted(Problem),
 }
 
 impl<'a> Walk<'a> {
-    fn start(&self, root: &Path) -> Vec<Found> {
+    fn start(&self, root: &Path) -> Vec<WalkItem> {
         match self.reader.disk.list(root) {
             Ok(entries) => self.descend(root, &self.reader.inheritance.at(root), &entries),
-            Err(problem) => vec![Found::Unlisted(problem)],
+            Err(problem) => vec![WalkItem::Unlisted(problem)],
         }
     }
 
-    fn descend(&self, path: &Path, inherited: &Inherited<'a>, entries: &[Entry]) -> Vec<Found> {
+    fn descend(&self, path: &Path, inherited: &Inherited<'a>, entries: &[DirectoryEntry]) -> Vec<WalkItem> {
         let here = self.reader.directory(path, inherited, entries);
         self.progress.advance();
         let subdirectories: Vec<_> = entries.iter().filter(|entry| !entry.is_file()).collect();
         let mut found: Vec<_> = subdirectories.par_iter().flat_map_iter(|entry| self.enter(entry, inherited)).collect();
         if !here.is_empty() {
-            found.insert(0, Found::Directory(Arc::new(here)));
+            found.insert(0, WalkItem::Directory(Arc::new(here)));
         }
         found
     }
 
     /// An excluded directory is entered, because it may call or include what is not excluded.
-    fn enter(&self, entry: &Entry, outer: &Inherited<'a>) -> Vec<Found> {
+    fn enter(&self, entry: &DirectoryEntry, outer: &Inherited<'a>) -> Vec<WalkItem> {
         let is_on_the_way = || self.scope.leads_through(&entry.path);
         if entry.name.starts_with('.') && !is_on_the_way() || entry.kind == EntryKind::LinkedDirectory {
-            return vec![Found::PassedOver(entry.clone())];
+            return vec![WalkItem::PassedOver(entry.clone())];
         }
         let left_out = outer.leaves_out(&entry.path, true);
         let is_ignored = match left_out {
@@ -137,7 +137,7 @@ impl<'a> Walk<'a> {
             other => other.is_some(),
         };
         if is_ignored && !is_on_the_way() {
-            return vec![Found::PassedOver(entry.clone())];
+            return vec![WalkItem::PassedOver(entry.clone())];
         }
         match self.reader.disk.list(&entry.path) {
             Ok(entries) => {
@@ -148,7 +148,7 @@ impl<'a> Walk<'a> {
                 self.descend(&entry.path, &self.reader.inheritance.inside(outer, &entry.path, left_out, has), &entries)
             }
             Err(_) if left_out.is_some() => Vec::new(),
-            Err(problem) => vec![Found::Unlisted(problem)],
+            Err(problem) => vec![WalkItem::Unlisted(problem)],
         }
     }
 }

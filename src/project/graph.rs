@@ -9,13 +9,13 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::directory::{Broken, LeftOut, Lock, UserFile};
-use super::holders::{CodeDoubt, Parent, StackUse, VendoredCopy};
+use super::directory::{BrokenFile, LeftOut, Lock, UserFile};
+use super::holders::{CodeDoubt, ParentConfig, StackUse, VendoredCopy};
 use super::inherited::is_cache;
 use super::settings::Settings;
 use crate::config::overrides::{OverrideFile, file_name};
 use crate::config::terraform::{ConfigFile, Configuration, FileName};
-use crate::config::terragrunt::{Download, LeftoverOverride, NoCode, Source, Unit};
+use crate::config::terragrunt::{Download, LeftoverOverride, ModuleSource, NoCode, Unit};
 use crate::language::address::{ModulePath, ResourceAddress};
 use crate::language::eval::Unresolved;
 use crate::system::problem::Problem;
@@ -30,13 +30,13 @@ pub struct Graph {
     pub folders: Vec<Folder>,
     pub units: Vec<UnitNode>,
     /// The included files from which several units inherit, or that hold an override of ours or a provider.
-    pub parents: Vec<Parent>,
+    pub parents: Vec<ParentConfig>,
     pub copies: Vec<VendoredCopy>,
     /// The roots of the vendored copies and the units' cache folders, which their names alone do not give away.
     pub caches: HashSet<PathBuf>,
     /// They are deleted with the graph.
     pub downloads: Vec<Arc<Download>>,
-    pub strays: Vec<(Arc<UserFile>, Stray)>,
+    pub files_without_unit: Vec<(Arc<UserFile>, NoUnit)>,
     pub settings: Vec<Arc<Settings>>,
     /// What is wrong with the PATHs, and with the lists of installed modules in them.
     pub problems: Vec<Problem>,
@@ -52,21 +52,21 @@ pub struct Graph {
 
 #[derive(Debug, Default)]
 pub struct Folder {
-    pub site: Site,
+    pub kind: FolderKind,
     /// The directory on disk. For a unit's folder, that is the unit's own.
     pub directory: PathBuf,
     pub settings: Arc<Settings>,
     /// In name order, and without an override of ours.
     pub members: Vec<Member>,
-    pub broken: Vec<Arc<Broken>>,
+    pub broken: Vec<Arc<BrokenFile>>,
     /// The `.tfvars` files of a plain folder.
     pub variable_files: Vec<PathBuf>,
     /// Whether a layer that may replace or override the members cannot be worked out.
-    pub is_obscure: bool,
+    pub has_unknown_files: bool,
     /// Whether the unit has resources of its own beside those of a base that stands in for the rest.
     pub adds_to_base: bool,
     /// Where an override of ours is, or would go.
-    pub slot: Option<Slot>,
+    pub override_location: Option<OverrideLocation>,
     /// Empty if the base stands in for this folder's calls too.
     pub calls: Vec<Call>,
     /// The folders that a broken file may call.
@@ -79,7 +79,7 @@ pub struct Folder {
     /// The plain folder of the local module that Terragrunt copies here.
     pub base: Option<Base>,
     /// The plain folder of the unit's directory that Terragrunt copies over it.
-    pub laid: Option<FolderId>,
+    pub overlay: Option<FolderId>,
     /// The units whose root module this is.
     pub units: Vec<UnitId>,
     /// The calls that lead here from a unit or from the root of an installed copy.
@@ -95,7 +95,7 @@ pub struct Folder {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub enum Site {
+pub enum FolderKind {
     #[default]
     Plain,
     /// `path` leads there from the folder that Terraform runs in.
@@ -135,13 +135,13 @@ pub enum Relation {
 #[derive(Debug, Clone)]
 pub struct Member {
     pub file: Arc<ConfigFile>,
-    pub origin: Origin,
+    pub origin: FileOrigin,
     /// Where the file is reported, if not at its own path.
     pub reported_at: Option<Arc<ReportedAt>>,
 }
 
 #[derive(Debug, Clone)]
-pub enum Origin {
+pub enum FileOrigin {
     /// A file of the directory itself, or of the unit.
     Own(Arc<UserFile>),
     /// A file of a unit's local module, which is edited in place.
@@ -163,13 +163,13 @@ pub struct ReportedAt {
 }
 
 #[derive(Debug)]
-pub struct Slot {
+pub struct OverrideLocation {
     /// A name that sorts after every other override file.
     pub name: String,
     /// What the override records. `None` if the source cannot be worked out.
     pub source: Option<String>,
     /// The unit's own, or else the one that it inherits.
-    pub existing: Option<Existing>,
+    pub existing: Option<ExistingOverride>,
     /// The override that the unit inherits, by its position among the generated files.
     pub shared: Option<usize>,
     /// The last override file that is not ours.
@@ -177,7 +177,7 @@ pub struct Slot {
 }
 
 #[derive(Debug)]
-pub struct Existing {
+pub struct ExistingOverride {
     pub file: OverrideFile,
     /// The file as Terraform reads it. Its origin says what holds it.
     pub member: Member,
@@ -192,11 +192,11 @@ pub struct Call {
     pub member: usize,
     /// The position of its block among that member's calls.
     pub block: usize,
-    pub target: Target,
+    pub target: CallTarget,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Target {
+pub enum CallTarget {
     Folder(FolderId),
     Remote,
     /// A local module whose folder is missing or holds no configuration.
@@ -215,7 +215,7 @@ pub struct UnitNode {
     pub user_file: Arc<UserFile>,
     /// The root module's comes first.
     pub folders: Vec<FolderId>,
-    pub source: Option<Source>,
+    pub source: Option<ModuleSource>,
     /// The source as an override records it. `None` if it cannot be worked out.
     pub label: Option<String>,
     pub missing_code: Option<MissingCode>,
@@ -229,11 +229,11 @@ pub struct UnitNode {
     /// What else cannot be worked out.
     pub unknown: Option<(UnitPart, Unresolved)>,
     /// The `generate` blocks that may replace or override something, and cannot be worked out.
-    pub obscuring: Vec<usize>,
+    pub unknown_overrides: Vec<usize>,
     /// Those that can only add something, and cannot be read.
     pub unread: Vec<usize>,
     /// Another unit's directory, if that unit would get every `generate` block written here.
-    pub borrower: Option<PathBuf>,
+    pub inheriting_unit: Option<PathBuf>,
     /// Where a finding about the unit's module is shown.
     pub reported_at: Arc<ReportedAt>,
     /// Set if a stack generates the unit.
@@ -260,9 +260,9 @@ pub enum MissingCode {
 
 /// A Terragrunt file that gives no unit.
 #[derive(Debug, Clone)]
-pub enum Stray {
+pub enum NoUnit {
     /// A block of a stack whose template cannot be had, with its source if that is known.
-    Stack(MissingCode, Option<Source>),
+    Stack(MissingCode, Option<ModuleSource>),
     JsonUnit,
     /// A `terragrunt.hcl` that others include.
     Included {
@@ -318,15 +318,15 @@ impl Graph {
     }
 
     pub fn unit_of(&self, id: FolderId) -> Option<&UnitNode> {
-        match self[id].site {
-            Site::Unit { unit, .. } => Some(&self.units[unit.0]),
+        match self[id].kind {
+            FolderKind::Unit { unit, .. } => Some(&self.units[unit.0]),
             _ => None,
         }
     }
 
     pub fn copy_of(&self, id: FolderId) -> Option<&VendoredCopy> {
-        match self[id].site {
-            Site::Vendored(position) => Some(&self.copies[position]),
+        match self[id].kind {
+            FolderKind::Vendored(position) => Some(&self.copies[position]),
             _ => None,
         }
     }
@@ -337,7 +337,7 @@ impl Graph {
 
     /// Whether the folder is a part of a remote module that a `module` block calls.
     pub fn is_called_remotely(&self, id: FolderId) -> bool {
-        matches!(self[id].site, Site::Vendored(_) | Site::Nested(_))
+        matches!(self[id].kind, FolderKind::Vendored(_) | FolderKind::Nested(_))
     }
 
     /// The folders between which an entry of this one's override may move.
@@ -380,10 +380,10 @@ impl IndexMut<FolderId> for Graph {
     }
 }
 
-impl Slot {
+impl OverrideLocation {
     /// `others` are the names of all other files in the folder.
     pub(super) fn new<'a>(
-        existing: Option<Existing>,
+        existing: Option<ExistingOverride>,
         source: Option<String>,
         others: impl Iterator<Item = &'a FileName>,
         is_taken: impl Fn(&str) -> bool,
@@ -400,7 +400,7 @@ impl Slot {
 impl Call {
     pub fn folder(&self) -> Option<FolderId> {
         match self.target {
-            Target::Folder(id) => Some(id),
+            CallTarget::Folder(id) => Some(id),
             _ => None,
         }
     }
@@ -410,24 +410,25 @@ impl Member {
     /// `None` unless it is one of the user's own files.
     pub fn user_file(&self) -> Option<&Arc<UserFile>> {
         match &self.origin {
-            Origin::Own(user_file) | Origin::Module(user_file) => Some(user_file),
-            Origin::Foreign | Origin::Generated(_) => None,
+            FileOrigin::Own(user_file) | FileOrigin::Module(user_file) => Some(user_file),
+            FileOrigin::Foreign | FileOrigin::Generated(_) => None,
         }
     }
 }
 
 impl Folder {
-    pub fn ours(&self) -> Option<&Existing> {
-        self.slot.as_ref()?.existing.as_ref()
+    pub fn ours(&self) -> Option<&ExistingOverride> {
+        self.override_location.as_ref()?.existing.as_ref()
     }
 
     /// Whether its override in force is one that the unit inherits.
     pub fn inherits_ours(&self) -> bool {
-        let (Some(slot), Some(Origin::Generated(position))) = (&self.slot, self.ours().map(|ours| &ours.member.origin))
+        let (Some(location), Some(FileOrigin::Generated(position))) =
+            (&self.override_location, self.ours().map(|ours| &ours.member.origin))
         else {
             return false;
         };
-        slot.shared == Some(*position)
+        location.shared == Some(*position)
     }
 
     /// Without those that a base stands in for.
@@ -436,16 +437,16 @@ impl Folder {
     }
 
     pub fn judges(&self, member: &Member) -> bool {
-        !self.adds_to_base || !matches!(member.origin, Origin::Module(_))
+        !self.adds_to_base || !matches!(member.origin, FileOrigin::Module(_))
     }
 
     /// The resources that the unit adds to its module, as far as they show without the module's code.
     pub fn declared_by_unit(&self) -> HashSet<&ResourceAddress> {
-        let is_root = matches!(&self.site, Site::Unit { path, .. } if path == Path::new("."));
+        let is_root = matches!(&self.kind, FolderKind::Unit { path, .. } if path == Path::new("."));
         let is_from_unit = |member: &&Member| match member.origin {
-            Origin::Generated(_) => true,
-            Origin::Own(_) => is_root,
-            Origin::Module(_) | Origin::Foreign => false,
+            FileOrigin::Generated(_) => true,
+            FileOrigin::Own(_) => is_root,
+            FileOrigin::Module(_) | FileOrigin::Foreign => false,
         };
         let files = self.members.iter().filter(is_from_unit).map(|member| &member.file);
         files

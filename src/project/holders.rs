@@ -8,12 +8,12 @@ use super::directory::UserFile;
 use super::ids::{FolderId, UnitId};
 use crate::config::overrides::OverrideFile;
 use crate::config::terraform::{ConfigFile, Upstream};
-use crate::config::vendor::{OnDisk, PackageFile};
+use crate::config::vendor::{ExistingCopy, PackageFile};
 use crate::language::syntax::Document;
 
 /// A Terragrunt file that units include.
 #[derive(Debug)]
-pub struct Parent {
+pub struct ParentConfig {
     pub user_file: UserFile,
     pub document: Arc<Document>,
     pub includers: Vec<UnitId>,
@@ -41,7 +41,7 @@ pub struct VendoredCopy {
     pub root: PathBuf,
     /// The called module's comes first.
     pub folders: Vec<FolderId>,
-    pub on_disk: Option<OnDisk>,
+    pub on_disk: Option<ExistingCopy>,
     /// What the copy is going to hold, if it is new or of another version.
     pub new_copy: Option<NewCopy>,
     /// The call names another version, and the copy cannot follow.

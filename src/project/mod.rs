@@ -26,10 +26,10 @@ pub use directory::{LeftOut, UserFile};
 pub use discover::{Discovery, discover, project_root};
 pub use exclude::Excludes;
 pub use graph::{
-    Call, Existing, Folder, FolderId, Graph, Member, MissingCode, Origin, Relation, ReportedAt, Site, Stray, Target,
-    UnitId, UnitNode, UnitPart,
+    Call, CallTarget, ExistingOverride, FileOrigin, Folder, FolderId, FolderKind, Graph, Member, MissingCode, NoUnit,
+    Relation, ReportedAt, UnitId, UnitNode, UnitPart,
 };
-pub use holders::{CodeDoubt, Hindrance, NewCopy, Parent, VendoredCopy};
+pub use holders::{CodeDoubt, Hindrance, NewCopy, ParentConfig, VendoredCopy};
 pub use inherited::Inheritance;
 pub use link::link;
 pub use options::Options;

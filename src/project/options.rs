@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use path_clean::PathClean;
 
 use super::exclude::Excludes;
-use crate::config::terragrunt::Places;
+use crate::config::terragrunt::CodeLocations;
 use crate::system::disk::Disk;
 
 #[derive(Debug, Default)]
@@ -17,7 +17,7 @@ pub struct Options {
     pub excludes: Excludes,
     /// The values of Terragrunt's `get_env`.
     pub variables: HashMap<String, String>,
-    pub places: Places,
+    pub code_locations: CodeLocations,
     /// `TF_DATA_DIR`.
     pub data_dir: Option<PathBuf>,
     /// Whether remote calls are to be vendored, and whether a copy whose comment has changed is to be made again.
@@ -40,7 +40,7 @@ impl Options {
             ["TG_DOWNLOAD_DIR", "TERRAGRUNT_DOWNLOAD", "TERRAGRUNT_DOWNLOAD_DIR"].into_iter().find_map(path);
         let registry_host = std::env::var("TG_TF_DEFAULT_REGISTRY_HOST").ok().filter(|host| !host.is_empty());
         Self {
-            places: Places { store, download_dir, registry_host, ..Places::default() },
+            code_locations: CodeLocations { store, download_dir, registry_host, ..CodeLocations::default() },
             data_dir: path("TF_DATA_DIR"),
             ..Self::default()
         }

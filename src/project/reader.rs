@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::directory::{Broken, Directory, Listed, UnitFile, UserFile};
+use super::directory::{BrokenFile, Directory, ScannedFile, UnitFile, UserFile};
 use super::inherited::{Inheritance, Inherited, is_cache};
 use super::options::Options;
 use super::salvage;
 use super::unknown::{UnknownUse, may_hold_uses};
 use crate::config::terraform::{ConfigFile, FileName, LockFile};
 use crate::config::terragrunt::{Autoinclude, CACHE_FOLDER, Context, Environment, STACK_FILE, UNIT_FILE, Unit};
-use crate::system::disk::{Disk, Entry, EntryKind};
+use crate::system::disk::{DirectoryEntry, Disk, EntryKind};
 use crate::system::paths::RealPath;
 use crate::system::problem::Problem;
 
@@ -45,9 +45,10 @@ impl<'a> Reader<'a> {
         Ok(self.directory(path, &self.inheritance.at(path), &self.disk.list(path)?))
     }
 
-    pub fn directory(&self, path: &Path, inherited: &Inherited, entries: &[Entry]) -> Directory {
+    pub fn directory(&self, path: &Path, inherited: &Inherited, entries: &[DirectoryEntry]) -> Directory {
         let has = |name: &str| entries.iter().any(|entry| entry.name == name);
-        let is_subdirectory = |entry: &Entry| entry.kind == EntryKind::Directory && !is_cache(&entry.path, |_| false);
+        let is_subdirectory =
+            |entry: &DirectoryEntry| entry.kind == EntryKind::Directory && !is_cache(&entry.path, |_| false);
         let mut directory = Directory {
             path: path.to_owned(),
             settings: Arc::clone(&inherited.settings),
@@ -68,7 +69,7 @@ impl<'a> Reader<'a> {
                 directory.stack = Some(Arc::new(self.user_file(entry, inherited)));
             } else if entry.name == JSON_UNIT_FILE {
                 let text = self.text_or_nothing(&entry.path);
-                directory.lenders.extend(salvage::included_units(&text, path));
+                directory.generate_block_files.extend(salvage::included_units(&text, path));
                 // Without a source, it runs the files beside it.
                 let (file, text_with_own) = (entry.path.as_path().into(), format!("{text}\nsource = \".\""));
                 directory.unknown_uses.extend(UnknownUse::in_text(&text_with_own, &file));
@@ -91,13 +92,15 @@ impl<'a> Reader<'a> {
     }
 
     /// The Terraform files of someone else's module.
-    pub fn foreign_files(&self, path: &Path) -> Result<Vec<Listed>, Problem> {
+    pub fn foreign_files(&self, path: &Path) -> Result<Vec<ScannedFile>, Problem> {
         let entries = self.disk.list(path)?.into_iter().filter(|entry| entry.is_file());
-        let read = |entry: Entry| Some(self.listed(FileName::parse(&entry.name)?, UserFile::plain(&entry.path), path));
+        let read = |entry: DirectoryEntry| {
+            Some(self.listed(FileName::parse(&entry.name)?, UserFile::plain(&entry.path), path))
+        };
         Ok(entries.filter_map(read).collect())
     }
 
-    fn user_file(&self, entry: &Entry, inherited: &Inherited) -> UserFile {
+    fn user_file(&self, entry: &DirectoryEntry, inherited: &Inherited) -> UserFile {
         let listed = UserFile { left_out: inherited.leaves_out(&entry.path, false), ..UserFile::plain(&entry.path) };
         // An editor saves its buffer under the name that it opened.
         if entry.kind != EntryKind::Link || self.disk.buffers.contains_key(&entry.path) {
@@ -108,11 +111,11 @@ impl<'a> Reader<'a> {
         UserFile { path: target, link: Some(Box::new(listed)), left_out }
     }
 
-    fn listed(&self, name: FileName, user_file: UserFile, directory: &Path) -> Listed {
+    fn listed(&self, name: FileName, user_file: UserFile, directory: &Path) -> ScannedFile {
         let user_file = Arc::new(user_file);
         let content =
             self.disk.read(&user_file.path).and_then(|text| ConfigFile::parse(&user_file.path, name.clone(), &text));
-        Listed {
+        ScannedFile {
             name,
             content: content.map(Arc::new).map_err(|problem| self.broken(problem, &user_file, directory)),
             user_file,
@@ -127,24 +130,24 @@ impl<'a> Reader<'a> {
         context.autoinclude = autoinclude.clone().unwrap_or_default();
         let unit = self.disk.document(&path).map(|document| {
             let unit = Unit::new(&self.environment, &context, &path, document.into());
-            autoinclude.err().into_iter().fold(unit, Unit::obscured)
+            autoinclude.err().into_iter().fold(unit, Unit::with_unknown_source)
         });
         if user_file.link.is_some() {
-            directory.lenders.push(user_file.path.clone());
+            directory.generate_block_files.push(user_file.path.clone());
         }
-        directory.lenders.extend(unit.iter().flat_map(|unit| unit.lenders.clone()));
+        directory.generate_block_files.extend(unit.iter().flat_map(|unit| unit.generate_block_files.clone()));
         if !unit.as_ref().is_ok_and(|unit| unit.includes.is_ok() && unit.generated.is_ok()) {
             let text = self.text_or_nothing(&path);
-            directory.lenders.extend(salvage::included_units(&text, &directory.path));
+            directory.generate_block_files.extend(salvage::included_units(&text, &directory.path));
             directory.unclear_text += &text;
         }
         let content = unit.map(Arc::new).map_err(|problem| self.broken(problem, &user_file, &directory.path));
         directory.unit = Some(UnitFile { user_file, content });
     }
 
-    fn broken(&self, problem: Problem, user_file: &Arc<UserFile>, directory: &Path) -> Arc<Broken> {
+    fn broken(&self, problem: Problem, user_file: &Arc<UserFile>, directory: &Path) -> Arc<BrokenFile> {
         let called = salvage::called_directories(&self.text_or_nothing(&user_file.path), directory);
-        Arc::new(Broken { problem, user_file: Arc::clone(user_file), called })
+        Arc::new(BrokenFile { problem, user_file: Arc::clone(user_file), called })
     }
 
     pub fn text_or_nothing(&self, path: &Path) -> String {

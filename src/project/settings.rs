@@ -12,7 +12,7 @@ use super::options::Options;
 use super::scope::PathScope;
 use crate::config::schema::Schemas;
 use crate::config::terragrunt::SourceMap;
-use crate::language::fields::{Fields, Mistake, Read};
+use crate::language::fields::{FieldResult, Fields, Mistake};
 use crate::language::syntax::Document;
 use crate::system::memo::Memo;
 use crate::system::paths::{RealPath, relative};
@@ -62,7 +62,7 @@ impl Default for Settings {
 
 impl Settings {
     /// Hands `read` each file with its directory, from the one that all others extend to this one.
-    pub fn read(&self, mut read: impl FnMut(&Fields, &Path) -> Read<()>) -> Result<(), Problem> {
+    pub fn read(&self, mut read: impl FnMut(&Fields, &Path) -> FieldResult<()>) -> Result<(), Problem> {
         self.files
             .as_ref()
             .map_err(Problem::clone)?
@@ -75,7 +75,7 @@ impl Settings {
     }
 
     /// Takes in what a file says, and returns its `schema`. Its paths are from `base`.
-    fn take_in(&mut self, fields: &Fields, base: &Path) -> Read<Option<PathBuf>> {
+    fn take_in(&mut self, fields: &Fields, base: &Path) -> FieldResult<Option<PathBuf>> {
         let path = |name, example| Ok(fields.get::<String>(name, example)?.map(|written| base.join(written).clean()));
         let map = |name, example| Ok(fields.get::<BTreeMap<String, String>>(name, example)?.unwrap_or_default());
         let globs = fields.strings("exclude", "[\"examples/**\"]", |text| Excludes::glob(text, base))?;
@@ -92,7 +92,7 @@ impl Settings {
 }
 
 impl SettingsFile {
-    fn read<T>(&self, read: impl FnOnce(&Fields) -> Read<T>) -> Result<T, Problem> {
+    fn read<T>(&self, read: impl FnOnce(&Fields) -> FieldResult<T>) -> Result<T, Problem> {
         let fields = Fields::new(self.document.items(), &KEYS, &["rule"]);
         fields.and_then(|fields| read(&fields)).map_err(|mistake| Problem::at(&self.path, &self.document.text, mistake))
     }

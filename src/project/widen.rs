@@ -9,7 +9,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::directory::{Directory, LeftOut, Listed};
+use super::directory::{Directory, LeftOut, ScannedFile};
 use super::discover::Discovery;
 use super::graph::Graph;
 use super::inherited::{Inherited, is_cache};
@@ -18,7 +18,7 @@ use super::reader::Reader;
 use super::settings::CONFIG_FILE;
 use super::unknown::{UnknownUse, Used};
 use crate::config::terraform::{ConfigFile, ModuleCall, UNKNOWN_TEXT};
-use crate::system::disk::{Entry, EntryKind};
+use crate::system::disk::{DirectoryEntry, EntryKind};
 use crate::system::paths::RealPath;
 use crate::system::shortcuts;
 
@@ -26,7 +26,7 @@ impl Discovery {
     /// `graph` was linked from this. Returns whether something was found that may bear on it.
     pub fn widen(&mut self, options: &Options, graph: &Graph) -> bool {
         let reader = Reader::new(options);
-        let start = |entry: &Entry| {
+        let start = |entry: &DirectoryEntry| {
             enter(&reader, entry, &reader.inheritance.at(entry.path.parent().unwrap_or(&entry.path)), false)
         };
         let found: Vec<_> = std::mem::take(&mut self.passed_over).par_iter().flat_map(start).collect();
@@ -76,7 +76,12 @@ impl Discovery {
 }
 
 /// Each directory with whether a link leads to it. A second link is not followed, since links can form a circle.
-fn enter<'a>(reader: &Reader<'a>, entry: &Entry, outer: &Inherited<'a>, is_linked: bool) -> Vec<(Directory, bool)> {
+fn enter<'a>(
+    reader: &Reader<'a>,
+    entry: &DirectoryEntry,
+    outer: &Inherited<'a>,
+    is_linked: bool,
+) -> Vec<(Directory, bool)> {
     let is_link = entry.kind == EntryKind::LinkedDirectory;
     let leads_up = || entry.path.real_path().is_ok_and(|target| entry.path.starts_with(target));
     if entry.name == ".git" || is_cache(&entry.path, |_| false) || is_link && (is_linked || leads_up()) {
@@ -108,7 +113,7 @@ fn may_reach_out(directories: &[Arc<Directory>]) -> bool {
     directories.iter().any(|directory| {
         let has_more = directory.unit.is_some() || directory.stack.is_some() || directory.json_unit.is_some();
         let stays_inside = |call: &ModuleCall| call.local_module(&directory.path).is_some_and(|to| paths.contains(&to));
-        let is_plain = |file: &Listed| {
+        let is_plain = |file: &ScannedFile| {
             let is_closed =
                 |file: &Arc<ConfigFile>| file.calls.iter().all(stays_inside) && file.unknown_blocks().next().is_none();
             file.user_file.link.is_none() && file.content.as_ref().is_ok_and(is_closed)

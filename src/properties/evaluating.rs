@@ -5,7 +5,7 @@ use std::thread;
 
 use foldhash::HashMap;
 
-use crate::config::terragrunt::{Contents, Context, Environment, GeneratedFile, Unit};
+use crate::config::terragrunt::{Context, Environment, GeneratedContents, GeneratedFile, Unit};
 use crate::language::syntax::Document;
 use crate::system::disk::Disk;
 use crate::system::limits;
@@ -26,8 +26,8 @@ pub fn answers_are_repeatable(path: &Path, bytes: &[u8]) -> bool {
     let answers = || {
         ask(path, bytes, |unit, environment| {
             let file = |each: &GeneratedFile| match &each.contents {
-                Contents::Known(file, _) => (each.path.clone(), file.document.text.to_vec()),
-                Contents::Obscure | Contents::Other => (each.path.clone(), Vec::new()),
+                GeneratedContents::Known(file, _) => (each.path.clone(), file.document.text.to_vec()),
+                GeneratedContents::Unknown | GeneratedContents::Other => (each.path.clone(), Vec::new()),
             };
             let files = Vec::from_iter(unit.generated_files().iter().map(file));
             (

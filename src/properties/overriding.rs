@@ -6,7 +6,7 @@ use super::editing::Request;
 use super::evaluating::ask;
 use super::reference::Meaning;
 use crate::config::overrides::{BlockEdits, OverrideEdit, OverrideFile};
-use crate::config::terragrunt::Contents;
+use crate::config::terragrunt::GeneratedContents;
 use crate::language::address::ResourceAddress;
 use crate::language::edit::{ArgumentEdit, BlockEdit, Edits, ListEdit, rewrite};
 use crate::language::lifecycle::{LifecycleFlag, protects};
@@ -80,8 +80,8 @@ fn with_block(unit: &Document, edit: impl FnOnce(&mut BlockEdits)) -> Document {
 /// What the unit's last `generate` block writes, with LF line endings.
 fn generated(unit: &Document) -> String {
     let last = ask(Path::new("terragrunt.hcl"), &unit.text, |unit, _| match &unit.generated_files().last()?.contents {
-        Contents::Known(file, _) => Some(file.document.text.whole().replace("\r\n", "\n")),
-        Contents::Obscure | Contents::Other => None,
+        GeneratedContents::Known(file, _) => Some(file.document.text.whole().replace("\r\n", "\n")),
+        GeneratedContents::Unknown | GeneratedContents::Other => None,
     });
     last.flatten().expect("a generate block")
 }

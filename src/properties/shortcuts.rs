@@ -10,7 +10,7 @@ use pretty_assertions::assert_eq;
 use crate::engine::{self, Mode, Request};
 use crate::language::wildcard::Wildcard;
 use crate::report::{self, Format, Report, View};
-use crate::rules::Choice;
+use crate::rules::RuleSelection;
 use crate::system::paths::RealPath;
 use crate::system::progress::Progress;
 use crate::system::shortcuts::ARE_OFF;
@@ -19,7 +19,10 @@ fn report(directory: &Path, select: &[&str]) -> String {
     let request = Request {
         paths: vec![directory.to_owned()],
         working_directory: directory.to_owned(),
-        choice: Choice { select: select.iter().map(|id| Wildcard::new(id)).collect(), ..Choice::default() },
+        choice: RuleSelection {
+            select: select.iter().map(|id| Wildcard::new(id)).collect(),
+            ..RuleSelection::default()
+        },
         wants_offers: true,
         ..Request::default()
     };

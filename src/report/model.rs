@@ -12,7 +12,7 @@ use crate::config::terraform::FileLine;
 use crate::fix::{Fix, Status};
 use crate::language::lifecycle::{LifecycleFlags, spelled};
 use crate::language::syntax::{AttrPath, joined};
-use crate::plan::{Action, Difference};
+use crate::plan::{Difference, PlannedAction};
 use crate::rules::{Protected, Rule};
 use crate::system::disk::FileChange;
 use crate::system::problem::Problem;
@@ -118,7 +118,7 @@ pub struct ListedEntry {
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PlannedChange {
-    pub action: Action,
+    pub action: PlannedAction,
     /// Of the instance, with its keys.
     pub address: String,
     /// The directory that the plan was made in.

@@ -9,7 +9,7 @@ use super::view::{View, printable};
 use super::wording::BETTER_SPELLING;
 use crate::engine::Mode;
 use crate::language::syntax::joined;
-use crate::plan::{Action, Origin};
+use crate::plan::{ChangeOrigin, PlannedAction};
 
 const LISTED: usize = 30;
 
@@ -22,11 +22,13 @@ pub(super) fn heading(change: &PlannedChange) -> String {
         .map(|each| &each.path)
         .collect();
     let action = match (change.action, change.reason.as_deref()) {
-        (Action::Replace, Some("replace_because_tainted")) => "is replaced because it is tainted".to_owned(),
-        (Action::Replace, Some("replace_by_request")) => "is replaced because of -replace".to_owned(),
-        (Action::Replace, Some("replace_by_triggers")) => "is replaced because of replace_triggered_by".to_owned(),
-        (Action::Replace, _) if forcing.is_empty() => "is replaced".to_owned(),
-        (Action::Replace, _) => format!("is replaced because of {}", joined(forcing)),
+        (PlannedAction::Replace, Some("replace_because_tainted")) => "is replaced because it is tainted".to_owned(),
+        (PlannedAction::Replace, Some("replace_by_request")) => "is replaced because of -replace".to_owned(),
+        (PlannedAction::Replace, Some("replace_by_triggers")) => {
+            "is replaced because of replace_triggered_by".to_owned()
+        }
+        (PlannedAction::Replace, _) if forcing.is_empty() => "is replaced".to_owned(),
+        (PlannedAction::Replace, _) => format!("is replaced because of {}", joined(forcing)),
         _ if change.attributes.is_empty() => "is updated, in derived or computed attributes only".to_owned(),
         _ => "is updated".to_owned(),
     };
@@ -35,11 +37,11 @@ pub(super) fn heading(change: &PlannedChange) -> String {
 
 pub(super) fn origin(attribute: &PlannedAttribute) -> String {
     let origin = match attribute.difference.origin {
-        Origin::Outside => "reverts an outside change",
-        Origin::Configuration => "from the configuration",
-        Origin::Both => "changed outside and in the configuration",
-        Origin::State => "still there after an apply",
-        Origin::Conflict => "conflicts with another resource",
+        ChangeOrigin::Outside => "reverts an outside change",
+        ChangeOrigin::Configuration => "from the configuration",
+        ChangeOrigin::Both => "changed outside and in the configuration",
+        ChangeOrigin::State => "still there after an apply",
+        ChangeOrigin::Conflict => "conflicts with another resource",
     };
     attribute.cause.as_ref().map_or_else(|| origin.to_owned(), |cause| format!("{origin}; {cause}"))
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::load::{built_in, read_user_rules};
 use super::rule::Rule;
-use super::selection::{Choice, RuleSet, UnknownRule};
-use crate::language::fields::{Fields, Mistake, Read};
+use super::selection::{RuleSelection, RuleSet, UnknownRule};
+use crate::language::fields::{FieldResult, Fields, Mistake};
 use crate::language::wildcard::Wildcard;
 use crate::project::{PathScope, Settings};
 use crate::system::problem::Problem;
@@ -23,7 +23,7 @@ pub struct Rulebook {
 impl Rulebook {
     /// Fails if a flag names no rule. The mistakes of the settings come with that, since a broken file
     /// may be the one that has the rule.
-    pub fn new(all_settings: &[Arc<Settings>], flags: &Choice, scope: &PathScope) -> Result<Self, Vec<Problem>> {
+    pub fn new(all_settings: &[Arc<Settings>], flags: &RuleSelection, scope: &PathScope) -> Result<Self, Vec<Problem>> {
         let built_in = built_in().map_err(|problem| vec![problem])?;
         let (mut sets, mut users, mut problems) = (BTreeMap::new(), Vec::new(), Vec::new());
         for settings in all_settings {
@@ -45,7 +45,7 @@ impl Rulebook {
 
     /// The rules of one file, without any flags.
     pub fn rules_of(settings: &Settings) -> Result<RuleSet, Problem> {
-        rule_set(settings, built_in()?, &Choice::default())
+        rule_set(settings, built_in()?, &RuleSelection::default())
     }
 
     /// `None` for settings that the book was not made with.
@@ -54,20 +54,20 @@ impl Rulebook {
     }
 }
 
-fn rule_set(settings: &Settings, built_in: &[Arc<Rule>], flags: &Choice) -> Result<RuleSet, Problem> {
+fn rule_set(settings: &Settings, built_in: &[Arc<Rule>], flags: &RuleSelection) -> Result<RuleSet, Problem> {
     let mut rules = built_in.to_vec();
-    let mut choice = Choice::default();
+    let mut choice = RuleSelection::default();
     settings.read(|fields, base| read(fields, base, &mut rules).map(|own| choice.amend(&own)))?;
     choice.extend(flags);
     Ok(RuleSet::new(rules, choice))
 }
 
-fn read(fields: &Fields, base: &Path, rules: &mut Vec<Arc<Rule>>) -> Read<Choice> {
+fn read(fields: &Fields, base: &Path, rules: &mut Vec<Arc<Rule>>) -> FieldResult<RuleSelection> {
     read_user_rules(rules, fields, base)?;
     let known = |text: &str| {
         let id = Wildcard::new(text);
         UnknownRule::check(&id, rules.iter()).map(|()| id).map_err(Mistake::from_error)
     };
     let ids = |name| fields.strings(name, "[\"azure-tags\"]", known).map(Option::unwrap_or_default);
-    Ok(Choice { select: ids("select")?, disable: ids("disable")? })
+    Ok(RuleSelection { select: ids("select")?, disable: ids("disable")? })
 }

@@ -3,25 +3,25 @@
 use hcl_edit::Ident;
 use indexmap::IndexSet;
 
-use super::hit::{Hold, Wanted};
-use super::subject::Subject;
-use crate::config::schema::Form;
+use super::hit::{Hold, WantedPath};
+use super::query::ResourceInUse;
+use crate::config::schema::ShapeKind;
 use crate::config::terraform::{Lookup, META_ARGUMENTS, Matched, OwnValues, PathMatch, Truth};
 use crate::language::eval::{self, Value};
 use crate::language::syntax::{AttrPath, Item, Step};
 use crate::language::wildcard::{Wildcard, any_matches};
 
-pub(super) struct Calling<'c, 's, 'w, 'a> {
-    pub subject: &'c Subject<'s, 'w, 'a>,
+pub(super) struct CallSearch<'c, 's, 'w, 'a> {
+    pub subject: &'c ResourceInUse<'s, 'w, 'a>,
     /// In these, each call to the function shows.
     pub values: &'c OwnValues,
     pub function: &'c str,
     pub exempt: &'c [Wildcard],
 }
 
-impl Calling<'_, '_, '_, '_> {
-    pub fn arguments(&self) -> Vec<Wanted> {
-        let (subject, module) = (self.subject, self.subject.inquiry.module);
+impl CallSearch<'_, '_, '_, '_> {
+    pub fn arguments(&self) -> Vec<WantedPath> {
+        let (subject, module) = (self.subject, self.subject.query.module);
         let items =
             subject.blocks.items().filter(|block| module.item_may_call(*block, self.function)).flat_map(Item::children);
         let names = names(items).into_iter().filter(|name| !META_ARGUMENTS.contains(&name.as_str()));
@@ -30,10 +30,10 @@ impl Calling<'_, '_, '_, '_> {
         if !wanted.is_empty() && module.triggers_replacement(subject.address) { Vec::new() } else { wanted }
     }
 
-    fn below(&self, path: AttrPath) -> Vec<Wanted> {
-        let (subject, inquiry) = (self.subject, self.subject.inquiry);
+    fn below(&self, path: AttrPath) -> Vec<WantedPath> {
+        let (subject, query) = (self.subject, self.subject.query);
         let found = self.values.find(subject.blocks.items(), &path);
-        let possible = found.iter().filter(|found| inquiry.module.may_call(found, self.function));
+        let possible = found.iter().filter(|found| query.module.may_call(found, self.function));
         let truth = Truth::any(
             possible.map(|found| found.exists.and(|| subject.calls(&self.values.value(found), self.function))),
         );
@@ -49,8 +49,8 @@ impl Calling<'_, '_, '_, '_> {
 
     /// The paths inside the value that can be ignored one by one. Fails if it has parts, and they cannot.
     fn parts(&self, path: &AttrPath, found: &[PathMatch]) -> Result<Vec<AttrPath>, Hold> {
-        let inquiry = self.subject.inquiry;
-        let form = inquiry.module.shape(inquiry.resource).and_then(|shape| Some(shape.follow(path).ok()?.shape.form()));
+        let query = self.subject.query;
+        let form = query.module.shape(query.resource).and_then(|shape| Some(shape.follow(path).ok()?.shape.form()));
         let blocks: Vec<_> = found
             .iter()
             .filter_map(|found| if let Matched::Block(block) = found.what { Some(block) } else { None })
@@ -60,8 +60,8 @@ impl Calling<'_, '_, '_, '_> {
         };
         match (&blocks[..], form) {
             ([], _) => {}
-            ([only], Some(Form::Object)) => return Ok(inside(path.clone(), *only)),
-            (_, Some(Form::List(_))) if found.iter().all(|found| found.exists == Truth::True) => {
+            ([only], Some(ShapeKind::Object)) => return Ok(inside(path.clone(), *only)),
+            (_, Some(ShapeKind::List(_))) if found.iter().all(|found| found.exists == Truth::True) => {
                 return Ok((0..)
                     .zip(&blocks)
                     .flat_map(|(index, block)| inside(path.join([Step::Index(index)]), *block))
@@ -77,9 +77,9 @@ impl Calling<'_, '_, '_, '_> {
                 {
                     return Err(computed());
                 }
-                let takes_any = inquiry.module.takes_any_type(inquiry.resource, path.root());
-                let is_object =
-                    matches!(form, Some(Form::Object)) || takes_any && object.form != eval::CollectionKind::Uniform;
+                let takes_any = query.module.takes_any_type(query.resource, path.root());
+                let is_object = matches!(form, Some(ShapeKind::Object))
+                    || takes_any && object.form != eval::CollectionKind::Uniform;
                 let step = |key: &String| {
                     if is_object {
                         Ident::try_new(key).ok().map(|_| Step::Attr(key.clone()))
@@ -94,7 +94,7 @@ impl Calling<'_, '_, '_, '_> {
                     .collect::<Option<_>>()
                     .unwrap_or_default())
             }
-            _ if matches!(form, Some(Form::Map(_))) && !is_last_key => Err(computed()),
+            _ if matches!(form, Some(ShapeKind::Map(_))) && !is_last_key => Err(computed()),
             _ => Ok(Vec::new()),
         }
     }

@@ -4,9 +4,9 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::condition::Companion;
-use super::subject::{Inquiry, Subject, Trace};
+use super::query::{ResourceInUse, ResourceQuery, Trace};
 use crate::config::terraform::{
-    Instances, Lookup, ModuleId, Outline, Referrers, Repetition, SymbolKind, Target, Truth,
+    Instances, Lookup, ModuleId, Outline, ReferredInstance, Referrers, Repetition, SymbolKind, Truth,
 };
 use crate::language::address::ResourceAddress;
 use crate::language::eval::{FrameId, Mention, Unresolved, Value, unknown};
@@ -18,31 +18,31 @@ use crate::system::shortcuts;
 const MOST_SEARCHES: usize = 2000;
 
 /// What is asked of each resource that may be a companion, given how surely it is one.
-pub(super) type Test<'t> = &'t dyn Fn(&Subject, Truth) -> Truth;
+pub(super) type CompanionTest<'t> = &'t dyn Fn(&ResourceInUse, Truth) -> Truth;
 
 /// The instance that a companion has to refer to.
 #[derive(Clone)]
-struct Sought {
-    target: Target,
+struct SearchedInstance {
+    target: ReferredInstance,
     repetition: Repetition,
 }
 
-struct Search<'s, 'w, 'a> {
-    inquiry: Inquiry<'w, 'a>,
+struct CompanionSearch<'s, 'w, 'a> {
+    query: ResourceQuery<'w, 'a>,
     trace: &'s Trace,
     companion: &'s Companion,
-    test: Test<'s>,
+    test: CompanionTest<'s>,
 }
 
 /// A search in one world, in which the sought resource lies in the frame `home`.
-struct Sweep<'s, 'w, 'a> {
-    search: &'s Search<'s, 'w, 'a>,
+struct SearchInUse<'s, 'w, 'a> {
+    search: &'s CompanionSearch<'s, 'w, 'a>,
     world: &'s SharedEvaluator<'w>,
     home: FrameId,
-    sought: &'s Sought,
+    searched: &'s SearchedInstance,
 }
 
-impl Inquiry<'_, '_> {
+impl ResourceQuery<'_, '_> {
     /// False if the text alone shows that no such resource refers to this one.
     pub(super) fn may_have_companion(self, companion: &Companion) -> bool {
         let own = self.module.values.outline();
@@ -84,31 +84,31 @@ impl Inquiry<'_, '_> {
     }
 }
 
-impl Subject<'_, '_, '_> {
+impl ResourceInUse<'_, '_, '_> {
     /// Whether a companion passes the test, in this module or in one that it calls.
-    pub fn has_companion_within(&self, companion: &Companion, test: Test) -> Truth {
+    pub fn has_companion_within(&self, companion: &Companion, test: CompanionTest) -> Truth {
         let module = self.world.borrow().resolver.module(self.frame);
-        if shortcuts::are_on() && !self.inquiry.may_find_within(companion, module) {
+        if shortcuts::are_on() && !self.query.may_find_within(companion, module) {
             return Truth::False;
         }
-        let search = Search { inquiry: self.inquiry, trace: self.trace, companion, test };
+        let search = CompanionSearch { query: self.query, trace: self.trace, companion, test };
         let mention = Mention::Resource { frame: FrameId::FIRST, address: self.address.clone(), instance: None };
-        let sought = OnceCell::new();
+        let searched = OnceCell::new();
         search.in_frame(self.world, self.frame, self.frame, Some(&mention), &|| {
-            sought.get_or_init(|| self.as_sought()).clone()
+            searched.get_or_init(|| self.as_searched()).clone()
         })
     }
 
-    pub fn has_companion(&self, companion: &Companion, test: Test) -> Truth {
+    pub fn has_companion(&self, companion: &Companion, test: CompanionTest) -> Truth {
         let found = attempt(self.world, || {
             self.has_companion_within(companion, test).or(|| {
-                let search = Search { inquiry: self.inquiry, trace: self.trace, companion, test };
-                let is_asked_about = self.is_at_home && self.frame == FrameId::FIRST;
-                if !is_asked_about || !self.inquiry.may_find_above(companion, self.inquiry.folder) {
+                let search = CompanionSearch { query: self.query, trace: self.trace, companion, test };
+                let is_asked_about = self.is_in_own_module && self.frame == FrameId::FIRST;
+                if !is_asked_about || !self.query.may_find_above(companion, self.query.folder) {
                     return Truth::False;
                 }
                 self.trace.has_asked_callers.set(true);
-                search.in_callers(self.world, self.inquiry.folder, &self.as_sought())
+                search.in_callers(self.world, self.query.folder, &self.as_searched())
             })
         });
         if found != Truth::False {
@@ -118,27 +118,27 @@ impl Subject<'_, '_, '_> {
         found
     }
 
-    fn as_sought(&self) -> Sought {
+    fn as_searched(&self) -> SearchedInstance {
         self.instances().open.iter().for_each(|stop| self.depend_on(stop));
         let key = self.instance().and_then(|instance| instance.key.clone());
-        let target = Target { calls: Vec::new(), address: self.address.clone(), key };
-        Sought { target, repetition: self.instances().repetition }
+        let target = ReferredInstance { calls: Vec::new(), address: self.address.clone(), key };
+        SearchedInstance { target, repetition: self.instances().repetition }
     }
 }
 
-impl<'w> Search<'_, 'w, '_> {
+impl<'w> CompanionSearch<'_, 'w, '_> {
     /// True only if every use of the folder has a companion. The places that show it are noted in `asker`.
-    fn in_callers(&self, asker: &SharedEvaluator<'w>, folder: FolderId, sought: &Sought) -> Truth {
-        let uses = self.inquiry.uses;
-        if !self.inquiry.may_be_referred_to_above(self.companion, folder) {
+    fn in_callers(&self, asker: &SharedEvaluator<'w>, folder: FolderId, searched: &SearchedInstance) -> Truth {
+        let uses = self.query.uses;
+        if !self.query.may_be_referred_to_above(self.companion, folder) {
             return Truth::False;
         }
-        let mut ask = |world: &SharedEvaluator<'w>, child: FrameId| self.in_caller(world, child, sought);
-        let Ok(answers) = uses.explore_callers(self.inquiry.asked_in(folder), &Truth::False, &mut ask) else {
+        let mut ask = |world: &SharedEvaluator<'w>, child: FrameId| self.in_caller(world, child, searched);
+        let Ok(answers) = uses.explore_callers(self.query.asked_in(folder), &Truth::False, &mut ask) else {
             return self.trace.undecided("it has too many callers and possible values to search for a companion");
         };
         let (mut with, mut without) = (Provenance::default(), Provenance::default());
-        let (mut weakest, mut strongest) = (Truth::from(!uses.is_run_in(folder, self.inquiry.cases)), Truth::False);
+        let (mut weakest, mut strongest) = (Truth::from(!uses.is_run_in(folder, self.query.cases)), Truth::False);
         for (truth, answer) in answers.iter().filter_map(|answer| Some((answer.value?, answer))) {
             (weakest, strongest) = (weakest.min(truth), strongest.max(truth));
             if truth == Truth::True { &mut with } else { &mut without }.absorb(&answer.provenance);
@@ -162,26 +162,26 @@ impl<'w> Search<'_, 'w, '_> {
     }
 
     /// `child` is the instance of the call that leads to the sought resource.
-    fn in_caller(&self, world: &SharedEvaluator<'w>, child: FrameId, below: &Sought) -> Truth {
+    fn in_caller(&self, world: &SharedEvaluator<'w>, child: FrameId, below: &SearchedInstance) -> Truth {
         self.trace.searches.update(|searches| searches + 1);
         let (call, folder) =
             (world.borrow().resolver.call_of(child), FolderId(world.borrow().resolver.module(FrameId::FIRST)));
         let (Some((call, key)), true) = (call, self.trace.searches.get() <= MOST_SEARCHES) else {
             return self.trace.undecided("it has too many callers to search for a companion");
         };
-        let mut sought = below.clone();
-        sought.target.calls.insert(0, (call.clone(), key));
+        let mut searched = below.clone();
+        searched.target.calls.insert(0, (call.clone(), key));
         let here = match descend(world, child, &below.target.calls) {
             Ok(Some(home)) => {
-                self.in_frame(world, FrameId::FIRST, home, Some(&Mention::Module(call)), &|| sought.clone())
+                self.in_frame(world, FrameId::FIRST, home, Some(&Mention::Module(call)), &|| searched.clone())
             }
             // This use does not have that instance, so it needs no companion for it.
             Ok(None) => Truth::True,
             Err(stop) => self.trace.undecided(stop),
         };
         here.or(|| {
-            if self.inquiry.may_find_above(self.companion, folder) {
-                self.in_callers(world, folder, &sought)
+            if self.query.may_find_above(self.companion, folder) {
+                self.in_callers(world, folder, &searched)
             } else {
                 Truth::False
             }
@@ -195,22 +195,23 @@ impl<'w> Search<'_, 'w, '_> {
         frame: FrameId,
         home: FrameId,
         mention: Option<&Mention>,
-        sought: &dyn Fn() -> Sought,
+        searched: &dyn Fn() -> SearchedInstance,
     ) -> Truth {
         let (outline, module) = (world.borrow().resolver.outline(frame), world.borrow().resolver.module(frame));
         let mut best = Truth::False;
         for of_type in &self.companion.types {
             for resources in outline.resources_referring(of_type, &self.companion.link).to(mention) {
-                best = best.or(|| Sweep { search: self, world, home, sought: &sought() }.among(frame, resources));
+                best = best
+                    .or(|| SearchInUse { search: self, world, home, searched: &searched() }.among(frame, resources));
             }
         }
         if best == Truth::True
-            || !self.companion.types.iter().any(|of_type| self.inquiry.uses.has_in_callees(module, of_type))
+            || !self.companion.types.iter().any(|of_type| self.query.uses.has_in_callees(module, of_type))
         {
             return best;
         }
-        for call in self.inquiry.calls_leading_to_one(self.companion, &outline, module).names(mention) {
-            best = best.or(|| attempt(world, || self.in_call(world, frame, home, call, sought)));
+        for call in self.query.calls_leading_to_one(self.companion, &outline, module).names(mention) {
+            best = best.or(|| attempt(world, || self.in_call(world, frame, home, call, searched)));
         }
         best
     }
@@ -221,7 +222,7 @@ impl<'w> Search<'_, 'w, '_> {
         frame: FrameId,
         home: FrameId,
         call: &str,
-        sought: &dyn Fn() -> Sought,
+        searched: &dyn Fn() -> SearchedInstance,
     ) -> Truth {
         let Some(instances) = world.borrow_mut().instances_of_call(frame, call) else { return Truth::False };
         let mut best = Truth::False;
@@ -229,13 +230,13 @@ impl<'w> Search<'_, 'w, '_> {
             best = best.or(|| {
                 let entered = world.borrow_mut().enter(frame, call, instance);
                 match entered {
-                    Ok(Some(child)) => self.in_frame(world, child, home, None, sought),
+                    Ok(Some(child)) => self.in_frame(world, child, home, None, searched),
                     Ok(None) => Truth::False,
                     Err(stop) => self.trace.undecided(stop),
                 }
             });
         }
-        best.and(|| Sweep { search: self, world, home, sought: &sought() }.exist(&instances))
+        best.and(|| SearchInUse { search: self, world, home, searched: &searched() }.exist(&instances))
     }
 }
 
@@ -273,9 +274,9 @@ fn descend(
     Ok(Some(frame))
 }
 
-impl Sweep<'_, '_, '_> {
+impl SearchInUse<'_, '_, '_> {
     fn among(&self, frame: FrameId, resources: &Arc<[String]>) -> Truth {
-        let (link, target) = (&self.search.companion.link, (self.home, &self.sought.target));
+        let (link, target) = (&self.search.companion.link, (self.home, &self.searched.target));
         let linking = self.world.borrow_mut().linking_to(frame, resources, link, target);
         let try_instance = |best: Truth, (block, position): (usize, usize)| {
             best.or(|| attempt(self.world, || self.try_instance(frame, &resources[block], position)))
@@ -284,7 +285,7 @@ impl Sweep<'_, '_, '_> {
     }
 
     fn try_instance(&self, frame: FrameId, name: &str, position: usize) -> Truth {
-        let (&Search { inquiry, trace, companion, test }, world) = (self.search, self.world);
+        let (&CompanionSearch { query, trace, companion, test }, world) = (self.search, self.world);
         let outline = world.borrow().resolver.outline(frame);
         let Some(((resource_type, resource_name), blocks)) =
             name.split_once('.').zip(outline.get(SymbolKind::Resource, name))
@@ -292,8 +293,18 @@ impl Sweep<'_, '_, '_> {
             return Truth::False;
         };
         let (address, instances) = (&ResourceAddress::new(resource_type, resource_name), OnceCell::new());
-        let is_at_home = Arc::ptr_eq(&outline, inquiry.module.values.outline());
-        let other = Subject { inquiry, trace, world, frame, address, blocks: &blocks, is_at_home, position, instances };
+        let is_in_own_module = Arc::ptr_eq(&outline, query.module.values.outline());
+        let other = ResourceInUse {
+            query,
+            trace,
+            world,
+            frame,
+            address,
+            blocks: &blocks,
+            is_in_own_module,
+            position,
+            instances,
+        };
         let links = other.lookup(&companion.link);
         let refers = Truth::any(links.iter().map(|found| found.exists.and(|| self.refers(&other.value(found)))));
         if refers == Truth::False {
@@ -310,21 +321,21 @@ impl Sweep<'_, '_, '_> {
         if let Value::List(list) = link {
             return Truth::any(list.items.iter().map(|element| self.refers(element)));
         }
-        let (mentions, sought, trace) = (link.mentions(), &self.sought.target, self.search.trace);
-        let is_sought = |mention: &Mention| match mention {
+        let (mentions, searched, trace) = (link.mentions(), &self.searched.target, self.search.trace);
+        let is_searched = |mention: &Mention| match mention {
             Mention::Resource { frame, address, instance } => {
-                (*frame, address) == (self.home, &sought.address)
-                    && (*instance == sought.key || instance.is_none() || sought.key.is_none())
+                (*frame, address) == (self.home, &searched.address)
+                    && (*instance == searched.key || instance.is_none() || searched.key.is_none())
             }
             _ => false,
         };
-        let is_of_its_type = |mention: &&Mention| matches!(mention, Mention::Resource { address, .. } if address.resource_type() == sought.address.resource_type());
+        let is_of_its_type = |mention: &&Mention| matches!(mention, Mention::Resource { address, .. } if address.resource_type() == searched.address.resource_type());
         // A call whose instances are not known stands for all that lies in it.
         let may_hold_it = |mention: &Mention| {
-            is_sought(mention)
-                || matches!(mention, Mention::Module(call) if sought.calls.iter().any(|(name, _)| name == call))
+            is_searched(mention)
+                || matches!(mention, Mention::Module(call) if searched.calls.iter().any(|(name, _)| name == call))
         };
-        if mentions.certain.iter().any(is_sought) && mentions.certain.iter().filter(is_of_its_type).count() == 1 {
+        if mentions.certain.iter().any(is_searched) && mentions.certain.iter().filter(is_of_its_type).count() == 1 {
             Truth::True
         } else if mentions.is_unreadable || mentions.all().any(may_hold_it) {
             link.each_unresolved(&mut |stop| self.world.borrow_mut().resolver.choices.depend_on(stop));
@@ -336,8 +347,8 @@ impl Sweep<'_, '_, '_> {
 
     /// Whether the companion's instances are there, and reach the sought one.
     fn exist(&self, instances: &Instances) -> Truth {
-        let (Sought { target: sought, repetition }, trace) = (self.sought, self.search.trace);
-        let is_whole_resource = |name: &String| name.ends_with(sought.address.as_str());
+        let (SearchedInstance { target: searched, repetition }, trace) = (self.searched, self.search.trace);
+        let is_whole_resource = |name: &String| name.ends_with(searched.address.as_str());
         match &instances.open {
             // `for_each = aws_ecs_service.all` makes one for each, however many they are.
             Some(Unresolved::Unknown(open))
@@ -350,7 +361,7 @@ impl Sweep<'_, '_, '_> {
                 self.world.borrow_mut().resolver.choices.depend_on(stop);
                 trace.undecided(stop)
             }
-            None if sought.key.is_none() && *repetition == Repetition::ForEach => {
+            None if searched.key.is_none() && *repetition == Repetition::ForEach => {
                 trace.undecided("a companion may serve only some of its instances")
             }
             None => instances.exist,

@@ -43,7 +43,7 @@ pub(super) struct Companion {
 
 /// An element of `ignore`.
 #[derive(Debug, Clone)]
-pub(super) enum Target {
+pub(super) enum IgnoreItem {
     Path(AttrPath),
     IfSet(AttrPath),
     KeysCalling {
@@ -174,7 +174,7 @@ impl Companion {
     }
 }
 
-impl Target {
+impl IgnoreItem {
     pub fn read(source: &Expression) -> Result<Self, Mistake> {
         let Expression::FuncCall(call) = source else { return path(source).map(Self::Path) };
         Ok(match (call.name.name.as_str(), call.args.iter().collect::<Vec<_>>().as_slice()) {
@@ -192,7 +192,7 @@ impl Target {
     }
 }
 
-impl fmt::Display for Target {
+impl fmt::Display for IgnoreItem {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Path(path) | Self::IfSet(path) => path.fmt(out),

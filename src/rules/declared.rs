@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::subject::{Inquiry, Subject};
+use super::query::{ResourceInUse, ResourceQuery};
 use crate::config::terraform::{Lookup, PathMatch, Truth};
 use crate::language::eval::Value;
 use crate::language::syntax::AttrPath;
 
-impl Inquiry<'_, '_> {
+impl ResourceQuery<'_, '_> {
     /// The answer for each of the keys, in their order.
     pub fn sets_in_some_use(self, keys: &[&AttrPath]) -> Vec<Truth> {
         let answers = self.all_answers(|subject| {
@@ -30,7 +30,7 @@ impl Inquiry<'_, '_> {
     }
 
     /// `None` if there are too many.
-    fn all_answers<T>(self, question: impl Fn(&Subject) -> T) -> Option<Vec<T>> {
+    fn all_answers<T>(self, question: impl Fn(&ResourceInUse) -> T) -> Option<Vec<T>> {
         let answers =
             Self { cases: self.uses.cases_in_use(self.folder), ..self }.in_each_use(question, |_| false).ok()?;
         Some(answers.into_iter().filter_map(|answer| Some(answer.value?.0)).collect())

@@ -1,9 +1,9 @@
 //! Decides a condition for one resource in one use of its module: true, false, or undecided.
 
-use super::companions::Test;
+use super::companions::CompanionTest;
 use super::condition::Condition;
+use super::query::ResourceInUse;
 use super::shortcuts::is_never_null;
-use super::subject::Subject;
 use crate::config::terraform::{Lookup, Matched, PathMatch, Truth};
 use crate::language::eval::{Mention, Unknown, Value};
 use crate::language::syntax::AttrPath;
@@ -12,9 +12,9 @@ use crate::system::shortcuts;
 /// The functions that only spell their argument another way.
 const ENCODERS: [&str; 3] = ["jsonencode", "yamlencode", "base64encode"];
 
-impl Subject<'_, '_, '_> {
+impl ResourceInUse<'_, '_, '_> {
     pub fn decide(&self, condition: &Condition) -> Truth {
-        let module = self.inquiry.module;
+        let module = self.query.module;
         match condition {
             Condition::And(left, right) => self.explained(|| self.decide(left).and(|| self.decide(right))),
             Condition::Or(left, right) => self.explained(|| self.decide(left).or(|| self.decide(right))),
@@ -48,10 +48,10 @@ impl Subject<'_, '_, '_> {
                 }
             }),
             Condition::Companion(companion, condition) => self.explained(|| {
-                let test: Test =
+                let test: CompanionTest =
                     &|other, is_one| is_one.and(|| condition.as_ref().map_or(Truth::True, |inner| other.decide(inner)));
                 self.has_companion(companion, test).or(|| {
-                    if self.inquiry.needs_disproof && self.may_have_unseen_companion(companion, test) {
+                    if self.query.needs_disproof && self.may_have_unseen_companion(companion, test) {
                         self.trace.undecided("it may have a companion that no reference leads to")
                     } else {
                         Truth::False
@@ -60,7 +60,7 @@ impl Subject<'_, '_, '_> {
             }),
             Condition::RefersTo(other, condition) => self.refers_to(other, &|other| other.decide(condition)),
             // The others are about the text of the resource's own module.
-            _ if !self.is_at_home => self.trace.undecided("it asks about the code of another module"),
+            _ if !self.is_in_own_module => self.trace.undecided("it asks about the code of another module"),
             Condition::Constant(path) => Truth::any(
                 module
                     .values
@@ -75,12 +75,12 @@ impl Subject<'_, '_, '_> {
                 Truth::any(possible.map(|found| found.exists.and(|| self.calls(&values.value(found), function))))
             }),
             // An `import` block may be deleted once it has been applied.
-            Condition::Imported if self.inquiry.needs_disproof && !module.is_imported(self.address) => {
+            Condition::Imported if self.query.needs_disproof && !module.is_imported(self.address) => {
                 self.trace.undecided("it may have been imported earlier")
             }
             Condition::Imported => module.is_imported(self.address).into(),
             Condition::Version(wanted) => {
-                let possible = module.provider(module.declared(self.address).unwrap_or(self.inquiry.resource)).versions;
+                let possible = module.provider(module.declared(self.address).unwrap_or(self.query.resource)).versions;
                 if wanted.includes(possible) || !wanted.overlaps(possible) {
                     return wanted.includes(possible).into();
                 }
@@ -165,7 +165,7 @@ impl Subject<'_, '_, '_> {
     }
 
     fn is_constant(&self, found: &PathMatch) -> Truth {
-        let mentions = self.inquiry.module.values.mentions(found);
+        let mentions = self.query.module.values.mentions(found);
         let is_computed =
             |each: &Mention| !matches!(each, Mention::Function(name) if ENCODERS.contains(&name.as_str()));
         if mentions.possible.iter().any(is_computed) {

@@ -33,7 +33,7 @@ pub struct FlagHit {
 }
 
 /// A path, how surely it is meant, and why it must not be written.
-pub(super) type Wanted = (AttrPath, Truth, Option<Hold>);
+pub(super) type WantedPath = (AttrPath, Truth, Option<Hold>);
 
 /// What is wanted, and not in force yet.
 #[derive(Debug, Default)]

@@ -9,12 +9,12 @@ use std::thread;
 use include_dir::{Dir, File, include_dir};
 
 use super::checks::Check;
-use super::condition::{Condition, Target};
+use super::condition::{Condition, IgnoreItem};
 use super::except::Exceptions;
 use super::rule::{Case, Level, Rule};
 use crate::config::terraform::skip;
 use crate::language::address::ResourcePattern;
-use crate::language::fields::{Fields, Mistake, Read};
+use crate::language::fields::{FieldResult, Fields, Mistake};
 use crate::language::lifecycle::{FlagError, LifecycleFlags};
 use crate::language::syntax::{Document, Item};
 use crate::system::problem::Problem;
@@ -54,12 +54,12 @@ fn read_built_in<'f>(files: impl Iterator<Item = &'f File<'f>>) -> Result<Vec<Ar
 }
 
 /// Adds the `rule` blocks among `fields` to `rules`. `base` is the directory of their file.
-pub fn read_user_rules(rules: &mut Vec<Arc<Rule>>, fields: &Fields, base: &Path) -> Read<()> {
+pub fn read_user_rules(rules: &mut Vec<Arc<Rule>>, fields: &Fields, base: &Path) -> FieldResult<()> {
     append(rules, fields, Some(base))
 }
 
 /// A built-in rule has no `base`.
-fn append(rules: &mut Vec<Arc<Rule>>, fields: &Fields, base: Option<&Path>) -> Read<()> {
+fn append(rules: &mut Vec<Arc<Rule>>, fields: &Fields, base: Option<&Path>) -> FieldResult<()> {
     for block in fields.blocks() {
         let rule = read_rule(block, base)?;
         if rule.id == skip::ALL || Check::find(&rule.id).is_some() || rules.iter().any(|other| other.id == rule.id) {
@@ -72,7 +72,7 @@ fn append(rules: &mut Vec<Arc<Rule>>, fields: &Fields, base: Option<&Path>) -> R
     Ok(())
 }
 
-fn read_rule(block: Item, base: Option<&Path>) -> Read<Rule> {
+fn read_rule(block: Item, base: Option<&Path>) -> FieldResult<Rule> {
     let is_id = |id: &str| !id.is_empty() && id.chars().all(|each| each.is_alphanumeric() || "-_.".contains(each));
     let id = block.label(0).filter(|id| block.label_count() == 1 && is_id(id)).ok_or_else(|| {
         Mistake::new("a rule needs one id, of letters, digits and dashes", "Write it as rule \"finops-tags\" { … }.")
@@ -108,7 +108,7 @@ fn read_rule(block: Item, base: Option<&Path>) -> Read<Rule> {
     })
 }
 
-fn read_switches(fields: &Fields) -> Read<Option<LifecycleFlags>> {
+fn read_flags(fields: &Fields) -> FieldResult<Option<LifecycleFlags>> {
     let written = fields.get::<BTreeMap<String, bool>>("set", "{ prevent_destroy = true }")?;
     let Some((written, argument)) = written.zip(fields.argument("set")) else { return Ok(None) };
     let flags: Result<_, FlagError> = written.into_iter().map(|(name, value)| Ok((name.parse()?, value))).collect();
@@ -126,7 +126,7 @@ struct CaseFields {
     resources: Option<Vec<ResourcePattern>>,
     when: Option<Condition>,
     written_when: Option<String>,
-    ignore: Option<Vec<Target>>,
+    ignore: Option<Vec<IgnoreItem>>,
     set: Option<LifecycleFlags>,
     manual: Option<String>,
 }
@@ -135,7 +135,7 @@ impl CaseFields {
     const RESOURCES: &str = "[\"azurerm_*\"]";
     const IGNORE: &str = "[tags[\"Owner\"]]";
 
-    fn read(fields: &Fields) -> Read<Self> {
+    fn read(fields: &Fields) -> FieldResult<Self> {
         let condition = |argument: Item| {
             let parsed = argument
                 .expression()
@@ -147,13 +147,13 @@ impl CaseFields {
                 .strings("resources", Self::RESOURCES, |text| text.parse().map_err(Mistake::from_error))?,
             when: fields.argument("when").map(condition).transpose()?,
             written_when: fields.argument("when").map(|when| when.document.text.str(when.body()).into_owned()),
-            ignore: fields.each("ignore", Self::IGNORE, Target::read)?,
-            set: read_switches(fields)?,
+            ignore: fields.each("ignore", Self::IGNORE, IgnoreItem::read)?,
+            set: read_flags(fields)?,
             manual: fields.get("manual", "\"What to decide.\"")?,
         })
     }
 
-    fn complete(self, shared: &Self, block: Item) -> Read<Case> {
+    fn complete(self, shared: &Self, block: Item) -> FieldResult<Case> {
         let resources = self.resources.or_else(|| shared.resources.clone()).filter(|resources| !resources.is_empty());
         let ignore = self.ignore.or_else(|| shared.ignore.clone()).unwrap_or_default();
         let set = self.set.or_else(|| shared.set.clone()).unwrap_or_default();

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use indexmap::IndexMap;
 
-use super::condition::{Condition, Target};
+use super::condition::{Condition, IgnoreItem};
 use super::hit::{Basis, Doubt, FlagHit, Hit, Hits, Hold};
+use super::query::{ResourceInUse, ResourceQuery, Trace};
 use super::rule::{Case, Rule};
-use super::subject::{Inquiry, Subject, Trace};
 use crate::config::terraform::{Evidence, Truth};
 use crate::language::address::{ModulePath, ResourceAddress};
 use crate::language::lifecycle::LifecycleFlag;
@@ -18,21 +18,21 @@ use crate::project::values::{Answer, Cases, Provenance, TooMany};
 use crate::system::shortcuts;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Want {
+enum Effect {
     Path(AttrPath),
     LifecycleFlag(LifecycleFlag, bool),
 }
 
 /// With how surely it is meant, and why it must not be written.
-type Wanted = (Want, Truth, Option<Hold>);
+type WantedEffect = (Effect, Truth, Option<Hold>);
 
 /// What one case says about one instance in one use. `None` if the use has no instance, and so no say.
-type Verdict = (Option<Vec<Wanted>>, Trace);
+type UseResult = (Option<Vec<WantedEffect>>, Trace);
 
 /// The same for all uses together.
 #[derive(Default)]
 struct Consensus {
-    wanted: Vec<Wanted>,
+    wanted: Vec<WantedEffect>,
     basis: Option<Arc<Basis>>,
     has_guessed_version: bool,
     depends_on_callers: bool,
@@ -44,15 +44,15 @@ impl Rule {
     }
 
     /// What the rule wants on the resource that is not in force yet. `paths` are the calls that lead to it.
-    pub fn hits(&self, inquiry: Inquiry, paths: &[ModulePath]) -> Hits {
-        let Inquiry { module, resource, .. } = inquiry;
+    pub fn hits(&self, query: ResourceQuery, paths: &[ModulePath]) -> Hits {
+        let ResourceQuery { module, resource, .. } = query;
         let (mut hits, mut flags) = (Vec::new(), Vec::<FlagHit>::new());
         let resource_type = resource.resource_type();
         for case in &self.cases {
             let patterns =
                 case.patterns_for(resource_type).filter(|pattern| pattern.matches(resource.address(), paths));
             let Some(is_exact_type) = patterns.map(|pattern| pattern.resource_type.is_exact()).max() else { continue };
-            let consensus = case.consensus(inquiry);
+            let consensus = case.consensus(query);
             let unread = if consensus.has_guessed_version { module.provider(resource).unread.clone() } else { None };
             let other_call = case.unnamed_call(resource.address(), paths);
             let holds_in_every_use =
@@ -65,8 +65,8 @@ impl Rule {
                 let hold = hold.or_else(|| case.manual.clone().map(Hold::ByRule));
                 let hold = hold.or_else(|| other_call.cloned().map(Hold::OtherCall));
                 let path = match want {
-                    Want::Path(path) => path,
-                    Want::LifecycleFlag(flag, value) => {
+                    Effect::Path(path) => path,
+                    Effect::LifecycleFlag(flag, value) => {
                         // A later case is the more particular one, unless it is less certain.
                         flags.retain(|other| other.flag != flag || other.truth > truth);
                         if flags.iter().all(|other| other.flag != flag) {
@@ -108,60 +108,62 @@ impl Case {
         paths.iter().find(|path| !patterns().any(|pattern| pattern.matches(resource, std::slice::from_ref(path))))
     }
 
-    fn ignores_if_set(&self, want: &Want) -> bool {
-        self.ignore.iter().any(|target| matches!((target, want), (Target::IfSet(own), Want::Path(path)) if own == path))
+    fn ignores_if_set(&self, want: &Effect) -> bool {
+        self.ignore
+            .iter()
+            .any(|target| matches!((target, want), (IgnoreItem::IfSet(own), Effect::Path(path)) if own == path))
     }
 
-    fn flags(&self) -> impl Iterator<Item = Want> {
-        self.set.iter().map(|(&flag, &value)| Want::LifecycleFlag(flag, value))
+    fn flags(&self) -> impl Iterator<Item = Effect> {
+        self.set.iter().map(|(&flag, &value)| Effect::LifecycleFlag(flag, value))
     }
 
-    fn consensus(&self, inquiry: Inquiry) -> Consensus {
-        let Inquiry { module, resource, .. } = inquiry;
+    fn consensus(&self, query: ResourceQuery) -> Consensus {
+        let ResourceQuery { module, resource, .. } = query;
         let (mut fixed, mut needs_values) = (Vec::from_iter(self.flags()), false);
         for target in &self.ignore {
             match target {
-                Target::Path(path) | Target::IfSet(path) if inquiry.is_settled(path) => {}
-                Target::Path(path) => fixed.push(Want::Path(path.clone())),
-                Target::KeysCalling { function, .. } | Target::ArgumentsCalling { function, .. } => {
+                IgnoreItem::Path(path) | IgnoreItem::IfSet(path) if query.is_already_ignored(path) => {}
+                IgnoreItem::Path(path) => fixed.push(Effect::Path(path.clone())),
+                IgnoreItem::KeysCalling { function, .. } | IgnoreItem::ArgumentsCalling { function, .. } => {
                     needs_values |= module.resource_may_call(resource, function)
                 }
-                Target::IfSet(_) | Target::CompanionKeys { .. } => needs_values = true,
+                IgnoreItem::IfSet(_) | IgnoreItem::CompanionKeys { .. } => needs_values = true,
             }
         }
         let all_fixed = |truth| fixed.iter().map(|want| (want.clone(), truth, None)).collect();
         if !needs_values && (self.conditions.is_empty() || fixed.is_empty()) {
             return Consensus { wanted: all_fixed(Truth::True), ..Consensus::default() };
         }
-        let has_no_target = || fixed.is_empty() && self.ignore.iter().all(|target| inquiry.lacks_target(target));
-        let is_false = || !inquiry.needs_disproof && self.conditions.iter().any(|each| inquiry.rules_out(each));
+        let has_no_target = || fixed.is_empty() && self.ignore.iter().all(|target| query.lacks_target(target));
+        let is_false = || !query.needs_disproof && self.conditions.iter().any(|each| query.rules_out(each));
         if shortcuts::are_on() && (has_no_target() || is_false()) {
             return Consensus::default();
         }
-        if inquiry.needs_disproof {
-            return self.consensus_in(inquiry, Cases::Possible, &fixed);
+        if query.needs_disproof {
+            return self.consensus_in(query, Cases::Possible, &fixed);
         }
-        let likely = self.consensus_in(inquiry, Cases::Likely, &fixed);
-        let is_certain = |(_, truth, _): &Wanted| *truth == Truth::True;
+        let likely = self.consensus_in(query, Cases::Likely, &fixed);
+        let is_certain = |(_, truth, _): &WantedEffect| *truth == Truth::True;
         let can_be_objected_to = likely.depends_on_callers || !shortcuts::are_on();
-        if inquiry.cases == Cases::Likely || !likely.wanted.iter().any(is_certain) || !can_be_objected_to {
+        if query.cases == Cases::Likely || !likely.wanted.iter().any(is_certain) || !can_be_objected_to {
             return likely;
         }
-        likely.objected_to(&self.consensus_in(inquiry, Cases::Possible, &fixed))
+        likely.objected_to(&self.consensus_in(query, Cases::Possible, &fixed))
     }
 
     /// `fixed` is what the case wants whatever the values are.
-    fn consensus_in(&self, inquiry: Inquiry, cases: Cases, fixed: &[Want]) -> Consensus {
+    fn consensus_in(&self, query: ResourceQuery, cases: Cases, fixed: &[Effect]) -> Consensus {
         let tells_instances_apart = self.conditions.iter().any(Condition::asks_about_others)
-            || self.ignore.iter().any(|target| matches!(target, Target::CompanionKeys { .. }));
-        let inquiry = Inquiry { cases, tells_instances_apart, ..inquiry };
-        let Ok(answers) = self.verdicts(inquiry, fixed, false) else { return self.past_the_limit(inquiry, fixed) };
+            || self.ignore.iter().any(|target| matches!(target, IgnoreItem::CompanionKeys { .. }));
+        let query = ResourceQuery { cases, tells_instances_apart, ..query };
+        let Ok(answers) = self.results(query, fixed, false) else { return self.past_the_limit(query, fixed) };
         let consensus = Consensus::of(answers);
-        if !consensus.is_undecided() || !inquiry.resource.may_have_no_instance() {
+        if !consensus.is_undecided() || !query.resource.may_have_no_instance() {
             return consensus;
         }
         // The uses in which the resource has no instance have no say.
-        match self.verdicts(inquiry, fixed, true) {
+        match self.results(query, fixed, true) {
             Ok(answers) if answers.iter().any(|answer| matches!(answer.value, Some((Some(_), _)))) => {
                 // Another caller may give it an instance.
                 Consensus { depends_on_callers: true, ..Consensus::of(answers) }
@@ -171,31 +173,30 @@ impl Case {
     }
 
     /// All that the case could want is undecided.
-    fn past_the_limit(&self, inquiry: Inquiry, fixed: &[Want]) -> Consensus {
-        let wanted =
-            fixed.iter().cloned().chain(self.written_paths(inquiry)).map(|want| (want, Truth::Undecided, None));
+    fn past_the_limit(&self, query: ResourceQuery, fixed: &[Effect]) -> Consensus {
+        let wanted = fixed.iter().cloned().chain(self.written_paths(query)).map(|want| (want, Truth::Undecided, None));
         let basis = Some(Arc::new(Basis { sources: Vec::new(), doubt: Some(Doubt::TooMany) }));
         Consensus { wanted: wanted.collect(), basis, ..Consensus::default() }
     }
 
     /// Those that are wanted only if they are set, and that the block may set.
-    fn written_paths(&self, inquiry: Inquiry) -> impl Iterator<Item = Want> {
+    fn written_paths(&self, query: ResourceQuery) -> impl Iterator<Item = Effect> {
         self.ignore.iter().filter_map(move |target| match target {
-            Target::IfSet(path) if !inquiry.is_settled(path) && !inquiry.lacks_target(target) => {
-                Some(Want::Path(path.clone()))
+            IgnoreItem::IfSet(path) if !query.is_already_ignored(path) && !query.lacks_target(target) => {
+                Some(Effect::Path(path.clone()))
             }
             _ => None,
         })
     }
 
     /// With `needs_instance`, a use in which the resource has none gives no verdict.
-    fn verdicts(
+    fn results(
         &self,
-        inquiry: Inquiry,
-        fixed: &[Want],
+        query: ResourceQuery,
+        fixed: &[Effect],
         needs_instance: bool,
-    ) -> Result<Vec<Answer<Verdict>>, TooMany> {
-        let question = |subject: &Subject| {
+    ) -> Result<Vec<Answer<UseResult>>, TooMany> {
+        let question = |subject: &ResourceInUse| {
             if needs_instance && subject.exists() == Truth::False {
                 return None;
             }
@@ -204,36 +205,36 @@ impl Case {
             let mut wanted = Vec::new();
             if holds != Truth::False {
                 let paths = self.ignore.iter().flat_map(|target| subject.expand(target));
-                let paths = paths.filter(|(path, truth, _)| *truth != Truth::False && !inquiry.is_settled(path));
-                wanted.extend(paths.map(|(path, truth, hold)| (Want::Path(path), truth.min(holds), hold)));
+                let paths = paths.filter(|(path, truth, _)| *truth != Truth::False && !query.is_already_ignored(path));
+                wanted.extend(paths.map(|(path, truth, hold)| (Effect::Path(path), truth.min(holds), hold)));
                 wanted.extend(self.flags().map(|want| (want, holds, None)));
             }
             Some(wanted)
         };
         // Once all that can be wanted is undecided in one use, no other use can change that.
-        let is_bounded = self.ignore.iter().all(|target| matches!(target, Target::Path(_) | Target::IfSet(_)));
-        let most = fixed.len() + self.written_paths(inquiry).count();
-        let is_final = |wanted: &Option<Vec<Wanted>>| {
+        let is_bounded = self.ignore.iter().all(|target| matches!(target, IgnoreItem::Path(_) | IgnoreItem::IfSet(_)));
+        let most = fixed.len() + self.written_paths(query).count();
+        let is_final = |wanted: &Option<Vec<WantedEffect>>| {
             let undecided = wanted.iter().flatten().filter(|(_, truth, _)| *truth == Truth::Undecided);
             is_bounded && undecided.count() == most
         };
-        inquiry.in_each_use(question, is_final)
+        query.in_each_use(question, is_final)
     }
 }
 
 impl Consensus {
     /// A path is wanted for certain only if every use wants it for certain.
-    fn of(answers: Vec<Answer<Verdict>>) -> Self {
-        let (mut verdicts, mut depends_on_callers) = (Vec::new(), false);
+    fn of(answers: Vec<Answer<UseResult>>) -> Self {
+        let (mut results, mut depends_on_callers) = (Vec::new(), false);
         for answer in answers {
             depends_on_callers |= answer.depends_on_callers;
             if let Some((Some(wanted), trace)) = answer.value {
                 depends_on_callers |= trace.has_asked_callers.get();
-                verdicts.push((wanted, trace, answer.provenance));
+                results.push((wanted, trace, answer.provenance));
             }
         }
         let mut votes: IndexMap<_, (usize, Option<Hold>)> = IndexMap::new();
-        for (wanted, ..) in &verdicts {
+        for (wanted, ..) in &results {
             let mut certain = HashSet::default();
             for (path, truth, hold) in wanted {
                 let (count, held) = votes.entry(path).or_insert_with(|| (0, hold.clone()));
@@ -243,14 +244,14 @@ impl Consensus {
                 }
             }
         }
-        let truth = |count| if count == verdicts.len() { Truth::True } else { Truth::Undecided };
+        let truth = |count| if count == results.len() { Truth::True } else { Truth::Undecided };
         let wanted = votes.into_iter().map(|(path, (count, hold))| (path.clone(), truth(count), hold)).collect();
-        let has_guessed_version = verdicts.iter().any(|(_, trace, _)| trace.has_guessed_version.get());
+        let has_guessed_version = results.iter().any(|(_, trace, _)| trace.has_guessed_version.get());
         let mut consensus = Self { wanted, basis: None, has_guessed_version, depends_on_callers };
         if !consensus.wanted.is_empty() {
             let mut all = Provenance::default();
-            verdicts.iter().for_each(|(.., provenance)| all.absorb(provenance));
-            let doubt = if consensus.is_undecided() { Some(doubt(&verdicts, consensus.wanted.len())) } else { None };
+            results.iter().for_each(|(.., provenance)| all.absorb(provenance));
+            let doubt = if consensus.is_undecided() { Some(doubt(&results, consensus.wanted.len())) } else { None };
             consensus.basis = Some(Arc::new(Basis { sources: Vec::from_iter(all.sources), doubt }));
         }
         consensus
@@ -273,9 +274,9 @@ impl Consensus {
 }
 
 /// `paths` is how many are wanted in any use.
-fn doubt(verdicts: &[(Vec<Wanted>, Trace, Provenance)], paths: usize) -> Doubt {
+fn doubt(results: &[(Vec<WantedEffect>, Trace, Provenance)], paths: usize) -> Doubt {
     let (mut wanting, mut not_wanting) = (Provenance::default(), Provenance::default());
-    for (wanted, trace, provenance) in verdicts {
+    for (wanted, trace, provenance) in results {
         if wanted.iter().any(|(_, truth, _)| *truth == Truth::Undecided) {
             return match trace.sides.take() {
                 Some((with, without)) => disagreement(with, without),

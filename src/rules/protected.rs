@@ -5,33 +5,33 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+use super::query::ResourceQuery;
 use super::rule::Level;
 use super::selection::RuleSet;
-use super::subject::Inquiry;
 use crate::language::secrets::{is_secret_name, words};
 use crate::language::syntax::{AttrPath, Step};
 use crate::language::wildcard::{Wildcard, any_matches};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Table {
+struct ProtectedTable {
     harmless: Vec<Wildcard>,
     descriptive: Vec<Wildcard>,
     unrelated_resources: Vec<Wildcard>,
     unrelated_names: Vec<Wildcard>,
-    protect: IndexMap<String, Kind>,
+    protect: IndexMap<String, ProtectedKind>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Kind {
+struct ProtectedKind {
     attributes: Vec<Wildcard>,
     resources: Vec<Wildcard>,
     #[serde(default)]
     paths: Vec<Wildcard>,
 }
 
-static TABLE: LazyLock<Option<Table>> =
+static TABLE: LazyLock<Option<ProtectedTable>> =
     LazyLock::new(|| hcl::from_str(include_str!("../../rules/protected/attributes.hcl")).ok());
 
 /// What an entry would hide changes to.
@@ -58,7 +58,7 @@ pub fn is_bookkeeping(path: &AttrPath) -> bool {
     TABLE.as_ref().is_some_and(|table| names.any(|name| any_matches(&table.harmless, &normal(name))))
 }
 
-impl Inquiry<'_, '_> {
+impl ResourceQuery<'_, '_> {
     /// What an entry for the path would hide changes to. Every command asks this.
     /// `seen` are names that a plan shows inside it, which a schema may not know.
     pub fn protection(self, rules: &RuleSet, path: &AttrPath, seen: &[String]) -> Option<Protected> {
@@ -98,12 +98,13 @@ fn protection_by_name(resource_type: &str, path: &AttrPath, inner_names: &[Strin
     let counts_by_type =
         !any_matches(&table.unrelated_resources, resource_type) && !any_matches(&table.descriptive, path.root());
 
-    let is_named = |kind: &Kind| {
+    let is_named = |kind: &ProtectedKind| {
         counts_by_type && any_matches(&kind.resources, resource_type)
             || names.iter().any(|name| any_matches(&kind.attributes, name))
     };
-    let guards =
-        |kind: &Kind| paths.iter().any(|path| any_matches(&kind.paths, path)) || !is_harmless && is_named(kind);
+    let guards = |kind: &ProtectedKind| {
+        paths.iter().any(|path| any_matches(&kind.paths, path)) || !is_harmless && is_named(kind)
+    };
     match table.protect.iter().find(|(_, kind)| guards(kind)) {
         Some((name, _)) if name == SECRET => Some(Protected::Secret),
         Some((name, _)) => Some(Protected::Listed(name)),

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use super::condition::Companion;
-use super::subject::Subject;
+use super::query::ResourceInUse;
 use crate::config::terraform::{Lookup, SymbolKind, Truth};
 use crate::language::address::ResourceAddress;
 use crate::language::eval::{FrameId, Mention};
 use crate::language::wildcard::any_matches;
 
-impl Subject<'_, '_, '_> {
+impl ResourceInUse<'_, '_, '_> {
     /// False if the argument names no such resource in this module, or in one that it calls.
-    pub fn refers_to(&self, other: &Companion, test: &dyn Fn(&Subject) -> Truth) -> Truth {
+    pub fn refers_to(&self, other: &Companion, test: &dyn Fn(&ResourceInUse) -> Truth) -> Truth {
         let mut answers = Vec::new();
         for found in self.lookup(&other.link) {
             for mention in self.value(&found).mentions().all() {
@@ -35,17 +35,25 @@ impl Subject<'_, '_, '_> {
         frame: FrameId,
         address: &ResourceAddress,
         key: Option<&str>,
-        test: &dyn Fn(&Subject) -> Truth,
+        test: &dyn Fn(&ResourceInUse) -> Truth,
     ) -> Vec<Truth> {
         let outline = self.world.borrow().resolver.outline(frame);
         let Some(blocks) = &outline.get(SymbolKind::Resource, address.as_str()) else { return Vec::new() };
-        let is_at_home = Arc::ptr_eq(&outline, self.inquiry.module.values.outline());
+        let is_in_own_module = Arc::ptr_eq(&outline, self.query.module.values.outline());
         let instances = self.world.borrow_mut().instances(frame, blocks);
         let mut answers = Vec::new();
         for (position, instance) in instances.list.iter().enumerate() {
             if key.is_none() || instance.key.is_none() || instance.key.as_deref() == key {
                 let instances = Arc::clone(&instances).into();
-                answers.push(test(&Subject { frame, address, blocks, is_at_home, position, instances, ..*self }));
+                answers.push(test(&ResourceInUse {
+                    frame,
+                    address,
+                    blocks,
+                    is_in_own_module,
+                    position,
+                    instances,
+                    ..*self
+                }));
             }
         }
         answers

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::by_type::ByType;
-use super::condition::{Condition, Target};
+use super::condition::{Condition, IgnoreItem};
 use super::except::Exceptions;
 use crate::language::address::ResourcePattern;
 use crate::language::lifecycle::LifecycleFlags;
@@ -50,7 +50,7 @@ pub(super) struct Case {
     pub conditions: Vec<Condition>,
     /// Their text, which `init` copies.
     pub written_conditions: Vec<String>,
-    pub ignore: Vec<Target>,
+    pub ignore: Vec<IgnoreItem>,
     pub set: LifecycleFlags,
     /// What a person has to decide, if the entries are not to be written.
     pub manual: Option<String>,
@@ -64,9 +64,11 @@ impl Rule {
     pub fn could_write(&self, resource_type: &str, path: &AttrPath) -> bool {
         let cases = self.cases.iter().filter(|case| case.patterns_for(resource_type).next().is_some());
         cases.flat_map(|case| &case.ignore).any(|target| match target {
-            Target::Path(own) | Target::IfSet(own) => own == path,
-            Target::KeysCalling { map, .. } | Target::CompanionKeys { map, .. } => map != path && map.covers(path),
-            Target::ArgumentsCalling { .. } => false,
+            IgnoreItem::Path(own) | IgnoreItem::IfSet(own) => own == path,
+            IgnoreItem::KeysCalling { map, .. } | IgnoreItem::CompanionKeys { map, .. } => {
+                map != path && map.covers(path)
+            }
+            IgnoreItem::ArgumentsCalling { .. } => false,
         })
     }
 

@@ -28,7 +28,7 @@ const WIDTH: usize = 100;
 pub struct NewRule<'a> {
     pub id: &'a str,
     pub is_sensitive: bool,
-    pub resources: Vec<Listed>,
+    pub resources: Vec<ListElement>,
     /// The text of a condition.
     pub when: Option<&'a str>,
     pub ignore: &'a [AttrPath],
@@ -38,22 +38,22 @@ pub struct NewRule<'a> {
 }
 
 /// An element of a list as HCL, and a comment to follow it.
-pub struct Listed(pub String, pub Option<String>);
+pub struct ListElement(pub String, pub Option<String>);
 
-impl Listed {
+impl ListElement {
     pub fn string(text: &str) -> Self {
         Self(quote(text), None)
     }
 }
 
 /// `indent` is that of the argument.
-pub fn list_argument(indent: &str, name: &str, elements: &[Listed]) -> String {
+pub fn list_argument(indent: &str, name: &str, elements: &[ListElement]) -> String {
     let short =
         format!("{indent}{name} = [{}]\n", Vec::from_iter(elements.iter().map(|each| each.0.as_str())).join(", "));
     if short.len() <= WIDTH && elements.iter().all(|each| each.1.is_none()) {
         return short;
     }
-    let line = |Listed(text, comment): &Listed| {
+    let line = |ListElement(text, comment): &ListElement| {
         format!("{indent}  {text},{}\n", comment.as_ref().map(|comment| format!(" # {comment}")).unwrap_or_default())
     };
     format!("{indent}{name} = [\n{}{indent}]\n", String::from_iter(elements.iter().map(line)))
@@ -73,7 +73,7 @@ impl NewRule<'_> {
             text += &list_argument(
                 "  ",
                 "ignore",
-                &Vec::from_iter(self.ignore.iter().map(|path| Listed(path.to_string(), None))),
+                &Vec::from_iter(self.ignore.iter().map(|path| ListElement(path.to_string(), None))),
             );
         }
         if !self.set.is_empty() {
@@ -81,8 +81,11 @@ impl NewRule<'_> {
         }
         text += &format!("  reason = {}\n", quote(self.reason));
         if !self.except.is_empty() {
-            text +=
-                &list_argument("  ", "except", &Vec::from_iter(self.except.iter().map(|each| Listed::string(each))));
+            text += &list_argument(
+                "  ",
+                "except",
+                &Vec::from_iter(self.except.iter().map(|each| ListElement::string(each))),
+            );
         }
         aligned(&Text::new(text + "}\n")).whole().into_owned()
     }

@@ -16,13 +16,13 @@ use crate::system::problem::suggest;
 
 /// Ids and globs, from the configuration and the command line.
 #[derive(Debug, Clone, Default)]
-pub struct Choice {
+pub struct RuleSelection {
     pub select: Vec<Wildcard>,
     pub disable: Vec<Wildcard>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum State {
+pub enum RuleState {
     /// Neither applied nor mentioned.
     Disabled,
     /// Not applied, but named in the summary where it matches.
@@ -32,7 +32,7 @@ pub enum State {
     Named,
 }
 
-impl State {
+impl RuleState {
     pub fn applies(self, truth: Truth) -> bool {
         self == Self::Named || self == Self::On && truth == Truth::True
     }
@@ -59,7 +59,7 @@ impl UnknownRule {
     }
 }
 
-impl Choice {
+impl RuleSelection {
     pub fn extend(&mut self, other: &Self) {
         self.select.extend_from_slice(&other.select);
         self.disable.extend_from_slice(&other.disable);
@@ -72,28 +72,28 @@ impl Choice {
     }
 
     /// An id outranks a glob, and between equals `disable` wins.
-    fn state(&self, id: &str, level: Level) -> State {
+    fn state(&self, id: &str, level: Level) -> RuleState {
         let strongest = |list: &[Wildcard]| list.iter().filter(|each| each.matches(id)).map(Wildcard::is_exact).max();
         match (strongest(&self.select), strongest(&self.disable), level) {
-            (selected, disabled @ Some(_), _) if disabled >= selected => State::Disabled,
-            (Some(true), ..) => State::Named,
-            (_, _, Level::Auto) | (Some(_), _, Level::OptIn) => State::On,
-            _ => State::Off,
+            (selected, disabled @ Some(_), _) if disabled >= selected => RuleState::Disabled,
+            (Some(true), ..) => RuleState::Named,
+            (_, _, Level::Auto) | (Some(_), _, Level::OptIn) => RuleState::On,
+            _ => RuleState::Off,
         }
     }
 }
 
 #[derive(Debug)]
 pub struct RuleSet {
-    rules: Vec<(Arc<Rule>, State)>,
-    choice: Choice,
+    rules: Vec<(Arc<Rule>, RuleState)>,
+    choice: RuleSelection,
     by_type: OnceLock<ByType>,
     /// For each resource type met so far, the positions of the rules that name it.
     met: Memo<String, Arc<[usize]>>,
 }
 
 impl RuleSet {
-    pub fn new(rules: Vec<Arc<Rule>>, choice: Choice) -> Self {
+    pub fn new(rules: Vec<Arc<Rule>>, choice: RuleSelection) -> Self {
         let with_state = |rule: Arc<Rule>| {
             let state = choice.state(&rule.id, rule.level);
             (rule, state)
@@ -111,7 +111,7 @@ impl RuleSet {
     }
 
     /// The rules that may match a resource of this type.
-    pub fn about(&self, resource_type: &str) -> impl Iterator<Item = (&Arc<Rule>, State)> {
+    pub fn about(&self, resource_type: &str) -> impl Iterator<Item = (&Arc<Rule>, RuleState)> {
         let find = || self.met.get(resource_type.to_owned(), || self.positions(resource_type));
         let positions = self.met.known(resource_type).unwrap_or_else(find);
         (0..positions.len()).map(move |index| &self.rules[positions[index]]).map(|(rule, state)| (rule, *state))
@@ -138,14 +138,14 @@ mod tests {
     fn ids_outrank_globs_and_disable_wins_a_tie() {
         let state = |select: &[&str], disable: &[&str], level| {
             let list = |texts: &[&str]| texts.iter().map(|text| Wildcard::new(text)).collect();
-            Choice { select: list(select), disable: list(disable) }.state("a-b", level)
+            RuleSelection { select: list(select), disable: list(disable) }.state("a-b", level)
         };
-        assert_eq!(state(&[], &[], Level::Auto), State::On);
-        assert_eq!(state(&[], &[], Level::OptIn), State::Off);
-        assert_eq!(state(&["a-*"], &[], Level::OptIn), State::On);
-        assert_eq!(state(&["a-*"], &[], Level::Sensitive), State::Off);
-        assert_eq!(state(&["a-b"], &["*"], Level::Sensitive), State::Named);
-        assert_eq!(state(&["a-*"], &["a-b"], Level::OptIn), State::Disabled);
-        assert_eq!(state(&["a-b"], &["a-b"], Level::Auto), State::Disabled);
+        assert_eq!(state(&[], &[], Level::Auto), RuleState::On);
+        assert_eq!(state(&[], &[], Level::OptIn), RuleState::Off);
+        assert_eq!(state(&["a-*"], &[], Level::OptIn), RuleState::On);
+        assert_eq!(state(&["a-*"], &[], Level::Sensitive), RuleState::Off);
+        assert_eq!(state(&["a-b"], &["*"], Level::Sensitive), RuleState::Named);
+        assert_eq!(state(&["a-*"], &["a-b"], Level::OptIn), RuleState::Disabled);
+        assert_eq!(state(&["a-b"], &["a-b"], Level::Auto), RuleState::Disabled);
     }
 }

@@ -1,14 +1,14 @@
 //! Rules out a case by the text alone. Most resources lack what a rule asks about, and following values takes far longer.
 
-use super::condition::{Condition, Target};
-use super::subject::Inquiry;
+use super::condition::{Condition, IgnoreItem};
+use super::query::ResourceQuery;
 use crate::config::terraform::sets;
 use crate::language::syntax::{AttrPath, Item, Kind, Lexer, Token};
 
 /// Their arguments are often long, as in `user_data`.
 const MAKE_TEXT: [&str; 6] = ["base64encode", "filebase64", "filebase64sha256", "format", "jsonencode", "yamlencode"];
 
-impl Inquiry<'_, '_> {
+impl ResourceQuery<'_, '_> {
     /// Whether the condition is false in every use.
     pub(super) fn rules_out(self, condition: &Condition) -> bool {
         // A missing argument is the quickest to see, wherever in the condition it is.
@@ -19,8 +19,8 @@ impl Inquiry<'_, '_> {
             })
     }
 
-    pub(super) fn lacks_target(self, target: &Target) -> bool {
-        matches!(target, Target::IfSet(path) if !self.writes(path))
+    pub(super) fn lacks_target(self, target: &IgnoreItem) -> bool {
+        matches!(target, IgnoreItem::IfSet(path) if !self.writes(path))
     }
 
     fn lacks_argument(self, test: &Condition) -> bool {

@@ -2,33 +2,33 @@
 
 use std::cell::RefCell;
 
-use super::calling::Calling;
-use super::condition::Target;
-use super::hit::{Hold, Wanted};
-use super::subject::Subject;
+use super::calling::CallSearch;
+use super::condition::IgnoreItem;
+use super::hit::{Hold, WantedPath};
+use super::query::ResourceInUse;
 use crate::config::terraform::{Lookup, Matched, OwnValues, PathMatch, Truth};
 use crate::language::eval::{CollectionKind, Value};
 use crate::language::syntax::{AttrPath, Step};
 
-impl Subject<'_, '_, '_> {
-    pub fn expand(&self, target: &Target) -> Vec<Wanted> {
-        let module = self.inquiry.module;
+impl ResourceInUse<'_, '_, '_> {
+    pub fn expand(&self, target: &IgnoreItem) -> Vec<WantedPath> {
+        let module = self.query.module;
         match target {
-            Target::Path(path) => vec![(path.clone(), Truth::True, None)],
-            Target::IfSet(path) => {
+            IgnoreItem::Path(path) => vec![(path.clone(), Truth::True, None)],
+            IgnoreItem::IfSet(path) => {
                 let is_written = |found: &PathMatch| {
                     !matches!(found.what, Matched::Opaque(_)) && found.exists.and(|| self.is_set(found)) != Truth::False
                 };
                 vec![(path.clone(), self.lookup(path).iter().any(is_written).into(), None)]
             }
-            Target::KeysCalling { map, function } if module.may_call_anywhere(function) => {
+            IgnoreItem::KeysCalling { map, function } if module.may_call_anywhere(function) => {
                 module.watching(function, |values| self.keys_calling(values, map, function))
             }
-            Target::ArgumentsCalling { function, exempt } if module.may_call_anywhere(function) => {
-                module.watching(function, |values| Calling { subject: self, values, function, exempt }.arguments())
+            IgnoreItem::ArgumentsCalling { function, exempt } if module.may_call_anywhere(function) => {
+                module.watching(function, |values| CallSearch { subject: self, values, function, exempt }.arguments())
             }
-            Target::KeysCalling { .. } | Target::ArgumentsCalling { .. } => Vec::new(),
-            Target::CompanionKeys { map, companion, key } => {
+            IgnoreItem::KeysCalling { .. } | IgnoreItem::ArgumentsCalling { .. } => Vec::new(),
+            IgnoreItem::CompanionKeys { map, companion, key } => {
                 let wanted = RefCell::new(Vec::new());
                 self.has_companion_within(companion, &|other, is_one| {
                     let key = other.lookup(key).first().and_then(|found| other.text(&other.value(found)).ok()?);
@@ -36,7 +36,7 @@ impl Subject<'_, '_, '_> {
                     Truth::False
                 });
                 let mut wanted = wanted.into_inner();
-                if self.inquiry.needs_disproof && self.may_have_unseen_companion(companion, &|_, is_one| is_one) {
+                if self.query.needs_disproof && self.may_have_unseen_companion(companion, &|_, is_one| is_one) {
                     wanted.push((map.clone(), Truth::Undecided, None));
                 }
                 wanted
@@ -44,12 +44,11 @@ impl Subject<'_, '_, '_> {
         }
     }
 
-    fn keys_calling(&self, values: &OwnValues, map: &AttrPath, function: &str) -> Vec<Wanted> {
-        let (inquiry, mut wanted) = (self.inquiry, Vec::new());
+    fn keys_calling(&self, values: &OwnValues, map: &AttrPath, function: &str) -> Vec<WantedPath> {
+        let (query, mut wanted) = (self.query, Vec::new());
         let computed =
             |value: Value| (map.clone(), self.calls(&value, function), Some(Hold::InComputedMap(function.to_owned())));
-        for found in
-            values.find(self.blocks.items(), map).iter().filter(|found| inquiry.module.may_call(found, function))
+        for found in values.find(self.blocks.items(), map).iter().filter(|found| query.module.may_call(found, function))
         {
             match values.value(found) {
                 Value::Object(object) => {
@@ -65,10 +64,10 @@ impl Subject<'_, '_, '_> {
                 other => wanted.push(computed(other)),
             }
         }
-        let Some(provider) = inquiry.module.provider_block(inquiry.resource) else { return wanted };
+        let Some(provider) = query.module.provider_block(query.resource) else { return wanted };
         let defaults =
             values.find([provider].into_iter(), &AttrPath::attribute("default_tags").join(map.steps().iter().cloned()));
-        let possible = defaults.iter().filter(|found| inquiry.module.may_call(found, function));
+        let possible = defaults.iter().filter(|found| query.module.may_call(found, function));
         let by_default = Truth::any(possible.map(|found| self.calls(&values.value(found), function)));
         wanted.push((map.clone(), by_default, Some(Hold::InDefaultTags(function.to_owned()))));
         wanted

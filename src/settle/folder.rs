@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use crate::config::overrides::is_our_file_name;
 use crate::config::terraform::{FileName, TERRAGRUNT_SIGNATURE};
-use crate::config::terragrunt::{Contents, Context, Environment, UNIT_FILE, Unit, cache_folders};
+use crate::config::terragrunt::{Context, Environment, GeneratedContents, UNIT_FILE, Unit, cache_folders};
 use crate::language::syntax::{Document, Item};
 use crate::project::Options;
 use crate::system::disk::Disk;
@@ -35,7 +35,7 @@ impl Folder {
             directory: directory.to_owned(),
             is_unit: file.is_file() || file.with_added_extension("json").is_file(),
             unit: disk.document(&file).ok().map(read),
-            download_dir: options.places.download_dir.clone(),
+            download_dir: options.code_locations.download_dir.clone(),
             data_dir: options.data_dir.clone().unwrap_or_else(|| ".terraform".into()),
         }
     }
@@ -53,7 +53,7 @@ impl Folder {
         };
         code.any(|entry| disk.document(&entry.path).is_ok_and(|document| names_remote_backend(&document)))
             || generated
-                .any(|file| matches!(&file.contents, Contents::Known(file, _) if names_remote_backend(&file.document)))
+                .any(|file| matches!(&file.contents, GeneratedContents::Known(file, _) if names_remote_backend(&file.document)))
             || self.working_directories().iter().any(is_remote)
     }
 

@@ -8,7 +8,7 @@ const STRIDE: usize = 1024;
 
 /// All are counted from 0.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Position {
+pub(super) struct LinePosition {
     pub line: usize,
     /// The offset at which the line starts.
     pub line_start: usize,
@@ -17,9 +17,9 @@ pub(super) struct Position {
 }
 
 #[derive(Debug)]
-pub(super) struct Lines(Vec<Position>);
+pub(super) struct Lines(Vec<LinePosition>);
 
-impl Position {
+impl LinePosition {
     /// The position at the end of `bytes`, which begin here, at `offset`.
     fn after(mut self, offset: usize, mut bytes: &[u8]) -> Self {
         if let Some(last) = memrchr(b'\n', bytes) {
@@ -43,14 +43,14 @@ impl Position {
 
 impl Lines {
     pub fn new(text: &[u8]) -> Self {
-        let mut positions = vec![Position::default()];
+        let mut positions = vec![LinePosition::default()];
         for (index, bytes) in text.chunks_exact(STRIDE).enumerate() {
             positions.push(positions[index].after(index * STRIDE, bytes));
         }
         Self(positions)
     }
 
-    pub fn position(&self, text: &[u8], offset: usize) -> Position {
+    pub fn position(&self, text: &[u8], offset: usize) -> LinePosition {
         let offset = offset.min(text.len());
         let stored = offset - offset % STRIDE;
         self.0[offset / STRIDE].after(stored, &text[stored..offset])

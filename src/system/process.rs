@@ -61,9 +61,9 @@ pub fn run(
 }
 
 /// Terraform finishes the calls that it has begun before it releases the lock, and that may take any time.
-fn stop(child: &mut Child, impatience: &Interrupts, tick: impl Fn()) -> io::Result<()> {
+fn stop(child: &mut Child, second_interrupt: &Interrupts, tick: impl Fn()) -> io::Result<()> {
     group::interrupt(child);
-    while !impatience.has_arrived() && child.wait_timeout(POLL)?.is_none() {
+    while !second_interrupt.has_arrived() && child.wait_timeout(POLL)?.is_none() {
         tick();
     }
     // A wrapper may have ended before the program that it started.

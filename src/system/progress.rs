@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-const PATIENCE: Duration = Duration::from_millis(500);
+const SHOWN_AFTER: Duration = Duration::from_millis(500);
 
 pub struct Progress {
     bar: ProgressBar,
@@ -27,7 +27,7 @@ impl Progress {
     /// Nothing is drawn unless standard error is a terminal.
     pub fn advance(&self) {
         self.bar.inc(1);
-        if self.bar.elapsed() > PATIENCE {
+        if self.bar.elapsed() > SHOWN_AFTER {
             self.shown.call_once(|| {
                 let style = ProgressStyle::with_template("{spinner} Read {pos} directories");
                 self.bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));

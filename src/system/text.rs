@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use memchr::{memchr, memrchr};
 
-use super::lines::{Lines, Position};
+use super::lines::{LinePosition, Lines};
 
 pub type Span = Range<usize>;
 
@@ -81,7 +81,7 @@ impl Text {
         self.0.lines.get_or_init(|| Lines::new(self))
     }
 
-    fn position(&self, offset: usize) -> Position {
+    fn position(&self, offset: usize) -> LinePosition {
         self.lines().position(self, offset)
     }
 

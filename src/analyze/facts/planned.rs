@@ -8,12 +8,12 @@ use super::place::Place;
 use crate::language::address::{Address, ResourceAddress, ResourcePattern};
 use crate::language::lifecycle::LifecycleFlags;
 use crate::language::syntax::AttrPath;
-use crate::plan::{Action, Difference};
+use crate::plan::{Difference, PlannedAction};
 use crate::rules::Rule;
 
 #[derive(Debug, Clone)]
 pub struct PlannedChange {
-    pub action: Action,
+    pub action: PlannedAction,
     /// Of the instance, with its keys.
     pub address: String,
     /// The directory that the plan was made in.

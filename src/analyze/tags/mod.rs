@@ -17,7 +17,7 @@ use super::focus::Focus;
 use super::providers::{self, ProviderBlock};
 use super::question::{Edit, Task};
 use crate::config::terraform::{TagKey, UNKNOWN_TEXT};
-use crate::project::{FolderId, Origin};
+use crate::project::{FileOrigin, FolderId};
 use crate::rules::Check;
 
 /// One block as it is written, and each folder that reads it.
@@ -49,7 +49,7 @@ fn find<'a>(focus: &Focus<'a>, observations: &mut Observations) -> Vec<Provider<
     {
         for block in providers::of_folder(focus, id) {
             let written_in = match (&block.member.origin, graph.unit_of(id)) {
-                (Origin::Generated(position), Some(node)) => {
+                (FileOrigin::Generated(position), Some(node)) => {
                     let generate = &node.unit.generated_files()[*position].block;
                     (
                         &generate.file,
@@ -154,7 +154,7 @@ impl Provider<'_> {
 /// An inherited block is shown where it is written, once, and not at each unit.
 fn subject(focus: &Focus, id: FolderId, block: ProviderBlock) -> Subject {
     let place = match (&block.member.origin, focus.graph.unit_of(id)) {
-        (Origin::Generated(position), Some(node)) if node.unit.generated_files()[*position].block.is_inherited => {
+        (FileOrigin::Generated(position), Some(node)) if node.unit.generated_files()[*position].block.is_inherited => {
             let generated = &node.unit.generated_files()[*position];
             Place::new(&generated.block.file, &generated.block.document.text, &generated.item().header())
         }

@@ -12,7 +12,7 @@ use crate::analyze::view::ModuleView;
 use crate::config::terraform::{OwnValues, TagKey, speaks_of_tags};
 use crate::language::syntax::{AttrPath, Item, Step};
 use crate::project::FolderId;
-use crate::rules::Inquiry;
+use crate::rules::ResourceQuery;
 use crate::system::memo::Memo;
 
 /// Where an aws resource sets tags that its provider's `ignore_tags` hides when it reads them back.
@@ -58,8 +58,9 @@ impl<'a> Setters<'a> {
         view.with_readings(|readings| {
             for module in readings {
                 for resource in module.resources.iter().filter(|resource| module.provider(resource).source.is_aws()) {
-                    for key in
-                        places.iter().flat_map(|path| Inquiry::new(module, resource, id, uses).keys_in_some_use(path))
+                    for key in places
+                        .iter()
+                        .flat_map(|path| ResourceQuery::new(module, resource, id, uses).keys_in_some_use(path))
                     {
                         keys.entry(key).or_insert_with(|| view.subject(resource).place);
                     }

@@ -12,7 +12,7 @@ use crate::config::terragrunt::GeneratedFile;
 use crate::language::edit::{ArgumentEdit, BlockEdit, Comment, ListEdit};
 use crate::language::syntax::expression::{escape_template, quote};
 use crate::language::syntax::{Item, Lexer, List};
-use crate::project::{FolderId, Origin, UnitNode};
+use crate::project::{FileOrigin, FolderId, UnitNode};
 
 pub(super) fn edit(
     focus: &Focus,
@@ -23,7 +23,7 @@ pub(super) fn edit(
 ) -> Result<ProviderEdit, Obstacle> {
     let request = Request { tags, reason, is_removal: matches!(focus.question.task, Task::Remove(_)) };
     let file = &provider.member.file;
-    if let (Origin::Generated(position), Some(node)) = (&provider.member.origin, focus.graph.unit_of(id)) {
+    if let (FileOrigin::Generated(position), Some(node)) = (&provider.member.origin, focus.graph.unit_of(id)) {
         let generated = &node.unit.generated_files()[*position];
         obstacle(focus, id, node, generated).map_or(Ok(()), Err)?;
         return in_template(generated, provider, &request)

@@ -16,7 +16,7 @@ use crate::config::terraform::{IgnoreList, Part};
 use crate::language::edit::Argument;
 use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::{AttrPath, PathSet};
-use crate::plan::Instance;
+use crate::plan::PlannedInstance;
 use crate::rules::{Check, Protected};
 
 /// The provider takes these from its own configuration, which a rebuild has too.
@@ -138,8 +138,9 @@ fn shadowed(candidate: Candidate) -> Option<Proposal> {
 fn undeclared(candidate: Candidate, observations: &mut Observations) -> Option<Proposal> {
     let Candidate { module, resource, .. } = candidate;
     // After the apply, the `import` block still tells, and a later plan has the same values.
-    let is_imported =
-        |instance: &Instance| instance.is_imported || !instance.is_created && module.is_imported(resource.address());
+    let is_imported = |instance: &PlannedInstance| {
+        instance.is_imported || !instance.is_created && module.is_imported(resource.address())
+    };
     let imported: Vec<_> = candidate.instances().iter().filter(|planned| is_imported(planned.instance)).collect();
     imported.first()?;
     observations.tally.imports_checked += 1;

@@ -10,7 +10,7 @@ use crate::config::terraform::{Evidence, Truth};
 use crate::language::lifecycle::LifecycleFlags;
 use crate::language::syntax::{AttrPath, PathSet};
 use crate::project::values::Cases;
-use crate::rules::{Basis, FlagHit, Hit, Hits, Hold, Inquiry, Rule, State};
+use crate::rules::{Basis, FlagHit, Hit, Hits, Hold, ResourceQuery, Rule, RuleState};
 
 /// What one rule wants on the resource.
 pub(super) struct RuleMatch<'r> {
@@ -33,10 +33,10 @@ pub(super) fn matches<'c>(
     // Somebody wants Terraform to manage these.
     let forced_out = candidate.forced_out();
     let is_forced_out = |path: &AttrPath| forced_out.iter().any(|each| each.covers(path) || path.covers(each));
-    for (rule, state) in rules.about(resource.resource_type()).filter(|(_, state)| *state != State::Disabled) {
+    for (rule, state) in rules.about(resource.resource_type()).filter(|(_, state)| *state != RuleState::Disabled) {
         // What can only object is asked when a write depends on it. A rule that is named applies all the same.
-        let cases = if state == State::On { Cases::Possible } else { Cases::Likely };
-        let Hits { paths: mut hits, mut flags } = rule.hits(Inquiry { cases, ..candidate.inquiry() }, view.paths());
+        let cases = if state == RuleState::On { Cases::Possible } else { Cases::Likely };
+        let Hits { paths: mut hits, mut flags } = rule.hits(ResourceQuery { cases, ..candidate.query() }, view.paths());
         for hit in hits.iter_mut().filter(|hit| matches!(hit.evidence, Evidence::None) && proven.contains(&hit.path)) {
             hit.evidence = Evidence::Exists;
         }

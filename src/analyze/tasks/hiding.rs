@@ -31,7 +31,7 @@ fn differs(candidate: Candidate, Planned { plan, root, instance }: Planned, path
     if wanted != Value::Null {
         // A provider may store a secret as its hash, or not at all.
         let is_stored_as_written = member.is_none_or(|member| !member.is_sensitive());
-        let is_set = member.is_some_and(|member| matches!(member.shape.form(), schema::Form::Set));
+        let is_set = member.is_some_and(|member| matches!(member.shape.form(), schema::ShapeKind::Set));
         if module.takes_any_type(resource, path.root()) && differ_in_type(&wanted, real) {
             return Some(true);
         }

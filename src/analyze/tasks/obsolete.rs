@@ -8,7 +8,7 @@ use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Action, Cause, Command, Decision, Proposal, Role, RuleOrCheck};
 use crate::language::edit::Comment;
 use crate::language::syntax::AttrPath;
-use crate::rules::{Check, Inquiry};
+use crate::rules::{Check, ResourceQuery};
 
 pub(super) fn propose(candidate: Candidate) -> Vec<Proposal> {
     let Candidate { view, resource, rules, .. } = candidate;
@@ -31,7 +31,7 @@ pub(super) fn propose(candidate: Candidate) -> Vec<Proposal> {
         // A disproof searches the whole project, so it is sought only for what seems obsolete.
         for needs_disproof in [false, true] {
             let hits =
-                rule.hits(Inquiry { disregards_list: true, needs_disproof, ..candidate.inquiry() }, view.paths());
+                rule.hits(ResourceQuery { disregards_list: true, needs_disproof, ..candidate.query() }, view.paths());
             paths.retain(|path| !hits.paths.iter().any(|hit| hit.path.covers(path)));
             paths.first()?;
         }

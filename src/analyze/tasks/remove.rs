@@ -11,7 +11,7 @@ use crate::config::terraform::{Part, Setting};
 use crate::language::edit::{ArgumentEdit, BlockEdit, ListEdit};
 use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::AttrPath;
-use crate::project::Origin;
+use crate::project::FileOrigin;
 use crate::rules::{Check, Hold};
 
 pub(super) fn propose(candidate: Candidate, edit: &Edit, observations: &mut Observations) -> Vec<Proposal> {
@@ -60,7 +60,7 @@ fn unset(
     }
     let is_modules = |setting: &Setting| match (&view.file(setting.part).role, &view.file(setting.part).member.origin) {
         (Role::Foreign, _) => true,
-        (Role::Locked(_), Origin::Module(_)) => setting.part.file_index != in_force.part.file_index,
+        (Role::Locked(_), FileOrigin::Module(_)) => setting.part.file_index != in_force.part.file_index,
         _ => false,
     };
     let (modules, mut own): (Vec<_>, Vec<_>) =
@@ -91,7 +91,7 @@ fn entries<'a>(candidate: Candidate<'_, 'a>, edit: &Edit, observations: &mut Obs
         let file = view.file(part);
         let modules_own = match (&file.role, &file.member.origin) {
             (Role::Foreign, _) => return Vec::new(),
-            (Role::Locked(_), Origin::Module(_)) if view.is_taken_over(resource) => return Vec::new(),
+            (Role::Locked(_), FileOrigin::Module(_)) if view.is_taken_over(resource) => return Vec::new(),
             (Role::Managed(ours), _) => ours.repeated(part.declaration),
             _ => Vec::new(),
         };

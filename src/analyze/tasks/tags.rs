@@ -69,7 +69,7 @@ pub(super) fn vetted(
         for (map, _) in judged.into_iter().filter(|(_, evidence)| matches!(evidence, Evidence::Exists)) {
             let decision = if tag.to_string().contains('*') {
                 Decision::LiteralStar
-            } else if candidate.inquiry().keys_in_some_use(map).contains(&tag.text) {
+            } else if candidate.query().keys_in_some_use(map).contains(&tag.text) {
                 Decision::SetsTag { place: candidate.place().into(), by_provider: false }
             } else {
                 paths.push(key(map, tag));

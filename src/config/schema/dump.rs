@@ -21,37 +21,37 @@ struct NotASchema(serde_json::Error);
 
 #[derive(Deserialize)]
 struct Dump {
-    provider_schemas: BTreeMap<String, Provider>,
+    provider_schemas: BTreeMap<String, ProviderSchema>,
 }
 
 #[derive(Deserialize)]
-struct Provider {
+struct ProviderSchema {
     #[serde(default)]
-    resource_schemas: BTreeMap<String, Nested>,
+    resource_schemas: BTreeMap<String, NestedSchema>,
 }
 
 #[derive(Deserialize)]
-struct Nested {
+struct NestedSchema {
     #[serde(default)]
     nesting_mode: String,
     #[serde(default)]
-    block: Block,
+    block: BlockSchema,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Block {
-    attributes: BTreeMap<String, Attribute>,
-    block_types: BTreeMap<String, Nested>,
+struct BlockSchema {
+    attributes: BTreeMap<String, AttributeSchema>,
+    block_types: BTreeMap<String, NestedSchema>,
     /// Only in an attribute's `nested_type`.
     nesting_mode: String,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Attribute {
+struct AttributeSchema {
     r#type: Value,
-    nested_type: Option<Block>,
+    nested_type: Option<BlockSchema>,
     optional: bool,
     computed: bool,
     sensitive: bool,
@@ -63,7 +63,7 @@ pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<BTreeMap<String, String
     Ok(resources.map(|(name, schema)| (name, block_shape("single", &schema.block, DEPTH))).collect())
 }
 
-fn block_shape(nesting_mode: &str, block: &Block, depth: usize) -> String {
+fn block_shape(nesting_mode: &str, block: &BlockSchema, depth: usize) -> String {
     let collection = match nesting_mode {
         "set" => return "s".to_owned(),
         "list" => "l",
@@ -79,7 +79,7 @@ fn block_shape(nesting_mode: &str, block: &Block, depth: usize) -> String {
     format!("{collection}{}", object(attributes.chain(blocks)))
 }
 
-fn attribute_member(name: &str, attribute: &Attribute, depth: usize) -> String {
+fn attribute_member(name: &str, attribute: &AttributeSchema, depth: usize) -> String {
     if attribute.computed && !attribute.optional {
         return format!("{name}!");
     }

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use refusal::Refusal;
-pub use shape::{Form, Shape};
+pub use shape::{Shape, ShapeKind};
 
 use crate::system::disk::read_dump;
 use crate::system::problem::Problem;

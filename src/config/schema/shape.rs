@@ -15,7 +15,7 @@ use crate::language::syntax::{AttrPath, Step};
 pub struct Shape<'a>(&'a str);
 
 #[derive(Debug, Clone, Copy)]
-pub enum Form<'a> {
+pub enum ShapeKind<'a> {
     Scalar,
     Any,
     Set,
@@ -25,13 +25,13 @@ pub enum Form<'a> {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Member<'a> {
+pub struct ShapeMember<'a> {
     pub name: &'a str,
     flags: &'a str,
     pub shape: Shape<'a>,
 }
 
-impl Member<'_> {
+impl ShapeMember<'_> {
     pub fn is_computed_only(&self) -> bool {
         self.flags.contains('!')
     }
@@ -51,24 +51,24 @@ impl<'a> Shape<'a> {
         Self(notation)
     }
 
-    pub fn form(self) -> Form<'a> {
+    pub fn form(self) -> ShapeKind<'a> {
         match self.0.split_at_checked(1) {
-            Some(("l", element)) => Form::List(Self(element)),
-            Some(("m", element)) => Form::Map(Self(element)),
-            Some(("s", _)) => Form::Set,
-            Some(("{", _)) => Form::Object,
-            Some(_) => Form::Any,
-            None => Form::Scalar,
+            Some(("l", element)) => ShapeKind::List(Self(element)),
+            Some(("m", element)) => ShapeKind::Map(Self(element)),
+            Some(("s", _)) => ShapeKind::Set,
+            Some(("{", _)) => ShapeKind::Object,
+            Some(_) => ShapeKind::Any,
+            None => ShapeKind::Scalar,
         }
     }
 
-    fn read_member(notation: &'a str) -> Member<'a> {
+    fn read_member(notation: &'a str) -> ShapeMember<'a> {
         let (head, shape) = notation.split_once(':').unwrap_or((notation, ""));
         let name = head.trim_end_matches(['!', '?', '*']);
-        Member { name, flags: &head[name.len()..], shape: Self(shape) }
+        ShapeMember { name, flags: &head[name.len()..], shape: Self(shape) }
     }
 
-    pub fn member(self, name: &str) -> Option<Member<'a>> {
+    pub fn member(self, name: &str) -> Option<ShapeMember<'a>> {
         // Searching from the end finds `tags`, which is asked for most, without reading the rest.
         let members = self.0.strip_prefix('{')?;
         let is_member = |&start: &usize| {
@@ -95,7 +95,7 @@ impl<'a> Shape<'a> {
     }
 
     /// The last member on the way to `path`, if `ignore_changes` can take that path.
-    pub fn follow(self, path: &AttrPath) -> Result<Member<'a>, Refusal> {
+    pub fn follow(self, path: &AttrPath) -> Result<ShapeMember<'a>, Refusal> {
         let mut member = self.usable_member(path, 0)?;
         if path.steps().len() == 1 {
             return Ok(member);
@@ -104,23 +104,23 @@ impl<'a> Shape<'a> {
         let mut shape = member.shape;
         let mut terraform_rejects = false;
         for (position, step) in path.steps().iter().enumerate().skip(1) {
-            if let (Form::List(element), Some(_)) = (shape.form(), step.name())
-                && matches!(element.form(), Form::Object)
+            if let (ShapeKind::List(element), Some(_)) = (shape.form(), step.name())
+                && matches!(element.form(), ShapeKind::Object)
             {
                 terraform_rejects |= matches!(step, Step::Attr(_));
                 (right, shape) = (right.join([Step::Index(0)]), element);
             }
             let step = match (shape.form(), step) {
-                (Form::Any, step) => step.clone(),
-                (Form::List(element), Step::Index(_)) => {
+                (ShapeKind::Any, step) => step.clone(),
+                (ShapeKind::List(element), Step::Index(_)) => {
                     shape = element;
                     step.clone()
                 }
-                (Form::Map(element), Step::Attr(key) | Step::Key(key)) => {
+                (ShapeKind::Map(element), Step::Attr(key) | Step::Key(key)) => {
                     shape = element;
                     Step::Key(key.clone())
                 }
-                (Form::Object, Step::Attr(name) | Step::Key(name)) => {
+                (ShapeKind::Object, Step::Attr(name) | Step::Key(name)) => {
                     member = match (shape.usable_member(path, position), shape.member(name)) {
                         // A wrong spelling may ignore the whole block, whatever member it names.
                         (Err(_), Some(computed)) if !right.join([Step::Attr(name.clone())]).covers(path) => computed,
@@ -129,7 +129,7 @@ impl<'a> Shape<'a> {
                     shape = member.shape;
                     Step::Attr(name.clone())
                 }
-                (Form::Set, _) => return Err(Refusal::InsideSet { whole: right }),
+                (ShapeKind::Set, _) => return Err(Refusal::InsideSet { whole: right }),
                 _ => return Err(Refusal::NoSuchPart { written: path.clone(), whole: right }),
             };
             right = right.join([step]);
@@ -141,7 +141,7 @@ impl<'a> Shape<'a> {
         }
     }
 
-    fn usable_member(self, path: &AttrPath, position: usize) -> Result<Member<'a>, Refusal> {
+    fn usable_member(self, path: &AttrPath, position: usize) -> Result<ShapeMember<'a>, Refusal> {
         let name = path.steps()[position].name().unwrap_or_default();
         match self.member(name) {
             Some(member) if member.is_computed_only() => Err(Refusal::ComputedOnly(path.prefix(position + 1))),
@@ -155,7 +155,7 @@ impl<'a> Shape<'a> {
         let steps = path.steps();
         let parent = steps[..steps.len() - 1].iter().fold(self, |shape, step| {
             let mut shape = step.name().and_then(|name| shape.member(name)).map_or(shape, |member| member.shape);
-            while let Form::List(element) | Form::Map(element) = shape.form() {
+            while let ShapeKind::List(element) | ShapeKind::Map(element) = shape.form() {
                 shape = element;
             }
             shape

@@ -7,7 +7,7 @@ use super::lookup::{Lookup, Matched};
 use super::module::Module;
 use super::resource::Resource;
 use super::spelling::Spelling;
-use crate::config::schema::{Form, Index, Refusal, Shape};
+use crate::config::schema::{Index, Refusal, Shape, ShapeKind};
 use crate::config::version::VersionRange;
 use crate::language::eval::Value;
 use crate::language::syntax::{AttrPath, Step};
@@ -94,7 +94,7 @@ impl<'a> Module<'a> {
         // An attribute does not change its kind between versions, so any index will do.
         let indexed = || self.indexes(resource, Some(VersionRange::ANY)).find_map(|index| index.shape(resource_type));
         match self.shape(resource).or_else(indexed) {
-            Some(shape) => shape.member(attribute).is_some_and(|member| matches!(member.shape.form(), Form::Any)),
+            Some(shape) => shape.member(attribute).is_some_and(|member| matches!(member.shape.form(), ShapeKind::Any)),
             None => matches!(
                 (resource_type, attribute),
                 ("terraform_data", "input" | "triggers_replace") | ("azapi_resource" | "azapi_update_resource", "body")

@@ -14,19 +14,19 @@ use crate::language::syntax::{AttrPath, Item};
 use crate::system::shortcuts;
 
 /// The position of a block in a list, and that of one of its instances.
-type Position = (usize, usize);
+type InstancePosition = (usize, usize);
 
 #[derive(Default)]
 pub(super) struct Links {
-    all: Vec<Position>,
-    by_mention: BTreeMap<Mention, Vec<Position>>,
+    all: Vec<InstancePosition>,
+    by_mention: BTreeMap<Mention, Vec<InstancePosition>>,
     /// Those that may refer to anything.
-    unreadable: Vec<Position>,
+    unreadable: Vec<InstancePosition>,
 }
 
 /// An instance of a resource that others may refer to.
 #[derive(Clone)]
-pub struct Target {
+pub struct ReferredInstance {
     /// The calls that lead to its module, each with the key of its instance.
     pub calls: Vec<(String, Option<String>)>,
     pub address: ResourceAddress,
@@ -63,8 +63,8 @@ impl ModuleEvaluator<'_> {
         frame: FrameId,
         resources: &Arc<[String]>,
         link: &AttrPath,
-        (home, target): (FrameId, &Target),
-    ) -> BTreeSet<Position> {
+        (home, target): (FrameId, &ReferredInstance),
+    ) -> BTreeSet<InstancePosition> {
         let key = Arc::as_ptr(resources).addr();
         let (links, reads) = self.resolver.frames[frame.0].links.get(&key).cloned().unwrap_or_else(|| {
             let (links, mut reads) = self.recorded(|evaluator| evaluator.find_links(frame, resources, link));

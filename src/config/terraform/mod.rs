@@ -51,7 +51,7 @@ pub use functions::changes_in_every_plan;
 pub use ignore_tags::{TagKey, passed_tags, speaks_of_tags};
 pub use installed::{InstalledModule, Manifest};
 pub use instances::{BlockInstance, Instances, Repetition};
-pub use links::{InInstance, Target};
+pub use links::{InInstance, ReferredInstance};
 pub use lock::LockFile;
 pub use lookup::{Lookup, Matched, OwnValues, PathMatch, sets};
 pub use module::{Module, Surroundings};

@@ -102,7 +102,7 @@ fn canonical_query(remote: &Remote) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::config::terragrunt::Source;
+    use crate::config::terragrunt::ModuleSource;
 
     #[test]
     fn a_cache_counts_only_for_its_version_and_without_leftovers() {
@@ -111,9 +111,9 @@ mod tests {
         fs::create_dir_all(root.join("app")).unwrap();
         fs::write(root.join(".terragrunt-source-version"), digest("depth=1&ref=v1")).unwrap();
         fs::write(root.join("app/extra.tf"), "").unwrap();
-        let found = |query| match Source::parse(&format!("github.com/a/b//app?{query}"), unit.path()) {
-            Source::Remote(remote) => find(unit.path(), &[root.parent().unwrap().to_owned()], &remote),
-            Source::Local { .. } => unreachable!(),
+        let found = |query| match ModuleSource::parse(&format!("github.com/a/b//app?{query}"), unit.path()) {
+            ModuleSource::Remote(remote) => find(unit.path(), &[root.parent().unwrap().to_owned()], &remote),
+            ModuleSource::Local { .. } => unreachable!(),
         };
         assert_eq!((found("ref=v1&depth=1"), found("ref=v2&depth=1")), (Some(root.clone()), None));
 

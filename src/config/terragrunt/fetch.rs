@@ -137,7 +137,7 @@ fn summary(output: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::config::terragrunt::Source;
+    use crate::config::terragrunt::ModuleSource;
 
     #[test]
     fn a_failure_keeps_its_cause_and_loses_the_credentials() {
@@ -147,9 +147,9 @@ mod tests {
 
     #[test]
     fn terragrunt_sources_become_terraform_sources() {
-        let call = |written| match Source::parse(written, Path::new("/unit")) {
-            Source::Remote(remote) => module_call(&remote),
-            Source::Local { .. } => unreachable!(),
+        let call = |written| match ModuleSource::parse(written, Path::new("/unit")) {
+            ModuleSource::Remote(remote) => module_call(&remote),
+            ModuleSource::Local { .. } => unreachable!(),
         };
         assert_eq!(
             call("tfr:///a/b/aws//.?version=1.0.0"),

@@ -17,15 +17,15 @@ pub struct GeneratedFile {
     pub block: Generate,
     /// From the folder that Terraform runs in.
     pub path: PathBuf,
-    pub contents: Contents,
+    pub contents: GeneratedContents,
 }
 
 #[derive(Debug)]
-pub enum Contents {
+pub enum GeneratedContents {
     /// Terraform does not read a file of this name.
     Other,
     /// Terraform may read it, and there is no telling what it says about resources.
-    Obscure,
+    Unknown,
     Known(Arc<ConfigFile>, Authorship),
 }
 
@@ -46,7 +46,7 @@ impl GeneratedFile {
         let written = Path::new(&block.path);
         let path = written.strip_prefix(unit_directory).unwrap_or(written).clean();
         let text = std::mem::take(&mut block.contents);
-        Self { contents: Contents::read(&block, &path, text), block, path }
+        Self { contents: GeneratedContents::read(&block, &path, text), block, path }
     }
 
     pub fn directory(&self) -> PathBuf {
@@ -67,12 +67,12 @@ impl GeneratedFile {
     }
 
     pub fn has_provider(&self) -> bool {
-        matches!(&self.contents, Contents::Known(file, _) if file.document.blocks("provider").next().is_some())
+        matches!(&self.contents, GeneratedContents::Known(file, _) if file.document.blocks("provider").next().is_some())
     }
 
     pub fn ours(&self) -> Option<&OverrideFile> {
         match &self.contents {
-            Contents::Known(_, Authorship::Ours(ours)) if self.block.is_disabled == Some(false) => Some(ours),
+            GeneratedContents::Known(_, Authorship::Ours(ours)) if self.block.is_disabled == Some(false) => Some(ours),
             _ => None,
         }
     }
@@ -91,21 +91,21 @@ impl GeneratedFile {
     }
 }
 
-impl Contents {
+impl GeneratedContents {
     fn read(block: &Generate, path: &Path, text: String) -> Self {
         let written_name = path.file_name().unwrap_or_default().to_string_lossy();
         let Some(name) = FileName::parse(&written_name) else {
-            return if written_name.ends_with(UNKNOWN_TEXT) { Self::Obscure } else { Self::Other };
+            return if written_name.ends_with(UNKNOWN_TEXT) { Self::Unknown } else { Self::Other };
         };
         let has_unknown_text = text.contains(UNKNOWN_TEXT);
         let text = if has_unknown_text { with_unknown_lines_as_arguments(&text) } else { text };
         match ConfigFile::parse(path, name, &Text::new(text)) {
-            Ok(file) if has_unknown_text && is_unclear(&file) => Self::Obscure,
+            Ok(file) if has_unknown_text && is_unclear(&file) => Self::Unknown,
             Ok(file) => {
                 let authorship = authorship(block, &file);
                 Self::Known(Arc::new(file), authorship)
             }
-            Err(_) => Self::Obscure,
+            Err(_) => Self::Unknown,
         }
     }
 }

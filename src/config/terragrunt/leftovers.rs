@@ -9,7 +9,7 @@ use super::cache::{copied_files, downloads_in};
 use super::clone::TrackedFiles;
 use super::eval::IfDisabled;
 use super::generated::GeneratedFile;
-use super::source::{Source, subdirectory_of};
+use super::source::{ModuleSource, subdirectory_of};
 use super::unit::Unit;
 use crate::config::overrides::{OverrideFile, is_our_file_name};
 use crate::config::terraform::{ConfigFile, FileName, TERRAGRUNT_SIGNATURE, UNKNOWN_TEXT};
@@ -98,7 +98,7 @@ pub(super) fn is_put_right(unit: &Unit, root: &Path, file: &Path) -> bool {
 fn is_copied(unit: &Unit, root: &Path, file: &Path) -> bool {
     let inside = file.strip_prefix(root).unwrap_or(file);
     let is_in_source = match unit.source() {
-        Ok(Some(Source::Local { root, .. })) => root.join(inside).exists(),
+        Ok(Some(ModuleSource::Local { root, .. })) => root.join(inside).exists(),
         _ => TrackedFiles::read(root).is_some_and(|tracked| tracked.has(inside)),
     };
     is_in_source || is_from_unit(file)

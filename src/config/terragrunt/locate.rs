@@ -43,7 +43,7 @@ impl FromStr for SourceMap {
 
 /// Where a run may look for code.
 #[derive(Debug, Default)]
-pub struct Places {
+pub struct CodeLocations {
     pub source_maps: Vec<SourceMap>,
     /// With `--fetch`, how long one download may take.
     pub fetch_timeout: Option<Duration>,
@@ -57,7 +57,7 @@ pub struct Places {
 
 /// Who needs the code.
 #[derive(Clone, Copy)]
-pub struct Seeker<'a> {
+pub struct CodeRequest<'a> {
     /// From the settings.
     pub source_maps: &'a [SourceMap],
     /// The unit whose own source it is.
@@ -97,15 +97,15 @@ pub enum NoCode {
 }
 
 pub struct Locator<'a> {
-    places: &'a Places,
+    locations: &'a CodeLocations,
     progress: &'a Progress,
     downloads: Memo<(String, String), Result<Arc<Download>, NoCode>>,
     exports: Memo<(PathBuf, String, bool), Option<Arc<Download>>>,
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(places: &'a Places, progress: &'a Progress) -> Self {
-        Self { places, progress, downloads: Memo::default(), exports: Memo::default() }
+    pub fn new(locations: &'a CodeLocations, progress: &'a Progress) -> Self {
+        Self { locations, progress, downloads: Memo::default(), exports: Memo::default() }
     }
 
     /// What keeps the folders in place that it has named.
@@ -114,10 +114,10 @@ impl<'a> Locator<'a> {
     }
 
     /// Downloads, several at a time, what `locate` would download one by one.
-    pub fn prefetch<'s>(&self, wanted: impl Iterator<Item = (Remote, Seeker<'s>)>) {
-        let Some(timeout) = self.places.fetch_timeout else { return };
+    pub fn prefetch<'s>(&self, wanted: impl Iterator<Item = (Remote, CodeRequest<'s>)>) {
+        let Some(timeout) = self.locations.fetch_timeout else { return };
         let mut seen = HashSet::default();
-        let needed = wanted.filter(|(remote, seeker)| self.map_for(remote, *seeker).is_none());
+        let needed = wanted.filter(|(remote, request)| self.map_for(remote, *request).is_none());
         let mut needed: Vec<_> =
             needed.map(|(remote, _)| self.expanded(&remote)).filter(|remote| seen.insert(key_of(remote))).collect();
         needed.retain(|remote| self.downloads.known(&key_of(remote)).is_none());
@@ -132,7 +132,7 @@ impl<'a> Locator<'a> {
         std::thread::scope(|scope| (0..needed.len().min(DOWNLOADS_AT_ONCE)).for_each(|_| drop(scope.spawn(work))));
     }
 
-    pub fn locate(&self, remote: &Remote, seeker: Seeker) -> Result<Code, NoCode> {
+    pub fn locate(&self, remote: &Remote, request: CodeRequest) -> Result<Code, NoCode> {
         let is_branch =
             |clone: &Path| remote.is_pinned() && remote.revision().is_some_and(|name| clone::is_branch(clone, &name));
         let on_disk = |root: PathBuf, is_cache, is_branch| match root.join(&remote.subdirectory).clean() {
@@ -141,43 +141,44 @@ impl<'a> Locator<'a> {
             }
             _ => Err(NoCode::NoFolder(remote.subdirectory.clone())),
         };
-        if let Some(map) = self.map_for(remote, seeker) {
-            let root = self.mapped(map, remote, seeker.needs_all_files)?.clean();
+        if let Some(map) = self.map_for(remote, request) {
+            let root = self.mapped(map, remote, request.needs_all_files)?.clean();
             return on_disk(root, false, work_tree_of(map, remote).is_some_and(|clone| is_branch(&clone)));
         }
         // A download comes before Terragrunt's cache, which may be damaged or of a tag that has moved.
-        let failed = match self.places.fetch_timeout.map(|timeout| self.download(&self.expanded(remote), timeout, "")) {
-            Some(Ok(download)) => return on_disk(download.root.clone(), false, is_branch(&download.root)),
-            Some(Err(failure)) => Some(failure),
-            None => None,
-        };
-        let cached = self.cached(remote, seeker);
+        let failed =
+            match self.locations.fetch_timeout.map(|timeout| self.download(&self.expanded(remote), timeout, "")) {
+                Some(Ok(download)) => return on_disk(download.root.clone(), false, is_branch(&download.root)),
+                Some(Err(failure)) => Some(failure),
+                None => None,
+            };
+        let cached = self.cached(remote, request);
         if let Some(root) = cached.as_ref().filter(|root| !is_branch(root)) {
             return on_disk(root.clone(), true, false);
         }
-        let missing = seeker.source_maps.iter().find(|map| map.repository == remote.repository());
+        let missing = request.source_maps.iter().find(|map| map.repository == remote.repository());
         let failure = match (failed, missing) {
             (Some(failure), _) => failure,
             (None, Some(map)) => NoCode::NoCheckout(map.directory.clone()),
             (None, None) if remote.is_pinned() && cached.is_none() => NoCode::Absent,
             (None, None) => NoCode::Unpinned,
         };
-        known::outline(remote).filter(|_| seeker.unit.is_some()).map(Code::Outline).ok_or(failure)
+        known::outline(remote).filter(|_| request.unit.is_some()).map(Code::Outline).ok_or(failure)
     }
 
     /// Not everyone who shares the settings has the checkouts that they name.
-    fn map_for<'s>(&'s self, remote: &Remote, seeker: Seeker<'s>) -> Option<&'s SourceMap> {
+    fn map_for<'s>(&'s self, remote: &Remote, request: CodeRequest<'s>) -> Option<&'s SourceMap> {
         let repository = remote.repository();
-        self.places
+        self.locations
             .source_maps
             .iter()
-            .chain(seeker.source_maps)
+            .chain(request.source_maps)
             .find(|map| map.repository == repository && map.directory.is_dir())
     }
 
-    fn cached(&self, remote: &Remote, seeker: Seeker) -> Option<PathBuf> {
-        let unit = seeker.unit.filter(|_| remote.is_pinned())?;
-        let folders = cache::cache_folders(unit, self.places.download_dir.as_deref());
+    fn cached(&self, remote: &Remote, request: CodeRequest) -> Option<PathBuf> {
+        let unit = request.unit.filter(|_| remote.is_pinned())?;
+        let folders = cache::cache_folders(unit, self.locations.download_dir.as_deref());
         cache::find(unit.directory(), &folders, remote)
     }
 
@@ -197,13 +198,13 @@ impl<'a> Locator<'a> {
     }
 
     fn expanded(&self, remote: &Remote) -> Remote {
-        remote.expanded(self.places.registry_host.as_deref())
+        remote.expanded(self.locations.registry_host.as_deref())
     }
 
     /// `count` says which of how many it is.
     fn download(&self, remote: &Remote, timeout: Duration, count: &str) -> Result<Arc<Download>, NoCode> {
         self.downloads.get(key_of(remote), || {
-            let store = self.places.store.as_deref();
+            let store = self.locations.store.as_deref();
             if let Some(stored) = store::stored(store, remote, timeout) {
                 return Ok(Arc::new(stored));
             }

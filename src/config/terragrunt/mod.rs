@@ -27,11 +27,11 @@ pub use clone::TrackedFiles;
 pub use duplicates::{Duplicate, duplicates};
 pub use eval::{Autoinclude, Context, Environment, Generation, Inputs};
 pub use fetch::Download;
-pub use generated::{Authorship, Contents, GeneratedFile};
+pub use generated::{Authorship, GeneratedContents, GeneratedFile};
 pub use integrity::{Integrity, integrity};
 pub use leftovers::{LeftoverOverride, leftover_files, leftover_overrides};
-pub use locate::{Code, Locator, NoCode, Places, Seeker, SourceMap};
-pub use source::{Remote, Source};
+pub use locate::{Code, CodeLocations, CodeRequest, Locator, NoCode, SourceMap};
+pub use source::{ModuleSource, Remote};
 pub use unit::Unit;
 pub use working::{Copied, Layer, WorkingDirectory};
 

@@ -9,7 +9,7 @@ use crate::language::secrets::redact;
 use crate::system::paths::{RealPath, relative, slashed};
 
 #[derive(Debug, Clone)]
-pub enum Source {
+pub enum ModuleSource {
     /// Terragrunt copies `root`, and runs in `module`.
     Local {
         root: PathBuf,
@@ -45,7 +45,7 @@ pub(super) fn subdirectory_of(written: &str) -> &Path {
     Path::new(parts(written).1.unwrap_or_default())
 }
 
-impl Source {
+impl ModuleSource {
     pub fn parse(written: &str, unit_directory: &Path) -> Self {
         let (root, separated, query) = parts(written);
         let subdirectory = separated.unwrap_or_default();
@@ -135,9 +135,9 @@ impl Remote {
             }
             _ => source.to_owned(),
         };
-        match Source::parse(&written, directory) {
-            Source::Remote(remote) => Some(Self { is_of_call: true, ..remote }),
-            Source::Local { .. } => None,
+        match ModuleSource::parse(&written, directory) {
+            ModuleSource::Remote(remote) => Some(Self { is_of_call: true, ..remote }),
+            ModuleSource::Local { .. } => None,
         }
     }
 
@@ -233,8 +233,8 @@ mod tests {
     use super::*;
 
     fn remote(written: &str) -> Remote {
-        match Source::parse(written, Path::new("/unit")) {
-            Source::Remote(remote) => remote,
+        match ModuleSource::parse(written, Path::new("/unit")) {
+            ModuleSource::Remote(remote) => remote,
             local => panic!("{written} is {local:?}"),
         }
     }

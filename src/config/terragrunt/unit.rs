@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::copy::CopyRules;
 use super::eval::{Context, Environment, Inputs, Possible, UnitEvaluator};
 use super::generated::GeneratedFile;
-use super::source::Source;
+use super::source::ModuleSource;
 use crate::config::terraform::skip::{self, Skip, Skips};
 use crate::language::eval::{Eval, FrameId, Unresolved, unknown};
 use crate::language::syntax::{Document, Item};
@@ -34,7 +34,7 @@ pub struct Unit {
     /// The included files that are merged into it.
     pub parents: Vec<(PathBuf, Arc<Document>)>,
     /// The files whose `generate` blocks it takes, by an include or by reading them.
-    pub lenders: Vec<PathBuf>,
+    pub generate_block_files: Vec<PathBuf>,
     /// Every other Terragrunt file that was opened.
     pub opened: Vec<PathBuf>,
 }
@@ -68,13 +68,17 @@ impl Unit {
             generated: generated.map(|all| all.into_iter().map(|block| GeneratedFile::new(block, directory)).collect()),
             copy_rules: included.and_then(|included| CopyRules::new(&included, &excluded?)),
             includes,
-            lenders: evaluator.opened_files().filter(|(_, lends)| *lends).map(|(file, _)| file).collect(),
+            generate_block_files: evaluator
+                .opened_files()
+                .filter(|(_, has_blocks)| *has_blocks)
+                .map(|(file, _)| file)
+                .collect(),
             opened: evaluator.opened_files().map(|(file, _)| file).collect(),
         }
     }
 
     /// For a unit that Terragrunt merges with something that may change anything, as `why` says.
-    pub fn obscured(mut self, why: Unresolved) -> Self {
+    pub fn with_unknown_source(mut self, why: Unresolved) -> Self {
         self.possible.sources.extend(std::mem::replace(&mut self.written_source, Err(why)).into_iter().flatten());
         self
     }
@@ -102,11 +106,11 @@ impl Unit {
         self.location.parent().unwrap_or(&self.location)
     }
 
-    pub fn source(&self) -> Eval<Option<Source>> {
+    pub fn source(&self) -> Eval<Option<ModuleSource>> {
         let written = self.written_source.clone()?;
-        let parse = |text: String| match Source::parse(&text, self.directory()) {
-            Source::Local { root, module } => {
-                Source::Local { root: self.context.on_disk(&root), module: self.context.on_disk(&module) }
+        let parse = |text: String| match ModuleSource::parse(&text, self.directory()) {
+            ModuleSource::Local { root, module } => {
+                ModuleSource::Local { root: self.context.on_disk(&root), module: self.context.on_disk(&module) }
             }
             remote => remote,
         };

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 
 use super::eval::IfDisabled;
-use super::generated::{Contents, GeneratedFile};
+use super::generated::{GeneratedContents, GeneratedFile};
 use super::unit::Unit;
 use crate::config::terraform::{ConfigFile, UNKNOWN_TEXT};
 use crate::language::wildcard::Wildcard;
@@ -30,7 +30,7 @@ pub struct Assembly<'a, T> {
     /// By name.
     pub files: BTreeMap<&'a str, Layer<'a, T>>,
     /// Generated files that may replace or override what is here, in a way that cannot be told.
-    pub obscuring: Vec<usize>,
+    pub unknown_overrides: Vec<usize>,
     /// Generated files that cannot be read, and can only add to what is here.
     pub unread: Vec<usize>,
 }
@@ -47,7 +47,7 @@ impl<'a> WorkingDirectory<'a> {
         let generated = unit.generated_files();
         let mut working = Self { generated, by_directory: HashMap::default(), anywhere: Vec::new() };
         for (position, file) in
-            generated.iter().enumerate().filter(|(_, file)| !matches!(file.contents, Contents::Other))
+            generated.iter().enumerate().filter(|(_, file)| !matches!(file.contents, GeneratedContents::Other))
         {
             let directory = file.directory();
             if directory.to_string_lossy().contains(UNKNOWN_TEXT) || file.name() == UNKNOWN_TEXT {
@@ -72,7 +72,7 @@ impl<'a> WorkingDirectory<'a> {
     /// `directory` is relative to the root module. Of two copied files with one name, the later wins.
     pub fn assemble<T>(&self, directory: &Path, copied: impl Iterator<Item = Copied<'a, T>>) -> Assembly<'a, T> {
         let files = copied.map(|file| (file.name, Layer::Copied(file))).collect();
-        let mut assembly = Assembly { files, obscuring: Vec::new(), unread: Vec::new() };
+        let mut assembly = Assembly { files, unknown_overrides: Vec::new(), unread: Vec::new() };
         for &position in self.generated_in(directory).iter().chain(&self.anywhere) {
             if self.generated[position].block.path.contains(UNKNOWN_TEXT) {
                 self.generate_somewhere(position, &mut assembly);
@@ -96,7 +96,7 @@ impl<'a> WorkingDirectory<'a> {
             match block.if_disabled {
                 Some(IfDisabled::Remove) => drop(assembly.files.remove(name)),
                 Some(IfDisabled::RemoveSigned) if existing.is_some_and(is_signed) => drop(assembly.files.remove(name)),
-                None if replaces_something => assembly.obscuring.push(position),
+                None if replaces_something => assembly.unknown_overrides.push(position),
                 _ => {}
             }
             return;
@@ -108,11 +108,11 @@ impl<'a> WorkingDirectory<'a> {
         let is_in_a_race = matches!(existing, Some(Layer::Generated(_)));
         let is_certain =
             block.is_disabled.is_some() && !is_in_a_race && (existing.is_none() || block.keeps_existing_file.is_some());
-        let is_obscure = matches!(generated.contents, Contents::Obscure)
+        let is_unknown = matches!(generated.contents, GeneratedContents::Unknown)
             || !is_certain && self.bears_on_resources(&Layer::<T>::Generated(position));
-        if !is_certain && replaces_something || is_obscure && generated.may_be_override() {
-            assembly.obscuring.push(position);
-        } else if is_obscure {
+        if !is_certain && replaces_something || is_unknown && generated.may_be_override() {
+            assembly.unknown_overrides.push(position);
+        } else if is_unknown {
             assembly.files.remove(name);
             assembly.unread.push(position);
         } else {
@@ -131,7 +131,7 @@ impl<'a> WorkingDirectory<'a> {
             assembly.files.iter().any(|(name, layer)| pattern.matches(name) && self.bears_on_resources(layer));
         let matters = self.bears_on_resources(&Layer::<T>::Generated(position));
         if may_replace || matters && generated.may_be_override() {
-            assembly.obscuring.push(position);
+            assembly.unknown_overrides.push(position);
         } else if matters {
             assembly.unread.push(position);
         } else {
@@ -143,9 +143,9 @@ impl<'a> WorkingDirectory<'a> {
         match layer {
             Layer::Copied(copied) => copied.file.is_none_or(ConfigFile::has_resources_or_calls),
             Layer::Generated(position) => match &self.generated[*position].contents {
-                Contents::Known(file, _) => file.has_resources_or_calls(),
-                Contents::Obscure => true,
-                Contents::Other => false,
+                GeneratedContents::Known(file, _) => file.has_resources_or_calls(),
+                GeneratedContents::Unknown => true,
+                GeneratedContents::Other => false,
             },
         }
     }

@@ -15,17 +15,17 @@ const LONG: usize = 32;
 const LONGEST_WORD: usize = 15;
 
 #[derive(Deserialize)]
-struct Table {
-    token: IndexMap<String, Token>,
+struct TokenTable {
+    token: IndexMap<String, TokenPattern>,
 }
 
 #[derive(Deserialize)]
-struct Token {
+struct TokenPattern {
     pattern: String,
 }
 
 static TOKEN: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let table: Table = hcl::from_str(include_str!("../../../rules/secrets/tokens.hcl")).ok()?;
+    let table: TokenTable = hcl::from_str(include_str!("../../../rules/secrets/tokens.hcl")).ok()?;
     let patterns: Vec<_> = table.token.into_values().map(|token| token.pattern).collect();
     Regex::new(&format!("(^|[^A-Za-z0-9])(?:{})[A-Za-z0-9_.+=~-]*", patterns.join("|"))).ok()
 });

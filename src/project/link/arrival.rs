@@ -7,26 +7,27 @@ use std::sync::Arc;
 
 use path_clean::PathClean;
 
-use super::draft::Draft;
-use super::foreign::ForeignTree;
-use super::library::Library;
-use super::slot;
+use super::draft::FolderDraft;
+use super::loader::Loader;
+use super::overrides;
+use super::remote_module::RemoteModule;
 use crate::config::overrides::{OverrideFile, is_our_file_name};
 use crate::config::terraform::FileName;
-use crate::config::vendor::{IGNORE_FILE, Mentions, OnDisk, Package, keep_all_in_git, with_record};
-use crate::project::graph::{Folder, MissingCode, Target};
+use crate::config::vendor::{ExistingCopy, IGNORE_FILE, Package, PathMentions, keep_all_in_git, with_record};
+use crate::project::graph::{CallTarget, Folder, MissingCode};
 use crate::project::holders::{Hindrance, NewCopy};
 
 /// The files of a copy of `tree`, whose download is `from`, at `root`.
 pub(super) fn new_copy(
-    library: &Library,
-    tree: &ForeignTree,
+    loader: &Loader,
+    tree: &RemoteModule,
     from: &Path,
     root: &Path,
     label: &str,
 ) -> Result<NewCopy, MissingCode> {
     let folders = || tree.drafts.values().map(|draft| &draft.folder);
-    let mentions = Mentions::of(folders().flat_map(|folder| &folder.members).map(|member| &member.file.document.text));
+    let mentions =
+        PathMentions::of(folders().flat_map(|folder| &folder.members).map(|member| &member.file.document.text));
     let modules: Vec<_> = tree.drafts.keys().cloned().collect();
     let mut package =
         Package::read(from, &modules, &mentions).map_err(|problem| MissingCode::Broken(problem.into()))?;
@@ -36,7 +37,7 @@ pub(super) fn new_copy(
         is_named_so && from.join(path).parent().is_some_and(|directory| tree.drafts.contains_key(directory))
     };
     let is_needed = |link: &&PathBuf| is_code(link) || modules.iter().any(|module| module.starts_with(from.join(link)));
-    let leaving = folders().flat_map(|folder| &folder.calls).find(|call| call.target == Target::NotCopied);
+    let leaving = folders().flat_map(|folder| &folder.calls).find(|call| call.target == CallTarget::NotCopied);
     let outside =
         package.stray_links.iter().find(is_needed).cloned().or_else(|| leaving?.source.as_ref().map(PathBuf::from));
     let is_read = |path: &&PathBuf| {
@@ -47,13 +48,13 @@ pub(super) fn new_copy(
     let read = package.files.keys().filter(is_read).cloned().collect();
 
     let inside: Vec<_> = modules.iter().filter_map(|module| Some(module.strip_prefix(from).ok()?.to_owned())).collect();
-    let changed = keep_all_in_git(&mut package.files, &inside, |path| library.is_ignored(&root.join(path), root));
+    let changed = keep_all_in_git(&mut package.files, &inside, |path| loader.is_ignored(&root.join(path), root));
     let is_beside_code = |list: &PathBuf| inside.iter().any(|module| list.parent() == Some(module));
     let needed_as_it_is = changed.into_iter().find(is_beside_code).filter(|_| mentions.names_beside_code(IGNORE_FILE));
     Ok(NewCopy {
         read,
         present: BTreeMap::new(),
-        overrides: modules.iter().map(|directory| override_in(library, tree, directory)).collect(),
+        overrides: modules.iter().map(|directory| override_in(loader, tree, directory)).collect(),
         files: with_record(package.files, label),
         stray_links: package.stray_links,
         uses_module_path: mentions.uses_module_path(),
@@ -61,35 +62,38 @@ pub(super) fn new_copy(
     })
 }
 
-fn override_in(library: &Library, tree: &ForeignTree, directory: &Path) -> Option<OverrideFile> {
-    slot::take_ours(&mut tree.members_in(library, directory).ok()?).map(|ours| ours.file)
+fn override_in(loader: &Loader, tree: &RemoteModule, directory: &Path) -> Option<OverrideFile> {
+    overrides::take_ours(&mut tree.members_in(loader, directory).ok()?).map(|ours| ours.file)
 }
 
 /// Moves the folders from where their code was read to the copy, and finds the overrides that it holds.
 pub(super) fn settle_in(
-    library: &Library,
-    tree: &mut ForeignTree,
+    loader: &Loader,
+    tree: &mut RemoteModule,
     (from, root): (&Path, &Path),
-    copy: Option<&OnDisk>,
+    copy: Option<&ExistingCopy>,
     label: &str,
 ) -> Result<(), MissingCode> {
     // An override may lie where the module no longer has code.
     let settings = Arc::clone(&tree.drafts[0].folder.settings);
     for inside in copy.iter().flat_map(|copy| &copy.overridden) {
-        let empty =
-            || Draft { folder: Folder { settings: Arc::clone(&settings), ..Folder::default() }, pointers: Vec::new() };
+        let empty = || FolderDraft {
+            folder: Folder { settings: Arc::clone(&settings), ..Folder::default() },
+            edges: Vec::new(),
+        };
         tree.drafts.entry(from.join(inside).clean()).or_insert_with(empty);
     }
     for position in 0..tree.drafts.len() {
         let inside = tree.drafts.get_index(position).and_then(|(directory, _)| directory.strip_prefix(from).ok());
         let directory = root.join(inside.unwrap_or(Path::new(""))).clean();
-        let present = if copy.is_some() { tree.members_in(library, &directory) } else { Ok(Vec::new()) };
+        let present = if copy.is_some() { tree.members_in(loader, &directory) } else { Ok(Vec::new()) };
         let ours = present.map_err(|problem| MissingCode::Broken(problem.into()))?.into_iter();
 
         let folder = &mut tree.drafts[position].folder;
         let mut members = folder.members.clone();
         members.extend(ours.filter(|member| is_our_file_name(&member.file.name.full)));
-        folder.slot = Some(slot::of_copy(copy.map(|_| directory.as_path()), &mut members, label.to_owned()));
+        folder.override_location =
+            Some(overrides::of_copy(copy.map(|_| directory.as_path()), &mut members, label.to_owned()));
         folder.directory = directory;
     }
     Ok(())

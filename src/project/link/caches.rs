@@ -5,22 +5,22 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 use path_clean::PathClean;
 
-use super::draft::Draft;
-use super::tree::Ground;
+use super::assembler::UnitCode;
+use super::draft::FolderDraft;
 use crate::config::terraform::ConfigFile;
-use crate::config::terragrunt::{Integrity, NoCode, Source, integrity, leftover_files};
+use crate::config::terragrunt::{Integrity, ModuleSource, NoCode, integrity, leftover_files};
 use crate::project::graph::{MissingCode, UnitNode};
 use crate::project::holders::CodeDoubt;
 
 /// Fails if the code is from a cache that is not the module.
 pub(super) fn code_doubt(
     node: &UnitNode,
-    ground: &Ground,
-    drafts: &[(PathBuf, Draft)],
+    code: &UnitCode,
+    drafts: &[(PathBuf, FolderDraft)],
 ) -> Result<Option<CodeDoubt>, MissingCode> {
     let mut doubt = None;
-    if let Ground::Foreign { root, module, is_cache: true } = ground {
-        let is_immutable = matches!(&node.source, Some(Source::Remote(remote)) if remote.is_immutable());
+    if let UnitCode::Foreign { root, module, is_cache: true } = code {
+        let is_immutable = matches!(&node.source, Some(ModuleSource::Remote(remote)) if remote.is_immutable());
         doubt = match integrity(&node.unit, root, drafts.iter().map(|(path, _)| module.join(path).clean())) {
             Integrity::Broken(file) => return Err(MissingCode::Remote(NoCode::ChangedCache(file))),
             Integrity::Unknown => Some(CodeDoubt::Incomplete),
@@ -33,7 +33,7 @@ pub(super) fn code_doubt(
 }
 
 /// A file in a cache that keeps a resource alive which the folder's override names, and its code lacks.
-fn leftover_with_resource(node: &UnitNode, path: &Path, Draft { folder, .. }: &Draft) -> Option<PathBuf> {
+fn leftover_with_resource(node: &UnitNode, path: &Path, FolderDraft { folder, .. }: &FolderDraft) -> Option<PathBuf> {
     let ours = folder.ours().filter(|_| !node.caches.is_empty())?;
     let mut lacking: HashSet<_> = ours.file.file.resources.iter().map(|each| &each.address).collect();
     let files = folder.members.iter().map(|member| &member.file).filter(|file| !file.name.is_override());

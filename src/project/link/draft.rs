@@ -9,29 +9,29 @@ use indexmap::IndexMap;
 
 use crate::config::terraform::{ModuleCall, Outline, OwnValues, UNKNOWN_TEXT};
 use crate::language::address::ModulePath;
-use crate::project::directory::{Broken, Directory};
-use crate::project::graph::{Call, Folder, Member, Origin, Relation, Target};
+use crate::project::directory::{BrokenFile, Directory};
+use crate::project::graph::{Call, CallTarget, FileOrigin, Folder, Member, Relation};
 use crate::project::salvage::called_directories;
 use crate::project::unknown::{UnknownUse, Used};
 
 /// Modules that each call the next one twice have more paths than anyone could list.
 const MOST_PATHS: usize = 16;
 
-pub(super) struct Draft {
+pub(super) struct FolderDraft {
     pub folder: Folder,
-    pub pointers: Vec<Pointer>,
+    pub edges: Vec<PendingEdge>,
 }
 
-pub(super) enum Pointer {
+pub(super) enum PendingEdge {
     /// By the call's position.
     Call(usize, PathBuf),
     GuessedCall(PathBuf),
     Unknown(UnknownUse),
     Base(PathBuf, Relation),
-    Laid(PathBuf),
+    Overlay(PathBuf),
 }
 
-impl Draft {
+impl FolderDraft {
     /// A folder with no files, that takes its settings and its lock file from `directory`.
     pub fn in_directory(directory: &Directory) -> Self {
         let folder = Folder {
@@ -40,17 +40,17 @@ impl Draft {
             lock: directory.lock.clone(),
             ..Folder::default()
         };
-        Self { folder, pointers: Vec::new() }
+        Self { folder, edges: Vec::new() }
     }
 
     pub fn plain(directory: &Directory) -> Self {
         let mut draft = Self::in_directory(directory);
         draft.folder.variable_files.clone_from(&directory.variable_files);
         draft.folder.has_own_lock = directory.has_own_lock();
-        for listed in directory.files.iter().filter(|listed| !listed.is_scrap()) {
+        for listed in directory.files.iter().filter(|listed| !listed.is_broken_and_left_out()) {
             match &listed.content {
                 Ok(file) => {
-                    let origin = Origin::Own(Arc::clone(&listed.user_file));
+                    let origin = FileOrigin::Own(Arc::clone(&listed.user_file));
                     draft.folder.members.push(Member { file: Arc::clone(file), origin, reported_at: None });
                 }
                 Err(broken) => draft.add_broken(broken),
@@ -60,11 +60,11 @@ impl Draft {
         if let Some(Err(broken)) = directory.unit.as_ref().map(|unit| &unit.content) {
             draft.add_broken(broken);
         }
-        draft.pointers.extend(directory.unknown_uses.iter().cloned().map(Pointer::Unknown));
+        draft.edges.extend(directory.unknown_uses.iter().cloned().map(PendingEdge::Unknown));
         for file in draft.folder.members.iter().map(|member| &member.file) {
             for block in file.unknown_blocks() {
                 let uses = UnknownUse::in_text(&file.document.text.str(block.body()), &file.path.as_path().into());
-                draft.pointers.extend(uses.into_iter().map(Pointer::Unknown));
+                draft.edges.extend(uses.into_iter().map(PendingEdge::Unknown));
             }
         }
         let local_calls = draft.read_calls(&directory.path);
@@ -72,8 +72,8 @@ impl Draft {
         draft
     }
 
-    pub fn add_broken(&mut self, broken: &Arc<Broken>) {
-        self.pointers.extend(broken.called.iter().cloned().map(Pointer::GuessedCall));
+    pub fn add_broken(&mut self, broken: &Arc<BrokenFile>) {
+        self.edges.extend(broken.called.iter().cloned().map(PendingEdge::GuessedCall));
         self.folder.unread_constraints = Some(broken.user_file.path.as_path().into());
         self.folder.broken.push(Arc::clone(broken));
     }
@@ -108,18 +108,19 @@ impl Draft {
                 let uses =
                     possible.iter().filter_map(|each| UnknownUse::of_source(each, Some(directory), Used::Module, &by));
                 let except = Some(directory.to_owned());
-                self.pointers.extend(uses.map(|each| Pointer::Unknown(UnknownUse { except: except.clone(), ..each })));
+                self.edges.extend(uses.map(|each| PendingEdge::Unknown(UnknownUse { except: except.clone(), ..each })));
             }
             // The user's vendored copy is someone else's code, and is linked as such.
             if call.vendored.is_none() || self.folder.members[member].user_file().is_none() {
                 local_calls.extend(module.map(|module| (position, module)));
             }
-            self.folder.calls.push(Call { name: call.name.clone(), source, member, block, target: Target::Remote });
+            self.folder.calls.push(Call { name: call.name.clone(), source, member, block, target: CallTarget::Remote });
         }
         if self.folder.calls.iter().any(|call| call.source.is_none()) {
             // Such a source is most likely spelled out in a default, and its module must suit these providers.
             let texts = self.folder.members.iter().map(|member| member.file.document.text.whole());
-            self.pointers.extend(texts.flat_map(|text| called_directories(&text, directory)).map(Pointer::GuessedCall));
+            self.edges
+                .extend(texts.flat_map(|text| called_directories(&text, directory)).map(PendingEdge::GuessedCall));
         }
         local_calls
     }
@@ -127,19 +128,19 @@ impl Draft {
     /// For drafts whose calls lead to one another by position, once the first of them has the id `first`.
     pub fn shift_targets(&mut self, first: usize) {
         for call in &mut self.folder.calls {
-            if let Target::Folder(sibling) = &mut call.target {
+            if let CallTarget::Folder(sibling) = &mut call.target {
                 sibling.0 += first;
             }
         }
     }
 
     pub fn point_to(&mut self, local_calls: Vec<(usize, PathBuf)>) {
-        self.pointers.extend(local_calls.into_iter().map(|(position, module)| Pointer::Call(position, module)));
+        self.edges.extend(local_calls.into_iter().map(|(position, module)| PendingEdge::Call(position, module)));
     }
 }
 
 /// Gives each draft the calls that lead to it. The first is reached by `start`, and a call's target is a position in `drafts`.
-pub(super) fn add_paths(drafts: &mut IndexMap<PathBuf, Draft>, start: ModulePath) {
+pub(super) fn add_paths(drafts: &mut IndexMap<PathBuf, FolderDraft>, start: ModulePath) {
     let mut pending = VecDeque::from([(0, start)]);
     while let Some((position, path)) = pending.pop_front() {
         let folder = &mut drafts[position].folder;

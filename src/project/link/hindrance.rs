@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
-use super::library::Library;
+use super::loader::Loader;
 use crate::config::terraform::Upstream;
-use crate::config::terragrunt::Source;
+use crate::config::terragrunt::ModuleSource;
 use crate::project::graph::{Call, Folder, FolderId, Graph, UnitId, UnitNode};
 use crate::project::holders::Hindrance;
 
@@ -51,7 +51,7 @@ impl Readers {
         }
     }
 
-    pub fn hindrance(&self, graph: &Graph, library: &Library, intent: &Intent) -> Option<Hindrance> {
+    pub fn hindrance(&self, graph: &Graph, loader: &Loader, intent: &Intent) -> Option<Hindrance> {
         let Intent { caller, call, upstream, root, .. } = *intent;
         let file = &graph[caller].members[call.member].file;
         let fits_a_comment =
@@ -66,7 +66,7 @@ impl Readers {
             Some(Hindrance::DownloadIsUsed(file.clone()))
         } else if let Some(path) = units.find_map(|node| left_behind(node, &file.path, intent)) {
             Some(Hindrance::NotCopied(path))
-        } else if library.would_git_ignore(root) {
+        } else if loader.would_git_ignore(root) {
             Some(Hindrance::Ignored(root.to_owned()))
         } else {
             None
@@ -130,7 +130,7 @@ fn left_behind(node: &UnitNode, caller: &Path, Intent { root, read, .. }: &Inten
     let is_beside_caller = caller.parent().is_some_and(|directory| root.starts_with(directory));
     let (Ok(rules), true) = (&node.unit.copy_rules, is_beside_caller) else { return Some(root.to_path_buf()) };
     let copied = match &node.source {
-        Some(Source::Local { root, .. }) if caller.starts_with(root) => root,
+        Some(ModuleSource::Local { root, .. }) if caller.starts_with(root) => root,
         _ => node.unit.path.parent()?,
     };
     read.iter().map(|path| root.join(path)).find(|path| !rules.copies(copied, path))

@@ -4,28 +4,29 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::foreign::{block_of, host_of_call};
-use super::library::Library;
-use super::slot;
+use super::loader::Loader;
+use super::overrides;
+use super::remote_module::{block_of, reported_at_call};
 use crate::config::terragrunt::Remote;
 use crate::language::fields::Mistake;
 use crate::system::paths::RealPath;
 
 use crate::config::terraform::{InstalledModule, Manifest, ModuleCall};
 use crate::language::secrets::redact;
-use crate::project::graph::{Call, Folder, FolderId, Graph, Member, Origin, Site, Target};
+use crate::project::graph::{Call, CallTarget, FileOrigin, Folder, FolderId, FolderKind, Graph, Member};
 use crate::project::scope::PathScope;
 use crate::system::problem::Problem;
 
-pub(super) fn add_copies(graph: &mut Graph, library: &Library, scope: &PathScope) {
+pub(super) fn add_copies(graph: &mut Graph, loader: &Loader, scope: &PathScope) {
     let named = scope.folders();
     for root in graph.ids() {
         let directory = graph[root].directory.clone();
-        if graph[root].site != Site::Plain || !scope.contains(&directory) && !named.contains(directory.as_path()) {
+        if graph[root].kind != FolderKind::Plain || !scope.contains(&directory) && !named.contains(directory.as_path())
+        {
             continue;
         }
-        match Manifest::load(&library.options.disk, &directory, &library.options.modules_of(&directory)) {
-            Ok(manifest) => add_manifest(graph, library, root, &manifest.map(|each| each.modules).unwrap_or_default()),
+        match Manifest::load(&loader.options.disk, &directory, &loader.options.modules_of(&directory)) {
+            Ok(manifest) => add_manifest(graph, loader, root, &manifest.map(|each| each.modules).unwrap_or_default()),
             Err(problem) => graph.problems.push(problem),
         }
     }
@@ -34,18 +35,18 @@ pub(super) fn add_copies(graph: &mut Graph, library: &Library, scope: &PathScope
 
 /// A call of `./.terraform/modules/x/sub` reads the installed folder, and shares its override with the other calls.
 fn join_local_calls(graph: &mut Graph) {
-    let copies = graph.ids().filter(|&id| matches!(graph[id].site, Site::Installed { original: None, .. }));
+    let copies = graph.ids().filter(|&id| matches!(graph[id].kind, FolderKind::Installed { original: None, .. }));
     let by_plain: BTreeMap<_, _> =
         copies.filter_map(|id| Some((*graph.plain.get(&graph[id].directory)?, id))).collect();
     for call in graph.folders.iter_mut().flat_map(|folder| &mut folder.calls) {
         if let Some(&copy) = call.folder().and_then(|called| by_plain.get(&called)) {
-            call.target = Target::Folder(copy);
+            call.target = CallTarget::Folder(copy);
         }
     }
 }
 
-fn add_manifest(graph: &mut Graph, library: &Library, root: FolderId, modules: &[InstalledModule]) {
-    let downloads = library.options.modules_of(&graph[root].directory);
+fn add_manifest(graph: &mut Graph, loader: &Loader, root: FolderId, modules: &[InstalledModule]) {
+    let downloads = loader.options.modules_of(&graph[root].directory);
     let mut by_directory: BTreeMap<&Path, Vec<&InstalledModule>> = BTreeMap::new();
     for module in modules.iter().filter(|module| !module.path().is_root()) {
         if graph.follow(root, &module.path()).is_some_and(|called| graph.copy_of(called).is_some()) {
@@ -62,7 +63,7 @@ fn add_manifest(graph: &mut Graph, library: &Library, root: FolderId, modules: &
         // The list also keeps modules whose call is gone.
         let first_call = modules[0].path().names().first().cloned().unwrap_or_default();
         let Some(call) = graph.called(root, &first_call) else { continue };
-        match read_copy(&graph[root], root, call, &modules, installed, library) {
+        match read_copy(&graph[root], root, call, &modules, installed, loader) {
             Ok(folder) => {
                 let id = FolderId(graph.folders.len());
                 graph[root].installed.extend(folder.paths.iter().map(|path| (path.clone(), id)));
@@ -72,8 +73,8 @@ fn add_manifest(graph: &mut Graph, library: &Library, root: FolderId, modules: &
                 let calls = graph[root]
                     .calls
                     .iter_mut()
-                    .filter(|call| call.name == first_call && call.target == Target::Remote);
-                calls.for_each(|call| call.target = Target::BrokenCopy(Box::new(problem.clone())));
+                    .filter(|call| call.name == first_call && call.target == CallTarget::Remote);
+                calls.for_each(|call| call.target = CallTarget::BrokenCopy(Box::new(problem.clone())));
                 // A copy that a local module calls has no call of its own in the root.
                 if graph.called(root, &first_call).is_some_and(|call| call.folder().is_some()) {
                     graph.problems.push(problem);
@@ -98,10 +99,10 @@ fn read_copy(
     call: &Call,
     modules: &[&InstalledModule],
     installed: &[InstalledModule],
-    library: &Library,
+    loader: &Loader,
 ) -> Result<Folder, Problem> {
     let (directory, block) = (&modules[0].dir, block_of(root, call));
-    let reported_at = host_of_call(root, call);
+    let reported_at = reported_at_call(root, call);
 
     let called = installed.iter().find(|module| module.path().names() == [call.name.clone()]);
     if call.folder().is_none()
@@ -112,23 +113,23 @@ fn read_copy(
             Mistake::new("is of another version or source than the call names", "Run `terraform init`."),
         ));
     }
-    library.options.disk.list(directory)?;
+    loader.options.disk.list(directory)?;
     let mut members = Vec::new();
-    for listed in library.foreign_files(directory)?.iter() {
+    for listed in loader.foreign_files(directory)?.iter() {
         let file = listed.content.clone().map_err(|broken| broken.problem.clone())?;
-        members.push(Member { file, origin: Origin::Foreign, reported_at: Some(Arc::clone(&reported_at)) });
+        members.push(Member { file, origin: FileOrigin::Foreign, reported_at: Some(Arc::clone(&reported_at)) });
     }
     // For a source that is an absolute path, Terraform installs a link to the original.
-    let downloads = library.options.modules_of(&root.directory).real_path().unwrap_or_default();
+    let downloads = loader.options.modules_of(&root.directory).real_path().unwrap_or_default();
     let original = directory.real_path().ok().filter(|real| !real.starts_with(downloads));
-    let takes_override = library.options.overrides_installed && original.is_none();
+    let takes_override = loader.options.overrides_installed && original.is_none();
     Ok(Folder {
-        slot: if takes_override {
-            Some(slot::of_copy(Some(directory), &mut members, redact(&modules[0].source)))
+        override_location: if takes_override {
+            Some(overrides::of_copy(Some(directory), &mut members, redact(&modules[0].source)))
         } else {
             None
         },
-        site: Site::Installed { root: root_id, original },
+        kind: FolderKind::Installed { root: root_id, original },
         directory: directory.clone(),
         settings: Arc::clone(&root.settings),
         members,

@@ -2,19 +2,19 @@
 //! or ignored folders or outside the project, downloads, and installed copies.
 
 mod draft;
-mod library;
+mod loader;
 
-mod foreign;
 mod hindrance;
-mod slot;
+mod overrides;
+mod remote_module;
 
 mod arrival;
+mod assembler;
 mod installed;
 mod nested;
 mod parents;
-mod sharing;
 mod stacks;
-mod tree;
+mod unit_file_users;
 mod unknown_uses;
 
 mod caches;
@@ -28,14 +28,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use self::draft::{Draft, Pointer};
-use self::library::Library;
-use self::sharing::Sharing;
+use self::draft::{FolderDraft, PendingEdge};
+use self::loader::Loader;
 use self::stacks::{GeneratedUnit, Stacks};
-use self::unit::{UnitDraft, needed_code};
+use self::unit::{UnitNodeDraft, needed_code};
+use self::unit_file_users::UnitFileUsers;
 use super::directory::{Directory, LeftOut};
 use super::discover::Discovery;
-use super::graph::{Base, FolderId, Graph, Relation, Site, Stray, Target, UnitId};
+use super::graph::{Base, CallTarget, FolderId, FolderKind, Graph, NoUnit, Relation, UnitId};
 use super::options::Options;
 use super::scope::PathScope;
 use super::unknown::UnknownUse;
@@ -44,14 +44,15 @@ use crate::system::progress::Progress;
 
 /// Someone else's code is looked for only where `scope` leads.
 pub fn link(discovery: &Discovery, options: &Options, scope: &PathScope, progress: &Progress) -> Graph {
-    let library = Library::new(discovery, options, progress);
+    let loader = Loader::new(discovery, options, progress);
     let mut on_disk: Vec<_> =
         discovery.directories.values().filter(|each| each.has_code() || !each.variable_files.is_empty()).collect();
-    let stacks = Stacks::of(&library, &on_disk.iter().copied().chain(&discovery.linked).collect::<Vec<_>>(), scope);
+    let stacks = Stacks::of(&loader, &on_disk.iter().copied().chain(&discovery.linked).collect::<Vec<_>>(), scope);
     stacks.drop_generated(&mut on_disk);
     let directories: Vec<_> = on_disk.iter().copied().chain(&discovery.linked).collect();
-    let sharing =
-        Sharing::of(directories.iter().map(|each| &***each).chain(stacks.units.iter().map(|each| &each.directory)));
+    let users = UnitFileUsers::of(
+        directories.iter().map(|each| &***each).chain(stacks.units.iter().map(|each| &each.directory)),
+    );
 
     // A template that Terragrunt has been run in is a unit by itself too.
     let is_template = |directory: &Directory| {
@@ -60,22 +61,22 @@ pub fn link(discovery: &Discovery, options: &Options, scope: &PathScope, progres
             && !directory.is_run_by_itself()
     };
     let own =
-        directories.iter().filter(|each| each.unit.is_some() && sharing.parent(each).is_none() && !is_template(each));
+        directories.iter().filter(|each| each.unit.is_some() && users.parent(each).is_none() && !is_template(each));
     let units: Vec<_> =
         own.map(|each| (&***each, None)).chain(stacks.units.iter().map(|each| (&each.directory, Some(each)))).collect();
-    library
+    loader
         .locator
         .prefetch(units.iter().filter_map(|(directory, generated)| needed_code(directory, *generated, scope)));
     let draft = |(directory, generated): &(&Directory, Option<&GeneratedUnit>)| {
-        UnitDraft::new(&library, directory, sharing.borrower(directory), *generated, scope)
+        UnitNodeDraft::new(&loader, directory, users.inheriting_unit(directory), *generated, scope)
     };
-    let (plain, units): (Vec<_>, Vec<UnitDraft>) = rayon::join(
-        || on_disk.par_iter().map(|directory| Draft::plain(directory)).collect(),
+    let (plain, units): (Vec<_>, Vec<UnitNodeDraft>) = rayon::join(
+        || on_disk.par_iter().map(|directory| FolderDraft::plain(directory)).collect(),
         || units.par_iter().filter_map(draft).collect(),
     );
 
     let unknown_uses = [&discovery.unknown_uses[..], &stacks.unknown_uses].concat();
-    let mut linker = Linker { graph: Graph::default(), library: &library, unresolved: Vec::new(), unknown_uses };
+    let mut linker = Linker { graph: Graph::default(), loader: &loader, unresolved: Vec::new(), unknown_uses };
     linker.graph.plain.reserve(plain.len());
     linker.graph.folders.reserve(plain.len() + units.iter().map(|unit| unit.drafts.len()).sum::<usize>());
     for draft in plain {
@@ -84,10 +85,10 @@ pub fn link(discovery: &Discovery, options: &Options, scope: &PathScope, progres
     let wanted: Vec<_> = units.into_iter().filter_map(|unit| linker.add_unit(unit)).collect();
     linker.resolve();
     let Linker { mut graph, unknown_uses, .. } = linker;
-    vendored::add_copies(&mut graph, &library, scope);
-    nested::add_modules(&mut graph, &library, wanted.into_iter());
+    vendored::add_copies(&mut graph, &loader, scope);
+    nested::add_modules(&mut graph, &loader, wanted.into_iter());
     if options.reads_installed {
-        installed::add_copies(&mut graph, &library, scope);
+        installed::add_copies(&mut graph, &loader, scope);
     }
     mark_live(&mut graph);
     let folder_of = |(alias, real): &(PathBuf, PathBuf)| Some((alias.clone(), *graph.plain.get(real)?));
@@ -95,11 +96,11 @@ pub fn link(discovery: &Discovery, options: &Options, scope: &PathScope, progres
     unknown_uses::mark(&mut graph, unknown_uses);
     versions::add_configurations(&mut graph);
 
-    directories.iter().for_each(|directory| add_strays(&mut graph, directory, &sharing));
-    graph.strays.extend_from_slice(&stacks.strays);
-    graph.parents = parents::find(&graph, &library, &directories, &discovery.other_units);
-    graph.downloads = library.locator.downloads();
-    graph.settings = [discovery.settings.clone(), library.settings()].concat();
+    directories.iter().for_each(|directory| add_files_without_unit(&mut graph, directory, &users));
+    graph.files_without_unit.extend_from_slice(&stacks.files_without_unit);
+    graph.parents = parents::find(&graph, &loader, &directories, &discovery.other_units);
+    graph.downloads = loader.locator.downloads();
+    graph.settings = [discovery.settings.clone(), loader.settings()].concat();
     graph.problems.extend_from_slice(&discovery.problems);
     graph.roots.clone_from(&discovery.roots);
     graph.linked_folders.clone_from(&discovery.linked_folders);
@@ -109,20 +110,20 @@ pub fn link(discovery: &Discovery, options: &Options, scope: &PathScope, progres
 
 struct Linker<'a> {
     graph: Graph,
-    library: &'a Library<'a>,
-    unresolved: Vec<(FolderId, Vec<Pointer>)>,
+    loader: &'a Loader<'a>,
+    unresolved: Vec<(FolderId, Vec<PendingEdge>)>,
     unknown_uses: Vec<UnknownUse>,
 }
 
 impl Linker<'_> {
-    fn add(&mut self, draft: Draft) -> FolderId {
+    fn add(&mut self, draft: FolderDraft) -> FolderId {
         let id = FolderId(self.graph.folders.len());
         self.graph.folders.push(draft.folder);
-        self.unresolved.push((id, draft.pointers));
+        self.unresolved.push((id, draft.edges));
         id
     }
 
-    fn add_plain(&mut self, draft: Draft) -> FolderId {
+    fn add_plain(&mut self, draft: FolderDraft) -> FolderId {
         let path = draft.folder.directory.clone();
         let id = self.add(draft);
         self.graph.plain.insert(path, id);
@@ -130,10 +131,10 @@ impl Linker<'_> {
     }
 
     /// Returns its root module, if something may be reported about it.
-    fn add_unit(&mut self, UnitDraft { mut node, drafts, is_wanted }: UnitDraft) -> Option<FolderId> {
+    fn add_unit(&mut self, UnitNodeDraft { mut node, drafts, is_wanted }: UnitNodeDraft) -> Option<FolderId> {
         let (unit, first) = (UnitId(self.graph.units.len()), self.graph.folders.len());
         for (path, mut draft) in drafts {
-            draft.folder.site = Site::Unit { unit, path };
+            draft.folder.kind = FolderKind::Unit { unit, path };
             draft.shift_targets(first);
             node.folders.push(self.add(draft));
         }
@@ -148,9 +149,9 @@ impl Linker<'_> {
         if let Some(&id) = self.graph.plain.get(path) {
             return Some(id);
         }
-        let directory = self.library.directory(path)?;
+        let directory = self.loader.directory(path)?;
         let known = self.graph.plain.get(&directory.path).copied();
-        Some(known.unwrap_or_else(|| self.add_plain(Draft::plain(&directory))))
+        Some(known.unwrap_or_else(|| self.add_plain(FolderDraft::plain(&directory))))
     }
 
     fn module_at(&mut self, path: &Path) -> Option<FolderId> {
@@ -160,20 +161,20 @@ impl Linker<'_> {
     }
 
     fn resolve(&mut self) {
-        while let Some((id, pointers)) = self.unresolved.pop() {
-            for pointer in pointers {
-                match pointer {
-                    Pointer::Call(position, path) => {
+        while let Some((id, edges)) = self.unresolved.pop() {
+            for edge in edges {
+                match edge {
+                    PendingEdge::Call(position, path) => {
                         self.graph[id].calls[position].target =
-                            self.module_at(&path).map_or(Target::Missing, Target::Folder);
+                            self.module_at(&path).map_or(CallTarget::Missing, CallTarget::Folder);
                     }
-                    Pointer::GuessedCall(path) => {
+                    PendingEdge::GuessedCall(path) => {
                         let guessed = self.module_at(&path);
                         self.graph[id].guessed_calls.extend(guessed);
                     }
-                    Pointer::Unknown(unknown) => self.unknown_uses.push(unknown),
-                    Pointer::Laid(path) => self.graph[id].laid = self.plain_at(&path),
-                    Pointer::Base(path, relation) => self.set_base(id, &path, relation),
+                    PendingEdge::Unknown(unknown) => self.unknown_uses.push(unknown),
+                    PendingEdge::Overlay(path) => self.graph[id].overlay = self.plain_at(&path),
+                    PendingEdge::Base(path, relation) => self.set_base(id, &path, relation),
                 }
             }
         }
@@ -196,7 +197,7 @@ fn mark_live(graph: &mut Graph) {
         // A unit that can only object does not take a module away from those who see it as it is.
         let left_out = graph.unit_of(id).and_then(|node| node.user_file.listed().left_out);
         let base = graph[id].base.filter(|_| !matches!(left_out, Some(LeftOut::Hidden | LeftOut::Ignored)));
-        for used in base.map(|base| base.folder).into_iter().chain(graph[id].laid) {
+        for used in base.map(|base| base.folder).into_iter().chain(graph[id].overlay) {
             is_used[used.0] = true;
         }
     }
@@ -206,9 +207,9 @@ fn mark_live(graph: &mut Graph) {
     }
 }
 
-fn add_strays(graph: &mut Graph, directory: &Directory, sharing: &Sharing) {
-    graph.strays.extend(directory.json_unit.clone().map(|user_file| (user_file, Stray::JsonUnit)));
-    if let Some((file, parent)) = directory.unit.as_ref().zip(sharing.parent(directory)) {
-        graph.strays.push((Arc::clone(&file.user_file), parent));
+fn add_files_without_unit(graph: &mut Graph, directory: &Directory, users: &UnitFileUsers) {
+    graph.files_without_unit.extend(directory.json_unit.clone().map(|user_file| (user_file, NoUnit::JsonUnit)));
+    if let Some((file, parent)) = directory.unit.as_ref().zip(users.parent(directory)) {
+        graph.files_without_unit.push((Arc::clone(&file.user_file), parent));
     }
 }

@@ -6,27 +6,27 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::library::Library;
+use super::loader::Loader;
 use crate::config::terragrunt::UNIT_FILE;
 use crate::project::directory::{Directory, UserFile};
-use crate::project::graph::{Graph, Stray, UnitId};
-use crate::project::holders::Parent;
+use crate::project::graph::{Graph, NoUnit, UnitId};
+use crate::project::holders::ParentConfig;
 use crate::project::unknown::PathPattern;
 use crate::system::paths::RealPath;
 
 pub(super) fn find(
     graph: &Graph,
-    library: &Library,
+    loader: &Loader,
     directories: &[&Arc<Directory>],
     other_units: &[String],
-) -> Vec<Parent> {
-    let mut by_path: BTreeMap<&Path, Parent> = BTreeMap::new();
+) -> Vec<ParentConfig> {
+    let mut by_path: BTreeMap<&Path, ParentConfig> = BTreeMap::new();
     // A unit's own file, and one whose blocks a unit reads without including it.
     let (mut read_otherwise, mut holding) = (HashSet::<&Path>::default(), HashSet::default());
     for (position, node) in graph.units.iter().enumerate() {
         let unit = &node.unit;
         for (path, document) in &unit.parents {
-            let new = || Parent {
+            let new = || ParentConfig {
                 user_file: UserFile::plain(path),
                 document: Arc::clone(document),
                 includers: Vec::new(),
@@ -35,8 +35,11 @@ pub(super) fn find(
             };
             by_path.entry(path).or_insert_with(new).includers.push(UnitId(position));
         }
-        let borrowed = unit.lenders.iter().filter(|lender| !unit.parents.iter().any(|(path, _)| path == *lender));
-        read_otherwise.extend(borrowed.chain([&unit.path]).map(|path| path.as_path()));
+        let read_only = unit
+            .generate_block_files
+            .iter()
+            .filter(|block_file| !unit.parents.iter().any(|(path, _)| path == *block_file));
+        read_otherwise.extend(read_only.chain([&unit.path]).map(|path| path.as_path()));
         holding.extend(
             unit.generated_files()
                 .iter()
@@ -45,11 +48,11 @@ pub(super) fn find(
         );
     }
     let mut unread_stacks = Vec::new();
-    for (user_file, stray) in &graph.strays {
-        match stray {
-            Stray::Included { seems_to_run: true, .. } => drop(read_otherwise.insert(&user_file.path)),
-            Stray::Stack(..) => unread_stacks.push(&user_file.path),
-            Stray::Included { .. } | Stray::JsonUnit => {}
+    for (user_file, no_unit) in &graph.files_without_unit {
+        match no_unit {
+            NoUnit::Included { seems_to_run: true, .. } => drop(read_otherwise.insert(&user_file.path)),
+            NoUnit::Stack(..) => unread_stacks.push(&user_file.path),
+            NoUnit::Included { .. } | NoUnit::JsonUnit => {}
         }
     }
     let linked: HashSet<_> =
@@ -66,7 +69,7 @@ pub(super) fn find(
         let may_name_it =
             |text: &&String| text.contains(&*name) || name == UNIT_FILE && text.contains("find_in_parent_folders()");
         parent.includers.dedup();
-        parent.user_file.left_out = library.leaves_out(path, false);
+        parent.user_file.left_out = loader.leaves_out(path, false);
         parent.is_link = path.real_path().is_ok_and(|real| real != *path);
         parent.has_other_readers = read_otherwise.contains(path)
             || parent.document.is_json()

@@ -8,13 +8,15 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::library::Library;
+use super::loader::Loader;
 use crate::config::terraform::UNKNOWN_TEXT;
-use crate::config::terragrunt::{Code, Context, Generation, NoCode, STACK_FILE, Seeker, Source, UNIT_FILE, Unit};
+use crate::config::terragrunt::{
+    Code, CodeRequest, Context, Generation, ModuleSource, NoCode, STACK_FILE, UNIT_FILE, Unit,
+};
 use crate::language::eval::Unresolved;
 use crate::language::syntax::{Document, Item};
 use crate::project::directory::{Directory, UnitFile, UserFile};
-use crate::project::graph::{MissingCode, ReportedAt, Stray};
+use crate::project::graph::{MissingCode, NoUnit, ReportedAt};
 use crate::project::holders::StackUse;
 use crate::project::scope::PathScope;
 use crate::project::unknown::{UnknownUse, Used};
@@ -24,7 +26,7 @@ use crate::system::paths::RealPath;
 #[derive(Default)]
 pub(super) struct Stacks {
     pub units: Vec<GeneratedUnit>,
-    pub strays: Vec<(Arc<UserFile>, Stray)>,
+    pub files_without_unit: Vec<(Arc<UserFile>, NoUnit)>,
     /// What the blocks that cannot be followed may use.
     pub unknown_uses: Vec<UnknownUse>,
     /// The directories that Terragrunt generates.
@@ -43,7 +45,7 @@ pub(super) struct GeneratedUnit {
 
 /// The expansion of one of the user's stacks.
 struct Expansion<'a, 'l> {
-    library: &'a Library<'l>,
+    loader: &'a Loader<'l>,
     home: &'a Directory,
     user_file: &'a Arc<UserFile>,
     is_wanted: bool,
@@ -52,7 +54,7 @@ struct Expansion<'a, 'l> {
 
 /// How far an expansion has come.
 #[derive(Clone)]
-struct Level {
+struct StackLevel {
     context: Context,
     /// Where Terragrunt reads this level's file.
     location: PathBuf,
@@ -63,13 +65,13 @@ struct Level {
 }
 
 impl Stacks {
-    pub fn of(library: &Library, directories: &[&Arc<Directory>], scope: &PathScope) -> Self {
+    pub fn of(loader: &Loader, directories: &[&Arc<Directory>], scope: &PathScope) -> Self {
         let expand = |home: &&Arc<Directory>| {
             let user_file = home.stack.as_ref()?;
             let is_wanted = scope.touches(&home.path) && user_file.listed().left_out.is_none();
-            let mut expansion = Expansion { library, home, user_file, is_wanted, found: Self::default() };
+            let mut expansion = Expansion { loader, home, user_file, is_wanted, found: Self::default() };
             let context = Context { variables: Arc::clone(&home.settings.variables), ..Context::default() };
-            let level = Level {
+            let level = StackLevel {
                 context,
                 location: home.path.join(STACK_FILE),
                 block: None,
@@ -77,7 +79,7 @@ impl Stacks {
                 is_amended: false,
             };
             if let Err(missing) = expansion.add_stack(&level) {
-                expansion.found.strays.push((Arc::clone(user_file), Stray::Stack(missing, None)));
+                expansion.found.files_without_unit.push((Arc::clone(user_file), NoUnit::Stack(missing, None)));
             }
             Some((level.location, expansion.found))
         };
@@ -94,7 +96,7 @@ impl Stacks {
         for (file, found) in each {
             if !all.templates.contains(&file) && !all.is_generated(&file) {
                 all.units.extend(found.units);
-                all.strays.extend(found.strays);
+                all.files_without_unit.extend(found.files_without_unit);
                 all.unknown_uses.extend(found.unknown_uses);
             }
         }
@@ -117,30 +119,30 @@ impl Stacks {
 }
 
 impl Expansion<'_, '_> {
-    fn document(&self, level: &Level) -> Result<Arc<Document>, MissingCode> {
-        let read = self.library.options.disk.document(&level.context.on_disk(&level.location));
+    fn document(&self, level: &StackLevel) -> Result<Arc<Document>, MissingCode> {
+        let read = self.loader.options.disk.document(&level.context.on_disk(&level.location));
         read.map(Arc::new).map_err(|problem| MissingCode::Broken(problem.into()))
     }
 
-    fn add_stack(&mut self, level: &Level) -> Result<(), MissingCode> {
+    fn add_stack(&mut self, level: &StackLevel) -> Result<(), MissingCode> {
         let file: Arc<Path> = level.context.on_disk(&level.location).into();
         let document = self.document(level).inspect_err(|_| {
             self.found.unknown_uses.extend(UnknownUse::of_source(UNKNOWN_TEXT, None, Used::Template, &file));
         })?;
         let directory = level.location.parent().unwrap_or(&level.location);
-        let all = Generation::all(&self.library.reader.environment, &level.context, &level.location, &document);
-        let source = |generation: &Generation| Source::parse(&generation.source, directory);
+        let all = Generation::all(&self.loader.reader.environment, &level.context, &level.location, &document);
+        let source = |generation: &Generation| ModuleSource::parse(&generation.source, directory);
         let remotes =
             all.iter().flat_map(|(_, each)| each).filter(|_| self.is_wanted).filter_map(|each| match source(each) {
-                Source::Remote(remote) => Some((remote, self.seeker())),
-                Source::Local { .. } => None,
+                ModuleSource::Remote(remote) => Some((remote, self.code_request())),
+                ModuleSource::Local { .. } => None,
             });
-        self.library.locator.prefetch(remotes);
+        self.loader.locator.prefetch(remotes);
 
         let has_includes = document.blocks("include").next().is_some();
         if has_includes {
             let missing = MissingCode::UnknownSource(Unresolved::unknown("the stack includes another file"));
-            self.found.strays.push((Arc::clone(self.user_file), Stray::Stack(missing, None)));
+            self.found.files_without_unit.push((Arc::clone(self.user_file), NoUnit::Stack(missing, None)));
         }
         for (block, generation) in all {
             let item = document.item(block);
@@ -151,8 +153,11 @@ impl Expansion<'_, '_> {
                 is_heredoc: false,
             };
             let is_amended = level.is_amended || has_includes;
-            let level =
-                Level { block: level.block.clone().or_else(|| Some(Arc::new(own()))), is_amended, ..level.clone() };
+            let level = StackLevel {
+                block: level.block.clone().or_else(|| Some(Arc::new(own()))),
+                is_amended,
+                ..level.clone()
+            };
             let source = generation.as_ref().ok().map(source);
             let is_unclear = generation.as_ref().is_ok_and(|each| each.autoinclude.is_err());
             let is_guess = generation.as_ref().is_ok_and(|each| each.is_guess);
@@ -168,17 +173,17 @@ impl Expansion<'_, '_> {
                 self.found.unknown_uses.extend(UnknownUse::in_text(&document.text.str(inner.span()), &file));
             }
             if let Err(missing) = added {
-                self.found.strays.push((Arc::clone(self.user_file), Stray::Stack(missing, source)));
+                self.found.files_without_unit.push((Arc::clone(self.user_file), NoUnit::Stack(missing, source)));
             }
         }
         Ok(())
     }
 
-    fn seeker(&self) -> Seeker<'_> {
-        Seeker { source_maps: &self.home.settings.source_maps, unit: None, needs_all_files: false }
+    fn code_request(&self) -> CodeRequest<'_> {
+        CodeRequest { source_maps: &self.home.settings.source_maps, unit: None, needs_all_files: false }
     }
 
-    fn add(&mut self, outer: &Level, generation: Generation, is_stack: bool) -> Result<(), MissingCode> {
+    fn add(&mut self, outer: &StackLevel, generation: Generation, is_stack: bool) -> Result<(), MissingCode> {
         if outer.context.copies.len() == limits::INCLUDE_CHAIN || self.found.generated.len() == limits::STACK_UNITS {
             return Err(MissingCode::UnknownSource(Unresolved::unknown(
                 "its stacks nest too deeply, or make too many units",
@@ -186,18 +191,19 @@ impl Expansion<'_, '_> {
         }
         self.found.generated.insert(generation.directory.clone());
         let mut level = outer.clone();
-        let template = match Source::parse(&generation.source, outer.location.parent().unwrap_or(&outer.location)) {
-            Source::Local { module, .. } => {
+        let template = match ModuleSource::parse(&generation.source, outer.location.parent().unwrap_or(&outer.location))
+        {
+            ModuleSource::Local { module, .. } => {
                 let on_disk = outer.context.on_disk(&module);
                 // A remote stack may use a template of the project's.
                 level.remote_template =
                     level.remote_template.filter(|_| on_disk != module || generation.is_beside_stack);
                 on_disk.real_path().map_err(|_| MissingCode::NoLocalFolder)?
             }
-            Source::Remote(_) if !self.is_wanted => return Err(MissingCode::NotLookedFor),
-            Source::Remote(remote) => {
+            ModuleSource::Remote(_) if !self.is_wanted => return Err(MissingCode::NotLookedFor),
+            ModuleSource::Remote(remote) => {
                 level.remote_template = Some(remote.label());
-                match self.library.locator.locate(&remote, self.seeker()).map_err(MissingCode::Remote)? {
+                match self.loader.locator.locate(&remote, self.code_request()).map_err(MissingCode::Remote)? {
                     Code::OnDisk { module, .. } => module,
                     Code::Outline(_) => return Err(MissingCode::Remote(NoCode::Absent)),
                 }
@@ -221,20 +227,27 @@ impl Expansion<'_, '_> {
         self.add_unit(&level, &template, generation.autoinclude.err())
     }
 
-    /// `obscured` says why the unit may be other than its template, if it may.
-    fn add_unit(&mut self, level: &Level, template: &Path, obscured: Option<Unresolved>) -> Result<(), MissingCode> {
+    /// `unknown_part` says why the unit may be other than its template, if it may.
+    fn add_unit(
+        &mut self,
+        level: &StackLevel,
+        template: &Path,
+        unknown_part: Option<Unresolved>,
+    ) -> Result<(), MissingCode> {
         let document = self.document(level)?;
-        let template = self.library.directory(template).ok_or(MissingCode::NoLocalFolder)?;
+        let template = self.loader.directory(template).ok_or(MissingCode::NoLocalFolder)?;
         let (file, block) = template.unit.as_ref().zip(level.block.clone()).ok_or(MissingCode::NoLocalFolder)?;
-        let mut unit = Unit::new(&self.library.reader.environment, &level.context, &level.location, document);
+        let mut unit = Unit::new(&self.loader.reader.environment, &level.context, &level.location, document);
         let is_in_remote_catalog = level.remote_template.is_some()
             && unit.document.blocks("terraform").any(|block| block.argument("update_source_with_cas").is_some());
-        if let Some(why) = obscured {
-            unit = unit.obscured(why);
+        if let Some(why) = unknown_part {
+            unit = unit.with_unknown_source(why);
         } else if level.is_amended {
-            unit = unit.obscured(Unresolved::unknown("its stack includes another file, or is given other units"));
+            unit = unit
+                .with_unknown_source(Unresolved::unknown("its stack includes another file, or is given other units"));
         } else if is_in_remote_catalog {
-            unit = unit.obscured(Unresolved::unknown("its module lies in the repository of a remote template"));
+            unit =
+                unit.with_unknown_source(Unresolved::unknown("its module lies in the repository of a remote template"));
         }
         let mut user_file = Arc::clone(&file.user_file);
         if level.remote_template.is_some() {
@@ -244,7 +257,7 @@ impl Expansion<'_, '_> {
             path: template.path.clone(),
             settings: Arc::clone(&self.home.settings),
             files: template.files.clone(),
-            lenders: unit.lenders.clone(),
+            generate_block_files: unit.generate_block_files.clone(),
             lock: template.lock.clone().filter(|_| template.has_own_lock()),
             has_subdirectories: template.has_subdirectories,
             unit: Some(UnitFile { user_file, content: Ok(Arc::new(unit)) }),

@@ -3,17 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::assembler::{FolderAssembler, UnitCode};
 use super::caches::code_doubt;
-use super::draft::{Draft, Pointer};
-use super::library::Library;
+use super::draft::{FolderDraft, PendingEdge};
+use super::loader::Loader;
 use super::stacks::GeneratedUnit;
-use super::tree::{Ground, Tree};
 use crate::config::terraform::{ConfigFile, FileName, UNKNOWN_TEXT};
 use crate::config::terragrunt::{
-    Code, Contents, NoCode, Remote, Seeker, Source, Unit, cache_folders, leftover_overrides,
+    Code, CodeRequest, GeneratedContents, ModuleSource, NoCode, Remote, Unit, cache_folders, leftover_overrides,
 };
 use crate::language::eval::Unresolved;
-use crate::project::directory::{Directory, Listed, UnitFile, UserFile};
+use crate::project::directory::{Directory, ScannedFile, UnitFile, UserFile};
 use crate::project::graph::{MissingCode, ReportedAt, UnitNode, UnitPart};
 use crate::project::salvage::called_directories;
 use crate::project::scope::PathScope;
@@ -21,19 +21,19 @@ use crate::project::unknown::{UnknownUse, Used};
 use crate::system::paths::RealPath;
 use crate::system::text::Text;
 
-pub(super) struct UnitDraft {
+pub(super) struct UnitNodeDraft {
     pub node: UnitNode,
     /// Each with its path from the root module, which comes first. A call's target is a position in here.
-    pub drafts: Vec<(PathBuf, Draft)>,
+    pub drafts: Vec<(PathBuf, FolderDraft)>,
     pub is_wanted: bool,
 }
 
-impl UnitDraft {
+impl UnitNodeDraft {
     /// `None` if the directory has no unit that can be read.
     pub fn new(
-        library: &Library,
+        loader: &Loader,
         directory: &Directory,
-        borrower: Option<PathBuf>,
+        inheriting_unit: Option<PathBuf>,
         generated: Option<&GeneratedUnit>,
         scope: &PathScope,
     ) -> Option<Self> {
@@ -65,53 +65,56 @@ impl UnitDraft {
             code_doubt: None,
             is_on_branch: false,
             unknown: unknown_part(unit, directory),
-            obscuring: Vec::new(),
+            unknown_overrides: Vec::new(),
             unread: Vec::new(),
-            borrower,
+            inheriting_unit,
             reported_at,
             stack_use: generated.map(|each| each.used.clone()),
         };
         // A unit that has overrides keeps getting them, without the flag.
-        let gets_overrides = matches!(source, Ok(Some(Source::Remote(_))))
-            || library.options.overrides_local_modules && !unit.is_exempt()
+        let gets_overrides = matches!(source, Ok(Some(ModuleSource::Remote(_))))
+            || loader.options.overrides_local_modules && !unit.is_exempt()
             || unit.generated_files().iter().any(|file| file.ours().is_some());
         let is_wanted = is_wanted(directory, generated, scope);
         if is_wanted {
-            node.caches = cache_folders(unit, library.options.places.download_dir.as_deref());
+            node.caches = cache_folders(unit, loader.options.code_locations.download_dir.as_deref());
             node.leftovers = leftover_overrides(unit, &node.caches, node.label.as_deref());
         }
-        let ground = match source {
-            Ok(source) => find_code(library, directory, &mut node, source, is_wanted),
+        let code = match source {
+            Ok(source) => find_code(loader, directory, &mut node, source, is_wanted),
             Err(stop) => Err(MissingCode::UnknownSource(stop)),
         };
 
-        let grow = |ground: &Ground| Tree::new(library, directory, &node, ground, gets_overrides).grow();
-        let with_doubt = |ground: Ground| {
-            let grown = grow(&ground)?;
-            Ok((code_doubt(&node, &ground, &grown.drafts)?, grown))
+        let assemble_all =
+            |code: &UnitCode| FolderAssembler::new(loader, directory, &node, code, gets_overrides).assemble_all();
+        let with_doubt = |code: UnitCode| {
+            let assembled = assemble_all(&code)?;
+            Ok((code_doubt(&node, &code, &assembled.drafts)?, assembled))
         };
-        let (mut grown, doubt, missing_code) = match ground.and_then(with_doubt) {
-            Ok((doubt, grown)) => (grown, doubt, None),
-            Err(missing) => (grow(&Ground::Unknown).ok()?, None, Some(missing)),
+        let (mut assembled, doubt, missing_code) = match code.and_then(with_doubt) {
+            Ok((doubt, assembled)) => (assembled, doubt, None),
+            Err(missing) => (assemble_all(&UnitCode::Unknown).ok()?, None, Some(missing)),
         };
         node.code_doubt = doubt;
-        if let (Some(MissingCode::UnknownSource(_)), Some((_, root))) = (&missing_code, grown.drafts.first_mut()) {
+        if let (Some(MissingCode::UnknownSource(_)), Some((_, root))) = (&missing_code, assembled.drafts.first_mut()) {
             let texts = unit.document.blocks("terraform").map(|block| unit.document.text.str(block.body()));
-            root.pointers
-                .extend(texts.flat_map(|text| called_directories(&text, &directory.path)).map(Pointer::GuessedCall));
+            root.edges.extend(
+                texts.flat_map(|text| called_directories(&text, &directory.path)).map(PendingEdge::GuessedCall),
+            );
         }
-        (node.missing_code, node.obscuring, node.unread) = (missing_code, grown.obscuring, grown.unread);
-        if let Some((_, root)) = grown.drafts.first_mut() {
-            root.pointers.extend(unknown_uses(&node).into_iter().map(Pointer::Unknown));
+        (node.missing_code, node.unknown_overrides, node.unread) =
+            (missing_code, assembled.unknown_overrides, assembled.unread);
+        if let Some((_, root)) = assembled.drafts.first_mut() {
+            root.edges.extend(unknown_uses(&node).into_iter().map(PendingEdge::Unknown));
         }
-        Some(Self { node, drafts: grown.drafts, is_wanted })
+        Some(Self { node, drafts: assembled.drafts, is_wanted })
     }
 }
 
 /// The modules that the unit may use beside the one that it is known to.
 fn unknown_uses(node: &UnitNode) -> Vec<UnknownUse> {
     let (unit, by) = (&node.unit, &node.unit.path.as_path().into());
-    let known = if let Some(Source::Local { module, .. }) = &node.source { Some(module) } else { None };
+    let known = if let Some(ModuleSource::Local { module, .. }) = &node.source { Some(module) } else { None };
     // A template that no stack here uses is going to lie somewhere else, where its relative source is right.
     let is_elsewhere = node.missing_code == Some(MissingCode::NoLocalFolder);
     let base = Some(unit.directory()).filter(|_| !is_elsewhere && unit.path.parent() == Some(unit.directory()));
@@ -119,11 +122,13 @@ fn unknown_uses(node: &UnitNode) -> Vec<UnknownUse> {
     let sources = unit.possible.sources.iter().chain(misplaced);
     let possible = sources.filter_map(|source| UnknownUse::of_source(source, base, Used::Module, by));
     let mut uses: Vec<_> = possible.map(|each| UnknownUse { except: known.cloned(), ..each }).collect();
-    for generated in node.unread.iter().chain(&node.obscuring).map(|&position| &unit.generated_files()[position]) {
+    for generated in
+        node.unread.iter().chain(&node.unknown_overrides).map(|&position| &unit.generated_files()[position])
+    {
         let called = UnknownUse::in_text(&generated.block.document.text.str(generated.item().body()), by);
         uses.extend(called.into_iter().filter(|each| each.used == Used::Module && each.pattern.name().is_some()));
         // Nothing shows what such a file calls.
-        if matches!(generated.contents, Contents::Obscure) && generated.heredoc().is_none() {
+        if matches!(generated.contents, GeneratedContents::Unknown) && generated.heredoc().is_none() {
             uses.extend(UnknownUse::of_source(UNKNOWN_TEXT, None, Used::Module, by));
         }
     }
@@ -143,8 +148,8 @@ fn is_wanted(directory: &Directory, generated: Option<&GeneratedUnit>, scope: &P
     !unit.is_exempt() && (by_its_stack || scope.touches(&directory.path) && user_file.listed().left_out.is_none())
 }
 
-fn seeker<'a>(directory: &'a Directory, unit: &'a Unit) -> Seeker<'a> {
-    Seeker { source_maps: &directory.settings.source_maps, unit: Some(unit), needs_all_files: false }
+fn code_request<'a>(directory: &'a Directory, unit: &'a Unit) -> CodeRequest<'a> {
+    CodeRequest { source_maps: &directory.settings.source_maps, unit: Some(unit), needs_all_files: false }
 }
 
 /// The remote module whose code is going to be looked for.
@@ -152,11 +157,11 @@ pub(super) fn needed_code<'a>(
     directory: &'a Directory,
     generated: Option<&GeneratedUnit>,
     scope: &PathScope,
-) -> Option<(Remote, Seeker<'a>)> {
+) -> Option<(Remote, CodeRequest<'a>)> {
     let unit = directory.unit.as_ref()?.content.as_ref().ok()?;
-    let Ok(Some(Source::Remote(remote))) = unit.source() else { return None };
+    let Ok(Some(ModuleSource::Remote(remote))) = unit.source() else { return None };
     let is_needed = is_wanted(directory, generated, scope) && unknown_part(unit, directory).is_none();
-    is_needed.then(|| (remote, seeker(directory, unit)))
+    is_needed.then(|| (remote, code_request(directory, unit)))
 }
 
 fn unknown_part(unit: &Unit, directory: &Directory) -> Option<(UnitPart, Unresolved)> {
@@ -165,7 +170,7 @@ fn unknown_part(unit: &Unit, directory: &Directory) -> Option<(UnitPart, Unresol
     }
     let copies_something = !directory.files.is_empty()
         || directory.has_subdirectories
-        || matches!(unit.source(), Ok(Some(Source::Local { .. })));
+        || matches!(unit.source(), Ok(Some(ModuleSource::Local { .. })));
     match &unit.copy_rules {
         Err(stop) if copies_something => Some((UnitPart::Copied, stop.clone())),
         _ => None,
@@ -173,34 +178,34 @@ fn unknown_part(unit: &Unit, directory: &Directory) -> Option<(UnitPart, Unresol
 }
 
 fn find_code(
-    library: &Library,
+    loader: &Loader,
     directory: &Directory,
     node: &mut UnitNode,
-    source: Option<Source>,
+    source: Option<ModuleSource>,
     is_wanted: bool,
-) -> Result<Ground, MissingCode> {
+) -> Result<UnitCode, MissingCode> {
     let remote = match source {
-        None => return Ok(Ground::Own),
-        Some(Source::Local { root, module }) => {
-            library.directory(&module).ok_or(MissingCode::NoLocalFolder)?;
+        None => return Ok(UnitCode::Own),
+        Some(ModuleSource::Local { root, module }) => {
+            loader.directory(&module).ok_or(MissingCode::NoLocalFolder)?;
             let root = if module.starts_with(&root) { root } else { root.real_path().unwrap_or(root) };
-            return Ok(Ground::Local { root, module });
+            return Ok(UnitCode::Local { root, module });
         }
         // Nothing could be written for it, so nothing is downloaded.
-        Some(Source::Remote(_)) if !is_wanted || node.unknown.is_some() => return Err(MissingCode::NotLookedFor),
-        Some(Source::Remote(remote)) => remote,
+        Some(ModuleSource::Remote(_)) if !is_wanted || node.unknown.is_some() => return Err(MissingCode::NotLookedFor),
+        Some(ModuleSource::Remote(remote)) => remote,
     };
-    match library.locator.locate(&remote, seeker(directory, &node.unit)).map_err(MissingCode::Remote)? {
+    match loader.locator.locate(&remote, code_request(directory, &node.unit)).map_err(MissingCode::Remote)? {
         Code::OnDisk { root, module, is_cache, is_branch } => {
             node.is_on_branch = is_branch;
-            Ok(Ground::Foreign { root, module, is_cache })
+            Ok(UnitCode::Foreign { root, module, is_cache })
         }
-        Code::Outline(outline) => outlined(&outline).map(Ground::Outline).ok_or(MissingCode::Remote(NoCode::Absent)),
+        Code::Outline(outline) => outlined(&outline).map(UnitCode::Outline).ok_or(MissingCode::Remote(NoCode::Absent)),
     }
 }
 
-fn outlined(outline: &str) -> Option<Arc<[Listed]>> {
+fn outlined(outline: &str) -> Option<Arc<[ScannedFile]>> {
     let (path, name) = (Path::new("main.tf"), FileName::parse("main.tf")?);
     let file = ConfigFile::parse(path, name.clone(), &Text::new(outline)).ok()?;
-    Some([Listed { name, user_file: Arc::new(UserFile::plain(path)), content: Ok(Arc::new(file)) }].into())
+    Some([ScannedFile { name, user_file: Arc::new(UserFile::plain(path)), content: Ok(Arc::new(file)) }].into())
 }

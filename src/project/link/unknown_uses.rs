@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::project::graph::{FolderId, Graph, Relation, Site, UnknownUser};
+use crate::project::graph::{FolderId, FolderKind, Graph, Relation, UnknownUser};
 use crate::project::unknown::{UnknownUse, Used};
 use crate::system::paths::RealPath;
 
@@ -24,7 +24,7 @@ pub(super) fn mark(graph: &mut Graph, mut uses: Vec<UnknownUse>) {
         let computed = text.filter(|text| text.contains("values"));
         uses.extend(computed.flat_map(|text| UnknownUse::in_text(&text, &node.unit.path.as_path().into())));
     }
-    let modules = graph.ids().filter(|&id| graph[id].site == Site::Plain && !graph[id].members.is_empty());
+    let modules = graph.ids().filter(|&id| graph[id].kind == FolderKind::Plain && !graph[id].members.is_empty());
     let aliases = graph.aliases.iter().map(|(path, id)| (path.as_path(), *id));
     marks.extend(fitting(&uses, Used::Module, modules.map(|id| (graph[id].directory.as_path(), id)).chain(aliases)));
 

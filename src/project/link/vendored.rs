@@ -6,14 +6,14 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::arrival::{new_copy, settle_in};
-use super::foreign::{ForeignTree, block_of};
 use super::hindrance::{Intent, Readers};
 use super::installed::is_outdated;
-use super::library::Library;
+use super::loader::Loader;
+use super::remote_module::{RemoteModule, block_of};
 use crate::config::terraform::{Manifest, ModuleCall, Upstream};
-use crate::config::terragrunt::{Code, NoCode, Remote, Seeker, TrackedFiles};
-use crate::config::vendor::{OnDisk, RECORD_FILE, replaceable};
-use crate::project::graph::{Call, Folder, FolderId, Graph, Member, MissingCode, Site, Target};
+use crate::config::terragrunt::{Code, CodeRequest, NoCode, Remote, TrackedFiles};
+use crate::config::vendor::{ExistingCopy, RECORD_FILE, replaceable};
+use crate::project::graph::{Call, CallTarget, Folder, FolderId, FolderKind, Graph, Member, MissingCode};
 use crate::project::holders::{Hindrance, NewCopy, VendoredCopy};
 use crate::project::scope::PathScope;
 
@@ -27,22 +27,22 @@ struct Wanted {
     upstream: Upstream,
     remote: Remote,
     /// Where its copy is, if it has one.
-    existing: Option<(PathBuf, OnDisk)>,
+    existing: Option<(PathBuf, ExistingCopy)>,
     needs_code: bool,
 }
 
 struct Vendorer<'a, 'l> {
-    library: &'a Library<'l>,
+    loader: &'a Loader<'l>,
     /// The root of the download and the module's directory, for the calls that `terraform init` has installed.
     installed: HashMap<CallKey, (PathBuf, PathBuf)>,
     readers: Readers,
     places: Places,
 }
 
-pub(super) fn add_copies(graph: &mut Graph, library: &Library, scope: &PathScope) {
+pub(super) fn add_copies(graph: &mut Graph, loader: &Loader, scope: &PathScope) {
     let is_candidate = |id: &FolderId| {
         let has_copy = |member: &Member| member.file.calls.iter().any(|call| call.vendored.is_some());
-        library.options.vendors || graph[*id].members.iter().any(has_copy)
+        loader.options.vendors || graph[*id].members.iter().any(has_copy)
     };
     let callers: Vec<_> = graph.ids().filter(is_candidate).collect();
     if callers.is_empty() {
@@ -51,20 +51,21 @@ pub(super) fn add_copies(graph: &mut Graph, library: &Library, scope: &PathScope
     let is_in_use = graph.reached_from(graph.ids().filter(|&id| scope.touches(&graph[id].directory)));
     let calls = callers.into_iter().flat_map(|id| (0..graph[id].calls.len()).map(move |position| (id, position)));
     let wanted: Vec<_> =
-        calls.filter_map(|(id, position)| Wanted::new(graph, library, id, position, is_in_use[id.0])).collect();
+        calls.filter_map(|(id, position)| Wanted::new(graph, loader, id, position, is_in_use[id.0])).collect();
     let readers = Readers::of(graph, &wanted.iter().filter(|each| each.needs_code).map(|each| each.caller).collect());
     let taken = wanted.iter().filter_map(|each| Some(each.existing.as_ref()?.0.clone())).collect();
     let places = Places { taken, ..Places::default() };
-    let mut vendorer = Vendorer { library, installed: installed(graph, library, scope), readers, places };
+    let mut vendorer = Vendorer { loader, installed: installed(graph, loader, scope), readers, places };
     let not_installed =
         wanted.iter().filter(|each| each.needs_code && !vendorer.installed.contains_key(&each.key(graph)));
-    library.locator.prefetch(not_installed.map(|each| (each.remote.clone(), seeker(&graph[each.caller]))));
+    loader.locator.prefetch(not_installed.map(|each| (each.remote.clone(), code_request(&graph[each.caller]))));
 
-    let mut known: HashMap<CallKey, Target> = HashMap::default();
+    let mut known: HashMap<CallKey, CallTarget> = HashMap::default();
     for each in wanted {
         let (key, caller, position) = (each.key(graph), each.caller, each.position);
-        let target =
-            known.entry(key).or_insert_with(|| vendorer.add(graph, each).map_or_else(Target::NoCode, Target::Folder));
+        let target = known
+            .entry(key)
+            .or_insert_with(|| vendorer.add(graph, each).map_or_else(CallTarget::NoCode, CallTarget::Folder));
         graph[caller].calls[position].target = target.clone();
     }
     mark_shared(graph);
@@ -76,15 +77,15 @@ fn mark_shared(graph: &mut Graph) {
     // The walk passes over a copy, so it has a plain folder only if a unit or a call without the comment leads there.
     let called = graph.folders.iter().flat_map(|folder| &folder.calls).filter_map(Call::folder);
     let sources = graph.folders.iter().filter_map(|folder| Some(folder.base?.folder));
-    let used = called.chain(sources).filter(|&id| graph[id].site == Site::Plain);
+    let used = called.chain(sources).filter(|&id| graph[id].kind == FolderKind::Plain);
     for directory in used.flat_map(|id| graph[id].directory.ancestors()) {
         callers.get_mut(directory).into_iter().for_each(|count| *count += 1);
     }
     graph.copies.iter_mut().for_each(|copy| copy.is_shared = callers[&copy.root] > 1);
 }
 
-fn seeker(caller: &Folder) -> Seeker<'_> {
-    Seeker { source_maps: &caller.settings.source_maps, unit: None, needs_all_files: true }
+fn code_request(caller: &Folder) -> CodeRequest<'_> {
+    CodeRequest { source_maps: &caller.settings.source_maps, unit: None, needs_all_files: true }
 }
 
 fn key_of(folder: &Folder, position: usize) -> CallKey {
@@ -92,11 +93,11 @@ fn key_of(folder: &Folder, position: usize) -> CallKey {
     (folder.members[call.member].file.path.clone(), call.name.clone())
 }
 
-fn installed(graph: &Graph, library: &Library, scope: &PathScope) -> HashMap<CallKey, (PathBuf, PathBuf)> {
+fn installed(graph: &Graph, loader: &Loader, scope: &PathScope) -> HashMap<CallKey, (PathBuf, PathBuf)> {
     let mut installed = HashMap::default();
-    for &root in graph.plain.values().filter(|&&id| library.options.vendors && scope.touches(&graph[id].directory)) {
-        let (directory, downloads) = (&graph[root].directory, library.options.modules_of(&graph[root].directory));
-        let manifest = Manifest::load(&library.options.disk, directory, &downloads).ok().flatten();
+    for &root in graph.plain.values().filter(|&&id| loader.options.vendors && scope.touches(&graph[id].directory)) {
+        let (directory, downloads) = (&graph[root].directory, loader.options.modules_of(&graph[root].directory));
+        let manifest = Manifest::load(&loader.options.disk, directory, &downloads).ok().flatten();
         for module in
             manifest.iter().flat_map(|manifest| &manifest.modules).filter(|module| module.dir.starts_with(&downloads))
         {
@@ -115,9 +116,9 @@ fn installed(graph: &Graph, library: &Library, scope: &PathScope) -> HashMap<Cal
 }
 
 impl Wanted {
-    fn new(graph: &Graph, library: &Library, caller: FolderId, position: usize, is_in_use: bool) -> Option<Self> {
+    fn new(graph: &Graph, loader: &Loader, caller: FolderId, position: usize, is_in_use: bool) -> Option<Self> {
         let (folder, call) = (&graph[caller], &graph[caller].calls[position]);
-        let user_file = folder.members[call.member].user_file().filter(|_| call.target == Target::Remote)?;
+        let user_file = folder.members[call.member].user_file().filter(|_| call.target == CallTarget::Remote)?;
         let (block, directory) = (block_of(folder, call)?, user_file.listed().path.parent()?);
         let own = || Some(Upstream { source: block.source.clone()?, version: block.version.clone() });
         let upstream = block.vendored.clone().or_else(own)?;
@@ -125,9 +126,9 @@ impl Wanted {
         let existing = existing_copy(block, directory);
         let is_wanted = is_in_use && user_file.listed().left_out.is_none();
         let needs_code = match &existing {
-            Some((_, copy)) => is_wanted && library.options.upgrades_copies && !copy.is_of(&upstream.label()),
+            Some((_, copy)) => is_wanted && loader.options.upgrades_copies && !copy.is_of(&upstream.label()),
             None if block.vendored.is_some() => false,
-            None if is_wanted && library.options.vendors => true,
+            None if is_wanted && loader.options.vendors => true,
             None => return None,
         };
         Some(Self { caller, position, upstream, remote, existing, needs_code })
@@ -138,13 +139,13 @@ impl Wanted {
     }
 }
 
-fn existing_copy(block: &ModuleCall, directory: &Path) -> Option<(PathBuf, OnDisk)> {
+fn existing_copy(block: &ModuleCall, directory: &Path) -> Option<(PathBuf, ExistingCopy)> {
     let module = block.vendored.as_ref().and_then(|_| block.local_module(directory))?;
     let root = module
         .ancestors()
         .take_while(|each| !directory.starts_with(each))
         .find(|each| each.join(RECORD_FILE).is_file())?;
-    Some((root.to_owned(), OnDisk::read(root)?))
+    Some((root.to_owned(), ExistingCopy::read(root)?))
 }
 
 impl Vendorer<'_, '_> {
@@ -154,7 +155,7 @@ impl Vendorer<'_, '_> {
         let user_file = Arc::clone(member.user_file().ok_or(MissingCode::NotLookedFor)?);
         let directory = user_file.listed().path.parent().unwrap_or(&user_file.path);
         let read = |(root, module): (PathBuf, PathBuf)| {
-            Ok((ForeignTree::read(self.library, caller, call, &root, &module)?, root))
+            Ok((RemoteModule::read(self.loader, caller, call, &root, &module)?, root))
         };
         let new_code = wanted.needs_code.then(|| self.find_code(graph, &wanted).and_then(read));
 
@@ -163,7 +164,7 @@ impl Vendorer<'_, '_> {
         let mut arrival = None;
         match (new_code, &wanted.existing) {
             (Some(Ok((tree, from))), existing) => {
-                let files_at = |root: &Path| new_copy(self.library, &tree, &from, root, &label);
+                let files_at = |root: &Path| new_copy(self.loader, &tree, &from, root, &label);
                 let (root, mut new_copy) = match existing {
                     Some((root, _)) => (root.clone(), files_at(root)?),
                     None => self.places.find(caller, directory, &call.name, &label, files_at)?,
@@ -175,7 +176,7 @@ impl Vendorer<'_, '_> {
                     root: &root,
                     read: &new_copy.read,
                 };
-                new_copy.hindrance = self.readers.hindrance(graph, self.library, &intent).or(new_copy.hindrance);
+                new_copy.hindrance = self.readers.hindrance(graph, self.loader, &intent).or(new_copy.hindrance);
                 edited = None;
                 match replaceable(&root, old, &new_copy.files, &label) {
                     Ok(present) => new_copy.present = present,
@@ -198,10 +199,10 @@ impl Vendorer<'_, '_> {
             (None, None) => return Err(MissingCode::NoLocalFolder),
         };
         let on_disk = wanted.existing.map(|(_, copy)| copy);
-        settle_in(self.library, &mut tree, (&from, &root), on_disk.as_ref(), &label)?;
+        settle_in(self.loader, &mut tree, (&from, &root), on_disk.as_ref(), &label)?;
 
         let (caller, call) = (Arc::clone(&member.file), call.name.clone());
-        let folders = tree.add_to(graph, &Site::Vendored(graph.copies.len()));
+        let folders = tree.add_to(graph, &FolderKind::Vendored(graph.copies.len()));
         let first = folders[0];
         let is_behind = !is_new_code && on_disk.as_ref().is_some_and(|copy| !copy.is_of(&label));
         graph.caches.insert(root.clone());
@@ -227,7 +228,7 @@ impl Vendorer<'_, '_> {
         if let Some(installed) = installed.filter(|_| lost.is_none()) {
             return Ok(installed.clone());
         }
-        let located = self.library.locator.locate(&wanted.remote, seeker(&graph[wanted.caller]));
+        let located = self.loader.locator.locate(&wanted.remote, code_request(&graph[wanted.caller]));
         match located.map_err(|why| MissingCode::Remote(lost.map_or(why, NoCode::ChangedCache)))? {
             Code::OnDisk { root, module, .. } => Ok((root, module)),
             Code::Outline(_) => Err(MissingCode::Remote(NoCode::Absent)),

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::project::{FolderId, Graph, Site};
+use crate::project::{FolderId, FolderKind, Graph};
 use crate::system::limits;
 
 #[derive(Debug)]
@@ -35,7 +35,7 @@ impl Callers {
         let mut edges: Vec<Vec<Edge>> = graph.ids().map(|_| Vec::new()).collect();
         let mut installed = HashMap::<_, HashMap<_, _>>::default();
         let call = |caller: FolderId, name: &str| {
-            let is_readable = graph[caller].broken.is_empty() && !graph[caller].is_obscure;
+            let is_readable = graph[caller].broken.is_empty() && !graph[caller].has_unknown_files;
             if is_readable { Edge::Call(caller, name.to_owned()) } else { Edge::Unread(caller) }
         };
         for id in graph.ids().filter(|&id| graph[id].is_live) {
@@ -77,7 +77,8 @@ impl Callers {
     pub fn is_root(&self, graph: &Graph, id: FolderId) -> bool {
         let folder = &graph[id];
         // A module that units use often has an empty backend block for Terragrunt to fill.
-        if folder.site != Site::Plain || folder.members.is_empty() || !folder.is_live || !folder.units.is_empty() {
+        if folder.kind != FolderKind::Plain || folder.members.is_empty() || !folder.is_live || !folder.units.is_empty()
+        {
             return false;
         }
         let documents = || folder.members.iter().map(|member| &member.file.document);

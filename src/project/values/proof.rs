@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::callers::Edge;
 use super::usage::{Cases, ProofScope};
 use super::uses::Uses;
-use crate::project::{FolderId, LeftOut, Member, Site, UserFile};
+use crate::project::{FolderId, FolderKind, LeftOut, Member, UserFile};
 use crate::system::paths::relative;
 
 /// Code in a folder with such a name shows how a module could be used, and not how it is.
@@ -39,7 +39,7 @@ impl Uses<'_> {
 
     /// Whether Terraform is run in this very folder, by a unit or as a plain root.
     pub(super) fn starts_chains(&self, id: FolderId) -> bool {
-        matches!(self.graph[id].site, Site::Unit { .. }) && !self.graph[id].units.is_empty() || self.is_root(id)
+        matches!(self.graph[id].kind, FolderKind::Unit { .. }) && !self.graph[id].units.is_empty() || self.is_root(id)
     }
 
     /// Whether a root that can prove something leads to the folder. Without one, no value is worth following.

@@ -12,9 +12,9 @@ use crate::config::terraform::{
     Choices, FileLine, ModuleEvaluator, ModuleResolver, Outline, RootVariables, StartId, SymbolKind, WrittenAt,
     passed_tags,
 };
-use crate::config::terragrunt::{Inputs, Source};
+use crate::config::terragrunt::{Inputs, ModuleSource};
 use crate::language::eval::{FrameId, Members, Unresolved, Value, unknown};
-use crate::project::{FolderId, Site, UnitId};
+use crate::project::{FolderId, FolderKind, UnitId};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) enum Start {
@@ -114,7 +114,7 @@ impl<'a> Uses<'a> {
     }
 
     pub(super) fn unit_in(&self, root: FolderId) -> Option<UnitId> {
-        if let Site::Unit { unit, .. } = self.graph[root].site { Some(unit) } else { None }
+        if let FolderKind::Unit { unit, .. } = self.graph[root].kind { Some(unit) } else { None }
     }
 
     /// What the run gives a variable, and where that is written.
@@ -144,7 +144,8 @@ impl<'a> Uses<'a> {
     /// False for a file that Terraform would load by itself, if Terragrunt may leave it behind.
     fn is_copied(&self, root: FolderId, path: &Path) -> bool {
         let Some(node) = self.graph.unit_of(root).filter(|_| loading_order(path).is_some()) else { return true };
-        let source = if let Some(Source::Local { root, .. }) = &node.source { Some(root.as_path()) } else { None };
+        let source =
+            if let Some(ModuleSource::Local { root, .. }) = &node.source { Some(root.as_path()) } else { None };
         let folder = [node.unit.path.parent(), source].into_iter().flatten().find(|folder| path.starts_with(folder));
         folder.is_none_or(|folder| node.unit.copy_rules.as_ref().is_ok_and(|rules| rules.copies(folder, path)))
     }
@@ -171,7 +172,7 @@ impl<'a> Uses<'a> {
     /// The files that Terraform loads by itself, weakest first.
     fn loaded_files(&self, id: FolderId) -> Vec<&'a Path> {
         let folder = &self.graph[id];
-        let layers = folder.base.map(|base| base.folder).into_iter().chain([id]).chain(folder.laid);
+        let layers = folder.base.map(|base| base.folder).into_iter().chain([id]).chain(folder.overlay);
         let files = layers.flat_map(|layer| &self.graph[layer].variable_files);
         // A unit's file takes the place of the module's of the same name.
         let by_order: BTreeMap<_, _> = files.filter_map(|path| Some((loading_order(path)?, path.as_path()))).collect();

@@ -20,7 +20,7 @@ use crate::config::terragrunt::Inputs;
 use crate::language::eval::{Eval, Unresolved, Value, unknown};
 use crate::language::wildcard::Wildcard;
 use crate::plan::Plan;
-use crate::project::{FolderId, Graph, Site, UnitId};
+use crate::project::{FolderId, FolderKind, Graph, UnitId};
 use crate::system::memo::Memo;
 use crate::system::text::Text;
 
@@ -120,7 +120,7 @@ impl<'a> Uses<'a> {
         self.outlines.get(id, || {
             let folder = &self.graph[id];
             let outline = Outline::of(&folder.members.iter().map(|member| &member.file).collect::<Vec<_>>())?;
-            if folder.broken.is_empty() && !folder.is_obscure { Some(Arc::new(outline)) } else { None }
+            if folder.broken.is_empty() && !folder.has_unknown_files { Some(Arc::new(outline)) } else { None }
         })
     }
 
@@ -213,10 +213,10 @@ impl<'a> Uses<'a> {
     /// The directory that holds the folder's code.
     pub(super) fn directory_of(&self, id: FolderId) -> Option<&'a Path> {
         let folder = &self.graph[id];
-        match (&folder.site, folder.base, self.graph.unit_of(id)) {
+        match (&folder.kind, folder.base, self.graph.unit_of(id)) {
             (_, Some(base), _) => Some(&self.graph[base.folder].directory),
-            (Site::Vendored(_) | Site::Nested(_), ..) => None,
-            (Site::Unit { .. }, None, Some(node)) if node.source.is_some() || folder.units.is_empty() => None,
+            (FolderKind::Vendored(_) | FolderKind::Nested(_), ..) => None,
+            (FolderKind::Unit { .. }, None, Some(node)) if node.source.is_some() || folder.units.is_empty() => None,
             _ => Some(&folder.directory),
         }
     }

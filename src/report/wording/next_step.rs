@@ -23,7 +23,7 @@ impl Words<'_> {
             });
         }
         sources.keys().next()?;
-        let (count, has_fetched) = (total(sources), self.request.options.places.fetch_timeout.is_some());
+        let (count, has_fetched) = (total(sources), self.request.options.code_locations.fetch_timeout.is_some());
         let start = if has_fetched { "clone the code" } else { "run again with --fetch. Or clone the code" };
         let sentence = format!("Next step: to examine {count} of the above, {start} and add this to {CONFIG_FILE}:");
         let checkout = |source: &String| (quote(source), format!("../{}", folder_for(source)));

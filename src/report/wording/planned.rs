@@ -3,7 +3,7 @@
 use super::words::Words;
 use crate::analyze::{self, Command, DataSource, Hesitation, Unplanned};
 use crate::language::address::Address;
-use crate::plan::{Difference, Origin};
+use crate::plan::{ChangeOrigin, Difference};
 use crate::report::model::{PlannedAttribute, PlannedChange};
 
 const DEFERRED: &str = "which is not read until apply, because something that it depends on changes. If a module has depends_on, replace that with a reference to the value that the module needs";
@@ -41,7 +41,7 @@ impl Words<'_> {
 }
 
 fn condition(attribute: &analyze::PlannedAttribute, is_imported: bool) -> Option<&'static str> {
-    let is_from_configuration = attribute.difference.origin == Origin::Configuration;
+    let is_from_configuration = attribute.difference.origin == ChangeOrigin::Configuration;
     if attribute.reaches_unplanned && is_from_configuration {
         Some("in every root that uses the block, if you did not change it")
     } else if attribute.reaches_unplanned {
@@ -70,7 +70,9 @@ fn cause(attribute: &analyze::PlannedAttribute) -> Option<String> {
         format!("{module}{}data.{resource}", if module.is_root() { "" } else { "." })
     };
     Some(match &attribute.data_source {
-        _ if !difference.rivals.is_empty() => format!("managed by {}", some_of(&difference.rivals)),
+        _ if !difference.conflicting_resources.is_empty() => {
+            format!("managed by {}", some_of(&difference.conflicting_resources))
+        }
         _ if difference.is_respelled => "only the spelling differs".to_owned(),
         _ if difference.is_default_tag => "comes from the provider's default_tags".to_owned(),
         Some(DataSource::Read(address)) => format!("comes from data.{address}"),
@@ -85,18 +87,20 @@ pub(super) fn change(difference: &Difference) -> String {
     let Difference { path, before, after, .. } = difference;
     let effect = if difference.forces_replacement { ", which forces a replacement" } else { "" };
     let what = match difference.origin {
-        Origin::Conflict => {
+        ChangeOrigin::Conflict => {
             return format!(
                 "The plan takes away the part of {path} that {} manages. Each apply undoes the other.",
-                some_of(&difference.rivals)
+                some_of(&difference.conflicting_resources)
             );
         }
         _ if difference.is_respelled => format!("Only the spelling of {path} differs{effect}. {BETTER_SPELLING}"),
         _ if difference.is_foreign_key => {
             format!("{path} was added outside Terraform, and the plan removes it{effect}.")
         }
-        Origin::Configuration => format!("The plan changes {path} from {before} to {after}{effect}."),
-        Origin::State => format!("After an apply, the plan still changes {path} from {before} to {after}{effect}."),
+        ChangeOrigin::Configuration => format!("The plan changes {path} from {before} to {after}{effect}."),
+        ChangeOrigin::State => {
+            format!("After an apply, the plan still changes {path} from {before} to {after}{effect}.")
+        }
         _ if before == after => format!("{path} was changed outside Terraform, and the plan overwrites it{effect}."),
         _ => format!("{path} became {before} outside Terraform, and the plan sets it to {after}{effect}."),
     };

@@ -4,7 +4,7 @@ use super::planned::{BETTER_SPELLING, also_hidden};
 use super::words::Words;
 use crate::analyze::{PlannedAttribute, PlannedChange};
 use crate::engine::Request;
-use crate::plan::{Difference, Origin};
+use crate::plan::{ChangeOrigin, Difference};
 use crate::report::view::{counted, printable};
 
 const LISTED: usize = 5;
@@ -46,10 +46,10 @@ pub fn question(request: &Request, same: &[(&PlannedChange, &PlannedAttribute)])
 
 fn author(difference: &Difference, is_applied: bool) -> &'static str {
     match difference.origin {
-        Origin::Outside | Origin::Conflict => {
+        ChangeOrigin::Outside | ChangeOrigin::Conflict => {
             "A person or a service changed it outside Terraform, since the last apply."
         }
-        Origin::Both => "It was changed outside Terraform, and the configuration now asks for a third value.",
+        ChangeOrigin::Both => "It was changed outside Terraform, and the configuration now asks for a third value.",
         _ if difference.is_unknown => "The configuration computes a new value in every plan.",
         _ if is_applied => "The provider reads it back differently, or something changed it before the last apply.",
         _ => "Perhaps you did, in the configuration. If you did not, it is a change that comes back in every plan.",

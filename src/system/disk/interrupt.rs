@@ -8,7 +8,7 @@ use signal_hook::consts::{SIGINT, TERM_SIGNALS};
 use signal_hook::{flag, low_level};
 
 /// A launcher that forwards signals makes one Ctrl-C arrive twice. Within this time, it counts once.
-const ECHO: Duration = Duration::from_secs(1);
+const SAME_PRESS: Duration = Duration::from_secs(1);
 
 /// A handler cannot be taken away again, so these stay. While `is_idle`, a signal has its usual effect.
 struct Handlers {
@@ -70,7 +70,7 @@ impl Interrupts {
 impl Handlers {
     /// To be asked again and again from the first signal on.
     fn is_repeated(&self) -> bool {
-        if self.noticed.get_or_init(Instant::now).elapsed() < ECHO {
+        if self.noticed.get_or_init(Instant::now).elapsed() < SAME_PRESS {
             self.is_repeated.store(false, Ordering::SeqCst);
         }
         self.is_repeated.load(Ordering::SeqCst)

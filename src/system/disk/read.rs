@@ -37,7 +37,7 @@ pub struct Disk {
 }
 
 #[derive(Debug, Clone)]
-pub struct Entry {
+pub struct DirectoryEntry {
     pub path: PathBuf,
     pub name: String,
     pub kind: EntryKind,
@@ -52,7 +52,7 @@ pub enum EntryKind {
     LinkedDirectory,
 }
 
-impl Entry {
+impl DirectoryEntry {
     pub fn is_file(&self) -> bool {
         matches!(self.kind, EntryKind::File | EntryKind::Link)
     }
@@ -73,7 +73,7 @@ impl Disk {
     }
 
     /// The entries of one directory, by name.
-    pub fn list(&self, directory: &Path) -> Result<Vec<Entry>, Problem> {
+    pub fn list(&self, directory: &Path) -> Result<Vec<DirectoryEntry>, Problem> {
         let mut entries = Vec::new();
         let unreadable = |error| Problem::in_file(directory, ReadError::Io(error));
         for entry in fs::read_dir(directory).map_err(unreadable)? {
@@ -86,12 +86,12 @@ impl Disk {
                 _ => EntryKind::Link,
             };
             let name = entry.file_name().into_string().unwrap_or_else(|name| name.to_string_lossy().into_owned());
-            entries.push(Entry { path, name, kind });
+            entries.push(DirectoryEntry { path, name, kind });
         }
         for path in self.buffers.keys().filter(|path| path.parent() == Some(directory)) {
             if !entries.iter().any(|entry| entry.path == *path) {
                 let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                entries.push(Entry { path: path.clone(), name, kind: EntryKind::File });
+                entries.push(DirectoryEntry { path: path.clone(), name, kind: EntryKind::File });
             }
         }
         entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));

@@ -5,7 +5,7 @@ use crate::analyze::facts::{Fault, FaultKind, Observations};
 use crate::analyze::placement::Planned;
 use crate::config::schema::Refusal;
 use crate::config::terraform::Evidence;
-use crate::plan::{Action, Difference, HIDDEN};
+use crate::plan::{Difference, HIDDEN, PlannedAction};
 use crate::rules::is_named_as_secret;
 
 pub(super) type Changes<'c> = Vec<(Planned<'c>, Vec<Difference>)>;
@@ -18,7 +18,7 @@ pub(super) fn changes<'c>(
 ) -> Option<Changes<'c>> {
     let Candidate { module, resource, .. } = candidate;
     let mut changes = Vec::new();
-    for &planned in instances.iter().filter(|planned| planned.instance.action != Action::Other) {
+    for &planned in instances.iter().filter(|planned| planned.instance.action != PlannedAction::Other) {
         let Planned { plan, instance, .. } = planned;
         let Some(mut differences) = plan.differences(instance, &candidate, candidate.question().is_applied) else {
             let kind = FaultKind::UnreadableChange { plan: plan.path.clone(), address: instance.address.clone() };

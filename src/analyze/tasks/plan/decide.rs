@@ -18,7 +18,7 @@ use crate::config::schema::Refusal;
 use crate::config::terraform::{Evidence, Lookup, PathMatch, Repair, Truth};
 use crate::language::address::without_keys;
 use crate::language::syntax::AttrPath;
-use crate::plan::{Difference, Origin};
+use crate::plan::{ChangeOrigin, Difference};
 use crate::project::FolderId;
 use crate::rules::{Check, Hit, Hold, Level, Protected, Rule, is_bookkeeping};
 
@@ -123,7 +123,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         if keys.is_empty() {
             return Vec::new();
         }
-        let answers = keys.iter().zip(self.candidate.inquiry().sets_in_some_use(keys));
+        let answers = keys.iter().zip(self.candidate.query().sets_in_some_use(keys));
         let is_unset = |truth| truth == Truth::False || truth == Truth::Undecided && !self.reaches_unplanned();
         answers.filter(|(_, truth)| is_unset(*truth)).map(|(key, _)| *key).collect()
     }
@@ -223,16 +223,16 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         }
         let mut on = self.covering(path, |matched| &matched.applied);
         // The plan can name the resources that are in conflict, and a rule cannot.
-        on.retain(|(_, hit)| hit.hold.is_none() || difference.origin != Origin::Conflict);
+        on.retain(|(_, hit)| hit.hold.is_none() || difference.origin != ChangeOrigin::Conflict);
         if let Some((rule, hit)) = on.into_iter().min_by_key(|(_, hit)| (hit.hold.is_some(), hit.path.steps().len())) {
             return Some(Self::apply(rule, hit));
         }
         let named = self.named_path(planned, difference);
         match difference.origin {
             _ if named.is_some() => Some(self.decide_unwanted(planned, difference, named)),
-            Origin::State if !self.decide_unknown_parts(difference).is_empty() => None,
-            Origin::Configuration if difference.forces_replacement => self.decide_replacement(path),
-            Origin::Configuration => None,
+            ChangeOrigin::State if !self.decide_unknown_parts(difference).is_empty() => None,
+            ChangeOrigin::Configuration if difference.forces_replacement => self.decide_replacement(path),
+            ChangeOrigin::Configuration => None,
             _ => Some(self.decide_unwanted(planned, difference, None)),
         }
     }
@@ -252,12 +252,12 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
     fn decide_unwanted(&self, planned: Planned, difference: &Difference, named: Option<&AttrPath>) -> PlanDecision {
         let (candidate, path) = (self.candidate, named.unwrap_or(&difference.path));
         let (check, reason) = match difference.origin {
-            Origin::Outside | Origin::Both => (Check::OUTSIDE_CHANGE, Reason::ChangedOutside),
-            Origin::State | Origin::Configuration if planned.instance.is_imported => {
+            ChangeOrigin::Outside | ChangeOrigin::Both => (Check::OUTSIDE_CHANGE, Reason::ChangedOutside),
+            ChangeOrigin::State | ChangeOrigin::Configuration if planned.instance.is_imported => {
                 (Check::LASTING_CHANGE, Reason::Imported)
             }
-            Origin::State | Origin::Configuration => (Check::LASTING_CHANGE, Reason::Lasting),
-            Origin::Conflict => (Check::RESOURCE_CONFLICT, Reason::Conflict),
+            ChangeOrigin::State | ChangeOrigin::Configuration => (Check::LASTING_CHANGE, Reason::Lasting),
+            ChangeOrigin::Conflict => (Check::RESOURCE_CONFLICT, Reason::Conflict),
         };
         let decided = |check, verdict, command| PlanDecision {
             rule_or_check: RuleOrCheck::Check(check),
@@ -266,7 +266,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             command,
         };
         let protected = self.guard(path, difference);
-        if difference.origin == Origin::Conflict && (named.is_none() || protected.is_some()) {
+        if difference.origin == ChangeOrigin::Conflict && (named.is_none() || protected.is_some()) {
             return decided(check, Err(Decision::ChooseOneForm), None);
         }
         if let Some(protected) = protected {
@@ -300,7 +300,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             return decided(check, Ok(reason), Some(Command::Fix));
         }
         let (why, command) = match difference.origin {
-            Origin::State => (Hesitation::Lasting, accept_path(planned, path)),
+            ChangeOrigin::State => (Hesitation::Lasting, accept_path(planned, path)),
             _ => (Hesitation::Unasked, Command::Accept(planned.instance.address.clone())),
         };
         decided(check, Err(open(why, command.clone())), Some(command))
@@ -313,7 +313,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         if *path != difference.path || difference.needs_schema {
             seen.extend_from_slice(&difference.steady_names);
         }
-        let protection = |path| self.candidate.inquiry().protection(self.candidate.rules, path, &seen);
+        let protection = |path| self.candidate.query().protection(self.candidate.rules, path, &seen);
         let is_secret = difference.is_sensitive || difference.holds_a_secret && !is_bookkeeping(path);
         match protection(path).or_else(|| protection(&difference.path)) {
             None | Some(Protected::Access) if is_secret => Some(Protected::Secret),
@@ -354,7 +354,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             is_meant_here.then_some(Hesitation::MeantOnOthers(Vec::new()))
         } else if is_meant_here {
             Some(Hesitation::AlsoMeant)
-        } else if difference.origin == Origin::State && follows_another_change(self.candidate, difference) {
+        } else if difference.origin == ChangeOrigin::State && follows_another_change(self.candidate, difference) {
             Some(Hesitation::FollowsAnother)
         } else if difference.needs_schema {
             Some(Hesitation::NeedsSchema)

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::language::address::without_keys;
 use crate::language::syntax::AttrPath;
-use crate::plan::Instance;
+use crate::plan::PlannedInstance;
 
 /// Those of one plan: by path, and then by the address without keys, the instances that have one.
 #[derive(Default)]
 pub(super) struct IntendedChanges<'m>(BTreeMap<AttrPath, BTreeMap<String, BTreeSet<&'m str>>>);
 
 impl<'m> IntendedChanges<'m> {
-    pub fn add(&mut self, path: &AttrPath, instance: &'m Instance) {
+    pub fn add(&mut self, path: &AttrPath, instance: &'m PlannedInstance) {
         let blocks = self.0.entry(path.clone()).or_default();
         blocks.entry(without_keys(&instance.address)).or_default().insert(&instance.address);
     }

@@ -24,7 +24,7 @@ use crate::analyze::facts::{
 use crate::analyze::placement::Planned;
 use crate::language::lifecycle::LifecycleFlags;
 use crate::language::syntax::AttrPath;
-use crate::plan::{Difference, Origin};
+use crate::plan::{ChangeOrigin, Difference};
 use crate::rules::Check;
 
 /// The rulings on all instances that make one finding.
@@ -57,7 +57,7 @@ pub(super) fn propose(candidate: Candidate, observations: &mut Observations) -> 
         for difference in differences {
             let decisions = judge.decisions(*planned, difference);
             attributes.push(explain(&judge, *planned, difference, decisions.first()));
-            let is_unjudged = decisions.is_empty() && difference.origin == Origin::Configuration;
+            let is_unjudged = decisions.is_empty() && difference.origin == ChangeOrigin::Configuration;
             observations.tally.changes_not_judged += usize::from(is_unjudged);
             let accepted = note_acceptances(candidate, *planned, difference, decisions.first(), observations);
             decisions.into_iter().for_each(|decided| add_to(&mut groups, decided, difference, &accepted));

@@ -5,11 +5,11 @@ use crate::analyze::facts::DataSource;
 use crate::config::terraform::changes_in_every_plan;
 use crate::language::address::Address;
 use crate::language::eval::Mention;
-use crate::plan::{Difference, Origin, Plan};
+use crate::plan::{ChangeOrigin, Difference, Plan};
 
 pub(super) fn data_source(candidate: Candidate, plan: &Plan, difference: &Difference) -> Option<DataSource> {
     let Candidate { view, module, resource, .. } = candidate;
-    if difference.origin == Origin::Outside || !(difference.is_unknown || difference.forces_replacement) {
+    if difference.origin == ChangeOrigin::Outside || !(difference.is_unknown || difference.forces_replacement) {
         return None;
     }
     let found = module.lookup(resource, &difference.path);

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::changes::Changes;
 use crate::analyze::candidate::Candidate;
 use crate::analyze::facts::{Role, Unplanned};
-use crate::project::{FolderId, Site};
+use crate::project::{FolderId, FolderKind};
 
 /// Those that an entry in the block would reach. `None` if the plans of this run speak for all who use it.
 pub(super) fn users(candidate: Candidate, changes: &Changes) -> Option<Unplanned> {
@@ -22,7 +22,7 @@ pub(super) fn users(candidate: Candidate, changes: &Changes) -> Option<Unplanned
         let others = origins.roots.iter().chain(&origins.libraries).filter(|root| !has_plan(root));
         unplanned.roots.extend(others.map(|&root| graph[root].directory.clone()));
         // The list of installed modules names each call that leads to a download.
-        unplanned.has_unread_call |= origins.has_unread_call && !matches!(graph[id].site, Site::Installed { .. });
+        unplanned.has_unread_call |= origins.has_unread_call && !matches!(graph[id].kind, FolderKind::Installed { .. });
     }
     (unplanned.has_unread_call || !unplanned.roots.is_empty()).then_some(unplanned)
 }
@@ -37,7 +37,7 @@ fn reached_folders(candidate: Candidate) -> BTreeSet<FolderId> {
         let home = holder.file.path.parent().and_then(|directory| view.focus.graph.plain.get(directory));
         let overriding = home.zip(view.focus.placement.as_ref()).map(|(&home, placement)| placement.overriding(home));
         folders.extend(overriding.unwrap_or_default());
-    } else if matches!(view.folder.site, Site::Vendored(_) | Site::Installed { .. }) {
+    } else if matches!(view.folder.kind, FolderKind::Vendored(_) | FolderKind::Installed { .. }) {
         folders.insert(view.id);
     }
     folders

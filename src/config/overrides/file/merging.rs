@@ -6,7 +6,7 @@ use crate::language::edit::{ArgumentEdit, BlockEdit, EditError, ListEdit};
 
 impl OverrideFile {
     /// With all that `other` adds, takes out and sets. Where both set a flag, this one's value stays.
-    pub fn absorbing(&self, other: &Self) -> Result<Self, EditError> {
+    pub fn merged_with(&self, other: &Self) -> Result<Self, EditError> {
         let (mut blocks, mut edits) = (Vec::new(), Vec::new());
         for theirs in &other.file.resources {
             match self.declaration(&theirs.address) {
@@ -25,9 +25,9 @@ impl OverrideFile {
         let list = ListEdit { dropped: dropped.collect(), ..ListEdit::adding(&added, None) };
 
         let mut edit = if list == ListEdit::default() { BlockEdit::default() } else { list.into() };
-        let own_switches = self.flags(ours);
+        let own_flags = self.flags(ours);
         for (flag, value) in other.flags(theirs) {
-            if !own_switches.contains_key(&flag) {
+            if !own_flags.contains_key(&flag) {
                 edit.merge(BlockEdit::of(flag, ArgumentEdit::Set(value, None)));
             }
         }

@@ -7,24 +7,26 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use path_clean::PathClean;
 
-use super::draft::{Draft, Pointer, add_paths};
-use super::library::Library;
-use super::slot;
+use super::draft::{FolderDraft, PendingEdge, add_paths};
+use super::loader::Loader;
+use super::overrides;
 use crate::language::address::ModulePath;
 use crate::language::eval::Unresolved;
 
 use crate::config::terraform::FileName;
-use crate::config::terragrunt::{Contents, Copied, Layer, NoCode, WorkingDirectory, copied_files};
+use crate::config::terragrunt::{Copied, GeneratedContents, Layer, NoCode, WorkingDirectory, copied_files};
 use crate::language::syntax::{Item, Reference};
-use crate::project::directory::{Directory, Listed};
-use crate::project::graph::{Folder, FolderId, Member, MissingCode, Origin, Relation, ReportedAt, Target, UnitNode};
+use crate::project::directory::{Directory, ScannedFile};
+use crate::project::graph::{
+    CallTarget, FileOrigin, Folder, FolderId, Member, MissingCode, Relation, ReportedAt, UnitNode,
+};
 use crate::system::paths::relative;
 
 /// The directory that Terraform runs in. The others are named by their path from there.
 const ROOT: &str = ".";
 
 /// What Terragrunt copies the unit's files over.
-pub(super) enum Ground {
+pub(super) enum UnitCode {
     /// The unit has no source.
     Own,
     Local {
@@ -37,63 +39,63 @@ pub(super) enum Ground {
         is_cache: bool,
     },
     /// The root module's files, from the table of well-known modules.
-    Outline(Arc<[Listed]>),
+    Outline(Arc<[ScannedFile]>),
     Unknown,
 }
 
-pub(super) struct Grown {
-    pub drafts: Vec<(PathBuf, Draft)>,
-    pub obscuring: Vec<usize>,
+pub(super) struct AssembledFolders {
+    pub drafts: Vec<(PathBuf, FolderDraft)>,
+    pub unknown_overrides: Vec<usize>,
     pub unread: Vec<usize>,
 }
 
-pub(super) struct Tree<'a, 'l> {
-    library: &'a Library<'l>,
+pub(super) struct FolderAssembler<'a, 'l> {
+    loader: &'a Loader<'l>,
     own: &'a Directory,
     node: &'a UnitNode,
-    ground: &'a Ground,
+    code: &'a UnitCode,
     working: WorkingDirectory<'a>,
     gets_overrides: bool,
-    obscuring: BTreeSet<usize>,
+    unknown_overrides: BTreeSet<usize>,
     unread: BTreeSet<usize>,
 }
 
 /// What is copied into one directory.
 #[derive(Default)]
-struct Copies {
-    source: Vec<Listed>,
+struct CopiedFiles {
+    source: Vec<ScannedFile>,
     /// The directory of `source`, if that is the user's.
     base: Option<Arc<Directory>>,
-    own: Vec<Listed>,
-    laid: Option<PathBuf>,
+    own: Vec<ScannedFile>,
+    overlay: Option<PathBuf>,
     /// Whether a file of the base that declares something is not copied.
     has_omission: bool,
     /// Files that Terragrunt generated into its cache, and that stay there until something removes them.
     leftovers: Vec<FileName>,
 }
 
-impl<'a, 'l> Tree<'a, 'l> {
+impl<'a, 'l> FolderAssembler<'a, 'l> {
     pub fn new(
-        library: &'a Library<'l>,
+        loader: &'a Loader<'l>,
         own: &'a Directory,
         node: &'a UnitNode,
-        ground: &'a Ground,
+        code: &'a UnitCode,
         gets_overrides: bool,
     ) -> Self {
         let working = WorkingDirectory::of(&node.unit);
         Self {
-            library,
+            loader,
             own,
             node,
-            ground,
+            code,
             working,
             gets_overrides,
-            obscuring: BTreeSet::new(),
+            unknown_overrides: BTreeSet::new(),
             unread: BTreeSet::new(),
         }
     }
 
-    pub fn grow(mut self) -> Result<Grown, MissingCode> {
+    pub fn assemble_all(mut self) -> Result<AssembledFolders, MissingCode> {
         let root = self.draft(Path::new(ROOT))?;
         if self.is_empty(&root)? {
             return Err(MissingCode::Remote(NoCode::Empty));
@@ -109,41 +111,41 @@ impl<'a, 'l> Tree<'a, 'l> {
         for file in self.node.unit.generated_files().iter().filter(|file| file.may_be_override()) {
             let directory = file.directory();
             if !drafts.contains_key(&directory) && !self.working.generated_in(&directory).is_empty() {
-                let draft = self.assemble(&directory, &Copies::default());
+                let draft = self.assemble(&directory, &CopiedFiles::default());
                 drafts.insert(directory, draft);
             }
         }
-        Ok(Grown {
+        Ok(AssembledFolders {
             drafts: Vec::from_iter(drafts),
-            obscuring: Vec::from_iter(self.obscuring),
+            unknown_overrides: Vec::from_iter(self.unknown_overrides),
             unread: Vec::from_iter(self.unread),
         })
     }
 
     /// An empty folder is not the module. But a unit may lay all its code over an empty local one.
-    fn is_empty(&self, root: &Draft) -> Result<bool, MissingCode> {
-        let Folder { members, broken, is_obscure, .. } = &root.folder;
+    fn is_empty(&self, root: &FolderDraft) -> Result<bool, MissingCode> {
+        let Folder { members, broken, has_unknown_files, .. } = &root.folder;
         let declares = |member: &Member| member.file.has_resources_or_calls() && !member.file.name.is_override();
-        let needs_source = match self.ground {
-            Ground::Foreign { .. } => true,
-            Ground::Local { module, .. } => {
-                *module != self.own.path && !members.iter().any(declares) && broken.is_empty() && !is_obscure
+        let needs_source = match self.code {
+            UnitCode::Foreign { .. } => true,
+            UnitCode::Local { module, .. } => {
+                *module != self.own.path && !members.iter().any(declares) && broken.is_empty() && !has_unknown_files
             }
-            Ground::Own | Ground::Outline(_) | Ground::Unknown => false,
+            UnitCode::Own | UnitCode::Outline(_) | UnitCode::Unknown => false,
         };
         Ok(needs_source && self.copies(Path::new(ROOT))?.source.is_empty())
     }
 
     fn module(&self) -> &'a Path {
-        match self.ground {
-            Ground::Local { module, .. } | Ground::Foreign { module, .. } => module,
-            Ground::Own | Ground::Outline(_) | Ground::Unknown => &self.own.path,
+        match self.code {
+            UnitCode::Local { module, .. } | UnitCode::Foreign { module, .. } => module,
+            UnitCode::Own | UnitCode::Outline(_) | UnitCode::Unknown => &self.own.path,
         }
     }
 
     /// Whether the source's code is reached through overrides, and not edited in place.
     fn is_overridden(&self) -> bool {
-        self.gets_overrides && !matches!(self.ground, Ground::Own)
+        self.gets_overrides && !matches!(self.code, UnitCode::Own)
     }
 
     fn has_remote_template(&self) -> bool {
@@ -153,26 +155,26 @@ impl<'a, 'l> Tree<'a, 'l> {
     /// Whether every child module is as its plain folder has it, so that many units can share that.
     fn shares_children(&self) -> bool {
         let has_exclusions = self.node.unit.copy_rules.as_ref().is_ok_and(|rules| rules.has_exclusions());
-        let lays_subdirectories = self.own.has_subdirectories && !matches!(self.ground, Ground::Own);
+        let lays_subdirectories = self.own.has_subdirectories && !matches!(self.code, UnitCode::Own);
         !self.is_overridden()
             && !self.working.reaches_child_modules()
             && !lays_subdirectories
             && !has_exclusions
-            && !self.is_wholly_obscure()
+            && !self.is_wholly_unknown()
     }
 
     /// A unit that Terragrunt itself would fail on, such as a template, shadows nothing.
-    fn is_wholly_obscure(&self) -> bool {
+    fn is_wholly_unknown(&self) -> bool {
         self.node
             .unknown
             .as_ref()
             .is_some_and(|(_, stop)| !matches!(stop, Unresolved::Fault(_)) || self.is_overridden())
     }
 
-    fn follow_calls(&mut self, caller: usize, drafts: &mut IndexMap<PathBuf, Draft>) -> Result<(), MissingCode> {
+    fn follow_calls(&mut self, caller: usize, drafts: &mut IndexMap<PathBuf, FolderDraft>) -> Result<(), MissingCode> {
         let Some((path, draft)) = drafts.get_index_mut(caller) else { return Ok(()) };
-        let stands_in = draft.pointers.iter().any(|pointer| matches!(pointer, Pointer::Base(_, Relation::StandsIn)));
-        if matches!(self.ground, Ground::Unknown) || stands_in && (self.shares_children() || self.node.unit.is_exempt())
+        let stands_in = draft.edges.iter().any(|edge| matches!(edge, PendingEdge::Base(_, Relation::StandsIn)));
+        if matches!(self.code, UnitCode::Unknown) || stands_in && (self.shares_children() || self.node.unit.is_exempt())
         {
             return Ok(());
         }
@@ -187,26 +189,30 @@ impl<'a, 'l> Tree<'a, 'l> {
         Ok(())
     }
 
-    fn child(&mut self, directory: &Path, drafts: &mut IndexMap<PathBuf, Draft>) -> Result<Target, MissingCode> {
-        if let Ground::Local { root, .. } | Ground::Foreign { root, .. } = self.ground
+    fn child(
+        &mut self,
+        directory: &Path,
+        drafts: &mut IndexMap<PathBuf, FolderDraft>,
+    ) -> Result<CallTarget, MissingCode> {
+        if let UnitCode::Local { root, .. } | UnitCode::Foreign { root, .. } = self.code
             && self.is_overridden()
             && !directory.starts_with(root)
         {
-            return Ok(Target::NotCopied);
+            return Ok(CallTarget::NotCopied);
         }
         let path = PathBuf::from(relative(directory, self.module()));
         if let Some(position) = drafts.get_index_of(&path) {
-            return Ok(Target::Folder(FolderId(position)));
+            return Ok(CallTarget::Folder(FolderId(position)));
         }
         let draft = self.draft(&path)?;
         let has_code = draft.folder.members.iter().any(|member| !member.file.name.is_override());
         if !has_code && draft.folder.broken.is_empty() {
-            return Ok(Target::Missing);
+            return Ok(CallTarget::Missing);
         }
-        Ok(Target::Folder(FolderId(drafts.insert_full(path, draft).0)))
+        Ok(CallTarget::Folder(FolderId(drafts.insert_full(path, draft).0)))
     }
 
-    fn draft(&mut self, path: &Path) -> Result<Draft, MissingCode> {
+    fn draft(&mut self, path: &Path) -> Result<FolderDraft, MissingCode> {
         let copies = self.copies(path)?;
         if self.is_overridden()
             && let Some(broken) = copies.source.iter().find_map(|listed| listed.content.as_ref().err())
@@ -216,52 +222,54 @@ impl<'a, 'l> Tree<'a, 'l> {
         Ok(self.assemble(path, &copies))
     }
 
-    fn copies(&self, path: &Path) -> Result<Copies, MissingCode> {
-        let (mut copies, is_root) = (Copies::default(), path == Path::new(ROOT));
+    fn copies(&self, path: &Path) -> Result<CopiedFiles, MissingCode> {
+        let (mut copies, is_root) = (CopiedFiles::default(), path == Path::new(ROOT));
         let below = |directory: &Path| if is_root { directory.to_owned() } else { directory.join(path).clean() };
         let (in_source, in_unit) = (below(self.module()), below(&self.own.path));
-        let copied = |folder: &Path, directory: &Path, listed: &Listed| {
+        let copied = |folder: &Path, directory: &Path, listed: &ScannedFile| {
             let rules = self.node.unit.copy_rules.as_ref().ok();
-            !listed.is_scrap() && rules.is_none_or(|rules| rules.copies(folder, &directory.join(&listed.name.full)))
+            !listed.is_broken_and_left_out()
+                && rules.is_none_or(|rules| rules.copies(folder, &directory.join(&listed.name.full)))
         };
-        match self.ground {
-            Ground::Own | Ground::Local { .. } if is_root && in_source == in_unit => {}
-            Ground::Own | Ground::Local { .. } => {
-                let root = if let Ground::Local { root, .. } = self.ground { root } else { &self.own.path };
-                copies.base = self.library.directory(&in_source);
+        match self.code {
+            UnitCode::Own | UnitCode::Local { .. } if is_root && in_source == in_unit => {}
+            UnitCode::Own | UnitCode::Local { .. } => {
+                let root = if let UnitCode::Local { root, .. } = self.code { root } else { &self.own.path };
+                copies.base = self.loader.directory(&in_source);
                 let files = copies.base.iter().flat_map(|base| &base.files);
                 let (kept, omitted): (Vec<_>, Vec<_>) = files.partition(|listed| copied(root, &in_source, listed));
                 copies.has_omission =
                     omitted.iter().flat_map(|listed| &listed.content).any(|file| file.has_resources_or_calls());
                 copies.source = kept.into_iter().cloned().collect();
             }
-            Ground::Foreign { is_cache, .. } => {
+            UnitCode::Foreign { is_cache, .. } => {
                 let files =
-                    self.library.foreign_files(&in_source).map_err(|problem| MissingCode::Broken(problem.into()))?;
+                    self.loader.foreign_files(&in_source).map_err(|problem| MissingCode::Broken(problem.into()))?;
                 copies.source = files.to_vec();
                 if *is_cache {
-                    let is_signed =
-                        |listed: &mut Listed| listed.content.as_ref().is_ok_and(|file| file.is_signed_by_terragrunt());
+                    let is_signed = |listed: &mut ScannedFile| {
+                        listed.content.as_ref().is_ok_and(|file| file.is_signed_by_terragrunt())
+                    };
                     copies.leftovers = copies.source.extract_if(.., is_signed).map(|listed| listed.name).collect();
                     // The next run takes the unit's files out again, and copies those that it should.
                     let from_unit = copied_files(&in_source);
                     copies.source.retain(|listed| !from_unit.contains(&listed.name.full));
                 }
             }
-            Ground::Outline(files) if is_root => copies.source = files.to_vec(),
-            Ground::Outline(_) | Ground::Unknown => {}
+            UnitCode::Outline(files) if is_root => copies.source = files.to_vec(),
+            UnitCode::Outline(_) | UnitCode::Unknown => {}
         }
 
-        let is_laid = self.own.has_subdirectories && in_unit.starts_with(&self.own.path) && in_unit != in_source;
-        let subdirectory = if is_laid && !is_root { self.library.directory(&in_unit) } else { None };
+        let has_overlay = self.own.has_subdirectories && in_unit.starts_with(&self.own.path) && in_unit != in_source;
+        let subdirectory = if has_overlay && !is_root { self.loader.directory(&in_unit) } else { None };
         if let Some(own) = if is_root { Some(self.own) } else { subdirectory.as_deref() } {
             copies.own = own.files.iter().filter(|listed| copied(&self.own.path, &in_unit, listed)).cloned().collect();
-            copies.laid = (!self.has_remote_template()).then(|| own.path.clone());
+            copies.overlay = (!self.has_remote_template()).then(|| own.path.clone());
         }
         Ok(copies)
     }
 
-    fn assemble(&mut self, path: &Path, copies: &Copies) -> Draft {
+    fn assemble(&mut self, path: &Path, copies: &CopiedFiles) -> FolderDraft {
         let source = copies.source.iter().map(|listed| (listed, true));
         let copied = source.chain(copies.own.iter().map(|listed| (listed, false))).map(|(listed, is_source)| Copied {
             name: &listed.name.full,
@@ -270,13 +278,13 @@ impl<'a, 'l> Tree<'a, 'l> {
         });
         let assembly = self.working.assemble(path, copied);
 
-        let mut draft = Draft::in_directory(self.own);
-        draft.folder.is_obscure = self.is_wholly_obscure() || !assembly.obscuring.is_empty();
-        if draft.folder.is_obscure || !assembly.unread.is_empty() {
+        let mut draft = FolderDraft::in_directory(self.own);
+        draft.folder.has_unknown_files = self.is_wholly_unknown() || !assembly.unknown_overrides.is_empty();
+        if draft.folder.has_unknown_files || !assembly.unread.is_empty() {
             draft.folder.unread_constraints = Some(self.node.unit.path.as_path().into());
         }
-        let declares = |listed: &Listed| listed.content.as_ref().is_ok_and(|file| file.has_resources_or_calls());
-        let mut is_amended = draft.folder.is_obscure || copies.has_omission;
+        let declares = |listed: &ScannedFile| listed.content.as_ref().is_ok_and(|file| file.has_resources_or_calls());
+        let mut is_amended = draft.folder.has_unknown_files || copies.has_omission;
         let (mut kept_declarations, mut has_additions) = (0, false);
         for layer in assembly.files.values() {
             match layer {
@@ -294,7 +302,7 @@ impl<'a, 'l> Tree<'a, 'l> {
             }
         }
         is_amended |= kept_declarations < copies.source.iter().filter(|listed| declares(listed)).count();
-        self.obscuring.extend(assembly.obscuring);
+        self.unknown_overrides.extend(assembly.unknown_overrides);
         self.unread.extend(assembly.unread);
 
         if let Some(base) = &copies.base {
@@ -308,12 +316,12 @@ impl<'a, 'l> Tree<'a, 'l> {
                 (false, false) => Relation::StandsIn,
             };
             draft.folder.lock = draft.folder.lock.take().or_else(|| base.lock.clone());
-            draft.pointers.push(Pointer::Base(base.path.clone(), relation));
+            draft.edges.push(PendingEdge::Base(base.path.clone(), relation));
         }
-        draft.pointers.extend(copies.laid.clone().map(Pointer::Laid));
+        draft.edges.extend(copies.overlay.clone().map(PendingEdge::Overlay));
         // Without a source, Terragrunt copies nothing that lies above the unit.
         if self.is_overridden() || self.gets_overrides && !path.starts_with("..") {
-            draft.folder.slot = Some(slot::of_unit(
+            draft.folder.override_location = Some(overrides::of_unit(
                 self.node,
                 self.working.generated_in(path),
                 &mut draft.folder.members,
@@ -323,7 +331,7 @@ impl<'a, 'l> Tree<'a, 'l> {
         draft
     }
 
-    fn add_copy(&self, draft: &mut Draft, listed: &Listed, is_source: bool) {
+    fn add_copy(&self, draft: &mut FolderDraft, listed: &ScannedFile, is_source: bool) {
         let file = match &listed.content {
             Ok(file) => Arc::clone(file),
             Err(broken) => return draft.add_broken(broken),
@@ -331,16 +339,16 @@ impl<'a, 'l> Tree<'a, 'l> {
         let user_file = Arc::clone(&listed.user_file);
         draft.folder.members.push(match (is_source, self.is_overridden()) {
             (false, _) if !self.has_remote_template() => {
-                Member { file, origin: Origin::Own(user_file), reported_at: None }
+                Member { file, origin: FileOrigin::Own(user_file), reported_at: None }
             }
-            (true, false) => Member { file, origin: Origin::Module(user_file), reported_at: None },
-            _ => Member { file, origin: Origin::Foreign, reported_at: Some(Arc::clone(&self.node.reported_at)) },
+            (true, false) => Member { file, origin: FileOrigin::Module(user_file), reported_at: None },
+            _ => Member { file, origin: FileOrigin::Foreign, reported_at: Some(Arc::clone(&self.node.reported_at)) },
         });
     }
 
     fn generated_member(&self, position: usize) -> Option<Member> {
         let generated = &self.node.unit.generated_files()[position];
-        let Contents::Known(file, _) = &generated.contents else { return None };
+        let GeneratedContents::Known(file, _) = &generated.contents else { return None };
         let (block, heredoc) = (&generated.block, generated.heredoc());
         // What an inherited block declares is reported for each unit, at the unit.
         let reported_at = if block.is_inherited && !file.name.is_override() || self.has_remote_template() {
@@ -349,14 +357,14 @@ impl<'a, 'l> Tree<'a, 'l> {
             let (is_heredoc, span) = (heredoc.is_some(), heredoc.unwrap_or_else(|| generated.item().header()));
             Arc::new(ReportedAt { path: block.file.clone(), text: block.document.text.clone(), span, is_heredoc })
         };
-        Some(Member { file: Arc::clone(file), origin: Origin::Generated(position), reported_at: Some(reported_at) })
+        Some(Member { file: Arc::clone(file), origin: FileOrigin::Generated(position), reported_at: Some(reported_at) })
     }
 }
 
 /// Whether the unit's own files cannot bear on a resource of its local module.
 fn additions_stand_alone(members: &[Member]) -> bool {
     let (module, added): (Vec<_>, Vec<_>) =
-        members.iter().partition(|member| matches!(member.origin, Origin::Module(_)));
+        members.iter().partition(|member| matches!(member.origin, FileOrigin::Module(_)));
     added.iter().all(|member| {
         let file = &member.file;
         let all: Vec<_> = file.document.items().flat_map(Item::references).collect();

@@ -14,7 +14,7 @@ use crate::project::values::{Answer, Cases, Provenance, QueryScope, SharedEvalua
 
 /// The resource that a rule is tried on.
 #[derive(Clone, Copy)]
-pub struct Inquiry<'m, 'a> {
+pub struct ResourceQuery<'m, 'a> {
     pub module: &'m Module<'a>,
     pub resource: &'m Resource<'a>,
     pub folder: FolderId,
@@ -44,22 +44,22 @@ pub(super) struct Trace {
 }
 
 /// That resource, or one of its companions.
-pub(super) struct Subject<'s, 'w, 'a> {
-    pub inquiry: Inquiry<'w, 'a>,
+pub(super) struct ResourceInUse<'s, 'w, 'a> {
+    pub query: ResourceQuery<'w, 'a>,
     pub trace: &'s Trace,
     pub world: &'s SharedEvaluator<'w>,
     pub frame: FrameId,
     pub address: &'s ResourceAddress,
     pub blocks: &'s Blocks<'s>,
     /// Whether it is in the module of the inquiry itself.
-    pub is_at_home: bool,
+    pub is_in_own_module: bool,
     /// Which of its instances it is.
     pub position: usize,
     /// They are worked out only when something depends on them.
     pub instances: OnceCell<Arc<Instances>>,
 }
 
-impl<'m, 'a> Inquiry<'m, 'a> {
+impl<'m, 'a> ResourceQuery<'m, 'a> {
     pub fn new(module: &'m Module<'a>, resource: &'m Resource<'a>, folder: FolderId, uses: &'m Uses<'m>) -> Self {
         Self {
             module,
@@ -81,7 +81,7 @@ impl<'m, 'a> Inquiry<'m, 'a> {
     /// Asks about each instance of the resource in each use of its module, until `is_final` holds for an answer.
     pub(super) fn in_each_use<T>(
         self,
-        question: impl Fn(&Subject) -> T,
+        question: impl Fn(&ResourceInUse) -> T,
         is_final: impl Fn(&T) -> bool,
     ) -> Result<Vec<Answer<(T, Trace)>>, TooMany> {
         let blocks = &Blocks(self.resource.parts().map(|part| (part.file, part.block())).collect());
@@ -95,21 +95,22 @@ impl<'m, 'a> Inquiry<'m, 'a> {
         world: &SharedEvaluator<'m>,
         address: &ResourceAddress,
         blocks: &Blocks,
-        question: impl Fn(&Subject) -> T,
+        question: impl Fn(&ResourceInUse) -> T,
     ) -> Vec<(T, Trace)> {
-        let is_at_home = Arc::ptr_eq(&world.borrow().resolver.outline(FrameId::FIRST), self.module.values.outline());
+        let is_in_own_module =
+            Arc::ptr_eq(&world.borrow().resolver.outline(FrameId::FIRST), self.module.values.outline());
         let (mut answers, mut count) = (Vec::new(), 1);
         while answers.len() < count {
             let (trace, frame, position, instances) =
                 (Trace::default(), FrameId::FIRST, answers.len(), OnceCell::new());
-            let subject = Subject {
-                inquiry: self,
+            let subject = ResourceInUse {
+                query: self,
                 trace: &trace,
                 world,
                 frame,
                 address,
                 blocks,
-                is_at_home,
+                is_in_own_module,
                 position,
                 instances,
             };
@@ -128,7 +129,7 @@ impl<'m, 'a> Inquiry<'m, 'a> {
         answers
     }
 
-    pub(super) fn is_settled(self, path: &AttrPath) -> bool {
+    pub(super) fn is_already_ignored(self, path: &AttrPath) -> bool {
         !self.disregards_list && self.resource.ignores(path)
     }
 }
@@ -140,7 +141,7 @@ impl Trace {
     }
 }
 
-impl<'s> Subject<'s, '_, '_> {
+impl<'s> ResourceInUse<'s, '_, '_> {
     pub fn instances(&self) -> &Instances {
         self.instances.get_or_init(|| self.world.borrow_mut().instances(self.frame, self.blocks))
     }
@@ -175,7 +176,7 @@ impl<'s> Subject<'s, '_, '_> {
     }
 }
 
-impl Lookup for Subject<'_, '_, '_> {
+impl Lookup for ResourceInUse<'_, '_, '_> {
     fn evaluate(&self, argument: Item, bindings: &Bindings) -> Value {
         let mentions = |word: &str| memchr::memmem::find(argument.body_bytes(), word.as_bytes()).is_some();
         let instance = if mentions("each") || mentions("count") { self.instance() } else { None };

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::config::terragrunt::Locator;
-use crate::project::directory::{Directory, LeftOut, Listed};
+use crate::project::directory::{Directory, LeftOut, ScannedFile};
 use crate::project::discover::Discovery;
 use crate::project::options::Options;
 use crate::project::reader::Reader;
@@ -14,20 +14,20 @@ use crate::system::paths::RealPath;
 use crate::system::problem::Problem;
 use crate::system::progress::Progress;
 
-pub(super) struct Library<'a> {
+pub(super) struct Loader<'a> {
     pub options: &'a Options,
     pub locator: Locator<'a>,
     discovery: &'a Discovery,
     pub reader: Reader<'a>,
     directories: Memo<PathBuf, Option<Arc<Directory>>>,
-    foreign: Memo<PathBuf, Result<Arc<[Listed]>, Problem>>,
+    foreign: Memo<PathBuf, Result<Arc<[ScannedFile]>, Problem>>,
 }
 
-impl<'a> Library<'a> {
+impl<'a> Loader<'a> {
     pub fn new(discovery: &'a Discovery, options: &'a Options, progress: &'a Progress) -> Self {
         Self {
             options,
-            locator: Locator::new(&options.places, progress),
+            locator: Locator::new(&options.code_locations, progress),
             discovery,
             reader: Reader::new(options),
             directories: Memo::default(),
@@ -47,7 +47,7 @@ impl<'a> Library<'a> {
     }
 
     /// The files of someone else's module. A folder that is not there has none.
-    pub fn foreign_files(&self, path: &Path) -> Result<Arc<[Listed]>, Problem> {
+    pub fn foreign_files(&self, path: &Path) -> Result<Arc<[ScannedFile]>, Problem> {
         let read = || if path.is_dir() { self.reader.foreign_files(path).map(Arc::from) } else { Ok(Arc::default()) };
         self.foreign.get(path.to_owned(), read)
     }

@@ -7,51 +7,51 @@ use foldhash::HashMap;
 
 use crate::config::terragrunt::UNIT_FILE;
 use crate::project::directory::Directory;
-use crate::project::graph::Stray;
+use crate::project::graph::NoUnit;
 use crate::system::paths::RealPath;
 
 /// Both are by the directory of the file.
 #[derive(Default)]
-pub(super) struct Sharing<'a> {
+pub(super) struct UnitFileUsers<'a> {
     includers: HashMap<PathBuf, Vec<&'a Path>>,
-    borrowers: HashMap<PathBuf, &'a Path>,
+    inheriting_units: HashMap<PathBuf, &'a Path>,
 }
 
-impl<'a> Sharing<'a> {
+impl<'a> UnitFileUsers<'a> {
     pub fn of(directories: impl Iterator<Item = &'a Directory>) -> Self {
         let mut known: HashMap<&Path, Option<PathBuf>> = HashMap::default();
         let mut unit_directory = |file: &'a PathBuf| {
             let find = || Some(file.real_path().ok().filter(|real| real.ends_with(UNIT_FILE))?.parent()?.to_owned());
             known.entry(file).or_insert_with(find).clone()
         };
-        let mut sharing = Self::default();
+        let mut users = Self::default();
         for directory in directories {
             let is_other = |other: &PathBuf| *other != directory.path;
-            for lender in directory.lenders.iter().filter_map(&mut unit_directory).filter(is_other) {
-                sharing.borrowers.entry(lender).or_insert(&directory.path);
+            for block_file in directory.generate_block_files.iter().filter_map(&mut unit_directory).filter(is_other) {
+                users.inheriting_units.entry(block_file).or_insert(&directory.path);
             }
             let includes =
                 directory.unit.iter().flat_map(|file| &file.content).flat_map(|unit| &unit.includes).flatten();
             for included in includes.filter_map(&mut unit_directory).filter(is_other) {
-                sharing.includers.entry(included).or_default().push(&directory.path);
+                users.includers.entry(included).or_default().push(&directory.path);
             }
         }
-        sharing
+        users
     }
 
-    pub fn borrower(&self, directory: &Directory) -> Option<PathBuf> {
-        self.borrowers.get(&directory.path).map(|borrower| borrower.to_path_buf())
+    pub fn inheriting_unit(&self, directory: &Directory) -> Option<PathBuf> {
+        self.inheriting_units.get(&directory.path).map(|inheriting_unit| inheriting_unit.to_path_buf())
     }
 
     /// `None` unless the directory's `terragrunt.hcl` is only a parent of other units. With resources
     /// beside it, it is a unit too.
-    pub fn parent(&self, directory: &Directory) -> Option<Stray> {
+    pub fn parent(&self, directory: &Directory) -> Option<NoUnit> {
         let includers = self.includers.get(&directory.path)?;
         let unit = directory.unit.as_ref()?.content.as_ref().ok()?;
         if directory.files.iter().flat_map(|listed| &listed.content).any(|file| file.has_resources_or_calls()) {
             return None;
         }
-        Some(Stray::Included {
+        Some(NoUnit::Included {
             has_source: matches!(unit.source(), Ok(Some(_))),
             seems_to_run: directory.was_run_in
                 || includers.iter().any(|includer| !includer.starts_with(&directory.path)),
