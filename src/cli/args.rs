@@ -188,9 +188,6 @@ pub(super) enum Command {
     /// Print a provider schema in the form of the bundled index, for scripts/schema-index
     #[command(hide = true)]
     SchemaIndex { schema: PathBuf },
-    /// Print the values of the locals in one file, for the tests
-    #[command(hide = true)]
-    Evaluate { file: PathBuf },
 }
 
 #[derive(Debug, Args)]

@@ -10,10 +10,10 @@ use super::args::{Cli, Command};
 use super::job::Job;
 use super::output::{Exit, Stream, print_errors};
 use super::request::{adding, config_path, initializing, wildcards, with_plan};
-use super::{evaluate, settle};
+use super::settle;
 use crate::analyze::{Edit, Task};
 use crate::config::schema::Schemas;
-use crate::engine::{self, Mode, Request};
+use crate::engine::{Mode, Request};
 use crate::language::wildcard::Wildcard;
 use crate::project::{Options, SettingsLoader};
 use crate::report::{self, Format};
@@ -85,10 +85,6 @@ fn dispatch(command: &Command, here: &Path) -> Result<Exit, Problem> {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "tfsteady", &mut script);
             Stream::Stdout.print(|out| out.write_all(&script)).map(done)
-        }
-        Command::Evaluate { file } => {
-            let locals = engine::on_workers(|| evaluate::locals(file))?;
-            Stream::Stdout.print(|out| writeln!(out, "{locals}")).map(done)
         }
         Command::SchemaIndex { schema } => {
             let schemas = Schemas::load(schema)?;

@@ -2,7 +2,6 @@
 
 mod args;
 mod commands;
-mod evaluate;
 mod invocation;
 mod job;
 mod output;

@@ -10,6 +10,9 @@ pub mod scanning;
 mod reference;
 
 #[cfg(test)]
+#[path = "../../tests/evaluator/console.rs"]
+mod console;
+#[cfg(test)]
 mod generate;
 #[cfg(test)]
 mod seeded;

@@ -15,7 +15,6 @@ mod runner;
 mod upstream;
 
 mod action;
-mod console;
 mod drift;
 mod editing;
 mod estates;

@@ -1,4 +1,4 @@
-//! The hidden command `evaluate`, through which the tests compare the evaluator with `terraform console`.
+//! Evaluates the locals of one file, as a root module whose variables have their defaults.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,15 +10,13 @@ use crate::config::terraform::{
     StartId, SymbolKind,
 };
 use crate::language::eval::{Eval, FrameId, Members, Namespace, Unresolved, Value};
-use crate::language::fields::Mistake;
 use crate::system::disk::Disk;
-use crate::system::problem::Problem;
 use crate::system::text::Text;
 
-/// A root module by itself, in the working directory.
-struct Alone;
+/// A root module that has no callers and calls nothing. Its `file()` reads from this directory.
+struct Alone<'a>(&'a Path);
 
-impl ProjectView for Alone {
+impl ProjectView for Alone<'_> {
     fn callee(&self, _: ModuleId, _: &str) -> Option<(ModuleId, Arc<Outline>)> {
         None
     }
@@ -32,20 +30,19 @@ impl ProjectView for Alone {
     }
 
     fn file(&self, _: ModuleId, path: &str) -> Eval<Option<(PathBuf, Text)>> {
-        Ok(Disk::default().read(Path::new(path)).ok().map(|text| (path.into(), text)))
+        Ok(Disk::default().read(&self.0.join(path)).ok().map(|text| (path.into(), text)))
     }
 }
 
 /// For each local of the file: its value in a list of one, or "error", or "unknown". Variables have their defaults.
-pub(super) fn locals(path: &Path) -> Result<Json, Problem> {
-    let name = path.file_name().and_then(|name| FileName::parse(name.to_str()?));
-    let name =
-        name.ok_or_else(|| Problem::in_file(path, Mistake::new("is not a Terraform file", "Name a .tf file.")))?;
-    let file = Arc::new(ConfigFile::parse(path, name, &Disk::default().read(path)?)?);
+pub(super) fn locals(text: &str, directory: &Path) -> Json {
+    let name = FileName::parse("main.tf").unwrap();
+    let file = Arc::new(ConfigFile::parse(Path::new("main.tf"), name, &Text::new(text)).unwrap());
+    let alone = Alone(directory);
     let outline = Arc::new(Outline::of(&[&file]).unwrap_or_default());
     let evaluator = |given| {
         ModuleEvaluator::new(ModuleResolver::in_use(
-            &Alone,
+            &alone,
             0,
             Arc::clone(&outline),
             RootVariables::Values(given),
@@ -70,7 +67,7 @@ pub(super) fn locals(path: &Path) -> Result<Json, Problem> {
         };
         (name.clone(), result)
     };
-    Ok(outline.names(SymbolKind::Local).map(local).collect())
+    outline.names(SymbolKind::Local).map(local).collect()
 }
 
 fn as_json(value: &Value) -> Json {

@@ -1,14 +1,21 @@
 //! The evaluator beside `terraform console`, on generated expressions. It agrees, or it says "unknown".
+//!
+//! The library does not export its evaluator, so `src/properties` includes this among the unit tests.
+
+#[path = "locals.rs"]
+mod locals;
 
 use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::support::Run;
-use crate::tools::scratch;
+use self::locals::locals;
 
 /// Each form has the kind of its result, and `@` and a letter for each operand: a String, a Number, a
 /// Boolean, a List, a Map, Anything, or a text of JSON or YAML. No operand is of the kind T.
@@ -152,33 +159,46 @@ fn filled(random: &mut Rng, form: &str, depth: u8) -> String {
     parts.fold(start, |text, part| text + &expression(random, part.chars().next().unwrap(), depth) + &part[1..])
 }
 
+/// What `terraform console` prints for one expression.
+fn console(directory: &Path, expression: &str) -> String {
+    let in_target = || Path::new(env!("CARGO_MANIFEST_DIR")).join("target/tools");
+    let tools = std::env::var_os("TFSTEADY_TOOLS").map_or_else(in_target, PathBuf::from);
+    fs::write(directory.join("input"), expression).unwrap();
+    let mut command = Command::new(tools.join("current/bin/terraform"));
+    command.arg("console").current_dir(directory).stdin(File::open(directory.join("input")).unwrap());
+    command.env("CHECKPOINT_DISABLE", "1").env("TF_CLI_CONFIG_FILE", tools.join("terraformrc"));
+    let output = command.output().expect("terraform is missing: run scripts/install-tools");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
 /// `CONSOLE_SEEDS` asks for more rounds.
 #[test]
+#[ignore = "needs what scripts/install-tools installs"]
 fn every_value_is_terraforms_or_unknown() {
     let (mut wrong, mut known_by_form) = (Vec::new(), BTreeMap::new());
     for seed in 0..std::env::var("CONSOLE_SEEDS").map_or(4, |seeds| seeds.parse().unwrap()) {
-        let (mut random, scratch) = (Rng::with_seed(seed), scratch());
+        let (mut random, scratch) = (Rng::with_seed(seed), tempfile::tempdir().unwrap());
         let cases: Vec<_> = (0..30 * FORMS.len())
             .map(|number| {
                 let (_, form) = FORMS[number % FORMS.len()];
                 (form, filled(&mut random, form, (number / FORMS.len() % 3) as u8))
             })
             .collect();
-        let locals: String = cases
+        let lines: String = cases
             .iter()
             .enumerate()
             .map(|(number, (_, text))| format!("  e{number} = try([{text}], \"error\")\n"))
             .collect();
-        scratch.write("greeting.tpl", "Hello, ${name}.\n");
-        scratch.write("ours/main.tf", format!("{VARIABLES}locals {{\n{locals}}}\n"));
-        let ours: Value =
-            serde_json::from_str(&scratch.tfsteady(&["evaluate", "ours/main.tf"]).ends_with(0).stdout).unwrap();
+        fs::write(scratch.path().join("greeting.tpl"), "Hello, ${name}.\n").unwrap();
+        let ours = locals(&format!("{VARIABLES}locals {{\n{lines}}}\n"), scratch.path());
 
         let attempts: String =
             cases.iter().map(|(_, text)| format!("    try(jsonencode([{text}]), \"\\\"error\\\"\"),\n")).collect();
-        scratch.write("main.tf", format!("{VARIABLES}locals {{\n  all = [\n{attempts}  ]\n}}\n"));
-        let question = b"base64encode(\"[${join(\",\", [for each in local.all : nonsensitive(sensitive(each))])}]\")\n";
-        let printed = Run::of(&mut scratch.command("terraform", &["console"]), question).ends_with(0).stdout;
+        fs::write(scratch.path().join("main.tf"), format!("{VARIABLES}locals {{\n  all = [\n{attempts}  ]\n}}\n"))
+            .unwrap();
+        let question = "base64encode(\"[${join(\",\", [for each in local.all : nonsensitive(sensitive(each))])}]\")\n";
+        let printed = console(scratch.path(), question);
         let decoded = STANDARD.decode(printed.trim().trim_matches('"')).unwrap();
         let theirs: Vec<Value> = serde_json::from_slice(&decoded).unwrap();
 
@@ -221,11 +241,9 @@ fn hidden_types_leave_common_expressions_known() {
         ("can(var.no_pools[*].a)", json!([[true]])),
         ("can((var.none).*.a)", json!("unknown")),
     ];
-    let scratch = scratch();
+
     for (text, expected) in cases {
-        scratch.write("main.tf", format!("{VARIABLES}locals {{\n  e = [{text}]\n}}\n"));
-        let ours: Value =
-            serde_json::from_str(&scratch.tfsteady(&["evaluate", "main.tf"]).ends_with(0).stdout).unwrap();
+        let ours = locals(&format!("{VARIABLES}locals {{\n  e = [{text}]\n}}\n"), Path::new("."));
         assert_eq!(ours["e"], expected, "{text}");
     }
 }
