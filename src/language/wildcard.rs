@@ -1,31 +1,16 @@
-//! Names in which `*` stands for any text.
-
-use wildmatch::WildMatchPattern;
+//! Names in which `*` stands for any text, such as `azurerm_*`. No other character is special, so this is no glob.
 
 #[derive(Debug, Clone, PartialEq, serde::Deserialize)]
 #[serde(from = "String")]
 pub struct Wildcard {
     text: String,
-    form: WildcardKind,
-}
-
-/// Most patterns are a name or have one star, and every resource meets them.
-#[derive(Debug, Clone, PartialEq)]
-enum WildcardKind {
-    Exact,
-    /// With the position of its one star.
-    Ends(usize),
-    General(WildMatchPattern<'*', '\0'>),
+    /// The offsets of the first star and of the last.
+    stars: Option<(usize, usize)>,
 }
 
 impl Wildcard {
     pub fn new(text: &str) -> Self {
-        let form = match text.find('*') {
-            None => WildcardKind::Exact,
-            Some(star) if !text[star + 1..].contains('*') => WildcardKind::Ends(star),
-            Some(_) => WildcardKind::General(WildMatchPattern::new(text)),
-        };
-        Self { text: text.to_owned(), form }
+        Self { text: text.to_owned(), stars: text.find('*').zip(text.rfind('*')) }
     }
 
     pub fn as_str(&self) -> &str {
@@ -33,18 +18,16 @@ impl Wildcard {
     }
 
     pub fn is_exact(&self) -> bool {
-        matches!(self.form, WildcardKind::Exact)
+        self.stars.is_none()
     }
 
     #[inline]
     pub fn matches(&self, name: &str) -> bool {
-        match &self.form {
-            WildcardKind::Exact => self.text == name,
-            WildcardKind::Ends(star) => {
-                name.strip_prefix(&self.text[..*star]).is_some_and(|rest| rest.ends_with(&self.text[star + 1..]))
-            }
-            WildcardKind::General(pattern) => pattern.matches(name),
-        }
+        let Some((first, last)) = self.stars else { return self.text == name };
+        let (start, end) = (&self.text[..first], &self.text[last + 1..]);
+        let Some(middle) = name.strip_prefix(start).and_then(|rest| rest.strip_suffix(end)) else { return false };
+        let mut parts = self.text[first..last].split('*').skip(1);
+        parts.try_fold(middle, |rest, part| Some(rest.split_once(part)?.1)).is_some()
     }
 }
 
@@ -56,4 +39,21 @@ impl From<String> for Wildcard {
 
 pub fn any_matches(wildcards: &[Wildcard], name: &str) -> bool {
     wildcards.iter().any(|wildcard| wildcard.matches(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_matches_what_wildmatch_does() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut text =
+            |letters: [char; 3]| -> String { (0..random.usize(..7)).map(|_| letters[random.usize(..3)]).collect() };
+        for _ in 0..20_000 {
+            let (pattern, name) = (text(['a', 'é', '*']), text(['a', 'é', 'é']));
+            let expected = wildmatch::WildMatch::new(&pattern).matches(&name);
+            assert_eq!(Wildcard::new(&pattern).matches(&name), expected, "{pattern} {name}");
+        }
+    }
 }

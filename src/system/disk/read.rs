@@ -112,7 +112,7 @@ fn read_file(path: &Path) -> Result<Text, ReadError> {
     let mut options = File::options();
     // Or else opening a named pipe would wait for a writer.
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, rustix::fs::OFlags::NONBLOCK.bits().cast_signed());
     let mut file = options.read(true).open(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
