@@ -10,14 +10,13 @@ use super::args::{Cli, CliCommand};
 use super::job::Job;
 use super::output::{Exit, Stream, print_errors};
 use super::request::{Inputs, add_command, config_path, init_command, wildcards};
-use super::{evaluate, settle};
+use super::settle;
 use crate::commands::add::Add;
 use crate::commands::audit::Audit;
 use crate::commands::check::CheckCommand;
 use crate::commands::init::Init;
 use crate::commands::remove::Remove;
 use crate::config::schema::Schemas;
-use crate::engine::on_workers;
 use crate::language::wildcard::Wildcard;
 use crate::project::{Options, SettingsLoader};
 use crate::report::{self, Format};
@@ -89,10 +88,6 @@ fn dispatch(command: &CliCommand, here: &Path) -> Result<Exit, Problem> {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "tfsteady", &mut script);
             Stream::Stdout.print(|out| out.write_all(&script)).map(done)
-        }
-        CliCommand::Evaluate { file } => {
-            let locals = on_workers(|| evaluate::locals(file))?;
-            Stream::Stdout.print(|out| writeln!(out, "{locals}")).map(done)
         }
         CliCommand::SchemaIndex { schema } => {
             let schemas = Schemas::load(schema)?;

@@ -14,7 +14,7 @@ use crate::commands::add::Add;
 use crate::commands::check::{CheckCommand, PlanChoices};
 use crate::commands::init::Init;
 use crate::config::schema::Schemas;
-use crate::config::terragrunt::{Places, SourceMap};
+use crate::config::terragrunt::{CodeLocations, SourceMap};
 use crate::engine::{Input, Run};
 use crate::language::address::ResourcePattern;
 use crate::language::fields::Mistake;
@@ -24,7 +24,7 @@ use crate::language::wildcard::Wildcard;
 use crate::plan::Plans;
 use crate::project::{CONFIG_FILE, Excludes, Options, PathScope, SettingsLoader, project_root};
 use crate::report::{Format, Invocation};
-use crate::rules::{Choice, Listed, NewRule, SavedRule};
+use crate::rules::{ListElement, NewRule, RuleSelection, SavedRule};
 use crate::system::disk::ReadError;
 use crate::system::paths::{RealPath, relative};
 use crate::system::problem::Problem;
@@ -43,7 +43,7 @@ pub(super) fn config_path(path: Option<&PathBuf>) -> Result<Option<PathBuf>, Pro
 pub(super) struct Inputs {
     pub paths: Vec<PathBuf>,
     pub options: Options,
-    pub choice: Choice,
+    pub choice: RuleSelection,
     pub schemas: Schemas,
     pub plans: Option<Plans>,
     pub shares: bool,
@@ -74,16 +74,16 @@ impl Common {
             Ok(map)
         };
         let defaults = Options::from_environment();
-        let places = Places {
+        let code_locations = CodeLocations {
             source_maps: self.source_map.iter().map(resolved).collect::<Result<_, Problem>>()?,
             fetch_timeout: self.fetch.then(|| Duration::from_secs(self.fetch_timeout.into())),
-            ..defaults.places
+            ..defaults.code_locations
         };
         let options = Options {
             config: config_path(self.config.as_ref())?,
             excludes: globs.and_then(|globs| Excludes::new(working_directory, globs)).map_err(Problem::new)?,
             variables: self.env.iter().cloned().collect(),
-            places,
+            code_locations,
             vendors: self.vendor,
             overrides_local_modules: self.override_local,
             reads_installed: self.installed,
@@ -112,7 +112,7 @@ impl Drift {
         let accepted = self.accept.iter().map(|text| text.parse()).collect::<Result<_, _>>().map_err(Problem::new)?;
         let root = common.paths.first().map_or(Path::new("."), |path| path.as_path());
         inputs.options.upgrades_copies = true;
-        inputs.choice = Choice { select: wildcards(&self.select), disable: wildcards(&self.disable) };
+        inputs.choice = RuleSelection { select: wildcards(&self.select), disable: wildcards(&self.disable) };
         inputs.invocation = invocation::of_fix(self, plan, root, common.invocation());
         inputs.load_plans(plan)?;
         Ok(CheckCommand {
@@ -207,7 +207,7 @@ fn saved(inputs: &Inputs, edit: &EditRequest, reason: Option<&str>, id: &str) ->
             "Name the file with --config, or run once for each PATH.",
         ));
     };
-    let resources = edit.resources.iter().map(|pattern| Listed::string(&pattern.to_string())).collect();
+    let resources = edit.resources.iter().map(|pattern| ListElement::string(&pattern.to_string())).collect();
     let rule = NewRule {
         id,
         is_sensitive: false,

@@ -1,6 +1,6 @@
 //! `add`: the entries and the flags that the user names, and no rules.
 
-use super::request::{EditRequest, Matched};
+use super::request::{EditRequest, MatchCount};
 use super::tags::providers::WrittenProvider;
 use super::tags::resources;
 use super::tags::setters::Setters;
@@ -128,11 +128,11 @@ impl Add {
 }
 
 impl Command for Add {
-    type Output = Matched;
+    type Output = MatchCount;
 
     const STALE_OVERRIDES: StaleOverrides = StaleOverrides::Refresh;
 
-    fn propose(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, Matched) {
+    fn propose(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, MatchCount) {
         let setters = Setters::new(analysis);
         let on_provider = |provider: &WrittenProvider| self.on_provider(provider, &setters);
         self.request.propose(analysis, log, |candidate, log| self.on_resource(candidate, log), on_provider)
@@ -152,7 +152,7 @@ impl Command for Add {
             && request.resources.iter().all(|pattern| pattern.exact_address().is_some_and(is_listed))
     }
 
-    fn settings_change(&self, _: &Matched, log: &Log) -> Option<FileChange> {
+    fn settings_change(&self, _: &MatchCount, log: &Log) -> Option<FileChange> {
         let change = &self.saved.as_ref()?.change;
         (log.faults.is_empty() && change.before.as_deref() != change.after.as_deref()).then(|| change.clone())
     }

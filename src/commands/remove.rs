@@ -1,6 +1,6 @@
 //! `remove`: takes the named entries and flags out of every block of a resource, shadowed ones too.
 
-use super::request::{EditRequest, Matched};
+use super::request::{EditRequest, MatchCount};
 use super::tags::providers::WrittenProvider;
 use super::tags::resources;
 use crate::config::overrides::{OverrideFile, PLACEHOLDER};
@@ -13,7 +13,7 @@ use crate::language::address::ResourcePattern;
 use crate::language::edit::Argument;
 use crate::language::lifecycle::{Lifecycle, LifecycleFlag};
 use crate::language::syntax::AttrPath;
-use crate::project::Origin;
+use crate::project::FileOrigin;
 use crate::rules::{Check, Decision};
 use crate::write::{Change, ListEntry, Operation, StaleOverrides};
 
@@ -76,11 +76,11 @@ impl Remove {
 }
 
 impl Command for Remove {
-    type Output = Matched;
+    type Output = MatchCount;
 
     const STALE_OVERRIDES: StaleOverrides = StaleOverrides::EditAsTheyAre;
 
-    fn propose(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, Matched) {
+    fn propose(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, MatchCount) {
         let on_provider = |provider: &WrittenProvider| self.on_provider(analysis, provider).into_iter().collect();
         self.request.propose(analysis, log, |candidate, log| self.on_resource(candidate, log), on_provider)
     }
@@ -100,7 +100,7 @@ fn is_plain_removal(change: &Change) -> bool {
 
 /// Whether the block is in a unit's local module, which the run may not edit.
 fn is_in_locked_module(view: &ModuleView, part: Part) -> bool {
-    matches!(view.file(part).member.origin, Origin::Module(_)) && !view.is_editable(part)
+    matches!(view.file(part).member.origin, FileOrigin::Module(_)) && !view.is_editable(part)
 }
 
 /// With a `value`, a flag that has the other one stays.

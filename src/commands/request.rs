@@ -25,7 +25,7 @@ pub struct EditRequest {
 
 /// How many resources and providers a request was about.
 #[derive(Debug, Default)]
-pub struct Matched(pub usize);
+pub struct MatchCount(pub usize);
 
 impl EditRequest {
     /// What `add` sets.
@@ -40,7 +40,7 @@ impl EditRequest {
         log: &mut Log,
         on_resource: impl Fn(Candidate, &mut Log) -> Vec<Proposal> + Sync,
         on_provider: impl Fn(&WrittenProvider) -> Vec<Proposal> + Sync + Send,
-    ) -> (Proposals, Matched) {
+    ) -> (Proposals, MatchCount) {
         let (mut proposals, counts) =
             each_resource(analysis, Undeclared::Include, log, |candidate, count: &mut usize, log| {
                 if !self.resources.is_empty() && candidate.patterns(&self.resources).next().is_none() {
@@ -53,11 +53,11 @@ impl EditRequest {
         let is_for_providers = !self.tags.is_empty() && self.resources.is_empty();
         let providers = if is_for_providers { WrittenProvider::all(analysis, log) } else { Vec::new() };
         proposals.all.par_extend(providers.par_iter().flat_map_iter(on_provider));
-        (proposals, Matched(counts.iter().sum::<usize>() + providers.len()))
+        (proposals, MatchCount(counts.iter().sum::<usize>() + providers.len()))
     }
 
     /// Says where the request reaches further than it seems to, or nowhere.
-    pub(super) fn note_reach(&self, outcome: &mut Outcome<Matched>) {
+    pub(super) fn note_reach(&self, outcome: &mut Outcome<MatchCount>) {
         let log = &mut outcome.log;
         if outcome.output.0 > 0 {
             let instances = self.resources.iter().filter_map(|pattern| pattern.instance.clone());

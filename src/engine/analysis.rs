@@ -7,7 +7,7 @@ use super::placement::Placement;
 use super::run::Run;
 use crate::config::terraform::ConfigFile;
 use crate::project::values::Uses;
-use crate::project::{Focus, FolderId, Graph, Member, Settings, Site};
+use crate::project::{Focus, FolderId, FolderKind, Graph, Member, Settings};
 use crate::rules::{Check, RuleSet, Rulebook};
 use crate::write::StaleOverrides;
 
@@ -55,7 +55,7 @@ impl<'a> Analysis<'a> {
                 is_inspected[id.0] |= focus.is_judged(id) || !focus.has_plans() && focus.has_wanted_file(id);
                 // Under a plan, these are the only directories of a unit that the run is about.
                 if focus.is_judged(id) || focus.unit_reading(id).is_some() {
-                    let used = graph[id].laid.into_iter().chain(graph[id].base.map(|base| base.folder));
+                    let used = graph[id].overlay.into_iter().chain(graph[id].base.map(|base| base.folder));
                     used.filter(|&used| focus.has_wanted_file(used)).for_each(|used| is_inspected[used.0] = true);
                 }
             }
@@ -68,7 +68,12 @@ impl<'a> Analysis<'a> {
         let (folder, focus) = (&self.graph[id], self.focus);
         let is_covered =
             move |member: &&Member| member.user_file().is_some_and(|file| focus.covers_in(id, file.listed()));
-        folder.members.iter().filter(|_| folder.site == Site::Plain).filter(is_covered).map(|member| &*member.file)
+        folder
+            .members
+            .iter()
+            .filter(|_| folder.kind == FolderKind::Plain)
+            .filter(is_covered)
+            .map(|member| &*member.file)
     }
 
     /// The user's files that the run is about, without those that a generator wrote.

@@ -15,16 +15,16 @@ use super::placement::Planned;
 use super::proposal::{Action, Proposal, RuleOrCheck};
 use super::view::ModuleView;
 use crate::config::schema::Shape;
-use crate::config::terraform::{Evidence, Lookup, Module, Part, Resource, Source, What};
+use crate::config::terraform::{Evidence, FileLine, Lookup, Matched, Module, Part, Resource};
 use crate::language::address::{Address, ModulePath, ResourcePattern};
 use crate::language::edit::{Argument, Comment};
-use crate::language::eval::{Form, Mention, Value};
+use crate::language::eval::{CollectionKind, Mention, Value};
 use crate::language::lifecycle::Lifecycle;
 use crate::language::secrets::{has_secret_reference, is_secret_name};
 use crate::language::syntax::{AttrPath, Step};
-use crate::plan::Block;
-use crate::project::Site;
-use crate::rules::{Basis, Decision, Hit, Inquiry, Protected, Rule, RuleSet};
+use crate::plan::ResourceBlock;
+use crate::project::FolderKind;
+use crate::rules::{Basis, Decision, Hit, Protected, ResourceQuery, Rule, RuleSet};
 use crate::write::{ListEntry, Obstacle, Operation, TargetBlock, TargetKind};
 
 /// A resource in one folder, as Terraform or OpenTofu reads it, with the rules that hold there.
@@ -64,19 +64,19 @@ impl<'c, 'a> Candidate<'c, 'a> {
         self.view.placed.and_then(|placed| placed.instances.get(self.resource.address())).map_or(&[], Vec::as_slice)
     }
 
-    pub fn inquiry(self) -> Inquiry<'c, 'a> {
-        Inquiry::new(self.module, self.resource, self.view.id, self.analysis().uses)
+    pub fn query(self) -> ResourceQuery<'c, 'a> {
+        ResourceQuery::new(self.module, self.resource, self.view.id, self.analysis().uses)
     }
 
     /// What an entry for the path would hide changes to.
     pub fn protection(self, path: &AttrPath) -> Option<Protected> {
-        self.inquiry().protection(self.rules, path, &[])
+        self.query().protection(self.rules, path, &[])
     }
 
     pub fn reach(self) -> Reach {
-        match self.view.folder.site {
-            Site::Installed { .. } => Reach::Installed,
-            Site::Vendored(_) => Reach::Vendored,
+        match self.view.folder.kind {
+            FolderKind::Installed { .. } => Reach::Installed,
+            FolderKind::Vendored(_) => Reach::Vendored,
             _ if matches!(self.view.destination(self.resource.first), Err(Obstacle::ModuleOutside(_))) => {
                 Reach::Override
             }
@@ -170,9 +170,9 @@ impl<'c, 'a> Candidate<'c, 'a> {
     }
 
     /// Where the values are written that some hits rest on, as far as that is in other files of the user's.
-    pub fn sources<'b>(self, bases: impl Iterator<Item = &'b Arc<Basis>>) -> Vec<Source> {
+    pub fn sources<'b>(self, bases: impl Iterator<Item = &'b Arc<Basis>>) -> Vec<FileLine> {
         let all: BTreeSet<_> = bases.flat_map(|basis| &basis.sources).collect();
-        let is_other = |source: &&Source| {
+        let is_other = |source: &&FileLine| {
             source.file != self.resource.first.file.path && self.view.analysis.focus.is_users_file(&source.file)
         };
         all.into_iter().filter(is_other).cloned().collect()
@@ -260,7 +260,7 @@ impl<'c, 'a> Candidate<'c, 'a> {
     }
 }
 
-impl Block for Candidate<'_, '_> {
+impl ResourceBlock for Candidate<'_, '_> {
     fn shape(&self) -> Option<Shape<'_>> {
         self.module.shape(self.resource)
     }
@@ -270,7 +270,7 @@ impl Block for Candidate<'_, '_> {
     }
 
     fn is_nested_block(&self, path: &AttrPath) -> bool {
-        self.module.lookup(self.resource, path).iter().any(|found| matches!(found.what, What::Block(_)))
+        self.module.lookup(self.resource, path).iter().any(|found| matches!(found.what, Matched::Block(_)))
     }
 
     fn takes_any_type(&self, attribute: &str) -> bool {
@@ -279,7 +279,7 @@ impl Block for Candidate<'_, '_> {
 
     fn is_sequence(&self, path: &AttrPath) -> bool {
         match &self.module.lookup(self.resource, path)[..] {
-            [only] => matches!(self.module.values.value(only), Value::List(list) if list.form != Form::Set),
+            [only] => matches!(self.module.values.value(only), Value::List(list) if list.form != CollectionKind::Set),
             _ => false,
         }
     }
@@ -288,9 +288,9 @@ impl Block for Candidate<'_, '_> {
         let is_secret = |mention: &Mention| matches!(mention, Mention::Variable(name) if is_secret_name(name));
         self.module.lookup(self.resource, path).iter().any(|found| match found.what {
             // What one part of these is made from says nothing of the others.
-            What::Block(_) | What::Opaque(_) => false,
-            What::Argument(item) if has_secret_reference(item) => true,
-            What::Argument(_) | What::Value(_) => {
+            Matched::Block(_) | Matched::Opaque(_) => false,
+            Matched::Argument(item) if has_secret_reference(item) => true,
+            Matched::Argument(_) | Matched::Value(_) => {
                 let mentions = self.module.values.mentions(found);
                 mentions.all().any(is_secret)
             }

@@ -3,7 +3,7 @@
 use super::candidate::Candidate;
 use super::log::{Log, NoteKind};
 use super::proposal::Proposal;
-use crate::config::terraform::{Found, Lookup, changes_in_every_plan};
+use crate::config::terraform::{Lookup, PathMatch, changes_in_every_plan};
 use crate::language::eval::{Mention, Value};
 use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::AttrPath;
@@ -49,7 +49,7 @@ pub fn note_collision(candidate: Candidate, proposals: &[Proposal], log: &mut Lo
         Mention::Resource { .. } => true,
         other => changes_in_every_plan(other),
     };
-    let is_fixed = |found: &Found| {
+    let is_fixed = |found: &PathMatch| {
         let (value, mentions) = (module.values.value(found), module.values.mentions(found));
         value != Value::Null && !mentions.all().any(may_change)
     };

@@ -10,10 +10,12 @@ use super::log::{Gap, GapCause, Log, NoteKind};
 use super::placement::Placement;
 use super::proposal::Proposals;
 use crate::config::overrides::OverrideFile;
-use crate::config::terragrunt::{GeneratedFile, NoCode, Source};
-use crate::language::eval::Stop;
+use crate::config::terragrunt::{GeneratedFile, ModuleSource, NoCode};
+use crate::language::eval::Unresolved;
 use crate::language::secrets::redact;
-use crate::project::{Call, FolderId, Graph, LeftOut, Member, MissingCode, Relation, Site, Stray, Target, UnitNode};
+use crate::project::{
+    Call, CallTarget, FolderId, FolderKind, Graph, LeftOut, Member, MissingCode, NoUnit, Relation, UnitNode,
+};
 use crate::system::problem::Problem;
 
 pub fn account(analysis: &Analysis, log: &mut Log) {
@@ -81,7 +83,7 @@ pub fn conclude(
         log.tally.units_not_read += 1;
         let is_said = node.folders.iter().any(|id| stale.contains(id)) || *missing == MissingCode::NotLookedFor;
         match missing {
-            MissingCode::UnknownSource(Stop::Broken(problem)) | MissingCode::Broken(problem)
+            MissingCode::UnknownSource(Unresolved::Broken(problem)) | MissingCode::Broken(problem)
                 if is_users(analysis, problem) =>
             {
                 log.fail(problem)
@@ -95,7 +97,7 @@ pub fn conclude(
     }
     // A unit outside the PATHs may be all that reads a file inside them.
     let obscure = graph.ids().filter(|&id| {
-        graph[id].is_obscure && analysis.focus.is_judged(id) && analysis.focus.unit_reading(id).is_none()
+        graph[id].has_unknown_files && analysis.focus.is_judged(id) && analysis.focus.unit_reading(id).is_none()
     });
     obscure.filter_map(|id| graph.unit_of(id)).for_each(|node| account_for_layers(analysis, node, log));
 
@@ -105,13 +107,15 @@ pub fn conclude(
     }
 }
 
-fn count_need(missing: &MissingCode, source: Option<&Source>, log: &mut Log) {
+fn count_need(missing: &MissingCode, source: Option<&ModuleSource>, log: &mut Log) {
     let needs = &mut log.needs;
     let count = match (missing, source) {
-        (MissingCode::UnknownSource(Stop::NeedsEnv(name)), _) => needs.variables.entry(name.to_string()).or_default(),
+        (MissingCode::UnknownSource(Unresolved::NeedsEnv(name)), _) => {
+            needs.variables.entry(name.to_string()).or_default()
+        }
         (
             MissingCode::Remote(NoCode::Absent | NoCode::Unpinned | NoCode::ChangedCache(_) | NoCode::Fetch(_)),
-            Some(Source::Remote(remote)),
+            Some(ModuleSource::Remote(remote)),
         ) => &mut needs.sources.entry(remote.repository()).or_insert_with(|| (remote.mappable(), 0)).1,
         _ => return,
     };
@@ -134,12 +138,12 @@ fn account_for_layers(analysis: &Analysis, node: &UnitNode, log: &mut Log) {
         let cause = cause(block.name.clone());
         if block.is_inherited { Gap { file: block.file.clone(), source: None, cause } } else { gap_of(node, cause) }
     };
-    log.gaps.extend(node.obscuring.iter().map(|&position| gap(position, GapCause::Obscuring)));
+    log.gaps.extend(node.unknown_overrides.iter().map(|&position| gap(position, GapCause::Obscuring)));
     log.gaps.extend(node.unread.iter().map(|&position| gap(position, GapCause::UnreadGenerated)));
     match &node.unknown {
         // The source usually fails for the same reason, and that is said.
         _ if matches!(node.missing_code, Some(MissingCode::UnknownSource(_))) => {}
-        Some((_, Stop::Broken(problem))) if is_users(analysis, problem) => log.fail(problem),
+        Some((_, Unresolved::Broken(problem))) if is_users(analysis, problem) => log.fail(problem),
         Some((part, stop)) => {
             count_need(&MissingCode::UnknownSource(stop.clone()), None, log);
             log.gaps.push(gap_of(node, GapCause::Unknown(*part, stop.clone())));
@@ -156,7 +160,7 @@ fn overrides_suffice(
 ) -> bool {
     let (Some(source), Some(label)) = (&node.source, &node.label) else { return false };
     let ours: Vec<_> = node.folders.iter().filter_map(|&id| analysis.graph[id].ours()).map(|ours| &ours.file).collect();
-    let is_current = matches!(source, Source::Remote(remote) if remote.is_pinned())
+    let is_current = matches!(source, ModuleSource::Remote(remote) if remote.is_pinned())
         && node.missing_code != Some(MissingCode::Remote(NoCode::Unpinned))
         && !ours.is_empty()
         && ours.iter().all(|file| file.is_for(label) && !file.is_for_branch(label));
@@ -172,8 +176,8 @@ fn account_for_call(analysis: &Analysis, id: FolderId, call: &Call, unchecked: &
         return;
     }
     let cause = match &call.target {
-        Target::Folder(called) if graph.is_called_remotely(*called) => return,
-        Target::Folder(called) => {
+        CallTarget::Folder(called) if graph.is_called_remotely(*called) => return,
+        CallTarget::Folder(called) => {
             let called = graph.stand_in(*called).unwrap_or(*called);
             let user_files = || graph[called].members.iter().filter_map(Member::user_file);
             let left_out =
@@ -187,28 +191,30 @@ fn account_for_call(analysis: &Analysis, id: FolderId, call: &Call, unchecked: &
             }
             GapCause::IgnoredModule
         }
-        Target::Missing => GapCause::MissingModule,
-        Target::NotCopied => GapCause::NotCopied(folder.paths.first().cloned().unwrap_or_default().child(&call.name)),
-        Target::BrokenCopy(problem) => GapCause::BrokenCopy(problem.clone()),
+        CallTarget::Missing => GapCause::MissingModule,
+        CallTarget::NotCopied => {
+            GapCause::NotCopied(folder.paths.first().cloned().unwrap_or_default().child(&call.name))
+        }
+        CallTarget::BrokenCopy(problem) => GapCause::BrokenCopy(problem.clone()),
         // A plan says by itself which of its changes are out of reach.
-        Target::Remote | Target::NoCode(_) if run.plans.is_some() => return,
-        Target::NoCode(missing) => GapCause::CalledCode(missing.clone()),
-        Target::Remote if analysis.focus.is_only_named(id) => return,
-        Target::Remote if analysis.focus.unit_reading(id).is_some() => {
+        CallTarget::Remote | CallTarget::NoCode(_) if run.plans.is_some() => return,
+        CallTarget::NoCode(missing) => GapCause::CalledCode(missing.clone()),
+        CallTarget::Remote if analysis.focus.is_only_named(id) => return,
+        CallTarget::Remote if analysis.focus.unit_reading(id).is_some() => {
             log.tally.remote_module_calls += 1;
             GapCause::RemoteCall
         }
-        Target::Remote if !run.options.overrides_installed || folder.site != Site::Plain => {
+        CallTarget::Remote if !run.options.overrides_installed || folder.kind != FolderKind::Plain => {
             log.tally.remote_module_calls += 1;
             return;
         }
-        Target::Remote
+        CallTarget::Remote
             if folder.is_installed_above
                 || folder.installed.contains_key(&[call.name.as_str()].into_iter().collect()) =>
         {
             return;
         }
-        Target::Remote => GapCause::NotInstalled,
+        CallTarget::Remote => GapCause::NotInstalled,
     };
     let file = member.reported_at.as_ref().map_or(&member.file.path, |reported_at| &reported_at.path).clone();
     log.gaps.push(Gap { file, source: call.source.as_deref().map(redact), cause });
@@ -229,23 +235,23 @@ fn account_for_strays(analysis: &Analysis, log: &mut Log) {
     let wanted: HashSet<_> =
         analysis.focus.units.iter().map(|unit| analysis.graph.units[unit.0].unit.directory().as_os_str()).collect();
     for (user_file, stray) in
-        analysis.graph.strays.iter().filter(|(user_file, _)| analysis.focus.covers(user_file.listed()))
+        analysis.graph.files_without_unit.iter().filter(|(user_file, _)| analysis.focus.covers(user_file.listed()))
     {
         let file = user_file.listed().path.clone();
         let cause = match stray {
-            Stray::Stack(MissingCode::Broken(problem), _) if is_users(analysis, problem) => {
+            NoUnit::Stack(MissingCode::Broken(problem), _) if is_users(analysis, problem) => {
                 log.fail(problem);
                 continue;
             }
-            Stray::Stack(missing, source) => {
+            NoUnit::Stack(missing, source) => {
                 count_need(missing, source.as_ref(), log);
                 let source = source.as_ref().map(|source| source.label(file.parent().unwrap_or(&file)));
                 log.gaps.push(Gap { file, source, cause: GapCause::Template(missing.clone()) });
                 continue;
             }
-            Stray::JsonUnit => GapCause::JsonUnit,
-            Stray::Included { has_source: true, seems_to_run: true, .. } => GapCause::Included,
-            Stray::Included { has_source, includers, .. } => {
+            NoUnit::JsonUnit => GapCause::JsonUnit,
+            NoUnit::Included { has_source: true, seems_to_run: true, .. } => GapCause::Included,
+            NoUnit::Included { has_source, includers, .. } => {
                 if *has_source && !includers.iter().any(|includer| wanted.contains(includer.as_os_str())) {
                     log.leave_alone(NoteKind::OnlyIncluded(file));
                 }

@@ -11,7 +11,7 @@ use super::place::Place;
 use crate::config::terraform::ConfigFile;
 use crate::config::terraform::skip::{self, Skip};
 use crate::language::wildcard::Wildcard;
-use crate::project::{FolderId, Site};
+use crate::project::{FolderId, FolderKind};
 use crate::rules::{Check, RuleSet, UnknownRule};
 use crate::system::text::Text;
 
@@ -26,7 +26,7 @@ pub fn inspect(analysis: &Analysis, log: &mut Log) {
     }
     for &id in analysis.inspected() {
         report_broken(analysis, id, log);
-        if graph[id].site == Site::Plain {
+        if graph[id].kind == FolderKind::Plain {
             inspect_directory(analysis, id, log);
         }
     }

@@ -8,7 +8,7 @@ use super::advice::Advice;
 use super::cause::{Cause, Staleness};
 use super::place::{BlockName, Subject};
 use super::proposal::{Action, Proposal, RuleOrCheck};
-use crate::config::terraform::Source;
+use crate::config::terraform::FileLine;
 use crate::language::address::Address;
 use crate::language::lifecycle::Lifecycle;
 use crate::project::Graph;
@@ -22,7 +22,7 @@ pub struct Finding {
     pub lifecycle: Lifecycle,
     pub cause: Cause,
     /// Where the values that it rests on are written.
-    pub sources: Vec<Source>,
+    pub sources: Vec<FileLine>,
     pub remedy: Remedy,
     pub status: Status,
     /// Empty until [`Outcome::add_fixes`](super::Outcome::add_fixes) is called.

@@ -7,8 +7,8 @@ use path_clean::PathClean;
 
 use super::log::{Fault, FaultKind, Gap, GapCause, Log, NoteKind};
 use crate::language::address::{Address, ModulePath, ResourceAddress};
-use crate::plan::{Action, Destroyed, Instance, Plan, Plans};
-use crate::project::{FolderId, Graph, Relation, Site, Target};
+use crate::plan::{Destroyed, Plan, PlannedAction, PlannedInstance, Plans};
+use crate::project::{CallTarget, FolderId, FolderKind, Graph, Relation};
 
 #[derive(Default)]
 pub struct Placement<'a> {
@@ -21,7 +21,7 @@ pub struct Placement<'a> {
     /// What the plans destroy, by their root. The flag says whether its block was found.
     pub destroyed: Vec<(FolderId, &'a Destroyed, bool)>,
     /// The instances of each block in the plans, and whether the block was found.
-    pub blocks: Vec<(&'a [Instance], bool)>,
+    pub blocks: Vec<(&'a [PlannedInstance], bool)>,
     pub is_any_used: bool,
     by_folder: HashMap<FolderId, Placed<'a>>,
     /// For each local module, the units' folders that lay an override over it.
@@ -42,7 +42,7 @@ pub struct Placed<'a> {
 pub struct Planned<'a> {
     pub plan: &'a Plan,
     pub root: FolderId,
-    pub instance: &'a Instance,
+    pub instance: &'a PlannedInstance,
 }
 
 /// The resources of each folder that a plan has led to.
@@ -113,7 +113,7 @@ impl<'a> Placement<'a> {
         if !plan.is_partial && !plan.is_refresh_only {
             self.whole_roots.insert(root);
         }
-        let is_changed = |instance: &Instance| instance.action != Action::Other || instance.has_vanished;
+        let is_changed = |instance: &PlannedInstance| instance.action != PlannedAction::Other || instance.has_vanished;
         for ((address, instances), located) in plan.blocks.iter().zip(locations) {
             match *located {
                 Located::Folder(id) => {
@@ -187,11 +187,13 @@ fn follow(graph: &Graph, root: FolderId, address: &Address) -> Located {
     for (depth, name) in path.names().iter().enumerate() {
         let installed = graph[root].installed.get(&path.prefix(depth + 1));
         id = match (installed, graph.called(id, name).map(|call| &call.target)) {
-            (_, Some(Target::Folder(called))) | (Some(called), _) => *called,
-            (None, Some(Target::Remote | Target::BrokenCopy(_) | Target::NoCode(_))) => return Located::OutOfReach,
-            (None, None) if matches!(graph[id].site, Site::Installed { .. }) => return Located::OutOfReach,
+            (_, Some(CallTarget::Folder(called))) | (Some(called), _) => *called,
+            (None, Some(CallTarget::Remote | CallTarget::BrokenCopy(_) | CallTarget::NoCode(_))) => {
+                return Located::OutOfReach;
+            }
+            (None, None) if matches!(graph[id].kind, FolderKind::Installed { .. }) => return Located::OutOfReach,
             (None, None) if is_partly_unseen(graph, id) => return Located::Unseen,
-            (None, Some(Target::Missing | Target::NotCopied) | None) => return Located::Nowhere,
+            (None, Some(CallTarget::Missing | CallTarget::NotCopied) | None) => return Located::Nowhere,
         };
     }
     let mut own = graph[id].judged_members().flat_map(|member| &member.file.resources);
@@ -202,7 +204,7 @@ fn follow(graph: &Graph, root: FolderId, address: &Address) -> Located {
 fn is_partly_unseen(graph: &Graph, id: FolderId) -> bool {
     let folder = &graph[id];
     let unit = graph.unit_of(id);
-    folder.is_obscure
+    folder.has_unknown_files
         || !folder.broken.is_empty()
         || unit.is_some_and(|node| node.missing_code.is_some() || !node.unread.is_empty() || node.unit.is_exempt())
 }

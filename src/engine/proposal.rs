@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::advice::Advice;
 use super::cause::Cause;
 use super::place::Subject;
-use crate::config::terraform::Source;
+use crate::config::terraform::FileLine;
 use crate::language::lifecycle::Lifecycle;
 use crate::project::FolderId;
 use crate::rules::{Check, Rule};
@@ -22,7 +22,7 @@ pub struct Proposal {
     pub cause: Cause,
     pub action: Action,
     /// Where the values that it rests on are written.
-    pub sources: Vec<Source>,
+    pub sources: Vec<FileLine>,
 }
 
 /// What gives a finding its id.

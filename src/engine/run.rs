@@ -19,9 +19,9 @@ use crate::config::overrides::OverrideFile;
 use crate::config::schema::Schemas;
 use crate::language::address::ResourcePattern;
 use crate::plan::Plans;
-use crate::project::values::{OnDisk, Uses};
+use crate::project::values::{DiskSources, Uses};
 use crate::project::{Focus, Graph, Options, PathScope, discover, link};
-use crate::rules::{self, Choice, Rule, Rulebook};
+use crate::rules::{self, Rule, RuleSelection, Rulebook};
 use crate::system::disk::FileChange;
 use crate::system::limits;
 use crate::system::problem::Problem;
@@ -36,7 +36,7 @@ const MOST_THREADS: usize = 16;
 pub struct Run<'a> {
     pub input: Input<'a>,
     pub options: &'a Options,
-    pub choice: &'a Choice,
+    pub choice: &'a RuleSelection,
     pub schemas: &'a Schemas,
     pub plans: Option<&'a Plans>,
     pub mode: Mode,
@@ -143,7 +143,7 @@ impl Run<'_> {
     ) -> Result<Analyzed<'g, C::Output>, Box<Outcome<C::Output>>> {
         let rulebook = Rulebook::new(&graph.settings, self.choice, scope)
             .map_err(|problems| Outcome::failed(&[problems, graph.problems.clone()].concat()))?;
-        let (sources, base, mut log) = (OnDisk::new(self.options), scope.directories.first(), Log::default());
+        let (sources, base, mut log) = (DiskSources::new(self.options), scope.directories.first(), Log::default());
         let plans = self.plans.iter().flat_map(|plans| &plans.each);
         let uses = &Uses::new(graph, &sources, plans.filter_map(|plan| Some((base?.join(&plan.root).clean(), plan))));
         let placement = self.plans.zip(base).map(|(plans, base)| Placement::new(graph, plans, base, &mut log));

@@ -9,9 +9,9 @@ use super::providers;
 use crate::config::overrides::OverrideFile;
 use crate::config::terraform::skip::Skip;
 use crate::config::terraform::{Module, Part, Resource, Surroundings, TagKey};
-use crate::config::terragrunt::{Authorship, Contents};
+use crate::config::terragrunt::{Authorship, GeneratedContents};
 use crate::language::address::{Address, ModulePath};
-use crate::project::{Folder, FolderId, Member, Origin, ReportedAt};
+use crate::project::{FileOrigin, Folder, FolderId, Member, ReportedAt};
 use crate::system::text::Span;
 use crate::write::{Destination, Obstacle, destination_of_text};
 
@@ -92,16 +92,16 @@ impl<'a> ModuleView<'a> {
 
     /// Whether the block is in a module that only an override may change.
     pub fn is_foreign(&self, part: Part) -> bool {
-        self.file(part).ours.is_none() && matches!(self.file(part).member.origin, Origin::Foreign)
+        self.file(part).ours.is_none() && matches!(self.file(part).member.origin, FileOrigin::Foreign)
     }
 
     /// Whether the user wrote the block, so that a fault in its list is theirs to repair.
     pub fn is_users(&self, part: Part) -> bool {
         match (&self.file(part).member.origin, self.analysis.graph.unit_of(self.id)) {
-            (Origin::Own(_) | Origin::Module(_), _) => true,
-            (Origin::Generated(position), Some(node)) => matches!(
+            (FileOrigin::Own(_) | FileOrigin::Module(_), _) => true,
+            (FileOrigin::Generated(position), Some(node)) => matches!(
                 node.unit.generated_files()[*position].contents,
-                Contents::Known(_, Authorship::Handwritten | Authorship::WrittenOnce)
+                GeneratedContents::Known(_, Authorship::Handwritten | Authorship::WrittenOnce)
             ),
             _ => false,
         }
@@ -119,7 +119,7 @@ impl<'a> ModuleView<'a> {
 
     /// Whether the resource is a local module's, and the list in force is the unit's.
     pub fn is_taken_over(&self, resource: &Resource) -> bool {
-        let is_modules = |part| matches!(self.file(part).member.origin, Origin::Module(_));
+        let is_modules = |part| matches!(self.file(part).member.origin, FileOrigin::Module(_));
         is_modules(resource.first) && !is_modules(resource.list_part())
     }
 

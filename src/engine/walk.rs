@@ -17,7 +17,7 @@ use super::view::ModuleView;
 use crate::config::terraform::{Module, Part};
 use crate::language::address::ResourceAddress;
 use crate::language::lifecycle::{Lifecycle, LifecycleFlag};
-use crate::project::{FolderId, Member, Origin, Settings, Site};
+use crate::project::{FileOrigin, FolderId, FolderKind, Member, Settings};
 use crate::rules::{Check, Decision};
 use crate::write::{BlockNeeds, NeededEntries};
 
@@ -50,7 +50,7 @@ pub fn each_resource<T: Default + Send>(
     };
     let sites = analysis.focus.sites();
     let walks = sites.par_iter().with_max_len(sites.len().div_ceil(BATCHES).max(1)).fold(new, |mut walk, folders| {
-        walk.site(folders);
+        walk.folders(folders);
         walk
     });
     let (mut proposals, mut found) = (Proposals::default(), Vec::new());
@@ -76,13 +76,13 @@ struct Walk<'a, T, J> {
 
 impl<T, J: Fn(Candidate, &mut T, &mut Log) -> Vec<Proposal>> Walk<'_, T, J> {
     /// `folders` are those of one unit or of one vendored copy, or a single one.
-    fn site(&mut self, folders: &[FolderId]) {
+    fn folders(&mut self, folders: &[FolderId]) {
         let graph = self.analysis.graph;
         let Refresh { mut files, proposals, is_stuck } = refresh(self.analysis, folders, &mut self.log);
-        let is_seen = |id: &FolderId| folders.contains(id) && !graph[*id].is_obscure;
+        let is_seen = |id: &FolderId| folders.contains(id) && !graph[*id].has_unknown_files;
         self.proposals.all.extend(proposals.into_iter().filter(|proposal| is_seen(&proposal.folder)));
         self.proposals.overrides.stuck.extend(folders.iter().filter(|_| is_stuck));
-        for &id in folders.iter().filter(|&&id| !graph[id].is_obscure) {
+        for &id in folders.iter().filter(|&&id| !graph[id].has_unknown_files) {
             let (refreshed, existing) = (files.remove(&id), graph[id].ours());
             let ours = refreshed.as_ref().or(existing.map(|existing| &existing.file));
             let member = ours.map(|ours| {
@@ -91,14 +91,14 @@ impl<T, J: Fn(Candidate, &mut T, &mut Log) -> Vec<Proposal>> Walk<'_, T, J> {
                     (None, Some(node)) => Some(node.reported_at.clone()),
                     (None, None) => graph[id].members.first().and_then(|first| first.reported_at.clone()),
                 };
-                Member { file: ours.file.clone(), origin: Origin::Foreign, reported_at }
+                Member { file: ours.file.clone(), origin: FileOrigin::Foreign, reported_at }
             });
             let view = ModuleView::new(self.analysis, id, ours.zip(member.as_ref()));
             if view.with_readings(|readings| self.folder(&view, readings)).is_some() {
                 self.proposals.overrides.refreshed.extend(refreshed.clone().map(|file| (id, file)));
             }
             // A unit's files may be those of a thousand others.
-            if graph[id].site == Site::Plain {
+            if graph[id].kind == FolderKind::Plain {
                 graph[id].members.iter().for_each(|member| member.file.document.forget_expressions());
             }
         }
@@ -112,7 +112,7 @@ impl<T, J: Fn(Candidate, &mut T, &mut Log) -> Vec<Proposal>> Walk<'_, T, J> {
         let own = with_rules(focus.settings(view.id))?;
         // A local module is judged by its own settings, whichever unit it is seen through.
         let modules = match view.folder.base {
-            Some(base) if focus.has_wanted_file(base.folder) && view.folder.slot.is_none() => {
+            Some(base) if focus.has_wanted_file(base.folder) && view.folder.override_location.is_none() => {
                 with_rules(&analysis.graph[base.folder].settings)?
             }
             _ => own,
@@ -125,7 +125,7 @@ impl<T, J: Fn(Candidate, &mut T, &mut Log) -> Vec<Proposal>> Walk<'_, T, J> {
                 let is_repeat = readings.len() > 1 && !seen.insert((first.file_index, first.declaration.block));
                 let counted_by = focus.readers_of(&first.file.path).iter().find(|&&id| focus.is_judged(id));
                 let is_modules =
-                    matches!(view.file(first).member.origin, Origin::Module(_)) && !view.is_taken_over(resource);
+                    matches!(view.file(first).member.origin, FileOrigin::Module(_)) && !view.is_taken_over(resource);
                 let (writes_comments, rules) = if is_modules { modules } else { own };
                 let candidate = Candidate {
                     view,

@@ -14,7 +14,7 @@ use crate::language::edit::Splice;
 use crate::language::syntax::AttrPath;
 use crate::language::wildcard::Wildcard;
 use crate::report::{Finding, editor, line_splices};
-use crate::rules::Choice;
+use crate::rules::RuleSelection;
 use crate::system::text::Span;
 use crate::write::Mode;
 
@@ -27,7 +27,7 @@ pub(super) const IGNORE: CodeActionKind = CodeActionKind::new("refactor.tfsteady
 const MOST_SUGGESTIONS: usize = 12;
 
 pub(super) fn list(buffers: &Buffers, buffer: &Buffer, params: &Params) -> Vec<CodeAction> {
-    let report = buffers.preview(buffer, &Choice::default(), Mode::Diff);
+    let report = buffers.preview(buffer, &RuleSelection::default(), Mode::Diff);
     let selection = span_in(&buffer.text, params.range);
     let is_selected =
         |extent: &Span| buffer.text.line_start(extent.start) <= selection.end && selection.start <= extent.end;
@@ -82,7 +82,7 @@ fn quick_fix(buffer: &Buffer, finding: &Finding) -> Option<CodeAction> {
 }
 
 fn apply_anyway(buffers: &Buffers, buffer: &Buffer, suggestion: &Suggestion) -> Option<CodeAction> {
-    let only_this = Choice { select: vec![Wildcard::new(&suggestion.rule)], disable: vec![Wildcard::new("*")] };
+    let only_this = RuleSelection { select: vec![Wildcard::new(&suggestion.rule)], disable: vec![Wildcard::new("*")] };
     let report = buffers.preview(buffer, &only_this, Mode::Report);
     let finding = report
         .findings

@@ -18,7 +18,7 @@ use crate::engine::{Analysis, Command, Input, Log, Outcome, Proposals, Run, on_w
 use crate::language::edit::{Splice, apply};
 use crate::project::{Options, PathScope};
 use crate::report::{Invocation, Report, Reported, Words};
-use crate::rules::Choice;
+use crate::rules::RuleSelection;
 use crate::system::disk::Disk;
 use crate::system::text::Text;
 use crate::system::uri;
@@ -123,21 +123,26 @@ impl Buffers {
 
     /// What `tfsteady check` would find in this one file.
     pub fn check(&self, buffer: &Buffer) -> Report {
-        self.report(buffer, &Choice::default(), |run| run.execute(&EditorCheck(CheckCommand::default())))
+        self.report(buffer, &RuleSelection::default(), |run| run.execute(&EditorCheck(CheckCommand::default())))
     }
 
     /// What `fix` would write for each finding, and the rules that are off.
-    pub fn preview(&self, buffer: &Buffer, choice: &Choice, mode: Mode) -> Report {
+    pub fn preview(&self, buffer: &Buffer, choice: &RuleSelection, mode: Mode) -> Report {
         let check = EditorCheck(CheckCommand { lists_all_suggestions: true, ..CheckCommand::default() });
         self.report(buffer, choice, |run| with_fixes(Run { mode, ..run }.execute(&check)))
     }
 
     /// What `add` would write.
     pub fn preview_adding(&self, buffer: &Buffer, request: EditRequest) -> Report {
-        self.report(buffer, &Choice::default(), |run| with_fixes(Add { request, ..Add::default() }.run(run)))
+        self.report(buffer, &RuleSelection::default(), |run| with_fixes(Add { request, ..Add::default() }.run(run)))
     }
 
-    fn report<T: Reported>(&self, buffer: &Buffer, choice: &Choice, execute: impl FnOnce(Run) -> Outcome<T>) -> Report {
+    fn report<T: Reported>(
+        &self,
+        buffer: &Buffer,
+        choice: &RuleSelection,
+        execute: impl FnOnce(Run) -> Outcome<T>,
+    ) -> Report {
         let Some(graph) = self.projects.graph(&buffer.path) else { return Report::default() };
         let (input, schemas) = (Input::OpenFile(graph, &buffer.path), &Schemas::default());
         let run =

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
 
-use super::graph::Origin;
+use super::graph::FileOrigin;
 use super::scope::PathScope;
-use super::{Folder, FolderId, Graph, Member, Settings, Site, UnitId, UnitNode, UserFile};
+use super::{Folder, FolderId, FolderKind, Graph, Member, Settings, UnitId, UnitNode, UserFile};
 use crate::language::address::ModulePath;
 
 /// The whole project is read, but a run reports on and writes only what its PATHs or its plans lead to.
@@ -109,7 +109,8 @@ impl<'a> Focus<'a> {
         };
         // Only a link or a unit can make a second folder read a file.
         for id in folders() {
-            let shared = editable(id).filter(|user_file| user_file.link.is_some() || graph[id].site != Site::Plain);
+            let shared =
+                editable(id).filter(|user_file| user_file.link.is_some() || graph[id].kind != FolderKind::Plain);
             shared.for_each(|user_file| readers.entry(user_file.path.as_os_str()).or_default().push(id));
         }
         for (file, readers) in &mut readers {
@@ -131,15 +132,15 @@ impl<'a> Focus<'a> {
     }
 
     fn is_wanted(&self, id: FolderId) -> bool {
-        match self.graph[id].site {
-            Site::Installed { .. } => {
+        match self.graph[id].kind {
+            FolderKind::Installed { .. } => {
                 self.graph[id].members.iter().chain(self.graph[id].ours().map(|ours| &ours.member)).any(|member| {
                     member.reported_at.as_ref().is_some_and(|reported_at| self.scope.contains(&reported_at.path))
                 })
             }
-            Site::Unit { .. } if self.unit_reading(id).is_some() => true,
-            Site::Nested(_) => self.unit_reading(id).is_some(),
-            Site::Vendored(position) => {
+            FolderKind::Unit { .. } if self.unit_reading(id).is_some() => true,
+            FolderKind::Nested(_) => self.unit_reading(id).is_some(),
+            FolderKind::Vendored(position) => {
                 self.is_source_of_a_unit(id) || self.covers(self.graph.copies[position].user_file.listed())
             }
             _ => self.is_source_of_a_unit(id) || self.has_wanted_file(id),
@@ -148,7 +149,7 @@ impl<'a> Focus<'a> {
 
     /// Whether it is a local module outside the PATHs that a pattern leads to. Its resources are reported, and not written.
     pub fn is_only_named(&self, id: FolderId) -> bool {
-        self.named.contains_key(&id) && self.graph[id].site == Site::Plain && !self.is_wanted(id)
+        self.named.contains_key(&id) && self.graph[id].kind == FolderKind::Plain && !self.is_wanted(id)
     }
 
     pub fn has_wanted_file(&self, id: FolderId) -> bool {
@@ -169,7 +170,7 @@ impl<'a> Focus<'a> {
     /// Whether a path that a folder lists is the run's to report and write.
     pub fn covers_in(&self, id: FolderId, file: &UserFile) -> bool {
         let FolderFocus { is_inside, is_called_by_plan, .. } = self.folders[id.0];
-        if is_called_by_plan || is_inside && self.graph[id].site == Site::Plain {
+        if is_called_by_plan || is_inside && self.graph[id].kind == FolderKind::Plain {
             return file.left_out.is_none();
         }
         self.covers(file)
@@ -193,7 +194,7 @@ impl<'a> Focus<'a> {
 
     /// Whether the file is in the local module of a unit inside the PATHs. It is then reported wherever it lies.
     pub fn is_reported_for_a_unit(&self, id: FolderId, member: &Member) -> bool {
-        let is_module = matches!(member.origin, Origin::Module(_)) || self.graph[id].site == Site::Plain;
+        let is_module = matches!(member.origin, FileOrigin::Module(_)) || self.graph[id].kind == FolderKind::Plain;
         is_module
             && self.is_source_of_a_unit(id)
             && member.user_file().is_some_and(|file| file.listed().left_out.is_none())

@@ -16,11 +16,11 @@ mod inherited;
 mod reader;
 
 mod discover;
+mod focus;
 mod graph;
 mod link;
 mod widen;
 
-mod focus;
 pub mod values;
 
 pub use directory::{LeftOut, UserFile};
@@ -28,10 +28,10 @@ pub use discover::{Discovery, discover, project_root};
 pub use exclude::Excludes;
 pub use focus::Focus;
 pub use graph::{
-    Call, Existing, Folder, FolderId, Graph, Member, MissingCode, Origin, Relation, ReportedAt, Site, Stray, Target,
-    UnitId, UnitNode, UnitPart,
+    Call, CallTarget, ExistingOverride, FileOrigin, Folder, FolderId, FolderKind, Graph, Member, MissingCode, NoUnit,
+    Relation, ReportedAt, UnitId, UnitNode, UnitPart,
 };
-pub use holders::{CodeDoubt, NewCopy, Parent, VendoredCopy};
+pub use holders::{CodeDoubt, NewCopy, ParentConfig, VendoredCopy};
 pub use inherited::Inheritance;
 pub use link::link;
 pub use options::Options;

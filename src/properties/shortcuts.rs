@@ -13,13 +13,14 @@ use crate::engine::{Input, Run};
 use crate::language::wildcard::Wildcard;
 use crate::project::Options;
 use crate::report::{self, Format, Invocation, Report, View, Words};
-use crate::rules::Choice;
+use crate::rules::RuleSelection;
 use crate::system::paths::RealPath;
 use crate::system::shortcuts::ARE_OFF;
 use crate::write::Mode;
 
 fn report(directory: &Path, select: &[&str]) -> String {
-    let choice = &Choice { select: select.iter().map(|id| Wildcard::new(id)).collect(), ..Choice::default() };
+    let choice =
+        &RuleSelection { select: select.iter().map(|id| Wildcard::new(id)).collect(), ..RuleSelection::default() };
     let (paths, options, schemas) = ([directory.to_owned()], &Options::default(), &Schemas::default());
     let (working_directory, mode, mut out) = (directory, Mode::Report, Vec::new());
     let run = Run { input: Input::Paths(&paths), options, choice, schemas, plans: None, mode, shares: false };

@@ -10,11 +10,11 @@ use serde::Serialize;
 use crate::commands::audit::ListedSetting;
 use crate::commands::check::{RuleOff, Suggestion};
 use crate::commands::init::Habit;
-use crate::config::terraform::Source;
+use crate::config::terraform::FileLine;
 use crate::engine::{BlockName, Place, Status, Subject, Tally};
 use crate::language::lifecycle::{Lifecycle, spelled};
 use crate::language::syntax::joined;
-use crate::plan::{Action, Difference};
+use crate::plan::{Difference, PlannedAction};
 use crate::rules::{Protected, Rule};
 use crate::system::disk::FileChange;
 use crate::system::problem::Problem;
@@ -71,7 +71,7 @@ pub struct Finding {
     /// What is written, or what to run.
     pub help: String,
     /// Where the values that it rests on are written.
-    pub evidence: Vec<Source>,
+    pub evidence: Vec<FileLine>,
     pub fixes: Vec<Fix>,
 }
 
@@ -123,7 +123,7 @@ pub struct ListedEntry {
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PlannedChange {
-    pub action: Action,
+    pub action: PlannedAction,
     /// Of the instance, with its keys.
     pub address: String,
     /// The directory that the plan was made in.

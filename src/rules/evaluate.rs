@@ -1,10 +1,10 @@
 //! Decides a condition for one resource in one use of its module: true, false, or undecided.
 
-use super::companions::Test;
+use super::companions::CompanionTest;
 use super::condition::Condition;
+use super::query::ResourceInUse;
 use super::shortcuts::is_never_null;
-use super::subject::Subject;
-use crate::config::terraform::{Found, Lookup, Truth, What};
+use crate::config::terraform::{Lookup, Matched, PathMatch, Truth};
 use crate::language::eval::{Mention, Unknown, Value};
 use crate::language::syntax::AttrPath;
 use crate::system::shortcuts;
@@ -12,9 +12,9 @@ use crate::system::shortcuts;
 /// The functions that only spell their argument another way.
 const ENCODERS: [&str; 3] = ["jsonencode", "yamlencode", "base64encode"];
 
-impl Subject<'_, '_, '_> {
+impl ResourceInUse<'_, '_, '_> {
     pub fn decide(&self, condition: &Condition) -> Truth {
-        let module = self.inquiry.module;
+        let module = self.query.module;
         match condition {
             Condition::And(left, right) => self.explained(|| self.decide(left).and(|| self.decide(right))),
             Condition::Or(left, right) => self.explained(|| self.decide(left).or(|| self.decide(right))),
@@ -36,22 +36,22 @@ impl Subject<'_, '_, '_> {
             Condition::FromData(path, data_type) => self.any(path, |found| {
                 let is_wanted =
                     |each: &Mention| matches!(each, Mention::Data(data) if data_type.matches(data.resource_type()));
-                if let What::Opaque(stop) = &found.what {
+                if let Matched::Opaque(stop) = &found.what {
                     self.undecided(stop)
                 } else {
                     let value = self.value(found);
                     let truth = self.is_made_from(&value.mentions(), is_wanted);
                     if truth == Truth::Undecided {
-                        value.each_stop(&mut |stop| self.depend_on(stop));
+                        value.each_unresolved(&mut |stop| self.depend_on(stop));
                     }
                     truth
                 }
             }),
             Condition::Companion(companion, condition) => self.explained(|| {
-                let test: Test =
+                let test: CompanionTest =
                     &|other, is_one| is_one.and(|| condition.as_ref().map_or(Truth::True, |inner| other.decide(inner)));
                 self.has_companion(companion, test).or(|| {
-                    if self.inquiry.needs_disproof && self.may_have_unseen_companion(companion, test) {
+                    if self.query.needs_disproof && self.may_have_unseen_companion(companion, test) {
                         self.trace.undecided("it may have a companion that no reference leads to")
                     } else {
                         Truth::False
@@ -60,7 +60,7 @@ impl Subject<'_, '_, '_> {
             }),
             Condition::RefersTo(other, condition) => self.refers_to(other, &|other| other.decide(condition)),
             // The others are about the text of the resource's own module.
-            _ if !self.is_at_home => self.trace.undecided("it asks about the code of another module"),
+            _ if !self.is_in_own_module => self.trace.undecided("it asks about the code of another module"),
             Condition::Constant(path) => Truth::any(
                 module
                     .values
@@ -75,12 +75,12 @@ impl Subject<'_, '_, '_> {
                 Truth::any(possible.map(|found| found.exists.and(|| self.calls(&values.value(found), function))))
             }),
             // An `import` block may be deleted once it has been applied.
-            Condition::Imported if self.inquiry.needs_disproof && !module.is_imported(self.address) => {
+            Condition::Imported if self.query.needs_disproof && !module.is_imported(self.address) => {
                 self.trace.undecided("it may have been imported earlier")
             }
             Condition::Imported => module.is_imported(self.address).into(),
             Condition::Version(wanted) => {
-                let possible = module.provider(module.declared(self.address).unwrap_or(self.inquiry.resource)).versions;
+                let possible = module.provider(module.declared(self.address).unwrap_or(self.query.resource)).versions;
                 if wanted.includes(possible) || !wanted.overlaps(possible) {
                     return wanted.includes(possible).into();
                 }
@@ -101,7 +101,7 @@ impl Subject<'_, '_, '_> {
         truth
     }
 
-    fn any(&self, path: &AttrPath, test: impl Fn(&Found) -> Truth) -> Truth {
+    fn any(&self, path: &AttrPath, test: impl Fn(&PathMatch) -> Truth) -> Truth {
         let truth = Truth::any(self.lookup(path).iter().map(|found| found.exists.and(|| test(found))));
         if truth == Truth::Undecided {
             self.trace.undecided(format_args!("it is not known whether {path} is there"))
@@ -118,16 +118,16 @@ impl Subject<'_, '_, '_> {
         self.text(value).map_or_else(|undecided| undecided, |text| text.is_some_and(|text| test(&text)).into())
     }
 
-    pub fn is_set(&self, found: &Found) -> Truth {
+    pub fn is_set(&self, found: &PathMatch) -> Truth {
         match found.what {
-            What::Block(_) => return Truth::True,
-            What::Argument(argument) if shortcuts::are_on() && is_never_null(argument) => return Truth::True,
+            Matched::Block(_) => return Truth::True,
+            Matched::Argument(argument) if shortcuts::are_on() && is_never_null(argument) => return Truth::True,
             _ => {}
         }
         match self.value(found) {
             Value::Null => Truth::False,
-            Value::Stopped(stop)
-                if matches!(found.what, What::Opaque(_)) || Value::Stopped(stop.clone()).may_be_null() =>
+            Value::Unresolved(stop)
+                if matches!(found.what, Matched::Opaque(_)) || Value::Unresolved(stop.clone()).may_be_null() =>
             {
                 self.undecided(&stop)
             }
@@ -135,8 +135,8 @@ impl Subject<'_, '_, '_> {
         }
     }
 
-    fn are_same(&self, left: &Found, right: &Found) -> Truth {
-        if matches!((&left.what, &right.what), (What::Argument(a), What::Argument(b)) if a.body_bytes() == b.body_bytes())
+    fn are_same(&self, left: &PathMatch, right: &PathMatch) -> Truth {
+        if matches!((&left.what, &right.what), (Matched::Argument(a), Matched::Argument(b)) if a.body_bytes() == b.body_bytes())
         {
             return Truth::True;
         }
@@ -150,12 +150,12 @@ impl Subject<'_, '_, '_> {
         }
     }
 
-    fn is_literal(&self, found: &Found) -> Truth {
+    fn is_literal(&self, found: &PathMatch) -> Truth {
         let value = self.value(found);
         if found.exists == Truth::False {
             return Truth::False;
         }
-        if let Value::Stopped(stop) = &value {
+        if let Value::Unresolved(stop) = &value {
             self.depend_on(stop);
             if value.mentions().is_unreadable {
                 return self.trace.undecided(stop);
@@ -164,8 +164,8 @@ impl Subject<'_, '_, '_> {
         value.is_scalar().into()
     }
 
-    fn is_constant(&self, found: &Found) -> Truth {
-        let mentions = self.inquiry.module.values.mentions(found);
+    fn is_constant(&self, found: &PathMatch) -> Truth {
+        let mentions = self.query.module.values.mentions(found);
         let is_computed =
             |each: &Mention| !matches!(each, Mention::Function(name) if ENCODERS.contains(&name.as_str()));
         if mentions.possible.iter().any(is_computed) {

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::decision::Decision;
 use crate::config::schema::Refusal;
-use crate::config::terraform::{Evidence, Module, Resource, Source, Truth};
+use crate::config::terraform::{Evidence, FileLine, Module, Resource, Truth};
 use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::AttrPath;
 
@@ -32,7 +32,7 @@ pub struct FlagHit {
 }
 
 /// A path, how surely it is meant, and why it must not be written.
-pub(super) type Wanted = (AttrPath, Truth, Option<Decision>);
+pub(super) type WantedPath = (AttrPath, Truth, Option<Decision>);
 
 /// What is wanted, and not in force yet.
 #[derive(Debug, Default)]
@@ -45,7 +45,7 @@ pub struct Hits {
 #[derive(Debug, Default)]
 pub struct Basis {
     /// Where the values that decided it are written.
-    pub sources: Vec<Source>,
+    pub sources: Vec<FileLine>,
     pub doubt: Option<Doubt>,
 }
 
@@ -55,7 +55,7 @@ pub enum Doubt {
     /// The evaluator's reason.
     Unknown(String),
     /// The places that make it true, and those that make it false.
-    Disagreement(Vec<Source>, Vec<Source>),
+    Disagreement(Vec<FileLine>, Vec<FileLine>),
     TooMany,
 }
 

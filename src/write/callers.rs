@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
-use crate::config::terragrunt::Source;
+use crate::config::terragrunt::ModuleSource;
 use crate::project::{Folder, FolderId, Graph, NewCopy, UnitId, UnitNode, VendoredCopy};
 
 #[derive(Default)]
@@ -113,7 +113,7 @@ fn left_behind_by(node: &UnitNode, caller: &Path, root: &Path, read: &[PathBuf])
     let is_beside_caller = caller.parent().is_some_and(|directory| root.starts_with(directory));
     let (Ok(rules), true) = (&node.unit.copy_rules, is_beside_caller) else { return Some(root.to_path_buf()) };
     let copied = match &node.source {
-        Some(Source::Local { root, .. }) if caller.starts_with(root) => root,
+        Some(ModuleSource::Local { root, .. }) if caller.starts_with(root) => root,
         _ => node.unit.path.parent()?,
     };
     read.iter().map(|path| root.join(path)).find(|path| !rules.copies(copied, path))

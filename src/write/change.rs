@@ -139,7 +139,7 @@ impl ArgumentChange {
         let (present, comment) = (self.argument.find(written), self.comment.clone());
         let list = match &self.operation {
             Operation::Set(value) => {
-                return Some(BlockEdit::of(self.argument.clone(), ArgumentEdit::Set(value.clone(), comment)));
+                return Some(BlockEdit::of(self.argument.clone(), ArgumentEdit::Set(value.as_bool()?, comment)));
             }
             Operation::Unset => return Some(BlockEdit::of(self.argument.clone(), ArgumentEdit::Unset)),
             Operation::Add(entries) => {

@@ -18,7 +18,7 @@ use super::obstacle::Obstacle;
 use super::override_draft::{OverrideDraft, OverrideDrafts, Overrides, StaleOverrides};
 use super::unit_files::UnitDraft;
 use crate::config::overrides::ListChange;
-use crate::project::{Focus, FolderId, Graph, Site, UnitId};
+use crate::project::{Focus, FolderId, FolderKind, Graph, UnitId};
 
 /// How far a run goes.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
@@ -135,7 +135,7 @@ impl Routing<'_> {
 
 /// The unit, if the change is to what that one unit reads from its Terragrunt file. Other units may read the same file.
 fn unit_asking(graph: &Graph, folder: FolderId, change: &Change, destination: &Destination) -> Option<UnitId> {
-    let Site::Unit { unit, .. } = graph[folder].site else { return None };
+    let FolderKind::Unit { unit, .. } = graph[folder].kind else { return None };
     let is_to_a_resource = change.argument().is_some_and(|each| matches!(each.block.kind, TargetKind::Resource { .. }));
     let asks =
         *destination == Destination::UnitOverride || *destination == Destination::GenerateBlock && is_to_a_resource;
@@ -144,10 +144,10 @@ fn unit_asking(graph: &Graph, folder: FolderId, change: &Change, destination: &D
 
 impl<'a> Drafts<'a> {
     fn override_of(&mut self, graph: &Graph, folder: FolderId) -> &mut OverrideDraft {
-        let drafts = match graph[folder].site {
-            Site::Unit { unit, .. } => &mut self.units.entry(unit).or_default().overrides,
-            Site::Vendored(position) => self.vendored.entry(position).or_default(),
-            Site::Plain | Site::Installed { .. } | Site::Nested(_) => &mut self.installed,
+        let drafts = match graph[folder].kind {
+            FolderKind::Unit { unit, .. } => &mut self.units.entry(unit).or_default().overrides,
+            FolderKind::Vendored(position) => self.vendored.entry(position).or_default(),
+            FolderKind::Plain | FolderKind::Installed { .. } | FolderKind::Nested(_) => &mut self.installed,
         };
         drafts.entry(folder).or_default()
     }

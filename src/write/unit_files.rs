@@ -6,10 +6,10 @@ use std::path::Path;
 use super::generate_blocks::{GenerateBlocks, OverridePlace};
 use super::override_draft::OverrideDrafts;
 use crate::config::overrides::OverrideFile;
-use crate::config::terragrunt::{GeneratedFile, Source};
+use crate::config::terragrunt::{GeneratedFile, ModuleSource};
 use crate::language::address::ModulePath;
 use crate::language::edit::{EditError, Edits};
-use crate::project::{Graph, Origin, Site, UnitId, UnitNode};
+use crate::project::{FileOrigin, FolderKind, Graph, UnitId, UnitNode};
 
 /// The changes that were made to one unit.
 #[derive(Default)]
@@ -77,7 +77,8 @@ impl<'g> UnitOverrides<'g> {
         let (mut overrides, mut is_current) = (BTreeMap::new(), true);
         for &id in &node.folders {
             let (folder, generated, edited) = (&graph[id], node.unit.generated_files(), draft.overrides.remove(&id));
-            let (Site::Unit { path, .. }, Some(slot), is_changed) = (&folder.site, &folder.slot, edited.is_some())
+            let (FolderKind::Unit { path, .. }, Some(slot), is_changed) =
+                (&folder.kind, &folder.override_location, edited.is_some())
             else {
                 continue;
             };
@@ -86,7 +87,7 @@ impl<'g> UnitOverrides<'g> {
                 (None, Some(existing)) => existing.file.clone(),
                 (None, None) => continue,
             };
-            if is_changed && node.missing_code.is_none() && matches!(node.source, Some(Source::Remote(_))) {
+            if is_changed && node.missing_code.is_none() && matches!(node.source, Some(ModuleSource::Remote(_))) {
                 let from_unit = folder.declared_by_unit();
                 file = file.with_declared_by_unit(|declaration| from_unit.contains(&declaration.address))?;
             }
@@ -95,7 +96,7 @@ impl<'g> UnitOverrides<'g> {
                 _ => is_current = false,
             }
             let own = match folder.ours().map(|ours| &ours.member.origin) {
-                Some(Origin::Generated(position)) if !folder.inherits_ours() => Some(&generated[*position]),
+                Some(FileOrigin::Generated(position)) if !folder.inherits_ours() => Some(&generated[*position]),
                 _ => None,
             };
             let (call, shared) =

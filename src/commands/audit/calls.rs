@@ -5,14 +5,14 @@ use std::sync::Arc;
 use hcl_edit::expr::Expression;
 
 use crate::config::terraform::skip::Skips;
-use crate::config::terraform::{Kind, ModuleCall};
+use crate::config::terraform::{ModuleCall, SymbolKind};
 use crate::engine::{
     Action, Advice, Analysis, BlockName, Cause, Log, Place, Proposal, Reach, Subject, SuggestedCommand, SuggestedEdit,
 };
 use crate::language::address::{ModulePath, ResourcePattern};
 use crate::language::lifecycle::{Lifecycle, LifecycleFlag};
 use crate::language::syntax::{AttrPath, Item, expression};
-use crate::project::{FolderId, Member, Site};
+use crate::project::{FolderId, FolderKind, Member};
 use crate::rules::{Check, Decision};
 
 const CHECK: Check = Check::LIFECYCLE_ON_MODULE_CALL;
@@ -40,7 +40,7 @@ fn propose(analysis: &Analysis, id: FolderId, member: &Member, call: &ModuleCall
     // Many modules have a variable named prevent_destroy.
     let is_no_variable = |item: Item| {
         let outline = called.and_then(|called| analysis.uses.outline(called));
-        outline.is_some_and(|outline| outline.get(Kind::Variable, &item.name()).is_none())
+        outline.is_some_and(|outline| outline.get(SymbolKind::Variable, &item.name()).is_none())
     };
     let mut wanted = Misplaced::default();
     let mut first = None;
@@ -62,8 +62,9 @@ fn propose(analysis: &Analysis, id: FolderId, member: &Member, call: &ModuleCall
         return None;
     }
 
-    let local = called
-        .filter(|&called| !graph.is_called_remotely(called) && !matches!(graph[called].site, Site::Installed { .. }));
+    let local = called.filter(|&called| {
+        !graph.is_called_remotely(called) && !matches!(graph[called].kind, FolderKind::Installed { .. })
+    });
     let (module, path, reach) = match local {
         Some(local) => (
             ModulePath::ROOT,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::engine::{Action, Analysis, Candidate, Cause, Log, NoteKind, Place, Proposal};
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
-use crate::plan::Instance;
+use crate::plan::PlannedInstance;
 use crate::rules::{Check, Decision};
 
 /// The provider takes these from its own configuration, which a rebuild has too.
@@ -14,8 +14,9 @@ const FROM_THE_PROVIDER: [&str; 3] = ["region", "project", "timeouts"];
 pub(super) fn undeclared(candidate: Candidate, has_imports: &mut bool, log: &mut Log) -> Option<Proposal> {
     let Candidate { module, resource, .. } = candidate;
     // After the apply, the `import` block still tells, and a later plan has the same values.
-    let is_imported =
-        |instance: &Instance| instance.is_imported || !instance.is_created && module.is_imported(resource.address());
+    let is_imported = |instance: &PlannedInstance| {
+        instance.is_imported || !instance.is_created && module.is_imported(resource.address())
+    };
     let imported: Vec<_> = candidate.instances().iter().filter(|planned| is_imported(planned.instance)).collect();
     imported.first()?;
     *has_imports = true;

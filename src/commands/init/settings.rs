@@ -6,7 +6,7 @@ use super::habit::{Habit, HabitShare};
 use crate::language::edit::aligned;
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::expression::quote;
-use crate::rules::{Listed, NewRule, list_argument};
+use crate::rules::{ListElement, NewRule, list_argument};
 use crate::system::disk::FileChange;
 use crate::system::paths::relative;
 use crate::system::text::Text;
@@ -24,7 +24,8 @@ pub fn first_settings(file: &Path, outer: Option<&Path>, excludes: &[String], ha
     let mut settings =
         String::from_iter(outer.iter().map(|outer| format!("extend = {}\n", quote(&relative(outer, base)))));
     if !excludes.is_empty() {
-        settings += &list_argument("", "exclude", &Vec::from_iter(excludes.iter().map(|glob| Listed::string(glob))));
+        settings +=
+            &list_argument("", "exclude", &Vec::from_iter(excludes.iter().map(|glob| ListElement::string(glob))));
     }
     if habits.is_empty() {
         settings += "select = []\n";
@@ -37,7 +38,7 @@ pub fn first_settings(file: &Path, outer: Option<&Path>, excludes: &[String], ha
 
 fn rule(habit: &Habit, base: &Path) -> String {
     let listed = |HabitShare { resource_type, followers, total }: &HabitShare| {
-        Listed(quote(resource_type), (habit.shares.len() > 1).then(|| format!("{followers} of {total}")))
+        ListElement(quote(resource_type), (habit.shares.len() > 1).then(|| format!("{followers} of {total}")))
     };
     let subject = if habit.paths.len() > 1 { "these" } else { "this" };
     let mut comment = format!("# {} of {} resources ignore {subject}.\n", habit.followers(), habit.total());

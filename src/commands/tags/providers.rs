@@ -9,7 +9,7 @@ use crate::engine::providers::{self, ProviderBlock};
 use crate::engine::{Action, Analysis, BlockName, Cause, Gap, GapCause, Log, Place, Proposal, Subject};
 use crate::language::edit::Comment;
 use crate::language::lifecycle::Lifecycle;
-use crate::project::{FolderId, Graph, Origin};
+use crate::project::{FileOrigin, FolderId, Graph};
 use crate::rules::Check;
 use crate::write::{ListEntry, Operation, TargetBlock, TargetKind};
 
@@ -93,7 +93,7 @@ impl<'a> WrittenProvider<'a> {
 }
 
 fn generated_by<'g>(graph: &'g Graph, id: FolderId, block: ProviderBlock) -> Option<&'g GeneratedFile> {
-    let Origin::Generated(position) = block.member.origin else { return None };
+    let FileOrigin::Generated(position) = block.member.origin else { return None };
     graph.unit_of(id)?.unit.generated_files().get(position)
 }
 

@@ -70,7 +70,7 @@ pub fn vetted(
         for (map, _) in judged.into_iter().filter(|(_, evidence)| matches!(evidence, Evidence::Exists)) {
             let decision = if tag.to_string().contains('*') {
                 Decision::LiteralStar
-            } else if candidate.inquiry().keys_in_some_use(map).contains(&tag.text) {
+            } else if candidate.query().keys_in_some_use(map).contains(&tag.text) {
                 let Place { file, location } = candidate.place();
                 Decision::SetsTag { file, line: location.line, by_provider: false }
             } else {

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::lookup::{Lookup, What};
+use super::lookup::{Lookup, Matched};
 use super::module::Module;
 use super::resource::Resource;
 use super::spelling::Spelling;
-use crate::config::schema::{Form, Index, Refusal, Shape};
+use crate::config::schema::{Index, Refusal, Shape, ShapeKind};
 use crate::config::version::VersionRange;
 use crate::language::eval::Value;
 use crate::language::syntax::{AttrPath, Step};
@@ -74,7 +74,7 @@ impl<'a> Module<'a> {
 
     /// Whether the block visibly writes something at the path.
     pub fn sets(&self, resource: &Resource<'a>, path: &AttrPath) -> bool {
-        self.lookup(resource, path).iter().any(|found| !matches!(found.what, What::Opaque(_)))
+        self.lookup(resource, path).iter().any(|found| !matches!(found.what, Matched::Opaque(_)))
     }
 
     /// What is wrong with a path into an attribute that takes any type.
@@ -94,7 +94,7 @@ impl<'a> Module<'a> {
         // An attribute does not change its kind between versions, so any index will do.
         let indexed = || self.indexes(resource, Some(VersionRange::ANY)).find_map(|index| index.shape(resource_type));
         match self.shape(resource).or_else(indexed) {
-            Some(shape) => shape.member(attribute).is_some_and(|member| matches!(member.shape.form(), Form::Any)),
+            Some(shape) => shape.member(attribute).is_some_and(|member| matches!(member.shape.form(), ShapeKind::Any)),
             None => matches!(
                 (resource_type, attribute),
                 ("terraform_data", "input" | "triggers_replace") | ("azapi_resource" | "azapi_update_resource", "body")
@@ -149,7 +149,7 @@ impl<'a> Module<'a> {
     fn block_shows(&self, resource: &Resource<'a>, path: &AttrPath, length: usize) -> bool {
         let written = self.lookup(resource, &path.prefix(length));
         written.iter().any(|found| match (&path.steps()[length..], &found.what) {
-            (_, What::Opaque(_)) | ([_, ..], What::Block(_)) => false,
+            (_, Matched::Opaque(_)) | ([_, ..], Matched::Block(_)) => false,
             ([], _) => true,
             ([Step::Key(_)], _) => !matches!(self.values.value(found), Value::List(_)),
             _ => false,

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::copy::CopyRules;
-use super::eval::{Context, Environment, Evaluator, Inputs, Possible};
+use super::eval::{Context, Environment, Inputs, Possible, UnitEvaluator};
 use super::generated::GeneratedFile;
-use super::source::Source;
+use super::source::ModuleSource;
 use crate::config::terraform::skip::{self, Skip, Skips};
-use crate::language::eval::{Eval, FrameId, Stop, unknown};
+use crate::language::eval::{Eval, FrameId, Unresolved, unknown};
 use crate::language::syntax::{Document, Item};
 use crate::system::text::Span;
 
@@ -34,7 +34,7 @@ pub struct Unit {
     /// The included files that are merged into it.
     pub parents: Vec<(PathBuf, Arc<Document>)>,
     /// The files whose `generate` blocks it takes, by an include or by reading them.
-    pub lenders: Vec<PathBuf>,
+    pub generate_block_files: Vec<PathBuf>,
     /// Every other Terragrunt file that was opened.
     pub opened: Vec<PathBuf>,
 }
@@ -42,12 +42,13 @@ pub struct Unit {
 impl Unit {
     pub fn new(environment: &Environment, context: &Context, location: &Path, document: Arc<Document>) -> Self {
         let (path, directory) = (context.on_disk(location), location.parent().unwrap_or(location));
-        let mut evaluator = Evaluator::of_unit(environment, context, location, Arc::clone(&document));
+        let mut evaluator = UnitEvaluator::of_unit(environment, context, location, Arc::clone(&document));
         let written_source = evaluator.source(FrameId::FIRST).and_then(|source| evaluator.with_version(source));
         let mut includes = evaluator.included_files(FrameId::FIRST);
         includes.iter_mut().for_each(|files| files.retain(|file| *file != path));
-        let is_certain = written_source.is_ok() && includes.is_ok() && !evaluator.host.has_taken_default;
-        let possible = || Evaluator::of_unit(environment, context, location, Arc::clone(&document)).possible_paths();
+        let is_certain = written_source.is_ok() && includes.is_ok() && !evaluator.resolver.has_taken_default;
+        let possible =
+            || UnitEvaluator::of_unit(environment, context, location, Arc::clone(&document)).possible_paths();
         let possible = if is_certain { Possible::default() } else { possible() };
         let included = evaluator.copy_list("include_in_copy");
         let excluded = evaluator.copy_list("exclude_from_copy");
@@ -67,13 +68,17 @@ impl Unit {
             generated: generated.map(|all| all.into_iter().map(|block| GeneratedFile::new(block, directory)).collect()),
             copy_rules: included.and_then(|included| CopyRules::new(&included, &excluded?)),
             includes,
-            lenders: evaluator.opened_files().filter(|(_, lends)| *lends).map(|(file, _)| file).collect(),
+            generate_block_files: evaluator
+                .opened_files()
+                .filter(|(_, has_blocks)| *has_blocks)
+                .map(|(file, _)| file)
+                .collect(),
             opened: evaluator.opened_files().map(|(file, _)| file).collect(),
         }
     }
 
     /// For a unit that Terragrunt merges with something that may change anything, as `why` says.
-    pub fn obscured(mut self, why: Stop) -> Self {
+    pub fn with_unknown_source(mut self, why: Unresolved) -> Self {
         self.possible.sources.extend(std::mem::replace(&mut self.written_source, Err(why)).into_iter().flatten());
         self
     }
@@ -88,7 +93,7 @@ impl Unit {
     /// Few rules need them, so they are evaluated only when asked for.
     pub fn inputs(&self, environment: &Environment) -> Inputs {
         let mut inputs =
-            Evaluator::of_unit(environment, &self.context, &self.location, Arc::clone(&self.document)).inputs();
+            UnitEvaluator::of_unit(environment, &self.context, &self.location, Arc::clone(&self.document)).inputs();
         if self.generated_files().iter().any(|file| file.name().contains(".tfvars")) {
             inputs.arguments = unknown("the unit generates a .tfvars file");
         } else if self.includes.is_ok() && !self.possible.includes.is_empty() {
@@ -101,11 +106,11 @@ impl Unit {
         self.location.parent().unwrap_or(&self.location)
     }
 
-    pub fn source(&self) -> Eval<Option<Source>> {
+    pub fn source(&self) -> Eval<Option<ModuleSource>> {
         let written = self.written_source.clone()?;
-        let parse = |text: String| match Source::parse(&text, self.directory()) {
-            Source::Local { root, module } => {
-                Source::Local { root: self.context.on_disk(&root), module: self.context.on_disk(&module) }
+        let parse = |text: String| match ModuleSource::parse(&text, self.directory()) {
+            ModuleSource::Local { root, module } => {
+                ModuleSource::Local { root: self.context.on_disk(&root), module: self.context.on_disk(&module) }
             }
             remote => remote,
         };

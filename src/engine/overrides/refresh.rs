@@ -18,7 +18,7 @@ use crate::engine::view::ModuleView;
 use crate::language::address::{Address, ModulePath, ResourceAddress, ResourcePattern};
 use crate::language::edit::{ArgumentEdit, BlockEdit, EditError, ListEdit};
 use crate::language::lifecycle::{Lifecycle, LifecycleFlag, protects};
-use crate::project::{CodeDoubt, Existing, FolderId, VendoredCopy};
+use crate::project::{CodeDoubt, ExistingOverride, FolderId, VendoredCopy};
 use crate::rules::{Check, Decision};
 use crate::write::{Change, StaleOverrides};
 
@@ -51,10 +51,13 @@ pub fn refresh(analysis: &Analysis, folders: &[FolderId], log: &mut Log) -> Refr
     if graph.unit_of(folders[0]).is_some_and(|node| !duplicates(&node.unit).is_empty()) {
         return Refresh { is_stuck: true, ..Refresh::default() };
     }
-    let overridden: Vec<_> =
-        folders.iter().filter(|&&id| !graph[id].is_obscure).filter_map(|&id| Some((id, graph[id].ours()?))).collect();
+    let overridden: Vec<_> = folders
+        .iter()
+        .filter(|&&id| !graph[id].has_unknown_files)
+        .filter_map(|&id| Some((id, graph[id].ours()?)))
+        .collect();
     let Some(&(first, _)) = overridden.first() else { return Refresh::default() };
-    let Some(source) = graph[first].slot.as_ref().and_then(|slot| slot.source.as_deref()) else {
+    let Some(source) = graph[first].override_location.as_ref().and_then(|slot| slot.source.as_deref()) else {
         return Refresh::default();
     };
     if !is_asked(analysis, first, log) {
@@ -76,7 +79,7 @@ pub fn copies_without_override(analysis: &Analysis) -> Vec<Proposal> {
     let graph = analysis.graph;
     let proposal = |copy: &VendoredCopy| {
         let judged = || copy.folders.iter().copied().filter(|&id| analysis.focus.is_judged(id));
-        let id = judged().next().filter(|&id| !graph[id].is_obscure)?;
+        let id = judged().next().filter(|&id| !graph[id].has_unknown_files)?;
         if judged().any(|id| graph[id].ours().is_some()) || !judged().any(|id| graph[id].has_resources()) {
             return None;
         }
@@ -113,7 +116,7 @@ fn is_asked(analysis: &Analysis, id: FolderId, log: &mut Log) -> bool {
 struct Refresher<'a> {
     analysis: &'a Analysis<'a>,
     /// The folders that have an override.
-    overridden: Vec<(FolderId, &'a Existing)>,
+    overridden: Vec<(FolderId, &'a ExistingOverride)>,
     source: &'a str,
 }
 
@@ -302,7 +305,7 @@ impl Refresher<'_> {
     /// `None` if the override stays as it is.
     fn updated(&self, id: FolderId, update: &mut OverrideUpdate) -> Result<Option<OverrideFile>, EditError> {
         let folder = &self.analysis.graph[id];
-        let slot = folder.slot.as_ref().ok_or(EditError::Unreadable)?;
+        let slot = folder.override_location.as_ref().ok_or(EditError::Unreadable)?;
         let file = match &slot.existing {
             Some(ours) => ours.file.stamped(self.source, self.is_on_branch(id))?,
             None => OverrideFile::empty(&slot.name, self.source)?,
@@ -338,7 +341,7 @@ impl Refresher<'_> {
 
     fn report(&self, refresh: &mut Refresh, id: FolderId, reasons: Vec<Staleness>, action: Action) {
         let folder = &self.analysis.graph[id];
-        let Some(Existing { file: ours, member }) = folder.ours() else { return };
+        let Some(ExistingOverride { file: ours, member }) = folder.ours() else { return };
         // A shared block may be right for the other units.
         let reported_at =
             self.analysis.graph.unit_of(id).filter(|_| folder.inherits_ours()).map(|node| &node.reported_at);

@@ -22,9 +22,7 @@ mod instance;
 mod keys;
 mod origins;
 
-pub use explore::{Answer, Asked, World};
-pub use sources::OnDisk;
-#[cfg(test)]
-pub use sources::Sources;
+pub use explore::{Answer, QueryScope, SharedEvaluator};
+pub use sources::DiskSources;
 pub use usage::{Cases, Provenance, TooMany};
 pub use uses::Uses;

@@ -16,10 +16,10 @@ use std::path::Path;
 use super::unit_override;
 use crate::config::overrides::{BlockEdits, Template};
 use crate::config::terraform::UNKNOWN_TEXT;
-use crate::config::terragrunt::{Authorship, Contents, GeneratedFile};
+use crate::config::terragrunt::{Authorship, GeneratedContents, GeneratedFile};
 use crate::language::edit::{BlockEdit, EditError, Edits};
 use crate::language::syntax::{Document, Item, ItemId};
-use crate::project::{Focus, FolderId, Origin, UnitNode};
+use crate::project::{FileOrigin, Focus, FolderId, UnitNode};
 use crate::system::text::Text;
 use crate::write::batch::Batches;
 use crate::write::change::{ArgumentChange, Change, TargetKind, written_list};
@@ -29,8 +29,8 @@ use crate::write::obstacle::Obstacle;
 pub fn accept_resources(focus: &Focus, folder: FolderId, node: &UnitNode, position: usize) -> Result<(), Obstacle> {
     let GeneratedFile { block, contents, .. } = &node.unit.generated_files()[position];
     match contents {
-        Contents::Known(_, Authorship::Handwritten) => unit_override::accept_file(focus, folder, node),
-        Contents::Known(_, Authorship::WrittenOnce) => Err(Obstacle::WrittenOnce(block.name.clone())),
+        GeneratedContents::Known(_, Authorship::Handwritten) => unit_override::accept_file(focus, folder, node),
+        GeneratedContents::Known(_, Authorship::WrittenOnce) => Err(Obstacle::WrittenOnce(block.name.clone())),
         _ => Err(Obstacle::GenerateBlock { name: block.name.clone(), file: block.file.clone() }),
     }
 }
@@ -73,7 +73,7 @@ pub fn accept_deletion(focus: &Focus, folder: FolderId) -> Result<(), Obstacle> 
 
 /// The `generate` block whose heredoc holds the change's block, the id of that block there, and the edit to it.
 pub fn heredoc_edit<'g>(node: &'g UnitNode, change: &ArgumentChange) -> Option<(&'g GeneratedFile, ItemId, BlockEdit)> {
-    let Origin::Generated(position) = change.block.member.origin else { return None };
+    let FileOrigin::Generated(position) = change.block.member.origin else { return None };
     let generated = &node.unit.generated_files()[position];
     let (block, edit) = edit_in_heredoc(generated, change)?;
     Some((generated, block, edit))

@@ -21,7 +21,7 @@ use super::callers::Callers;
 use super::change::{ArgumentChange, Change, Operation, TargetKind};
 use super::obstacle::Obstacle;
 use super::override_draft::{Overrides, StaleOverrides};
-use crate::project::{Focus, FolderId, Member, Origin, Site};
+use crate::project::{FileOrigin, Focus, FolderId, FolderKind, Member};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Destination {
@@ -44,10 +44,10 @@ pub enum Destination {
 /// Where the text of one of the folder's files is edited, or why it cannot be.
 pub fn destination_of_text(focus: &Focus, folder: FolderId, member: &Member) -> Result<Destination, Obstacle> {
     match (&member.origin, focus.graph.unit_of(folder)) {
-        (Origin::Own(file) | Origin::Module(file), _) => {
+        (FileOrigin::Own(file) | FileOrigin::Module(file), _) => {
             in_place::accept_file(focus, folder, member, file).map(|()| Destination::InPlace)
         }
-        (Origin::Generated(position), Some(node)) => {
+        (FileOrigin::Generated(position), Some(node)) => {
             generate_block::accept_resources(focus, folder, node, *position).map(|()| Destination::GenerateBlock)
         }
         _ => Err(Obstacle::ModulesOwnList(member.file.name.full.clone())),
@@ -89,7 +89,7 @@ impl Chooser<'_> {
 
     fn of_provider(&self, folder: FolderId, change: &ArgumentChange) -> Result<Destination, Obstacle> {
         let member = &change.block.member;
-        if let (Origin::Generated(position), Some(node)) = (&member.origin, self.focus.graph.unit_of(folder)) {
+        if let (FileOrigin::Generated(position), Some(node)) = (&member.origin, self.focus.graph.unit_of(folder)) {
             generate_block::accept_provider(self.focus, folder, node, *position, change)?;
             return Ok(Destination::GenerateBlock);
         }
@@ -119,7 +119,7 @@ impl Chooser<'_> {
         self.overrides.stuck.contains(&folder)
             || match self.focus.graph.unit_of(folder) {
                 Some(node) => unit_override::is_the_way_in(self.focus, folder, node),
-                None => self.focus.graph[folder].site != Site::Plain,
+                None => self.focus.graph[folder].kind != FolderKind::Plain,
             }
     }
 
@@ -129,17 +129,19 @@ impl Chooser<'_> {
         if self.overrides.stuck.contains(&folder) {
             return Err(Obstacle::Stale);
         }
-        match &graph[folder].site {
-            Site::Unit { unit, .. } => {
+        match &graph[folder].kind {
+            FolderKind::Unit { unit, .. } => {
                 unit_override::accept_file(focus, folder, &graph.units[unit.0]).map(|()| Destination::UnitOverride)
             }
-            Site::Vendored(position) => {
+            FolderKind::Vendored(position) => {
                 let copy = &graph.copies[*position];
                 vendored::accept(focus, folder, copy, self.stale, self.callers.get_or_init(|| Callers::of(graph)))?;
                 Ok(Destination::Vendored(copy.root.clone()))
             }
-            Site::Nested(source) => Err(Obstacle::InsideRemote(source.to_string())),
-            Site::Plain | Site::Installed { .. } => installed::accept(&graph[folder]).map(|()| Destination::Installed),
+            FolderKind::Nested(source) => Err(Obstacle::InsideRemote(source.to_string())),
+            FolderKind::Plain | FolderKind::Installed { .. } => {
+                installed::accept(&graph[folder]).map(|()| Destination::Installed)
+            }
         }
     }
 

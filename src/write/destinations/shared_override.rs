@@ -10,7 +10,7 @@ use crate::config::overrides::file_name;
 use crate::config::terraform::FileName;
 use crate::config::terragrunt::GeneratedFile;
 use crate::language::edit::EditError;
-use crate::project::{Focus, Parent, PathScope, UnitId};
+use crate::project::{Focus, ParentConfig, PathScope, UnitId};
 use crate::write::event::WriteEvent;
 use crate::write::generate_blocks::{FileGroup, GenerateBlocks, OverridePlace};
 use crate::write::obstacle::Obstacle;
@@ -39,7 +39,7 @@ pub struct SharedOverrides<'g> {
 
 /// A file that units include, and what those units need.
 struct IncludedFile<'a, 'g> {
-    parent: &'g Parent,
+    parent: &'g ParentConfig,
     unit_files: Vec<&'a UnitOverrides<'g>>,
     /// The overrides that the file holds, by their directory.
     blocks: BTreeMap<&'g Path, &'g GeneratedFile>,
@@ -143,7 +143,7 @@ fn fits_on_top(unit_file: &UnitOverrides, needs_same_source: bool) -> bool {
 }
 
 impl<'a, 'g> IncludedFile<'a, 'g> {
-    fn new(parent: &'g Parent, by_unit: &HashMap<UnitId, &'a UnitOverrides<'g>>, scope: &PathScope) -> Self {
+    fn new(parent: &'g ParentConfig, by_unit: &HashMap<UnitId, &'a UnitOverrides<'g>>, scope: &PathScope) -> Self {
         let mut seen = HashSet::default();
         let unit_files: Vec<_> = parent
             .includers

@@ -38,7 +38,7 @@ pub fn accept_file(focus: &Focus, folder: FolderId, node: &UnitNode) -> Result<(
         Err(Obstacle::RemoteTemplate(source.clone()))
     } else if node.user_file.link.is_some() {
         Err(Obstacle::UnitIsLink)
-    } else if let Some(other) = &node.borrower {
+    } else if let Some(other) = &node.inheriting_unit {
         Err(Obstacle::UnitIsReadBy(other.clone()))
     } else if !is_covered {
         Err(Obstacle::not_covered(&UserFile { path: node.unit.path.clone(), ..(*node.user_file).clone() }))
@@ -54,7 +54,7 @@ fn remote_template(node: &UnitNode) -> Option<&String> {
 /// Whether an override is how the folder gets new entries. It is not for a module that is edited in place, and a new
 /// list has to repeat the module's, which takes the module's code.
 pub fn is_the_way_in(focus: &Focus, folder: FolderId, node: &UnitNode) -> bool {
-    match focus.graph[folder].slot {
+    match focus.graph[folder].override_location {
         Some(_) => node.missing_code.is_none() || accept_file(focus, folder, node).is_err(),
         None => remote_template(node).is_some(),
     }
@@ -65,10 +65,10 @@ pub fn is_the_way_in(focus: &Focus, folder: FolderId, node: &UnitNode) -> bool {
 pub fn open_units(focus: &Focus, overrides: &Overrides, stale: StaleOverrides) -> HashSet<UnitId> {
     let graph = focus.graph;
     let is_seen =
-        |id: &FolderId| !graph[*id].is_obscure && graph[*id].broken.is_empty() && !overrides.stuck.contains(id);
+        |id: &FolderId| !graph[*id].has_unknown_files && graph[*id].broken.is_empty() && !overrides.stuck.contains(id);
     let is_open = |unit: &&UnitId| {
         let (node, root) = (&graph.units[unit.0], graph.units[unit.0].folders[0]);
-        graph[root].slot.is_some()
+        graph[root].override_location.is_some()
             && accept_file(focus, root, node).is_ok()
             && (node.missing_code.is_none() || stale == StaleOverrides::EditAsTheyAre)
             && !node.unit.is_exempt()

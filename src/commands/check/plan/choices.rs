@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::engine::{Acceptance, Analysis, Cause, Finding, Log, NoteKind, Status};
-use crate::plan::{Accept, Action as PlanAction};
+use crate::plan::{Accept, PlannedAction};
 
 #[derive(Debug, Default, Clone)]
 pub struct PlanChoices {
@@ -21,7 +21,7 @@ impl PlanChoices {
             let blocks = analysis.placement.iter().flat_map(|placement| &placement.blocks);
             let all = blocks.flat_map(|(instances, is_found)| instances.iter().map(move |each| (each, *is_found)));
             let reached = all.filter(|(instance, _)| accept.names(instance)).map(|(instance, is_found)| {
-                if is_found || instance.action == PlanAction::Other {
+                if is_found || instance.action == PlannedAction::Other {
                     Acceptance::NoChange
                 } else {
                     Acceptance::NotExamined

@@ -13,13 +13,13 @@ use super::origin::follows_another_change;
 use super::unplanned;
 use crate::commands::check::drift::RuleMatch;
 use crate::config::schema::Refusal;
-use crate::config::terraform::{Evidence, Found, Lookup, Repair, Truth};
+use crate::config::terraform::{Evidence, Lookup, PathMatch, Repair, Truth};
 use crate::engine::{Advice, Candidate, Planned, Reach, RuleOrCheck, SuggestedCommand};
 use crate::language::address::without_keys;
 use crate::language::edit::Comment;
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
-use crate::plan::{Difference, Origin};
+use crate::plan::{ChangeOrigin, Difference};
 use crate::project::FolderId;
 use crate::rules::{Check, Decision, Hit, Level, Protected, Rule, Unplanned, is_bookkeeping};
 
@@ -159,7 +159,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         if keys.is_empty() {
             return Vec::new();
         }
-        let answers = keys.iter().zip(self.candidate.inquiry().sets_in_some_use(keys));
+        let answers = keys.iter().zip(self.candidate.query().sets_in_some_use(keys));
         let is_unset = |truth| truth == Truth::False || truth == Truth::Undecided && !self.reaches_unplanned();
         answers.filter(|(_, truth)| is_unset(*truth)).map(|(key, _)| *key).collect()
     }
@@ -245,7 +245,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         }
         let hits = self.rule_matches.iter().flat_map(|matched| matched.applied.iter().map(|hit| (matched.rule, hit)));
         let Candidate { module, resource, .. } = self.candidate;
-        let is_computed = |found: &Found| module.values.value(found).whole().is_err();
+        let is_computed = |found: &PathMatch| module.values.value(found).whole().is_err();
         let is_cause =
             |hit: &Hit| difference.path.covers(&hit.path) && module.lookup(resource, &hit.path).iter().any(is_computed);
         hits.filter(|(_, hit)| is_cause(hit)).map(|(rule, hit)| Self::apply(rule, hit)).collect()
@@ -259,7 +259,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         }
         let mut on = self.covering(path, |matched| &matched.applied);
         // The plan can name the resources that are in conflict, and a rule cannot.
-        on.retain(|(_, hit)| hit.decision.is_none() || difference.origin != Origin::Conflict);
+        on.retain(|(_, hit)| hit.decision.is_none() || difference.origin != ChangeOrigin::Conflict);
         if let Some((rule, hit)) =
             on.into_iter().min_by_key(|(_, hit)| (hit.decision.is_some(), hit.path.steps().len()))
         {
@@ -268,9 +268,9 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         let named = self.named_path(planned, difference);
         match difference.origin {
             _ if named.is_some() => Some(self.decide_unwanted(planned, difference, named)),
-            Origin::State if !self.decide_unknown_parts(difference).is_empty() => None,
-            Origin::Configuration if difference.forces_replacement => self.decide_replacement(path),
-            Origin::Configuration => None,
+            ChangeOrigin::State if !self.decide_unknown_parts(difference).is_empty() => None,
+            ChangeOrigin::Configuration if difference.forces_replacement => self.decide_replacement(path),
+            ChangeOrigin::Configuration => None,
             _ => Some(self.decide_unwanted(planned, difference, None)),
         }
     }
@@ -291,12 +291,12 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
     fn decide_unwanted(&self, planned: Planned, difference: &Difference, named: Option<&AttrPath>) -> PlanDecision {
         let (candidate, path) = (self.candidate, named.unwrap_or(&difference.path));
         let (check, reason) = match difference.origin {
-            Origin::Outside | Origin::Both => (Check::OUTSIDE_CHANGE, Reason::ChangedOutside),
-            Origin::State | Origin::Configuration if planned.instance.is_imported => {
+            ChangeOrigin::Outside | ChangeOrigin::Both => (Check::OUTSIDE_CHANGE, Reason::ChangedOutside),
+            ChangeOrigin::State | ChangeOrigin::Configuration if planned.instance.is_imported => {
                 (Check::LASTING_CHANGE, Reason::Imported)
             }
-            Origin::State | Origin::Configuration => (Check::LASTING_CHANGE, Reason::Lasting),
-            Origin::Conflict => (Check::RESOURCE_CONFLICT, Reason::Conflict),
+            ChangeOrigin::State | ChangeOrigin::Configuration => (Check::LASTING_CHANGE, Reason::Lasting),
+            ChangeOrigin::Conflict => (Check::RESOURCE_CONFLICT, Reason::Conflict),
         };
         let decided = |check, verdict, command| PlanDecision {
             rule_or_check: RuleOrCheck::Check(check),
@@ -305,7 +305,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             command,
         };
         let protected = self.guard(path, difference);
-        if difference.origin == Origin::Conflict && (named.is_none() || protected.is_some()) {
+        if difference.origin == ChangeOrigin::Conflict && (named.is_none() || protected.is_some()) {
             return decided(check, Err(Decision::ChooseOneForm.into()), None);
         }
         if let Some(protected) = protected {
@@ -334,7 +334,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             return decided(check, Ok(reason), Some(SuggestedCommand::Fix));
         }
         let (why, command) = match difference.origin {
-            Origin::State => (Decision::Lasting, accept_path(planned, path)),
+            ChangeOrigin::State => (Decision::Lasting, accept_path(planned, path)),
             _ => (
                 Decision::NotAccepted { apply_destroys: !planned.plan.destroyed.is_empty() },
                 SuggestedCommand::Accept(planned.instance.address.clone()),
@@ -350,7 +350,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         if *path != difference.path || difference.needs_schema {
             seen.extend_from_slice(&difference.steady_names);
         }
-        let protection = |path| self.candidate.inquiry().protection(self.candidate.rules, path, &seen);
+        let protection = |path| self.candidate.query().protection(self.candidate.rules, path, &seen);
         let is_secret = difference.is_sensitive || difference.holds_a_secret && !is_bookkeeping(path);
         match protection(path).or_else(|| protection(&difference.path)) {
             None | Some(Protected::Access) if is_secret => Some(Protected::Secret),
@@ -391,7 +391,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             is_edited_here.then_some(Decision::EditedOnOthers(Vec::new()))
         } else if is_edited_here {
             Some(Decision::AlsoEdited { apply_destroys: !planned.plan.destroyed.is_empty() })
-        } else if difference.origin == Origin::State && follows_another_change(self.candidate, difference) {
+        } else if difference.origin == ChangeOrigin::State && follows_another_change(self.candidate, difference) {
             Some(Decision::FollowsAnother)
         } else if difference.needs_schema {
             Some(Decision::NeedsSchema)

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use crate::engine::{Place, Reach, SuggestedCommand};
 use crate::language::address::{Address, ResourceAddress};
-use crate::plan::{Action, Difference};
+use crate::plan::{Difference, PlannedAction};
 use crate::rules::Rule;
 
 #[derive(Debug, Clone)]
 pub struct PlannedChange {
-    pub action: Action,
+    pub action: PlannedAction,
     /// Of the instance, with its keys.
     pub address: String,
     /// The directory that the plan was made in.

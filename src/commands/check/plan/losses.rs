@@ -3,7 +3,7 @@
 use crate::engine::{Action, Analysis, BlockName, Cause, Log, NoteKind, Place, Proposal, Subject};
 use crate::language::lifecycle::Lifecycle;
 use crate::project::{FolderId, Graph};
-use crate::rules::{Decision, Rule, State};
+use crate::rules::{Decision, Rule, RuleState};
 
 /// Returns the findings for those that have no block to protect.
 pub fn report(analysis: &Analysis, log: &mut Log) -> Vec<Proposal> {
@@ -12,7 +12,7 @@ pub fn report(analysis: &Analysis, log: &mut Log) -> Vec<Proposal> {
         let Some(rules) = analysis.rules(analysis.focus.settings(root), log) else { continue };
         let mut about = rules.about(destroyed.block.resource.resource_type());
         let Some((rule, state)) = about.find(|(rule, _)| rule.id == Rule::STATEFUL) else { continue };
-        let (directory, is_selected) = (analysis.graph[root].directory.clone(), state == State::Named);
+        let (directory, is_selected) = (analysis.graph[root].directory.clone(), state == RuleState::Named);
         log.note(None, NoteKind::LosesData { destroyed: destroyed.clone(), root: directory, is_selected });
         if is_selected
             && !has_block

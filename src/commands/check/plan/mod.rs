@@ -27,7 +27,7 @@ use crate::engine::{
 };
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
-use crate::plan::{Difference, Origin};
+use crate::plan::{ChangeOrigin, Difference};
 use crate::rules::{Check, Decision};
 
 /// What the plans show, beside the proposals.
@@ -90,7 +90,7 @@ fn on_resource(candidate: Candidate, choices: &PlanChoices, explained: &mut Expl
         for difference in differences {
             let decisions = judge.decisions(*planned, difference);
             attributes.push(explain(&judge, *planned, difference, decisions.first()));
-            let is_unjudged = decisions.is_empty() && difference.origin == Origin::Configuration;
+            let is_unjudged = decisions.is_empty() && difference.origin == ChangeOrigin::Configuration;
             explained.not_judged += usize::from(is_unjudged);
             let accepted = note_acceptances(&judge, *planned, difference, decisions.first(), explained);
             decisions.into_iter().for_each(|decided| add_to(&mut groups, decided, difference, &accepted));

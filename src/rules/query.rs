@@ -3,16 +3,18 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
 
-use crate::config::terraform::{Blocks, Found, Instance, Instances, Lookup, Module, Resource, Truth, UNKNOWN_TEXT};
+use crate::config::terraform::{
+    BlockInstance, Blocks, Instances, Lookup, Module, PathMatch, Resource, Truth, UNKNOWN_TEXT,
+};
 use crate::language::address::ResourceAddress;
-use crate::language::eval::{Bindings, FrameId, Stop, Value};
+use crate::language::eval::{Bindings, FrameId, Unresolved, Value};
 use crate::language::syntax::{AttrPath, Item};
 use crate::project::FolderId;
-use crate::project::values::{Answer, Asked, Cases, Provenance, TooMany, Uses, World};
+use crate::project::values::{Answer, Cases, Provenance, QueryScope, SharedEvaluator, TooMany, Uses};
 
 /// The resource that a rule is tried on.
 #[derive(Clone, Copy)]
-pub struct Inquiry<'m, 'a> {
+pub struct ResourceQuery<'m, 'a> {
     pub module: &'m Module<'a>,
     pub resource: &'m Resource<'a>,
     pub folder: FolderId,
@@ -42,22 +44,22 @@ pub(super) struct Trace {
 }
 
 /// That resource, or one of its companions.
-pub(super) struct Subject<'s, 'w, 'a> {
-    pub inquiry: Inquiry<'w, 'a>,
+pub(super) struct ResourceInUse<'s, 'w, 'a> {
+    pub query: ResourceQuery<'w, 'a>,
     pub trace: &'s Trace,
-    pub world: &'s World<'w>,
+    pub world: &'s SharedEvaluator<'w>,
     pub frame: FrameId,
     pub address: &'s ResourceAddress,
     pub blocks: &'s Blocks<'s>,
     /// Whether it is in the module of the inquiry itself.
-    pub is_at_home: bool,
+    pub is_in_own_module: bool,
     /// Which of its instances it is.
     pub position: usize,
     /// They are worked out only when something depends on them.
     pub instances: OnceCell<Arc<Instances>>,
 }
 
-impl<'m, 'a> Inquiry<'m, 'a> {
+impl<'m, 'a> ResourceQuery<'m, 'a> {
     pub fn new(module: &'m Module<'a>, resource: &'m Resource<'a>, folder: FolderId, uses: &'m Uses<'m>) -> Self {
         Self {
             module,
@@ -71,43 +73,44 @@ impl<'m, 'a> Inquiry<'m, 'a> {
         }
     }
 
-    pub(super) fn asked_in(self, folder: FolderId) -> Asked<'m> {
+    pub(super) fn asked_in(self, folder: FolderId) -> QueryScope<'m> {
         let subject_type = self.tells_instances_apart.then(|| self.resource.resource_type());
-        Asked { folder, cases: self.cases, subject_type }
+        QueryScope { folder, cases: self.cases, subject_type }
     }
 
     /// Asks about each instance of the resource in each use of its module, until `is_final` holds for an answer.
     pub(super) fn in_each_use<T>(
         self,
-        question: impl Fn(&Subject) -> T,
+        question: impl Fn(&ResourceInUse) -> T,
         is_final: impl Fn(&T) -> bool,
     ) -> Result<Vec<Answer<(T, Trace)>>, TooMany> {
         let blocks = &Blocks(self.resource.parts().map(|part| (part.file, part.block())).collect());
-        let ask = |world: &World<'m>| self.each_instance(world, self.resource.address(), blocks, &question);
+        let ask = |world: &SharedEvaluator<'m>| self.each_instance(world, self.resource.address(), blocks, &question);
         self.uses.explore(self.asked_in(self.folder), self.module.values.outline(), ask, |(answer, _)| is_final(answer))
     }
 
     /// There is one answer for all instances of a resource in the world's first module, unless the question reads one.
     pub(super) fn each_instance<T>(
         self,
-        world: &World<'m>,
+        world: &SharedEvaluator<'m>,
         address: &ResourceAddress,
         blocks: &Blocks,
-        question: impl Fn(&Subject) -> T,
+        question: impl Fn(&ResourceInUse) -> T,
     ) -> Vec<(T, Trace)> {
-        let is_at_home = Arc::ptr_eq(&world.borrow().host.outline(FrameId::FIRST), self.module.values.outline());
+        let is_in_own_module =
+            Arc::ptr_eq(&world.borrow().resolver.outline(FrameId::FIRST), self.module.values.outline());
         let (mut answers, mut count) = (Vec::new(), 1);
         while answers.len() < count {
             let (trace, frame, position, instances) =
                 (Trace::default(), FrameId::FIRST, answers.len(), OnceCell::new());
-            let subject = Subject {
-                inquiry: self,
+            let subject = ResourceInUse {
+                query: self,
                 trace: &trace,
                 world,
                 frame,
                 address,
                 blocks,
-                is_at_home,
+                is_in_own_module,
                 position,
                 instances,
             };
@@ -116,12 +119,17 @@ impl<'m, 'a> Inquiry<'m, 'a> {
             answers.push((answer, trace));
         }
         if count > 1 {
-            world.borrow_mut().host.choices.reason.get_or_insert_with(|| format!("the instances of {address} differ"));
+            world
+                .borrow_mut()
+                .resolver
+                .choices
+                .reason
+                .get_or_insert_with(|| format!("the instances of {address} differ"));
         }
         answers
     }
 
-    pub(super) fn is_settled(self, path: &AttrPath) -> bool {
+    pub(super) fn is_already_ignored(self, path: &AttrPath) -> bool {
         !self.disregards_list && self.resource.ignores(path)
     }
 }
@@ -133,12 +141,12 @@ impl Trace {
     }
 }
 
-impl<'s> Subject<'s, '_, '_> {
+impl<'s> ResourceInUse<'s, '_, '_> {
     pub fn instances(&self) -> &Instances {
         self.instances.get_or_init(|| self.world.borrow_mut().instances(self.frame, self.blocks))
     }
 
-    pub fn instance(&self) -> Option<&Instance> {
+    pub fn instance(&self) -> Option<&BlockInstance> {
         self.instances().list.get(self.position)
     }
 
@@ -148,12 +156,12 @@ impl<'s> Subject<'s, '_, '_> {
     }
 
     /// The answer to a test of a value that is not known.
-    pub fn undecided(&self, stop: &Stop) -> Truth {
+    pub fn undecided(&self, stop: &Unresolved) -> Truth {
         self.depend_on(stop);
         self.trace.undecided(stop)
     }
 
-    pub fn lookup(&self, path: &AttrPath) -> Vec<Found<'s>> {
+    pub fn lookup(&self, path: &AttrPath) -> Vec<PathMatch<'s>> {
         self.find(self.blocks.items(), path)
     }
 
@@ -162,13 +170,13 @@ impl<'s> Subject<'s, '_, '_> {
         match value.text() {
             Ok(text) if text.contains(UNKNOWN_TEXT) => Err(self.trace.undecided("a generate block computes it")),
             Ok(text) => Ok(Some(text)),
-            Err(Stop::Fault(_)) if !matches!(value, Value::Stopped(_)) => Ok(None),
+            Err(Unresolved::Fault(_)) if !matches!(value, Value::Unresolved(_)) => Ok(None),
             Err(stop) => Err(self.undecided(&stop)),
         }
     }
 }
 
-impl Lookup for Subject<'_, '_, '_> {
+impl Lookup for ResourceInUse<'_, '_, '_> {
     fn evaluate(&self, argument: Item, bindings: &Bindings) -> Value {
         let mentions = |word: &str| memchr::memmem::find(argument.body_bytes(), word.as_bytes()).is_some();
         let instance = if mentions("each") || mentions("count") { self.instance() } else { None };
@@ -176,7 +184,7 @@ impl Lookup for Subject<'_, '_, '_> {
         self.world.borrow_mut().in_bindings(self.frame, argument, &all)
     }
 
-    fn depend_on(&self, stop: &Stop) {
-        self.world.borrow_mut().host.choices.depend_on(stop);
+    fn depend_on(&self, stop: &Unresolved) {
+        self.world.borrow_mut().resolver.choices.depend_on(stop);
     }
 }
