@@ -4,7 +4,7 @@
 //! The command line and its JSON report are the interface, so the library has one item: [`run`].
 //! `docs/architecture.md` is the way into the code.
 
-// Each layer uses only those above it.
+// Each layer uses only those above it. `tests/layers.rs` holds them to that.
 
 mod system;
 

@@ -27,7 +27,7 @@ pub(super) fn hover(buffers: &Buffers, buffer: &Buffer, offset: usize) -> Option
     let explanation = |id: &String| {
         report.rule(id).map(explain).or_else(|| Check::find(id).map(|check| format!("### {id}\n\n{}\n", check.summary)))
     };
-    let value = Vec::from_iter(ids.iter().filter_map(explanation)).join("\n");
+    let value = ids.iter().filter_map(explanation).collect::<Vec<_>>().join("\n");
     if value.is_empty() {
         return None;
     }

@@ -93,9 +93,10 @@ pub fn write_explanation(format: Format, rule: &Rule, out: &mut dyn Write) -> io
 
 pub fn write_list(format: Format, rules: &[Arc<Rule>], out: &mut dyn Write) -> io::Result<()> {
     match format {
-        Format::Json => {
-            write_value(&json!({ "version": 1, "rules": Vec::from_iter(rules.iter().map(|rule| as_json(rule))) }), out)
-        }
+        Format::Json => write_value(
+            &json!({ "version": 1, "rules": rules.iter().map(|rule| as_json(rule)).collect::<Vec<_>>() }),
+            out,
+        ),
         Format::Markdown => {
             writeln!(
                 out,

@@ -39,12 +39,12 @@ pub(super) fn closing_lines(report: &Report, is_verbose: bool) -> Vec<String> {
         }
         false => "The last plan is not quiet.".to_owned(),
     });
-    [vec![headline], left_out, Vec::from_iter(verdict)].concat()
+    [vec![headline], left_out, verdict.into_iter().collect::<Vec<_>>()].concat()
 }
 
 fn left_out(report: &Report, is_verbose: bool) -> Vec<String> {
     let tally = report.tally;
-    let named = |names: &BTreeSet<String>| format!(" ({})", Vec::from_iter(names.iter().cloned()).join(", "));
+    let named = |names: &BTreeSet<String>| format!(" ({})", names.iter().cloned().collect::<Vec<_>>().join(", "));
     let (types, modules) = if is_verbose {
         (named(&report.skipped_types), named(&report.unchecked_modules))
     } else {

@@ -217,7 +217,7 @@ impl Finding {
 impl NextStep {
     pub fn on_one_line(&self) -> String {
         let [open, members @ .., close] = &self.lines[..] else { return String::new() };
-        format!("{open} {} {close}", Vec::from_iter(members.iter().map(|member| member.trim())).join(", "))
+        format!("{open} {} {close}", members.iter().map(|member| member.trim()).collect::<Vec<_>>().join(", "))
     }
 }
 

@@ -102,7 +102,7 @@ fn rule(view: &View, id: &str) -> Value {
         "fullDescription": description(cause),
         "help": help,
         "defaultConfiguration": { "level": "warning" },
-        "properties": { "tags": Vec::from_iter(["drift".to_owned()].into_iter().chain(rule.map(|rule| rule.level.to_string()))) },
+        "properties": { "tags": ["drift".to_owned()].into_iter().chain(rule.map(|rule| rule.level.to_string())).collect::<Vec<_>>() },
     })
 }
 

@@ -47,7 +47,7 @@ pub(super) fn unexamined_groups(report: &Report) -> IndexMap<(&str, &str), Vec<V
 }
 
 fn unexamined(view: &View) -> Vec<String> {
-    let groups = Vec::from_iter(unexamined_groups(view.report));
+    let groups: Vec<_> = unexamined_groups(view.report).into_iter().collect();
     let (shown, more_causes) = view.abridged(&groups, LISTED);
     let mut lines = Vec::new();
     for ((reason, help), by_source) in shown {
@@ -92,7 +92,7 @@ fn withheld(view: &View) -> Vec<String> {
     let hint = if view.is_verbose { "" } else { ", and --verbose lists the resources" };
     let mut lines = vec![format!("Rules that matched but are off (`tfsteady rules ID` explains one{hint}):")];
     // An undecided rule would be on if more were known. Of the others, those that match most come first.
-    let mut rules = Vec::from_iter(&report.rules_off);
+    let mut rules: Vec<_> = report.rules_off.iter().collect();
     rules.sort_by_key(|(_, withheld)| (withheld.level != Level::Auto, std::cmp::Reverse(withheld.resources)));
     let (shown, rest) = view.abridged(&rules, MOST_RULES);
     let width = shown.iter().map(|(id, _)| id.len()).max().unwrap_or_default();

@@ -104,7 +104,15 @@ impl<'g> UnitOverrides<'g> {
             let (free_name, last_other) = (slot.name.as_str(), slot.last_other.as_deref());
             overrides.insert(
                 path.as_path(),
-                NeededOverride { file, call, own, shared: Vec::from_iter(shared), free_name, last_other, is_changed },
+                NeededOverride {
+                    file,
+                    call,
+                    own,
+                    shared: shared.into_iter().collect::<Vec<_>>(),
+                    free_name,
+                    last_other,
+                    is_changed,
+                },
             );
         }
         Ok(Self {

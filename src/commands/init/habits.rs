@@ -56,7 +56,7 @@ pub fn find(surveyed: &[SurveyedResource], is_taken: impl Fn(&str) -> bool) -> V
             }
         }
     }
-    let mut habits = Vec::from_iter(habits.into_values());
+    let mut habits: Vec<_> = habits.into_values().collect();
     habits.sort_by_key(|habit| (habit.protected.is_some(), std::cmp::Reverse(habit.followers())));
     let mut ids = HashSet::default();
     for habit in &mut habits {
@@ -122,7 +122,7 @@ fn id_for(habit: &Habit) -> String {
         ([_, _, ..], [only]) => {
             only.resource_type.split_once('_').map_or(only.resource_type.clone(), |(_, name)| name.to_owned())
         }
-        _ => Vec::from_iter(habit.paths[0].steps().iter().filter_map(Step::name)).join("_"),
+        _ => habit.paths[0].steps().iter().filter_map(Step::name).collect::<Vec<_>>().join("_"),
     };
-    Vec::from_iter(["our".to_owned()].into_iter().chain(words(&name))).join("-")
+    ["our".to_owned()].into_iter().chain(words(&name)).collect::<Vec<_>>().join("-")
 }

@@ -21,18 +21,18 @@ pub fn first_settings(file: &Path, outer: Option<&Path>, excludes: &[String], ha
         return None;
     }
     let base = file.parent().unwrap_or(file);
-    let mut settings =
-        String::from_iter(outer.iter().map(|outer| format!("extend = {}\n", quote(&relative(outer, base)))));
+    let mut settings: String =
+        outer.iter().map(|outer| format!("extend = {}\n", quote(&relative(outer, base)))).collect();
     if !excludes.is_empty() {
         settings +=
-            &list_argument("", "exclude", &Vec::from_iter(excludes.iter().map(|glob| ListElement::string(glob))));
+            &list_argument("", "exclude", &excludes.iter().map(|glob| ListElement::string(glob)).collect::<Vec<_>>());
     }
     if habits.is_empty() {
         settings += "select = []\n";
     }
     let heading = if habits.is_empty() { WITHOUT_RULES } else { WITH_RULES };
     let parts = [heading.to_owned(), settings].into_iter().chain(habits.iter().map(|habit| rule(habit, base)));
-    let text = Vec::from_iter(parts.filter(|part| !part.is_empty())).join("\n");
+    let text = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n");
     Some(FileChange::new(file, None, Some(aligned(&Text::new(text)))))
 }
 

@@ -12,7 +12,7 @@ impl Words<'_> {
     pub(super) fn places(self, sources: &[FileLine]) -> String {
         let places = sources.iter().take(LISTED).map(|source| format!("{}:{}", self.path(&source.file), source.line));
         let more = if sources.len() > LISTED { " and elsewhere" } else { "" };
-        Vec::from_iter(places).join(", ") + more
+        places.into_iter().collect::<Vec<_>>().join(", ") + more
     }
 
     pub(super) fn undecided(self, suggestion: &Suggestion) -> Option<Undecided> {

@@ -74,7 +74,7 @@ fn message(words: Words, finding: &engine::Finding, list: &str) -> String {
         Cause::OnModuleCall => "A module call cannot take ignore_changes, prevent_destroy or create_before_destroy, so this configuration does not validate.".to_owned(),
         Cause::Destroyed(instances) => {
             let verb = if instances.iter().all(|each| each.is_replaced) { "replaces" } else { "destroys" };
-            format!("The plan {verb} {}.", planned::some_of(&Vec::from_iter(instances.iter().map(|each| each.address.clone()))))
+            format!("The plan {verb} {}.", planned::some_of(&instances.iter().map(|each| each.address.clone()).collect::<Vec<_>>()))
         }
         Cause::Undeclared => {
             format!("The imported resource has values for {list}, which the block does not set. A rebuild would get other values.")
@@ -82,7 +82,7 @@ fn message(words: Words, finding: &engine::Finding, list: &str) -> String {
         Cause::Entries(faults) => {
             let sentences: IndexSet<_> =
                 faults.iter().map(|(path, fault)| entry_fault(path, fault, &finding.subject.block)).collect();
-            Vec::from_iter(sentences).join(" ")
+            sentences.into_iter().collect::<Vec<_>>().join(" ")
         }
     }
 }

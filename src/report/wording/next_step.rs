@@ -11,7 +11,7 @@ use crate::report::model::NextStep;
 
 impl Words<'_> {
     pub(super) fn next_step(self, Needs { variables, sources }: &Needs) -> Option<NextStep> {
-        let sources = &BTreeMap::from_iter(sources.values().cloned());
+        let sources = &sources.values().cloned().collect::<BTreeMap<_, _>>();
         let total = |counts: &BTreeMap<String, usize>| counts.values().sum::<usize>();
         if total(variables) > total(sources) {
             let sentence = format!(

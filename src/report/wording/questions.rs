@@ -40,7 +40,7 @@ pub fn question(words: Words, is_applied: bool, same: &[(&PlannedChange, &Planne
     lines.extend(rule.map(|rule| format!("  A known cause: {}", rule.cause.as_ref().unwrap_or(&rule.reason))));
     lines.extend(attribute.difference.is_respelled.then(|| format!("  Only the spelling differs. {BETTER_SPELLING}")));
     lines.push(format!("  Cost of ignoring: {own_cost}{}", also_hidden(&attribute.difference)));
-    (Vec::from_iter(lines.iter().map(|line| printable(line))).join("\n"), printable(&format!("Ignore {path}?")))
+    (lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"), printable(&format!("Ignore {path}?")))
 }
 
 fn author(difference: &Difference, is_applied: bool) -> &'static str {
