@@ -12,13 +12,13 @@ use crate::system::text::Text;
 
 /// What `add` and `remove` are asked for.
 #[derive(Debug, Clone)]
-pub struct Request {
+pub struct EntryRequest {
     /// Each is ignored as `labels["KEY"]`.
     pub keys: Vec<String>,
     pub reason: Option<String>,
 }
 
-impl Request {
+impl EntryRequest {
     pub(super) fn paths(&self) -> Vec<AttrPath> {
         let keys: IndexSet<_> = self.keys.iter().cloned().collect();
         keys.into_iter().map(|key| AttrPath::attribute("labels").join([Step::Key(key)])).collect()
@@ -38,8 +38,8 @@ impl Request {
 }
 
 /// Returns whether the file could be judged.
-pub fn add_then_remove(bytes: &[u8], is_json: bool, request: &Request) -> bool {
-    let Some(old) = judged(bytes, is_json) else { return false };
+pub fn add_then_remove(bytes: &[u8], is_json: bool, request: &EntryRequest) -> bool {
+    let Some(old) = read_by_both(bytes, is_json) else { return false };
     let additions = request.edits(&old);
     let new = edited(&old, &additions);
 
@@ -59,20 +59,20 @@ fn assert_undone(old: &ConfigFile, additions: &Edits, new: &ConfigFile, restored
     let is_json = old.name.is_json;
     let mut rest = visible(&new.document.text);
     assert!(visible(&old.document.text).all(|byte| rest.any(|kept| kept == byte)), "text is lost:\n{}", shown(new));
-    let story = || format!("\n--- old\n{}\n--- new\n{}\n--- restored\n{}", shown(old), shown(new), shown(restored));
+    let versions = || format!("\n--- old\n{}\n--- new\n{}\n--- restored\n{}", shown(old), shown(new), shown(restored));
     let (before, after) = (&old.document.text, &restored.document.text);
-    assert!(signatures(after) <= signatures(before), "a comment is left behind:{}", story());
+    assert!(signatures(after) <= signatures(before), "a comment is left behind:{}", versions());
     let mut resources = additions.keys().map(|&block| old.document.item(block));
-    if resources.all(|resource| keeps_its_shape(resource) && !has_orphaned_comment(resource)) {
+    if resources.all(|resource| keeps_its_shape(resource) && !has_comment_above_nothing(resource)) {
         // Lines that an edit happened to line up cannot be told from lines that a person lined up.
         let is_realigned = || !is_json && *aligned(before) != **before && *aligned(before) == *aligned(after);
-        assert!(**before == **after || is_realigned(), "remove does not undo add:{}", story());
+        assert!(**before == **after || is_realigned(), "remove does not undo add:{}", versions());
     }
 }
 
 /// Sets the flags on every resource, and then takes out those that are new. Returns whether the file could be judged.
 pub fn set_then_unset(bytes: &[u8], is_json: bool, set: &LifecycleFlags, reason: Option<&str>) -> bool {
-    let Some(old) = judged(bytes, is_json) else { return false };
+    let Some(old) = read_by_both(bytes, is_json) else { return false };
     let edits = |file: &ConfigFile, edit: &dyn Fn(&Declaration, LifecycleFlag, bool) -> Option<ArgumentEdit>| {
         let mut edits = Edits::new();
         for (resource, before) in file.resources.iter().zip(&old.resources) {
@@ -102,7 +102,7 @@ pub fn set_then_unset(bytes: &[u8], is_json: bool, set: &LifecycleFlags, reason:
 /// Drops the entries whose bit is set in `dropped`, and respells those whose bit is in `respelled`.
 /// Returns whether the file could be judged.
 pub fn drop_and_respell(bytes: &[u8], is_json: bool, dropped: u8, respelled: u8) -> bool {
-    let Some(old) = judged(bytes, is_json) else { return false };
+    let Some(old) = read_by_both(bytes, is_json) else { return false };
     let edit = |resource: &Declaration| {
         let chosen = |bits: u8| (0..resource.list.entries().len()).filter(move |index| bits >> (index % 8) & 1 == 1);
         let mut edit = ListEdit::dropping(chosen(dropped));
@@ -118,7 +118,7 @@ pub fn drop_and_respell(bytes: &[u8], is_json: bool, dropped: u8, respelled: u8)
 pub fn edit_somehow(bytes: &[u8], is_json: bool) {
     let choice = bytes.iter().fold(0u8, |sum, &byte| sum.wrapping_add(byte));
     let keys = ["a", "b, c", "d"].into_iter().take(1 + usize::from(choice % 3)).map(str::to_owned).collect();
-    if add_then_remove(bytes, is_json, &Request { keys, reason: (choice % 2 == 0).then(|| "Why.".to_owned()) }) {
+    if add_then_remove(bytes, is_json, &EntryRequest { keys, reason: (choice % 2 == 0).then(|| "Why.".to_owned()) }) {
         drop_and_respell(bytes, is_json, choice, bytes.len() as u8);
         let set = LifecycleFlag::ALL
             .into_iter()
@@ -129,7 +129,7 @@ pub fn edit_somehow(bytes: &[u8], is_json: bool) {
     }
 }
 
-fn judged(bytes: &[u8], is_json: bool) -> Option<ConfigFile> {
+fn read_by_both(bytes: &[u8], is_json: bool) -> Option<ConfigFile> {
     let file = config_file(bytes, is_json)?;
     Meaning::of(bytes, is_json)?;
     (!is_json || !reference::repeats_a_key(bytes, &reference::json(bytes)?)).then_some(file)
@@ -141,7 +141,7 @@ fn edited(old: &ConfigFile, edits: &Edits) -> ConfigFile {
     let rewritten =
         |edits: &Edits| rewrite(document, edits).unwrap_or_else(|_| panic!("refused: {edits:?}\n{}", shown(old)));
     let text = rewritten(edits);
-    let story = || format!("\n--- old\n{}\n--- new\n{}", shown(old), text.whole());
+    let versions = || format!("\n--- old\n{}\n--- new\n{}", shown(old), text.whole());
 
     let mut expected = Meaning::of(&document.text, is_json).expect("the old file was judged");
     for ((resource, list), flags) in old.resources.iter().zip(&mut expected.lists).zip(&mut expected.flags) {
@@ -165,7 +165,7 @@ fn edited(old: &ConfigFile, edits: &Edits) -> ConfigFile {
     assert!(
         Meaning::of(&text, is_json).map(unordered) == Some(unordered(expected)),
         "the meaning is not the intended one:{}",
-        story()
+        versions()
     );
 
     for (&block, edit) in edits {
@@ -178,7 +178,7 @@ fn edited(old: &ConfigFile, edits: &Edits) -> ConfigFile {
             shown(old)
         );
     }
-    config_file(&text, is_json).unwrap_or_else(|| panic!("the result cannot be read:{}", story()))
+    config_file(&text, is_json).unwrap_or_else(|| panic!("the result cannot be read:{}", versions()))
 }
 
 /// Whether `add` need open no one-line block, and `remove` will find no empty list or block to take away.
@@ -199,7 +199,7 @@ fn keeps_its_shape(resource: Item) -> bool {
 }
 
 /// A comment of ours with nothing below it comes to speak of what is added there, and goes with that.
-fn has_orphaned_comment(resource: Item) -> bool {
+fn has_comment_above_nothing(resource: Item) -> bool {
     let text = &resource.document.text;
     resource.document.comments(resource.body()).any(|comment| {
         let mut below = Lexer::new(text, comment.end..text.len()).map(|token| token.kind);

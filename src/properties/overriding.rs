@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::editing::Request;
+use super::editing::EntryRequest;
 use super::evaluating::ask;
 use super::reference::Meaning;
 use crate::config::overrides::{BlockEdits, OverrideEdit, OverrideFile};
@@ -17,7 +17,7 @@ const FILE: &str = "zz_tfsteady_override.tf";
 const HANDWRITTEN: &str = "resource \"some_type\" \"name\" {\n  lifecycle {\n    ignore_changes = [tags]\n  }\n}\n";
 
 /// `own` is what the module ignores already, and `unit` must scan and have no `generate` block.
-pub fn override_reads_back(unit: &[u8], source: &str, own: &Request, request: &Request) {
+pub fn override_reads_back(unit: &[u8], source: &str, own: &EntryRequest, request: &EntryRequest) {
     let (address, beneath) = (ResourceAddress::new("some_type", "name"), own.paths());
     let added: Vec<_> = request.paths().into_iter().filter(|path| !beneath.contains(path)).collect();
     let empty = OverrideFile::empty(FILE, source).expect("an empty file");
@@ -47,7 +47,7 @@ pub fn override_reads_back(unit: &[u8], source: &str, own: &Request, request: &R
 }
 
 /// An edit inside a heredoc generates the file that the same edit makes outside one.
-pub fn handwritten_override_reads_back(request: &Request) {
+pub fn handwritten_override_reads_back(request: &EntryRequest) {
     let plain = scan(HANDWRITTEN.as_bytes());
     let mut edit = protection(request);
     edit.merge(ListEdit::adding(&request.paths(), request.comment()).into());
@@ -63,7 +63,7 @@ pub fn handwritten_override_reads_back(request: &Request) {
     assert_eq!(generated(&edited), expected.whole());
 }
 
-fn protection(request: &Request) -> BlockEdit {
+fn protection(request: &EntryRequest) -> BlockEdit {
     BlockEdit::of(LifecycleFlag::PreventDestroy, ArgumentEdit::Set(true, request.comment()))
 }
 

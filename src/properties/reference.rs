@@ -12,15 +12,15 @@ use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::expression::{self, Unparsed};
 
 /// What `hcl-edit` misreads in the generated files, and text of the same length that it reads.
-const STAND_INS: [(&str, &str); 2] = [("<<NIL\nNIL", "\"NIL NIL\""), ("<<NIL\r\nNIL", "\"NIL  NIL\"")];
+const REPLACEMENTS: [(&str, &str); 2] = [("<<NIL\nNIL", "\"NIL NIL\""), ("<<NIL\r\nNIL", "\"NIL  NIL\"")];
 
 /// `None` if `hcl-edit` rejects the text, or is known to misread it.
 pub fn native(bytes: &[u8]) -> Option<Body> {
     let text = str::from_utf8(bytes).ok()?;
     let text = text.strip_prefix('\u{feff}').map_or(text.to_owned(), |rest| format!("   {rest}"));
-    let text = STAND_INS.iter().fold(text, |text, (awkward, plain)| text.replace(awkward, plain));
-    let is_screened = matches!(expression::parse(text.as_bytes()), Err(Unparsed::Heredoc | Unparsed::TooLong));
-    if is_screened { None } else { text.parse().ok() }
+    let text = REPLACEMENTS.iter().fold(text, |text, (awkward, plain)| text.replace(awkward, plain));
+    let is_refused = matches!(expression::parse(text.as_bytes()), Err(Unparsed::Heredoc | Unparsed::TooLong));
+    if is_refused { None } else { text.parse().ok() }
 }
 
 pub fn json(bytes: &[u8]) -> Option<Value> {
@@ -33,15 +33,15 @@ pub struct Meaning {
     /// The entries of each resource.
     pub lists: Vec<Vec<String>>,
     /// The values of its flags, by name.
-    pub flags: Vec<Values>,
+    pub flags: Vec<FlagValues>,
     /// All else, without the `lifecycle` blocks that hold nothing else.
-    rest: Rest,
+    rest: OtherContents,
 }
 
-type Values = BTreeMap<String, String>;
+type FlagValues = BTreeMap<String, String>;
 
 #[derive(Debug, PartialEq)]
-enum Rest {
+enum OtherContents {
     Native(hcl::Body),
     Json(Value),
 }
@@ -53,14 +53,14 @@ impl Meaning {
             for types in objects(&mut root).into_iter().filter_map(|root| root.get_mut("resource")) {
                 taken.extend(labelled(types).flat_map(labelled).flat_map(objects).map(take_json_list));
             }
-            return Some(Self { lists: taken.0, flags: taken.1, rest: Rest::Json(root) });
+            return Some(Self { lists: taken.0, flags: taken.1, rest: OtherContents::Json(root) });
         }
         let mut body = native(bytes)?;
         Unindent.visit_body_mut(&mut body);
         let mut body = hcl::Body::from(body);
         let (lists, flags) =
             body.blocks_mut().filter(|block| block.identifier() == "resource").map(take_native_list).collect();
-        Some(Self { lists, flags, rest: Rest::Native(body) })
+        Some(Self { lists, flags, rest: OtherContents::Native(body) })
     }
 
     /// An entry in the form that [`Self::lists`] has.
@@ -87,8 +87,8 @@ impl VisitMut for Unindent {
     }
 }
 
-fn take_native_list(resource: &mut hcl::Block) -> (Vec<String>, Values) {
-    let (mut entries, mut flags) = (Vec::new(), Values::new());
+fn take_native_list(resource: &mut hcl::Block) -> (Vec<String>, FlagValues) {
+    let (mut entries, mut flags) = (Vec::new(), FlagValues::new());
     resource.body.0.retain_mut(|item| {
         let Some(lifecycle) = item.as_block_mut().filter(|block| block.identifier() == "lifecycle") else {
             return true;
@@ -112,11 +112,11 @@ fn take_native_list(resource: &mut hcl::Block) -> (Vec<String>, Values) {
     (entries, flags)
 }
 
-type Object = serde_json::Map<String, Value>;
+type JsonObject = serde_json::Map<String, Value>;
 
-fn take_json_list(resource: &mut Object) -> (Vec<String>, Values) {
+fn take_json_list(resource: &mut JsonObject) -> (Vec<String>, FlagValues) {
     let Some(lifecycle) = resource.get_mut("lifecycle") else { return Default::default() };
-    let (mut entries, mut flags) = (Vec::new(), Values::new());
+    let (mut entries, mut flags) = (Vec::new(), FlagValues::new());
     for block in objects(lifecycle) {
         flags.extend(
             LifecycleFlag::ALL
@@ -134,7 +134,7 @@ fn take_json_list(resource: &mut Object) -> (Vec<String>, Values) {
     (entries, flags)
 }
 
-fn objects(value: &mut Value) -> Vec<&mut Object> {
+fn objects(value: &mut Value) -> Vec<&mut JsonObject> {
     match value {
         Value::Array(elements) => elements.iter_mut().filter_map(Value::as_object_mut).collect(),
         other => other.as_object_mut().into_iter().collect(),

@@ -60,15 +60,15 @@ pub fn json_extents_agree(bytes: &[u8]) -> bool {
 
 /// The item's bytes are the value that its name and labels lead to.
 fn is_member(item: Item, parent: &Value) {
-    fn spread(value: &Value) -> &[Value] {
+    fn elements(value: &Value) -> &[Value] {
         value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
     }
     let keys = std::iter::once(item.name()).chain((0..2).filter_map(|index| item.label(index)));
     let found = keys.fold(vec![parent], |values, key| {
-        values.into_iter().flat_map(spread).filter_map(|value| value.get(&*key)).collect()
+        values.into_iter().flat_map(elements).filter_map(|value| value.get(&*key)).collect()
     });
     let value = reference::json(item.body_bytes()).expect("an item's body is JSON");
-    assert!(found.iter().any(|each| **each == value || item.is_block() && spread(each).contains(&value)), "{value}");
+    assert!(found.iter().any(|each| **each == value || item.is_block() && elements(each).contains(&value)), "{value}");
     item.children().for_each(|child| is_member(child, &value));
 }
 

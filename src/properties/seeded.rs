@@ -5,7 +5,7 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::editing::{self, Request};
+use super::editing::{self, EntryRequest};
 use super::generate::{awkward_text, flags, json, native, request};
 use super::{evaluating, overriding, scanning};
 
@@ -71,7 +71,7 @@ proptest! {
         keys in prop::collection::vec(awkward_text(), 0..3),
         request in request(),
     ) {
-        overriding::override_reads_back(unit.as_bytes(), &source, &Request { keys, reason: None }, &request);
+        overriding::override_reads_back(unit.as_bytes(), &source, &EntryRequest { keys, reason: None }, &request);
     }
 
     #[test]

@@ -9,11 +9,11 @@ use crate::system::text::{Span, Text};
 
 /// How many lines on each side of a block its preview lines up. Without a bound, previewing each block
 /// of a file of one-line blocks would take the square of its length.
-const NEIGHBOURS: usize = 20;
+const NEIGHBOURING_LINES: usize = 20;
 
 /// The spaces before an `=` or a trailing comment.
 #[derive(Clone)]
-struct Gap {
+struct Padding {
     span: Span,
     /// The characters before it on its line.
     column: usize,
@@ -23,14 +23,14 @@ struct Gap {
     stands_alone: bool,
 }
 
-struct Line {
+struct PaddedLine {
     numbers: Range<usize>,
-    equals: Option<Gap>,
-    comment: Option<Gap>,
+    equals: Option<Padding>,
+    comment: Option<Padding>,
 }
 
 /// Consecutive lines that are aligned together, and what it would take to align them.
-struct Run {
+struct AlignedLines {
     numbers: Range<usize>,
     corrections: Vec<Splice>,
 }
@@ -49,7 +49,7 @@ pub fn realign(old: &Text, new: Text, splices: &[Splice]) -> Text {
         } else if splice.span.is_empty() {
             // Lines that are all new are lined up with one another, however their neighbours look.
             let (first, last) = (new.line_index(written.start), new.line_index(written.end));
-            let is_new = |run: &&Run| first < run.numbers.start && run.numbers.end <= last;
+            let is_new = |run: &&AlignedLines| first < run.numbers.start && run.numbers.end <= last;
             touched.extend(near(&new_runs, &new, written).filter(is_new));
         }
     }
@@ -67,19 +67,23 @@ pub fn aligned(text: &Text) -> Text {
 }
 
 /// The lines of a block, and those next to it whose trailing comments may be lined up with its own.
-pub(super) fn reach(text: &Text, block: Span) -> Span {
+pub(super) fn lines_aligned_with(text: &Text, block: Span) -> Span {
     let may_have_comment = |line: &Span| text[line.clone()].iter().any(|byte| b"#/".contains(byte));
     let lines = text.line_start(block.start)..text.next_line(block.end);
     let below = std::iter::successors(Some(lines.end..text.next_line(lines.end)), |line| {
         Some(line.end..text.next_line(line.end))
     });
-    let first = text.lines_above(lines.start).take_while(may_have_comment).take(NEIGHBOURS).last();
-    let last = below.take_while(may_have_comment).take(NEIGHBOURS).last();
+    let first = text.lines_above(lines.start).take_while(may_have_comment).take(NEIGHBOURING_LINES).last();
+    let last = below.take_while(may_have_comment).take(NEIGHBOURING_LINES).last();
     first.map_or(lines.start, |line| line.start)..last.map_or(lines.end, |line| line.end)
 }
 
 /// The runs that touch the lines of `span`, or the line on either side.
-fn near<'a>(runs: &'a [Vec<Run>; 2], text: &Text, span: Span) -> impl Iterator<Item = &'a Run> + use<'a> {
+fn near<'a>(
+    runs: &'a [Vec<AlignedLines>; 2],
+    text: &Text,
+    span: Span,
+) -> impl Iterator<Item = &'a AlignedLines> + use<'a> {
     let (first, last) = (text.line_index(span.start), text.line_index(span.end));
     runs.iter().flat_map(move |runs| {
         let from = runs.partition_point(|run| run.numbers.end < first);
@@ -87,13 +91,13 @@ fn near<'a>(runs: &'a [Vec<Run>; 2], text: &Text, span: Span) -> impl Iterator<I
     })
 }
 
-fn runs(text: &Text) -> [Vec<Run>; 2] {
+fn runs(text: &Text) -> [Vec<AlignedLines>; 2] {
     let mut lines = lines(text);
     let equals = align(&lines, |line| line.equals.as_ref());
     // A comment's column depends on where its line's `=` ends up.
     let mut moved = equals.iter().flat_map(|run| &run.corrections).peekable();
     for line in &mut lines {
-        let correction = moved.next_if(|next| line.equals.as_ref().is_some_and(|gap| gap.span == next.span));
+        let correction = moved.next_if(|next| line.equals.as_ref().is_some_and(|padding| padding.span == next.span));
         if let (Some(correction), Some(comment)) = (correction, &mut line.comment) {
             comment.column = (comment.column + correction.text.len()).saturating_sub(correction.span.len());
         }
@@ -103,16 +107,16 @@ fn runs(text: &Text) -> [Vec<Run>; 2] {
 }
 
 /// Of the lines in a row that have nothing to align, only the first is kept, to end the run above it.
-fn lines(text: &Text) -> Vec<Line> {
-    let (mut lines, mut tokens) = (Vec::<Line>::new(), Vec::new());
+fn lines(text: &Text) -> Vec<PaddedLine> {
+    let (mut lines, mut tokens) = (Vec::<PaddedLine>::new(), Vec::new());
     let end = Token { kind: Kind::Newline, span: text.len()..text.len() };
-    for token in Lexer::new(text, text.start()..text.len()).spread().chain([end]) {
+    for token in Lexer::new(text, text.start()..text.len()).split_at_interpolations().chain([end]) {
         if token.kind != Kind::Newline {
             tokens.push(token);
             continue;
         }
         let line = read_line(text, &tokens);
-        if line.has_gap() || lines.last().is_some_and(Line::has_gap) {
+        if line.has_padding() || lines.last().is_some_and(PaddedLine::has_padding) {
             lines.push(line);
         }
         tokens.clear();
@@ -120,34 +124,36 @@ fn lines(text: &Text) -> Vec<Line> {
     lines
 }
 
-impl Line {
-    fn has_gap(&self) -> bool {
+impl PaddedLine {
+    fn has_padding(&self) -> bool {
         self.equals.is_some() || self.comment.is_some()
     }
 }
 
-fn align(lines: &[Line], gap: impl Fn(&Line) -> Option<&Gap>) -> Vec<Run> {
-    let run = |lines: &[Line]| {
-        let gaps = || lines.iter().filter_map(&gap);
-        let column = gaps().map(|gap| gap.column).max()? + 1;
-        let wrong = gaps().filter(|gap| !gap.is_spaces || gap.column + gap.span.len() != column);
-        Some(Run {
+fn align(lines: &[PaddedLine], padding: impl Fn(&PaddedLine) -> Option<&Padding>) -> Vec<AlignedLines> {
+    let run = |lines: &[PaddedLine]| {
+        let paddings = || lines.iter().filter_map(&padding);
+        let column = paddings().map(|padding| padding.column).max()? + 1;
+        let wrong = paddings().filter(|padding| !padding.is_spaces || padding.column + padding.span.len() != column);
+        Some(AlignedLines {
             numbers: lines.first()?.numbers.start..lines.last()?.numbers.end,
-            corrections: wrong.map(|gap| Splice::replace(gap.span.clone(), " ".repeat(column - gap.column))).collect(),
+            corrections: wrong
+                .map(|padding| Splice::replace(padding.span.clone(), " ".repeat(column - padding.column)))
+                .collect(),
         })
     };
-    let joins = |line: &Line| gap(line).is_some_and(|gap| !gap.stands_alone);
+    let joins = |line: &PaddedLine| padding(line).is_some_and(|padding| !padding.stands_alone);
     lines.chunk_by(|above, below| joins(above) && joins(below)).filter_map(run).collect()
 }
 
-fn read_line(text: &Text, tokens: &[Token]) -> Line {
+fn read_line(text: &Text, tokens: &[Token]) -> PaddedLine {
     let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else {
-        return Line { numbers: 0..0, equals: None, comment: None };
+        return PaddedLine { numbers: 0..0, equals: None, comment: None };
     };
-    let gap_before = |index: usize, stands_alone: bool| {
+    let padding_before = |index: usize, stands_alone: bool| {
         let span = tokens[index.checked_sub(1)?].span.end..tokens[index].span.start;
         let column = text.str(text.line_start(first.span.start)..span.start).chars().count();
-        Some(Gap { column, is_spaces: text[span.clone()].iter().all(|&byte| byte == b' '), stands_alone, span })
+        Some(Padding { column, is_spaces: text[span.clone()].iter().all(|&byte| byte == b' '), stands_alone, span })
     };
     let is_complete = |from: usize| {
         let count = |wanted: fn(Kind) -> bool| tokens[from..].iter().filter(|token| wanted(token.kind)).count();
@@ -157,9 +163,9 @@ fn read_line(text: &Text, tokens: &[Token]) -> Line {
     // A block comment counts only where no line break follows it.
     let has_comment =
         last.kind == Kind::LineComment || last.kind.is_comment() && text.skip_blanks(last.span.end) == text.len();
-    Line {
+    PaddedLine {
         numbers: text.line_index(first.span.start)..text.line_index(last.span.end) + 1,
-        equals: equals.and_then(|index| gap_before(index, !is_complete(index))),
-        comment: has_comment.then(|| gap_before(tokens.len() - 1, false)).flatten(),
+        equals: equals.and_then(|index| padding_before(index, !is_complete(index))),
+        comment: has_comment.then(|| padding_before(tokens.len() - 1, false)).flatten(),
     }
 }

@@ -30,7 +30,7 @@ pub struct ListEdit {
     pub dropped: BTreeSet<usize>,
     pub respelled: BTreeMap<usize, String>,
     /// Whether a new list gets a line for each entry, however few they are.
-    pub is_tall: bool,
+    pub is_multiline: bool,
     /// Whether new entries go first, because a template decides how the list goes on.
     pub is_templated: bool,
 }
@@ -129,7 +129,7 @@ impl ListEdit {
         }
         self.dropped.extend(other.dropped);
         self.respelled.extend(other.respelled);
-        self.is_tall |= other.is_tall;
+        self.is_multiline |= other.is_multiline;
         self.is_templated |= other.is_templated;
     }
 

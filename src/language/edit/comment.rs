@@ -10,7 +10,7 @@ use crate::language::syntax::{AttrPath, Element, Item, Kind, Lexer};
 pub struct Comment(pub(super) String);
 
 const SIGNATURE: &str = " (tfsteady";
-const SUBJECT_END: &str = " -- ";
+const NAMES_END: &str = " -- ";
 
 impl Comment {
     pub fn new(reason: &str, rule: Option<&str>) -> Self {
@@ -36,7 +36,7 @@ impl Comment {
 
     /// What such a line says before the reason.
     pub(super) fn heading(entries: &[impl Borrow<str>]) -> String {
-        entries.join(", ") + SUBJECT_END
+        entries.join(", ") + NAMES_END
     }
 
     pub fn is_ours(line: &str) -> bool {
@@ -65,11 +65,14 @@ impl Comment {
         let credit = |element: &Element| {
             let written = text.str(element.span.clone());
             let earlier = &headings[..headings.partition_point(|comment| comment.start < element.span.start)];
-            let naming =
-                || above.iter().find(|line| Self::subjects(line).is_some_and(|subjects| subjects.contains(&&*written)));
+            let naming = || {
+                above.iter().find(|line| {
+                    Self::named_entries(line).is_some_and(|named_entries| named_entries.contains(&&*written))
+                })
+            };
             let line = match earlier.last() {
                 Some(&heading) => text.str(heading.clone()),
-                None => naming().or_else(|| above.iter().find(|line| Self::subjects(line).is_none()))?.clone(),
+                None => naming().or_else(|| above.iter().find(|line| Self::named_entries(line).is_none()))?.clone(),
             };
             Self::rule_in(&line).map(str::to_owned)
         };
@@ -77,22 +80,22 @@ impl Comment {
     }
 
     /// The entries that a line from [`Self::line_about`] names.
-    pub(super) fn subjects(line: &str) -> Option<Vec<&str>> {
+    pub(super) fn named_entries(line: &str) -> Option<Vec<&str>> {
         let line = line.trim().strip_prefix("# ")?;
         // By tokens, because a key may hold either separator, and a plain reason too.
-        let (mut subjects, mut start) = (Vec::new(), 0);
+        let (mut named_entries, mut start) = (Vec::new(), 0);
         for token in Lexer::new(line.as_bytes(), 0..line.len()) {
-            let is_last = line.get(token.span.end..)?.starts_with(SUBJECT_END);
+            let is_last = line.get(token.span.end..)?.starts_with(NAMES_END);
             if is_last || token.kind == Kind::Comma {
-                let subject = line.get(start..if is_last { token.span.end } else { token.span.start })?.trim();
-                if subject.parse::<AttrPath>().is_err() && !is_quoted(subject) {
+                let entry = line.get(start..if is_last { token.span.end } else { token.span.start })?.trim();
+                if entry.parse::<AttrPath>().is_err() && !is_quoted(entry) {
                     return None;
                 }
-                subjects.push(subject);
+                named_entries.push(entry);
                 start = token.span.end;
             }
             if is_last {
-                return Some(subjects);
+                return Some(named_entries);
             }
         }
         None

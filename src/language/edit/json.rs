@@ -48,13 +48,13 @@ fn splice(text: &Text, argument: Argument, edit: &ArgumentEdit) -> Option<Splice
 }
 
 fn edit_list(text: &Text, list: &Array, edit: &ListEdit) -> Splice {
-    let members = Members { text, brackets: span_of(list), spans: list.elements.iter().map(span_of).collect() };
+    let members = JsonMembers { text, brackets: span_of(list), spans: list.elements.iter().map(span_of).collect() };
     let kept = members.spans.iter().enumerate().filter(|(index, _)| !edit.dropped.contains(index));
     let kept = kept.map(|(index, span)| match edit.respelled.get(&index) {
         Some(entry) => json!(entry).to_string(),
         None => text.str(span.clone()).into_owned(),
     });
-    members.refill(kept.chain(edit.added().map(|entry| json!(entry).to_string())))
+    members.replace_all(kept.chain(edit.added().map(|entry| json!(entry).to_string())))
 }
 
 fn inner_block<'v, 'a>(outer: &'v Object<'a>, name: &str) -> Option<(&'v ObjectProp<'a>, &'v Object<'a>)> {
@@ -63,13 +63,13 @@ fn inner_block<'v, 'a>(outer: &'v Object<'a>, name: &str) -> Option<(&'v ObjectP
 }
 
 fn remove_property(text: &Text, object: &Object, property: &ObjectProp) -> Splice {
-    let members = Members::of_object(text, object);
+    let members = JsonMembers::of_object(text, object);
     let kept = members.spans.iter().filter(|span| **span != span_of(property));
-    members.refill(kept.map(|span| text.str(span.clone()).into_owned()))
+    members.replace_all(kept.map(|span| text.str(span.clone()).into_owned()))
 }
 
 fn append_property(text: &Text, object: &Object, name: &str, value: &serde_json::Value) -> Splice {
-    let members = Members::of_object(text, object);
+    let members = JsonMembers::of_object(text, object);
     let property = match (value, members.nested_layout()) {
         (serde_json::Value::Object(inner), Some((line, unit))) => {
             let inner: Vec<_> =
@@ -99,13 +99,13 @@ fn inline(value: &serde_json::Value) -> String {
 }
 
 /// What an array or an object holds, and how it is laid out.
-struct Members<'a> {
+struct JsonMembers<'a> {
     text: &'a Text,
     brackets: Span,
     spans: Vec<Span>,
 }
 
-impl<'a> Members<'a> {
+impl<'a> JsonMembers<'a> {
     fn of_object(text: &'a Text, object: &Object) -> Self {
         Self { text, brackets: span_of(object), spans: object.properties.iter().map(span_of).collect() }
     }
@@ -131,7 +131,7 @@ impl<'a> Members<'a> {
     }
 
     /// Puts other members in the places of these, keeping the white space between them.
-    fn refill(&self, members: impl Iterator<Item = String>) -> Splice {
+    fn replace_all(&self, members: impl Iterator<Item = String>) -> Splice {
         let mut gaps = self.spans.windows(2).map(|pair| self.text.str(pair[0].end..pair[1].start).into_owned());
         let text = members.reduce(|text, member| text + &gaps.next().unwrap_or_else(|| self.separator()) + &member);
         match (self.spans.first().zip(self.spans.last()), text) {

@@ -4,17 +4,17 @@
 
 mod align;
 mod argument;
+mod buffer;
 mod change;
 mod comment;
 mod error;
 mod extend;
-mod flags;
 mod json;
 mod rewrite;
+mod setting;
 mod shrink;
 mod splice;
 mod verify;
-mod window;
 
 #[cfg(test)]
 mod tests;

@@ -1,10 +1,10 @@
 //! Carries out the edits to one file.
 
+use super::buffer::{BlockBuffer, indent_unit};
 use super::change::{ArgumentEdit, BlockEdit, Edits, ListEdit};
 use super::error::EditError;
 use super::splice::{Splice, apply};
-use super::window::{Window, indent_unit};
-use super::{align, extend, flags, json, shrink, verify};
+use super::{align, extend, json, setting, shrink, verify};
 use crate::language::syntax::{Document, Item};
 use crate::system::text::{Span, Text};
 
@@ -33,11 +33,11 @@ pub fn preview(block: Item, edit: &BlockEdit) -> Option<Splice> {
     if block.document.is_json() {
         return Some(Splice::minimal(text, span, &new));
     }
-    let reach = align::reach(text, span.clone());
-    let old = Text::new(&text[reach.clone()]);
-    let splice = Splice::minimal(&old, span.start - reach.start..span.end - reach.start, &new);
+    let around = align::lines_aligned_with(text, span.clone());
+    let old = Text::new(&text[around.clone()]);
+    let splice = Splice::minimal(&old, span.start - around.start..span.end - around.start, &new);
     let new = align::realign(&old, apply(&old, vec![splice.clone()]), &[splice]);
-    Some(Splice::minimal(text, reach, &new))
+    Some(Splice::minimal(text, around, &new))
 }
 
 /// Reads the block's old and new text as if each were a whole file.
@@ -65,33 +65,33 @@ fn edit_block(block: Item, edit: &BlockEdit, file_unit: &str) -> Option<(Span, T
     if block.document.is_json() {
         return Some((block.body(), json::edit(block.body_bytes(), edit)?));
     }
-    let mut window = Window::on(block, file_unit)?;
+    let mut buffer = BlockBuffer::on(block, file_unit)?;
     for (argument, edit) in edit.iter() {
-        window.target = *argument;
+        buffer.target = *argument;
         match edit {
-            ArgumentEdit::List(edit) => edit_list(&mut window, edit)?,
-            ArgumentEdit::Set(value, comment) => flags::set(&mut window, *value, comment.as_ref())?,
-            ArgumentEdit::Unset => flags::unset(&mut window)?,
+            ArgumentEdit::List(edit) => edit_list(&mut buffer, edit)?,
+            ArgumentEdit::Set(value, comment) => setting::set(&mut buffer, *value, comment.as_ref())?,
+            ArgumentEdit::Unset => setting::unset(&mut buffer)?,
         }
     }
-    Some((Window::span(block), window.text().clone()))
+    Some((BlockBuffer::span(block), buffer.text().clone()))
 }
 
-fn edit_list(window: &mut Window, edit: &ListEdit) -> Option<()> {
+fn edit_list(buffer: &mut BlockBuffer, edit: &ListEdit) -> Option<()> {
     if !edit.respelled.is_empty() {
-        let list = window.argument()?.list()?;
+        let list = buffer.argument()?.list()?;
         let respell = |(&index, entry): (&usize, &String)| {
             list.elements.get(index).map(|element| Splice::replace(element.span.clone(), entry.as_str()))
         };
-        window.splice(edit.respelled.iter().map(respell).collect::<Option<_>>()?)?;
+        buffer.splice(edit.respelled.iter().map(respell).collect::<Option<_>>()?)?;
     }
     if !edit.dropped.is_empty() {
-        shrink::shrink(window, &edit.dropped)?;
+        shrink::shrink(buffer, &edit.dropped)?;
     }
     if !edit.additions.is_empty() {
-        extend::extend(window, edit)?;
+        extend::extend(buffer, edit)?;
     } else if !edit.dropped.is_empty() {
-        shrink::prune(window)?;
+        shrink::prune(buffer)?;
     }
     Some(())
 }

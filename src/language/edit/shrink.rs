@@ -6,55 +6,55 @@ use std::collections::BTreeSet;
 
 use foldhash::HashSet;
 
+use super::buffer::BlockBuffer;
 use super::comment::Comment;
 use super::splice::Splice;
-use super::window::Window;
 use crate::language::syntax::{Element, Item, Kind, Lexer, List};
 use crate::system::text::Span;
 
-pub(super) fn shrink(window: &mut Window, dropped: &BTreeSet<usize>) -> Option<()> {
-    let argument = window.argument()?;
+pub(super) fn shrink(buffer: &mut BlockBuffer, dropped: &BTreeSet<usize>) -> Option<()> {
+    let argument = buffer.argument()?;
     let list = argument.list()?;
-    let mut spans = element_spans(window, &list, dropped);
-    spans.extend(comments_inside(window, &list, dropped));
-    spans.extend(comments_above(window, argument, &list, dropped));
-    spans.extend(needless_subjects(window, argument, &list, dropped));
-    window.splice(spans.into_iter().map(Splice::delete).collect())
+    let mut spans = element_spans(buffer, &list, dropped);
+    spans.extend(comments_inside(buffer, &list, dropped));
+    spans.extend(comments_above(buffer, argument, &list, dropped));
+    spans.extend(needless_names(buffer, argument, &list, dropped));
+    buffer.splice(spans.into_iter().map(Splice::delete).collect())
 }
 
-pub(super) fn prune(window: &mut Window) -> Option<()> {
-    let argument = window.argument()?;
-    if is_hollow(argument) {
-        window.splice(vec![Splice::delete(item_span(window, argument))])?;
+pub(super) fn prune(buffer: &mut BlockBuffer) -> Option<()> {
+    let argument = buffer.argument()?;
+    if holds_nothing(argument) {
+        buffer.splice(vec![Splice::delete(item_span(buffer, argument))])?;
     }
-    prune_block(window)
+    prune_block(buffer)
 }
 
-pub(super) fn prune_block(window: &mut Window) -> Option<()> {
-    let inner = window.inner()?;
-    if is_hollow(inner) {
-        window.splice(vec![Splice::delete(item_span(window, inner))])?;
+pub(super) fn prune_block(buffer: &mut BlockBuffer) -> Option<()> {
+    let inner = buffer.inner()?;
+    if holds_nothing(inner) {
+        buffer.splice(vec![Splice::delete(item_span(buffer, inner))])?;
     }
     Some(())
 }
 
 /// Brackets that hold nothing, not even a comment.
-fn is_hollow(item: Item) -> bool {
+fn holds_nothing(item: Item) -> bool {
     let bytes = item.body_bytes();
     bytes[1..bytes.len() - 1].trim_ascii().is_empty()
 }
 
 /// The whole lines of `span`, trailing comment included, if it shares them with nothing else.
-fn own_lines(window: &Window, span: Span) -> Option<Span> {
-    let text = window.text();
+fn own_lines(buffer: &BlockBuffer, span: Span) -> Option<Span> {
+    let text = buffer.text();
     let after = Lexer::new(text, span.end..text.len()).find(|token| !token.kind.is_comment())?;
     (text.begins_line(span.start) && after.kind == Kind::Newline).then(|| text.line_start(span.start)..after.span.end)
 }
 
 /// An item's lines, and the blank line that set it apart if that would be left with no job.
-pub(super) fn item_span(window: &Window, item: Item) -> Span {
-    let text = window.text();
-    let Some(lines) = own_lines(window, item.span()) else {
+pub(super) fn item_span(buffer: &BlockBuffer, item: Item) -> Span {
+    let text = buffer.text();
+    let Some(lines) = own_lines(buffer, item.span()) else {
         return text.skip_blanks_back(item.span().start)..item.span().end;
     };
     let above = text.lines_above(lines.start).next().unwrap_or_default();
@@ -70,12 +70,12 @@ pub(super) fn item_span(window: &Window, item: Item) -> Span {
     }
 }
 
-fn element_spans(window: &Window, list: &List, dropped: &BTreeSet<usize>) -> Vec<Span> {
-    let text = window.text();
+fn element_spans(buffer: &BlockBuffer, list: &List, dropped: &BTreeSet<usize>) -> Vec<Span> {
+    let text = buffer.text();
     let last_kept = (0..list.elements.len()).rfind(|index| !dropped.contains(index));
     let span_of = |element: &Element| {
         let span = element.span.start..element.end_with_comma();
-        own_lines(window, span.clone()).unwrap_or_else(|| span.start..text.skip_blanks(span.end))
+        own_lines(buffer, span.clone()).unwrap_or_else(|| span.start..text.skip_blanks(span.end))
     };
     let mut spans: Vec<Span> = Vec::new();
     for span in dropped.iter().filter_map(|&index| list.elements.get(index)).map(span_of) {
@@ -87,7 +87,7 @@ fn element_spans(window: &Window, list: &List, dropped: &BTreeSet<usize>) -> Vec
     // What went from the middle of a line to its end, or to the list's, takes the space before it along.
     for span in spans.iter_mut().filter(|span| text[span.end - 1] != b'\n') {
         let before = text.skip_blanks_back(span.start);
-        if let Some(lines) = own_lines(window, span.clone()) {
+        if let Some(lines) = own_lines(buffer, span.clone()) {
             *span = lines;
         } else if text.ends_line(span.end) {
             span.start = before;
@@ -102,14 +102,14 @@ fn element_spans(window: &Window, list: &List, dropped: &BTreeSet<usize>) -> Vec
         && let Some(kept) = last_kept
         && let Some(comma) = list.elements[kept].comma
     {
-        spans.push(own_lines(window, comma..last.span.end).unwrap_or(comma..comma + 1));
+        spans.push(own_lines(buffer, comma..last.span.end).unwrap_or(comma..comma + 1));
     }
     spans
 }
 
 /// Our comments in the list whose entries, those up to the next comment, all go.
-fn comments_inside(window: &Window, list: &List, dropped: &BTreeSet<usize>) -> Vec<Span> {
-    let text = window.text();
+fn comments_inside(buffer: &BlockBuffer, list: &List, dropped: &BTreeSet<usize>) -> Vec<Span> {
+    let text = buffer.text();
     let headings: Vec<_> = list.comments.iter().filter(|comment| text.begins_line(comment.start)).collect();
     let first_after = |offset| list.elements.partition_point(|element| element.span.start < offset);
     let obsolete = headings.iter().enumerate().filter(|(position, comment)| {
@@ -119,19 +119,19 @@ fn comments_inside(window: &Window, list: &List, dropped: &BTreeSet<usize>) -> V
             && !entries.is_empty()
             && entries.all(|entry| dropped.contains(&entry))
     });
-    obsolete.filter_map(|(_, comment)| own_lines(window, Span::clone(comment))).collect()
+    obsolete.filter_map(|(_, comment)| own_lines(buffer, Span::clone(comment))).collect()
 }
 
 /// Our comments above the argument whose entries all go.
-fn comments_above(window: &Window, argument: Item, list: &List, dropped: &BTreeSet<usize>) -> Vec<Span> {
-    let text = window.text();
+fn comments_above(buffer: &BlockBuffer, argument: Item, list: &List, dropped: &BTreeSet<usize>) -> Vec<Span> {
+    let text = buffer.text();
     let ours: Vec<_> =
-        window.our_comments_above(argument).into_iter().map(|span| (text.str(span.clone()), span)).collect();
-    let named: HashSet<_> = ours.iter().filter_map(|(line, _)| Comment::subjects(line)).flatten().collect();
-    let speaks_of = |entries: HashSet<_>| {
+        buffer.our_comments_above(argument).into_iter().map(|span| (text.str(span.clone()), span)).collect();
+    let named: HashSet<_> = ours.iter().filter_map(|(line, _)| Comment::named_entries(line)).flatten().collect();
+    let is_about = |entries: HashSet<_>| {
         let has_unnamed = entries.iter().any(|entry: &Cow<str>| !named.contains(&**entry));
-        move |line: &str| match Comment::subjects(line) {
-            Some(subjects) => subjects.iter().any(|&subject| entries.contains(subject)),
+        move |line: &str| match Comment::named_entries(line) {
+            Some(named_entries) => named_entries.iter().any(|&entry| entries.contains(entry)),
             None => has_unnamed,
         }
     };
@@ -139,15 +139,15 @@ fn comments_above(window: &Window, argument: Item, list: &List, dropped: &BTreeS
         let indices = (0..list.elements.len()).filter(|index| dropped.contains(index) == are_dropped);
         indices.map(|index| text.str(list.elements[index].span.clone())).collect()
     };
-    let (speaks_of_dropped, speaks_of_kept) = (speaks_of(entries(true)), speaks_of(entries(false)));
-    let obsolete = ours.iter().filter(|(line, _)| speaks_of_dropped(line) && !speaks_of_kept(line));
+    let (is_about_dropped, is_about_kept) = (is_about(entries(true)), is_about(entries(false)));
+    let obsolete = ours.iter().filter(|(line, _)| is_about_dropped(line) && !is_about_kept(line));
     obsolete.map(|(_, span)| span.clone()).collect()
 }
 
 /// The names in our one comment above the argument, if only the entries that came after them go.
-fn needless_subjects(window: &Window, argument: Item, list: &List, dropped: &BTreeSet<usize>) -> Option<Span> {
-    let text = window.text();
-    let [line] = &window.our_comments_above(argument)[..] else { return None };
+fn needless_names(buffer: &BlockBuffer, argument: Item, list: &List, dropped: &BTreeSet<usize>) -> Option<Span> {
+    let text = buffer.text();
+    let [line] = &buffer.our_comments_above(argument)[..] else { return None };
     let kept =
         list.elements.get(..*dropped.first()?).filter(|kept| kept.len() + dropped.len() == list.elements.len())?;
     let heading = Comment::heading(&Vec::from_iter(kept.iter().map(|element| text.str(element.span.clone()))));

@@ -159,7 +159,7 @@ fn setting(value: bool, reason: Option<&str>) -> BlockEdit {
 }
 
 #[test]
-fn a_switch_goes_first_and_comes_out_again() {
+fn a_flag_goes_first_and_comes_out_again() {
     let cases = [
         ("ignore_changes = [a]", "prevent_destroy = true\n    ignore_changes  = [a]"),
         ("# Why a.\n    ignore_changes = [a]", "prevent_destroy = true\n    # Why a.\n    ignore_changes = [a]"),

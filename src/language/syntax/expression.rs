@@ -42,7 +42,7 @@ pub fn parse(bytes: &[u8]) -> Result<Expression, Unparsed> {
         }
         return Ok(parsed.into());
     }
-    screen(bytes, bytes)?;
+    check_parsable(bytes, bytes)?;
     Ok(hcl_edit::parser::parse_expr(&String::from_utf8_lossy(bytes))?)
 }
 
@@ -75,19 +75,19 @@ pub fn parse_template(bytes: &[u8]) -> Result<Template, Unparsed> {
     {
         return Ok([Element::from(text)].into_iter().collect());
     }
-    screen(bytes, &[b"<<tfsteady-screen\n.", bytes, b"\ntfsteady-screen"].concat())?;
+    check_parsable(bytes, &[b"<<tfsteady-screen\n.", bytes, b"\ntfsteady-screen"].concat())?;
     Ok(hcl_edit::parser::parse_template(&String::from_utf8_lossy(bytes))?)
 }
 
 /// `lexable` is `bytes` in a form that the lexer reads as an expression.
-fn screen(bytes: &[u8], lexable: &[u8]) -> Result<(), Unparsed> {
+fn check_parsable(bytes: &[u8], lexable: &[u8]) -> Result<(), Unparsed> {
     if bytes.len() > limits::EXPRESSION_BYTES {
         return Err(Unparsed::TooLong);
     }
     let mut lexer = Lexer::new(lexable, 0..lexable.len());
     lexer.operators = Some(0);
     lexer.by_ref().count();
-    match (lexer.saw_awkward_heredoc, lexer.operators > Some(MOST_OPERATORS)) {
+    match (lexer.saw_misread_heredoc, lexer.operators > Some(MOST_OPERATORS)) {
         (true, _) => Err(Unparsed::Heredoc),
         (_, true) => Err(Unparsed::TooLong),
         _ => Ok(()),

@@ -64,7 +64,7 @@ pub struct Lexer<'a> {
     at: usize,
     depth: usize,
     /// Whether a heredoc was read, inside an interpolation or not, that `hcl-edit` would misread.
-    pub(super) saw_awkward_heredoc: bool,
+    pub(super) saw_misread_heredoc: bool,
     /// If they are being counted, how many operators were read, apart from `.` and `:`.
     pub(super) operators: Option<usize>,
 }
@@ -92,12 +92,12 @@ static SPECIAL_IN_STRINGS: [bool; 256] = byte_set!(b'"' | b'\\' | b'$' | b'%' | 
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a [u8], span: Span) -> Self {
-        Self { text: &text[..span.end], at: span.start, depth: 0, saw_awkward_heredoc: false, operators: None }
+        Self { text: &text[..span.end], at: span.start, depth: 0, saw_misread_heredoc: false, operators: None }
     }
 
     /// The tokens, with each string that spans lines taken apart at its interpolations, whose line
     /// breaks `terraform fmt` treats like any other.
-    pub fn spread(self) -> impl Iterator<Item = Token> {
+    pub fn split_at_interpolations(self) -> impl Iterator<Item = Token> {
         let text = self.text;
         self.flat_map(move |mut token| {
             let mut pieces = Vec::new();
@@ -115,7 +115,7 @@ impl<'a> Lexer<'a> {
         drop(inside.quoted(string.span.start, |marker| {
             if text[marker.start + 1..marker.end].starts_with(b"{") {
                 pieces.push(Token { kind: Kind::Quoted, span: string.span.start..marker.start + 1 });
-                pieces.extend(Self::new(text, marker.start + 1..marker.end).spread());
+                pieces.extend(Self::new(text, marker.start + 1..marker.end).split_at_interpolations());
                 string.span.start = marker.end;
             }
         }));
@@ -282,7 +282,7 @@ impl<'a> Lexer<'a> {
                 let trailing = &after[..blank_length(after)];
                 let closes = matches!(after.get(trailing.len()), None | Some(b'\n'));
                 let is_plain = |blanks: &[u8]| blanks.iter().all(|byte| matches!(byte, b' ' | b'\t' | b'\r'));
-                self.saw_awkward_heredoc |= !closes
+                self.saw_misread_heredoc |= !closes
                     || line_start == first_line
                     || !is_plain(&self.text[line_start..self.at])
                     || !is_plain(trailing);

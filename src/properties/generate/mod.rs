@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::{collection, option};
 
-use super::editing::Request;
+use super::editing::EntryRequest;
 use crate::language::lifecycle::{LifecycleFlag, LifecycleFlags};
 
 const PATHS: &[&str] =
@@ -72,9 +72,9 @@ pub fn awkward_text() -> impl Strategy<Value = String> {
         .prop_map(|parts| parts.concat())
 }
 
-pub fn request() -> impl Strategy<Value = Request> {
+pub fn request() -> impl Strategy<Value = EntryRequest> {
     (collection::vec(awkward_text(), 1..4), option::of(awkward_text()))
-        .prop_map(|(keys, reason)| Request { keys, reason })
+        .prop_map(|(keys, reason)| EntryRequest { keys, reason })
 }
 
 pub fn flags() -> impl Strategy<Value = LifecycleFlags> {

@@ -98,22 +98,22 @@ fn list() -> BoxedStrategy<String> {
         .prop_flat_map(|parts| (Just(parts), one_of(&["", "", "", ",", " ", ", ", " /* z */", ", /* z */"])))
         .prop_map(|((entries, comma, first), last)| format!("[{first}{}{last}]", entries.join(&comma)));
     let row = (vec(entry(), 1..3), one_of(LINE_ENDS), option::weighted(0.2, one_of(BETWEEN)));
-    let tall =
-        (vec(row, 1..4), any::<bool>(), 0..8u8, one_of(LINE_ENDS)).prop_map(|(rows, ends_in_comma, hug, end)| {
+    let multiline =
+        (vec(row, 1..4), any::<bool>(), 0..8u8, one_of(LINE_ENDS)).prop_map(|(rows, ends_in_comma, placement, end)| {
             let count = rows.len();
-            let (hugs_open, hugs_close) = (matches!(hug, 0 | 1), matches!(hug, 1 | 2));
+            let (shares_first_line, shares_last_line) = (matches!(placement, 0 | 1), matches!(placement, 1 | 2));
             let mut items = Vec::new();
             for (index, (entries, end, below)) in rows.into_iter().enumerate() {
                 let is_last = index + 1 == count;
                 let row = entries.join(", ") + if !is_last || ends_in_comma { "," } else { "" };
-                items.extend(if is_last && hugs_close {
+                items.extend(if is_last && shares_last_line {
                     vec![row]
                 } else {
                     [row + &end].into_iter().chain(below).collect()
                 });
             }
-            let close = if hugs_close { items.pop().unwrap_or_default() } else { String::new() };
-            let open = if hugs_open && !items.is_empty() { items.remove(0) } else { end };
+            let close = if shares_last_line { items.pop().unwrap_or_default() } else { String::new() };
+            let open = if shares_first_line && !items.is_empty() { items.remove(0) } else { end };
             between(&format!("[{open}"), &items, &format!("{close}]"))
         });
     let leading_commas = vec(entry(), 1..4).prop_map(|entries| {
@@ -124,7 +124,7 @@ fn list() -> BoxedStrategy<String> {
         one_of(&["[]", "[ ]", "[/* none */]", "all"]),
         vec(one_of(BETWEEN), 0..2).prop_map(|items| between("[", &items, "]"))
     ];
-    prop_oneof![4 => inline, 6 => tall, 1 => leading_commas, 2 => empty].boxed()
+    prop_oneof![4 => inline, 6 => multiline, 1 => leading_commas, 2 => empty].boxed()
 }
 
 fn resource() -> BoxedStrategy<String> {

@@ -225,7 +225,7 @@ impl OverrideFile {
 }
 
 fn tall(paths: &[AttrPath]) -> BlockEdit {
-    ListEdit { is_tall: true, ..ListEdit::adding(paths, None) }.into()
+    ListEdit { is_multiline: true, ..ListEdit::adding(paths, None) }.into()
 }
 
 fn header(address: &ResourceAddress) -> String {

@@ -7,7 +7,7 @@ use super::splice::{Splice, apply};
 use crate::language::syntax::{Document, Item, Kind, Lexer};
 use crate::system::text::{Span, Text};
 
-pub(super) struct Window {
+pub(super) struct BlockBuffer {
     document: Document,
     /// What the present step is about.
     pub target: Argument,
@@ -26,7 +26,7 @@ pub(super) fn indent_unit<'a>(mut blocks: impl Iterator<Item = Item<'a>>) -> Opt
     })
 }
 
-impl Window {
+impl BlockBuffer {
     /// The bytes that a window on `block` holds.
     pub fn span(block: Item) -> Span {
         block.document.text.skip_blanks_back(block.span().start)..block.span().end
@@ -104,7 +104,7 @@ impl Window {
             return vec![Splice::replace(body.start + 1..body.end - 1, outer)];
         }
         let continued = Lexer::new(text, inside.clone())
-            .spread()
+            .split_at_interpolations()
             .filter(|token| token.kind == Kind::Newline && !text.ends_line(token.span.end))
             .map(|token| Splice::insert(token.span.end, self.unit.as_str()));
         let mut splices: Vec<_> = continued.collect();
