@@ -37,7 +37,7 @@ impl EntryRequest {
     }
 }
 
-/// Returns whether the file could be judged.
+/// Returns whether both parsers read the file.
 pub fn add_then_remove(bytes: &[u8], is_json: bool, request: &EntryRequest) -> bool {
     let Some(old) = read_by_both(bytes, is_json) else { return false };
     let additions = request.edits(&old);
@@ -70,7 +70,7 @@ fn assert_undone(old: &ConfigFile, additions: &Edits, new: &ConfigFile, restored
     }
 }
 
-/// Sets the flags on every resource, and then takes out those that are new. Returns whether the file could be judged.
+/// Sets the flags on every resource, and then takes out those that are new. Returns whether both parsers read the file.
 pub fn set_then_unset(bytes: &[u8], is_json: bool, set: &LifecycleFlags, reason: Option<&str>) -> bool {
     let Some(old) = read_by_both(bytes, is_json) else { return false };
     let edits = |file: &ConfigFile, edit: &dyn Fn(&Declaration, LifecycleFlag, bool) -> Option<ArgumentEdit>| {
@@ -100,7 +100,7 @@ pub fn set_then_unset(bytes: &[u8], is_json: bool, set: &LifecycleFlags, reason:
 }
 
 /// Drops the entries whose bit is set in `dropped`, and respells those whose bit is in `respelled`.
-/// Returns whether the file could be judged.
+/// Returns whether both parsers read the file.
 pub fn drop_and_respell(bytes: &[u8], is_json: bool, dropped: u8, respelled: u8) -> bool {
     let Some(old) = read_by_both(bytes, is_json) else { return false };
     let edit = |resource: &Declaration| {
@@ -143,19 +143,25 @@ fn edited(old: &ConfigFile, edits: &Edits) -> ConfigFile {
     let text = rewritten(edits);
     let versions = || format!("\n--- old\n{}\n--- new\n{}", shown(old), text.whole());
 
-    let mut expected = Meaning::of(&document.text, is_json).expect("the old file was judged");
+    let mut expected = Meaning::of(&document.text, is_json).expect("the old file was read");
     for ((resource, list), flags) in old.resources.iter().zip(&mut expected.lists).zip(&mut expected.flags) {
         let Some(edit) = edits.get(&resource.block) else { continue };
         for (argument, edit) in edit.iter() {
             match edit {
-                ArgumentEdit::Set(value, _) => drop(flags.insert(argument.name.to_owned(), value.to_string())),
-                ArgumentEdit::Unset => drop(flags.remove(argument.name)),
+                ArgumentEdit::Set(value, _) => {
+                    flags.insert(argument.name.to_owned(), value.to_string());
+                }
+                ArgumentEdit::Unset => {
+                    flags.remove(argument.name);
+                }
                 ArgumentEdit::List(_) => {}
             }
         }
         let Some(edit) = edit.list() else { continue };
         edit.respelled.iter().for_each(|(&index, entry)| list[index] = Meaning::entry(entry, is_json));
-        edit.dropped.iter().rev().for_each(|&index| drop(list.remove(index)));
+        for &index in edit.dropped.iter().rev() {
+            list.remove(index);
+        }
         list.extend(edit.additions.iter().flat_map(|each| &each.entries).map(|entry| Meaning::entry(entry, is_json)));
     }
     let unordered = |mut meaning: Meaning| {
@@ -198,7 +204,7 @@ fn keeps_its_shape(resource: Item) -> bool {
         })
 }
 
-/// A comment of ours with nothing below it comes to speak of what is added there, and goes with that.
+/// A comment of ours with nothing below it is taken for the reason of what is added there, and is removed with it.
 fn has_comment_above_nothing(resource: Item) -> bool {
     let text = &resource.document.text;
     resource.document.comments(resource.body()).any(|comment| {

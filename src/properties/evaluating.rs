@@ -29,7 +29,7 @@ pub fn answers_are_repeatable(path: &Path, bytes: &[u8]) -> bool {
                 GeneratedContents::Known(file, _) => (each.path.clone(), file.document.text.to_vec()),
                 GeneratedContents::Unknown | GeneratedContents::Other => (each.path.clone(), Vec::new()),
             };
-            let files = Vec::from_iter(unit.generated_files().iter().map(file));
+            let files: Vec<_> = unit.generated_files().iter().map(file).collect();
             (
                 unit.written_source.clone(),
                 unit.source().is_ok(),

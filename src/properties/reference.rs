@@ -1,4 +1,4 @@
-//! A file as `hcl-edit` or `serde_json` reads it, so that our scanner is not its own judge.
+//! A file as `hcl-edit` or `serde_json` reads it, so that the checks do not rely on the scanner that they check.
 
 use std::collections::BTreeMap;
 

@@ -17,7 +17,7 @@ struct Padding {
     span: Span,
     /// The characters before it on its line.
     column: usize,
-    /// With a tab in it, there is no telling what it lines up with.
+    /// False if it has a tab, whose width is not known.
     is_spaces: bool,
     /// An argument whose value goes on below is lined up with no other.
     stands_alone: bool,
@@ -35,7 +35,7 @@ struct AlignedLines {
     corrections: Vec<Splice>,
 }
 
-/// `new` is `old` with `splices`, which are in order.
+/// Lines up `new` around the splices. `new` is `old` with `splices`, which are in order.
 pub fn realign(old: &Text, new: Text, splices: &[Splice]) -> Text {
     let (old_runs, new_runs) = (runs(old), runs(&new));
     let mut touched = Vec::new();
@@ -61,7 +61,7 @@ pub fn realign(old: &Text, new: Text, splices: &[Splice]) -> Text {
     if corrections.is_empty() { new } else { apply(&new, corrections.into_iter().cloned().collect()) }
 }
 
-/// With every `=` and trailing comment lined up.
+/// The text with every `=` and trailing comment lined up.
 pub fn aligned(text: &Text) -> Text {
     realign(&Text::new(""), text.clone(), &[Splice::insert(0, &**text)])
 }

@@ -9,7 +9,7 @@ use crate::system::text::{Span, Text};
 
 pub(super) struct BlockBuffer {
     document: Document,
-    /// What the present step is about.
+    /// The argument that the present step edits.
     pub target: Argument,
     /// One level of indentation.
     pub unit: String,
@@ -27,7 +27,7 @@ pub(super) fn indent_unit<'a>(mut blocks: impl Iterator<Item = Item<'a>>) -> Opt
 }
 
 impl BlockBuffer {
-    /// The bytes that a window on `block` holds.
+    /// The bytes that a buffer for `block` holds.
     pub fn span(block: Item) -> Span {
         block.document.text.skip_blanks_back(block.span().start)..block.span().end
     }

@@ -5,7 +5,13 @@ use std::borrow::Borrow;
 use super::argument::Argument;
 use crate::language::syntax::{AttrPath, Element, Item, Kind, Lexer};
 
-/// One line of text that ends in `(tfsteady)` or `(tfsteady: RULE)`.
+/// The reason that tfsteady writes above an entry or a setting. It is one line, and ends in `(tfsteady)` or
+/// `(tfsteady: RULE)`.
+///
+/// ```hcl
+/// # The autoscaler changes it. (tfsteady: aws-ecs-autoscaled-count)
+/// ignore_changes = [desired_count]
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Comment(pub(super) String);
 
@@ -29,12 +35,12 @@ impl Comment {
         format!("# {}", self.0)
     }
 
-    /// For the line above a list that holds other entries too.
+    /// The comment for a list that holds other entries too. It names its own: `# a, b -- Why. (tfsteady)`.
     pub(super) fn line_about(&self, entries: &[String]) -> String {
         format!("# {}{}", Self::heading(entries), self.0)
     }
 
-    /// What such a line says before the reason.
+    /// The part of such a comment that names the entries: `a, b -- `.
     pub(super) fn heading(entries: &[impl Borrow<str>]) -> String {
         entries.join(", ") + NAMES_END
     }
@@ -82,7 +88,7 @@ impl Comment {
     /// The entries that a line from [`Self::line_about`] names.
     pub(super) fn named_entries(line: &str) -> Option<Vec<&str>> {
         let line = line.trim().strip_prefix("# ")?;
-        // By tokens, because a key may hold either separator, and a plain reason too.
+        // The line is split by tokens, because `, ` and ` -- ` may also stand in a key or in the reason.
         let (mut named_entries, mut start) = (Vec::new(), 0);
         for token in Lexer::new(line.as_bytes(), 0..line.len()) {
             let is_last = line.get(token.span.end..)?.starts_with(NAMES_END);

@@ -68,7 +68,8 @@ fn add(buffer: &mut BlockBuffer, addition: &Addition) -> Option<()> {
     buffer.comment_above(&line)
 }
 
-/// A template part may give nothing, or end in a comma. Only right after the bracket is it sure which commas it takes.
+/// Adds entries at the start of a list in a template. Later in the list, a `${}` or `%{}` part may or may not
+/// end in a comma, so there is no telling whether the entries need one before them.
 fn add_first(buffer: &mut BlockBuffer, Addition { entries, comment }: &Addition) -> Option<()> {
     let (list, text) = (buffer.argument()?.list()?, buffer.text());
     let start = list.span.start + 1;
@@ -80,12 +81,12 @@ fn add_first(buffer: &mut BlockBuffer, Addition { entries, comment }: &Addition)
         Splice::insert(start, format!("{},{gap}", entries.join(", ")))
     };
     buffer.splice(vec![splice])?;
-    // Inside the list, it would seem to speak of the entries that follow.
+    // Inside the list, the comment would seem to be about the entries that follow too.
     comment.as_ref().map_or(Some(()), |comment| buffer.comment_above(&comment.line_about(entries)))
 }
 
-/// Our one comment above the list speaks of all its entries. Before it seems to speak of a new one
-/// too, it has to name the old ones.
+/// A comment of ours that names no entries is about the whole list. When an entry without a reason is added,
+/// the comment gets the names of the old entries, so that it does not cover the new one.
 fn name_old_entries(buffer: &BlockBuffer, list: &List) -> Option<Splice> {
     let text = buffer.text();
     let [line] = &buffer.our_comments_above(buffer.argument()?)[..] else { return None };
@@ -109,7 +110,7 @@ fn add_inline(buffer: &BlockBuffer, list: &List, entries: &[String]) -> Splice {
         None => Splice::insert(list.span.start + 1, entries),
         Some(None) => Splice::insert(end, format!(", {entries}")),
         Some(Some(comma)) if comma + 1 == end => Splice::insert(end, format!(" {entries},")),
-        // After a comment, so there is no space before the bracket yet, as a comma wants.
+        // The list ends in a comment. `terraform fmt` wants a space between the new comma and the bracket.
         Some(Some(_)) => Splice::insert(end, format!(" {entries}, ")),
     }
 }

@@ -19,7 +19,7 @@ fn splice(text: &Text, argument: Argument, edit: &ArgumentEdit) -> Option<Splice
     let root = parse(text).ok()?;
     let outer = root.as_object()?;
     let new_value = || match edit {
-        ArgumentEdit::List(list) => Some(json!(Vec::from_iter(list.added()))),
+        ArgumentEdit::List(list) => Some(json!(list.added().collect::<Vec<_>>())),
         ArgumentEdit::Set(value, _) => Some(json!(value)),
         ArgumentEdit::Unset => None,
     };
@@ -137,7 +137,7 @@ impl<'a> JsonMembers<'a> {
         match (self.spans.first().zip(self.spans.last()), text) {
             (Some((first, last)), Some(text)) => Splice::replace(first.start..last.end, text),
             (None, Some(text)) => Splice::insert(self.brackets.start + 1, text),
-            // The white space was there before the members, if the first touches its bracket.
+            // If the first member touches the bracket, it was added to `{ }`, whose white space is kept.
             (Some((first, last)), None) if first.start == self.brackets.start + 1 => {
                 Splice::delete(first.start..last.end)
             }

@@ -51,7 +51,7 @@ fn own_lines(buffer: &BlockBuffer, span: Span) -> Option<Span> {
     (text.begins_line(span.start) && after.kind == Kind::Newline).then(|| text.line_start(span.start)..after.span.end)
 }
 
-/// An item's lines, and the blank line that set it apart if that would be left with no job.
+/// An item's lines, with a blank line next to them that would separate nothing once the item is gone.
 pub(super) fn item_span(buffer: &BlockBuffer, item: Item) -> Span {
     let text = buffer.text();
     let Some(lines) = own_lines(buffer, item.span()) else {
@@ -84,7 +84,7 @@ fn element_spans(buffer: &BlockBuffer, list: &List, dropped: &BTreeSet<usize>) -
             None => spans.push(span),
         }
     }
-    // What went from the middle of a line to its end, or to the list's, takes the space before it along.
+    // If the deleted text reaches the end of its line or of the list, the space before it is deleted too.
     for span in spans.iter_mut().filter(|span| text[span.end - 1] != b'\n') {
         let before = text.skip_blanks_back(span.start);
         if let Some(lines) = own_lines(buffer, span.clone()) {
@@ -107,7 +107,7 @@ fn element_spans(buffer: &BlockBuffer, list: &List, dropped: &BTreeSet<usize>) -
     spans
 }
 
-/// Our comments in the list whose entries, those up to the next comment, all go.
+/// Our comments in the list whose entries are all dropped. A comment is about the entries up to the next comment.
 fn comments_inside(buffer: &BlockBuffer, list: &List, dropped: &BTreeSet<usize>) -> Vec<Span> {
     let text = buffer.text();
     let headings: Vec<_> = list.comments.iter().filter(|comment| text.begins_line(comment.start)).collect();
@@ -122,7 +122,7 @@ fn comments_inside(buffer: &BlockBuffer, list: &List, dropped: &BTreeSet<usize>)
     obsolete.filter_map(|(_, comment)| own_lines(buffer, Span::clone(comment))).collect()
 }
 
-/// Our comments above the argument whose entries all go.
+/// Our comments above the argument whose entries are all dropped.
 fn comments_above(buffer: &BlockBuffer, argument: Item, list: &List, dropped: &BTreeSet<usize>) -> Vec<Span> {
     let text = buffer.text();
     let ours: Vec<_> =
@@ -144,13 +144,14 @@ fn comments_above(buffer: &BlockBuffer, argument: Item, list: &List, dropped: &B
     obsolete.map(|(_, span)| span.clone()).collect()
 }
 
-/// The names in our one comment above the argument, if only the entries that came after them go.
+/// The names in our only comment above the argument, if they are exactly the entries that are left.
 fn needless_names(buffer: &BlockBuffer, argument: Item, list: &List, dropped: &BTreeSet<usize>) -> Option<Span> {
     let text = buffer.text();
     let [line] = &buffer.our_comments_above(argument)[..] else { return None };
     let kept =
         list.elements.get(..*dropped.first()?).filter(|kept| kept.len() + dropped.len() == list.elements.len())?;
-    let heading = Comment::heading(&Vec::from_iter(kept.iter().map(|element| text.str(element.span.clone()))));
+    let entries: Vec<_> = kept.iter().map(|element| text.str(element.span.clone())).collect();
+    let heading = Comment::heading(&entries);
     let start = text.skip_blanks(line.start) + "# ".len();
     text[start..].starts_with(heading.as_bytes()).then(|| start..start + heading.len())
 }

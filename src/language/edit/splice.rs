@@ -1,4 +1,4 @@
-//! The one kind of edit: a range of bytes, and what takes its place.
+//! Every edit ends as splices: a range of bytes, and what takes its place.
 
 use crate::system::text::{Span, Text};
 

@@ -13,6 +13,7 @@ use super::{expression, json, scanner};
 use crate::system::memo::Memo;
 use crate::system::text::{Span, Text, lossy};
 
+/// A file's text, with the places of its blocks and arguments. An expression is parsed when it is first needed.
 #[derive(Debug)]
 pub struct Document {
     pub text: Text,
@@ -60,7 +61,7 @@ impl Document {
         self.json_blocks.is_some()
     }
 
-    /// At every depth.
+    /// The number of blocks and arguments, at every depth.
     pub fn item_count(&self) -> usize {
         self.nodes.list.len()
     }
@@ -93,7 +94,15 @@ impl Document {
     }
 }
 
-/// A block or an argument.
+/// A block or an argument. These are three items:
+///
+/// ```hcl
+/// resource "aws_instance" "web" {
+///   root_block_device {
+///     volume_size = 25
+///   }
+/// }
+/// ```
 #[derive(Debug, Clone, Copy)]
 pub struct Item<'a> {
     pub document: &'a Document,
@@ -109,7 +118,7 @@ impl<'a> Item<'a> {
         ItemId(self.index)
     }
 
-    /// What tells it from the items of all other documents, for as long as they are kept.
+    /// A key that differs from that of every item of every other document in memory.
     pub fn identity(self) -> (usize, ItemId) {
         (std::ptr::from_ref(self.document).addr(), self.id())
     }

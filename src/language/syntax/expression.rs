@@ -79,6 +79,7 @@ pub fn parse_template(bytes: &[u8]) -> Result<Template, Unparsed> {
     Ok(hcl_edit::parser::parse_template(&String::from_utf8_lossy(bytes))?)
 }
 
+/// Refuses text that `hcl-edit` would misread or take too long over.
 /// `lexable` is `bytes` in a form that the lexer reads as an expression.
 fn check_parsable(bytes: &[u8], lexable: &[u8]) -> Result<(), Unparsed> {
     if bytes.len() > limits::EXPRESSION_BYTES {

@@ -11,13 +11,13 @@ pub(super) type Scan<T> = Result<T, Spanned<SyntaxError>>;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Newline,
-    /// Without its line ending.
+    /// The token does not include the line ending.
     LineComment,
     BlockComment,
     /// A name, a keyword or digits.
     Word,
     Quoted,
-    /// Up to the end of its closing delimiter.
+    /// The token ends with the closing delimiter.
     Heredoc,
     Open(u8),
     Close(u8),
@@ -112,13 +112,14 @@ impl<'a> Lexer<'a> {
     fn leading_pieces(text: &'a [u8], string: &mut Token) -> Vec<Token> {
         let mut pieces = Vec::new();
         let mut inside = Self::new(text, string.span.start + 1..string.span.end);
-        drop(inside.quoted(string.span.start, |marker| {
+        // The string has been read once, so it has no error.
+        let _ = inside.quoted(string.span.start, |marker| {
             if text[marker.start + 1..marker.end].starts_with(b"{") {
                 pieces.push(Token { kind: Kind::Quoted, span: string.span.start..marker.start + 1 });
                 pieces.extend(Self::new(text, marker.start + 1..marker.end).split_at_interpolations());
                 string.span.start = marker.end;
             }
-        }));
+        });
         pieces
     }
 
@@ -333,7 +334,9 @@ impl<'a> Lexer<'a> {
                 }
                 let token = lexer.token()?;
                 match token.kind {
-                    Kind::Open(inner) => drop(lexer.skip_group(inner, token.span.start)?),
+                    Kind::Open(inner) => {
+                        lexer.skip_group(inner, token.span.start)?;
+                    }
                     Kind::Close(byte) if byte == close => return Ok(token.span.end),
                     Kind::Close(_) | Kind::End => return SyntaxError::Unclosed(name).at(offset),
                     _ => {}
@@ -359,7 +362,7 @@ fn blank_length(bytes: &[u8]) -> usize {
     }
 }
 
-/// For text that has been scanned already: the tokens simply stop at an error.
+/// The tokens stop at an error, so this is for text that has been scanned already.
 impl Iterator for Lexer<'_> {
     type Item = Token;
 

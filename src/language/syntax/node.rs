@@ -13,7 +13,7 @@ pub(super) struct Extent(u32, u32);
 #[derive(Debug, Default)]
 pub(super) struct Nodes {
     pub list: Vec<Node>,
-    /// Apart from the nodes, because most of those are arguments.
+    /// The labels are kept apart from the nodes, because most nodes are arguments and have none.
     labels: Vec<Labels>,
 }
 
@@ -30,7 +30,7 @@ pub(super) struct Node {
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Labels {
-    /// With their quotes. No block that matters here has more.
+    /// Each includes its quotes. No block that tfsteady reads has more than two labels.
     first_two: [Extent; 2],
     pub count: u8,
 }

@@ -14,7 +14,7 @@ use super::expression;
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Step {
     Attr(String),
-    /// Not the same as `Attr`: on a map, `tags.Owner` ignores nothing.
+    /// A key in brackets. It differs from `Attr`, because on a map `tags.Owner` ignores nothing.
     Key(String),
     Index(u64),
 }
@@ -28,7 +28,7 @@ impl Step {
     }
 }
 
-/// Never empty, and begins with an attribute. Cheap to clone.
+/// A path into a resource, such as `tags["Owner"]`. It begins with an attribute, and is cheap to clone.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AttrPath(Arc<[Step]>);
 
@@ -155,7 +155,7 @@ impl<'a> FromIterator<&'a AttrPath> for PathSet {
 
 /// The paths with commas between them.
 pub fn joined<'a>(paths: impl IntoIterator<Item = &'a AttrPath>) -> String {
-    Vec::from_iter(paths.into_iter().map(AttrPath::to_string)).join(", ")
+    paths.into_iter().map(AttrPath::to_string).collect::<Vec<_>>().join(", ")
 }
 
 #[cfg(test)]
