@@ -378,7 +378,7 @@ fn merged_into(present: Option<(&OverrideFile, &Declaration)>, mut held: Held) -
     let mut edit = BlockEdit::from(ListEdit::adding(&held.entries, None));
     for (flag, value) in held.flags {
         if value || own.as_ref().is_some_and(|own| !own.contains_key(&flag)) {
-            edit.merge(BlockEdit::of(flag, ArgumentEdit::Set(value, None)));
+            edit.merge(BlockEdit::of(flag, ArgumentEdit::Set(value.into(), None)));
         }
     }
     edit

@@ -351,7 +351,7 @@ impl Router<'_, '_> {
 
 fn edit_for(write: &Write, paths: &[AttrPath], reason: Option<&Reason>) -> BlockEdit {
     match write.flag {
-        Some((flag, value)) => BlockEdit::of(flag, ArgumentEdit::Set(value, reason.map(comment))),
+        Some((flag, value)) => BlockEdit::of(flag, ArgumentEdit::Set(value.into(), reason.map(comment))),
         None => ListEdit::adding(paths, reason.map(comment)).into(),
     }
 }

@@ -84,7 +84,7 @@ pub fn set_then_unset(bytes: &[u8], is_json: bool, set: &LifecycleFlags, reason:
     };
     let had = |resource: &Declaration, flag| old.flags(resource).any(|(own, _)| own == flag);
     let comment = reason.map(|reason| Comment::new(reason, None));
-    let additions = edits(&old, &|_, _, value| Some(ArgumentEdit::Set(value, comment.clone())));
+    let additions = edits(&old, &|_, _, value| Some(ArgumentEdit::Set(value.into(), comment.clone())));
     let new = edited(&old, &additions);
     let is_set =
         |resource| set.iter().all(|(&flag, &value)| new.flags(resource).any(|each| each == (flag, Some(value))));
@@ -149,10 +149,10 @@ fn edited(old: &ConfigFile, edits: &Edits) -> ConfigFile {
         for (argument, edit) in edit.iter() {
             match edit {
                 ArgumentEdit::Set(value, _) => {
-                    flags.insert(argument.name.to_owned(), value.to_string());
+                    flags.insert(argument.name.to_string(), value.to_string());
                 }
                 ArgumentEdit::Unset => {
-                    flags.remove(argument.name);
+                    flags.remove(&*argument.name);
                 }
                 ArgumentEdit::List(_) => {}
             }

@@ -64,7 +64,7 @@ pub fn handwritten_override_reads_back(request: &EntryRequest) {
 }
 
 fn protection(request: &EntryRequest) -> BlockEdit {
-    BlockEdit::of(LifecycleFlag::PreventDestroy, ArgumentEdit::Set(true, request.comment()))
+    BlockEdit::of(LifecycleFlag::PreventDestroy, ArgumentEdit::Set(true.into(), request.comment()))
 }
 
 fn scan(bytes: &[u8]) -> Document {

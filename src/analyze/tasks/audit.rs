@@ -97,7 +97,7 @@ fn dropped_arguments(candidate: Candidate) -> Vec<Proposal> {
     let is_users = |part: &Part| view.file(*part).is_reported && !candidate.is_someone_elses(*part);
     for part in candidate.resource.parts().filter(|part| part.file.name.is_override()).filter(is_users) {
         for name in DROPPED_FROM_OVERRIDES {
-            let Some(argument) = (Argument { block: "lifecycle", name }).find(part.block()) else { continue };
+            let Some(argument) = Argument::lifecycle(name).find(part.block()) else { continue };
             let subject = Subject { place: view.place(part, &argument.header()), ..view.subject_at(part) };
             let cause = Cause::DroppedArgument { name, file: part.file.name.full.clone() };
             proposals.push(Proposal::new(

@@ -30,8 +30,8 @@ impl TagKey {
     pub fn ignored_by(provider: Item, values: &OwnValues) -> Vec<Self> {
         let mut keys = Vec::new();
         for is_prefix in [false, true] {
-            let Argument { block, name } = Self { text: String::new(), is_prefix }.argument();
-            let path = AttrPath::attribute(block).join([Step::Attr(name.to_owned())]);
+            let Argument { blocks, name, .. } = Self { text: String::new(), is_prefix }.argument();
+            let path = AttrPath::attribute(&blocks[0].name).join([Step::Attr(name.into_owned())]);
             for found in values.find([provider].into_iter(), &path).iter().filter(|found| found.exists == Truth::True) {
                 if let Value::List(list) = values.value(found) {
                     keys.extend(list.items.iter().filter_map(|item| Some(Self { text: item.text().ok()?, is_prefix })));

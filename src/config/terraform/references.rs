@@ -12,7 +12,7 @@ use crate::language::syntax::{Item, Reference};
 impl Module<'_> {
     /// Whether some resource's `replace_triggered_by` names this one.
     pub fn triggers_replacement(&self, resource: &ResourceAddress) -> bool {
-        let argument = Argument { block: "lifecycle", name: "replace_triggered_by" };
+        let argument = Argument::lifecycle("replace_triggered_by");
         let lists = self.resources.iter().filter_map(|each| argument.find(each.first.block()));
         lists.flat_map(Item::references).any(|reference| start_of(&reference).as_ref() == Some(resource))
     }

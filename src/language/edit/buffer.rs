@@ -3,6 +3,7 @@
 
 use super::argument::Argument;
 use super::comment::Comment;
+use super::layout::{first_break, open_braces};
 use super::splice::{Splice, apply};
 use crate::language::syntax::{Document, Item, Kind, Lexer};
 use crate::system::text::{Span, Text};
@@ -52,11 +53,13 @@ impl BlockBuffer {
 
     /// The block that holds the argument, such as `lifecycle`.
     pub fn inner(&self) -> Option<Item<'_>> {
-        self.outer()?.blocks(self.target.block).next()
+        self.outer()?
+            .children()
+            .find(|item| item.is_block() && self.target.settings_block().is_some_and(|name| item.is_named(name)))
     }
 
     pub fn argument(&self) -> Option<Item<'_>> {
-        self.inner()?.argument(self.target.name)
+        self.inner()?.argument(&self.target.name)
     }
 
     pub fn comment_above(&mut self, line: &str) -> Option<()> {
@@ -85,11 +88,8 @@ impl BlockBuffer {
         lines.into_iter().map(|each| line(each.as_ref())).collect()
     }
 
-    /// The offset of the first line break in `block` that is not inside one of its items.
     fn first_break(&self, block: Item) -> Option<usize> {
-        let end = block.children().next().map_or(block.body().end, |child| child.span().start);
-        let mut tokens = Lexer::new(self.text(), block.body().start..end);
-        tokens.find(|token| token.kind == Kind::Newline).map(|token| token.span.start)
+        first_break(self.text(), block.body(), block.children().next().map(|child| child.span().start))
     }
 
     /// Puts a one-line block's braces on lines of their own, so that it can hold more.
@@ -97,20 +97,7 @@ impl BlockBuffer {
         if self.first_break(block).is_some() {
             return Vec::new();
         }
-        let (text, body) = (self.text(), block.body());
-        let outer = format!("{}{}", self.newline, text.indent_at(block.span().start));
-        let inside = text.skip_blanks(body.start + 1)..text.skip_blanks_back(body.end - 1);
-        if inside.is_empty() {
-            return vec![Splice::replace(body.start + 1..body.end - 1, outer)];
-        }
-        let continued = Lexer::new(text, inside.clone())
-            .split_at_interpolations()
-            .filter(|token| token.kind == Kind::Newline && !text.ends_line(token.span.end))
-            .map(|token| Splice::insert(token.span.end, self.unit.as_str()));
-        let mut splices: Vec<_> = continued.collect();
-        splices.push(Splice::replace(body.start + 1..inside.start, format!("{outer}{}", self.unit)));
-        splices.push(Splice::replace(inside.end..body.end - 1, outer));
-        splices
+        open_braces(self.text(), block.body(), block.span().start, self.newline, &self.unit)
     }
 
     /// Where lines go that are to be first in an open block: after the blank lines that it begins with.

@@ -3,27 +3,35 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
+use indexmap::IndexMap;
+use indexmap::map::Entry;
+use serde_json::Value;
 
 use super::argument::Argument;
 use super::comment::Comment;
-use crate::language::syntax::expression::escape_template;
+use crate::language::syntax::expression::{escape_template, escape_templates};
 use crate::language::syntax::{AttrPath, ItemId};
 
-/// The edits to a file, by `resource` or `provider` block.
+/// The edits to a file, by top-level block.
 pub type Edits = BTreeMap<ItemId, BlockEdit>;
 
-/// It has each argument once.
+/// The edits to one block, at most one for each argument.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct BlockEdit(Vec<(Argument, ArgumentEdit)>);
+pub struct BlockEdit(IndexMap<Argument, ArgumentEdit>);
 
+/// What is to happen to an argument. Indices and parts count in the text as it is before any edit.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum ArgumentEdit {
+    /// Changes the entries of a setting that is a list: `ignore_changes = [tags]` to `[tags, ami]`.
     List(ListEdit),
-    Set(bool, Option<Comment>),
+    /// Gives it this value, and changes only what differs: `ports = [80]` to `[80, 443]`. The code's spelling of a
+    /// type is kept. Only a setting takes the comment; see [`Argument::settings_block`].
+    Set(Value, Option<Comment>),
+    /// Takes it out.
     Unset,
 }
 
-/// Entries are counted by their position in the list as it is now.
+/// Changes to a list such as `ignore_changes`. Entries are counted by their position in the list as it is now.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct ListEdit {
     pub additions: Vec<Addition>,
@@ -44,10 +52,10 @@ pub struct Addition {
 
 impl BlockEdit {
     pub fn of(argument: impl Into<Argument>, edit: ArgumentEdit) -> Self {
-        Self(vec![(argument.into(), edit)])
+        Self(IndexMap::from([(argument.into(), edit)]))
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &(Argument, ArgumentEdit)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&Argument, &ArgumentEdit)> {
         self.0.iter()
     }
 
@@ -67,20 +75,32 @@ impl BlockEdit {
         })
     }
 
+    /// Two edits to a list are joined. Of any other two to one argument, the first is kept.
     pub fn merge(&mut self, other: Self) {
         for (argument, edit) in other.0 {
-            match (self.0.iter_mut().find(|(own, _)| *own == argument), edit) {
-                (Some((_, ArgumentEdit::List(own))), ArgumentEdit::List(more)) => own.merge(more),
-                (Some(_), _) => {}
-                (None, edit) => self.0.push((argument, edit)),
+            match self.0.entry(argument) {
+                Entry::Vacant(entry) => {
+                    entry.insert(edit);
+                }
+                Entry::Occupied(mut entry) => {
+                    if let (ArgumentEdit::List(own), ArgumentEdit::List(more)) = (entry.get_mut(), edit) {
+                        own.merge(more);
+                    }
+                }
             }
         }
+    }
+
+    /// The edits to settings, without those to other values.
+    pub(super) fn settings(&self) -> Self {
+        let settings = self.iter().filter(|(argument, _)| argument.settings_block().is_some());
+        Self(settings.map(|(argument, edit)| (argument.clone(), edit.clone())).collect())
     }
 
     /// The same edit for text that is the body of a heredoc.
     pub fn escaped(mut self) -> Self {
         let escape = |text: &mut String| *text = escape_template(text);
-        for (_, edit) in &mut self.0 {
+        for edit in self.0.values_mut() {
             match edit {
                 ArgumentEdit::List(list) => {
                     list.respelled.values_mut().for_each(escape);
@@ -89,8 +109,11 @@ impl BlockEdit {
                         addition.comment.iter_mut().for_each(|comment| escape(&mut comment.0));
                     }
                 }
-                ArgumentEdit::Set(_, Some(comment)) => escape(&mut comment.0),
-                ArgumentEdit::Set(_, None) | ArgumentEdit::Unset => {}
+                ArgumentEdit::Set(value, comment) => {
+                    *value = escape_templates(value);
+                    comment.iter_mut().for_each(|comment| escape(&mut comment.0));
+                }
+                ArgumentEdit::Unset => {}
             }
         }
         self

@@ -16,7 +16,12 @@ pub(super) fn ensure_block(buffer: &mut BlockBuffer) -> Option<()> {
     buffer.splice(buffer.open(buffer.outer()?))?;
     let outer = buffer.outer()?;
     let after_blank_line = !buffer.text()[outer.body()][1..].trim_ascii_start().starts_with(b"}");
-    buffer.splice(vec![append(buffer, outer, after_blank_line, &[&format!("{} {{", buffer.target.block), "}"])?])
+    buffer.splice(vec![append(
+        buffer,
+        outer,
+        after_blank_line,
+        &[&format!("{} {{", buffer.target.settings_block()?), "}"],
+    )?])
 }
 
 pub(super) fn extend(

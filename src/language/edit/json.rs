@@ -1,4 +1,4 @@
-//! Edits a block in HCL's JSON form. JSON has no comments, so none are written.
+//! Edits the settings of a block in HCL's JSON form. JSON has no comments, so none are written.
 
 use jsonc_parser::ast::{Array, Object, ObjectProp};
 use serde_json::json;
@@ -6,35 +6,36 @@ use serde_json::json;
 use super::argument::Argument;
 use super::change::{ArgumentEdit, BlockEdit, ListEdit};
 use super::splice::{Splice, apply};
+use crate::language::syntax::expression::escape_templates;
 use crate::language::syntax::json::{objects, parse, span_of};
 use crate::system::text::{Span, Text};
 
 /// `body` is the block's object, from brace to brace.
 pub(super) fn edit(body: &[u8], edit: &BlockEdit) -> Option<Text> {
     edit.iter()
-        .try_fold(Text::new(body), |text, (argument, edit)| Some(apply(&text, vec![splice(&text, *argument, edit)?])))
+        .try_fold(Text::new(body), |text, (argument, edit)| Some(apply(&text, vec![splice(&text, argument, edit)?])))
 }
 
-fn splice(text: &Text, argument: Argument, edit: &ArgumentEdit) -> Option<Splice> {
+fn splice(text: &Text, argument: &Argument, edit: &ArgumentEdit) -> Option<Splice> {
     let root = parse(text).ok()?;
-    let outer = root.as_object()?;
+    let (outer, block, name) = (root.as_object()?, argument.settings_block()?, &*argument.name);
     let new_value = || match edit {
         ArgumentEdit::List(list) => Some(json!(list.added().collect::<Vec<_>>())),
-        ArgumentEdit::Set(value, _) => Some(json!(value)),
+        ArgumentEdit::Set(value, _) => Some(escape_templates(value)),
         ArgumentEdit::Unset => None,
     };
-    let Some((inner_property, inner)) = inner_block(outer, argument.block) else {
-        return Some(append_property(text, outer, argument.block, &json!({ argument.name: new_value()? })));
+    let Some((inner_property, inner)) = inner_block(outer, block) else {
+        return Some(append_property(text, outer, block, &json!({ name: new_value()? })));
     };
-    let Some(property) = inner.get(argument.name) else {
-        return Some(append_property(text, inner, argument.name, &new_value()?));
+    let Some(property) = inner.get(name) else {
+        return Some(append_property(text, inner, name, &new_value()?));
     };
     let removal = || match inner.properties.len() {
         1 => remove_property(text, outer, inner_property),
         _ => remove_property(text, inner, property),
     };
     Some(match edit {
-        ArgumentEdit::Set(value, _) => Splice::replace(span_of(&property.value), value.to_string()),
+        ArgumentEdit::Set(value, _) => Splice::replace(span_of(&property.value), inline(&escape_templates(value))),
         ArgumentEdit::Unset => removal(),
         ArgumentEdit::List(edit) => {
             let list = property.value.as_array()?;

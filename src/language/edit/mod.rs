@@ -1,4 +1,7 @@
-//! Changes the arguments of `lifecycle` and `ignore_tags` blocks by splicing bytes into the original text.
+//! Changes arguments by splicing bytes into the original text, and reads each result back.
+//!
+//! The settings in `lifecycle` and `ignore_tags` are edited step by step in a [`buffer::BlockBuffer`], together with
+//! the comments that give their reasons. Every other value is edited by [`value`].
 //!
 //! Nothing here prints a user's file from a syntax tree, and nothing touches the disk.
 
@@ -10,10 +13,12 @@ mod comment;
 mod error;
 mod extend;
 mod json;
+mod layout;
 mod rewrite;
 mod setting;
 mod shrink;
 mod splice;
+mod value;
 mod verify;
 
 #[cfg(test)]

@@ -4,12 +4,32 @@ use super::buffer::{BlockBuffer, indent_unit};
 use super::change::{ArgumentEdit, BlockEdit, Edits, ListEdit};
 use super::error::EditError;
 use super::splice::{Splice, apply};
-use super::{align, extend, json, setting, shrink, verify};
+use super::{align, extend, json, setting, shrink, value, verify};
 use crate::language::syntax::{Document, Item};
 use crate::system::text::{Span, Text};
 
 /// The file's new text, confirmed to be the old one with exactly these edits.
 pub fn rewrite(document: &Document, edits: &Edits) -> Result<Text, EditError> {
+    let all = edits.iter().flat_map(|(&block, edit)| edit.iter().map(move |(argument, edit)| (block, argument, edit)));
+    let values: Vec<_> = all.filter(|(_, argument, _)| argument.settings_block().is_none()).collect();
+    if values.is_empty() {
+        return rewrite_settings(document, edits);
+    }
+    // The values go first, because they are named by offsets that an edit to a setting could move.
+    let new = value::rewrite(document, &values)?;
+    let mut new_blocks = new.items().filter(|item| item.is_block());
+    let mut settings = Edits::new();
+    for old in document.items().filter(|item| item.is_block()) {
+        let block = new_blocks.next().filter(|new| new.document.text[new.header()] == document.text[old.header()]);
+        let edit = edits.get(&old.id()).map(BlockEdit::settings).unwrap_or_default();
+        if edit != BlockEdit::default() {
+            settings.insert(block.ok_or_else(|| EditError::shape(old))?.id(), edit);
+        }
+    }
+    if settings.is_empty() { Ok(new.text.clone()) } else { rewrite_settings(&new, &settings) }
+}
+
+fn rewrite_settings(document: &Document, edits: &Edits) -> Result<Text, EditError> {
     let unit = file_unit(document);
     let splices = edits.iter().map(|(&block, edit)| {
         let block = document.item(block);
@@ -25,9 +45,13 @@ pub fn rewrite(document: &Document, edits: &Edits) -> Result<Text, EditError> {
 }
 
 /// One edit by itself, as an editor or a code review offers it. It is confirmed like a file's edits,
-/// and takes time for the block only.
+/// and an edit to settings takes time for the block only.
 pub fn preview(block: Item, edit: &BlockEdit) -> Option<Splice> {
     let text = &block.document.text;
+    if edit.iter().any(|(argument, _)| argument.settings_block().is_none()) {
+        let new = rewrite(block.document, &Edits::from([(block.id(), edit.clone())])).ok()?;
+        return Some(Splice::minimal(text, 0..text.len(), &new));
+    }
     let (span, new) = edit_block(block, edit, &file_unit(block.document))?;
     confirm_alone(block, edit, &text[span.clone()], &new)?;
     if block.document.is_json() {
@@ -67,10 +91,10 @@ fn edit_block(block: Item, edit: &BlockEdit, file_unit: &str) -> Option<(Span, T
     }
     let mut buffer = BlockBuffer::on(block, file_unit)?;
     for (argument, edit) in edit.iter() {
-        buffer.target = *argument;
+        buffer.target = argument.clone();
         match edit {
             ArgumentEdit::List(edit) => edit_list(&mut buffer, edit)?,
-            ArgumentEdit::Set(value, comment) => setting::set(&mut buffer, *value, comment.as_ref())?,
+            ArgumentEdit::Set(value, comment) => setting::set(&mut buffer, value, comment.as_ref())?,
             ArgumentEdit::Unset => setting::unset(&mut buffer)?,
         }
     }

@@ -1,16 +1,21 @@
-//! Sets an argument of a native block to true or false, and takes it out again.
+//! Gives a setting in a native block a value, and takes it out again.
+
+use serde_json::Value;
 
 use super::buffer::BlockBuffer;
 use super::comment::Comment;
 use super::extend::ensure_block;
-use super::shrink::{item_span, prune_block};
+use super::layout::item_span;
+use super::shrink::prune_block;
 use super::splice::Splice;
+use super::value::native_text;
 use crate::language::syntax::Item;
 
-pub(super) fn set(buffer: &mut BlockBuffer, value: bool, comment: Option<&Comment>) -> Option<()> {
+pub(super) fn set(buffer: &mut BlockBuffer, value: &Value, comment: Option<&Comment>) -> Option<()> {
     ensure_block(buffer)?;
+    let value = native_text(value);
     if let Some(argument) = buffer.argument() {
-        buffer.splice(vec![Splice::replace(argument.body(), value.to_string())])?;
+        buffer.splice(vec![Splice::replace(argument.body(), value)])?;
         // They gave the reason for the old value.
         drop_our_comments(buffer)?;
     } else {
@@ -26,7 +31,7 @@ pub(super) fn set(buffer: &mut BlockBuffer, value: bool, comment: Option<&Commen
 
 pub(super) fn unset(buffer: &mut BlockBuffer) -> Option<()> {
     drop_our_comments(buffer)?;
-    buffer.splice(vec![Splice::delete(item_span(buffer, buffer.argument()?))])?;
+    buffer.splice(vec![Splice::delete(item_span(buffer.text(), buffer.argument()?.span()))])?;
     prune_block(buffer)
 }
 

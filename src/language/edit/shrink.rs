@@ -8,14 +8,15 @@ use foldhash::HashSet;
 
 use super::buffer::BlockBuffer;
 use super::comment::Comment;
+use super::layout::{element_spans, item_span, own_lines};
 use super::splice::Splice;
-use crate::language::syntax::{Element, Item, Kind, Lexer, List};
+use crate::language::syntax::{Item, List};
 use crate::system::text::Span;
 
 pub(super) fn shrink(buffer: &mut BlockBuffer, dropped: &BTreeSet<usize>) -> Option<()> {
     let argument = buffer.argument()?;
     let list = argument.list()?;
-    let mut spans = element_spans(buffer, &list, dropped);
+    let mut spans = element_spans(buffer.text(), &list, dropped);
     spans.extend(comments_inside(buffer, &list, dropped));
     spans.extend(comments_above(buffer, argument, &list, dropped));
     spans.extend(needless_names(buffer, argument, &list, dropped));
@@ -25,7 +26,7 @@ pub(super) fn shrink(buffer: &mut BlockBuffer, dropped: &BTreeSet<usize>) -> Opt
 pub(super) fn prune(buffer: &mut BlockBuffer) -> Option<()> {
     let argument = buffer.argument()?;
     if holds_nothing(argument) {
-        buffer.splice(vec![Splice::delete(item_span(buffer, argument))])?;
+        buffer.splice(vec![Splice::delete(item_span(buffer.text(), argument.span()))])?;
     }
     prune_block(buffer)
 }
@@ -33,7 +34,7 @@ pub(super) fn prune(buffer: &mut BlockBuffer) -> Option<()> {
 pub(super) fn prune_block(buffer: &mut BlockBuffer) -> Option<()> {
     let inner = buffer.inner()?;
     if holds_nothing(inner) {
-        buffer.splice(vec![Splice::delete(item_span(buffer, inner))])?;
+        buffer.splice(vec![Splice::delete(item_span(buffer.text(), inner.span()))])?;
     }
     Some(())
 }
@@ -42,69 +43,6 @@ pub(super) fn prune_block(buffer: &mut BlockBuffer) -> Option<()> {
 fn holds_nothing(item: Item) -> bool {
     let bytes = item.body_bytes();
     bytes[1..bytes.len() - 1].trim_ascii().is_empty()
-}
-
-/// The whole lines of `span`, trailing comment included, if it shares them with nothing else.
-fn own_lines(buffer: &BlockBuffer, span: Span) -> Option<Span> {
-    let text = buffer.text();
-    let after = Lexer::new(text, span.end..text.len()).find(|token| !token.kind.is_comment())?;
-    (text.begins_line(span.start) && after.kind == Kind::Newline).then(|| text.line_start(span.start)..after.span.end)
-}
-
-/// An item's lines, with a blank line next to them that would separate nothing once the item is gone.
-pub(super) fn item_span(buffer: &BlockBuffer, item: Item) -> Span {
-    let text = buffer.text();
-    let Some(lines) = own_lines(buffer, item.span()) else {
-        return text.skip_blanks_back(item.span().start)..item.span().end;
-    };
-    let above = text.lines_above(lines.start).next().unwrap_or_default();
-    let below = lines.end..text.next_line(lines.end);
-    let closes_block = |line: usize| {
-        let mut tokens = Lexer::new(text, line..text.len());
-        tokens.find(|token| !token.kind.is_comment()).is_some_and(|token| token.kind == Kind::Close(b'}'))
-    };
-    match (text[above.clone()].trim_ascii(), text[below.clone()].trim_ascii()) {
-        (b"", next) if next.is_empty() || closes_block(below.start) => above.start..lines.end,
-        ([.., b'{'], b"") if !closes_block(below.end) => lines.start..below.end,
-        _ => lines,
-    }
-}
-
-fn element_spans(buffer: &BlockBuffer, list: &List, dropped: &BTreeSet<usize>) -> Vec<Span> {
-    let text = buffer.text();
-    let last_kept = (0..list.elements.len()).rfind(|index| !dropped.contains(index));
-    let span_of = |element: &Element| {
-        let span = element.span.start..element.end_with_comma();
-        own_lines(buffer, span.clone()).unwrap_or_else(|| span.start..text.skip_blanks(span.end))
-    };
-    let mut spans: Vec<Span> = Vec::new();
-    for span in dropped.iter().filter_map(|&index| list.elements.get(index)).map(span_of) {
-        match spans.last_mut().filter(|previous| previous.end == span.start && !text.begins_line(span.start)) {
-            Some(previous) => previous.end = span.end,
-            None => spans.push(span),
-        }
-    }
-    // If the deleted text reaches the end of its line or of the list, the space before it is deleted too.
-    for span in spans.iter_mut().filter(|span| text[span.end - 1] != b'\n') {
-        let before = text.skip_blanks_back(span.start);
-        if let Some(lines) = own_lines(buffer, span.clone()) {
-            *span = lines;
-        } else if text.ends_line(span.end) {
-            span.start = before;
-        } else if span.end == list.close() && !text.begins_line(span.start) {
-            // `terraform fmt` wants a space between a comma and the bracket, but none after a comment.
-            let end = text.skip_blanks_back(span.end);
-            *span = before..span.end.min(end + usize::from(text[..before].ends_with(b"*/")));
-        }
-    }
-    // A list with no trailing comma keeps having none.
-    if let Some(last) = list.elements.last().filter(|last| last.comma.is_none())
-        && let Some(kept) = last_kept
-        && let Some(comma) = list.elements[kept].comma
-    {
-        spans.push(own_lines(buffer, comma..last.span.end).unwrap_or(comma..comma + 1));
-    }
-    spans
 }
 
 /// Our comments in the list whose entries are all dropped. A comment is about the entries up to the next comment.
@@ -119,7 +57,7 @@ fn comments_inside(buffer: &BlockBuffer, list: &List, dropped: &BTreeSet<usize>)
             && !entries.is_empty()
             && entries.all(|entry| dropped.contains(&entry))
     });
-    obsolete.filter_map(|(_, comment)| own_lines(buffer, Span::clone(comment))).collect()
+    obsolete.filter_map(|(_, comment)| own_lines(buffer.text(), Span::clone(comment))).collect()
 }
 
 /// Our comments above the argument whose entries are all dropped.

@@ -154,7 +154,7 @@ fn a_list_that_grows_to_several_lines_loses_its_padding() {
 fn setting(value: bool, reason: Option<&str>) -> BlockEdit {
     BlockEdit::of(
         LifecycleFlag::PreventDestroy,
-        ArgumentEdit::Set(value, reason.map(|reason| Comment::new(reason, None))),
+        ArgumentEdit::Set(value.into(), reason.map(|reason| Comment::new(reason, None))),
     )
 }
 

@@ -1,8 +1,9 @@
-//! Reads an edited file again, and confirms that it is the old file with the intended edits.
+//! Reads an edited file again, and confirms that it is the old file with the intended edits to settings.
 
-use super::argument::{Argument, literal_boolean};
+use super::argument::Argument;
 use super::change::{ArgumentEdit, BlockEdit, Edits, ListEdit};
 use super::error::EditError;
+use super::value::has_value;
 use crate::language::syntax::{Document, Item};
 use crate::system::text::Text;
 
@@ -22,11 +23,11 @@ pub(super) fn confirm(old: &Document, edits: &Edits, new: &Text) -> Result<(), E
 }
 
 fn is_edited(before: Item, after: Item, edit: &BlockEdit) -> bool {
-    let is_done = |(argument, edit): &(Argument, ArgumentEdit)| {
-        after.blocks(argument.block).count() <= 1
+    let is_done = |(argument, edit): (&Argument, &ArgumentEdit)| {
+        argument.settings_block().is_some_and(|block| after.blocks(block).count() <= 1)
             && match edit {
-                ArgumentEdit::List(edit) => has_entries(before, after, *argument, edit),
-                ArgumentEdit::Set(value, _) => argument.find(after).and_then(literal_boolean) == Some(*value),
+                ArgumentEdit::List(edit) => has_entries(before, after, argument, edit),
+                ArgumentEdit::Set(value, _) => argument.find(after).is_some_and(|argument| has_value(argument, value)),
                 ArgumentEdit::Unset => argument.find(after).is_none(),
             }
     };
@@ -35,7 +36,7 @@ fn is_edited(before: Item, after: Item, edit: &BlockEdit) -> bool {
         && edit.iter().all(is_done)
 }
 
-fn has_entries(before: Item, after: Item, argument: Argument, edit: &ListEdit) -> bool {
+fn has_entries(before: Item, after: Item, argument: &Argument, edit: &ListEdit) -> bool {
     // The order of the entries means nothing, and a new one may go above a comment.
     let sorted = |mut entries: Vec<String>| {
         entries.sort_unstable();
@@ -62,13 +63,15 @@ fn same_text(before: Item, after: Item) -> bool {
 
 /// All that a block holds apart from the arguments that are edited.
 fn other_items<'a>(outer: Item<'a>, edit: &BlockEdit) -> impl Iterator<Item = Item<'a>> {
-    let is_entered = |item: &Item| item.is_block() && edit.iter().any(|(argument, _)| item.is_named(argument.block));
+    let is_entered = |item: &Item| {
+        item.is_block() && edit.iter().any(|(argument, _)| argument.settings_block() == Some(&item.name()))
+    };
     let inside = outer.children().filter(is_entered).flat_map(Item::children);
-    let inside = inside.filter(|item| !edit.iter().any(|(argument, _)| item.is_named(argument.name)));
+    let inside = inside.filter(|item| !edit.iter().any(|(argument, _)| item.is_named(&argument.name)));
     outer.children().filter(move |item| !is_entered(item)).chain(inside)
 }
 
-fn entries(outer: Item, argument: Argument) -> Option<Vec<String>> {
+fn entries(outer: Item, argument: &Argument) -> Option<Vec<String>> {
     let Some(argument) = argument.find(outer) else {
         return Some(Vec::new());
     };
@@ -80,7 +83,7 @@ fn entries(outer: Item, argument: Argument) -> Option<Vec<String>> {
     Some(elements.map(|element| text.str(element.span).into_owned()).collect())
 }
 
-fn expected_entries(before: Item, argument: Argument, edit: &ListEdit) -> Option<Vec<String>> {
+fn expected_entries(before: Item, argument: &Argument, edit: &ListEdit) -> Option<Vec<String>> {
     let kept = entries(before, argument)?.into_iter().enumerate().filter(|(index, _)| !edit.dropped.contains(index));
     let kept = kept.map(|(index, entry)| edit.respelled.get(&index).cloned().unwrap_or(entry));
     Some(kept.chain(edit.added().cloned()).collect())

@@ -172,6 +172,19 @@ pub fn escape_template(text: &str) -> String {
     text.replace("${", "$${").replace("%{", "%%{")
 }
 
+/// `value` with each string and key as a template that interpolates nothing.
+pub fn escape_templates(value: &serde_json::Value) -> serde_json::Value {
+    use serde_json::Value;
+    match value {
+        Value::String(text) => escape_template(text).into(),
+        Value::Array(elements) => elements.iter().map(escape_templates).collect(),
+        Value::Object(members) => {
+            members.iter().map(|(key, each)| (escape_template(key), escape_templates(each))).collect()
+        }
+        scalar => scalar.clone(),
+    }
+}
+
 /// The inverse of [`escape_template`]. `None` if the template interpolates something.
 pub fn unescape_template(template: &str) -> Option<String> {
     let text = template.replace("$${", "${").replace("%%{", "%{");

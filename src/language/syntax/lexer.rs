@@ -124,7 +124,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// What stands inside each `${ }` and `%{ }` of a template.
-    pub(super) fn interpolations(mut self) -> impl Iterator<Item = Span> {
+    pub fn interpolations(mut self) -> impl Iterator<Item = Span> {
         std::iter::from_fn(move || {
             loop {
                 self.at += memchr2(b'$', b'%', self.rest())?;

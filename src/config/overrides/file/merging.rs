@@ -28,7 +28,7 @@ impl OverrideFile {
         let own_flags = self.flags(ours);
         for (flag, value) in other.flags(theirs) {
             if !own_flags.contains_key(&flag) {
-                edit.merge(BlockEdit::of(flag, ArgumentEdit::Set(value, None)));
+                edit.merge(BlockEdit::of(flag, ArgumentEdit::Set(value.into(), None)));
             }
         }
         OverrideEdit { address: theirs.address.clone(), beneath: other.repeated(theirs), edit, removed }
