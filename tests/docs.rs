@@ -61,7 +61,7 @@ fn replayed(page: &str) -> String {
                 _ => {}
             }
         } else if let Some(language) = line.strip_prefix("```") {
-            let block = Vec::from_iter(lines.by_ref().take_while(|line| *line != "```"));
+            let block: Vec<_> = lines.by_ref().take_while(|line| *line != "```").collect();
             match std::mem::take(&mut comment)[..] {
                 ["file:", file] => result += &scratch.read(file),
                 _ if language == "console" => {
@@ -101,7 +101,7 @@ fn examples_show_what_tfsteady_prints_and_writes() {
 fn has_anchor(path: &Path, anchor: &str) -> bool {
     let is_kept = |each: &char| each.is_alphanumeric() || "-_".contains(*each);
     let anchor_of =
-        |heading: &&str| String::from_iter(heading.to_lowercase().replace(' ', "-").chars().filter(is_kept));
+        |heading: &&str| heading.to_lowercase().replace(' ', "-").chars().filter(is_kept).collect::<String>();
     captures("(?m)^#+ (.*)$", &fs::read_to_string(path).unwrap()).iter().map(anchor_of).any(|each| each == anchor)
 }
 
@@ -123,7 +123,7 @@ fn relative_links_resolve() {
 /// A flag in a command must be in that command's help. A flag that stands alone may be in any.
 #[test]
 fn commands_and_flags_exist() {
-    let (scratch, text) = (Scratch::new(), String::from_iter(pages().into_iter().map(|(_, page)| page)));
+    let (scratch, text) = (Scratch::new(), pages().into_iter().map(|(_, page)| page).collect::<String>());
     let scripts = captures(r"(?s)```sh\n(.*?)```", &text).join("");
     let commands = [
         captures(r"(?m)(?:^\$ |`|run: )tfsteady ([a-z][^`|#\n]*)", &text),
@@ -131,7 +131,7 @@ fn commands_and_flags_exist() {
     ];
     // The page on installing lists this script's flags.
     let mut all_help = fs::read_to_string(project("scripts/release")).unwrap();
-    for command in BTreeSet::from_iter(commands.concat()) {
+    for command in commands.concat().into_iter().collect::<BTreeSet<_>>() {
         let help = scratch.tfsteady(&[command.split(' ').next().unwrap(), "--help"]).ends_with(0).stdout;
         let known = captures("(?m)^ +(?:-., )?(--[a-z-]+)", &help);
         for flag in captures(" (--[a-z-]+)", command.split(" -- ").next().unwrap()) {

@@ -181,7 +181,7 @@ fn each_edit_updates_the_graph() {
     ];
     let messages = session(&scratch, pool, &edits);
     let counts = messages.iter().filter_map(|message| Some(message["params"]["diagnostics"].as_array()?.len()));
-    assert_eq!(Vec::from_iter(counts), [1, 2, 0, 1, 1]);
+    assert_eq!(counts.into_iter().collect::<Vec<_>>(), [1, 2, 0, 1, 1]);
 }
 
 #[test]

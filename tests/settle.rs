@@ -131,7 +131,7 @@ fn the_plan_lies_in_a_private_folder_and_a_diff_plans_once() {
     let scratch = project("ls -ld \"$(dirname \"$out\")\" >>modes", "true");
     scratch.tfsteady(&[&ACCEPT[..], &["--diff"]].concat()).ends_with(1).says("+    ignore_changes");
     assert_untouched(&scratch);
-    assert_eq!(Vec::from_iter(scratch.read("modes").lines().map(|line| line[..10].to_owned())), ["drwx------"]);
+    assert_eq!(scratch.read("modes").lines().map(|line| line[..10].to_owned()).collect::<Vec<_>>(), ["drwx------"]);
 }
 
 #[test]

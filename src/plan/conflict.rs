@@ -68,7 +68,7 @@ impl Plan {
             }
             conflicting_resources.extend(closest.into_iter().map(|(address, _)| (*address).clone()));
         }
-        Vec::from_iter(conflicting_resources)
+        conflicting_resources.into_iter().collect()
     }
 
     fn find_part_owners(&self) -> HashMap<String, Vec<(Address, usize)>> {

@@ -84,7 +84,7 @@ impl Plan {
     ) -> Option<Vec<Difference>> {
         let drift = instance.drift.as_ref().map_or_else(|| Some(ChangeValues::default()), |span| self.values(span))?;
         let comparison = Comparison { change: self.values(&instance.change)?, drift, block };
-        let mut secrets = Vec::from_iter(self.secrets.iter().map(String::as_str));
+        let mut secrets: Vec<_> = self.secrets.iter().map(String::as_str).collect();
         comparison.marks().for_each(|(value, marks)| marked_strings(value, marks, &mut secrets));
         let names: Vec<_> = keyed_names(&instance.address).map(|(name, _)| name).collect();
         let resource_type = names.iter().rev().nth(1)?;

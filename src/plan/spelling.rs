@@ -17,7 +17,7 @@ fn canonical(value: &Value) -> String {
     match value {
         Value::String(text) => match serde_json::from_str(text) {
             Ok(document @ (Value::Array(_) | Value::Object(_))) => canonical(&document),
-            _ => Value::from(Vec::from_iter(text.split_whitespace()).join(" ")).to_string(),
+            _ => Value::from(text.split_whitespace().collect::<Vec<_>>().join(" ")).to_string(),
         },
         // A policy may give one action as a list or as itself.
         Value::Array(elements) if elements.len() == 1 => canonical(&elements[0]),

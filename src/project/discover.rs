@@ -67,7 +67,8 @@ pub fn project_root(directory: &Path) -> PathBuf {
 
 pub fn discover(options: &Options, scope: &PathScope, progress: &Progress) -> Discovery {
     let reader = Reader::new(options);
-    let mut roots = Vec::from_iter(scope.folders().into_iter().map(project_root).collect::<BTreeSet<_>>());
+    let mut roots: Vec<_> = scope.folders().into_iter().map(project_root).collect();
+    roots.sort();
     roots.dedup_by(|inner, outer| inner.starts_with(outer));
 
     let walk = Walk { reader: &reader, scope, progress };
@@ -82,7 +83,7 @@ pub fn discover(options: &Options, scope: &PathScope, progress: &Progress) -> Di
     }
     // The walk has put them in order, which spares the map most of its comparisons.
     let mut discovery = Discovery {
-        directories: BTreeMap::from_iter(directories),
+        directories: directories.into_iter().collect(),
         passed_over,
         roots,
         problems,

@@ -297,7 +297,7 @@ impl Graph {
 
     /// All that Terraform reads when it reads one of these folders.
     pub fn reached_from(&self, starts: impl IntoIterator<Item = FolderId>) -> Vec<bool> {
-        let (mut is_reached, mut pending) = (vec![false; self.folders.len()], Vec::from_iter(starts));
+        let (mut is_reached, mut pending) = (vec![false; self.folders.len()], starts.into_iter().collect::<Vec<_>>());
         while let Some(id) = pending.pop() {
             if !std::mem::replace(&mut is_reached[id.0], true) {
                 pending.extend(self.children(id).chain(self.stand_in(id)));

@@ -130,7 +130,10 @@ impl<'a> Reader<'a> {
         context.autoinclude = autoinclude.clone().unwrap_or_default();
         let unit = self.disk.document(&path).map(|document| {
             let unit = Unit::new(&self.environment, &context, &path, document.into());
-            autoinclude.err().into_iter().fold(unit, Unit::with_unknown_source)
+            match autoinclude {
+                Ok(_) => unit,
+                Err(why) => unit.with_unknown_source(why),
+            }
         });
         if user_file.link.is_some() {
             directory.generate_block_files.push(user_file.path.clone());

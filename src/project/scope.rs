@@ -27,12 +27,16 @@ impl PathScope {
         let mut scope = Self::default();
         for path in paths {
             match Self::resolve(path) {
-                Ok(directory) if directory.is_dir() => drop(scope.directories.insert(directory)),
+                Ok(directory) if directory.is_dir() => {
+                    scope.directories.insert(directory);
+                }
                 Ok(file) => match file.symlink_metadata() {
                     Err(error) if !disk.buffers.contains_key(&file) => {
                         problems.push(Problem::in_file(&file, NoSuchPath(error)))
                     }
-                    _ => drop(scope.files.insert(file)),
+                    _ => {
+                        scope.files.insert(file);
+                    }
                 },
                 Err(problem) => problems.push(problem),
             }

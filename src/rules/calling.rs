@@ -56,7 +56,7 @@ impl CallSearch<'_, '_, '_, '_> {
             .filter_map(|found| if let Matched::Block(block) = found.what { Some(block) } else { None })
             .collect();
         let inside = |start: AttrPath, block: Item| {
-            Vec::from_iter(names(block.children()).into_iter().map(|name| start.join([Step::Attr(name)])))
+            names(block.children()).into_iter().map(|name| start.join([Step::Attr(name)])).collect::<Vec<_>>()
         };
         match (&blocks[..], form) {
             ([], _) => {}

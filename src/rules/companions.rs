@@ -141,7 +141,8 @@ impl<'w> CompanionSearch<'_, 'w, '_> {
         let (mut weakest, mut strongest) = (Truth::from(!uses.is_run_in(folder, self.query.cases)), Truth::False);
         for (truth, answer) in answers.iter().filter_map(|answer| Some((answer.value?, answer))) {
             (weakest, strongest) = (weakest.min(truth), strongest.max(truth));
-            if truth == Truth::True { &mut with } else { &mut without }.absorb(&answer.provenance);
+            let side = if truth == Truth::True { &mut with } else { &mut without };
+            side.absorb(&answer.provenance);
         }
         let is_rooted = answers.iter().any(|answer| uses.is_proof(answer, folder));
         match (weakest, strongest) {

@@ -12,7 +12,7 @@ impl ResourceQuery<'_, '_> {
     pub fn sets_in_some_use(self, keys: &[&AttrPath]) -> Vec<Truth> {
         let answers = self.all_answers(|subject| {
             let is_set = |found: &PathMatch| found.exists.and(|| (subject.value(found) != Value::Null).into());
-            Vec::from_iter(keys.iter().map(|key| Truth::any(subject.lookup(key).iter().map(is_set))))
+            keys.iter().map(|key| Truth::any(subject.lookup(key).iter().map(is_set))).collect::<Vec<_>>()
         });
         let Some(answers) = answers else { return vec![Truth::Undecided; keys.len()] };
         (0..keys.len()).map(|position| Truth::any(answers.iter().map(|truths| truths[position]))).collect()

@@ -45,7 +45,9 @@ impl FromIterator<(PathBuf, ResourcePattern)> for Exceptions {
         for (directory, pattern) in all {
             let (exact, others) = exceptions.0.entry(directory).or_default();
             match pattern.exact_address() {
-                Some(address) => drop(exact.insert(address)),
+                Some(address) => {
+                    exact.insert(address);
+                }
                 None => others.push(pattern),
             }
         }

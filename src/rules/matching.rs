@@ -120,7 +120,7 @@ impl Case {
 
     fn consensus(&self, query: ResourceQuery) -> Consensus {
         let ResourceQuery { module, resource, .. } = query;
-        let (mut fixed, mut needs_values) = (Vec::from_iter(self.flags()), false);
+        let (mut fixed, mut needs_values) = (self.flags().collect::<Vec<_>>(), false);
         for target in &self.ignore {
             match target {
                 IgnoreItem::Path(path) | IgnoreItem::IfSet(path) if query.is_already_ignored(path) => {}
@@ -252,7 +252,7 @@ impl Consensus {
             let mut all = Provenance::default();
             results.iter().for_each(|(.., provenance)| all.absorb(provenance));
             let doubt = if consensus.is_undecided() { Some(doubt(&results, consensus.wanted.len())) } else { None };
-            consensus.basis = Some(Arc::new(Basis { sources: Vec::from_iter(all.sources), doubt }));
+            consensus.basis = Some(Arc::new(Basis { sources: all.sources.into_iter().collect(), doubt }));
         }
         consensus
     }
@@ -285,7 +285,8 @@ fn doubt(results: &[(Vec<WantedEffect>, Trace, Provenance)], paths: usize) -> Do
                 ),
             };
         }
-        if wanted.len() >= paths { &mut wanting } else { &mut not_wanting }.absorb(provenance);
+        let side = if wanted.len() >= paths { &mut wanting } else { &mut not_wanting };
+        side.absorb(provenance);
     }
     disagreement(wanting, not_wanting)
 }
@@ -293,7 +294,12 @@ fn doubt(results: &[(Vec<WantedEffect>, Trace, Provenance)], paths: usize) -> Do
 fn disagreement(yes: Provenance, no: Provenance) -> Doubt {
     let only_in = |one: &Provenance, other: &Provenance| {
         let callers = one.callers.difference(&other.callers);
-        Vec::from_iter(callers.chain(one.sources.difference(&other.sources)).cloned().collect::<BTreeSet<_>>())
+        callers
+            .chain(one.sources.difference(&other.sources))
+            .cloned()
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect::<Vec<_>>()
     };
     let (for_it, against_it) = (only_in(&yes, &no), only_in(&no, &yes));
     match yes.open.or(no.open) {

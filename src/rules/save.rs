@@ -49,14 +49,14 @@ impl ListElement {
 /// `indent` is that of the argument.
 pub fn list_argument(indent: &str, name: &str, elements: &[ListElement]) -> String {
     let short =
-        format!("{indent}{name} = [{}]\n", Vec::from_iter(elements.iter().map(|each| each.0.as_str())).join(", "));
+        format!("{indent}{name} = [{}]\n", elements.iter().map(|each| each.0.as_str()).collect::<Vec<_>>().join(", "));
     if short.len() <= WIDTH && elements.iter().all(|each| each.1.is_none()) {
         return short;
     }
     let line = |ListElement(text, comment): &ListElement| {
         format!("{indent}  {text},{}\n", comment.as_ref().map(|comment| format!(" # {comment}")).unwrap_or_default())
     };
-    format!("{indent}{name} = [\n{}{indent}]\n", String::from_iter(elements.iter().map(line)))
+    format!("{indent}{name} = [\n{}{indent}]\n", elements.iter().map(line).collect::<String>())
 }
 
 impl NewRule<'_> {
@@ -73,7 +73,7 @@ impl NewRule<'_> {
             text += &list_argument(
                 "  ",
                 "ignore",
-                &Vec::from_iter(self.ignore.iter().map(|path| ListElement(path.to_string(), None))),
+                &self.ignore.iter().map(|path| ListElement(path.to_string(), None)).collect::<Vec<_>>(),
             );
         }
         if !self.set.is_empty() {
@@ -84,7 +84,7 @@ impl NewRule<'_> {
             text += &list_argument(
                 "  ",
                 "except",
-                &Vec::from_iter(self.except.iter().map(|each| ListElement::string(each))),
+                &self.except.iter().map(|each| ListElement::string(each)).collect::<Vec<_>>(),
             );
         }
         aligned(&Text::new(text + "}\n")).whole().into_owned()
@@ -112,7 +112,7 @@ impl NewRule<'_> {
     }
 
     fn confirm(&self, settings: &Settings) -> Result<(), Problem> {
-        let mut rules = Vec::from_iter(Rulebook::rules_of(settings)?.all().cloned());
+        let mut rules: Vec<_> = Rulebook::rules_of(settings)?.all().cloned().collect();
         let document = Document::native(&Text::new(self.text()))
             .map_err(|error| Problem::new(Mistake::from_error(error.value)))?;
         let read = Fields::new(document.items(), &[], &["rule"])

@@ -121,7 +121,7 @@ impl RuleSet {
         let types =
             self.all().enumerate().flat_map(|(position, rule)| rule.types().map(move |pattern| (position, pattern)));
         let found = self.by_type.get_or_init(|| ByType::new(types)).positions(resource_type);
-        BTreeSet::from_iter(found).into_iter().collect()
+        found.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Only by its id: `--disable '*'` is about drift rules, and must not silence a stale override.

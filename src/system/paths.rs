@@ -18,7 +18,7 @@ impl RealPath for Path {
             Some(Prefix::VerbatimUNC(host, share)) => format!(r"\\{}\{}", host.display(), share.display()).into(),
             _ => return Ok(real),
         };
-        Ok(plain.join(PathBuf::from_iter(real.components().skip(1))))
+        Ok(plain.join(real.components().skip(1).collect::<PathBuf>()))
     }
 }
 
@@ -80,7 +80,7 @@ mod tests {
     fn no_other_file_calls_canonicalize() {
         let sources = crate::system::disk::visible_files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
         let calls_it = |file: &PathBuf| std::fs::read_to_string(file).unwrap().contains("canonicalize(");
-        let callers = Vec::from_iter(sources.filter(|file| !file.ends_with("src/system/paths.rs")).filter(calls_it));
+        let callers: Vec<_> = sources.filter(|file| !file.ends_with("src/system/paths.rs")).filter(calls_it).collect();
         assert!(callers.is_empty(), "use RealPath::real_path in {callers:?}");
     }
 }

@@ -22,7 +22,7 @@ pub enum Ending {
 
 /// `terraform` if it is on PATH, or else `tofu`.
 pub fn engine() -> Option<&'static str> {
-    let directories = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH")?));
+    let directories: Vec<_> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
     let is_there = |name: &&str| {
         directories.iter().any(|each| each.join(format!("{name}{}", std::env::consts::EXE_SUFFIX)).is_file())
     };

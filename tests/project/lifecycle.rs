@@ -137,7 +137,7 @@ fn a_protection_follows_a_move_and_does_not_vanish() {
     scratch.replace(UNIT, "v2\"", "v3\"");
     let said = unchanged(&scratch, &mapped(&["fix"])).ends_with(1).says("which prevent_destroy protects").text();
     let command = said.split_once("run: tfsteady ").unwrap().1.lines().next().unwrap();
-    scratch.tfsteady(&Vec::from_iter(shlex::split(command).unwrap().iter().map(String::as_str))).ends_with(0);
+    scratch.tfsteady(&shlex::split(command).unwrap().iter().map(String::as_str).collect::<Vec<_>>()).ends_with(0);
     scratch.tfsteady(&mapped(&["fix"])).ends_with(0);
 }
 

@@ -33,7 +33,7 @@ fn paste(scratch: &Scratch, arguments: &[&str], status: i32) -> String {
     let command =
         scratch.report(arguments, status)["changes"][0]["attributes"][0]["command"].as_str().unwrap().to_owned();
     let words = shlex::split(&command).unwrap();
-    scratch.tfsteady(&Vec::from_iter(words[1..].iter().map(String::as_str))).ends_with(0);
+    scratch.tfsteady(&words[1..].iter().map(String::as_str).collect::<Vec<_>>()).ends_with(0);
     command
 }
 

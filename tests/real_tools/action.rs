@@ -183,7 +183,7 @@ fn paths_and_arguments_stay_text() {
     run(&mut runner, &[("mode", "fix"), ("paths", &folders.join("\n")), ("args", arguments)], 0);
 
     let after = runner.workspace.files().into_iter();
-    let written = Vec::from_iter(after.filter(|(name, text)| before.get(name) != Some(text)).map(|(name, _)| name));
+    let written: Vec<_> = after.filter(|(name, text)| before.get(name) != Some(text)).map(|(name, _)| name).collect();
     let mut named = folders.map(|folder| format!("{folder}/main.tf"));
     named.sort();
     assert_eq!(written, named);

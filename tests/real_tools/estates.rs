@@ -43,8 +43,12 @@ fn what_is_fixed_is_in_force(seed: u64) {
         Run::of(scratch.command(program, arguments).current_dir(scratch.root.join(directory)).envs(variables), b"")
     };
     let directories = || estate.roots.iter().chain(&estate.units);
-    estate.roots.iter().for_each(|root| drop(tool(root, "1", &["init"]).ends_with(0)));
-    directories().for_each(|directory| drop(tool(directory, "1", &["apply", "-auto-approve"]).ends_with(0)));
+    for root in &estate.roots {
+        tool(root, "1", &["init"]).ends_with(0);
+    }
+    for directory in directories() {
+        tool(directory, "1", &["apply", "-auto-approve"]).ends_with(0);
+    }
 
     let report: serde_json::Value =
         serde_json::from_str(&scratch.tfsteady(&["fix", "--format", "json"]).stdout).unwrap();
@@ -114,7 +118,9 @@ fn a_unit_keeps_planning_and_ignoring(seed: u64) {
                 let verb = if has_entry { "add" } else { "remove" };
                 unit.tfsteady(&[verb, "--fetch", "--resource", "terraform_data", "--ignore", "input"]).ends_with(0);
             }
-            2 => drop(unit.tfsteady(&["fix", "--fetch"]).ends_with(0)),
+            2 => {
+                unit.tfsteady(&["fix", "--fetch"]).ends_with(0);
+            }
             _ => {
                 let next = format!("v2.0.{step}");
                 version.change(step, &mut random);
@@ -132,6 +138,6 @@ fn a_unit_keeps_planning_and_ignoring(seed: u64) {
             (true, true) => None,
         };
         let expected = expected.map(|action| format!("{action} {}", version.address()));
-        assert_eq!(unit.plan(), Vec::from_iter(expected), "step {step}:\n{}", unit.read(UNIT));
+        assert_eq!(unit.plan(), expected.into_iter().collect::<Vec<_>>(), "step {step}:\n{}", unit.read(UNIT));
     }
 }

@@ -103,7 +103,11 @@ fn runs_share_the_downloads_and_reach_remote_modules_inside() {
     unit.pin("v2.0.0");
     let expected = ["input fixable terraform_data.x", "input manual module.inner.terraform_data.x"];
     let check = |unit: &Consumer| assert_eq!(findings(&unit.report(&["check", "--fetch"], 1)), expected);
-    std::thread::scope(|scope| (0..3).for_each(|_| drop(scope.spawn(|| check(&unit)))));
+    std::thread::scope(|scope| {
+        for _ in 0..3 {
+            scope.spawn(|| check(&unit));
+        }
+    });
     assert_eq!(fs::read_dir(format!("{}/tfsteady/modules", unit.env["XDG_CACHE_HOME"])).unwrap().count(), 2);
 
     let mut unit = unit;

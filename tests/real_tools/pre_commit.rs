@@ -114,7 +114,7 @@ fn the_hooks_take_every_kind_of_file_and_no_other() {
     run_hook(&mut scratch, "tfsteady-check").ends_with(1).says("5 fixable").says("exit code: 1");
     assert_eq!(git(&scratch, &["diff", "--name-only"]), "");
     run_hook(&mut scratch, "tfsteady-fix").ends_with(1).says("files were modified by this hook");
-    assert_eq!(Vec::from_iter(git(&scratch, &["diff", "--name-only"]).lines()), taken.map(|(name, _)| name));
+    assert_eq!(git(&scratch, &["diff", "--name-only"]).lines().collect::<Vec<_>>(), taken.map(|(name, _)| name));
     run_hook(&mut scratch, "tfsteady-check").ends_with(0).says("Passed");
 }
 

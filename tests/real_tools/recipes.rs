@@ -34,7 +34,7 @@ fn the_atlantis_steps_quiet_a_module_and_leave_the_own_files_alone() {
         _ => step["run"].as_str().unwrap().to_owned(),
     };
     let steps = config["workflows"]["default"]["plan"]["steps"].as_array().unwrap();
-    let script = Vec::from_iter(steps.iter().map(command)).join("\n");
+    let script = steps.iter().map(command).collect::<Vec<_>>().join("\n");
     root.run("sh", &["-e", "-c", &script]).ends_with(0).says("No changes.");
 
     root.write("own.tf", "resource \"terraform_data\" \"own\" {\n  input = 1\n}\n");

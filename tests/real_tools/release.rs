@@ -77,7 +77,8 @@ pub struct Host {
 impl Host {
     /// Of two answers for one name, the later counts.
     pub fn new(answers: impl IntoIterator<Item = (String, Answer)>) -> Self {
-        let (answers, listener) = (BTreeMap::from_iter(answers), TcpListener::bind("127.0.0.1:0").unwrap());
+        let (answers, listener) =
+            (answers.into_iter().collect::<BTreeMap<_, _>>(), TcpListener::bind("127.0.0.1:0").unwrap());
         let url = format!("http://{}", listener.local_addr().unwrap());
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
@@ -90,8 +91,8 @@ impl Host {
 }
 
 fn respond(mut stream: TcpStream, answers: &BTreeMap<String, Answer>) -> io::Result<()> {
-    let head =
-        Vec::from_iter(BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()));
+    let head: Vec<_> =
+        BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let path = head.first().and_then(|line| line.split(' ').nth(1)).unwrap_or_default();
     let release = format!("/{REPOSITORY}/releases/download/v{}/", env!("CARGO_PKG_VERSION"));
     if let Some(name) = path.strip_prefix(&release) {

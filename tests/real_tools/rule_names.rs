@@ -91,7 +91,9 @@ impl Names {
                 self.expression(&binary.lhs_expr, types, role);
                 self.expression(&binary.rhs_expr, types, role);
             }
-            Expression::FuncCall(call) => self.call(&call.name.name, &Vec::from_iter(&call.args), types, role),
+            Expression::FuncCall(call) => {
+                self.call(&call.name.name, &call.args.iter().collect::<Vec<_>>(), types, role)
+            }
             _ => {}
         }
     }

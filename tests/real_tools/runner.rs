@@ -49,7 +49,7 @@ impl Runner {
     pub fn workflow(&mut self, path: &Path) -> i32 {
         let (workflow, mut context) = (yaml(path), self.context.clone());
         let jobs = entries(&workflow["jobs"]).map(|(_, job)| job);
-        let jobs = Vec::from_iter(jobs.filter(|job| applies(job, &context, 0)));
+        let jobs: Vec<_> = jobs.filter(|job| applies(job, &context, 0)).collect();
         assert_eq!(jobs.len(), 1, "each event starts one job");
         self.steps(&jobs[0]["steps"], &mut context)
     }

@@ -41,7 +41,7 @@ fn the_index_is_what_the_providers_give() {
         // Not assert_eq, whose diff would run to megabytes.
         assert!(bundled.remove(&file).is_some_and(|text| text == made.as_bytes()), "{file}: run scripts/schema-index");
     }
-    assert_eq!(Vec::from_iter(bundled.keys()), INDEXED_WITHOUT_A_BUILD);
+    assert_eq!(bundled.keys().collect::<Vec<_>>(), INDEXED_WITHOUT_A_BUILD);
 }
 
 /// Runs `scripts/schema-index` on these files, and gives the index that it writes.
@@ -214,7 +214,7 @@ fn every_attribute_that_a_condition_tests_can_be_set() {
     let tested = paths.iter().filter(|path| path.role == Role::Tested);
     let unknown = tested.filter(|path| !path.types.iter().any(|name| is_taken(path, name, &accepted)));
     let unknown: BTreeSet<_> = unknown.map(|path| format!("{}: {}", path.rule, path.written)).collect();
-    assert_eq!(Vec::from_iter(unknown), NEWER_THAN_THE_BUILDS);
+    assert_eq!(unknown.into_iter().collect::<Vec<_>>(), NEWER_THAN_THE_BUILDS);
 }
 
 /// A misspelt exemption would let the rule ignore a value that is there to force a change.

@@ -92,7 +92,7 @@ fn fetch_needs_only_one_engine(engine: &'static str) {
     unit.tfsteady(&["check", "--strict"]).ends_with(1).says("--fetch");
 
     assert_eq!(findings(&unit.report(&["fix", "--fetch"], 0)), ["input fixed terraform_data.x"]);
-    assert_eq!(Vec::from_iter(unit.files().into_keys()), [".tfsteady.hcl", UNIT]);
+    assert_eq!(unit.files().into_keys().collect::<Vec<_>>(), [".tfsteady.hcl", UNIT]);
     // As CI sees it: no cache, and the same pinned source.
     unit.tfsteady(&["check", "--strict"]).ends_with(0);
 

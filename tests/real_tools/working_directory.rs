@@ -144,7 +144,7 @@ fn the_model_has_the_files_that_terragrunt_assembles() {
             "seed {seed}:\n{}{}{}",
             scratch.read("u/terragrunt.hcl"),
             scratch.read("parent.hcl"),
-            String::from_iter(names)
+            names.into_iter().collect::<String>()
         );
         let from_the_source = modelled(&scratch, &["--fetch"]);
         let real = real(&scratch);

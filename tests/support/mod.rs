@@ -127,7 +127,7 @@ impl Scratch {
 /// Each item of a report's list, as the values of `keys` with spaces between them.
 pub fn lines_of(items: &Value, keys: &[&str]) -> Vec<String> {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let line = |item: &Value| Vec::from_iter(keys.iter().map(|key| text(&item[key]))).join(" ");
+    let line = |item: &Value| keys.iter().map(|key| text(&item[key])).collect::<Vec<_>>().join(" ");
     items.as_array().unwrap().iter().map(line).collect()
 }
 

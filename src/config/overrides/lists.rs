@@ -99,6 +99,10 @@ impl OverrideFile {
         let now_repeated = still_repeated.chain(&missing).filter(|path| !added.contains(path));
         let now_repeated: IndexSet<_> = now_repeated.cloned().collect();
         let gone = gone.into_iter().map(|(_, path)| path.clone()).collect();
-        Some((ListChange { address: ours.address.clone(), missing, gone }, edit, Vec::from_iter(now_repeated)))
+        Some((
+            ListChange { address: ours.address.clone(), missing, gone },
+            edit,
+            now_repeated.into_iter().collect::<Vec<_>>(),
+        ))
     }
 }

@@ -129,7 +129,11 @@ impl<'a> Locator<'a> {
                 let _ = self.download(remote, timeout, &format!(" ({} of {})", position + 1, needed.len()));
             }
         };
-        std::thread::scope(|scope| (0..needed.len().min(DOWNLOADS_AT_ONCE)).for_each(|_| drop(scope.spawn(work))));
+        std::thread::scope(|scope| {
+            for _ in 0..needed.len().min(DOWNLOADS_AT_ONCE) {
+                scope.spawn(work);
+            }
+        });
     }
 
     pub fn locate(&self, remote: &Remote, request: CodeRequest) -> Result<Code, NoCode> {

@@ -118,7 +118,7 @@ impl Remote {
         let is_name =
             |part: &str| !part.is_empty() && part.chars().all(|each| each.is_alphanumeric() || "-_".contains(each));
         let version = version.map(|version| {
-            String::from_iter(form_urlencoded::byte_serialize(version.trim_start_matches(['=', ' ']).as_bytes()))
+            form_urlencoded::byte_serialize(version.trim_start_matches(['=', ' ']).as_bytes()).collect::<String>()
         });
         let version = version.map(|version| format!("?version={version}")).unwrap_or_default();
         let written = match package.split('/').collect::<Vec<_>>()[..] {

@@ -94,8 +94,12 @@ impl<'a> WorkingDirectory<'a> {
                 Layer::Generated(_) => true,
             };
             match block.if_disabled {
-                Some(IfDisabled::Remove) => drop(assembly.files.remove(name)),
-                Some(IfDisabled::RemoveSigned) if existing.is_some_and(is_signed) => drop(assembly.files.remove(name)),
+                Some(IfDisabled::Remove) => {
+                    assembly.files.remove(name);
+                }
+                Some(IfDisabled::RemoveSigned) if existing.is_some_and(is_signed) => {
+                    assembly.files.remove(name);
+                }
                 None if replaces_something => assembly.unknown_overrides.push(position),
                 _ => {}
             }

@@ -28,7 +28,7 @@ impl Endpoint {
 
     pub fn parse(written: &str) -> Option<Self> {
         let plain = without_keys(written);
-        let mut words: &[&str] = &Vec::from_iter(plain.split('.').map(str::trim));
+        let mut words: &[&str] = &plain.split('.').map(str::trim).collect::<Vec<_>>();
         let mut names = Vec::new();
         while let ["module", name, rest @ ..] = words {
             names.push(*name);
@@ -51,7 +51,9 @@ pub fn split_outside_keys(address: &str, separator: char) -> Vec<&str> {
     let mut characters = address.char_indices();
     while let Some((at, character)) = characters.next() {
         match character {
-            '\\' => drop(characters.next()),
+            '\\' => {
+                characters.next();
+            }
             '"' => is_in_string = !is_in_string,
             _ if is_in_string => {}
             '[' => depth += 1,
@@ -79,7 +81,7 @@ pub fn keyed_names(address: &str) -> impl Iterator<Item = (&str, Option<String>)
 /// `module.a["x.y"].module.b[0]` becomes `module.a.module.b`.
 pub fn without_keys(address: &str) -> String {
     let names = split_outside_keys(address, '.').into_iter().filter_map(|part| part.split('[').next());
-    Vec::from_iter(names).join(".")
+    names.into_iter().collect::<Vec<_>>().join(".")
 }
 
 impl fmt::Display for Address {

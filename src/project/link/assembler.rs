@@ -116,9 +116,9 @@ impl<'a, 'l> FolderAssembler<'a, 'l> {
             }
         }
         Ok(AssembledFolders {
-            drafts: Vec::from_iter(drafts),
-            unknown_overrides: Vec::from_iter(self.unknown_overrides),
-            unread: Vec::from_iter(self.unread),
+            drafts: drafts.into_iter().collect(),
+            unknown_overrides: self.unknown_overrides.into_iter().collect(),
+            unread: self.unread.into_iter().collect(),
         })
     }
 

@@ -50,7 +50,9 @@ pub(super) fn find(
     let mut unread_stacks = Vec::new();
     for (user_file, no_unit) in &graph.files_without_unit {
         match no_unit {
-            NoUnit::Included { seems_to_run: true, .. } => drop(read_otherwise.insert(&user_file.path)),
+            NoUnit::Included { seems_to_run: true, .. } => {
+                read_otherwise.insert(&user_file.path);
+            }
             NoUnit::Stack(..) => unread_stacks.push(&user_file.path),
             NoUnit::Included { .. } | NoUnit::JsonUnit => {}
         }

@@ -90,9 +90,9 @@ impl Stacks {
             all.generated.extend(found.generated.iter().cloned());
         }
         // A nested stack's directories lie in that of its own block.
-        let mut outermost = Vec::from_iter(all.generated);
+        let mut outermost: Vec<_> = all.generated.into_iter().collect();
         outermost.dedup_by(|inner, outer| inner.starts_with(outer));
-        all.generated = BTreeSet::from_iter(outermost);
+        all.generated = outermost.into_iter().collect();
         for (file, found) in each {
             if !all.templates.contains(&file) && !all.is_generated(&file) {
                 all.units.extend(found.units);

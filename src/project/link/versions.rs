@@ -42,7 +42,7 @@ fn users_edges(graph: &Graph, id: FolderId) -> impl Iterator<Item = FolderId> {
 }
 
 fn own_constraints(folder: &Folder) -> Constraints {
-    let mut constraints = Constraints::of(&Vec::from_iter(folder.members.iter().map(|member| &*member.file)));
+    let mut constraints = Constraints::of(&folder.members.iter().map(|member| &*member.file).collect::<Vec<_>>());
     if folder.unread_constraints.is_some() {
         constraints.unread.clone_from(&folder.unread_constraints);
     }

@@ -96,8 +96,9 @@ enum WriteError {
 pub fn write_all(directory: &Path, changes: &[FileChange], interrupts: &Interrupts) -> Result<(), Problem> {
     let result = replace_all(directory, changes, interrupts);
     // Only a directory that is empty can be removed: one that a failure left behind, or a copy that is gone.
-    for change in changes.iter().filter(|change| if result.is_ok() { &change.after } else { &change.before }.is_none())
-    {
+    let is_absent =
+        |change: &&FileChange| if result.is_ok() { change.after.is_none() } else { change.before.is_none() };
+    for change in changes.iter().filter(is_absent) {
         let mut parents = change.path.ancestors().skip(1).take_while(|parent| !directory.starts_with(parent));
         parents.find(|parent| fs::remove_dir(parent).is_err_and(|error| error.kind() != io::ErrorKind::NotFound));
     }

@@ -100,7 +100,7 @@ impl OverrideFile {
             if paths.is_empty() && more.is_empty() {
                 continue;
             }
-            paths.extend(Vec::from_iter(more.into_iter().filter(|path| !paths.contains(path))));
+            paths.extend(more.into_iter().filter(|path| !paths.contains(path)).collect::<Vec<_>>());
             paths.retain(|path| !declaration.covers(path));
             let listed: Vec<_> = declaration.list.paths().collect();
             let placeholder = listed.iter().position(|path| self.is_placeholder(declaration, path));
@@ -115,7 +115,9 @@ impl OverrideFile {
                 .retain(|path| !paths.contains(path));
             removed.push((address, paths));
         }
-        self.rewritten(&lists)?.with_repeated(&Vec::from_iter(repeated))?.with_records(REMOVED_MARK, &removed)
+        self.rewritten(&lists)?
+            .with_repeated(&repeated.into_iter().collect::<Vec<_>>())?
+            .with_records(REMOVED_MARK, &removed)
     }
 
     pub fn with_repeated(&self, lists: &[(ResourceAddress, Vec<AttrPath>)]) -> Result<Self, EditError> {

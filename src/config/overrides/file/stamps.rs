@@ -56,7 +56,9 @@ impl OverrideFile {
             .iter()
             .map(|stamp| Splice::delete(text.line_start(stamp.start)..text.next_line(stamp.end)));
         self.spliced(
-            others.chain([Splice::replace(self.stamps[0].clone(), Vec::from_iter(lines).join("\n"))]).collect(),
+            others
+                .chain([Splice::replace(self.stamps[0].clone(), lines.into_iter().collect::<Vec<_>>().join("\n"))])
+                .collect(),
         )
     }
 }
