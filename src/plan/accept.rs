@@ -8,6 +8,7 @@ use crate::language::address::{split_outside_keys, without_keys};
 use crate::language::syntax::{AttrPath, PathError};
 use crate::language::wildcard::Wildcard;
 
+/// The user's word that the changes to some instances, or to one of their attributes, are to be ignored.
 #[derive(Debug, Clone)]
 pub struct Accept {
     pub address: Wildcard,
@@ -15,7 +16,7 @@ pub struct Accept {
 }
 
 impl Accept {
-    /// By the instance's own address, or by its block's.
+    /// Whether the pattern matches the instance's own address, or its block's.
     pub fn names(&self, instance: &PlannedInstance) -> bool {
         self.address.matches(&instance.address) || self.address.matches(&without_keys(&instance.address))
     }

@@ -13,6 +13,7 @@ use crate::language::address::keyed_names;
 use crate::language::secrets::is_secret_name;
 use crate::language::syntax::{AttrPath, Step};
 
+/// Why a plan has a change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ChangeOrigin {
@@ -28,10 +29,19 @@ pub enum ChangeOrigin {
     Conflict,
 }
 
+/// One attribute that a plan changes on one instance, at the narrowest path that `ignore_changes` can take.
+///
+/// This change is a difference at `tags["Owner"]`, from `"ops"` to `null`:
+///
+/// ```text
+/// ~ tags = {
+///     - "Owner" = "ops" -> null
+///   }
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Difference {
     pub path: AttrPath,
-    /// Short, and safe to print.
+    /// The values as short texts that are safe to print.
     pub before: String,
     pub after: String,
     pub origin: ChangeOrigin,
@@ -43,7 +53,7 @@ pub struct Difference {
     pub holds_a_secret: bool,
     #[serde(rename = "spelling_only")]
     pub is_respelled: bool,
-    /// In a conflict, the other resources.
+    /// The other resources that manage what the change takes away.
     #[serde(skip)]
     pub conflicting_resources: Vec<String>,
     #[serde(skip)]
@@ -51,7 +61,7 @@ pub struct Difference {
     /// The plan removes a map key that was added outside and that the configuration does not have.
     #[serde(skip)]
     pub is_foreign_key: bool,
-    /// It is a tag that the provider's `default_tags` set.
+    /// Whether it is a tag that the provider's `default_tags` set.
     #[serde(skip)]
     pub is_default_tag: bool,
     /// The path is a whole block only because no schema tells a narrower one.
@@ -75,7 +85,8 @@ impl ChangeOrigin {
 }
 
 impl Plan {
-    /// `is_applied` if the configuration has not changed since it was applied. `None` if the change cannot be read.
+    /// What the plan changes on an instance, or `None` if that cannot be read. `is_applied` says that the configuration
+    /// has not changed since it was applied.
     pub fn differences(
         &self,
         instance: &PlannedInstance,

@@ -12,7 +12,7 @@ const COMPARED_ELEMENTS: usize = 500;
 /// In these addresses, the path is the secret.
 const WEBHOOKS: [&str; 4] = ["hooks.slack.com/", "/api/webhooks/", "webhook.office.com/", "api.telegram.org/bot"];
 
-/// Of a list, only the elements that `other` lacks are shown.
+/// The value as a report prints it. Of a list, only the elements that `other` lacks are shown.
 pub(super) fn shown(value: &Value, other: &Value) -> String {
     let text = match (value, other) {
         _ if passes_a_secret(value) => return HIDDEN.to_owned(),
@@ -43,7 +43,7 @@ pub(super) fn holds_any(value: &Value, secrets: &[&str]) -> bool {
     }
 }
 
-/// Without the empty members that fill every block, and without the values of secrets.
+/// The value without its secrets, and without the empty members that fill every block.
 fn lean(value: &Value) -> Value {
     match value {
         _ if passes_a_secret(value) => HIDDEN.into(),

@@ -33,7 +33,7 @@ fn find_names<'v>(value: &'v Value, names: &mut BTreeSet<&'v str>) {
     }
 }
 
-/// Empty unless the value is one setting. An option of an option group is on by being there, and has no value.
+/// The value's names, if it is one setting. An option of an option group is on by being there, and has no value.
 fn names_of(value: &Value) -> Vec<&str> {
     if ["value", "parameter_value", "option_name"].iter().all(|key| value.get(key).is_none()) {
         return Vec::new();

@@ -43,6 +43,9 @@ enum NotAPlan {
 #[diagnostic(help("The `show -json` that was to print the plan has probably failed. Look at its error."))]
 struct EmptyPlan;
 
+/// One plan, as `terraform show -json` prints it, indexed by the `resource` block that each change belongs to.
+///
+/// It holds secrets in clear text. Only a [`super::Difference`] is safe to print.
 #[derive(Debug, Default)]
 pub struct Plan {
     pub path: PathBuf,
@@ -50,18 +53,19 @@ pub struct Plan {
     pub root: PathBuf,
     /// The values of the changes, and nothing else.
     pub(super) json: Vec<u8>,
+    /// The instances of each block, without those that the plan only deletes.
     pub blocks: BTreeMap<Address, Vec<PlannedInstance>>,
     /// Data sources that are read only at apply, because something that they depend on changes.
     pub deferred_reads: BTreeSet<Address>,
-    /// The root module's. They may be secrets.
+    /// The root module's variables. They may be secrets.
     pub variables: BTreeMap<String, Variable>,
-    /// The texts in those that a name shows to be secrets.
+    /// The texts in the variables that a name shows to be secrets.
     pub(super) secrets: Vec<String>,
-    /// It compares nothing with the configuration.
+    /// Whether it was made with `-refresh-only`, and so compares nothing with the configuration.
     pub is_refresh_only: bool,
-    /// It leaves resources out, as after `-target`.
+    /// Whether it leaves resources out, as after `-target`.
     pub is_partial: bool,
-    /// Applying it would change nothing.
+    /// Whether applying it would change nothing.
     pub is_quiet: bool,
     /// The instances that it deletes or replaces. Their blocks may be gone from the source.
     pub destroyed: Vec<Destroyed>,
@@ -71,6 +75,7 @@ pub struct Plan {
     pub(super) part_owners: OnceLock<HashMap<String, Vec<(Address, usize)>>>,
 }
 
+/// What a plan does to one instance of a resource, such as `module.app.aws_instance.web[0]`.
 #[derive(Debug)]
 pub struct PlannedInstance {
     pub address: String,
@@ -85,6 +90,7 @@ pub struct PlannedInstance {
     pub(super) drift: Option<Span>,
 }
 
+/// An instance that a plan deletes or replaces.
 #[derive(Debug, Clone)]
 pub struct Destroyed {
     /// With its keys.
@@ -244,7 +250,7 @@ impl Plan {
         Ok(())
     }
 
-    /// Most of a plan repeats its changes, and an estate's plans are all in memory at once.
+    /// Drops all the text but the changes. The rest is most of a plan, and a run holds all its plans in memory at once.
     fn keep_changes_of(&mut self, mut json: Vec<u8>) {
         let instances = self.blocks.values_mut().flatten();
         let mut spans: Vec<_> = instances.flat_map(|each| each.drift.iter_mut().chain([&mut each.change])).collect();

@@ -15,7 +15,7 @@ const SHORTEST_SECRET: usize = 6;
 pub struct Variable {
     #[serde(default)]
     pub value: Value,
-    /// It is declared sensitive, or a provider takes it as a credential.
+    /// Whether it is declared sensitive, or a provider takes it as a credential.
     #[serde(skip)]
     pub(super) is_confidential: bool,
 }
@@ -69,7 +69,7 @@ pub(super) fn unmarked_secrets(variables: &BTreeMap<String, Variable>) -> Vec<St
     found.into_iter().filter(|text| text.len() >= SHORTEST_SECRET).map(str::to_owned).collect()
 }
 
-/// With `is_under_one`, that is every string in the value.
+/// Collects the strings below a key that is a secret's name. With `is_under_one`, that is every string in the value.
 pub(super) fn strings_under_secret_names<'v>(value: &'v Value, is_under_one: bool, found: &mut Vec<&'v str>) {
     match value {
         Value::String(text) if is_under_one => found.push(text),

@@ -9,16 +9,17 @@ use crate::config::terraform::{ConfigFile, FileName, LockFile};
 use crate::config::terragrunt::{CACHE_FOLDER, Unit};
 use crate::system::problem::Problem;
 
+/// What the walk found in one directory, before any call or source is followed.
 #[derive(Debug, Default)]
 pub struct Directory {
     pub path: PathBuf,
     pub settings: Arc<Settings>,
-    /// In name order.
+    /// The Terraform files, in name order.
     pub files: Vec<ScannedFile>,
     pub unit: Option<UnitFile>,
     pub variable_files: Vec<PathBuf>,
     pub stack: Option<Arc<UserFile>>,
-    /// tfsteady does not read it.
+    /// A `terragrunt.hcl.json`, which tfsteady does not read.
     pub json_unit: Option<Arc<UserFile>>,
     /// The text of a unit whose includes cannot be worked out.
     pub unclear_text: String,
@@ -35,6 +36,7 @@ pub struct Directory {
     pub was_run_in: bool,
 }
 
+/// A Terraform file of a directory, with its blocks or with the reason why it cannot be read.
 #[derive(Debug, Clone)]
 pub struct ScannedFile {
     pub name: FileName,
@@ -42,6 +44,7 @@ pub struct ScannedFile {
     pub content: Result<Arc<ConfigFile>, Arc<BrokenFile>>,
 }
 
+/// A `terragrunt.hcl`, with its unit or with the reason why it cannot be read.
 #[derive(Debug)]
 pub struct UnitFile {
     pub user_file: Arc<UserFile>,
@@ -58,10 +61,12 @@ pub struct UserFile {
     pub left_out: Option<LeftOut>,
 }
 
+/// Why a file is read but never reported or written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum LeftOut {
+    /// `exclude` or `--exclude` matches it.
     Excluded,
-    /// By git.
+    /// A `.gitignore` matches it.
     Ignored,
     /// It lies in a copy of someone else's code.
     Cached,
@@ -69,6 +74,7 @@ pub enum LeftOut {
     Hidden,
 }
 
+/// A file that cannot be read or parsed.
 #[derive(Debug)]
 pub struct BrokenFile {
     pub problem: Problem,
@@ -95,8 +101,8 @@ impl UserFile {
 }
 
 impl ScannedFile {
-    /// Terraform cannot run with a broken file. So one that is left out is taken for a scrap that is
-    /// not there when it does, unless it is an override, which may hold the list in force.
+    /// Terraform cannot run with a broken file, so one that is also left out is taken to be absent when it runs. An
+    /// override is the exception, because it may hold the list in force.
     pub fn is_broken_and_left_out(&self) -> bool {
         self.content.is_err() && self.user_file.listed().left_out.is_some() && !self.name.is_override()
     }

@@ -34,9 +34,10 @@ enum NothingToRead {
     File,
 }
 
+/// The result of the walk: the project's directories with their files scanned, and nothing linked yet.
 #[derive(Debug, Default)]
 pub struct Discovery {
-    /// Those that hold configuration.
+    /// The directories that hold configuration.
     pub(super) directories: BTreeMap<PathBuf, Arc<Directory>>,
     /// The hidden, ignored and linked folders, which the walk does not enter.
     pub(super) passed_over: Vec<DirectoryEntry>,
@@ -48,7 +49,7 @@ pub struct Discovery {
     pub(super) other_units: Vec<String>,
     /// Each directory that a link leads to: its path through the link, and its real one.
     pub(super) aliases: Vec<(PathBuf, PathBuf)>,
-    /// As in [`super::Graph::linked_folders`].
+    /// The links in the PATHs to folders outside them that hold configuration, each with its target.
     pub(super) linked_folders: Vec<(PathBuf, PathBuf)>,
     /// The root of each project.
     pub(super) roots: Vec<PathBuf>,
@@ -126,7 +127,7 @@ impl<'a> Walk<'a> {
         found
     }
 
-    /// An excluded directory is entered, because it may call or include what is not excluded.
+    /// Walks a subdirectory. An excluded one is entered too, because it may call or include what is not excluded.
     fn enter(&self, entry: &DirectoryEntry, outer: &Inherited<'a>) -> Vec<WalkItem> {
         let is_on_the_way = || self.scope.leads_through(&entry.path);
         if entry.name.starts_with('.') && !is_on_the_way() || entry.kind == EntryKind::LinkedDirectory {

@@ -23,6 +23,9 @@ use crate::system::text::{Span, Text};
 
 pub use super::ids::{FolderId, UnitId};
 
+/// The whole project as Terraform and Terragrunt would read it: every module, every unit, and who calls whom.
+///
+/// Linking builds it once, and the later passes only read it. Folders and units refer to one another by their ids.
 #[derive(Debug, Default)]
 pub struct Graph {
     /// The root of each project.
@@ -34,8 +37,9 @@ pub struct Graph {
     pub copies: Vec<VendoredCopy>,
     /// The roots of the vendored copies and the units' cache folders, which their names alone do not give away.
     pub caches: HashSet<PathBuf>,
-    /// They are deleted with the graph.
+    /// The temporary folders that hold fetched code. They are deleted when the graph is dropped.
     pub downloads: Vec<Arc<Download>>,
+    /// The Terragrunt files that give no unit, each with the reason.
     pub files_without_unit: Vec<(Arc<UserFile>, NoUnit)>,
     pub settings: Vec<Arc<Settings>>,
     /// What is wrong with the PATHs, and with the lists of installed modules in them.
@@ -50,24 +54,40 @@ pub struct Graph {
     pub plain: HashMap<PathBuf, FolderId>,
 }
 
+/// The files that Terraform reads as one module.
+///
+/// Most folders are one directory on disk. A unit's folder is assembled from several places. This unit has a folder
+/// whose members are the files of `../modules/app`, the `.tf` files beside the unit, and `provider.tf`:
+///
+/// ```hcl
+/// terraform {
+///   source = "../modules/app"
+/// }
+///
+/// generate "provider" {
+///   path     = "provider.tf"
+///   contents = "provider \"aws\" {}"
+/// }
+/// ```
 #[derive(Debug, Default)]
 pub struct Folder {
     pub kind: FolderKind,
     /// The directory on disk. For a unit's folder, that is the unit's own.
     pub directory: PathBuf,
     pub settings: Arc<Settings>,
-    /// In name order, and without an override of ours.
+    /// The files, in name order. An override of ours is not among them.
     pub members: Vec<Member>,
+    /// The files that cannot be read or parsed.
     pub broken: Vec<Arc<BrokenFile>>,
     /// The `.tfvars` files of a plain folder.
     pub variable_files: Vec<PathBuf>,
-    /// Whether a layer that may replace or override the members cannot be worked out.
+    /// Whether Terragrunt may replace or override the members with a file that cannot be worked out.
     pub has_unknown_files: bool,
-    /// Whether the unit has resources of its own beside those of a base that stands in for the rest.
+    /// Whether the unit only adds resources to its local module. Then only those are judged here.
     pub adds_to_base: bool,
     /// Where an override of ours is, or would go.
     pub override_location: Option<OverrideLocation>,
-    /// Empty if the base stands in for this folder's calls too.
+    /// The `module` blocks, in name order. The list is empty if the base is judged in this folder's place.
     pub calls: Vec<Call>,
     /// The folders that a broken file may call.
     pub guessed_calls: Vec<FolderId>,
@@ -84,7 +104,7 @@ pub struct Folder {
     pub units: Vec<UnitId>,
     /// The calls that lead here from a unit or from the root of an installed copy.
     pub paths: Vec<ModulePath>,
-    /// False for a plain folder that Terraform only ever sees changed by a unit.
+    /// Whether Terraform ever reads the folder as it is. It does not if every user is a unit that changes it.
     pub is_live: bool,
     pub lock: Option<Arc<Lock>>,
     pub has_own_lock: bool,
@@ -94,15 +114,17 @@ pub struct Folder {
     pub configurations: Vec<Arc<Configuration>>,
 }
 
+/// Where a folder's files come from.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub enum FolderKind {
+    /// A directory of the project, as it is on disk.
     #[default]
     Plain,
-    /// `path` leads there from the folder that Terraform runs in.
+    /// A directory of a unit's working directory. `path` leads there from the one that Terraform runs in.
     Unit { unit: UnitId, path: PathBuf },
-    /// `original` is what the copy is a link to.
+    /// A module that `terraform init` installed for `root`. If it is a link, `original` is its target.
     Installed { root: FolderId, original: Option<PathBuf> },
-    /// By its position among the graph's copies.
+    /// A part of a vendored copy, which has this position in [`Graph::copies`].
     Vendored(usize),
     /// A remote module that a unit's module calls, with its source. No override reaches it.
     Nested(Arc<str>),
@@ -116,22 +138,25 @@ pub struct UnknownUser {
     pub names_it: bool,
 }
 
+/// The local module that a unit names as its `source`.
 #[derive(Debug, Clone, Copy)]
 pub struct Base {
     pub folder: FolderId,
     pub relation: Relation,
 }
 
+/// What a unit does to its local module, which decides where entries for that module go.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Relation {
-    /// The unit lays nothing over it that bears on a resource, so it is judged once for all such units.
+    /// The unit changes no resource, so the module is judged once for all such units.
     StandsIn,
-    /// It is edited in place, and the unit sees it changed.
+    /// The unit changes some resource. The module is judged as the unit sees it, and edited in place.
     Amended,
-    /// The unit reaches it through overrides.
+    /// The module is not edited. The unit gets overrides for it.
     Overridden,
 }
 
+/// One `.tf` or `.tofu` file of a folder, with where it came from. One file can be a member of many folders.
 #[derive(Debug, Clone)]
 pub struct Member {
     pub file: Arc<ConfigFile>,
@@ -140,6 +165,7 @@ pub struct Member {
     pub reported_at: Option<Arc<ReportedAt>>,
 }
 
+/// Where a member comes from, which decides whether it may be edited.
 #[derive(Debug, Clone)]
 pub enum FileOrigin {
     /// A file of the directory itself, or of the unit.
@@ -148,7 +174,7 @@ pub enum FileOrigin {
     Module(Arc<UserFile>),
     /// Code that only an override may change.
     Foreign,
-    /// By its position among the unit's generated files.
+    /// The output of a `generate` block, which has this position among the unit's generated files.
     Generated(usize),
 }
 
@@ -162,13 +188,14 @@ pub struct ReportedAt {
     pub is_heredoc: bool,
 }
 
+/// Where the override of ours for one folder is, or would be written.
 #[derive(Debug)]
 pub struct OverrideLocation {
     /// A name that sorts after every other override file.
     pub name: String,
-    /// What the override records. `None` if the source cannot be worked out.
+    /// The module's source, as the override records it. `None` if it cannot be worked out.
     pub source: Option<String>,
-    /// The unit's own, or else the one that it inherits.
+    /// The unit's own override, or else the one that it inherits.
     pub existing: Option<ExistingOverride>,
     /// The override that the unit inherits, by its position among the generated files.
     pub shared: Option<usize>,
@@ -176,6 +203,7 @@ pub struct OverrideLocation {
     pub last_other: Option<String>,
 }
 
+/// An override of ours that is in force in a folder.
 #[derive(Debug)]
 pub struct ExistingOverride {
     pub file: OverrideFile,
@@ -183,6 +211,13 @@ pub struct ExistingOverride {
     pub member: Member,
 }
 
+/// A `module` block, and the folder that it leads to.
+///
+/// ```hcl
+/// module "network" {
+///   source = "../network"
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Call {
     pub name: String,
@@ -195,9 +230,11 @@ pub struct Call {
     pub target: CallTarget,
 }
 
+/// What a `module` block leads to.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum CallTarget {
     Folder(FolderId),
+    /// A remote module whose code was not looked for, or a source that is computed.
     Remote,
     /// A local module whose folder is missing or holds no configuration.
     Missing,
@@ -209,11 +246,13 @@ pub enum CallTarget {
     NoCode(MissingCode),
 }
 
+/// A Terragrunt unit as a part of the graph. [`Unit`] is what its `terragrunt.hcl` says. This adds what linking found
+/// out: where the module's code is, which folders the unit has, and what stayed unknown.
 #[derive(Debug)]
 pub struct UnitNode {
     pub unit: Arc<Unit>,
     pub user_file: Arc<UserFile>,
-    /// The root module's comes first.
+    /// The folders of its working directory. The root module's comes first.
     pub folders: Vec<FolderId>,
     pub source: Option<ModuleSource>,
     /// The source as an override records it. `None` if it cannot be worked out.
@@ -226,11 +265,11 @@ pub struct UnitNode {
     pub code_doubt: Option<CodeDoubt>,
     /// Whether its source is named like a version, and the code shows that it is a branch.
     pub is_on_branch: bool,
-    /// What else cannot be worked out.
+    /// A part of the unit, other than its source, that cannot be worked out.
     pub unknown: Option<(UnitPart, Unresolved)>,
     /// The `generate` blocks that may replace or override something, and cannot be worked out.
     pub unknown_overrides: Vec<usize>,
-    /// Those that can only add something, and cannot be read.
+    /// The `generate` blocks that cannot be read, and can only add something.
     pub unread: Vec<usize>,
     /// Another unit's directory, if that unit would get every `generate` block written here.
     pub inheriting_unit: Option<PathBuf>,
@@ -240,12 +279,14 @@ pub struct UnitNode {
     pub stack_use: Option<StackUse>,
 }
 
+/// What a unit puts into its working directory: its `generate` blocks, or the files that Terragrunt copies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum UnitPart {
     Generated,
     Copied,
 }
 
+/// Why the code of a module or of a template is not at hand.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum MissingCode {
     UnknownSource(Unresolved),
@@ -258,18 +299,15 @@ pub enum MissingCode {
     NotLookedFor,
 }
 
-/// A Terragrunt file that gives no unit.
+/// Why a Terragrunt file gives no unit.
 #[derive(Debug, Clone)]
 pub enum NoUnit {
     /// A block of a stack whose template cannot be had, with its source if that is known.
     Stack(MissingCode, Option<ModuleSource>),
+    /// A `terragrunt.hcl.json`, which tfsteady does not read.
     JsonUnit,
     /// A `terragrunt.hcl` that others include.
-    Included {
-        has_source: bool,
-        seems_to_run: bool,
-        includers: Vec<PathBuf>,
-    },
+    Included { has_source: bool, seems_to_run: bool, includers: Vec<PathBuf> },
 }
 
 impl Graph {
@@ -349,7 +387,7 @@ impl Graph {
         }
     }
 
-    /// Whether the code that its override is meant for is not at hand.
+    /// Whether the code that the folder's override is meant for is not at hand.
     pub fn lacks_code(&self, id: FolderId) -> bool {
         self.unit_of(id).is_some_and(|node| node.missing_code.is_some())
             || self.copy_of(id).is_some_and(|copy| copy.is_behind)
@@ -417,6 +455,7 @@ impl Member {
 }
 
 impl Folder {
+    /// The override of ours that is in force in the folder.
     pub fn ours(&self) -> Option<&ExistingOverride> {
         self.override_location.as_ref()?.existing.as_ref()
     }
@@ -431,7 +470,7 @@ impl Folder {
         location.shared == Some(*position)
     }
 
-    /// Without those that a base stands in for.
+    /// The members, without those that are judged in the folder's base.
     pub fn judged_members(&self) -> impl Iterator<Item = &Member> {
         self.members.iter().filter(|member| self.judges(member))
     }

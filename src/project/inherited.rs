@@ -27,6 +27,7 @@ pub(super) fn is_cache(directory: &Path, has: impl Fn(&str) -> bool) -> bool {
     CACHES.iter().any(|cache| directory.ends_with(cache)) || COPY_MARKS.into_iter().any(has)
 }
 
+/// What holds in one directory because of the files in it and above it.
 #[derive(Clone)]
 pub(super) struct Inherited<'a> {
     pub settings: Arc<Settings>,
@@ -34,7 +35,7 @@ pub(super) struct Inherited<'a> {
     /// Whether the directory itself is left out, and with it all below.
     pub left_out: Option<LeftOut>,
     flag_excludes: &'a Excludes,
-    /// Outermost first.
+    /// The `.gitignore` files that apply, outermost first.
     gitignores: Vec<Arc<Gitignore>>,
 }
 
@@ -71,7 +72,7 @@ impl<'a> Inheritance<'a> {
         lists.iter().any(|list| list.matched_path_or_any_parents(inside, is_directory).is_ignore())
     }
 
-    /// For a directory that no walk has led to.
+    /// What holds in a directory that no walk has led to.
     pub(super) fn at(&self, directory: &Path) -> Inherited<'a> {
         self.known.get(directory.to_owned(), || {
             let outer = directory.parent().map_or_else(|| self.outermost(), |parent| self.at(parent));
@@ -85,7 +86,7 @@ impl<'a> Inheritance<'a> {
         Inherited { settings, lock: None, left_out: None, flag_excludes, gitignores: Vec::new() }
     }
 
-    /// `has` says whether the subdirectory has an entry of a name.
+    /// What holds in a subdirectory. `has` says whether that has an entry of a name.
     pub(super) fn inside(
         &self,
         outer: &Inherited<'a>,
@@ -118,7 +119,7 @@ impl<'a> Inheritance<'a> {
         inherited
     }
 
-    /// Like git, it goes on with the lines that are valid, and without a file that cannot be read.
+    /// Reads a directory's `.gitignore`. Like git, it passes over invalid lines and a file that cannot be read.
     fn gitignore(&self, directory: &Path) -> Option<Gitignore> {
         let text = self.options.disk.read(&directory.join(".gitignore")).ok()?;
         let mut builder = GitignoreBuilder::new(directory);
@@ -130,7 +131,7 @@ impl<'a> Inheritance<'a> {
 }
 
 impl Inherited<'_> {
-    /// For an entry of this directory.
+    /// Why an entry of this directory is left out, if it is.
     pub fn leaves_out(&self, path: &Path, is_directory: bool) -> Option<LeftOut> {
         if self.left_out.is_some() {
             self.left_out

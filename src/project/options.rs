@@ -31,7 +31,7 @@ pub struct Options {
 }
 
 impl Options {
-    /// With the variables that say where code lies. No other is ever read.
+    /// Reads the environment variables that say where code lies. No other is ever read.
     pub fn from_environment() -> Self {
         let path = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let cache = path("XDG_CACHE_HOME").filter(|cache| cache.is_absolute()).or_else(|| path("LOCALAPPDATA"));

@@ -21,6 +21,13 @@ use crate::system::problem::Problem;
 pub const CONFIG_FILE: &str = ".tfsteady.hcl";
 const KEYS: [&str; 9] = ["select", "disable", "exclude", "comments", "env", "source_map", "schema", "vendor", "extend"];
 
+/// What one `.tfsteady.hcl` says, together with the files that it extends.
+///
+/// ```hcl
+/// extend  = "../.tfsteady.hcl"
+/// exclude = ["examples/**"]
+/// select  = ["azure-tags"]
+/// ```
 #[derive(Debug)]
 pub struct Settings {
     /// `None` for the defaults.
@@ -29,12 +36,12 @@ pub struct Settings {
     pub schemas: Option<Arc<Schemas>>,
     pub(super) excludes: Vec<Excludes>,
     pub(super) variables: Arc<HashMap<String, String>>,
-    /// The strongest comes first.
+    /// The source maps. The first that matches wins.
     pub(super) source_maps: Vec<SourceMap>,
     pub(super) vendor: Option<PathBuf>,
-    /// From `--config`.
+    /// Whether they apply outside their own directory too, as the defaults and a file from `--config` do.
     holds_everywhere: bool,
-    /// The file comes after those that it extends.
+    /// The files, each after those that it extends.
     files: Result<Vec<SettingsFile>, Problem>,
 }
 

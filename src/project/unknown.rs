@@ -57,7 +57,7 @@ impl UnknownUse {
         Some(Self { pattern, used, by: Arc::clone(by), except: None })
     }
 
-    /// For text that cannot be evaluated: each `source` in it may name a module or a template.
+    /// Guesses the uses in a text that cannot be evaluated. Each `source` in it may name a module or a template.
     pub fn in_text(text: &str, file: &Arc<Path>) -> Vec<Self> {
         let mut uses = Vec::new();
         for source in written_sources(text) {

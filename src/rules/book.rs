@@ -13,8 +13,9 @@ use crate::language::wildcard::Wildcard;
 use crate::project::{PathScope, Settings};
 use crate::system::problem::Problem;
 
+/// The rules of one run. Each `.tfsteady.hcl` has its own set.
 pub struct Rulebook {
-    /// By the path of the settings. Those without one are the defaults.
+    /// The sets, by the path of their settings. The one without a path is for the defaults.
     sets: BTreeMap<Option<PathBuf>, Result<RuleSet, Problem>>,
     /// The built-in rules, and then those of the settings that hold somewhere in the PATHs.
     pub rules: Vec<Arc<Rule>>,

@@ -13,7 +13,7 @@ use crate::language::wildcard::{Wildcard, any_matches};
 
 pub(super) struct CallSearch<'c, 's, 'w, 'a> {
     pub subject: &'c ResourceInUse<'s, 'w, 'a>,
-    /// In these, each call to the function shows.
+    /// The module's values, in which each call to the function shows.
     pub values: &'c OwnValues,
     pub function: &'c str,
     pub exempt: &'c [Wildcard],

@@ -60,7 +60,7 @@ impl ResourceQuery<'_, '_> {
                 && self.calls_leading_to_one(companion, own, folder.0).has(mention)
     }
 
-    /// The same for any caller and its call, where the way may also lead on to that one's callers.
+    /// Whether the text of some caller leads from its call to a companion, or may lead on to that caller's own callers.
     fn may_be_referred_to_above(self, companion: &Companion, folder: FolderId) -> bool {
         self.uses.calls_of(folder).any(|(caller, call)| {
             let Some(own) = self.uses.outline(caller) else { return false };

@@ -10,6 +10,7 @@ use crate::language::fields::{Mistake, constant, shown, string};
 use crate::language::syntax::{AttrPath, expression};
 use crate::language::wildcard::Wildcard;
 
+/// A rule's `when`, such as `set(scaling_config) && !imported()`.
 #[derive(Debug, Clone)]
 pub(super) enum Condition {
     And(Box<Self>, Box<Self>),

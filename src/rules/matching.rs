@@ -17,19 +17,20 @@ use crate::language::syntax::AttrPath;
 use crate::project::values::{Answer, Cases, Provenance, TooMany};
 use crate::system::shortcuts;
 
+/// One thing that a rule asks for: an entry in `ignore_changes`, or a value for a flag.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Effect {
     Path(AttrPath),
     LifecycleFlag(LifecycleFlag, bool),
 }
 
-/// With how surely it is meant, and why it must not be written.
+/// An effect, how surely the rule wants it, and why it must not be written.
 type WantedEffect = (Effect, Truth, Option<Hold>);
 
 /// What one case says about one instance in one use. `None` if the use has no instance, and so no say.
 type UseResult = (Option<Vec<WantedEffect>>, Trace);
 
-/// The same for all uses together.
+/// What one case says about a resource in all the uses of its module together.
 #[derive(Default)]
 struct Consensus {
     wanted: Vec<WantedEffect>,
@@ -172,14 +173,14 @@ impl Case {
         }
     }
 
-    /// All that the case could want is undecided.
+    /// The answer when there are too many uses to try: all that the case could want is undecided.
     fn past_the_limit(&self, query: ResourceQuery, fixed: &[Effect]) -> Consensus {
         let wanted = fixed.iter().cloned().chain(self.written_paths(query)).map(|want| (want, Truth::Undecided, None));
         let basis = Some(Arc::new(Basis { sources: Vec::new(), doubt: Some(Doubt::TooMany) }));
         Consensus { wanted: wanted.collect(), basis, ..Consensus::default() }
     }
 
-    /// Those that are wanted only if they are set, and that the block may set.
+    /// The `if_set` paths that the block may set.
     fn written_paths(&self, query: ResourceQuery) -> impl Iterator<Item = Effect> {
         self.ignore.iter().filter_map(move |target| match target {
             IgnoreItem::IfSet(path) if !query.is_already_ignored(path) && !query.lacks_target(target) => {
@@ -189,7 +190,7 @@ impl Case {
         })
     }
 
-    /// With `needs_instance`, a use in which the resource has none gives no verdict.
+    /// Tries the case on each use. With `needs_instance`, a use in which the resource has no instance has no say.
     fn results(
         &self,
         query: ResourceQuery,
@@ -273,7 +274,7 @@ impl Consensus {
     }
 }
 
-/// `paths` is how many are wanted in any use.
+/// Explains why the uses give no certain answer. `paths` is how many are wanted in any use.
 fn doubt(results: &[(Vec<WantedEffect>, Trace, Provenance)], paths: usize) -> Doubt {
     let (mut wanting, mut not_wanting) = (Provenance::default(), Provenance::default());
     for (wanted, trace, provenance) in results {

@@ -12,7 +12,7 @@ use crate::language::syntax::{AttrPath, Item};
 use crate::project::FolderId;
 use crate::project::values::{Answer, Cases, Provenance, QueryScope, SharedEvaluator, TooMany, Uses};
 
-/// The resource that a rule is tried on.
+/// A `resource` block that rules are tried on, with its module, that module's uses, and how strict to be.
 #[derive(Clone, Copy)]
 pub struct ResourceQuery<'m, 'a> {
     pub module: &'m Module<'a>,
@@ -43,7 +43,10 @@ pub(super) struct Trace {
     pub searches: Cell<usize>,
 }
 
-/// That resource, or one of its companions.
+/// One instance of a resource in one use of its module, so that its arguments have values.
+///
+/// It is the resource of the query, or another one that a condition leads to. `module "a"` and `module "b"` with the
+/// same source are two uses.
 pub(super) struct ResourceInUse<'s, 'w, 'a> {
     pub query: ResourceQuery<'w, 'a>,
     pub trace: &'s Trace,
@@ -51,11 +54,11 @@ pub(super) struct ResourceInUse<'s, 'w, 'a> {
     pub frame: FrameId,
     pub address: &'s ResourceAddress,
     pub blocks: &'s Blocks<'s>,
-    /// Whether it is in the module of the inquiry itself.
+    /// Whether it is in the module of the query's own resource.
     pub is_in_own_module: bool,
     /// Which of its instances it is.
     pub position: usize,
-    /// They are worked out only when something depends on them.
+    /// The resource's instances. They are worked out only when something depends on them.
     pub instances: OnceCell<Arc<Instances>>,
 }
 

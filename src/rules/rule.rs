@@ -14,17 +14,30 @@ use crate::language::lifecycle::LifecycleFlags;
 use crate::language::syntax::AttrPath;
 use crate::language::wildcard::Wildcard;
 
+/// Whether a rule is on by default.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Level {
     /// The configuration itself shows that the drift will happen.
     Auto,
-    /// Depends on how the organisation works.
+    /// Whether it drifts depends on how the organisation works.
     OptIn,
-    /// Would hide a change to credentials or access, or make `terraform destroy` fail.
+    /// The rule would hide a change to credentials or access, or make `terraform destroy` fail.
     Sensitive,
 }
 
+/// One known cause of drift: the resources that it affects, when it does, and what to write for them.
+///
+/// ```hcl
+/// rule "autoscaled-count" {
+///   resources = ["azurerm_kubernetes_cluster_node_pool"]
+///   when      = auto_scaling_enabled == true
+///   ignore    = [node_count]
+///   reason    = "The autoscaler sets the count."
+/// }
+/// ```
+///
+/// The built-in rules in `rules/` and those in a user's settings have this one form.
 #[derive(Debug)]
 pub struct Rule {
     pub id: String,
@@ -41,14 +54,15 @@ pub struct Rule {
     pub(super) cases: Vec<Case>,
 }
 
+/// One `case` block of a rule, completed with what the rule itself says. A rule without such blocks is one case.
 #[derive(Debug)]
 pub(super) struct Case {
     pub resources: Vec<ResourcePattern>,
-    /// Made when a resource first meets the case.
+    /// An index of `resources`, which is made when it is first needed.
     pub by_type: OnceLock<ByType>,
-    /// All must hold.
+    /// The `when` of the rule and that of the case. Both must hold.
     pub conditions: Vec<Condition>,
-    /// Their text, which `init` copies.
+    /// The text of the conditions, which `init` copies.
     pub written_conditions: Vec<String>,
     pub ignore: Vec<IgnoreItem>,
     pub set: LifecycleFlags,

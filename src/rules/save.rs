@@ -18,7 +18,7 @@ use crate::system::text::Text;
 #[derive(Debug)]
 pub struct SavedRule {
     pub id: String,
-    /// To the settings. It changes nothing if they have this very rule.
+    /// The change to the settings. It changes nothing if they have this very rule.
     pub change: FileChange,
 }
 
@@ -90,7 +90,7 @@ impl NewRule<'_> {
         aligned(&Text::new(text + "}\n")).whole().into_owned()
     }
 
-    /// Into the file of `settings`, or without one into a new file at `otherwise`.
+    /// Appends the rule to the file of `settings`, or without one to a new file at `otherwise`.
     pub fn save(&self, settings: &Settings, otherwise: &Path) -> Result<SavedRule, Problem> {
         let before = settings.path.as_deref().map(|path| Disk::default().read(path)).transpose()?;
         let mut text = before.as_deref().unwrap_or_default().to_vec();

@@ -65,7 +65,7 @@ impl RuleSelection {
         self.disable.extend_from_slice(&other.disable);
     }
 
-    /// For a file that extends this one. What it selects is no longer disabled.
+    /// Adds the selection of a file that extends this one. What that selects is no longer disabled.
     pub(super) fn amend(&mut self, later: &Self) {
         self.disable.retain(|id| !later.select.contains(id));
         self.extend(later);
@@ -83,6 +83,7 @@ impl RuleSelection {
     }
 }
 
+/// The rules that one `.tfsteady.hcl` knows, each with whether it is on.
 #[derive(Debug)]
 pub struct RuleSet {
     rules: Vec<(Arc<Rule>, RuleState)>,
@@ -124,7 +125,8 @@ impl RuleSet {
         found.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    /// Only by its id: `--disable '*'` is about drift rules, and must not silence a stale override.
+    /// Whether a check is disabled. That takes its id: `--disable '*'` is about drift rules, and must not silence a
+    /// stale override.
     pub fn disables(&self, check: Check) -> bool {
         self.choice.disable.iter().any(|each| each.as_str() == check.id)
     }

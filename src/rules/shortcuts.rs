@@ -5,7 +5,7 @@ use super::query::ResourceQuery;
 use crate::config::terraform::sets;
 use crate::language::syntax::{AttrPath, Item, Kind, Lexer, Token};
 
-/// Their arguments are often long, as in `user_data`.
+/// These functions always return a string. Their arguments are often long, as in `user_data`, and need not be parsed.
 const MAKE_TEXT: [&str; 6] = ["base64encode", "filebase64", "filebase64sha256", "format", "jsonencode", "yamlencode"];
 
 impl ResourceQuery<'_, '_> {

@@ -7,6 +7,7 @@ use miette::Diagnostic;
 use super::paths::{is_stdin, relative};
 use super::text::{Location, Spanned, Text};
 
+/// An error as the user sees it: what is wrong, where, and what to do next.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Problem {
     pub file: Option<PathBuf>,

@@ -17,7 +17,7 @@ impl Progress {
         Self { bar: ProgressBar::hidden(), shown: Once::new() }
     }
 
-    /// It never draws.
+    /// A progress bar that never draws.
     pub fn silent() -> Self {
         let progress = Self::new();
         progress.shown.call_once(|| ());
@@ -36,7 +36,7 @@ impl Progress {
         }
     }
 
-    /// A line that a CI log should have too.
+    /// Prints a line above the bar. Unlike the bar, it also appears in a CI log.
     pub fn say(&self, line: &str) {
         use std::io::Write;
         let _ = self.bar.suspend(|| writeln!(std::io::stderr(), "{line}"));

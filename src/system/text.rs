@@ -14,7 +14,7 @@ const BOM: &[u8] = b"\xef\xbb\xbf";
 /// How much of a line a report quotes. Minified JSON is one long line.
 const EXCERPT_BYTES: usize = 400;
 
-/// Cheap to clone.
+/// The bytes of a file, with an index of its lines that is made on first use. It is cheap to clone.
 #[derive(Debug, Clone)]
 pub struct Text(Arc<Shared>);
 
@@ -141,7 +141,7 @@ impl Text {
         (position.line, position.utf16_units)
     }
 
-    /// The inverse, for text that is UTF-8. A position past an end means that end.
+    /// The offset of a line and a UTF-16 column, in text that is UTF-8. A position past an end means that end.
     pub fn offset_at(&self, line: usize, utf16_column: usize) -> usize {
         let start = self.start_of_line(line);
         let mut units = 0;

@@ -27,7 +27,7 @@ const WITHOUT_A_SCHEMA: [&str; 9] = [
 ];
 /// Attributes that came after the releases in the mirrors, by rule.
 const NEWER_THAN_THE_BUILDS: [&str; 1] = ["google-gke-autoscaled-count: ignore_node_count_changes"];
-/// The same for entries, which are written only where the block sets them.
+/// Entries that came after those releases. A rule writes them only where the block sets them.
 const IGNORED_AND_NEWER: [&str; 2] = ["github-imported-secret: value", "github-imported-secret: value_encrypted"];
 
 #[test]

@@ -20,7 +20,7 @@ pub fn changing(address: &str, real: Value, wanted: Value) -> Value {
     plan(&[record(address, &["update"], real, wanted)])
 }
 
-/// The same where something else changed `wanted` to `real`.
+/// The plan changes `real` back to `wanted`, and records that something else had changed it.
 pub fn reverting(address: &str, real: Value, wanted: Value) -> Value {
     let mut plan = changing(address, real.clone(), wanted.clone());
     plan["resource_drift"] = json!([record(address, &["update"], wanted, real)]);

@@ -17,6 +17,7 @@ pub fn is_retired(block: Item) -> bool {
     block.document.comments(block.body()).any(|comment| block.document.text[comment] == *RETIRED_NOTE.as_bytes())
 }
 
+/// Collects the edits to the `generate` blocks of one Terragrunt file. [`Self::finish`] applies them together.
 pub struct BlockEdits<'a> {
     unit: &'a Document,
     splices: Vec<Splice>,
@@ -79,7 +80,7 @@ impl<'a> BlockEdits<'a> {
         });
     }
 
-    /// For a block whose file another block is going to overwrite. It undoes what [`Self::create`] adds.
+    /// Deletes a block whose file another block is going to overwrite. It undoes what [`Self::create`] adds.
     pub fn delete(&mut self, block: ItemId) {
         let (span, text) = (self.unit.item(block).span(), &self.unit.text);
         let blank_above = text.lines_above(span.start).next().filter(|line| text[line.clone()].trim_ascii().is_empty());
@@ -89,7 +90,8 @@ impl<'a> BlockEdits<'a> {
         self.deleted += 1;
     }
 
-    /// Deleting the block would leave its file in every cache, still in force.
+    /// Replaces a block with one that removes its file. Deleting the block would leave the file in force in every
+    /// cache.
     pub fn retire(&mut self, block: ItemId, path: &str) {
         let block = self.unit.item(block);
         let arguments = format!(

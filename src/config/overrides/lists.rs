@@ -24,7 +24,8 @@ pub struct ListChange {
 }
 
 impl OverrideFile {
-    /// `readings` are the module without this file. What either tool ignores there is repeated.
+    /// Brings each list up to date. `readings` are the module without this file, as Terraform and as OpenTofu read it.
+    /// What either ignores is repeated.
     pub fn following(&self, readings: &[Module]) -> Result<(Self, Vec<ListChange>), EditError> {
         self.following_in(readings, |_| true, true)
     }

@@ -1,4 +1,4 @@
-//! Names that win and do not clash.
+//! The names of our override files and `generate` blocks. A file's name has to sort last, and neither may clash.
 
 use crate::config::terraform::FileName;
 use crate::language::address::ModulePath;

@@ -13,6 +13,7 @@ use crate::system::memo::Memo;
 /// The namespaces in which a provider is published. `None` is HashiCorp's.
 type Namespaces = &'static [Option<&'static str>];
 
+/// The resource types of one major version of one provider.
 #[derive(Debug)]
 pub struct Index {
     pub provider: &'static str,

@@ -11,6 +11,7 @@
 use super::refusal::Refusal;
 use crate::language::syntax::{AttrPath, Step};
 
+/// The type of a resource or of one of its attributes, in the notation above.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Shape<'a>(&'a str);
 
@@ -24,6 +25,7 @@ pub enum ShapeKind<'a> {
     Object,
 }
 
+/// An attribute or a nested block of an object.
 #[derive(Debug, Clone, Copy)]
 pub struct ShapeMember<'a> {
     pub name: &'a str,

@@ -20,7 +20,7 @@ type InstancePosition = (usize, usize);
 pub(super) struct Links {
     all: Vec<InstancePosition>,
     by_mention: BTreeMap<Mention, Vec<InstancePosition>>,
-    /// Those that may refer to anything.
+    /// The instances that may refer to anything.
     unreadable: Vec<InstancePosition>,
 }
 
@@ -30,7 +30,7 @@ pub struct ReferredInstance {
     /// The calls that lead to its module, each with the key of its instance.
     pub calls: Vec<(String, Option<String>)>,
     pub address: ResourceAddress,
-    /// Without one, it stands for all instances.
+    /// The instance's key. `None` stands for all instances.
     pub key: Option<String>,
 }
 

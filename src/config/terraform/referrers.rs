@@ -12,7 +12,7 @@ use crate::language::eval::{FrameId, Mention};
 use crate::language::syntax::{AttrPath, Item, Reference};
 use crate::language::wildcard::Wildcard;
 
-/// For all that some blocks lead to, directly or through locals, what names it.
+/// An index from each resource, call or local to the blocks and locals whose text names it.
 pub struct Referrers(BTreeMap<Named, Naming>);
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +31,7 @@ struct Naming {
 }
 
 impl Referrers {
-    /// `mention` is a resource or a call.
+    /// Whether anything refers to `mention`, which is a resource or a call.
     pub fn has(&self, mention: &Mention) -> bool {
         self.0.contains_key(&Named::Block(mention.clone()))
     }
@@ -68,7 +68,7 @@ impl Outline {
         self.referrers.get(Referring::AllCalls, || self.find_referrers(SymbolKind::Call, |_| true, is_passed))
     }
 
-    /// The same for the few calls of which `leads_to_one` says that they lead to one of the types.
+    /// The module calls that lead to a resource of one of the types, by what their arguments may refer to.
     pub fn calls_leading_to(&self, types: &[Wildcard], leads_to_one: impl Fn(&str) -> bool) -> Arc<Referrers> {
         let key = Referring::CallsLeadingTo(types.iter().map(|each| each.as_str().to_owned()).collect());
         self.referrers.get(key, || self.find_referrers(SymbolKind::Call, leads_to_one, is_passed))

@@ -106,7 +106,8 @@ fn module_call(remote: &Remote) -> String {
     format!("module \"fetched\" {{\n  source = {}\n{version}}}\n", quote(source.trim_end_matches('?')))
 }
 
-/// For a unit, that is the program that Terragrunt is told to run. Each of the two has a public registry of its own.
+/// The program that downloads. For a unit, it is the one that Terragrunt is told to run, because Terraform and OpenTofu
+/// each have a public registry of their own.
 fn engine(remote: &Remote) -> Option<PathBuf> {
     let named = ["TG_TF_PATH", "TERRAGRUNT_TFPATH"].into_iter().find_map(variable).filter(|_| !remote.is_of_call);
     named.map(|name| process::from_anywhere(name.as_ref())).or_else(|| process::engine().map(PathBuf::from))

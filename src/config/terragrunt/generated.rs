@@ -12,10 +12,18 @@ use crate::language::syntax::Item;
 use crate::language::syntax::expression::unescape_template;
 use crate::system::text::{Span, Text};
 
+/// The file that one `generate` block writes into a unit's working directory.
+///
+/// ```hcl
+/// generate "provider" {
+///   path     = "provider.tf"
+///   contents = "provider \"aws\" {}"
+/// }
+/// ```
 #[derive(Debug)]
 pub struct GeneratedFile {
     pub block: Generate,
-    /// From the folder that Terraform runs in.
+    /// The file's path from the folder that Terraform runs in.
     pub path: PathBuf,
     pub contents: GeneratedContents,
 }
@@ -37,7 +45,7 @@ pub enum Authorship {
     Handwritten,
     /// Terragrunt keeps the file that it generated first, so an edit would not reach a warm cache.
     WrittenOnce,
-    /// It is inherited or computed.
+    /// The block is inherited, or its contents are computed.
     Elsewhere,
 }
 

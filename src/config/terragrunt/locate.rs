@@ -19,9 +19,10 @@ use crate::system::progress::Progress;
 /// Downloads wait for the network, so there are more of them than cores.
 const DOWNLOADS_AT_ONCE: usize = 8;
 
+/// A local checkout that is read in the place of a remote repository.
 #[derive(Debug, Clone)]
 pub struct SourceMap {
-    /// As `HOST/PATH`, without credentials.
+    /// The repository as `HOST/PATH`, without credentials.
     pub repository: String,
     pub directory: PathBuf,
 }
@@ -55,17 +56,18 @@ pub struct CodeLocations {
     pub registry_host: Option<String>,
 }
 
-/// Who needs the code.
+/// What a search for a module's code has to know about whoever needs it.
 #[derive(Clone, Copy)]
 pub struct CodeRequest<'a> {
-    /// From the settings.
+    /// The source maps of the settings.
     pub source_maps: &'a [SourceMap],
     /// The unit whose own source it is.
     pub unit: Option<&'a Unit>,
-    /// Whether it is going to be copied.
+    /// Whether the code is going to be vendored, and not only read.
     pub needs_all_files: bool,
 }
 
+/// The code that was found for a remote module.
 #[derive(Debug)]
 pub enum Code {
     OnDisk {
@@ -75,9 +77,11 @@ pub enum Code {
         /// Whether the ref is named like a version, and is a branch.
         is_branch: bool,
     },
+    /// The module's resources as HCL, from the table of well-known modules.
     Outline(String),
 }
 
+/// Why no code was found for a remote module.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum NoCode {
     Absent,
@@ -108,7 +112,7 @@ impl<'a> Locator<'a> {
         Self { locations, progress, downloads: Memo::default(), exports: Memo::default() }
     }
 
-    /// What keeps the folders in place that it has named.
+    /// The downloads so far. A folder that `locate` has named is deleted when its download is dropped.
     pub fn downloads(&self) -> Vec<Arc<Download>> {
         self.downloads.values().into_iter().flatten().chain(self.exports.values().into_iter().flatten()).collect()
     }
@@ -170,7 +174,8 @@ impl<'a> Locator<'a> {
         known::outline(remote).filter(|_| request.unit.is_some()).map(Code::Outline).ok_or(failure)
     }
 
-    /// Not everyone who shares the settings has the checkouts that they name.
+    /// The first source map for the repository whose folder exists. Not everyone who shares the settings has the
+    /// checkouts that they name.
     fn map_for<'s>(&'s self, remote: &Remote, request: CodeRequest<'s>) -> Option<&'s SourceMap> {
         let repository = remote.repository();
         self.locations
@@ -205,7 +210,7 @@ impl<'a> Locator<'a> {
         remote.expanded(self.locations.registry_host.as_deref())
     }
 
-    /// `count` says which of how many it is.
+    /// Downloads a source once. `count` tells the user which of how many it is.
     fn download(&self, remote: &Remote, timeout: Duration, count: &str) -> Result<Arc<Download>, NoCode> {
         self.downloads.get(key_of(remote), || {
             let store = self.locations.store.as_deref();

@@ -8,6 +8,7 @@ use crate::config::version::Version;
 use crate::language::secrets::redact;
 use crate::system::paths::{RealPath, relative, slashed};
 
+/// The `source` of a unit or of a `module` block: a folder on this machine, or something to download.
 #[derive(Debug, Clone)]
 pub enum ModuleSource {
     /// Terragrunt copies `root`, and runs in `module`.
@@ -18,6 +19,7 @@ pub enum ModuleSource {
     Remote(Remote),
 }
 
+/// A source that has to be downloaded, such as `git::https://example.com/modules.git//app?ref=v1`.
 #[derive(Debug, Clone)]
 pub struct Remote {
     written: String,
@@ -85,7 +87,7 @@ fn absolute_repository(root: &str, unit_directory: &Path) -> Option<String> {
     is_path.then(|| format!("{getter}::file://{}", slashed(&unit_directory.join(path).clean())))
 }
 
-/// For an address that Terragrunt clones with git, and that Terraform rejects or takes for a web page.
+/// Spells out an address that Terragrunt clones with git, and that Terraform rejects or takes for a web page.
 fn git_address(root: &str) -> Option<String> {
     let (scheme, address) = root.split_once("://").unwrap_or(("", root.trim_start_matches("git::")));
     match (&*scheme.to_lowercase(), &address.splitn(4, '/').collect::<Vec<_>>()[..]) {
@@ -141,8 +143,8 @@ impl Remote {
         }
     }
 
-    /// With Terragrunt's shorthands written out, so that Terraform downloads from the same place.
-    /// `registry_host` is where `tfr:///` leads, if not to the public registry.
+    /// Writes out Terragrunt's shorthands, so that Terraform downloads from the same place. `registry_host` is where
+    /// `tfr:///` leads, if not to the public registry.
     pub(super) fn expanded(&self, registry_host: Option<&str>) -> Self {
         let root = match (self.root.strip_prefix("tfr:///"), registry_host) {
             _ if self.is_of_call => None,

@@ -12,6 +12,19 @@ use crate::language::eval::{Eval, FrameId, Unresolved, unknown};
 use crate::language::syntax::{Document, Item};
 use crate::system::text::Span;
 
+/// A Terragrunt unit: one `terragrunt.hcl`, evaluated together with the files that it includes.
+///
+/// ```hcl
+/// include "root" {
+///   path = find_in_parent_folders("root.hcl")
+/// }
+///
+/// terraform {
+///   source = "git::https://example.com/modules.git//app?ref=v1.2.0"
+/// }
+/// ```
+///
+/// Nothing is run to evaluate it, so each part is an [`Eval`] and may be unknown.
 #[derive(Debug)]
 pub struct Unit {
     /// Where its text is. For a unit of a stack, that is the template.
@@ -25,11 +38,11 @@ pub struct Unit {
     pub written_source: Eval<Option<String>>,
     /// Where its source and its includes may lead, if they are unknown or rest on a default of `get_env`.
     pub possible: Possible,
-    /// In the order that Terragrunt writes them.
+    /// The files of its `generate` blocks, in the order that Terragrunt writes them.
     pub generated: Eval<Vec<GeneratedFile>>,
     pub copy_rules: Eval<CopyRules>,
     pub includes: Eval<Vec<PathBuf>>,
-    /// As it is written, so it may be relative.
+    /// Its `download_dir` as it is written, so it may be relative.
     pub download_dir: Option<PathBuf>,
     /// The included files that are merged into it.
     pub parents: Vec<(PathBuf, Arc<Document>)>,
@@ -77,7 +90,7 @@ impl Unit {
         }
     }
 
-    /// For a unit that Terragrunt merges with something that may change anything, as `why` says.
+    /// Makes the source unknown, because Terragrunt merges the unit with something that may change anything.
     pub fn with_unknown_source(mut self, why: Unresolved) -> Self {
         self.possible.sources.extend(std::mem::replace(&mut self.written_source, Err(why)).into_iter().flatten());
         self
@@ -90,7 +103,7 @@ impl Unit {
         has_defaults && self.written_source.is_ok() && self.includes.is_ok()
     }
 
-    /// Few rules need them, so they are evaluated only when asked for.
+    /// Evaluates the unit's `inputs`. Few rules need them, so that is done only on request.
     pub fn inputs(&self, environment: &Environment) -> Inputs {
         let mut inputs =
             UnitEvaluator::of_unit(environment, &self.context, &self.location, Arc::clone(&self.document)).inputs();

@@ -21,13 +21,13 @@ pub struct Copied<'a, T> {
 
 pub enum Layer<'a, T> {
     Copied(Copied<'a, T>),
-    /// By its position among the unit's generated files.
+    /// The file at this position among the unit's generated files.
     Generated(usize),
 }
 
 /// One directory of the working directory.
 pub struct Assembly<'a, T> {
-    /// By name.
+    /// The files that are there in the end, by name.
     pub files: BTreeMap<&'a str, Layer<'a, T>>,
     /// Generated files that may replace or override what is here, in a way that cannot be told.
     pub unknown_overrides: Vec<usize>,
@@ -38,7 +38,7 @@ pub struct Assembly<'a, T> {
 pub struct WorkingDirectory<'a> {
     generated: &'a [GeneratedFile],
     by_directory: HashMap<PathBuf, Vec<usize>>,
-    /// Those whose directory cannot be worked out.
+    /// The generated files whose directory cannot be worked out.
     anywhere: Vec<usize>,
 }
 
@@ -124,7 +124,7 @@ impl<'a> WorkingDirectory<'a> {
         }
     }
 
-    /// For a block whose path is partly unknown.
+    /// Applies a block whose path is partly unknown.
     fn generate_somewhere<T>(&self, position: usize, assembly: &mut Assembly<'a, T>) {
         let generated = &self.generated[position];
         if generated.block.is_disabled == Some(true) && generated.block.if_disabled == Some(IfDisabled::Skip) {

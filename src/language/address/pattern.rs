@@ -12,13 +12,14 @@ use super::module::ModulePath;
 use super::resource::ResourceAddress;
 use crate::language::wildcard::Wildcard;
 
+/// The resources that a rule or `--resource` names, such as `azurerm_*` or `module.app.aws_instance.web`.
 #[derive(Debug, Clone)]
 pub struct ResourcePattern {
-    /// `module.a.module.b`.
+    /// The calls that lead to the resource, as in `module.a.module.b`.
     call: Option<Wildcard>,
     pub resource_type: Wildcard,
     name: Option<Wildcard>,
-    /// As it was written, if that was the address of one instance.
+    /// The pattern as it was written, if that was the address of one instance.
     pub instance: Option<String>,
 }
 
@@ -45,7 +46,7 @@ impl ResourcePattern {
         self.instance.is_some() && self.call.is_none()
     }
 
-    /// One for each call on the way to the resource.
+    /// The name of each call on the way to the resource.
     pub fn call_names(&self) -> Vec<Wildcard> {
         self.call.iter().flat_map(|call| call.as_str().split('.').skip(1).step_by(2)).map(Wildcard::new).collect()
     }

@@ -25,7 +25,7 @@ use crate::system::paths::relative;
 /// The directory that Terraform runs in. The others are named by their path from there.
 const ROOT: &str = ".";
 
-/// What Terragrunt copies the unit's files over.
+/// Where a unit's module is. Terragrunt copies the unit's own files over it.
 pub(super) enum UnitCode {
     /// The unit has no source.
     Own,
@@ -43,12 +43,14 @@ pub(super) enum UnitCode {
     Unknown,
 }
 
+/// The folders of one unit, and the positions of the `generate` blocks that could not be worked out.
 pub(super) struct AssembledFolders {
     pub drafts: Vec<(PathBuf, FolderDraft)>,
     pub unknown_overrides: Vec<usize>,
     pub unread: Vec<usize>,
 }
 
+/// Assembles a unit's root module, and then each local module that it calls.
 pub(super) struct FolderAssembler<'a, 'l> {
     loader: &'a Loader<'l>,
     own: &'a Directory,

@@ -22,8 +22,9 @@ pub(super) struct FolderDraft {
     pub edges: Vec<PendingEdge>,
 }
 
+/// An edge of the graph whose end is still a path.
 pub(super) enum PendingEdge {
-    /// By the call's position.
+    /// The call at this position leads to this directory.
     Call(usize, PathBuf),
     GuessedCall(PathBuf),
     Unknown(UnknownUse),
@@ -125,7 +126,7 @@ impl FolderDraft {
         local_calls
     }
 
-    /// For drafts whose calls lead to one another by position, once the first of them has the id `first`.
+    /// Turns the calls' targets from positions among drafts into ids. The first draft gets the id `first`.
     pub fn shift_targets(&mut self, first: usize) {
         for call in &mut self.folder.calls {
             if let CallTarget::Folder(sibling) = &mut call.target {

@@ -1,4 +1,4 @@
-//! Reads what the walk did not find. Many may ask for one folder, and it is read once.
+//! Reads the directories that the walk did not find, each of them once.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -42,7 +42,7 @@ use super::unknown::UnknownUse;
 use crate::config::terragrunt::UNIT_FILE;
 use crate::system::progress::Progress;
 
-/// Someone else's code is looked for only where `scope` leads.
+/// Builds the graph. Someone else's code is looked for only where `scope` leads.
 pub fn link(discovery: &Discovery, options: &Options, scope: &PathScope, progress: &Progress) -> Graph {
     let loader = Loader::new(discovery, options, progress);
     let mut on_disk: Vec<_> =
@@ -130,7 +130,7 @@ impl Linker<'_> {
         id
     }
 
-    /// Returns its root module, if something may be reported about it.
+    /// Adds a unit and its folders. Returns its root module, if something may be reported about it.
     fn add_unit(&mut self, UnitNodeDraft { mut node, drafts, is_wanted }: UnitNodeDraft) -> Option<FolderId> {
         let (unit, first) = (UnitId(self.graph.units.len()), self.graph.folders.len());
         for (path, mut draft) in drafts {

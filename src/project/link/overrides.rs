@@ -58,7 +58,7 @@ fn stands_alone(own: &OverrideFile, shared: &OverrideFile) -> bool {
     own.name() > shared.name() && own.shadows(shared) && shared.file.resources.iter().all(repeats_none)
 }
 
-/// For a copy of a module, in which the override is a file. A copy that is yet to be made has no `directory`.
+/// Finds the override in a copy of a module, where it is a file. A copy that is yet to be made has no `directory`.
 pub(super) fn of_copy(directory: Option<&Path>, members: &mut Vec<Member>, source: String) -> OverrideLocation {
     let existing = take_ours(members);
     OverrideLocation::new(existing, Some(source), members.iter().map(|member| &member.file.name), |name| {

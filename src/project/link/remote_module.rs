@@ -17,7 +17,7 @@ use crate::project::graph::{
 use crate::system::problem::Problem;
 
 pub(super) struct RemoteModule {
-    /// By the directory that each was read from. The called module's comes first.
+    /// The folders, by the directory that each was read from. The called module's comes first.
     pub drafts: IndexMap<PathBuf, FolderDraft>,
     pub reported_at: Arc<ReportedAt>,
 }
@@ -36,7 +36,7 @@ pub(super) fn reported_at_call(folder: &Folder, call: &Call) -> Arc<ReportedAt> 
 }
 
 impl RemoteModule {
-    /// `module` lies in the download `root`. Overrides of ours that lie there are passed over.
+    /// Reads `module`, which lies in the download `root`. Overrides of ours that lie there are passed over.
     pub fn read(
         loader: &Loader,
         caller: &Folder,

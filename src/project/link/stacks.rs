@@ -36,7 +36,7 @@ pub(super) struct Stacks {
 }
 
 pub(super) struct GeneratedUnit {
-    /// The template's, with the generated unit in the place of its own.
+    /// The template's directory, with the generated unit in the place of its own.
     pub directory: Directory,
     pub used: StackUse,
     /// The block of the user's stack that leads to it.

@@ -23,7 +23,7 @@ use crate::system::text::Text;
 
 pub(super) struct UnitNodeDraft {
     pub node: UnitNode,
-    /// Each with its path from the root module, which comes first. A call's target is a position in here.
+    /// The folders, each with its path from the root module, which comes first. A call's target is a position in here.
     pub drafts: Vec<(PathBuf, FolderDraft)>,
     pub is_wanted: bool,
 }

@@ -10,7 +10,7 @@ use crate::project::directory::Directory;
 use crate::project::graph::NoUnit;
 use crate::system::paths::RealPath;
 
-/// Both are by the directory of the file.
+/// The other units that use each `terragrunt.hcl`, by the directory of that file.
 #[derive(Default)]
 pub(super) struct UnitFileUsers<'a> {
     includers: HashMap<PathBuf, Vec<&'a Path>>,

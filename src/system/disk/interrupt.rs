@@ -57,7 +57,7 @@ impl Interrupts {
         result
     }
 
-    /// For work that cleans up after a signal, and that only a second Ctrl-C is to stop.
+    /// A view that only a second Ctrl-C interrupts, for work that cleans up after the first.
     pub fn only_repeated(&self) -> Self {
         Self { arrived: Arc::clone(&self.arrived), needs_repeat: true }
     }
@@ -68,7 +68,7 @@ impl Interrupts {
 }
 
 impl Handlers {
-    /// To be asked again and again from the first signal on.
+    /// Whether Ctrl-C was pressed a second time. It has to be polled from the first signal on.
     fn is_repeated(&self) -> bool {
         if self.noticed.get_or_init(Instant::now).elapsed() < SAME_PRESS {
             self.is_repeated.store(false, Ordering::SeqCst);

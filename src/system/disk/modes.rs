@@ -15,7 +15,7 @@ pub fn is_executable(file: &Metadata) -> bool {
     return false;
 }
 
-/// For all who can read it, or for nobody.
+/// Makes the file executable for all who can read it, or for nobody.
 pub fn set_executable(path: &Path, is_executable: bool) -> io::Result<()> {
     let mut permissions = fs::metadata(path)?.permissions();
     #[cfg(unix)]

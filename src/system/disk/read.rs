@@ -31,6 +31,7 @@ pub enum ReadError {
     TooLarge(u64),
 }
 
+/// The file system, with an editor's unsaved buffers in the place of their files.
 #[derive(Debug, Default, Clone)]
 pub struct Disk {
     pub buffers: HashMap<PathBuf, Text>,
@@ -47,7 +48,7 @@ pub struct DirectoryEntry {
 pub enum EntryKind {
     File,
     Directory,
-    /// To a file, or to nothing.
+    /// A link to a file, or to nothing.
     Link,
     LinkedDirectory,
 }

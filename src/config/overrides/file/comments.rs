@@ -9,7 +9,7 @@ use crate::language::edit::{Comment, EditError};
 use crate::language::syntax::Document;
 use crate::system::text::Span;
 
-/// Each with its white space as single spaces, so that neither indentation nor line endings tell two apart.
+/// The comments that a person wrote. White space becomes single spaces, so that layout does not tell two apart.
 pub(in crate::config::overrides) fn handwritten(document: &Document, span: Span) -> impl Iterator<Item = String> {
     let comments = document.comments(span).map(|comment| document.text.str(comment));
     let is_ours = |comment: &str| {
@@ -19,7 +19,7 @@ pub(in crate::config::overrides) fn handwritten(document: &Document, span: Span)
     theirs.map(|comment| comment.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
-/// A skip comment would apply to something else in its new place.
+/// The text of a comment that has to move. A skip comment is disarmed, since it would apply to something else.
 pub(in crate::config::overrides) fn displaced(comment: &str) -> String {
     let is_directive = comment.trim_start_matches(|each: char| !each.is_alphanumeric()).starts_with("tfsteady-");
     if is_directive { format!("# Was: {comment}") } else { comment.to_owned() }
@@ -31,7 +31,7 @@ impl OverrideFile {
         handwritten(document, document.text.start()..document.text.len())
     }
 
-    /// With the comments that a person wrote in `old`, and that this file lacks, at its end.
+    /// Appends the comments that a person wrote in `old`, and that this file lacks.
     pub fn keeping_comments_of(&self, old: &Self) -> Result<Self, EditError> {
         let mut present: HashSet<_> = self.handwritten_comments().collect();
         let lost = old.handwritten_comments().filter(|comment| present.insert(comment.clone()));

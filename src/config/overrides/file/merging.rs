@@ -5,7 +5,7 @@ use crate::config::terraform::Declaration;
 use crate::language::edit::{ArgumentEdit, BlockEdit, EditError, ListEdit};
 
 impl OverrideFile {
-    /// With all that `other` adds, takes out and sets. Where both set a flag, this one's value stays.
+    /// Takes over all that `other` adds, takes out and sets. Where both set a flag, this file's value stays.
     pub fn merged_with(&self, other: &Self) -> Result<Self, EditError> {
         let (mut blocks, mut edits) = (Vec::new(), Vec::new());
         for theirs in &other.file.resources {

@@ -24,15 +24,30 @@ use crate::system::text::{Span, Text};
 pub(super) use self::comments::{displaced, handwritten};
 pub use self::records::PLACEHOLDER;
 
+/// A Terraform override file that tfsteady wrote, to give lifecycle settings to a module that it may not edit.
+///
+/// ```hcl
+/// # tfsteady-source: git::https://example.com/modules.git//app?ref=v1 (DIGEST)
+/// resource "aws_instance" "web" {
+///   # tfsteady-module-entries: [ami]
+///   lifecycle {
+///     ignore_changes = [ami, tags["Owner"]]
+///   }
+/// }
+/// ```
+///
+/// Its list replaces the module's, so it repeats the module's entries, and a comment records which those are. A unit
+/// holds the text in a `generate` block, and a copy of a module holds it as a file. Each edit returns a new value.
 #[derive(Debug, Clone)]
 pub struct OverrideFile {
-    /// With LF line endings.
+    /// The scanned text, which always has LF line endings.
     pub file: Arc<ConfigFile>,
     /// The comments that record the sources. There is at least one.
     stamps: Vec<Span>,
     positions: Arc<HashMap<ResourceAddress, usize>>,
 }
 
+/// A change to the block of one resource in an override.
 #[derive(Debug, Clone)]
 pub struct OverrideEdit {
     pub address: ResourceAddress,
@@ -44,14 +59,14 @@ pub struct OverrideEdit {
 }
 
 impl OverrideEdit {
-    /// For a resource whose list needs no entries of the module's, or gets them later.
+    /// An edit for a resource whose list needs no entries of the module's, or gets them later.
     pub fn of_block(address: ResourceAddress, edit: impl Into<BlockEdit>) -> Self {
         Self { address, beneath: Vec::new(), edit: edit.into(), removed: Vec::new() }
     }
 }
 
 impl OverrideFile {
-    /// `None` unless tfsteady wrote the text.
+    /// Reads an override. Returns `None` unless tfsteady wrote the text.
     pub fn read(path: &Path, text: &str) -> Option<Self> {
         let name = FileName::parse(path.file_name()?.to_str()?)?;
         if name.is_json || !text.contains(SOURCE_MARK) {
@@ -121,7 +136,7 @@ impl OverrideFile {
         if splices.is_empty() { Ok(self.clone()) } else { self.with_text(&apply(&self.file.document.text, splices)) }
     }
 
-    /// With more blocks at its end. Each ends in a line feed.
+    /// Adds blocks at the end of the file. Each must end in a line feed.
     pub fn appended(&self, blocks: &[String]) -> Result<Self, EditError> {
         if blocks.is_empty() {
             return Ok(self.clone());
@@ -165,7 +180,7 @@ impl OverrideFile {
         self.with_text(&rewrite(&self.file.document, edits).map_err(|_| self.unreadable())?)
     }
 
-    /// Each pair is an address in the file, and the one that it becomes.
+    /// Renames resources. Each pair is an address in the file, and the one that it becomes.
     pub fn renamed(&self, moves: &[(ResourceAddress, ResourceAddress)]) -> Result<Self, EditError> {
         let splice = |(from, to): &(ResourceAddress, ResourceAddress)| {
             Some(Splice::replace(self.file.document.item(self.declaration(from)?.block).header(), header(to)))
@@ -204,7 +219,7 @@ impl OverrideFile {
         self.spliced(splices)
     }
 
-    /// Without the lists that only repeat the module's, and without the blocks that hold nothing else.
+    /// Drops the lists that only repeat the module's, and the blocks that hold nothing else.
     pub fn pruned(&self) -> Result<Self, EditError> {
         let (mut gone, mut emptied, mut records) = (HashSet::default(), Edits::new(), Vec::new());
         let is_idle =

@@ -36,7 +36,7 @@ impl OverrideFile {
         self.record(declaration, FROM_UNIT_MARK).is_some()
     }
 
-    /// Records that for just the resources for which `is_from_unit` holds.
+    /// Marks the resources for which `is_from_unit` holds as the unit's, and unmarks the others.
     pub fn with_declared_by_unit(&self, is_from_unit: impl Fn(&Declaration) -> bool) -> Result<Self, EditError> {
         let (document, text) = (&self.file.document, &self.file.document.text);
         let splice = |declaration: &Declaration| {

@@ -7,7 +7,7 @@ use crate::language::edit::{EditError, Splice};
 use crate::system::digest::digest;
 
 pub(super) const SOURCE_MARK: &str = "# tfsteady-source: ";
-/// It follows the stamp of a source whose ref is named like a version, and can move all the same.
+/// This follows the stamp of a source whose ref is named like a version, but is a branch.
 const BRANCH_MARK: &str = " branch";
 
 impl OverrideFile {
@@ -33,13 +33,13 @@ impl OverrideFile {
         self.stamps.iter().map(|stamp| self.file.document.text.str(stamp.clone()).trim_end().to_owned())
     }
 
-    /// For this source alone. A source that was a branch stays one, since not every run can tell.
+    /// Stamps the file for this source alone. A source that was a branch stays one, since not every run can tell.
     pub fn stamped(&self, source: &str, is_branch: bool) -> Result<Self, EditError> {
         let mark = if is_branch || self.is_for_branch(source) { BRANCH_MARK } else { "" };
         self.with_stamps([source_line(source) + mark].into())
     }
 
-    /// For the sources of all these overrides.
+    /// Stamps the file for the sources of all these overrides.
     pub fn stamped_like<'a>(&self, all: impl Iterator<Item = &'a Self>) -> Result<Self, EditError> {
         self.with_stamps(all.flat_map(Self::stamp_lines).collect())
     }
