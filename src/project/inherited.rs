@@ -11,7 +11,7 @@ use super::exclude::Excludes;
 use super::options::Options;
 use super::settings::{CONFIG_FILE, Settings, SettingsLoader};
 use crate::config::terraform::LockFile;
-use crate::config::terragrunt::CACHE_FOLDER;
+use crate::config::terragrunt::{CACHE_FOLDER, TrackedFiles};
 use crate::config::vendor::RECORD_FILE;
 use crate::system::memo::Memo;
 use crate::system::paths::repository_root;
@@ -46,15 +46,43 @@ pub struct Inheritance<'a> {
     known: Memo<PathBuf, Inherited<'a>>,
     /// By the root of each repository, the lists of ignored files that are not committed.
     private_lists: Memo<PathBuf, Arc<[Gitignore]>>,
+    /// By the root of each repository, the files in git's index.
+    tracked: Memo<PathBuf, Option<Arc<TrackedFiles>>>,
 }
 
 impl<'a> Inheritance<'a> {
     pub fn new(options: &'a Options) -> Self {
-        Self { settings: SettingsLoader::new(options), options, known: Memo::default(), private_lists: Memo::default() }
+        Self {
+            settings: SettingsLoader::new(options),
+            options,
+            known: Memo::default(),
+            private_lists: Memo::default(),
+            tracked: Memo::default(),
+        }
     }
 
-    /// Unlike the walk, this also heeds the lists that are not committed.
+    /// Whether git ignores a path. Unlike the walk, this also heeds git's index and the lists that are not committed.
     pub fn is_ignored(&self, path: &Path, is_directory: bool) -> bool {
+        self.is_in_a_list(path, is_directory) && (is_directory || !self.is_tracked(path))
+    }
+
+    /// Whether the `.gitignore` files above `root` match a file in it. Those inside `root` are left aside.
+    pub(super) fn is_listed_above(&self, root: &Path, file: &Path) -> bool {
+        let inherited = self.at(root.parent().unwrap_or(root));
+        file.ancestors().take_while(|path| path.starts_with(root)).any(|path| inherited.ignores(path, path != file))
+    }
+
+    /// Git keeps a file that it tracks, whatever its lists say.
+    fn is_tracked(&self, path: &Path) -> bool {
+        let in_index = |root: &Path| {
+            let tracked = self.tracked.get(root.to_owned(), || TrackedFiles::read(root).map(Arc::new))?;
+            let inside = path.strip_prefix(root).ok()?;
+            Some(tracked.has(inside) && tracked.lists_contents_of(inside.parent()?))
+        };
+        repository_root(path).and_then(in_index).unwrap_or(false)
+    }
+
+    fn is_in_a_list(&self, path: &Path, is_directory: bool) -> bool {
         let repository = repository_root(path);
         let mut inside = path.ancestors().take_while(|each| Some(*each) != repository);
         let is_listed =
@@ -146,6 +174,7 @@ impl Inherited<'_> {
         }
     }
 
+    /// Whether the `.gitignore` files that apply here match this very path.
     pub fn ignores(&self, path: &Path, is_directory: bool) -> bool {
         let mut verdicts = self.gitignores.iter().rev().map(|gitignore| gitignore.matched(path, is_directory));
         verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())

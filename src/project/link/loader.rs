@@ -61,11 +61,8 @@ impl<'a> Loader<'a> {
         self.reader.inheritance.is_ignored(directory, true)
     }
 
-    /// Whether git would pass over the file, or over a directory on the way to it.
     pub fn is_ignored(&self, file: &Path, below: &Path) -> bool {
-        let inherited = self.reader.inheritance.at(below.parent().unwrap_or(below));
-        let mut paths = file.ancestors().take_while(|path| path.starts_with(below));
-        paths.any(|path| inherited.ignores(path, path != file))
+        self.reader.inheritance.is_listed_above(below, file)
     }
 
     pub fn settings(&self) -> Vec<Arc<Settings>> {

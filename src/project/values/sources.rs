@@ -1,14 +1,12 @@
 //! The values that lie outside Terraform's own files. Few rules need them, so they are asked for one by one.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use path_clean::PathClean;
 
-use crate::config::terragrunt::{Environment, Inputs, TrackedFiles, Unit};
+use crate::config::terragrunt::{Environment, Inputs, Unit};
 use crate::project::{Inheritance, Options};
 use crate::system::memo::Memo;
-use crate::system::paths::repository_root;
 use crate::system::problem::Problem;
 use crate::system::text::Text;
 
@@ -28,8 +26,6 @@ pub struct DiskSources<'a> {
     files: Memo<PathBuf, Result<Option<Text>, Problem>>,
     inheritance: Inheritance<'a>,
     ignored: Memo<PathBuf, bool>,
-    /// By the root of each repository.
-    tracked: Memo<PathBuf, Option<Arc<TrackedFiles>>>,
 }
 
 impl<'a> DiskSources<'a> {
@@ -40,18 +36,7 @@ impl<'a> DiskSources<'a> {
             files: Memo::default(),
             inheritance: Inheritance::new(options),
             ignored: Memo::default(),
-            tracked: Memo::default(),
         }
-    }
-
-    /// Git keeps a file that it tracks, whatever its lists say.
-    fn is_tracked(&self, path: &Path) -> bool {
-        let in_index = |root: &Path| {
-            let tracked = self.tracked.get(root.to_owned(), || TrackedFiles::read(root).map(Arc::new))?;
-            let inside = path.strip_prefix(root).ok()?;
-            Some(tracked.has(inside) && tracked.lists_contents_of(inside.parent()?))
-        };
-        repository_root(path).and_then(in_index).unwrap_or(false)
     }
 }
 
@@ -62,11 +47,7 @@ impl Sources for DiskSources<'_> {
     }
 
     fn is_ignored(&self, path: &Path) -> bool {
-        let find = || {
-            self.ignored.get(path.to_owned(), || {
-                self.inheritance.is_ignored(&path.clean(), false) && !self.is_tracked(&path.clean())
-            })
-        };
+        let find = || self.ignored.get(path.to_owned(), || self.inheritance.is_ignored(&path.clean(), false));
         self.ignored.known(path).unwrap_or_else(find)
     }
 
