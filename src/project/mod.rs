@@ -6,7 +6,6 @@ mod ids;
 mod scope;
 
 mod options;
-mod salvage;
 mod settings;
 mod unknown;
 

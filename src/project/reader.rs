@@ -6,8 +6,7 @@ use std::sync::Arc;
 use super::directory::{BrokenFile, Directory, ScannedFile, UnitFile, UserFile};
 use super::inherited::{Inheritance, Inherited, is_cache};
 use super::options::Options;
-use super::salvage;
-use super::unknown::{UnknownUse, may_hold_uses};
+use super::unknown::{UnknownUse, called_directories, included_units, may_hold_uses};
 use crate::config::terraform::{ConfigFile, FileName, LockFile};
 use crate::config::terragrunt::{Autoinclude, CACHE_FOLDER, Context, Environment, STACK_FILE, UNIT_FILE, Unit};
 use crate::system::disk::{DirectoryEntry, Disk, EntryKind};
@@ -69,7 +68,7 @@ impl<'a> Reader<'a> {
                 directory.stack = Some(Arc::new(self.user_file(entry, inherited)));
             } else if entry.name == JSON_UNIT_FILE {
                 let text = self.text_or_nothing(&entry.path);
-                directory.generate_block_files.extend(salvage::included_units(&text, path));
+                directory.generate_block_files.extend(included_units(&text, path));
                 // Without a source, it runs the files beside it.
                 let (file, text_with_own) = (entry.path.as_path().into(), format!("{text}\nsource = \".\""));
                 directory.unknown_uses.extend(UnknownUse::in_text(&text_with_own, &file));
@@ -141,7 +140,7 @@ impl<'a> Reader<'a> {
         directory.generate_block_files.extend(unit.iter().flat_map(|unit| unit.generate_block_files.clone()));
         if !unit.as_ref().is_ok_and(|unit| unit.includes.is_ok() && unit.generated.is_ok()) {
             let text = self.text_or_nothing(&path);
-            directory.generate_block_files.extend(salvage::included_units(&text, &directory.path));
+            directory.generate_block_files.extend(included_units(&text, &directory.path));
             directory.unclear_text += &text;
         }
         let content = unit.map(Arc::new).map_err(|problem| self.broken(problem, &user_file, &directory.path));
@@ -149,7 +148,7 @@ impl<'a> Reader<'a> {
     }
 
     fn broken(&self, problem: Problem, user_file: &Arc<UserFile>, directory: &Path) -> Arc<BrokenFile> {
-        let called = salvage::called_directories(&self.text_or_nothing(&user_file.path), directory);
+        let called = called_directories(&self.text_or_nothing(&user_file.path), directory);
         Arc::new(BrokenFile { problem, user_file: Arc::clone(user_file), called })
     }
 

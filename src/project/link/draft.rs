@@ -11,7 +11,7 @@ use crate::config::terraform::{ModuleCall, Outline, OwnValues, UNKNOWN_TEXT};
 use crate::language::address::ModulePath;
 use crate::project::directory::{BrokenFile, Directory};
 use crate::project::graph::{Call, CallTarget, FileOrigin, Folder, Member, Relation};
-use crate::project::salvage::called_directories;
+use crate::project::unknown::called_directories;
 use crate::project::unknown::{UnknownUse, Used};
 
 /// Modules that each call the next one twice have more paths than anyone could list.

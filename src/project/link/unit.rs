@@ -15,8 +15,8 @@ use crate::config::terragrunt::{
 use crate::language::eval::Unresolved;
 use crate::project::directory::{Directory, ScannedFile, UnitFile, UserFile};
 use crate::project::graph::{MissingCode, ReportedAt, UnitNode, UnitPart};
-use crate::project::salvage::called_directories;
 use crate::project::scope::PathScope;
+use crate::project::unknown::called_directories;
 use crate::project::unknown::{UnknownUse, Used};
 use crate::system::paths::RealPath;
 use crate::system::text::Text;
