@@ -26,8 +26,9 @@ struct PartResource {
     of: Vec<Wildcard>,
 }
 
-static TABLE: LazyLock<PartsTable> =
-    LazyLock::new(|| hcl::from_str(include_str!("../../rules/plans/parts.hcl")).unwrap_or_default());
+const TABLE_TEXT: &str = include_str!("../../rules/plans/parts.hcl");
+
+static TABLE: LazyLock<PartsTable> = LazyLock::new(|| hcl::from_str(TABLE_TEXT).unwrap_or_default());
 
 /// The attributes by which a part may refer to its whole.
 const IDENTIFIERS: [&str; 4] = ["id", "name", "arn", "dataset_id"];
@@ -118,6 +119,11 @@ fn is_same(a: &Value, b: &Value) -> bool {
 mod tests {
     use super::*;
     use crate::config::schema::indexes;
+
+    #[test]
+    fn the_table_parses() {
+        hcl::from_str::<PartsTable>(TABLE_TEXT).unwrap();
+    }
 
     #[test]
     fn each_link_is_in_a_schema() {

@@ -179,7 +179,7 @@ mod tests {
     use super::built_in;
 
     #[test]
-    fn built_in_ids_differ_across_files() {
+    fn the_built_in_rules_parse_and_their_ids_differ() {
         for pair in built_in().unwrap().windows(2) {
             assert_ne!(pair[0].id, pair[1].id);
         }

@@ -31,8 +31,9 @@ struct ProtectedKind {
     paths: Vec<Wildcard>,
 }
 
-static TABLE: LazyLock<Option<ProtectedTable>> =
-    LazyLock::new(|| hcl::from_str(include_str!("../../rules/protected/attributes.hcl")).ok());
+const TABLE_TEXT: &str = include_str!("../../rules/protected/attributes.hcl");
+
+static TABLE: LazyLock<Option<ProtectedTable>> = LazyLock::new(|| hcl::from_str(TABLE_TEXT).ok());
 
 /// What an entry would hide changes to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -115,6 +116,11 @@ fn protection_by_name(resource_type: &str, path: &AttrPath, inner_names: &[Strin
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_table_parses() {
+        hcl::from_str::<ProtectedTable>(TABLE_TEXT).unwrap();
+    }
 
     #[test]
     fn access_is_protected_and_housekeeping_is_not() {

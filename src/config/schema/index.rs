@@ -109,8 +109,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn every_file_is_bundled_and_parses() {
+        let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/config/schema/index")).unwrap();
+        assert_eq!(BUNDLED.len(), files.count());
+        for line in BUNDLED.iter().flat_map(|index| index.lines.lines()) {
+            let (_, shape) = line.split_once(' ').unwrap();
+            let is_balanced = shape.matches('{').count() == shape.matches('}').count();
+            assert!(shape.starts_with('{') && shape.ends_with('}') && is_balanced, "{line}");
+        }
+    }
+
+    #[test]
     fn every_indexed_type_is_found() {
-        assert_eq!(BUNDLED.len(), 20);
         for index in BUNDLED.iter() {
             for (name, shape) in index.lines.lines().map(|line| line.split_once(' ').unwrap()) {
                 assert_eq!(index.shape(name), Some(Shape::new(shape)));

@@ -36,3 +36,23 @@ pub(super) fn outline(remote: &Remote) -> Option<String> {
     };
     field(TABLE.as_ref()?.blocks("module").find(describes)?, "outline")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_module_of_the_table_parses() {
+        use crate::config::terraform::{ConfigFile, FileName};
+
+        let table = TABLE.as_ref().expect("known_modules.hcl is not valid HCL");
+        assert!(table.items().count() > 0);
+        for block in table.items() {
+            let field = |name| block.argument(name).and_then(Item::string).unwrap_or_else(|| panic!("no {name}"));
+            assert!(block.is_named("module") && block.label_count() == 1 && !field("repository").is_empty());
+            assert!(VersionRange::parse(&field("versions")).is_some(), "{}", field("versions"));
+            let (name, outline) = (FileName::parse("main.tf").unwrap(), Text::new(field("outline")));
+            assert!(!ConfigFile::parse(Path::new("main.tf"), name, &outline).unwrap().resources.is_empty());
+        }
+    }
+}

@@ -24,8 +24,10 @@ struct TokenPattern {
     pattern: String,
 }
 
+const TABLE_TEXT: &str = include_str!("../../../rules/secrets/tokens.hcl");
+
 static TOKEN: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let table: TokenTable = hcl::from_str(include_str!("../../../rules/secrets/tokens.hcl")).ok()?;
+    let table: TokenTable = hcl::from_str(TABLE_TEXT).ok()?;
     let patterns: Vec<_> = table.token.into_values().map(|token| token.pattern).collect();
     Regex::new(&format!("(^|[^A-Za-z0-9])(?:{})[A-Za-z0-9_.+=~-]*", patterns.join("|"))).ok()
 });
@@ -99,6 +101,14 @@ fn is_opaque(run: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_table_parses() {
+        for token in hcl::from_str::<TokenTable>(TABLE_TEXT).unwrap().token.values() {
+            Regex::new(&token.pattern).unwrap();
+        }
+        assert!(TOKEN.is_some());
+    }
 
     #[test]
     fn a_token_is_hidden_whole_and_a_name_that_begins_like_one_is_not() {
