@@ -4,27 +4,11 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-mod addresses;
-mod audit;
-mod caches;
-mod coverage;
-mod habits;
-mod lifecycle;
+mod commands;
+mod destinations;
 mod meaning;
-mod plans;
-mod proof;
 mod properties;
 mod settings;
-mod shared_blocks;
-mod sharing;
-mod stacks;
-mod tags;
-mod unit_blocks;
-mod upgrades;
-mod values;
-mod vendoring;
-mod versions;
-mod working_directory;
 
 use support::hcl::{RULE, SOURCE_MAP};
 use support::{Run, Scratch};

@@ -3,9 +3,9 @@
 use pretty_assertions::assert_eq;
 use serde_json::json;
 
+use super::check_values::{POOL, ROOT, call, caller, project};
 use crate::support::hcl::{generate, include, source};
 use crate::support::{Scratch, lines_of};
-use crate::values::{POOL, ROOT, call, caller, project};
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 

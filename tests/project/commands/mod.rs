@@ -1,0 +1,11 @@
+//! One file for each command, or for each side of a large one.
+
+mod add;
+mod add_lifecycle;
+mod audit;
+mod check_coverage;
+mod check_plan;
+mod check_unknown_callers;
+mod check_values;
+mod check_versions;
+mod init;
