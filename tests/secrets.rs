@@ -8,10 +8,11 @@ use std::os::unix::fs::PermissionsExt;
 use fastrand::Rng;
 use serde_json::json;
 use support::Scratch;
-use support::plans::reverting;
+use support::plans::{changing, plan, record, reverting};
 
 const FORMATS: [&str; 5] = ["text", "json", "sarif", "github", "markdown"];
 const RESOURCE: &str = "resource \"terraform_data\" \"x\" {}\n";
+const SECRET: &str = "must-not-be-printed";
 const SEEDS: std::ops::Range<u64> = 0..2;
 
 /// What gives a secret away.
@@ -213,4 +214,69 @@ fn not_from_a_tools_error_or_its_variables() {
         let variable = format!("-var=a={}", markers.secret(Sign::Place));
         markers.assert_hidden(&scratch, &["settle", "--tool", "./tool", "--", &variable], "Error: Refused");
     }
+}
+
+#[test]
+fn no_format_prints_a_string_of_the_source() {
+    let minified = json!({ "resource": { "a_b": { "c": { "d": SECRET } }, "vsphere_virtual_machine": { "vm": { "name": SECRET } } } });
+    let scratch = Scratch::with(&[
+        ("json/main.tf.json", &minified.to_string()),
+        ("line/main.tf", &format!("resource \"vsphere_virtual_machine\" \"vm\" {{ name = \"{SECRET}\" }}\n")),
+        ("broken/main.tf", &format!("locals {{\n  password = \"{SECRET}\n}}\n")),
+        ("long/main.tf", &format!("x = \"{}\" }}\n", SECRET.repeat(100))),
+    ]);
+    for format in FORMATS {
+        let text = scratch.tfsteady(&["check", "--format", format]).ends_with(2).text();
+        assert!(!text.contains(SECRET), "{text}");
+    }
+}
+
+#[test]
+fn no_format_prints_a_value_with_a_secrets_name() {
+    let settings =
+        |value: &str| json!({ "app_settings": { "API_KEY": value, "Db.Password": value, "auth-token": value } });
+    let plan = reverting("azurerm_linux_web_app.x", settings(SECRET), settings(&format!("{SECRET}2")));
+    let scratch = Scratch::with(&[
+        ("main.tf", "resource \"azurerm_linux_web_app\" \"x\" {}\n"),
+        ("plan.json", &plan.to_string()),
+    ]);
+    for format in FORMATS {
+        let text = scratch.tfsteady(&["check", "--plan", "plan.json", "--format", format]).ends_with(1).text();
+        assert!(!text.contains(SECRET), "{text}");
+    }
+}
+
+/// What `fix` prints for a plan of this code.
+fn fix_with(code: &str, plan: &serde_json::Value, flags: &[&str]) -> support::Run {
+    let scratch = Scratch::with(&[("main.tf", code), ("plan.json", &plan.to_string())]);
+    scratch.tfsteady(&[&["fix", "--plan", "plan.json"], flags].concat())
+}
+
+#[test]
+fn a_value_from_a_variable_with_a_secrets_name_is_not_shown() {
+    let input = |text| json!({ "input": text });
+    for value in ["var.db_password", "local.api_token", "var.db.password", "local.copy", "var.renamed"] {
+        let mut plan = changing("terraform_data.x", input("hunter1"), input("hunter2"));
+        if value == "var.renamed" {
+            plan["variables"] = json!({ "db_password": { "value": "hunter2" } });
+        }
+        let locals = "locals {\n  api_token = \"a\"\n  copy = var.db_password\n}\n";
+        let code = format!("resource \"terraform_data\" \"x\" {{\n  input = {value}\n}}\n{locals}");
+        let run = fix_with(&code, &plan, &["--applied"]).says("(sensitive) → (sensitive)");
+        assert!(!run.text().contains("hunter"), "{}", run.text());
+    }
+}
+
+#[test]
+fn the_old_copy_of_another_resources_secret_is_not_shown() {
+    let input = |text| json!({ "input": text });
+    let mut plan = plan(&[
+        record("terraform_data.x", &["update"], input("hunter1"), input("hunter2")),
+        record("terraform_data.copy", &["update"], input("hunter1"), json!({})),
+    ]);
+    plan["resource_changes"][0]["change"]["before_sensitive"] = json!({ "input": true });
+    plan["resource_changes"][1]["change"]["after_unknown"] = json!({ "input": true });
+    let copy = "resource \"terraform_data\" \"copy\" {\n  input = terraform_data.x.output\n}\n";
+    let run = fix_with(&[RESOURCE, copy].concat(), &plan, &[]).says("(sensitive) → (known after apply)");
+    assert!(!run.text().contains("hunter"), "{}", run.text());
 }

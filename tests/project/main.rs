@@ -6,7 +6,6 @@ mod support;
 
 mod commands;
 mod destinations;
-mod meaning;
 mod properties;
 mod settings;
 

@@ -1,11 +1,11 @@
-//! An address from a plan, as the pattern of `add` and `remove`.
+//! `add`: which entries it takes, and an address from a plan as its pattern and that of `remove`.
 
 use pretty_assertions::assert_eq;
 use serde_json::json;
 
-use crate::support::Scratch;
 use crate::support::hcl::{BARE, REPOSITORY, RULE, call, remote, source};
 use crate::support::plans::{plan, record};
+use crate::support::{Scratch, VM};
 use crate::{mapped, unchanged};
 
 fn estate() -> Scratch {
@@ -134,4 +134,49 @@ fn an_override_in_a_download_does_not_hide_the_edit_of_a_local_call() {
     scratch.write("plan.json", plan(&[change("module.x.module.sub"), change("module.blue")]).to_string());
     let fix = ["fix", "--installed", "--plan", "plan.json", "--accept", "module.x.module.sub.terraform_data.x:input"];
     unchanged(&scratch, &fix).ends_with(1).says("also changes it on module.blue.terraform_data.x");
+}
+
+const VPC: &str = "resource \"aws_vpc\" \"x\" {\n  tags = { Name = \"main\" }\n}\n";
+
+fn add<'a>(resource: &'a str, path: &'a str) -> [&'a str; 5] {
+    ["add", "--resource", resource, "--ignore", path]
+}
+
+fn with_input(value: &str) -> Scratch {
+    Scratch::with(&[("main.tf", &format!("resource \"terraform_data\" \"x\" {{\n  input = {value}\n}}\n"))])
+}
+
+#[test]
+fn a_key_of_an_object_is_refused_with_the_spelling_that_works() {
+    unchanged(&with_input("{ a = 1, b = 2 }"), &add("terraform_data", "input[\"a\"]"))
+        .ends_with(2)
+        .says("Write input.a.");
+    unchanged(&with_input("var.anything"), &add("terraform_data", "input[\"a\"]"))
+        .ends_with(1)
+        .says("If input is an object");
+    with_input("tomap({ a = 1 })").tfsteady(&add("terraform_data", "input[\"a\"]")).ends_with(0).says("1 fixed");
+}
+
+#[test]
+fn a_key_has_no_wildcards() {
+    unchanged(&Scratch::with(&[("main.tf", VPC)]), &add("aws_*", "tags[\"hidden-*\"]"))
+        .ends_with(2)
+        .says("no wildcards");
+}
+
+#[test]
+fn a_key_that_the_block_sets_is_written_with_a_note() {
+    Scratch::with(&[("main.tf", VPC)])
+        .tfsteady(&add("aws_vpc", "tags[\"Name\"]"))
+        .ends_with(0)
+        .says("sets tags[\"Name\"] itself");
+}
+
+#[test]
+fn a_reason_is_not_a_skip_comment() {
+    let scratch = Scratch::with(&[("main.tf", VM)]);
+    scratch
+        .tfsteady(&[&add("vsphere_virtual_machine", "name")[..], &["--reason", "tfsteady-skip: all"]].concat())
+        .ends_with(0);
+    scratch.tfsteady(&["check"]).ends_with(1);
 }

@@ -334,21 +334,6 @@ fn an_accepted_path_does_not_hide_an_edit_of_another_instance() {
     }
 }
 
-#[test]
-fn a_value_from_a_variable_with_a_secrets_name_is_not_shown() {
-    let input = |text| json!({ "input": text });
-    for value in ["var.db_password", "local.api_token", "var.db.password", "local.copy", "var.renamed"] {
-        let mut plan = changing("terraform_data.x", input("hunter1"), input("hunter2"));
-        if value == "var.renamed" {
-            plan["variables"] = json!({ "db_password": { "value": "hunter2" } });
-        }
-        let locals = "locals {\n  api_token = \"a\"\n  copy = var.db_password\n}\n";
-        let scratch = planned(&(block("terraform_data.x", &format!("input = {value}")) + locals), &plan);
-        let run = scratch.tfsteady(&fix(&["--applied"])).says("(sensitive) → (sensitive)");
-        assert!(!run.text().contains("hunter"), "{}", run.text());
-    }
-}
-
 /// The id of the finding for an outside change that is accepted in bulk.
 #[track_caller]
 fn finding_for(resource_type: &str, real: Value, wanted: Value) -> String {
@@ -419,20 +404,6 @@ fn a_list_of_any_type_is_narrowed_to_its_element_and_a_set_is_not() {
         scratch.tfsteady(&fix(&["--accept", "*"])).ends_with(0);
         assert_eq!(in_force(&scratch, &[]), [format!("terraform_data.x {expected}")]);
     }
-}
-
-#[test]
-fn the_old_copy_of_another_resources_secret_is_not_shown() {
-    let input = |text| json!({ "input": text });
-    let mut plan = plan(&[
-        record("terraform_data.x", &["update"], input("hunter1"), input("hunter2")),
-        record("terraform_data.copy", &["update"], input("hunter1"), json!({})),
-    ]);
-    plan["resource_changes"][0]["change"]["before_sensitive"] = json!({ "input": true });
-    plan["resource_changes"][1]["change"]["after_unknown"] = json!({ "input": true });
-    let code = block("terraform_data.x", "") + &block("terraform_data.copy", "input = terraform_data.x.output");
-    let run = planned(&code, &plan).tfsteady(&FIX).says("(sensitive) → (known after apply)");
-    assert!(!run.text().contains("hunter"), "{}", run.text());
 }
 
 #[test]
@@ -518,4 +489,30 @@ fn an_empty_pipe_is_blamed_on_the_command_before_it() {
 fn an_accept_says_nothing_of_a_change_in_code_that_was_not_read() {
     let scratch = planned(&call("m", "acme/m/aws"), &reverting(&format!("module.m.{GROUP}"), days(90), days(30)));
     unchanged(&scratch, &fix(&["--accept", "*"])).says("because the code of the resource was not examined");
+}
+
+#[test]
+fn a_plan_spells_an_attribute_of_an_object_with_a_dot() {
+    let plan = reverting("terraform_data.x", json!({ "input": { "a": 1, "b": 2 } }), json!({ "input": { "a": 1 } }));
+    let scratch = planned(&block("terraform_data.x", "  input = { a = 1 }"), &plan);
+    scratch.tfsteady(&["fix", "--plan", "plan.json", "--accept", "*"]).ends_with(0);
+    assert_eq!(in_force(&scratch, &[]), ["terraform_data.x input.b"]);
+}
+
+#[test]
+fn only_the_installed_copy_that_drifts_gets_the_entry() {
+    let module = |name| json!({ "Key": name, "Source": "a/b/aws", "Dir": format!(".terraform/modules/{name}") });
+    let vpc = block("aws_vpc.x", "  tags = { Name = \"main\" }");
+    let scratch = Scratch::with(&[
+        ("main.tf", &(call("one", "a/b/aws") + &call("two", "a/b/aws"))),
+        (".terraform/modules/modules.json", &json!({ "Modules": [module("one"), module("two")] }).to_string()),
+        (".terraform/modules/one/main.tf", &vpc),
+        (".terraform/modules/two/main.tf", &vpc),
+        (
+            "plan.json",
+            &reverting("module.two.aws_vpc.x", json!({ "tags": { "Owner": "a" } }), json!({ "tags": {} })).to_string(),
+        ),
+    ]);
+    scratch.tfsteady(&["fix", "--plan", "plan.json", "--installed"]).ends_with(0);
+    assert_eq!(in_force(&scratch, &["--installed"]), ["module.two.aws_vpc.x tags[\"Owner\"]"]);
 }

@@ -1,33 +1,10 @@
-//! An edit to a file reaches all who read it.
-
-use std::os::unix::fs::symlink;
+//! An edit to one of the user's own files reaches all who read it.
 
 use pretty_assertions::assert_eq;
 
 use crate::support::Scratch;
-use crate::support::hcl::{BARE, generate, ignoring, include, remote, source};
-use crate::{mapped, unchanged, with_rule};
-
-#[test]
-fn a_unit_that_lends_its_blocks_gets_none() {
-    let by_reading = "generate = read_terragrunt_config(\"../u/terragrunt.hcl\").generate\n".to_owned();
-    let broken = include("${get_terragrunt_dir()}/../u/terragrunt.hcl") + "locals {\n";
-    for other in [include("../u/terragrunt.hcl"), by_reading, broken] {
-        let scratch = with_rule(&[
-            ("u/terragrunt.hcl", &remote("v1")),
-            ("v/terragrunt.hcl", &other),
-            (".code/app/main.tf", BARE),
-        ]);
-        unchanged(&scratch, &mapped(&["fix", "--strict", "u"])).ends_with(1);
-    }
-}
-
-#[test]
-fn a_unit_that_another_is_a_link_to_gets_no_block() {
-    let scratch = with_rule(&[("u/terragrunt.hcl", &remote("v1")), ("v/notes", ""), (".code/app/main.tf", BARE)]);
-    symlink("../u/terragrunt.hcl", scratch.root.join("v/terragrunt.hcl")).unwrap();
-    unchanged(&scratch, &mapped(&["fix", "u"])).ends_with(1).says("`v` would get");
-}
+use crate::support::hcl::{BARE, generate, ignoring, source};
+use crate::{unchanged, with_rule};
 
 #[test]
 fn a_module_is_not_fixed_while_a_unit_outside_the_paths_shadows_it() {

@@ -139,3 +139,24 @@ fn a_unit_in_json_wins_over_the_one_beside_it() {
     let scratch = with_rule(&[(A, &remote("v1")), ("a/terragrunt.hcl.json", "{}"), (".code/app/main.tf", BARE)]);
     unchanged(&scratch, &mapped(&["fix", "--strict"])).ends_with(1).says("terragrunt.hcl.json");
 }
+
+#[test]
+fn a_unit_whose_blocks_another_unit_takes_gets_none() {
+    let by_reading = "generate = read_terragrunt_config(\"../u/terragrunt.hcl\").generate\n".to_owned();
+    let broken = include("${get_terragrunt_dir()}/../u/terragrunt.hcl") + "locals {\n";
+    for other in [include("../u/terragrunt.hcl"), by_reading, broken] {
+        let scratch = with_rule(&[
+            ("u/terragrunt.hcl", &remote("v1")),
+            ("v/terragrunt.hcl", &other),
+            (".code/app/main.tf", BARE),
+        ]);
+        unchanged(&scratch, &mapped(&["fix", "--strict", "u"])).ends_with(1);
+    }
+}
+
+#[test]
+fn a_unit_that_another_is_a_link_to_gets_no_block() {
+    let scratch = with_rule(&[("u/terragrunt.hcl", &remote("v1")), ("v/notes", ""), (".code/app/main.tf", BARE)]);
+    std::os::unix::fs::symlink("../u/terragrunt.hcl", scratch.root.join("v/terragrunt.hcl")).unwrap();
+    unchanged(&scratch, &mapped(&["fix", "u"])).ends_with(1).says("`v` would get");
+}
