@@ -62,7 +62,11 @@ fn one_file_has_the_findings_that_it_has_in_the_whole() {
 #[test]
 fn the_report_is_the_same_wherever_the_checkout_lies() {
     for seed in SEEDS {
-        let text = |folder| lay_out(seed, folder).run(TFSTEADY, &mapped(&["fix", "--verbose"])).text();
+        let text = |folder| {
+            let run = lay_out(seed, folder).run(TFSTEADY, &mapped(&["fix", "--verbose"]));
+            assert!(run.status < 2, "seed {seed}: {}", run.text());
+            run.says(" fixed in ").text()
+        };
         assert_eq!(text("repo"), text(".builds/another name"), "seed {seed}");
     }
 }
