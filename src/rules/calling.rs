@@ -14,7 +14,7 @@ use crate::language::wildcard::{Wildcard, any_matches};
 
 pub(super) struct CallSearch<'c, 's, 'w, 'a> {
     pub subject: &'c ResourceInUse<'s, 'w, 'a>,
-    /// In these, each call to the function shows.
+    /// The module's values, in which each call to the function shows.
     pub values: &'c OwnValues,
     pub function: &'c str,
     pub exempt: &'c [Wildcard],
@@ -57,7 +57,7 @@ impl CallSearch<'_, '_, '_, '_> {
             .filter_map(|found| if let Matched::Block(block) = found.what { Some(block) } else { None })
             .collect();
         let inside = |start: AttrPath, block: Item| {
-            Vec::from_iter(names(block.children()).into_iter().map(|name| start.join([Step::Attr(name)])))
+            names(block.children()).into_iter().map(|name| start.join([Step::Attr(name)])).collect::<Vec<_>>()
         };
         match (&blocks[..], form) {
             ([], _) => {}

@@ -60,7 +60,7 @@ impl ResourceQuery<'_, '_> {
                 && self.calls_leading_to_one(companion, own, folder.0).has(mention)
     }
 
-    /// The same for any caller and its call, where the way may also lead on to that one's callers.
+    /// Whether the text of some caller leads from its call to a companion, or may lead on to that caller's own callers.
     fn may_be_referred_to_above(self, companion: &Companion, folder: FolderId) -> bool {
         self.uses.calls_of(folder).any(|(caller, call)| {
             let Some(own) = self.uses.outline(caller) else { return false };
@@ -141,7 +141,8 @@ impl<'w> CompanionSearch<'_, 'w, '_> {
         let (mut weakest, mut strongest) = (Truth::from(!uses.is_run_in(folder, self.query.cases)), Truth::False);
         for (truth, answer) in answers.iter().filter_map(|answer| Some((answer.value?, answer))) {
             (weakest, strongest) = (weakest.min(truth), strongest.max(truth));
-            if truth == Truth::True { &mut with } else { &mut without }.absorb(&answer.provenance);
+            let side = if truth == Truth::True { &mut with } else { &mut without };
+            side.absorb(&answer.provenance);
         }
         let is_rooted = answers.iter().any(|answer| uses.is_proof(answer, folder));
         match (weakest, strongest) {

@@ -18,19 +18,20 @@ use crate::language::syntax::AttrPath;
 use crate::project::values::{Answer, Cases, Provenance, TooMany};
 use crate::system::shortcuts;
 
+/// One thing that a rule asks for: an entry in `ignore_changes`, or a value for a flag.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Effect {
     Path(AttrPath),
     LifecycleFlag(LifecycleFlag, bool),
 }
 
-/// With how surely it is meant, and why it must not be written.
+/// An effect, how surely the rule wants it, and why it must not be written.
 type WantedEffect = (Effect, Truth, Option<Decision>);
 
 /// What one case says about one instance in one use. `None` if the use has no instance, and so no say.
 type UseResult = (Option<Vec<WantedEffect>>, Trace);
 
-/// The same for all uses together.
+/// What one case says about a resource in all the uses of its module together.
 #[derive(Default)]
 struct Consensus {
     wanted: Vec<WantedEffect>,
@@ -121,7 +122,7 @@ impl Case {
 
     fn consensus(&self, query: ResourceQuery) -> Consensus {
         let ResourceQuery { module, resource, .. } = query;
-        let (mut fixed, mut needs_values) = (Vec::from_iter(self.flags()), false);
+        let (mut fixed, mut needs_values) = (self.flags().collect::<Vec<_>>(), false);
         for target in &self.ignore {
             match target {
                 IgnoreItem::Path(path) | IgnoreItem::IfSet(path) if query.is_already_ignored(path) => {}
@@ -173,14 +174,14 @@ impl Case {
         }
     }
 
-    /// All that the case could want is undecided.
+    /// The answer when there are too many uses to try: all that the case could want is undecided.
     fn past_the_limit(&self, query: ResourceQuery, fixed: &[Effect]) -> Consensus {
         let wanted = fixed.iter().cloned().chain(self.written_paths(query)).map(|want| (want, Truth::Undecided, None));
         let basis = Some(Arc::new(Basis { sources: Vec::new(), doubt: Some(Doubt::TooMany) }));
         Consensus { wanted: wanted.collect(), basis, ..Consensus::default() }
     }
 
-    /// Those that are wanted only if they are set, and that the block may set.
+    /// The `if_set` paths that the block may set.
     fn written_paths(&self, query: ResourceQuery) -> impl Iterator<Item = Effect> {
         self.ignore.iter().filter_map(move |target| match target {
             IgnoreItem::IfSet(path) if !query.is_already_ignored(path) && !query.lacks_target(target) => {
@@ -190,7 +191,7 @@ impl Case {
         })
     }
 
-    /// With `needs_instance`, a use in which the resource has none gives no verdict.
+    /// Tries the case on each use. With `needs_instance`, a use in which the resource has no instance has no say.
     fn results(
         &self,
         query: ResourceQuery,
@@ -254,7 +255,7 @@ impl Consensus {
             let mut all = Provenance::default();
             results.iter().for_each(|(.., provenance)| all.absorb(provenance));
             let doubt = if consensus.is_undecided() { Some(doubt(&results, consensus.wanted.len())) } else { None };
-            consensus.basis = Some(Arc::new(Basis { sources: Vec::from_iter(all.sources), doubt }));
+            consensus.basis = Some(Arc::new(Basis { sources: all.sources.into_iter().collect(), doubt }));
         }
         consensus
     }
@@ -275,7 +276,7 @@ impl Consensus {
     }
 }
 
-/// `paths` is how many are wanted in any use.
+/// Explains why the uses give no certain answer. `paths` is how many are wanted in any use.
 fn doubt(results: &[(Vec<WantedEffect>, Trace, Provenance)], paths: usize) -> Doubt {
     let (mut wanting, mut not_wanting) = (Provenance::default(), Provenance::default());
     for (wanted, trace, provenance) in results {
@@ -287,7 +288,8 @@ fn doubt(results: &[(Vec<WantedEffect>, Trace, Provenance)], paths: usize) -> Do
                 ),
             };
         }
-        if wanted.len() >= paths { &mut wanting } else { &mut not_wanting }.absorb(provenance);
+        let side = if wanted.len() >= paths { &mut wanting } else { &mut not_wanting };
+        side.absorb(provenance);
     }
     disagreement(wanting, not_wanting)
 }
@@ -295,7 +297,12 @@ fn doubt(results: &[(Vec<WantedEffect>, Trace, Provenance)], paths: usize) -> Do
 fn disagreement(yes: Provenance, no: Provenance) -> Doubt {
     let only_in = |one: &Provenance, other: &Provenance| {
         let callers = one.callers.difference(&other.callers);
-        Vec::from_iter(callers.chain(one.sources.difference(&other.sources)).cloned().collect::<BTreeSet<_>>())
+        callers
+            .chain(one.sources.difference(&other.sources))
+            .cloned()
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect::<Vec<_>>()
     };
     let (for_it, against_it) = (only_in(&yes, &no), only_in(&no, &yes));
     match yes.open.or(no.open) {

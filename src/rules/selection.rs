@@ -65,7 +65,7 @@ impl RuleSelection {
         self.disable.extend_from_slice(&other.disable);
     }
 
-    /// For a file that extends this one. What it selects is no longer disabled.
+    /// Adds the selection of a file that extends this one. What that selects is no longer disabled.
     pub(super) fn amend(&mut self, later: &Self) {
         self.disable.retain(|id| !later.select.contains(id));
         self.extend(later);
@@ -83,6 +83,7 @@ impl RuleSelection {
     }
 }
 
+/// The rules that one `.tfsteady.hcl` knows, each with whether it is on.
 #[derive(Debug)]
 pub struct RuleSet {
     rules: Vec<(Arc<Rule>, RuleState)>,
@@ -121,10 +122,11 @@ impl RuleSet {
         let types =
             self.all().enumerate().flat_map(|(position, rule)| rule.types().map(move |pattern| (position, pattern)));
         let found = self.by_type.get_or_init(|| ByType::new(types)).positions(resource_type);
-        BTreeSet::from_iter(found).into_iter().collect()
+        found.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    /// Only by its id: `--disable '*'` is about drift rules, and must not silence a stale override.
+    /// Whether a check is disabled. That takes its id: `--disable '*'` is about drift rules, and must not silence a
+    /// stale override.
     pub fn disables(&self, check: Check) -> bool {
         self.choice.disable.iter().any(|each| each.as_str() == check.id)
     }

@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use crate::config::terraform::Part;
 use crate::engine::{Action, Candidate, Cause, Proposal, Subject};
+use crate::language::edit::Argument;
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::PathSet;
 use crate::rules::{Check, Decision};
@@ -15,7 +16,7 @@ pub(super) fn dropped_arguments(candidate: Candidate) -> Vec<Proposal> {
     let is_users = |part: &Part| view.file(*part).is_reported && !candidate.is_someone_elses(*part);
     for part in candidate.resource.parts().filter(|part| part.file.name.is_override()).filter(is_users) {
         for name in DROPPED_FROM_OVERRIDES {
-            let Some(argument) = part.block().blocks("lifecycle").find_map(|block| block.argument(name)) else {
+            let Some(argument) = Argument::lifecycle(name).find(part.block()) else {
                 continue;
             };
             let subject = Subject { place: view.place(part, &argument.header()), ..view.subject_at(part) };

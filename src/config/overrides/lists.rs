@@ -24,7 +24,8 @@ pub struct ListChange {
 }
 
 impl OverrideFile {
-    /// `readings` are the module without this file. What either tool ignores there is repeated.
+    /// Brings each list up to date. `readings` are the module without this file, as Terraform and as OpenTofu read it.
+    /// What either ignores is repeated.
     pub fn following(&self, readings: &[Module]) -> Result<(Self, Vec<ListChange>), EditError> {
         self.following_in(readings, |_| true, true)
     }
@@ -99,6 +100,10 @@ impl OverrideFile {
         let now_repeated = still_repeated.chain(&missing).filter(|path| !added.contains(path));
         let now_repeated: IndexSet<_> = now_repeated.cloned().collect();
         let gone = gone.into_iter().map(|(_, path)| path.clone()).collect();
-        Some((ListChange { address: ours.address.clone(), missing, gone }, edit, Vec::from_iter(now_repeated)))
+        Some((
+            ListChange { address: ours.address.clone(), missing, gone },
+            edit,
+            now_repeated.into_iter().collect::<Vec<_>>(),
+        ))
     }
 }

@@ -1,4 +1,4 @@
-//! Edits a block in HCL's JSON form. JSON has no comments, so none are written.
+//! Edits the settings of a block in HCL's JSON form. JSON has no comments, so none are written.
 
 use jsonc_parser::ast::{Array, Object, ObjectProp};
 use serde_json::json;
@@ -6,35 +6,36 @@ use serde_json::json;
 use super::argument::Argument;
 use super::change::{ArgumentEdit, BlockEdit, ListEdit};
 use super::splice::{Splice, apply};
+use crate::language::syntax::expression::escape_templates;
 use crate::language::syntax::json::{objects, parse, span_of};
 use crate::system::text::{Span, Text};
 
 /// `body` is the block's object, from brace to brace.
 pub(super) fn edit(body: &[u8], edit: &BlockEdit) -> Option<Text> {
     edit.iter()
-        .try_fold(Text::new(body), |text, (argument, edit)| Some(apply(&text, vec![splice(&text, *argument, edit)?])))
+        .try_fold(Text::new(body), |text, (argument, edit)| Some(apply(&text, vec![splice(&text, argument, edit)?])))
 }
 
-fn splice(text: &Text, argument: Argument, edit: &ArgumentEdit) -> Option<Splice> {
+fn splice(text: &Text, argument: &Argument, edit: &ArgumentEdit) -> Option<Splice> {
     let root = parse(text).ok()?;
-    let outer = root.as_object()?;
+    let (outer, block, name) = (root.as_object()?, argument.settings_block()?, &*argument.name);
     let new_value = || match edit {
-        ArgumentEdit::List(list) => Some(json!(Vec::from_iter(list.added()))),
-        ArgumentEdit::Set(value, _) => Some(json!(value)),
+        ArgumentEdit::List(list) => Some(json!(list.added().collect::<Vec<_>>())),
+        ArgumentEdit::Set(value, _) => Some(escape_templates(value)),
         ArgumentEdit::Unset => None,
     };
-    let Some((inner_property, inner)) = inner_block(outer, argument.block) else {
-        return Some(append_property(text, outer, argument.block, &json!({ argument.name: new_value()? })));
+    let Some((inner_property, inner)) = inner_block(outer, block) else {
+        return Some(append_property(text, outer, block, &json!({ name: new_value()? })));
     };
-    let Some(property) = inner.get(argument.name) else {
-        return Some(append_property(text, inner, argument.name, &new_value()?));
+    let Some(property) = inner.get(name) else {
+        return Some(append_property(text, inner, name, &new_value()?));
     };
     let removal = || match inner.properties.len() {
         1 => remove_property(text, outer, inner_property),
         _ => remove_property(text, inner, property),
     };
     Some(match edit {
-        ArgumentEdit::Set(value, _) => Splice::replace(span_of(&property.value), value.to_string()),
+        ArgumentEdit::Set(value, _) => Splice::replace(span_of(&property.value), inline(&escape_templates(value))),
         ArgumentEdit::Unset => removal(),
         ArgumentEdit::List(edit) => {
             let list = property.value.as_array()?;
@@ -48,13 +49,13 @@ fn splice(text: &Text, argument: Argument, edit: &ArgumentEdit) -> Option<Splice
 }
 
 fn edit_list(text: &Text, list: &Array, edit: &ListEdit) -> Splice {
-    let members = Members { text, brackets: span_of(list), spans: list.elements.iter().map(span_of).collect() };
+    let members = JsonMembers { text, brackets: span_of(list), spans: list.elements.iter().map(span_of).collect() };
     let kept = members.spans.iter().enumerate().filter(|(index, _)| !edit.dropped.contains(index));
     let kept = kept.map(|(index, span)| match edit.respelled.get(&index) {
         Some(entry) => json!(entry).to_string(),
         None => text.str(span.clone()).into_owned(),
     });
-    members.refill(kept.chain(edit.added().map(|entry| json!(entry).to_string())))
+    members.replace_all(kept.chain(edit.added().map(|entry| json!(entry).to_string())))
 }
 
 fn inner_block<'v, 'a>(outer: &'v Object<'a>, name: &str) -> Option<(&'v ObjectProp<'a>, &'v Object<'a>)> {
@@ -63,13 +64,13 @@ fn inner_block<'v, 'a>(outer: &'v Object<'a>, name: &str) -> Option<(&'v ObjectP
 }
 
 fn remove_property(text: &Text, object: &Object, property: &ObjectProp) -> Splice {
-    let members = Members::of_object(text, object);
+    let members = JsonMembers::of_object(text, object);
     let kept = members.spans.iter().filter(|span| **span != span_of(property));
-    members.refill(kept.map(|span| text.str(span.clone()).into_owned()))
+    members.replace_all(kept.map(|span| text.str(span.clone()).into_owned()))
 }
 
 fn append_property(text: &Text, object: &Object, name: &str, value: &serde_json::Value) -> Splice {
-    let members = Members::of_object(text, object);
+    let members = JsonMembers::of_object(text, object);
     let property = match (value, members.nested_layout()) {
         (serde_json::Value::Object(inner), Some((line, unit))) => {
             let inner: Vec<_> =
@@ -99,13 +100,13 @@ fn inline(value: &serde_json::Value) -> String {
 }
 
 /// What an array or an object holds, and how it is laid out.
-struct Members<'a> {
+struct JsonMembers<'a> {
     text: &'a Text,
     brackets: Span,
     spans: Vec<Span>,
 }
 
-impl<'a> Members<'a> {
+impl<'a> JsonMembers<'a> {
     fn of_object(text: &'a Text, object: &Object) -> Self {
         Self { text, brackets: span_of(object), spans: object.properties.iter().map(span_of).collect() }
     }
@@ -131,13 +132,13 @@ impl<'a> Members<'a> {
     }
 
     /// Puts other members in the places of these, keeping the white space between them.
-    fn refill(&self, members: impl Iterator<Item = String>) -> Splice {
+    fn replace_all(&self, members: impl Iterator<Item = String>) -> Splice {
         let mut gaps = self.spans.windows(2).map(|pair| self.text.str(pair[0].end..pair[1].start).into_owned());
         let text = members.reduce(|text, member| text + &gaps.next().unwrap_or_else(|| self.separator()) + &member);
         match (self.spans.first().zip(self.spans.last()), text) {
             (Some((first, last)), Some(text)) => Splice::replace(first.start..last.end, text),
             (None, Some(text)) => Splice::insert(self.brackets.start + 1, text),
-            // The white space was there before the members, if the first touches its bracket.
+            // If the first member touches the bracket, it was added to `{ }`, whose white space is kept.
             (Some((first, last)), None) if first.start == self.brackets.start + 1 => {
                 Splice::delete(first.start..last.end)
             }

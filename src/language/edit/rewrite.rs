@@ -1,15 +1,35 @@
 //! Carries out the edits to one file.
 
+use super::buffer::{BlockBuffer, indent_unit};
 use super::change::{ArgumentEdit, BlockEdit, Edits, ListEdit};
 use super::error::EditError;
 use super::splice::{Splice, apply};
-use super::window::{Window, indent_unit};
-use super::{align, extend, flags, json, shrink, verify};
+use super::{align, extend, json, setting, shrink, value, verify};
 use crate::language::syntax::{Document, Item};
 use crate::system::text::{Span, Text};
 
 /// The file's new text, confirmed to be the old one with exactly these edits.
 pub fn rewrite(document: &Document, edits: &Edits) -> Result<Text, EditError> {
+    let all = edits.iter().flat_map(|(&block, edit)| edit.iter().map(move |(argument, edit)| (block, argument, edit)));
+    let values: Vec<_> = all.filter(|(_, argument, _)| argument.settings_block().is_none()).collect();
+    if values.is_empty() {
+        return rewrite_settings(document, edits);
+    }
+    // The values go first, because they are named by offsets that an edit to a setting could move.
+    let new = value::rewrite(document, &values)?;
+    let mut new_blocks = new.items().filter(|item| item.is_block());
+    let mut settings = Edits::new();
+    for old in document.items().filter(|item| item.is_block()) {
+        let block = new_blocks.next().filter(|new| new.document.text[new.header()] == document.text[old.header()]);
+        let edit = edits.get(&old.id()).map(BlockEdit::settings).unwrap_or_default();
+        if edit != BlockEdit::default() {
+            settings.insert(block.ok_or_else(|| EditError::shape(old))?.id(), edit);
+        }
+    }
+    if settings.is_empty() { Ok(new.text.clone()) } else { rewrite_settings(&new, &settings) }
+}
+
+fn rewrite_settings(document: &Document, edits: &Edits) -> Result<Text, EditError> {
     let unit = file_unit(document);
     let splices = edits.iter().map(|(&block, edit)| {
         let block = document.item(block);
@@ -25,19 +45,23 @@ pub fn rewrite(document: &Document, edits: &Edits) -> Result<Text, EditError> {
 }
 
 /// One edit by itself, as an editor or a code review offers it. It is confirmed like a file's edits,
-/// and takes time for the block only.
+/// and an edit to settings takes time for the block only.
 pub fn preview(block: Item, edit: &BlockEdit) -> Option<Splice> {
     let text = &block.document.text;
+    if edit.iter().any(|(argument, _)| argument.settings_block().is_none()) {
+        let new = rewrite(block.document, &Edits::from([(block.id(), edit.clone())])).ok()?;
+        return Some(Splice::minimal(text, 0..text.len(), &new));
+    }
     let (span, new) = edit_block(block, edit, &file_unit(block.document))?;
     confirm_alone(block, edit, &text[span.clone()], &new)?;
     if block.document.is_json() {
         return Some(Splice::minimal(text, span, &new));
     }
-    let reach = align::reach(text, span.clone());
-    let old = Text::new(&text[reach.clone()]);
-    let splice = Splice::minimal(&old, span.start - reach.start..span.end - reach.start, &new);
+    let around = align::lines_aligned_with(text, span.clone());
+    let old = Text::new(&text[around.clone()]);
+    let splice = Splice::minimal(&old, span.start - around.start..span.end - around.start, &new);
     let new = align::realign(&old, apply(&old, vec![splice.clone()]), &[splice]);
-    Some(Splice::minimal(text, reach, &new))
+    Some(Splice::minimal(text, around, &new))
 }
 
 /// Reads the block's old and new text as if each were a whole file.
@@ -65,33 +89,33 @@ fn edit_block(block: Item, edit: &BlockEdit, file_unit: &str) -> Option<(Span, T
     if block.document.is_json() {
         return Some((block.body(), json::edit(block.body_bytes(), edit)?));
     }
-    let mut window = Window::on(block, file_unit)?;
+    let mut buffer = BlockBuffer::on(block, file_unit)?;
     for (argument, edit) in edit.iter() {
-        window.target = *argument;
+        buffer.target = argument.clone();
         match edit {
-            ArgumentEdit::List(edit) => edit_list(&mut window, edit)?,
-            ArgumentEdit::Set(value, comment) => flags::set(&mut window, *value, comment.as_ref())?,
-            ArgumentEdit::Unset => flags::unset(&mut window)?,
+            ArgumentEdit::List(edit) => edit_list(&mut buffer, edit)?,
+            ArgumentEdit::Set(value, comment) => setting::set(&mut buffer, value, comment.as_ref())?,
+            ArgumentEdit::Unset => setting::unset(&mut buffer)?,
         }
     }
-    Some((Window::span(block), window.text().clone()))
+    Some((BlockBuffer::span(block), buffer.text().clone()))
 }
 
-fn edit_list(window: &mut Window, edit: &ListEdit) -> Option<()> {
+fn edit_list(buffer: &mut BlockBuffer, edit: &ListEdit) -> Option<()> {
     if !edit.respelled.is_empty() {
-        let list = window.argument()?.list()?;
+        let list = buffer.argument()?.list()?;
         let respell = |(&index, entry): (&usize, &String)| {
             list.elements.get(index).map(|element| Splice::replace(element.span.clone(), entry.as_str()))
         };
-        window.splice(edit.respelled.iter().map(respell).collect::<Option<_>>()?)?;
+        buffer.splice(edit.respelled.iter().map(respell).collect::<Option<_>>()?)?;
     }
     if !edit.dropped.is_empty() {
-        shrink::shrink(window, &edit.dropped)?;
+        shrink::shrink(buffer, &edit.dropped)?;
     }
     if !edit.additions.is_empty() {
-        extend::extend(window, edit)?;
+        extend::extend(buffer, edit)?;
     } else if !edit.dropped.is_empty() {
-        shrink::prune(window)?;
+        shrink::prune(buffer)?;
     }
     Some(())
 }

@@ -154,12 +154,12 @@ fn a_list_that_grows_to_several_lines_loses_its_padding() {
 fn setting(value: bool, reason: Option<&str>) -> BlockEdit {
     BlockEdit::of(
         LifecycleFlag::PreventDestroy,
-        ArgumentEdit::Set(value, reason.map(|reason| Comment::new(reason, None))),
+        ArgumentEdit::Set(value.into(), reason.map(|reason| Comment::new(reason, None))),
     )
 }
 
 #[test]
-fn a_switch_goes_first_and_comes_out_again() {
+fn a_flag_goes_first_and_comes_out_again() {
     let cases = [
         ("ignore_changes = [a]", "prevent_destroy = true\n    ignore_changes  = [a]"),
         ("# Why a.\n    ignore_changes = [a]", "prevent_destroy = true\n    # Why a.\n    ignore_changes = [a]"),

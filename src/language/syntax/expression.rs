@@ -42,7 +42,7 @@ pub fn parse(bytes: &[u8]) -> Result<Expression, Unparsed> {
         }
         return Ok(parsed.into());
     }
-    screen(bytes, bytes)?;
+    check_parsable(bytes, bytes)?;
     Ok(hcl_edit::parser::parse_expr(&String::from_utf8_lossy(bytes))?)
 }
 
@@ -75,19 +75,20 @@ pub fn parse_template(bytes: &[u8]) -> Result<Template, Unparsed> {
     {
         return Ok([Element::from(text)].into_iter().collect());
     }
-    screen(bytes, &[b"<<tfsteady-screen\n.", bytes, b"\ntfsteady-screen"].concat())?;
+    check_parsable(bytes, &[b"<<tfsteady-screen\n.", bytes, b"\ntfsteady-screen"].concat())?;
     Ok(hcl_edit::parser::parse_template(&String::from_utf8_lossy(bytes))?)
 }
 
+/// Refuses text that `hcl-edit` would misread or take too long over.
 /// `lexable` is `bytes` in a form that the lexer reads as an expression.
-fn screen(bytes: &[u8], lexable: &[u8]) -> Result<(), Unparsed> {
+fn check_parsable(bytes: &[u8], lexable: &[u8]) -> Result<(), Unparsed> {
     if bytes.len() > limits::EXPRESSION_BYTES {
         return Err(Unparsed::TooLong);
     }
     let mut lexer = Lexer::new(lexable, 0..lexable.len());
     lexer.operators = Some(0);
     lexer.by_ref().count();
-    match (lexer.saw_awkward_heredoc, lexer.operators > Some(MOST_OPERATORS)) {
+    match (lexer.saw_misread_heredoc, lexer.operators > Some(MOST_OPERATORS)) {
         (true, _) => Err(Unparsed::Heredoc),
         (_, true) => Err(Unparsed::TooLong),
         _ => Ok(()),
@@ -169,6 +170,19 @@ pub fn quote(text: &str) -> String {
 /// `text` as a template that interpolates nothing.
 pub fn escape_template(text: &str) -> String {
     text.replace("${", "$${").replace("%{", "%%{")
+}
+
+/// `value` with each string and key as a template that interpolates nothing.
+pub fn escape_templates(value: &serde_json::Value) -> serde_json::Value {
+    use serde_json::Value;
+    match value {
+        Value::String(text) => escape_template(text).into(),
+        Value::Array(elements) => elements.iter().map(escape_templates).collect(),
+        Value::Object(members) => {
+            members.iter().map(|(key, each)| (escape_template(key), escape_templates(each))).collect()
+        }
+        scalar => scalar.clone(),
+    }
 }
 
 /// The inverse of [`escape_template`]. `None` if the template interpolates something.

@@ -11,13 +11,13 @@ pub(super) type Scan<T> = Result<T, Spanned<SyntaxError>>;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Newline,
-    /// Without its line ending.
+    /// The token does not include the line ending.
     LineComment,
     BlockComment,
     /// A name, a keyword or digits.
     Word,
     Quoted,
-    /// Up to the end of its closing delimiter.
+    /// The token ends with the closing delimiter.
     Heredoc,
     Open(u8),
     Close(u8),
@@ -64,7 +64,7 @@ pub struct Lexer<'a> {
     at: usize,
     depth: usize,
     /// Whether a heredoc was read, inside an interpolation or not, that `hcl-edit` would misread.
-    pub(super) saw_awkward_heredoc: bool,
+    pub(super) saw_misread_heredoc: bool,
     /// If they are being counted, how many operators were read, apart from `.` and `:`.
     pub(super) operators: Option<usize>,
 }
@@ -92,12 +92,12 @@ static SPECIAL_IN_STRINGS: [bool; 256] = byte_set!(b'"' | b'\\' | b'$' | b'%' | 
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a [u8], span: Span) -> Self {
-        Self { text: &text[..span.end], at: span.start, depth: 0, saw_awkward_heredoc: false, operators: None }
+        Self { text: &text[..span.end], at: span.start, depth: 0, saw_misread_heredoc: false, operators: None }
     }
 
     /// The tokens, with each string that spans lines taken apart at its interpolations, whose line
     /// breaks `terraform fmt` treats like any other.
-    pub fn spread(self) -> impl Iterator<Item = Token> {
+    pub fn split_at_interpolations(self) -> impl Iterator<Item = Token> {
         let text = self.text;
         self.flat_map(move |mut token| {
             let mut pieces = Vec::new();
@@ -112,18 +112,19 @@ impl<'a> Lexer<'a> {
     fn leading_pieces(text: &'a [u8], string: &mut Token) -> Vec<Token> {
         let mut pieces = Vec::new();
         let mut inside = Self::new(text, string.span.start + 1..string.span.end);
-        drop(inside.quoted(string.span.start, |marker| {
+        // The string has been read once, so it has no error.
+        let _ = inside.quoted(string.span.start, |marker| {
             if text[marker.start + 1..marker.end].starts_with(b"{") {
                 pieces.push(Token { kind: Kind::Quoted, span: string.span.start..marker.start + 1 });
-                pieces.extend(Self::new(text, marker.start + 1..marker.end).spread());
+                pieces.extend(Self::new(text, marker.start + 1..marker.end).split_at_interpolations());
                 string.span.start = marker.end;
             }
-        }));
+        });
         pieces
     }
 
     /// What stands inside each `${ }` and `%{ }` of a template.
-    pub(super) fn interpolations(mut self) -> impl Iterator<Item = Span> {
+    pub fn interpolations(mut self) -> impl Iterator<Item = Span> {
         std::iter::from_fn(move || {
             loop {
                 self.at += memchr2(b'$', b'%', self.rest())?;
@@ -282,7 +283,7 @@ impl<'a> Lexer<'a> {
                 let trailing = &after[..blank_length(after)];
                 let closes = matches!(after.get(trailing.len()), None | Some(b'\n'));
                 let is_plain = |blanks: &[u8]| blanks.iter().all(|byte| matches!(byte, b' ' | b'\t' | b'\r'));
-                self.saw_awkward_heredoc |= !closes
+                self.saw_misread_heredoc |= !closes
                     || line_start == first_line
                     || !is_plain(&self.text[line_start..self.at])
                     || !is_plain(trailing);
@@ -333,7 +334,9 @@ impl<'a> Lexer<'a> {
                 }
                 let token = lexer.token()?;
                 match token.kind {
-                    Kind::Open(inner) => drop(lexer.skip_group(inner, token.span.start)?),
+                    Kind::Open(inner) => {
+                        lexer.skip_group(inner, token.span.start)?;
+                    }
                     Kind::Close(byte) if byte == close => return Ok(token.span.end),
                     Kind::Close(_) | Kind::End => return SyntaxError::Unclosed(name).at(offset),
                     _ => {}
@@ -359,7 +362,7 @@ fn blank_length(bytes: &[u8]) -> usize {
     }
 }
 
-/// For text that has been scanned already: the tokens simply stop at an error.
+/// The tokens stop at an error, so this is for text that has been scanned already.
 impl Iterator for Lexer<'_> {
     type Item = Token;
 

@@ -15,15 +15,15 @@ use crate::config::terragrunt::{
 use crate::language::eval::Unresolved;
 use crate::project::directory::{Directory, ScannedFile, UnitFile, UserFile};
 use crate::project::graph::{MissingCode, ReportedAt, UnitNode, UnitPart};
-use crate::project::salvage::called_directories;
 use crate::project::scope::PathScope;
+use crate::project::unknown::called_directories;
 use crate::project::unknown::{UnknownUse, Used};
 use crate::system::paths::RealPath;
 use crate::system::text::Text;
 
 pub(super) struct UnitNodeDraft {
     pub node: UnitNode,
-    /// Each with its path from the root module, which comes first. A call's target is a position in here.
+    /// The folders, each with its path from the root module, which comes first. A call's target is a position in here.
     pub drafts: Vec<(PathBuf, FolderDraft)>,
     pub is_wanted: bool,
 }

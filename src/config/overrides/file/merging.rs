@@ -5,7 +5,7 @@ use crate::config::terraform::Declaration;
 use crate::language::edit::{ArgumentEdit, BlockEdit, EditError, ListEdit};
 
 impl OverrideFile {
-    /// With all that `other` adds, takes out and sets. Where both set a flag, this one's value stays.
+    /// Takes over all that `other` adds, takes out and sets. Where both set a flag, this file's value stays.
     pub fn merged_with(&self, other: &Self) -> Result<Self, EditError> {
         let (mut blocks, mut edits) = (Vec::new(), Vec::new());
         for theirs in &other.file.resources {
@@ -28,7 +28,7 @@ impl OverrideFile {
         let own_flags = self.flags(ours);
         for (flag, value) in other.flags(theirs) {
             if !own_flags.contains_key(&flag) {
-                edit.merge(BlockEdit::of(flag, ArgumentEdit::Set(value, None)));
+                edit.merge(BlockEdit::of(flag, ArgumentEdit::Set(value.into(), None)));
             }
         }
         OverrideEdit { address: theirs.address.clone(), beneath: other.repeated(theirs), edit, removed }
