@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::compare::{at, changed_names, is_marked, is_zero, marked_strings, restores};
 use super::display::{HIDDEN, has_hidden_part, holds_any, is_named_secret, passes_a_secret, shown};
-use super::narrow::{Changed, Comparison, ResourceBlock};
+use super::narrow::{ChangedPath, InstanceChange, ResourceBlock};
 use super::read::{Plan, PlannedAction, PlannedInstance};
 use super::spelling::mean_the_same;
 use super::values::ChangeValues;
@@ -94,16 +94,16 @@ impl Plan {
         is_applied: bool,
     ) -> Option<Vec<Difference>> {
         let drift = instance.drift.as_ref().map_or_else(|| Some(ChangeValues::default()), |span| self.values(span))?;
-        let comparison = Comparison { change: self.values(&instance.change)?, drift, block };
+        let instance_change = InstanceChange { change: self.values(&instance.change)?, drift, block };
         let mut secrets: Vec<_> = self.secrets.iter().map(String::as_str).collect();
-        comparison.marks().for_each(|(value, marks)| marked_strings(value, marks, &mut secrets));
+        instance_change.marks().for_each(|(value, marks)| marked_strings(value, marks, &mut secrets));
         let names: Vec<_> = keyed_names(&instance.address).map(|(name, _)| name).collect();
         let resource_type = names.iter().rev().nth(1)?;
 
         let mut differences = Vec::new();
-        for changed in comparison.changed() {
-            let mut difference = comparison.describe(changed, is_applied, &secrets);
-            let (before, after) = comparison.change.sides(difference.path.steps());
+        for changed in instance_change.changed() {
+            let mut difference = instance_change.describe(changed, is_applied, &secrets);
+            let (before, after) = instance_change.change.sides(difference.path.steps());
             // A new object starts without what the provider had filled in.
             let is_reset = difference.is_unknown && after.as_array().is_none_or(Vec::is_empty)
                 || instance.action == PlannedAction::Replace && after.is_null() && is_zero(before);
@@ -117,7 +117,7 @@ impl Plan {
             if !difference.is_unknown && !difference.is_respelled {
                 let attribute = format!("{resource_type}.{}", difference.path.root());
                 difference.conflicting_resources =
-                    self.conflicting_resources(&attribute, &comparison.change.before, before, after);
+                    self.conflicting_resources(&attribute, &instance_change.change.before, before, after);
             }
             if !difference.conflicting_resources.is_empty() {
                 (difference.origin, difference.is_foreign_key) = (ChangeOrigin::Conflict, false);
@@ -128,8 +128,13 @@ impl Plan {
     }
 }
 
-impl Comparison<'_> {
-    fn describe(&self, Changed { path, needs_schema }: Changed, is_applied: bool, secrets: &[&str]) -> Difference {
+impl InstanceChange<'_> {
+    fn describe(
+        &self,
+        ChangedPath { path, needs_schema }: ChangedPath,
+        is_applied: bool,
+        secrets: &[&str],
+    ) -> Difference {
         let steps = path.steps();
         let (before, after) = self.change.sides(steps);
         let earlier = at(&self.drift.before, steps);

@@ -31,20 +31,20 @@ pub trait ResourceBlock {
     fn refers_to_a_secret(&self, path: &AttrPath) -> bool;
 }
 
-pub(super) struct Comparison<'b> {
+pub(super) struct InstanceChange<'b> {
     pub change: ChangeValues,
     pub drift: ChangeValues,
     pub block: &'b dyn ResourceBlock,
 }
 
-pub(super) struct Changed {
+pub(super) struct ChangedPath {
     pub path: AttrPath,
     /// A schema might allow a narrower path.
     pub needs_schema: bool,
 }
 
-impl Comparison<'_> {
-    pub fn changed(&self) -> Vec<Changed> {
+impl InstanceChange<'_> {
+    pub fn changed(&self) -> Vec<ChangedPath> {
         let (mut changed, shape) = (Vec::new(), self.block.shape());
         for name in self.keys(&[]).into_iter().filter(|name| !DERIVED.contains(name)) {
             let member = shape.and_then(|shape| shape.member(name));
@@ -61,7 +61,7 @@ impl Comparison<'_> {
                 && !self.change.differs(&own)
                 && !is_marked(&self.change.after_unknown, all_tags.steps())
             {
-                changed.push(Changed { path, needs_schema: false });
+                changed.push(ChangedPath { path, needs_schema: false });
             }
         }
         changed
@@ -89,7 +89,7 @@ impl Comparison<'_> {
             .collect()
     }
 
-    fn narrow(&self, path: AttrPath, shape: Option<Shape>, changed: &mut Vec<Changed>) {
+    fn narrow(&self, path: AttrPath, shape: Option<Shape>, changed: &mut Vec<ChangedPath>) {
         let steps = path.steps();
         let (before, after) = self.change.sides(steps);
         let is_unknown = is_marked(&self.change.after_unknown, steps);
@@ -107,7 +107,7 @@ impl Comparison<'_> {
         if parts.is_empty() && (self.change.differs(&path) || is_unknown) {
             let has_members = |value: &Value| value.is_object() || value[0].is_object();
             let is_opaque = shape.is_none() && !is_whole && !self.block.takes_any_type(path.root());
-            changed.push(Changed {
+            changed.push(ChangedPath {
                 path: path.clone(),
                 needs_schema: is_opaque && has_members(before) && has_members(after),
             });

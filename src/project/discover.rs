@@ -72,7 +72,7 @@ pub fn discover(options: &Options, scope: &PathScope, progress: &Progress) -> Di
     roots.sort();
     roots.dedup_by(|inner, outer| inner.starts_with(outer));
 
-    let walk = Walk { reader: &reader, scope, progress };
+    let walk = DirectoryWalk { reader: &reader, scope, progress };
     let found: Vec<_> = roots.par_iter().flat_map(|root| walk.start(root)).collect();
     let (mut directories, mut passed_over, mut problems) = (Vec::new(), Vec::new(), Vec::new());
     for each in found {
@@ -96,7 +96,7 @@ pub fn discover(options: &Options, scope: &PathScope, progress: &Progress) -> Di
     discovery
 }
 
-struct Walk<'a> {
+struct DirectoryWalk<'a> {
     reader: &'a Reader<'a>,
     scope: &'a PathScope,
     progress: &'a Progress,
@@ -108,7 +108,7 @@ enum WalkItem {
     Unlisted(Problem),
 }
 
-impl<'a> Walk<'a> {
+impl<'a> DirectoryWalk<'a> {
     fn start(&self, root: &Path) -> Vec<WalkItem> {
         match self.reader.disk.list(root) {
             Ok(entries) => self.descend(root, &self.reader.inheritance.at(root), &entries),

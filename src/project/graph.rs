@@ -10,9 +10,9 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::directory::{BrokenFile, LeftOut, Lock, UserFile};
-use super::holders::{CodeDoubt, ParentConfig, StackUse, VendoredCopy};
 use super::inherited::is_cache;
 use super::settings::Settings;
+use super::shared_code::{CodeDoubt, ParentConfig, StackUse, VendoredCopy};
 use crate::config::overrides::{OverrideFile, file_name};
 use crate::config::terraform::{ConfigFile, Configuration, FileName};
 use crate::config::terragrunt::{Download, LeftoverOverride, ModuleSource, NoCode, Unit};

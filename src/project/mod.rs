@@ -10,9 +10,9 @@ mod settings;
 mod unknown;
 
 mod directory;
-mod holders;
 mod inherited;
 mod reader;
+mod shared_code;
 
 mod discover;
 mod focus;
@@ -30,9 +30,9 @@ pub use graph::{
     Call, CallTarget, ExistingOverride, FileOrigin, Folder, FolderId, FolderKind, Graph, Member, MissingCode, NoUnit,
     Relation, ReportedAt, UnitId, UnitNode, UnitPart,
 };
-pub use holders::{CodeDoubt, NewCopy, ParentConfig, VendoredCopy};
 pub use inherited::Inheritance;
 pub use link::link;
 pub use options::Options;
 pub use scope::PathScope;
 pub use settings::{CONFIG_FILE, Settings, SettingsLoader};
+pub use shared_code::{CodeDoubt, NewCopy, ParentConfig, VendoredCopy};

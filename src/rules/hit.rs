@@ -10,22 +10,29 @@ use crate::language::syntax::AttrPath;
 
 static NO_BASIS: LazyLock<Arc<Basis>> = LazyLock::new(Arc::default);
 
+/// An entry that a rule wants in one resource's `ignore_changes`, and how sure that is.
+///
+/// A rule with `ignore = [tags["Owner"], node_count]` gives up to two hits for each resource that it matches.
 #[derive(Debug)]
 pub struct Hit {
     pub path: AttrPath,
-    /// Never false.
+    /// Whether the rule's condition holds or is undecided. A condition that is false gives no hit.
     pub truth: Truth,
+    /// What a person has to decide before the entry may be written.
     pub decision: Option<Decision>,
+    /// Whether the resource's type is known to have the attribute.
     pub evidence: Evidence,
+    /// Whether the type was named without a wildcard, so that the attribute may be taken on trust.
     pub is_exact_type: bool,
     pub basis: Arc<Basis>,
 }
 
+/// A value that a rule wants for a flag of one resource, as from `set = { prevent_destroy = true }`.
 #[derive(Debug)]
 pub struct FlagHit {
     pub flag: LifecycleFlag,
     pub value: bool,
-    /// Never false.
+    /// Whether the condition holds or is undecided.
     pub truth: Truth,
     pub decision: Option<Decision>,
     pub basis: Arc<Basis>,
@@ -34,7 +41,7 @@ pub struct FlagHit {
 /// A path, how surely it is meant, and why it must not be written.
 pub(super) type WantedPath = (AttrPath, Truth, Option<Decision>);
 
-/// What is wanted, and not in force yet.
+/// All that one rule wants on one resource, and that is not in force yet.
 #[derive(Debug, Default)]
 pub struct Hits {
     pub paths: Vec<Hit>,

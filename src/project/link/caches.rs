@@ -10,7 +10,7 @@ use super::draft::FolderDraft;
 use crate::config::terraform::ConfigFile;
 use crate::config::terragrunt::{Integrity, ModuleSource, NoCode, integrity, leftover_files};
 use crate::project::graph::{MissingCode, UnitNode};
-use crate::project::holders::CodeDoubt;
+use crate::project::shared_code::CodeDoubt;
 
 /// Fails if the code is from a cache that is not the module.
 pub(super) fn code_doubt(

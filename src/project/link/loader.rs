@@ -57,14 +57,6 @@ impl<'a> Loader<'a> {
         self.reader.inheritance.at(path.parent().unwrap_or(path)).leaves_out(path, is_directory)
     }
 
-    pub fn would_git_ignore(&self, directory: &Path) -> bool {
-        self.reader.inheritance.is_ignored(directory, true)
-    }
-
-    pub fn is_ignored(&self, file: &Path, below: &Path) -> bool {
-        self.reader.inheritance.is_listed_above(below, file)
-    }
-
     pub fn settings(&self) -> Vec<Arc<Settings>> {
         self.reader.inheritance.settings.all_loaded()
     }

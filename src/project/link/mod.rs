@@ -1,13 +1,13 @@
 //! The second pass: turns the directories into the graph. It reads what they lead to: modules in hidden
 //! or ignored folders or outside the project, downloads, and installed copies.
 
-mod arrival;
 mod assembler;
 mod caches;
 mod draft;
 mod installed;
 mod loader;
 mod nested;
+mod new_copy;
 mod overrides;
 mod parents;
 mod remote_module;

@@ -34,8 +34,8 @@ pub(super) fn add_modules(graph: &mut Graph, loader: &Loader, units: impl Iterat
             let target = match known.get(&key) {
                 Some(&called) => CallTarget::Folder(called),
                 None => {
-                    RemoteModule::read(loader, caller, call, &root, &module).map_or_else(CallTarget::NoCode, |tree| {
-                        let folders = tree.add_to(graph, &FolderKind::Nested(Arc::from(remote.label())));
+                    RemoteModule::read(loader, caller, call, &root, &module).map_or_else(CallTarget::NoCode, |module| {
+                        let folders = module.add_to(graph, &FolderKind::Nested(Arc::from(remote.label())));
                         known.insert(key, folders[0]);
                         level.extend(&folders);
                         CallTarget::Folder(folders[0])

@@ -10,7 +10,7 @@ use super::loader::Loader;
 use crate::config::terragrunt::UNIT_FILE;
 use crate::project::directory::{Directory, UserFile};
 use crate::project::graph::{Graph, NoUnit, UnitId};
-use crate::project::holders::ParentConfig;
+use crate::project::shared_code::ParentConfig;
 use crate::project::unknown::PathPattern;
 use crate::system::paths::RealPath;
 

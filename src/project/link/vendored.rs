@@ -5,22 +5,22 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::arrival::{new_copy, settle_in};
 use super::installed::is_outdated;
 use super::loader::Loader;
+use super::new_copy::{move_to_copy, new_copy};
 use super::remote_module::{RemoteModule, block_of};
 use crate::config::terraform::{Manifest, ModuleCall, Upstream};
 use crate::config::terragrunt::{Code, CodeRequest, NoCode, Remote, TrackedFiles};
 use crate::config::vendor::{ExistingCopy, RECORD_FILE, replaceable};
 use crate::project::graph::{Call, CallTarget, Folder, FolderId, FolderKind, Graph, Member, MissingCode};
-use crate::project::holders::{NewCopy, VendoredCopy};
 use crate::project::scope::PathScope;
+use crate::project::shared_code::{NewCopy, VendoredCopy};
 
 /// A call in one of the user's files, by that file and the call's name.
 type CallKey = (PathBuf, String);
 
 /// A call that has a copy, or would get one.
-struct Wanted {
+struct VendoredCall {
     caller: FolderId,
     position: usize,
     upstream: Upstream,
@@ -30,12 +30,12 @@ struct Wanted {
     needs_code: bool,
 }
 
-struct Vendorer<'a, 'l> {
+/// Adds the copy of each such call to the graph.
+struct CopyLinker<'a, 'l> {
     loader: &'a Loader<'l>,
     /// The root of the download and the module's directory, for the calls that `terraform init` has installed.
     installed: HashMap<CallKey, (PathBuf, PathBuf)>,
-
-    places: Places,
+    folders: CopyFolders,
 }
 
 pub(super) fn add_copies(graph: &mut Graph, loader: &Loader, scope: &PathScope) {
@@ -50,12 +50,12 @@ pub(super) fn add_copies(graph: &mut Graph, loader: &Loader, scope: &PathScope) 
     let is_in_use = graph.reached_from(graph.ids().filter(|&id| scope.touches(&graph[id].directory)));
     let calls = callers.into_iter().flat_map(|id| (0..graph[id].calls.len()).map(move |position| (id, position)));
     let wanted: Vec<_> =
-        calls.filter_map(|(id, position)| Wanted::new(graph, loader, id, position, is_in_use[id.0])).collect();
+        calls.filter_map(|(id, position)| VendoredCall::new(graph, loader, id, position, is_in_use[id.0])).collect();
     let taken = wanted.iter().filter_map(|each| Some(each.existing.as_ref()?.0.clone())).collect();
-    let places = Places { taken, ..Places::default() };
-    let mut vendorer = Vendorer { loader, installed: installed(graph, loader, scope), places };
+    let folders = CopyFolders { taken, ..CopyFolders::default() };
+    let mut linker = CopyLinker { loader, installed: installed(graph, loader, scope), folders };
     let not_installed =
-        wanted.iter().filter(|each| each.needs_code && !vendorer.installed.contains_key(&each.key(graph)));
+        wanted.iter().filter(|each| each.needs_code && !linker.installed.contains_key(&each.key(graph)));
     loader.locator.prefetch(not_installed.map(|each| (each.remote.clone(), code_request(&graph[each.caller]))));
 
     let mut known: HashMap<CallKey, CallTarget> = HashMap::default();
@@ -63,7 +63,7 @@ pub(super) fn add_copies(graph: &mut Graph, loader: &Loader, scope: &PathScope) 
         let (key, caller, position) = (each.key(graph), each.caller, each.position);
         let target = known
             .entry(key)
-            .or_insert_with(|| vendorer.add(graph, each).map_or_else(CallTarget::NoCode, CallTarget::Folder));
+            .or_insert_with(|| linker.add(graph, each).map_or_else(CallTarget::NoCode, CallTarget::Folder));
         graph[caller].calls[position].target = target.clone();
     }
     mark_shared(graph);
@@ -113,7 +113,7 @@ fn installed(graph: &Graph, loader: &Loader, scope: &PathScope) -> HashMap<CallK
     installed
 }
 
-impl Wanted {
+impl VendoredCall {
     fn new(graph: &Graph, loader: &Loader, caller: FolderId, position: usize, is_in_use: bool) -> Option<Self> {
         let (folder, call) = (&graph[caller], &graph[caller].calls[position]);
         let user_file = folder.members[call.member].user_file().filter(|_| call.target == CallTarget::Remote)?;
@@ -146,8 +146,8 @@ fn existing_copy(block: &ModuleCall, directory: &Path) -> Option<(PathBuf, Exist
     Some((root.to_owned(), ExistingCopy::read(root)?))
 }
 
-impl Vendorer<'_, '_> {
-    fn add(&mut self, graph: &mut Graph, wanted: Wanted) -> Result<FolderId, MissingCode> {
+impl CopyLinker<'_, '_> {
+    fn add(&mut self, graph: &mut Graph, wanted: VendoredCall) -> Result<FolderId, MissingCode> {
         let (caller, call) = (&graph[wanted.caller], &graph[wanted.caller].calls[wanted.position]);
         let (member, label) = (&caller.members[call.member], wanted.upstream.label());
         let user_file = Arc::clone(member.user_file().ok_or(MissingCode::NotLookedFor)?);
@@ -159,13 +159,13 @@ impl Vendorer<'_, '_> {
 
         let old = wanted.existing.as_ref().map(|(_, copy)| copy);
         let mut edited = old.and_then(|old| old.edited.first().cloned());
-        let mut arrival = None;
+        let mut replacement = None;
         match (new_code, &wanted.existing) {
-            (Some(Ok((tree, from))), existing) => {
-                let files_at = |root: &Path| new_copy(self.loader, &tree, &from, root, &label);
+            (Some(Ok((remote_module, from))), existing) => {
+                let files_at = |root: &Path| new_copy(self.loader, &remote_module, &from, root, &label);
                 let (root, mut new_copy) = match existing {
                     Some((root, _)) => (root.clone(), files_at(root)?),
-                    None => self.places.find(caller, directory, &call.name, &label, files_at)?,
+                    None => self.folders.find(caller, directory, &call.name, &label, files_at)?,
                 };
                 edited = None;
                 match replaceable(&root, old, &new_copy.files, &label) {
@@ -173,14 +173,14 @@ impl Vendorer<'_, '_> {
                     Err(file) if old.is_some() => edited = Some(file),
                     Err(_) => new_copy.is_folder_taken = true,
                 }
-                arrival = edited.is_none().then_some((tree, from, root, new_copy));
+                replacement = edited.is_none().then_some((remote_module, from, root, new_copy));
             }
             (Some(Err(missing)), None) => return Err(missing),
             _ => {}
         }
-        let is_new_code = arrival.is_some();
-        let (mut tree, from, root, new_copy) = match (arrival, &wanted.existing) {
-            (Some((tree, from, root, new_copy)), _) => (tree, from, root, Some(new_copy)),
+        let is_new_code = replacement.is_some();
+        let (mut remote_module, from, root, new_copy) = match (replacement, &wanted.existing) {
+            (Some((remote_module, from, root, new_copy)), _) => (remote_module, from, root, Some(new_copy)),
             (None, Some((root, _))) => {
                 let module = block_of(caller, call).and_then(|block| block.local_module(directory)).unwrap_or_default();
                 (read((root.clone(), module))?.0, root.clone(), root.clone(), None)
@@ -189,10 +189,10 @@ impl Vendorer<'_, '_> {
             (None, None) => return Err(MissingCode::NoLocalFolder),
         };
         let on_disk = wanted.existing.map(|(_, copy)| copy);
-        settle_in(self.loader, &mut tree, (&from, &root), on_disk.as_ref(), &label)?;
+        move_to_copy(self.loader, &mut remote_module, (&from, &root), on_disk.as_ref(), &label)?;
 
         let (caller, call) = (Arc::clone(&member.file), call.name.clone());
-        let folders = tree.add_to(graph, &FolderKind::Vendored(graph.copies.len()));
+        let folders = remote_module.add_to(graph, &FolderKind::Vendored(graph.copies.len()));
         let first = folders[0];
         let is_behind = !is_new_code && on_disk.as_ref().is_some_and(|copy| !copy.is_of(&label));
         graph.caches.insert(root.clone());
@@ -213,7 +213,7 @@ impl Vendorer<'_, '_> {
         Ok(first)
     }
 
-    fn find_code(&self, graph: &Graph, wanted: &Wanted) -> Result<(PathBuf, PathBuf), MissingCode> {
+    fn find_code(&self, graph: &Graph, wanted: &VendoredCall) -> Result<(PathBuf, PathBuf), MissingCode> {
         let installed = self.installed.get(&wanted.key(graph));
         let lost = installed.and_then(|(root, _)| TrackedFiles::read(root)?.first_missing(root));
         if let Some(installed) = installed.filter(|_| lost.is_none()) {
@@ -229,15 +229,15 @@ impl Vendorer<'_, '_> {
 
 /// The folders of new copies. With the setting `vendor`, calls of one name in several directories get numbers.
 #[derive(Default)]
-struct Places {
+struct CopyFolders {
     /// The roots of the copies that calls have, or are getting.
     taken: HashSet<PathBuf>,
     /// For each folder, how many names after it have been tried.
     tried: HashMap<PathBuf, usize>,
 }
 
-impl Places {
-    /// Also returns what `files_at` says that the copy holds there.
+impl CopyFolders {
+    /// Chooses the folder of a new copy, and returns it with the files that `files_at` gives for it.
     fn find(
         &mut self,
         caller: &Folder,

@@ -1,4 +1,4 @@
-//! The parts of the graph that hold overrides for someone else: included files, templates and vendored copies.
+//! The parts of the graph that lie between modules: included files, stacks' templates and vendored copies.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -32,6 +32,13 @@ pub struct StackUse {
 }
 
 /// A copy of a remote module beside its caller, as it is or as `--vendor` would make it.
+///
+/// ```hcl
+/// module "vpc" {
+///   # tfsteady-vendored: terraform-aws-modules/vpc/aws 5.0.0
+///   source = "./vendor/vpc"
+/// }
+/// ```
 #[derive(Debug)]
 pub struct VendoredCopy {
     pub caller: Arc<ConfigFile>,
@@ -40,12 +47,12 @@ pub struct VendoredCopy {
     pub call: String,
     pub upstream: Upstream,
     pub root: PathBuf,
-    /// The called module's comes first.
+    /// The folders of the copy. The called module's comes first.
     pub folders: Vec<FolderId>,
     pub on_disk: Option<ExistingCopy>,
     /// What the copy is going to hold, if it is new or of another version.
     pub new_copy: Option<NewCopy>,
-    /// The call names another version, and the copy cannot follow.
+    /// Whether the call names another version, and the copy cannot be upgraded to it.
     pub is_behind: bool,
     /// The file that keeps a newer version from replacing the copy, because it was changed by hand.
     pub edited: Option<PathBuf>,
