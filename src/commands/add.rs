@@ -75,7 +75,7 @@ impl Add {
                 log.note(Some(candidate.place()), kind);
             }
             if asked.contains(path)
-                && let Some(protected) = candidate.protection(path)
+                && let Some(protected) = candidate.protection(path, None)
             {
                 log.note(None, NoteKind::Hides(path.clone(), protected));
             }

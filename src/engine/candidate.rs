@@ -22,7 +22,7 @@ use crate::language::eval::{CollectionKind, Mention, Value};
 use crate::language::lifecycle::Lifecycle;
 use crate::language::secrets::{has_secret_reference, is_secret_name};
 use crate::language::syntax::{AttrPath, Step};
-use crate::plan::ResourceBlock;
+use crate::plan::{Difference, ResourceBlock};
 use crate::project::FolderKind;
 use crate::rules::{Basis, Decision, Hit, Protected, ResourceQuery, Rule, RuleSet};
 use crate::write::{ListEntry, Obstacle, Operation, TargetBlock, TargetKind};
@@ -69,8 +69,8 @@ impl<'c, 'a> Candidate<'c, 'a> {
     }
 
     /// What an entry for the path would hide changes to.
-    pub fn protection(self, path: &AttrPath) -> Option<Protected> {
-        self.query().protection(self.rules, path, &[])
+    pub fn protection(self, path: &AttrPath, change: Option<&Difference>) -> Option<Protected> {
+        self.query().protection(self.rules, path, change)
     }
 
     pub fn reach(self) -> Reach {

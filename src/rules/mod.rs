@@ -36,7 +36,7 @@ pub use checks::Check;
 pub use decision::{Decision, Unplanned};
 pub use hit::{Basis, Doubt, FlagHit, Hit, Hits};
 pub use load::built_in;
-pub use protected::{Protected, is_bookkeeping, is_named_as_secret};
+pub use protected::{Protected, hide_named_secret};
 pub use query::ResourceQuery;
 pub use rule::{Level, Rule};
 pub use save::{ListElement, NewRule, SavedRule, list_argument};

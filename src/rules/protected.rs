@@ -11,6 +11,7 @@ use super::selection::RuleSet;
 use crate::language::secrets::{is_secret_name, words};
 use crate::language::syntax::{AttrPath, Step};
 use crate::language::wildcard::{Wildcard, any_matches};
+use crate::plan::{Difference, HIDDEN};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -54,15 +55,30 @@ fn normal(name: &str) -> String {
 }
 
 /// Whether the path leads through tags or labels.
-pub fn is_bookkeeping(path: &AttrPath) -> bool {
+fn is_bookkeeping(path: &AttrPath) -> bool {
     let mut names = path.steps().iter().filter_map(Step::name);
     TABLE.as_ref().is_some_and(|table| names.any(|name| any_matches(&table.harmless, &normal(name))))
 }
 
 impl ResourceQuery<'_, '_> {
-    /// What an entry for the path would hide changes to. Every command asks this.
-    /// `seen` are names that a plan shows inside it, which a schema may not know.
-    pub fn protection(self, rules: &RuleSet, path: &AttrPath, seen: &[String]) -> Option<Protected> {
+    /// What an entry for the path would hide changes to. Every command asks this, and nothing else decides it.
+    /// `change` is the change in a plan that the entry is for, at the path or below it.
+    pub fn protection(self, rules: &RuleSet, path: &AttrPath, change: Option<&Difference>) -> Option<Protected> {
+        let Some(change) = change else { return self.protection_at(rules, path, &[]) };
+        let mut seen = [&change.inner_names[..], &change.setting_names].concat();
+        // The whole of a block holds more than what changes in it now.
+        if *path != change.path || change.needs_schema {
+            seen.extend_from_slice(&change.steady_names);
+        }
+        let is_secret = change.is_sensitive || change.holds_a_secret && !is_bookkeeping(path);
+        match self.protection_at(rules, path, &seen).or_else(|| self.protection_at(rules, &change.path, &seen)) {
+            None | Some(Protected::Access) if is_secret => Some(Protected::Secret),
+            protected => protected,
+        }
+    }
+
+    /// `seen` are names that a plan shows inside the path, which a schema may not know.
+    fn protection_at(self, rules: &RuleSet, path: &AttrPath, seen: &[String]) -> Option<Protected> {
         let resource_type = self.resource.resource_type();
         let member = self.module.shape(self.resource).and_then(|shape| shape.follow(path).ok());
         // An entry for a block hides all that the block can hold.
@@ -80,9 +96,11 @@ impl ResourceQuery<'_, '_> {
     }
 }
 
-/// Whether the names alone say that the value is a secret, which must not be shown.
-pub fn is_named_as_secret(resource_type: &str, path: &AttrPath, inner_names: &[String]) -> bool {
-    protection_by_name(resource_type, path, inner_names) == Some(Protected::Secret)
+/// Hides the values of a change whose names say that it is a secret. A provider does not mark every secret as sensitive.
+pub fn hide_named_secret(resource_type: &str, change: &mut Difference) {
+    if protection_by_name(resource_type, &change.path, &change.inner_names) == Some(Protected::Secret) {
+        (change.before, change.after) = (HIDDEN.to_owned(), HIDDEN.to_owned());
+    }
 }
 
 fn protection_by_name(resource_type: &str, path: &AttrPath, inner_names: &[String]) -> Option<Protected> {

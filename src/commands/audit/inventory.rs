@@ -71,7 +71,7 @@ pub(super) fn list_entries(candidate: Candidate, repairs: &[Proposal], inventory
     let is_placeholder =
         |path| view.file(in_force).ours.is_some_and(|ours| ours.is_placeholder(in_force.declaration, path));
     for (position, each) in entries.iter().enumerate().filter(|(_, each)| !is_placeholder(&each.path)) {
-        let hides = candidate.protection(&each.path);
+        let hides = candidate.protection(&each.path, None);
         inventory.entries.push(entry(&each.span, Some(each.path.clone()), hides, repaired.remove(&position)));
     }
 }

@@ -91,7 +91,7 @@ fn flaw(candidate: Candidate, entry: &Entry) -> Option<Flaw> {
         Refusal::ComputedOnly(_) => (Check::REDUNDANT_ENTRY, EntryFault::Computed, Cure::Drop),
         Refusal::WildcardKey(_) => (Check::INEFFECTIVE_ENTRY, EntryFault::IgnoresNothing, by_hand),
         Refusal::Misspelt { right, terraform_rejects: false, .. } if has_only_keys_as_names(path, &right) => {
-            let cure = match candidate.protection(&right) {
+            let cure = match candidate.protection(&right, None) {
                 _ if is_needless => Cure::Drop,
                 Some(protected) => Cure::ByHand(Decision::WouldHide { right, protected }),
                 None => Cure::Respell(right),

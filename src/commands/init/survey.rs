@@ -32,7 +32,7 @@ pub fn surveyed_resource(candidate: Candidate, is_wanted: impl Fn(&AttrPath) -> 
             continue;
         }
         let condition = known.iter().find_map(|(rule, _)| rule.condition_for(query, path));
-        usable.push(UsableEntry { path: path.clone(), protected: candidate.protection(path), condition });
+        usable.push(UsableEntry { path: path.clone(), protected: candidate.protection(path, None), condition });
     }
     Some(SurveyedResource {
         directory: candidate.place().file.parent()?.to_owned(),

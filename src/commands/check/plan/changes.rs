@@ -3,8 +3,8 @@
 use crate::config::schema::Refusal;
 use crate::config::terraform::Evidence;
 use crate::engine::{Candidate, Fault, FaultKind, Log, Planned};
-use crate::plan::{Difference, HIDDEN, PlannedAction};
-use crate::rules::is_named_as_secret;
+use crate::plan::{Difference, PlannedAction};
+use crate::rules::hide_named_secret;
 
 pub type Changes<'c> = Vec<(Planned<'c>, Vec<Difference>)>;
 
@@ -31,10 +31,7 @@ pub fn changes<'c>(
             {
                 difference.path = right;
             }
-            // A provider does not mark every secret as sensitive.
-            if is_named_as_secret(resource.resource_type(), &difference.path, &difference.inner_names) {
-                (difference.before, difference.after) = (HIDDEN.to_owned(), HIDDEN.to_owned());
-            }
+            hide_named_secret(resource.resource_type(), difference);
         }
         changes.push((planned, differences));
     }

@@ -21,7 +21,7 @@ use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
 use crate::plan::{ChangeOrigin, Difference};
 use crate::project::FolderId;
-use crate::rules::{Check, Decision, Hit, Level, Protected, Rule, Unplanned, is_bookkeeping};
+use crate::rules::{Check, Decision, Hit, Level, Rule, Unplanned};
 
 /// The command beside each change names no more module calls than this. The finding that it leads to names all.
 const MOST_CALLS: usize = 8;
@@ -168,7 +168,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
     pub fn command_by_path(&self, planned: Planned, difference: &Difference) -> Option<SuggestedCommand> {
         let path = &difference.path;
         let is_refused = self.candidate.ignores(path)
-            || self.guard(path, difference).is_some()
+            || self.candidate.protection(path, Some(difference)).is_some()
             || self.objection(path, difference).is_some()
             || follows_another_change(self.candidate, difference);
         if is_refused {
@@ -304,7 +304,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             verdict,
             command,
         };
-        let protected = self.guard(path, difference);
+        let protected = self.candidate.protection(path, Some(difference));
         if difference.origin == ChangeOrigin::Conflict && (named.is_none() || protected.is_some()) {
             return decided(check, Err(Decision::ChooseOneForm.into()), None);
         }
@@ -341,21 +341,6 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             ),
         };
         decided(check, Err(Advice::with(why, command.clone())), Some(command))
-    }
-
-    /// What an entry for `path` would hide changes to.
-    fn guard(&self, path: &AttrPath, difference: &Difference) -> Option<Protected> {
-        let mut seen = [&difference.inner_names[..], &difference.setting_names].concat();
-        // The whole of a block holds more than what changes in it now.
-        if *path != difference.path || difference.needs_schema {
-            seen.extend_from_slice(&difference.steady_names);
-        }
-        let protection = |path| self.candidate.query().protection(self.candidate.rules, path, &seen);
-        let is_secret = difference.is_sensitive || difference.holds_a_secret && !is_bookkeeping(path);
-        match protection(path).or_else(|| protection(&difference.path)) {
-            None | Some(Protected::Access) if is_secret => Some(Protected::Secret),
-            protected => protected,
-        }
     }
 
     /// Why an entry for `path` would not work, or would not validate.
