@@ -16,8 +16,6 @@ use super::request::Inputs;
 use crate::commands::check::{PlannedAttribute, PlannedChange};
 use crate::commands::settle::{Ask, Settle, Settled, Tool};
 use crate::engine::Outcome;
-use crate::language::address::without_keys;
-use crate::language::wildcard::Wildcard;
 use crate::plan::Accept;
 use crate::project::PathScope;
 use crate::report::{Words, question};
@@ -64,13 +62,13 @@ fn ask(words: Words, is_applied: bool, open: &[(&PlannedChange, &PlannedAttribut
     let mut by_entry: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for &(change, attribute) in open {
         by_entry
-            .entry((&change.place, without_keys(&change.address), &attribute.difference.path))
+            .entry((&change.place, change.address.block.to_string(), &attribute.difference.path))
             .or_default()
             .push((change, attribute));
     }
 
     let mut accepted = Vec::new();
-    for ((_, address, path), same) in by_entry {
+    for ((_, _, path), same) in by_entry {
         let (explanation, prompt) = question(words, is_applied, &same);
         Stream::Stderr.print(|out| writeln!(out, "\n{explanation}"))?;
         let answer = Interrupts::deferred(|_| {
@@ -80,7 +78,7 @@ fn ask(words: Words, is_applied: bool, open: &[(&PlannedChange, &PlannedAttribut
             answer
         });
         if answer.map_err(|error| Problem::new(SettleError::Terminal(error)))? {
-            accepted.push(Accept { address: Wildcard::new(&address), path: Some(path.clone()) });
+            accepted.push(Accept::of_attribute(&same[0].0.address.block, path));
         }
     }
     Ok(accepted)

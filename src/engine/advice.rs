@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use crate::language::address::ResourcePattern;
+use crate::language::address::{InstanceAddress, ResourcePattern};
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
 use crate::rules::Decision;
@@ -22,7 +22,7 @@ pub enum SuggestedCommand {
     Applied,
     Select(String),
     /// With an instance's address.
-    Accept(String),
+    Accept(InstanceAddress),
     /// With a block's address in each module call that has to be named.
     AcceptPaths(BTreeSet<String>, Vec<AttrPath>),
     Add(Box<SuggestedEdit>),

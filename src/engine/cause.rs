@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::config::overrides::ListChange;
 use crate::config::schema::Refusal;
-use crate::language::address::{Address, ResourceAddress};
+use crate::language::address::{Address, InstanceAddress, ResourceAddress};
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
 use crate::plan::{Destroyed, Difference};
@@ -36,7 +36,7 @@ pub enum Cause {
         accepted: Vec<usize>,
     },
     /// These instances were deleted outside Terraform.
-    Deleted(Vec<String>),
+    Deleted(Vec<InstanceAddress>),
     /// This rule wrote the entries.
     Obsolete(Arc<Rule>),
     IgnoresAll,

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::place::Place;
 use crate::config::schema::Refusal;
 use crate::config::terraform::Repair;
-use crate::language::address::{Address, ModulePath, ResourceAddress};
+use crate::language::address::{Address, InstanceAddress, ModulePath, ResourceAddress};
 use crate::language::edit::EditError;
 use crate::language::eval::Unresolved;
 use crate::language::lifecycle::LifecycleFlag;
@@ -126,7 +126,7 @@ pub enum FaultKind {
     },
     UnreadableChange {
         plan: PathBuf,
-        address: String,
+        address: InstanceAddress,
     },
 }
 

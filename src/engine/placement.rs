@@ -135,9 +135,15 @@ impl<'a> Placement<'a> {
 
     fn add_destroyed<'g>(&mut self, graph: &'g Graph, plan: &'a Plan, root: FolderId, declared: &mut Declared<'g>) {
         for each in &plan.destroyed {
-            let located = locate(graph, root, &each.block, declared);
+            let located = locate(graph, root, &each.address.block, declared);
             if let Located::Folder(id) = located {
-                self.by_folder.entry(id).or_default().destroyed.entry(&each.block.resource).or_default().push(each);
+                self.by_folder
+                    .entry(id)
+                    .or_default()
+                    .destroyed
+                    .entry(&each.address.block.resource)
+                    .or_default()
+                    .push(each);
             }
             self.destroyed.push((root, each, matches!(located, Located::Folder(_))));
         }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::read::PlannedInstance;
-use crate::language::address::{split_outside_keys, without_keys};
+use crate::language::address::{Address, split_outside_keys};
 use crate::language::syntax::{AttrPath, PathError};
 use crate::language::wildcard::Wildcard;
 
@@ -16,9 +16,13 @@ pub struct Accept {
 }
 
 impl Accept {
+    pub fn of_attribute(block: &Address, path: &AttrPath) -> Self {
+        Self { address: Wildcard::new(&block.to_string()), path: Some(path.clone()) }
+    }
+
     /// Whether the pattern matches the instance's own address, or its block's.
     pub fn names(&self, instance: &PlannedInstance) -> bool {
-        self.address.matches(&instance.address) || self.address.matches(&without_keys(&instance.address))
+        self.address.matches(instance.address.as_str()) || self.address.matches(&instance.address.block.to_string())
     }
 
     /// Whether it is about a change to this attribute of the instance.

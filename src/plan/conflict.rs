@@ -67,7 +67,7 @@ impl Plan {
             if most == 0 || !wanted.iter().all(|leaf| closest.iter().any(|(_, values)| has(values, leaf))) {
                 return Vec::new();
             }
-            conflicting_resources.extend(closest.into_iter().map(|(address, _)| (*address).clone()));
+            conflicting_resources.extend(closest.into_iter().map(|(address, _)| address.to_string()));
         }
         conflicting_resources.into_iter().collect()
     }

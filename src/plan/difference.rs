@@ -9,7 +9,6 @@ use super::narrow::{ChangedPath, InstanceChange, ResourceBlock};
 use super::read::{Plan, PlannedAction, PlannedInstance};
 use super::spelling::mean_the_same;
 use super::values::ChangeValues;
-use crate::language::address::keyed_names;
 use crate::language::secrets::is_secret_name;
 use crate::language::syntax::{AttrPath, Step};
 
@@ -97,8 +96,7 @@ impl Plan {
         let instance_change = InstanceChange { change: self.values(&instance.change)?, drift, block };
         let mut secrets: Vec<_> = self.secrets.iter().map(String::as_str).collect();
         instance_change.marks().for_each(|(value, marks)| marked_strings(value, marks, &mut secrets));
-        let names: Vec<_> = keyed_names(&instance.address).map(|(name, _)| name).collect();
-        let resource_type = names.iter().rev().nth(1)?;
+        let resource_type = instance.address.block.resource.resource_type();
 
         let mut differences = Vec::new();
         for changed in instance_change.changed() {

@@ -13,7 +13,7 @@ use serde_json::value::RawValue;
 use thiserror::Error;
 
 use super::variables::{PlanConfiguration, Variable, unmarked_secrets};
-use crate::language::address::{Address, Endpoint, ResourceAddress};
+use crate::language::address::{Address, Endpoint, InstanceAddress, ResourceAddress};
 use crate::system::disk::read_dump;
 use crate::system::problem::Problem;
 use crate::system::text::Span;
@@ -78,7 +78,7 @@ pub struct Plan {
 /// What a plan does to one instance of a resource, such as `module.app.aws_instance.web[0]`.
 #[derive(Debug)]
 pub struct PlannedInstance {
-    pub address: String,
+    pub address: InstanceAddress,
     pub action: PlannedAction,
     /// Terraform's `action_reason`.
     pub reason: Option<String>,
@@ -93,9 +93,7 @@ pub struct PlannedInstance {
 /// An instance that a plan deletes or replaces.
 #[derive(Debug, Clone)]
 pub struct Destroyed {
-    /// With its keys.
-    pub address: String,
-    pub block: Address,
+    pub address: InstanceAddress,
     pub is_replaced: bool,
 }
 
@@ -217,8 +215,8 @@ impl Plan {
             self.is_quiet &=
                 change.actions == ["no-op"] && change.importing.is_none() && record.previous_address.is_none();
             if record.mode == "managed" && change.actions.iter().any(|action| action == "delete") {
-                let (address, is_replaced) = (record.address.clone(), change.actions.len() > 1);
-                self.destroyed.push(Destroyed { address, block: block.clone(), is_replaced });
+                let address = InstanceAddress::new(record.address.clone(), block.clone());
+                self.destroyed.push(Destroyed { address, is_replaced: change.actions.len() > 1 });
             }
             if record.mode != "managed" {
                 if record.action_reason.as_deref() == Some("read_because_dependency_pending") {
@@ -235,12 +233,12 @@ impl Plan {
             };
             let drifted = drift.remove(&record.address).or_else(|| drift.remove(record.previous_address.as_ref()?));
             let is_created = change.actions == ["create"];
-            self.blocks.entry(block).or_default().push(PlannedInstance {
+            self.blocks.entry(block.clone()).or_default().push(PlannedInstance {
                 has_vanished: is_created
                     && drifted.map(ChangeActions::of).transpose()?.is_some_and(|drift| drift.actions == ["delete"]),
                 drift: drifted.map(span_of),
                 change: span_of(record.change),
-                address: record.address,
+                address: InstanceAddress::new(record.address, block),
                 action,
                 reason: record.action_reason,
                 is_imported: change.importing.is_some(),

@@ -9,7 +9,7 @@ use crate::config::terraform::{
     BlockInstance, Choices, InInstance, Instances, Lookup, Matched, ModuleEvaluator, ModuleResolver, RootVariables,
     SymbolKind, Truth,
 };
-use crate::language::address::keyed_names;
+use crate::language::address::InstanceAddress;
 use crate::language::eval::{FrameId, Members, Value};
 use crate::language::syntax::AttrPath;
 use crate::project::FolderId;
@@ -22,7 +22,7 @@ impl Uses<'_> {
         &self,
         root: FolderId,
         variable: &dyn Fn(&str) -> Option<Value>,
-        address: &str,
+        address: &InstanceAddress,
         path: &AttrPath,
     ) -> Option<Value> {
         let outline = self.outline(root)?;
@@ -40,17 +40,15 @@ impl Uses<'_> {
             Choices::default(),
         ));
 
-        let names: Vec<_> = keyed_names(address).collect();
-        let (calls, [(resource_type, _), (name, key)]) = names.split_last_chunk()?;
         let (mut frame, mut modules) = (FrameId::FIRST, vec![root]);
-        for (call, key) in calls.iter().skip(1).step_by(2) {
+        for (call, key) in address.block.module.names().iter().zip(&address.call_keys) {
             let instance = with_key(&*evaluator.instances_of_call(frame, call)?, key)?;
             frame = evaluator.enter(frame, call, &instance).ok()??;
             modules.push(FolderId(evaluator.resolver.module(frame)));
         }
         let outline = evaluator.resolver.outline(frame);
-        let blocks = outline.get(SymbolKind::Resource, &format!("{resource_type}.{name}"))?;
-        let instance = with_key(&evaluator.instances(frame, &blocks), key)?;
+        let blocks = outline.get(SymbolKind::Resource, address.block.resource.as_str())?;
+        let instance = with_key(&evaluator.instances(frame, &blocks), &address.key)?;
 
         let inside = InInstance { evaluator: RefCell::new(&mut evaluator), frame, instance: &instance };
         let mut found = inside.find(blocks.items(), path);

@@ -19,7 +19,7 @@ fn more_flags(command: &SuggestedCommand) -> Vec<String> {
         SuggestedCommand::Fix | SuggestedCommand::Add(_) | SuggestedCommand::Remove(_) => Vec::new(),
         SuggestedCommand::Applied => vec!["--applied".to_owned()],
         SuggestedCommand::Select(id) => vec![flag("--select", id)],
-        SuggestedCommand::Accept(address) => vec![flag("--accept", address)],
+        SuggestedCommand::Accept(address) => vec![flag("--accept", address.as_str())],
         SuggestedCommand::AcceptPaths(addresses, paths) => {
             let pairs = addresses.iter().flat_map(|address| paths.iter().map(move |path| format!("{address}:{path}")));
             pairs.map(|pair| flag("--accept", &pair)).collect()

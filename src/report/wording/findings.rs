@@ -74,7 +74,7 @@ fn message(words: Words, finding: &engine::Finding, list: &str) -> String {
         Cause::OnModuleCall => "A module call cannot take ignore_changes, prevent_destroy or create_before_destroy, so this configuration does not validate.".to_owned(),
         Cause::Destroyed(instances) => {
             let verb = if instances.iter().all(|each| each.is_replaced) { "replaces" } else { "destroys" };
-            format!("The plan {verb} {}.", planned::some_of(&instances.iter().map(|each| each.address.clone()).collect::<Vec<_>>()))
+            format!("The plan {verb} {}.", planned::some_of(&instances.iter().map(|each| &each.address).collect::<Vec<_>>()))
         }
         Cause::Undeclared => {
             format!("The imported resource has values for {list}, which the block does not set. A rebuild would get other values.")

@@ -22,7 +22,15 @@ impl Words<'_> {
             command: attribute.command.map(|command| self.command(&command, attribute.reach)),
             is_settled: attribute.is_settled,
         });
-        PlannedChange { action, address, root, place, reason, is_imported, attributes: attributes.collect() }
+        PlannedChange {
+            action,
+            address: address.to_string(),
+            root,
+            place,
+            reason,
+            is_imported,
+            attributes: attributes.collect(),
+        }
     }
 
     pub(super) fn unplanned(self, Unplanned { roots, has_unread_call }: &Unplanned) -> String {
@@ -61,9 +69,9 @@ fn condition(attribute: &check::PlannedAttribute, is_imported: bool) -> Option<&
     }
 }
 
-pub(super) fn some_of(names: &[String]) -> String {
+pub(super) fn some_of(names: &[impl ToString]) -> String {
     let more = if names.len() > LISTED { format!(" and {} more", names.len() - LISTED) } else { String::new() };
-    names[..names.len().min(LISTED)].join(", ") + &more
+    names.iter().take(LISTED).map(ToString::to_string).collect::<Vec<_>>().join(", ") + &more
 }
 
 fn cause(attribute: &check::PlannedAttribute) -> Option<String> {

@@ -15,7 +15,7 @@ use crate::commands::check::drift::RuleMatch;
 use crate::config::schema::Refusal;
 use crate::config::terraform::{Evidence, Lookup, PathMatch, Repair, Truth};
 use crate::engine::{Advice, Candidate, Planned, Reach, RuleOrCheck, SuggestedCommand};
-use crate::language::address::without_keys;
+use crate::language::address::InstanceAddress;
 use crate::language::edit::Comment;
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
@@ -176,14 +176,14 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         }
         let intended = self.intended.get(&planned.root).into_iter().flat_map(|intended| intended.hidden_by(path));
         let others = intended.take(MOST_CALLS).map(|(block, _)| block.to_owned());
-        let blocks = others.chain([without_keys(&planned.instance.address)]).collect();
+        let blocks = others.chain([planned.instance.address.block.to_string()]).collect();
         Some(SuggestedCommand::AcceptPaths(blocks, vec![path.clone()]))
     }
 
     /// Whether an entry for `path` would hide what may be an edit of another instance in the same plan.
     pub fn hides_other_edits(&self, planned: Planned, path: &AttrPath) -> bool {
         let intended = self.intended.get(&planned.root).into_iter().flat_map(|intended| intended.hidden_by(path));
-        intended.flat_map(|(_, instances)| instances).any(|address| *address != planned.instance.address)
+        intended.flat_map(|(_, instances)| instances).any(|address| **address != planned.instance.address)
     }
 
     /// Names the instances whose edits stand in the way of a finding, and has its command accept them too.
@@ -193,7 +193,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         else {
             return;
         };
-        let mut edited = BTreeSet::new();
+        let mut edited = BTreeSet::<&InstanceAddress>::new();
         for intended in self.intended.values() {
             for (block, instances) in paths.iter().flat_map(|path| intended.hidden_by(path)) {
                 blocks.insert(block.to_owned());
@@ -201,7 +201,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             }
         }
         if let Decision::EditedOnOthers(others) = why {
-            *others = edited.into_iter().map(str::to_owned).collect();
+            *others = edited.into_iter().map(ToString::to_string).collect();
         }
     }
 
@@ -387,5 +387,5 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
 }
 
 fn accept_path(planned: Planned, path: &AttrPath) -> SuggestedCommand {
-    SuggestedCommand::AcceptPaths([without_keys(&planned.instance.address)].into(), vec![path.clone()])
+    SuggestedCommand::AcceptPaths([planned.instance.address.block.to_string()].into(), vec![path.clone()])
 }

@@ -4,15 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::engine::{Place, Reach, SuggestedCommand};
-use crate::language::address::{Address, ResourceAddress};
+use crate::language::address::{Address, InstanceAddress, ResourceAddress};
 use crate::plan::{Difference, PlannedAction};
 use crate::rules::Rule;
 
 #[derive(Debug, Clone)]
 pub struct PlannedChange {
     pub action: PlannedAction,
-    /// Of the instance, with its keys.
-    pub address: String,
+    pub address: InstanceAddress,
     /// The directory that the plan was made in.
     pub root: PathBuf,
     pub place: Place,

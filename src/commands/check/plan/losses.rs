@@ -10,7 +10,7 @@ pub fn report(analysis: &Analysis, log: &mut Log) -> Vec<Proposal> {
     let mut proposals = Vec::new();
     for &(root, destroyed, has_block) in analysis.placement.iter().flat_map(|placement| &placement.destroyed) {
         let Some(rules) = analysis.rules(analysis.focus.settings(root), log) else { continue };
-        let mut about = rules.about(destroyed.block.resource.resource_type());
+        let mut about = rules.about(destroyed.address.block.resource.resource_type());
         let Some((rule, state)) = about.find(|(rule, _)| rule.id == Rule::STATEFUL) else { continue };
         let (directory, is_selected) = (analysis.graph[root].directory.clone(), state == RuleState::Named);
         log.note(None, NoteKind::LosesData { destroyed: destroyed.clone(), root: directory, is_selected });
@@ -18,7 +18,7 @@ pub fn report(analysis: &Analysis, log: &mut Log) -> Vec<Proposal> {
             && !has_block
             && let Some(place) = place_of(analysis.graph, root)
         {
-            let subject = Subject { place, block: BlockName::Resource(destroyed.block.clone()), extent: 0..0 };
+            let subject = Subject { place, block: BlockName::Resource(destroyed.address.block.clone()), extent: 0..0 };
             let (cause, action) = (Cause::Destroyed(vec![destroyed.clone()]), Action::decide(Decision::RestoreBlock));
             proposals.push(Proposal::new(root, rule, subject, Lifecycle::setting(rule.sets()), cause, action));
         }
