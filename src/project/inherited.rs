@@ -10,6 +10,7 @@ use super::directory::{LeftOut, Lock};
 use super::exclude::Excludes;
 use super::options::Options;
 use super::settings::{CONFIG_FILE, Settings, SettingsLoader};
+use crate::config::document::read_document;
 use crate::config::terraform::LockFile;
 use crate::config::terragrunt::{CACHE_FOLDER, TrackedFiles};
 use crate::config::vendor::RECORD_FILE;
@@ -141,7 +142,7 @@ impl<'a> Inheritance<'a> {
         }
         if has(LockFile::NAME) {
             let path = directory.join(LockFile::NAME);
-            let content = self.options.disk.document(&path).map(|document| Arc::new(LockFile::read(&document)));
+            let content = read_document(&self.options.disk, &path).map(|document| Arc::new(LockFile::read(&document)));
             inherited.lock = Some(Arc::new(Lock { path, content }));
         }
         inherited

@@ -7,6 +7,7 @@ use super::directory::{BrokenFile, Directory, ScannedFile, UnitFile, UserFile};
 use super::inherited::{Inheritance, Inherited, is_cache};
 use super::options::Options;
 use super::unknown::{UnknownUse, called_directories, included_units, may_hold_uses};
+use crate::config::document::read_document;
 use crate::config::terraform::{ConfigFile, FileName, LockFile};
 use crate::config::terragrunt::{Autoinclude, CACHE_FOLDER, Context, Environment, STACK_FILE, UNIT_FILE, Unit};
 use crate::system::disk::{DirectoryEntry, Disk, EntryKind};
@@ -127,7 +128,7 @@ impl<'a> Reader<'a> {
         let read = || Autoinclude::of_file(&self.environment, &context, &directory.path.join(AUTOINCLUDE_FILE));
         let autoinclude = has_autoinclude.then(read).transpose();
         context.autoinclude = autoinclude.clone().unwrap_or_default();
-        let unit = self.disk.document(&path).map(|document| {
+        let unit = read_document(&self.disk, &path).map(|document| {
             let unit = Unit::new(&self.environment, &context, &path, document.into());
             match autoinclude {
                 Ok(_) => unit,

@@ -10,6 +10,7 @@ use path_clean::PathClean;
 use super::exclude::Excludes;
 use super::options::Options;
 use super::scope::PathScope;
+use crate::config::document::read_document;
 use crate::config::schema::Schemas;
 use crate::config::terragrunt::SourceMap;
 use crate::language::fields::{FieldResult, Fields, Mistake};
@@ -158,7 +159,7 @@ impl<'a> SettingsLoader<'a> {
         let real = |path: &Path| path.real_path().unwrap_or_else(|_| path.to_owned());
         let (mut files, mut next) = (Vec::<SettingsFile>::new(), Some(first.to_owned()));
         while let Some(path) = next {
-            let file = SettingsFile { document: self.options.disk.document(&path)?, path };
+            let file = SettingsFile { document: read_document(&self.options.disk, &path)?, path };
             next = file.read(|fields| {
                 let Some(written) = fields.get::<String>("extend", "\"../.tfsteady.hcl\"")? else { return Ok(None) };
                 let (extended, so_far) =

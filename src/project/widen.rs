@@ -17,6 +17,7 @@ use super::options::Options;
 use super::reader::Reader;
 use super::settings::CONFIG_FILE;
 use super::unknown::{UnknownUse, Used};
+use crate::config::document::read_document;
 use crate::config::terraform::{ConfigFile, ModuleCall, UNKNOWN_TEXT};
 use crate::system::disk::{DirectoryEntry, EntryKind};
 use crate::system::paths::RealPath;
@@ -58,7 +59,9 @@ impl Discovery {
             let (text, by) = (reader.text_or_nothing(file), file.as_path().into());
             let mut uses = UnknownUse::in_text(&text, &by);
             // Terragrunt runs a file of any name that `--config` gives it.
-            if let Some(unit) = reader.disk.document(file).ok().filter(|unit| unit.blocks("include").next().is_some()) {
+            if let Some(unit) =
+                read_document(&reader.disk, file).ok().filter(|unit| unit.blocks("include").next().is_some())
+            {
                 if unit.blocks("terraform").all(|block| block.argument("source").is_none()) {
                     uses.extend(
                         [UNKNOWN_TEXT, "."]

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::config::document::read_document;
 use crate::config::overrides::is_our_file_name;
 use crate::config::terraform::{FileName, TERRAGRUNT_SIGNATURE};
 use crate::config::terragrunt::{Context, Environment, GeneratedContents, UNIT_FILE, Unit, cache_folders};
@@ -34,7 +35,7 @@ impl PlanFolder {
         Self {
             directory: directory.to_owned(),
             is_unit: file.is_file() || file.with_added_extension("json").is_file(),
-            unit: disk.document(&file).ok().map(read),
+            unit: read_document(&disk, &file).ok().map(read),
             download_dir: options.code_locations.download_dir.clone(),
             data_dir: options.data_dir.clone().unwrap_or_else(|| ".terraform".into()),
         }
@@ -51,7 +52,7 @@ impl PlanFolder {
             let record: serde_json::Value = serde_json::from_slice(&record).unwrap_or_default();
             matches!(record["backend"]["type"].as_str(), Some("cloud" | "remote"))
         };
-        code.any(|entry| disk.document(&entry.path).is_ok_and(|document| names_remote_backend(&document)))
+        code.any(|entry| read_document(&disk, &entry.path).is_ok_and(|document| names_remote_backend(&document)))
             || generated
                 .any(|file| matches!(&file.contents, GeneratedContents::Known(file, _) if names_remote_backend(&file.document)))
             || self.working_directories().iter().any(is_remote)

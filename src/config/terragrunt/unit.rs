@@ -168,10 +168,15 @@ mod tests {
 
         let (disk, variables) = (Disk::default(), HashMap::from_iter([("GIVEN".to_owned(), "given".to_owned())]));
         let environment = Environment::new(&disk, &variables);
-        Unit::new(&environment, &Context::default(), &path, disk.document(&path).unwrap().into())
-            .written_source
-            .map(Option::unwrap)
-            .map_err(|stop| stop.to_string())
+        Unit::new(
+            &environment,
+            &Context::default(),
+            &path,
+            crate::config::document::read_document(&disk, &path).unwrap().into(),
+        )
+        .written_source
+        .map(Option::unwrap)
+        .map_err(|stop| stop.to_string())
     }
 
     #[test]

@@ -9,6 +9,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::loader::Loader;
+use crate::config::document::read_document;
 use crate::config::terraform::UNKNOWN_TEXT;
 use crate::config::terragrunt::{
     Code, CodeRequest, Context, Generation, ModuleSource, NoCode, STACK_FILE, UNIT_FILE, Unit,
@@ -120,7 +121,7 @@ impl Stacks {
 
 impl Expansion<'_, '_> {
     fn document(&self, level: &StackLevel) -> Result<Arc<Document>, MissingCode> {
-        let read = self.loader.options.disk.document(&level.context.on_disk(&level.location));
+        let read = read_document(&self.loader.options.disk, &level.context.on_disk(&level.location));
         read.map(Arc::new).map_err(|problem| MissingCode::Broken(problem.into()))
     }
 

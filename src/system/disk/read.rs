@@ -10,7 +10,6 @@ use miette::Diagnostic;
 use thiserror::Error;
 use walkdir::WalkDir;
 
-use crate::language::syntax::Document;
 use crate::system::limits;
 use crate::system::paths::is_stdin;
 use crate::system::problem::Problem;
@@ -65,12 +64,6 @@ impl Disk {
             Some(buffer) => Ok(buffer.clone()),
             None => read_file(path).map_err(|error| Problem::in_file(path, error)),
         }
-    }
-
-    /// Reads and scans a file in native syntax.
-    pub fn document(&self, path: &Path) -> Result<Document, Problem> {
-        let text = self.read(path)?;
-        Document::native(&text).map_err(|error| Problem::at(path, &text, error))
     }
 
     /// The entries of one directory, by name.

@@ -8,6 +8,7 @@ use hcl_edit::expr::{Expression, ObjectKey};
 
 use super::arguments::ExtraArguments;
 use super::state::{Context, Environment, UnitEvaluator};
+use crate::config::document::read_document;
 use crate::language::eval::{CollectionKind, Eval, FrameId, Members, Unknown, Unresolved, Value, merge, unknown};
 use crate::language::syntax::Item;
 use crate::system::text::Text;
@@ -25,7 +26,8 @@ pub struct Autoinclude {
 
 impl Autoinclude {
     pub fn of_file(environment: &Environment, context: &Context, path: &Path) -> Eval<Self> {
-        let document = Arc::new(environment.disk.document(path).map_err(|problem| Unresolved::Broken(problem.into()))?);
+        let document =
+            Arc::new(read_document(&environment.disk, path).map_err(|problem| Unresolved::Broken(problem.into()))?);
         let mut evaluator = UnitEvaluator::of_unit(environment, context, path, Arc::clone(&document));
         evaluator.distrust_defaults();
         evaluator.autoinclude(document.items())

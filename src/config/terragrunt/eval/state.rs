@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use path_clean::PathClean;
 
 use super::inputs::Autoinclude;
+use crate::config::document::read_document;
 use crate::language::eval::{self, Eval, FrameId, Unresolved, Value, unknown};
 use crate::language::syntax::{Document, ItemId};
 use crate::system::disk::Disk;
@@ -170,7 +171,7 @@ impl<'a> UnitEvaluator<'a> {
 /// Reads and scans a Terragrunt file in either syntax.
 fn read(disk: &Disk, path: &Path) -> Result<Document, Problem> {
     if path.extension().is_none_or(|extension| extension != "json") {
-        return disk.document(path);
+        return read_document(disk, path);
     }
     let text = disk.read(path)?;
     Document::json(&text, json_block_labels).map_err(|error| Problem::at(path, &text, error))
