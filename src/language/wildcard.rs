@@ -27,7 +27,7 @@ impl Wildcard {
         let (start, end) = (&self.text[..first], &self.text[last + 1..]);
         let Some(middle) = name.strip_prefix(start).and_then(|rest| rest.strip_suffix(end)) else { return false };
         let mut parts = self.text[first..last].split('*').skip(1);
-        parts.try_fold(middle, |rest, part| Some(rest.split_once(part)?.1)).is_some()
+        first == last || parts.try_fold(middle, |rest, part| Some(rest.split_once(part)?.1)).is_some()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::Bound;
-use std::path::{Path, PathBuf, is_separator};
+use std::path::{Path, PathBuf};
 
 use miette::Diagnostic;
 use thiserror::Error;
@@ -61,13 +61,6 @@ impl PathScope {
     }
 
     pub fn contains(&self, path: &Path) -> bool {
-        // Most runs have one PATH, and comparing bytes is many times faster than comparing components.
-        if let (Some(only), 1, 0) = (self.directories.first(), self.directories.len(), self.files.len())
-            && only.parent().is_some()
-        {
-            let rest = path.as_os_str().as_encoded_bytes().strip_prefix(only.as_os_str().as_encoded_bytes());
-            return rest.is_some_and(|rest| rest.first().is_none_or(|&byte| is_separator(byte.into())));
-        }
         self.files.contains(path) || path.ancestors().any(|ancestor| self.directories.contains(ancestor))
     }
 

@@ -153,7 +153,8 @@ fn write_member(key: &str, value: impl Serialize, out: &mut dyn Write) -> io::Re
     out.write_all(&indented(value)?)
 }
 
-/// For a list that can be most of a run's work, so all threads share it.
+/// Writes a list in pieces that all threads share. Serialising the findings is a fifth of a run that has many, and
+/// serde alone would do it on one thread.
 fn write_long_member<'a, T: Sync, S: Serialize>(
     key: &str,
     items: &'a [T],

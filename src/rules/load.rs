@@ -30,7 +30,8 @@ pub fn built_in() -> Result<&'static [Arc<Rule>], Problem> {
     static RULES: LazyLock<Result<Vec<Arc<Rule>>, Problem>> = LazyLock::new(|| {
         let is_hcl = |file: &&File| file.path().extension().is_some_and(|extension| extension == "hcl");
         let every_other = |first| read_built_in(RULE_FILES.files().filter(is_hcl).skip(first).step_by(2));
-        // This is half of the start-up time. A rayon worker that waited here could take on a job that needs the rules.
+        // This is over four fifths of a run on one file, so two threads share it. They are not rayon's, because
+        // a worker that waited here could take on a job that needs the rules.
         let (even, odd) = thread::scope(|scope| {
             let odd = scope.spawn(|| every_other(1));
             (every_other(0), odd.join().unwrap_or_else(|panic| resume_unwind(panic)))
