@@ -128,7 +128,7 @@ impl<'a> Reader<'a> {
         let read = || Autoinclude::of_file(&self.environment, &context, &directory.path.join(AUTOINCLUDE_FILE));
         let autoinclude = has_autoinclude.then(read).transpose();
         context.autoinclude = autoinclude.clone().unwrap_or_default();
-        let unit = read_document(&self.disk, &path).map(|document| {
+        let unit = read_document(self.disk, &path).map(|document| {
             let unit = Unit::new(&self.environment, &context, &path, document.into());
             match autoinclude {
                 Ok(_) => unit,

@@ -60,7 +60,7 @@ impl Discovery {
             let mut uses = UnknownUse::in_text(&text, &by);
             // Terragrunt runs a file of any name that `--config` gives it.
             if let Some(unit) =
-                read_document(&reader.disk, file).ok().filter(|unit| unit.blocks("include").next().is_some())
+                read_document(reader.disk, file).ok().filter(|unit| unit.blocks("include").next().is_some())
             {
                 if unit.blocks("terraform").all(|block| block.argument("source").is_none()) {
                     uses.extend(

@@ -27,7 +27,7 @@ pub struct Autoinclude {
 impl Autoinclude {
     pub fn of_file(environment: &Environment, context: &Context, path: &Path) -> Eval<Self> {
         let document =
-            Arc::new(read_document(&environment.disk, path).map_err(|problem| Unresolved::Broken(problem.into()))?);
+            Arc::new(read_document(environment.disk, path).map_err(|problem| Unresolved::Broken(problem.into()))?);
         let mut evaluator = UnitEvaluator::of_unit(environment, context, path, Arc::clone(&document));
         evaluator.distrust_defaults();
         evaluator.autoinclude(document.items())
