@@ -126,10 +126,11 @@ pub fn edit_somehow(bytes: &[u8], is_json: bool) {
             .map(|flag| (flag, choice % 5 > 1))
             .collect();
         set_then_unset(bytes, is_json, &set, (choice % 2 == 0).then_some("Why."));
+        super::setting::add_then_remove_items(bytes, is_json, &serde_json::json!({ "a": ["${b}"] }));
     }
 }
 
-fn read_by_both(bytes: &[u8], is_json: bool) -> Option<ConfigFile> {
+pub(super) fn read_by_both(bytes: &[u8], is_json: bool) -> Option<ConfigFile> {
     let file = config_file(bytes, is_json)?;
     Meaning::of(bytes, is_json)?;
     (!is_json || !reference::repeats_a_key(bytes, &reference::json(bytes)?)).then_some(file)

@@ -6,12 +6,15 @@ pub mod editing;
 pub mod evaluating;
 pub mod overriding;
 pub mod scanning;
+pub mod setting;
 
 mod reference;
 
 #[cfg(test)]
 #[path = "../../tests/evaluator/console.rs"]
 mod console;
+#[cfg(test)]
+mod console_edits;
 #[cfg(test)]
 mod generate;
 #[cfg(test)]

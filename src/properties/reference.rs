@@ -1,4 +1,4 @@
-//! A file as `hcl-edit` or `serde_json` reads it, so that the checks do not rely on the scanner that they check.
+//! A file as `hcl-edit`, `serde_json` or `yaml-rust2` reads it, so that the checks do not rely on the scanner that they check.
 
 use std::collections::BTreeMap;
 
@@ -7,9 +7,13 @@ use hcl_edit::expr::Expression;
 use hcl_edit::structure::Body;
 use hcl_edit::visit_mut::{VisitMut, visit_expr_mut};
 use serde_json::Value;
+use yaml_rust2::parser::{Event, Parser};
+use yaml_rust2::scanner::TScalarStyle;
 
 use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::expression::{self, Unparsed};
+use crate::language::syntax::yaml::plain_scalar;
+use crate::system::limits;
 
 /// What `hcl-edit` misreads in the generated files, and text of the same length that it reads.
 const REPLACEMENTS: [(&str, &str); 2] = [("<<NIL\nNIL", "\"NIL NIL\""), ("<<NIL\r\nNIL", "\"NIL  NIL\"")];
@@ -23,8 +27,47 @@ pub fn native(bytes: &[u8]) -> Option<Body> {
     if is_refused { None } else { text.parse().ok() }
 }
 
+/// Whether the text may have a `<<-` heredoc with a CR or a line of white space, whose value `hcl-edit` gets wrong.
+pub fn misreads_indented_heredoc(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let is_misread = |line: &str| line.ends_with('\r') || !line.is_empty() && line.trim().is_empty();
+    let heredoc_lines = |rest| str::split(rest, '\n').skip(1).take_while(|line| line.trim() != "EOT");
+    text.split("<<-").skip(1).flat_map(heredoc_lines).any(is_misread)
+}
+
 pub fn json(bytes: &[u8]) -> Option<Value> {
     serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)).ok()
+}
+
+/// `None` also for a document with an alias, a tag, a repeated key or a key that is no string.
+pub fn yaml(bytes: &[u8]) -> Option<Value> {
+    fn node(event: Event, events: &mut impl Iterator<Item = Event>, depth: usize) -> Option<Value> {
+        let is_map = match event {
+            Event::Scalar(text, TScalarStyle::Plain, _, None) => return plain_scalar(&text),
+            Event::Scalar(text, _, _, None) => return Some(text.into()),
+            Event::SequenceStart(_, None) if depth < limits::NESTING => false,
+            Event::MappingStart(_, None) if depth < limits::NESTING => true,
+            _ => return None,
+        };
+        let mut children = Vec::new();
+        while let Some(event) = events.next().filter(|event| !matches!(event, Event::SequenceEnd | Event::MappingEnd)) {
+            children.push(node(event, events, depth + 1)?);
+        }
+        if !is_map {
+            return Some(children.into());
+        }
+        let member = |pair: &[Value]| Some((pair[0].as_str()?.to_owned(), pair.get(1)?.clone()));
+        let members: JsonObject = children.chunks(2).map(member).collect::<Option<_>>()?;
+        (members.len() * 2 == children.len()).then_some(members.into())
+    }
+
+    let text = str::from_utf8(bytes).ok()?;
+    let (mut parser, mut events) = (Parser::new_from_str(text.strip_prefix('\u{feff}').unwrap_or(text)), Vec::new());
+    while events.last() != Some(&Event::StreamEnd) {
+        events.push(parser.next_token().ok()?.0);
+    }
+    let mut events = events.into_iter().skip(2);
+    node(events.next()?, &mut events, 0)
 }
 
 /// What a file means, whatever its layout.

@@ -6,11 +6,17 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::editing::{self, EntryRequest};
-use super::generate::{awkward_text, flags, json, native, request};
+use super::generate::{awkward_text, flags, json, native, request, values};
+use super::setting::{self, ValueFile};
 use super::{evaluating, overriding, scanning};
 
 fn config() -> ProptestConfig {
     ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+fn assert_takes_effect(file: &str, kind: ValueFile, request: &setting::ValueRequest) {
+    let edited = setting::edits_take_effect(file.as_bytes(), kind, request);
+    assert!(edited.unwrap_or_else(|refusal| panic!("{refusal}")).is_some(), "the file cannot be read:\n{file}");
 }
 
 proptest! {
@@ -62,6 +68,42 @@ proptest! {
     #[test]
     fn any_entries_can_be_dropped_or_respelled_in_json(file in json::file(), dropped: u8, respelled: u8) {
         prop_assert!(editing::drop_and_respell(file.as_bytes(), true, dropped, respelled));
+    }
+
+    #[test]
+    fn edits_to_a_tfvars_file_take_effect(file in values::file(ValueFile::Tfvars), request in values::request()) {
+        assert_takes_effect(&file, ValueFile::Tfvars, &request);
+    }
+
+    #[test]
+    fn edits_to_a_json_file_take_effect(file in values::file(ValueFile::Json), request in values::request()) {
+        assert_takes_effect(&file, ValueFile::Json, &request);
+    }
+
+    #[test]
+    fn edits_to_a_yaml_file_take_effect(file in values::file(ValueFile::Yaml), request in values::request()) {
+        assert_takes_effect(&file, ValueFile::Yaml, &request);
+    }
+
+    #[test]
+    fn edits_to_a_damaged_file_take_effect_or_are_refused((kind, file) in values::damaged_file()) {
+        setting::set_somehow(file.as_bytes(), kind);
+    }
+
+    #[test]
+    fn new_items_can_be_taken_out_again(file in native::file(), value in values::value()) {
+        prop_assert!(setting::add_then_remove_items(file.as_bytes(), false, &value).is_some());
+    }
+
+    #[test]
+    fn new_items_can_be_taken_out_again_in_json(file in json::file(), value in values::value()) {
+        prop_assert!(setting::add_then_remove_items(file.as_bytes(), true, &value).is_some());
+    }
+
+    #[test]
+    fn each_literal_can_be_set(expression in native::expression()) {
+        // The evaluator does not parse some heredocs, and so never names a part of them.
+        prop_assume!(setting::each_literal_can_be_set(&expression));
     }
 
     #[test]

@@ -161,15 +161,21 @@ fn filled(random: &mut Rng, form: &str, depth: u8) -> String {
 
 /// What `terraform console` prints for one expression.
 fn console(directory: &Path, expression: &str) -> String {
+    terraform(directory, &["console"], expression)
+}
+
+/// What Terraform prints. It must succeed.
+pub(super) fn terraform(directory: &Path, arguments: &[&str], input: &str) -> String {
     let in_target = || Path::new(env!("CARGO_MANIFEST_DIR")).join("target/tools");
     let tools = std::env::var_os("TFSTEADY_TOOLS").map_or_else(in_target, PathBuf::from);
-    fs::write(directory.join("input"), expression).unwrap();
+    fs::write(directory.join("input"), input).unwrap();
     let mut command = Command::new(tools.join("current/bin/terraform"));
-    command.arg("console").current_dir(directory).stdin(File::open(directory.join("input")).unwrap());
+    command.args(arguments).current_dir(directory).stdin(File::open(directory.join("input")).unwrap());
     command.env("CHECKPOINT_DISABLE", "1").env("TF_CLI_CONFIG_FILE", tools.join("terraformrc"));
     let output = command.output().expect("terraform is missing: run scripts/install-tools");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success(), "{printed}{}", String::from_utf8_lossy(&output.stderr));
+    printed
 }
 
 /// `CONSOLE_SEEDS` asks for more rounds.

@@ -1,7 +1,10 @@
 //! Keeps `=` signs and trailing comments lined up as `terraform fmt` wants them, around an edit
 //! and only where they were lined up before.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
+
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::splice::{Splice, apply};
 use crate::language::syntax::{Kind, Lexer, Token};
@@ -15,7 +18,7 @@ const NEIGHBOURING_LINES: usize = 20;
 #[derive(Clone)]
 struct Padding {
     span: Span,
-    /// The characters before it on its line.
+    /// The characters before it on its line. As in `terraform fmt`, a letter and its combining marks count as one.
     column: usize,
     /// False if it has a tab, whose width is not known.
     is_spaces: bool,
@@ -33,6 +36,8 @@ struct PaddedLine {
 struct AlignedLines {
     numbers: Range<usize>,
     corrections: Vec<Splice>,
+    /// For comments: whether they are lined up until an `=` before one of them moves.
+    is_aligned_as_written: bool,
 }
 
 /// Lines up `new` around the splices. `new` is `old` with `splices`, which are in order.
@@ -56,8 +61,20 @@ pub fn realign(old: &Text, new: Text, splices: &[Splice]) -> Text {
     // Many splices may touch one long run.
     touched.sort_by_key(|run| std::ptr::from_ref(*run));
     touched.dedup_by(|a, b| std::ptr::eq(*a, *b));
+    // An `=` that moves takes its line's comment along, which may be lined up with comments far from any splice.
+    let [_, comment_runs] = &new_runs;
+    let mut moved_comments = BTreeSet::new();
+    for correction in touched.iter().flat_map(|run| &run.corrections) {
+        let line = new.line_index(correction.span.start);
+        let position = comment_runs.partition_point(|run| run.numbers.end <= line);
+        if comment_runs.get(position).is_some_and(|run| run.numbers.contains(&line) && run.is_aligned_as_written) {
+            moved_comments.insert(position);
+        }
+    }
+    touched.extend(moved_comments.into_iter().map(|position| &comment_runs[position]));
     let mut corrections: Vec<_> = touched.into_iter().flat_map(|run| &run.corrections).collect();
     corrections.sort_by_key(|correction| correction.span.start);
+    corrections.dedup();
     if corrections.is_empty() { new } else { apply(&new, corrections.into_iter().cloned().collect()) }
 }
 
@@ -94,6 +111,7 @@ fn near<'a>(
 fn runs(text: &Text) -> [Vec<AlignedLines>; 2] {
     let mut lines = lines(text);
     let equals = align(&lines, |line| line.equals.as_ref());
+    let as_written = align(&lines, |line| line.comment.as_ref());
     // A comment's column depends on where its line's `=` ends up.
     let mut moved = equals.iter().flat_map(|run| &run.corrections).peekable();
     for line in &mut lines {
@@ -102,7 +120,10 @@ fn runs(text: &Text) -> [Vec<AlignedLines>; 2] {
             comment.column = (comment.column + correction.text.len()).saturating_sub(correction.span.len());
         }
     }
-    let comments = align(&lines, |line| line.comment.as_ref());
+    let mut comments = align(&lines, |line| line.comment.as_ref());
+    for (run, as_written) in comments.iter_mut().zip(as_written) {
+        run.is_aligned_as_written = as_written.corrections.is_empty();
+    }
     [equals, comments]
 }
 
@@ -136,6 +157,7 @@ fn align(lines: &[PaddedLine], padding: impl Fn(&PaddedLine) -> Option<&Padding>
         let column = paddings().map(|padding| padding.column).max()? + 1;
         let wrong = paddings().filter(|padding| !padding.is_spaces || padding.column + padding.span.len() != column);
         Some(AlignedLines {
+            is_aligned_as_written: false,
             numbers: lines.first()?.numbers.start..lines.last()?.numbers.end,
             corrections: wrong
                 .map(|padding| Splice::replace(padding.span.clone(), " ".repeat(column - padding.column)))
@@ -152,7 +174,8 @@ fn read_line(text: &Text, tokens: &[Token]) -> PaddedLine {
     };
     let padding_before = |index: usize, stands_alone: bool| {
         let span = tokens[index.checked_sub(1)?].span.end..tokens[index].span.start;
-        let column = text.str(text.line_start(first.span.start)..span.start).chars().count();
+        let before = text.str(text.line_start(first.span.start)..span.start);
+        let column = if before.is_ascii() { before.len() } else { before.graphemes(true).count() };
         Some(Padding { column, is_spaces: text[span.clone()].iter().all(|&byte| byte == b' '), stands_alone, span })
     };
     let is_complete = |from: usize| {

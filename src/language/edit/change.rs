@@ -12,7 +12,7 @@ use super::comment::Comment;
 use crate::language::syntax::expression::{escape_template, escape_templates};
 use crate::language::syntax::{AttrPath, ItemId};
 
-/// The edits to a file, by top-level block.
+/// The edits to a file, by top-level block. Those to the arguments at the top of the file are under [`ItemId::FILE`].
 pub type Edits = BTreeMap<ItemId, BlockEdit>;
 
 /// The edits to one block, at most one for each argument.
@@ -57,6 +57,10 @@ impl BlockEdit {
 
     pub fn iter(&self) -> impl Iterator<Item = (&Argument, &ArgumentEdit)> {
         self.0.iter()
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// The edit to `ignore_changes`.

@@ -36,12 +36,13 @@ pub enum EditError {
 pub enum Unwritable {
     #[error("is computed, and not written out")]
     Computed,
-
+    #[error("is shared through a YAML anchor")]
+    Shared,
     #[error("would get two edits that contradict each other")]
     Overlap,
     #[error("has no such member, or has it twice")]
     NoSuchPlace,
-    #[error("has a form that tfsteady does not edit")]
+    #[error("has a form that tfsteady does not edit, such as a YAML tag or a second document")]
     Layout,
     #[error("did not read back as intended after the edit")]
     NotReadBack,

@@ -22,7 +22,7 @@ pub fn rewrite(document: &Document, edits: &Edits) -> Result<Text, EditError> {
     for old in document.items().filter(|item| item.is_block()) {
         let block = new_blocks.next().filter(|new| new.document.text[new.header()] == document.text[old.header()]);
         let edit = edits.get(&old.id()).map(BlockEdit::settings).unwrap_or_default();
-        if edit != BlockEdit::default() {
+        if !edit.is_empty() {
             settings.insert(block.ok_or_else(|| EditError::shape(old))?.id(), edit);
         }
     }
@@ -31,7 +31,7 @@ pub fn rewrite(document: &Document, edits: &Edits) -> Result<Text, EditError> {
 
 fn rewrite_settings(document: &Document, edits: &Edits) -> Result<Text, EditError> {
     let unit = file_unit(document);
-    let splices = edits.iter().map(|(&block, edit)| {
+    let splices = edits.iter().filter(|(_, edit)| !edit.is_empty()).map(|(&block, edit)| {
         let block = document.item(block);
         let (span, text) = edit_block(block, edit, &unit).ok_or_else(|| EditError::shape(block))?;
         Ok(Splice::minimal(&document.text, span, &text))

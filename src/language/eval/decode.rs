@@ -7,11 +7,8 @@ use yaml_rust2::scanner::TScalarStyle;
 use super::typing::Typing;
 use super::unresolved::{fault, unknown};
 use super::value::{Eval, Members, Value, plain_number};
+use crate::language::syntax::yaml;
 use crate::system::limits;
-
-/// Terraform reads these as YAML 1.1 does.
-const TRUE: [&str; 11] = ["y", "Y", "yes", "Yes", "YES", "true", "True", "TRUE", "on", "On", "ON"];
-const FALSE: [&str; 11] = ["n", "N", "no", "No", "NO", "false", "False", "FALSE", "off", "Off", "OFF"];
 
 /// Both give `None` for text that is not valid.
 pub(super) fn json(text: &str) -> Option<Eval> {
@@ -84,20 +81,11 @@ impl YamlReader {
 }
 
 fn plain_scalar(text: &str) -> Eval {
-    let digits = text.trim_start_matches(['+', '-', '.']);
-    let has_leading_zero = digits.len() > 1 && digits.starts_with('0') && !digits.starts_with("0.");
-    // Dates, octal numbers and the like have rules of their own.
-    let may_be_special = digits.starts_with(|first: char| first.is_ascii_digit())
-        && text.matches('.').count() < 2
-        && text.bytes().all(|byte| byte.is_ascii_hexdigit() || b"+-_.:xXoOTtZ ".contains(&byte));
-    match text {
-        "" | "~" | "null" | "Null" | "NULL" => Ok(Value::Null),
-        _ if TRUE.contains(&text) => Ok(Value::Bool(true)),
-        _ if FALSE.contains(&text) => Ok(Value::Bool(false)),
-        _ if !has_leading_zero && let Some(number) = plain_number(text) => Ok(Value::Number(number)),
-        _ if may_be_special || ["inf", "nan"].contains(&digits.to_lowercase().as_str()) => {
-            Value::member(unknown("it decodes an unusual number or a date in YAML"))
-        }
-        _ => Ok(text.into()),
+    match yaml::plain_scalar(text) {
+        Some(serde_json::Value::Null) => Ok(Value::Null),
+        Some(serde_json::Value::Bool(value)) => Ok(Value::Bool(value)),
+        Some(serde_json::Value::String(_)) => Ok(text.into()),
+        Some(_) if let Some(number) = plain_number(text) => Ok(Value::Number(number)),
+        _ => Value::member(unknown("it decodes an unusual number or a date in YAML")),
     }
 }

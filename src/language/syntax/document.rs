@@ -18,38 +18,66 @@ use crate::system::text::{Span, Text, lossy};
 pub struct Document {
     pub text: Text,
     nodes: Nodes,
-    json_blocks: Option<json::BlockLabels>,
+    format: DocumentFormat,
+    /// The node of [`ItemId::FILE`].
+    file: Node,
     /// A parent file that a thousand units share has each expression parsed once.
     parsed: Memo<ItemId, Result<Arc<Expression>, expression::Unparsed>>,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum DocumentFormat {
+    Native,
+    Json(json::BlockLabels),
+    Data(DataFormat),
+}
+
+/// The format of a file that holds one value and no expressions: a `.tfvars.json` file, or one that is decoded.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum DataFormat {
+    Json,
+    Yaml,
 }
 
 /// Names an item for as long as its document is unchanged.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ItemId(usize);
 
+impl ItemId {
+    /// The whole file, as a block without a name that holds the top-level items.
+    pub const FILE: Self = Self(usize::MAX);
+}
+
 impl Document {
     pub fn native(text: &Text) -> Scan<Self> {
-        Self::scan(text, None)
+        Self::scan(text, DocumentFormat::Native)
     }
 
     pub fn json(text: &Text, block_labels: json::BlockLabels) -> Scan<Self> {
-        Self::scan(text, Some(block_labels))
+        Self::scan(text, DocumentFormat::Json(block_labels))
+    }
+
+    /// It has no items. Its value is read when it is edited.
+    pub fn data(text: &Text, format: DataFormat) -> Scan<Self> {
+        Self::scan(text, DocumentFormat::Data(format))
     }
 
     /// Scans other text in this document's syntax.
     pub fn rescan(&self, text: &Text) -> Scan<Self> {
-        Self::scan(text, self.json_blocks)
+        Self::scan(text, self.format)
     }
 
-    fn scan(text: &Text, json_blocks: Option<json::BlockLabels>) -> Scan<Self> {
+    fn scan(text: &Text, format: DocumentFormat) -> Scan<Self> {
         if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, _, ..] | [_, 0, ..] = **text {
             return SyntaxError::Utf16.at(0);
         }
-        let nodes = match json_blocks {
-            Some(block_labels) => json::scan(text, block_labels)?,
-            None => scanner::scan(text)?,
+        let nodes = match format {
+            DocumentFormat::Native => scanner::scan(text)?,
+            DocumentFormat::Json(block_labels) => json::scan(text, block_labels)?,
+            DocumentFormat::Data(_) => Nodes::default(),
         };
-        Ok(Self { text: text.clone(), nodes, json_blocks, parsed: Memo::default() })
+        let file = nodes.around_all(text.start()..text.len());
+        Ok(Self { text: text.clone(), nodes, format, file, parsed: Memo::default() })
     }
 
     /// Frees the expressions that have been parsed. They take many times the space of their text.
@@ -57,8 +85,20 @@ impl Document {
         self.parsed.clear();
     }
 
+    pub fn is_native(&self) -> bool {
+        matches!(self.format, DocumentFormat::Native)
+    }
+
+    /// Whether it is in HCL's JSON form.
     pub fn is_json(&self) -> bool {
-        self.json_blocks.is_some()
+        matches!(self.format, DocumentFormat::Json(_))
+    }
+
+    pub fn data_format(&self) -> Option<DataFormat> {
+        match self.format {
+            DocumentFormat::Data(format) => Some(format),
+            DocumentFormat::Native | DocumentFormat::Json(_) => None,
+        }
     }
 
     /// The number of blocks and arguments, at every depth.
@@ -111,7 +151,7 @@ pub struct Item<'a> {
 
 impl<'a> Item<'a> {
     fn node(self) -> &'a Node {
-        &self.document.nodes.list[self.index]
+        self.document.nodes.list.get(self.index).unwrap_or(&self.document.file)
     }
 
     pub fn id(self) -> ItemId {
@@ -182,7 +222,8 @@ impl<'a> Item<'a> {
     }
 
     pub fn children(self) -> impl Iterator<Item = Item<'a>> + Clone {
-        self.document.siblings(self.index + 1..self.node().next as usize)
+        // After `ItemId::FILE` comes the first node.
+        self.document.siblings(self.index.wrapping_add(1)..self.node().next as usize)
     }
 
     pub fn argument(self, name: &str) -> Option<Item<'a>> {

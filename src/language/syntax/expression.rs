@@ -1,6 +1,9 @@
 //! Hands single expressions to `hcl-edit`, keeping from it the shapes that it gets wrong or takes
 //! unbounded time over, and writes text back as HCL.
 
+use std::borrow::Cow;
+use std::str::Utf8Chunk;
+
 use hcl_edit::expr::{Expression, ObjectKey, Traversal, TraversalOperator, UnaryOperator};
 use hcl_edit::template::{Element, HeredocTemplate, StringTemplate, Template};
 use hcl_edit::{Decorated, Ident};
@@ -43,7 +46,13 @@ pub fn parse(bytes: &[u8]) -> Result<Expression, Unparsed> {
         return Ok(parsed.into());
     }
     check_parsable(bytes, bytes)?;
-    Ok(hcl_edit::parser::parse_expr(&String::from_utf8_lossy(bytes))?)
+    Ok(hcl_edit::parser::parse_expr(&with_same_offsets(bytes))?)
+}
+
+/// Terraform accepts Latin-1 in comments. Each such byte becomes one `?`, so that the parser's spans fit `bytes`.
+fn with_same_offsets(bytes: &[u8]) -> Cow<'_, str> {
+    let chunk = |chunk: Utf8Chunk| chunk.valid().to_owned() + &"?".repeat(chunk.invalid().len());
+    str::from_utf8(bytes).map_or_else(|_| bytes.utf8_chunks().map(chunk).collect(), Cow::Borrowed)
 }
 
 /// A quoted string with no escape or interpolation. Most are, and they need no parser.
@@ -208,6 +217,12 @@ mod tests {
         assert_eq!(string(&parse(b"<<-EOT\n  EOT is it\n  EOT").unwrap()).unwrap(), "EOT is it\n");
         assert_eq!(parse(b"[<<A\nA\n, <<A\nx\nA\n]"), Err(Unparsed::Heredoc));
         assert_eq!(parse(b"<<B\n${<<A\nA\n}\nB"), Err(Unparsed::Heredoc));
+    }
+
+    #[test]
+    fn spans_count_the_bytes_of_a_latin_1_comment() {
+        let list = parse(b"[/* \xe9 */ 1]").unwrap();
+        assert_eq!(hcl_edit::Span::span(list.as_array().unwrap().get(0).unwrap()), Some(9..10));
     }
 
     #[test]

@@ -14,8 +14,9 @@ mod node;
 mod path;
 mod references;
 mod scanner;
+pub mod yaml;
 
-pub use document::{Document, Item, ItemId};
+pub use document::{DataFormat, Document, Item, ItemId};
 
 pub use lexer::{Heredoc, Kind, Lexer, Token};
 pub use list::{Element, List};

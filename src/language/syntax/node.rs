@@ -72,6 +72,11 @@ impl Nodes {
         self.list[index].body = body.into();
     }
 
+    /// A node that holds all the others.
+    pub fn around_all(&self, body: Span) -> Node {
+        Node { name: (body.start..body.start).into(), body: body.into(), next: self.list.len() as u32, labels: None }
+    }
+
     pub fn labels_of(&self, node: &Node) -> Labels {
         node.labels.map(|position| self.labels[position.get() as usize - 1]).unwrap_or_default()
     }

@@ -2,6 +2,7 @@
 
 pub mod json;
 pub mod native;
+pub mod values;
 
 use proptest::prelude::*;
 use proptest::sample::select;

@@ -69,7 +69,7 @@ fn other_members<'a>(
         let name = match key {
             MemberKey::Name(name) => Some(name.as_str()),
             MemberKey::Block(block) if node.kind == NodeKind::Body => Some(&*block.name),
-            MemberKey::Block(_) => None,
+            MemberKey::Block(_) | MemberKey::Index(_) => None,
         };
         let child = others[positions.get_mut(&name)?.pop()?].take()?;
         if !is_made_by(child, edit, comparison) {

@@ -19,7 +19,7 @@ fn edit_node(writer: &mut ValueWriter, node: &ValueNode, edit: &NodeEdit, compar
     match (edit, &node.kind) {
         (NodeEdit::Remove, _) | (NodeEdit::Set(_), NodeKind::Body) => node.refuse(Unwritable::NoSuchPlace),
         // The place that an edit names is replaced even if it is computed.
-        (NodeEdit::Set(value), NodeKind::Computed(_)) => {
+        (NodeEdit::Set(value), NodeKind::Computed(_) | NodeKind::Alias(_)) => {
             writer.replace(node, value);
             Ok(())
         }
@@ -50,7 +50,11 @@ fn edit_members(
         let child = &node.children[position];
         if *edit != NodeEdit::Remove || !matches!(node.kind, NodeKind::Body | NodeKind::Map | NodeKind::List) {
             edit_node(writer, child, edit, comparison)?;
+        } else if node.has_merge_key() {
+            // The merged map may have the key too.
+            return child.refuse(Unwritable::Shared);
         } else {
+            check_unshared(child)?;
             removed.insert(position);
         }
     }
@@ -78,7 +82,9 @@ fn set(writer: &mut ValueWriter, node: &ValueNode, value: &Value, comparison: Co
     if node.holds(value, comparison) {
         return Ok(());
     }
-
+    if let Some(cause) = node.refusal {
+        return node.refuse(cause);
+    }
     match (&node.kind, value) {
         (NodeKind::Map, Value::Object(members)) => set_map(writer, node, members, comparison),
         (NodeKind::List, Value::Array(elements)) => set_list(writer, node, elements, comparison),
@@ -91,6 +97,7 @@ fn set(writer: &mut ValueWriter, node: &ValueNode, value: &Value, comparison: Co
         }
         _ => {
             let old = node.value()?;
+            check_unshared(node)?;
             match comparison {
                 Comparison::Converting => writer.replace(node, &spelled_like(&old, value)),
                 Comparison::Exact => writer.replace(node, value),
@@ -106,6 +113,9 @@ fn set_map(
     members: &Map<String, Value>,
     comparison: Comparison,
 ) -> Refusable<()> {
+    if node.has_merge_key() {
+        return node.refuse(Unwritable::Shared);
+    }
     let mut removed = BTreeSet::new();
     for (position, child) in node.children.iter().enumerate() {
         let Some(name) = child.name() else { return child.refuse(Unwritable::Computed) };
@@ -113,6 +123,7 @@ fn set_map(
             Some(member) => set(writer, child, member, comparison)?,
             None => {
                 child.value()?;
+                check_unshared(child)?;
                 removed.insert(position);
             }
         }
@@ -146,6 +157,7 @@ fn set_list(writer: &mut ValueWriter, node: &ValueNode, elements: &[Value], comp
             match new.next() {
                 Some(element) => set(writer, child, element, comparison)?,
                 None => {
+                    check_unshared(child)?;
                     removed.insert(position);
                 }
             }
@@ -179,6 +191,14 @@ fn new_element(list: &ValueNode, before: usize, value: &Value, comparison: Compa
         _ => value.clone(),
     };
     NewMember { before, name: None, value }
+}
+
+/// Refuses to take away a YAML anchor that an alias refers to.
+fn check_unshared(node: &ValueNode) -> Refusable<()> {
+    if node.refusal == Some(Unwritable::Shared) {
+        return node.refuse(Unwritable::Shared);
+    }
+    node.children.iter().try_for_each(check_unshared)
 }
 
 /// Edits the JSON in a string, and writes the result in the string's place.

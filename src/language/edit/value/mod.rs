@@ -6,6 +6,7 @@
 
 mod confirm;
 mod difference;
+mod heredoc;
 mod node;
 mod read;
 mod target;
@@ -25,6 +26,7 @@ use super::change::ArgumentEdit;
 use super::error::{EditError, Unwritable};
 use super::splice::apply;
 use crate::language::syntax::{Document, Item, ItemId};
+use crate::system::text::Span;
 
 /// The document with these edits, each of which is to an argument of the block named with it.
 pub(super) fn rewrite(
@@ -44,13 +46,38 @@ pub(super) fn rewrite(
     difference::write(&mut writer, &root, &all).map_err(|error| refused(error.span.start, error.value))?;
     let splices = writer.finish();
     let mut new = apply(text, splices.clone());
-    if !document.is_json() {
+    if document.is_native() {
         new = realign(text, new, &splices);
     }
     let new = document.rescan(&new).map_err(|_| EditError::Unreadable)?;
     let new_root = read::document(&new).map_err(|_| EditError::Unreadable)?;
     confirm::is_edited(&root, &all, &new_root).map_err(|offset| refused(offset, Unwritable::NotReadBack))?;
     Ok(new)
+}
+
+/// For each argument, where its value is written, or else the nearest thing around it that exists.
+pub fn locate(document: &Document, arguments: &[(ItemId, &Argument)]) -> Vec<Option<Span>> {
+    let root = read::document(document).ok();
+    let span = |&(block, argument): &(ItemId, &Argument)| {
+        let target = Target::find(root.as_ref()?, document.item(block), argument);
+        Some(target.map_or_else(|error| error.span, |target| target.span))
+    };
+    arguments.iter().map(span).collect()
+}
+
+/// For each edit, why it could not be made even if it were the only one. The file is read once.
+pub fn refusals(document: &Document, edits: &[(ItemId, &Argument, &ArgumentEdit)]) -> Vec<Option<Unwritable>> {
+    let root = match read::document(document) {
+        Ok(root) => root,
+        Err(error) => return vec![Some(error.value); edits.len()],
+    };
+
+    let attempt = |&(block, argument, edit): &(ItemId, &Argument, &ArgumentEdit)| {
+        let mut only = NodeEdit::default();
+        only.add(&Target::find(&root, document.item(block), argument)?, edit)?;
+        difference::write(&mut ValueWriter::dry_run(&document.text), &root, &only)
+    };
+    edits.iter().map(|edit| attempt(edit).err().map(|error| error.value)).collect()
 }
 
 /// Whether an argument is written out, and has this value.

@@ -1,4 +1,4 @@
-//! A value as a file writes it, in a form that is alike for native syntax and JSON.
+//! A value as a file writes it, in a form that is alike for HCL, JSON and YAML.
 
 use std::cell::OnceCell;
 
@@ -23,14 +23,15 @@ pub struct ValueNode {
     pub kind: NodeKind,
     pub notation: Notation,
     pub span: Span,
-    /// What introduces it as a member: a key or a block's header. Otherwise it is empty.
+    /// What introduces it as a member: a key, a block's header or YAML's dash. Otherwise it is empty.
     pub lead: Span,
     /// `None` for an element of a list, and for a key that is computed.
     pub key: Option<MemberKey>,
     /// The offset of the comma after it.
     pub comma: Option<usize>,
     pub children: Vec<ValueNode>,
-
+    /// Why neither it nor anything in it may be edited.
+    pub refusal: Option<Unwritable>,
     /// The position of each key among the children, or `None` if the key is there twice.
     positions: OnceCell<HashMap<MemberKey, Option<usize>>>,
     embedded: OnceCell<Option<Box<EmbeddedJson>>>,
@@ -47,6 +48,8 @@ pub enum NodeKind {
     Wrapper(Wrapper),
     /// Any other expression. It holds the text that its children do not.
     Computed(Vec<u8>),
+    /// A YAML alias, with its text.
+    Alias(Vec<u8>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,13 +67,17 @@ pub enum Notation {
     Json,
     /// JSON whose strings are templates, as in a `.tf.json` file.
     JsonWithTemplates,
+    /// YAML that is laid out by indentation.
+    YamlBlock,
+    /// YAML in brackets.
+    YamlFlow,
 }
 
 /// Names a member of a body, a map or a list.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum MemberKey {
     Name(String),
-
+    Index(usize),
     Block(NestedBlock),
 }
 
@@ -88,10 +95,13 @@ pub enum Comparison {
     Exact,
 }
 
+/// The key with which YAML merges another map into this one.
+pub const MERGE_KEY: &str = "<<";
+
 impl ValueNode {
     pub fn new(kind: NodeKind, notation: Notation, span: Span, children: Vec<Self>) -> Self {
         let (lead, positions, embedded) = (span.start..span.start, OnceCell::new(), OnceCell::new());
-        Self { kind, notation, span, lead, key: None, comma: None, children, positions, embedded }
+        Self { kind, notation, span, lead, key: None, comma: None, children, refusal: None, positions, embedded }
     }
 
     pub fn with_key(self, lead: Span, key: Option<MemberKey>) -> Self {
@@ -112,6 +122,7 @@ impl ValueNode {
         match self.key.as_ref()? {
             MemberKey::Name(name) => Some(name),
             MemberKey::Block(block) => Some(&block.name),
+            MemberKey::Index(_) => None,
         }
     }
 
@@ -138,6 +149,10 @@ impl ValueNode {
         }
     }
 
+    pub fn has_merge_key(&self) -> bool {
+        self.notation.is_yaml() && self.position(&MemberKey::Name(MERGE_KEY.to_owned())) != Ok(None)
+    }
+
     pub fn embedded_json(&self) -> Option<&EmbeddedJson> {
         let read = || {
             let string = self.scalar()?.as_str().filter(|string| string.trim_start().starts_with(['{', '[']))?;
@@ -160,7 +175,7 @@ impl ValueNode {
         match &self.kind {
             NodeKind::Scalar(value) => Ok(value.clone()),
             NodeKind::List => self.children.iter().map(Self::value).collect(),
-
+            NodeKind::Map if self.has_merge_key() => self.refuse(Unwritable::Shared),
             NodeKind::Map => {
                 let member = |child: &Self| match child.name() {
                     Some(name) => Ok((name.to_owned(), child.value()?)),
@@ -169,7 +184,7 @@ impl ValueNode {
                 self.children.iter().map(member).collect()
             }
             NodeKind::Wrapper(_) => self.children[0].value(),
-
+            NodeKind::Alias(_) => self.refuse(Unwritable::Shared),
             NodeKind::Body | NodeKind::Computed(_) => self.refuse(Unwritable::Computed),
         }
     }
@@ -210,6 +225,12 @@ impl ValueNode {
             own.filter(|unit| !unit.is_empty()).or_else(|| node.children.iter().find_map(|child| find(child, text)))
         }
         find(self, text).unwrap_or_else(|| "  ".to_owned())
+    }
+}
+
+impl Notation {
+    pub fn is_yaml(self) -> bool {
+        matches!(self, Self::YamlBlock | Self::YamlFlow)
     }
 }
 

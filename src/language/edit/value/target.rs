@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::node::{MemberKey, NodeKind, Refusable, ValueNode};
+use super::node::{MERGE_KEY, MemberKey, NodeKind, Refusable, ValueNode};
 use crate::language::edit::argument::{Argument, NestedBlock};
 use crate::language::edit::change::ArgumentEdit;
 use crate::language::edit::error::Unwritable;
-use crate::language::syntax::Item;
+use crate::language::syntax::{Item, ItemId, Step};
 use crate::system::text::{Span, Spanned};
 
 /// The place of an edit: a node, and the keys below it that are not in the file yet.
@@ -22,6 +22,8 @@ pub struct Target<'a> {
     /// The position of each node on the way from the root. Embedded JSON is position 0 of its string.
     path: Vec<usize>,
     missing: Vec<MemberKey>,
+    /// Whether it is a block, and not a value.
+    is_block: bool,
 }
 
 /// What is to happen to a node.
@@ -42,9 +44,11 @@ pub struct MemberEdits {
 impl<'a> Target<'a> {
     pub fn find(root: &'a ValueNode, block: Item, argument: &Argument) -> Refusable<Self> {
         let (span, path, missing) = (root.span.clone(), Vec::new(), Vec::new());
-        let mut target = Self { node: root, span, is_embedded: false, path, missing };
+        let mut target = Self { node: root, span, is_embedded: false, path, missing, is_block: false };
         target.enter(root)?;
-        target.descend_to(&block.body())?;
+        if block.id() != ItemId::FILE {
+            target.descend_to(&block.body())?;
+        }
         for block in argument.blocks.iter() {
             // In JSON, the blocks of one name are one member: an object, or an array of objects.
             if root.kind != NodeKind::Body {
@@ -52,7 +56,21 @@ impl<'a> Target<'a> {
             }
             target.follow(MemberKey::Block(block.clone()))?;
         }
-        target.follow(MemberKey::Name(argument.name.to_string()))?;
+        if !argument.name.is_empty() {
+            target.follow(MemberKey::Name(argument.name.to_string()))?;
+        }
+        target.is_block = argument.name.is_empty() && !argument.blocks.is_empty();
+        if let Some(part) = &argument.part {
+            let start = target.span.start;
+            target.descend_to(&(start.saturating_add(part.start)..start.saturating_add(part.end)))?;
+        }
+        for step in &argument.keys {
+            target.follow(match step {
+                Step::Attr(name) | Step::Key(name) => MemberKey::Name(name.clone()),
+                Step::Index(index) => MemberKey::Index(usize::try_from(*index).unwrap_or(usize::MAX)),
+            })?;
+            target.is_block = false;
+        }
         Ok(target)
     }
 
@@ -60,12 +78,24 @@ impl<'a> Target<'a> {
         Err(Spanned::new(self.span.clone(), cause))
     }
 
+    /// Terraform takes a key `<<` for a merge even in quotes, so YAML cannot hold such a key.
+    fn would_write_merge_key(&self, value: &Value) -> bool {
+        fn has_key(value: &Value) -> bool {
+            match value {
+                Value::Object(members) => members.contains_key(MERGE_KEY) || members.values().any(has_key),
+                Value::Array(elements) => elements.iter().any(has_key),
+                _ => false,
+            }
+        }
+        has_key(value) || self.missing.contains(&MemberKey::Name(MERGE_KEY.to_owned()))
+    }
+
     fn enter(&mut self, node: &'a ValueNode) -> Refusable<()> {
         self.node = node;
         if !self.is_embedded {
             self.span = node.span.clone();
         }
-        Ok(())
+        node.refusal.map_or(Ok(()), |cause| self.refuse(cause))
     }
 
     fn enter_child(&mut self, position: usize) -> Refusable<()> {
@@ -87,6 +117,10 @@ impl<'a> Target<'a> {
 
     fn follow(&mut self, key: MemberKey) -> Refusable<()> {
         if !self.missing.is_empty() {
+            // The key that is missing may come from the merged map, which a new map here would hide.
+            if self.node.has_merge_key() {
+                return self.refuse(Unwritable::Shared);
+            }
             self.missing.push(key);
             return Ok(());
         }
@@ -105,11 +139,11 @@ impl<'a> Target<'a> {
             }
             (NodeKind::Map, MemberKey::Block(NestedBlock { index: 0, .. })) => return Ok(()),
             (NodeKind::Map, MemberKey::Block(_)) | (NodeKind::Scalar(Value::Null), _) => None,
-            (NodeKind::List, MemberKey::Block(NestedBlock { index, .. })) => {
+            (NodeKind::List, MemberKey::Index(index) | MemberKey::Block(NestedBlock { index, .. })) => {
                 (*index < node.children.len()).then_some(*index)
             }
             (NodeKind::Computed(_), _) => return self.refuse(Unwritable::Computed),
-
+            (NodeKind::Alias(_), _) => return self.refuse(Unwritable::Shared),
             _ => return self.refuse(Unwritable::NoSuchPlace),
         };
         match position {
@@ -130,6 +164,7 @@ fn other_kind(key: &MemberKey) -> MemberKey {
     match key {
         MemberKey::Name(name) => MemberKey::Block(NestedBlock::new(name.clone(), 0)),
         MemberKey::Block(block) => MemberKey::Name(block.name.to_string()),
+        MemberKey::Index(_) => key.clone(),
     }
 }
 
@@ -143,11 +178,23 @@ impl NodeEdit {
     /// Adds an edit to those of the root.
     pub fn add(&mut self, target: &Target, edit: &ArgumentEdit) -> Refusable<()> {
         match edit {
-            ArgumentEdit::Set(value, _) => self.put(target, Self::Set(value.clone())),
+            ArgumentEdit::Set(value, _) if target.node.notation.is_yaml() && target.would_write_merge_key(value) => {
+                target.refuse(Unwritable::Layout)
+            }
+            ArgumentEdit::Set(Value::Object(arguments), _) if target.is_block => {
+                self.at(target)?;
+                for (name, value) in arguments {
+                    let mut argument = target.clone();
+                    argument.follow(MemberKey::Name(name.clone()))?;
+                    self.put(&argument, Self::Set(value.clone()))?;
+                }
+                Ok(())
+            }
+            ArgumentEdit::Set(value, _) if !target.is_block => self.put(target, Self::Set(value.clone())),
             ArgumentEdit::Unset if target.missing.is_empty() => self.put(target, Self::Remove),
-
+            ArgumentEdit::Unset if target.node.has_merge_key() => target.refuse(Unwritable::Shared),
             ArgumentEdit::Unset => Ok(()),
-            ArgumentEdit::List(_) => target.refuse(Unwritable::NoSuchPlace),
+            ArgumentEdit::Set(..) | ArgumentEdit::List(_) => target.refuse(Unwritable::NoSuchPlace),
         }
     }
 
@@ -200,7 +247,7 @@ impl MemberEdits {
         let mut members: Vec<_> = self.new.iter().collect();
         members.sort_by_key(|&(key, _)| match key {
             MemberKey::Name(_) => None,
-
+            MemberKey::Index(index) => Some(("", *index)),
             MemberKey::Block(block) => Some((&*block.name, block.index)),
         });
         members

@@ -4,8 +4,9 @@ use foldhash::HashMap;
 use serde_json::{Number, Value};
 
 use crate::language::edit::argument::NestedBlock;
+use crate::language::edit::value::heredoc;
 use crate::language::edit::value::node::{MemberKey, NodeKind, Notation, ValueNode, Wrapper, as_string};
-use crate::language::syntax::{Document, Item, Kind, Lexer, Token, expression};
+use crate::language::syntax::{Document, Heredoc, Item, Kind, Lexer, Token, expression};
 use crate::system::text::{Span, Text};
 
 pub fn read(document: &Document) -> ValueNode {
@@ -153,12 +154,19 @@ impl<'a> ExpressionReader<'a> {
             parts.push(Self::read(self.text, interpolation));
         }
         if parts.is_empty()
-            && let Some(string) = expression::parse(&self.text[span.clone()]).ok().as_ref().and_then(expression::string)
+            && let Some(string) = self.plain_text(span.clone())
         {
             return node(NodeKind::Scalar(Value::String(string)), span, parts);
         }
         literal_text.extend_from_slice(&self.text[copied..span.end]);
         node(NodeKind::Computed(literal_text), span, parts)
+    }
+
+    fn plain_text(&self, span: Span) -> Option<String> {
+        match Heredoc::of(self.text, span.clone()) {
+            Some(parts) => heredoc::text_of(self.text, &parts),
+            None => expression::string(&expression::parse(&self.text[span]).ok()?),
+        }
     }
 
     fn group(&mut self, bracket: u8, start: usize) -> ValueNode {

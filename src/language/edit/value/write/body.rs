@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use super::ValueWriter;
 use super::print::{Printer, is_identifier};
 use crate::language::edit::align::aligned;
+use crate::language::edit::value::heredoc::ends_in_heredoc;
 
 use crate::language::edit::error::Unwritable;
 use crate::language::edit::layout::{first_break, item_span, line_end, open_braces};
@@ -23,8 +24,8 @@ type NewItem<'a> = (&'a MemberKey, &'a NodeEdit);
 
 impl ValueWriter<'_> {
     pub fn change_body(&mut self, body: &ValueNode, removed: &BTreeSet<usize>, added: &[NewItem]) -> Refusable<()> {
-        if removed.is_empty() && added.is_empty() {
-            return Ok(());
+        if self.is_dry_run || removed.is_empty() && added.is_empty() {
+            return self.items(body, added, "\n").map(drop);
         }
         let (text, is_file) = (self.text, body.key.is_none());
         let first_item = body.children.first().map(|child| child.lead.start);
@@ -41,6 +42,10 @@ impl ValueWriter<'_> {
         };
         for (previous, items) in places(body, removed, added) {
             let previous = previous.map(|position| &body.children[position]);
+            let line_break = match previous.filter(|previous| text.begins_line(previous.lead.start)) {
+                Some(previous) => self.line_break(previous.lead.start),
+                None => line_break.clone(),
+            };
             let mut lines = self.items(body, &items, &line_break)?;
             let newline = line_break.trim_end_matches([' ', '\t']);
             let is_block = matches!(items[0].0, MemberKey::Block(_));
@@ -54,10 +59,11 @@ impl ValueWriter<'_> {
                 _ if is_one_line => text.skip_blanks_back(body.span.end - 1),
                 Some(previous) => end_of_line(text, previous.span.end),
                 None if is_file => {
-                    // The file holds at most comments, and the items that are taken out.
-                    let has_open_line = !text.begins_line(text.len()) && removed.is_empty();
-                    lines = format!("{}{newline}", if has_open_line { &lines } else { &lines[newline.len()..] });
-                    text.len()
+                    // The file is left with at most comments. The items take the place of the old ones, or go to the end.
+                    let offset = first_item.unwrap_or(text.len());
+                    lines =
+                        format!("{}{newline}", if text.begins_line(offset) { &lines[newline.len()..] } else { &lines });
+                    offset
                 }
                 None => first_break(text, body.span.clone(), first_item)
                     .map_or(body.span.start + 1, |feed| line_end(text, feed)),
@@ -90,7 +96,16 @@ impl ValueWriter<'_> {
                 _ => spans.push(span),
             }
         }
-        self.splices.extend(spans.into_iter().map(|span| Splice::delete(item_span(self.text, span))));
+        for span in spans {
+            let mut lines = item_span(self.text, span);
+            // A file without a final line break stays so, unless a heredoc would end it.
+            let previous = body.children[..body.children.partition_point(|child| child.span.end < lines.start)].last();
+            let can_end_file = previous.is_some_and(|previous| !ends_in_heredoc(self.text, previous));
+            if lines.end == self.text.len() && !self.text.ends_with(b"\n") && can_end_file {
+                lines.start = line_end(self.text, lines.start - 1);
+            }
+            self.splices.push(Splice::delete(lines));
+        }
     }
 
     /// The items, each after `line_break`, and each block after a blank line.

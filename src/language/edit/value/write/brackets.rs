@@ -1,4 +1,4 @@
-//! Adds and takes out the members of a map or a list in brackets: in native syntax and JSON.
+//! Adds and takes out the members of a map or a list in brackets: in native syntax, JSON and YAML's flow style.
 
 use std::collections::BTreeSet;
 
@@ -8,6 +8,7 @@ use super::print::Printer;
 use super::{NewMember, ValueWriter};
 use crate::language::edit::layout::{element_spans, own_lines};
 use crate::language::edit::splice::Splice;
+use crate::language::edit::value::heredoc::ends_in_heredoc;
 use crate::language::edit::value::node::{NodeKind, Notation, ValueNode};
 use crate::language::syntax::{Element, List};
 
@@ -166,11 +167,6 @@ fn takes_commas(node: &ValueNode, position: usize) -> bool {
     let nearest = if position + 1 == node.children.len() { position.saturating_sub(1) } else { position };
     let has_comma = node.children[nearest..=position].iter().any(|child| child.comma.is_some());
     node.kind == NodeKind::List || node.notation != Notation::Native || has_comma
-}
-
-fn ends_in_heredoc(text: &[u8], node: &ValueNode) -> bool {
-    let last = node.children.last().filter(|last| last.span.end == node.span.end);
-    last.map_or_else(|| text[node.span.clone()].starts_with(b"<<"), |last| ends_in_heredoc(text, last))
 }
 
 /// A map or a list like `node` that has only these members.

@@ -2,15 +2,17 @@
 
 mod body;
 mod brackets;
-mod heredoc;
+
 mod print;
+mod yaml;
 
 use std::collections::BTreeSet;
 
 use serde_json::Value;
 
 pub use self::print::Printer;
-use super::node::ValueNode;
+use super::heredoc;
+use super::node::{Notation, ValueNode};
 use crate::language::edit::layout::own_lines;
 use crate::language::edit::splice::Splice;
 use crate::system::text::Text;
@@ -21,6 +23,8 @@ pub struct ValueWriter<'a> {
     /// One level of indentation.
     unit: &'a str,
     splices: Vec<Splice>,
+    /// Whether only refusals are of interest. Then members are not placed, which takes time for all their neighbours.
+    is_dry_run: bool,
 }
 
 /// A key or an element to add.
@@ -34,7 +38,11 @@ pub struct NewMember {
 
 impl<'a> ValueWriter<'a> {
     pub fn new(text: &'a Text, unit: &'a str) -> Self {
-        Self { text, unit, splices: Vec::new() }
+        Self { text, unit, splices: Vec::new(), is_dry_run: false }
+    }
+
+    pub fn dry_run(text: &'a Text) -> Self {
+        Self { is_dry_run: true, ..Self::new(text, "") }
     }
 
     /// The splices in order, with no overlap.
@@ -49,6 +57,9 @@ impl<'a> ValueWriter<'a> {
     }
 
     pub fn replace(&mut self, node: &ValueNode, value: &Value) {
+        if node.notation.is_yaml() {
+            return self.replace_yaml(node, value);
+        }
         let heredoc = value.as_str().and_then(|string| heredoc::with_text(self.text, node.span.clone(), string));
         let new = heredoc.unwrap_or_else(|| self.printer_for(node).value(value));
         self.splices.push(Splice::replace(node.span.clone(), new));
@@ -56,7 +67,7 @@ impl<'a> ValueWriter<'a> {
 
     /// Takes members out of a map or a list, and adds others, which are in order.
     pub fn change_members(&mut self, node: &ValueNode, mut removed: BTreeSet<usize>, mut added: Vec<NewMember>) {
-        if removed.is_empty() && added.is_empty() {
+        if self.is_dry_run || removed.is_empty() && added.is_empty() {
             return;
         }
         // New members are placed next to an old one. If none is left, the first takes the place of the last.
@@ -65,17 +76,25 @@ impl<'a> ValueWriter<'a> {
             && let Some(last) = removed.pop_last()
         {
             let (old, new) = (&node.children[last], added.remove(0));
-            let member = self.printer_for(old).member(&new, Some(old), self.text);
+            let member = match node.notation {
+                Notation::YamlBlock => self.yaml_member(old, &new),
+                _ => self.printer_for(old).member(&new, Some(old), self.text),
+            };
             self.splices.push(Splice::replace(old.lead.start..old.span.end, member));
         }
-        self.change_in_brackets(node, &removed, &added);
+        match node.notation {
+            Notation::YamlBlock => self.change_yaml_block(node, &removed, &added),
+            _ => self.change_in_brackets(node, &removed, &added),
+        }
     }
 
     /// Prints in the place of `node`: on several lines if it has lines of its own, and otherwise on one.
     fn printer_for(&self, node: &ValueNode) -> Printer<'a> {
         match own_lines(self.text, node.member_span()) {
-            Some(lines) => Printer::multiline(node.notation, self.line_break(lines.start), self.unit),
-            None => Printer::inline(node.notation),
+            Some(lines) if node.notation != Notation::YamlFlow => {
+                Printer::multiline(node.notation, self.line_break(lines.start), self.unit)
+            }
+            _ => Printer::inline(node.notation),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::NewMember;
+use super::{NewMember, yaml};
 use crate::language::edit::align::aligned;
 use crate::language::edit::value::node::{Notation, ValueNode, digits};
 use crate::language::syntax::expression::{escape_template, quote};
@@ -37,9 +37,14 @@ impl<'a> Printer<'a> {
 
     /// A member of a list or a map, with its key and its quotes in the style of `neighbour`.
     pub fn member(&self, member: &NewMember, neighbour: Option<&ValueNode>, text: &Text) -> String {
-        let value = self.value(&member.value);
+        let value = match (&member.value, neighbour) {
+            (Value::String(string), Some(neighbour)) if self.notation == Notation::YamlFlow => {
+                yaml::string_like(string, &text[neighbour.span.clone()], self.notation)
+            }
+            (value, _) => self.value(value),
+        };
         let Some(name) = &member.name else { return value };
-        let Some(neighbour) = neighbour else {
+        let Some(neighbour) = neighbour.filter(|_| self.notation != Notation::YamlFlow) else {
             return self.key(name) + self.separator() + &value;
         };
         let key = if text[neighbour.lead.start] == b'"' && self.is_always_quoted(neighbour) {
@@ -98,6 +103,7 @@ impl<'a> Printer<'a> {
             Notation::Native => quote(string),
             Notation::Json => Value::from(string).to_string(),
             Notation::JsonWithTemplates => Value::from(escape_template(string)).to_string(),
+            Notation::YamlBlock | Notation::YamlFlow => yaml::string_like(string, b"", self.notation),
         }
     }
 
@@ -115,6 +121,7 @@ impl<'a> Printer<'a> {
     }
 }
 
+/// Only ASCII counts, because an older Terraform knows fewer letters than `hcl-edit`.
 pub fn is_identifier(name: &str) -> bool {
-    hcl_edit::Ident::try_new(name).is_ok()
+    name.is_ascii() && hcl_edit::Ident::try_new(name).is_ok()
 }
