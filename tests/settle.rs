@@ -18,6 +18,10 @@ use support::{Scratch, TFSTEADY};
 const CODE: &str = "resource \"aws_db_instance\" \"x\" {}\n";
 const ACCEPT: [&str; 5] = ["settle", "--tool", "./tool", "--accept", "*"];
 
+const STORAGE: &str = "Adopt, ignore or revert allocated_storage? [a/i/R]";
+const PROTECTION: &str = "Adopt or revert deletion_protection? [a/R]";
+const CLASS: &str = "Adopt, ignore or revert instance_class? [a/i/R]";
+
 /// The tool's plan is quiet once `instance_class` is ignored. `when_ignored` and `always` are shell commands that
 /// it runs when it plans.
 fn project(always: &str, when_ignored: &str) -> Scratch {
@@ -55,7 +59,7 @@ fn on_a_terminal(scratch: &Scratch) -> PtySession {
 }
 
 fn answer(session: &mut PtySession, question: &str, keys: &str) -> String {
-    let shown = session.exp_string(&format!("{question} [y/N]")).unwrap();
+    let shown = session.exp_string(&format!("{question} ")).unwrap();
     session.send(keys).unwrap();
     session.flush().unwrap();
     shown
@@ -68,25 +72,70 @@ fn assert_untouched(scratch: &Scratch) {
 }
 
 #[test]
-fn a_terminal_is_asked_about_all_but_the_protected_and_the_default_is_no() {
+fn a_terminal_is_asked_about_each_change_and_the_default_is_to_revert() {
     let scratch = project("", "true");
     let mut session = on_a_terminal(&scratch);
-    let shown = answer(&mut session, "Ignore allocated_storage?", "\r");
-    assert!(["40", "20", "Who: A person", "Cost of ignoring"].iter().all(|part| shown.contains(part)), "{shown}");
-    let shown = answer(&mut session, "Ignore instance_class?", "y") + &session.exp_eof().unwrap();
-    assert!(
-        shown.contains("The last plan changes nothing.") && !shown.contains("Ignore deletion_protection"),
-        "{shown}"
-    );
+    let shown = answer(&mut session, STORAGE, "\r");
+    let parts =
+        ["40", "20", "Who: A person", "Adopt: Write the real value in main.tf:1", "a rebuild goes back", "Revert: "];
+    assert!(parts.iter().all(|part| shown.contains(part)), "{shown}");
+    let shown = answer(&mut session, PROTECTION, "\r");
+    assert!(shown.contains("This is a change to a safeguard") && !shown.contains("Ignore:"), "{shown}");
+    answer(&mut session, CLASS, "yes\r");
+    let shown = answer(&mut session, CLASS, "i\r") + &session.exp_eof().unwrap();
+    assert!(shown.contains("The last plan changes nothing."), "{shown}");
     assert!(scratch.read("main.tf").contains("ignore_changes = [instance_class]"));
+    assert!(!scratch.read("main.tf").contains("40"));
+}
+
+#[test]
+fn each_answer_is_written_in_one_run() {
+    let scratch = project("", "true");
+    let mut session = on_a_terminal(&scratch);
+    answer(&mut session, STORAGE, "adopt\r");
+    answer(&mut session, PROTECTION, "A\r");
+    answer(&mut session, CLASS, "ignore\r");
+    let shown = session.exp_eof().unwrap();
+    assert!(shown.contains("Adopted 2 real values"), "{shown}");
+    let code = scratch.read("main.tf");
+    assert!(
+        ["allocated_storage   = 40", "deletion_protection = false", "[instance_class]"]
+            .iter()
+            .all(|part| code.contains(part)),
+        "{code}"
+    );
+}
+
+#[test]
+fn a_value_that_cannot_be_adopted_is_only_offered_for_ignoring() {
+    let scratch = project("", "true");
+    scratch.write("main.tf", "resource \"aws_db_instance\" \"x\" {\n  allocated_storage = 2 * 10\n}\n");
+    let mut session = on_a_terminal(&scratch);
+    let shown = answer(&mut session, "Ignore or revert allocated_storage? [i/R]", "a\r");
+    assert!(!shown.contains("Adopt:"), "{shown}");
+    answer(&mut session, "Ignore or revert allocated_storage? [i/R]", "\u{3}");
+    session.exp_eof().unwrap();
+}
+
+#[test]
+fn a_second_plan_that_does_not_prove_an_adopted_value_puts_the_files_back() {
+    let adopt = ["settle", "--tool", "./tool", "--adopt", "*:allocated_storage"];
+    let scratch = project("", "true");
+    scratch.tfsteady(&adopt).ends_with(2).says("still changes allocated_storage");
+    assert_untouched(&scratch);
+
+    let scratch = project("if grep -q 40 main.tf; then cp other.json \"$out\"; fi", "true");
+    scratch.write("other.json", reverting("aws_db_instance.x", json!({ "port": 1 }), json!({ "port": 2 })).to_string());
+    scratch.tfsteady(&adopt).ends_with(2).says("port of aws_db_instance.x");
+    assert_untouched(&scratch);
 }
 
 #[test]
 fn ctrl_c_at_a_question_writes_nothing() {
     let scratch = project("", "true");
     let mut session = on_a_terminal(&scratch);
-    answer(&mut session, "Ignore allocated_storage?", "y");
-    answer(&mut session, "Ignore instance_class?", "\u{3}");
+    answer(&mut session, STORAGE, "a\r");
+    answer(&mut session, PROTECTION, "\u{3}");
     session.exp_eof().unwrap();
     assert_untouched(&scratch);
 }
@@ -188,7 +237,7 @@ fn a_change_that_needs_another_flag_gets_its_command_and_no_question() {
     scratch.write("noisy.json", reverting("module.db.aws_db_instance.x", class("large"), class("small")).to_string());
 
     let shown = on_a_terminal(&scratch).exp_eof().unwrap();
-    assert!(shown.contains("--accept module.db.aws_db_instance.x --installed") && !shown.contains("[y/N]"), "{shown}");
+    assert!(shown.contains("--accept module.db.aws_db_instance.x --installed") && !shown.contains("/R]"), "{shown}");
     scratch.tfsteady(&[&ACCEPT[..], &["--installed"]].concat()).says("`terraform init -upgrade` deletes it");
 }
 

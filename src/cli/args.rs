@@ -15,7 +15,7 @@ Examples:
   tfsteady fix --diff                   Show what fix would write
   tfsteady fix --select azure-tags      Also apply a rule that is off
   tfsteady add --resource 'aws_*' --ignore 'tags[\"Owner\"]'
-  tfsteady settle                       Plan, and ignore the changes that you did not make
+  tfsteady settle                       Plan, and adopt, ignore or revert each change
   tfsteady check --plan plan.json       Explain the output of `terraform show -json`
   tfsteady audit                        List what is ignored already
 
@@ -35,13 +35,15 @@ Examples:
   tfsteady fix --fetch --shared live
   tfsteady fix --vendor
   tfsteady fix --plan plan.json --accept aws_ecs_service.api
+  tfsteady fix --plan plan.json --adopt aws_ebs_volume.data --diff
   tfsteady fix --stdin-filename main.tf < main.tf";
 
 const SETTLE_EXAMPLES: &str = "\
-It never applies, and never changes the state. Without a terminal it asks nothing, so pass --accept.
+It never applies, and never changes the state. Without a terminal it asks nothing, so pass --adopt or --accept.
 
 Examples:
   tfsteady settle
+  tfsteady settle --adopt aws_ebs_volume.data:size
   tfsteady settle live/prod --applied
   tfsteady settle --accept aws_ecs_service.api:desired_count -- -var-file=prod.tfvars";
 
@@ -105,7 +107,7 @@ pub(super) enum CliCommand {
         #[command(flatten)]
         common: Common,
     },
-    /// Run a plan, ask which of its changes to ignore, write the entries, and plan again
+    /// Run a plan, ask whether to adopt, ignore or revert each change, write that, and plan again
     #[command(after_help = SETTLE_EXAMPLES, mut_args = of_one_root)]
     Settle(SettleArguments),
     /// Ignore the attributes that you name, or set prevent_destroy or create_before_destroy
@@ -200,8 +202,17 @@ pub(super) struct Drift {
     pub disable: Vec<String>,
     /// Ignore what was changed outside Terraform on this resource. With :PATH, ignore that one attribute,
     /// whoever changed it. Secrets, keys, firewalls, policies and safeguards are never accepted
-    #[arg(long, value_name = "ADDRESS[:PATH]", help_heading = PLANS)]
+    #[arg(long, value_name = "[DIR//]ADDRESS[:PATH]", help_heading = PLANS)]
     pub accept: Vec<String>,
+    /// Write this as the comment beside the entries that you accept
+    #[arg(long, value_name = "TEXT", help_heading = PLANS)]
+    pub reason: Option<String>,
+
+    /// Write the real value of what was changed outside Terraform on this resource into the code. With :PATH, write
+    /// that one attribute, whoever changed it. Secrets are never written
+    #[arg(long, value_name = "[DIR//]ADDRESS[:PATH]", help_heading = PLANS)]
+    pub adopt: Vec<String>,
+
     /// Say that you have applied this configuration and not edited it since, so every change in the plan is drift
     #[arg(long, help_heading = PLANS)]
     pub applied: bool,
@@ -315,7 +326,11 @@ fn variable(text: &str) -> Result<(String, String), &'static str> {
 
 /// `settle` makes its own plan.
 fn needing_a_plan(arg: Arg) -> Arg {
-    if arg.get_id() == "accept" || arg.get_id() == "applied" { arg.requires("plan") } else { arg }
+    match arg.get_id().as_str() {
+        "accept" | "adopt" | "applied" => arg.requires("plan"),
+        "reason" => arg.requires("accept"),
+        _ => arg,
+    }
 }
 
 fn of_one_root(arg: Arg) -> Arg {

@@ -9,7 +9,7 @@ use clap::{CommandFactory, ValueEnum};
 use super::args::{Cli, CliCommand};
 use super::job::Job;
 use super::output::{Exit, Stream, print_errors};
-use super::request::{Inputs, add_command, config_path, init_command, wildcards};
+use super::request::{RunInputs, add_command, config_path, init_command, wildcards};
 use super::settle;
 use crate::commands::add::Add;
 use crate::commands::audit::Audit;
@@ -66,7 +66,7 @@ fn dispatch(command: &CliCommand, here: &Path) -> Result<Exit, Problem> {
             .run(|_| Ok(Remove { request: entries.request()?, is_forced: *force }), Remove::run),
         CliCommand::Audit { fix, writing, plan, disable, common } => {
             let mode = if *fix || writing.diff { writing.mode() } else { Mode::Report };
-            let prepare = |inputs: &mut Inputs| {
+            let prepare = |inputs: &mut RunInputs| {
                 inputs.choice.disable = wildcards(disable);
                 inputs.load_plans(plan.as_deref()).map(|()| Audit)
             };

@@ -67,7 +67,16 @@ impl Line {
 
     fn drift(&mut self, drift: &Drift) -> &mut Self {
         self.each("--select", &drift.select).each("--disable", &drift.disable);
-        self.flag_if("--applied", drift.applied).each("--accept", &drift.accept)
+        self.flag_if("--applied", drift.applied)
+    }
+}
+
+impl Drift {
+    fn answers(&self, rest: Invocation) -> Invocation {
+        let (mut accepting, mut adopting) = (Line::default(), Line::default());
+        accepting.each("--accept", &self.accept).each("--reason", &self.reason);
+        adopting.each("--adopt", &self.adopt);
+        Invocation { accepting: accepting.0, adopting: adopting.0, ..rest }
     }
 }
 
@@ -106,12 +115,12 @@ pub(super) fn of_fix(drift: &Drift, plan: Option<&Path>, root: &Path, common: In
         start.pipe_from_show(root);
     }
     start.word("tfsteady").word("fix").path("--plan", plan).drift(drift);
-    Invocation { start: start.0, ..common }
+    drift.answers(Invocation { start: start.0, ..common })
 }
 
 /// Only the plan can tell that the value of a `-var` is no secret.
 pub(super) fn of_settle(settle: &SettleArguments, common: Invocation, plans: Option<&Plans>) -> Invocation {
-    let (mut start, mut end) = (Line::default(), Line(common.end));
+    let (mut start, mut end) = (Line::default(), Line(common.end.clone()));
     start.word("tfsteady").word("settle").path("--tool", settle.tool.as_deref()).drift(&settle.drift);
     end.flag_if("--", !settle.plan_arguments.is_empty());
     let mut arguments = settle.plan_arguments.iter();
@@ -129,5 +138,5 @@ pub(super) fn of_settle(settle: &SettleArguments, common: Invocation, plans: Opt
             end.word(argument);
         }
     }
-    Invocation { start: start.0, common: common.common, end: end.0, is_settle: true }
+    settle.drift.answers(Invocation { start: start.0, end: end.0, is_settle: true, ..common })
 }

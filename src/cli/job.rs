@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::args::{Common, Drift};
 use super::output::{Exit, Stream, print_errors};
-use super::request::Inputs;
+use super::request::RunInputs;
 use crate::engine::{Outcome, Run, Status};
 use crate::project::PathScope;
 use crate::report::{self, Format, Report, Reported, View, Words};
@@ -24,7 +24,7 @@ impl Job<'_> {
     /// `prepare` checks the command's own arguments, and `run` carries it out.
     pub fn run<C, T: Reported>(
         &self,
-        prepare: impl FnOnce(&mut Inputs) -> Result<C, Problem>,
+        prepare: impl FnOnce(&mut RunInputs) -> Result<C, Problem>,
         run: fn(&C, Run) -> Outcome<T>,
     ) -> Result<Exit, Problem> {
         let report = self.common.inputs(self.here).and_then(|mut inputs| {
@@ -43,7 +43,7 @@ impl Job<'_> {
         exit
     }
 
-    pub fn report(&self, mut outcome: Outcome<impl Reported>, inputs: &Inputs) -> Report {
+    pub fn report(&self, mut outcome: Outcome<impl Reported>, inputs: &RunInputs) -> Report {
         if self.common.format == Format::Sarif {
             outcome.add_fixes();
         }

@@ -21,7 +21,7 @@ use crate::language::fields::Mistake;
 use crate::language::lifecycle::{Lifecycle, LifecycleFlag};
 use crate::language::syntax::AttrPath;
 use crate::language::wildcard::Wildcard;
-use crate::plan::Plans;
+use crate::plan::{ChangePattern, Plans};
 use crate::project::{CONFIG_FILE, Excludes, Options, PathScope, SettingsLoader, project_root};
 use crate::report::{Format, Invocation};
 use crate::rules::{ListElement, NewRule, RuleSelection, SavedRule};
@@ -40,7 +40,7 @@ pub(super) fn config_path(path: Option<&PathBuf>) -> Result<Option<PathBuf>, Pro
 
 /// All that a [`Run`] borrows.
 #[derive(Default)]
-pub(super) struct Inputs {
+pub(super) struct RunInputs {
     pub paths: Vec<PathBuf>,
     pub options: Options,
     pub choice: RuleSelection,
@@ -50,7 +50,7 @@ pub(super) struct Inputs {
     pub invocation: Invocation,
 }
 
-impl Inputs {
+impl RunInputs {
     pub fn run(&self, mode: Mode) -> Run<'_> {
         let Self { paths, options, choice, schemas, plans, shares, .. } = self;
         Run { input: Input::Paths(paths), options, choice, schemas, plans: plans.as_ref(), mode, shares: *shares }
@@ -65,7 +65,7 @@ impl Inputs {
 }
 
 impl Common {
-    pub(super) fn inputs(&self, working_directory: &Path) -> Result<Inputs, Problem> {
+    pub(super) fn inputs(&self, working_directory: &Path) -> Result<RunInputs, Problem> {
         let globs = self.exclude.iter().map(|text| Excludes::glob(text, working_directory)).collect::<Result<_, _>>();
         let resolved = |map: &SourceMap| {
             let mut map = map.clone();
@@ -92,7 +92,7 @@ impl Common {
         };
         let schemas = self.schema.as_deref().map(Schemas::load).transpose()?.unwrap_or_default();
         let (paths, invocation) = (self.paths.clone(), self.invocation());
-        Ok(Inputs { paths, options, schemas, shares: self.shared, invocation, ..Inputs::default() })
+        Ok(RunInputs { paths, options, schemas, shares: self.shared, invocation, ..RunInputs::default() })
     }
 }
 
@@ -102,21 +102,30 @@ impl Writing {
     }
 }
 
+fn patterns(texts: &[String]) -> Result<Vec<ChangePattern>, Problem> {
+    let pattern = |text: &String| {
+        let pattern: ChangePattern = text.parse().map_err(Problem::new)?;
+        Ok(ChangePattern { directory: pattern.directory.as_deref().map(PathScope::resolve).transpose()?, ..pattern })
+    };
+    texts.iter().map(pattern).collect()
+}
+
 impl Drift {
     pub(super) fn command(
         &self,
         common: &Common,
         plan: Option<&Path>,
-        inputs: &mut Inputs,
+        inputs: &mut RunInputs,
     ) -> Result<CheckCommand, Problem> {
-        let accepted = self.accept.iter().map(|text| text.parse()).collect::<Result<_, _>>().map_err(Problem::new)?;
+        let (accepted, adopted) = (patterns(&self.accept)?, patterns(&self.adopt)?);
+        let reason = self.reason.clone().filter(|reason| !reason.trim().is_empty());
         let root = common.paths.first().map_or(Path::new("."), |path| path.as_path());
         inputs.options.upgrades_copies = true;
         inputs.choice = RuleSelection { select: wildcards(&self.select), disable: wildcards(&self.disable) };
         inputs.invocation = invocation::of_fix(self, plan, root, common.invocation());
         inputs.load_plans(plan)?;
         Ok(CheckCommand {
-            plan: PlanChoices { accepted, is_applied: self.applied, plans_again: false },
+            plan: PlanChoices { accepted, reason, adopted, is_applied: self.applied, plans_again: false },
             lists_all_suggestions: common.verbose || common.format == Format::Json,
         })
     }
@@ -170,7 +179,7 @@ impl Entries {
 }
 
 pub(super) fn add_command(
-    inputs: &mut Inputs,
+    inputs: &mut RunInputs,
     request: EditRequest,
     reason: Option<&String>,
     save_as: Option<&str>,
@@ -182,7 +191,7 @@ pub(super) fn add_command(
 }
 
 /// The rule goes into the settings that hold in the PATHs, or into new ones at the project's root.
-fn saved(inputs: &Inputs, edit: &EditRequest, reason: Option<&str>, id: &str) -> Result<SavedRule, Problem> {
+fn saved(inputs: &RunInputs, edit: &EditRequest, reason: Option<&str>, id: &str) -> Result<SavedRule, Problem> {
     let mistake = |message, help| Problem::new(Mistake::new(message, help));
     let reason =
         reason.ok_or_else(|| mistake("a rule needs a reason", "Say with --reason why the attribute changes."))?;
@@ -220,7 +229,7 @@ fn saved(inputs: &Inputs, edit: &EditRequest, reason: Option<&str>, id: &str) ->
     rule.save(settings, &root.join(CONFIG_FILE))
 }
 
-pub(super) fn init_command(inputs: &Inputs, common: &Common, here: &Path) -> Result<Init, Problem> {
+pub(super) fn init_command(inputs: &RunInputs, common: &Common, here: &Path) -> Result<Init, Problem> {
     let directory = match &inputs.paths[..] {
         [only] if only.is_dir() && common.config.is_none() => PathScope::resolve(only)?,
         _ => {

@@ -1,10 +1,7 @@
 //! `settle` on the command line: its questions, and its report.
 
-use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
 
-use dialoguer::Confirm;
-use dialoguer::console::Term;
 use miette::Diagnostic;
 use thiserror::Error;
 
@@ -12,14 +9,11 @@ use super::args::SettleArguments;
 use super::invocation;
 use super::job::Job;
 use super::output::{Exit, Stream};
-use super::request::Inputs;
-use crate::commands::check::{PlannedAttribute, PlannedChange};
-use crate::commands::settle::{Ask, Settle, Settled, Tool};
+use super::request::RunInputs;
+use crate::commands::settle::{Ask, Cure, Question, Settle, SettleResult, Tool};
 use crate::engine::Outcome;
-use crate::plan::Accept;
 use crate::project::PathScope;
-use crate::report::{Words, question};
-use crate::system::disk::Interrupts;
+use crate::report::{self, Words};
 use crate::system::problem::Problem;
 
 #[derive(Debug, Error, Diagnostic)]
@@ -29,19 +23,19 @@ enum SettleError {
     NotOneRoot,
 
     #[error("the question cannot be asked: {0}")]
-    #[diagnostic(help("Nothing was written. Without a terminal, give your answers with --accept."))]
-    Terminal(dialoguer::Error),
+    #[diagnostic(help("Nothing was written. Without a terminal, give your answers with --adopt and --accept."))]
+    Terminal(io::Error),
 }
 
 pub(super) fn run(job: &Job, arguments: &SettleArguments) -> Result<Exit, Problem> {
-    let mut inputs = Inputs::default();
+    let mut inputs = RunInputs::default();
     let mut outcome = attempt(job, arguments, &mut inputs).unwrap_or_else(|problem| Outcome::failed(&[problem]));
     inputs.plans = outcome.output.plans.take();
     inputs.invocation = invocation::of_settle(arguments, job.common.invocation(), inputs.plans.as_ref());
     job.finish(&mut job.report(outcome, &inputs))
 }
 
-fn attempt(job: &Job, arguments: &SettleArguments, inputs: &mut Inputs) -> Result<Outcome<Settled>, Problem> {
+fn attempt(job: &Job, arguments: &SettleArguments, inputs: &mut RunInputs) -> Result<Outcome<SettleResult>, Problem> {
     *inputs = job.common.inputs(job.here)?;
     let check = arguments.drift.command(job.common, None, inputs)?;
     inputs.options.reads_installed = true;
@@ -50,36 +44,30 @@ fn attempt(job: &Job, arguments: &SettleArguments, inputs: &mut Inputs) -> Resul
         _ => return Err(Problem::new(SettleError::NotOneRoot)),
     };
     let tool = Tool::new(&directory, arguments.tool.as_deref(), &arguments.plan_arguments, &inputs.options)?;
-    let ask: Ask = &|run, open| {
-        ask(Words { run, working_directory: job.here, invocation: &inputs.invocation }, arguments.drift.applied, open)
+    let ask: Ask = &|run, question| {
+        ask(
+            Words { run, working_directory: job.here, invocation: &inputs.invocation },
+            arguments.drift.applied,
+            question,
+        )
     };
     let has_terminal = io::stdin().is_terminal() && io::stderr().is_terminal();
     Settle { check, tool, ask: has_terminal.then_some(ask) }.run(inputs.run(job.mode))
 }
 
-/// An entry reaches all instances of a block, so they share one question.
-fn ask(words: Words, is_applied: bool, open: &[(&PlannedChange, &PlannedAttribute)]) -> Result<Vec<Accept>, Problem> {
-    let mut by_entry: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for &(change, attribute) in open {
-        by_entry
-            .entry((&change.place, change.address.block.to_string(), &attribute.difference.path))
-            .or_default()
-            .push((change, attribute));
-    }
-
-    let mut accepted = Vec::new();
-    for ((_, _, path), same) in by_entry {
-        let (explanation, prompt) = question(words, is_applied, &same);
-        Stream::Stderr.print(|out| writeln!(out, "\n{explanation}"))?;
-        let answer = Interrupts::deferred(|_| {
-            let answer = Confirm::new().with_prompt(prompt).default(false).interact();
-            // The prompt leaves the cursor hidden after Ctrl-C.
-            let _ = Term::stderr().show_cursor();
-            answer
-        });
-        if answer.map_err(|error| Problem::new(SettleError::Terminal(error)))? {
-            accepted.push(Accept::of_attribute(&same[0].0.address.block, path));
+/// An answer is its word, or the start of it. An empty line is the default, and so is the end of the input.
+fn ask(words: Words, is_applied: bool, question: &Question) -> Result<Cure, Problem> {
+    let (explanation, prompt) = report::question(words, is_applied, question);
+    Stream::Stderr.print(|out| writeln!(out, "\n{explanation}"))?;
+    loop {
+        Stream::Stderr.print(|out| write!(out, "{prompt} "))?;
+        let mut line = String::new();
+        io::stdin().read_line(&mut line).map_err(|error| Problem::new(SettleError::Terminal(error)))?;
+        let typed = line.trim().to_lowercase();
+        if let Some(answer) =
+            question.answers().into_iter().rev().find(|&answer| report::cure_word(answer).starts_with(&typed))
+        {
+            return Ok(answer);
         }
     }
-    Ok(accepted)
 }

@@ -1,5 +1,6 @@
 //! One module for each command. Each implements [`Command`](crate::engine::Command), and returns its own result.
 
+mod imported;
 mod request;
 mod tags;
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pretty_assertions::assert_eq;
 
 use super::add::Add;
-use super::check::{CheckCommand, Checked};
+use super::check::{CheckCommand, CheckResult};
 use super::request::EditRequest;
 use crate::config::schema::Schemas;
 use crate::config::terraform::{ConfigFile, Constraints, FileName};
@@ -52,7 +52,7 @@ fn executed<C: Command>(folders: Vec<Folder>, directory: &str, command: &C, sele
     Run { input, options, choice, schemas, plans: None, mode: Mode::Report, shares: false }.execute(command)
 }
 
-fn checked(folders: Vec<Folder>, directory: &str) -> Outcome<Checked> {
+fn checked(folders: Vec<Folder>, directory: &str) -> Outcome<CheckResult> {
     executed(folders, directory, &CheckCommand::default(), &[])
 }
 
@@ -84,7 +84,7 @@ fn an_entry_is_proposed_for_the_list_in_force() {
     let outcome = checked(vec![folder("/p", &[("main.tf", VM), ("override.tf", &own_list)])], "/p");
     assert_eq!(findings(&outcome), ["/p/main.tf ept_rvi_mode"]);
     let Remedy::CannotWrite(changes, obstacle) = &outcome.findings[0].remedy else { panic!("{:?}", outcome.findings) };
-    assert_eq!(changes[0].argument().unwrap().block.member.file.name.full, "override.tf");
+    assert_eq!(changes[0].argument().unwrap().block.path(), Path::new("/p/override.tf"));
     assert_eq!(*obstacle, Obstacle::OutsidePaths("/p/override.tf".into()));
 }
 

@@ -3,15 +3,28 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use super::place::Place;
 use crate::language::address::{InstanceAddress, ResourcePattern};
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
+use crate::plan::ChangePattern;
 use crate::rules::Decision;
 
 #[derive(Debug, Clone)]
 pub struct Advice {
     pub decision: Decision,
     pub command: Option<SuggestedCommand>,
+    /// The other cure for a change in a plan.
+    pub adoption: Option<Box<AdoptionOffer>>,
+}
+
+/// An `--adopt` that is known to work.
+#[derive(Debug, Clone)]
+pub struct AdoptionOffer {
+    /// There are several if one edit changes several attributes or instances.
+    pub patterns: Vec<ChangePattern>,
+    /// The lines that it changes, or adds to.
+    pub places: Vec<Place>,
 }
 
 /// A command line that a report prints. It carries the flags of the run.
@@ -25,6 +38,7 @@ pub enum SuggestedCommand {
     Accept(InstanceAddress),
     /// With a block's address in each module call that has to be named.
     AcceptPaths(BTreeSet<String>, Vec<AttrPath>),
+    Adopt(Vec<ChangePattern>),
     Add(Box<SuggestedEdit>),
     Remove(Box<SuggestedEdit>),
 }
@@ -52,13 +66,13 @@ pub enum Reach {
 
 impl Advice {
     pub fn with(decision: Decision, command: SuggestedCommand) -> Self {
-        Self { decision, command: Some(command) }
+        Self { decision, command: Some(command), adoption: None }
     }
 }
 
 impl From<Decision> for Advice {
     fn from(decision: Decision) -> Self {
-        Self { decision, command: None }
+        Self { decision, command: None, adoption: None }
     }
 }
 

@@ -182,11 +182,12 @@ impl<'c, 'a> Candidate<'c, 'a> {
     pub fn target(self, part: Part) -> TargetBlock {
         let file = self.view.file(part);
         let kind = TargetKind::Resource {
+            member: file.member.clone(),
             is_own: part.file_index == self.resource.first.file_index,
             is_in_our_override: file.ours.is_some(),
             differs_by_dialect: self.differs_by_dialect,
         };
-        TargetBlock { member: file.member.clone(), item: part.declaration.block, kind }
+        TargetBlock { item: part.declaration.block, kind }
     }
 
     /// Puts the entries and flags in force, each in the block that decides it.

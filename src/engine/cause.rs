@@ -35,6 +35,15 @@ pub enum Cause {
         /// The positions of the `--accept` flags that are about them.
         accepted: Vec<usize>,
     },
+    /// `--adopt` asks for the real value of one attribute.
+    Adopted {
+        address: Box<InstanceAddress>,
+        difference: Box<Difference>,
+        /// Whether the plan leaves the attribute as it is, because the code does not set it.
+        is_left_out: bool,
+        /// The positions of the flags that ask for it, counted after those of `--accept`.
+        asked_by: Vec<usize>,
+    },
     /// These instances were deleted outside Terraform.
     Deleted(Vec<InstanceAddress>),
     /// This rule wrote the entries.

@@ -13,7 +13,7 @@ use crate::language::edit::EditError;
 use crate::language::eval::Unresolved;
 use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::AttrPath;
-use crate::plan::{Accept, Destroyed};
+use crate::plan::{ChangePattern, Destroyed};
 use crate::project::{LeftOut, MissingCode, UnitPart};
 use crate::rules::{Protected, UnknownRule};
 use crate::system::problem::Problem;
@@ -124,6 +124,8 @@ pub enum FaultKind {
         plan: PathBuf,
         root: PathBuf,
     },
+    /// Both `--accept` and `--adopt` name this change.
+    NamedTwice(InstanceAddress, AttrPath),
     UnreadableChange {
         plan: PathBuf,
         address: InstanceAddress,
@@ -201,7 +203,10 @@ pub enum NoteKind {
     MayBeLasting,
     /// Some changes may be edits, and all changes are to resources that are being imported.
     DiffersFromImport,
-    IdleAccept(Accept, Acceptance),
+    /// The flag of this name writes nothing.
+    IdleFlag(&'static str, ChangePattern, Acceptance),
+    /// The block of this imported instance still leaves these attributes out.
+    StillLeftOut(InstanceAddress, Vec<AttrPath>),
     /// The rule wants the other value than the one that the user has written.
     SpelledOut {
         address: ResourceAddress,
@@ -224,7 +229,7 @@ pub enum NoteKind {
     SkippedStaleOverride(PathBuf),
 }
 
-/// How far an `--accept` got, from least to most.
+/// How far an `--accept` or an `--adopt` got, from least to most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Acceptance {
     NoAddress,
@@ -232,6 +237,10 @@ pub enum Acceptance {
     /// The plan changes the resource, and its code was not read.
     NotExamined,
     AlreadyIgnored,
+    /// The code has the real value.
+    AlreadyAdopted,
+    /// A rule that is on ignores it.
+    IgnoredByRule,
     FromConfiguration,
     /// It has a `manual` finding.
     Held,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::cause::Cause;
 use super::finding::{Finding, Remedy, Status};
 use super::log::{FaultKind, Log, NoteKind};
 use crate::rules::Rule;
@@ -14,6 +15,9 @@ use crate::write::{Batch, Mode, WriteEvent, commit, fix_in_place, fix_of_file};
 
 /// A unit's change cannot be split by finding. With more findings than this, only the first offers it.
 const MOST_REPEATS: usize = 8;
+
+/// The fix for one value takes as long as an edit to its whole file, so a file with more of them gets only that edit.
+const MOST_VALUES: usize = 64;
 
 /// What every command returns, and in `output` what only this one does.
 #[derive(Debug, Default)]
@@ -90,9 +94,14 @@ impl<T> Outcome<T> {
     /// at all, since a part of a change to several files would break the unit.
     pub fn add_fixes(&mut self) {
         let mut by_file: HashMap<PathBuf, Vec<&mut Finding>> = HashMap::default();
+        let mut values: HashMap<PathBuf, usize> = HashMap::default();
+        for finding in self.findings.iter().filter(|finding| matches!(finding.cause, Cause::Adopted { .. })) {
+            *values.entry(finding.subject.place.file.clone()).or_default() += 1;
+        }
         for finding in &mut self.findings {
             let Remedy::Write(changes, route) = &finding.remedy else { continue };
-            if let Some(fixes) = fix_in_place(changes, route) {
+            let is_one_of_many = values.get(&finding.subject.place.file).is_some_and(|&count| count > MOST_VALUES);
+            if !is_one_of_many && let Some(fixes) = fix_in_place(changes, route) {
                 finding.fixes = fixes;
             } else if let [target] = &route.targets[..] {
                 by_file.entry(target.clone()).or_default().push(finding);

@@ -5,11 +5,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use crate::config::terraform::ConfigFile;
-use crate::language::address::Address;
+use crate::language::address::{Address, InstanceAddress};
 use crate::project::{Member, ReportedAt};
 use crate::system::text::{Location, Span, Text};
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
     pub file: PathBuf,
     pub location: Location,
@@ -28,6 +28,8 @@ pub struct Subject {
 pub enum BlockName {
     /// With the calls that lead to it, if the place does not tell it from others.
     Resource(Address),
+    /// For a finding about the value of one instance.
+    Instance(Box<InstanceAddress>),
     Call(String),
     /// With its alias.
     Provider(String),
@@ -59,6 +61,7 @@ impl fmt::Display for BlockName {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Resource(address) => address.fmt(out),
+            Self::Instance(address) => address.fmt(out),
             Self::Call(name) => write!(out, "module.{name}"),
             Self::Provider(name) => write!(out, "provider.{name}"),
             Self::Generate(file) => write!(out, "generate.{file}"),
@@ -69,6 +72,12 @@ impl fmt::Display for BlockName {
 impl Place {
     pub fn new(file: &Path, text: &Text, span: &Span) -> Self {
         Self { file: file.to_owned(), location: text.locate(span) }
+    }
+
+    /// All that is on one line, which is counted from 1.
+    pub fn of_line(file: &Path, text: &Text, line: usize) -> Self {
+        let start = text.start_of_line(line.saturating_sub(1)).max(text.start());
+        Self::new(file, text, &(text.skip_blanks(start)..text.next_line(start)))
     }
 
     pub fn of_reported(reported_at: &ReportedAt) -> Self {
@@ -88,13 +97,8 @@ impl Place {
         if !reported_at.is_heredoc {
             return Self::of_reported(reported_at);
         }
-        let line = reported_at.text.start_of_line(
-            reported_at.text.line_index(reported_at.span.start) + file.document.text.line_index(span.start),
-        );
-        Self::new(
-            &reported_at.path,
-            &reported_at.text,
-            &(reported_at.text.skip_blanks(line)..reported_at.text.next_line(line)),
-        )
+        let lines_above =
+            reported_at.text.line_index(reported_at.span.start) + file.document.text.line_index(span.start);
+        Self::of_line(&reported_at.path, &reported_at.text, lines_above + 1)
     }
 }

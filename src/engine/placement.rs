@@ -7,7 +7,8 @@ use path_clean::PathClean;
 
 use super::log::{Fault, FaultKind, Gap, GapCause, Log, NoteKind};
 use crate::language::address::{Address, ModulePath, ResourceAddress};
-use crate::plan::{Destroyed, Plan, PlannedAction, PlannedInstance, Plans};
+use crate::language::syntax::AttrPath;
+use crate::plan::{ChangePattern, Destroyed, Plan, PlannedAction, PlannedInstance, Plans};
 use crate::project::{CallTarget, FolderId, FolderKind, Graph, Relation};
 
 #[derive(Default)]
@@ -20,8 +21,10 @@ pub struct Placement<'a> {
     pub directories: HashSet<PathBuf>,
     /// What the plans destroy, by their root. The flag says whether its block was found.
     pub destroyed: Vec<(FolderId, &'a Destroyed, bool)>,
-    /// The instances of each block in the plans, and whether the block was found.
-    pub blocks: Vec<(&'a [PlannedInstance], bool)>,
+    /// The plans that are used, each with its root.
+    pub plans: Vec<(FolderId, &'a Plan)>,
+    /// The instances of each block in those, with the root's directory and whether the block was found.
+    pub blocks: Vec<(&'a Path, &'a [PlannedInstance], bool)>,
     pub is_any_used: bool,
     by_folder: HashMap<FolderId, Placed<'a>>,
     /// For each local module, the units' folders that lay an override over it.
@@ -42,7 +45,20 @@ pub struct Placed<'a> {
 pub struct Planned<'a> {
     pub plan: &'a Plan,
     pub root: FolderId,
+    /// That of the root.
+    pub directory: &'a Path,
     pub instance: &'a PlannedInstance,
+}
+
+impl Planned<'_> {
+    pub fn is_named_by(self, pattern: &ChangePattern) -> bool {
+        pattern.names(self.directory, self.instance)
+    }
+
+    /// Whether the pattern is about a change to this attribute of it.
+    pub fn change_is_named_by(self, pattern: &ChangePattern, changed: &AttrPath) -> bool {
+        pattern.is_about(self.directory, self.instance, changed)
+    }
 }
 
 /// The resources of each folder that a plan has led to.
@@ -60,7 +76,7 @@ enum Located {
 
 impl<'a> Placement<'a> {
     /// `base` is the directory that the plans' roots are counted from.
-    pub fn new(graph: &Graph, plans: &'a Plans, base: &Path, log: &mut Log) -> Self {
+    pub fn new(graph: &'a Graph, plans: &'a Plans, base: &Path, log: &mut Log) -> Self {
         let units: HashMap<_, _> = graph.units.iter().map(|node| (node.unit.directory(), node.folders[0])).collect();
         let (mut placement, mut declared) = (Self::default(), Declared::default());
         for (root, problem) in &plans.bad {
@@ -74,8 +90,6 @@ impl<'a> Placement<'a> {
                 Ok(locations) => {
                     placement.is_any_used = true;
                     note_oddities(plan, &directory, log);
-                    let blocks = plan.blocks.values().zip(&locations);
-                    placement.blocks.extend(blocks.map(|(all, to)| (&all[..], matches!(to, Located::Folder(_)))));
                     if let Some(root) = root {
                         placement.add(graph, plan, root, &locations, log);
                         placement.add_destroyed(graph, plan, root, &mut declared);
@@ -108,20 +122,23 @@ impl<'a> Placement<'a> {
         placement
     }
 
-    fn add(&mut self, graph: &Graph, plan: &'a Plan, root: FolderId, locations: &[Located], log: &mut Log) {
+    fn add(&mut self, graph: &'a Graph, plan: &'a Plan, root: FolderId, locations: &[Located], log: &mut Log) {
         self.roots.insert(root);
+        self.plans.push((root, plan));
+        let directory = graph[root].directory.as_path();
         if !plan.is_partial && !plan.is_refresh_only {
             self.whole_roots.insert(root);
         }
         let is_changed = |instance: &PlannedInstance| instance.action != PlannedAction::Other || instance.has_vanished;
         for ((address, instances), located) in plan.blocks.iter().zip(locations) {
+            self.blocks.push((directory, instances, matches!(located, Located::Folder(_))));
             match *located {
                 Located::Folder(id) => {
                     let placed = self.by_folder.entry(id).or_default();
                     if placed.paths.last() != Some(&address.module) {
                         placed.paths.push(address.module.clone());
                     }
-                    let planned = instances.iter().map(|instance| Planned { plan, root, instance });
+                    let planned = instances.iter().map(|instance| Planned { plan, root, directory, instance });
                     placed.instances.entry(&address.resource).or_default().extend(planned);
                 }
                 Located::OutOfReach if instances.iter().any(is_changed) => {

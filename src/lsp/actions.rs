@@ -13,7 +13,7 @@ use crate::config::terraform::ConfigFile;
 use crate::language::edit::Splice;
 use crate::language::syntax::AttrPath;
 use crate::language::wildcard::Wildcard;
-use crate::report::{Finding, editor, line_splices};
+use crate::report::{WordedFinding, editor, line_splices};
 use crate::rules::RuleSelection;
 use crate::system::text::Span;
 use crate::write::Mode;
@@ -34,8 +34,9 @@ pub(super) fn list(buffers: &Buffers, buffer: &Buffer, params: &Params) -> Vec<C
 
     let mut actions = Vec::new();
     if params.context.wants(&QUICK_FIX) {
-        let here =
-            |finding: &&Finding| finding.subject.place.file == buffer.path && is_selected(&finding.subject.extent);
+        let here = |finding: &&WordedFinding| {
+            finding.subject.place.file == buffer.path && is_selected(&finding.subject.extent)
+        };
         let findings: Vec<_> = report.findings.iter().filter(here).collect();
         actions.extend(findings.iter().filter_map(|finding| quick_fix(buffer, finding)));
         let suggestions = report.suggestions.iter().filter(|suggestion| {
@@ -68,12 +69,12 @@ fn action(buffer: &Buffer, title: &str, kind: CodeActionKind, splices: &[Splice]
 }
 
 /// `None` unless the whole fix lies in this document.
-fn splices_of(buffer: &Buffer, finding: &Finding) -> Option<Vec<Splice>> {
+fn splices_of(buffer: &Buffer, finding: &WordedFinding) -> Option<Vec<Splice>> {
     let is_whole = !finding.fixes.is_empty() && finding.fixes.iter().all(|fix| fix.file == buffer.path);
     is_whole.then(|| finding.fixes.iter().map(|fix| fix.splice.clone()).collect())
 }
 
-fn quick_fix(buffer: &Buffer, finding: &Finding) -> Option<CodeAction> {
+fn quick_fix(buffer: &Buffer, finding: &WordedFinding) -> Option<CodeAction> {
     let title = editor::fix_title(finding);
     let mut action = action(buffer, &title, QUICK_FIX, &splices_of(buffer, finding)?);
     action.is_preferred = Some(true);
@@ -109,7 +110,7 @@ fn ignore_here(buffers: &Buffers, buffer: &Buffer, offset: usize) -> Option<Vec<
     Some(paths.into_iter().filter_map(ignoring).collect())
 }
 
-fn skip(buffer: &Buffer, finding: &Finding) -> Option<CodeAction> {
+fn skip(buffer: &Buffer, finding: &WordedFinding) -> Option<CodeAction> {
     if buffer.file_name().is_some_and(|name| name.is_json) {
         return None;
     }

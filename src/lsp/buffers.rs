@@ -10,7 +10,7 @@ use super::protocol::{Params, span_in};
 use crate::commands::EditRequest;
 use crate::commands::add::Add;
 use crate::commands::audit::lint_calls;
-use crate::commands::check::{CheckCommand, Checked};
+use crate::commands::check::{CheckCommand, CheckResult};
 use crate::config::schema::Schemas;
 use crate::config::terraform::FileName;
 use crate::config::terragrunt::UNIT_FILE;
@@ -161,11 +161,11 @@ fn with_fixes<T>(mut outcome: Outcome<T>) -> Outcome<T> {
 struct EditorCheck(CheckCommand);
 
 impl Command for EditorCheck {
-    type Output = Checked;
+    type Output = CheckResult;
 
     const STALE_OVERRIDES: StaleOverrides = CheckCommand::STALE_OVERRIDES;
 
-    fn propose(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, Checked) {
+    fn propose(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, CheckResult) {
         let (mut proposals, checked) = self.0.propose(analysis, log);
         proposals.all.extend(lint_calls(analysis, log));
         (proposals, checked)

@@ -5,7 +5,7 @@ use lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Nu
 use super::buffers::Buffer;
 use super::protocol::range_of;
 use crate::config::terraform::FileLine;
-use crate::report::{EVIDENCE_LABEL, Finding, Report, editor};
+use crate::report::{EVIDENCE_LABEL, Report, WordedFinding, editor};
 use crate::system::text::{Location, Span};
 use crate::system::uri;
 
@@ -24,7 +24,7 @@ fn diagnostic(buffer: &Buffer, location: Option<&Location>, severity: Diagnostic
     }
 }
 
-pub(super) fn of_finding(buffer: &Buffer, finding: &Finding) -> Diagnostic {
+pub(super) fn of_finding(buffer: &Buffer, finding: &WordedFinding) -> Diagnostic {
     let message = finding.named_message();
     let location = (finding.subject.place.file == buffer.path).then_some(&finding.subject.place.location);
     let code = Some(NumberOrString::String(finding.rule.clone()));

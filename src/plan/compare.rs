@@ -75,6 +75,29 @@ pub(super) fn are_alike(a: &Value, b: &Value) -> bool {
     }
 }
 
+/// Whether the values are alike, apart from what lies at these paths.
+pub fn differ_only_at(a: &Value, b: &Value, paths: &[&[Step]]) -> bool {
+    let is_same = |one: &Step, other: &Step| one == other || one.name().is_some() && one.name() == other.name();
+    let in_part = |step: Step| {
+        let below: Vec<_> = paths
+            .iter()
+            .filter_map(|path| path.split_first().filter(|(first, _)| is_same(first, &step)))
+            .map(|(_, rest)| rest)
+            .collect();
+        differ_only_at(child(a, &step), child(b, &step), &below)
+    };
+    match (a, b) {
+        _ if paths.iter().any(|path| path.is_empty()) => true,
+        (Value::Object(one), Value::Object(other)) => {
+            one.keys().chain(other.keys()).map(|key| Step::Key(key.clone())).all(in_part)
+        }
+        (Value::Array(one), Value::Array(other)) if one.len() == other.len() => {
+            (0..one.len() as u64).map(Step::Index).all(in_part)
+        }
+        _ => are_alike(a, b),
+    }
+}
+
 /// The names on the way to each value that only one side has, wherever in a list it stands.
 pub(super) fn changed_names(before: &Value, after: &Value) -> Vec<String> {
     fn leaves<'a>(

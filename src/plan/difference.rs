@@ -124,6 +124,21 @@ impl Plan {
         }
         Some(differences)
     }
+
+    /// Describes the real value at a path as if the plan took it away, whatever the plan does with it.
+    pub fn real_value_at(
+        &self,
+        instance: &PlannedInstance,
+        block: &dyn ResourceBlock,
+        path: &AttrPath,
+    ) -> Option<Difference> {
+        let mut instance_change =
+            InstanceChange { change: self.values(&instance.change)?, drift: ChangeValues::default(), block };
+        (instance_change.change.after, instance_change.change.after_unknown) = (Value::Null, Value::Null);
+        let mut secrets: Vec<_> = self.secrets.iter().map(String::as_str).collect();
+        instance_change.marks().for_each(|(value, marks)| marked_strings(value, marks, &mut secrets));
+        Some(instance_change.describe(ChangedPath { path: path.clone(), needs_schema: false }, false, &secrets))
+    }
 }
 
 impl InstanceChange<'_> {

@@ -5,8 +5,8 @@ mod variables;
 
 mod read;
 
-mod accept;
 mod display;
+mod pattern;
 mod set;
 mod spelling;
 mod values;
@@ -16,12 +16,14 @@ mod narrow;
 mod pairs;
 
 mod difference;
+mod second;
 
-pub use accept::Accept;
-pub use compare::{at, is_zero};
+pub use compare::{at, differ_only_at, is_zero};
 pub use difference::{ChangeOrigin, Difference};
 pub use display::HIDDEN;
 pub use narrow::ResourceBlock;
+pub use pattern::ChangePattern;
 pub use read::{Destroyed, Plan, PlannedAction, PlannedInstance};
+pub use second::NewChange;
 pub use set::Plans;
 pub use spelling::mean_the_same;

@@ -61,6 +61,10 @@ pub struct Plan {
     pub variables: BTreeMap<String, Variable>,
     /// The texts in the variables that a name shows to be secrets.
     pub(super) secrets: Vec<String>,
+    /// The `-var` and `-var-file` flags that it was made with, in order. A saved plan does not say.
+    pub variable_arguments: Option<Vec<String>>,
+    /// A saved plan does not say that either.
+    pub workspace: Option<String>,
     /// Whether it was made with `-refresh-only`, and so compares nothing with the configuration.
     pub is_refresh_only: bool,
     /// Whether it leaves resources out, as after `-target`.

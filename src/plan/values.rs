@@ -39,6 +39,12 @@ impl Plan {
         self.values(&instance.change).unwrap_or_default().before
     }
 
+    /// The real attributes and the planned ones. They may be secrets.
+    pub fn sides(&self, instance: &PlannedInstance) -> (Value, Value) {
+        let ChangeValues { before, after, .. } = self.values(&instance.change).unwrap_or_default();
+        (before, after)
+    }
+
     /// Whether the plan has this variable of the root module, and nothing in it suggests that the value is a secret.
     pub fn may_show_variable(&self, name: &str) -> bool {
         let Some(variable) = self.variables.get(name) else { return false };

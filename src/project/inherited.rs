@@ -67,6 +67,14 @@ impl<'a> Inheritance<'a> {
         self.is_in_a_list(path, is_directory) && (is_directory || !self.is_tracked(path))
     }
 
+    /// Why a file that no walk has led to is not the run's to write, if it is not. It need not exist yet.
+    pub fn left_out(&self, file: &Path) -> Option<LeftOut> {
+        match self.at(file.parent()?).leaves_out(file, false) {
+            None | Some(LeftOut::Ignored) => self.is_ignored(file, false).then_some(LeftOut::Ignored),
+            other => other,
+        }
+    }
+
     /// Whether the `.gitignore` files above `root` match a file in it. Those inside `root` are left aside.
     pub(super) fn is_listed_above(&self, root: &Path, file: &Path) -> bool {
         let inherited = self.at(root.parent().unwrap_or(root));

@@ -22,6 +22,8 @@ mod widen;
 
 pub mod values;
 
+pub mod trace;
+
 pub use directory::{LeftOut, UserFile};
 pub use discover::{Discovery, discover, project_root};
 pub use exclude::Excludes;

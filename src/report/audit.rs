@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use indexmap::IndexMap;
 
-use super::model::{ListedEntry, Report};
+use super::model::{Report, WordedEntry};
 use super::view::{View, counted, printable};
 use super::wording::protected;
 use crate::commands::audit::ListedSetting;
@@ -14,7 +14,7 @@ use crate::rules::Protected;
 const LISTED: usize = 3;
 
 /// What hides credentials or access comes first, and then what is ignored most.
-pub(super) fn by_attribute(report: &Report) -> IndexMap<(&str, Option<Protected>), Vec<&ListedEntry>> {
+pub(super) fn by_attribute(report: &Report) -> IndexMap<(&str, Option<Protected>), Vec<&WordedEntry>> {
     let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
     for entry in &report.entries {
         groups.entry((entry.path.as_str(), entry.hides)).or_default().push(entry);

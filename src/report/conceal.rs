@@ -49,7 +49,9 @@ impl Report {
             sentences.push(&mut change.address);
             for attribute in &mut change.attributes {
                 quoted.extend([&mut attribute.difference.before, &mut attribute.difference.after]);
-                sentences.extend(attribute.cause.iter_mut().chain(&mut attribute.command));
+                sentences.extend(
+                    attribute.cause.iter_mut().chain(&mut attribute.command).chain(&mut attribute.adopt_command),
+                );
             }
         }
         sentences.extend(self.next_step.iter_mut().flat_map(|step| &mut step.lines));

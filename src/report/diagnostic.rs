@@ -11,7 +11,7 @@ use miette::{
 };
 use thiserror::Error;
 
-use super::model::Finding;
+use super::model::WordedFinding;
 use super::view::{View, printable};
 use crate::engine::Status;
 use crate::language::secrets::{hide_opaque, mask_values, redact};
@@ -19,7 +19,7 @@ use crate::system::paths::relative;
 use crate::system::problem::Problem;
 use crate::system::text::Location;
 
-pub(super) fn write_finding(view: &View, finding: &Finding, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write_finding(view: &View, finding: &WordedFinding, out: &mut dyn Write) -> io::Result<()> {
     let drawing = Drawing {
         code: Some(finding.rule.clone()),
         severity: if finding.status == Status::Manual { Severity::Warning } else { Severity::Advice },

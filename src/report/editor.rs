@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::model::Finding;
+use super::model::WordedFinding;
 use super::wording::protected;
 use crate::language::syntax::AttrPath;
 use crate::rules::Protected;
@@ -11,16 +11,16 @@ use crate::system::problem::Problem;
 
 pub const FIX_ALL_TITLE: &str = "Fix all that tfsteady can in this file";
 
-pub fn fix_title(finding: &Finding) -> String {
+pub fn fix_title(finding: &WordedFinding) -> String {
     format!("{} ({})", finding.help.trim_end_matches('.'), finding.rule)
 }
 
 /// For the finding of a rule that is off.
-pub fn suggestion_title(finding: &Finding) -> String {
+pub fn suggestion_title(finding: &WordedFinding) -> String {
     format!("{} ({}, which is off)", finding.request(), finding.rule)
 }
 
-pub fn skip_title(finding: &Finding) -> String {
+pub fn skip_title(finding: &WordedFinding) -> String {
     format!("Skip {} here", finding.rule)
 }
 

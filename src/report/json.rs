@@ -19,7 +19,7 @@ const PIECE: usize = 256;
 const PIECES: usize = 32;
 
 #[derive(Serialize)]
-struct Finding<'a> {
+struct JsonFinding<'a> {
     rule: &'a str,
     file: String,
     line: usize,
@@ -50,7 +50,7 @@ fn as_text<S: Serializer>(block: &BlockName, serializer: S) -> Result<S::Ok, S::
 
 pub(super) fn write<'a>(view: &View<'a>, out: &mut dyn Write) -> io::Result<()> {
     let report = view.report;
-    let finding = |finding: &'a model::Finding| Finding {
+    let finding = |finding: &'a model::WordedFinding| JsonFinding {
         rule: &finding.rule,
         file: view.path(&finding.subject.place.file),
         line: finding.subject.place.location.line,

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::catalogue::cost_label;
 use super::coverage::closing_lines;
 use super::markup::{code, code_list, escaped, prose};
-use super::model::Finding;
+use super::model::WordedFinding;
 use super::view::{View, counted};
 use super::{audit, plan, summary};
 use crate::engine::Status;
@@ -127,7 +127,7 @@ fn sections(view: &View) -> Vec<Section> {
     sections
 }
 
-fn findings_section(view: &View, status: Status, id: &str, findings: &[&Finding]) -> Section {
+fn findings_section(view: &View, status: Status, id: &str, findings: &[&WordedFinding]) -> Section {
     let (rule, reason) = (view.report.rule(id), view.reason(id));
     let state = match status {
         Status::Manual => "Needs a decision",
@@ -139,7 +139,7 @@ fn findings_section(view: &View, status: Status, id: &str, findings: &[&Finding]
         .and_then(|rule| rule.cost.as_deref())
         .map(|cost| format!("\n\n**{}:** {}", rule.map_or("", cost_label), prose(cost)))
         .unwrap_or_default();
-    let line = |finding: &&Finding| {
+    let line = |finding: &&WordedFinding| {
         let flags = finding.lifecycle.set.iter().map(|(flag, value)| format!("{flag} = {value}"));
         let written = code_list(finding.lifecycle.paths.iter().map(ToString::to_string).chain(flags));
         let paths = if written.is_empty() { written } else { format!(": {written}") };

@@ -22,7 +22,7 @@ use crate::write::Fix;
 
 #[derive(Debug, Default)]
 pub struct Report {
-    pub findings: Vec<Finding>,
+    pub findings: Vec<WordedFinding>,
     pub unexamined: Vec<Unexamined>,
     pub next_step: Option<NextStep>,
     /// What to try, after a run that found nothing.
@@ -31,13 +31,13 @@ pub struct Report {
     pub init: Option<(PathBuf, Vec<Habit>)>,
     pub errors: Vec<Problem>,
     /// Worth knowing, but nothing to fail a run for.
-    pub notes: Vec<Note>,
+    pub notes: Vec<WordedNote>,
     pub is_audit: bool,
     /// For `audit`: every entry in force.
-    pub entries: Vec<ListedEntry>,
+    pub entries: Vec<WordedEntry>,
     pub settings: Vec<ListedSetting>,
     /// With a plan: every resource that it updates or replaces.
-    pub planned: Vec<PlannedChange>,
+    pub planned: Vec<WordedChange>,
     /// How many of their attributes may be edits, or may come back in every plan.
     pub changes_not_judged: usize,
     /// What was written, or with `--diff` what would be.
@@ -61,7 +61,7 @@ pub struct Report {
 }
 
 #[derive(Debug, Clone)]
-pub struct Finding {
+pub struct WordedFinding {
     pub rule: String,
     pub subject: Arc<Subject>,
     pub lifecycle: Lifecycle,
@@ -101,7 +101,7 @@ pub struct Undecided {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Note {
+pub struct WordedNote {
     pub place: Option<Place>,
     pub message: String,
     /// Nobody should miss it.
@@ -111,7 +111,7 @@ pub struct Note {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ListedEntry {
+pub struct WordedEntry {
     pub place: Place,
     pub address: String,
     /// A path, or `all`.
@@ -122,7 +122,7 @@ pub struct ListedEntry {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct PlannedChange {
+pub struct WordedChange {
     pub action: PlannedAction,
     /// Of the instance, with its keys.
     pub address: String,
@@ -131,23 +131,39 @@ pub struct PlannedChange {
     pub place: Place,
     pub reason: Option<String>,
     pub is_imported: bool,
-    pub attributes: Vec<PlannedAttribute>,
+    pub attributes: Vec<WordedAttribute>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct PlannedAttribute {
+pub struct WordedAttribute {
     #[serde(flatten)]
     pub difference: Difference,
     /// What is known about the change beside its origin, such as the data source behind the value.
     pub cause: Option<String>,
-    /// The command that settles it, if there is one.
+    /// The command that ignores it, if there is one.
     pub command: Option<String>,
-    /// Whether `fix` writes its entry with the flags of this run.
+    pub written_at: Option<WrittenLine>,
+    pub adopt_command: Option<String>,
+    /// The lines that that command edits.
+    #[serde(skip)]
+    pub adopted_in: String,
+    /// Whether ignoring is the likelier cure.
+    #[serde(skip)]
+    pub is_likely_to_recur: bool,
+    /// Whether `fix` writes its entry or its real value with the flags of this run.
     #[serde(skip)]
     pub is_settled: bool,
     /// When the command is the right thing to run, if it is not always.
     #[serde(skip)]
     pub condition: Option<&'static str>,
+    #[serde(skip)]
+    pub adopt_condition: Option<&'static str>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct WrittenLine {
+    pub file: String,
+    pub line: usize,
 }
 
 impl Report {
@@ -171,7 +187,7 @@ impl Report {
         self.findings.iter().filter(|finding| finding.status == status).count()
     }
 
-    pub fn warnings(&self) -> impl Iterator<Item = &Note> {
+    pub fn warnings(&self) -> impl Iterator<Item = &WordedNote> {
         self.notes.iter().filter(|note| note.is_warning)
     }
 
@@ -185,7 +201,7 @@ fn sort_distinct<T: Ord>(items: &mut Vec<T>) {
     items.dedup();
 }
 
-impl Finding {
+impl WordedFinding {
     fn identity(&self) -> impl Ord {
         let Place { file, location } = &self.subject.place;
         (

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use super::model::{PlannedAttribute, PlannedChange};
+use super::model::{WordedAttribute, WordedChange};
 use super::view::{View, printable};
 use super::wording::BETTER_SPELLING;
 use crate::language::syntax::joined;
@@ -13,7 +13,7 @@ use crate::write::Mode;
 
 const LISTED: usize = 30;
 
-pub(super) fn heading(change: &PlannedChange) -> String {
+pub(super) fn heading(change: &WordedChange) -> String {
     let forcing: Vec<_> = change
         .attributes
         .iter()
@@ -35,7 +35,7 @@ pub(super) fn heading(change: &PlannedChange) -> String {
     if change.is_imported { format!("is imported, and then {action}") } else { action }
 }
 
-pub(super) fn origin(attribute: &PlannedAttribute) -> String {
+pub(super) fn origin(attribute: &WordedAttribute) -> String {
     let origin = match attribute.difference.origin {
         ChangeOrigin::Outside => "reverts an outside change",
         ChangeOrigin::Configuration => "from the configuration",
@@ -64,16 +64,25 @@ pub(super) fn write_changes(view: &View, out: &mut dyn Write) -> io::Result<()> 
         if change.attributes.iter().any(|attribute| attribute.difference.is_respelled) {
             lines.push(format!("  {BETTER_SPELLING}"));
         }
+        let open = || change.attributes.iter().filter(|attribute| !attribute.is_settled || view.mode == Mode::Report);
         let mut commands: IndexMap<_, Vec<_>> = IndexMap::new();
-        for attribute in change.attributes.iter().filter(|attribute| !attribute.is_settled || view.mode == Mode::Report)
-        {
-            if let Some(command) = &attribute.command {
-                commands.entry((command, attribute.condition)).or_default().push(&attribute.difference.path);
-            }
+        for attribute in open() {
+            let adopting =
+                attribute.adopt_command.as_ref().map(|command| ("adopt", command, attribute.adopt_condition));
+            let ignoring = attribute.command.as_ref().map(|command| ("ignore", command, attribute.condition));
+            let cures = if attribute.is_likely_to_recur { [ignoring, adopting] } else { [adopting, ignoring] };
+            cures.into_iter().flatten().for_each(|cure| commands.entry(cure).or_default().push(attribute));
         }
-        for ((command, condition), paths) in commands {
+        for ((verb, command, condition), attributes) in commands {
+            let paths = joined(attributes.iter().map(|attribute| &attribute.difference.path));
+            let edited: IndexSet<_> = attributes.iter().map(|attribute| attribute.adopted_in.as_str()).collect();
+            let place = if verb == "adopt" {
+                format!(" in {}", edited.into_iter().collect::<Vec<_>>().join(", "))
+            } else {
+                String::new()
+            };
             let condition = condition.map(|condition| format!(", {condition}")).unwrap_or_default();
-            lines.push(format!("  to ignore {}{condition}: {command}", joined(paths)));
+            lines.push(format!("  to {verb} {paths}{place}{condition}: {command}"));
         }
         lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
         writeln!(out)?;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::catalogue::explain;
 use super::coverage::closing_lines;
 use super::diff::word_splices;
-use super::model::Finding;
+use super::model::WordedFinding;
 use super::view::{EVIDENCE_LABEL, View, counted};
 use crate::config::terraform::FileLine;
 use crate::engine::Status;
@@ -26,7 +26,7 @@ const MOST_RELATED_LOCATIONS: usize = 999;
 const MOST_DESCRIPTION_CHARACTERS: usize = 1024;
 
 pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
-    let (report, log) = (view.report, Log { repository: view.repository() });
+    let (report, log) = (view.report, SarifLog { repository: view.repository() });
     let mut findings: Vec<_> = report.findings.iter().collect();
     let left_out = findings.len().saturating_sub(MOST_RESULTS);
     if left_out > 0 {
@@ -106,11 +106,11 @@ fn rule(view: &View, id: &str) -> Value {
     })
 }
 
-struct Log<'a> {
+struct SarifLog<'a> {
     repository: &'a Path,
 }
 
-impl Log<'_> {
+impl SarifLog<'_> {
     fn artifact(&self, file: &Path) -> Value {
         json!({ "uri": uri::encode_path(&relative(file, self.repository)) })
     }
@@ -126,7 +126,7 @@ impl Log<'_> {
         json!({ "physicalLocation": physical })
     }
 
-    fn result(&self, finding: &Finding, rule_index: Option<usize>) -> Value {
+    fn result(&self, finding: &WordedFinding, rule_index: Option<usize>) -> Value {
         // Without the line, so that an alert survives edits above it.
         let identity = [
             finding.rule.as_str(),

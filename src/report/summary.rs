@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::coverage::closing_lines;
-use super::model::{NextStep, Note, Report, Unexamined, listed};
+use super::model::{NextStep, Report, Unexamined, WordedNote, listed};
 use super::view::{View, counted, printable};
 use crate::commands::check::{RuleOff, Suggestion};
 use crate::engine::Status;
@@ -125,7 +125,7 @@ fn withheld(view: &View) -> Vec<String> {
 fn notes(view: &View) -> Vec<String> {
     let notes: Vec<_> = view.report.notes.iter().filter(|note| !note.is_warning).collect();
     let (shown, rest) = view.abridged(&notes, LISTED);
-    let line = |note: &&Note| match &note.place {
+    let line = |note: &&WordedNote| match &note.place {
         Some(place) => format!("{}: {}", view.place(place), note.message),
         None => note.message.clone(),
     };

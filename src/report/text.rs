@@ -4,7 +4,7 @@
 use std::io::{self, Write};
 
 use super::diagnostic::write_finding;
-use super::model::{Finding, listed};
+use super::model::{WordedFinding, listed};
 use super::view::{View, counted, printable};
 use super::{audit, habits, plan, summary};
 use crate::engine::{BlockName, Status};
@@ -38,7 +38,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     summary::write(view, out)
 }
 
-fn fixed_heading(view: &View, id: &str, findings: &[&Finding]) -> String {
+fn fixed_heading(view: &View, id: &str, findings: &[&WordedFinding]) -> String {
     let resources = counted(findings.len(), "resource");
     let providers = findings.iter().filter(|finding| matches!(finding.subject.block, BlockName::Provider(_))).count();
     let (place, resources) = match (providers, findings.iter().all(|finding| finding.lifecycle.set.is_empty())) {
@@ -48,6 +48,7 @@ fn fixed_heading(view: &View, id: &str, findings: &[&Finding]) -> String {
         _ => ("ignore_tags or lifecycle", counted(findings.len(), "block")),
     };
     match (Check::find(id), view.report.rule(id)) {
+        (Some(Check::ADOPTED_VALUE), _) => format!("Adopted {}:", counted(findings.len(), "real value")),
         (Some(Check::ADD), _) => format!("Added to {place} on {resources}:"),
         (Some(Check::REMOVE), _) => format!("Removed from {place} on {resources}:"),
         (_, Some(rule)) => format!("Fixed {id} on {resources}: {}", rule.reason),
@@ -55,7 +56,7 @@ fn fixed_heading(view: &View, id: &str, findings: &[&Finding]) -> String {
     }
 }
 
-fn write_lines(view: &View, findings: &[&Finding], out: &mut dyn Write) -> io::Result<()> {
+fn write_lines(view: &View, findings: &[&WordedFinding], out: &mut dyn Write) -> io::Result<()> {
     let (shown, rest) = view.abridged(findings, LINES_FOR_A_RULE);
     for finding in shown {
         let line = format!(
@@ -66,9 +67,13 @@ fn write_lines(view: &View, findings: &[&Finding], out: &mut dyn Write) -> io::R
         );
         writeln!(out, "    {}", printable(line.trim_end()))?;
         // A refresh can drop entries, which nobody should have to find in the diff. A cache is in no diff.
-        if [Check::STALE_OVERRIDE.id, Check::LEFTOVER_OVERRIDE.id].contains(&finding.rule.as_str()) {
+        if [Check::STALE_OVERRIDE.id, Check::LEFTOVER_OVERRIDE.id, Check::ADOPTED_VALUE.id]
+            .contains(&finding.rule.as_str())
+        {
             writeln!(out, "      {}", printable(&finding.message))?;
-        } else if view.is_verbose && finding.status == Status::Manual {
+        }
+        // Each value that is not adopted has a reason of its own.
+        if finding.status == Status::Manual && (view.is_verbose || finding.rule == Check::ADOPTED_VALUE.id) {
             writeln!(out, "      {}", printable(&finding.help))?;
         }
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
-use super::model::{Finding, Report};
+use super::model::{Report, WordedFinding};
 use crate::engine::{Place, Status};
 use crate::rules::Check;
 use crate::system::paths::{relative, repository_root};
@@ -52,7 +52,7 @@ impl View<'_> {
     }
 
     /// What needs a decision comes last, nearest to the prompt.
-    pub(super) fn groups(&self) -> IndexMap<(Status, &str), Vec<&Finding>> {
+    pub(super) fn groups(&self) -> IndexMap<(Status, &str), Vec<&WordedFinding>> {
         let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
         for finding in &self.report.findings {
             groups.entry((finding.status, finding.rule.as_str())).or_default().push(finding);

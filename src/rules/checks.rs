@@ -24,6 +24,7 @@ checks! {
     OUTSIDE_CHANGE "outside-change" "The plan reverts a change that was made outside Terraform."
     PROTECTED_CHANGE "protected-change" "The plan reverts an outside change to a secret, a firewall, a policy, a key or a safeguard."
     LASTING_CHANGE "lasting-change" "A change that is still in the plan after the configuration has been applied."
+    ADOPTED_VALUE "adopted-value" "The real value of an attribute, which `--adopt` writes where the code has its own."
     DELETED_OUTSIDE "deleted-outside" "The resource was deleted outside Terraform, and the plan creates it again."
     RESOURCE_CONFLICT "resource-conflict" "The plan takes away what another resource of the same configuration manages."
     OBSOLETE_ENTRY "obsolete-entry" "An entry whose comment credits a rule that no longer applies."

@@ -10,6 +10,7 @@ use crate::language::address::ModulePath;
 use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::AttrPath;
 use crate::project::CodeDoubt;
+use crate::project::trace::NotAdoptable;
 
 /// What a person has to decide. A change that is right, but cannot be written, has an `Obstacle` instead.
 #[derive(Debug, Clone)]
@@ -116,6 +117,13 @@ pub enum Decision {
     RestoreBlock,
     /// Protecting the resource would fail the plan that `settle` makes next.
     ProtectOrApply,
+
+    // `--adopt`.
+    NotAdoptable(Box<NotAdoptable>),
+    /// A secret is never written.
+    SecretValue,
+    /// The provider rejects the attribute beside this one, which the block sets.
+    ConflictsWith(String),
 }
 
 /// Who else uses a block, and has no plan in this run.

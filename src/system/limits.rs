@@ -20,6 +20,8 @@ pub const CALL_DEPTH: usize = 64;
 pub const INSTANCES: usize = 256;
 /// The module instances that one evaluation enters.
 pub const MODULE_INSTANCES: usize = 1024;
+/// The instances of one block, and those of all modules, where a value is traced to be adopted.
+pub const TRACED_INSTANCES: usize = 100_000;
 /// The combinations of callers and possible values for which one condition is decided.
 pub const COMBINATIONS: usize = 4096;
 /// All the values that evaluating one Terragrunt unit, or one expression of Terraform, may make.

@@ -106,6 +106,12 @@ impl Batches {
         self.of_directory(directory.as_deref().or(file.parent()).unwrap_or(file))
     }
 
+    pub fn changes(&self, file: &Path) -> bool {
+        let directory = self.elsewhere.get(file).map(PathBuf::as_path).or(file.parent());
+        let batch = directory.and_then(|directory| self.by_directory.get(directory));
+        batch.is_some_and(|batch| batch.changes.iter().any(|change| change.path == file))
+    }
+
     pub fn into_vec(self) -> Vec<Batch> {
         self.by_directory.into_values().collect()
     }

@@ -9,7 +9,7 @@ use crate::config::terragrunt::ModuleSource;
 use crate::project::{Folder, FolderId, Graph, NewCopy, UnitId, UnitNode, VendoredCopy};
 
 #[derive(Default)]
-pub(super) struct Callers {
+pub(super) struct VendoredCallers {
     /// The files that a link leads to.
     linked: HashSet<PathBuf>,
     units: HashMap<PathBuf, Vec<UnitId>>,
@@ -19,7 +19,7 @@ pub(super) struct Callers {
     used_downloads: HashMap<FolderId, HashMap<String, PathBuf>>,
 }
 
-impl Callers {
+impl VendoredCallers {
     pub fn of(graph: &Graph) -> Self {
         let new = graph.copies.iter().filter(|copy| copy.new_copy.is_some());
         let callers: HashSet<_> = new.map(|copy| copy.caller_folder).collect();

@@ -1,16 +1,21 @@
 //! The one type for all that rules and commands want done to the code.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use crate::config::overrides::Template;
 use crate::config::terraform::Declaration;
 use crate::language::edit::{Argument, ArgumentEdit, BlockEdit, Comment, ListEdit};
 use crate::language::syntax::expression::{escape_template, quote};
 use crate::language::syntax::{AttrPath, Item, ItemId, Lexer, List};
-use crate::project::{FolderId, Member};
+use crate::project::trace::SourceFile;
+use crate::project::{FolderId, LeftOut, Member};
+use crate::system::text::Text;
 
 /// Something to be done to one folder. It does not say which file is written: that depends on whose code it is.
 #[derive(Debug, Clone)]
 pub enum Change {
-    Argument(ArgumentChange),
+    Argument(Box<ArgumentChange>),
     /// Writes the folder's override as [`Overrides`](super::Overrides) has refreshed it.
     RefreshOverride,
     /// Deletes the unit's `generate` block of this name.
@@ -68,7 +73,7 @@ pub struct EntryRepair {
 /// A block as Terraform reads it. Its text may be in a file of the user's, in a heredoc, or in someone else's module.
 #[derive(Debug, Clone)]
 pub struct TargetBlock {
-    pub member: Member,
+    /// [`ItemId::FILE`] for the top level of a file.
     pub item: ItemId,
     pub kind: TargetKind,
 }
@@ -77,13 +82,16 @@ pub struct TargetBlock {
 pub enum TargetKind {
     /// The block of a resource that decides what is in force: its own, or one in an override file.
     Resource {
+        member: Member,
         is_own: bool,
         is_in_our_override: bool,
         /// Whether Terraform and OpenTofu do not both have the resource, with the same list.
         differs_by_dialect: bool,
     },
     /// A change to a provider is judged for all folders that read its block.
-    Provider { read_in: Vec<FolderId> },
+    Provider { member: Member, read_in: Vec<FolderId> },
+    /// Where a value is written: any block of a module, a `.tfvars` file, a Terragrunt file or a data file.
+    Value { file: Arc<SourceFile>, left_out: Option<LeftOut> },
 }
 
 impl Change {
@@ -91,24 +99,51 @@ impl Change {
         if let Self::Argument(change) = self { Some(change) } else { None }
     }
 
-    /// Whether it adds an entry or sets a value.
+    /// Whether it adds an entry or sets a flag.
     pub fn adds_something(&self) -> bool {
-        self.argument().is_some_and(|change| matches!(change.operation, Operation::Add(_) | Operation::Set(_)))
+        let change = self.argument().filter(|change| change.block.member().is_some());
+        change.is_some_and(|change| matches!(change.operation, Operation::Add(_) | Operation::Set(_)))
     }
 }
 
 impl TargetBlock {
     pub fn change(self, argument: impl Into<Argument>, operation: Operation, comment: Option<Comment>) -> Change {
-        Change::Argument(ArgumentChange { block: self, argument: argument.into(), operation, comment })
+        Change::Argument(ArgumentChange { block: self, argument: argument.into(), operation, comment }.into())
+    }
+
+    /// `None` for a value, whose file need not belong to a module.
+    pub fn member(&self) -> Option<&Member> {
+        match &self.kind {
+            TargetKind::Resource { member, .. } | TargetKind::Provider { member, .. } => Some(member),
+            TargetKind::Value { .. } => None,
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        match &self.kind {
+            TargetKind::Resource { member, .. } | TargetKind::Provider { member, .. } => &member.file.path,
+            TargetKind::Value { file, .. } => &file.path,
+        }
     }
 
     pub fn item(&self) -> Item<'_> {
-        self.member.file.document.item(self.item)
+        match &self.kind {
+            TargetKind::Resource { member, .. } | TargetKind::Provider { member, .. } => {
+                member.file.document.item(self.item)
+            }
+            TargetKind::Value { file, .. } => file.document().item(self.item),
+        }
+    }
+
+    /// The text of its file. `None` if the change makes that file.
+    pub(super) fn text_on_disk(&self) -> Option<&Text> {
+        let is_new = matches!(&self.kind, TargetKind::Value { file, .. } if !file.exists);
+        if is_new { None } else { Some(&self.item().document.text) }
     }
 
     /// `None` unless it is a `resource` block.
     pub(super) fn declaration(&self) -> Option<&Declaration> {
-        let resources = &self.member.file.resources;
+        let resources = &self.member()?.file.resources;
         resources.binary_search_by_key(&self.item, |each| each.block).ok().map(|position| &resources[position])
     }
 }

@@ -25,12 +25,15 @@ pub fn fix_in_place(changes: &[Change], route: &Route) -> Option<Vec<Fix>> {
     }
     let mut by_block: IndexMap<_, (&TargetBlock, BlockEdit)> = IndexMap::new();
     for change in changes.iter().filter_map(Change::argument) {
-        let key = (&change.block.member.file.path, change.block.item);
+        let key = (change.block.path(), change.block.item);
         by_block.entry(key).or_insert((&change.block, BlockEdit::default())).1.merge(change.edit()?);
     }
     let fix = |(block, edit): (&TargetBlock, BlockEdit)| {
-        let file = &block.member.file;
-        Some(Fix { file: file.path.clone(), before: file.document.text.clone(), splice: preview(block.item(), &edit)? })
+        Some(Fix {
+            file: block.path().to_owned(),
+            before: block.text_on_disk()?.clone(),
+            splice: preview(block.item(), &edit)?,
+        })
     };
     by_block.into_values().map(fix).collect()
 }

@@ -58,8 +58,8 @@ pub(super) fn follow_edits(
 }
 
 fn edited<'a>(changes: &[&'a ArgumentChange]) -> Option<Edited<'a>> {
-    let old = &changes.first()?.block.member.file;
-    let file = ConfigFile::parse(&old.path, old.name.clone(), &new_text(changes).ok()?).ok()?;
+    let old = &changes.iter().find_map(|change| change.block.member())?.file;
+    let file = ConfigFile::parse(&old.path, old.name.clone(), &new_text(changes, &old.document).ok()?).ok()?;
     let resources = changes.iter().filter_map(|change| Some(&change.block.declaration()?.address));
     Some(Edited { file: Arc::new(file), resources: resources.collect() })
 }

@@ -21,7 +21,7 @@ mod vendoring;
 pub use batch::Batch;
 pub use change::{Change, EntryRepair, ListEntry, Operation, TargetBlock, TargetKind};
 pub use commit::commit;
-pub use destinations::{BlockNeeds, Destination, NeededEntries, destination_of_text};
+pub use destinations::{BlockNeeds, Destination, NeededEntries, accept_value, destination_of_text};
 pub use event::{VendorEvent, WriteEvent};
 pub use fixes::{Fix, fix_in_place, fix_of_file};
 pub use obstacle::Obstacle;

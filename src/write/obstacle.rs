@@ -37,6 +37,8 @@ pub enum Obstacle {
     },
     /// This unit is outside the PATHs, and its own override would take the entry's place.
     Shadowed(PathBuf),
+    /// The value is written in this file.
+    ValueLeftOut(PathBuf, LeftOut),
     /// The text of a provider in this file does not show all of its `ignore_tags`.
     ComputedProvider(PathBuf),
 

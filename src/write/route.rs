@@ -191,9 +191,7 @@ impl<'a> Drafts<'a> {
         for (change, destination) in changes.iter().zip(&route.destinations) {
             let node = graph.unit_of(folder).into_iter();
             let targets: Vec<&Path> = match destination {
-                Destination::InPlace => {
-                    change.argument().map(|each| &*each.block.member.file.path).into_iter().collect()
-                }
+                Destination::InPlace => change.argument().map(|each| each.block.path()).into_iter().collect(),
                 Destination::GenerateBlock => node.filter_map(|node| self.generate_blocks.take(node, change)).collect(),
                 Destination::Cache => node.flat_map(|node| self.caches.take(node)).collect(),
                 Destination::Installed => vec![&graph[folder].directory],
@@ -228,13 +226,11 @@ impl<'a> Drafts<'a> {
     /// Makes the new texts, and reads each again. A report gets only those of Terragrunt files, which it may offer as
     /// fixes: the others can be made for each finding alone.
     pub fn finish(self, graph: &Graph, mode: Mode) -> Vec<Batch> {
-        let (mut batches, makes_all) = (Batches::default(), mode != Mode::Report);
-        if makes_all {
-            batches.extend(self.files.finish());
-        }
+        let mut batches = Batches::default();
         batches.extend(self.arrangement.finish());
         self.generate_blocks.finish(&mut batches);
-        if makes_all {
+        if mode != Mode::Report {
+            self.files.finish(&mut batches);
             batches.extend(installed::finish(graph, self.installed));
             self.caches.finish(&mut batches);
             vendored::finish(graph, self.vendored, &mut batches);

@@ -77,6 +77,7 @@ fn as_json(value: &Value) -> Json {
         Value::String(text) => json!(**text),
         Value::List(list) => list.items.iter().map(as_json).collect(),
         Value::Object(object) => object.items.iter().map(|(key, member)| (key.clone(), as_json(member))).collect(),
+        Value::Traced(_) => as_json(value.plain()),
         Value::Null | Value::Namespace(..) | Value::Unresolved(_) => Json::Null,
     }
 }

@@ -42,7 +42,7 @@ fn propose(analysis: &Analysis, id: FolderId, member: &Member, call: &ModuleCall
         let outline = called.and_then(|called| analysis.uses.outline(called));
         outline.is_some_and(|outline| outline.get(SymbolKind::Variable, &item.name()).is_none())
     };
-    let mut wanted = Misplaced::default();
+    let mut wanted = MisplacedLifecycle::default();
     let mut first = None;
     for item in block.children() {
         let is_misplaced = if item.is_named("lifecycle") {
@@ -75,7 +75,7 @@ fn propose(analysis: &Analysis, id: FolderId, member: &Member, call: &ModuleCall
             (ModulePath::ROOT.child(&call.name), file.path.parent().unwrap_or(&file.path).to_owned(), Reach::Downloaded)
         }
     };
-    let Misplaced(lifecycle) = wanted;
+    let MisplacedLifecycle(lifecycle) = wanted;
     let edit =
         SuggestedEdit { resources: ResourcePattern::all_in(&module), lifecycle: lifecycle.clone(), file: path, reach };
     let advice =
@@ -90,9 +90,9 @@ fn is_lifecycle_argument(name: &str) -> bool {
 
 /// What the writer wanted for the module's resources. Each method returns whether it found such an argument.
 #[derive(Default)]
-struct Misplaced(Lifecycle);
+struct MisplacedLifecycle(Lifecycle);
 
-impl Misplaced {
+impl MisplacedLifecycle {
     fn take_lifecycle(&mut self, lifecycle: Item) -> bool {
         let mut has_one = false;
         for item in lifecycle.children().filter(|item| !item.is_block()) {

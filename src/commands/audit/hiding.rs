@@ -19,7 +19,7 @@ pub fn is_hiding(candidate: Candidate, path: &AttrPath) -> Option<bool> {
     answers.into_iter().collect::<Option<Vec<_>>>().map(|_| false)
 }
 
-fn differs(candidate: Candidate, Planned { plan, root, instance }: Planned, path: &AttrPath) -> Option<bool> {
+fn differs(candidate: Candidate, Planned { plan, root, instance, .. }: Planned, path: &AttrPath) -> Option<bool> {
     let Candidate { module, resource, .. } = candidate;
     let values = plan.real_values(instance);
     values.get(path.root())?;

@@ -2,22 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use crate::engine::{Action, Analysis, Candidate, Cause, Log, NoteKind, Place, Proposal};
+use crate::commands::imported::{is_imported, kept_in_state};
+use crate::engine::{Action, Advice, Analysis, Candidate, Cause, Log, NoteKind, Place, Proposal, SuggestedCommand};
 use crate::language::lifecycle::Lifecycle;
-use crate::language::syntax::AttrPath;
-use crate::plan::PlannedInstance;
+use crate::plan::ChangePattern;
 use crate::rules::{Check, Decision};
-
-/// The provider takes these from its own configuration, which a rebuild has too.
-const FROM_THE_PROVIDER: [&str; 3] = ["region", "project", "timeouts"];
 
 pub(super) fn undeclared(candidate: Candidate, has_imports: &mut bool, log: &mut Log) -> Option<Proposal> {
     let Candidate { module, resource, .. } = candidate;
-    // After the apply, the `import` block still tells, and a later plan has the same values.
-    let is_imported = |instance: &PlannedInstance| {
-        instance.is_imported || !instance.is_created && module.is_imported(resource.address())
-    };
-    let imported: Vec<_> = candidate.instances().iter().filter(|planned| is_imported(planned.instance)).collect();
+    let imported: Vec<_> = candidate.instances().iter().filter(|planned| is_imported(candidate, **planned)).collect();
     imported.first()?;
     *has_imports = true;
     let Some(shape) = module.shape(resource) else {
@@ -25,21 +18,13 @@ pub(super) fn undeclared(candidate: Candidate, has_imports: &mut bool, log: &mut
         log.note(Some(candidate.place()), kind);
         return None;
     };
-    let mut paths = BTreeSet::new();
-    for (name, holds_blocks) in imported.iter().flat_map(|planned| planned.plan.filled_attributes(planned.instance)) {
-        let Some(member) = shape.member(&name).filter(|member| !member.is_computed_only()) else { continue };
-        let path = AttrPath::attribute(&name);
-        // Any other argument that is left out takes its default, in a rebuild as well.
-        let survives_only_in_state = member.is_optional_and_computed() || holds_blocks || resource.ignores(&path);
-        if survives_only_in_state
-            && !FROM_THE_PROVIDER.contains(&name.as_str())
-            && module.lookup(resource, &path).is_empty()
-        {
-            paths.insert(path);
-        }
-    }
-    paths.first()?;
-    let action = Action::decide(Decision::SetValues);
+    let kept = imported.iter().flat_map(|planned| kept_in_state(candidate, **planned, shape));
+    let paths: BTreeSet<_> = kept.filter(|path| module.lookup(resource, path).is_empty()).collect();
+    let all = ChangePattern {
+        path: None,
+        ..ChangePattern::of_attribute(&imported[0].instance.address.block, paths.first()?)
+    };
+    let action = Action::decide(Advice::with(Decision::SetValues, SuggestedCommand::Adopt(vec![all])));
     Some(candidate.propose(
         Check::UNDECLARED_VALUE,
         Lifecycle::ignoring(paths.into_iter().collect()),

@@ -22,13 +22,13 @@ use crate::write::StaleOverrides;
 #[derive(Debug, Default, Clone)]
 pub struct CheckCommand {
     pub plan: PlanChoices,
-    /// Whether [`Checked::suggestions`] is complete. Otherwise it has only the undecided ones.
+    /// Whether [`CheckResult::suggestions`] is complete. Otherwise it has only the undecided ones.
     pub lists_all_suggestions: bool,
 }
 
 /// What `check` and `fix` return.
 #[derive(Debug, Default)]
-pub struct Checked {
+pub struct CheckResult {
     /// By id, the rules that matched but were not applied.
     pub rules_off: BTreeMap<String, RuleOff>,
     /// The resources that those rules matched.
@@ -39,7 +39,7 @@ pub struct Checked {
     pub changes_not_judged: usize,
     /// Set if nothing was found without a plan.
     pub next_steps: Option<NextSteps>,
-    /// By its position, how far each `--accept` got.
+    /// By its position, how far each `--accept` and `--adopt` got.
     acceptances: Vec<Acceptance>,
 }
 
@@ -51,38 +51,38 @@ pub struct NextSteps {
 }
 
 impl CheckCommand {
-    pub fn run(&self, run: Run) -> Outcome<Checked> {
+    pub fn run(&self, run: Run) -> Outcome<CheckResult> {
         let mut outcome = run.execute(self);
-        self.plan.note_idle_accepts(&outcome.output.acceptances, &outcome.findings, &mut outcome.log);
+        self.plan.note_idle_flags(&outcome.output.acceptances, &outcome.findings, &mut outcome.log);
         outcome
     }
 
-    fn propose_by_rules(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, Checked) {
+    fn propose_by_rules(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, CheckResult) {
         let (proposals, parts) = each_resource(analysis, Undeclared::ReportOrphans, log, |candidate, off, log| {
             drift::propose(candidate, self.lists_all_suggestions, off, log)
         });
         let RulesOff { counts, suggestions } = parts.into_iter().fold(RulesOff::default(), RulesOff::merged);
-        (proposals, Checked { rules_off: counts, suggestions, ..Checked::default() })
+        (proposals, CheckResult { rules_off: counts, suggestions, ..CheckResult::default() })
     }
 
-    fn propose_by_plans(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, Checked) {
+    fn propose_by_plans(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, CheckResult) {
         let (proposals, found) = plan::propose(analysis, &self.plan, log);
-        let checked = Checked {
+        let checked = CheckResult {
             acceptances: self.plan.furthest_acceptances(analysis, &found.acceptances),
             planned: found.changes,
             changes_not_judged: found.not_judged,
-            ..Checked::default()
+            ..CheckResult::default()
         };
         (proposals, checked)
     }
 }
 
 impl Command for CheckCommand {
-    type Output = Checked;
+    type Output = CheckResult;
 
     const STALE_OVERRIDES: StaleOverrides = StaleOverrides::Refresh;
 
-    fn propose(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, Checked) {
+    fn propose(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, CheckResult) {
         let has_plans = analysis.run.plans.is_some();
         let (mut proposals, mut checked) =
             if has_plans { self.propose_by_plans(analysis, log) } else { self.propose_by_rules(analysis, log) };

@@ -43,7 +43,7 @@ impl Arguments {
     }
 
     /// The plan's `-var` and `-var-file` flags, in the order that the plan reads them.
-    pub fn variables(&self, extra: Option<&ExtraArguments>) -> Vec<String> {
+    pub fn variables(&self, extra: Option<&RenderedArguments>) -> Vec<String> {
         let of_unit = extra.map_or(&[][..], |extra| &extra.variables);
         [&variables(&self.from_environment), of_unit, &variables(&self.given)].concat()
     }
@@ -51,7 +51,7 @@ impl Arguments {
 
 /// The variables that a unit's `extra_arguments` give to `plan`, and perhaps to no other command.
 #[derive(Default)]
-pub(super) struct ExtraArguments {
+pub(super) struct RenderedArguments {
     variables: Vec<String>,
     pub environment: BTreeMap<String, String>,
 }
@@ -65,7 +65,7 @@ struct ExtraBlock {
     env_vars: Option<BTreeMap<String, String>>,
 }
 
-impl ExtraArguments {
+impl RenderedArguments {
     /// From the unit as Terragrunt renders it in JSON. `None` if they give the plan no variable.
     pub fn read(rendered: &[u8], unit_directory: &Path) -> Option<Self> {
         let unit: serde_json::Value = serde_json::from_slice(rendered).ok()?;

@@ -4,6 +4,8 @@ mod error;
 
 mod arguments;
 mod folder;
+mod proof;
+mod questions;
 mod release;
 
 mod tool;
@@ -12,24 +14,22 @@ use miette::Diagnostic;
 use thiserror::Error;
 
 use self::folder::PlanFolder;
-use super::check::{CheckCommand, Checked, PlannedAttribute, PlannedChange};
+use super::check::{CheckCommand, CheckResult};
 use crate::engine::{NoteKind, Outcome, Run, Status};
-use crate::plan::{Accept, Plans};
+use crate::plan::Plans;
 use crate::system::disk::{FileChange, FileKind, Interrupts, write_all};
 use crate::system::problem::Problem;
 use crate::system::progress::Progress;
 use crate::write::{Mode, WriteEvent};
 
+pub use questions::{Ask, Cure, Question};
 pub use tool::Tool;
-
-/// Asks a person about the open changes, and returns the paths that they accept.
-pub type Ask<'a> = &'a dyn Fn(Run, &[(&PlannedChange, &PlannedAttribute)]) -> Result<Vec<Accept>, Problem>;
 
 /// What `settle` returns.
 #[derive(Default)]
-pub struct Settled {
+pub struct SettleResult {
     /// What the last plan shows.
-    pub checked: Checked,
+    pub checked: CheckResult,
     pub plans: Option<Plans>,
     /// Whether the last plan changes nothing.
     pub is_settled: bool,
@@ -50,13 +50,13 @@ struct NotInstalled;
 pub struct Settle<'a> {
     pub check: CheckCommand,
     pub tool: Tool,
-    /// Without one, only what `--accept` names is accepted.
+    /// Without one, only the flags count.
     pub ask: Option<Ask<'a>>,
 }
 
 impl Settle<'_> {
     /// The tool is asked for the providers' schemas, unless `run` has some.
-    pub fn run(mut self, run: Run) -> Result<Outcome<Settled>, Problem> {
+    pub fn run(mut self, run: Run) -> Result<Outcome<SettleResult>, Problem> {
         let plans = Plans::of_one(self.tool.plan()?);
         // A schema takes seconds to get, and a quiet plan needs none.
         let needs_schemas = run.schemas.is_empty() && !is_quiet(&plans);
@@ -64,8 +64,10 @@ impl Settle<'_> {
         let run = Run { schemas: schemas.as_ref().unwrap_or(run.schemas), plans: Some(&plans), ..run };
         self.check.plan.plans_again = true;
         if let Some(ask) = self.ask {
-            let answers = self.ask_about_open_changes(run, ask)?;
-            self.check.plan.accepted.extend(answers);
+            let Outcome { output, log, .. } = self.check.run(Run { mode: Mode::Report, ..run });
+            if log.faults.is_empty() {
+                questions::ask_all(run, &output.planned, ask, &mut self.check.plan)?;
+            }
         }
         // Ctrl-C must not come between writing and putting back.
         let last = Interrupts::deferred(|interrupts| {
@@ -78,9 +80,11 @@ impl Settle<'_> {
         let mut outcome = match last {
             Ok((outcome, second)) => {
                 let plans = second.unwrap_or(plans);
-                outcome.map(|checked| Settled { checked, is_settled: is_quiet(&plans), plans: Some(plans) })
+                outcome.map(|checked| SettleResult { checked, is_settled: is_quiet(&plans), plans: Some(plans) })
             }
-            Err(problems) => Outcome::failed(&problems).map(|()| Settled { plans: Some(plans), ..Settled::default() }),
+            Err(problems) => {
+                Outcome::failed(&problems).map(|()| SettleResult { plans: Some(plans), ..SettleResult::default() })
+            }
         };
         if needs_schemas && schemas.is_none() {
             outcome.log.note(None, NoteKind::NoSchemas);
@@ -88,23 +92,20 @@ impl Settle<'_> {
         Ok(outcome)
     }
 
-    fn ask_about_open_changes(&self, run: Run, ask: Ask) -> Result<Vec<Accept>, Problem> {
-        let Outcome { output, log, .. } = self.check.run(Run { mode: Mode::Report, ..run });
-        let attributes =
-            output.planned.iter().flat_map(|change| change.attributes.iter().map(move |each| (change, each)));
-        let open: Vec<_> = attributes.filter(|(_, attribute)| attribute.is_open).collect();
-        if log.faults.is_empty() { ask(run, &open) } else { Ok(Vec::new()) }
-    }
-
-    /// If the plan fails, the files are put back.
+    /// If the plan fails, or shows that an adopted value does something else than it should, the files are put back.
     fn plan_again(
         &self,
         run: Run,
-        first: Outcome<Checked>,
+        first: Outcome<CheckResult>,
         interrupts: &Interrupts,
-    ) -> Result<(Outcome<Checked>, Plans), Vec<Problem>> {
+    ) -> Result<(Outcome<CheckResult>, Plans), Vec<Problem>> {
         let tool = &self.tool;
-        let plan = install(&first.changes, tool, interrupts).and_then(|()| tool.plan()).map_err(|problem| {
+        let plan = install(&first.changes, tool, interrupts)
+            .and_then(|()| tool.plan())
+            .map_err(|problem| (problem, Some(Problem::new(PutBack))));
+        let plan = plan
+            .and_then(|second| proof::confirm(run.plans, &first.findings, second).map_err(|problem| (problem, None)));
+        let plan = plan.map_err(|(problem, put_back)| {
             let result = undo(&first.changes, tool, interrupts);
             // The signal ends the process before any report is printed.
             if interrupts.has_arrived() {
@@ -113,7 +114,7 @@ impl Settle<'_> {
                     Err(problem) => format!("Interrupted: {}", problem.full_message(&tool.folder().directory)),
                 });
             }
-            vec![problem, result.err().unwrap_or_else(|| Problem::new(PutBack))]
+            [problem].into_iter().chain(result.err().or(put_back)).collect::<Vec<_>>()
         })?;
         let plans = Plans::of_one(plan);
         let mut outcome = self.check.run(Run { plans: Some(&plans), mode: Mode::Report, ..run });
@@ -133,7 +134,12 @@ fn is_quiet(plans: &Plans) -> bool {
 
 fn is_about_the_writing(kind: &NoteKind) -> bool {
     use WriteEvent::{HardLink, NotLasting, Regenerate, Vendored};
-    matches!(kind, NoteKind::IdleAccept(..) | NoteKind::Write(HardLink(_) | NotLasting | Vendored(..) | Regenerate(_)))
+    matches!(
+        kind,
+        NoteKind::IdleFlag(..)
+            | NoteKind::StillLeftOut(..)
+            | NoteKind::Write(HardLink(_) | NotLasting | Vendored(..) | Regenerate(_))
+    )
 }
 
 /// Terraform does not plan until it has taken note of a call's new source.

@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Once, OnceLock};
 
-use dialoguer::console::strip_ansi_codes;
+use console::strip_ansi_codes;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use tempfile::TempDir;
 
-use super::arguments::{Arguments, ExtraArguments};
+use super::arguments::{Arguments, RenderedArguments};
 use super::error::ToolError;
 use super::folder::PlanFolder;
 use super::release::{Product, Release, Terragrunt};
@@ -42,7 +42,7 @@ pub struct Tool {
     folder: PlanFolder,
     arguments: Arguments,
     /// Set once `show` has failed without them.
-    extra_arguments: OnceLock<ExtraArguments>,
+    extra_arguments: OnceLock<RenderedArguments>,
 }
 
 /// A private folder for what the tool writes, which holds secrets. It is gone before a Ctrl-C takes effect.
@@ -130,6 +130,8 @@ impl Tool {
         })?;
         let mut plan = Plan::parse(&self.folder.directory.join("the plan"), json)?;
         plan.is_partial |= self.arguments.leave_resources_out();
+        plan.variable_arguments = Some(self.arguments.variables(None));
+        plan.workspace = self.folder.workspace();
         Ok(plan)
     }
 
@@ -159,7 +161,7 @@ impl Tool {
         };
         command.arg(&rendered);
         let json = session.run(command, None).ok().and_then(|_| fs::read(rendered).ok());
-        let extra = json.and_then(|json| ExtraArguments::read(&json, &self.folder.directory));
+        let extra = json.and_then(|json| RenderedArguments::read(&json, &self.folder.directory));
         extra.is_some_and(|extra| self.extra_arguments.set(extra).is_ok())
     }
 

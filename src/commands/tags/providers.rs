@@ -66,8 +66,9 @@ impl<'a> WrittenProvider<'a> {
         operation: fn(Vec<ListEntry>) -> Operation,
         comment: Option<Comment>,
     ) -> Action {
-        let kind = TargetKind::Provider { read_in: self.readings.iter().map(|(id, _)| *id).collect() };
-        let target = TargetBlock { member: self.block.member.clone(), item: self.block.item.id(), kind };
+        let read_in = self.readings.iter().map(|(id, _)| *id).collect();
+        let kind = TargetKind::Provider { member: self.block.member.clone(), read_in };
+        let target = TargetBlock { item: self.block.item.id(), kind };
         let change = |is_prefix| {
             let of_list = || tags.iter().filter(|tag| tag.is_prefix == is_prefix);
             let entries = of_list().map(|tag| ListEntry::Text(tag.text.clone())).collect();

@@ -84,20 +84,20 @@ impl Index {
     }
 
     pub fn shape(&self, resource_type: &str) -> Option<Shape<'static>> {
-        self.found
-            .known(resource_type)
-            .unwrap_or_else(|| self.found.get(resource_type.to_owned(), || search(self.lines, resource_type)))
+        self.found.known(resource_type).unwrap_or_else(|| {
+            self.found.get(resource_type.to_owned(), || search(self.lines, resource_type).map(Shape::new))
+        })
     }
 }
 
-/// A binary search, which leaves most of the file on disk.
-fn search(mut lines: &'static str, resource_type: &str) -> Option<Shape<'static>> {
+/// The rest of the line that starts with this type. It is a binary search, which leaves most of the file on disk.
+pub(super) fn search(mut lines: &'static str, resource_type: &str) -> Option<&'static str> {
     loop {
         let start = memchr::memrchr(b'\n', &lines.as_bytes()[..lines.len() / 2]).map_or(0, |feed| feed + 1);
         let end = start + memchr::memchr(b'\n', &lines.as_bytes()[start..])?;
-        let (name, shape) = lines[start..end].split_once(' ')?;
+        let (name, rest) = lines[start..end].split_once(' ')?;
         lines = match name.cmp(resource_type) {
-            Ordering::Equal => return Some(Shape::new(shape)),
+            Ordering::Equal => return Some(rest),
             Ordering::Less => &lines[end + 1..],
             Ordering::Greater => &lines[..start],
         };

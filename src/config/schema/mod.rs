@@ -2,14 +2,16 @@
 
 mod dump;
 mod index;
+mod limits;
 mod refusal;
 mod shape;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub use limits::ArgumentLimits;
 pub use refusal::Refusal;
-pub use shape::{Shape, ShapeKind};
+pub use shape::{OwnedShape, Shape, ShapeKind};
 
 use crate::system::disk::read_dump;
 use crate::system::problem::Problem;

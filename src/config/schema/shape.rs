@@ -15,6 +15,20 @@ use crate::language::syntax::{AttrPath, Step};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Shape<'a>(&'a str);
 
+/// A [`Shape`] that outlives the module that it was looked up for.
+#[derive(Debug, Clone)]
+pub struct OwnedShape(std::sync::Arc<str>);
+
+impl OwnedShape {
+    pub fn new(shape: Shape) -> Self {
+        Self(shape.0.into())
+    }
+
+    pub fn shape(&self) -> Shape<'_> {
+        Shape(&self.0)
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 pub enum ShapeKind<'a> {
     Scalar,

@@ -12,7 +12,7 @@ use super::instances::Instances;
 use super::links::Links;
 use super::outline::{FileLine, Outline};
 use super::reads::{Reads, WrittenAt};
-use crate::language::eval::{self, Bindings, Eval, FrameId, Members, Mention, Unknown, Value};
+use crate::language::eval::{self, Bindings, Eval, FrameId, Members, Mention, Unknown, UnknownRead, Value};
 use crate::language::syntax::ItemId;
 use crate::system::text::Text;
 
@@ -44,6 +44,14 @@ pub trait ProjectView {
     fn variable(&self, start: StartId, name: &str) -> Value;
 
     fn file(&self, module: ModuleId, path: &str) -> Eval<Option<(PathBuf, Text)>>;
+
+    /// `terraform.workspace`, if it is known.
+    fn workspace(&self) -> Option<&str> {
+        None
+    }
+
+    /// Only a tracing evaluator calls it.
+    fn note_unknown_read(&self, _read: UnknownRead) {}
 }
 
 /// Resolves the names in a Terraform module, and in the instances of the modules that it calls.

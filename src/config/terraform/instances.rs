@@ -39,25 +39,25 @@ pub struct BlockInstance {
 }
 
 impl BlockInstance {
-    fn counted(index: Value) -> Self {
+    pub fn counted(index: Value) -> Self {
         Self {
             key: index.text().ok(),
             bindings: vec![("count".to_owned(), Value::record([("index".to_owned(), index)].into()))],
         }
     }
 
-    fn keyed((key, value): (Value, Value)) -> Self {
+    pub fn keyed((key, value): (Value, Value)) -> Self {
         Self { key: key.text().ok(), bindings: vec![("each".to_owned(), pair(key, value))] }
     }
 }
 
 /// `each`, or the iterator of a `dynamic` block.
-pub(super) fn pair(key: Value, value: Value) -> Value {
+pub fn pair(key: Value, value: Value) -> Value {
     Value::record([("key".to_owned(), key), ("value".to_owned(), value)].into())
 }
 
 /// A key and an element of a collection whose keys are not known.
-pub(super) fn any_pair(collection: &Value, unresolved: &Unresolved) -> (Value, Value) {
+pub fn any_pair(collection: &Value, unresolved: &Unresolved) -> (Value, Value) {
     let key = Unknown { reason: unresolved.to_string(), branch: unresolved.branch(), ..Unknown::default() };
     let element =
         Unknown { reason: unresolved.to_string(), may_be_null: collection.may_be_null(), ..collection.mentions() };
@@ -69,9 +69,9 @@ impl Instances {
         Self { repetition, exist: (!list.is_empty()).into(), list, open: None }
     }
 
-    fn counted(count: Eval<usize>) -> Self {
+    fn counted(count: Eval<usize>, most: usize) -> Self {
         let exist = count.as_ref().ok().map(|count| *count > 0).into();
-        match count.and_then(|count| within_limit(count).map(|()| count)) {
+        match count.and_then(|count| within_limit(count, most).map(|()| count)) {
             Ok(count) => {
                 Self::known(Repetition::Count, (0..count).map(|index| BlockInstance::counted(index.into())).collect())
             }
@@ -87,13 +87,13 @@ impl Instances {
         }
     }
 
-    fn keyed(collection: &Value) -> Self {
+    fn keyed(collection: &Value, most: usize) -> Self {
         let is_sequence =
             matches!(collection, Value::List(list) if list.form != CollectionKind::Set && !list.items.is_empty());
         let pairs = if is_sequence { unknown("its for_each is neither a map nor a set") } else { collection.pairs() };
         let exist = pairs.as_ref().ok().map(|pairs| !pairs.is_empty()).into();
         let keyed = pairs.and_then(|pairs| {
-            within_limit(pairs.len())?;
+            within_limit(pairs.len(), most)?;
             pairs.iter().try_for_each(|(key, _)| key.text().map(drop)).map(|()| pairs)
         });
         match keyed {
@@ -120,12 +120,8 @@ impl Instances {
     }
 }
 
-pub(super) fn within_limit(count: usize) -> Eval<()> {
-    if count > limits::INSTANCES {
-        unknown(format!("it has more than {} instances", limits::INSTANCES))
-    } else {
-        Ok(())
-    }
+pub(super) fn within_limit(count: usize, most: usize) -> Eval<()> {
+    if count > most { unknown(format!("it has more than {most} instances")) } else { Ok(()) }
 }
 
 impl ModuleEvaluator<'_> {
@@ -152,6 +148,7 @@ impl ModuleEvaluator<'_> {
     }
 
     fn find_instances(&mut self, frame: FrameId, blocks: &Blocks) -> Instances {
+        let most = if self.is_tracing() { limits::TRACED_INSTANCES } else { limits::INSTANCES };
         let mut value = |(file, argument)| {
             let value = self.remembered(frame, argument);
             self.resolver.note(|| FileLine::of(file, argument));
@@ -172,8 +169,8 @@ impl ModuleEvaluator<'_> {
                     ..Instances::known(Repetition::Once, vec![BlockInstance::default()])
                 },
             },
-            (_, Some(count), _) => Instances::counted(value(count).index()),
-            (_, _, Some(for_each)) => Instances::keyed(&value(for_each)),
+            (_, Some(count), _) => Instances::counted(value(count).index(), most),
+            (_, _, Some(for_each)) => Instances::keyed(&value(for_each), most),
             (None, None, None) => Instances::known(Repetition::Once, vec![BlockInstance::default()]),
         }
     }
@@ -195,11 +192,9 @@ impl ModuleEvaluator<'_> {
         else {
             return Ok(None);
         };
-        if self.resolver.frames.len() - self.resolver.earlier_frames == limits::MODULE_INSTANCES {
-            return Err(Unresolved::Unknown(Arc::new(Unknown::past_a_limit(format!(
-                "it leads through more than {} module instances",
-                limits::MODULE_INSTANCES
-            )))));
+        let most = if self.is_tracing() { limits::TRACED_INSTANCES } else { limits::MODULE_INSTANCES };
+        if self.resolver.frames.len() - self.resolver.earlier_frames == most {
+            return Err(Unknown::past_a_limit(format!("it leads through more than {most} module instances")).into());
         }
         let child = FrameId(self.resolver.frames.len());
         let caller =

@@ -12,6 +12,7 @@ use super::requirement::UNKNOWN_TEXT;
 use super::truth::Truth;
 use crate::language::eval::{Bindings, CollectionKind, FrameId, Piece, Unknown, Unresolved, Value, spellings};
 use crate::language::syntax::{AttrPath, Item, Step};
+use crate::system::limits;
 
 /// One thing that a block writes at a path. `ingress.port` matches once in each `ingress { port = 443 }`.
 #[derive(Debug, Clone)]
@@ -140,14 +141,17 @@ fn expand<'a>(
     let collection = values.evaluate(dynamic.argument("for_each")?, &inherited);
     // Blocks that nest would multiply, so only the outer ones are told apart.
     let weight = 1 << (2 * inherited.len().min(8));
-    Some(match collection.pairs().and_then(|pairs| within_limit(pairs.len() * weight).map(|()| pairs)) {
-        Ok(pairs) if pairs.is_empty() => vec![block(Truth::False, (Value::Null, Value::Null))],
-        Ok(pairs) => pairs.into_iter().map(|pair| block(Truth::True, pair)).collect(),
-        Err(unresolved) => {
-            values.depend_on(&unresolved);
-            vec![block(Truth::Undecided, any_pair(&collection, &unresolved))]
-        }
-    })
+    Some(
+        match collection.pairs().and_then(|pairs| within_limit(pairs.len() * weight, limits::INSTANCES).map(|()| pairs))
+        {
+            Ok(pairs) if pairs.is_empty() => vec![block(Truth::False, (Value::Null, Value::Null))],
+            Ok(pairs) => pairs.into_iter().map(|pair| block(Truth::True, pair)).collect(),
+            Err(unresolved) => {
+                values.depend_on(&unresolved);
+                vec![block(Truth::Undecided, any_pair(&collection, &unresolved))]
+            }
+        },
+    )
 }
 
 fn step_into<'a>(values: &(impl Lookup + ?Sized), found: &PathMatch<'a>, step: &Step) -> Vec<PathMatch<'a>> {

@@ -24,6 +24,7 @@ mod resource;
 
 mod instances;
 
+mod tracing;
 mod variables;
 
 mod links;
@@ -50,7 +51,7 @@ pub use frames::{ModuleEvaluator, ModuleId, ModuleResolver, ProjectView, RootVar
 pub use functions::changes_in_every_plan;
 pub use ignore_tags::{TagKey, passed_tags, speaks_of_tags};
 pub use installed::{InstalledModule, Manifest};
-pub use instances::{BlockInstance, Instances, Repetition};
+pub use instances::{BlockInstance, Instances, Repetition, any_pair, pair};
 pub use links::{InInstance, ReferredInstance};
 pub use lock::LockFile;
 pub use lookup::{Lookup, Matched, OwnValues, PathMatch, sets};
@@ -61,4 +62,5 @@ pub use reads::WrittenAt;
 pub use referrers::Referrers;
 pub use requirement::UNKNOWN_TEXT;
 pub use resource::{Part, Resource, Setting};
+pub use tracing::new_argument;
 pub use truth::Truth;

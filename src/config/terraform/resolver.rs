@@ -4,27 +4,33 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use hcl_edit::expr::Expression;
+use path_clean::PathClean;
 
 use super::frames::{ModuleEvaluator, ModuleResolver, ValueKey};
-use super::instances::Instances;
+use super::instances::{Instances, Repetition};
 use super::outline::{FileLine, SymbolKind};
 use super::reads::Assumption;
 use crate::language::address::ResourceAddress;
 use crate::language::eval::{
-    Branch, Eval, FrameId, Mention, Namespace, Resolver, Unknown, Unresolved, Value, fault, unknown,
+    Branch, Eval, FrameId, Mention, Namespace, Resolver, Unknown, UnknownRead, Unresolved, Value, fault, unknown,
 };
 use crate::system::paths::slashed;
 use crate::system::shortcuts;
 use crate::system::text::Text;
 
 impl<'a> Resolver for ModuleResolver<'a> {
-    fn variable(_: &mut ModuleEvaluator<'a>, frame: FrameId, name: &str) -> Eval {
+    fn variable(evaluator: &mut ModuleEvaluator<'a>, frame: FrameId, name: &str) -> Eval {
         let namespace = match name {
             "local" => Namespace::Locals,
             "var" => Namespace::Variables,
             "module" => Namespace::Calls,
             "path" => Namespace::Paths,
             "data" => Namespace::Data(None),
+            "terraform" | "tofu"
+                if let Some(workspace) = evaluator.resolver.project.and_then(|each| each.workspace()) =>
+            {
+                return Ok(Value::record([("workspace".to_owned(), workspace.into())].into()));
+            }
             "terraform" | "tofu" => {
                 return Err(Unknown::reference("terraform.workspace".to_owned(), Mention::Context).into());
             }
@@ -98,6 +104,16 @@ impl<'a> Resolver for ModuleResolver<'a> {
         Ok(file)
     }
 
+    fn directory(&mut self, _: FrameId, path: &str) -> Option<PathBuf> {
+        Some(self.project?.directory(self.module(FrameId::FIRST))?.join(path).clean())
+    }
+
+    fn note_unknown_read(&mut self, read: UnknownRead) {
+        if let Some(project) = self.project {
+            project.note_unknown_read(read);
+        }
+    }
+
     fn choose(&mut self, branch: Branch) -> Option<usize> {
         self.reads.note_assumption(Assumption::Branch(branch));
         self.choices.way_of(branch)
@@ -149,7 +165,10 @@ impl ModuleEvaluator<'_> {
                     let child = evaluator.enter(frame, name, instance)?;
                     child.map(|child| Value::Namespace(child, Namespace::Outputs)).ok_or_else(|| open.clone().into())
                 }),
-                instances => Err(Unknown { branch: branch_of(instances.as_deref()), ..open }.into()),
+                instances => {
+                    let open = Unknown { branch: branch_of(instances.as_deref()), ..open };
+                    Err(evaluator.referring(open, frame, &format_args!("module.{name}"), any_key(instances.as_deref())))
+                }
             }
         })
     }
@@ -170,7 +189,7 @@ impl ModuleEvaluator<'_> {
     /// No attribute of a resource is known, but a value that is made from one says so.
     fn resource(&mut self, frame: FrameId, address: ResourceAddress) -> Eval {
         self.resolver.reads.note_assumption(Assumption::instances_of(address.resource_type()));
-        if self.resolver.subject_type != Some(address.resource_type()) {
+        if self.resolver.subject_type != Some(address.resource_type()) && !self.is_tracing() {
             return Err(self.instance_reference(frame, &address, None).into());
         }
         self.remember(frame, ValueKey::Resource(address.to_string()), |evaluator| {
@@ -178,11 +197,13 @@ impl ModuleEvaluator<'_> {
             let reference = |evaluator: &Self, key| evaluator.instance_reference(frame, &address, key);
             match outline.get(SymbolKind::Resource, address.as_str()).map(|blocks| evaluator.instances(frame, &blocks))
             {
-                Some(instances) if instances.open.is_none() => {
-                    instances.value(|instance| Err(reference(evaluator, instance.key.clone()).into()))
-                }
+                Some(instances) if instances.open.is_none() => instances.value(|instance| {
+                    let key = Some(instance.key.as_deref().unwrap_or_default());
+                    Err(evaluator.referring(reference(evaluator, instance.key.clone()), frame, &address, key))
+                }),
                 instances => {
-                    Err(Unknown { branch: branch_of(instances.as_deref()), ..reference(evaluator, None) }.into())
+                    let open = Unknown { branch: branch_of(instances.as_deref()), ..reference(evaluator, None) };
+                    Err(evaluator.referring(open, frame, &address, any_key(instances.as_deref())))
                 }
             }
         })
@@ -196,6 +217,11 @@ impl ModuleEvaluator<'_> {
         unknown.name = unknown.name.map(|name| name + &instance.unwrap_or_default());
         unknown
     }
+}
+
+/// The key of the one instance of a block that is not repeated. For any other, the reference goes on to name it.
+fn any_key(instances: Option<&Instances>) -> Option<&'static str> {
+    instances.is_none_or(|instances| instances.repetition == Repetition::Once).then_some("")
 }
 
 /// The branch on which it depends which instances there are.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::frames::{ModuleEvaluator, RootVariables, ValueKey};
 use super::outline::{Blocks, FileLine, SymbolKind};
+use super::tracing::new_argument;
 use crate::language::eval::{Eval, FrameId, Mention, Type, Unknown, Value, unknown};
 use crate::language::syntax::expression;
 
@@ -36,6 +37,11 @@ impl ModuleEvaluator<'_> {
                             .unwrap_or_else(Value::Unresolved)
                     },
                 );
+                if self.is_tracing() {
+                    let call = outline.get(SymbolKind::Call, &caller.call).and_then(|call| call.items().next());
+                    let places: Vec<_> = call.map(|call| new_argument(call, name)).into_iter().collect();
+                    return self.traced_variable(frame, name, passed, &places).known();
+                }
                 self.variable_from(frame, name, passed)
             }
         }
@@ -55,7 +61,9 @@ impl ModuleEvaluator<'_> {
         };
         let takes_null = takes_null(&variable);
         let value = match (passed, variable.argument("default")) {
-            (Some(Value::Unresolved(unresolved)), _) if !takes_null => Value::Unresolved(unresolved.derived(|_| ())),
+            (Some(Value::Unresolved(unresolved)), _) if !takes_null && !self.is_tracing() => {
+                Value::Unresolved(unresolved.derived(|_| ()))
+            }
             (Some(value), _) if takes_null || value != Value::Null => value,
             (_, Some((file, default))) => {
                 self.resolver.note(|| FileLine::of(file, default));
@@ -98,12 +106,14 @@ impl ModuleEvaluator<'_> {
         };
         self.spend(argument.body_bytes().len())?;
         let Ok(written) = written else { return unknown("it has a type that tfsteady does not read") };
-        Type::read(&written, &mut |default| {
-            self.expression(frame, default, &Vec::new()).unwrap_or_else(Value::Unresolved)
+        self.in_argument(argument, &written, |evaluator| {
+            Type::read(&written, &mut |default| {
+                evaluator.expression(frame, default, &Vec::new()).unwrap_or_else(Value::Unresolved)
+            })
         })
     }
 }
 
-fn takes_null(variable: &Blocks) -> bool {
+pub(super) fn takes_null(variable: &Blocks) -> bool {
     variable.argument("nullable").is_none_or(|(_, nullable)| nullable.body_bytes() != b"false")
 }

@@ -39,7 +39,7 @@ pub fn cache_folders(unit: &Unit, download_dir: Option<&Path>) -> Vec<PathBuf> {
 }
 
 /// The root of each download in a unit's cache folders, whatever its source.
-pub(super) fn downloads_in(folders: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
+pub fn downloads_in(folders: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
     let entries = folders.iter().flat_map(|folder| Disk::default().list(folder).unwrap_or_default());
     entries.filter(|entry| entry.kind == EntryKind::Directory).map(|entry| entry.path)
 }

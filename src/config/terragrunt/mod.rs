@@ -22,10 +22,10 @@ mod store;
 mod integrity;
 mod locate;
 
-pub use cache::{CACHE_FOLDER, cache_folders, copied_files};
+pub use cache::{CACHE_FOLDER, cache_folders, copied_files, downloads_in};
 pub use clone::TrackedFiles;
 pub use duplicates::{Duplicate, duplicates};
-pub use eval::{Autoinclude, Context, Environment, Generation, Inputs};
+pub use eval::{Autoinclude, Context, Environment, Generation, Inputs, TracedUnit, UnitTracer};
 pub use fetch::Download;
 pub use generated::{Authorship, GeneratedContents, GeneratedFile};
 pub use integrity::{Integrity, integrity};

@@ -115,6 +115,11 @@ impl Unit {
         inputs
     }
 
+    /// Where Terragrunt reads it, and what bears on it there.
+    pub fn location_and_context(&self) -> (&Path, &Context) {
+        (&self.location, &self.context)
+    }
+
     pub fn directory(&self) -> &Path {
         self.location.parent().unwrap_or(&self.location)
     }

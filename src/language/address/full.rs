@@ -70,7 +70,16 @@ pub fn split_outside_keys(address: &str, separator: char) -> Vec<&str> {
 }
 
 /// `module.a["x.y"].module.b[0]` becomes `module.a.module.b`.
-pub(super) fn without_keys(address: &str) -> String {
+/// Each name of an address, with the instance key after it: `b["x"]` is `b` and `x`.
+pub fn keyed_names(address: &str) -> impl Iterator<Item = (&str, Option<String>)> {
+    split_outside_keys(address, '.').into_iter().map(|part| {
+        let Some((name, key)) = part.split_once('[') else { return (part, None) };
+        let key = key.strip_suffix(']').unwrap_or(key);
+        (name, Some(serde_json::from_str(key).unwrap_or_else(|_| key.to_owned())))
+    })
+}
+
+pub fn without_keys(address: &str) -> String {
     let names = split_outside_keys(address, '.').into_iter().filter_map(|part| part.split('[').next());
     names.into_iter().collect::<Vec<_>>().join(".")
 }

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::full::{Address, split_outside_keys};
+use super::full::{Address, keyed_names};
 
 /// One instance of a resource, as a plan names it: `module.app["blue"].aws_instance.web[0]`.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct InstanceAddress {
     /// Terraform's own spelling, by which instances are sorted and shown.
     text: String,
@@ -18,12 +18,8 @@ pub struct InstanceAddress {
 impl InstanceAddress {
     /// `text` is the address of an instance of `block`.
     pub fn new(text: String, block: Address) -> Self {
-        let key_of = |name: &str| {
-            let key = name.split_once('[')?.1.strip_suffix(']')?;
-            Some(serde_json::from_str(key).unwrap_or_else(|_| key.to_owned()))
-        };
         // Every other part is `module` or the resource's type.
-        let mut call_keys: Vec<_> = split_outside_keys(&text, '.').into_iter().skip(1).step_by(2).map(key_of).collect();
+        let mut call_keys: Vec<_> = keyed_names(&text).skip(1).step_by(2).map(|(_, key)| key).collect();
         Self { key: call_keys.pop().flatten(), call_keys, block, text }
     }
 

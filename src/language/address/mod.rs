@@ -6,7 +6,7 @@ mod module;
 mod pattern;
 mod resource;
 
-pub use full::{Address, Endpoint, split_outside_keys};
+pub use full::{Address, Endpoint, keyed_names, split_outside_keys, without_keys};
 pub use instance::InstanceAddress;
 pub use module::ModulePath;
 pub use pattern::ResourcePattern;

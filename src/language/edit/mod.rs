@@ -28,7 +28,7 @@ pub use align::{aligned, realign};
 pub use argument::{Argument, NestedBlock, literal_boolean};
 pub use change::{ArgumentEdit, BlockEdit, Edits, ListEdit};
 pub use comment::Comment;
-pub use error::{EditError, Unwritable};
+pub use error::EditError;
 pub use rewrite::{file_unit, preview, rewrite};
 pub use splice::{Splice, apply};
 pub use value::{locate, refusals};

@@ -58,7 +58,7 @@ pub(super) fn can_become_known(values: &[Value]) -> bool {
 pub(super) fn keys_among(objects: &[Value]) -> Option<Arc<Keys>> {
     let mut keys = Keys { possible: BTreeSet::new(), are_all: true };
     for each in objects {
-        let rest = match each {
+        let rest = match each.plain() {
             Value::Unresolved(unresolved) => Some(unresolved),
             Value::Object(object) => {
                 keys.possible.extend(object.items.keys().cloned());

@@ -1,5 +1,6 @@
 //! Function calls, and the functions that need the evaluator itself.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use hcl_edit::expr::{Expression, FuncCall};
@@ -12,7 +13,7 @@ use super::typing::Typing;
 use super::unresolved::{FrameId, Mention, Unknown, Unresolved, fault, unknown};
 use super::value::{CollectionKind, Eval, Value};
 use super::{collections, decode, numbers, strings};
-use crate::language::syntax::expression;
+use crate::language::syntax::{Step, expression};
 
 /// Their result may be only a part of an argument, or say something about it.
 const PICKERS: [&str; 7] = ["element", "slice", "keys", "length", "contains", "coalesce", "coalescelist"];
@@ -28,6 +29,7 @@ impl<H: Resolver> Evaluator<H> {
         }
         if name == "lookup"
             && is_evaluated
+            && !self.is_tracing()
             && call.args.len() == 3
             && let Some(member) = self.lookup_in_local(frame, call)
         {
@@ -56,6 +58,13 @@ impl<H: Resolver> Evaluator<H> {
             return self.lookup(map, key, default.first());
         }
         self.spend(arguments.iter().map(|argument| argument.size().0).sum())?;
+        if self.is_tracing()
+            && is_evaluated
+            && let Some(result) = self.traced_call(frame, call, &mut arguments)
+        {
+            return result;
+        }
+
         let result = match name {
             _ if !is_evaluated => Ok(None),
             "coalesce" => self.coalesce(frame, call, &arguments).map(Some),
@@ -73,7 +82,16 @@ impl<H: Resolver> Evaluator<H> {
 
     fn attempt(&mut self, frame: FrameId, name: &str, call: &FuncCall) -> Eval {
         self.attempts += 1;
-        let mut results = call.args.iter().map(|each| self.attempted(frame, each)).enumerate();
+        let mut missed = Vec::new();
+        let attempt = |each| {
+            self.take_missed();
+            let result = self.attempted(frame, each);
+            if result.as_ref().is_err_and(Unresolved::is_fault) {
+                missed.append(&mut self.take_missed());
+            }
+            result
+        };
+        let mut results = call.args.iter().map(attempt).enumerate();
         let first = results.find(|(_, result)| !result.as_ref().is_err_and(Unresolved::is_fault));
         self.attempts -= 1;
         match (name, first) {
@@ -83,7 +101,7 @@ impl<H: Resolver> Evaluator<H> {
                 let candidates: Vec<_> = [Value::Unresolved(unresolved.clone())].into_iter().chain(later).collect();
                 Err(first_of(&unresolved, &candidates))
             }
-            ("try", Some((_, value))) => value,
+            ("try", Some((_, Ok(value)))) => Ok(value.preferably_at(&missed)),
             (_, None) => Ok(Value::Bool(false)),
             (_, Some((_, value))) => value
                 .and_then(|value| value.whole().map(|_| Value::Bool(true)))
@@ -137,6 +155,9 @@ impl<H: Resolver> Evaluator<H> {
             (None, Some(default), CollectionKind::Open(unresolved)) => {
                 Err(one_of(unresolved, &[Value::Unresolved(unresolved.clone()), default]))
             }
+            (None, Some(default), _) if self.is_tracing() => {
+                Ok(default.preferably_at(&map.places_for(Step::Key(key.text()?))))
+            }
             (None, Some(default), _) => Ok(default),
             _ => self.index(map.clone(), key),
         }
@@ -149,7 +170,7 @@ impl<H: Resolver> Evaluator<H> {
         }
         let value = match (name, arguments) {
             ("fileexists", [path]) => Value::Bool(self.resolver.file(frame, &path.text()?)?.is_some()),
-            ("file", [path]) => Value::String(self.read(frame, path)?),
+            ("file", [path]) => Value::String(self.read(frame, path)?.1),
             ("templatefile", [path, variables]) => {
                 self.with_template_file(frame, path, variables, |evaluator, inner| evaluator.evaluate(frame, inner))?
             }
@@ -168,13 +189,13 @@ impl<H: Resolver> Evaluator<H> {
         Ok(Some(value))
     }
 
-    fn read(&mut self, frame: FrameId, path: &Value) -> Eval<Arc<str>> {
+    pub(super) fn read(&mut self, frame: FrameId, path: &Value) -> Eval<(PathBuf, Arc<str>)> {
         let Some((path, text)) = self.resolver.file(frame, &path.text()?)? else {
             return fault("it reads a file that does not exist");
         };
         self.spend(text.len())?;
-        let contents: Arc<str> = text.whole().into();
-        Ok(Arc::clone(&self.files.entry(path).or_insert((text, contents)).1))
+        let (_, contents) = self.files.entry(path.clone()).or_insert_with(|| (text.clone(), text.whole().into()));
+        Ok((path, Arc::clone(contents)))
     }
 
     fn decoded(&mut self, text: &Value, decode: fn(&str) -> Option<Eval>, language: &str) -> Eval {
@@ -196,14 +217,14 @@ impl<H: Resolver> Evaluator<H> {
         variables: &Value,
         evaluate: impl FnOnce(&mut Self, &Expression) -> Eval<T>,
     ) -> Eval<T> {
-        let text = self.read(frame, path)?;
+        let (_, text) = self.read(frame, path)?;
         let Ok(template) = expression::parse_template(text.as_bytes()) else {
             return unknown("it reads a template that cannot be parsed");
         };
         let bindings = self.force(variables.clone())?.object()?.clone().into_iter().collect();
         let outer = std::mem::replace(&mut self.bindings, bindings);
-        let value =
-            evaluate(self, &Expression::from(template.into_iter().collect::<hcl_edit::template::StringTemplate>()));
+        let template = Expression::from(template.into_iter().collect::<hcl_edit::template::StringTemplate>());
+        let value = self.in_template_file(|evaluator| evaluate(evaluator, &template));
         self.bindings = outer;
         value
     }
@@ -214,10 +235,11 @@ fn has_one_element_type(map: &Value) -> bool {
 }
 
 fn converted_like(element: &Value, default: &Value) -> Eval {
-    match element {
+    match element.plain() {
         Value::String(_) => Type::String.convert(default),
         Value::Number(_) => Type::Number.convert(default),
         Value::Bool(_) => Type::Bool.convert(default),
+        _ if default.trail().is_some() => Ok(default.clone()),
         _ => Value::member(Type::common(&[element, default]).and_then(|common| common.convert(default))),
     }
 }

@@ -82,7 +82,7 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Eval<Option<Value>> {
 }
 
 pub(super) fn is_blank(value: &Value) -> bool {
-    matches!(value, Value::Null) || matches!(value, Value::String(text) if text.is_empty())
+    *value == Value::Null || matches!(value.plain(), Value::String(text) if text.is_empty())
 }
 
 /// The elements of a tuple or a list. A set has no positions.
@@ -137,11 +137,11 @@ fn concat(sequences: &[Value]) -> Eval {
 fn flatten(elements: &[Value]) -> Eval<Vec<Value>> {
     let mut flat = Vec::new();
     for element in elements {
-        match element {
+        match element.plain() {
             Value::List(inner) => flat.extend(flatten(&inner.items)?),
             Value::Unresolved(unresolved) => return Err(unresolved.clone()),
             Value::Null => return unknown("it flattens a null"),
-            other => flat.push(other.clone()),
+            _ => flat.push(element.clone()),
         }
     }
     Ok(flat)
@@ -220,7 +220,7 @@ fn merged(members: Members, maps: &[Value]) -> Value {
     let elements: Vec<_> = maps.iter().map(Value::example_of_element).collect();
     if !elements.iter().all(Value::is_scalar) {
         Value::record(members).typed(&Typing::MapOrObject)
-    } else if elements.iter().all(|each| discriminant(each) == discriminant(&elements[0])) {
+    } else if elements.iter().all(|each| discriminant(each.plain()) == discriminant(elements[0].plain())) {
         Value::mapping(members, CollectionKind::Uniform).typed(maps[0].typing())
     } else {
         Value::record(members)

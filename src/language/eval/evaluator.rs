@@ -6,6 +6,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use hcl_edit::expr::Expression;
 
+use super::tracing::{Tracer, UnknownRead};
+use super::trail::WriteKind;
 use super::types::Type;
 use super::unresolved::{Branch, FrameId, Unknown, Unresolved};
 use super::value::{Eval, Namespace, Value};
@@ -15,6 +17,9 @@ use crate::system::text::Text;
 
 /// Says what the names in an expression mean: `var.size` in a Terraform module, `include.root` in a Terragrunt file.
 pub trait Resolver: Sized {
+    /// What a key is that would win over an earlier argument of `merge`.
+    const MERGED_KEY: WriteKind = WriteKind::Masking;
+
     fn variable(evaluator: &mut Evaluator<Self>, frame: FrameId, name: &str) -> Eval;
 
     fn member(evaluator: &mut Evaluator<Self>, frame: FrameId, namespace: &Namespace, name: &str) -> Eval;
@@ -45,6 +50,12 @@ pub trait Resolver: Sized {
         None
     }
 
+    /// The directory that `fileset()` lists. Only a tracing evaluator calls it.
+    fn directory(&mut self, frame: FrameId, path: &str) -> Option<PathBuf>;
+
+    /// Only a tracing evaluator calls it.
+    fn note_unknown_read(&mut self, read: UnknownRead);
+
     /// What tells a frame from all others, in whichever order they were entered.
     fn label(&self, _frame: FrameId) -> u64 {
         0
@@ -71,6 +82,7 @@ pub struct Evaluator<H> {
     pub(super) attempts: usize,
     /// The argument that is being evaluated: its frame's label, the length of its file, and where it starts.
     pub(super) place: (u64, usize, usize),
+    pub(super) tracer: Option<Box<Tracer>>,
     budget: usize,
     depth: usize,
 }
@@ -86,6 +98,7 @@ impl<H: Resolver> Evaluator<H> {
             bindings: Vec::new(),
             attempts: 0,
             place: (0, 0, 0),
+            tracer: None,
             budget: limits::EVALUATION_BYTES,
             depth: 0,
         }
@@ -93,12 +106,18 @@ impl<H: Resolver> Evaluator<H> {
 
     /// The value of an argument, which sees `bindings` and no others.
     pub fn argument(&mut self, frame: FrameId, argument: Item, bindings: &Bindings) -> Eval {
-        let unreadable =
-            |_| Unknown::past_a_limit(format!("`{}` is too long or too unusual to evaluate", argument.name()));
-        let expression = argument.expression().map_err(unreadable)?;
+        let expression = match argument.expression() {
+            Ok(expression) => expression,
+            Err(_) if self.is_tracing() => return Err(self.unknown_by_references(frame, argument, bindings)),
+            Err(_) => {
+                let reason = format!("`{}` is too long or too unusual to evaluate", argument.name());
+                return Err(Unknown::past_a_limit(reason).into());
+            }
+        };
         let place = (self.resolver.label(frame), argument.document.text.len(), argument.body().start);
         let outer = std::mem::replace(&mut self.place, place);
-        let value = self.expression(frame, &expression, bindings);
+        let value =
+            self.in_argument(argument, &expression, |evaluator| evaluator.expression(frame, &expression, bindings));
         self.place = outer;
         value
     }
@@ -174,7 +193,8 @@ impl<H: Resolver> Evaluator<H> {
             (name, member.unwrap_or_else(Value::Unresolved))
         });
         let members = members.collect();
-        self.within_limits(Ok(Value::record(members)))
+        let object = self.within_limits(Ok(Value::record(members)))?;
+        Ok(self.after_forcing(&value, object))
     }
 }
 

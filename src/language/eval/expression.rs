@@ -13,10 +13,20 @@ use super::types::Type;
 use super::typing::{HIDDEN_TYPE, Typing, of_any_type};
 use super::unresolved::{FrameId, Unresolved, fault, unknown};
 use super::value::{CollectionKind, Eval, Members, Value};
-use crate::language::syntax::expression::scalar;
+use crate::language::syntax::Step;
+use crate::language::syntax::expression::{self, scalar};
 
 impl<H: Resolver> Evaluator<H> {
+    #[inline]
     pub(super) fn evaluate(&mut self, frame: FrameId, expression: &Expression) -> Eval {
+        if self.is_tracing() {
+            self.evaluate_traced(frame, expression)
+        } else {
+            self.evaluate_checked(frame, expression)
+        }
+    }
+
+    pub(super) fn evaluate_checked(&mut self, frame: FrameId, expression: &Expression) -> Eval {
         let result = self.deeper(|evaluator| evaluator.evaluate_form(frame, expression));
         let result = self.within_limits(result);
         if let Err(unresolved) = &result
@@ -52,7 +62,11 @@ impl<H: Resolver> Evaluator<H> {
             },
             Expression::HeredocTemplate(heredoc) => self.template(frame, &heredoc.template).map(Value::from),
             Expression::Array(elements) => {
-                let values = elements.iter().map(|each| self.operand(frame, each)).collect::<Eval<Vec<_>>>()?;
+                let element = |(index, each)| {
+                    self.before_member(|| Some(Step::Index(index)));
+                    self.operand(frame, each)
+                };
+                let values = (0..).zip(elements).map(element).collect::<Eval<Vec<_>>>()?;
                 let typing = literal_typing(elements.iter().zip(&values).all(|(each, value)| shows_type(each, value)));
                 Ok(Value::tuple(values).typed(typing))
             }
@@ -72,11 +86,12 @@ impl<H: Resolver> Evaluator<H> {
     fn object(&mut self, frame: FrameId, written: &Object) -> Eval {
         let (mut members, mut unknown_keys) = (Members::new(), Vec::new());
         let mut shows_types = true;
-        for (key, entry) in written {
-            let key = match key {
+        for (written_key, entry) in written {
+            let key = match written_key {
                 ObjectKey::Ident(name) => self.spend(name.len()).map(|()| name.as_str().into())?,
                 ObjectKey::Expression(key) => self.operand(frame, key)?,
             };
+            self.before_member(|| expression::key(written_key).map(Step::Key));
             let member = self.operand(frame, entry.expr())?;
             shows_types &= shows_type(entry.expr(), &member);
             match key.text() {
@@ -114,6 +129,9 @@ impl<H: Resolver> Evaluator<H> {
         let (taken, other) =
             if holds { (&choice.true_expr, &choice.false_expr) } else { (&choice.false_expr, &choice.true_expr) };
         let value = self.evaluate(frame, taken)?;
+        if self.is_tracing() {
+            return self.taken_branch(frame, value, other);
+        }
         // Terraform converts the result to a type that fits both branches. For a string or a null, that can only
         // fail, which matters under `try` alone.
         if matches!(value, Value::Namespace(..))
@@ -156,10 +174,13 @@ impl<H: Resolver> Evaluator<H> {
             let is_sound = self.attempts == 0 || matches!(self.speculate(frame, &binary.rhs_expr), Value::Bool(_));
             return if is_sound { Ok(left) } else { unknown("it uses a condition that may not be a boolean") };
         }
-        let right = match self.operand(frame, &binary.rhs_expr) {
+        let right = self.operand(frame, &binary.rhs_expr);
+        let right = match right {
             Ok(right) if decisive.as_ref() == Some(&right) && matches!(left, Value::Unresolved(_)) => return Ok(right),
             // Whether that fails depends on the left side, and on the version of Terraform.
-            Err(_) | Ok(Value::Null) if decisive.is_some() => return unknown("it uses a condition that may fail"),
+            _ if decisive.is_some() && right.as_ref().ok().is_none_or(|right| *right == Value::Null) => {
+                return unknown("it uses a condition that may fail");
+            }
             right => right?,
         };
         self.spend(left.size().0.min(right.size().0))?;
@@ -314,6 +335,7 @@ pub(super) fn one_of(unresolved: &Unresolved, candidates: &[Value]) -> Unresolve
 
 /// Only a short one, since names made of names could double at each step.
 fn name_of(operand: &Value) -> Option<String> {
+    let operand = operand.plain();
     let name = match operand {
         Value::Unresolved(Unresolved::Unknown(unknown)) => unknown.name.clone()?,
         Value::Null | Value::Bool(_) | Value::Number(_) | Value::String(_) => format!("{operand:?}"),

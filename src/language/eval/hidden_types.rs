@@ -35,7 +35,7 @@ const CONVERTING: [&str; 17] = [
 impl<H: Resolver> Evaluator<H> {
     /// `value` is what `expression` gave. A null that has no type stays null.
     pub(super) fn example(&mut self, frame: FrameId, expression: &Expression, value: &Value) -> Value {
-        match value {
+        match value.plain() {
             Value::Null => self
                 .as_speculation(|evaluator| evaluator.example_of_null(frame, expression))
                 .unwrap_or_else(of_any_type),

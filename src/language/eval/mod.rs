@@ -6,6 +6,7 @@
 
 mod unresolved;
 
+mod trail;
 mod value;
 
 mod types;
@@ -28,11 +29,14 @@ mod members;
 mod partial;
 mod patterns;
 mod template;
+mod tracing;
 mod traversal;
 
 pub use collections::merge;
 pub use evaluator::{Bindings, Evaluator, Resolver};
 pub use partial::{Piece, spellings};
+pub use tracing::{ReadAs, UnknownRead, merge_traced};
+pub use trail::{Anchor, Derivation, ItemKey, TrailNode, ValuePlace, WriteKind, WritePlace};
 pub use types::Type;
 pub use unresolved::{Branch, FrameId, Mention, Unknown, Unresolved, fault, unknown};
 pub use value::{CollectionKind, Eval, Members, Namespace, Value};

@@ -43,7 +43,7 @@ impl<H: Resolver> Evaluator<H> {
         pieces
     }
 
-    fn pieces(&mut self, frame: FrameId, expression: &Expression) -> Vec<Piece> {
+    pub(super) fn pieces(&mut self, frame: FrameId, expression: &Expression) -> Vec<Piece> {
         let pieces = self.deeper(|evaluator| match expression {
             Expression::HeredocTemplate(heredoc) => Ok(evaluator.template_pieces(frame, &heredoc.template)),
             Expression::StringTemplate(template) => Ok(evaluator.template_pieces(frame, template)),

@@ -7,6 +7,7 @@ use super::branch::chosen_from;
 use super::collections::{like, ordered};
 use super::evaluator::{Evaluator, Resolver};
 use super::expression::one_of;
+use super::trail::Trail;
 use super::types::nullable;
 use super::unresolved::{FrameId, Unknown, Unresolved, fault, unknown};
 use super::value::{CollectionKind, Eval, Value};
@@ -25,6 +26,7 @@ impl<H: Resolver> Evaluator<H> {
     ) -> Eval {
         for (position, operator) in operators.iter().enumerate() {
             let rest = &operators[position + 1..];
+            let holder = self.is_tracing().then(|| value.clone());
             let next = match operator.value() {
                 TraversalOperator::GetAttr(name) => self.attribute(value, name),
                 TraversalOperator::LegacyIndex(index) => self.index(value, &(*index.value() as usize).into()),
@@ -40,6 +42,9 @@ impl<H: Resolver> Evaluator<H> {
                     return self.deeper(|evaluator| evaluator.apply(frame, all, after));
                 }
             };
+            if let Some(holder) = holder {
+                self.after_step(holder, &operators[position..], &next);
+            }
             value = Value::member(next)?;
             self.spend(if let Value::Unresolved(unresolved) = &value {
                 unresolved.bytes()
@@ -52,9 +57,14 @@ impl<H: Resolver> Evaluator<H> {
 
     fn splat(&mut self, frame: FrameId, value: Value, operators: &[Decorated<TraversalOperator>]) -> Eval {
         let sequence = match value {
+            // The trail then names the attribute that is read of each instance.
+            Value::Unresolved(unresolved) if self.is_tracing() => {
+                let element = self.apply(frame, Value::Unresolved(part_of(&unresolved, None)), operators)?;
+                return element.known().map_err(|unresolved| unresolved.derived(|_| ()));
+            }
             Value::Unresolved(unresolved) => return Err(unresolved.derived(|_| ())),
             // A null gives an empty tuple or an error, as its type decides.
-            Value::Null => return unknown("it splats a null"),
+            _ if value == Value::Null => return unknown("it splats a null"),
             Value::List(_) => value,
             single => Value::tuple(vec![single]),
         };
@@ -121,6 +131,7 @@ impl<H: Resolver> Evaluator<H> {
 
 fn part_of(whole: &Unresolved, name: Option<&str>) -> Unresolved {
     let Unresolved::Unknown(whole) = whole else { return whole.clone() };
+    let trail = Trail::of_part(whole, name);
     let name = whole.name.as_ref().zip(name).map(|(whole, part)| format!("{whole}[{part:?}]"));
-    Unknown { name, keys: None, ..Unknown::clone(whole) }.into()
+    Unknown { name, keys: None, trail, ..Unknown::clone(whole) }.into()
 }

@@ -9,7 +9,7 @@ use hcl_edit::expr::Expression;
 use super::typing::{Typing, of_any_type};
 use super::unresolved::{Unresolved, fault, unknown};
 use super::value::{CollectionKind, Eval, Members, Value};
-use crate::language::syntax::expression;
+use crate::language::syntax::{Step, expression};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Type {
@@ -78,7 +78,7 @@ impl Type {
     pub(super) fn common(values: &[&Value]) -> Eval<Self> {
         let known: Vec<_> = values
             .iter()
-            .copied()
+            .map(|value| value.plain())
             .filter(|value| !matches!(value, Value::Null | Value::Unresolved(_) | Value::Namespace(..)))
             .collect();
         let all = |test: fn(&Value) -> bool| known.iter().all(|value| test(value));
@@ -126,7 +126,7 @@ impl Type {
         if count(CollectionKind::Set) > 0 && values.iter().any(is_filled_tuple) {
             return unknown("it mixes a set with a tuple");
         }
-        let mut kinds = values.iter().map(|value| discriminant(&value.example_of_element()));
+        let mut kinds = values.iter().map(|value| discriminant(value.example_of_element().plain()));
         let is_scalar = values[0].example_of_element().is_scalar();
         let first = kinds.next();
         if count(CollectionKind::Set) > 0
@@ -164,12 +164,13 @@ impl Type {
     }
 
     pub fn convert(&self, value: &Value) -> Eval {
-        match (self, value) {
+        match (self, value.plain()) {
             (Self::Any, _) | (_, Value::Null | Value::Unresolved(_)) => Ok(value.clone()),
+            (Self::Like(_), _) if value.trail().is_some() => Ok(value.clone()),
             (Self::Like(_), Value::Object(object)) if object.form == CollectionKind::Mixed => {
                 Ok(self.convert_known(value)?.typed(&Typing::MapOrObject))
             }
-            _ => Ok(self.convert_known(value)?.typed(&Typing::Declared(self.clone()))),
+            (_, plain) => Ok(self.convert_known(plain)?.typed(&Typing::Declared(self.clone())).with_trail_of(value)),
         }
     }
 
@@ -196,7 +197,13 @@ impl Type {
             (Self::List(element), Value::List(_)) => {
                 Ok(Value::sequence(element.convert_all(value)?, CollectionKind::Uniform))
             }
-            (Self::Set(element), Value::List(_)) => set_of(element.convert_all(value)?),
+            (Self::Set(element), Value::List(_)) => match set_of(element.convert_all(value)?) {
+                // The error is that of one element, and the set is computed from all.
+                Err(unresolved) if value.trail().is_some() && !unresolved.is_fault() => {
+                    Ok(Value::Unresolved(unresolved))
+                }
+                set => set,
+            },
             (Self::Tuple(types), _) if types.len() == value.list()?.len() => types
                 .iter()
                 .zip(value.list()?)
@@ -219,7 +226,16 @@ impl Type {
                 for (name, (attribute, default)) in attributes.iter() {
                     let member = match (object.items.get(name), default, &object.form) {
                         (None, _, CollectionKind::Open(unresolved)) => Value::Unresolved(nullable(unresolved)),
-                        (None | Some(Value::Null), Some(default), _) => default.clone(),
+                        (None, Some(default), _) if value.trail().is_some() => {
+                            let end = value.trail().and_then(|node| node.end.clone());
+                            let default =
+                                if default.trail().is_some() { default } else { &Value::unset(Vec::new(), end) };
+                            default.replaceable_at(&value.places_for(Step::Key(name.clone())))
+                        }
+                        (None, Some(default), _) => default.clone(),
+                        (Some(null), Some(default), _) if *null == Value::Null && *default != Value::Null => {
+                            default.replaceable_at(null.places())
+                        }
                         (Some(member), ..) => member.clone(),
                         (None, None, _) => return fault("an object lacks an attribute that its type requires"),
                     };
@@ -234,7 +250,7 @@ impl Type {
     /// The elements of a list, a set or a map, which all get one type.
     fn convert_all(&self, collection: &Value) -> Eval<Vec<Value>> {
         let converted = |element: &Self| collection.members().map(|each| element.convert(each)).collect();
-        if !self.has_any() {
+        if !self.has_any() || collection.trail().is_some() {
             return converted(self);
         }
         let examples = collection.examples_of_members().map(|each| self.convert(&each)).collect::<Eval<Vec<_>>>()?;
@@ -291,10 +307,14 @@ pub(super) fn nullable(unresolved: &Unresolved) -> Unresolved {
 /// `elements` are of one type. Terraform keeps a set of scalars in order, and others in an order of its own.
 pub(super) fn set_of(mut elements: Vec<Value>) -> Eval {
     if elements.len() > 1 && !elements.iter().all(Value::is_scalar) {
+        // What reads a traced set finds its elements by their contents, so any order will do.
+        if elements.iter().all(|each| each.form().is_some() && each.trail().is_some()) {
+            return Ok(Value::sequence(elements, CollectionKind::Set));
+        }
         Value::tuple(elements).whole()?;
         return unknown("it makes a set of collections");
     }
-    elements.sort_by(|a, b| match (a, b) {
+    elements.sort_by(|a, b| match (a.plain(), b.plain()) {
         (Value::Number(a), Value::Number(b)) => a.total_cmp(b),
         (Value::String(a), Value::String(b)) => a.cmp(b),
         _ => (*a == Value::Bool(true)).cmp(&(*b == Value::Bool(true))),

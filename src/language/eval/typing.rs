@@ -23,7 +23,7 @@ impl Value {
     pub(super) fn typed(mut self, typing: &Typing) -> Self {
         let hides_a_type = *typing == Typing::MapOrObject
             || self.hides_element_type()
-            || self.members().any(|member| matches!(member, Self::Null));
+            || self.members().any(|member| *member == Self::Null);
         match &mut self {
             Self::List(list) if hides_a_type => Arc::make_mut(list).typing = typing.clone(),
             Self::Object(object) if hides_a_type => Arc::make_mut(object).typing = typing.clone(),
@@ -86,7 +86,7 @@ impl Value {
             .then(|| self.example_of_element());
         let only = shared.clone().filter(|_| self.hides_element_type());
         let members = self.members().enumerate().map(move |(index, member)| {
-            match (member, keys.as_mut().and_then(Iterator::next), &shared) {
+            match (member.plain(), keys.as_mut().and_then(Iterator::next), &shared) {
                 (Self::Null, _, Some(shared)) => shared.clone(),
                 (Self::Null, Some(key), _) => self.example_of_member(&key.as_str().into()),
                 (Self::Null, None, _) => self.example_of_member(&index.into()),

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
+use super::trail::Trail;
 use crate::language::address::ResourceAddress;
 use crate::system::problem::Problem;
 
@@ -46,6 +47,7 @@ pub struct Unknown {
     /// It may become known once this goes one way or another.
     pub branch: Option<Branch>,
     pub keys: Option<Arc<Keys>>,
+    pub trail: Trail,
 }
 
 /// What is known of the keys of an unknown object.
@@ -151,7 +153,7 @@ impl Unresolved {
     /// The result for a value that is computed from this one. It has the same reason, but no name or keys.
     pub fn derived(&self, change: impl FnOnce(&mut Unknown)) -> Self {
         let Self::Unknown(unknown) = self else { return self.clone() };
-        let mut unknown = Unknown::clone(unknown);
+        let mut unknown = Unknown { trail: Trail::after(unknown), ..Unknown::clone(unknown) };
         (unknown.name, unknown.keys, unknown.may_be_null, unknown.is_never_text) = (None, None, false, false);
         change(&mut unknown);
         unknown.into()

@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use serde_json::Value as Json;
+
+use super::trail::Trail;
 use super::typing::Typing;
 use super::unresolved::{FrameId, Unknown, Unresolved, fault, unknown};
 
@@ -15,7 +18,7 @@ pub(super) const LARGEST_NUMBER: f64 = 1e15;
 
 /// The value of an HCL expression. Parts of it may be unknown: `{ size = 25, id = aws_vpc.main.id }` is an object
 /// with one number and one [`Value::Unresolved`].
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub enum Value {
     Null,
     Bool(bool),
@@ -27,6 +30,8 @@ pub enum Value {
     Namespace(FrameId, Namespace),
     /// A member of a collection that has no value. The other members can still be used.
     Unresolved(Unresolved),
+    /// A scalar or a null, with where it comes from. Only a tracing evaluator makes one. See [`Self::plain`].
+    Traced(Arc<(Self, Trail)>),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -34,6 +39,7 @@ pub struct Collection<T> {
     pub items: T,
     pub form: CollectionKind,
     pub(super) typing: Typing,
+    pub(super) trail: Trail,
     bytes: usize,
     depth: usize,
 }
@@ -72,7 +78,7 @@ impl Value {
 
     pub(super) fn sequence(items: Vec<Self>, form: CollectionKind) -> Self {
         let (bytes, depth) = measure(items.iter());
-        Self::List(Arc::new(Collection { items, form, typing: Typing::Unknown, bytes, depth }))
+        Self::List(Arc::new(Collection { items, form, typing: Typing::Unknown, trail: Trail::default(), bytes, depth }))
     }
 
     pub fn record(items: Members) -> Self {
@@ -82,7 +88,14 @@ impl Value {
     pub fn mapping(items: Members, form: CollectionKind) -> Self {
         let (bytes, depth) = measure(items.values());
         let bytes = items.keys().fold(bytes, |bytes, key| bytes.saturating_add(key.len()));
-        Self::Object(Arc::new(Collection { items, form, typing: Typing::Unknown, bytes, depth }))
+        Self::Object(Arc::new(Collection {
+            items,
+            form,
+            typing: Typing::Unknown,
+            trail: Trail::default(),
+            bytes,
+            depth,
+        }))
     }
 
     /// Keeps an unknown member inside its collection, so that the other members stay usable. An error is passed on.
@@ -147,6 +160,7 @@ impl Value {
             Self::List(list) => {
                 Self::sequence(list.items.iter().map(|each| each.exported(change)).collect(), list.form.clone())
                     .typed(&list.typing)
+                    .with_trail_of(self)
             }
             Self::Object(object) => {
                 let form = if let CollectionKind::Open(unresolved) = &object.form {
@@ -159,6 +173,7 @@ impl Value {
                     form,
                 )
                 .typed(&object.typing)
+                .with_trail_of(self)
             }
             scalar => scalar.clone(),
         }
@@ -172,7 +187,7 @@ impl Value {
     }
 
     pub fn may_be_null(&self) -> bool {
-        match self {
+        match self.plain() {
             Self::Unresolved(Unresolved::Unknown(unknown)) => unknown.may_be_null,
             other => matches!(other, Self::Null | Self::Unresolved(_)),
         }
@@ -184,11 +199,11 @@ impl Value {
     }
 
     pub fn is_scalar(&self) -> bool {
-        matches!(self, Self::Bool(_) | Self::Number(_) | Self::String(_))
+        matches!(self.plain(), Self::Bool(_) | Self::Number(_) | Self::String(_))
     }
 
     pub fn text(&self) -> Eval<String> {
-        match self {
+        match self.plain() {
             Self::String(text) => Ok(text.to_string()),
             Self::Bool(value) => Ok(value.to_string()),
             Self::Number(number) => Ok(number.to_string()),
@@ -197,7 +212,7 @@ impl Value {
     }
 
     pub fn boolean(&self) -> Eval<bool> {
-        match self {
+        match self.plain() {
             Self::Bool(value) => Ok(*value),
             Self::String(text) if ["true", "1"].contains(&&**text) => Ok(true),
             Self::String(text) if ["false", "0"].contains(&&**text) => Ok(false),
@@ -206,7 +221,7 @@ impl Value {
     }
 
     pub fn number(&self) -> Eval<f64> {
-        match self {
+        match self.plain() {
             Self::Number(number) => Ok(*number),
             Self::String(text) if let Some(number) = plain_number(text) => Ok(number),
             Self::String(text) if text.starts_with(|first: char| first.is_ascii_digit() || "+-.iI".contains(first)) => {
@@ -262,13 +277,33 @@ impl Value {
         }
     }
 
+    pub fn from_json(json: &Json) -> Self {
+        hcl::to_value(json).map_or(Self::Null, Self::from)
+    }
+
+    /// Fails unless every part is known.
+    pub fn to_json(&self) -> Eval<Json> {
+        Ok(match self.plain() {
+            Self::Null => Json::Null,
+            Self::Bool(value) => Json::from(*value),
+            Self::Number(whole) if whole.fract() == 0.0 => Json::from(*whole as i64),
+            Self::Number(number) => Json::from(*number),
+            Self::String(text) => Json::from(&**text),
+            Self::List(list) => list.items.iter().map(Self::to_json).collect::<Eval<_>>()?,
+            other => {
+                let members = other.object()?.iter().map(|(key, member)| Ok((key.clone(), member.to_json()?)));
+                members.collect::<Eval<_>>()?
+            }
+        })
+    }
+
     pub fn bytes(&self) -> usize {
         self.size().0
     }
 
     /// Roughly the bytes that it would take if nothing were shared, and how deeply it nests.
     pub(super) fn size(&self) -> (usize, usize) {
-        match self {
+        match self.plain() {
             Self::String(text) => (size_of::<Self>() + text.len(), 0),
             Self::List(list) => (list.bytes, list.depth),
             Self::Object(object) => (object.bytes, object.depth),
@@ -293,13 +328,29 @@ pub(super) fn plain_number(text: &str) -> Option<f64> {
     if number == 0.0 && text.starts_with('-') { None } else { Some(number) }
 }
 
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        match (self.plain(), other.plain()) {
+            (Self::Null, Self::Null) => true,
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            (Self::Number(a), Self::Number(b)) => a == b,
+            (Self::String(a), Self::String(b)) => a == b,
+            (Self::List(a), Self::List(b)) => a == b,
+            (Self::Object(a), Self::Object(b)) => a == b,
+            (Self::Namespace(a, a_name), Self::Namespace(b, b_name)) => a == b && a_name == b_name,
+            (Self::Unresolved(a), Self::Unresolved(b)) => a == b,
+            _ => false,
+        }
+    }
+}
+
 /// No value holds a NaN.
 impl Eq for Value {}
 
 impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        match self {
-            Self::Null | Self::Namespace(..) => {}
+        match self.plain() {
+            Self::Null | Self::Namespace(..) | Self::Traced(_) => {}
             Self::Bool(value) => value.hash(state),
             Self::Number(number) => (number + 0.0).to_bits().hash(state),
             Self::String(text) => text.hash(state),

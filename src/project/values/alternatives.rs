@@ -132,6 +132,17 @@ impl<'a> Uses<'a> {
         self.variable_files.known(path).unwrap_or_else(read)
     }
 
+    /// The files that belong to the root or unit in this directory, or without one to none, and that Terraform does
+    /// not load by itself.
+    pub fn files_to_pass(&self, owner: Option<&Path>) -> impl Iterator<Item = &PathBuf> {
+        let has_code =
+            |directory: &Path| self.graph.plain.get(directory).is_some_and(|&id| !self.graph[id].members.is_empty());
+        let files = self.files_by_owner().get(&owner.map(Path::to_owned)).into_iter().flatten();
+        files.filter(move |path| {
+            loading_order(path).is_none() || path.parent() != owner && !path.parent().is_some_and(has_code)
+        })
+    }
+
     /// A file belongs to the nearest root or unit at or above it.
     fn files_by_owner(&self) -> &HashMap<Option<PathBuf>, Vec<PathBuf>> {
         self.by_owner.get_or_init(|| {

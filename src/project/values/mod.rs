@@ -26,3 +26,4 @@ pub use explore::{Answer, QueryScope, SharedEvaluator};
 pub use sources::DiskSources;
 pub use usage::{Cases, Provenance, TooMany};
 pub use uses::Uses;
+pub use variable_files::loading_order;

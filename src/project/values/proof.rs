@@ -38,7 +38,7 @@ impl Uses<'_> {
     }
 
     /// Whether Terraform is run in this very folder, by a unit or as a plain root.
-    pub(super) fn starts_chains(&self, id: FolderId) -> bool {
+    pub fn starts_chains(&self, id: FolderId) -> bool {
         matches!(self.graph[id].kind, FolderKind::Unit { .. }) && !self.graph[id].units.is_empty() || self.is_root(id)
     }
 

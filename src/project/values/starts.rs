@@ -170,7 +170,7 @@ impl<'a> Uses<'a> {
     }
 
     /// The files that Terraform loads by itself, weakest first.
-    fn loaded_files(&self, id: FolderId) -> Vec<&'a Path> {
+    pub fn loaded_files(&self, id: FolderId) -> Vec<&'a Path> {
         let folder = &self.graph[id];
         let layers = folder.base.map(|base| base.folder).into_iter().chain([id]).chain(folder.overlay);
         let files = layers.flat_map(|layer| &self.graph[layer].variable_files);

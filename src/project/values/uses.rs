@@ -35,7 +35,7 @@ use crate::system::text::Text;
 ///
 /// the module has one use for each value that the root's `.tfvars` files give `size`.
 pub struct Uses<'a> {
-    pub(super) graph: &'a Graph,
+    pub graph: &'a Graph,
     pub(super) sources: &'a dyn Sources,
     callers: OnceLock<Callers>,
     outlines: Memo<FolderId, Option<Arc<Outline>>>,
@@ -122,6 +122,11 @@ impl<'a> Uses<'a> {
             let outline = Outline::of(&folder.members.iter().map(|member| &member.file).collect::<Vec<_>>())?;
             if folder.broken.is_empty() && !folder.has_unknown_files { Some(Arc::new(outline)) } else { None }
         })
+    }
+
+    /// Whether git ignores the file.
+    pub fn is_ignored(&self, file: &Path) -> bool {
+        self.sources.is_ignored(file)
     }
 
     pub(super) fn note_broken(&self, file: &Path) {
@@ -211,7 +216,7 @@ impl<'a> Uses<'a> {
     }
 
     /// The directory that holds the folder's code.
-    pub(super) fn directory_of(&self, id: FolderId) -> Option<&'a Path> {
+    pub fn directory_of(&self, id: FolderId) -> Option<&'a Path> {
         let folder = &self.graph[id];
         match (&folder.kind, folder.base, self.graph.unit_of(id)) {
             (_, Some(base), _) => Some(&self.graph[base.folder].directory),

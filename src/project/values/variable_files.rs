@@ -25,7 +25,7 @@ enum ScannedVariables {
 }
 
 /// Whether Terraform loads the file by itself, and where that puts it in the order: the last one wins.
-pub(super) fn loading_order(path: &Path) -> Option<(bool, &str)> {
+pub fn loading_order(path: &Path) -> Option<(bool, &str)> {
     let name = path.file_name()?.to_str()?;
     let native = name.strip_suffix(".json").unwrap_or(name);
     if native == "terraform.tfvars" || native.ends_with(".auto.tfvars") {

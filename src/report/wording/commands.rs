@@ -14,19 +14,6 @@ fn flag(name: &str, value: &str) -> String {
     format!("{name} {}", shell_word(value))
 }
 
-fn more_flags(command: &SuggestedCommand) -> Vec<String> {
-    match command {
-        SuggestedCommand::Fix | SuggestedCommand::Add(_) | SuggestedCommand::Remove(_) => Vec::new(),
-        SuggestedCommand::Applied => vec!["--applied".to_owned()],
-        SuggestedCommand::Select(id) => vec![flag("--select", id)],
-        SuggestedCommand::Accept(address) => vec![flag("--accept", address.as_str())],
-        SuggestedCommand::AcceptPaths(addresses, paths) => {
-            let pairs = addresses.iter().flat_map(|address| paths.iter().map(move |path| format!("{address}:{path}")));
-            pairs.map(|pair| flag("--accept", &pair)).collect()
-        }
-    }
-}
-
 impl Words<'_> {
     /// `reach` is for a command that repeats the run's own.
     pub(super) fn command(self, command: &SuggestedCommand, reach: Reach) -> String {
@@ -34,8 +21,13 @@ impl Words<'_> {
             SuggestedCommand::Add(edit) => self.edit("add", edit),
             SuggestedCommand::Remove(edit) => self.edit("remove", edit),
             _ => {
-                let Invocation { start, end, .. } = &self.invocation;
-                [&start[..], &more_flags(command), &self.common_flags(reach), end].concat().join(" ")
+                let Invocation { start, accepting, adopting, end, .. } = self.invocation;
+                let answers = match command {
+                    SuggestedCommand::Accept(_) | SuggestedCommand::AcceptPaths(..) => accepting.clone(),
+                    SuggestedCommand::Adopt(_) => adopting.clone(),
+                    _ => [&accepting[..], adopting].concat(),
+                };
+                [&start[..], &answers, &self.more_flags(command), &self.common_flags(reach), end].concat().join(" ")
             }
         }
     }
@@ -46,7 +38,24 @@ impl Words<'_> {
             return format!("run: {}", self.command(command, Reach::Plain));
         }
         let run = if self.invocation.is_settle { "`settle`" } else { "`fix` on this plan" };
-        format!("run {run} with {}", more_flags(command).join(" "))
+        format!("run {run} with {}", self.more_flags(command).join(" "))
+    }
+
+    pub(super) fn more_flags(self, command: &SuggestedCommand) -> Vec<String> {
+        match command {
+            SuggestedCommand::Fix | SuggestedCommand::Add(_) | SuggestedCommand::Remove(_) => Vec::new(),
+            SuggestedCommand::Applied => vec!["--applied".to_owned()],
+            SuggestedCommand::Select(id) => vec![flag("--select", id)],
+            SuggestedCommand::Accept(address) => vec![flag("--accept", address.as_str())],
+            SuggestedCommand::Adopt(patterns) => {
+                patterns.iter().map(|each| flag("--adopt", &each.spelled(self.working_directory))).collect()
+            }
+            SuggestedCommand::AcceptPaths(addresses, paths) => {
+                let pairs =
+                    addresses.iter().flat_map(|address| paths.iter().map(move |path| format!("{address}:{path}")));
+                pairs.map(|pair| flag("--accept", &pair)).collect()
+            }
+        }
     }
 
     fn edit(self, verb: &str, edit: &SuggestedEdit) -> String {

@@ -11,18 +11,19 @@ impl Words<'_> {
     /// `list` is the finding's paths. Where a decision comes with a command, its last sentence leads up to that.
     pub(super) fn advice(
         self,
-        Advice { decision, command }: &Advice,
+        Advice { decision, command, adoption }: &Advice,
         rule_or_check: &RuleOrCheck,
         list: &str,
     ) -> String {
-        let sentences = self.decision(decision, rule_or_check, list);
+        let adopting = adoption.as_ref().map(|offer| self.to_adopt(offer)).unwrap_or_default();
+        let sentences = self.decision(decision, rule_or_check, list, &adopting);
         match command {
             Some(command) => format!("{sentences} {}", self.running(command)),
             None => sentences,
         }
     }
 
-    fn decision(self, decision: &Decision, rule_or_check: &RuleOrCheck, list: &str) -> String {
+    fn decision(self, decision: &Decision, rule_or_check: &RuleOrCheck, list: &str, adopting: &str) -> String {
         match decision {
             Decision::ByRule(advice) => advice.clone(),
             Decision::InComputedMap(function) => format!(
@@ -75,7 +76,7 @@ impl Words<'_> {
             Decision::RemoveOrphan => "Delete the block from the override, or give it the name that the resource has now.".to_owned(),
             Decision::ListAttributes => "List the attributes that really drift, so that the rest is managed again.".to_owned(),
             Decision::RepeatIn(winner) => format!("Repeat {list} in {winner}, or take it out of the list that is replaced."),
-            Decision::SetValues => "Set the ones that matter in the block. `terraform plan` prints their values, and so does `terraform state show` after the import.".to_owned(),
+            Decision::SetValues => "Set the ones that matter in the block. To have the real values written there,".to_owned(),
             Decision::Uncovers { paths, file } => format!(
                 "If this list were empty, Terraform would use the list in {file}, and ignore {}. Decide whether you want that, and edit both lists by hand.",
                 joined(paths)
@@ -83,18 +84,21 @@ impl Words<'_> {
             Decision::Repair(repair) => words::repair(repair),
             Decision::WouldHide { right, protected: kind } => format!("Take it out, or write {right}, which would hide changes to {}.", protected(*kind)),
             Decision::SelectRule => format!("{}To avoid the replacement by ignoring {list},", cure_and_cost(rule_or_check)),
-            Decision::Protected(kind) => format!("This is a change to {}, which Terraform should revert. If something else is meant to manage it,", protected(*kind)),
-            Decision::NotAccepted { apply_destroys: false } => "To revert the outside change, apply the plan. To keep it,".to_owned(),
-            Decision::NotAccepted { apply_destroys: true } => "Applying this plan would revert it, but would also destroy or replace a resource. To keep it,".to_owned(),
-            Decision::Lasting => "If the configuration's value does not matter after creation,".to_owned(),
+            Decision::Protected(kind) => format!("This is a change to {}, which Terraform should revert. {adopting}If something else is meant to manage it,", protected(*kind)),
+            Decision::NotAccepted { apply_destroys: false } => format!("To revert the outside change, apply the plan. {adopting}To ignore it from now on,"),
+            Decision::NotAccepted { apply_destroys: true } => format!("Applying this plan would revert it, but would also destroy or replace a resource. {adopting}To ignore it from now on,"),
+            Decision::Lasting => format!("{adopting}If the configuration's value does not matter after creation,"),
             Decision::AlsoEdited { apply_destroys: false } => "The configuration changes it too, and ignoring it would hide that. Apply first, then look at the next plan. To ignore it anyway,".to_owned(),
             Decision::AlsoEdited { apply_destroys: true } => "The configuration gives it a new value too, and this plan destroys something. Find out where the value comes from. If nobody meant it,".to_owned(),
             Decision::EditedOnOthers(others) => format!("The plan also changes it on {}, perhaps on purpose, and an entry reaches every instance of the block. To ignore it there too,", some_of(others)),
-            Decision::EditedInOtherRoot => "The plan of another root changes it in the same block, perhaps on purpose, and the entry would reach that root too. Once that plan is quiet,".to_owned(),
-            Decision::PartialPlan => "The plan leaves resources out, and another instance may change it on purpose. Make a plan without -target. To ignore it anyway,".to_owned(),
-            Decision::NeedsSchema => "Without the provider's schema, no narrower entry is known to be valid. Pass --schema, or use `tfsteady settle`, which gets it. To ignore all of it,".to_owned(),
+            Decision::EditedInOtherRoot => format!("{adopting}The plan of another root changes it in the same block, perhaps on purpose, and the entry would reach that root too. Once that plan is quiet,"),
+            Decision::PartialPlan => format!("{adopting}The plan leaves resources out, and another instance may change it on purpose. Make a plan without -target. To ignore it anyway,"),
+            Decision::NeedsSchema => format!("{adopting}Without the provider's schema, no narrower entry is known to be valid. Pass --schema, or use `tfsteady settle`, which gets it. To ignore all of it,"),
             Decision::FollowsAnother => "Its value is unknown, probably because something that it refers to changes. Deal with that change first. To ignore it anyway,".to_owned(),
-            Decision::ForAllRoots(unplanned) => format!("{} An entry would hide changes to {list} there too. To ignore it for all of them,", self.unplanned(unplanned)),
+            Decision::ForAllRoots(unplanned) => format!("{adopting}{} An entry would hide changes to {list} there too. To ignore it for all of them,", self.unplanned(unplanned)),
+            Decision::NotAdoptable(why) => self.not_adoptable(why),
+            Decision::SecretValue => "It is a secret, which tfsteady never writes. Change it by hand, where it comes from.".to_owned(),
+            Decision::ConflictsWith(other) => format!("The provider does not take {list} together with {other}. Choose one of them by hand."),
             Decision::ChooseOneForm => format!("Choose one form: set {list} only in this block, or only through separate resources."),
             Decision::RestoreOrForget => "No entry can help. If it should exist, let Terraform create it, and restore its data. If not, take it out of the configuration.".to_owned(),
             Decision::DefaultTag => "No entry can help. Let Terraform put the tag back, or take it out of default_tags and name it in the provider's ignore_tags.".to_owned(),

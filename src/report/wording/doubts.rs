@@ -10,7 +10,7 @@ const LISTED: usize = 4;
 
 impl Words<'_> {
     pub(super) fn places(self, sources: &[FileLine]) -> String {
-        let places = sources.iter().take(LISTED).map(|source| format!("{}:{}", self.path(&source.file), source.line));
+        let places = sources.iter().take(LISTED).map(|source| self.line(source));
         let more = if sources.len() > LISTED { " and elsewhere" } else { "" };
         places.into_iter().collect::<Vec<_>>().join(", ") + more
     }

@@ -26,6 +26,10 @@ impl Words<'_> {
                 format!("`{pattern}` leads into a remote module, which needs --installed or --vendor"),
                 "With --vendor, the change can be committed. With --installed, it goes under .terraform.",
             )),
+            FaultKind::NamedTwice(address, path) => Problem::new(Mistake::new(
+                format!("both --accept and --adopt name the change to {path} of {address}"),
+                "Choose one answer for it. Narrow the other flag, with an exact ADDRESS or with ADDRESS:PATH.",
+            )),
             FaultKind::MalformedSkip => Problem::new(Mistake::new(
                 "a skip comment takes rule ids",
                 "Write # tfsteady-skip: ID[, ID] or # tfsteady-skip: all. A note can follow after ` -- `.",

@@ -2,21 +2,22 @@
 
 use indexmap::IndexSet;
 
+use super::adoption::adopted;
 use super::planned;
 use super::words::Words;
 use crate::config::overrides::ListChange;
-use crate::engine::{self, BlockName, Cause, EntryFault, RuleOrCheck, Staleness, Status};
+use crate::engine::{BlockName, Cause, EntryFault, Finding, RuleOrCheck, Staleness, Status};
 use crate::language::syntax::{AttrPath, joined};
-use crate::report::model::{Finding, listed};
+use crate::report::model::{WordedFinding, listed};
 
 impl Words<'_> {
-    pub(super) fn finding(self, finding: engine::Finding) -> Finding {
+    pub(super) fn finding(self, finding: Finding) -> WordedFinding {
         let list = joined(&finding.lifecycle.paths);
         let mut message = message(self, &finding, &list);
-        if !finding.sources.is_empty() {
+        if !finding.sources.is_empty() && !matches!(finding.cause, Cause::Adopted { .. }) {
             message += &format!(" That follows from {}.", self.places(&finding.sources));
         }
-        Finding {
+        WordedFinding {
             rule: finding.rule_or_check.id().to_owned(),
             message,
             help: self.remedy(&finding, &list),
@@ -29,7 +30,7 @@ impl Words<'_> {
     }
 }
 
-fn message(words: Words, finding: &engine::Finding, list: &str) -> String {
+fn message(words: Words, finding: &Finding, list: &str) -> String {
     match &finding.cause {
         Cause::Evident => match &finding.rule_or_check {
             RuleOrCheck::Rule(rule) => rule.reason.clone(),
@@ -64,6 +65,7 @@ fn message(words: Words, finding: &engine::Finding, list: &str) -> String {
             }
             sentences.join(" ")
         }
+        Cause::Adopted { difference, is_left_out, .. } => adopted(difference, *is_left_out, finding.status == Status::Fixed),
         Cause::IgnoresAll => {
             "Terraform creates and destroys this resource, but never applies a change to it.".to_owned()
         }

@@ -10,6 +10,7 @@ mod notes;
 mod obstacles;
 mod planned;
 
+mod adoption;
 mod decisions;
 mod faults;
 mod findings;
@@ -20,7 +21,7 @@ mod remedies;
 pub use commands::shell_word;
 pub use outputs::Reported;
 pub use planned::BETTER_SPELLING;
-pub use questions::question;
+pub use questions::{cure_word, question};
 use rayon::prelude::*;
 pub use words::{Invocation, Words};
 

@@ -3,14 +3,15 @@
 use std::path::Path;
 
 use super::words::{Words, protected};
-use crate::engine::{self, Acceptance, NoteKind, Reach, StaysIgnored, SuggestedCommand};
-use crate::report::model::Note;
+use crate::engine::{Acceptance, Note, NoteKind, Reach, StaysIgnored, SuggestedCommand};
+use crate::language::syntax::joined;
+use crate::report::model::WordedNote;
 use crate::report::view::counted;
 use crate::rules::Rule;
 use crate::write::{Mode, VendorEvent, WriteEvent};
 
 impl Words<'_> {
-    pub(super) fn note(self, note: engine::Note) -> Note {
+    pub(super) fn note(self, note: Note) -> WordedNote {
         let is_warning = matches!(note.kind, NoteKind::LosesData { .. } | NoteKind::SkippedStaleOverride(_));
         let hides = if let NoteKind::Hides(_, kind) = note.kind { Some(kind) } else { None };
         let message = match note.kind {
@@ -21,7 +22,7 @@ impl Words<'_> {
             NoteKind::GoogleLabels => "Most Google Cloud resources need no entry. From version 5, the google provider leaves alone the labels that the code does not set.".to_owned(),
             NoteKind::TagsOfItsOwn => "Nothing is written for objects such as Key Vault secrets and App Configuration keys, because Azure Policy does not tag them. To include one, name its type with --resource.".to_owned(),
             NoteKind::Hides(path, kind) => format!("An entry for {path} hides changes to {}.", protected(kind)),
-            NoteKind::ScaleSetImport => "If the plan of this import changes a setting, write the real value into the block before you ignore anything. If the import fails because the scale set \"doesn't have an OS profile\", ignore_changes cannot help. The provider cannot import a scale set that was made from a specialized image.".to_owned(),
+            NoteKind::ScaleSetImport => "If the plan of this import changes a setting, write the real value into the block with --adopt before you ignore anything. If the import fails because the scale set \"doesn't have an OS profile\", ignore_changes cannot help. The provider cannot import a scale set that was made from a specialized image.".to_owned(),
             NoteKind::ExcludedPath(path) => format!("{} is excluded, so it was not checked.", self.path(&path)),
             NoteKind::OnlyOverridden(module) => format!("{} is left as it is: the units that use it get overrides.", self.path(&module)),
             NoteKind::OnlyIncluded(file) => {
@@ -74,14 +75,15 @@ impl Words<'_> {
                 self.path(&root)
             ),
             NoteKind::MayBeLasting => format!(
-                "A change marked \"from the configuration\" may be an edit of yours, or it may come back in every plan. To ignore one attribute, pass --accept ADDRESS:PATH. If you have applied this configuration and changed nothing since, run: {}",
+                "A change marked \"from the configuration\" may be an edit of yours, or it may come back in every plan. To adopt or ignore one attribute, pass --adopt or --accept with ADDRESS:PATH. If you have applied this configuration and changed nothing since, run: {}",
                 self.command(&SuggestedCommand::Applied, Reach::Plain)
             ),
-            NoteKind::DiffersFromImport => "The code differs from what is being imported. To keep a real value, write it into the block. Ignore an attribute only if the code cannot give its value.".to_owned(),
-            NoteKind::IdleAccept(accept, acceptance) => {
+            NoteKind::DiffersFromImport => "The code differs from what is being imported. To write the real values into the code, pass --adopt ADDRESS. Ignore an attribute only if the code cannot give its value.".to_owned(),
+            NoteKind::StillLeftOut(address, paths) => format!("The code of {address} still leaves out {}. To adopt one of these, or to see why that cannot be done, name it as ADDRESS:PATH.", joined(&paths)),
+            NoteKind::IdleFlag(flag, pattern, acceptance) => {
                 let why = match acceptance {
                     Acceptance::NoAddress => "matches no address in the plan",
-                    Acceptance::NoChange if accept.path.is_some() => "writes nothing, because the plan does not change that attribute",
+                    Acceptance::NoChange if pattern.path.is_some() => "writes nothing, because the plan does not change that attribute",
                     Acceptance::NoChange => "writes nothing, because the plan changes no attribute there",
                     Acceptance::NotExamined => "writes nothing, because the code of the resource was not examined",
                     Acceptance::AlreadyIgnored => "writes nothing, because the change is ignored already",
@@ -89,15 +91,18 @@ impl Words<'_> {
                         "writes nothing, because the change may be an edit of yours. Add --applied, or name the attribute as ADDRESS:PATH"
                     }
                     Acceptance::Held => "writes nothing, because the change needs a decision. See its finding",
+                    Acceptance::AlreadyAdopted => "writes nothing, because the code has the real value already",
+                    Acceptance::IgnoredByRule => "writes nothing, because a rule that is on ignores the attribute. To adopt it all the same, name it as ADDRESS:PATH",
+                    Acceptance::Protected if flag == "--adopt" && pattern.path.is_none() => "writes nothing, because the change is protected. Unless it is a secret, you can name it as ADDRESS:PATH",
                     Acceptance::Protected => "writes nothing, because the change is protected",
                 };
-                format!("--accept {accept} {why}.")
+                format!("{flag} {} {why}.", pattern.spelled(self.working_directory))
             }
             NoteKind::Write(event) => self.event(&event),
             NoteKind::Saved { rule, file } => format!("The rule {rule} goes into {}. It applies to every folder that uses that file, and not only to the PATHs.", self.path(&file)),
             NoteKind::NoSchemas => "The providers' schemas could not be read, so the bundled ones were used.".to_owned(),
             };
-        Note { place: note.place, message, is_warning, hides }
+        WordedNote { place: note.place, message, is_warning, hides }
     }
 
     fn event(self, event: &WriteEvent) -> String {

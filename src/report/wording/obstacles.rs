@@ -10,6 +10,7 @@ impl Words<'_> {
             Obstacle::LeftOut(file, why) => {
                 format!("edit {} by hand. It holds the list that Terraform uses, but it {}.", self.path(file), left_out(*why))
             }
+            Obstacle::ValueLeftOut(file, why) => format!("edit {} by hand. The value is written there, but the file {}.", self.path(file), left_out(*why)),
             Obstacle::OutsidePaths(file) => {
                 format!("add {} to the PATHs. The change has to be made there.", self.path(file))
             }

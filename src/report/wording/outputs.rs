@@ -3,10 +3,10 @@
 use super::next_step::hints;
 use super::words::Words;
 use crate::commands::audit::Inventory;
-use crate::commands::check::Checked;
+use crate::commands::check::CheckResult;
 use crate::commands::init::NewSettings;
-use crate::commands::settle::Settled;
-use crate::report::model::{ListedEntry, Report};
+use crate::commands::settle::SettleResult;
+use crate::report::model::{Report, WordedEntry};
 
 pub trait Reported {
     fn add_to(self, report: &mut Report, words: Words);
@@ -17,7 +17,7 @@ impl Reported for () {
     fn add_to(self, _: &mut Report, _: Words) {}
 }
 
-impl Reported for Checked {
+impl Reported for CheckResult {
     fn add_to(self, report: &mut Report, words: Words) {
         report.planned = self.planned.into_iter().map(|change| words.planned(change)).collect();
         report.changes_not_judged = self.changes_not_judged;
@@ -29,7 +29,7 @@ impl Reported for Checked {
     }
 }
 
-impl Reported for Settled {
+impl Reported for SettleResult {
     fn add_to(self, report: &mut Report, words: Words) {
         self.checked.add_to(report, words);
         report.is_settled = Some(self.is_settled);
@@ -38,7 +38,7 @@ impl Reported for Settled {
 
 impl Reported for Inventory {
     fn add_to(self, report: &mut Report, words: Words) {
-        let entries = self.entries.into_iter().map(|entry| ListedEntry {
+        let entries = self.entries.into_iter().map(|entry| WordedEntry {
             place: entry.place,
             address: entry.address.to_string(),
             path: entry.path.map_or_else(|| "all".to_owned(), |path| path.to_string()),

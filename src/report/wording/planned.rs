@@ -1,28 +1,23 @@
 //! A plan's changes.
 
 use super::words::Words;
-use crate::commands::check::{self, DataSource};
-use crate::engine::SuggestedCommand;
+use crate::commands::check::{DataSource, PlannedAttribute, PlannedChange};
+use crate::engine::{AdoptionOffer, Reach, SuggestedCommand};
 use crate::language::address::Address;
 use crate::plan::{ChangeOrigin, Difference};
-use crate::report::model::{PlannedAttribute, PlannedChange};
+use crate::report::model::{WordedAttribute, WordedChange, WrittenLine};
 use crate::rules::Unplanned;
 
 const DEFERRED: &str = "which is not read until apply, because something that it depends on changes. If a module has depends_on, replace that with a reference to the value that the module needs";
-pub const BETTER_SPELLING: &str = "The better cure is to write the value as the provider returns it, which `terraform state show` prints. For JSON, use jsonencode().";
+pub const BETTER_SPELLING: &str =
+    "The better cure is to write the value as the provider returns it, which --adopt does. For JSON, use jsonencode().";
 const LISTED: usize = 5;
 
 impl Words<'_> {
-    pub(super) fn planned(self, change: check::PlannedChange) -> PlannedChange {
-        let check::PlannedChange { action, address, root, place, reason, is_imported, attributes } = change;
-        let attributes = attributes.into_iter().map(|attribute| PlannedAttribute {
-            cause: cause(&attribute),
-            condition: condition(&attribute, is_imported),
-            difference: attribute.difference,
-            command: attribute.command.map(|command| self.command(&command, attribute.reach)),
-            is_settled: attribute.is_settled,
-        });
-        PlannedChange {
+    pub(super) fn planned(self, change: PlannedChange) -> WordedChange {
+        let PlannedChange { action, address, root, place, reason, is_imported, attributes, .. } = change;
+        let attributes = attributes.into_iter().map(|attribute| self.attribute(attribute, is_imported));
+        WordedChange {
             action,
             address: address.to_string(),
             root,
@@ -30,6 +25,31 @@ impl Words<'_> {
             reason,
             is_imported,
             attributes: attributes.collect(),
+        }
+    }
+
+    fn attribute(self, attribute: PlannedAttribute, is_imported: bool) -> WordedAttribute {
+        let may_be_an_edit = attribute.difference.origin.may_be_meant() && !is_imported && !attribute.is_adopted;
+        // A firewall that was opened by hand should be closed again, so only its finding says how to adopt it.
+        let offer = attribute
+            .adoption
+            .as_ref()
+            .filter(|_| attribute.protected.is_none() || is_imported || attribute.is_adopted);
+        let adopting = |offer: &AdoptionOffer| {
+            if attribute.is_adopted { SuggestedCommand::Fix } else { SuggestedCommand::Adopt(offer.patterns.clone()) }
+        };
+        let ignoring = attribute.command.as_ref().filter(|_| !attribute.is_adopted || !attribute.is_settled);
+        WordedAttribute {
+            cause: cause(&attribute),
+            condition: condition(&attribute, is_imported),
+            command: ignoring.map(|command| self.command(command, attribute.reach)),
+            adopt_command: offer.map(|offer| self.command(&adopting(offer), Reach::Plain)),
+            adopted_in: offer.map(|offer| self.edited_lines(offer.places.iter())).unwrap_or_default(),
+            adopt_condition: may_be_an_edit.then_some("if you did not change it"),
+            is_likely_to_recur: attribute.is_likely_to_recur() && !is_imported,
+            written_at: attribute.written_at.map(|at| WrittenLine { file: self.path(&at.file), line: at.line }),
+            is_settled: attribute.is_settled,
+            difference: attribute.difference,
         }
     }
 
@@ -50,7 +70,7 @@ impl Words<'_> {
     }
 }
 
-fn condition(attribute: &check::PlannedAttribute, is_imported: bool) -> Option<&'static str> {
+fn condition(attribute: &PlannedAttribute, is_imported: bool) -> Option<&'static str> {
     let is_from_configuration = attribute.difference.origin == ChangeOrigin::Configuration;
     if attribute.reaches_unplanned && is_from_configuration {
         Some("in every root that uses the block, if you did not change it")
@@ -74,7 +94,7 @@ pub(super) fn some_of(names: &[impl ToString]) -> String {
     names.iter().take(LISTED).map(ToString::to_string).collect::<Vec<_>>().join(", ") + &more
 }
 
-fn cause(attribute: &check::PlannedAttribute) -> Option<String> {
+fn cause(attribute: &PlannedAttribute) -> Option<String> {
     let difference = &attribute.difference;
     let spelled = |Address { module, resource }: &Address| {
         format!("{module}{}data.{resource}", if module.is_root() { "" } else { "." })

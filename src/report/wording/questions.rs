@@ -1,24 +1,26 @@
 //! What `settle` asks on a terminal.
 
-use super::planned::{BETTER_SPELLING, also_hidden};
-use super::words::Words;
-use crate::commands::check::{PlannedAttribute, PlannedChange};
+use foldhash::HashSet;
+use indexmap::IndexSet;
+
+use super::planned::{BETTER_SPELLING, also_hidden, some_of};
+use super::words::{Words, protected};
+use crate::commands::settle::{Cure, Question};
+use crate::language::secrets::mask_values;
 use crate::plan::{ChangeOrigin, Difference};
+use crate::report::model::capitalized;
 use crate::report::view::{counted, printable};
 
 const LISTED: usize = 5;
 
-/// The explanation and the prompt for one attribute, given its change on each instance. There is at least one.
-pub fn question(words: Words, is_applied: bool, same: &[(&PlannedChange, &PlannedAttribute)]) -> (String, String) {
-    let (change, attribute) = same[0];
+/// The explanation and the prompt.
+pub fn question(words: Words, is_applied: bool, question: &Question) -> (String, String) {
+    let (same, (change, attribute)) = (&question.changes, question.changes[0]);
     let Difference { path, before, after, .. } = &attribute.difference;
     let others =
         if same.len() > 1 { format!(" and {}", counted(same.len() - 1, "other instance")) } else { String::new() };
     let effect = if attribute.difference.forces_replacement { "  (forces a replacement)" } else { "" };
     let rule = attribute.known_to.as_deref();
-    let own_cost =
-        format!("Terraform stops managing {path} on every instance of this block. A later edit to it is not applied.");
-
     let mut lines = vec![
         format!("{}{others} ({}:{})", change.address, words.path(&change.place.file), change.place.location.line),
         format!("    {path}: {before} → {after}{effect}"),
@@ -39,8 +41,71 @@ pub fn question(words: Words, is_applied: bool, same: &[(&PlannedChange, &Planne
     lines.push(format!("  Who: {}", author(&attribute.difference, is_applied)));
     lines.extend(rule.map(|rule| format!("  A known cause: {}", rule.cause.as_ref().unwrap_or(&rule.reason))));
     lines.extend(attribute.difference.is_respelled.then(|| format!("  Only the spelling differs. {BETTER_SPELLING}")));
-    lines.push(format!("  Cost of ignoring: {own_cost}{}", also_hidden(&attribute.difference)));
-    (lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"), printable(&format!("Ignore {path}?")))
+    lines.extend(attribute.protected.map(|kind| {
+        format!("  This is a change to {}. Adopt it only if you know that it was meant.", protected(kind))
+    }));
+    let answers = question.answers();
+    for &answer in &answers {
+        lines.push(format!("  {}: {}", capitalized(cure_word(answer)), effect_of(words, question, answer)));
+        let edited = question.adoptions.iter().flat_map(|offer| &offer.places).filter(|_| answer == Cure::Adopt);
+        for place in edited.collect::<IndexSet<_>>().into_iter().take(LISTED).filter(|place| !place.location.is_cut) {
+            lines.push(format!(
+                "      {} | {}",
+                place.location.line,
+                mask_values(place.location.excerpt.trim(), (0, 0)).0
+            ));
+        }
+    }
+    let (names, letters): (Vec<_>, Vec<_>) = answers
+        .iter()
+        .map(|&answer| cure_word(answer))
+        .filter(|&word| word != "revert")
+        .map(|word| (word, &word[..1]))
+        .unzip();
+    let prompt = format!("{} or revert {path}? [{}/R]", capitalized(&names.join(", ")), letters.join("/"));
+    (lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"), printable(&prompt))
+}
+
+pub fn cure_word(answer: Cure) -> &'static str {
+    match answer {
+        Cure::Adopt => "adopt",
+        Cure::Ignore => "ignore",
+        Cure::Revert => "revert",
+    }
+}
+
+fn effect_of(words: Words, Question { changes, adoptions, .. }: &Question, answer: Cure) -> String {
+    let (change, attribute) = changes[0];
+    let path = &attribute.difference.path;
+    match answer {
+        Cure::Adopt => {
+            let lines = words.edited_lines(adoptions.iter().flat_map(|offer| &offer.places));
+            let some = if adoptions.len() < changes.len() {
+                format!(", for {} of these {} instances", adoptions.len(), changes.len())
+            } else {
+                String::new()
+            };
+            let own: HashSet<_> = changes.iter().map(|(change, _)| format!("{}:{path}", change.address)).collect();
+            let all =
+                adoptions.iter().flat_map(|offer| &offer.patterns).map(|each| each.spelled(words.working_directory));
+            let others: Vec<_> = all.filter(|each| !own.contains(each)).collect::<IndexSet<_>>().into_iter().collect();
+            let also =
+                if others.is_empty() { String::new() } else { format!(" That also adopts {}.", some_of(&others)) };
+            format!("Write the real value in {lines}{some}.{also}")
+        }
+        Cure::Ignore => {
+            let reach = if change.block_instances > 1 {
+                format!(" on all {} instances of this block", change.block_instances)
+            } else {
+                String::new()
+            };
+            let hidden = also_hidden(&attribute.difference);
+            format!(
+                "Terraform stops managing {path}{reach}. A later edit to it is not applied, and a rebuild goes back to the code's value.{hidden}"
+            )
+        }
+        Cure::Revert => "Write nothing. The next apply sets the code's value.".to_owned(),
+    }
 }
 
 fn author(difference: &Difference, is_applied: bool) -> &'static str {

@@ -4,13 +4,16 @@ use super::words::Words;
 use crate::engine::{Finding, Remedy};
 use crate::language::lifecycle::{Lifecycle, spelled};
 use crate::report::model::{capitalized, request};
-use crate::write::{Change, Destination, EntryRepair, Operation, Route, TargetKind};
+use crate::write::{Change, Destination, EntryRepair, Obstacle, Operation, Route, TargetKind};
 
 impl Words<'_> {
     /// `list` is the finding's paths.
     pub(super) fn remedy(self, finding: &Finding, list: &str) -> String {
         match &finding.remedy {
             Remedy::Write(changes, route) => self.written(changes, route, &finding.lifecycle, list),
+            Remedy::CannotWrite(_, obstacle @ Obstacle::ValueLeftOut(..)) => {
+                format!("To adopt it: {}", self.obstacle(obstacle))
+            }
             Remedy::CannotWrite(changes, obstacle) if changes.iter().any(Change::adds_something) => {
                 format!("To {}: {}", request(&finding.lifecycle), self.obstacle(obstacle))
             }
@@ -33,6 +36,9 @@ impl Words<'_> {
         };
         let is_provider = matches!(first.block.kind, TargetKind::Provider { .. });
         match &first.operation {
+            _ if matches!(first.block.kind, TargetKind::Value { .. }) => {
+                "Write the real value into the code.".to_owned()
+            }
             Operation::Add(_) if is_provider => format!("Ignore {list} through the provider's ignore_tags."),
             Operation::Remove(_) if is_provider => format!("Take {list} out of the provider's ignore_tags."),
             Operation::Add(_) | Operation::Set(_) => self.added(changes, route, lifecycle, list),
@@ -62,8 +68,10 @@ impl Words<'_> {
         let mut blocks =
             changes.iter().filter_map(Change::argument).map(|change| &change.block).zip(&route.destinations);
         let other = blocks.find(|(block, _)| matches!(block.kind, TargetKind::Resource { is_own: false, .. }));
-        match (other.map(|(block, destination)| (&block.member.file.name.full, destination)), lifecycle.set.is_empty())
-        {
+        match (
+            other.and_then(|(block, destination)| Some((&block.member()?.file.name.full, destination))),
+            lifecycle.set.is_empty(),
+        ) {
             (None, true) => format!("Add {list} to ignore_changes."),
             (None, false) => format!("{} in its lifecycle block.", asked()),
             (Some((file, Destination::GenerateBlock)), true) => {

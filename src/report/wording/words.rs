@@ -22,6 +22,10 @@ pub struct Words<'a> {
 pub struct Invocation {
     /// From `tfsteady` to the last flag that only this command takes, in the form that writes.
     pub start: Vec<String>,
+    /// The run's own `--accept` and `--adopt`. A command that suggests one of them leaves the other out, since no
+    /// change may be named by both.
+    pub accepting: Vec<String>,
+    pub adopting: Vec<String>,
     /// The flags that every command takes.
     pub common: Vec<String>,
     /// The PATH, and what follows it.

@@ -73,7 +73,7 @@ pub fn accept_deletion(focus: &Focus, folder: FolderId) -> Result<(), Obstacle> 
 
 /// The `generate` block whose heredoc holds the change's block, the id of that block there, and the edit to it.
 pub fn heredoc_edit<'g>(node: &'g UnitNode, change: &ArgumentChange) -> Option<(&'g GeneratedFile, ItemId, BlockEdit)> {
-    let FileOrigin::Generated(position) = change.block.member.origin else { return None };
+    let FileOrigin::Generated(position) = change.block.member()?.origin else { return None };
     let generated = &node.unit.generated_files()[position];
     let (block, edit) = edit_in_heredoc(generated, change)?;
     Some((generated, block, edit))

@@ -1,4 +1,4 @@
-//! The user's own file, in HCL or JSON.
+//! The user's own file, in HCL or JSON, or a data file in YAML.
 //!
 //! A link or a unit can make several folders read one file. A change to it reaches them all, so all have to need it.
 
@@ -10,12 +10,12 @@ use rayon::prelude::*;
 
 use crate::language::edit::{EditError, Edits, rewrite};
 use crate::language::lifecycle::{Lifecycle, LifecycleFlag};
-use crate::language::syntax::{ItemId, PathSet};
+use crate::language::syntax::{Document, Item, ItemId, PathSet};
 use crate::project::{Focus, FolderId, Member, UserFile};
 use crate::system::disk::FileChange;
 use crate::system::text::Text;
-use crate::write::batch::Batch;
-use crate::write::change::{ArgumentChange, ListEntry, Operation};
+use crate::write::batch::{Batch, Batches};
+use crate::write::change::{ArgumentChange, ListEntry, Operation, TargetBlock, TargetKind};
 use crate::write::obstacle::Obstacle;
 
 pub fn accept_file(focus: &Focus, folder: FolderId, member: &Member, file: &UserFile) -> Result<(), Obstacle> {
@@ -39,7 +39,15 @@ pub fn accept_provider(change: &ArgumentChange) -> Result<(), Obstacle> {
     if change.is_written_out_in(change.block.item(), None) {
         Ok(())
     } else {
-        Err(Obstacle::ComputedProvider(change.block.member.file.path.clone()))
+        Err(Obstacle::ComputedProvider(change.block.path().to_owned()))
+    }
+}
+
+/// A value is written wherever in the project its trace ends, since that has found all that reads it.
+pub fn accept_value(block: &TargetBlock) -> Result<(), Obstacle> {
+    match &block.kind {
+        TargetKind::Value { file, left_out: Some(why) } => Err(Obstacle::ValueLeftOut(file.path.clone(), *why)),
+        _ => Ok(()),
     }
 }
 
@@ -82,13 +90,13 @@ impl<'a> Agreement<'a> {
     }
 
     pub fn accept(&mut self, change: &ArgumentChange) -> Result<(), Obstacle> {
-        let (file, block) = (&change.block.member.file.path, change.block.item);
+        let (file, block) = (change.block.path(), change.block.item);
         let readers = self.focus.readers_of(file);
         if readers.is_empty() {
             return Ok(());
         }
         let Some(added) = added_by(change) else { return Ok(()) };
-        let key = (file.clone(), block, added);
+        let key = (file.to_owned(), block, added);
         if let Some(known) = self.known.get(&key) {
             return known.clone();
         }
@@ -147,29 +155,49 @@ pub struct FileDrafts<'a>(BTreeMap<&'a Path, Vec<&'a ArgumentChange>>);
 
 impl<'a> FileDrafts<'a> {
     pub fn take(&mut self, change: &'a ArgumentChange) {
-        self.0.entry(&change.block.member.file.path).or_default().push(change);
+        self.0.entry(change.block.path()).or_default().push(change);
     }
 
     pub fn changes_in(&self, file: &Path) -> &[&'a ArgumentChange] {
         self.0.get(file).map_or(&[], Vec::as_slice)
     }
 
-    pub fn finish(self) -> Vec<Batch> {
+    /// `batches` may have changed the `generate` blocks of a unit whose `inputs` change too.
+    pub fn finish(self, batches: &mut Batches) {
+        let (changed, others): (Vec<_>, Vec<_>) = self.0.into_iter().partition(|(path, _)| batches.changes(path));
+        for (path, changes) in changed {
+            let (batch, document) = (batches.of_file(path), changes[0].block.item().document);
+            let amended = batch.amend(path, &document.text, |text| {
+                new_text(&changes, &document.rescan(text).map_err(|_| EditError::Unreadable)?)
+            });
+            batch.add(path, amended.map(|()| None));
+        }
         let batch = |(path, changes): (&Path, Vec<&ArgumentChange>)| {
-            let (mut batch, before) = (Batch::beside(path), &changes[0].block.member.file.document.text);
-            batch.add(path, new_text(&changes).map(|after| [FileChange::new(path, Some(before.clone()), Some(after))]));
+            let (mut batch, block) = (Batch::beside(path), &changes[0].block);
+            let change = |after| [FileChange::new(path, block.text_on_disk().cloned(), Some(after))];
+            batch.add(path, new_text(&changes, block.item().document).map(change));
             batch
         };
-        self.0.into_par_iter().map(batch).collect()
+        batches.extend(others.into_par_iter().map(batch).collect());
     }
 }
 
-/// The text of one file after the changes to it, of which there is at least one.
-pub fn new_text(changes: &[&ArgumentChange]) -> Result<Text, EditError> {
+/// The text of one file after the changes to it. `document` may have other `generate` blocks than they were made for.
+pub fn new_text(changes: &[&ArgumentChange], document: &Document) -> Result<Text, EditError> {
     let mut edits = Edits::new();
     for change in changes {
-        let edit = change.edit().ok_or_else(|| EditError::shape(change.block.item()))?;
-        edits.entry(change.block.item).or_default().merge(edit);
+        let block = change.block.item();
+        let (id, edit) = same_block_in(document, block).zip(change.edit()).ok_or_else(|| EditError::shape(block))?;
+        edits.entry(id).or_default().merge(edit);
     }
-    rewrite(&changes[0].block.member.file.document, &edits)
+    rewrite(document, &edits)
+}
+
+fn same_block_in(document: &Document, block: Item) -> Option<ItemId> {
+    if block.id() == ItemId::FILE || document.text.as_ptr() == block.document.text.as_ptr() {
+        return Some(block.id());
+    }
+    let name = block.name();
+    let position = block.document.blocks(&name).position(|other| other.id() == block.id())?;
+    document.blocks(&name).nth(position).map(Item::id)
 }

@@ -11,13 +11,13 @@ pub(super) mod shared_override;
 pub(super) mod unit_override;
 pub(super) mod vendored;
 
-pub use in_place::{BlockNeeds, NeededEntries};
+pub use in_place::{BlockNeeds, NeededEntries, accept_value};
 
 use std::cell::OnceCell;
 use std::path::PathBuf;
 
 use self::in_place::Agreement;
-use super::callers::Callers;
+use super::callers::VendoredCallers;
 use super::change::{ArgumentChange, Change, Operation, TargetKind};
 use super::obstacle::Obstacle;
 use super::override_draft::{Overrides, StaleOverrides};
@@ -60,7 +60,7 @@ pub(super) struct Chooser<'a> {
     pub overrides: &'a Overrides,
     pub stale: StaleOverrides,
     pub agreement: Agreement<'a>,
-    pub callers: OnceCell<Callers>,
+    pub callers: OnceCell<VendoredCallers>,
 }
 
 impl Chooser<'_> {
@@ -75,20 +75,20 @@ impl Chooser<'_> {
             Change::ClearCaches => return Ok(Destination::Cache),
         };
         match &change.block.kind {
-            TargetKind::Provider { read_in } => {
+            TargetKind::Value { .. } => accept_value(&change.block).map(|()| Destination::InPlace),
+            TargetKind::Provider { member, read_in } => {
                 read_in.iter().try_for_each(|&each| self.require_readable(each))?;
-                self.of_provider(folder, change)
+                self.of_provider(folder, member, change)
             }
             TargetKind::Resource { is_in_our_override: true, .. } => self.override_of(folder),
-            TargetKind::Resource { differs_by_dialect, .. } => {
+            TargetKind::Resource { member, differs_by_dialect, .. } => {
                 self.require_readable(folder)?;
-                self.of_resource(folder, change, *differs_by_dialect)
+                self.of_resource(folder, member, change, *differs_by_dialect)
             }
         }
     }
 
-    fn of_provider(&self, folder: FolderId, change: &ArgumentChange) -> Result<Destination, Obstacle> {
-        let member = &change.block.member;
+    fn of_provider(&self, folder: FolderId, member: &Member, change: &ArgumentChange) -> Result<Destination, Obstacle> {
         if let (FileOrigin::Generated(position), Some(node)) = (&member.origin, self.focus.graph.unit_of(folder)) {
             generate_block::accept_provider(self.focus, folder, node, *position, change)?;
             return Ok(Destination::GenerateBlock);
@@ -101,11 +101,12 @@ impl Chooser<'_> {
     fn of_resource(
         &mut self,
         folder: FolderId,
+        member: &Member,
         change: &ArgumentChange,
         differs_by_dialect: bool,
     ) -> Result<Destination, Obstacle> {
         let can_override = matches!(change.operation, Operation::Add(_) | Operation::Set(_) | Operation::LeaveOut(_));
-        match destination_of_text(self.focus, folder, &change.block.member) {
+        match destination_of_text(self.focus, folder, member) {
             Ok(Destination::InPlace) => self.agreement.accept(change).map(|()| Destination::InPlace),
             Err(_) if can_override && self.gets_new_overrides(folder) => {
                 let destination = self.override_of(folder)?;
@@ -135,7 +136,13 @@ impl Chooser<'_> {
             }
             FolderKind::Vendored(position) => {
                 let copy = &graph.copies[*position];
-                vendored::accept(focus, folder, copy, self.stale, self.callers.get_or_init(|| Callers::of(graph)))?;
+                vendored::accept(
+                    focus,
+                    folder,
+                    copy,
+                    self.stale,
+                    self.callers.get_or_init(|| VendoredCallers::of(graph)),
+                )?;
                 Ok(Destination::Vendored(copy.root.clone()))
             }
             FolderKind::Nested(source) => Err(Obstacle::InsideRemote(source.to_string())),

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::project::{Focus, FolderId, Graph, NewCopy, VendoredCopy};
 use crate::write::batch::Batches;
-use crate::write::callers::Callers;
+use crate::write::callers::VendoredCallers;
 use crate::write::obstacle::Obstacle;
 use crate::write::override_draft::{OverrideDrafts, StaleOverrides};
 use crate::write::vendoring::add_vendored;
@@ -16,7 +16,7 @@ pub fn accept(
     folder: FolderId,
     copy: &VendoredCopy,
     stale: StaleOverrides,
-    callers: &Callers,
+    callers: &VendoredCallers,
 ) -> Result<(), Obstacle> {
     if !focus.covers_in(folder, copy.user_file.listed()) {
         Err(Obstacle::not_covered(copy.user_file.listed()))
@@ -30,7 +30,12 @@ pub fn accept(
 }
 
 /// Whether the call can be pointed at the copy without breaking a configuration that reads the call.
-fn accept_new_copy(graph: &Graph, copy: &VendoredCopy, new: &NewCopy, callers: &Callers) -> Result<(), Obstacle> {
+fn accept_new_copy(
+    graph: &Graph,
+    copy: &VendoredCopy,
+    new: &NewCopy,
+    callers: &VendoredCallers,
+) -> Result<(), Obstacle> {
     let (file, upstream) = (&copy.caller, &copy.upstream);
     let fits_a_comment =
         !upstream.source.contains(char::is_whitespace) && !upstream.comment().contains(char::is_control);

@@ -2,6 +2,7 @@
 
 mod add;
 mod add_lifecycle;
+mod adopt;
 mod audit;
 mod check_coverage;
 mod check_plan;

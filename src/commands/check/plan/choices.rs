@@ -2,12 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use crate::engine::{Acceptance, Analysis, Cause, Finding, Log, NoteKind, Status};
-use crate::plan::{Accept, PlannedAction};
+use crate::engine::{Acceptance, Analysis, Cause, Finding, Log, NoteKind, Planned, Status};
+use crate::language::syntax::AttrPath;
+use crate::plan::{ChangePattern, PlannedAction};
 
 #[derive(Debug, Default, Clone)]
 pub struct PlanChoices {
-    pub accepted: Vec<Accept>,
+    /// The changes to ignore.
+    pub accepted: Vec<ChangePattern>,
+    /// Why, for the comment beside their entries.
+    pub reason: Option<String>,
+    /// The changes whose real value is to be written.
+    pub adopted: Vec<ChangePattern>,
     /// The configuration has not changed since it was applied.
     pub is_applied: bool,
     /// Whether another plan follows, which has to succeed.
@@ -15,39 +21,53 @@ pub struct PlanChoices {
 }
 
 impl PlanChoices {
-    /// `judged` says, by its position, how far an `--accept` got on each change that it is about.
+    /// Each pattern with the name of its flag. A pattern's position is its place in this order.
+    pub fn patterns(&self) -> impl Iterator<Item = (&'static str, &ChangePattern)> {
+        self.accepted.iter().map(|each| ("--accept", each)).chain(self.adopted.iter().map(|each| ("--adopt", each)))
+    }
+
+    /// Those of `--adopt`, with their positions.
+    pub fn adopting(&self) -> impl Iterator<Item = (usize, &ChangePattern)> {
+        (self.accepted.len()..).zip(&self.adopted)
+    }
+
+    pub fn accepts(&self, planned: Planned, path: &AttrPath) -> bool {
+        self.accepted.iter().any(|pattern| planned.change_is_named_by(pattern, path))
+    }
+
+    /// `judged` says, by its position, how far a pattern got on each change that it is about.
     pub fn furthest_acceptances(&self, analysis: &Analysis, judged: &[(usize, Acceptance)]) -> Vec<Acceptance> {
-        let at_least = |accept: &Accept| {
-            let blocks = analysis.placement.iter().flat_map(|placement| &placement.blocks);
-            let all = blocks.flat_map(|(instances, is_found)| instances.iter().map(move |each| (each, *is_found)));
-            let reached = all.filter(|(instance, _)| accept.names(instance)).map(|(instance, is_found)| {
-                if is_found || instance.action == PlannedAction::Other {
-                    Acceptance::NoChange
-                } else {
-                    Acceptance::NotExamined
+        let at_least = |(_, pattern): (_, &ChangePattern)| {
+            let mut furthest = Acceptance::NoAddress;
+            for &(root, instances, is_found) in analysis.placement.iter().flat_map(|placement| &placement.blocks) {
+                for instance in instances.iter().filter(|instance| pattern.names(root, instance)) {
+                    let is_judged = is_found || instance.action == PlannedAction::Other;
+                    furthest = furthest.max(if is_judged { Acceptance::NoChange } else { Acceptance::NotExamined });
                 }
-            });
-            reached.max().unwrap_or(Acceptance::NoAddress)
+            }
+            furthest
         };
-        let mut furthest: Vec<_> = self.accepted.iter().map(at_least).collect();
+        let mut furthest: Vec<_> = self.patterns().map(at_least).collect();
         for &(position, acceptance) in judged {
             furthest[position] = furthest[position].max(acceptance);
         }
         furthest
     }
 
-    /// Gives a note to each `--accept` that writes nothing.
-    pub fn note_idle_accepts(&self, furthest: &[Acceptance], findings: &[Finding], log: &mut Log) {
+    /// Gives a note to each `--accept` and `--adopt` that writes nothing.
+    pub fn note_idle_flags(&self, furthest: &[Acceptance], findings: &[Finding], log: &mut Log) {
         let mut effective = BTreeSet::new();
         for finding in findings.iter().filter(|finding| finding.status != Status::Manual) {
-            if let Cause::Planned { accepted, .. } = &finding.cause {
-                effective.extend(accepted.iter().copied());
+            if let Cause::Planned { accepted: positions, .. } | Cause::Adopted { asked_by: positions, .. } =
+                &finding.cause
+            {
+                effective.extend(positions.iter().copied());
             }
         }
-        for (position, (accept, &acceptance)) in self.accepted.iter().zip(furthest).enumerate() {
+        for (position, ((flag, pattern), &acceptance)) in self.patterns().zip(furthest).enumerate() {
             // A plan that cannot be used is an error, which says enough.
             if !effective.contains(&position) && log.faults.is_empty() {
-                log.note(None, NoteKind::IdleAccept(accept.clone(), acceptance));
+                log.note(None, NoteKind::IdleFlag(flag, pattern.clone(), acceptance));
             }
         }
     }

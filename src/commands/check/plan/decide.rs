@@ -10,6 +10,7 @@ use super::changes::Changes;
 use super::choices::PlanChoices;
 use super::intended::IntendedChanges;
 use super::origin::follows_another_change;
+use super::real_values::can_adopt;
 use super::unplanned;
 use crate::commands::check::drift::RuleMatch;
 use crate::config::schema::Refusal;
@@ -19,7 +20,7 @@ use crate::language::address::InstanceAddress;
 use crate::language::edit::Comment;
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
-use crate::plan::{ChangeOrigin, Difference};
+use crate::plan::{ChangeOrigin, ChangePattern, Difference};
 use crate::project::FolderId;
 use crate::rules::{Check, Decision, Hit, Level, Rule, Unplanned};
 
@@ -38,15 +39,21 @@ pub enum Reason {
 }
 
 impl Reason {
-    pub fn comment(&self) -> Comment {
-        match self {
-            Self::Rule(rule) => rule.comment(),
-            Self::AddedOutside(rule) => Comment::new("Added outside Terraform.", Some(&rule.id)),
-            Self::ChangedOutside => Comment::new("Changed outside Terraform.", Some(Check::OUTSIDE_CHANGE.id)),
-            Self::Lasting => Comment::new("Changes in every plan.", Some(Check::LASTING_CHANGE.id)),
-            Self::Imported => Comment::new("The imported value stays.", Some(Check::LASTING_CHANGE.id)),
-            Self::Conflict => Comment::new("Another resource manages this.", Some(Check::RESOURCE_CONFLICT.id)),
-        }
+    /// `given` is the user's own reason for what they have accepted.
+    pub fn comment(&self, candidate: Candidate, given: Option<&str>) -> Option<Comment> {
+        let (text, check) = match self {
+            Self::Rule(rule) => return candidate.comment(rule.comment()),
+            Self::AddedOutside(rule) => {
+                return candidate.comment(Comment::new("Added outside Terraform.", Some(&rule.id)));
+            }
+            Self::ChangedOutside => ("Changed outside Terraform.", Check::OUTSIDE_CHANGE),
+            Self::Lasting => ("Changes in every plan.", Check::LASTING_CHANGE),
+            Self::Imported => ("The imported value stays.", Check::LASTING_CHANGE),
+            Self::Conflict => ("Another resource manages this.", Check::RESOURCE_CONFLICT),
+        };
+        given
+            .map(|given| Comment::new(given, Some(check.id)))
+            .or_else(|| candidate.comment(Comment::new(text, Some(check.id))))
     }
 }
 
@@ -109,7 +116,39 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
                 judge.foreign_keys.remove(kept);
             }
         }
+        // The code is about to declare a key that is adopted.
+        for (planned, differences) in changes {
+            for difference in differences.iter().filter(|each| each.is_foreign_key) {
+                if !judge.adopted_by(*planned, difference).is_empty() {
+                    judge.foreign_keys.remove(&difference.path);
+                }
+            }
+        }
         judge
+    }
+
+    /// The positions of the `--adopt` flags that take the change. No entry is then considered for it.
+    pub fn adopted_by(&self, planned: Planned, difference: &Difference) -> Vec<usize> {
+        let path = &difference.path;
+        let is_unwanted = match difference.origin {
+            ChangeOrigin::Outside | ChangeOrigin::State => true,
+            ChangeOrigin::Configuration => planned.instance.is_imported,
+            ChangeOrigin::Both | ChangeOrigin::Conflict => false,
+        };
+        let takes = |pattern: &ChangePattern| match &pattern.path {
+            Some(named) => named.covers(path),
+            // A rule that is on knows that something else owns the value.
+            None => {
+                is_unwanted
+                    && self.covering(path, |matched| &matched.applied).is_empty()
+                    && self.candidate.protection(path, Some(difference)).is_none()
+            }
+        };
+        let named = self
+            .choices
+            .adopting()
+            .filter(|(_, pattern)| planned.is_named_by(pattern) && can_adopt(self.candidate, path));
+        named.filter(|(_, pattern)| takes(pattern)).map(|(position, _)| position).collect()
     }
 
     pub fn decisions(&self, planned: Planned, difference: &Difference) -> Vec<PlanDecision> {
@@ -227,7 +266,8 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
     /// The PATH of an `--accept ADDRESS:PATH` that is about the change.
     fn named_path(&self, planned: Planned, difference: &Difference) -> Option<&'j AttrPath> {
         let mut accepted = self.choices.accepted.iter();
-        accepted.find_map(|accept| accept.path.as_ref().filter(|_| accept.is_about(planned.instance, &difference.path)))
+        accepted
+            .find_map(|accept| accept.path.as_ref().filter(|_| planned.change_is_named_by(accept, &difference.path)))
     }
 
     fn apply(rule: &Arc<Rule>, hit: &Hit) -> PlanDecision {
@@ -320,7 +360,9 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             let is_advisable = matches!(why, Decision::PartialPlan | Decision::NeedsSchema);
             return decided(check, Err(Advice::with(why, command.clone())), is_advisable.then_some(command));
         }
+        let has_own_reason = self.choices.reason.is_some() && self.choices.accepts(planned, &difference.path);
         if named.is_none()
+            && !has_own_reason
             && difference.is_foreign_key
             && self.foreign_keys.contains(path)
             && let Some((rule, _)) =
@@ -330,7 +372,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
                 (RuleOrCheck::Rule(Arc::clone(rule)), Ok(Reason::AddedOutside(Arc::clone(rule))));
             return PlanDecision { rule_or_check, path: path.clone(), verdict, command: Some(SuggestedCommand::Fix) };
         }
-        if self.choices.accepted.iter().any(|accept| accept.is_about(planned.instance, &difference.path)) {
+        if self.choices.accepts(planned, &difference.path) {
             return decided(check, Ok(reason), Some(SuggestedCommand::Fix));
         }
         let (why, command) = match difference.origin {

@@ -1,5 +1,6 @@
 //! `check --plan` and `fix --plan`: explains each planned change, and picks out the drift.
 
+mod adopt;
 mod changes;
 mod choices;
 mod decide;
@@ -8,11 +9,13 @@ mod intended;
 mod losses;
 mod origin;
 mod protection;
+mod real_values;
 mod unplanned;
 
 pub use choices::PlanChoices;
 pub use explained::{DataSource, PlannedAttribute, PlannedChange};
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::mem::{Discriminant, discriminant};
 
@@ -20,24 +23,18 @@ use indexmap::IndexMap;
 
 use self::changes::{Changes, changes};
 use self::decide::{PlanDecision, PlanJudge, Reason};
+use self::explained::Explained;
+use self::real_values::{InstanceValues, ValueKind};
 use super::drift::rule_matches;
+use crate::config::schema::OwnedShape;
 use crate::engine::{
-    Acceptance, Action, Advice, Analysis, Candidate, Cause, Log, NoteKind, Planned, Proposal, Proposals, RuleOrCheck,
-    SuggestedCommand, Undeclared, each_resource,
+    Acceptance, Action, Advice, Analysis, Candidate, Cause, Fault, FaultKind, Log, NoteKind, Planned, Proposal,
+    Proposals, RuleOrCheck, SuggestedCommand, Undeclared, each_resource,
 };
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
 use crate::plan::{ChangeOrigin, Difference};
 use crate::rules::{Check, Decision};
-
-/// What the plans show, beside the proposals.
-#[derive(Default)]
-pub struct Explained {
-    pub changes: Vec<PlannedChange>,
-    pub not_judged: usize,
-    /// By its position, how far an `--accept` got on each change that it is about.
-    pub acceptances: Vec<(usize, Acceptance)>,
-}
 
 /// The decisions on all instances that make one finding.
 struct Group<'d> {
@@ -59,9 +56,11 @@ pub fn propose(analysis: &Analysis, choices: &PlanChoices, log: &mut Log) -> (Pr
     let mut all = Explained::default();
     for part in parts {
         all.changes.extend(part.changes);
+        all.values.extend(part.values);
         all.not_judged += part.not_judged;
         all.acceptances.extend(part.acceptances);
     }
+    adopt::propose(analysis, choices, &mut all, &mut proposals.all, log);
     if all.not_judged > 0 {
         let are_imports = all.changes.iter().all(|change| change.is_imported);
         log.note(None, if are_imports { NoteKind::DiffersFromImport } else { NoteKind::MayBeLasting });
@@ -72,11 +71,22 @@ pub fn propose(analysis: &Analysis, choices: &PlanChoices, log: &mut Log) -> (Pr
 fn on_resource(candidate: Candidate, choices: &PlanChoices, explained: &mut Explained, log: &mut Log) -> Vec<Proposal> {
     let mut proposals: Vec<_> = deleted(candidate, choices.is_applied).into_iter().collect();
     proposals.extend(protection::propose(candidate, choices.plans_again));
-    let Some(changes) =
-        changes(candidate, candidate.instances(), choices.is_applied, log).filter(|all| !all.is_empty())
-    else {
-        return proposals;
+    let Some(changes) = changes(candidate, candidate.instances(), choices.is_applied, log) else { return proposals };
+    let shape = OnceCell::new();
+    let values_of = |planned| {
+        let shape = shape.get_or_init(|| candidate.module.shape(candidate.resource).map(OwnedShape::new));
+        InstanceValues::new(candidate, planned, shape.clone())
     };
+    let mut changing = changes.iter().peekable();
+    for &planned in candidate.instances() {
+        let own = changing.next_if(|(each, _)| std::ptr::eq(each.instance, planned.instance));
+        if !planned.instance.is_created && choices.adopted.iter().any(|pattern| planned.is_named_by(pattern)) {
+            explained.values.extend(values_of(planned).beside(own.map_or(&[], |(_, all)| all), choices, log));
+        }
+    }
+    if changes.is_empty() {
+        return proposals;
+    }
     let changed_paths = changes.iter().flat_map(|(_, differences)| differences).map(|difference| &difference.path);
     let proven = changed_paths.flat_map(|path| (1..=path.steps().len()).map(|length| path.prefix(length)));
     let rule_matches = rule_matches(candidate, &proven.collect::<Vec<_>>().iter().collect(), log);
@@ -86,14 +96,32 @@ fn on_resource(candidate: Candidate, choices: &PlanChoices, explained: &mut Expl
 
     let mut groups = Groups::new();
     for (planned, differences) in &changes {
-        let mut attributes = Vec::new();
+        let (mut attributes, values) = (Vec::new(), values_of(*planned));
         for difference in differences {
-            let decisions = judge.decisions(*planned, difference);
-            attributes.push(explain(&judge, *planned, difference, decisions.first()));
-            let is_unjudged = decisions.is_empty() && difference.origin == ChangeOrigin::Configuration;
-            explained.not_judged += usize::from(is_unjudged);
-            let accepted = note_acceptances(&judge, *planned, difference, decisions.first(), explained);
-            decisions.into_iter().for_each(|decided| add_to(&mut groups, decided, difference, &accepted));
+            let path = &difference.path;
+            if choices.accepts(*planned, path)
+                && choices.adopted.iter().any(|each| planned.change_is_named_by(each, path))
+            {
+                let kind = FaultKind::NamedTwice(planned.instance.address.clone(), path.clone());
+                log.faults.push(Fault { place: Some(place.clone()), kind });
+                continue;
+            }
+            let adopted_by = judge.adopted_by(*planned, difference);
+            if adopted_by.is_empty() && values.is_named_in_parts(path, choices) {
+                // Each part has a finding of its own.
+                attributes.push(PlannedAttribute { is_adopted: true, ..explain(&judge, *planned, difference, None) });
+                continue;
+            } else if adopted_by.is_empty() {
+                let decisions = judge.decisions(*planned, difference);
+                attributes.push(explain(&judge, *planned, difference, decisions.first()));
+                let is_unjudged = decisions.is_empty() && difference.origin == ChangeOrigin::Configuration;
+                explained.not_judged += usize::from(is_unjudged);
+                let accepted = note_acceptances(&judge, *planned, difference, decisions.first(), explained);
+                decisions.into_iter().for_each(|decided| add_to(&mut groups, decided, difference, &accepted));
+            } else {
+                attributes.push(PlannedAttribute { is_adopted: true, ..explain(&judge, *planned, difference, None) });
+            }
+            explained.values.push(values.of(difference.clone(), ValueKind::Changed, adopted_by));
         }
         attributes.sort_by_key(|attribute| !attribute.difference.forces_replacement);
         let Planned { instance, root, .. } = *planned;
@@ -104,6 +132,7 @@ fn on_resource(candidate: Candidate, choices: &PlanChoices, explained: &mut Expl
             place: place.clone(),
             reason: instance.reason.clone(),
             is_imported: instance.is_imported,
+            block_instances: candidate.instances().len(),
             attributes,
         });
     }
@@ -150,7 +179,9 @@ fn explain(
         .map(|rule| SuggestedCommand::Select(rule.id.clone()));
     let is_settled = decided.is_some_and(|decided| decided.verdict.is_ok());
     let has_command = decided.is_none_or(|decided| decided.command.is_some());
-    let is_open = by_path.is_some() && has_command && !is_settled && !candidate.needs_another_flag();
+    let is_named_to_adopt = judge.choices.adopted.iter().any(|each| planned.change_is_named_by(each, &difference.path));
+    let is_open =
+        by_path.is_some() && has_command && !is_settled && !is_named_to_adopt && !candidate.needs_another_flag();
     let command = match decided.map_or(by_path.or(by_rule), |decided| decided.command.clone()) {
         Some(SuggestedCommand::Accept(_) | SuggestedCommand::AcceptPaths(..) | SuggestedCommand::Add(_))
             if judge.reaches_unplanned() =>
@@ -167,6 +198,11 @@ fn explain(
         reach: candidate.reach(),
         command,
         is_settled,
+        written_at: None,
+        adoption: None,
+        is_adopted: false,
+        is_accepted: judge.choices.accepts(planned, &difference.path),
+        protected: candidate.protection(&difference.path, Some(difference)),
         hides_other_edits: judge.hides_other_edits(planned, &difference.path),
         known_to,
     }
@@ -182,14 +218,24 @@ fn note_acceptances(
 ) -> Vec<usize> {
     let acceptance = match decided.map(|decided| &decided.verdict) {
         None if judge.candidate.ignores(&difference.path) => Acceptance::AlreadyIgnored,
+        None if judge.candidate.protection(&difference.path, Some(difference)).is_some()
+            && planned.instance.is_imported =>
+        {
+            Acceptance::Protected
+        }
         None => Acceptance::FromConfiguration,
         Some(Err(Advice { decision: Decision::Protected(_), .. })) => Acceptance::Protected,
+        Some(Ok(Reason::Rule(_))) => Acceptance::IgnoredByRule,
         Some(_) => Acceptance::Held,
     };
-    let accepted = judge.choices.accepted.iter().enumerate();
-    let about = accepted.filter(|(_, accept)| accept.is_about(planned.instance, &difference.path));
-    let positions: Vec<_> = about.map(|(position, _)| position).collect();
+    let about = judge
+        .choices
+        .patterns()
+        .enumerate()
+        .filter(|(_, (_, each))| planned.change_is_named_by(each, &difference.path));
+    let mut positions: Vec<_> = about.map(|(position, _)| position).collect();
     explained.acceptances.extend(positions.iter().map(|&position| (position, acceptance)));
+    positions.retain(|&position| position < judge.choices.accepted.len());
     positions
 }
 
@@ -207,14 +253,14 @@ fn proposal(judge: &PlanJudge, mut group: Group) -> Proposal {
     let candidate = judge.candidate;
     let (paths, differences): (Vec<_>, _) =
         group.differences.into_iter().map(|(path, difference)| (path, difference.clone())).unzip();
-    if let Err(Advice { decision, command: Some(command) }) = &mut group.verdict {
+    if let Err(Advice { decision, command: Some(command), .. }) = &mut group.verdict {
         command.cover(&paths);
         judge.name_edited_instances(decision, command);
     }
     let (instances, accepted) = (candidate.instances().len(), group.accepted.into_iter().collect());
     let lifecycle = Lifecycle::ignoring(paths);
     let action = match group.verdict {
-        Ok(reason) => candidate.put_in_force(&lifecycle, candidate.comment(reason.comment())),
+        Ok(reason) => candidate.put_in_force(&lifecycle, reason.comment(candidate, judge.choices.reason.as_deref())),
         Err(advice) => Action::Decide(advice),
     };
     candidate.propose(group.rule_or_check, lifecycle, Cause::Planned { differences, instances, accepted }, action)

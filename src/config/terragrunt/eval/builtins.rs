@@ -34,6 +34,9 @@ impl UnitEvaluator<'_> {
             ("read_terragrunt_config", [written, default @ ..]) => {
                 self.read_config(frame, &here.join(written.text()?).clean(), default.first())
             }
+            ("read_tfvars_file", [written]) if self.is_tracing() => {
+                self.variables_in(frame, &here.join(written.text()?).clean())
+            }
             ("get_env", [name, default @ ..]) => match (self.given_variable(&name.text()?), default) {
                 (Some(value), _) => Ok(value.as_str().into()),
                 (None, [default, ..]) if self.resolver.trusts_defaults => {

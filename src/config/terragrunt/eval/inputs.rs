@@ -8,7 +8,6 @@ use hcl_edit::expr::{Expression, ObjectKey};
 
 use super::arguments::ExtraArguments;
 use super::state::{Context, Environment, UnitEvaluator};
-use crate::config::document::read_document;
 use crate::language::eval::{CollectionKind, Eval, FrameId, Members, Unknown, Unresolved, Value, merge, unknown};
 use crate::language::syntax::Item;
 use crate::system::text::Text;
@@ -20,14 +19,13 @@ const HARMLESS: [&str; 6] = ["dependency", "dependencies", "feature", "errors", 
 /// `terragrunt.autoinclude.hcl` beside it.
 #[derive(Debug, Clone)]
 pub struct Autoinclude {
-    inputs: Value,
-    place: Option<(PathBuf, Text, usize)>,
+    pub(super) inputs: Value,
+    pub(super) place: Option<(PathBuf, Text, usize)>,
 }
 
 impl Autoinclude {
     pub fn of_file(environment: &Environment, context: &Context, path: &Path) -> Eval<Self> {
-        let document =
-            Arc::new(read_document(environment.disk, path).map_err(|problem| Unresolved::Broken(problem.into()))?);
+        let document = environment.document(path)?;
         let mut evaluator = UnitEvaluator::of_unit(environment, context, path, Arc::clone(&document));
         evaluator.distrust_defaults();
         evaluator.autoinclude(document.items())
@@ -96,7 +94,7 @@ impl UnitEvaluator<'_> {
     }
 
     /// One input that cannot be evaluated says nothing about the others.
-    fn inputs_of_layer(&mut self, layer: FrameId, inputs: Item) -> Eval {
+    pub(super) fn inputs_of_layer(&mut self, layer: FrameId, inputs: Item) -> Eval {
         let whole = Value::member(self.value_of(layer, inputs).and_then(|value| self.force(value)));
         let (Err(_), Ok(expression)) = (&whole, inputs.expression()) else { return whole };
         let Expression::Object(written) = &*expression else { return whole };
@@ -106,18 +104,22 @@ impl UnitEvaluator<'_> {
                 ObjectKey::Ident(name) => name.to_string(),
                 ObjectKey::Expression(key) => self.expression(layer, key, &Vec::new())?.text()?,
             };
-            let value =
-                Value::member(self.expression(layer, member.expr(), &Vec::new())).unwrap_or_else(|unresolved| {
-                    Value::Unresolved(
-                        Unknown::past_a_limit(format!("the input `{name}` has an error: {unresolved}")).into(),
-                    )
-                });
+            let value = self
+                .in_argument(inputs, &expression, |evaluator| evaluator.expression(layer, member.expr(), &Vec::new()));
+            let value = Value::member(value).unwrap_or_else(|unresolved| {
+                Value::Unresolved(
+                    Unknown::past_a_limit(format!("the input `{name}` has an error: {unresolved}")).into(),
+                )
+            });
             members.insert(name, value);
         }
         Ok(Value::record(members))
     }
 
     pub(super) fn merged_inputs(&mut self, frame: FrameId) -> Eval {
+        if self.is_tracing() {
+            return self.traced_inputs(frame);
+        }
         let mut maps = vec![Value::record(Members::new())];
         for layer in self.layers(frame)?.into_iter().rev() {
             if let Some(inputs) = self.searched(layer)?.argument("inputs") {

@@ -11,6 +11,7 @@ mod generate;
 mod holes;
 mod inputs;
 mod stack;
+mod tracing;
 
 mod resolver;
 
@@ -22,3 +23,4 @@ pub use holes::{Possible, with_unknown_lines_as_arguments};
 pub use inputs::{Autoinclude, Inputs};
 pub use stack::Generation;
 pub use state::{Context, Environment, UnitEvaluator};
+pub use tracing::{TracedUnit, UnitTracer};

@@ -6,15 +6,25 @@ use std::sync::Arc;
 use hcl_edit::expr::Expression;
 
 use super::state::{UnitEvaluator, UnitResolver, directory_of};
-use crate::language::eval::{Eval, FrameId, Namespace, Resolver, Unresolved, Value, unknown};
+use crate::language::eval::{
+    Eval, FrameId, Mention, Namespace, Resolver, Unknown, UnknownRead, Unresolved, Value, WriteKind, unknown,
+};
 use crate::system::text::Text;
 
 impl<'a> Resolver for UnitResolver<'a> {
+    /// A unit's `inputs` are the place for what differs from the values that units share.
+    const MERGED_KEY: WriteKind = WriteKind::New;
+
     fn variable(evaluator: &mut UnitEvaluator<'a>, frame: FrameId, name: &str) -> Eval {
         match name {
             "local" => Ok(Value::Namespace(frame, Namespace::Locals)),
             "include" => Ok(Value::Namespace(frame, Namespace::Includes)),
             "values" => evaluator.given_values(frame),
+            "dependency" if evaluator.is_tracing() => Err(Unknown {
+                may_be_null: true,
+                ..Unknown::reference(name.to_owned(), Mention::Module(name.to_owned()))
+            }
+            .into()),
             _ => unknown(format!("it uses `{name}`, which only Terragrunt can work out")),
         }
     }
@@ -49,6 +59,14 @@ impl<'a> Resolver for UnitResolver<'a> {
         evaluator.builtin(frame, name, arguments)
     }
 
+    fn directory(&mut self, frame: FrameId, path: &str) -> Option<PathBuf> {
+        Some(self.context.on_disk(&directory_of(&self.frames[frame.0].path).join(path)))
+    }
+
+    fn note_unknown_read(&mut self, read: UnknownRead) {
+        self.environment.note(|files| files.unknown.push(read));
+    }
+
     /// A relative path is from the file that the call is written in.
     fn file(&mut self, frame: FrameId, path: &str) -> Eval<Option<(PathBuf, Text)>> {
         if path.starts_with('~') {
@@ -59,6 +77,7 @@ impl<'a> Resolver for UnitResolver<'a> {
             return Ok(None);
         }
         let text = self.environment.disk.read(&path).map_err(|problem| Unresolved::Broken(problem.into()))?;
+        self.environment.note(|files| files.data.push(path.clone()));
         Ok(Some((path, text)))
     }
 }

@@ -7,6 +7,7 @@ use path_clean::PathClean;
 
 use super::inputs::Autoinclude;
 use super::state::{Context, Environment, UnitEvaluator, directory_of};
+use crate::config::terraform::new_argument;
 use crate::language::eval::{Eval, FrameId, Members, Value, fault, unknown};
 use crate::language::syntax::{Document, Item, ItemId};
 use crate::system::paths::slashed;
@@ -102,6 +103,7 @@ impl UnitEvaluator<'_> {
         self.renew_budget();
         let values = self.optional(FrameId::FIRST, block, "values");
         let values = values.and_then(|values| self.force(values.unwrap_or_else(|| Value::record(Members::new()))));
+        let values = values.map(|values| self.addable(values, || new_argument(block, "values")));
         values.unwrap_or_else(Value::Unresolved).exported(&|unresolved| unresolved)
     }
 }

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 use path_clean::PathClean;
 
 use super::inputs::Autoinclude;
+use super::tracing::FilesRead;
 use crate::config::document::read_document;
 use crate::language::eval::{self, Eval, FrameId, Unresolved, Value, unknown};
 use crate::language::syntax::{Document, ItemId};
@@ -22,11 +23,21 @@ pub struct Environment<'a> {
     /// From `--env`. The process's own environment is never read.
     pub(super) variables: &'a HashMap<String, String>,
     shared_files: Memo<PathBuf, Result<Arc<Document>, Problem>>,
+    /// Set if its evaluators trace values.
+    pub(super) files_read: Option<Mutex<FilesRead>>,
 }
 
 impl<'a> Environment<'a> {
     pub fn new(disk: &'a Disk, variables: &'a HashMap<String, String>) -> Self {
-        Self { disk, variables, shared_files: Memo::default() }
+        Self { disk, variables, shared_files: Memo::default(), files_read: None }
+    }
+
+    /// Each file is scanned once, however many units read it.
+    pub(super) fn document(&self, path: &Path) -> Eval<Arc<Document>> {
+        let document = self.shared_files.get(path.to_owned(), || read(self.disk, path).map(Arc::new));
+        let document = document.map_err(|problem| Unresolved::Broken(Box::new(problem)))?;
+        self.note(|files| files.documents.push((path.to_owned(), Arc::clone(&document))));
+        Ok(document)
     }
 }
 
@@ -98,13 +109,8 @@ impl<'a> UnitEvaluator<'a> {
         document: Arc<Document>,
     ) -> Self {
         let unit = FileFrame::new(path, document, directory_of(path), false, 0);
-        Self::new(UnitResolver {
-            environment,
-            context,
-            frames: vec![unit],
-            trusts_defaults: true,
-            has_taken_default: false,
-        })
+        let new = if environment.files_read.is_some() { Self::tracing } else { Self::new };
+        new(UnitResolver { environment, context, frames: vec![unit], trusts_defaults: true, has_taken_default: false })
     }
 
     /// A default of `get_env` is good enough to find a module. What is written must not rest on one.
@@ -158,10 +164,7 @@ impl<'a> UnitEvaluator<'a> {
                 limits::INCLUDE_CHAIN
             ));
         }
-        let disk = self.resolver.environment.disk;
-        let real = self.resolver.context.on_disk(path);
-        let document = self.resolver.environment.shared_files.get(real.clone(), || read(disk, &real).map(Arc::new));
-        let document = document.map_err(|problem| Unresolved::Broken(Box::new(problem)))?;
+        let document = self.resolver.environment.document(&self.resolver.context.on_disk(path))?;
         let frame = FileFrame::new(path, document, config_directory, is_included, opener.chain + 1);
         self.resolver.frames.push(frame);
         Ok(FrameId(self.resolver.frames.len() - 1))

@@ -1,0 +1,218 @@
+//! `--adopt`: traces the real values of the plans to where the code's values are written.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use indexmap::IndexMap;
+
+use super::choices::PlanChoices;
+use super::explained::Explained;
+use super::real_values::{RealValue, ValueKind};
+use crate::config::schema::OwnedShape;
+use crate::engine::{
+    Acceptance, Action, AdoptionOffer, Analysis, BlockName, Cause, Log, NoteKind, Place, Proposal, Subject,
+};
+use crate::language::edit::ArgumentEdit;
+use crate::language::lifecycle::Lifecycle;
+use crate::plan::ChangePattern;
+use crate::project::trace::{
+    Adoption, NotAdoptable, NotAdoptableCause, PlannedRoot, TracedValue, ValueEdit, ValueRequest, trace,
+};
+use crate::project::{Inheritance, LeftOut};
+use crate::rules::{Check, Decision};
+use crate::system::memo::Memo;
+use crate::write::{Change, Operation, TargetBlock, TargetKind, accept_value};
+
+/// A suggested command names no more changes than this.
+const MOST_PATTERNS: usize = 16;
+
+/// Proposes the values that are asked for, and works out for the others whether they could be adopted.
+pub fn propose(
+    analysis: &Analysis,
+    choices: &PlanChoices,
+    explained: &mut Explained,
+    proposals: &mut Vec<Proposal>,
+    log: &mut Log,
+) {
+    let values = std::mem::take(&mut explained.values);
+    let tracer =
+        PlanTracer { analysis, inheritance: Inheritance::new(analysis.run.options), left_out: Memo::default() };
+    // An edit may rest on the others of its batch, so those that are written are traced by themselves.
+    let (asked, others): (Vec<_>, Vec<_>) =
+        values.iter().partition(|each| !each.asked_by.is_empty() && each.objection.is_none());
+    let (traced, of_others) = rayon::join(|| tracer.trace(&asked), || tracer.trace(&others));
+    let offers: Vec<_> = (0..others.len()).map(|position| tracer.offer(position, &others, &of_others)).collect();
+    offer_in_findings(others.iter().copied().zip(&offers), proposals);
+
+    let mut attributes: HashMap<_, _> = HashMap::default();
+    for change in &mut explained.changes {
+        let (root, address) = (change.root.as_path(), change.address.as_str());
+        attributes
+            .extend(change.attributes.iter_mut().map(|each| ((root, address, each.difference.path.clone()), each)));
+    }
+    let mut still_left_out: IndexMap<_, Vec<_>> = IndexMap::new();
+    let all =
+        asked.into_iter().zip(traced).zip(std::iter::repeat(None)).chain(others.into_iter().zip(of_others).zip(offers));
+    for ((value, TracedValue { written_at, edits }), mut offer) in all {
+        let edits =
+            value.objection.clone().map_or_else(|| edits.map_err(|why| Decision::NotAdoptable(why.into())), Err);
+        let mut is_written = false;
+        match edits.map(|adoption| adoption.edits) {
+            _ if value.asked_by.is_empty() => {}
+            Ok(edits) if !edits.is_empty() => {
+                let (changes, places) = (tracer.changes(&edits), places_of(&edits));
+                is_written = is_accepted(&changes);
+                let subject = Subject {
+                    place: places[0].clone(),
+                    block: BlockName::Instance(value.address.clone().into()),
+                    extent: 0..0,
+                };
+                proposals.push(proposal(value, subject, Action::Change(changes)));
+                offer = is_written.then(|| AdoptionOffer { patterns: Vec::new(), places });
+                explained.acceptances.extend(value.asked_by.iter().map(|&position| (position, Acceptance::Held)));
+            }
+            Err(_) if value.kind == ValueKind::LeftOut => {
+                still_left_out
+                    .entry((&value.subject.place, &value.address))
+                    .or_default()
+                    .push(value.difference.path.clone());
+            }
+            Err(_) if value.kind == ValueKind::MaybeLeftOut => {}
+            // A saved plan may be older than the code. One that was just made shows that the code's value does not do.
+            Ok(_) if value.kind != ValueKind::Changed || !choices.plans_again && !value.difference.is_respelled => {
+                explained
+                    .acceptances
+                    .extend(value.asked_by.iter().map(|&position| (position, Acceptance::AlreadyAdopted)));
+            }
+            refused => {
+                let unwritable = NotAdoptable { cause: NotAdoptableCause::Unwritable, at: written_at.clone() };
+                let action = Action::decide(refused.err().unwrap_or(Decision::NotAdoptable(unwritable.into())));
+                let subject = Subject {
+                    block: BlockName::Instance(value.address.clone().into()),
+                    ..Subject::clone(&value.subject)
+                };
+                proposals.push(Proposal {
+                    sources: written_at.iter().cloned().collect(),
+                    ..proposal(value, subject, action)
+                });
+                explained.acceptances.extend(value.asked_by.iter().map(|&position| (position, Acceptance::Held)));
+            }
+        }
+        let key =
+            (analysis.graph[value.root].directory.as_path(), value.address.as_str(), value.difference.path.clone());
+        if let Some(attribute) = attributes.get_mut(&key) {
+            (attribute.written_at, attribute.adoption) = (written_at, offer);
+            attribute.is_settled |= is_written;
+        }
+    }
+    for ((place, address), paths) in still_left_out {
+        log.note(Some(place.clone()), NoteKind::StillLeftOut(address.clone(), paths));
+    }
+}
+
+fn proposal(value: &RealValue, subject: Subject, action: Action) -> Proposal {
+    let cause = Cause::Adopted {
+        address: value.address.clone().into(),
+        difference: value.difference.clone().into(),
+        is_left_out: value.kind != ValueKind::Changed,
+        asked_by: value.asked_by.clone(),
+    };
+    let lifecycle = Lifecycle::ignoring(vec![value.difference.path.clone()]);
+    Proposal::new(value.folder, Check::ADOPTED_VALUE, subject, lifecycle, cause, action)
+}
+
+fn places_of(edits: &[ValueEdit]) -> Vec<Place> {
+    let places = edits.iter().map(|edit| Place::of_line(&edit.file.path, &edit.file.document().text, edit.line));
+    places.collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+fn is_accepted(changes: &[Change]) -> bool {
+    changes.iter().filter_map(Change::argument).all(|change| accept_value(&change.block).is_ok())
+}
+
+/// Gives each finding that asks about a change the other cure for it.
+fn offer_in_findings<'v>(
+    offers: impl Iterator<Item = (&'v RealValue, &'v Option<AdoptionOffer>)>,
+    proposals: &mut [Proposal],
+) {
+    let mut by_attribute: HashMap<_, Vec<_>> = HashMap::default();
+    for (value, offer) in offers.filter(|(value, _)| !value.difference.origin.may_be_meant()) {
+        by_attribute.entry((Arc::as_ptr(&value.subject), &value.difference.path)).or_default().extend(offer);
+    }
+    for Proposal { subject, cause, action, .. } in proposals {
+        let (Cause::Planned { differences, .. }, Action::Decide(advice)) = (&*cause, action) else { continue };
+        let offers =
+            || differences.iter().filter_map(|each| by_attribute.get(&(Arc::as_ptr(subject), &each.path))).flatten();
+        let patterns: IndexMap<_, _> =
+            offers().flat_map(|offer| &offer.patterns).map(|each| (each.spelled(Path::new("")), each)).collect();
+        if (1..=MOST_PATTERNS).contains(&patterns.len()) {
+            let places: BTreeSet<_> = offers().flat_map(|offer| &offer.places).cloned().collect();
+            let patterns = patterns.into_values().cloned().collect();
+            advice.adoption = Some(AdoptionOffer { patterns, places: places.into_iter().collect() }.into());
+        }
+    }
+}
+
+struct PlanTracer<'a> {
+    analysis: &'a Analysis<'a>,
+    inheritance: Inheritance<'a>,
+    left_out: Memo<PathBuf, Option<LeftOut>>,
+}
+
+impl PlanTracer<'_> {
+    fn trace(&self, values: &[&RealValue]) -> Vec<TracedValue> {
+        let Some(placement) = self.analysis.placement.as_ref().filter(|_| !values.is_empty()) else {
+            return Vec::new();
+        };
+        let roots = placement.plans.iter().map(|&(folder, plan)| PlannedRoot {
+            folder,
+            variables: plan.variables.iter().map(|(name, variable)| (name.as_str(), &variable.value)).collect(),
+            arguments: plan.variable_arguments.as_deref(),
+            addresses: plan.blocks.values().flatten().map(|instance| instance.address.as_str()).collect(),
+            workspace: plan.workspace.as_deref(),
+        });
+        let positions: HashMap<_, _> =
+            placement.plans.iter().enumerate().map(|(position, (root, _))| (*root, position)).collect();
+        let requests = values.iter().map(|value| ValueRequest {
+            plan: positions.get(&value.root).copied().unwrap_or_default(),
+            address: value.address.as_str(),
+            path: &value.difference.path,
+            planned: &value.planned,
+            real: &value.real,
+            shape: value.shape.as_ref().map(OwnedShape::shape),
+        });
+        trace(self.analysis.uses, self.analysis.run.options, &roots.collect::<Vec<_>>(), &requests.collect::<Vec<_>>())
+    }
+
+    fn changes(&self, edits: &[ValueEdit]) -> Vec<Change> {
+        let change = |ValueEdit { file, item, argument, edit, .. }: &ValueEdit| {
+            let left_out = self.left_out.get(file.path.clone(), || self.inheritance.left_out(&file.path));
+            let block = TargetBlock { item: *item, kind: TargetKind::Value { file: Arc::clone(file), left_out } };
+            let operation =
+                if let ArgumentEdit::Set(value, _) = edit { Operation::Set(value.clone()) } else { Operation::Unset };
+            block.change(argument.clone(), operation, None)
+        };
+        edits.iter().map(change).collect()
+    }
+
+    /// `None` unless a command can name all that the edit changes, and would write it.
+    fn offer(&self, position: usize, values: &[&RealValue], traced: &[TracedValue]) -> Option<AdoptionOffer> {
+        let Adoption { edits, needs } = traced[position].edits.as_ref().ok()?;
+        let together = || [position].into_iter().chain(needs.iter().copied()).map(|each| values[each]);
+        if edits.is_empty()
+            || needs.len() >= MOST_PATTERNS
+            || !together().all(|value| value.is_offered)
+            || !is_accepted(&self.changes(edits))
+        {
+            return None;
+        }
+        let has_many_roots = self.analysis.run.plans.is_some_and(|plans| plans.is_folder);
+        let pattern = |value: &RealValue| ChangePattern {
+            directory: has_many_roots.then(|| self.analysis.graph[value.root].directory.clone()),
+            ..ChangePattern::of_attribute(&value.address, &value.difference.path)
+        };
+        Some(AdoptionOffer { patterns: together().map(pattern).collect(), places: places_of(edits) })
+    }
+}

@@ -1,0 +1,83 @@
+//! Adopting a real value, and why that cannot be done.
+
+use indexmap::IndexSet;
+
+use super::planned::some_of;
+use super::words::Words;
+use crate::config::terraform::FileLine;
+use crate::engine::{AdoptionOffer, Place, SuggestedCommand};
+use crate::plan::Difference;
+use crate::project::trace::{NotAdoptable, NotAdoptableCause, OtherReader, ReaderKind};
+
+impl Words<'_> {
+    pub(super) fn line(self, at: &FileLine) -> String {
+        format!("{}:{}", self.path(&at.file), at.line)
+    }
+
+    /// The lines that an adoption changes.
+    pub(super) fn edited_lines<'p>(self, places: impl Iterator<Item = &'p Place>) -> String {
+        let lines: IndexSet<_> =
+            places.map(|place| format!("{}:{}", self.path(&place.file), place.location.line)).collect();
+        some_of(&lines.into_iter().collect::<Vec<_>>())
+    }
+
+    /// A sentence of a finding's advice, with a space after it.
+    pub(super) fn to_adopt(self, offer: &AdoptionOffer) -> String {
+        let flags = self.more_flags(&SuggestedCommand::Adopt(offer.patterns.clone())).join(" ");
+        format!("To write the real value in {}, pass `{flags}`. ", self.edited_lines(offer.places.iter()))
+    }
+
+    pub(super) fn not_adoptable(self, NotAdoptable { cause, at }: &NotAdoptable) -> String {
+        let place = at.as_ref().map_or_else(|| "the code".to_owned(), |at| self.line(at));
+        match cause {
+            NotAdoptableCause::Shared(readers) => {
+                let readers: IndexSet<_> = readers.iter().map(|reader| self.reader(reader)).collect();
+                let readers = some_of(&readers.into_iter().collect::<Vec<_>>());
+                format!("The value in {place} also reaches {readers}. If only this one should change, give it a value of its own by hand.")
+            }
+            NotAdoptableCause::Computed => format!("The value is computed in {place}. Change that expression, or what goes into it, by hand."),
+            NotAdoptableCause::FromResource => format!("In {place}, the value comes from another resource, a data source or a dependency. Change it there, or write the real value in its place by hand."),
+            NotAdoptableCause::CommandLine => format!("The variable in {place} got its value from -var or TF_VAR_, or the plan is older than the code. Change the value where it is passed."),
+            NotAdoptableCause::Environment => format!("In {place}, the value comes from the environment. Change it where that variable is set."),
+            NotAdoptableCause::RemoteModule => format!("The value is fixed inside a remote module, in {place}, and no input changes it. Ask for an input in that module, or ignore the attribute."),
+            NotAdoptableCause::GeneratedFile => format!("The value is in generated code, in {place}. Change what generates it."),
+            NotAdoptableCause::OutsideProject => format!("The value is in {place}, which is outside this project. Edit it there by hand."),
+            NotAdoptableCause::SeveralVariableFiles(files) => {
+                let files = some_of(&files.iter().map(|file| self.path(file)).collect::<Vec<_>>());
+                format!("The plan's variables fit each of {files}. Edit the right one by hand, or run `tfsteady settle` with its -var-file.")
+            }
+            NotAdoptableCause::Sensitive => format!("The value in {place} is sensitive, and a secret is never written. Change it by hand."),
+            NotAdoptableCause::NoCode => "The code of this instance is not at hand. Run `terraform init`, or correct the files that cannot be read.".to_owned(),
+            NotAdoptableCause::NotAsPlanned => format!("The value in {place} is not the one in the plan. Either the plan is older than the code, or the provider stores something else than it is given. Plan again, or edit it by hand."),
+            NotAdoptableCause::Unwritable => format!("No simple edit to {place} gives the attribute its real value. Edit it by hand."),
+            NotAdoptableCause::Invalid => format!("The real value would fail the condition in {place}. Change that first, or let the next apply revert the value."),
+        }
+    }
+
+    fn reader(self, OtherReader { kind, name, root, variable_file, .. }: &OtherReader) -> String {
+        let what = match kind {
+            ReaderKind::Attribute => format!("another attribute of {name}"),
+            ReaderKind::Count => format!("the instances of {name}"),
+            ReaderKind::Call => format!("{name}, whose code is not at hand"),
+            ReaderKind::Unreadable => format!("perhaps {name}, which cannot be read"),
+            _ => name.clone(),
+        };
+        let root = root.as_ref().map(|root| format!(" in `{}`", self.path(root))).unwrap_or_default();
+        let file = variable_file.as_ref().map(|file| format!(" with {}", self.path(file))).unwrap_or_default();
+        what + &root + &file
+    }
+}
+
+/// What a finding says about a real value that is asked for.
+pub(super) fn adopted(difference: &Difference, is_left_out: bool, is_written: bool) -> String {
+    let Difference { path, before, after, .. } = difference;
+    let (says, does) = if is_written { ("said", "did") } else { ("says", "does") };
+    match (before.as_str(), after.as_str()) {
+        _ if before == after => format!("The real {path} is not what the code {says}."),
+        _ if is_left_out => format!("The real {path} is {before}, which the code {does} not say."),
+        ("null", _) => format!("The real resource has no {path}, and the code {says} {after}."),
+        (_, "null") => format!("The real {path} is {before}, and the code {does} not set it."),
+        _ if difference.is_unknown => format!("The real {path} is {before}, and the plan gives it a new value."),
+        _ => format!("The real {path} is {before}, and the code {says} {after}."),
+    }
+}

@@ -1,0 +1,4 @@
+disks = {
+  logs = { size = 25 }
+  data = { size = 25 }
+}
