@@ -10,7 +10,7 @@ use super::invocation;
 use super::job::Job;
 use super::output::{Exit, Stream};
 use super::request::RunInputs;
-use crate::commands::settle::{Ask, Cure, Question, Settle, SettleResult, Tool};
+use crate::commands::settle::{Answer, Ask, Question, Settle, SettleResult, Tool};
 use crate::engine::Outcome;
 use crate::project::PathScope;
 use crate::report::{self, Words};
@@ -56,7 +56,7 @@ fn attempt(job: &Job, arguments: &SettleArguments, inputs: &mut RunInputs) -> Re
 }
 
 /// An answer is its word, or the start of it. An empty line is the default, and so is the end of the input.
-fn ask(words: Words, is_applied: bool, question: &Question) -> Result<Cure, Problem> {
+fn ask(words: Words, is_applied: bool, question: &Question) -> Result<Answer, Problem> {
     let (explanation, prompt) = report::question(words, is_applied, question);
     Stream::Stderr.print(|out| writeln!(out, "\n{explanation}"))?;
     loop {
@@ -65,7 +65,7 @@ fn ask(words: Words, is_applied: bool, question: &Question) -> Result<Cure, Prob
         io::stdin().read_line(&mut line).map_err(|error| Problem::new(SettleError::Terminal(error)))?;
         let typed = line.trim().to_lowercase();
         if let Some(answer) =
-            question.answers().into_iter().rev().find(|&answer| report::cure_word(answer).starts_with(&typed))
+            question.answers().into_iter().rev().find(|&answer| report::answer_word(answer).starts_with(&typed))
         {
             return Ok(answer);
         }

@@ -142,7 +142,7 @@ impl Command for Add {
         &self.request.resources
     }
 
-    fn can_do_with(&self, overrides: &[&OverrideFile], are_current: bool) -> bool {
+    fn can_work_from(&self, overrides: &[&OverrideFile], are_current: bool) -> bool {
         let request = &self.request;
         // A first list would have to repeat the module's, which only its code shows.
         let suffices = |declaration: &Declaration| declaration.has_list() || request.paths.is_empty();

@@ -89,7 +89,7 @@ impl Command for Remove {
         &self.request.resources
     }
 
-    fn can_do_with(&self, _: &[&OverrideFile], _: bool) -> bool {
+    fn can_work_from(&self, _: &[&OverrideFile], _: bool) -> bool {
         !self.is_forced
     }
 }

@@ -40,7 +40,7 @@ pub enum Cause {
         address: Box<InstanceAddress>,
         difference: Box<Difference>,
         /// Whether the plan leaves the attribute as it is, because the code does not set it.
-        is_left_out: bool,
+        is_unset: bool,
         /// The positions of the flags that ask for it, counted after those of `--accept`.
         asked_by: Vec<usize>,
     },

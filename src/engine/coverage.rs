@@ -61,7 +61,7 @@ fn account_for_paths(graph: &Graph, log: &mut Log) {
 pub fn conclude(
     analysis: &Analysis,
     proposals: &Proposals,
-    can_do_with: impl Fn(&[&OverrideFile], bool) -> bool,
+    can_work_from: impl Fn(&[&OverrideFile], bool) -> bool,
     log: &mut Log,
 ) {
     let graph = analysis.graph;
@@ -88,7 +88,7 @@ pub fn conclude(
             {
                 log.fail(problem)
             }
-            _ if is_said || overrides_suffice(analysis, node, &can_do_with) => {}
+            _ if is_said || overrides_suffice(analysis, node, &can_work_from) => {}
             _ => {
                 count_need(missing, node.source.as_ref(), log);
                 log.gaps.push(gap_of(node, GapCause::MissingCode(missing.clone())));
@@ -156,7 +156,7 @@ fn account_for_layers(analysis: &Analysis, node: &UnitNode, log: &mut Log) {
 fn overrides_suffice(
     analysis: &Analysis,
     node: &UnitNode,
-    can_do_with: impl Fn(&[&OverrideFile], bool) -> bool,
+    can_work_from: impl Fn(&[&OverrideFile], bool) -> bool,
 ) -> bool {
     let (Some(source), Some(label)) = (&node.source, &node.label) else { return false };
     let ours: Vec<_> = node.folders.iter().filter_map(|&id| analysis.graph[id].ours()).map(|ours| &ours.file).collect();
@@ -165,7 +165,7 @@ fn overrides_suffice(
         && !ours.is_empty()
         && ours.iter().all(|file| file.is_for(label) && !file.is_for_branch(label));
     // A plan is about resources that only the code can place.
-    can_do_with(&ours, is_current && analysis.run.plans.is_none())
+    can_work_from(&ours, is_current && analysis.run.plans.is_none())
 }
 
 fn account_for_call(analysis: &Analysis, id: FolderId, call: &Call, unchecked: &mut BTreeSet<FolderId>, log: &mut Log) {

@@ -204,9 +204,9 @@ pub enum NoteKind {
     /// Some changes may be edits, and all changes are to resources that are being imported.
     DiffersFromImport,
     /// The flag of this name writes nothing.
-    IdleFlag(&'static str, ChangePattern, Acceptance),
+    IdleFlag(&'static str, ChangePattern, FlagOutcome),
     /// The block of this imported instance still leaves these attributes out.
-    StillLeftOut(InstanceAddress, Vec<AttrPath>),
+    StillUnset(InstanceAddress, Vec<AttrPath>),
     /// The rule wants the other value than the one that the user has written.
     SpelledOut {
         address: ResourceAddress,
@@ -231,7 +231,7 @@ pub enum NoteKind {
 
 /// How far an `--accept` or an `--adopt` got, from least to most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Acceptance {
+pub enum FlagOutcome {
     NoAddress,
     NoChange,
     /// The plan changes the resource, and its code was not read.
@@ -242,8 +242,8 @@ pub enum Acceptance {
     /// A rule that is on ignores it.
     IgnoredByRule,
     FromConfiguration,
-    /// It has a `manual` finding.
-    Held,
+    /// A finding says what became of it.
+    HasFinding,
     Protected,
 }
 

@@ -29,7 +29,7 @@ pub use analysis::Analysis;
 pub use candidate::Candidate;
 pub use cause::{Cause, EntryFault, Staleness};
 pub use finding::{Finding, Remedy, Status};
-pub use log::{Acceptance, Fault, FaultKind, Gap, GapCause, Log, Needs, Note, NoteKind, StaysIgnored, Tally};
+pub use log::{Fault, FaultKind, FlagOutcome, Gap, GapCause, Log, Needs, Note, NoteKind, StaysIgnored, Tally};
 pub use outcome::Outcome;
 pub use overrides::{copies_without_override, leftovers_in_units};
 pub use passes::{Command, on_workers};

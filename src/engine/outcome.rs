@@ -55,7 +55,7 @@ impl<T> Outcome<T> {
     /// An error holds back its directory. Under a single plan, it holds back everything.
     pub(super) fn free_of_errors(&mut self, mut batches: Vec<Batch>, has_one_plan: bool) -> Vec<Batch> {
         batches.iter().flat_map(|batch| &batch.problems).for_each(|problem| self.log.fail(problem));
-        // What a broken file bears on has no destination to begin with.
+        // The changes that a broken file affects were already refused when they were routed.
         let about_resources = self.log.faults.iter().filter(|fault| !matches!(fault.kind, FaultKind::Found(_)));
         let held: HashSet<_> = about_resources.filter_map(|fault| fault.file()?.parent()).collect();
         if has_one_plan && !self.log.faults.is_empty() {

@@ -46,7 +46,7 @@ pub trait Command: Sync {
 
     /// Whether a unit's overrides tell it all that it needs, so that it does not miss the module's code.
     /// `are_current` if they were made for the very code that the unit's source names.
-    fn can_do_with(&self, _overrides: &[&OverrideFile], are_current: bool) -> bool {
+    fn can_work_from(&self, _overrides: &[&OverrideFile], are_current: bool) -> bool {
         are_current
     }
 
@@ -141,7 +141,12 @@ impl Run<'_> {
             },
         );
         log.append(own_log);
-        coverage::conclude(analysis, &proposals, |ours, are_current| command.can_do_with(ours, are_current), &mut log);
+        coverage::conclude(
+            analysis,
+            &proposals,
+            |ours, are_current| command.can_work_from(ours, are_current),
+            &mut log,
+        );
         let rules = rulebook.rules.clone();
         Ok(Analyzed { focus, proposals, log, rules, output })
     }

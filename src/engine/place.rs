@@ -92,7 +92,7 @@ impl Place {
         }
     }
 
-    /// `span` is of the file that the host stands for.
+    /// `span` is in `file`, whose findings are reported at another place.
     pub fn in_reported(reported_at: &ReportedAt, file: &ConfigFile, span: &Span) -> Self {
         if !reported_at.is_heredoc {
             return Self::of_reported(reported_at);

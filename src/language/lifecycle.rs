@@ -96,5 +96,5 @@ pub fn protects(flags: &LifecycleFlags) -> bool {
 
 /// `create_before_destroy = true, prevent_destroy = false`.
 pub fn spelled(flags: &LifecycleFlags) -> String {
-    Vec::from_iter(flags.iter().map(|(flag, value)| format!("{flag} = {value}"))).join(", ")
+    flags.iter().map(|(flag, value)| format!("{flag} = {value}")).collect::<Vec<_>>().join(", ")
 }

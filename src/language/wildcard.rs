@@ -13,6 +13,11 @@ impl Wildcard {
         Self { text: text.to_owned(), stars: text.find('*').zip(text.rfind('*')) }
     }
 
+    /// The same text, in which a star is only a star.
+    pub fn literally(&self) -> Self {
+        Self { text: self.text.clone(), stars: None }
+    }
+
     pub fn as_str(&self) -> &str {
         &self.text
     }

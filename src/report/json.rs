@@ -102,11 +102,11 @@ pub(super) fn write<'a>(view: &View<'a>, out: &mut dyn Write) -> io::Result<()> 
         lifecycle: &suggestion.lifecycle,
     };
     let habit = |habit: &Habit| {
-        let except = Vec::from_iter(
-            habit.exceptions.iter().map(|(directory, address)| format!("{}:{address}", view.path(directory))),
-        );
-        let (types, hides) =
-            (Vec::from_iter(habit.shares.iter().map(|share| &share.resource_type)), habit.protected.map(protected));
+        let exceptions = habit.exceptions.iter();
+        let except: Vec<_> =
+            exceptions.map(|(directory, address)| format!("{}:{address}", view.path(directory))).collect();
+        let types: Vec<_> = habit.shares.iter().map(|share| &share.resource_type).collect();
+        let hides = habit.protected.map(protected);
         json!({ "rule": habit.id, "types": types, "paths": habit.paths, "followers": habit.followers(), "hides": hides, "except": except })
     };
     let notes = report.notes.iter().map(|note| {
@@ -116,23 +116,23 @@ pub(super) fn write<'a>(view: &View<'a>, out: &mut dyn Write) -> io::Result<()> 
 
     out.write_all(b"{\n  \"version\": 1")?;
     write_long_member("findings", &report.findings, finding, out)?;
-    write_member("unexamined", Vec::from_iter(unexamined), out)?;
-    write_member("errors", Vec::from_iter(errors), out)?;
+    write_list("unexamined", unexamined, out)?;
+    write_list("errors", errors, out)?;
     if view.report.is_audit {
-        write_member("entries", Vec::from_iter(entries), out)?;
-        write_member("settings", Vec::from_iter(settings), out)?;
+        write_list("entries", entries, out)?;
+        write_list("settings", settings, out)?;
     }
     if !report.planned.is_empty() {
-        write_member("changes", Vec::from_iter(changes), out)?;
+        write_list("changes", changes, out)?;
     }
-    write_member("rules_off", Vec::from_iter(rules_off), out)?;
+    write_list("rules_off", rules_off, out)?;
     write_long_member("suggestions", &report.suggestions, suggestion, out)?;
     if let Some((_, habits)) = &report.init {
-        write_member("habits", Vec::from_iter(habits.iter().map(habit)), out)?;
+        write_list("habits", habits.iter().map(habit), out)?;
     }
-    write_member("undecided", Vec::from_iter(undecided), out)?;
+    write_list("undecided", undecided, out)?;
     write_member("skipped_types", &report.skipped_types, out)?;
-    write_member("notes", Vec::from_iter(notes), out)?;
+    write_list("notes", notes, out)?;
     write_member("summary", report.tally, out)?;
     if let Some(is_settled) = report.is_settled {
         write_member("settled", is_settled, out)?;
@@ -153,6 +153,10 @@ fn write_member(key: &str, value: impl Serialize, out: &mut dyn Write) -> io::Re
     out.write_all(&indented(value)?)
 }
 
+fn write_list(key: &str, items: impl Iterator<Item = impl Serialize>, out: &mut dyn Write) -> io::Result<()> {
+    write_member(key, items.collect::<Vec<_>>(), out)
+}
+
 /// Writes a list in pieces that all threads share. Serialising the findings is a fifth of a run that has many, and
 /// serde alone would do it on one thread.
 fn write_long_member<'a, T: Sync, S: Serialize>(
@@ -168,7 +172,7 @@ fn write_long_member<'a, T: Sync, S: Serialize>(
     write!(out, ",\n  \"{key}\": ")?;
     let mut separator = b"[".as_slice();
     for batch in items.chunks(PIECE * PIECES) {
-        let pieces = batch.par_chunks(PIECE).map(|piece| indented(Vec::from_iter(piece.iter().map(&to_json))));
+        let pieces = batch.par_chunks(PIECE).map(|piece| indented(piece.iter().map(&to_json).collect::<Vec<_>>()));
         for list in pieces.collect::<Result<Vec<_>, _>>()? {
             out.write_all(std::mem::replace(&mut separator, b","))?;
             out.write_all(&list["[".len()..list.len() - END.len()])?;

@@ -29,7 +29,7 @@ pub use diagnostic::write_problems;
 pub use diff::{line_splices, write_diff};
 pub use model::{Report, WordedFinding};
 pub use view::{EVIDENCE_LABEL, Format, View};
-pub use wording::{Invocation, Reported, Words, cure_word, question, shell_word};
+pub use wording::{Invocation, Reported, Words, answer_word, question, shell_word};
 
 pub fn write(format: Format, view: &View, out: &mut dyn Write) -> io::Result<()> {
     match format {

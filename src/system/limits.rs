@@ -28,3 +28,5 @@ pub const COMBINATIONS: usize = 4096;
 pub const EVALUATION_BYTES: usize = 32 * MIB as usize;
 /// The stack of each thread that parses, enough for the deepest input that the limits allow.
 pub const STACK_BYTES: usize = 16 * MIB as usize;
+/// The files and folders that one `fileset()` may look at.
+pub const FILE_SET_ENTRIES: usize = 100_000;

@@ -112,7 +112,37 @@ impl Batches {
         batch.is_some_and(|batch| batch.changes.iter().any(|change| change.path == file))
     }
 
+    /// Makes one batch of those that change the files.
+    pub fn join(&mut self, files: &[PathBuf]) {
+        let mut joined: Option<Batch> = None;
+        for file in files {
+            let directory = self.of_file(file).directory.clone();
+            let Some(batch) = self.by_directory.remove(&directory) else { continue };
+            match &mut joined {
+                Some(first) => first.append(batch),
+                None => joined = Some(batch),
+            }
+        }
+        self.extend(joined.into_iter().collect());
+    }
+
     pub fn into_vec(self) -> Vec<Batch> {
         self.by_directory.into_values().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sets_that_share_a_directory_end_in_one_batch() {
+        let file = |directory: &str| Path::new(directory).join("main.tf");
+        let mut batches = Batches::default();
+        batches.extend(["a", "b", "c", "d"].map(|each| Batch::of(FileChange::new(&file(each), None, None))).into());
+        batches.join(&[file("a"), file("b")]);
+        batches.join(&[file("c"), file("b")]);
+        let sizes: Vec<_> = batches.into_vec().iter().map(|batch| batch.changes.len()).collect();
+        assert_eq!(sizes, [3, 1]);
     }
 }

@@ -94,6 +94,16 @@ pub enum TargetKind {
     Value { file: Arc<SourceFile>, left_out: Option<LeftOut> },
 }
 
+impl Operation {
+    /// An override replaces what the module says. It cannot take an argument away, or mend the module's own text.
+    pub(super) fn fits_an_override(&self) -> bool {
+        match self {
+            Self::Add(_) | Self::Set(_) | Self::LeaveOut(_) => true,
+            Self::Remove(_) | Self::Repair(_) | Self::Unset => false,
+        }
+    }
+}
+
 impl Change {
     pub fn argument(&self) -> Option<&ArgumentChange> {
         if let Self::Argument(change) = self { Some(change) } else { None }

@@ -23,12 +23,12 @@ struct Edited<'a> {
     resources: Vec<&'a ResourceAddress>,
 }
 
-/// Returns each list of an override that the changes in `files` put out of date. Those of open units are refreshed.
+/// Returns each list of an override that the changes in `files` put out of date. Those of writable units are refreshed.
 pub(super) fn follow_edits(
     graph: &Graph,
     files: &FileDrafts,
     units: &mut BTreeMap<UnitId, UnitDraft>,
-    open_units: &HashSet<UnitId>,
+    writable_units: &HashSet<UnitId>,
 ) -> Vec<(UnitId, FolderId, ListChange)> {
     let (mut outdated, mut known) = (Vec::new(), HashMap::<&Path, Option<Edited>>::default());
     let is_wanted = |node: &UnitNode| !node.unit.skips.iter().any(|skip| skip.names(Check::STALE_OVERRIDE.id));
@@ -47,7 +47,7 @@ pub(super) fn follow_edits(
             // An edit that fails is reported where it is made.
             let Ok(file) = draft.cloned().unwrap_or_default().finish(folder) else { continue };
             let Some((file, changes)) = following(&file, folder, &known) else { continue };
-            if open_units.contains(&unit) {
+            if writable_units.contains(&unit) {
                 let draft = OverrideDraft { refreshed: Some(file), edits: Vec::new() };
                 units.entry(unit).or_default().overrides.insert(id, draft);
             }

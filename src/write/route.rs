@@ -80,6 +80,8 @@ pub struct Drafts<'a> {
     /// By the position of each copy.
     vendored: BTreeMap<usize, OverrideDrafts>,
     caches: CacheDrafts<'a>,
+    /// The files of each set that changes several of the user's own. They may lie in different directories.
+    together: Vec<Vec<PathBuf>>,
 }
 
 /// The changes of one set, all of which are to the given folder, are made together or not at all.
@@ -101,14 +103,14 @@ pub fn route<'a>(routing: Routing<'a>, sets: &[(FolderId, &'a [Change])]) -> Rou
     }
 
     // Only now is it known what each unit needs, and so which Terragrunt file can hold that.
-    let open_units = unit_override::open_units(focus, overrides, stale);
+    let writable_units = unit_override::writable_units(focus, overrides, stale);
     let outdated = match routing.mode {
         Mode::Report => Vec::new(),
-        Mode::Diff | Mode::Write => follow_edits(graph, &drafts.files, &mut drafts.units, &open_units),
+        Mode::Diff | Mode::Write => follow_edits(graph, &drafts.files, &mut drafts.units, &writable_units),
     };
-    let is_open =
-        |unit, is_current| open_units.contains(&unit) && (is_current || stale == StaleOverrides::EditAsTheyAre);
-    drafts.arrangement = Arrangement::new(focus, std::mem::take(&mut drafts.units), is_open, routing.sharing());
+    let is_writable =
+        |unit, is_current| writable_units.contains(&unit) && (is_current || stale == StaleOverrides::EditAsTheyAre);
+    drafts.arrangement = Arrangement::new(focus, std::mem::take(&mut drafts.units), is_writable, routing.sharing());
 
     let routes =
         sets.iter().zip(chosen).map(|(&(folder, changes), chosen)| drafts.route(graph, folder, changes, chosen?));
@@ -117,7 +119,11 @@ pub fn route<'a>(routing: Routing<'a>, sets: &[(FolderId, &'a [Change])]) -> Rou
     let moved = drafts.arrangement.shared.moved.iter().map(|&unit| (unit, None));
     let follow_up = |(unit, outdated)| {
         let route = Route { destinations: vec![Destination::UnitOverride], targets: Vec::new() };
-        FollowUp { unit, outdated, route: open_units.contains(&unit).then(|| drafts.through_unit(graph, unit, route)) }
+        FollowUp {
+            unit,
+            outdated,
+            route: writable_units.contains(&unit).then(|| drafts.through_unit(graph, unit, route)),
+        }
     };
     let follow_ups = outdated.chain(moved).map(follow_up).collect();
     Routed { routes, follow_ups, events: std::mem::take(&mut drafts.arrangement.shared.events), drafts }
@@ -186,7 +192,9 @@ impl<'a> Drafts<'a> {
         let unit = changes.iter().zip(&destinations).find_map(|(change, to)| unit_asking(graph, folder, change, to));
         let mut route = Route { destinations, targets: Vec::new() };
         if let Some(unit) = unit {
-            route = self.through_unit(graph, unit, route)?;
+            route = self.through_unit(graph, unit, route).inspect_err(|_| {
+                changes.iter().filter_map(Change::argument).for_each(|change| self.files.give_back(change));
+            })?;
         }
         for (change, destination) in changes.iter().zip(&route.destinations) {
             let node = graph.unit_of(folder).into_iter();
@@ -202,6 +210,9 @@ impl<'a> Drafts<'a> {
         }
         route.targets.sort();
         route.targets.dedup();
+        if route.targets.len() > 1 && route.destinations.iter().all(|each| *each == Destination::InPlace) {
+            self.together.push(route.targets.clone());
+        }
         Ok(route)
     }
 
@@ -234,6 +245,7 @@ impl<'a> Drafts<'a> {
             batches.extend(installed::finish(graph, self.installed));
             self.caches.finish(&mut batches);
             vendored::finish(graph, self.vendored, &mut batches);
+            self.together.iter().for_each(|files| batches.join(files));
         }
         batches.into_vec()
     }

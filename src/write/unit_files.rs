@@ -30,7 +30,7 @@ pub(super) struct UnitOverrides<'g> {
     /// Whether its units all need the same.
     pub units_agree: bool,
     /// Whether the run has judged all its units, and may write the file.
-    pub is_open: bool,
+    pub is_writable: bool,
 }
 
 /// The override that one directory should have.
@@ -48,13 +48,13 @@ pub(super) struct NeededOverride<'g> {
 }
 
 impl<'g> UnitOverrides<'g> {
-    /// `is_open` is asked for each unit, with whether its overrides were made for its present source.
+    /// `is_writable` is asked for each unit, with whether its overrides were made for its present source.
     pub fn new(
         graph: &'g Graph,
         uses: Vec<(UnitId, UnitDraft)>,
-        is_open: &impl Fn(UnitId, bool) -> bool,
+        is_writable: &impl Fn(UnitId, bool) -> bool,
     ) -> Result<Self, EditError> {
-        let mut each = uses.into_iter().map(|(id, draft)| Self::of_unit(graph, id, draft, is_open));
+        let mut each = uses.into_iter().map(|(id, draft)| Self::of_unit(graph, id, draft, is_writable));
         let mut unit_file = each.next().ok_or(EditError::Unreadable)??;
         for other in each {
             unit_file.join(other?)?;
@@ -62,7 +62,7 @@ impl<'g> UnitOverrides<'g> {
         if unit_file.nodes[0].stack_use.is_some() && graph[unit_file.nodes[0].folders[0]].unknown_user.is_some() {
             unit_file.units_agree = false;
         }
-        unit_file.is_open &= unit_file.units_agree;
+        unit_file.is_writable &= unit_file.units_agree;
         Ok(unit_file)
     }
 
@@ -70,7 +70,7 @@ impl<'g> UnitOverrides<'g> {
         graph: &'g Graph,
         id: UnitId,
         mut draft: UnitDraft,
-        is_open: &impl Fn(UnitId, bool) -> bool,
+        is_writable: &impl Fn(UnitId, bool) -> bool,
     ) -> Result<Self, EditError> {
         let node = &graph.units[id.0];
         let is_changed = !draft.overrides.is_empty() || !draft.heredocs.is_empty();
@@ -122,7 +122,7 @@ impl<'g> UnitOverrides<'g> {
             heredocs: draft.heredocs,
             is_changed,
             units_agree: node.unit.generated.is_ok(),
-            is_open: is_open(id, is_current),
+            is_writable: is_writable(id, is_current),
         })
     }
 
@@ -130,7 +130,7 @@ impl<'g> UnitOverrides<'g> {
     fn join(&mut self, mut other: Self) -> Result<(), EditError> {
         self.units_agree &= other.units_agree && self.agrees_with(&other) && self.heredocs == other.heredocs;
         self.is_changed |= other.is_changed;
-        self.is_open &= other.is_open;
+        self.is_writable &= other.is_writable;
         self.ids.append(&mut other.ids);
         self.nodes.append(&mut other.nodes);
         for (directory, theirs) in other.overrides {

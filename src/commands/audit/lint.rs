@@ -15,10 +15,10 @@ use crate::write::{EntryRepair, Operation};
 struct Flaw {
     check: Check,
     fault: EntryFault,
-    cure: Cure,
+    cure: Answer,
 }
 
-enum Cure {
+enum Answer {
     Drop,
     Respell(AttrPath),
     ByHand(Decision),
@@ -38,15 +38,15 @@ pub fn propose<'a>(candidate: Candidate<'_, 'a>, part: Part<'a>) -> Vec<Proposal
         let Some(mut flaw) = redundancy(entry, position, &first_seen).or_else(|| flaw(candidate, entry)) else {
             continue;
         };
-        if let Cure::Respell(right) = &flaw.cure
+        if let Answer::Respell(right) = &flaw.cure
             && *first_seen.entry(right.clone()).or_insert(position) != position
         {
-            flaw.cure = Cure::Drop;
+            flaw.cure = Answer::Drop;
         }
-        if matches!(flaw.cure, Cure::Drop) {
+        if matches!(flaw.cure, Answer::Drop) {
             dropped.push(position);
         }
-        groups.entry((flaw.check.id, matches!(flaw.cure, Cure::ByHand(_)))).or_default().push((position, flaw));
+        groups.entry((flaw.check.id, matches!(flaw.cure, Answer::ByHand(_)))).or_default().push((position, flaw));
     }
     let uncovering =
         candidate.uncovering(|other| if other.file_index == part.file_index { dropped.clone() } else { Vec::new() });
@@ -68,7 +68,7 @@ fn redundancy(entry: &Entry, position: usize, first_seen: &HashMap<AttrPath, usi
         None if first_seen.get(&entry.path) != Some(&position) => EntryFault::Twice,
         None => return None,
     };
-    Some(Flaw { check: Check::REDUNDANT_ENTRY, fault, cure: Cure::Drop })
+    Some(Flaw { check: Check::REDUNDANT_ENTRY, fault, cure: Answer::Drop })
 }
 
 fn flaw(candidate: Candidate, entry: &Entry) -> Option<Flaw> {
@@ -79,22 +79,22 @@ fn flaw(candidate: Candidate, entry: &Entry) -> Option<Flaw> {
             return Some(Flaw {
                 check: Check::QUOTED_ENTRY,
                 fault: EntryFault::Quoted,
-                cure: Cure::Respell(path.clone()),
+                cure: Answer::Respell(path.clone()),
             });
         }
         _ => return None,
     };
     let repair = module.repair(resource, &refusal);
     let is_needless = repair == Repair::LeaveOut;
-    let by_hand = Cure::ByHand(Decision::Repair(repair));
+    let by_hand = Answer::ByHand(Decision::Repair(repair));
     let (check, fault, cure) = match refusal {
-        Refusal::ComputedOnly(_) => (Check::REDUNDANT_ENTRY, EntryFault::Computed, Cure::Drop),
+        Refusal::ComputedOnly(_) => (Check::REDUNDANT_ENTRY, EntryFault::Computed, Answer::Drop),
         Refusal::WildcardKey(_) => (Check::INEFFECTIVE_ENTRY, EntryFault::IgnoresNothing, by_hand),
         Refusal::Misspelt { right, terraform_rejects: false, .. } if has_only_keys_as_names(path, &right) => {
             let cure = match candidate.protection(&right, None) {
-                _ if is_needless => Cure::Drop,
-                Some(protected) => Cure::ByHand(Decision::WouldHide { right, protected }),
-                None => Cure::Respell(right),
+                _ if is_needless => Answer::Drop,
+                Some(protected) => Answer::ByHand(Decision::WouldHide { right, protected }),
+                None => Answer::Respell(right),
             };
             (Check::INEFFECTIVE_ENTRY, EntryFault::IgnoresNothing, cure)
         }
@@ -116,9 +116,9 @@ fn repair(candidate: Candidate, part: Part, flaws: &[(usize, Flaw)]) -> Action {
     let mut repairs = Vec::new();
     for &(position, ref flaw) in flaws {
         let respelled = match &flaw.cure {
-            Cure::ByHand(decision) => return Action::decide(decision.clone()),
-            Cure::Drop => None,
-            Cure::Respell(right) => Some(right.clone()),
+            Answer::ByHand(decision) => return Action::decide(decision.clone()),
+            Answer::Drop => None,
+            Answer::Respell(right) => Some(right.clone()),
         };
         repairs.push(EntryRepair { position, entry: part.list().entries()[position].path.clone(), respelled });
     }

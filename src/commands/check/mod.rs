@@ -13,9 +13,10 @@ use self::drift::RulesOff;
 use super::audit::note_scale_sets;
 use super::init::has_habits;
 use crate::engine::{
-    Acceptance, Analysis, Command, Log, Outcome, Proposals, Run, Undeclared, copies_without_override, each_resource,
+    Analysis, Command, FlagOutcome, Log, Outcome, Proposals, Run, Undeclared, copies_without_override, each_resource,
     leftovers_in_units,
 };
+use crate::plan::Plans;
 use crate::write::StaleOverrides;
 
 /// `fix` is the same command in a mode that writes.
@@ -40,7 +41,7 @@ pub struct CheckResult {
     /// Set if nothing was found without a plan.
     pub next_steps: Option<NextSteps>,
     /// By its position, how far each `--accept` and `--adopt` got.
-    acceptances: Vec<Acceptance>,
+    flag_outcomes: Vec<FlagOutcome>,
 }
 
 /// What else is worth trying in this project.
@@ -53,7 +54,7 @@ pub struct NextSteps {
 impl CheckCommand {
     pub fn run(&self, run: Run) -> Outcome<CheckResult> {
         let mut outcome = run.execute(self);
-        self.plan.note_idle_flags(&outcome.output.acceptances, &outcome.findings, &mut outcome.log);
+        self.plan.note_idle_flags(&outcome.output.flag_outcomes, &outcome.findings, &mut outcome.log);
         outcome
     }
 
@@ -65,10 +66,11 @@ impl CheckCommand {
         (proposals, CheckResult { rules_off: counts, suggestions, ..CheckResult::default() })
     }
 
-    fn propose_by_plans(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, CheckResult) {
-        let (proposals, found) = plan::propose(analysis, &self.plan, log);
+    fn propose_by_plans(&self, analysis: &Analysis, plans: &Plans, log: &mut Log) -> (Proposals, CheckResult) {
+        let choices = self.plan.for_plans(plans);
+        let (proposals, found) = plan::propose(analysis, &choices, log);
         let checked = CheckResult {
-            acceptances: self.plan.furthest_acceptances(analysis, &found.acceptances),
+            flag_outcomes: choices.furthest_outcomes(analysis, &found.flag_outcomes),
             planned: found.changes,
             changes_not_judged: found.not_judged,
             ..CheckResult::default()
@@ -83,14 +85,15 @@ impl Command for CheckCommand {
     const STALE_OVERRIDES: StaleOverrides = StaleOverrides::Refresh;
 
     fn propose(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, CheckResult) {
-        let has_plans = analysis.run.plans.is_some();
-        let (mut proposals, mut checked) =
-            if has_plans { self.propose_by_plans(analysis, log) } else { self.propose_by_rules(analysis, log) };
+        let (mut proposals, mut checked) = match analysis.run.plans {
+            Some(plans) => self.propose_by_plans(analysis, plans, log),
+            None => self.propose_by_rules(analysis, log),
+        };
         proposals.all.extend(copies_without_override(analysis));
         proposals.all.extend(leftovers_in_units(analysis, log));
         unknown_types::note_unknown_types(analysis, log);
         note_scale_sets(analysis, log);
-        if proposals.all.is_empty() && !has_plans {
+        if proposals.all.is_empty() && analysis.run.plans.is_none() {
             let has_imports = analysis.files().any(|file| file.imports().next().is_some());
             checked.next_steps = Some(NextSteps { has_habits: has_habits(analysis), has_imports });
         }

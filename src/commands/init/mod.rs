@@ -57,7 +57,7 @@ impl Command for Init {
         (proposals, habits::find(&surveyed, |id| analysis.rulebook.rules.iter().any(|rule| rule.id == id)))
     }
 
-    fn can_do_with(&self, _: &[&OverrideFile], _: bool) -> bool {
+    fn can_work_from(&self, _: &[&OverrideFile], _: bool) -> bool {
         false
     }
 

@@ -22,7 +22,7 @@ use crate::system::problem::Problem;
 use crate::system::progress::Progress;
 use crate::write::{Mode, WriteEvent};
 
-pub use questions::{Ask, Cure, Question};
+pub use questions::{Answer, Ask, Question};
 pub use tool::Tool;
 
 /// What `settle` returns.
@@ -137,7 +137,7 @@ fn is_about_the_writing(kind: &NoteKind) -> bool {
     matches!(
         kind,
         NoteKind::IdleFlag(..)
-            | NoteKind::StillLeftOut(..)
+            | NoteKind::StillUnset(..)
             | NoteKind::Write(HardLink(_) | NotLasting | Vendored(..) | Regenerate(_))
     )
 }

@@ -14,6 +14,7 @@ use crate::language::address::ResourceAddress;
 use crate::language::eval::{
     Branch, Eval, FrameId, Mention, Namespace, Resolver, Unknown, UnknownRead, Unresolved, Value, fault, unknown,
 };
+use crate::system::disk::files_matching;
 use crate::system::paths::slashed;
 use crate::system::shortcuts;
 use crate::system::text::Text;
@@ -104,8 +105,8 @@ impl<'a> Resolver for ModuleResolver<'a> {
         Ok(file)
     }
 
-    fn directory(&mut self, _: FrameId, path: &str) -> Option<PathBuf> {
-        Some(self.project?.directory(self.module(FrameId::FIRST))?.join(path).clean())
+    fn file_set(&mut self, _: FrameId, directory: &str, pattern: &str) -> Option<Vec<String>> {
+        files_matching(&self.project?.directory(self.module(FrameId::FIRST))?.join(directory).clean(), pattern)
     }
 
     fn note_unknown_read(&mut self, read: UnknownRead) {

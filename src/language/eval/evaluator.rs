@@ -50,8 +50,8 @@ pub trait Resolver: Sized {
         None
     }
 
-    /// The directory that `fileset()` lists. Only a tracing evaluator calls it.
-    fn directory(&mut self, frame: FrameId, path: &str) -> Option<PathBuf>;
+    /// What `fileset()` lists. Only a tracing evaluator calls it.
+    fn file_set(&mut self, frame: FrameId, directory: &str, pattern: &str) -> Option<Vec<String>>;
 
     /// Only a tracing evaluator calls it.
     fn note_unknown_read(&mut self, read: UnknownRead);

@@ -9,12 +9,10 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
-use globset::GlobBuilder;
 use hcl_edit::expr::{Expression, FuncCall, Traversal, TraversalOperator};
 use hcl_edit::template::Element;
 use hcl_edit::visit::Visit;
 use hcl_edit::{Decorated, Span as _};
-use walkdir::WalkDir;
 
 use super::collections::{is_blank, merge};
 use super::evaluator::{Bindings, Evaluator, Resolver};
@@ -25,7 +23,6 @@ use super::unresolved::{FrameId, Mention, Unknown, Unresolved};
 use super::value::{CollectionKind, Eval, Namespace, Value};
 use crate::language::syntax::expression::scalar;
 use crate::language::syntax::{Item, Reference, Step};
-use crate::system::paths::relative;
 
 /// What is added to one of their arguments shows in the result.
 const JOINING: [&str; 7] = ["merge", "concat", "flatten", "compact", "distinct", "sort", "setunion"];
@@ -301,19 +298,9 @@ impl<H: Resolver> Evaluator<H> {
 
     /// Data files are often read as `for name in fileset(path.module, "teams/*.yaml")`.
     fn file_set(&mut self, frame: FrameId, directory: &Value, pattern: &Value) -> Option<Value> {
-        let (directory, pattern) = (self.resolver.directory(frame, &directory.text().ok()?)?, pattern.text().ok()?);
-        let matcher = GlobBuilder::new(&pattern).literal_separator(true).build().ok()?.compile_matcher();
-        let depth = if pattern.contains("**") { usize::MAX } else { pattern.split('/').count() };
-        let mut names = Vec::new();
-        for entry in WalkDir::new(&directory).max_depth(depth) {
-            self.spend(size_of::<Value>()).ok()?;
-            let entry = entry.ok()?;
-            let name = relative(entry.path(), &directory);
-            if matcher.is_match(&name) && entry.path().is_file() {
-                names.push(name.into());
-            }
-        }
-        set_of(names).ok().filter(|_| pattern.split('/').all(|part| !matches!(part, "" | "." | "..")))
+        let names = self.resolver.file_set(frame, &directory.text().ok()?, &pattern.text().ok()?)?;
+        self.spend(names.len() * size_of::<Value>()).ok()?;
+        set_of(names.into_iter().map(Value::from).collect()).ok()
     }
 
     fn decoded_file(&mut self, frame: FrameId, function: &str, text: &Value, path: Arc<Path>) -> Eval {

@@ -69,12 +69,12 @@ impl Words<'_> {
 }
 
 /// What a finding says about a real value that is asked for.
-pub(super) fn adopted(difference: &Difference, is_left_out: bool, is_written: bool) -> String {
+pub(super) fn adopted(difference: &Difference, is_unset: bool, is_written: bool) -> String {
     let Difference { path, before, after, .. } = difference;
     let (says, does) = if is_written { ("said", "did") } else { ("says", "does") };
     match (before.as_str(), after.as_str()) {
         _ if before == after => format!("The real {path} is not what the code {says}."),
-        _ if is_left_out => format!("The real {path} is {before}, which the code {does} not say."),
+        _ if is_unset => format!("The real {path} is {before}, which the code {does} not say."),
         ("null", _) => format!("The real resource has no {path}, and the code {says} {after}."),
         (_, "null") => format!("The real {path} is {before}, and the code {does} not set it."),
         _ if difference.is_unknown => format!("The real {path} is {before}, and the plan gives it a new value."),

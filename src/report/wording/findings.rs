@@ -65,7 +65,7 @@ fn message(words: Words, finding: &Finding, list: &str) -> String {
             }
             sentences.join(" ")
         }
-        Cause::Adopted { difference, is_left_out, .. } => adopted(difference, *is_left_out, finding.status == Status::Fixed),
+        Cause::Adopted { difference, is_unset, .. } => adopted(difference, *is_unset, finding.status == Status::Fixed),
         Cause::IgnoresAll => {
             "Terraform creates and destroys this resource, but never applies a change to it.".to_owned()
         }

@@ -21,7 +21,7 @@ mod remedies;
 pub use commands::shell_word;
 pub use outputs::Reported;
 pub use planned::BETTER_SPELLING;
-pub use questions::{cure_word, question};
+pub use questions::{answer_word, question};
 use rayon::prelude::*;
 pub use words::{Invocation, Words};
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::words::{Words, protected};
-use crate::engine::{Acceptance, Note, NoteKind, Reach, StaysIgnored, SuggestedCommand};
+use crate::engine::{FlagOutcome, Note, NoteKind, Reach, StaysIgnored, SuggestedCommand};
 use crate::language::syntax::joined;
 use crate::report::model::WordedNote;
 use crate::report::view::counted;
@@ -79,22 +79,22 @@ impl Words<'_> {
                 self.command(&SuggestedCommand::Applied, Reach::Plain)
             ),
             NoteKind::DiffersFromImport => "The code differs from what is being imported. To write the real values into the code, pass --adopt ADDRESS. Ignore an attribute only if the code cannot give its value.".to_owned(),
-            NoteKind::StillLeftOut(address, paths) => format!("The code of {address} still leaves out {}. To adopt one of these, or to see why that cannot be done, name it as ADDRESS:PATH.", joined(&paths)),
-            NoteKind::IdleFlag(flag, pattern, acceptance) => {
-                let why = match acceptance {
-                    Acceptance::NoAddress => "matches no address in the plan",
-                    Acceptance::NoChange if pattern.path.is_some() => "writes nothing, because the plan does not change that attribute",
-                    Acceptance::NoChange => "writes nothing, because the plan changes no attribute there",
-                    Acceptance::NotExamined => "writes nothing, because the code of the resource was not examined",
-                    Acceptance::AlreadyIgnored => "writes nothing, because the change is ignored already",
-                    Acceptance::FromConfiguration => {
+            NoteKind::StillUnset(address, paths) => format!("The code of {address} still leaves out {}. To adopt one of these, or to see why that cannot be done, name it as ADDRESS:PATH.", joined(&paths)),
+            NoteKind::IdleFlag(flag, pattern, flag_outcome) => {
+                let why = match flag_outcome {
+                    FlagOutcome::NoAddress => "matches no address in the plan",
+                    FlagOutcome::NoChange if pattern.path.is_some() => "writes nothing, because the plan does not change that attribute",
+                    FlagOutcome::NoChange => "writes nothing, because the plan changes no attribute there",
+                    FlagOutcome::NotExamined => "writes nothing, because the code of the resource was not examined",
+                    FlagOutcome::AlreadyIgnored => "writes nothing, because the change is ignored already",
+                    FlagOutcome::FromConfiguration => {
                         "writes nothing, because the change may be an edit of yours. Add --applied, or name the attribute as ADDRESS:PATH"
                     }
-                    Acceptance::Held => "writes nothing, because the change needs a decision. See its finding",
-                    Acceptance::AlreadyAdopted => "writes nothing, because the code has the real value already",
-                    Acceptance::IgnoredByRule => "writes nothing, because a rule that is on ignores the attribute. To adopt it all the same, name it as ADDRESS:PATH",
-                    Acceptance::Protected if flag == "--adopt" && pattern.path.is_none() => "writes nothing, because the change is protected. Unless it is a secret, you can name it as ADDRESS:PATH",
-                    Acceptance::Protected => "writes nothing, because the change is protected",
+                    FlagOutcome::HasFinding => "writes nothing, because the change needs a decision. See its finding",
+                    FlagOutcome::AlreadyAdopted => "writes nothing, because the code has the real value already",
+                    FlagOutcome::IgnoredByRule => "writes nothing, because a rule that is on ignores the attribute. To adopt it all the same, name it as ADDRESS:PATH",
+                    FlagOutcome::Protected if flag == "--adopt" && pattern.path.is_none() => "writes nothing, because the change is protected. Unless it is a secret, you can name it as ADDRESS:PATH",
+                    FlagOutcome::Protected => "writes nothing, because the change is protected",
                 };
                 format!("{flag} {} {why}.", pattern.spelled(self.working_directory))
             }

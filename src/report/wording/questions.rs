@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 
 use super::planned::{BETTER_SPELLING, also_hidden, some_of};
 use super::words::{Words, protected};
-use crate::commands::settle::{Cure, Question};
+use crate::commands::settle::{Answer, Question};
 use crate::language::secrets::mask_values;
 use crate::plan::{ChangeOrigin, Difference};
 use crate::report::model::capitalized;
@@ -46,8 +46,8 @@ pub fn question(words: Words, is_applied: bool, question: &Question) -> (String,
     }));
     let answers = question.answers();
     for &answer in &answers {
-        lines.push(format!("  {}: {}", capitalized(cure_word(answer)), effect_of(words, question, answer)));
-        let edited = question.adoptions.iter().flat_map(|offer| &offer.places).filter(|_| answer == Cure::Adopt);
+        lines.push(format!("  {}: {}", capitalized(answer_word(answer)), effect_of(words, question, answer)));
+        let edited = question.adoptions.iter().flat_map(|offer| &offer.places).filter(|_| answer == Answer::Adopt);
         for place in edited.collect::<IndexSet<_>>().into_iter().take(LISTED).filter(|place| !place.location.is_cut) {
             lines.push(format!(
                 "      {} | {}",
@@ -58,7 +58,7 @@ pub fn question(words: Words, is_applied: bool, question: &Question) -> (String,
     }
     let (names, letters): (Vec<_>, Vec<_>) = answers
         .iter()
-        .map(|&answer| cure_word(answer))
+        .map(|&answer| answer_word(answer))
         .filter(|&word| word != "revert")
         .map(|word| (word, &word[..1]))
         .unzip();
@@ -66,19 +66,19 @@ pub fn question(words: Words, is_applied: bool, question: &Question) -> (String,
     (lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"), printable(&prompt))
 }
 
-pub fn cure_word(answer: Cure) -> &'static str {
+pub fn answer_word(answer: Answer) -> &'static str {
     match answer {
-        Cure::Adopt => "adopt",
-        Cure::Ignore => "ignore",
-        Cure::Revert => "revert",
+        Answer::Adopt => "adopt",
+        Answer::Ignore => "ignore",
+        Answer::Revert => "revert",
     }
 }
 
-fn effect_of(words: Words, Question { changes, adoptions, .. }: &Question, answer: Cure) -> String {
+fn effect_of(words: Words, Question { changes, adoptions, .. }: &Question, answer: Answer) -> String {
     let (change, attribute) = changes[0];
     let path = &attribute.difference.path;
     match answer {
-        Cure::Adopt => {
+        Answer::Adopt => {
             let lines = words.edited_lines(adoptions.iter().flat_map(|offer| &offer.places));
             let some = if adoptions.len() < changes.len() {
                 format!(", for {} of these {} instances", adoptions.len(), changes.len())
@@ -93,7 +93,7 @@ fn effect_of(words: Words, Question { changes, adoptions, .. }: &Question, answe
                 if others.is_empty() { String::new() } else { format!(" That also adopts {}.", some_of(&others)) };
             format!("Write the real value in {lines}{some}.{also}")
         }
-        Cure::Ignore => {
+        Answer::Ignore => {
             let reach = if change.block_instances > 1 {
                 format!(" on all {} instances of this block", change.block_instances)
             } else {
@@ -104,7 +104,7 @@ fn effect_of(words: Words, Question { changes, adoptions, .. }: &Question, answe
                 "Terraform stops managing {path}{reach}. A later edit to it is not applied, and a rebuild goes back to the code's value.{hidden}"
             )
         }
-        Cure::Revert => "Write nothing. The next apply sets the code's value.".to_owned(),
+        Answer::Revert => "Write nothing. The next apply sets the code's value.".to_owned(),
     }
 }
 

@@ -11,7 +11,7 @@ use thiserror::Error;
 use walkdir::WalkDir;
 
 use crate::system::limits;
-use crate::system::paths::is_stdin;
+use crate::system::paths::{is_stdin, relative};
 use crate::system::problem::Problem;
 use crate::system::text::Text;
 
@@ -143,4 +143,22 @@ fn within(length: u64, limit: u64) -> Result<usize, ReadError> {
         Ok(size) if length <= limit => Ok(size),
         _ => Err(ReadError::TooLarge(limit)),
     }
+}
+
+/// The files below `directory` that the glob matches, by their paths from there. `None` unless all of them are known.
+pub fn files_matching(directory: &Path, pattern: &str) -> Option<Vec<String>> {
+    if pattern.split('/').any(|part| matches!(part, "" | "." | "..")) {
+        return None;
+    }
+    let matcher = globset::GlobBuilder::new(pattern).literal_separator(true).build().ok()?.compile_matcher();
+    let depth = if pattern.contains("**") { usize::MAX } else { pattern.split('/').count() };
+    let (mut entries, mut names) = (WalkDir::new(directory).max_depth(depth).into_iter(), Vec::new());
+    for entry in entries.by_ref().take(limits::FILE_SET_ENTRIES) {
+        let entry = entry.ok()?;
+        let name = relative(entry.path(), directory);
+        if matcher.is_match(&name) && entry.path().is_file() {
+            names.push(name);
+        }
+    }
+    entries.next().is_none().then_some(names)
 }

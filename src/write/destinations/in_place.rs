@@ -145,7 +145,7 @@ fn added_by(change: &ArgumentChange) -> Option<Lifecycle> {
             let flag = LifecycleFlag::ALL.into_iter().find(|&flag| change.argument == flag.into())?;
             Some(Lifecycle::setting([(flag, value.as_bool()?)]))
         }
-        _ => None,
+        Operation::Remove(_) | Operation::LeaveOut(_) | Operation::Repair(_) | Operation::Unset => None,
     }
 }
 
@@ -156,6 +156,16 @@ pub struct FileDrafts<'a>(BTreeMap<&'a Path, Vec<&'a ArgumentChange>>);
 impl<'a> FileDrafts<'a> {
     pub fn take(&mut self, change: &'a ArgumentChange) {
         self.0.entry(change.block.path()).or_default().push(change);
+    }
+
+    /// For a change whose set has been refused after all.
+    pub fn give_back(&mut self, change: &ArgumentChange) {
+        if let Some(changes) = self.0.get_mut(change.block.path()) {
+            changes.retain(|each| !std::ptr::eq(*each, change));
+            if changes.is_empty() {
+                self.0.remove(change.block.path());
+            }
+        }
     }
 
     pub fn changes_in(&self, file: &Path) -> &[&'a ArgumentChange] {

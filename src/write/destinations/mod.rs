@@ -18,7 +18,7 @@ use std::path::PathBuf;
 
 use self::in_place::Agreement;
 use super::callers::VendoredCallers;
-use super::change::{ArgumentChange, Change, Operation, TargetKind};
+use super::change::{ArgumentChange, Change, TargetKind};
 use super::obstacle::Obstacle;
 use super::override_draft::{Overrides, StaleOverrides};
 use crate::project::{FileOrigin, Focus, FolderId, FolderKind, Member};
@@ -105,10 +105,9 @@ impl Chooser<'_> {
         change: &ArgumentChange,
         differs_by_dialect: bool,
     ) -> Result<Destination, Obstacle> {
-        let can_override = matches!(change.operation, Operation::Add(_) | Operation::Set(_) | Operation::LeaveOut(_));
         match destination_of_text(self.focus, folder, member) {
             Ok(Destination::InPlace) => self.agreement.accept(change).map(|()| Destination::InPlace),
-            Err(_) if can_override && self.gets_new_overrides(folder) => {
+            Err(_) if change.operation.fits_an_override() && self.gets_new_overrides(folder) => {
                 let destination = self.override_of(folder)?;
                 if differs_by_dialect { Err(Obstacle::Dialects) } else { Ok(destination) }
             }
@@ -119,7 +118,7 @@ impl Chooser<'_> {
     fn gets_new_overrides(&self, folder: FolderId) -> bool {
         self.overrides.stuck.contains(&folder)
             || match self.focus.graph.unit_of(folder) {
-                Some(node) => unit_override::is_the_way_in(self.focus, folder, node),
+                Some(node) => unit_override::takes_new_entries(self.focus, folder, node),
                 None => self.focus.graph[folder].kind != FolderKind::Plain,
             }
     }

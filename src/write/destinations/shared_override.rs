@@ -180,7 +180,7 @@ impl<'a, 'g> IncludedFile<'a, 'g> {
         self.is_writable
             && !self.parent.has_other_readers
             && self.unit_files.iter().map(|unit_file| unit_file.ids.len()).sum::<usize>() == self.parent.includers.len()
-            && self.unit_files.iter().all(|unit_file| unit_file.is_open && follows(unit_file))
+            && self.unit_files.iter().all(|unit_file| unit_file.is_writable && follows(unit_file))
     }
 
     /// Whether the file's blocks are right for the unit as they are, and only lack its source.
@@ -192,7 +192,7 @@ impl<'a, 'g> IncludedFile<'a, 'g> {
                 && shared.is_some_and(|shared| shared.is_like(&needed.file) && Some(shared.name()) > needed.last_other)
         };
         self.is_writable
-            && unit_file.is_open
+            && unit_file.is_writable
             && unit_file.parents().next() == Some(&self.parent.user_file.path)
             && unit_file.overrides.iter().all(is_right)
     }

@@ -53,7 +53,7 @@ fn remote_template(node: &UnitNode) -> Option<&String> {
 
 /// Whether an override is how the folder gets new entries. It is not for a module that is edited in place, and a new
 /// list has to repeat the module's, which takes the module's code.
-pub fn is_the_way_in(focus: &Focus, folder: FolderId, node: &UnitNode) -> bool {
+pub fn takes_new_entries(focus: &Focus, folder: FolderId, node: &UnitNode) -> bool {
     match focus.graph[folder].override_location {
         Some(_) => node.missing_code.is_none() || accept_file(focus, folder, node).is_err(),
         None => remote_template(node).is_some(),
@@ -62,11 +62,11 @@ pub fn is_the_way_in(focus: &Focus, folder: FolderId, node: &UnitNode) -> bool {
 
 /// The units of which the run has seen all that it needs, and whose overrides it may write. Only they can be given
 /// another override for the sake of other units.
-pub fn open_units(focus: &Focus, overrides: &Overrides, stale: StaleOverrides) -> HashSet<UnitId> {
+pub fn writable_units(focus: &Focus, overrides: &Overrides, stale: StaleOverrides) -> HashSet<UnitId> {
     let graph = focus.graph;
     let is_seen =
         |id: &FolderId| !graph[*id].has_unknown_files && graph[*id].broken.is_empty() && !overrides.stuck.contains(id);
-    let is_open = |unit: &&UnitId| {
+    let is_writable = |unit: &&UnitId| {
         let (node, root) = (&graph.units[unit.0], graph.units[unit.0].folders[0]);
         graph[root].override_location.is_some()
             && accept_file(focus, root, node).is_ok()
@@ -74,7 +74,7 @@ pub fn open_units(focus: &Focus, overrides: &Overrides, stale: StaleOverrides) -
             && !node.unit.is_exempt()
             && node.folders.iter().all(is_seen)
     };
-    focus.units.iter().filter(is_open).copied().collect()
+    focus.units.iter().filter(is_writable).copied().collect()
 }
 
 /// Which Terragrunt file holds the override of each unit that changes.
@@ -90,7 +90,7 @@ impl<'g> Arrangement<'g> {
     pub fn new(
         focus: &Focus<'g>,
         mut drafts: BTreeMap<UnitId, UnitDraft>,
-        is_open: impl Fn(UnitId, bool) -> bool + Sync,
+        is_writable: impl Fn(UnitId, bool) -> bool + Sync,
         sharing: Sharing,
     ) -> Self {
         let (graph, mut arrangement) = (focus.graph, Self::default());
@@ -103,7 +103,7 @@ impl<'g> Arrangement<'g> {
             by_file.entry(node.unit.path.as_os_str()).or_default().push((id, drafts.remove(&id).unwrap_or_default()));
         }
         let by_file: Vec<_> = by_file.into_iter().collect();
-        let needs = by_file.into_par_iter().map(|(path, units)| (path, UnitOverrides::new(graph, units, &is_open)));
+        let needs = by_file.into_par_iter().map(|(path, units)| (path, UnitOverrides::new(graph, units, &is_writable)));
         let mut unit_files = Vec::new();
         for (path, unit_file) in needs.collect::<Vec<_>>() {
             match unit_file {

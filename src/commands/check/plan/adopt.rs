@@ -11,11 +11,14 @@ use super::choices::PlanChoices;
 use super::explained::Explained;
 use super::real_values::{RealValue, ValueKind};
 use crate::config::schema::OwnedShape;
+use crate::config::terraform::FileLine;
 use crate::engine::{
-    Acceptance, Action, AdoptionOffer, Analysis, BlockName, Cause, Log, NoteKind, Place, Proposal, Subject,
+    Action, AdoptionOffer, Analysis, BlockName, Cause, FlagOutcome, Log, NoteKind, Place, Proposal, Subject,
 };
+use crate::language::address::InstanceAddress;
 use crate::language::edit::ArgumentEdit;
 use crate::language::lifecycle::Lifecycle;
+use crate::language::syntax::AttrPath;
 use crate::plan::ChangePattern;
 use crate::project::trace::{
     Adoption, NotAdoptable, NotAdoptableCause, PlannedRoot, TracedValue, ValueEdit, ValueRequest, trace,
@@ -46,69 +49,92 @@ pub fn propose(
     let offers: Vec<_> = (0..others.len()).map(|position| tracer.offer(position, &others, &of_others)).collect();
     offer_in_findings(others.iter().copied().zip(&offers), proposals);
 
-    let mut attributes: HashMap<_, _> = HashMap::default();
+    let mut outcomes = HashMap::default();
+    let key = |value: &'_ RealValue| {
+        (analysis.graph[value.root].directory.clone(), value.address.clone(), value.difference.path.clone())
+    };
+    let mut adopter = Adopter { tracer: &tracer, choices, proposals, explained, still_unset: IndexMap::new() };
+    for (value, traced) in asked.into_iter().zip(traced) {
+        let offer = adopter.adopt(value, traced.edits, traced.written_at.as_ref());
+        outcomes.insert(key(value), (traced.written_at, offer.is_some(), offer));
+    }
+    for ((value, traced), offer) in others.into_iter().zip(of_others).zip(offers) {
+        if let Some(objection) = value.objection.clone().filter(|_| !value.asked_by.is_empty()) {
+            adopter.refuse(value, objection, traced.written_at.as_ref());
+        }
+        outcomes.insert(key(value), (traced.written_at, false, offer));
+    }
+    for ((place, address), paths) in adopter.still_unset {
+        log.note(Some(place), NoteKind::StillUnset(address, paths));
+    }
     for change in &mut explained.changes {
-        let (root, address) = (change.root.as_path(), change.address.as_str());
-        attributes
-            .extend(change.attributes.iter_mut().map(|each| ((root, address, each.difference.path.clone()), each)));
-    }
-    let mut still_left_out: IndexMap<_, Vec<_>> = IndexMap::new();
-    let all =
-        asked.into_iter().zip(traced).zip(std::iter::repeat(None)).chain(others.into_iter().zip(of_others).zip(offers));
-    for ((value, TracedValue { written_at, edits }), mut offer) in all {
-        let edits =
-            value.objection.clone().map_or_else(|| edits.map_err(|why| Decision::NotAdoptable(why.into())), Err);
-        let mut is_written = false;
-        match edits.map(|adoption| adoption.edits) {
-            _ if value.asked_by.is_empty() => {}
-            Ok(edits) if !edits.is_empty() => {
-                let (changes, places) = (tracer.changes(&edits), places_of(&edits));
-                is_written = is_accepted(&changes);
-                let subject = Subject {
-                    place: places[0].clone(),
-                    block: BlockName::Instance(value.address.clone().into()),
-                    extent: 0..0,
-                };
-                proposals.push(proposal(value, subject, Action::Change(changes)));
-                offer = is_written.then(|| AdoptionOffer { patterns: Vec::new(), places });
-                explained.acceptances.extend(value.asked_by.iter().map(|&position| (position, Acceptance::Held)));
-            }
-            Err(_) if value.kind == ValueKind::LeftOut => {
-                still_left_out
-                    .entry((&value.subject.place, &value.address))
-                    .or_default()
-                    .push(value.difference.path.clone());
-            }
-            Err(_) if value.kind == ValueKind::MaybeLeftOut => {}
-            // A saved plan may be older than the code. One that was just made shows that the code's value does not do.
-            Ok(_) if value.kind != ValueKind::Changed || !choices.plans_again && !value.difference.is_respelled => {
-                explained
-                    .acceptances
-                    .extend(value.asked_by.iter().map(|&position| (position, Acceptance::AlreadyAdopted)));
-            }
-            refused => {
-                let unwritable = NotAdoptable { cause: NotAdoptableCause::Unwritable, at: written_at.clone() };
-                let action = Action::decide(refused.err().unwrap_or(Decision::NotAdoptable(unwritable.into())));
-                let subject = Subject {
-                    block: BlockName::Instance(value.address.clone().into()),
-                    ..Subject::clone(&value.subject)
-                };
-                proposals.push(Proposal {
-                    sources: written_at.iter().cloned().collect(),
-                    ..proposal(value, subject, action)
-                });
-                explained.acceptances.extend(value.asked_by.iter().map(|&position| (position, Acceptance::Held)));
+        for attribute in &mut change.attributes {
+            let key = (change.root.clone(), change.address.clone(), attribute.difference.path.clone());
+            if let Some((written_at, is_written, offer)) = outcomes.remove(&key) {
+                (attribute.written_at, attribute.adoption) = (written_at, offer);
+                attribute.is_settled |= is_written;
             }
         }
-        let key =
-            (analysis.graph[value.root].directory.as_path(), value.address.as_str(), value.difference.path.clone());
-        if let Some(attribute) = attributes.get_mut(&key) {
-            (attribute.written_at, attribute.adoption) = (written_at, offer);
-            attribute.is_settled |= is_written;
+    }
+}
+
+/// Makes the proposals for the values that `--adopt` asks for.
+struct Adopter<'a> {
+    tracer: &'a PlanTracer<'a>,
+    choices: &'a PlanChoices,
+    proposals: &'a mut Vec<Proposal>,
+    explained: &'a mut Explained,
+    still_unset: IndexMap<(Place, InstanceAddress), Vec<AttrPath>>,
+}
+
+impl Adopter<'_> {
+    /// Returns where the value is written, if it is.
+    fn adopt(
+        &mut self,
+        value: &RealValue,
+        traced: Result<Adoption, NotAdoptable>,
+        written_at: Option<&FileLine>,
+    ) -> Option<AdoptionOffer> {
+        // The code may have got the value after a plan was saved. If a fresh plan still changes it, no edit helps.
+        let may_be_in_the_code =
+            value.kind != ValueKind::Changed || !self.choices.plans_again && !value.difference.is_respelled;
+        let why = match traced {
+            Ok(Adoption { edits, .. }) if !edits.is_empty() => {
+                let (changes, places) = (self.tracer.changes(&edits), places_of(&edits));
+                let subject = Subject { place: places[0].clone(), extent: 0..0, ..Subject::clone(&value.subject) };
+                let is_written = is_writable(&changes);
+                self.proposals.push(proposal(value, subject, Action::Change(changes)));
+                self.record(value, FlagOutcome::HasFinding);
+                return is_written.then(|| AdoptionOffer { patterns: Vec::new(), places });
+            }
+            Ok(_) if may_be_in_the_code => {
+                self.record(value, FlagOutcome::AlreadyAdopted);
+                return None;
+            }
+            Ok(_) => NotAdoptable { cause: NotAdoptableCause::Unwritable, at: written_at.cloned() },
+            Err(why) => why,
+        };
+        self.refuse(value, Decision::NotAdoptable(why.into()), written_at);
+        None
+    }
+
+    fn refuse(&mut self, value: &RealValue, decision: Decision, written_at: Option<&FileLine>) {
+        match value.kind {
+            ValueKind::Unset => {
+                let instance = (value.subject.place.clone(), value.address.clone());
+                self.still_unset.entry(instance).or_default().push(value.difference.path.clone());
+            }
+            ValueKind::MaybeUnset => {}
+            ValueKind::Changed | ValueKind::Named => {
+                let manual = proposal(value, Subject::clone(&value.subject), Action::decide(decision));
+                self.proposals.push(Proposal { sources: written_at.into_iter().cloned().collect(), ..manual });
+                self.record(value, FlagOutcome::HasFinding);
+            }
         }
     }
-    for ((place, address), paths) in still_left_out {
-        log.note(Some(place.clone()), NoteKind::StillLeftOut(address.clone(), paths));
+
+    fn record(&mut self, value: &RealValue, outcome: FlagOutcome) {
+        self.explained.flag_outcomes.extend(value.asked_by.iter().map(|&position| (position, outcome)));
     }
 }
 
@@ -116,9 +142,10 @@ fn proposal(value: &RealValue, subject: Subject, action: Action) -> Proposal {
     let cause = Cause::Adopted {
         address: value.address.clone().into(),
         difference: value.difference.clone().into(),
-        is_left_out: value.kind != ValueKind::Changed,
+        is_unset: value.kind != ValueKind::Changed,
         asked_by: value.asked_by.clone(),
     };
+    let subject = Subject { block: BlockName::Instance(value.address.clone().into()), ..subject };
     let lifecycle = Lifecycle::ignoring(vec![value.difference.path.clone()]);
     Proposal::new(value.folder, Check::ADOPTED_VALUE, subject, lifecycle, cause, action)
 }
@@ -128,7 +155,7 @@ fn places_of(edits: &[ValueEdit]) -> Vec<Place> {
     places.collect::<BTreeSet<_>>().into_iter().collect()
 }
 
-fn is_accepted(changes: &[Change]) -> bool {
+fn is_writable(changes: &[Change]) -> bool {
     changes.iter().filter_map(Change::argument).all(|change| accept_value(&change.block).is_ok())
 }
 
@@ -176,7 +203,7 @@ impl PlanTracer<'_> {
         let positions: HashMap<_, _> =
             placement.plans.iter().enumerate().map(|(position, (root, _))| (*root, position)).collect();
         let requests = values.iter().map(|value| ValueRequest {
-            plan: positions.get(&value.root).copied().unwrap_or_default(),
+            plan: positions[&value.root],
             address: value.address.as_str(),
             path: &value.difference.path,
             planned: &value.planned,
@@ -204,7 +231,7 @@ impl PlanTracer<'_> {
         if edits.is_empty()
             || needs.len() >= MOST_PATTERNS
             || !together().all(|value| value.is_offered)
-            || !is_accepted(&self.changes(edits))
+            || !is_writable(&self.changes(edits))
         {
             return None;
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::real_values::RealValue;
 use crate::config::terraform::FileLine;
-use crate::engine::{Acceptance, AdoptionOffer, Place, Reach, SuggestedCommand};
+use crate::engine::{AdoptionOffer, FlagOutcome, Place, Reach, SuggestedCommand};
 use crate::language::address::{Address, InstanceAddress, ResourceAddress};
 use crate::plan::{Difference, PlannedAction};
 use crate::rules::{Protected, Rule};
@@ -44,7 +44,7 @@ pub struct PlannedAttribute {
     pub is_accepted: bool,
     pub protected: Option<Protected>,
     /// Whether a person may be asked to accept it by its path.
-    pub is_open: bool,
+    pub can_be_ignored: bool,
     /// Whether the command would also hide what may be an edit of another instance.
     pub hides_other_edits: bool,
     /// Whether it would reach a root that has no plan in this run.
@@ -78,5 +78,5 @@ pub struct Explained {
     pub values: Vec<RealValue>,
     pub not_judged: usize,
     /// By its position, how far an `--accept` or an `--adopt` got on each change that it is about.
-    pub acceptances: Vec<(usize, Acceptance)>,
+    pub flag_outcomes: Vec<(usize, FlagOutcome)>,
 }

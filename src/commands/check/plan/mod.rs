@@ -28,7 +28,7 @@ use self::real_values::{InstanceValues, ValueKind};
 use super::drift::rule_matches;
 use crate::config::schema::OwnedShape;
 use crate::engine::{
-    Acceptance, Action, Advice, Analysis, Candidate, Cause, Fault, FaultKind, Log, NoteKind, Planned, Proposal,
+    Action, Advice, Analysis, Candidate, Cause, Fault, FaultKind, FlagOutcome, Log, NoteKind, Planned, Proposal,
     Proposals, RuleOrCheck, SuggestedCommand, Undeclared, each_resource,
 };
 use crate::language::lifecycle::Lifecycle;
@@ -58,7 +58,7 @@ pub fn propose(analysis: &Analysis, choices: &PlanChoices, log: &mut Log) -> (Pr
         all.changes.extend(part.changes);
         all.values.extend(part.values);
         all.not_judged += part.not_judged;
-        all.acceptances.extend(part.acceptances);
+        all.flag_outcomes.extend(part.flag_outcomes);
     }
     adopt::propose(analysis, choices, &mut all, &mut proposals.all, log);
     if all.not_judged > 0 {
@@ -81,7 +81,7 @@ fn on_resource(candidate: Candidate, choices: &PlanChoices, explained: &mut Expl
     for &planned in candidate.instances() {
         let own = changing.next_if(|(each, _)| std::ptr::eq(each.instance, planned.instance));
         if !planned.instance.is_created && choices.adopted.iter().any(|pattern| planned.is_named_by(pattern)) {
-            explained.values.extend(values_of(planned).beside(own.map_or(&[], |(_, all)| all), choices, log));
+            explained.values.extend(values_of(planned).requested_beside(own.map_or(&[], |(_, all)| all), choices, log));
         }
     }
     if changes.is_empty() {
@@ -107,21 +107,21 @@ fn on_resource(candidate: Candidate, choices: &PlanChoices, explained: &mut Expl
                 continue;
             }
             let adopted_by = judge.adopted_by(*planned, difference);
-            if adopted_by.is_empty() && values.is_named_in_parts(path, choices) {
-                // Each part has a finding of its own.
+            // Each part then has a value and a finding of its own.
+            let is_in_parts = adopted_by.is_empty() && values.is_named_in_parts(path, choices);
+            if is_in_parts || !adopted_by.is_empty() {
                 attributes.push(PlannedAttribute { is_adopted: true, ..explain(&judge, *planned, difference, None) });
-                continue;
-            } else if adopted_by.is_empty() {
+            } else {
                 let decisions = judge.decisions(*planned, difference);
                 attributes.push(explain(&judge, *planned, difference, decisions.first()));
                 let is_unjudged = decisions.is_empty() && difference.origin == ChangeOrigin::Configuration;
                 explained.not_judged += usize::from(is_unjudged);
-                let accepted = note_acceptances(&judge, *planned, difference, decisions.first(), explained);
+                let accepted = note_flag_outcomes(&judge, *planned, difference, decisions.first(), explained);
                 decisions.into_iter().for_each(|decided| add_to(&mut groups, decided, difference, &accepted));
-            } else {
-                attributes.push(PlannedAttribute { is_adopted: true, ..explain(&judge, *planned, difference, None) });
             }
-            explained.values.push(values.of(difference.clone(), ValueKind::Changed, adopted_by));
+            if !is_in_parts {
+                explained.values.push(values.of(difference.clone(), ValueKind::Changed, adopted_by));
+            }
         }
         attributes.sort_by_key(|attribute| !attribute.difference.forces_replacement);
         let Planned { instance, root, .. } = *planned;
@@ -180,7 +180,7 @@ fn explain(
     let is_settled = decided.is_some_and(|decided| decided.verdict.is_ok());
     let has_command = decided.is_none_or(|decided| decided.command.is_some());
     let is_named_to_adopt = judge.choices.adopted.iter().any(|each| planned.change_is_named_by(each, &difference.path));
-    let is_open =
+    let can_be_ignored =
         by_path.is_some() && has_command && !is_settled && !is_named_to_adopt && !candidate.needs_another_flag();
     let command = match decided.map_or(by_path.or(by_rule), |decided| decided.command.clone()) {
         Some(SuggestedCommand::Accept(_) | SuggestedCommand::AcceptPaths(..) | SuggestedCommand::Add(_))
@@ -193,7 +193,7 @@ fn explain(
     PlannedAttribute {
         difference: difference.clone(),
         data_source: origin::data_source(candidate, planned.plan, difference),
-        is_open: is_open && !judge.reaches_unplanned(),
+        can_be_ignored: can_be_ignored && !judge.reaches_unplanned(),
         reaches_unplanned: matches!(command, Some(SuggestedCommand::Add(_))),
         reach: candidate.reach(),
         command,
@@ -209,24 +209,24 @@ fn explain(
 }
 
 /// Returns the positions of the `--accept` flags that are about the change.
-fn note_acceptances(
+fn note_flag_outcomes(
     judge: &PlanJudge,
     planned: Planned,
     difference: &Difference,
     decided: Option<&PlanDecision>,
     explained: &mut Explained,
 ) -> Vec<usize> {
-    let acceptance = match decided.map(|decided| &decided.verdict) {
-        None if judge.candidate.ignores(&difference.path) => Acceptance::AlreadyIgnored,
+    let flag_outcome = match decided.map(|decided| &decided.verdict) {
+        None if judge.candidate.ignores(&difference.path) => FlagOutcome::AlreadyIgnored,
         None if judge.candidate.protection(&difference.path, Some(difference)).is_some()
             && planned.instance.is_imported =>
         {
-            Acceptance::Protected
+            FlagOutcome::Protected
         }
-        None => Acceptance::FromConfiguration,
-        Some(Err(Advice { decision: Decision::Protected(_), .. })) => Acceptance::Protected,
-        Some(Ok(Reason::Rule(_))) => Acceptance::IgnoredByRule,
-        Some(_) => Acceptance::Held,
+        None => FlagOutcome::FromConfiguration,
+        Some(Err(Advice { decision: Decision::Protected(_), .. })) => FlagOutcome::Protected,
+        Some(Ok(Reason::Rule(_))) => FlagOutcome::IgnoredByRule,
+        Some(_) => FlagOutcome::HasFinding,
     };
     let about = judge
         .choices
@@ -234,7 +234,7 @@ fn note_acceptances(
         .enumerate()
         .filter(|(_, (_, each))| planned.change_is_named_by(each, &difference.path));
     let mut positions: Vec<_> = about.map(|(position, _)| position).collect();
-    explained.acceptances.extend(positions.iter().map(|&position| (position, acceptance)));
+    explained.flag_outcomes.extend(positions.iter().map(|&position| (position, flag_outcome)));
     positions.retain(|&position| position < judge.choices.accepted.len());
     positions
 }

@@ -42,14 +42,19 @@ pub enum ValueKind {
     /// A PATH names it. It is a part of a change, or the plan leaves it as it is.
     Named,
     /// An import has it, and its block does not set it.
-    LeftOut,
+    Unset,
     /// An import has it, and its block sets it to something that may be null.
-    MaybeLeftOut,
+    MaybeUnset,
 }
 
 /// Only the provider sets `tags_all`.
 pub fn can_adopt(candidate: Candidate, path: &AttrPath) -> bool {
     path.root() != "tags_all" && !candidate.is_silenced(&Check::ADOPTED_VALUE.into())
+}
+
+/// The attributes that an instance's block may be about to get.
+fn gained<'v>(changes: &'v [Difference], values: &'v [RealValue]) -> Vec<&'v str> {
+    changes.iter().chain(values.iter().map(|each| &each.difference)).map(|each| each.path.root()).collect()
 }
 
 /// Makes the [`RealValue`]s of one instance.
@@ -106,6 +111,7 @@ impl<'c, 'a> InstanceValues<'c, 'a> {
             named.filter_map(|pattern| pattern.path.as_ref()?.steps().strip_prefix(changed.steps())).collect();
         parts.iter().all(|part| !part.is_empty())
             && !parts.is_empty()
+            && can_adopt(self.candidate, changed)
             && differ_only_at(at(&self.real, changed.steps()), at(&self.after, changed.steps()), &parts)
     }
 
@@ -114,14 +120,14 @@ impl<'c, 'a> InstanceValues<'c, 'a> {
     }
 
     /// An attribute that the block has, or is `gaining`, and beside which the provider would reject a new one.
-    fn in_conflict_with(&self, name: &str, gaining: &[RealValue]) -> Option<String> {
+    fn in_conflict_with(&self, name: &str, gaining: &[&str]) -> Option<String> {
         let limits = ArgumentLimits::of(self.candidate.resource.resource_type())?;
-        let is_gained = |other: &str| gaining.iter().any(|each| each.difference.path.root() == other);
+
         let mut others = self.real.as_object()?.keys().filter(|other| *other != name && limits.conflicts(name, other));
         // A block that has both sets one of them to null. If the plan changes this one, that is the other.
         let is_in_use = self.is_written(name) && self.real[name] != self.after[name];
         let is_in_the_way = |other: &&String| {
-            is_gained(other)
+            gaining.contains(&other.as_str())
                 || !is_in_use && self.is_written(other) && !(self.is_written(name) && is_zero(&self.after[other]))
         };
         others.find(is_in_the_way).cloned()
@@ -134,7 +140,7 @@ impl<'c, 'a> InstanceValues<'c, 'a> {
     }
 
     /// What `--adopt` asks for beside the whole `changes` that the plan makes to the instance.
-    pub fn beside(&self, changes: &[Difference], choices: &PlanChoices, log: &mut Log) -> Vec<RealValue> {
+    pub fn requested_beside(&self, changes: &[Difference], choices: &PlanChoices, log: &mut Log) -> Vec<RealValue> {
         let (candidate, planned, mut values) = (self.candidate, self.planned, Vec::<RealValue>::new());
         let patterns: Vec<_> = choices.adopting().filter(|(_, pattern)| planned.is_named_by(pattern)).collect();
         let (shape, is_imported) = (self.shape.as_ref().map(OwnedShape::shape), is_imported(candidate, planned));
@@ -149,7 +155,8 @@ impl<'c, 'a> InstanceValues<'c, 'a> {
             if let Some(same) = values.iter_mut().find(|each| each.difference.path == *path) {
                 same.asked_by.push(position);
             } else if is_part_of_a_change || is_meant {
-                let conflict = self.in_conflict_with(path.root(), &values).map(Decision::ConflictsWith);
+                let conflict =
+                    self.in_conflict_with(path.root(), &gained(changes, &values)).map(Decision::ConflictsWith);
                 let value = self.describe(path).map(|each| self.of(each, ValueKind::Named, vec![position]));
                 values.extend(value.map(|value| RealValue { objection: value.objection.or(conflict), ..value }));
             }
@@ -158,7 +165,7 @@ impl<'c, 'a> InstanceValues<'c, 'a> {
             patterns.iter().filter(|(_, each)| each.path.is_none()).map(|(position, _)| *position).collect();
         if is_imported && !asked_by.is_empty() {
             match shape {
-                Some(shape) => self.add_left_out(shape, changes, &asked_by, choices.plans_again, &mut values, log),
+                Some(shape) => self.add_unset(shape, changes, &asked_by, choices.plans_again, &mut values, log),
                 None => {
                     let resource_type = candidate.resource.resource_type().to_owned();
                     log.note(Some(candidate.place()), NoteKind::ImportUnchecked { resource_type });
@@ -169,7 +176,7 @@ impl<'c, 'a> InstanceValues<'c, 'a> {
     }
 
     /// Adds what a rebuild would need, as far as the provider is known to take it all together.
-    fn add_left_out(
+    fn add_unset(
         &self,
         shape: Shape,
         changes: &[Difference],
@@ -183,11 +190,10 @@ impl<'c, 'a> InstanceValues<'c, 'a> {
         for path in kept_in_state(candidate, self.planned, shape).into_iter().filter(|path| can_adopt(candidate, path))
         {
             let (name, is_written) = (path.root(), self.is_written(path.root()));
-            let is_handled =
-                changes.iter().chain(values.iter().map(|each| &each.difference)).any(|each| each.path.root() == name);
+            let is_handled = gained(changes, values).contains(&name);
             let is_scalar = !self.real[name].is_array() && !self.real[name].is_object();
             // Its value is set through another attribute, or by a resource of its own.
-            let is_needless = self.in_conflict_with(name, values).is_some()
+            let is_needless = self.in_conflict_with(name, &gained(changes, values)).is_some()
                 || limits.as_ref().is_some_and(|limits| limits.is_deprecated(name));
             if is_handled || is_needless || is_written && (!is_scalar || candidate.resource.ignores(&path)) {
                 continue;
@@ -198,17 +204,14 @@ impl<'c, 'a> InstanceValues<'c, 'a> {
                 .as_ref()
                 .map_or(plans_again, |limits| limits.required_with(name).all(|other| self.is_written(other)));
             if is_valid && candidate.protection(&path, Some(&difference)).is_none() {
-                let kind = if is_written { ValueKind::MaybeLeftOut } else { ValueKind::LeftOut };
+                let kind = if is_written { ValueKind::MaybeUnset } else { ValueKind::Unset };
                 values.push(self.of(difference, kind, asked_by.to_vec()));
             } else if !is_written {
                 passed_over.push(path);
             }
         }
         if !passed_over.is_empty() {
-            log.note(
-                Some(candidate.place()),
-                NoteKind::StillLeftOut(self.planned.instance.address.clone(), passed_over),
-            );
+            log.note(Some(candidate.place()), NoteKind::StillUnset(self.planned.instance.address.clone(), passed_over));
         }
     }
 }

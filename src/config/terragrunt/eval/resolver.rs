@@ -9,6 +9,7 @@ use super::state::{UnitEvaluator, UnitResolver, directory_of};
 use crate::language::eval::{
     Eval, FrameId, Mention, Namespace, Resolver, Unknown, UnknownRead, Unresolved, Value, WriteKind, unknown,
 };
+use crate::system::disk::files_matching;
 use crate::system::text::Text;
 
 impl<'a> Resolver for UnitResolver<'a> {
@@ -59,8 +60,8 @@ impl<'a> Resolver for UnitResolver<'a> {
         evaluator.builtin(frame, name, arguments)
     }
 
-    fn directory(&mut self, frame: FrameId, path: &str) -> Option<PathBuf> {
-        Some(self.context.on_disk(&directory_of(&self.frames[frame.0].path).join(path)))
+    fn file_set(&mut self, frame: FrameId, directory: &str, pattern: &str) -> Option<Vec<String>> {
+        files_matching(&self.context.on_disk(&directory_of(&self.frames[frame.0].path).join(directory)), pattern)
     }
 
     fn note_unknown_read(&mut self, read: UnknownRead) {
