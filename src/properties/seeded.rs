@@ -14,7 +14,7 @@ fn config() -> ProptestConfig {
     ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
 }
 
-fn assert_takes_effect(file: &str, kind: ValueFile, request: &setting::ValueRequest) {
+fn assert_takes_effect(file: &str, kind: ValueFile, request: &setting::ValueToSet) {
     let edited = setting::edits_take_effect(file.as_bytes(), kind, request);
     assert!(edited.unwrap_or_else(|refusal| panic!("{refusal}")).is_some(), "the file cannot be read:\n{file}");
 }

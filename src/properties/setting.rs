@@ -22,7 +22,7 @@ pub enum ValueFile {
 
 /// What is to be done somewhere in a value. The numbers choose the place and the edits.
 #[derive(Debug, Clone)]
-pub struct ValueRequest {
+pub struct ValueToSet {
     pub choices: Vec<u8>,
     /// The keys and the values to write. Neither is empty.
     pub keys: Vec<String>,
@@ -59,7 +59,7 @@ impl ValueFile {
 
 /// Chooses edits, and makes them to the value as well.
 struct EditChooser<'a> {
-    request: &'a ValueRequest,
+    request: &'a ValueToSet,
     used: usize,
     edits: BlockEdit,
     removes: bool,
@@ -142,11 +142,7 @@ impl EditChooser<'_> {
 
 /// Makes the edits that `request` chooses, and returns the new text and its value. It is `Ok(None)` if the other
 /// parser does not read the file, and an error that shows the edits if they are refused.
-pub fn edits_take_effect(
-    bytes: &[u8],
-    kind: ValueFile,
-    request: &ValueRequest,
-) -> Result<Option<(Text, Value)>, String> {
+pub fn edits_take_effect(bytes: &[u8], kind: ValueFile, request: &ValueToSet) -> Result<Option<(Text, Value)>, String> {
     let Some((document, old)) = kind.scan(bytes).zip(kind.value(bytes)) else { return Ok(None) };
     let mut chooser = EditChooser { request, used: 0, edits: BlockEdit::default(), removes: false };
     let expected = chooser.members(&old, Some(&[]));
@@ -257,7 +253,7 @@ pub fn each_literal_can_be_set(expression: &str) -> bool {
 /// For a fuzzer, whose input is only the file: its bytes choose the edits too. Any edit may be refused.
 #[cfg(any(fuzzing, test))]
 pub fn set_somehow(bytes: &[u8], kind: ValueFile) {
-    let request = ValueRequest {
+    let request = ValueToSet {
         choices: bytes.iter().rev().copied().collect(),
         keys: ["b", "no", "c: ${d}"].map(str::to_owned).into(),
         values: vec![

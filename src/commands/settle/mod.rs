@@ -100,12 +100,10 @@ impl Settle<'_> {
         interrupts: &Interrupts,
     ) -> Result<(Outcome<CheckResult>, Plans), Vec<Problem>> {
         let tool = &self.tool;
-        let plan = install(&first.changes, tool, interrupts)
-            .and_then(|()| tool.plan())
-            .map_err(|problem| (problem, Some(Problem::new(PutBack))));
-        let plan = plan
-            .and_then(|second| proof::confirm(run.plans, &first.findings, second).map_err(|problem| (problem, None)));
-        let plan = plan.map_err(|(problem, put_back)| {
+        let second = install(&first.changes, tool, interrupts).and_then(|()| tool.plan());
+        // The error of a failed proof says by itself that the files were put back.
+        let put_back = second.is_err().then(|| Problem::new(PutBack));
+        let plan = second.and_then(|second| proof::confirm(run.plans, &first.findings, second)).map_err(|problem| {
             let result = undo(&first.changes, tool, interrupts);
             // The signal ends the process before any report is printed.
             if interrupts.has_arrived() {

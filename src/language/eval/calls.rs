@@ -8,6 +8,7 @@ use hcl_edit::expr::{Expression, FuncCall};
 use super::evaluator::{Evaluator, Resolver};
 use super::expression::{made_from, never_text, one_of};
 use super::patterns::between_slashes;
+use super::tracing::converted_if_certain;
 use super::types::Type;
 use super::typing::Typing;
 use super::unresolved::{FrameId, Mention, Unknown, Unresolved, fault, unknown};
@@ -239,7 +240,7 @@ fn converted_like(element: &Value, default: &Value) -> Eval {
         Value::String(_) => Type::String.convert(default),
         Value::Number(_) => Type::Number.convert(default),
         Value::Bool(_) => Type::Bool.convert(default),
-        _ if default.trail().is_some() => Ok(default.clone()),
+        _ if default.trail().is_some() => Ok(converted_if_certain(default, &[element.clone(), default.clone()])),
         _ => Value::member(Type::common(&[element, default]).and_then(|common| common.convert(default))),
     }
 }

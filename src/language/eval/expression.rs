@@ -130,7 +130,7 @@ impl<H: Resolver> Evaluator<H> {
             if holds { (&choice.true_expr, &choice.false_expr) } else { (&choice.false_expr, &choice.true_expr) };
         let value = self.evaluate(frame, taken)?;
         if self.is_tracing() {
-            return self.taken_branch(frame, value, other);
+            return Ok(self.taken_branch(frame, value, [taken, other]));
         }
         // Terraform converts the result to a type that fits both branches. For a string or a null, that can only
         // fail, which matters under `try` alone.
@@ -171,7 +171,8 @@ impl<H: Resolver> Evaluator<H> {
         }
         // Under `try`, a right side of the wrong type has to be seen.
         if decisive.as_ref() == Some(&left) {
-            let is_sound = self.attempts == 0 || matches!(self.speculate(frame, &binary.rhs_expr), Value::Bool(_));
+            let is_sound =
+                self.attempts == 0 || matches!(self.speculate(frame, &binary.rhs_expr).plain(), Value::Bool(_));
             return if is_sound { Ok(left) } else { unknown("it uses a condition that may not be a boolean") };
         }
         let right = self.operand(frame, &binary.rhs_expr);

@@ -249,7 +249,7 @@ impl<H: Resolver> Evaluator<H> {
     }
 
     /// The result of a conditional. In `var.size != null ? var.size : 25`, the variable could be set instead.
-    pub(super) fn taken_branch(&mut self, frame: FrameId, value: Value, other: &Expression) -> Eval {
+    pub(super) fn taken_branch(&mut self, frame: FrameId, value: Value, [taken, other]: [&Expression; 2]) -> Value {
         self.take_missed();
         let other_value = self.speculate(frame, other);
         let places = match &other_value {
@@ -257,8 +257,10 @@ impl<H: Resolver> Evaluator<H> {
             _ if is_blank(&other_value) && scalar(other).is_none() => other_value.places().to_vec(),
             _ => Vec::new(),
         };
-        let becomes_text = value.is_scalar() && matches!(other_value.plain(), Value::String(_));
-        Ok(if becomes_text { Type::String.convert(&value)? } else { value }.also_at(&places))
+        let examples = [self.example(frame, taken, &value), self.example(frame, other, &other_value)];
+        let is_typed =
+            !examples.contains(&Value::Null) && !matches!(value.plain(), Value::String(_) | Value::Namespace(..));
+        if is_typed { converted_if_certain(&value, &examples) } else { value }.also_at(&places)
     }
 
     /// The functions that do something special with trails. For any other it returns `None`, and takes the trails off
@@ -272,7 +274,8 @@ impl<H: Resolver> Evaluator<H> {
             ("coalesce", values) if let Some(first) = values.iter().position(|each| !is_blank(each)) => {
                 let places: Vec<_> = values[..first].iter().flat_map(Value::places).cloned().collect();
                 if !matches!(values[first], Value::Unresolved(_)) {
-                    return Some(Ok(values[first].preferably_at(&places)));
+                    let examples = self.examples(frame, call, values);
+                    return Some(Ok(converted_if_certain(&values[first], &examples).preferably_at(&places)));
                 }
             }
             ("file", [path]) => {
@@ -412,6 +415,12 @@ fn traced(
         }
         _ => value,
     }
+}
+
+/// The value in the type that fits all the examples, or as it is if that type is not known.
+pub(super) fn converted_if_certain(value: &Value, examples: &[Value]) -> Value {
+    let converted = Type::common(&examples.iter().collect::<Vec<_>>()).and_then(|common| common.convert(value));
+    converted.and_then(Value::known).unwrap_or_else(|_| value.clone())
 }
 
 fn is_new(value: &Value) -> bool {

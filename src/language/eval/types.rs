@@ -249,8 +249,18 @@ impl Type {
 
     /// The elements of a list, a set or a map, which all get one type.
     fn convert_all(&self, collection: &Value) -> Eval<Vec<Value>> {
+        match self.convert_alike(collection) {
+            // Where a value is traced, its place is of use even if its type is uncertain.
+            Err(Unresolved::Unknown(_)) if collection.trail().is_some() => {
+                collection.members().map(|each| self.convert(each)).collect()
+            }
+            converted => converted,
+        }
+    }
+
+    fn convert_alike(&self, collection: &Value) -> Eval<Vec<Value>> {
         let converted = |element: &Self| collection.members().map(|each| element.convert(each)).collect();
-        if !self.has_any() || collection.trail().is_some() {
+        if !self.has_any() {
             return converted(self);
         }
         let examples = collection.examples_of_members().map(|each| self.convert(&each)).collect::<Eval<Vec<_>>>()?;

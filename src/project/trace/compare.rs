@@ -28,7 +28,7 @@ pub(super) struct Suspects {
 }
 
 /// `None` if nothing has changed.
-pub(super) type Changed = Option<Rc<Suspects>>;
+pub(super) type ChangedBy = Option<Rc<Suspects>>;
 
 /// An attribute that is meant to change: the steps to it, the number of its request, and its real value.
 pub(super) type Expected<'r> = (&'r [Step], usize, &'r Json);
@@ -41,11 +41,11 @@ pub(super) struct SnapshotComparison<'a> {
     /// False for an output. It shows an attribute's real value after a refresh, whatever the code says.
     pub follows_resources: bool,
     /// By the addresses of the two values, which the entry keeps taken.
-    known: HashMap<(usize, usize, bool), (Changed, [Value; 2])>,
+    known: HashMap<(usize, usize, bool), (ChangedBy, [Value; 2])>,
     depth: usize,
 }
 
-fn joined(all: impl IntoIterator<Item = Changed>) -> Changed {
+fn joined(all: impl IntoIterator<Item = ChangedBy>) -> ChangedBy {
     let mut all: Vec<_> = all.into_iter().flatten().collect();
     all.dedup_by(|a, b| Rc::ptr_eq(a, b));
     if all.len() < 2 {
@@ -74,7 +74,7 @@ impl<'a> SnapshotComparison<'a> {
         Self { old, new, files, edited, follows_resources: true, known: HashMap::default(), depth: 0 }
     }
 
-    pub fn changed(&mut self, old: &Value, new: &Value) -> Changed {
+    pub fn changed(&mut self, old: &Value, new: &Value) -> ChangedBy {
         if (old.is_scalar() || *old == Value::Null) && old == new {
             return None;
         }
@@ -98,7 +98,7 @@ impl<'a> SnapshotComparison<'a> {
         changed
     }
 
-    fn compare(&mut self, old: &Value, new: &Value) -> Changed {
+    fn compare(&mut self, old: &Value, new: &Value) -> ChangedBy {
         match (old, new) {
             (Value::List(before), Value::List(after)) if before.items.len() == after.items.len() => {
                 self.pairwise(&before.items, &after.items)
@@ -135,11 +135,11 @@ impl<'a> SnapshotComparison<'a> {
         }
     }
 
-    fn pairwise(&mut self, old: &[Value], new: &[Value]) -> Changed {
+    fn pairwise(&mut self, old: &[Value], new: &[Value]) -> ChangedBy {
         joined(old.iter().zip(new).map(|(old, new)| self.changed(old, new)).collect::<Vec<_>>())
     }
 
-    fn unknowns(&mut self, (old, before): (&Value, &Unknown), (new, after): (&Value, &Unknown)) -> Changed {
+    fn unknowns(&mut self, (old, before): (&Value, &Unknown), (new, after): (&Value, &Unknown)) -> ChangedBy {
         let is_unreadable =
             |value: &Value, unknown: &Unknown| value.trail().map_or(unknown.is_unreadable, |node| node.is_unreadable);
         if is_unreadable(old, before) || is_unreadable(new, after) {
@@ -161,7 +161,7 @@ impl<'a> SnapshotComparison<'a> {
     }
 
     /// An empty step is a key that is not known.
-    fn at_steps(&mut self, old: &Value, new: &Value, steps: &[String]) -> Changed {
+    fn at_steps(&mut self, old: &Value, new: &Value, steps: &[String]) -> ChangedBy {
         let Some((step, rest)) = steps.split_first().filter(|(step, _)| !step.is_empty() && old.form().is_some())
         else {
             return self.changed(old, new);
@@ -175,7 +175,7 @@ impl<'a> SnapshotComparison<'a> {
     }
 
     /// For two values that differ: the edits at one of `places`, or else those that changed an input.
-    fn blame(&mut self, places: &[WritePlace], old: &Value, new: &Value) -> Changed {
+    fn blame(&mut self, places: &[WritePlace], old: &Value, new: &Value) -> ChangedBy {
         let mut found = BTreeSet::new();
         for mut place in places.iter().filter_map(|each| self.files.edit_place(&each.place)) {
             found.extend(
@@ -198,7 +198,7 @@ impl<'a> SnapshotComparison<'a> {
         [old, new]: [&Value; 2],
         expected: &[Expected],
         served: &mut Vec<(usize, Rc<Suspects>)>,
-    ) -> Changed {
+    ) -> ChangedBy {
         let changed = self.changed(old, new)?;
         if let Some((_, request, real)) = expected.iter().find(|(steps, ..)| steps.is_empty()) {
             served.push((*request, changed));
@@ -231,7 +231,7 @@ impl<'a> SnapshotComparison<'a> {
     }
 
     /// What has changed in an attribute, and is not as in `real`.
-    fn beside_real(&mut self, old: &Value, new: &Value, real: &Json) -> Changed {
+    fn beside_real(&mut self, old: &Value, new: &Value, real: &Json) -> ChangedBy {
         let changed = self.changed(old, new)?;
         let (old, new) = (self.old.resolved(old), self.new.resolved(new));
         if let Some((inside, real)) = inside_json_text(new, real) {

@@ -7,7 +7,7 @@ use super::blocks::DynamicBlocks;
 use super::matching::{child, decoded, fitted, is_block, is_empty, is_same_scalar, json_in};
 use super::request::NotAdoptableCause;
 use crate::config::schema::{Shape, ShapeKind};
-use crate::language::eval::{CollectionKind, Derivation, Mention, Value, ValuePlace, WriteKind, WritePlace};
+use crate::language::eval::{CollectionKind, Derivation, Mention, Unknown, Value, ValuePlace, WriteKind, WritePlace};
 use crate::language::syntax::Step;
 use crate::plan::mean_the_same;
 
@@ -78,7 +78,7 @@ pub(super) fn is_computed_only(shape: Option<Shape>, name: &str) -> bool {
 
 /// Why the value cannot be replaced, unless it is written out.
 pub(super) fn refusal(value: &Value) -> Option<NotAdoptableCause> {
-    let mentions = value.form().is_none().then(|| value.mentions()).unwrap_or_default();
+    let mentions = if value.form().is_none() { value.mentions() } else { Unknown::default() };
     let is_resource = |each: &Mention| matches!(each, Mention::Resource { .. } | Mention::Data(_) | Mention::Module(_));
     let Some(node) = value.trail() else { return Some(NotAdoptableCause::Computed) };
     Some(match node.derivation {

@@ -29,10 +29,14 @@ pub(super) struct KnownCase<'a> {
     snapshot: OnceCell<Snapshot>,
 }
 
+/// A root, and the `.tfvars` files that are passed to it.
+type RootAndFiles = (FolderId, Vec<PathBuf>);
+
+/// All the ways to run a root that have been looked at, each evaluated once.
 pub(super) struct ProjectCases<'a> {
     pub code: &'a CodeVersion<'a>,
     pub planned: Vec<Rc<KnownCase<'a>>>,
-    unplanned: RefCell<HashMap<(FolderId, Vec<PathBuf>), Rc<KnownCase<'a>>>>,
+    unplanned: RefCell<HashMap<RootAndFiles, Rc<KnownCase<'a>>>>,
     /// The folders that have each file of a module, by its real path.
     holders: OnceCell<HashMap<PathBuf, Vec<FolderId>>>,
     /// For each folder, whether it or one that it calls reads a file.

@@ -63,8 +63,6 @@ pub struct ValueEdit {
     pub edit: ArgumentEdit,
     /// In the old text: that of the value, or of what a new one goes into.
     pub line: usize,
-    /// Whether it adds an argument, a key, an element or a block.
-    pub is_new: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -15,7 +15,7 @@ use super::request::{
     ValueRequest,
 };
 use super::snapshot::lookup_key;
-use super::trial::{MOST_READERS, ObjectionGround, PreparedRequest, Trial, TrialSetup};
+use super::trial::{ObjectionGround, PreparedRequest, Trial, TrialSetup};
 use super::version::CodeVersion;
 use super::writes::ValueWrite;
 use crate::config::terraform::FileLine;
@@ -31,6 +31,7 @@ const MOST_ROUNDS: usize = 48;
 const EXTRA_WORK: usize = 8192;
 /// What a trial counts for at least, since it also rewrites files.
 const LEAST_WORK: usize = 128;
+const MOST_READERS: usize = 16;
 const MOST_NEEDS: usize = 256;
 
 /// A part of a request's attribute that differs, and the ways to write it.
@@ -355,7 +356,6 @@ impl<'a> PlaceSearch<'a> {
                 argument: edit.place.whole_argument(),
                 edit: edit.edit.clone(),
                 line: lines[&edit.place].line,
-                is_new: writes().any(|(write, _)| write.is_new),
             };
             let requests: BTreeSet<_> =
                 writes().flat_map(|(_, leaves)| leaves).map(|&leaf| self.leaves[leaf].request).collect();

@@ -22,8 +22,8 @@ use crate::project::Options;
 use crate::system::disk::Disk;
 use crate::system::text::Text;
 
-/// A refusal names no more.
-pub(super) const MOST_READERS: usize = 16;
+/// A module may have a thousand roots. Once every edit is refused, only this many are looked at, to name them.
+const MOST_NAMED_ROOTS: usize = 8;
 
 /// A request, with what it is looked up and judged by.
 pub(super) struct PreparedRequest<'a> {
@@ -32,6 +32,9 @@ pub(super) struct PreparedRequest<'a> {
     /// The code's own value, where the plan shows no difference.
     pub planned: Option<Json>,
 }
+
+/// By the position of the plan, and the instance's lookup key.
+type ExpectedByInstance<'r> = HashMap<(usize, &'r str), Vec<Expected<'r>>>;
 
 /// All that stays the same from one trial to the next.
 pub(super) struct TrialSetup<'a> {
@@ -135,7 +138,7 @@ impl TrialSetup<'_> {
 
         let disk = self.disk_with(&texts);
         let new = CodeVersion::new(old.uses, old.files, self.options, Some(&disk));
-        let mut expected: HashMap<_, Vec<Expected>> = HashMap::default();
+        let mut expected = ExpectedByInstance::default();
         let mut by_plan: HashMap<usize, Vec<usize>> = HashMap::default();
         for (position, PreparedRequest { request, key, .. }) in self.requests.iter().enumerate() {
             expected.entry((request.plan, key.as_str())).or_default().push((
@@ -147,15 +150,13 @@ impl TrialSetup<'_> {
         }
         // A request whose plan reads no edited file stays as it was.
         trial.outstanding = checked.iter().map(|&request| (request, vec![String::new()])).collect();
-        let (mut against, mut counted) = (HashMap::<usize, usize>::default(), 0);
+        let (mut refused, mut counted, mut unplanned) = (BTreeSet::<usize>::new(), 0, 0);
         for known in &cases {
-            // A module may have a thousand roots, and a few that object are enough.
-            for objection in trial.objections[counted..].iter().filter(|objection| objection.is_clear()) {
-                objection.suspects.places.iter().for_each(|&place| *against.entry(place).or_default() += 1);
-            }
+            let clear = trial.objections[counted..].iter().filter(|objection| objection.is_clear());
+            refused.extend(clear.flat_map(|objection| &objection.suspects.places));
             counted = trial.objections.len();
-            if known.plan.is_none() && in_file.values().flatten().all(|place| against.get(place) >= Some(&MOST_READERS))
-            {
+            unplanned += usize::from(known.plan.is_none());
+            if unplanned > MOST_NAMED_ROOTS && in_file.values().flatten().all(|place| refused.contains(place)) {
                 break;
             }
             let read = known.snapshot(old).reads.files.iter().filter_map(|file| in_file.get(file)).flatten().copied();
@@ -181,7 +182,7 @@ impl TrialSetup<'_> {
         known: &KnownCase,
         snapshots: [&Snapshot; 2],
         places: &BTreeMap<EditPlace, usize>,
-        (expected, all): (&HashMap<(usize, &str), Vec<Expected>>, &Rc<Suspects>),
+        (expected, all): (&ExpectedByInstance, &Rc<Suspects>),
         trial: &mut Trial,
     ) {
         let code = self.cases.code;

@@ -18,7 +18,7 @@ use crate::language::syntax::Step;
 pub(super) struct ValueWrite {
     pub place: EditPlace,
     pub action: WriteAction,
-    pub is_new: bool,
+
     /// As in [`WritePlace::copies`], counted in the keys of `place`.
     copies: Vec<(usize, Value)>,
 }
@@ -50,8 +50,8 @@ impl ValueWrite {
             let is_around = |depth: usize| depth < written.keys.len() || !matches!(action, WriteAction::Set(_));
             let copies = copies.into_iter().filter(|(depth, _)| is_around(*depth));
             let copies = copies.map(|(depth, value)| (depth.saturating_sub(name), value)).collect();
-            let is_new = kind != WriteKind::Existing || matches!(action, WriteAction::AddBlock(..));
-            writes.push(Self { place, action, is_new, copies });
+
+            writes.push(Self { place, action, copies });
         }
         if writes.is_empty() { Err(cause.unwrap_or(NotAdoptableCause::Unwritable)) } else { Ok(writes) }
     }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{awkward_text, in_any_form, one_of};
 use crate::language::edit::aligned;
 use crate::language::syntax::expression::quote;
-use crate::properties::setting::{ValueFile, ValueRequest};
+use crate::properties::setting::{ValueFile, ValueToSet};
 use crate::system::text::Text;
 
 /// Strings that one notation or another would read as something else.
@@ -39,9 +39,9 @@ pub fn value() -> BoxedStrategy<Value> {
     value_of(string(), string())
 }
 
-pub fn request() -> impl Strategy<Value = ValueRequest> {
+pub fn request() -> impl Strategy<Value = ValueToSet> {
     let keys = vec(prop_oneof![string(), one_of(&["b", "a_long_name"])], 1..4);
-    (vec(any::<u8>(), 60), keys, vec(value(), 1..5)).prop_map(|(choices, keys, values)| ValueRequest {
+    (vec(any::<u8>(), 60), keys, vec(value(), 1..5)).prop_map(|(choices, keys, values)| ValueToSet {
         choices,
         keys,
         values,

@@ -5,10 +5,11 @@ use serde_json::{Value, json};
 
 use super::target::{NodeEdit, Target};
 use super::{confirm, read};
+use crate::language::edit::NestedBlock;
+use crate::language::edit::error::Unwritable;
 use crate::language::edit::locate;
 use crate::language::edit::refusals;
 use crate::language::edit::{Argument, ArgumentEdit, BlockEdit, EditError, Edits, ListEdit, apply, preview, rewrite};
-use crate::language::edit::{NestedBlock, Unwritable};
 use crate::language::syntax::{AttrPath, DataFormat, Document, ItemId, Step};
 use crate::system::text::Text;
 

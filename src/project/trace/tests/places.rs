@@ -9,7 +9,7 @@ fn a_literal_in_the_block_keeps_its_comment_and_its_type() {
     let traced = project.trace(&[drift("t.x", "input", json!(7), json!(8))]).remove(0);
     assert_eq!(traced.written_at.unwrap().line, 2);
     let edit = traced.edits.unwrap().edits.remove(0);
-    assert_eq!((edit.line, edit.is_new), (2, false));
+    assert_eq!(edit.line, 2);
 }
 
 #[test]

@@ -215,3 +215,13 @@ fn only_a_value_past_a_limit_objects_to_everything() {
     let told = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(move || beside(&deep)).unwrap();
     assert_eq!(told.join().unwrap(), "Unreadable t.y at main.tf:2");
 }
+
+#[test]
+fn a_reader_that_depends_on_a_converted_type_objects() {
+    for condition in
+        ["(true ? [1] : [\"a\"])[0] == \"1\"", "tomap({ a = 1, b = \"x\" }).a == \"1\"", "try(true || false, false)"]
+    {
+        let other = format!("resource \"t\" \"y\" {{ a = {condition} ? local.n : 0 }}");
+        assert_eq!(beside(&other), "Resource t.y at main.tf:2", "{condition}");
+    }
+}
