@@ -1,4 +1,4 @@
-# Resources that list their parts inline, while separate resources add more of the same.
+# Resources that undo each other. These rules advise: the cure is a change to the code, and not an entry.
 
 rule "inline-rule-conflict" {
   level = "auto"
@@ -9,7 +9,7 @@ rule "inline-rule-conflict" {
       companion("aws_security_group_rule", security_group_id, type == "ingress") ||
       companion("aws_vpc_security_group_ingress_rule", security_group_id)
     )
-    ignore = [ingress]
+    about = [ingress]
   }
 
   case {
@@ -18,42 +18,75 @@ rule "inline-rule-conflict" {
       companion("aws_security_group_rule", security_group_id, type == "egress") ||
       companion("aws_vpc_security_group_egress_rule", security_group_id)
     )
-    ignore = [egress]
+    about = [egress]
   }
 
   case {
     resources = ["aws_route_table", "aws_default_route_table"]
     when      = set(route) && companion("aws_route", route_table_id)
-    ignore    = [route]
+    about     = [route]
   }
 
   case {
     resources = ["azurerm_network_security_group"]
     when      = set(security_rule) && companion("azurerm_network_security_rule", network_security_group_name)
-    ignore    = [security_rule]
+    about     = [security_rule]
   }
 
   case {
     resources = ["azurerm_route_table"]
     when      = set(route) && companion("azurerm_route", route_table_name)
-    ignore    = [route]
+    about     = [route]
   }
 
   case {
     resources = ["azurerm_virtual_network"]
     when      = set(subnet) && companion("azurerm_subnet", virtual_network_name)
-    ignore    = [subnet]
+    about     = [subnet]
   }
 
-  manual = "Choose one form: move the inline blocks into resources of their own, or the separate resources into the block. An entry would only hide later edits to the inline blocks."
-
   reason   = "Inline blocks and separate resources undo each other."
-  cause    = "Inline rules, routes or subnets claim the whole list. So each apply of this resource removes what the separate resources added, and the next one adds it again."
-  cost     = "The inline blocks would no longer be applied, and nobody would notice a rule or a route that was added by hand. So this rule never writes the entry."
-  cure     = "Use only one form. To keep the separate resources, import each inline block as one, and then delete the inline blocks."
+  cause    = "Inline rules, routes or subnets claim the whole list. So each apply of this resource removes what the separate resources added, and the next one adds it again. To keep the separate resources, import each inline block as one before you delete it."
+  cure     = "Choose one form: move the inline blocks into resources of their own, or the separate resources into the block. An entry would only hide later edits to the inline blocks."
   versions = "all aws and azurerm versions"
   sources = [
     "https://github.com/hashicorp/terraform-provider-aws/blob/044fb3171c30/website/docs/r/route.html.markdown",
     "https://github.com/hashicorp/terraform-provider-azurerm/blob/033f40eb3a26/website/docs/r/network_security_rule.html.markdown",
+  ]
+}
+
+rule "aws-exclusive-policy-attachment" {
+  level     = "auto"
+  resources = ["aws_iam_policy_attachment"]
+
+  case {
+    when = (
+      sibling("aws_iam_policy_attachment", [policy_arn], roles, roles) ||
+      sibling("aws_iam_role_policy_attachment", [policy_arn], roles, role)
+    )
+  }
+
+  case {
+    when = (
+      sibling("aws_iam_policy_attachment", [policy_arn], users, users) ||
+      sibling("aws_iam_user_policy_attachment", [policy_arn], users, user)
+    )
+  }
+
+  case {
+    when = (
+      sibling("aws_iam_policy_attachment", [policy_arn], groups, groups) ||
+      sibling("aws_iam_group_policy_attachment", [policy_arn], groups, group)
+    )
+  }
+
+  reason   = "This attachment detaches what another one of the policy attaches."
+  cause    = "aws_iam_policy_attachment claims every attachment of its policy in the account. It reads back the roles, users and groups that another resource has attached, and detaches them."
+  cure     = "Use aws_iam_role_policy_attachment, or its form for a user or a group, once for each of them. Retire this resource with a `removed` block that has destroy = false, because destroying it detaches the policy from everyone."
+  versions = "all aws versions"
+  sources = [
+    "https://github.com/hashicorp/terraform-provider-aws/blob/0c7a09fd7c88/website/docs/r/iam_policy_attachment.html.markdown",
+    "https://github.com/hashicorp/terraform-provider-aws/issues/106",
+    "https://github.com/hashicorp/terraform-provider-aws/issues/94",
   ]
 }

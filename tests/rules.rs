@@ -53,7 +53,12 @@ fn fires_where_it_should_and_nowhere_else(rule: &Value) {
 }
 
 fn explains_itself(rule: &Value) {
-    assert!(["cause", "cost", "versions"].iter().all(|key| rule[key].is_string()), "{}", rule["id"]);
+    let only_advises = rule["about"][0].is_string() && rule["ignore"][0].is_null();
+    assert!(
+        ["cause", if only_advises { "cure" } else { "cost" }, "versions"].iter().all(|key| rule[key].is_string()),
+        "{}",
+        rule["id"]
+    );
     assert!(rule["sources"][0].is_string(), "{}", rule["id"]);
     assert!(rule["reason"].as_str().unwrap().len() <= 70, "{}: the reason becomes a comment", rule["id"]);
 }

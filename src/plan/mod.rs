@@ -11,6 +11,7 @@ mod set;
 mod spelling;
 mod values;
 
+mod alike;
 mod conflict;
 mod narrow;
 mod pairs;

@@ -12,6 +12,7 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use thiserror::Error;
 
+use super::alike::AlikeInstances;
 use super::variables::{PlanConfiguration, Variable, unmarked_secrets};
 use crate::language::address::{Address, Endpoint, InstanceAddress, ResourceAddress};
 use crate::system::disk::read_dump;
@@ -77,6 +78,7 @@ pub struct Plan {
     pub(super) changing_secrets: OnceLock<HashSet<String>>,
     /// The resources that manage a part of another, by that one's id or name.
     pub(super) part_owners: OnceLock<HashMap<String, Vec<(Address, usize)>>>,
+    pub(super) alike: AlikeInstances,
 }
 
 /// What a plan does to one instance of a resource, such as `module.app.aws_instance.web[0]`.

@@ -25,10 +25,12 @@ pub(super) fn cost_label(rule: &Rule) -> &'static str {
     if rule.ignores().is_empty() { "Cost" } else { "Cost of ignoring" }
 }
 
-/// What the rule writes.
+/// What the rule writes, or advises on.
 fn effects(rule: &Rule) -> impl Iterator<Item = (&'static str, Vec<String>)> {
     let sets = rule.sets().iter().map(|(flag, value)| format!("{flag} = {value}")).collect();
-    [("Ignores", rule.ignores()), ("Sets", sets)].into_iter().filter(|(_, items): &(_, Vec<_>)| !items.is_empty())
+    [("Ignores", rule.ignores()), ("Sets", sets), ("Advises on", rule.about())]
+        .into_iter()
+        .filter(|(_, items): &(_, Vec<_>)| !items.is_empty())
 }
 
 /// The parts of a rule that are prose.
@@ -36,7 +38,7 @@ fn facts(rule: &Rule) -> impl Iterator<Item = (&'static str, &str)> {
     let facts = [
         ("Cause", &rule.cause),
         (cost_label(rule), &rule.cost),
-        ("Better cure", &rule.cure),
+        (if rule.only_advises() { "Cure" } else { "Better cure" }, &rule.cure),
         ("Versions", &rule.versions),
     ];
     facts.into_iter().filter_map(|(name, text)| Some((name, text.as_deref()?)))
@@ -62,7 +64,7 @@ pub fn explain(rule: &Rule) -> String {
 fn as_json(rule: &Rule) -> Value {
     json!({
         "id": rule.id, "level": rule.level, "built_in": rule.is_built_in, "resources": rule.resources(), "ignore": rule.ignores(),
-        "set": rule.sets(),
+        "set": rule.sets(), "about": rule.about(),
         "reason": rule.reason, "cause": rule.cause, "cost": rule.cost, "cure": rule.cure, "versions": rule.versions, "sources": rule.sources,
     })
 }

@@ -18,6 +18,8 @@ pub(super) enum Condition {
     Not(Box<Self>),
     /// True unless the inner condition is false.
     Maybe(Box<Self>),
+    /// False unless the inner condition is true.
+    Surely(Box<Self>),
     Set(AttrPath),
     OneOf(AttrPath, Vec<hcl::Value>),
     /// The list at the path has this element.
@@ -27,12 +29,28 @@ pub(super) enum Condition {
     Literal(AttrPath),
     Constant(AttrPath),
     FromData(AttrPath, Wildcard),
+    /// The value, or an element of it, is this attribute of a resource of this type, or of a `data.TYPE`.
+    FromAttribute(AttrPath, Wildcard, String),
+    Ignored(AttrPath),
     Calls(AttrPath, String),
     Imported,
     Version(VersionRange),
     Companion(Companion, Option<Box<Self>>),
     /// The other way round: this resource's argument at `link` refers to one that meets the condition.
     RefersTo(Companion, Box<Self>),
+    Sibling(Sibling),
+}
+
+/// Another resource, or another instance of this one, that has the same values at `same`.
+///
+/// `sibling("aws_iam_role_policy_attachment", [policy_arn], roles, role)` is an attachment of the same policy, whose
+/// `role` is not among this resource's `roles`.
+#[derive(Debug, Clone)]
+pub(super) struct Sibling {
+    pub resource_type: String,
+    pub same: Vec<AttrPath>,
+    /// A path of this resource, and one of the other that has to hold something more.
+    pub lacking: Option<(AttrPath, AttrPath)>,
 }
 
 /// Another resource, of one of these types, whose argument at `link` refers to this one.
@@ -70,12 +88,16 @@ const CONDITIONS: &[&str] = &[
     "literal(PATH)",
     "constant(PATH)",
     "from_data(PATH[, \"TYPE\"])",
+    "from_attribute(PATH, \"TYPE.ATTRIBUTE\")",
     "calls(PATH, \"FUNCTION\")",
+    "ignored(PATH)",
     "imported()",
     "version(\"CONSTRAINT\")",
     "maybe(CONDITION)",
+    "surely(CONDITION)",
     "companion(\"TYPE\", PATH[, CONDITION])",
     "refers_to(\"TYPE\", PATH, CONDITION)",
+    "sibling(\"TYPE\", [PATH, …][, PATH, PATH])",
 ];
 const TARGETS: &[&str] = &[
     "if_set(PATH)",
@@ -105,11 +127,37 @@ impl Condition {
         }
     }
 
+    /// Its parts that do not join or turn other conditions.
+    pub fn tests(&self) -> Vec<&Self> {
+        match self {
+            Self::And(left, right) | Self::Or(left, right) => [left.tests(), right.tests()].concat(),
+            Self::Not(inner) | Self::Maybe(inner) | Self::Surely(inner) => inner.tests(),
+            test => vec![test],
+        }
+    }
+
     pub fn asks_about_others(&self) -> bool {
         match self {
             Self::And(left, right) | Self::Or(left, right) => left.asks_about_others() || right.asks_about_others(),
-            Self::Not(inner) | Self::Maybe(inner) => inner.asks_about_others(),
+            Self::Not(inner) | Self::Maybe(inner) | Self::Surely(inner) => inner.asks_about_others(),
             other => matches!(other, Self::Companion(..) | Self::RefersTo(..)),
+        }
+    }
+
+    /// The argument that a test looks at. The test is false if the block does not have it.
+    pub fn argument(&self) -> Option<&AttrPath> {
+        match self {
+            Self::Set(path)
+            | Self::OneOf(path, _)
+            | Self::Holds(path, _)
+            | Self::Same(path, _)
+            | Self::Matches(path, _)
+            | Self::Literal(path)
+            | Self::Constant(path)
+            | Self::FromData(path, _)
+            | Self::FromAttribute(path, ..)
+            | Self::Calls(path, _) => Some(path),
+            _ => None,
         }
     }
 
@@ -145,6 +193,12 @@ impl Condition {
             ("from_data", [subject]) => Self::FromData(path(subject)?, Wildcard::new("*")),
             ("from_data", [subject, data_type]) => Self::FromData(path(subject)?, Wildcard::new(&string(data_type)?)),
             ("calls", [subject, function]) => Self::Calls(path(subject)?, string(function)?),
+            ("from_attribute", [subject, attribute]) => {
+                let attribute = string(attribute)?;
+                let (of_type, name) = attribute.rsplit_once('.').ok_or_else(misused)?;
+                Self::FromAttribute(path(subject)?, Wildcard::new(of_type), name.to_owned())
+            }
+            ("ignored", [subject]) => Self::Ignored(path(subject)?),
             ("imported", []) => Self::Imported,
             ("version", [constraint]) => {
                 let range = Some(string(constraint)?)
@@ -155,6 +209,16 @@ impl Condition {
                 })?)
             }
             ("maybe", [condition]) => Self::Maybe(Box::new(Self::read(condition)?)),
+            ("surely", [condition]) => Self::Surely(Box::new(Self::read(condition)?)),
+            ("sibling", [resource_type, Expression::Array(same), rest @ ..]) if !same.is_empty() => {
+                let lacking = match rest {
+                    [] => None,
+                    [own, other] => Some((path(own)?, path(other)?)),
+                    _ => return Err(misused()),
+                };
+                let same = same.iter().map(path).collect::<Result<_, _>>()?;
+                Self::Sibling(Sibling { resource_type: string(resource_type)?, same, lacking })
+            }
             ("companion", [types, link]) => Self::Companion(Companion::read(types, link)?, None),
             ("companion", [types, link, condition]) => {
                 Self::Companion(Companion::read(types, link)?, Some(Box::new(Self::read(condition)?)))
@@ -203,7 +267,7 @@ impl fmt::Display for IgnoreItem {
     }
 }
 
-fn path(source: &Expression) -> Result<AttrPath, Mistake> {
+pub(super) fn path(source: &Expression) -> Result<AttrPath, Mistake> {
     match expression::string(source) {
         Some(_) => {
             Err(Mistake::new("an attribute path takes no quotes", "Write it as in ignore_changes: tags[\"Owner\"]"))

@@ -35,6 +35,9 @@ pub enum Decision {
     /// It depends on the provider's version, which this file may constrain, and the file cannot be read.
     UnreadConstraints(Arc<Path>),
 
+    /// The cure of a rule that advises. It is a change to the code, and not an entry.
+    Cure(String),
+
     // A stale override.
     FetchNewCode,
     /// The refresh would take an entry away.

@@ -20,11 +20,21 @@ impl ResourceInUse<'_, '_, '_> {
             Condition::Or(left, right) => self.explained(|| self.decide(left).or(|| self.decide(right))),
             Condition::Not(inner) => !self.decide(inner),
             Condition::Maybe(inner) => self.explained(|| (self.decide(inner) != Truth::False).into()),
+            Condition::Surely(inner) => self.explained(|| (self.decide(inner) == Truth::True).into()),
             Condition::Set(path) => self.any(path, |found| self.is_set(found)),
             Condition::OneOf(path, values) => {
                 self.any_text(path, |text| values.iter().any(|value| is_spelled(value, text)))
             }
-            Condition::Matches(path, pattern) => self.any_text(path, |text| pattern.is_match(text)),
+            Condition::Matches(path, pattern) => {
+                self.any_element(path, |element| self.test_text(element, |text| pattern.is_match(text)))
+            }
+            Condition::FromAttribute(path, of_type, name) => self.any_element(path, |element| {
+                element.each_unresolved(&mut |stop| self.depend_on(stop));
+                element
+                    .referred_attribute()
+                    .is_some_and(|(own_type, own)| of_type.matches(own_type) && own == name)
+                    .into()
+            }),
             Condition::Same(left, right) => self.any(left, |left| self.any(right, |right| self.are_same(left, right))),
             Condition::Holds(path, wanted) => self.any(path, |found| match self.value(found) {
                 Value::List(list) => {
@@ -61,6 +71,8 @@ impl ResourceInUse<'_, '_, '_> {
             Condition::RefersTo(other, condition) => self.refers_to(other, &|other| other.decide(condition)),
             // The others are about the text of the resource's own module.
             _ if !self.is_in_own_module => self.trace.undecided("it asks about the code of another module"),
+            Condition::Ignored(path) => module.declared(self.address).is_some_and(|own| own.ignores(path)).into(),
+            Condition::Sibling(sibling) => self.explained(|| self.has_sibling(sibling)),
             Condition::Constant(path) => Truth::any(
                 module
                     .values
@@ -80,9 +92,10 @@ impl ResourceInUse<'_, '_, '_> {
             }
             Condition::Imported => module.is_imported(self.address).into(),
             Condition::Version(wanted) => {
-                let possible = module.provider(module.declared(self.address).unwrap_or(self.query.resource)).versions;
-                if wanted.includes(possible) || !wanted.overlaps(possible) {
-                    return wanted.includes(possible).into();
+                let truth =
+                    self.query.has_version(module.declared(self.address).unwrap_or(self.query.resource), *wanted);
+                if truth != Truth::Undecided {
+                    return truth;
                 }
                 self.trace.has_guessed_version.set(true);
                 self.trace.undecided("the constraints allow provider versions that drift, and others that do not")
@@ -108,6 +121,11 @@ impl ResourceInUse<'_, '_, '_> {
         } else {
             truth
         }
+    }
+
+    /// A value that is not a list is its own only element.
+    fn any_element(&self, path: &AttrPath, test: impl Fn(&Value) -> Truth) -> Truth {
+        self.any(path, |found| Truth::any(self.value(found).elements().iter().map(&test)))
     }
 
     fn any_text(&self, path: &AttrPath, test: impl Fn(&str) -> bool) -> Truth {
@@ -193,7 +211,7 @@ impl ResourceInUse<'_, '_, '_> {
 }
 
 /// Terraform converts between `"true"` and `true`, and between `"1"` and `1`.
-fn is_spelled(value: &hcl::Value, text: &str) -> bool {
+pub(super) fn is_spelled(value: &hcl::Value, text: &str) -> bool {
     match value {
         hcl::Value::Null => false,
         hcl::Value::String(own) => own == text,

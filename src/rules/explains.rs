@@ -8,7 +8,7 @@ use crate::language::syntax::AttrPath;
 impl Rule {
     /// Whether the rule may want the path on this resource, or a path above or below it.
     pub(super) fn is_about(&self, query: ResourceQuery, path: &AttrPath) -> bool {
-        let overlaps = |own: &AttrPath| own.covers(path) || path.covers(own);
+        let overlaps = |own: &AttrPath| own.overlaps(path);
         let mut cases = self.cases_naming(query, overlaps).peekable();
         if cases.peek().is_none() {
             return false;

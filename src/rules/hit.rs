@@ -38,6 +38,17 @@ pub struct FlagHit {
     pub basis: Arc<Basis>,
 }
 
+/// The cure that a rule advises for one resource.
+#[derive(Debug)]
+pub struct AdviceHit<'r> {
+    /// The attributes that it is about.
+    pub paths: Vec<AttrPath>,
+    pub cure: &'r str,
+    /// Whether the condition holds or is undecided.
+    pub truth: Truth,
+    pub basis: Arc<Basis>,
+}
+
 /// A path, how surely it is meant, and why it must not be written.
 pub(super) type WantedPath = (AttrPath, Truth, Option<Decision>);
 

@@ -7,22 +7,23 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use std::thread;
 
 use include_dir::{Dir, File, include_dir};
+use indexmap::IndexSet;
 
 use super::checks::Check;
-use super::condition::{Condition, IgnoreItem};
+use super::condition::{Condition, IgnoreItem, path};
 use super::except::Exceptions;
-use super::rule::{Case, Level, Rule};
+use super::rule::{Case, CaseAdvice, Level, Rule};
 use crate::config::terraform::skip;
 use crate::language::address::ResourcePattern;
 use crate::language::fields::{FieldResult, Fields, Mistake};
 use crate::language::lifecycle::{FlagError, LifecycleFlags};
-use crate::language::syntax::{Document, Item};
+use crate::language::syntax::{AttrPath, Document, Item};
 use crate::system::problem::Problem;
 use crate::system::text::{Spanned, Text};
 
 static RULE_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
 
-const CASE_KEYS: [&str; 5] = ["resources", "when", "ignore", "set", "manual"];
+const CASE_KEYS: [&str; 6] = ["resources", "when", "ignore", "set", "manual", "about"];
 const RULE_KEYS: [&str; 8] = ["except", "level", "reason", "cause", "cost", "cure", "versions", "sources"];
 
 /// In the order of their ids.
@@ -82,13 +83,17 @@ fn read_rule(block: Item, base: Option<&Path>) -> FieldResult<Rule> {
     let fields = Fields::new(block.children(), &[CASE_KEYS.as_slice(), &RULE_KEYS].concat(), &["case"])?;
     let text = |name| fields.get::<String>(name, "\"A sentence.\"");
 
-    let shared = CaseFields::read(&fields)?;
+    let (shared, cure) = (CaseFields::read(&fields)?, text("cure")?);
     let mut cases = Vec::new();
     for case in fields.blocks() {
-        cases.push(CaseFields::read(&Fields::new(case.children(), &CASE_KEYS, &[])?)?.complete(&shared, case)?);
+        cases.push(CaseFields::read(&Fields::new(case.children(), &CASE_KEYS, &[])?)?.complete(
+            &shared,
+            cure.as_deref(),
+            case,
+        )?);
     }
     if cases.is_empty() || shared.ignore.is_some() || shared.set.is_some() && shared.resources.is_some() {
-        cases.insert(0, CaseFields::default().complete(&shared, block)?);
+        cases.insert(0, CaseFields::default().complete(&shared, cure.as_deref(), block)?);
     }
     Ok(Rule {
         id: id.into_owned(),
@@ -102,7 +107,7 @@ fn read_rule(block: Item, base: Option<&Path>) -> FieldResult<Rule> {
         reason: text("reason")?.ok_or_else(|| missing(block, "reason", "\"Azure Policy stamps these.\""))?,
         cause: text("cause")?,
         cost: text("cost")?,
-        cure: text("cure")?,
+        cure,
         versions: text("versions")?,
         sources: fields.strings("sources", "[\"https://…\"]", |source| Ok(source.to_owned()))?.unwrap_or_default(),
         cases,
@@ -130,6 +135,7 @@ struct CaseFields {
     ignore: Option<Vec<IgnoreItem>>,
     set: Option<LifecycleFlags>,
     manual: Option<String>,
+    about: Option<Vec<AttrPath>>,
 }
 
 impl CaseFields {
@@ -151,28 +157,52 @@ impl CaseFields {
             ignore: fields.each("ignore", Self::IGNORE, IgnoreItem::read)?,
             set: read_flags(fields)?,
             manual: fields.get("manual", "\"What to decide.\"")?,
+            about: fields.each("about", "[security_groups]", path)?,
         })
     }
 
-    fn complete(self, shared: &Self, block: Item) -> FieldResult<Case> {
+    fn complete(self, shared: &Self, cure: Option<&str>, block: Item) -> FieldResult<Case> {
         let resources = self.resources.or_else(|| shared.resources.clone()).filter(|resources| !resources.is_empty());
         let ignore = self.ignore.or_else(|| shared.ignore.clone()).unwrap_or_default();
         let set = self.set.or_else(|| shared.set.clone()).unwrap_or_default();
         let resources = resources.ok_or_else(|| missing(block, "resources", Self::RESOURCES))?;
+        let conditions: Vec<_> = shared.when.iter().cloned().chain(self.when).collect();
+        let (manual, about) =
+            (self.manual.or_else(|| shared.manual.clone()), self.about.or_else(|| shared.about.clone()));
+        let mut advice = None;
         if ignore.is_empty() && set.is_empty() {
-            let help = format!("Add a line such as ignore = {}, or set = {{ prevent_destroy = true }}.", Self::IGNORE);
-            return Err(Mistake::new("`ignore` is missing or empty, and so is `set`", help).at(block.header()));
+            let Some(cure) = manual.as_deref().or(cure).filter(|cure| !cure.trim().is_empty()) else {
+                let help = format!(
+                    "Add a line such as ignore = {}, or set = {{ prevent_destroy = true }}. A rule that only advises needs a `cure`.",
+                    Self::IGNORE
+                );
+                return Err(Mistake::new("`ignore` is missing or empty, and so is `set`", help).at(block.header()));
+            };
+            advice =
+                Some(CaseAdvice { about: about.unwrap_or_else(|| tested_paths(&conditions)), cure: cure.to_owned() });
+        } else if about.is_some() {
+            let help = "Take out `about`, or else `ignore` and `set`.";
+            return Err(Mistake::new("`about` is for a rule that only advises", help).at(block.header()));
         }
         Ok(Case {
             resources,
             by_type: OnceLock::new(),
-            conditions: shared.when.iter().cloned().chain(self.when).collect(),
+            conditions,
             written_conditions: shared.written_when.iter().cloned().chain(self.written_when).collect(),
             ignore,
             set,
-            manual: self.manual.or_else(|| shared.manual.clone()),
+            manual,
+            advice,
         })
     }
+}
+
+fn tested_paths(conditions: &[Condition]) -> Vec<AttrPath> {
+    let paths = conditions.iter().flat_map(Condition::tests).filter_map(|test| match test {
+        Condition::Sibling(sibling) => sibling.lacking.as_ref().map(|(own, _)| own),
+        other => other.argument(),
+    });
+    paths.collect::<IndexSet<_>>().into_iter().cloned().collect()
 }
 
 #[cfg(test)]

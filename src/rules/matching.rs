@@ -18,11 +18,12 @@ use crate::language::syntax::AttrPath;
 use crate::project::values::{Answer, Cases, Provenance, TooMany};
 use crate::system::shortcuts;
 
-/// One thing that a rule asks for: an entry in `ignore_changes`, or a value for a flag.
+/// One thing that a rule asks for: an entry in `ignore_changes`, a value for a flag, or its cure.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Effect {
     Path(AttrPath),
     LifecycleFlag(LifecycleFlag, bool),
+    Cure,
 }
 
 /// An effect, how surely the rule wants it, and why it must not be written.
@@ -50,7 +51,7 @@ impl Rule {
         let ResourceQuery { module, resource, .. } = query;
         let (mut hits, mut flags) = (Vec::new(), Vec::<FlagHit>::new());
         let resource_type = resource.resource_type();
-        for case in &self.cases {
+        for case in self.cases.iter().filter(|case| case.advice.is_none()) {
             let patterns =
                 case.patterns_for(resource_type).filter(|pattern| pattern.matches(resource.address(), paths));
             let Some(is_exact_type) = patterns.map(|pattern| pattern.resource_type.is_exact()).max() else { continue };
@@ -68,6 +69,7 @@ impl Rule {
                 let decision = decision.or_else(|| other_call.cloned().map(Decision::OtherCall));
                 let path = match want {
                     Effect::Path(path) => path,
+                    Effect::Cure => continue,
                     Effect::LifecycleFlag(flag, value) => {
                         // A later case is the more particular one, unless it is less certain.
                         flags.retain(|other| other.flag != flag || other.truth > truth);
@@ -116,13 +118,20 @@ impl Case {
             .any(|target| matches!((target, want), (IgnoreItem::IfSet(own), Effect::Path(path)) if own == path))
     }
 
-    fn flags(&self) -> impl Iterator<Item = Effect> {
-        self.set.iter().map(|(&flag, &value)| Effect::LifecycleFlag(flag, value))
+    /// How surely the conditions of a case that advises hold, and what that rests on. `None` if they are false.
+    pub(super) fn holds(&self, query: ResourceQuery) -> Option<(Truth, Arc<Basis>)> {
+        let consensus = self.consensus(query);
+        Some((consensus.wanted.first()?.1, consensus.basis.unwrap_or_default()))
+    }
+
+    fn effects_without_path(&self) -> impl Iterator<Item = Effect> {
+        let flags = self.set.iter().map(|(&flag, &value)| Effect::LifecycleFlag(flag, value));
+        flags.chain(self.advice.iter().map(|_| Effect::Cure))
     }
 
     fn consensus(&self, query: ResourceQuery) -> Consensus {
         let ResourceQuery { module, resource, .. } = query;
-        let (mut fixed, mut needs_values) = (self.flags().collect::<Vec<_>>(), false);
+        let (mut fixed, mut needs_values) = (self.effects_without_path().collect::<Vec<_>>(), false);
         for target in &self.ignore {
             match target {
                 IgnoreItem::Path(path) | IgnoreItem::IfSet(path) if query.is_already_ignored(path) => {}
@@ -209,7 +218,7 @@ impl Case {
                 let paths = self.ignore.iter().flat_map(|target| subject.expand(target));
                 let paths = paths.filter(|(path, truth, _)| *truth != Truth::False && !query.is_already_ignored(path));
                 wanted.extend(paths.map(|(path, truth, decision)| (Effect::Path(path), truth.min(holds), decision)));
-                wanted.extend(self.flags().map(|want| (want, holds, None)));
+                wanted.extend(self.effects_without_path().map(|want| (want, holds, None)));
             }
             Some(wanted)
         };

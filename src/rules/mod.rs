@@ -12,6 +12,7 @@ mod companions;
 mod declared;
 mod referred;
 mod rule;
+mod siblings;
 
 mod unseen;
 
@@ -21,11 +22,13 @@ mod selection;
 
 mod book;
 mod calling;
+mod planned;
 
 mod targets;
 
 mod matching;
 
+mod advice;
 mod explains;
 mod protected;
 mod save;
@@ -34,8 +37,9 @@ mod shortcuts;
 pub use book::Rulebook;
 pub use checks::Check;
 pub use decision::{Decision, Unplanned};
-pub use hit::{Basis, Doubt, FlagHit, Hit, Hits};
+pub use hit::{AdviceHit, Basis, Doubt, FlagHit, Hit, Hits};
 pub use load::built_in;
+pub use planned::ResourceInPlan;
 pub use protected::{Protected, hide_named_secret};
 pub use query::ResourceQuery;
 pub use rule::{Level, Rule};

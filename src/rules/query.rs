@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::config::terraform::{
     BlockInstance, Blocks, Instances, Lookup, Module, PathMatch, Resource, Truth, UNKNOWN_TEXT,
 };
+use crate::config::version::VersionRange;
 use crate::language::address::ResourceAddress;
 use crate::language::eval::{Bindings, FrameId, Unresolved, Value};
 use crate::language::syntax::{AttrPath, Item};
@@ -130,6 +131,16 @@ impl<'m, 'a> ResourceQuery<'m, 'a> {
                 .get_or_insert_with(|| format!("the instances of {address} differ"));
         }
         answers
+    }
+
+    /// Whether the provider of a resource of this module has one of these versions.
+    pub(super) fn has_version(self, resource: &Resource, wanted: VersionRange) -> Truth {
+        let possible = self.module.provider(resource).versions;
+        if wanted.includes(possible) || !wanted.overlaps(possible) {
+            wanted.includes(possible).into()
+        } else {
+            Truth::Undecided
+        }
     }
 
     pub(super) fn is_already_ignored(self, path: &AttrPath) -> bool {

@@ -38,6 +38,8 @@ pub enum Level {
 /// }
 /// ```
 ///
+/// A rule with neither `ignore` nor `set` advises: it gives its `cure`, and writes nothing.
+///
 /// The built-in rules in `rules/` and those in a user's settings have this one form.
 #[derive(Debug)]
 pub struct Rule {
@@ -69,6 +71,16 @@ pub(super) struct Case {
     pub set: LifecycleFlags,
     /// What a person has to decide, if the entries are not to be written.
     pub manual: Option<String>,
+    /// Set if the case has neither `ignore` nor `set`.
+    pub advice: Option<CaseAdvice>,
+}
+
+/// What a case says that writes nothing, because the cure is another change to the code.
+#[derive(Debug)]
+pub(super) struct CaseAdvice {
+    /// The attributes that it is about. It may name none.
+    pub about: Vec<AttrPath>,
+    pub cure: String,
 }
 
 impl Rule {
@@ -98,6 +110,16 @@ impl Rule {
 
     pub fn resources(&self) -> Vec<String> {
         distinct(self.cases.iter().flat_map(|case| &case.resources))
+    }
+
+    /// Whether no case of it writes anything.
+    pub fn only_advises(&self) -> bool {
+        self.cases.iter().all(|case| case.advice.is_some())
+    }
+
+    /// The attributes that it advises on.
+    pub fn about(&self) -> Vec<String> {
+        distinct(self.cases.iter().flat_map(|case| &case.advice).flat_map(|advice| &advice.about))
     }
 
     pub fn sets(&self) -> LifecycleFlags {

@@ -13,9 +13,11 @@ impl ResourceQuery<'_, '_> {
     pub(super) fn rules_out(self, condition: &Condition) -> bool {
         // A missing argument is the quickest to see, wherever in the condition it is.
         is_false(condition, &|test| self.lacks_argument(test))
-            || is_false(condition, &|test| {
-                self.lacks_argument(test)
-                    || matches!(test, Condition::Companion(companion, _) if !self.may_have_companion(companion))
+            || is_false(condition, &|test| match test {
+                Condition::Companion(companion, _) => !self.may_have_companion(companion),
+                Condition::Sibling(sibling) => !self.may_have_sibling(sibling),
+                Condition::Ignored(path) => !self.resource.ignores(path),
+                _ => self.lacks_argument(test),
             })
     }
 
@@ -24,18 +26,7 @@ impl ResourceQuery<'_, '_> {
     }
 
     fn lacks_argument(self, test: &Condition) -> bool {
-        match test {
-            Condition::Set(path)
-            | Condition::OneOf(path, _)
-            | Condition::Holds(path, _)
-            | Condition::Same(path, _)
-            | Condition::Matches(path, _)
-            | Condition::Literal(path)
-            | Condition::Constant(path)
-            | Condition::FromData(path, _)
-            | Condition::Calls(path, _) => !self.writes(path),
-            _ => false,
-        }
+        test.argument().is_some_and(|path| !self.writes(path))
     }
 
     /// Whether a block of the resource has the argument or the blocks that the path starts with.
@@ -44,11 +35,12 @@ impl ResourceQuery<'_, '_> {
     }
 }
 
-/// `is_false_test` answers for each part that is neither `&&` nor `||`.
+/// `is_false_test` answers for each part that is not `&&`, `||` or `surely`.
 fn is_false(condition: &Condition, is_false_test: &dyn Fn(&Condition) -> bool) -> bool {
     match condition {
         Condition::And(left, right) => is_false(left, is_false_test) || is_false(right, is_false_test),
         Condition::Or(left, right) => is_false(left, is_false_test) && is_false(right, is_false_test),
+        Condition::Surely(inner) => is_false(inner, is_false_test),
         test => is_false_test(test),
     }
 }

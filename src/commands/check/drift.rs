@@ -2,12 +2,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::advice;
 use crate::config::terraform::{Evidence, Truth};
 use crate::engine::{Action, Candidate, Cause, Log, NoteKind, Proposal, Subject};
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::{AttrPath, PathSet};
 use crate::project::values::Cases;
-use crate::rules::{Basis, Decision, Doubt, FlagHit, Hit, Hits, Level, ResourceQuery, Rule, RuleState};
+use crate::rules::{AdviceHit, Basis, Decision, Doubt, FlagHit, Hit, Hits, Level, ResourceQuery, Rule, RuleState};
 
 /// The rules that matched, and were not applied.
 #[derive(Debug, Default)]
@@ -39,6 +40,24 @@ impl RulesOff {
         other.counts.into_iter().for_each(|(id, more)| self.count(&id, more));
         self.suggestions.extend(other.suggestions);
         self
+    }
+
+    /// Notes a rule that matches the resource, and is off or undecided.
+    fn note(
+        &mut self,
+        candidate: Candidate,
+        rule: &Rule,
+        (truth, basis): (Truth, &Basis),
+        lists_all: bool,
+        lifecycle: impl FnOnce() -> Lifecycle,
+    ) {
+        let is_undecided = truth == Truth::Undecided;
+        self.count(&rule.id, RuleOff { level: rule.level, resources: 1, undecided: usize::from(is_undecided) });
+        let doubt = basis.doubt.as_ref().filter(|_| is_undecided).cloned();
+        if lists_all || doubt.is_some() {
+            let (subject, lifecycle) = (candidate.subject(), lifecycle());
+            self.suggestions.push(Suggestion { rule: rule.id.clone(), subject, lifecycle, doubt });
+        }
     }
 
     fn count(&mut self, id: &str, more: RuleOff) {
@@ -74,7 +93,7 @@ pub fn rule_matches<'c>(candidate: Candidate<'c, '_>, proven: &PathSet, log: &mu
     let (mut rule_matches, mut is_unjudged) = (Vec::new(), false);
     // Somebody wants Terraform to manage these.
     let forced_out = candidate.forced_out();
-    let is_forced_out = |path: &AttrPath| forced_out.iter().any(|each| each.covers(path) || path.covers(each));
+    let is_forced_out = |path: &AttrPath| forced_out.iter().any(|each| each.overlaps(path));
     for (rule, state) in rules.about(resource.resource_type()).filter(|(_, state)| *state != RuleState::Disabled) {
         // What can only object is asked when a write depends on it. A rule that is named applies all the same.
         let cases = if state == RuleState::On { Cases::Possible } else { Cases::Likely };
@@ -169,13 +188,17 @@ pub fn propose(candidate: Candidate, lists_all: bool, off: &mut RulesOff, log: &
         let withheld =
             HitGroup::of(matched.withheld.iter().filter(|hit| !written.covers(&hit.path)), &matched.withheld_flags);
         if let Some((truth, basis)) = withheld.surest().filter(|_| candidate.is_counted) {
-            let is_undecided = truth == Truth::Undecided;
-            off.count(&rule.id, RuleOff { level: rule.level, resources: 1, undecided: usize::from(is_undecided) });
-            let doubt = basis.doubt.as_ref().filter(|_| is_undecided).cloned();
-            if lists_all || doubt.is_some() {
-                let (subject, lifecycle) = (candidate.subject(), withheld.lifecycle());
-                off.suggestions.push(Suggestion { rule: rule.id.clone(), subject, lifecycle, doubt });
-            }
+            off.note(candidate, rule, (truth, basis), lists_all, || withheld.lifecycle());
+        }
+    }
+    for mut advised in advice::of_all_rules(candidate) {
+        // An entry that this run writes ends the change too.
+        let is_ended = |hit: &AdviceHit| !hit.paths.is_empty() && hit.paths.iter().all(|path| written.covers(path));
+        advised.applied.retain(|hit| !is_ended(hit));
+        advised.withheld.retain(|hit| !is_ended(hit));
+        proposals.extend(advised.proposals(candidate));
+        if let Some(hit) = advised.withheld.iter().max_by_key(|hit| hit.truth).filter(|_| candidate.is_counted) {
+            off.note(candidate, advised.rule, (hit.truth, &hit.basis), lists_all, || advice::about(&advised.withheld));
         }
     }
     proposals

@@ -1,5 +1,6 @@
 //! `check` and `fix`: the drift rules, or with a plan, what the plan shows.
 
+mod advice;
 mod drift;
 mod plan;
 mod unknown_types;

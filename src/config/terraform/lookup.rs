@@ -5,8 +5,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::frames::{ModuleEvaluator, ModuleResolver};
-use super::instances::{any_pair, pair, within_limit};
-use super::outline::Outline;
+use super::instances::{Instances, any_pair, pair, within_limit};
+use super::outline::{Blocks, Outline};
 use super::reads::Reads;
 use super::requirement::UNKNOWN_TEXT;
 use super::truth::Truth;
@@ -227,6 +227,12 @@ impl OwnValues {
         evaluator.renew_budget();
         let pieces = argument.expression().map(|written| evaluator.partial_text(FrameId::FIRST, &written));
         spellings(&pieces.unwrap_or_else(|_| vec![Piece::Hole]), UNKNOWN_TEXT)
+    }
+
+    pub(super) fn instances(&self, blocks: &Blocks) -> Arc<Instances> {
+        let mut evaluator = self.evaluator.borrow_mut();
+        evaluator.renew_budget();
+        evaluator.instances(FrameId::FIRST, blocks)
     }
 
     pub fn mentions(&self, found: &PathMatch) -> Unknown {

@@ -31,6 +31,7 @@ mod links;
 mod lookup;
 mod resolver;
 
+mod alike;
 mod ignore_tags;
 mod module;
 
@@ -42,6 +43,7 @@ mod spelling;
 
 mod evidence;
 
+pub use alike::{AlikeMember, identity};
 pub use call::{ModuleCall, Upstream};
 pub use choices::Choices;
 pub use constraints::{Configuration, Constraints};

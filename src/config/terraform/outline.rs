@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 
+use super::alike::AlikeResources;
 use super::cache::EvaluationCache;
 use super::file::ConfigFile;
 use super::frames::Remembered;
@@ -37,6 +38,8 @@ pub struct Outline {
     /// What earlier questions have worked out.
     pub(super) cache: EvaluationCache,
     pub(super) referrers: Memo<Referring, Arc<Referrers>>,
+    /// By a resource type, and the paths that are compared.
+    pub(super) alike: Memo<(String, Vec<AttrPath>), Arc<AlikeResources>>,
 }
 
 /// A file's position, and an item in it.
@@ -92,6 +95,13 @@ impl Outline {
 
     pub fn names(&self, kind: SymbolKind) -> impl Iterator<Item = &String> {
         self.index(kind).keys()
+    }
+
+    /// The addresses of the resources of one type.
+    pub fn resources_of(&self, resource_type: &str) -> impl Iterator<Item = &String> {
+        // A slash is the character after the dot.
+        let range = format!("{resource_type}.")..format!("{resource_type}/");
+        self.index(SymbolKind::Resource).range(range).map(|(address, _)| address)
     }
 
     pub fn get(&self, kind: SymbolKind, name: &str) -> Option<Blocks<'_>> {

@@ -140,6 +140,26 @@ impl Value {
         all
     }
 
+    /// The elements of a list. Any other value is its own only element, and null has none.
+    pub fn elements(&self) -> &[Self] {
+        match self {
+            Self::List(list) => &list.items,
+            Self::Null => &[],
+            single => std::slice::from_ref(single),
+        }
+    }
+
+    /// The type and the attribute, if the value is nothing but a reference to a resource or a data source.
+    /// `data.aws_vpc.main.id` gives `data.aws_vpc` and `id`. The value's name tells that even in a module that it is passed to.
+    pub fn referred_attribute(&self) -> Option<(&str, &str)> {
+        let Self::Unresolved(Unresolved::Unknown(unknown)) = self else { return None };
+        let (whole, attribute) = unknown.name.as_ref()?.strip_suffix("\"]")?.rsplit_once("[\"")?;
+        let block = whole.split('[').next()?.rsplit('/').next()?;
+        let (of_type, _) = block.rsplit_once('.')?;
+        // `var`, `local` and `module` have no provider's prefix.
+        of_type.contains('_').then_some((of_type, attribute))
+    }
+
     /// Fails unless every part is known.
     pub fn whole(&self) -> Eval<&Self> {
         match self {

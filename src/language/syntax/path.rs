@@ -72,6 +72,11 @@ impl AttrPath {
         other.0.starts_with(&self.0)
     }
 
+    /// Whether one of the two covers the other.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.covers(other) || other.covers(self)
+    }
+
     pub fn from_expression(expression: &Expression) -> Result<Self, PathError> {
         let written = || expression.to_string().trim().to_owned();
         let not_static = || PathError::NotStatic(written());

@@ -25,7 +25,7 @@ impl Words<'_> {
 
     fn decision(self, decision: &Decision, rule_or_check: &RuleOrCheck, list: &str, adopting: &str) -> String {
         match decision {
-            Decision::ByRule(advice) => advice.clone(),
+            Decision::ByRule(advice) | Decision::Cure(advice) => advice.clone(),
             Decision::InComputedMap(function) => format!(
                 "The call to {function}() is inside a `for` or another computed map, where ignoring one key does not make the plan quiet. Set that key outside that map, with merge()."
             ),

@@ -6,9 +6,10 @@ use super::adoption::adopted;
 use super::planned;
 use super::words::Words;
 use crate::config::overrides::ListChange;
-use crate::engine::{BlockName, Cause, EntryFault, Finding, RuleOrCheck, Staleness, Status};
+use crate::engine::{Advice, BlockName, Cause, EntryFault, Finding, Remedy, RuleOrCheck, Staleness, Status};
 use crate::language::syntax::{AttrPath, joined};
 use crate::report::model::{WordedFinding, listed};
+use crate::rules::Decision;
 
 impl Words<'_> {
     pub(super) fn finding(self, finding: Finding) -> WordedFinding {
@@ -57,6 +58,13 @@ fn message(words: Words, finding: &Finding, list: &str) -> String {
         }
         Cause::Obsolete(rule) => {
             format!("The comment says that the rule {} added {list}, but that rule no longer applies here.", rule.id)
+        }
+        Cause::Planned { differences, .. }
+            if let RuleOrCheck::Rule(rule) = &finding.rule_or_check
+                && let Remedy::Decide(Advice { decision: Decision::Cure(_), .. }) = &finding.remedy =>
+        {
+            let changes: Vec<_> = differences.iter().map(planned::change_alone).collect();
+            format!("{} {}", rule.reason, changes.join(" "))
         }
         Cause::Planned { differences, instances, .. } => {
             let mut sentences: Vec<_> = differences.iter().map(planned::change).collect();

@@ -103,6 +103,7 @@ fn cause(attribute: &PlannedAttribute) -> Option<String> {
         _ if !difference.conflicting_resources.is_empty() => {
             format!("managed by {}", some_of(&difference.conflicting_resources))
         }
+        _ if let Some(rule) = &attribute.advised_by => format!("explained by {}", rule.id),
         _ if difference.is_respelled => "only the spelling differs".to_owned(),
         _ if difference.is_default_tag => "comes from the provider's default_tags".to_owned(),
         Some(DataSource::Read(address)) => format!("comes from data.{address}"),
@@ -136,6 +137,12 @@ pub(super) fn change(difference: &Difference) -> String {
     };
     let origin = if difference.is_default_tag { " The tag comes from the provider's default_tags." } else { "" };
     format!("{what}{origin}{}", also_hidden(difference))
+}
+
+/// The same without its origin, for a finding that names the cause itself.
+pub(super) fn change_alone(Difference { path, before, after, forces_replacement, .. }: &Difference) -> String {
+    let effect = if *forces_replacement { ", which forces a replacement" } else { "" };
+    format!("The plan changes {path} from {before} to {after}{effect}.")
 }
 
 /// It begins with a space, unless it is empty.

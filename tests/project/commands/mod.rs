@@ -4,6 +4,7 @@ mod add;
 mod add_lifecycle;
 mod adopt;
 mod audit;
+mod check_advice;
 mod check_coverage;
 mod check_plan;
 mod check_unknown_callers;

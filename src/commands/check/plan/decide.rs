@@ -6,6 +6,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
+use super::advised::AdvisedChanges;
 use super::changes::Changes;
 use super::choices::PlanChoices;
 use super::intended::IntendedChanges;
@@ -71,6 +72,7 @@ pub struct PlanDecision {
 pub struct PlanJudge<'j, 'a> {
     pub candidate: Candidate<'j, 'a>,
     pub choices: &'j PlanChoices,
+    pub advised: AdvisedChanges<'j>,
     rule_matches: &'j [RuleMatch<'j>],
     /// By root, what the configuration may change on purpose, and no `--accept` names by its path.
     intended: HashMap<FolderId, IntendedChanges<'j>>,
@@ -92,6 +94,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         let mut judge = Self {
             candidate,
             choices,
+            advised: AdvisedChanges::new(candidate, changes),
             rule_matches,
             intended: HashMap::default(),
             foreign_keys: HashSet::default(),
@@ -141,6 +144,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             None => {
                 is_unwanted
                     && self.covering(path, |matched| &matched.applied).is_empty()
+                    && self.advised.get(planned, difference).is_none()
                     && self.candidate.protection(path, Some(difference)).is_none()
             }
         };
@@ -304,6 +308,13 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             on.into_iter().min_by_key(|(_, hit)| (hit.decision.is_some(), hit.path.steps().len()))
         {
             return Some(Self::apply(rule, hit));
+        }
+        if let Some((rule, cure)) = self.advised.get(planned, difference)
+            && difference.origin != ChangeOrigin::Conflict
+        {
+            let (rule_or_check, verdict) =
+                (RuleOrCheck::Rule(Arc::clone(rule)), Err(Decision::Cure(cure.to_owned()).into()));
+            return Some(PlanDecision { rule_or_check, path: path.clone(), verdict, command: None });
         }
         let named = self.named_path(planned, difference);
         match difference.origin {

@@ -51,6 +51,8 @@ pub struct PlannedAttribute {
     pub reaches_unplanned: bool,
     /// A rule that is off, and knows this drift.
     pub known_to: Option<Arc<Rule>>,
+    /// The rule that explains it, and whose cure is a change to the code.
+    pub advised_by: Option<Arc<Rule>>,
 }
 
 impl PlannedAttribute {

@@ -1,6 +1,7 @@
 //! `check --plan` and `fix --plan`: explains each planned change, and picks out the drift.
 
 mod adopt;
+mod advised;
 mod changes;
 mod choices;
 mod decide;
@@ -85,6 +86,7 @@ fn on_resource(candidate: Candidate, choices: &PlanChoices, explained: &mut Expl
         }
     }
     if changes.is_empty() {
+        proposals.extend(advised::on_creation(candidate, |_| false));
         return proposals;
     }
     let changed_paths = changes.iter().flat_map(|(_, differences)| differences).map(|difference| &difference.path);
@@ -120,7 +122,9 @@ fn on_resource(candidate: Candidate, choices: &PlanChoices, explained: &mut Expl
                 decisions.into_iter().for_each(|decided| add_to(&mut groups, decided, difference, &accepted));
             }
             if !is_in_parts {
-                explained.values.push(values.of(difference.clone(), ValueKind::Changed, adopted_by));
+                let mut value = values.of(difference.clone(), ValueKind::Changed, adopted_by);
+                value.is_offered &= judge.advised.get(*planned, difference).is_none();
+                explained.values.push(value);
             }
         }
         attributes.sort_by_key(|attribute| !attribute.difference.forces_replacement);
@@ -136,6 +140,7 @@ fn on_resource(candidate: Candidate, choices: &PlanChoices, explained: &mut Expl
             attributes,
         });
     }
+    proposals.extend(advised::on_creation(candidate, |rule| groups.keys().any(|(id, ..)| *id == rule.id)));
     proposals.extend(groups.into_values().map(|group| proposal(&judge, group)));
     proposals
 }
@@ -205,6 +210,7 @@ fn explain(
         protected: candidate.protection(&difference.path, Some(difference)),
         hides_other_edits: judge.hides_other_edits(planned, &difference.path),
         known_to,
+        advised_by: judge.advised.get(planned, difference).map(|(rule, _)| rule.clone()),
     }
 }
 

@@ -1,0 +1,58 @@
+//! What the rules advise for one resource.
+
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+
+use crate::engine::{Action, Candidate, Cause, Proposal};
+use crate::language::lifecycle::Lifecycle;
+use crate::project::values::Cases;
+use crate::rules::{AdviceHit, Decision, ResourceQuery, Rule, RuleState};
+
+/// What one rule advises for the resource.
+pub struct RuleAdvice<'r> {
+    pub rule: &'r Arc<Rule>,
+    pub applied: Vec<AdviceHit<'r>>,
+    /// The rule is off, or its condition undecided.
+    pub withheld: Vec<AdviceHit<'r>>,
+}
+
+pub fn of_all_rules<'c>(candidate: Candidate<'c, '_>) -> Vec<RuleAdvice<'c>> {
+    let mut all = Vec::new();
+    for (rule, state) in candidate.rules.about(candidate.resource.resource_type()) {
+        if state == RuleState::Disabled {
+            continue;
+        }
+        let cases = if state == RuleState::On { Cases::Possible } else { Cases::Likely };
+        let mut applied = rule.advice(ResourceQuery { cases, ..candidate.query() }, candidate.view.paths());
+        if applied.is_empty() || candidate.is_excepted_from(rule) {
+            continue;
+        }
+        let mut withheld: Vec<_> = applied.extract_if(.., |hit| !state.applies(hit.truth)).collect();
+        if candidate.skips(&rule.id) {
+            withheld.clear();
+        }
+        all.push(RuleAdvice { rule, applied, withheld });
+    }
+    all
+}
+
+impl RuleAdvice<'_> {
+    /// One for each cure.
+    pub fn proposals(&self, candidate: Candidate) -> Vec<Proposal> {
+        let mut by_cure = IndexMap::<_, Vec<_>>::new();
+        self.applied.iter().for_each(|hit| by_cure.entry(hit.cure).or_default().push(hit));
+        let proposal = |(cure, hits): (&str, Vec<&AdviceHit>)| {
+            let sources = candidate.sources(hits.iter().map(|hit| &hit.basis));
+            let action = Action::decide(Decision::Cure(cure.to_owned()));
+            Proposal { sources, ..candidate.propose(self.rule, about(hits), Cause::Evident, action) }
+        };
+        by_cure.into_iter().map(proposal).collect()
+    }
+}
+
+/// The attributes that a finding names.
+pub fn about<'h>(hits: impl IntoIterator<Item = &'h AdviceHit<'h>>) -> Lifecycle {
+    let paths: IndexSet<_> = hits.into_iter().flat_map(|hit| &hit.paths).collect();
+    Lifecycle::ignoring(paths.into_iter().cloned().collect())
+}
