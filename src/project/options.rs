@@ -1,6 +1,7 @@
 //! What decides how a project is read.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use foldhash::HashMap;
 use path_clean::PathClean;
@@ -20,6 +21,8 @@ pub struct Options {
     pub code_locations: CodeLocations,
     /// `TF_DATA_DIR`.
     pub data_dir: Option<PathBuf>,
+    /// `TF_WORKSPACE`.
+    pub workspace: Option<String>,
     /// Whether remote calls are to be vendored, and whether a copy whose comment has changed is to be made again.
     pub vendors: bool,
     pub upgrades_copies: bool,
@@ -31,7 +34,7 @@ pub struct Options {
 }
 
 impl Options {
-    /// Reads the environment variables that say where code lies. No other is ever read.
+    /// Reads the environment variables that say where code lies, and which workspace is meant. No other is ever read.
     pub fn from_environment() -> Self {
         let path = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let cache = path("XDG_CACHE_HOME").filter(|cache| cache.is_absolute()).or_else(|| path("LOCALAPPDATA"));
@@ -42,12 +45,32 @@ impl Options {
         Self {
             code_locations: CodeLocations { store, download_dir, registry_host, ..CodeLocations::default() },
             data_dir: path("TF_DATA_DIR"),
+            workspace: std::env::var("TF_WORKSPACE").ok().filter(|name| !name.is_empty()),
             ..Self::default()
         }
     }
 
     /// Where `terraform init` puts the modules of a root.
     pub fn modules_of(&self, root: &Path) -> PathBuf {
-        root.join(self.data_dir.as_deref().unwrap_or(Path::new(".terraform"))).join("modules").clean()
+        self.data_dir_of(root).join("modules").clean()
+    }
+
+    /// What `terraform workspace select` has last chosen in a root, and when.
+    pub fn selected_workspace(&self, root: &Path) -> Option<(String, SystemTime)> {
+        let file = self.data_dir_of(root).join("environment");
+        let name = self.disk.read(&file).ok()?.whole().trim().to_owned();
+        Some((name, file.metadata().ok()?.modified().ok()?)).filter(|(name, _)| !name.is_empty())
+    }
+
+    /// A saved plan does not name its workspace. The selected one counts only if the plan was saved after that.
+    pub fn workspace_of_plan(&self, root: &Path, plan: &Path) -> Option<String> {
+        self.workspace.clone().or_else(|| {
+            let (name, selected) = self.selected_workspace(root)?;
+            (selected <= plan.metadata().ok()?.modified().ok()?).then_some(name)
+        })
+    }
+
+    fn data_dir_of(&self, root: &Path) -> PathBuf {
+        root.join(self.data_dir.as_deref().unwrap_or(Path::new(".terraform")))
     }
 }

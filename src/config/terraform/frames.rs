@@ -52,6 +52,9 @@ pub trait ProjectView {
 
     /// Only a tracing evaluator calls it.
     fn note_unknown_read(&self, _read: UnknownRead) {}
+
+    /// See [`Resolver::note_workspace_rivals`](crate::language::eval::Resolver::note_workspace_rivals).
+    fn note_workspace_rivals(&self, _text: &str, _rivals: Vec<String>) {}
 }
 
 /// Resolves the names in a Terraform module, and in the instances of the modules that it calls.

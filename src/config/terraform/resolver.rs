@@ -30,7 +30,8 @@ impl<'a> Resolver for ModuleResolver<'a> {
             "terraform" | "tofu"
                 if let Some(workspace) = evaluator.resolver.project.and_then(|each| each.workspace()) =>
             {
-                return Ok(Value::record([("workspace".to_owned(), workspace.into())].into()));
+                evaluator.resolver.reads.depends_on_use = true;
+                return Ok(Value::record([("workspace".to_owned(), Value::workspace(workspace))].into()));
             }
             "terraform" | "tofu" => {
                 return Err(Unknown::reference("terraform.workspace".to_owned(), Mention::Context).into());
@@ -112,6 +113,12 @@ impl<'a> Resolver for ModuleResolver<'a> {
     fn note_unknown_read(&mut self, read: UnknownRead) {
         if let Some(project) = self.project {
             project.note_unknown_read(read);
+        }
+    }
+
+    fn note_workspace_rivals(&mut self, text: &str, rivals: Vec<String>) {
+        if let Some(project) = self.project {
+            project.note_workspace_rivals(text, rivals);
         }
     }
 

@@ -56,6 +56,9 @@ pub trait Resolver: Sized {
     /// Only a tracing evaluator calls it.
     fn note_unknown_read(&mut self, read: UnknownRead);
 
+    /// `text` is made from the workspace's name, and is compared with `rivals`. Only a tracing evaluator calls it.
+    fn note_workspace_rivals(&mut self, _text: &str, _rivals: Vec<String>) {}
+
     /// What tells a frame from all others, in whichever order they were entered.
     fn label(&self, _frame: FrameId) -> u64 {
         0

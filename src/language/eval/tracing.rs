@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
-use hcl_edit::expr::{Expression, FuncCall, Traversal, TraversalOperator};
+use hcl_edit::expr::{BinaryOperator, Expression, FuncCall, Traversal, TraversalOperator};
 use hcl_edit::template::Element;
 use hcl_edit::visit::Visit;
 use hcl_edit::{Decorated, Span as _};
@@ -28,6 +28,9 @@ use crate::language::syntax::{Item, Reference, Step};
 const JOINING: [&str; 7] = ["merge", "concat", "flatten", "compact", "distinct", "sort", "setunion"];
 /// They return a scalar argument, or convert it.
 const PASSING: [&str; 4] = ["tostring", "tonumber", "tobool", "nonsensitive"];
+/// They compare a text with their other argument, or with its keys or elements.
+const COMPARING: [&str; 8] =
+    ["lookup", "contains", "index", "startswith", "endswith", "strcontains", "regex", "regexall"];
 /// The later arguments of `merge` in which a key could win over an earlier one.
 const MOST_MASKING_MAPS: usize = 4;
 
@@ -172,9 +175,33 @@ impl<H: Resolver> Evaluator<H> {
         let Some(tracer) = &mut self.tracer else { return result?.known() };
         let place = std::mem::replace(&mut tracer.place, outer.0);
         let operands = std::mem::replace(&mut tracer.operands, outer.1);
+        if let [left, right, ..] = &operands[..]
+            && compares(expression)
+        {
+            self.note_comparison(left, right);
+            self.note_comparison(right, left);
+        }
         let value = traced(expression, result?, operands, place, end);
-        tracer.operands.push(value.clone());
+        if let Some(tracer) = &mut self.tracer {
+            tracer.operands.push(value.clone());
+        }
         value.known()
+    }
+
+    /// What the workspace's name is compared with tells which other workspaces the code knows.
+    fn note_comparison(&mut self, text: &Value, other: &Value) {
+        let (true, Value::String(text)) = (text.is_from_workspace(), text.plain()) else { return };
+        let rivals = match other.plain() {
+            _ if other.is_from_workspace() && other.form().is_none() => return,
+            Value::Object(object) => object.items.keys().cloned().collect(),
+            Value::List(list) => list.items.iter().filter_map(|each| each.text().ok()).collect(),
+            // It may be a pattern such as `^(dev|test)$`.
+            Value::String(rival) => {
+                rival.split(|each: char| !each.is_alphanumeric() && !"-_".contains(each)).map(str::to_owned).collect()
+            }
+            _ => return,
+        };
+        self.resolver.note_workspace_rivals(text, rivals);
     }
 
     /// The evaluator gives up on some forms before it has looked at all that they read.
@@ -215,6 +242,11 @@ impl<H: Resolver> Evaluator<H> {
 
     /// `operators` begin with the one that has given `result` for `holder`.
     pub(super) fn after_step(&mut self, holder: Value, operators: &[Decorated<TraversalOperator>], result: &Eval) {
+        if operators.first().is_some_and(|operator| matches!(operator.value(), TraversalOperator::Index(_)))
+            && let Some(key) = self.tracer.as_ref().and_then(|tracer| tracer.operands.last()).cloned()
+        {
+            self.note_comparison(&key, &holder);
+        }
         let Some(tracer) = &mut self.tracer else { return };
         match result {
             Err(Unresolved::Fault(_)) if matches!(holder.plain(), Value::Object(_) | Value::Null) => {
@@ -382,7 +414,8 @@ fn traced(
     let is_written = matches!(expression, Expression::Array(_) | Expression::Object(_)) || scalar(expression).is_some();
     if is_written && is_closed {
         let node = place.map_or_else(|| TrailNode::new(Derivation::Computed, Vec::new()), TrailNode::written_at);
-        return value.with_trail(TrailNode { end, ..node });
+        let is_from_workspace = operands.iter().any(Value::is_from_workspace);
+        return value.with_trail(TrailNode { end, is_from_workspace, ..node });
     }
     if !is_new(&value)
         && let Some(pickers) = pickers(expression, &operands)
@@ -421,6 +454,14 @@ fn traced(
 pub(super) fn converted_if_certain(value: &Value, examples: &[Value]) -> Value {
     let converted = Type::common(&examples.iter().collect::<Vec<_>>()).and_then(|common| common.convert(value));
     converted.and_then(Value::known).unwrap_or_else(|_| value.clone())
+}
+
+fn compares(expression: &Expression) -> bool {
+    match expression {
+        Expression::BinaryOp(binary) => matches!(*binary.operator, BinaryOperator::Eq | BinaryOperator::NotEq),
+        Expression::FuncCall(call) => COMPARING.contains(&call.name.name.as_str()),
+        _ => false,
+    }
 }
 
 fn is_new(value: &Value) -> bool {

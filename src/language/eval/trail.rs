@@ -44,6 +44,8 @@ pub struct TrailNode {
     /// For an unknown value, a hash of the text that computes it. With equal inputs, it is then the same value.
     pub formula: u64,
     pub is_sensitive: bool,
+    /// It is computed from a known `terraform.workspace`, and not just picked by it.
+    pub is_from_workspace: bool,
     /// It is past a limit, so `inputs` may lack something.
     pub is_unreadable: bool,
 }
@@ -161,7 +163,8 @@ impl Trail {
 
 impl TrailNode {
     pub fn new(derivation: Derivation, inputs: Vec<Value>) -> Self {
-        Self { derivation, inputs, ..Self::default() }
+        let is_from_workspace = inputs.iter().any(Value::is_from_workspace);
+        Self { derivation, inputs, is_from_workspace, ..Self::default() }
     }
 
     pub fn written_at(place: ValuePlace) -> Self {
@@ -205,6 +208,16 @@ impl Value {
             Self::Unresolved(Unresolved::Unknown(unknown)) => unknown.trail.node(),
             _ => None,
         }
+    }
+
+    /// The value of `terraform.workspace`.
+    pub fn workspace(name: &str) -> Self {
+        let node = TrailNode::new(Derivation::Computed, Vec::new());
+        Self::from(name).with_trail(TrailNode { is_from_workspace: true, ..node })
+    }
+
+    pub(super) fn is_from_workspace(&self) -> bool {
+        self.trail().is_some_and(|node| node.is_from_workspace)
     }
 
     pub fn places(&self) -> &[WritePlace] {

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use crate::config::terraform::{ModuleEvaluator, any_pair, pair};
 use crate::language::eval::{
-    Anchor, Bindings, Derivation, FrameId, Members, TrailNode, Unresolved, Value, ValuePlace, WriteKind, WritePlace,
+    Anchor, Bindings, Derivation, FrameId, ItemKey, Members, TrailNode, Unresolved, Value, ValuePlace, WriteKind,
+    WritePlace,
 };
 use crate::language::syntax::{Item, Step};
 use crate::system::limits;
@@ -41,6 +42,10 @@ pub(super) struct BlockReader<'r, 'a> {
     pub dynamic: &'r mut DynamicBlocks,
     pub frame: FrameId,
     pub is_prototype: bool,
+    /// Whether the workspace's name is a guess, under which an argument that fails reads nothing.
+    pub is_guess: bool,
+    /// The arguments on which Terraform would fail.
+    pub failed: &'r mut HashSet<ItemKey>,
     /// How many more blocks `dynamic` may make. Those that nest multiply.
     pub room: &'r mut usize,
 }
@@ -82,7 +87,14 @@ impl BlockReader<'_, '_> {
         match Value::member(value.and_then(|value| self.evaluator.force(value))) {
             Ok(value) => value,
             Err(_) if self.is_prototype => Value::unset(self.evaluator.take_missed(), None),
-            Err(_) => Value::Unresolved(self.evaluator.unknown_by_references(self.frame, argument, bindings)),
+            Err(_) => {
+                self.failed.insert(argument.identity());
+                Value::Unresolved(if self.is_guess {
+                    Unresolved::unknown("it fails in this workspace")
+                } else {
+                    self.evaluator.unknown_by_references(self.frame, argument, bindings)
+                })
+            }
         }
     }
 

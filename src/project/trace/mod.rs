@@ -29,6 +29,8 @@ mod differences;
 mod lists;
 mod writes;
 
+mod workspaces;
+
 mod readers;
 mod trial;
 

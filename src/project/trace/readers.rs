@@ -12,8 +12,9 @@ use indexmap::IndexMap;
 use super::files::SourceFile;
 use super::request::{OtherReader, PlannedRoot, ReaderKind};
 use super::snapshot::Snapshot;
-use super::variables::{RootCase, VariableReader, loaded_files};
+use super::variables::{RootCase, VariableReader, Workspace, loaded_files};
 use super::version::{CodeVersion, ModuleTree, RootView};
+use super::workspaces;
 use crate::config::terraform::UNKNOWN_TEXT;
 use crate::config::terragrunt::UNIT_FILE;
 use crate::language::eval::{Anchor, ReadAs, UnknownRead, spellings};
@@ -29,14 +30,16 @@ pub(super) struct KnownCase<'a> {
     snapshot: OnceCell<Snapshot>,
 }
 
-/// A root, and the `.tfvars` files that are passed to it.
-type RootAndFiles = (FolderId, Vec<PathBuf>);
+/// A root, the `.tfvars` files that are passed to it, and its workspace.
+type CaseKey = (FolderId, Vec<PathBuf>, Workspace);
 
 /// All the ways to run a root that have been looked at, each evaluated once.
 pub(super) struct ProjectCases<'a> {
     pub code: &'a CodeVersion<'a>,
     pub planned: Vec<Rc<KnownCase<'a>>>,
-    unplanned: RefCell<HashMap<RootAndFiles, Rc<KnownCase<'a>>>>,
+    unplanned: RefCell<HashMap<CaseKey, Rc<KnownCase<'a>>>>,
+    /// For each root that has a plan.
+    other_workspaces: RefCell<HashMap<FolderId, Vec<Workspace>>>,
     /// The folders that have each file of a module, by its real path.
     holders: OnceCell<HashMap<PathBuf, Vec<FolderId>>>,
     /// For each folder, whether it or one that it calls reads a file.
@@ -55,7 +58,14 @@ impl<'a> ProjectCases<'a> {
             Rc::new(KnownCase { case: RootCase::planned(code, plan), plan: Some(position), snapshot: OnceCell::new() })
         };
         let planned = plans.iter().enumerate().map(known).collect();
-        Self { code, planned, unplanned: RefCell::default(), holders: OnceCell::new(), reads_files: OnceCell::new() }
+        Self {
+            code,
+            planned,
+            unplanned: RefCell::default(),
+            other_workspaces: RefCell::default(),
+            holders: OnceCell::new(),
+            reads_files: OnceCell::new(),
+        }
     }
 
     /// The cases that have a plan, and then the others that may read one of the files.
@@ -130,24 +140,59 @@ impl<'a> ProjectCases<'a> {
         let real = |file: &PathBuf| self.code.files.real_path(file);
         files.retain(|file| !passed().any(|each| real(each) == real(file)));
         let model = planned.first().map_or(&[][..], |known| &known.case.passed);
-        let lists = files.into_iter().map(|file| self.instead_of_one(model, file)).chain(is_plain.then(Vec::new));
-        let known = |passed: Vec<PathBuf>| {
-            let new =
-                || KnownCase { case: RootCase::unplanned(root, passed.clone()), plan: None, snapshot: OnceCell::new() };
-            Rc::clone(self.unplanned.borrow_mut().entry((root, passed.clone())).or_insert_with(|| Rc::new(new())))
+        let has_rival = files.iter().any(|file| model.iter().any(|own| self.shared_variables(own, file) > 0));
+        let mut lists: Vec<_> =
+            files.into_iter().map(|file| self.instead_of_one(model, file)).chain(is_plain.then(Vec::new)).collect();
+
+        let workspaces = planned.first().map(|known| self.other_workspaces(known)).unwrap_or_default();
+        let own = planned.first().and_then(|known| known.case.workspace.name());
+        let mut keys = Vec::new();
+        // Another backend may have a default workspace too.
+        if workspaces.is_empty() || own == Some(workspaces::DEFAULT) {
+            keys.extend(lists.iter().map(|passed| (root, passed.clone(), Workspace::Own(None))));
+        }
+        // Where another file can take the place of the plan's, the other workspaces are taken to have their own.
+        if !has_rival {
+            let directory = &uses.graph[root].directory;
+            let is_shared = |file: &&PathBuf| !own.is_some_and(|own| workspaces::is_named_after(file, directory, own));
+            lists.push(model.iter().filter(is_shared).cloned().collect());
+        }
+        for workspace in workspaces {
+            keys.extend(lists.iter().map(|passed| (root, passed.clone(), workspace.clone())));
+        }
+        let known = |key: CaseKey| {
+            let new = |(root, passed, workspace): &CaseKey| {
+                let case = RootCase::unplanned(*root, passed.clone(), workspace.clone());
+                Rc::new(KnownCase { case, plan: None, snapshot: OnceCell::new() })
+            };
+            Rc::clone(self.unplanned.borrow_mut().entry(key).or_insert_with_key(new))
         };
-        lists.map(known).collect()
+        keys.into_iter().map(known).collect()
+    }
+
+    /// Empty if nothing shows that the plan's root has more than one workspace.
+    fn other_workspaces(&self, planned: &KnownCase) -> Vec<Workspace> {
+        let (code, root, own) = (self.code, planned.case.tree.root, planned.case.workspace.name());
+        let evaluate = |workspace: &Workspace| {
+            Snapshot::of(code, &RootCase::unplanned(root, planned.case.passed.clone(), workspace.clone()))
+        };
+        let find = || match own {
+            _ if !workspaces::has_several(code, root, own, &planned.snapshot(code).reads) => Vec::new(),
+            Some(own) => workspaces::others(code, root, (own, planned.snapshot(code)), evaluate),
+            None => vec![Workspace::Other(None)],
+        };
+        self.other_workspaces.borrow_mut().entry(root).or_insert_with(find).clone()
+    }
+
+    /// How many variables both files set.
+    fn shared_variables(&self, one: &Path, other: &Path) -> usize {
+        let [one, other] = [one, other].map(|file| self.code.variable_file(file).unwrap_or_default());
+        one.keys().filter(|name| other.contains_key(*name)).count()
     }
 
     /// Of `common.tfvars` and `prod.tfvars`, `dev.tfvars` takes the place of the one that sets the same variables.
     fn instead_of_one(&self, passed: &[PathBuf], file: PathBuf) -> Vec<PathBuf> {
-        let names = self.code.variable_file(&file).unwrap_or_default();
-        let shared = |other: &PathBuf| {
-            self.code
-                .variable_file(other)
-                .map_or(0, |other| other.keys().filter(|name| names.contains_key(*name)).count())
-        };
-        let replaced = passed.iter().max_by_key(|other| shared(other));
+        let replaced = passed.iter().max_by_key(|other| self.shared_variables(other, &file));
         passed.iter().filter(|other| Some(*other) != replaced).cloned().chain([file]).collect()
     }
 
@@ -159,6 +204,7 @@ impl<'a> ProjectCases<'a> {
             name: name.to_owned(),
             root: root.map(Path::to_owned),
             variable_file: None,
+            is_in_other_workspace: false,
             at,
         };
         let mut folders = self.holders_of(file).to_vec();

@@ -23,6 +23,7 @@ pub struct PlannedRoot<'a> {
     pub arguments: Option<&'a [String]>,
     /// All the instances in the plan. They stand in where a `count` or a `for_each` is not known.
     pub addresses: Vec<&'a str>,
+    /// `terraform.workspace`, if it is known.
     pub workspace: Option<&'a str>,
 }
 
@@ -109,6 +110,8 @@ pub struct OtherReader {
     pub root: Option<PathBuf>,
     /// The `.tfvars` file with which that root is run.
     pub variable_file: Option<PathBuf>,
+    /// Whether it is in the root of a plan, and in another workspace than that plan.
+    pub is_in_other_workspace: bool,
     pub at: Option<FileLine>,
 }
 

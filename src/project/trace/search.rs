@@ -1,6 +1,7 @@
 //! Tries the places of all leaves together, round by round, until the edits that are left change nothing else.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -213,6 +214,7 @@ impl<'a> PlaceSearch<'a> {
             name: request.address.to_owned(),
             root: Some(cases.code.uses.graph[known.case.tree.root].directory.clone()),
             variable_file: known.case.passed.last().cloned(),
+            is_in_other_workspace: false,
             at: item.and_then(|item| cases.code.files.line_of_item(item)),
         };
         ObjectionGround::Reader(reader, Some(request.plan))
@@ -304,6 +306,8 @@ impl<'a> PlaceSearch<'a> {
     /// What the objections mean for one leaf. `is_reached` is whether it got its real value.
     fn cause(&self, leaf: usize, grounds: &[&ObjectionGround], is_reached: bool) -> RefusedAt {
         let PreparedRequest { request, key, .. } = &self.setup.requests[self.leaves[leaf].request];
+        let cases = self.setup.cases;
+        let own_root = &cases.code.uses.graph[cases.planned[request.plan].case.tree.root].directory;
         let (mut readers, mut otherwise) = (Vec::new(), (NotAdoptableCause::Unwritable, None));
         for ground in grounds {
             match ground {
@@ -319,7 +323,13 @@ impl<'a> PlaceSearch<'a> {
                         readers.push(OtherReader { kind, root: None, variable_file: None, ..reader.clone() });
                     }
                 }
-                ObjectionGround::Reader(reader, _) => readers.push(reader.clone()),
+                ObjectionGround::Reader(reader, _) => {
+                    let is_elsewhere = |root: &PathBuf| !reader.is_in_other_workspace || root != own_root;
+                    let reader = OtherReader { root: reader.root.clone().filter(is_elsewhere), ..reader.clone() };
+                    if !readers.contains(&reader) {
+                        readers.push(reader);
+                    }
+                }
                 ObjectionGround::Condition(at) => otherwise = (NotAdoptableCause::Invalid, at.clone()),
                 ObjectionGround::Editor => {}
             }

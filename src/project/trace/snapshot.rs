@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use indexmap::{IndexMap, IndexSet};
 
 use super::blocks::{BlockReader, DynamicBlocks};
@@ -31,6 +31,8 @@ pub(super) struct Snapshot {
     pub outputs: HashMap<FrameId, Value>,
     pub dynamic: DynamicBlocks,
     pub reads: RootReads,
+    /// The arguments on which Terraform would fail.
+    pub failed: HashSet<ItemKey>,
 }
 
 /// Something whose value shows in a plan.
@@ -50,6 +52,8 @@ struct SnapshotBuilder<'a> {
     planned_keys: HashMap<String, IndexSet<String>>,
     /// How many more instances and blocks may be evaluated.
     room: usize,
+    /// Whether the workspace's name is a guess.
+    is_guess: bool,
 }
 
 /// The address of a module instance or of a block in one, as it is shown and as it is looked up.
@@ -83,7 +87,7 @@ impl InstanceName {
 
 impl Snapshot {
     pub fn of(version: &CodeVersion, case: &RootCase) -> Self {
-        let view = RootView::new(version, &case.tree, case.plan.and_then(|plan| plan.workspace));
+        let view = RootView::new(version, &case.tree, case.workspace.name());
         let mut snapshot = match view.outline().zip(VariableReader::new(&view)) {
             Some((outline, mut variables)) => {
                 let given = RootVariables::Values(Arc::new(variables.values(case)));
@@ -94,6 +98,7 @@ impl Snapshot {
                     snapshot: Self::default(),
                     planned_keys: planned_keys(case.plan.map_or(&[], |plan| &plan.addresses)),
                     room: limits::TRACED_INSTANCES,
+                    is_guess: case.workspace.is_guess(),
                 };
                 builder.module(FrameId::FIRST, &InstanceName::default(), 0);
                 builder.snapshot
@@ -182,7 +187,8 @@ fn planned_keys(addresses: &[&str]) -> HashMap<String, IndexSet<String>> {
 impl<'a> SnapshotBuilder<'a> {
     fn reader(&mut self, frame: FrameId) -> BlockReader<'_, 'a> {
         let (evaluator, dynamic) = (&mut self.evaluator, &mut self.snapshot.dynamic);
-        BlockReader { evaluator, dynamic, frame, is_prototype: false, room: &mut self.room }
+        let (is_guess, failed) = (self.is_guess, &mut self.snapshot.failed);
+        BlockReader { evaluator, dynamic, frame, is_prototype: false, is_guess, failed, room: &mut self.room }
     }
 
     /// Returns the module's outputs.

@@ -208,6 +208,7 @@ impl TrialSetup<'_> {
                         name: old.name.clone(),
                         root: Some(code.uses.graph[known.case.tree.root].directory.clone()),
                         variable_file: known.case.passed.last().cloned(),
+                        is_in_other_workspace: known.case.workspace.is_other(),
                         at,
                     };
                     ObjectionGround::Reader(reader, known.plan)

@@ -23,12 +23,38 @@ use crate::project::values::loading_order;
 pub(super) struct RootCase<'a> {
     pub tree: ModuleTree,
     pub plan: Option<&'a PlannedRoot<'a>>,
+    pub workspace: Workspace,
     /// What `-var-file` names, weakest first.
     pub passed: Vec<PathBuf>,
     /// A saved plan was made with one of these, and its variables do not tell which.
     pub possible: Vec<PathBuf>,
     /// The plan's values of the variables that no file is known to give.
     fixed: Members,
+}
+
+/// The workspace that a root is evaluated in.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) enum Workspace {
+    /// That of the plan, or the only one. Its name may not be known.
+    Own(Option<String>),
+    /// Any of the others, or one that may have this name.
+    Other(Option<String>),
+}
+
+impl Workspace {
+    pub fn name(&self) -> Option<&str> {
+        let (Self::Own(name) | Self::Other(name)) = self;
+        name.as_deref()
+    }
+
+    pub fn is_other(&self) -> bool {
+        matches!(self, Self::Other(_))
+    }
+
+    /// Whether the name is only a guess. An argument that fails under it shows that the guess is wrong.
+    pub fn is_guess(&self) -> bool {
+        matches!(self, Self::Other(Some(_)))
+    }
 }
 
 /// Works out the variables of one root module.
@@ -42,12 +68,13 @@ pub(super) struct VariableReader<'a> {
 }
 
 impl<'a> RootCase<'a> {
-    pub fn unplanned(root: FolderId, passed: Vec<PathBuf>) -> Self {
-        Self { tree: ModuleTree::new(root), plan: None, passed, possible: Vec::new(), fixed: Members::new() }
+    pub fn unplanned(root: FolderId, passed: Vec<PathBuf>, workspace: Workspace) -> Self {
+        Self { tree: ModuleTree::new(root), plan: None, workspace, passed, possible: Vec::new(), fixed: Members::new() }
     }
 
     pub fn planned(version: &CodeVersion, plan: &'a PlannedRoot<'a>) -> Self {
-        let mut case = Self { plan: Some(plan), ..Self::unplanned(plan.folder, Vec::new()) };
+        let workspace = Workspace::Own(plan.workspace.map(str::to_owned));
+        let mut case = Self { plan: Some(plan), ..Self::unplanned(plan.folder, Vec::new(), workspace) };
         let tree = ModuleTree::new(plan.folder);
         let view = RootView::new(version, &tree, plan.workspace);
         let Some(mut reader) = VariableReader::new(&view) else { return case };

@@ -26,7 +26,7 @@ use crate::system::text::Text;
 pub(super) struct CodeVersion<'a> {
     pub uses: &'a Uses<'a>,
     pub files: &'a SourceFiles<'a>,
-    options: &'a Options,
+    pub options: &'a Options,
     /// It has the edited texts as buffers.
     disk: &'a Disk,
     /// Only the places in the code as it is are ever edited, so an edited version does not list its files.
@@ -66,6 +66,10 @@ pub(super) struct RootReads {
     /// Each data file with the folder whose code reads it.
     pub data: HashSet<(PathBuf, FolderId)>,
     pub unknown: Vec<UnknownRead>,
+    /// Whether the code reads `terraform.workspace`.
+    pub has_workspace: bool,
+    /// Each text that is made from the workspace's name, with a key or a text that the code compares it with.
+    pub compared: HashSet<(String, String)>,
 }
 
 impl<'a> CodeVersion<'a> {
@@ -276,7 +280,12 @@ impl ProjectView for RootView<'_> {
     }
 
     fn workspace(&self) -> Option<&str> {
+        self.reads.borrow_mut().has_workspace = true;
         self.workspace
+    }
+
+    fn note_workspace_rivals(&self, text: &str, rivals: Vec<String>) {
+        self.reads.borrow_mut().compared.extend(rivals.into_iter().map(|rival| (text.to_owned(), rival)));
     }
 
     fn note_unknown_read(&self, read: UnknownRead) {

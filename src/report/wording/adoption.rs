@@ -54,7 +54,10 @@ impl Words<'_> {
         }
     }
 
-    fn reader(self, OtherReader { kind, name, root, variable_file, .. }: &OtherReader) -> String {
+    fn reader(
+        self,
+        OtherReader { kind, name, root, variable_file, is_in_other_workspace, .. }: &OtherReader,
+    ) -> String {
         let what = match kind {
             ReaderKind::Attribute => format!("another attribute of {name}"),
             ReaderKind::Count => format!("the instances of {name}"),
@@ -64,7 +67,8 @@ impl Words<'_> {
         };
         let root = root.as_ref().map(|root| format!(" in `{}`", self.path(root))).unwrap_or_default();
         let file = variable_file.as_ref().map(|file| format!(" with {}", self.path(file))).unwrap_or_default();
-        what + &root + &file
+        let workspace = if *is_in_other_workspace { " in other workspaces" } else { "" };
+        what + workspace + &root + &file
     }
 }
 

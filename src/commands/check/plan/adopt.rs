@@ -19,11 +19,11 @@ use crate::language::address::InstanceAddress;
 use crate::language::edit::ArgumentEdit;
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
-use crate::plan::ChangePattern;
+use crate::plan::{ChangePattern, Plan};
 use crate::project::trace::{
     Adoption, NotAdoptable, NotAdoptableCause, PlannedRoot, TracedValue, ValueEdit, ValueRequest, trace,
 };
-use crate::project::{Inheritance, LeftOut};
+use crate::project::{FolderId, Inheritance, LeftOut};
 use crate::rules::{Check, Decision};
 use crate::system::memo::Memo;
 use crate::write::{Change, Operation, TargetBlock, TargetKind, accept_value};
@@ -193,12 +193,19 @@ impl PlanTracer<'_> {
         let Some(placement) = self.analysis.placement.as_ref().filter(|_| !values.is_empty()) else {
             return Vec::new();
         };
-        let roots = placement.plans.iter().map(|&(folder, plan)| PlannedRoot {
+        let (graph, options) = (self.analysis.graph, self.analysis.run.options);
+        // A unit's hooks may select any workspace.
+        let workspace = |&(folder, plan): &(FolderId, &Plan)| match &plan.workspace {
+            None if graph.unit_of(folder).is_none() => options.workspace_of_plan(&graph[folder].directory, &plan.path),
+            named => named.clone(),
+        };
+        let workspaces: Vec<_> = placement.plans.iter().map(workspace).collect();
+        let roots = placement.plans.iter().zip(&workspaces).map(|(&(folder, plan), workspace)| PlannedRoot {
             folder,
             variables: plan.variables.iter().map(|(name, variable)| (name.as_str(), &variable.value)).collect(),
             arguments: plan.variable_arguments.as_deref(),
             addresses: plan.blocks.values().flatten().map(|instance| instance.address.as_str()).collect(),
-            workspace: plan.workspace.as_deref(),
+            workspace: workspace.as_deref(),
         });
         let positions: HashMap<_, _> =
             placement.plans.iter().enumerate().map(|(position, (root, _))| (*root, position)).collect();

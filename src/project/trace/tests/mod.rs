@@ -5,6 +5,7 @@ mod places;
 mod refusals;
 mod terragrunt;
 mod variable_files;
+mod workspaces;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -149,7 +150,8 @@ impl TestProject {
         let reader = |reader: &OtherReader| {
             let places =
                 reader.root.iter().chain(&reader.variable_file).map(|path| format!(" in {}", self.shown(path)));
-            format!("{:?} {}{}", reader.kind, reader.name, places.collect::<String>())
+            let workspace = if reader.is_in_other_workspace { " in other workspaces" } else { "" };
+            format!("{:?} {}{workspace}{}", reader.kind, reader.name, places.collect::<String>())
         };
         let cause = match cause {
             NotAdoptableCause::Shared(readers) => readers.iter().map(reader).collect::<Vec<_>>().join(", "),
