@@ -1,6 +1,7 @@
 //! The commands and flags. They are a promise to scripts: add to them, and take nothing away.
 
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
@@ -8,6 +9,9 @@ use clap::{Arg, Args, Parser, Subcommand};
 
 use crate::config::terragrunt::SourceMap;
 use crate::report::Format;
+
+/// A plan mostly waits for the cloud, but its providers can take a gigabyte of memory.
+pub(super) const JOBS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,6 +49,7 @@ Examples:
   tfsteady settle
   tfsteady settle --adopt aws_ebs_volume.data:size
   tfsteady settle live/prod --applied
+  tfsteady settle live --jobs 8 --adopt live/prod//aws_ebs_volume.data
   tfsteady settle --accept aws_ecs_service.api:desired_count -- -var-file=prod.tfvars";
 
 const ADD_EXAMPLES: &str = "\
@@ -108,7 +113,7 @@ pub(super) enum CliCommand {
         common: Common,
     },
     /// Run a plan, ask whether to adopt, ignore or revert each change, write that, and plan again
-    #[command(after_help = SETTLE_EXAMPLES, mut_args = of_one_root)]
+    #[command(after_help = SETTLE_EXAMPLES, mut_args = of_one_estate)]
     Settle(SettleArguments),
     /// Ignore the attributes that you name, or set prevent_destroy or create_before_destroy
     #[command(after_help = ADD_EXAMPLES)]
@@ -231,6 +236,9 @@ pub(super) struct SettleArguments {
     /// The program that plans [default: terragrunt in a unit; elsewhere terraform, or tofu if that is missing]
     #[arg(long, value_name = "PROGRAM")]
     pub tool: Option<PathBuf>,
+    /// How many roots and units of a folder are planned at a time
+    #[arg(long, value_name = "N", default_value_t = JOBS)]
+    pub jobs: NonZeroUsize,
     #[command(flatten)]
     pub drift: Drift,
     #[command(flatten)]
@@ -333,8 +341,12 @@ fn needing_a_plan(arg: Arg) -> Arg {
     }
 }
 
-fn of_one_root(arg: Arg) -> Arg {
-    if arg.get_id() == "paths" { arg.help("The one root module or Terragrunt unit to plan in") } else { arg }
+fn of_one_estate(arg: Arg) -> Arg {
+    if arg.get_id() == "paths" {
+        arg.help("A root module, a Terragrunt unit, or a folder whose roots and units are all planned")
+    } else {
+        arg
+    }
 }
 
 fn of_one_directory(arg: Arg) -> Arg {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::args::{Common, Drift, FETCH_SECONDS, SettleArguments};
+use super::args::{Common, Drift, FETCH_SECONDS, JOBS, SettleArguments};
 use crate::config::terragrunt::UNIT_FILE;
 use crate::language::secrets::{hide_opaque, is_secret_name, redact, secret_value_start};
 use crate::plan::Plans;
@@ -51,8 +51,9 @@ impl Line {
     /// What follows `-var`.
     fn variable(&mut self, text: &str, plans: Option<&Plans>) -> &mut Self {
         let (name, value) = text.split_once('=').unwrap_or((text, ""));
-        let plan = plans.and_then(|plans| plans.each.first());
-        self.word("-var").assignment(name, value, plan.is_some_and(|plan| plan.may_show_variable(name)))
+        let all = plans.map_or(&[][..], |plans| &plans.each);
+        let may_be_shown = !all.is_empty() && all.iter().all(|plan| plan.may_show_variable(name));
+        self.word("-var").assignment(name, value, may_be_shown)
     }
 
     /// Only Terragrunt can show a unit's plan, and it runs Terraform in another folder.
@@ -121,7 +122,8 @@ pub(super) fn of_fix(drift: &Drift, plan: Option<&Path>, root: &Path, common: In
 /// Only the plan can tell that the value of a `-var` is no secret.
 pub(super) fn of_settle(settle: &SettleArguments, common: Invocation, plans: Option<&Plans>) -> Invocation {
     let (mut start, mut end) = (Line::default(), Line(common.end.clone()));
-    start.word("tfsteady").word("settle").path("--tool", settle.tool.as_deref()).drift(&settle.drift);
+    start.word("tfsteady").word("settle").path("--tool", settle.tool.as_deref());
+    start.each("--jobs", (settle.jobs != JOBS).then(|| settle.jobs.to_string())).drift(&settle.drift);
     end.flag_if("--", !settle.plan_arguments.is_empty());
     let mut arguments = settle.plan_arguments.iter();
     while let Some(argument) = arguments.next() {

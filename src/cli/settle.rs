@@ -10,7 +10,7 @@ use super::invocation;
 use super::job::Job;
 use super::output::{Exit, Stream};
 use super::request::RunInputs;
-use crate::commands::settle::{Answer, Ask, Question, Settle, SettleResult, Tool};
+use crate::commands::settle::{Answer, Ask, Planning, Question, Settle, SettleResult};
 use crate::engine::Outcome;
 use crate::project::PathScope;
 use crate::report::{self, Words};
@@ -19,7 +19,7 @@ use crate::system::problem::Problem;
 #[derive(Debug, Error, Diagnostic)]
 enum SettleError {
     #[error("`settle` takes one PATH, which is a directory")]
-    #[diagnostic(help("Name a root module or a Terragrunt unit. For many at once, use `tfsteady fix --plan DIR`."))]
+    #[diagnostic(help("Name a root module, a Terragrunt unit, or a folder that holds several."))]
     NotOneRoot,
 
     #[error("the question cannot be asked: {0}")]
@@ -43,7 +43,12 @@ fn attempt(job: &Job, arguments: &SettleArguments, inputs: &mut RunInputs) -> Re
         [only] if only.is_dir() => PathScope::resolve(only)?,
         _ => return Err(Problem::new(SettleError::NotOneRoot)),
     };
-    let tool = Tool::new(&directory, arguments.tool.as_deref(), &arguments.plan_arguments, &inputs.options)?;
+    let planning = Planning {
+        program: arguments.tool.as_deref(),
+        arguments: &arguments.plan_arguments,
+        jobs: arguments.jobs.get(),
+        working_directory: job.here,
+    };
     let ask: Ask = &|run, question| {
         ask(
             Words { run, working_directory: job.here, invocation: &inputs.invocation },
@@ -52,7 +57,7 @@ fn attempt(job: &Job, arguments: &SettleArguments, inputs: &mut RunInputs) -> Re
         )
     };
     let has_terminal = io::stdin().is_terminal() && io::stderr().is_terminal();
-    Settle { check, tool, ask: has_terminal.then_some(ask) }.run(inputs.run(job.mode))
+    Settle { check, path: &directory, planning, ask: has_terminal.then_some(ask) }.run(inputs.run(job.mode))
 }
 
 /// An answer is its word, or the start of it. An empty line is the default, and so is the end of the input.

@@ -37,6 +37,8 @@ pub enum Cause {
     },
     /// `--adopt` asks for the real value of one attribute.
     Adopted {
+        /// The directory that the plan was made in.
+        root: PathBuf,
         address: Box<InstanceAddress>,
         difference: Box<Difference>,
         /// Whether the plan leaves the attribute as it is, because the code does not set it.

@@ -26,6 +26,8 @@ pub struct Outcome<T> {
     pub log: Log,
     /// What was written, or with `--diff` what would be.
     pub changes: Vec<FileChange>,
+    /// The files of each batch that was written in several directories. One of them does not work without the others.
+    pub inseparable: Vec<Vec<PathBuf>>,
     /// The rules that hold in the PATHs.
     pub rules: Vec<Arc<Rule>>,
     pub output: T,
@@ -43,13 +45,13 @@ impl<T: Default> Outcome<T> {
 
 impl<T> Outcome<T> {
     pub(super) fn new(findings: Vec<Finding>, log: Log, rules: Vec<Arc<Rule>>, output: T) -> Self {
-        Self { findings, log, changes: Vec::new(), rules, output, drafted: Vec::new() }
+        Self { findings, log, changes: Vec::new(), inseparable: Vec::new(), rules, output, drafted: Vec::new() }
     }
 
     /// The same outcome with another output.
     pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
-        let Self { findings, log, changes, rules, output, drafted } = self;
-        Outcome { findings, log, changes, rules, output: convert(output), drafted }
+        let Self { findings, log, changes, inseparable, rules, output, drafted } = self;
+        Outcome { findings, log, changes, inseparable, rules, output: convert(output), drafted }
     }
 
     /// An error holds back its directory. Under a single plan, it holds back everything.
@@ -71,6 +73,9 @@ impl<T> Outcome<T> {
             Mode::Report => {}
             Mode::Diff => batches.into_iter().for_each(|batch| self.record(batch.changes, batch.events)),
             Mode::Write => {
+                let is_spread = |batch: &&Batch| batch.directories().any(|each| each != batch.directory);
+                let paths = |batch: &Batch| batch.changes.iter().map(|change| change.path.clone()).collect();
+                self.inseparable = batches.iter().filter(is_spread).map(paths).collect();
                 let committed = commit(batches);
                 for finding in &mut self.findings {
                     if matches!(&finding.remedy, Remedy::Write(_, route) if committed.has_written(route)) {

@@ -15,7 +15,7 @@ use thiserror::Error;
 use super::alike::AlikeInstances;
 use super::variables::{PlanConfiguration, Variable, unmarked_secrets};
 use crate::language::address::{Address, Endpoint, InstanceAddress, ResourceAddress};
-use crate::system::disk::read_dump;
+use crate::system::disk::{StoredBytes, read_dump};
 use crate::system::problem::Problem;
 use crate::system::text::Span;
 
@@ -53,7 +53,7 @@ pub struct Plan {
     /// The root module or unit that it was made in, from PATH.
     pub root: PathBuf,
     /// The values of the changes, and nothing else.
-    pub(super) json: Vec<u8>,
+    pub json: StoredBytes,
     /// The instances of each block, without those that the plan only deletes.
     pub blocks: BTreeMap<Address, Vec<PlannedInstance>>,
     /// Data sources that are read only at apply, because something that they depend on changes.
@@ -239,7 +239,7 @@ impl Plan {
             };
             let drifted = drift.remove(&record.address).or_else(|| drift.remove(record.previous_address.as_ref()?));
             let is_created = change.actions == ["create"];
-            self.blocks.entry(block.clone()).or_default().push(PlannedInstance {
+            self.blocks.entry(block.clone()).or_insert_with(|| Vec::with_capacity(1)).push(PlannedInstance {
                 has_vanished: is_created
                     && drifted.map(ChangeActions::of).transpose()?.is_some_and(|drift| drift.actions == ["delete"]),
                 drift: drifted.map(span_of),
@@ -267,7 +267,7 @@ impl Plan {
         }
         json.truncate(end);
         json.shrink_to_fit();
-        self.json = json;
+        self.json = StoredBytes::InMemory(json);
     }
 }
 

@@ -30,7 +30,7 @@ pub struct Plans {
 }
 
 impl Plans {
-    pub fn of_one(plan: Plan) -> Self {
+    fn of_one(plan: Plan) -> Self {
         Self { each: vec![plan], ..Self::default() }
     }
 

@@ -31,7 +31,7 @@ pub(super) struct ChangeValues {
 
 impl Plan {
     pub(super) fn values(&self, span: &Span) -> Option<ChangeValues> {
-        serde_json::from_slice(&self.json[span.clone()]).ok()
+        serde_json::from_slice(&self.json.get(span)?).ok()
     }
 
     /// The attributes of the real object, as the plan refreshed them. They may be secrets.
@@ -99,8 +99,8 @@ impl Plan {
         let can_search = names.len() <= SEARCHED_KEYS
             && names.iter().all(|name| name.bytes().all(|byte| byte.is_ascii_alphanumeric()));
         let may_have_one = |instance: &&&PlannedInstance| {
-            let json = &self.json[instance.change.clone()];
-            !can_search || names.iter().any(|name| memchr::memmem::find(json, name.as_bytes()).is_some())
+            let json = self.json.get(&instance.change).unwrap_or_default();
+            !can_search || names.iter().any(|name| memchr::memmem::find(&json, name.as_bytes()).is_some())
         };
         let mut kept = HashSet::default();
         for values in instances.iter().filter(may_have_one).filter_map(|instance| self.values(&instance.change)) {

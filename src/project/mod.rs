@@ -22,10 +22,12 @@ mod widen;
 
 pub mod values;
 
+mod estate;
 pub mod trace;
 
 pub use directory::{LeftOut, UserFile};
 pub use discover::{Discovery, discover, project_root};
+pub use estate::{Estate, EstateRoot};
 pub use exclude::Excludes;
 pub use focus::Focus;
 pub use graph::{

@@ -10,7 +10,7 @@ use super::exclude::Excludes;
 use crate::config::terragrunt::CodeLocations;
 use crate::system::disk::Disk;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone)]
 pub struct Options {
     pub disk: Disk,
     /// The file that takes the place of every `.tfsteady.hcl`.

@@ -1,6 +1,6 @@
 //! Signs of life on standard error, for runs that last long enough to need one.
 
-use std::sync::Once;
+use std::sync::{Mutex, Once, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -47,30 +47,57 @@ impl Progress {
     }
 }
 
-/// A spinner with the time so far, until it is dropped. A log gets one line.
-pub struct Waiting(ProgressBar);
+/// One line for all the commands that run at once, until it is dropped. A log gets a line for each command.
+pub struct Waiting {
+    bar: ProgressBar,
+    running: Mutex<Vec<String>>,
+}
 
 impl Waiting {
-    pub fn new(message: String) -> Self {
-        let bar = ProgressBar::new_spinner();
-        if bar.is_hidden() {
-            Progress::silent().say(&message);
+    /// `what` is said of the `total` things that are counted, as in "3 of 14 planned".
+    pub fn new(total: usize, what: &str) -> Self {
+        let count = if total > 1 { format!("{{pos}} of {{len}} {what}. ") } else { String::new() };
+        let style = ProgressStyle::with_template(&format!("{{spinner}} {{elapsed}} {count}{{wide_msg}}"));
+        let bar = ProgressBar::new(total as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+        Self { bar, running: Mutex::default() }
+    }
+
+    /// Shows `command` for as long as `work` takes.
+    pub fn running<T>(&self, command: &str, work: impl FnOnce() -> T) -> T {
+        if self.bar.is_hidden() {
+            self.say(&format!("Running {command}"));
         }
-        let style = ProgressStyle::with_template("{spinner} {msg} ({elapsed})");
-        Self(bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner())).with_message(message))
+        self.show(|running| running.push(command.to_owned()));
+        let result = work();
+        self.show(|running| running.retain(|each| each != command));
+        result
+    }
+
+    fn show(&self, change: impl FnOnce(&mut Vec<String>)) {
+        let mut running = self.running.lock().unwrap_or_else(PoisonError::into_inner);
+        change(&mut running);
+        self.bar.set_message(if running.is_empty() {
+            String::new()
+        } else {
+            format!("Running {}", running.join(", "))
+        });
+    }
+
+    pub fn advance(&self) {
+        self.bar.inc(1);
     }
 
     pub fn say(&self, line: &str) {
-        self.0.suspend(|| Progress::silent().say(line));
+        self.bar.suspend(|| Progress::silent().say(line));
     }
 
     pub fn tick(&self) {
-        self.0.tick();
+        self.bar.tick();
     }
 }
 
 impl Drop for Waiting {
     fn drop(&mut self) {
-        self.0.finish_and_clear();
+        self.bar.finish_and_clear();
     }
 }

@@ -6,6 +6,7 @@ use miette::Diagnostic;
 use thiserror::Error;
 
 use crate::config::version::Version;
+use crate::system::problem::Problem;
 
 #[derive(Debug, Error, Diagnostic)]
 pub(super) enum ToolError {
@@ -36,6 +37,9 @@ pub(super) enum ToolError {
     ))]
     NoPlan(String),
 
+    #[error("{}", .0.message)]
+    NotAPlan(Problem),
+
     #[error("the plan was interrupted")]
     #[diagnostic(help("Run again."))]
     Interrupted,
@@ -56,6 +60,24 @@ pub(super) enum ToolError {
     Temporary(#[from] io::Error),
 }
 
+impl ToolError {
+    /// Whether the tool says that `init` has to be run.
+    pub fn asks_for_init(&self) -> bool {
+        self.says_any(&["terraform init", "tofu init"])
+    }
+
+    /// Whether Terragrunt may have failed to read the outputs of a dependency.
+    pub fn may_be_about_a_dependency(&self) -> bool {
+        self.says_any(&["output", "initialization required", "plugins are not installed"])
+    }
+
+    fn says_any(&self, phrases: &[&str]) -> bool {
+        let Self::Failed { errors, .. } = self else { return false };
+        let unwrapped = errors.split_whitespace().collect::<Vec<_>>().join(" ");
+        phrases.iter().any(|phrase| unwrapped.contains(phrase))
+    }
+}
+
 /// The title of the tool's first error.
 fn title_of(errors: &str) -> Option<&str> {
     errors.lines().find_map(|line| line.split_once("Error: ")).map(|(_, title)| title)
@@ -65,9 +87,9 @@ fn advice_on(errors: &str) -> &'static str {
     let title = title_of(errors).unwrap_or_default();
     if title.contains("No value for required variable") {
         "Pass variables after `--`, as in `tfsteady settle -- -var-file=prod.tfvars`."
-    } else if title.contains("No configuration files") {
-        "Name one root module or Terragrunt unit. For many at once, use `tfsteady fix --plan DIR`."
+    } else if title.contains("Provider dependency changes") || title.contains("Backend configuration changed") {
+        "`settle` changes no lock file and no backend, so run `init` yourself."
     } else {
-        "`settle` needs all that a normal plan needs, such as `init` and credentials."
+        "`settle` needs all that a normal plan needs, such as credentials."
     }
 }

@@ -2,12 +2,14 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
+use super::shared_files::PLUGIN_CACHE;
 use crate::config::document::read_document;
 use crate::config::overrides::is_our_file_name;
-use crate::config::terraform::{FileName, TERRAGRUNT_SIGNATURE};
+use crate::config::terraform::{FileName, LockFile, TERRAGRUNT_SIGNATURE};
 use crate::config::terragrunt::{Context, Environment, GeneratedContents, UNIT_FILE, Unit, cache_folders};
 use crate::language::syntax::{Document, Item};
 use crate::project::Options;
@@ -48,6 +50,35 @@ impl PlanFolder {
         let name =
             named.unwrap_or_else(|| selected.map_or_else(|_| "default".to_owned(), |name| name.trim().to_owned()));
         (!self.is_unit).then_some(name)
+    }
+
+    /// Whether it needs `init` although a plan might not say so. Terragrunt runs hooks around `init`, and a backend that
+    /// it passes in flags can change without Terraform knowing.
+    pub fn needs_init_first(&self) -> bool {
+        let has_no_file = |block: Item| block.argument("generate").is_none();
+        self.documents().any(|document| document.blocks("remote_state").any(has_no_file))
+            || self.is_unit && !self.working_directories().iter().any(|each| each.join(&self.data_dir).is_dir())
+    }
+
+    pub fn reads_other_units(&self) -> bool {
+        self.documents().any(|document| document.blocks("dependency").next().is_some())
+    }
+
+    /// Whether the unit names a plugin cache for Terraform.
+    pub fn sets_plugin_cache(&self) -> bool {
+        self.documents().any(|document| document.text.whole().contains(PLUGIN_CACHE))
+    }
+
+    /// The versions of the providers that `init` has chosen.
+    pub fn locked_providers(&self) -> Option<LockFile> {
+        let read = |directory: &PathBuf| read_document(&Disk::default(), &directory.join(LockFile::NAME)).ok();
+        let document = read(&self.directory).or_else(|| self.working_directories().iter().find_map(read))?;
+        Some(LockFile::read(&document))
+    }
+
+    /// The unit's own file, and those that it includes.
+    fn documents(&self) -> impl Iterator<Item = &Arc<Document>> {
+        self.unit.iter().flat_map(|unit| unit.parents.iter().map(|(_, document)| document).chain([&unit.document]))
     }
 
     /// Whether its backend is `cloud` or `remote`, by its code or by what `init` has recorded.

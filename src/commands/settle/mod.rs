@@ -1,164 +1,160 @@
-//! `settle`: plans, writes what the plan calls for, and plans again to see what is left.
+//! `settle`: plans each root of an estate, writes what the plans call for, and plans again to see what is left.
 
 mod error;
+mod schedule;
+mod shared_files;
 
 mod arguments;
 mod folder;
 mod proof;
 mod questions;
 mod release;
+mod session;
 
 mod tool;
+
+mod planner;
+
+mod edits;
+
+mod second;
+
+use std::collections::BTreeMap;
+use std::path::Path;
 
 use miette::Diagnostic;
 use thiserror::Error;
 
-use self::folder::PlanFolder;
+use self::arguments::Arguments;
+use self::edits::{Edits, is_about_the_writing};
+use self::planner::{Planner, SchemaRequests};
+use self::second::SecondPlans;
 use super::check::{CheckCommand, CheckResult};
-use crate::engine::{NoteKind, Outcome, Run, Status};
+use crate::engine::{NoteKind, Outcome, Run, on_workers};
 use crate::plan::Plans;
-use crate::system::disk::{FileChange, FileKind, Interrupts, write_all};
+use crate::project::Estate;
+use crate::system::disk::Interrupts;
 use crate::system::problem::Problem;
-use crate::system::progress::Progress;
-use crate::write::{Mode, WriteEvent};
+use crate::write::Mode;
 
+pub use planner::Planning;
 pub use questions::{Answer, Ask, Question};
-pub use tool::Tool;
 
 /// What `settle` returns.
 #[derive(Default)]
 pub struct SettleResult {
-    /// What the last plan shows.
+    /// What the last plans show.
     pub checked: CheckResult,
     pub plans: Option<Plans>,
-    /// Whether the last plan changes nothing.
+    /// Whether every root has a plan, and none of them changes anything.
     pub is_settled: bool,
 }
 
 #[derive(Debug, Error, Diagnostic)]
-#[error("the plan after the change failed, so the files were put back as they were")]
-#[diagnostic(help(
-    "If the error above is about an entry, please report it as a bug. `settle --diff` shows the change."
-))]
-struct PutBack;
+enum EstateError {
+    #[error("holds no root module and no Terragrunt unit")]
+    #[diagnostic(help(
+        "Below PATH, a root module is a folder that nothing calls, with a backend, a provider, a lock file or a state. \
+         To plan another folder, name it as PATH."
+    ))]
+    NoRoots,
 
-#[derive(Debug, Error, Diagnostic)]
-#[error("the files were put back as they were, but their modules are not installed again")]
-#[diagnostic(help("Run `terraform init` before the next plan."))]
-struct NotInstalled;
+    #[error("TF_DATA_DIR is an absolute path, so all roots would share one backend and one set of modules")]
+    #[diagnostic(help("Unset it, make it relative, or settle one root at a time."))]
+    OneDataDirectory,
+}
 
 pub struct Settle<'a> {
     pub check: CheckCommand,
-    pub tool: Tool,
+    /// A root, a unit, or a folder of them.
+    pub path: &'a Path,
+    pub planning: Planning<'a>,
     /// Without one, only the flags count.
     pub ask: Option<Ask<'a>>,
 }
 
 impl Settle<'_> {
     /// The tool is asked for the providers' schemas, unless `run` has some.
-    pub fn run(mut self, run: Run) -> Result<Outcome<SettleResult>, Problem> {
-        let plans = Plans::of_one(self.tool.plan()?);
-        // A schema takes seconds to get, and a quiet plan needs none.
-        let needs_schemas = run.schemas.is_empty() && !is_quiet(&plans);
-        let schemas = needs_schemas.then(|| self.tool.schemas()).flatten();
-        let run = Run { schemas: schemas.as_ref().unwrap_or(run.schemas), plans: Some(&plans), ..run };
-        self.check.plan.plans_again = true;
-        if let Some(ask) = self.ask {
-            let Outcome { output, log, .. } = self.check.run(Run { mode: Mode::Report, ..run });
-            if log.faults.is_empty() {
-                questions::ask_all(run, &output.planned, ask, &mut self.check.plan)?;
+    pub fn run(self, run: Run) -> Result<Outcome<SettleResult>, Problem> {
+        let Self { mut check, path, planning, ask } = self;
+        let arguments = Arguments::new(planning.arguments).map_err(Problem::new)?;
+        let estate = on_workers(|| Estate::read(path, run.options));
+        if estate.roots.is_empty() {
+            return Err(Problem::in_file(path, EstateError::NoRoots));
+        } else if estate.roots.len() > 1 && run.options.data_dir.as_deref().is_some_and(Path::is_absolute) {
+            return Err(Problem::new(EstateError::OneDataDirectory));
+        }
+        let planner = &Planner::new(&estate, path, &planning, &arguments, run.options)?;
+
+        let (all, requests): (Vec<_>, _) = ((0..estate.roots.len()).collect(), SchemaRequests::default());
+        let wanted = run.schemas.is_empty().then_some(&requests);
+        let (mut plans, mut planned) = (Plans { is_folder: estate.is_folder, ..Plans::default() }, Vec::new());
+        for (root, result) in Interrupts::deferred(|interrupts| planner.plan(&all, wanted, interrupts)) {
+            planned.extend(result.is_ok().then_some(root));
+            match result {
+                Ok(plan) => plans.each.push(plan),
+                Err(problem) => plans.bad.push((planner.relative_root(root), problem)),
             }
         }
-        // Ctrl-C must not come between writing and putting back.
-        let last = Interrupts::deferred(|interrupts| {
-            let outcome = self.check.run(run);
-            if run.mode != Mode::Write || outcome.changes.is_empty() {
-                return Ok((outcome, None));
+        let (schemas, lacks_schemas) = requests.finish();
+        let run = Run { schemas: if run.schemas.is_empty() { &schemas } else { run.schemas }, ..run };
+
+        check.plan.plans_again = true;
+        if let Some(ask) = ask {
+            let run = Run { plans: Some(&plans), ..run };
+            let Outcome { output, log, .. } = check.run(Run { mode: Mode::Report, ..run });
+            // Among several roots, an error holds back only its own directory.
+            if log.faults.is_empty() || estate.is_folder {
+                questions::ask_all(run, &output.planned, ask, &mut check.plan)?;
             }
-            self.plan_again(run, outcome, interrupts).map(|(outcome, plans)| (outcome, Some(plans)))
-        });
-        let mut outcome = match last {
-            Ok((outcome, second)) => {
-                let plans = second.unwrap_or(plans);
-                outcome.map(|checked| SettleResult { checked, is_settled: is_quiet(&plans), plans: Some(plans) })
-            }
-            Err(problems) => {
-                Outcome::failed(&problems).map(|()| SettleResult { plans: Some(plans), ..SettleResult::default() })
-            }
-        };
-        if needs_schemas && schemas.is_none() {
+        }
+        let (mut outcome, has_failed) = write_and_plan_again(&check, run, planner, &mut plans, &planned);
+        if lacks_schemas {
             outcome.log.note(None, NoteKind::NoSchemas);
         }
-        Ok(outcome)
-    }
-
-    /// If the plan fails, or shows that an adopted value does something else than it should, the files are put back.
-    fn plan_again(
-        &self,
-        run: Run,
-        first: Outcome<CheckResult>,
-        interrupts: &Interrupts,
-    ) -> Result<(Outcome<CheckResult>, Plans), Vec<Problem>> {
-        let tool = &self.tool;
-        let second = install(&first.changes, tool, interrupts).and_then(|()| tool.plan());
-        // The error of a failed proof says by itself that the files were put back.
-        let put_back = second.is_err().then(|| Problem::new(PutBack));
-        let plan = second.and_then(|second| proof::confirm(run.plans, &first.findings, second)).map_err(|problem| {
-            let result = undo(&first.changes, tool, interrupts);
-            // The signal ends the process before any report is printed.
-            if interrupts.has_arrived() {
-                Progress::silent().say(&match &result {
-                    Ok(()) => "Interrupted. The files were put back as they were.".to_owned(),
-                    Err(problem) => format!("Interrupted: {}", problem.full_message(&tool.folder().directory)),
-                });
-            }
-            [problem].into_iter().chain(result.err().or(put_back)).collect::<Vec<_>>()
-        })?;
-        let plans = Plans::of_one(plan);
-        let mut outcome = self.check.run(Run { plans: Some(&plans), mode: Mode::Report, ..run });
-        let (left, written) = (&mut outcome.log, first.log);
-        left.notes.retain(|note| !is_about_the_writing(&note.kind));
-        left.notes.extend(written.notes.into_iter().filter(|note| is_about_the_writing(&note.kind)));
-        left.faults.extend(written.faults);
-        left.tally.files_written = written.tally.files_written;
-        outcome.findings.extend(first.findings.into_iter().filter(|finding| finding.status == Status::Fixed));
-        Ok((outcome, plans))
+        let is_quiet = !plans.each.is_empty() && plans.each.iter().all(|plan| plan.is_quiet);
+        let is_settled = is_quiet && plans.bad.is_empty() && !has_failed;
+        Ok(outcome.map(|checked| SettleResult { checked, is_settled, plans: Some(plans) }))
     }
 }
 
-fn is_quiet(plans: &Plans) -> bool {
-    plans.each.iter().all(|plan| plan.is_quiet)
-}
-
-fn is_about_the_writing(kind: &NoteKind) -> bool {
-    use WriteEvent::{HardLink, NotLasting, Regenerate, Vendored};
-    matches!(
-        kind,
-        NoteKind::IdleFlag(..)
-            | NoteKind::StillUnset(..)
-            | NoteKind::Write(HardLink(_) | NotLasting | Vendored(..) | Regenerate(_))
-    )
-}
-
-/// Terraform does not plan until it has taken note of a call's new source.
-fn install(written: &[FileChange], tool: &Tool, interrupts: &Interrupts) -> Result<(), Problem> {
-    if written.iter().any(|change| matches!(change.kind, FileKind::Copied { .. })) {
-        tool.get(interrupts)
-    } else {
-        Ok(())
+/// Leaves the last plan of each root in `plans`. `roots` has their positions in the estate. Also returns whether a
+/// second plan has failed.
+fn write_and_plan_again(
+    check: &CheckCommand,
+    run: Run,
+    planner: &Planner,
+    plans: &mut Plans,
+    roots: &[usize],
+) -> (Outcome<CheckResult>, bool) {
+    // Ctrl-C must not come between writing and putting back.
+    let (written, second) = Interrupts::deferred(|interrupts| {
+        let mut written = check.run(Run { plans: Some(plans), ..run });
+        if run.mode != Mode::Write || written.changes.is_empty() {
+            return (written, None);
+        }
+        let mut edits =
+            on_workers(|| Edits::new(&written.changes, &written.findings, &written.inseparable, planner, run.options));
+        let first: &BTreeMap<_, _> = &roots.iter().copied().zip(&plans.each).collect();
+        let second = SecondPlans { planner, interrupts, first, findings: &written.findings }.make(&mut edits);
+        written.findings.retain(|finding| edits.is_in_force(finding));
+        written.log.notes.retain(|note| edits.bears_out(&note.kind));
+        written.log.tally.files_written = edits.files_written();
+        (written, Some(second))
+    });
+    let Some((mut second, problems)) = second else { return (written, false) };
+    for (root, plan) in roots.iter().zip(&mut plans.each) {
+        if let Some(later) = second.remove(root) {
+            *plan = later;
+        }
     }
-}
-
-/// Leaves the folder able to plan as it did before, also after a Ctrl-C.
-fn undo(written: &[FileChange], tool: &Tool, interrupts: &Interrupts) -> Result<(), Problem> {
-    put_back(written, tool.folder())?;
-    install(written, tool, &interrupts.only_repeated()).map_err(|_| Problem::new(NotInstalled))
-}
-
-/// Goes on after a file that cannot be put back, and returns the first such error.
-fn put_back(written: &[FileChange], folder: &PlanFolder) -> Result<(), Problem> {
-    let undo = |change: &FileChange| write_all(&folder.directory, &[change.reversed()], &Interrupts::default());
-    let results: Vec<_> = written.iter().rev().map(undo).collect();
-    folder.clear_generated_overrides();
-    results.into_iter().collect()
+    let mut outcome = check.run(Run { plans: Some(plans), mode: Mode::Report, ..run });
+    outcome.findings.extend(written.findings);
+    let left = &mut outcome.log;
+    left.notes.retain(|note| !is_about_the_writing(&note.kind));
+    left.notes.extend(written.log.notes);
+    left.faults.extend(written.log.faults);
+    left.tally.files_written = written.log.tally.files_written;
+    problems.iter().for_each(|problem| left.fail(problem));
+    (outcome, !problems.is_empty())
 }

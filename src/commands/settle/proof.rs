@@ -1,12 +1,13 @@
 //! The second plan proves an adopted value: its own change is gone, and no other has come.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use miette::Diagnostic;
 use thiserror::Error;
 
-use crate::engine::{Cause, Finding, Status};
-use crate::plan::{NewChange, Plan, Plans};
+use crate::engine::{Cause, Finding};
+use crate::plan::{NewChange, Plan};
 use crate::system::problem::Problem;
 
 const LISTED: usize = 5;
@@ -28,17 +29,20 @@ enum Disproved {
     StillChanges(String),
 }
 
-/// `findings` are those of the run that wrote. An entry can only take changes out of a plan, so it needs no proof.
-pub(super) fn confirm(first: Option<&Plans>, findings: &[Finding], second: Plan) -> Result<Plan, Problem> {
+/// `findings` are the adopted values whose edits reach the root in `directory`. An entry can only take changes out of a
+/// plan, so it needs no proof.
+pub(super) fn confirm(directory: &Path, first: &Plan, findings: &[&Finding], second: Plan) -> Result<Plan, Problem> {
+    if findings.is_empty() {
+        return Ok(second);
+    }
     let mut adopted = BTreeSet::new();
-    for finding in findings.iter().filter(|finding| finding.status == Status::Fixed) {
-        if let Cause::Adopted { address, difference, .. } = &finding.cause {
+    for finding in findings {
+        if let Cause::Adopted { root, address, difference, .. } = &finding.cause
+            && root == directory
+        {
             adopted.insert((address, &difference.path));
         }
     }
-    let Some(first) = first.and_then(|plans| plans.each.first()).filter(|_| !adopted.is_empty()) else {
-        return Ok(second);
-    };
     let name = |NewChange { address, attribute }: NewChange| match attribute {
         Some(attribute) => format!("{attribute} of {address}"),
         None => address.to_string(),

@@ -75,6 +75,14 @@ impl Terragrunt {
         if help.contains("--terragrunt-tfpath") { Self::Forwarding } else { Self::WithRun }
     }
 
+    /// The variables that keep Terragrunt from running `init` by itself.
+    pub fn without_auto_init(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Self::Forwarding => &[("TERRAGRUNT_AUTO_INIT", "false"), ("TERRAGRUNT_NO_AUTO_INIT", "true")],
+            Self::WithRun => &[("TG_NO_AUTO_INIT", "true")],
+        }
+    }
+
     /// The variable that names the program which Terragrunt runs.
     pub fn engine_variable(self) -> &'static str {
         match self {

@@ -1,38 +1,44 @@
-//! Terraform, OpenTofu or Terragrunt in one folder, asked for a plan, for schemas, and to install modules.
+//! Terraform, OpenTofu or Terragrunt in one folder, asked for a plan, for schemas, and to install what a plan needs.
 //! Beside that, it is asked only what it is and how a unit is configured.
 
-use std::ffi::OsStr;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::ffi::{OsStr, OsString};
+use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Once, OnceLock};
+use std::sync::OnceLock;
 
-use console::strip_ansi_codes;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use tempfile::TempDir;
 
 use super::arguments::{Arguments, RenderedArguments};
 use super::error::ToolError;
 use super::folder::PlanFolder;
 use super::release::{Product, Release, Terragrunt};
+use super::session::{Session, name_of};
 use crate::config::schema::Schemas;
-use crate::language::secrets::mask_output;
+use crate::config::terraform::LockFile;
 use crate::plan::Plan;
-use crate::project::Options;
-use crate::system::disk::{Interrupts, read_dump};
-use crate::system::problem::Problem;
-use crate::system::process::{self, Ending};
-use crate::system::progress::Waiting;
+
+use crate::system::process;
 
 /// With it, Terraform and OpenTofu plan on this machine whatever the backend is.
 const FORCE_LOCAL: &str = "TF_FORCE_LOCAL_BACKEND";
 /// With these, Terragrunt would run other units than the one that is settled.
 const OTHER_UNITS: [&str; 4] = ["TG_WORKING_DIR", "TERRAGRUNT_WORKING_DIR", "TG_ALL", "TG_GRAPH"];
 
-pub struct Tool {
+/// The last value of a flag counts, so these undo what the environment or a unit adds to every `init`.
+const PLAIN_INIT: [&str; 5] =
+    ["-input=false", "-no-color", "-upgrade=false", "-migrate-state=false", "-force-copy=false"];
+
+/// Whether Terragrunt may run `init` by itself, in a unit and in those that it depends on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum AutoInit {
+    Off,
+    On,
+}
+
+pub(super) struct Tool<'a> {
     program: PathBuf,
     /// Set if the program is Terragrunt, or stands in for it.
     terragrunt: Option<Terragrunt>,
@@ -40,30 +46,23 @@ pub struct Tool {
     engine: Option<PathBuf>,
     takes_variables_everywhere: bool,
     folder: PlanFolder,
-    arguments: Arguments,
+    arguments: &'a Arguments,
     /// Set once `show` has failed without them.
     extra_arguments: OnceLock<RenderedArguments>,
 }
 
-/// A private folder for what the tool writes, which holds secrets. It is gone before a Ctrl-C takes effect.
-struct Session<'a> {
-    folder: TempDir,
-    interrupts: &'a Interrupts,
-}
-
-impl Tool {
+impl<'a> Tool<'a> {
     /// `arguments` are for the plan.
     pub fn new(
-        directory: &Path,
+        folder: PlanFolder,
         named: Option<&Path>,
-        arguments: &[String],
-        options: &Options,
-    ) -> Result<Self, Problem> {
-        let folder = PlanFolder::new(directory, options);
+        arguments: &'a Arguments,
+        session: &Session,
+    ) -> Result<Self, ToolError> {
         let program = match named {
             Some(program) => process::from_anywhere(program),
             None if folder.is_unit => "terragrunt".into(),
-            None => process::engine().ok_or_else(|| Problem::new(ToolError::NoTool))?.into(),
+            None => process::engine().ok_or(ToolError::NoTool)?.into(),
         };
         let mut tool = Self {
             program,
@@ -71,10 +70,11 @@ impl Tool {
             engine: None,
             takes_variables_everywhere: false,
             folder,
-            arguments: Arguments::new(arguments).map_err(Problem::new)?,
+            arguments,
             extra_arguments: OnceLock::new(),
         };
-        in_session(|session| tool.refuse_remote_runs().and_then(|()| tool.identify(session)))?;
+        tool.refuse_remote_runs()?;
+        tool.identify(session)?;
         Ok(tool)
     }
 
@@ -110,29 +110,55 @@ impl Tool {
         if !is_asked_for && self.folder.has_remote_runs() { Err(ToolError::RemoteRuns) } else { Ok(()) }
     }
 
-    pub(super) fn folder(&self) -> &PlanFolder {
+    pub fn folder(&self) -> &PlanFolder {
         &self.folder
     }
 
-    pub fn plan(&self) -> Result<Plan, Problem> {
-        let json = in_session(|session| {
-            let saved = session.folder.path().join("tfplan");
-            let mut out = OsStr::new("-out=").to_owned();
-            out.push(&saved);
-            let mut command = self.command(&["plan"]);
-            command.args(self.arguments.of_plan()).arg(out);
-            // This one command leaves no run behind, even with a backend that was not recognised.
-            command.env(FORCE_LOCAL, "1").envs(std::env::var_os("TF_CLI_ARGS").map(|words| ("TF_CLI_ARGS", words)));
-            let planned = session.run(command, Some("plan"));
-            // Terragrunt may have run `init` only now.
-            self.refuse_remote_runs().and(planned)?;
-            self.show(&saved, session)
-        })?;
-        let mut plan = Plan::parse(&self.folder.directory.join("the plan"), json)?;
+    /// It changes neither the versions in use, nor the state, nor a lock file that is there.
+    pub fn init(&self, session: &Session) -> Result<(), ToolError> {
+        let mut command = self.command(&["init"]);
+        command.args(PLAIN_INIT);
+        if self.folder.directory.join(LockFile::NAME).exists() {
+            command.arg("-lockfile=readonly");
+        }
+        session.run(self.with_variables(command), Some("init"))?;
+        self.refuse_remote_runs()
+    }
+
+    pub fn plan(&self, session: &Session, auto_init: AutoInit) -> Result<Plan, ToolError> {
+        let saved = session.folder().join("tfplan");
+        let mut out = OsStr::new("-out=").to_owned();
+        out.push(&saved);
+        let mut command = self.command(&["plan"]);
+        command.args(self.arguments.of_plan()).arg(out);
+        // This one command leaves no run behind, even with a backend that was not recognised.
+        command.env(FORCE_LOCAL, "1").envs(std::env::var_os("TF_CLI_ARGS").map(|words| ("TF_CLI_ARGS", words)));
+        if auto_init == AutoInit::On {
+            self.allow_auto_init(&mut command);
+        }
+        let planned = session.run(command, Some("plan"));
+        // Terragrunt may have run `init` only now.
+        self.refuse_remote_runs().and(planned)?;
+
+        let json = self.show(&saved, session)?;
+        let mut plan = Plan::parse(&self.folder.directory.join("the plan"), json).map_err(ToolError::NotAPlan)?;
         plan.is_partial |= self.arguments.leave_resources_out();
         plan.variable_arguments = Some(self.arguments.variables(None));
         plan.workspace = self.folder.workspace();
         Ok(plan)
+    }
+
+    /// What the user has set stays in force.
+    fn allow_auto_init(&self, command: &mut Command) {
+        for (name, _) in self.terragrunt.iter().flat_map(|terragrunt| terragrunt.without_auto_init()) {
+            match std::env::var_os(name) {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        let mut words = std::env::var_os("TF_CLI_ARGS_init").unwrap_or_default();
+        words.extend(PLAIN_INIT.map(|flag| OsString::from(format!(" {flag}"))));
+        command.env("TF_CLI_ARGS_init", words);
     }
 
     fn show(&self, saved: &Path, session: &Session) -> Result<Vec<u8>, ToolError> {
@@ -153,7 +179,7 @@ impl Tool {
 
     /// Whether the unit has some that were not known. Asking takes as long as any command, so it waits for a failure.
     fn learn_extra_arguments(&self, session: &Session) -> bool {
-        let rendered = session.folder.path().join("unit.json");
+        let rendered = session.folder().join("unit.json");
         let mut command = match self.terragrunt {
             Some(Terragrunt::Forwarding) => self.command(&["render-json", "--terragrunt-json-out"]),
             Some(Terragrunt::WithRun) => self.command(&["render", "--json", "--write", "--out"]),
@@ -165,28 +191,25 @@ impl Tool {
         extra.is_some_and(|extra| self.extra_arguments.set(extra).is_ok())
     }
 
-    /// Has the tool take note of the calls' sources. Only `interrupts` stop it.
-    pub fn get(&self, interrupts: &Interrupts) -> Result<(), Problem> {
-        let command = self.with_variables(self.forwarded(&["get", "-no-color"]));
-        Session::new(interrupts).and_then(|session| session.run(command, Some("get"))).map(drop).map_err(reported)
+    /// Has the tool take note of the calls' sources.
+    pub fn get(&self, session: &Session) -> Result<(), ToolError> {
+        session.run(self.with_variables(self.forwarded(&["get", "-no-color"])), Some("get"))?;
+        Ok(())
     }
 
     /// `None` if the tool does not give them.
-    pub fn schemas(&self) -> Option<Schemas> {
+    pub fn schemas(&self, session: &Session) -> Option<Schemas> {
         let command = self.with_variables(self.forwarded(&["providers", "schema", "-json"]));
-        let output =
-            Interrupts::deferred(|interrupts| Session::new(interrupts)?.run(command, Some("providers schema")));
-        Schemas::parse(&self.folder.directory, &without_hooks_output(output.ok()?)).ok()
+        let output = session.run(command, Some("providers schema")).ok()?;
+        Schemas::parse(&self.folder.directory, &without_hooks_output(output)).ok()
     }
 
     fn command(&self, words: &[&str]) -> Command {
-        let mut command = Command::new(&self.program);
-        // `TF_CLI_ARGS` often has flags that `plan` takes and other commands reject.
-        command.args(words).current_dir(&self.folder.directory).env_remove("TF_CLI_ARGS");
-        for name in OTHER_UNITS {
-            command.env_remove(name);
+        let mut command = command_in(&self.folder.directory, &self.program, words);
+        if let Some(terragrunt) = self.terragrunt {
+            command.envs(self.engine.as_ref().map(|engine| (terragrunt.engine_variable(), engine)));
+            command.envs(terragrunt.without_auto_init().iter().copied());
         }
-        command.envs(self.terragrunt.map(Terragrunt::engine_variable).zip(self.engine.as_ref()));
         command
     }
 
@@ -206,69 +229,26 @@ impl Tool {
     }
 }
 
-impl<'a> Session<'a> {
-    fn new(interrupts: &'a Interrupts) -> Result<Self, ToolError> {
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        Ok(Self { folder: builder.prefix("tfsteady-").tempdir()?, interrupts })
-    }
-
-    /// What the program answers, which is nothing if it fails.
-    fn ask(&self, command: Command) -> Result<String, ToolError> {
-        match self.run(command, None) {
-            Err(ToolError::Failed { .. }) => Ok(String::new()),
-            other => other.map(|output| String::from_utf8_lossy(&output).into_owned()),
-        }
-    }
-
-    /// Returns its standard output. A command with a `title` is shown while it runs.
-    fn run(&self, mut command: Command, title: Option<&str>) -> Result<Vec<u8>, ToolError> {
-        let (name, folder) = (name_of(command.get_program()), self.folder.path());
-        let (stdout, stderr, shown) =
-            (folder.join("stdout"), folder.join("stderr"), format!("{name} {}", title.unwrap_or_default()));
-        command.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
-
-        let (waiting, stopping) = (title.map(|_| Waiting::new(format!("Running {shown}"))), Once::new());
-        let tick = || {
-            let Some(waiting) = &waiting else { return };
-            if self.interrupts.has_arrived() {
-                stopping.call_once(|| {
-                    waiting.say(&format!(
-                        "Waiting for {name} to stop and release the state. Press Ctrl-C again to force it."
-                    ))
-                });
-            }
-            waiting.tick();
-        };
-        match process::run(&mut command, None, self.interrupts, tick)
-            .map_err(|error| ToolError::Start(name.clone(), error))?
-        {
-            Ending::Exited(status) if status.success() => Ok(read_dump(&stdout).map_err(io::Error::other)?),
-            Ending::Exited(_) => {
-                // Standard output holds the plan's values, so only the errors are passed on.
-                let errors = mask_output(&strip_ansi_codes(&String::from_utf8_lossy(&fs::read(stderr)?)));
-                Err(ToolError::Failed { command: shown, errors })
-            }
-            Ending::Interrupted | Ending::TimedOut => Err(ToolError::Interrupted),
-        }
-    }
+/// Has Terragrunt write the units of the stack in `directory`.
+pub(super) fn generate_stack(directory: &Path, named: Option<&Path>, session: &Session) -> Result<(), ToolError> {
+    let program =
+        named.filter(|program| is_named_terragrunt(program)).map_or("terragrunt".into(), process::from_anywhere);
+    session.run(command_in(directory, &program, &["stack", "generate"]), Some("stack generate"))?;
+    Ok(())
 }
 
-fn in_session<T>(work: impl FnOnce(&Session) -> Result<T, ToolError>) -> Result<T, Problem> {
-    Interrupts::deferred(|interrupts| work(&Session::new(interrupts)?)).map_err(reported)
+pub(super) fn is_named_terragrunt(program: &Path) -> bool {
+    name_of(program.as_os_str()).starts_with("terragrunt")
 }
 
-/// Passes the tool's own errors on, since the problem refers to them.
-fn reported(error: ToolError) -> Problem {
-    if let ToolError::Failed { errors, .. } = &error {
-        let _ = writeln!(io::stderr(), "{}\n", errors.trim());
+fn command_in(directory: &Path, program: &Path, words: &[&str]) -> Command {
+    let mut command = Command::new(program);
+    // `TF_CLI_ARGS` often has flags that `plan` takes and other commands reject.
+    command.args(words).current_dir(directory).env_remove("TF_CLI_ARGS");
+    for name in OTHER_UNITS {
+        command.env_remove(name);
     }
-    Problem::new(error)
-}
-
-fn name_of(program: &OsStr) -> String {
-    Path::new(program).file_name().unwrap_or_default().to_string_lossy().into_owned()
+    command
 }
 
 /// Terragrunt's hooks print to the same stream, before and after Terraform's JSON. They may print JSON too.

@@ -17,7 +17,7 @@ use crate::system::disk::read_dump;
 use crate::system::problem::Problem;
 
 /// The schema that the user gave, and behind it the bundled index.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Schemas {
     /// Shapes by resource type.
     supplied: BTreeMap<String, String>,
@@ -31,6 +31,22 @@ impl Schemas {
 
     pub fn parse(path: &Path, json: &[u8]) -> Result<Self, Problem> {
         Ok(Self { supplied: dump::parse(path, json)? })
+    }
+
+    /// The types on which all agree. For another, no one of them speaks for every root.
+    pub fn agreed(all: Vec<Self>) -> Self {
+        let (mut supplied, mut disputed) = (BTreeMap::new(), Vec::new());
+        for (resource_type, shape) in all.into_iter().flat_map(|each| each.supplied) {
+            if supplied.get(&resource_type).is_some_and(|known| *known != shape) {
+                disputed.push(resource_type);
+            } else {
+                supplied.insert(resource_type, shape);
+            }
+        }
+        for resource_type in disputed {
+            supplied.remove(&resource_type);
+        }
+        Self { supplied }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -43,7 +43,7 @@ impl FromStr for SourceMap {
 }
 
 /// Where a run may look for code.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone)]
 pub struct CodeLocations {
     pub source_maps: Vec<SourceMap>,
     /// With `--fetch`, how long one download may take.

@@ -115,6 +115,11 @@ impl Unit {
         inputs
     }
 
+    /// The directories that its `dependency` and `dependencies` blocks name, as far as they can be worked out.
+    pub fn dependencies(&self, environment: &Environment) -> Vec<PathBuf> {
+        UnitEvaluator::of_unit(environment, &self.context, &self.location, Arc::clone(&self.document)).dependencies()
+    }
+
     /// Where Terragrunt reads it, and what bears on it there.
     pub fn location_and_context(&self) -> (&Path, &Context) {
         (&self.location, &self.context)

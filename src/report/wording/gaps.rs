@@ -96,6 +96,10 @@ impl Words<'_> {
                 "the folder has aws resources, and no provider \"aws\" block configures them",
                 "Run where the provider is configured, or add such a block. With --resource 'aws_*', each resource gets an entry.",
             ),
+            GapCause::NoPlan if self.invocation.is_settle => (
+                "Terragrunt does not run this unit",
+                "It has `skip = true`, or an `exclude` block with `no_run = true`. Turn that off, or leave the unit out with --exclude.",
+            ),
             GapCause::NoPlan => {
                 ("the folder of plans has none for this root or unit", "Check that its plan ran, and did not fail.")
             }

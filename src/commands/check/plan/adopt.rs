@@ -103,7 +103,7 @@ impl Adopter<'_> {
                 let (changes, places) = (self.tracer.changes(&edits), places_of(&edits));
                 let subject = Subject { place: places[0].clone(), extent: 0..0, ..Subject::clone(&value.subject) };
                 let is_written = is_writable(&changes);
-                self.proposals.push(proposal(value, subject, Action::Change(changes)));
+                self.proposals.push(proposal(self.tracer.analysis, value, subject, Action::Change(changes)));
                 self.record(value, FlagOutcome::HasFinding);
                 return is_written.then(|| AdoptionOffer { patterns: Vec::new(), places });
             }
@@ -126,7 +126,7 @@ impl Adopter<'_> {
             }
             ValueKind::MaybeUnset => {}
             ValueKind::Changed | ValueKind::Named => {
-                let manual = proposal(value, Subject::clone(&value.subject), Action::decide(decision));
+                let manual = proposal(self.tracer.analysis, value, Subject::clone(&value.subject), Action::decide(decision));
                 self.proposals.push(Proposal { sources: written_at.into_iter().cloned().collect(), ..manual });
                 self.record(value, FlagOutcome::HasFinding);
             }
@@ -138,8 +138,9 @@ impl Adopter<'_> {
     }
 }
 
-fn proposal(value: &RealValue, subject: Subject, action: Action) -> Proposal {
+fn proposal(analysis: &Analysis, value: &RealValue, subject: Subject, action: Action) -> Proposal {
     let cause = Cause::Adopted {
+root: analysis.graph[value.root].directory.clone(),
         address: value.address.clone().into(),
         difference: value.difference.clone().into(),
         is_unset: value.kind != ValueKind::Changed,

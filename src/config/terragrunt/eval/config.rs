@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use path_clean::PathClean;
 
-use super::state::{Include, UnitEvaluator};
+use super::state::{Include, UnitEvaluator, directory_of};
 use crate::language::eval::{Eval, FrameId, Namespace, Value, fault, unknown};
 use crate::language::syntax::{Document, Item, ItemId};
 
@@ -110,6 +110,27 @@ impl UnitEvaluator<'_> {
         let layer = layers.into_iter().find(|&layer| self.document(layer).argument("download_dir").is_some())?;
         let document = self.document(layer);
         self.value_of(layer, document.argument("download_dir")?).ok()?.text().ok()
+    }
+
+    /// The directories of the units that this one depends on, without those that cannot be worked out.
+    pub fn dependencies(&mut self) -> Vec<PathBuf> {
+        let mut written = Vec::new();
+        for layer in self.layers(FrameId::FIRST).unwrap_or_else(|_| vec![FrameId::FIRST]) {
+            let document = self.document(layer);
+            for block in document.blocks("dependency") {
+                written.extend(self.optional(layer, block, "config_path").ok().flatten().map(|path| path.text()));
+            }
+            for block in document.blocks("dependencies") {
+                let Ok(Some(paths)) = self.optional(layer, block, "paths") else { continue };
+                written.extend(paths.list().iter().flat_map(|paths| paths.iter()).map(Value::text));
+            }
+        }
+        let own = &self.frame(FrameId::FIRST).config_directory;
+        let directory = |written: String| {
+            let path = own.join(written).clean();
+            if path.is_file() { directory_of(&path).to_owned() } else { path }
+        };
+        written.into_iter().flatten().map(directory).collect()
     }
 
     /// A list of the `terraform` block, such as `exclude_from_copy`.
