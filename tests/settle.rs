@@ -42,6 +42,7 @@ plan)
   if grep -q instance_class main.tf; then {when_ignored}; cp quiet.json "$out"; fi;;
 show) for last; do :; done; echo "$@" >shown; echo '{{"hook": 1}}'; printf 'A hook {{says hello. '; cat "$last" && echo '{{}} Bye.';;
 --version) cat version;;
+init) ;;
 *) exit 1;;
 esac
 "#
@@ -218,7 +219,7 @@ fn a_suggested_command_takes_each_secret_variable_from_the_shell() {
     let run = scratch.tfsteady(&settle).ends_with(1).says(r#"-var 'stage=blue green' -var "declared=${declared:?}""#);
     assert!(!run.text().contains("hunter"), "{}", run.text());
 
-    let command = run.stdout.lines().find_map(|line| line.split_once(": tfsteady ")).unwrap().1;
+    let command = run.stdout.lines().find_map(|line| line.split_once("to ignore instance_class: tfsteady ")).unwrap().1;
     scratch.env.extend(secrets.map(|(name, value)| (name.to_owned(), value.to_owned())));
     scratch.run("sh", &["-c", &format!("\"$0\" {command}"), TFSTEADY]).ends_with(0);
     let passed = scratch.read("arguments");

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::place::Place;
-use crate::language::address::{InstanceAddress, ResourcePattern};
+use crate::language::address::ResourcePattern;
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
+use crate::language::wildcard::Wildcard;
 use crate::plan::ChangePattern;
 use crate::rules::Decision;
 
@@ -35,12 +36,19 @@ pub enum SuggestedCommand {
     Applied,
     Select(String),
     /// With an instance's address.
-    Accept(InstanceAddress),
+    Accept(AddressInRoot),
     /// With a block's address in each module call that has to be named.
-    AcceptPaths(BTreeSet<String>, Vec<AttrPath>),
+    AcceptPaths(BTreeSet<AddressInRoot>, Vec<AttrPath>),
     Adopt(Vec<ChangePattern>),
     Add(Box<SuggestedEdit>),
     Remove(Box<SuggestedEdit>),
+}
+
+/// `[DIR//]ADDRESS`. Among several plans it has the directory, because most modules call their resources `this`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AddressInRoot {
+    pub directory: Option<PathBuf>,
+    pub address: String,
 }
 
 /// The arguments of `add` or `remove`.
@@ -62,6 +70,12 @@ pub enum Reach {
     /// A remote module that cannot be installed as things are.
     Downloaded,
     Override,
+}
+
+impl AddressInRoot {
+    pub fn pattern(&self, path: Option<&AttrPath>) -> ChangePattern {
+        ChangePattern { directory: self.directory.clone(), address: Wildcard::new(&self.address), path: path.cloned() }
+    }
 }
 
 impl Advice {

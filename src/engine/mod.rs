@@ -24,7 +24,7 @@ mod run;
 mod view;
 mod walk;
 
-pub use advice::{AdoptionOffer, Advice, Reach, SuggestedCommand, SuggestedEdit};
+pub use advice::{AddressInRoot, AdoptionOffer, Advice, Reach, SuggestedCommand, SuggestedEdit};
 pub use analysis::Analysis;
 pub use candidate::Candidate;
 pub use cause::{Cause, EntryFault, Staleness};

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 use path_clean::PathClean;
 
+use super::advice::AddressInRoot;
 use super::log::{Fault, FaultKind, Gap, GapCause, Log, NoteKind};
 use crate::language::address::{Address, ModulePath, ResourceAddress};
 use crate::language::syntax::AttrPath;
@@ -26,6 +27,7 @@ pub struct Placement<'a> {
     /// The instances of each block in those, with the root's directory and whether the block was found.
     pub blocks: Vec<(&'a Path, &'a [PlannedInstance], bool)>,
     pub is_any_used: bool,
+    is_folder: bool,
     by_folder: HashMap<FolderId, Placed<'a>>,
     /// For each local module, the units' folders that lay an override over it.
     overriding: HashMap<FolderId, Vec<FolderId>>,
@@ -48,9 +50,19 @@ pub struct Planned<'a> {
     /// That of the root.
     pub directory: &'a Path,
     pub instance: &'a PlannedInstance,
+    /// Whether the plans are those of a folder.
+    is_one_of_many: bool,
 }
 
 impl Planned<'_> {
+    /// How a command names something in its plan.
+    pub fn in_root(self, address: &impl ToString) -> AddressInRoot {
+        AddressInRoot {
+            directory: self.is_one_of_many.then(|| self.directory.to_owned()),
+            address: address.to_string(),
+        }
+    }
+
     pub fn is_named_by(self, pattern: &ChangePattern) -> bool {
         pattern.names(self.directory, self.instance)
     }
@@ -78,7 +90,8 @@ impl<'a> Placement<'a> {
     /// `base` is the directory that the plans' roots are counted from.
     pub fn new(graph: &'a Graph, plans: &'a Plans, base: &Path, log: &mut Log) -> Self {
         let units: HashMap<_, _> = graph.units.iter().map(|node| (node.unit.directory(), node.folders[0])).collect();
-        let (mut placement, mut declared) = (Self::default(), Declared::default());
+        let (mut placement, mut declared) =
+            (Self { is_folder: plans.is_folder, ..Self::default() }, Declared::default());
         for (root, problem) in &plans.bad {
             placement.directories.insert(base.join(root).clean());
             log.fail(problem);
@@ -138,7 +151,13 @@ impl<'a> Placement<'a> {
                     if placed.paths.last() != Some(&address.module) {
                         placed.paths.push(address.module.clone());
                     }
-                    let planned = instances.iter().map(|instance| Planned { plan, root, directory, instance });
+                    let planned = instances.iter().map(|instance| Planned {
+                        plan,
+                        root,
+                        directory,
+                        instance,
+                        is_one_of_many: self.is_folder,
+                    });
                     placed.instances.entry(&address.resource).or_default().extend(planned);
                 }
                 Located::OutOfReach if instances.iter().any(is_changed) => {

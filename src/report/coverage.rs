@@ -33,7 +33,9 @@ pub(super) fn closing_lines(report: &Report, is_verbose: bool) -> Vec<String> {
         counted(report.tally.files, "file")
     );
     let verdict = report.is_settled.map(|is_settled| match is_settled {
+        true if report.plans > 1 => "The last plans change nothing.".to_owned(),
         true => "The last plan changes nothing.".to_owned(),
+        false if let Some(roots) = &report.unsettled_roots => format!("Not settled: {roots}."),
         false if report.planned.is_empty() && report.unexamined.is_empty() && report.errors.is_empty() => {
             "The last plan is not quiet, but it updates and replaces nothing. An entry cannot stop a plan from creating or destroying a resource, or from changing an output.".to_owned()
         }

@@ -58,6 +58,8 @@ pub struct Report {
     pub plans: usize,
     /// For `settle`: whether the last plan changes nothing.
     pub is_settled: Option<bool>,
+    /// For `settle` on a folder: the roots that have an error, or a plan that is not quiet.
+    pub unsettled_roots: Option<String>,
 }
 
 #[derive(Debug, Clone)]

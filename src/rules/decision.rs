@@ -111,6 +111,8 @@ pub enum Decision {
     Protected(Protected),
     /// An entry would also reach these.
     ForAllRoots(Arc<Unplanned>),
+    /// `--accept` is limited to some roots, and an entry would also reach those in these directories.
+    AlsoInRoots(Vec<PathBuf>),
     ChooseOneForm,
     RestoreOrForget,
     DefaultTag,

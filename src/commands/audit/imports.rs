@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::commands::imported::{is_imported, kept_in_state};
 use crate::engine::{Action, Advice, Analysis, Candidate, Cause, Log, NoteKind, Place, Proposal, SuggestedCommand};
 use crate::language::lifecycle::Lifecycle;
-use crate::plan::ChangePattern;
+
 use crate::rules::{Check, Decision};
 
 pub(super) fn undeclared(candidate: Candidate, has_imports: &mut bool, log: &mut Log) -> Option<Proposal> {
@@ -20,11 +20,12 @@ pub(super) fn undeclared(candidate: Candidate, has_imports: &mut bool, log: &mut
     };
     let kept = imported.iter().flat_map(|planned| kept_in_state(candidate, **planned, shape));
     let paths: BTreeSet<_> = kept.filter(|path| module.lookup(resource, path).is_empty()).collect();
-    let all = ChangePattern {
-        path: None,
-        ..ChangePattern::of_attribute(&imported[0].instance.address.block, paths.first()?)
-    };
-    let action = Action::decide(Advice::with(Decision::SetValues, SuggestedCommand::Adopt(vec![all])));
+    if paths.is_empty() {
+        return None;
+    }
+    let blocks: BTreeSet<_> = imported.iter().map(|planned| planned.in_root(&planned.instance.address.block)).collect();
+    let all = blocks.iter().map(|block| block.pattern(None)).collect();
+    let action = Action::decide(Advice::with(Decision::SetValues, SuggestedCommand::Adopt(all)));
     Some(candidate.propose(
         Check::UNDECLARED_VALUE,
         Lifecycle::ignoring(paths.into_iter().collect()),

@@ -19,8 +19,8 @@ mod edits;
 
 mod second;
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use miette::Diagnostic;
 use thiserror::Error;
@@ -48,6 +48,8 @@ pub struct SettleResult {
     pub plans: Option<Plans>,
     /// Whether every root has a plan, and none of them changes anything.
     pub is_settled: bool,
+    /// In a folder, the directories of the roots that keep it from being settled.
+    pub unsettled_roots: BTreeSet<PathBuf>,
 }
 
 #[derive(Debug, Error, Diagnostic)]
@@ -112,9 +114,12 @@ impl Settle<'_> {
         if lacks_schemas {
             outcome.log.note(None, NoteKind::NoSchemas);
         }
-        let is_quiet = !plans.each.is_empty() && plans.each.iter().all(|plan| plan.is_quiet);
-        let is_settled = is_quiet && plans.bad.is_empty() && !has_failed;
-        Ok(outcome.map(|checked| SettleResult { checked, is_settled, plans: Some(plans) }))
+        let unsettled = plans.each.iter().filter(|plan| !plan.is_quiet).map(|plan| &plan.root);
+        let unsettled: BTreeSet<_> =
+            unsettled.chain(plans.bad.iter().map(|(root, _)| root)).map(|root| path.join(root)).collect();
+        let is_settled = !plans.each.is_empty() && unsettled.is_empty() && !has_failed;
+        let unsettled_roots = if estate.is_folder { unsettled } else { BTreeSet::new() };
+        Ok(outcome.map(|checked| SettleResult { checked, is_settled, unsettled_roots, plans: Some(plans) }))
     }
 }
 

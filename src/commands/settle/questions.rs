@@ -1,12 +1,13 @@
 //! Which changes a person is asked about, and what follows from the answers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use crate::commands::check::{PlanChoices, PlannedAttribute, PlannedChange};
-use crate::engine::{AdoptionOffer, Run};
-use crate::plan::ChangePattern;
+use crate::engine::{AddressInRoot, AdoptionOffer, Run};
+use crate::plan::{ChangePattern, Difference};
 use crate::system::problem::Problem;
 
 /// Asks a person. The answer is one that the question offers.
@@ -22,7 +23,8 @@ pub enum Answer {
     Revert,
 }
 
-/// About one attribute of one block. An entry reaches all instances of a block, so they share the question.
+/// About one attribute of one block. An entry reaches all instances of a block, so they share the question. So do
+/// the roots that have the same change in a resource of the same name.
 pub struct Question<'a> {
     /// Its change on each instance. There is at least one.
     pub changes: Vec<(&'a PlannedChange, &'a PlannedAttribute)>,
@@ -32,6 +34,13 @@ pub struct Question<'a> {
 }
 
 impl Question<'_> {
+    /// The addresses of those of its blocks whose entry reaches several roots, in all of these.
+    pub fn shared_blocks(&self) -> BTreeSet<&AddressInRoot> {
+        let mut blocks: Vec<_> = self.changes.iter().filter_map(|(_, each)| each.shared_block.as_ref()).collect();
+        blocks.dedup_by(|one, other| Arc::ptr_eq(one, other));
+        blocks.into_iter().flat_map(|addresses| addresses.iter()).collect()
+    }
+
     /// The likelier cure comes first, and the default last. An answer that cannot work is not among them.
     pub fn answers(&self) -> Vec<Answer> {
         let mut answers = vec![(Answer::Adopt, !self.adoptions.is_empty()), (Answer::Ignore, self.can_ignore)];
@@ -47,26 +56,30 @@ impl Question<'_> {
     }
 }
 
+/// The changes that one question is about.
+type Changes<'a> = Vec<(&'a PlannedChange, &'a PlannedAttribute)>;
+
 /// Adds the answers to `choices`.
 pub(super) fn ask_all(run: Run, planned: &[PlannedChange], ask: Ask, choices: &mut PlanChoices) -> Result<(), Problem> {
-    let (mut by_entry, mut unanswered) = (BTreeMap::<_, Vec<_>>::new(), HashSet::default());
-    let key = |pattern: &ChangePattern| (pattern.address.as_str().to_owned(), pattern.path.clone());
-    let key_of = |(change, attribute): &(&PlannedChange, &PlannedAttribute)| {
-        (change.address.to_string(), Some(attribute.difference.path.clone()))
+    let is_folder = run.plans.is_some_and(|plans| plans.is_folder);
+    let in_root = |change: &PlannedChange, address: String| AddressInRoot {
+        directory: is_folder.then(|| change.root.clone()),
+        address,
     };
-    for change in planned {
-        for attribute in change.attributes.iter().filter(|each| !each.is_settled || each.is_adopted) {
-            let entry = (&change.place, change.address.block.to_string(), &attribute.difference.path);
-            by_entry.entry(entry).or_default().push((change, attribute));
-            if !attribute.is_adopted {
-                unanswered.insert(key_of(&(change, attribute)));
-            }
-        }
-    }
+    let key = |pattern: &ChangePattern| {
+        let address =
+            AddressInRoot { directory: pattern.directory.clone(), address: pattern.address.as_str().to_owned() };
+        (address, pattern.path.clone())
+    };
+    let key_of = |(change, attribute): &(&PlannedChange, &PlannedAttribute)| {
+        (in_root(change, change.address.to_string()), Some(attribute.difference.path.clone()))
+    };
+    let groups = across_roots(by_entry(planned));
+    let mut unanswered: HashSet<_> = groups.iter().flatten().filter(|(_, each)| !each.is_adopted).map(key_of).collect();
     // What is protected is adopted only after a question of its own.
-    let reserved = by_entry.values().flatten().filter(|(_, each)| each.protected.is_some() || each.is_accepted);
+    let reserved = groups.iter().flatten().filter(|(_, each)| each.protected.is_some() || each.is_accepted);
     let reserved: HashSet<_> = reserved.map(key_of).collect();
-    for ((_, block, path), mut changes) in by_entry {
+    for mut changes in groups {
         let all = changes.len();
         changes.retain(|each| unanswered.contains(&key_of(each)));
         let asked: Vec<_> = changes.iter().map(key_of).collect();
@@ -87,7 +100,13 @@ pub(super) fn ask_all(run: Run, planned: &[PlannedChange], ask: Ask, choices: &m
                     let patterns = question.adoptions.iter().flat_map(|offer| &offer.patterns);
                     choices.adopted.extend(patterns.filter(|pattern| unanswered.remove(&key(pattern))).cloned());
                 }
-                Answer::Ignore => choices.accepted.push(ChangePattern::of_attribute(&block, path)),
+                Answer::Ignore => {
+                    let own =
+                        question.changes.iter().map(|(change, _)| in_root(change, change.address.block.to_string()));
+                    let blocks: BTreeSet<_> = own.chain(question.shared_blocks().into_iter().cloned()).collect();
+                    let path = &question.changes[0].1.difference.path;
+                    choices.accepted.extend(blocks.iter().map(|block| block.pattern(Some(path))));
+                }
                 Answer::Revert => {}
             }
         }
@@ -96,4 +115,50 @@ pub(super) fn ask_all(run: Run, planned: &[PlannedChange], ask: Ask, choices: &m
         }
     }
     Ok(())
+}
+
+/// The changes that one entry would hide. Within one root, each call of a module is asked about by itself.
+fn by_entry(planned: &[PlannedChange]) -> Vec<Changes<'_>> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for change in planned {
+        for attribute in change.attributes.iter().filter(|each| !each.is_settled || each.is_adopted) {
+            let block = &change.address.block;
+            let call = attribute.shared_block.is_none().then(|| (block.to_string(), &change.root));
+            let entry = (&change.place, call, &block.resource, &attribute.difference.path);
+            groups.entry(entry).or_default().push((change, attribute));
+        }
+    }
+    groups.into_values().collect()
+}
+
+/// Joins the groups of different roots that would get the same question.
+fn across_roots(groups: Vec<Changes<'_>>) -> Vec<Changes<'_>> {
+    let mut joined: Vec<Changes> = Vec::new();
+    let mut by_question = BTreeMap::<_, Vec<(usize, BTreeSet<_>)>>::new();
+    for group in groups {
+        let facts = group.iter().map(|&(change, attribute)| {
+            let Difference { path, before, after, origin, forces_replacement, .. } = &attribute.difference;
+            let answers =
+                [attribute.can_be_ignored, attribute.adoption.is_some(), attribute.is_adopted, attribute.is_accepted];
+            (
+                &change.address.block.resource,
+                path,
+                (before, after),
+                origin,
+                forces_replacement,
+                attribute.protected,
+                answers,
+            )
+        });
+        let roots: BTreeSet<_> = group.iter().map(|(change, _)| &change.root).collect();
+        let alike = by_question.entry(facts.collect::<BTreeSet<_>>()).or_default();
+        if let Some((position, others)) = alike.iter_mut().find(|(_, others)| others.is_disjoint(&roots)) {
+            others.extend(roots);
+            joined[*position].extend(group);
+        } else {
+            alike.push((joined.len(), roots));
+            joined.push(group);
+        }
+    }
+    joined
 }

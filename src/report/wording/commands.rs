@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::words::{Invocation, Words};
 use crate::engine::{Reach, SuggestedCommand, SuggestedEdit};
 use crate::language::lifecycle::Lifecycle;
+use crate::plan::ChangePattern;
 
 pub fn shell_word(word: &str) -> Cow<'_, str> {
     shlex::try_quote(word).unwrap_or_default()
@@ -42,18 +43,16 @@ impl Words<'_> {
     }
 
     pub(super) fn more_flags(self, command: &SuggestedCommand) -> Vec<String> {
+        let naming = |name, pattern: &ChangePattern| flag(name, &pattern.spelled(self.working_directory));
         match command {
             SuggestedCommand::Fix | SuggestedCommand::Add(_) | SuggestedCommand::Remove(_) => Vec::new(),
             SuggestedCommand::Applied => vec!["--applied".to_owned()],
             SuggestedCommand::Select(id) => vec![flag("--select", id)],
-            SuggestedCommand::Accept(address) => vec![flag("--accept", address.as_str())],
-            SuggestedCommand::Adopt(patterns) => {
-                patterns.iter().map(|each| flag("--adopt", &each.spelled(self.working_directory))).collect()
-            }
+            SuggestedCommand::Accept(address) => vec![naming("--accept", &address.pattern(None))],
+            SuggestedCommand::Adopt(patterns) => patterns.iter().map(|each| naming("--adopt", each)).collect(),
             SuggestedCommand::AcceptPaths(addresses, paths) => {
-                let pairs =
-                    addresses.iter().flat_map(|address| paths.iter().map(move |path| format!("{address}:{path}")));
-                pairs.map(|pair| flag("--accept", &pair)).collect()
+                let pairs = addresses.iter().flat_map(|address| paths.iter().map(|path| address.pattern(Some(path))));
+                pairs.map(|pair| naming("--accept", &pair)).collect()
             }
         }
     }

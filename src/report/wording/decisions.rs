@@ -96,6 +96,10 @@ impl Words<'_> {
             Decision::NeedsSchema => format!("{adopting}Without the provider's schema, no narrower entry is known to be valid. Pass --schema, or use `tfsteady settle`, which gets it. To ignore all of it,"),
             Decision::FollowsAnother => "Its value is unknown, probably because something that it refers to changes. Deal with that change first. To ignore it anyway,".to_owned(),
             Decision::ForAllRoots(unplanned) => format!("{adopting}{} An entry would hide changes to {list} there too. To ignore it for all of them,", self.unplanned(unplanned)),
+            Decision::AlsoInRoots(roots) => {
+                let names: Vec<_> = roots.iter().map(|root| format!("`{}`", self.path(root))).collect();
+                format!("{adopting}This block is also used by {}, which --accept does not name. An entry would hide changes to {list} there too. To ignore it for all of them,", some_of(&names))
+            }
             Decision::NotAdoptable(why) => self.not_adoptable(why),
             Decision::SecretValue => "It is a secret, which tfsteady never writes. Change it by hand, where it comes from.".to_owned(),
             Decision::ConflictsWith(other) => format!("The provider does not take {list} together with {other}. Choose one of them by hand."),

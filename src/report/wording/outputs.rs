@@ -1,6 +1,7 @@
 //! What each command's own result adds to a report.
 
 use super::next_step::hints;
+use super::planned::some_of;
 use super::words::Words;
 use crate::commands::audit::Inventory;
 use crate::commands::check::CheckResult;
@@ -33,6 +34,8 @@ impl Reported for SettleResult {
     fn add_to(self, report: &mut Report, words: Words) {
         self.checked.add_to(report, words);
         report.is_settled = Some(self.is_settled);
+        let names: Vec<_> = self.unsettled_roots.iter().map(|root| words.path(root)).collect();
+        report.unsettled_roots = (!names.is_empty()).then(|| some_of(&names));
     }
 }
 

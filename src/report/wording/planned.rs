@@ -72,9 +72,9 @@ impl Words<'_> {
 
 fn condition(attribute: &PlannedAttribute, is_imported: bool) -> Option<&'static str> {
     let is_from_configuration = attribute.difference.origin == ChangeOrigin::Configuration;
-    if attribute.reaches_unplanned && is_from_configuration {
+    if attribute.reaches_other_roots && is_from_configuration {
         Some("in every root that uses the block, if you did not change it")
-    } else if attribute.reaches_unplanned {
+    } else if attribute.reaches_other_roots {
         Some("in every root that uses the block")
     } else if !is_from_configuration || attribute.is_settled {
         None

@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 
 use super::planned::{BETTER_SPELLING, also_hidden, some_of};
 use super::words::{Words, protected};
+use crate::commands::check::PlannedChange;
 use crate::commands::settle::{Answer, Question};
 use crate::language::secrets::mask_values;
 use crate::plan::{ChangeOrigin, Difference};
@@ -22,7 +23,12 @@ pub fn question(words: Words, is_applied: bool, question: &Question) -> (String,
     let effect = if attribute.difference.forces_replacement { "  (forces a replacement)" } else { "" };
     let rule = attribute.known_to.as_deref();
     let mut lines = vec![
-        format!("{}{others} ({}:{})", change.address, words.path(&change.place.file), change.place.location.line),
+        format!(
+            "{}{others} ({}:{})",
+            instance(words, change),
+            words.path(&change.place.file),
+            change.place.location.line
+        ),
         format!("    {path}: {before} → {after}{effect}"),
     ];
     // The answer holds for all of them, and one that changes differently may be an edit.
@@ -31,12 +37,18 @@ pub fn question(words: Words, is_applied: bool, question: &Question) -> (String,
     for (change, other) in different.by_ref().take(LISTED) {
         lines.push(format!(
             "    {path}: {} → {}  (on {})",
-            other.difference.before, other.difference.after, change.address
+            other.difference.before,
+            other.difference.after,
+            instance(words, change)
         ));
     }
     let more = different.count();
     if more > 0 {
         lines.push(format!("    and other values on {}", counted(more, "more instance")));
+    }
+    let roots: IndexSet<_> = same.iter().map(|(change, _)| words.path(&change.root)).collect();
+    if roots.len() > 1 {
+        lines.push(format!("  Where: {}", some_of(&roots.into_iter().collect::<Vec<_>>())));
     }
     lines.push(format!("  Who: {}", author(&attribute.difference, is_applied)));
     lines.extend(rule.map(|rule| format!("  A known cause: {}", rule.cause.as_ref().unwrap_or(&rule.reason))));
@@ -66,6 +78,12 @@ pub fn question(words: Words, is_applied: bool, question: &Question) -> (String,
     (lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"), printable(&prompt))
 }
 
+/// As a flag names it.
+fn instance(words: Words, change: &PlannedChange) -> String {
+    let is_folder = words.run.plans.is_some_and(|plans| plans.is_folder);
+    if is_folder { format!("{}//{}", words.path(&change.root), change.address) } else { change.address.to_string() }
+}
+
 pub fn answer_word(answer: Answer) -> &'static str {
     match answer {
         Answer::Adopt => "adopt",
@@ -74,7 +92,8 @@ pub fn answer_word(answer: Answer) -> &'static str {
     }
 }
 
-fn effect_of(words: Words, Question { changes, adoptions, .. }: &Question, answer: Answer) -> String {
+fn effect_of(words: Words, question: &Question, answer: Answer) -> String {
+    let Question { changes, adoptions, .. } = question;
     let (change, attribute) = changes[0];
     let path = &attribute.difference.path;
     match answer {
@@ -85,7 +104,8 @@ fn effect_of(words: Words, Question { changes, adoptions, .. }: &Question, answe
             } else {
                 String::new()
             };
-            let own: HashSet<_> = changes.iter().map(|(change, _)| format!("{}:{path}", change.address)).collect();
+            let own: HashSet<_> =
+                changes.iter().map(|(change, _)| format!("{}:{path}", instance(words, change))).collect();
             let all =
                 adoptions.iter().flat_map(|offer| &offer.patterns).map(|each| each.spelled(words.working_directory));
             let others: Vec<_> = all.filter(|each| !own.contains(each)).collect::<IndexSet<_>>().into_iter().collect();
@@ -94,7 +114,12 @@ fn effect_of(words: Words, Question { changes, adoptions, .. }: &Question, answe
             format!("Write the real value in {lines}{some}.{also}")
         }
         Answer::Ignore => {
-            let reach = if change.block_instances > 1 {
+            let shared = question.shared_blocks().into_iter().filter_map(|block| block.directory.as_ref());
+            let roots: IndexSet<_> = changes.iter().map(|(change, _)| &change.root).chain(shared).collect();
+            let reach = if roots.len() > 1 {
+                let names: Vec<_> = roots.into_iter().map(|root| words.path(root)).collect();
+                format!(" on all instances of this block in {}", some_of(&names))
+            } else if change.block_instances > 1 {
                 format!(" on all {} instances of this block", change.block_instances)
             } else {
                 String::new()

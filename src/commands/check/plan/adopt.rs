@@ -126,7 +126,8 @@ impl Adopter<'_> {
             }
             ValueKind::MaybeUnset => {}
             ValueKind::Changed | ValueKind::Named => {
-                let manual = proposal(self.tracer.analysis, value, Subject::clone(&value.subject), Action::decide(decision));
+                let manual =
+                    proposal(self.tracer.analysis, value, Subject::clone(&value.subject), Action::decide(decision));
                 self.proposals.push(Proposal { sources: written_at.into_iter().cloned().collect(), ..manual });
                 self.record(value, FlagOutcome::HasFinding);
             }
@@ -140,7 +141,7 @@ impl Adopter<'_> {
 
 fn proposal(analysis: &Analysis, value: &RealValue, subject: Subject, action: Action) -> Proposal {
     let cause = Cause::Adopted {
-root: analysis.graph[value.root].directory.clone(),
+        root: analysis.graph[value.root].directory.clone(),
         address: value.address.clone().into(),
         difference: value.difference.clone().into(),
         is_unset: value.kind != ValueKind::Changed,

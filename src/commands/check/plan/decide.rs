@@ -12,11 +12,12 @@ use super::choices::PlanChoices;
 use super::intended::IntendedChanges;
 use super::origin::follows_another_change;
 use super::real_values::can_adopt;
+use super::shared::SharedBlock;
 use super::unplanned;
 use crate::commands::check::drift::RuleMatch;
 use crate::config::schema::Refusal;
 use crate::config::terraform::{Evidence, Lookup, PathMatch, Repair, Truth};
-use crate::engine::{Advice, Candidate, Planned, Reach, RuleOrCheck, SuggestedCommand};
+use crate::engine::{AddressInRoot, Advice, Candidate, Planned, Reach, RuleOrCheck, SuggestedCommand};
 use crate::language::address::InstanceAddress;
 use crate::language::edit::Comment;
 use crate::language::lifecycle::Lifecycle;
@@ -79,6 +80,7 @@ pub struct PlanJudge<'j, 'a> {
     /// The map keys that were added outside, and that no instance of the block declares, in any root.
     foreign_keys: HashSet<&'j AttrPath>,
     unplanned: Option<Arc<Unplanned>>,
+    pub shared: Option<SharedBlock<'j>>,
 }
 
 impl<'j, 'a> PlanJudge<'j, 'a> {
@@ -99,6 +101,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             intended: HashMap::default(),
             foreign_keys: HashSet::default(),
             unplanned,
+            shared: SharedBlock::of(candidate),
         };
         for (planned, differences) in changes.iter().chain(elsewhere) {
             for each in differences {
@@ -180,6 +183,22 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         SuggestedCommand::Add(edit)
     }
 
+    /// Makes a command that accepts a change in one root name every root that the entry reaches.
+    pub fn for_reached_roots(&self, command: SuggestedCommand, paths: &[AttrPath]) -> SuggestedCommand {
+        let (Some(shared), SuggestedCommand::Accept(_) | SuggestedCommand::AcceptPaths(..), [first, ..]) =
+            (&self.shared, &command, paths)
+        else {
+            return command;
+        };
+        let mut command = if shared.addresses.len() <= MOST_CALLS {
+            SuggestedCommand::AcceptPaths(BTreeSet::clone(&shared.addresses), Vec::new())
+        } else {
+            self.command_for_all_roots(first)
+        };
+        command.cover(paths);
+        command
+    }
+
     /// Holds back what only the plans call for, if its entry would reach a root without one.
     fn unless_unplanned(&self, decided: PlanDecision) -> PlanDecision {
         let Some(unplanned) = self.unplanned.clone() else { return decided };
@@ -218,8 +237,8 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             return None;
         }
         let intended = self.intended.get(&planned.root).into_iter().flat_map(|intended| intended.hidden_by(path));
-        let others = intended.take(MOST_CALLS).map(|(block, _)| block.to_owned());
-        let blocks = others.chain([planned.instance.address.block.to_string()]).collect();
+        let others = intended.take(MOST_CALLS).map(|(block, _)| planned.in_root(&block));
+        let blocks = others.chain([planned.in_root(&planned.instance.address.block)]).collect();
         Some(SuggestedCommand::AcceptPaths(blocks, vec![path.clone()]))
     }
 
@@ -237,9 +256,11 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             return;
         };
         let mut edited = BTreeSet::<&InstanceAddress>::new();
-        for intended in self.intended.values() {
+        let are_many = self.candidate.view.analysis.run.plans.is_some_and(|plans| plans.is_folder);
+        for (&root, intended) in &self.intended {
+            let directory = are_many.then(|| self.candidate.view.analysis.graph[root].directory.clone());
             for (block, instances) in paths.iter().flat_map(|path| intended.hidden_by(path)) {
-                blocks.insert(block.to_owned());
+                blocks.insert(AddressInRoot { directory: directory.clone(), address: block.to_owned() });
                 edited.extend(instances);
             }
         }
@@ -384,13 +405,22 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             return PlanDecision { rule_or_check, path: path.clone(), verdict, command: Some(SuggestedCommand::Fix) };
         }
         if self.choices.accepts(planned, &difference.path) {
+            let others = self.shared.as_ref().map(|shared| shared.roots_not_named(self.choices, planned, path));
+            if let Some(others) = others.filter(|others| !others.is_empty()) {
+                let command = accept_path(planned, path);
+                return decided(
+                    check,
+                    Err(Advice::with(Decision::AlsoInRoots(others), command.clone())),
+                    Some(command),
+                );
+            }
             return decided(check, Ok(reason), Some(SuggestedCommand::Fix));
         }
         let (why, command) = match difference.origin {
             ChangeOrigin::State => (Decision::Lasting, accept_path(planned, path)),
             _ => (
                 Decision::NotAccepted { apply_destroys: !planned.plan.destroyed.is_empty() },
-                SuggestedCommand::Accept(planned.instance.address.clone()),
+                SuggestedCommand::Accept(planned.in_root(&planned.instance.address)),
             ),
         };
         decided(check, Err(Advice::with(why, command.clone())), Some(command))
@@ -440,5 +470,5 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
 }
 
 fn accept_path(planned: Planned, path: &AttrPath) -> SuggestedCommand {
-    SuggestedCommand::AcceptPaths([planned.instance.address.block.to_string()].into(), vec![path.clone()])
+    SuggestedCommand::AcceptPaths([planned.in_root(&planned.instance.address.block)].into(), vec![path.clone()])
 }

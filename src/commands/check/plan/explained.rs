@@ -1,11 +1,12 @@
 //! A plan's changes, each led back to its block.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::real_values::RealValue;
 use crate::config::terraform::FileLine;
-use crate::engine::{AdoptionOffer, FlagOutcome, Place, Reach, SuggestedCommand};
+use crate::engine::{AddressInRoot, AdoptionOffer, FlagOutcome, Place, Reach, SuggestedCommand};
 use crate::language::address::{Address, InstanceAddress, ResourceAddress};
 use crate::plan::{Difference, PlannedAction};
 use crate::rules::{Protected, Rule};
@@ -47,8 +48,10 @@ pub struct PlannedAttribute {
     pub can_be_ignored: bool,
     /// Whether the command would also hide what may be an edit of another instance.
     pub hides_other_edits: bool,
-    /// Whether it would reach a root that has no plan in this run.
-    pub reaches_unplanned: bool,
+    /// Whether it would reach other roots than this one.
+    pub reaches_other_roots: bool,
+    /// The block's addresses, if an entry reaches several roots that have plans.
+    pub shared_block: Option<Arc<BTreeSet<AddressInRoot>>>,
     /// A rule that is off, and knows this drift.
     pub known_to: Option<Arc<Rule>>,
     /// The rule that explains it, and whose cure is a change to the code.

@@ -11,6 +11,7 @@ mod losses;
 mod origin;
 mod protection;
 mod real_values;
+mod shared;
 mod unplanned;
 
 pub use choices::PlanChoices;
@@ -19,6 +20,7 @@ pub use explained::{DataSource, PlannedAttribute, PlannedChange};
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::mem::{Discriminant, discriminant};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
@@ -193,13 +195,18 @@ fn explain(
         {
             Some(judge.command_for_all_roots(&difference.path))
         }
-        other => other,
+        other => other.map(|command| {
+            judge.for_reached_roots(command, std::slice::from_ref(decided.map_or(&difference.path, |each| &each.path)))
+        }),
     };
+    let is_accepting = matches!(command, Some(SuggestedCommand::AcceptPaths(..)));
     PlannedAttribute {
         difference: difference.clone(),
         data_source: origin::data_source(candidate, planned.plan, difference),
         can_be_ignored: can_be_ignored && !judge.reaches_unplanned(),
-        reaches_unplanned: matches!(command, Some(SuggestedCommand::Add(_))),
+        reaches_other_roots: matches!(command, Some(SuggestedCommand::Add(_)))
+            || is_accepting && judge.shared.is_some(),
+        shared_block: judge.shared.as_ref().map(|shared| Arc::clone(&shared.addresses)),
         reach: candidate.reach(),
         command,
         is_settled,
@@ -242,6 +249,11 @@ fn note_flag_outcomes(
     let mut positions: Vec<_> = about.map(|(position, _)| position).collect();
     explained.flag_outcomes.extend(positions.iter().map(|&position| (position, flag_outcome)));
     positions.retain(|&position| position < judge.choices.accepted.len());
+    // A root without the change has to be named too, so that flag has its effect here.
+    if let Some(shared) = judge.shared.as_ref().filter(|_| !positions.is_empty()) {
+        let accepted = judge.choices.accepted.iter().enumerate();
+        positions.extend(accepted.filter(|(_, each)| shared.is_named_by(each, &difference.path)).map(|(at, _)| at));
+    }
     positions
 }
 
@@ -262,6 +274,7 @@ fn proposal(judge: &PlanJudge, mut group: Group) -> Proposal {
     if let Err(Advice { decision, command: Some(command), .. }) = &mut group.verdict {
         command.cover(&paths);
         judge.name_edited_instances(decision, command);
+        *command = judge.for_reached_roots(command.clone(), &paths);
     }
     let (instances, accepted) = (candidate.instances().len(), group.accepted.into_iter().collect());
     let lifecycle = Lifecycle::ignoring(paths);

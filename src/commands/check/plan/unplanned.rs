@@ -29,7 +29,7 @@ pub fn users(candidate: Candidate, changes: &Changes) -> Option<Unplanned> {
 }
 
 /// The folders that would read the entry, but for one unit's own override, which reaches nothing else.
-fn reached_folders(candidate: Candidate) -> BTreeSet<FolderId> {
+pub fn reached_folders(candidate: Candidate) -> BTreeSet<FolderId> {
     let (view, in_force) = (candidate.view, candidate.resource.list_part());
     let mut folders = BTreeSet::new();
     if view.destination(in_force) == Ok(Destination::InPlace) {
