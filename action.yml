@@ -6,7 +6,9 @@ branding:
 
 inputs:
   mode:
-    description: "`check` reports, and fails on findings. `fix` writes into the checkout, and fails only on an error."
+    description: >-
+      `check` reports, and fails on findings. `fix` writes into the checkout, and fails only on an error.
+      `settle` does the same from real plans, which need Terraform or Terragrunt and cloud credentials.
     default: check
   paths:
     description: Directories or files, one per line.

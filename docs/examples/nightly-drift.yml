@@ -1,8 +1,8 @@
-# Plans every Terragrunt unit each night, and keeps one pull request that ignores the drift
-# which a rule covers. The run fails if there is other drift, because a person has to accept that.
+# Plans every root and unit each night, and keeps one pull request with what was changed outside Terraform:
+# the real values, and entries for the drift that a rule covers. Merge it to keep the changes. Close it and apply to
+# revert them. The run fails if a root cannot plan or a finding needs a decision, but it opens the pull request first.
 #
-# This one needs cloud credentials, and its plan files hold secrets: never upload or cache them.
-# --applied is right only for a branch that is always applied.
+# This one needs cloud credentials. --applied is right only for a branch that is always applied.
 # The repository's settings must let Actions create pull requests.
 name: tfsteady nightly drift
 on:
@@ -15,7 +15,7 @@ permissions: {}
 concurrency: tfsteady-nightly-drift-${{ github.ref }}
 
 jobs:
-  fix:
+  settle:
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -35,32 +35,25 @@ jobs:
           role-to-assume: ${{ vars.PLAN_ROLE }}
           aws-region: ${{ vars.AWS_REGION }}
 
-      # The plans lie outside the checkout. Planning may change lock files, which do not belong in the pull request.
-      - name: Plan every unit
-        run: |
-          terragrunt run --all --non-interactive --out-dir "$RUNNER_TEMP/plans" --json-out-dir "$RUNNER_TEMP/plans" -- plan -lock=false >/dev/null
-          git restore .
-
       - id: tfsteady
         uses: OWNER/tfsteady@main
         with:
-          mode: fix
+          mode: settle
           args: |
-            --plan=${{ runner.temp }}/plans
             --applied
+            --adopt=*
+            --
+            -lock=false
 
-      - name: Delete the plans
-        if: always()
-        run: rm -rf "$RUNNER_TEMP/plans"
-
+      # Also after an error, which is about one root. The others have been settled.
       - name: Open or update the pull request
-        if: steps.tfsteady.outputs.changed == 'true'
+        if: ${{ !cancelled() && steps.tfsteady.outputs.changed == 'true' }}
         env:
           BASE: ${{ github.ref_name }}
           BRANCH: tfsteady-drift/${{ github.ref_name }}
           GH_TOKEN: ${{ github.token }}
           REPORT: ${{ steps.tfsteady.outputs.report }}
-          TITLE: Ignore attributes that drift
+          TITLE: Keep what was changed outside Terraform
         run: |
           gh auth setup-git
           git config user.name 'github-actions[bot]'

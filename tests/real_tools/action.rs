@@ -159,7 +159,7 @@ fn an_error_fails_both_modes_and_gives_no_sarif() {
 #[test]
 fn a_bad_input_is_named() {
     let cases = [
-        ("mode", "audit", "check or fix"),
+        ("mode", "audit", "check, fix or settle"),
         ("sarif", "yes", "true or false"),
         ("fetch", "yes", "true or false"),
         ("from-source", "yes", "true or false"),

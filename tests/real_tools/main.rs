@@ -28,6 +28,7 @@ mod readme;
 mod recipes;
 mod schemas;
 mod settle;
+mod settle_folder;
 mod settle_tools;
 mod terragrunt;
 mod workflows;

@@ -10,7 +10,7 @@ use crate::support::{Run, Scratch};
 use crate::tools::scratch;
 
 /// With its host, so that OpenTofu finds it in the same mirror.
-const PROVIDER: &str = r#"terraform {
+pub const PROVIDER: &str = r#"terraform {
   required_providers {
     aws = { source = "registry.terraform.io/hashicorp/aws" }
   }

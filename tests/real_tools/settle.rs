@@ -122,18 +122,11 @@ fn a_targeted_plan_is_known_from_either_tool() {
 }
 
 #[test]
-fn a_folder_that_is_not_initialised_gets_the_tools_own_error() {
-    let scratch = scratch();
-    scratch.write("main.tf", call("m", "./m"));
-    scratch.tfsteady(&["settle"]).ends_with(2).says("Module not installed").says("terraform init");
-}
-
-#[test]
 fn a_missing_variable_and_a_folder_without_code_each_get_their_own_next_step() {
     for tool in ["terraform", "tofu"] {
         let scratch = scratch();
         scratch.write("root/main.tf", "variable \"a\" {}\n");
-        scratch.tfsteady(&["settle", "--tool", tool]).ends_with(2).says("Name one root module");
+        scratch.tfsteady(&["settle", "--tool", tool]).ends_with(2).says("holds no root module");
         scratch.tfsteady(&["settle", "--tool", tool, "root"]).ends_with(2).says("Pass variables after");
     }
 }

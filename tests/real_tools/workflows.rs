@@ -179,24 +179,39 @@ fn the_schedule_does_nothing_when_there_is_nothing_to_fix() {
 }
 
 #[test]
-fn the_nightly_run_opens_one_pull_request_for_what_the_plans_show() {
-    let state = crate::tools::scratch();
-    let code = |input: &str| {
+fn the_nightly_run_opens_one_pull_request_and_goes_on_when_a_root_cannot_plan() {
+    let states = crate::tools::scratch();
+    let code = |name: &str, input: &str| {
+        let backend = format!("backend \"local\" {{\n    path = \"{}/{name}.tfstate\"\n  }}", states.root.display());
+        let variable = "variable \"size\" {\n  default = \"small\"\n}";
         format!(
-            "terraform {{\n  backend \"local\" {{\n    path = \"{}/state\"\n  }}\n}}\nresource \"terraform_data\" \"x\" {{\n  input = {input}\n}}\n",
-            state.root.display()
+            "terraform {{\n  {backend}\n}}\n{variable}\nresource \"terraform_data\" \"{name}\" {{\n  input = {input}\n}}\n"
         )
     };
-    state.write("main.tf", code("timestamp()"));
-    state.run("sh", &["-c", "terraform init && terraform apply -auto-approve"]).ends_with(0);
-    let files = [("live/a/main.tf", &*code("timestamp()")), ("live/a/terragrunt.hcl", ""), (".tfsteady.hcl", RULE)];
+    for (name, input) in [("x", "timestamp()"), ("resized", "\"large\"")] {
+        states.write("main.tf", code(name, input));
+        states.run("sh", &["-c", "terraform init -reconfigure && terraform apply -auto-approve"]).ends_with(0);
+    }
+    let rule = RULE.replace("\"terraform_data\"", "\"terraform_data.x\"");
+    let files = [
+        ("live/a/main.tf", &*code("x", "timestamp()")),
+        ("live/a/terragrunt.hcl", ""),
+        ("live/b/main.tf", &code("resized", "var.size")),
+        (".tfsteady.hcl", &rule),
+        ("live/broken/main.tf", &(code("broken", "1") + "variable \"unset\" {}\n")),
+    ];
     let host = Host::new("main", &files);
 
-    let runner = host.run("nightly-drift", "main", "", 0);
-    assert!(host.file("tfsteady-drift/main", "live/a/main.tf").contains("ignore_changes = [input]"));
-    assert_eq!(git(&host.remote, &["diff", "--name-only", "main", "tfsteady-drift/main"]), "live/a/main.tf\n");
-    assert!(host.pulls.read("body").contains("still there after an apply"));
-    assert!(!runner.temp.root.join("plans").exists());
+    host.run("nightly-drift", "main", "", 2);
+    let branch = "tfsteady-drift/main";
+    assert!(host.file(branch, "live/a/main.tf").contains("ignore_changes = [input]"));
+    assert_eq!(host.file(branch, "live/b/terraform.tfvars"), "size = \"large\"\n");
+    assert_eq!(
+        git(&host.remote, &["diff", "--name-only", "main", branch]),
+        "live/a/main.tf\nlive/b/terraform.tfvars\n"
+    );
+    assert!(host.pulls.read("body").contains("live/broken cannot be planned"));
+    assert_eq!(host.pulls.read("calls"), "create\n");
 
     let without_a_rule = Host::new("main", &files[..2]);
     assert!(without_a_rule.run("nightly-drift", "main", "", 1).log.contains("need a decision"));
