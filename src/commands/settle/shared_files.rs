@@ -16,7 +16,10 @@ pub(super) fn has_plugin_cache() -> bool {
     for home in [env::home_dir(), variable("APPDATA"), variable("XDG_CONFIG_HOME")].into_iter().flatten() {
         files.extend([".terraformrc", ".tofurc", "terraform.rc", "tofu.rc"].map(|name| home.join(name)));
         for folder in [".terraform.d", "terraform.d", "opentofu"] {
-            files.extend(fs::read_dir(home.join(folder)).into_iter().flatten().flatten().map(|entry| entry.path()));
+            let inside = fs::read_dir(home.join(folder)).into_iter().flatten().flatten().map(|entry| entry.path());
+            files.extend(
+                inside.filter(|file| file.ends_with("tofurc") || file.extension().is_some_and(|each| each == "tfrc")),
+            );
         }
     }
     let names_one = |file: &PathBuf| fs::read_to_string(file).is_ok_and(|text| text.contains("plugin_cache_dir"));
