@@ -298,9 +298,9 @@ fn a_module_that_a_units_module_calls_is_read_where_init_has_put_it() {
 
 #[test]
 fn a_star_in_the_key_of_an_instance_names_no_other_instance() {
-    let code = "resource \"aws_cloudwatch_log_group\" \"x\" {\n  for_each          = { \"*.a\" = 30, \"www.a\" = 30 }\n  retention_in_days = each.value\n}\n";
+    let code = "resource \"aws_cloudwatch_log_group\" \"x\" {\n  for_each          = { \"*-a\" = 30, \"www-a\" = 30 }\n  retention_in_days = each.value\n}\n";
     let change = |key: &str| record(&format!("{GROUP}[\"{key}\"]"), &["update"], days(365), days(30));
-    let scratch = planned(code, &plan(&[change("*.a"), change("www.a")]));
-    scratch.report(&fix(&["--adopt", &format!("{GROUP}[\"*.a\"]:retention_in_days")]), 0);
-    assert!(scratch.read("main.tf").contains("{ \"*.a\" = 365, \"www.a\" = 30 }"));
+    let scratch = planned(code, &plan(&[change("*-a"), change("www-a")]));
+    scratch.report(&fix(&["--adopt", &format!("{GROUP}[\"*-a\"]:retention_in_days")]), 0);
+    assert!(scratch.read("main.tf").contains("{ \"*-a\" = 365, \"www-a\" = 30 }"));
 }
