@@ -15,6 +15,7 @@ mod runner;
 mod upstream;
 
 mod action;
+mod argument_limits;
 mod drift;
 mod editing;
 mod estates;
