@@ -118,8 +118,18 @@ impl Plan {
         let Some(ChangeValues { after: Value::Object(after), .. }) = self.values(&instance.change) else {
             return Vec::new();
         };
-        let filled = after.into_iter().filter(|(name, value)| !is_zero(value) && !DERIVED.contains(&name.as_str()));
+        let filled = after.into_iter().filter(|(name, value)| has_a_value(value) && !DERIVED.contains(&name.as_str()));
         filled.map(|(name, value)| (name, value[0].is_object())).collect()
+    }
+}
+
+/// A provider may store a block that nobody has written, with a zero in each attribute.
+fn has_a_value(value: &Value) -> bool {
+    match value {
+        Value::Array(blocks) if value[0].is_object() => {
+            blocks.iter().filter_map(Value::as_object).flat_map(|block| block.values()).any(has_a_value)
+        }
+        _ => !is_zero(value),
     }
 }
 

@@ -252,6 +252,26 @@ fn an_import_gets_what_a_rebuild_needs_and_nothing_that_the_provider_rejects() {
 }
 
 #[test]
+fn of_two_values_that_conflict_an_import_gets_the_plainer_one_or_neither() {
+    let adopted = |resource_type: &str, real: Value| {
+        let address = format!("{resource_type}.x");
+        let scratch = planned(&format!("resource \"{resource_type}\" \"x\" {{\n}}\n"), &imported(&address, &real));
+        let report = scratch.report(&fix(&["--adopt", &address]), 0);
+        (scratch.read("main.tf"), report["notes"].to_string())
+    };
+    let interface = json!([{ "network_interface_id": "eni-1" }]);
+    let (code, _) = adopted("aws_instance", json!({ "primary_network_interface": interface, "subnet_id": "s" }));
+    assert_eq!(code, "resource \"aws_instance\" \"x\" {\n  subnet_id = \"s\"\n}\n");
+
+    let empty = json!([{ "capacity_distribution_strategy": null }]);
+    let real =
+        json!({ "availability_zones": ["a"], "vpc_zone_identifier": ["s"], "availability_zone_distribution": empty });
+    let (code, notes) = adopted("aws_autoscaling_group", real);
+    assert_eq!(code, "resource \"aws_autoscaling_group\" \"x\" {\n}\n");
+    assert!(notes.contains("availability_zones") && notes.contains("vpc_zone_identifier"), "{notes}");
+}
+
+#[test]
 fn without_an_import_only_an_exact_address_pins_a_value_that_does_not_change() {
     let real = json!({ "availability_zone": "eu-west-1a" });
     let scratch = planned(

@@ -133,6 +133,12 @@ impl<'c, 'a> InstanceValues<'c, 'a> {
         others.find(is_in_the_way).cloned()
     }
 
+    /// Of two attributes that conflict, `zone` says the same as `zone_id`, and `subnet_id` as a block for the interface.
+    fn is_plainer(&self, name: &str, other: &str) -> bool {
+        let is_block = |name: &str| self.real[name][0].is_object();
+        other.starts_with(name) || is_block(other) && !is_block(name)
+    }
+
     fn describe(&self, path: &AttrPath) -> Option<Difference> {
         let mut difference = self.planned.plan.real_value_at(self.planned.instance, &self.candidate, path)?;
         hide_named_secret(self.candidate.resource.resource_type(), &mut difference);
@@ -187,14 +193,20 @@ impl<'c, 'a> InstanceValues<'c, 'a> {
     ) {
         let (candidate, mut passed_over) = (self.candidate, Vec::new());
         let limits = ArgumentLimits::of(candidate.resource.resource_type());
-        for path in kept_in_state(candidate, self.planned, shape).into_iter().filter(|path| can_adopt(candidate, path))
-        {
+        let kept = kept_in_state(candidate, self.planned, shape);
+        let is_deprecated = |name: &str| limits.is_some_and(|limits| limits.is_deprecated(name));
+        for path in kept.iter().filter(|path| can_adopt(candidate, path)).cloned() {
             let (name, is_written) = (path.root(), self.is_written(path.root()));
             let is_handled = gained(changes, values).contains(&name);
             let is_scalar = !self.real[name].is_array() && !self.real[name].is_object();
+            let in_conflict = kept.iter().map(AttrPath::root).filter(|other| {
+                !is_written && !is_deprecated(other) && limits.is_some_and(|limits| limits.conflicts(name, other))
+            });
+            let alternatives: Vec<_> = in_conflict.collect();
             // Its value is set through another attribute, or by a resource of its own.
             let is_needless = self.in_conflict_with(name, &gained(changes, values)).is_some()
-                || limits.as_ref().is_some_and(|limits| limits.is_deprecated(name));
+                || alternatives.iter().any(|other| self.is_plainer(other, name))
+                || is_deprecated(name);
             if is_handled || is_needless || is_written && (!is_scalar || candidate.resource.ignores(&path)) {
                 continue;
             }
@@ -203,7 +215,9 @@ impl<'c, 'a> InstanceValues<'c, 'a> {
             let is_valid = limits
                 .as_ref()
                 .map_or(plans_again, |limits| limits.required_with(name).all(|other| self.is_written(other)));
-            if is_valid && candidate.protection(&path, Some(&difference)).is_none() {
+            // Of `availability_zones` and `vpc_zone_identifier`, only a person knows which one is meant.
+            let is_certain = alternatives.iter().all(|other| self.is_plainer(name, other));
+            if is_valid && is_certain && candidate.protection(&path, Some(&difference)).is_none() {
                 let kind = if is_written { ValueKind::MaybeUnset } else { ValueKind::Unset };
                 values.push(self.of(difference, kind, asked_by.to_vec()));
             } else if !is_written {
