@@ -15,6 +15,9 @@ mod runner;
 mod upstream;
 
 mod action;
+mod adopt;
+mod adopt_generated;
+mod adopt_imports;
 mod argument_limits;
 mod drift;
 mod editing;

@@ -5,6 +5,8 @@ use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use serde_json::Value;
+
 use crate::planning;
 use crate::support::{Run, Scratch};
 use crate::tools::scratch;
@@ -86,6 +88,13 @@ impl Account {
             }
         }
         Run::of(&mut command, b"")
+    }
+
+    /// The JSON report of a run of tfsteady that can reach the account, and must end with `status`.
+    #[track_caller]
+    pub fn report(&self, arguments: &[&str], status: i32) -> Value {
+        let run = self.run("tfsteady", &[arguments, &["--format", "json"]].concat()).ends_with(status);
+        serde_json::from_str(&run.stdout).unwrap()
     }
 
     /// Runs Python in which `client` is that of boto3.
