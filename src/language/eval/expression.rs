@@ -222,15 +222,20 @@ impl<H: Resolver> Evaluator<H> {
                 return unknown("it uses a condition that may fail");
             }
         }
+        let mut has_all_passes = unresolved_parts.is_empty();
         for pair in pairs {
             match self
                 .with_pair(names, pair, |evaluator| evaluator.iteration(frame, comprehension, &mut unresolved_parts))
             {
                 Err(unresolved) if unresolved_parts.is_empty() => return Err(unresolved),
-                row => rows.extend(row.ok().flatten()),
+                Err(_) => has_all_passes = false,
+                Ok(row) => rows.extend(row),
             }
         }
         if let Some(unresolved) = unresolved_parts.first() {
+            if has_all_passes {
+                self.after_all_passes();
+            }
             let values: Vec<_> = rows.into_iter().map(|(_, value)| value).collect();
             return Err(made_from(&unresolved.detached(), &values));
         }

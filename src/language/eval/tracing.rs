@@ -26,6 +26,8 @@ use crate::language::syntax::{Item, Reference, Step};
 
 /// What is added to one of their arguments shows in the result.
 const JOINING: [&str; 7] = ["merge", "concat", "flatten", "compact", "distinct", "sort", "setunion"];
+/// The set of their result does not depend on the order of their one argument.
+const KEEPING_ELEMENTS: [&str; 4] = ["flatten", "distinct", "compact", "sort"];
 /// They return a scalar argument, or convert it.
 const PASSING: [&str; 4] = ["tostring", "tonumber", "tobool", "nonsensitive"];
 /// They compare a text with their other argument, or with its keys or elements.
@@ -43,6 +45,8 @@ pub(super) struct Tracer {
     next_member: Option<ValuePlace>,
     /// The results that the present expression has used so far.
     operands: Vec<Value>,
+    /// Whether the operands are all that the present expression's unknown result is computed from.
+    has_all_operands: bool,
     /// Where the key could be added whose absence has last made a reference fail.
     missed: Vec<WritePlace>,
     /// By the function and the file. Each instance of a block may decode the same file.
@@ -168,7 +172,8 @@ impl<H: Resolver> Evaluator<H> {
             result => result,
         };
         let result = Value::member(result.map_err(as_unknown));
-        if matches!(result, Ok(Value::Unresolved(_))) {
+        let has_all_operands = self.tracer.as_mut().is_some_and(|tracer| std::mem::take(&mut tracer.has_all_operands));
+        if matches!(result, Ok(Value::Unresolved(_))) && !has_all_operands {
             self.read_what_was_passed_over(frame, expression, end.as_ref());
         }
 
@@ -230,6 +235,14 @@ impl<H: Resolver> Evaluator<H> {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// A `for` that has been through all of its collection is computed from what the passes have read of it.
+    pub(super) fn after_all_passes(&mut self) {
+        if let Some(tracer) = self.tracer.as_mut().filter(|tracer| !tracer.operands.is_empty()) {
+            tracer.operands.remove(0);
+            tracer.has_all_operands = true;
         }
     }
 
@@ -417,6 +430,9 @@ fn traced(
         let is_from_workspace = operands.iter().any(Value::is_from_workspace);
         return value.with_trail(TrailNode { end, is_from_workspace, ..node });
     }
+    if is_unknown && let Some(node) = as_unordered(expression, &value) {
+        return value.with_trail(node);
+    }
     if !is_new(&value)
         && let Some(pickers) = pickers(expression, &operands)
     {
@@ -442,12 +458,33 @@ fn traced(
     }
     let value = value.completed(node);
     match value.trail() {
+        Some(node) if is_unknown && !node.is_unreadable && is_call_of(expression, &KEEPING_ELEMENTS) => {
+            let node = TrailNode { derivation: Derivation::SameElements, ..node.clone() };
+            value.with_trail(node)
+        }
         Some(node) if !places.is_empty() && !is_unknown => {
             let node = TrailNode { places, ..node.clone() };
             value.with_trail(node)
         }
         _ => value,
     }
+}
+
+/// The trail of an unknown result such as that of `toset(flatten(lists))`, which is the same for any order of `lists`.
+fn as_unordered(expression: &Expression, value: &Value) -> Option<TrailNode> {
+    // `toset` passes an unknown list on as it is.
+    let node = value.trail().filter(|_| is_call_of(expression, &["toset"]))?;
+    let (mut list, mut formula) = (value, 0);
+    while let Some(inner) = list.trail().filter(|inner| inner.derivation == Derivation::SameElements) {
+        (list, formula) = (inner.inputs.first()?, FixedState::default().hash_one((formula, inner.formula)));
+    }
+    let inputs = list.list().ok()?.to_vec();
+    Some(TrailNode { derivation: Derivation::Unordered, inputs, formula, ..node.clone() })
+}
+
+fn is_call_of(expression: &Expression, names: &[&str]) -> bool {
+    let call = expression.as_func_call().filter(|call| !call.name.is_namespaced() && !call.args.expand_final());
+    call.is_some_and(|call| names.contains(&call.name.name.as_str()))
 }
 
 /// The value in the type that fits all the examples, or as it is if that type is not known.

@@ -60,6 +60,10 @@ pub enum Derivation {
     Computed,
     /// `jsonencode` of the first input.
     Encoded,
+    /// An unknown list that is made of the elements of the first input, as by `flatten`.
+    SameElements,
+    /// An unknown set that is made of the inputs, whatever their order.
+    Unordered,
     /// All the text of a file.
     FileText,
     /// A part of a resource or of a call's outputs. The first step is the instance's key, or empty.

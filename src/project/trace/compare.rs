@@ -2,7 +2,7 @@
 //!
 //! Two unknown values are the same if the same text computes them from the same inputs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -30,8 +30,8 @@ pub(super) struct Suspects {
 /// `None` if nothing has changed.
 pub(super) type ChangedBy = Option<Rc<Suspects>>;
 
-/// An attribute that is meant to change: the steps to it, the number of its request, and its real value.
-pub(super) type Expected<'r> = (&'r [Step], usize, &'r Json);
+/// An attribute that may change: the steps to it, the number of its request if it has one, and its real value.
+pub(super) type Expected<'r> = (&'r [Step], Option<usize>, &'r Json);
 
 pub(super) struct SnapshotComparison<'a> {
     old: &'a Snapshot,
@@ -104,13 +104,7 @@ impl<'a> SnapshotComparison<'a> {
                 self.pairwise(&before.items, &after.items)
             }
             (Value::Object(before), Value::Object(after)) => {
-                let mut all = vec![match (&before.form, &after.form) {
-                    (CollectionKind::Open(a), CollectionKind::Open(b)) => {
-                        self.changed(&Value::Unresolved(a.clone()), &Value::Unresolved(b.clone()))
-                    }
-                    (CollectionKind::Open(_), _) | (_, CollectionKind::Open(_)) => self.blame(&[], old, new),
-                    _ => None,
-                }];
+                let mut all = vec![self.unknown_keys(old, new)];
                 for key in before.items.keys().chain(after.items.keys().filter(|key| !before.items.contains_key(*key)))
                 {
                     all.push(match (before.items.get(key), after.items.get(key)) {
@@ -135,8 +129,27 @@ impl<'a> SnapshotComparison<'a> {
         }
     }
 
+    /// What has changed in the part of two objects whose keys are not known.
+    fn unknown_keys(&mut self, old: &Value, new: &Value) -> ChangedBy {
+        match (old.form(), new.form()) {
+            (Some(CollectionKind::Open(a)), Some(CollectionKind::Open(b))) => {
+                self.changed(&Value::Unresolved(a.clone()), &Value::Unresolved(b.clone()))
+            }
+            (Some(CollectionKind::Open(_)), _) | (_, Some(CollectionKind::Open(_))) => self.blame(&[], old, new),
+            _ => None,
+        }
+    }
+
     fn pairwise(&mut self, old: &[Value], new: &[Value]) -> ChangedBy {
         joined(old.iter().zip(new).map(|(old, new)| self.changed(old, new)).collect::<Vec<_>>())
+    }
+
+    fn are_same_in_any_order(&mut self, old: &[Value], new: &[Value]) -> bool {
+        let mut left: VecDeque<_> = new.iter().collect();
+        old.iter().all(|old| {
+            let same = left.iter().position(|new| self.changed(old, new).is_none());
+            same.and_then(|position| left.remove(position)).is_some()
+        })
     }
 
     fn unknowns(&mut self, (old, before): (&Value, &Unknown), (new, after): (&Value, &Unknown)) -> ChangedBy {
@@ -146,6 +159,13 @@ impl<'a> SnapshotComparison<'a> {
             return Some(Rc::new(Suspects { is_unreadable: true, ..Suspects::default() }));
         }
         let form = |value: &Value| value.trail().map(|node| (node.formula, node.inputs.len()));
+        if let Some((before, after)) = old.trail().zip(new.trail())
+            && [before, after].iter().all(|node| node.derivation == Derivation::Unordered)
+            && form(old) == form(new)
+            && self.are_same_in_any_order(&before.inputs, &after.inputs)
+        {
+            return None;
+        }
         if (&before.name, &before.reason, form(old)) != (&after.name, &after.reason, form(new)) {
             return self.blame(&[], old, new);
         }
@@ -201,11 +221,11 @@ impl<'a> SnapshotComparison<'a> {
     ) -> ChangedBy {
         let changed = self.changed(old, new)?;
         if let Some((_, request, real)) = expected.iter().find(|(steps, ..)| steps.is_empty()) {
-            served.push((*request, changed));
+            served.extend(request.map(|request| (request, changed)));
             return self.beside_real(old, new, real);
         }
         let (old, new) = (self.old.resolved(old), self.new.resolved(new));
-        if expected.is_empty() || new.form().is_none() && *new != Value::Null {
+        if expected.is_empty() || matches!(old, Value::Unresolved(_)) || new.form().is_none() && *new != Value::Null {
             return Some(changed);
         }
         let mut by_step: HashMap<_, Vec<_>> = HashMap::default();
@@ -222,7 +242,7 @@ impl<'a> SnapshotComparison<'a> {
             };
             by_step.entry(step).or_default().push((rest, request, real));
         }
-        let mut all = Vec::new();
+        let mut all = vec![self.unknown_keys(old, new)];
         for step in steps_of(old, new) {
             let [before, after] = members(old, new, &step);
             all.push(self.unexpected([&before, &after], by_step.get(&step).map_or(&[], Vec::as_slice), served));
@@ -266,6 +286,25 @@ impl<'a> SnapshotComparison<'a> {
             (_, real) => is_same_scalar(new, real),
         };
         (!is_real).then_some(changed)
+    }
+}
+
+/// The scalars of an instance that its plan leaves as they are, such as those that it ignores. If the code gets their
+/// real values, the plan stays the same and a rebuild gets closer to what there is.
+pub(super) fn left_alone<'r>(real: &'r Json, planned: &Json, steps: &[Step]) -> Vec<(Vec<Step>, &'r Json)> {
+    let below = |step: Step| [steps, &[step]].concat();
+    match real {
+        Json::Object(members) => members
+            .iter()
+            .flat_map(|(key, member)| left_alone(member, &planned[key], &below(Step::Key(key.clone()))))
+            .collect(),
+        // Of several elements, the code may have another order than the plan.
+        Json::Array(elements) => match (&elements[..], planned.as_array().map(Vec::as_slice)) {
+            ([real], Some([planned])) => left_alone(real, planned, &below(Step::Index(0))),
+            _ => Vec::new(),
+        },
+        _ if real == planned && !is_empty(real) => vec![(steps.to_vec(), real)],
+        _ => Vec::new(),
     }
 }
 

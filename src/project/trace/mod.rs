@@ -41,7 +41,7 @@ mod tests;
 
 pub use files::SourceFile;
 pub use request::{
-    Adoption, NotAdoptable, NotAdoptableCause, OtherReader, PlannedRoot, ReaderKind, TracedValue, ValueEdit,
-    ValueRequest,
+    Adoption, InstanceSides, NotAdoptable, NotAdoptableCause, OtherReader, PlannedRoot, ReaderKind, TracedValue,
+    ValueEdit, ValueRequest,
 };
 pub use search::trace;

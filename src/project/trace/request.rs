@@ -39,6 +39,14 @@ pub struct ValueRequest<'a> {
     pub real: &'a Json,
     /// That of the whole resource.
     pub shape: Option<Shape<'a>>,
+    pub instance: &'a InstanceSides,
+}
+
+/// All the attributes of an instance, as they really are and as its plan would leave them.
+#[derive(Default)]
+pub struct InstanceSides {
+    pub real: Json,
+    pub planned: Json,
 }
 
 #[derive(Debug)]

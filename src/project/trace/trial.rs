@@ -7,11 +7,11 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use serde_json::Value as Json;
 
-use super::compare::{Expected, SnapshotComparison, Suspects};
+use super::compare::{Expected, SnapshotComparison, Suspects, left_alone};
 use super::differences::{DifferenceFinder, LeafDifference, PlanValues};
 use super::files::EditPlace;
 use super::readers::{KnownCase, ProjectCases};
-use super::request::{OtherReader, ReaderKind, ValueRequest};
+use super::request::{InstanceSides, OtherReader, ReaderKind, ValueRequest};
 use super::snapshot::{Snapshot, ValueReader};
 use super::version::CodeVersion;
 use super::writes::{CombinedEdit, ValueWrite, combined};
@@ -143,7 +143,7 @@ impl TrialSetup<'_> {
         for (position, PreparedRequest { request, key, .. }) in self.requests.iter().enumerate() {
             expected.entry((request.plan, key.as_str())).or_default().push((
                 request.path.steps(),
-                position,
+                Some(position),
                 request.real,
             ));
             by_plan.entry(request.plan).or_default().extend(checked.get(&position));
@@ -197,9 +197,15 @@ impl TrialSetup<'_> {
             comparison.follows_resources = old.kind != Some(ReaderKind::Output);
             let expected =
                 known.plan.and_then(|plan| expected.get(&(plan, key.as_str()))).map_or(&[][..], Vec::as_slice);
-            let Some(suspects) = comparison.unexpected([&old.value, new], expected, &mut trial.served) else {
-                continue;
-            };
+            let mut changed = comparison.unexpected([&old.value, new], expected, &mut trial.served);
+            if let (Some(_), Some((_, Some(request), _))) = (&changed, expected.first()) {
+                let InstanceSides { real, planned } = self.requests[*request].request.instance;
+                let others = left_alone(real, planned, &[]);
+                let others = others.iter().map(|(steps, real)| (steps.as_slice(), None, *real));
+                let allowed: Vec<_> = expected.iter().copied().chain(others).collect();
+                changed = comparison.unexpected([&old.value, new], &allowed, &mut Vec::new());
+            }
+            let Some(suspects) = changed else { continue };
             let at = old.item.and_then(|item| code.files.line_of_item(item));
             let ground = match old.kind {
                 Some(kind) => {

@@ -217,6 +217,7 @@ impl PlanTracer<'_> {
             path: &value.difference.path,
             planned: &value.planned,
             real: &value.real,
+            instance: &value.instance,
             shape: value.shape.as_ref().map(OwnedShape::shape),
         });
         trace(self.analysis.uses, self.analysis.run.options, &roots.collect::<Vec<_>>(), &requests.collect::<Vec<_>>())

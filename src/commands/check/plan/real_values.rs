@@ -12,6 +12,7 @@ use crate::language::address::InstanceAddress;
 use crate::language::syntax::AttrPath;
 use crate::plan::{ChangeOrigin, Difference, HIDDEN, at, differ_only_at, is_zero};
 use crate::project::FolderId;
+use crate::project::trace::InstanceSides;
 use crate::rules::{Check, Decision, Protected, hide_named_secret};
 
 const ON_OR_OFF: [&str; 6] = ["enabled", "disabled", "true", "false", "on", "off"];
@@ -25,6 +26,7 @@ pub struct RealValue {
     pub difference: Difference,
     pub real: Json,
     pub planned: Json,
+    pub instance: Arc<InstanceSides>,
     pub shape: Option<OwnedShape>,
     /// Why it is not written, wherever its trace ends.
     pub objection: Option<Decision>,
@@ -62,20 +64,19 @@ pub struct InstanceValues<'c, 'a> {
     candidate: Candidate<'c, 'a>,
     planned: Planned<'c>,
     shape: Option<OwnedShape>,
-    real: Json,
-    after: Json,
+    sides: Arc<InstanceSides>,
 }
 
 impl<'c, 'a> InstanceValues<'c, 'a> {
     /// `shape` is that of the candidate.
     pub fn new(candidate: Candidate<'c, 'a>, planned: Planned<'c>, shape: Option<OwnedShape>) -> Self {
         let (real, after) = planned.plan.sides(planned.instance);
-        Self { candidate, planned, shape, real, after }
+        Self { candidate, planned, shape, sides: Arc::new(InstanceSides { real, planned: after }) }
     }
 
     pub fn of(&self, difference: Difference, kind: ValueKind, asked_by: Vec<usize>) -> RealValue {
         let (candidate, path) = (self.candidate, &difference.path);
-        let (real, planned) = (at(&self.real, path.steps()), at(&self.after, path.steps()));
+        let (real, planned) = (at(&self.sides.real, path.steps()), at(&self.sides.planned, path.steps()));
         let seems_secret = difference.holds_a_secret
             || difference.before == HIDDEN
             || candidate.protection(path, Some(&difference)) == Some(Protected::Secret);
@@ -92,6 +93,7 @@ impl<'c, 'a> InstanceValues<'c, 'a> {
             subject: candidate.subject(),
             real: real.clone(),
             planned: planned.clone(),
+            instance: Arc::clone(&self.sides),
             shape: self.shape.clone(),
             // To take over what another resource manages only moves the conflict.
             is_offered: objection.is_none()
@@ -112,7 +114,7 @@ impl<'c, 'a> InstanceValues<'c, 'a> {
         parts.iter().all(|part| !part.is_empty())
             && !parts.is_empty()
             && can_adopt(self.candidate, changed)
-            && differ_only_at(at(&self.real, changed.steps()), at(&self.after, changed.steps()), &parts)
+            && differ_only_at(at(&self.sides.real, changed.steps()), at(&self.sides.planned, changed.steps()), &parts)
     }
 
     fn is_written(&self, name: &str) -> bool {
@@ -123,19 +125,22 @@ impl<'c, 'a> InstanceValues<'c, 'a> {
     fn in_conflict_with(&self, name: &str, gaining: &[&str]) -> Option<String> {
         let limits = ArgumentLimits::of(self.candidate.resource.resource_type())?;
 
-        let mut others = self.real.as_object()?.keys().filter(|other| *other != name && limits.conflicts(name, other));
+        let mut others =
+            self.sides.real.as_object()?.keys().filter(|other| *other != name && limits.conflicts(name, other));
         // A block that has both sets one of them to null. If the plan changes this one, that is the other.
-        let is_in_use = self.is_written(name) && self.real[name] != self.after[name];
+        let is_in_use = self.is_written(name) && self.sides.real[name] != self.sides.planned[name];
         let is_in_the_way = |other: &&String| {
             gaining.contains(&other.as_str())
-                || !is_in_use && self.is_written(other) && !(self.is_written(name) && is_zero(&self.after[other]))
+                || !is_in_use
+                    && self.is_written(other)
+                    && !(self.is_written(name) && is_zero(&self.sides.planned[other]))
         };
         others.find(is_in_the_way).cloned()
     }
 
     /// Of two attributes that conflict, `zone` says the same as `zone_id`, and `subnet_id` as a block for the interface.
     fn is_plainer(&self, name: &str, other: &str) -> bool {
-        let is_block = |name: &str| self.real[name][0].is_object();
+        let is_block = |name: &str| self.sides.real[name][0].is_object();
         other.starts_with(name) || is_block(other) && !is_block(name)
     }
 
@@ -156,7 +161,7 @@ impl<'c, 'a> InstanceValues<'c, 'a> {
             // A wildcard would pin the value on every resource that leaves it to the provider.
             let is_meant = (is_imported || pattern.address.is_exact())
                 && !changes.iter().any(|each| path.covers(&each.path))
-                && !is_zero(at(&self.real, path.steps()))
+                && !is_zero(at(&self.sides.real, path.steps()))
                 && shape.is_none_or(|shape| shape.follow(path).is_ok_and(|member| !member.is_computed_only()));
             if let Some(same) = values.iter_mut().find(|each| each.difference.path == *path) {
                 same.asked_by.push(position);
@@ -198,7 +203,7 @@ impl<'c, 'a> InstanceValues<'c, 'a> {
         for path in kept.iter().filter(|path| can_adopt(candidate, path)).cloned() {
             let (name, is_written) = (path.root(), self.is_written(path.root()));
             let is_handled = gained(changes, values).contains(&name);
-            let is_scalar = !self.real[name].is_array() && !self.real[name].is_object();
+            let is_scalar = !self.sides.real[name].is_array() && !self.sides.real[name].is_object();
             let in_conflict = kept.iter().map(AttrPath::root).filter(|other| {
                 !is_written && !is_deprecated(other) && limits.is_some_and(|limits| limits.conflicts(name, other))
             });

@@ -33,6 +33,7 @@ struct TestProject {
     variables: Json,
     arguments: Option<Vec<String>>,
     workspace: Option<&'static str>,
+    instance: InstanceSides,
 }
 
 /// The position of the plan, the address, the path, the planned value and the real one.
@@ -46,7 +47,15 @@ fn project(files: &[(&str, &str)]) -> TestProject {
         fs::create_dir_all(directory.join(name).parent().unwrap()).unwrap();
         fs::write(directory.join(name), text).unwrap();
     }
-    TestProject { _folder: folder, directory, roots: vec![""], variables: json!({}), arguments: None, workspace: None }
+    TestProject {
+        _folder: folder,
+        directory,
+        roots: vec![""],
+        variables: json!({}),
+        arguments: None,
+        workspace: None,
+        instance: InstanceSides::default(),
+    }
 }
 
 fn resource(body: &str) -> String {
@@ -103,6 +112,7 @@ impl TestProject {
                 planned,
                 real,
                 shape: None,
+                instance: &self.instance,
             })
             .collect();
         trace(&uses, &options, &plans, &requests)

@@ -225,3 +225,54 @@ fn a_reader_that_depends_on_a_converted_type_objects() {
         assert_eq!(beside(&other), "Resource t.y at main.tf:2", "{condition}");
     }
 }
+
+#[test]
+fn an_attribute_that_the_plan_leaves_alone_may_get_its_real_value() {
+    let code = "locals {\n  n = 1\n}\n".to_owned() + &resource("  input = local.n\n  pool {\n    size = local.n\n  }");
+    let adopt = |real: u8, planned: u8| {
+        let side = |input: u8, size: u8| json!({"input": input, "pool": [{"size": size}]});
+        let instance = InstanceSides { real: side(9, real), planned: side(1, planned) };
+        TestProject { instance, ..project(&[("main.tf", &code)]) }.adopt_input(1, 9)
+    };
+    assert_eq!(adopt(9, 9), "main.tf | -n = 1 | +n = 9");
+    assert_eq!(adopt(5, 5), "Attribute t.x at main.tf:2");
+    // Nobody has asked to adopt this change.
+    assert_eq!(adopt(9, 1), "Attribute t.x at main.tf:2");
+}
+
+/// Changes the name of the user `a` from "z" to "a", while `t.y` reads the users.
+fn adopt_beside(reader: &str) -> String {
+    let users =
+        "a = { name = \"z\", on = true, roles = t.u.roles }\n    b = { name = \"m\", on = true, roles = [\"r\"] }";
+    let code = format!(
+        "locals {{\n  users = {{\n    {users}\n  }}\n  roles = {{ for user in local.users : user.name => user.roles }}\n}}\n\
+         resource \"t\" \"u\" {{}}\nresource \"t\" \"y\" {{\n  input = {reader}\n}}\n{}",
+        resource("  input = local.users.a.name")
+    );
+    project(&[("main.tf", &code)]).adopt_input("z", "a")
+}
+
+#[test]
+fn an_unknown_result_objects_only_to_what_goes_into_it() {
+    for reader in [
+        "[for key, user in local.users : key if user.on && t.u.id != key]",
+        "{ for key, user in local.users : \"${t.u.id}${key}\" => user.on }",
+        "toset(flatten(values(local.roles)))",
+        "toset(distinct(flatten(values(local.roles))))",
+    ] {
+        assert!(adopt_beside(reader).starts_with("main.tf | "), "{reader}");
+    }
+    for reader in [
+        "[for key, user in local.users : key if user.name != t.u.id]",
+        "[for key, user in local.users : user if t.u.id != key]",
+        "[for key, user in local.users : key if t.u.on ? user.name == \"a\" : false]",
+        "[for key, user in local.users : [for role in t.u.roles : user.name] if t.u.on]",
+        "[for name, roles in local.roles : name if t.u.on]",
+        "[for id in t.u.ids : local.users[id].name]",
+        "flatten(values(local.roles))",
+        "toset(slice(flatten(values(local.roles)), 0, 1))",
+        "toset(flatten([keys(local.roles), t.u.roles]))",
+    ] {
+        assert_eq!(adopt_beside(reader), "Resource t.y at main.tf:3", "{reader}");
+    }
+}
