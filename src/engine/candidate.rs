@@ -24,6 +24,7 @@ use crate::language::secrets::{has_secret_reference, is_secret_name};
 use crate::language::syntax::{AttrPath, Step};
 use crate::plan::{Difference, ResourceBlock};
 use crate::project::FolderKind;
+use crate::project::call_of_installed;
 use crate::rules::{Basis, Decision, Hit, Protected, ResourceQuery, Rule, RuleSet};
 use crate::write::{ListEntry, Obstacle, Operation, TargetBlock, TargetKind};
 
@@ -54,6 +55,12 @@ impl<'c, 'a> Candidate<'c, 'a> {
 
     pub fn place(self) -> Place {
         self.subject().place.clone()
+    }
+
+    /// Where one of its instances is shown. In an installed module, that is the instance's own call.
+    pub fn place_of(self, planned: Planned) -> Place {
+        let call = call_of_installed(self.view.analysis.graph, self.view.id, &planned.instance.address.block.module);
+        call.map_or_else(|| self.place(), |call| Place::of_reported(&call))
     }
 
     pub fn address(self) -> Address {

@@ -35,7 +35,7 @@ pub use graph::{
     Relation, ReportedAt, UnitId, UnitNode, UnitPart,
 };
 pub use inherited::Inheritance;
-pub use link::link;
+pub use link::{call_of_installed, link};
 pub use options::Options;
 pub use scope::PathScope;
 pub use settings::{CONFIG_FILE, Settings, SettingsLoader};

@@ -8,12 +8,13 @@ use super::loader::Loader;
 use super::overrides;
 use super::remote_module::{block_of, reported_at_call};
 use crate::config::terragrunt::Remote;
+use crate::language::address::ModulePath;
 use crate::language::fields::Mistake;
 use crate::system::paths::RealPath;
 
 use crate::config::terraform::{InstalledModule, Manifest, ModuleCall};
 use crate::language::secrets::redact;
-use crate::project::graph::{Call, CallTarget, FileOrigin, Folder, FolderId, FolderKind, Graph, Member};
+use crate::project::graph::{Call, CallTarget, FileOrigin, Folder, FolderId, FolderKind, Graph, Member, ReportedAt};
 use crate::project::scope::PathScope;
 use crate::system::problem::Problem;
 
@@ -31,6 +32,14 @@ pub(super) fn add_copies(graph: &mut Graph, loader: &Loader, scope: &PathScope) 
         }
     }
     join_local_calls(graph);
+}
+
+/// Several calls may share one installed folder, whose findings are shown at the first. This is the root's call that
+/// leads to it by `path`.
+pub fn call_of_installed(graph: &Graph, id: FolderId, path: &ModulePath) -> Option<Arc<ReportedAt>> {
+    let FolderKind::Installed { root, .. } = graph[id].kind else { return None };
+    let call = graph[root].calls.iter().find(|call| Some(&call.name) == path.names().first())?;
+    graph[id].paths.contains(path).then(|| reported_at_call(&graph[root], call))
 }
 
 /// A call of `./.terraform/modules/x/sub` reads the installed folder, and shares its override with the other calls.

@@ -24,6 +24,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use self::draft::{FolderDraft, PendingEdge};
+pub use self::installed::call_of_installed;
 use self::loader::Loader;
 use self::stacks::{GeneratedUnit, Stacks};
 use self::unit::{UnitNodeDraft, needed_code};

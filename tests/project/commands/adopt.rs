@@ -324,3 +324,15 @@ fn a_star_in_the_key_of_an_instance_names_no_other_instance() {
     scratch.report(&fix(&["--adopt", &format!("{GROUP}[\"*-a\"]:retention_in_days")]), 0);
     assert!(scratch.read("main.tf").contains("{ \"*-a\" = 365, \"www-a\" = 30 }"));
 }
+
+#[test]
+fn a_change_is_shown_at_its_own_call_where_two_share_an_installed_folder() {
+    let folder = ".terraform/modules/all/logs";
+    let module = |name: &str| format!("module \"{name}\" {{\n  source = \"./{folder}\"\n  days = 15 + 15\n}}\n");
+    let listed = ["a", "b"].map(|key| json!({ "Key": key, "Source": format!("./{folder}"), "Dir": folder }));
+    let scratch = planned(&(module("a") + &module("b")), &reverting(&format!("module.b.{GROUP}"), days(365), days(30)));
+    scratch.write(".terraform/modules/modules.json", json!({ "Modules": listed }).to_string());
+    scratch.write(&format!("{folder}/main.tf"), FROM_A_VARIABLE);
+    let text = scratch.tfsteady(&fix(&["--adopt", "*"])).ends_with(1).text();
+    assert!(text.contains("is updated (main.tf:5)") && !text.contains("main.tf:1"), "{text}");
+}

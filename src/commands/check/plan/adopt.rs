@@ -121,13 +121,13 @@ impl Adopter<'_> {
     fn refuse(&mut self, value: &RealValue, decision: Decision, written_at: Option<&FileLine>) {
         match value.kind {
             ValueKind::Unset => {
-                let instance = (value.subject.place.clone(), value.address.clone());
+                let instance = (value.place.clone(), value.address.clone());
                 self.still_unset.entry(instance).or_default().push(value.difference.path.clone());
             }
             ValueKind::MaybeUnset => {}
             ValueKind::Changed | ValueKind::Named => {
-                let manual =
-                    proposal(self.tracer.analysis, value, Subject::clone(&value.subject), Action::decide(decision));
+                let subject = Subject { place: value.place.clone(), ..Subject::clone(&value.subject) };
+                let manual = proposal(self.tracer.analysis, value, subject, Action::decide(decision));
                 self.proposals.push(Proposal { sources: written_at.into_iter().cloned().collect(), ..manual });
                 self.record(value, FlagOutcome::HasFinding);
             }

@@ -135,7 +135,7 @@ fn on_resource(candidate: Candidate, choices: &PlanChoices, explained: &mut Expl
             action: instance.action,
             address: instance.address.clone(),
             root: candidate.view.analysis.graph[root].directory.clone(),
-            place: place.clone(),
+            place: candidate.place_of(*planned),
             reason: instance.reason.clone(),
             is_imported: instance.is_imported,
             block_instances: candidate.instances().len(),

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::choices::PlanChoices;
 use crate::commands::imported::{is_imported, kept_in_state};
 use crate::config::schema::{ArgumentLimits, OwnedShape, Shape};
-use crate::engine::{Candidate, Log, NoteKind, Planned, Subject};
+use crate::engine::{Candidate, Log, NoteKind, Place, Planned, Subject};
 use crate::language::address::InstanceAddress;
 use crate::language::syntax::AttrPath;
 use crate::plan::{ChangeOrigin, Difference, HIDDEN, at, differ_only_at, is_zero};
@@ -23,6 +23,8 @@ pub struct RealValue {
     pub folder: FolderId,
     pub address: InstanceAddress,
     pub subject: Arc<Subject>,
+    /// That of the instance.
+    pub place: Place,
     pub difference: Difference,
     pub real: Json,
     pub planned: Json,
@@ -91,6 +93,7 @@ impl<'c, 'a> InstanceValues<'c, 'a> {
             folder: candidate.view.id,
             address: self.planned.instance.address.clone(),
             subject: candidate.subject(),
+            place: candidate.place_of(self.planned),
             real: real.clone(),
             planned: planned.clone(),
             instance: Arc::clone(&self.sides),
