@@ -9,7 +9,8 @@ use serde_json::Value as Json;
 use super::files::SourceFile;
 use crate::config::schema::Shape;
 use crate::config::terraform::FileLine;
-use crate::language::edit::{Argument, ArgumentEdit};
+use crate::language::address::InstanceAddress;
+use crate::language::edit::Argument;
 use crate::language::syntax::{AttrPath, ItemId};
 use crate::project::FolderId;
 
@@ -22,7 +23,7 @@ pub struct PlannedRoot<'a> {
     /// The `-var=…` and `-var-file=…` that were passed, in order. `None` for a saved plan, which does not say.
     pub arguments: Option<&'a [String]>,
     /// All the instances in the plan. They stand in where a `count` or a `for_each` is not known.
-    pub addresses: Vec<&'a str>,
+    pub addresses: Vec<&'a InstanceAddress>,
     /// `terraform.workspace`, if it is known.
     pub workspace: Option<&'a str>,
 }
@@ -31,7 +32,7 @@ pub struct PlannedRoot<'a> {
 pub struct ValueRequest<'a> {
     /// The position of its plan.
     pub plan: usize,
-    pub address: &'a str,
+    pub address: &'a InstanceAddress,
     /// A set is named whole, since its elements have no positions.
     pub path: &'a AttrPath,
     /// Both are the values at `path`. A real null takes the key out.
@@ -69,7 +70,8 @@ pub struct ValueEdit {
     pub file: Arc<SourceFile>,
     pub item: ItemId,
     pub argument: Argument,
-    pub edit: ArgumentEdit,
+    /// `None` takes the argument out.
+    pub value: Option<Json>,
     /// In the old text: that of the value, or of what a new one goes into.
     pub line: usize,
 }

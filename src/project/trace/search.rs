@@ -89,7 +89,7 @@ pub fn trace(uses: &Uses, options: &Options, plans: &[PlannedRoot], requests: &[
 
 impl<'a> PlaceSearch<'a> {
     fn add(&mut self, request: &'a ValueRequest<'a>) {
-        let mut prepared = PreparedRequest { request, key: lookup_key(request.address), planned: None };
+        let mut prepared = PreparedRequest { request, key: lookup_key(request.address.as_str()), planned: None };
         let mut state = RequestState { end: None, refusal: None };
         if let Err(cause) = self.add_leaves(&mut prepared, &mut state.end) {
             state.refusal = Some((cause, None));
@@ -211,7 +211,7 @@ impl<'a> PlaceSearch<'a> {
         let item = known.snapshot(cases.code).readers.get(key).and_then(|reader| reader.item);
         let reader = OtherReader {
             kind: ReaderKind::Resource,
-            name: request.address.to_owned(),
+            name: request.address.to_string(),
             root: Some(cases.code.uses.graph[known.case.tree.root].directory.clone()),
             variable_file: known.case.passed.last().cloned(),
             is_in_other_workspace: false,
@@ -314,7 +314,9 @@ impl<'a> PlaceSearch<'a> {
                 ObjectionGround::Reader(reader, plan) if *plan == Some(request.plan) => {
                     let kind = match reader.kind {
                         ReaderKind::Resource if lookup_key(&reader.name) == *key => ReaderKind::Attribute,
-                        ReaderKind::Resource if without_keys(&reader.name) == without_keys(request.address) => {
+                        ReaderKind::Resource
+                            if without_keys(&reader.name) == without_keys(request.address.as_str()) =>
+                        {
                             ReaderKind::Instance
                         }
                         kind => kind,
@@ -364,7 +366,7 @@ impl<'a> PlaceSearch<'a> {
                 file: files.get(edit.place.file),
                 item: edit.place.item,
                 argument: edit.place.whole_argument(),
-                edit: edit.edit.clone(),
+                value: edit.value.clone(),
                 line: lines[&edit.place].line,
             };
             let requests: BTreeSet<_> =

@@ -13,7 +13,7 @@ use super::version::{CodeVersion, RootReads, RootView};
 use crate::config::terraform::{
     BlockInstance, Blocks, Choices, ModuleEvaluator, ModuleResolver, Repetition, RootVariables, SymbolKind, any_pair,
 };
-use crate::language::address::keyed_names;
+use crate::language::address::{InstanceAddress, keyed_names};
 use crate::language::eval::{Bindings, Derivation, FrameId, ItemKey, Members, TrailNode, Unknown, Value};
 use crate::language::syntax::{Item, expression};
 use crate::system::limits;
@@ -169,11 +169,11 @@ pub(super) fn part<'v>(value: &'v Value, step: &str) -> Option<&'v Value> {
     }
 }
 
-fn planned_keys(addresses: &[&str]) -> HashMap<String, IndexSet<String>> {
+fn planned_keys(addresses: &[&InstanceAddress]) -> HashMap<String, IndexSet<String>> {
     let mut keys: HashMap<_, IndexSet<_>> = HashMap::default();
     for address in addresses {
         let mut name = InstanceName::default();
-        for (part, key) in keyed_names(address) {
+        for (part, key) in keyed_names(address.as_str()) {
             name = name.child(part);
             if let Some(key) = &key {
                 keys.entry(name.key.clone()).or_default().insert(key.clone());

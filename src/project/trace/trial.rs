@@ -14,7 +14,7 @@ use super::readers::{KnownCase, ProjectCases};
 use super::request::{InstanceSides, OtherReader, ReaderKind, ValueRequest};
 use super::snapshot::{Snapshot, ValueReader};
 use super::version::CodeVersion;
-use super::writes::{CombinedEdit, ValueWrite, combined};
+use super::writes::{CombinedEdit, ValueWrite, argument_edit, combined};
 use crate::config::terraform::FileLine;
 use crate::language::edit::{self, BlockEdit, Edits};
 use crate::language::eval::Value;
@@ -231,12 +231,12 @@ impl TrialSetup<'_> {
     fn rewritten(&self, file: usize, edits: &[&CombinedEdit]) -> Result<Text, Vec<usize>> {
         let (file, mut all) = (self.cases.code.files.get(file), Edits::new());
         let arguments: Vec<_> = edits.iter().map(|each| each.place.whole_argument()).collect();
-        for (each, argument) in edits.iter().zip(&arguments) {
-            all.entry(each.place.item).or_default().merge(BlockEdit::of(argument.clone(), each.edit.clone()));
+        let changes: Vec<_> = edits.iter().map(|each| argument_edit(each.value.clone())).collect();
+        let asked: Vec<_> = (0..edits.len()).map(|at| (edits[at].place.item, &arguments[at], &changes[at])).collect();
+        for &(item, argument, change) in &asked {
+            all.entry(item).or_default().merge(BlockEdit::of(argument.clone(), change.clone()));
         }
         edit::rewrite(file.document(), &all).map_err(|_| {
-            let asked: Vec<_> =
-                edits.iter().zip(&arguments).map(|(each, argument)| (each.place.item, argument, &each.edit)).collect();
             let refusals = edit::refusals(file.document(), &asked);
             edits
                 .iter()

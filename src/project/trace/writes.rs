@@ -26,7 +26,8 @@ pub(super) struct ValueWrite {
 /// An edit, and the positions of the writes that it is made from.
 pub(super) struct CombinedEdit {
     pub place: EditPlace,
-    pub edit: ArgumentEdit,
+    /// `None` takes it out.
+    pub value: Option<Json>,
     pub writes: Vec<usize>,
 }
 
@@ -67,22 +68,22 @@ impl ValueWrite {
 pub(super) fn combined(writes: &[&ValueWrite]) -> Result<Vec<CombinedEdit>, Vec<usize>> {
     let (mut edits, mut by_copy) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for (position, write) in writes.iter().enumerate() {
-        let mut add = |place, edit| edits.push(CombinedEdit { place, edit, writes: vec![position] });
+        let mut add = |place, value| edits.push(CombinedEdit { place, value, writes: vec![position] });
         match (write.copies.first(), &write.action) {
             (Some((depth, _)), _) => {
                 let place = EditPlace { keys: write.place.keys[..*depth].to_vec(), ..write.place.clone() };
                 by_copy.entry(place).or_default().push(position);
             }
-            (_, WriteAction::Set(value)) => add(write.place.clone(), ArgumentEdit::Set(value.clone(), None)),
-            (_, WriteAction::Unset) => add(write.place.clone(), ArgumentEdit::Unset),
-            (_, WriteAction::RemoveBlock(index)) => add(nth_block(&write.place, *index), ArgumentEdit::Unset),
+            (_, WriteAction::Set(value)) => add(write.place.clone(), Some(value.clone())),
+            (_, WriteAction::Unset) => add(write.place.clone(), None),
+            (_, WriteAction::RemoveBlock(index)) => add(nth_block(&write.place, *index), None),
             (_, WriteAction::AddBlock(index, block)) => add_block(&write.place, *index, block, &mut add),
         }
     }
     let mut refused = Vec::new();
     for (place, positions) in by_copy {
         match edited_copy(positions.iter().map(|&position| writes[position]).collect(), place.keys.len()) {
-            Some(value) => edits.push(CombinedEdit { place, edit: ArgumentEdit::Set(value, None), writes: positions }),
+            Some(value) => edits.push(CombinedEdit { place, value: Some(value), writes: positions }),
             None => refused.extend(positions),
         }
     }
@@ -94,18 +95,22 @@ fn nth_block(place: &EditPlace, index: usize) -> EditPlace {
     EditPlace { argument: Argument::block(blocks), ..place.clone() }
 }
 
+pub(super) fn argument_edit(value: Option<Json>) -> ArgumentEdit {
+    value.map_or(ArgumentEdit::Unset, |value| ArgumentEdit::Set(value, None))
+}
+
 /// `place` names the blocks that the new one joins.
-fn add_block(place: &EditPlace, index: usize, block: &Json, add: &mut impl FnMut(EditPlace, ArgumentEdit)) {
+fn add_block(place: &EditPlace, index: usize, block: &Json, add: &mut impl FnMut(EditPlace, Option<Json>)) {
     let (own, members) = (nth_block(place, PAST_THE_END + index), block.as_object().into_iter().flatten());
     if members.clone().next().is_none() {
-        return add(own, ArgumentEdit::Set(block.clone(), None));
+        return add(own, Some(block.clone()));
     }
     for (name, member) in members {
         let blocks = own.argument.blocks.iter().cloned();
         let inner = EditPlace { argument: Argument::nested(blocks, name.clone()), ..place.clone() };
         match member.as_array().filter(|all| all.iter().all(Json::is_object)) {
             Some(nested) => nested.iter().enumerate().for_each(|(index, each)| add_block(&inner, index, each, add)),
-            None => add(inner, ArgumentEdit::Set(member.clone(), None)),
+            None => add(inner, Some(member.clone())),
         }
     }
 }

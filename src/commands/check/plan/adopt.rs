@@ -16,7 +16,6 @@ use crate::engine::{
     Action, AdoptionOffer, Analysis, BlockName, Cause, FlagOutcome, Log, NoteKind, Place, Proposal, Subject,
 };
 use crate::language::address::InstanceAddress;
-use crate::language::edit::ArgumentEdit;
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
 use crate::plan::{ChangePattern, Plan};
@@ -206,14 +205,14 @@ impl PlanTracer<'_> {
             folder,
             variables: plan.variables.iter().map(|(name, variable)| (name.as_str(), &variable.value)).collect(),
             arguments: plan.variable_arguments.as_deref(),
-            addresses: plan.blocks.values().flatten().map(|instance| instance.address.as_str()).collect(),
+            addresses: plan.blocks.values().flatten().map(|instance| &instance.address).collect(),
             workspace: workspace.as_deref(),
         });
         let positions: HashMap<_, _> =
             placement.plans.iter().enumerate().map(|(position, (root, _))| (*root, position)).collect();
         let requests = values.iter().map(|value| ValueRequest {
             plan: positions[&value.root],
-            address: value.address.as_str(),
+            address: &value.address,
             path: &value.difference.path,
             planned: &value.planned,
             real: &value.real,
@@ -224,11 +223,10 @@ impl PlanTracer<'_> {
     }
 
     fn changes(&self, edits: &[ValueEdit]) -> Vec<Change> {
-        let change = |ValueEdit { file, item, argument, edit, .. }: &ValueEdit| {
+        let change = |ValueEdit { file, item, argument, value, .. }: &ValueEdit| {
             let left_out = self.left_out.get(file.path.clone(), || self.inheritance.left_out(&file.path));
             let block = TargetBlock { item: *item, kind: TargetKind::Value { file: Arc::clone(file), left_out } };
-            let operation =
-                if let ArgumentEdit::Set(value, _) = edit { Operation::Set(value.clone()) } else { Operation::Unset };
+            let operation = value.clone().map_or(Operation::Unset, Operation::Set);
             block.change(argument.clone(), operation, None)
         };
         edits.iter().map(change).collect()

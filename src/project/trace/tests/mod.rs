@@ -15,6 +15,7 @@ use serde_json::{Value as Json, json};
 use similar::{ChangeTag, TextDiff};
 
 use super::*;
+use crate::language::address::{Endpoint, InstanceAddress};
 use crate::language::edit::{BlockEdit, Edits, rewrite};
 use crate::language::syntax::AttrPath;
 use crate::project::values::{DiskSources, Uses};
@@ -85,6 +86,9 @@ impl TestProject {
         let graph = link(&discover(&options, &scope, &Progress::silent()), &options, &scope, &Progress::silent());
         let sources = DiskSources::new(&options);
         let uses = Uses::new(&graph, &sources, std::iter::empty());
+        let address =
+            |text: &str| InstanceAddress::new(text.to_owned(), Endpoint::parse(text).unwrap().address().unwrap());
+        let addresses: Vec<_> = drifts.iter().map(|each| address(&each.1)).collect();
         let plan = |(position, root): (usize, &&str)| {
             let directory = self.directory.join(root);
             let unit = graph.units.iter().find(|node| node.unit.directory() == directory);
@@ -98,14 +102,14 @@ impl TestProject {
                     .map(|(name, value)| (name.as_str(), value))
                     .collect(),
                 arguments: self.arguments.as_deref(),
-                addresses: drifts.iter().filter(|each| each.0 == position).map(|each| each.1.as_str()).collect(),
+                addresses: (0..drifts.len()).filter(|&at| drifts[at].0 == position).map(|at| &addresses[at]).collect(),
                 workspace: self.workspace,
             }
         };
         let plans: Vec<_> = self.roots.iter().enumerate().map(plan).collect();
         let paths: Vec<AttrPath> = drifts.iter().map(|each| each.2.parse().unwrap()).collect();
-        let requests: Vec<_> = (drifts.iter().zip(&paths))
-            .map(|((plan, address, _, planned, real), path)| ValueRequest {
+        let requests: Vec<_> = (drifts.iter().zip(&paths).zip(&addresses))
+            .map(|(((plan, _, _, planned, real), path), address)| ValueRequest {
                 plan: *plan,
                 address,
                 path,
@@ -125,9 +129,9 @@ impl TestProject {
             match traced.edits {
                 Err(refusal) => told.push(self.tell(&refusal)),
                 Ok(adoption) => {
-                    for ValueEdit { file, item, argument, edit, .. } in adoption.edits {
+                    for ValueEdit { file, item, argument, value, .. } in adoption.edits {
                         let (_, edits) = by_file.entry(file.path.clone()).or_insert_with(|| (file, Edits::new()));
-                        edits.entry(item).or_default().merge(BlockEdit::of(argument, edit));
+                        edits.entry(item).or_default().merge(BlockEdit::of(argument, writes::argument_edit(value)));
                     }
                 }
             }
