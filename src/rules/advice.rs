@@ -15,7 +15,7 @@ impl Rule {
         let mut hits = Vec::new();
         for (case, advice) in self.advising_cases(query, paths) {
             if let Some((truth, basis)) = case.holds(query) {
-                hits.push(AdviceHit { paths: case.open_paths(advice, query), cure: &advice.cure, truth, basis });
+                hits.push(AdviceHit { paths: case.open_paths(query), cure: &advice.cure, truth, basis });
             }
         }
         hits
@@ -30,27 +30,27 @@ impl Rule {
         planned: impl Fn() -> &'p ResourceInPlan<'p, 'a>,
     ) -> Option<&str> {
         let holds = |condition| planned().decide(condition) == Truth::True;
-        let (_, advice) = self.advising_cases(query, paths).find(|(case, advice)| {
-            advice.about.iter().any(|path| path.overlaps(changed)) && case.conditions.iter().all(holds)
+        let (_, advice) = self.advising_cases(query, paths).find(|(case, _)| {
+            case.about().iter().any(|path| path.overlaps(changed)) && case.conditions().iter().all(holds)
         })?;
         Some(&advice.cure)
     }
 
     fn advising_cases(&self, query: ResourceQuery, paths: &[ModulePath]) -> impl Iterator<Item = (&Case, &CaseAdvice)> {
         let cases = self.cases.iter().filter_map(|case| Some((case, case.advice.as_ref()?)));
-        cases.filter(move |(case, advice)| {
+        cases.filter(move |(case, _)| {
             let address = query.resource.address();
             case.patterns_for(address.resource_type()).any(|pattern| pattern.matches(address, paths))
-                && (advice.about.is_empty() || !case.open_paths(advice, query).is_empty())
+                && (case.about().is_empty() || !case.open_paths(query).is_empty())
         })
     }
 }
 
 impl Case {
     /// An attribute that is ignored no longer changes, so there is nothing to advise, unless the entry is the cause.
-    fn open_paths(&self, advice: &CaseAdvice, query: ResourceQuery) -> Vec<AttrPath> {
+    fn open_paths(&self, query: ResourceQuery) -> Vec<AttrPath> {
         let asks_about_entries =
-            || self.conditions.iter().flat_map(Condition::tests).any(|test| matches!(test, Condition::Ignored(_)));
-        advice.about.iter().filter(|path| !query.is_already_ignored(path) || asks_about_entries()).cloned().collect()
+            || self.conditions().iter().flat_map(Condition::tests).any(|test| matches!(test, Condition::Ignored(_)));
+        self.about().iter().filter(|path| !query.is_already_ignored(path) || asks_about_entries()).cloned().collect()
     }
 }

@@ -127,6 +127,15 @@ impl Condition {
         }
     }
 
+    pub fn parse(text: &str) -> Option<Self> {
+        let parsed = expression::parse(text.as_bytes()).ok()?;
+        Self::read(&parsed).ok()
+    }
+
+    pub fn never() -> Self {
+        Self::OneOf(AttrPath::attribute("id"), Vec::new())
+    }
+
     /// Its parts that do not join or turn other conditions.
     pub fn tests(&self) -> Vec<&Self> {
         match self {

@@ -13,7 +13,7 @@ impl Rule {
         if cases.peek().is_none() {
             return false;
         }
-        cases.any(|case| case.conditions.is_empty()) || self.may_want(query, overlaps)
+        cases.any(|case| case.written_conditions.is_empty()) || self.may_want(query, overlaps)
     }
 
     /// Whether the rule would ask for this entry, or might if more were known.

@@ -7,7 +7,6 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use std::thread;
 
 use include_dir::{Dir, File, include_dir};
-use indexmap::IndexSet;
 
 use super::checks::Check;
 use super::condition::{Condition, IgnoreItem, path};
@@ -83,10 +82,11 @@ fn read_rule(block: Item, base: Option<&Path>) -> FieldResult<Rule> {
     let fields = Fields::new(block.children(), &[CASE_KEYS.as_slice(), &RULE_KEYS].concat(), &["case"])?;
     let text = |name| fields.get::<String>(name, "\"A sentence.\"");
 
-    let (shared, cure) = (CaseFields::read(&fields)?, text("cure")?);
+    let is_built_in = base.is_none();
+    let (shared, cure) = (CaseFields::read(&fields, is_built_in)?, text("cure")?);
     let mut cases = Vec::new();
     for case in fields.blocks() {
-        cases.push(CaseFields::read(&Fields::new(case.children(), &CASE_KEYS, &[])?)?.complete(
+        cases.push(CaseFields::read(&Fields::new(case.children(), &CASE_KEYS, &[])?, is_built_in)?.complete(
             &shared,
             cure.as_deref(),
             case,
@@ -98,7 +98,7 @@ fn read_rule(block: Item, base: Option<&Path>) -> FieldResult<Rule> {
     Ok(Rule {
         id: id.into_owned(),
         level: fields.get("level", "\"auto\", \"opt-in\" or \"sensitive\"")?.unwrap_or(Level::Auto),
-        is_built_in: base.is_none(),
+        is_built_in,
         except: fields
             .strings("except", Exceptions::EXAMPLE, |text| Exceptions::read(text, base.unwrap_or(Path::new(""))))?
             .into_iter()
@@ -130,6 +130,7 @@ fn missing(block: Item, name: &str, example: &str) -> Spanned<Mistake> {
 #[derive(Default)]
 struct CaseFields {
     resources: Option<Vec<ResourcePattern>>,
+    /// It is not read yet for a built-in rule.
     when: Option<Condition>,
     written_when: Option<String>,
     ignore: Option<Vec<IgnoreItem>>,
@@ -142,7 +143,7 @@ impl CaseFields {
     const RESOURCES: &str = "[\"azurerm_*\"]";
     const IGNORE: &str = "[tags[\"Owner\"]]";
 
-    fn read(fields: &Fields) -> FieldResult<Self> {
+    fn read(fields: &Fields, is_built_in: bool) -> FieldResult<Self> {
         let condition = |argument: Item| {
             let parsed = argument
                 .expression()
@@ -152,7 +153,7 @@ impl CaseFields {
         Ok(Self {
             resources: fields
                 .strings("resources", Self::RESOURCES, |text| text.parse().map_err(Mistake::from_error))?,
-            when: fields.argument("when").map(condition).transpose()?,
+            when: fields.argument("when").filter(|_| !is_built_in).map(condition).transpose()?,
             written_when: fields.argument("when").map(|when| when.document.text.str(when.body()).into_owned()),
             ignore: fields.each("ignore", Self::IGNORE, IgnoreItem::read)?,
             set: read_flags(fields)?,
@@ -166,7 +167,8 @@ impl CaseFields {
         let ignore = self.ignore.or_else(|| shared.ignore.clone()).unwrap_or_default();
         let set = self.set.or_else(|| shared.set.clone()).unwrap_or_default();
         let resources = resources.ok_or_else(|| missing(block, "resources", Self::RESOURCES))?;
-        let conditions: Vec<_> = shared.when.iter().cloned().chain(self.when).collect();
+        let parsed: Vec<_> = shared.when.iter().cloned().chain(self.when).collect();
+        let written_conditions: Vec<_> = shared.written_when.iter().cloned().chain(self.written_when).collect();
         let (manual, about) =
             (self.manual.or_else(|| shared.manual.clone()), self.about.or_else(|| shared.about.clone()));
         let mut advice = None;
@@ -178,8 +180,7 @@ impl CaseFields {
                 );
                 return Err(Mistake::new("`ignore` is missing or empty, and so is `set`", help).at(block.header()));
             };
-            advice =
-                Some(CaseAdvice { about: about.unwrap_or_else(|| tested_paths(&conditions)), cure: cure.to_owned() });
+            advice = Some(CaseAdvice { about: about.map(OnceLock::from).unwrap_or_default(), cure: cure.to_owned() });
         } else if about.is_some() {
             let help = "Take out `about`, or else `ignore` and `set`.";
             return Err(Mistake::new("`about` is for a rule that only advises", help).at(block.header()));
@@ -187,8 +188,8 @@ impl CaseFields {
         Ok(Case {
             resources,
             by_type: OnceLock::new(),
-            conditions,
-            written_conditions: shared.written_when.iter().cloned().chain(self.written_when).collect(),
+            parsed_conditions: if parsed.len() == written_conditions.len() { parsed.into() } else { OnceLock::new() },
+            written_conditions,
             ignore,
             set,
             manual,
@@ -197,17 +198,18 @@ impl CaseFields {
     }
 }
 
-fn tested_paths(conditions: &[Condition]) -> Vec<AttrPath> {
-    let paths = conditions.iter().flat_map(Condition::tests).filter_map(|test| match test {
-        Condition::Sibling(sibling) => sibling.lacking.as_ref().map(|(own, _)| own),
-        other => other.argument(),
-    });
-    paths.collect::<IndexSet<_>>().into_iter().cloned().collect()
-}
-
 #[cfg(test)]
 mod tests {
-    use super::built_in;
+    use super::{Condition, built_in};
+
+    #[test]
+    fn every_built_in_condition_can_be_read() {
+        for rule in built_in().unwrap() {
+            for text in rule.cases.iter().flat_map(|case| &case.written_conditions) {
+                assert!(Condition::parse(text).is_some(), "{}: {text}", rule.id);
+            }
+        }
+    }
 
     #[test]
     fn the_built_in_rules_parse_and_their_ids_differ() {

@@ -58,8 +58,8 @@ impl Rule {
             let consensus = case.consensus(query);
             let unread = if consensus.has_guessed_version { module.provider(resource).unread.clone() } else { None };
             let other_call = case.unnamed_call(resource.address(), paths);
-            let holds_in_every_use =
-                case.conditions.is_empty() || consensus.wanted.iter().any(|(_, truth, _)| *truth == Truth::True);
+            let holds_in_every_use = case.written_conditions.is_empty()
+                || consensus.wanted.iter().any(|(_, truth, _)| *truth == Truth::True);
             for (want, mut truth, decision) in consensus.wanted {
                 // The entries of a case work together, and a use that leaves the argument out has nothing against one.
                 if holds_in_every_use && case.ignores_if_set(&want) {
@@ -143,11 +143,11 @@ impl Case {
             }
         }
         let all_fixed = |truth| fixed.iter().map(|want| (want.clone(), truth, None)).collect();
-        if !needs_values && (self.conditions.is_empty() || fixed.is_empty()) {
+        if !needs_values && (self.written_conditions.is_empty() || fixed.is_empty()) {
             return Consensus { wanted: all_fixed(Truth::True), ..Consensus::default() };
         }
         let has_no_target = || fixed.is_empty() && self.ignore.iter().all(|target| query.lacks_target(target));
-        let is_false = || !query.needs_disproof && self.conditions.iter().any(|each| query.rules_out(each));
+        let is_false = || !query.needs_disproof && self.conditions().iter().any(|each| query.rules_out(each));
         if shortcuts::are_on() && (has_no_target() || is_false()) {
             return Consensus::default();
         }
@@ -165,7 +165,7 @@ impl Case {
 
     /// `fixed` is what the case wants whatever the values are.
     fn consensus_in(&self, query: ResourceQuery, cases: Cases, fixed: &[Effect]) -> Consensus {
-        let tells_instances_apart = self.conditions.iter().any(Condition::asks_about_others)
+        let tells_instances_apart = self.conditions().iter().any(Condition::asks_about_others)
             || self.ignore.iter().any(|target| matches!(target, IgnoreItem::CompanionKeys { .. }));
         let query = ResourceQuery { cases, tells_instances_apart, ..query };
         let Ok(answers) = self.results(query, fixed, false) else { return self.past_the_limit(query, fixed) };
@@ -212,7 +212,7 @@ impl Case {
                 return None;
             }
             let holds =
-                self.conditions.iter().fold(Truth::True, |truth, condition| truth.and(|| subject.decide(condition)));
+                self.conditions().iter().fold(Truth::True, |truth, condition| truth.and(|| subject.decide(condition)));
             let mut wanted = Vec::new();
             if holds != Truth::False {
                 let paths = self.ignore.iter().flat_map(|target| subject.expand(target));

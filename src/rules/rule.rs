@@ -63,10 +63,10 @@ pub(super) struct Case {
     pub resources: Vec<ResourcePattern>,
     /// An index of `resources`, which is made when it is first needed.
     pub by_type: OnceLock<ByType>,
-    /// The `when` of the rule and that of the case. Both must hold.
-    pub conditions: Vec<Condition>,
-    /// The text of the conditions, which `init` copies.
+    /// The text of the rule's `when` and of the case's. Both must hold.
     pub written_conditions: Vec<String>,
+    /// Those of a built-in rule are read when they are first needed. To read all would take half of the start-up.
+    pub parsed_conditions: OnceLock<Vec<Condition>>,
     pub ignore: Vec<IgnoreItem>,
     pub set: LifecycleFlags,
     /// What a person has to decide, if the entries are not to be written.
@@ -78,8 +78,8 @@ pub(super) struct Case {
 /// What a case says that writes nothing, because the cure is another change to the code.
 #[derive(Debug)]
 pub(super) struct CaseAdvice {
-    /// The attributes that it is about. It may name none.
-    pub about: Vec<AttrPath>,
+    /// Unless the rule has an `about`, this is worked out from the conditions.
+    pub about: OnceLock<Vec<AttrPath>>,
     pub cure: String,
 }
 
@@ -119,7 +119,7 @@ impl Rule {
 
     /// The attributes that it advises on.
     pub fn about(&self) -> Vec<String> {
-        distinct(self.cases.iter().flat_map(|case| &case.advice).flat_map(|advice| &advice.about))
+        distinct(self.cases.iter().flat_map(Case::about))
     }
 
     pub fn sets(&self) -> LifecycleFlags {
@@ -132,6 +132,24 @@ impl Rule {
 }
 
 impl Case {
+    /// A test reads those of every built-in rule. One that could not be read would never hold.
+    pub fn conditions(&self) -> &[Condition] {
+        let read = |text: &String| Condition::parse(text).unwrap_or_else(Condition::never);
+        self.parsed_conditions.get_or_init(|| self.written_conditions.iter().map(read).collect())
+    }
+
+    /// The attributes that it advises on. It may name none.
+    pub fn about(&self) -> &[AttrPath] {
+        let tested = || {
+            let paths = self.conditions().iter().flat_map(Condition::tests).filter_map(|test| match test {
+                Condition::Sibling(sibling) => sibling.lacking.as_ref().map(|(own, _)| own),
+                other => other.argument(),
+            });
+            paths.collect::<IndexSet<_>>().into_iter().cloned().collect()
+        };
+        self.advice.as_ref().map_or(&[], |advice| advice.about.get_or_init(tested))
+    }
+
     pub fn patterns_for(&self, resource_type: &str) -> impl Iterator<Item = &ResourcePattern> {
         let index = || ByType::new(self.resources.iter().map(|pattern| &pattern.resource_type).enumerate());
         self.by_type.get_or_init(index).positions(resource_type).map(|position| &self.resources[position])
