@@ -219,7 +219,8 @@ fn a_suggested_command_takes_each_secret_variable_from_the_shell() {
     let run = scratch.tfsteady(&settle).ends_with(1).says(r#"-var 'stage=blue green' -var "declared=${declared:?}""#);
     assert!(!run.text().contains("hunter"), "{}", run.text());
 
-    let command = run.stdout.lines().find_map(|line| line.split_once("to ignore instance_class: tfsteady ")).unwrap().1;
+    let mut ignoring = run.stdout.lines().filter(|line| line.starts_with("  to ignore "));
+    let command = ignoring.find_map(|line| line.split_once("instance_class: tfsteady ")).unwrap().1;
     scratch.env.extend(secrets.map(|(name, value)| (name.to_owned(), value.to_owned())));
     scratch.run("sh", &["-c", &format!("\"$0\" {command}"), TFSTEADY]).ends_with(0);
     let passed = scratch.read("arguments");

@@ -40,6 +40,8 @@ pub enum SuggestedCommand {
     /// With a block's address in each module call that has to be named.
     AcceptPaths(BTreeSet<AddressInRoot>, Vec<AttrPath>),
     Adopt(Vec<ChangePattern>),
+    /// `add --tag`, with the key and the directory of the root or unit.
+    AddTag(String, PathBuf),
     Add(Box<SuggestedEdit>),
     Remove(Box<SuggestedEdit>),
 }

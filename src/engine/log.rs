@@ -13,7 +13,7 @@ use crate::language::edit::EditError;
 use crate::language::eval::Unresolved;
 use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::AttrPath;
-use crate::plan::{ChangePattern, Destroyed};
+use crate::plan::{ChangePattern, Destroyed, Loss, OtherActions};
 use crate::project::{LeftOut, MissingCode, UnitPart};
 use crate::rules::{Protected, UnknownRule};
 use crate::system::problem::Problem;
@@ -79,7 +79,9 @@ pub enum GapCause {
         provider: String,
     },
     /// The plan changes a resource whose code is not at hand.
-    OutOfReach,
+    OutOfReach {
+        is_in_unit: bool,
+    },
     /// A folder of plans has none for this root or unit.
     NoPlan,
     /// The folder has aws resources, and no `provider` block for them.
@@ -189,6 +191,14 @@ pub enum NoteKind {
         root: PathBuf,
         is_selected: bool,
     },
+    Loses {
+        loss: Box<Loss>,
+        root: PathBuf,
+    },
+    OtherActions {
+        actions: Box<OtherActions>,
+        root: PathBuf,
+    },
     ImportUnchecked {
         resource_type: String,
     },
@@ -242,6 +252,8 @@ pub enum FlagOutcome {
     /// A rule that is on ignores it.
     IgnoredByRule,
     FromConfiguration,
+    /// It would do harm or nothing.
+    NotTheCure,
     /// A finding says what became of it.
     HasFinding,
     Protected,

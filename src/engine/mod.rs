@@ -34,7 +34,7 @@ pub use outcome::Outcome;
 pub use overrides::{copies_without_override, leftovers_in_units};
 pub use passes::{Command, on_workers};
 pub use place::{BlockName, Place, Subject};
-pub use placement::Planned;
+pub use placement::{Planned, UsedPlan, folder_of};
 pub use proposal::{Action, Proposal, Proposals, RuleOrCheck};
 pub use run::{Input, Run};
 pub use view::ModuleView;

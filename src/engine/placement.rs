@@ -9,7 +9,7 @@ use super::advice::AddressInRoot;
 use super::log::{Fault, FaultKind, Gap, GapCause, Log, NoteKind};
 use crate::language::address::{Address, ModulePath, ResourceAddress};
 use crate::language::syntax::AttrPath;
-use crate::plan::{ChangePattern, Destroyed, Plan, PlannedAction, PlannedInstance, Plans};
+use crate::plan::{ChangePattern, Destroyed, Plan, PlannedInstance, Plans};
 use crate::project::{CallTarget, FolderId, FolderKind, Graph, Relation};
 
 #[derive(Default)]
@@ -24,6 +24,8 @@ pub struct Placement<'a> {
     pub destroyed: Vec<(FolderId, &'a Destroyed, bool)>,
     /// The plans that are used, each with its root.
     pub plans: Vec<(FolderId, &'a Plan)>,
+    /// All that are used, also in a directory whose code is gone.
+    pub used: Vec<UsedPlan<'a>>,
     /// The instances of each block in those, with the root's directory and whether the block was found.
     pub blocks: Vec<(&'a Path, &'a [PlannedInstance], bool)>,
     pub is_any_used: bool,
@@ -31,6 +33,12 @@ pub struct Placement<'a> {
     by_folder: HashMap<FolderId, Placed<'a>>,
     /// For each local module, the units' folders that lay an override over it.
     overriding: HashMap<FolderId, Vec<FolderId>>,
+}
+
+pub struct UsedPlan<'a> {
+    pub plan: &'a Plan,
+    pub directory: PathBuf,
+    pub root: Option<FolderId>,
 }
 
 /// What the plans have in one folder.
@@ -103,6 +111,8 @@ impl<'a> Placement<'a> {
                 Ok(locations) => {
                     placement.is_any_used = true;
                     note_oddities(plan, &directory, log);
+                    let own = root.map_or(&directory, |root| &graph[root].directory);
+                    placement.used.push(UsedPlan { plan, directory: own.clone(), root });
                     if let Some(root) = root {
                         placement.add(graph, plan, root, &locations, log);
                         placement.add_destroyed(graph, plan, root, &mut declared);
@@ -142,7 +152,7 @@ impl<'a> Placement<'a> {
         if !plan.is_partial && !plan.is_refresh_only {
             self.whole_roots.insert(root);
         }
-        let is_changed = |instance: &PlannedInstance| instance.action != PlannedAction::Other || instance.has_vanished;
+        let is_changed = |instance: &PlannedInstance| instance.action.changes_attributes() || instance.has_vanished;
         for ((address, instances), located) in plan.blocks.iter().zip(locations) {
             self.blocks.push((directory, instances, matches!(located, Located::Folder(_))));
             match *located {
@@ -162,7 +172,11 @@ impl<'a> Placement<'a> {
                 }
                 Located::OutOfReach if instances.iter().any(is_changed) => {
                     let (file, source) = (graph[root].directory.clone(), Some(address.to_string()));
-                    log.gaps.push(Gap { file, source, cause: GapCause::OutOfReach });
+                    log.gaps.push(Gap {
+                        file,
+                        source,
+                        cause: GapCause::OutOfReach { is_in_unit: graph.unit_of(root).is_some() },
+                    });
                 }
                 Located::OutOfReach | Located::Unseen | Located::Nowhere => {}
             }
@@ -224,8 +238,13 @@ fn locate<'g>(graph: &'g Graph, root: FolderId, address: &Address, declared: &mu
     }
 }
 
-fn follow(graph: &Graph, root: FolderId, address: &Address) -> Located {
-    let (mut id, path) = (root, &address.module);
+/// The folder that a plan's calls lead to, if its code is at hand.
+pub fn folder_of(graph: &Graph, root: FolderId, path: &ModulePath) -> Option<FolderId> {
+    if let Located::Folder(id) = follow_calls(graph, root, path) { Some(id) } else { None }
+}
+
+fn follow_calls(graph: &Graph, root: FolderId, path: &ModulePath) -> Located {
+    let mut id = root;
     for (depth, name) in path.names().iter().enumerate() {
         let installed = graph[root].installed.get(&path.prefix(depth + 1));
         id = match (installed, graph.called(id, name).map(|call| &call.target)) {
@@ -238,6 +257,14 @@ fn follow(graph: &Graph, root: FolderId, address: &Address) -> Located {
             (None, Some(CallTarget::Missing | CallTarget::NotCopied) | None) => return Located::Nowhere,
         };
     }
+    Located::Folder(id)
+}
+
+fn follow(graph: &Graph, root: FolderId, address: &Address) -> Located {
+    let id = match follow_calls(graph, root, &address.module) {
+        Located::Folder(id) => id,
+        other => return other,
+    };
     let mut own = graph[id].judged_members().flat_map(|member| &member.file.resources);
     let is_added = graph[id].adds_to_base && own.any(|each| each.address == address.resource);
     Located::Folder(if is_added { id } else { graph.stand_in(id).unwrap_or(id) })

@@ -4,10 +4,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::compare::{at, changed_names, is_marked, is_zero, marked_strings, restores};
-use super::display::{HIDDEN, has_hidden_part, holds_any, is_named_secret, passes_a_secret, shown};
+use super::display::{HIDDEN, UNKNOWN, has_hidden_part, holds_any, is_named_secret, passes_a_secret};
+use super::inner::{InnerDifference, document, inner_differences, shown_sides};
 use super::narrow::{ChangedPath, InstanceChange, ResourceBlock};
 use super::read::{Plan, PlannedAction, PlannedInstance};
-use super::spelling::mean_the_same;
+use super::spelling::{differ_only_in_case, mean_the_same};
 use super::values::ChangeValues;
 use crate::language::secrets::is_secret_name;
 use crate::language::syntax::{AttrPath, Step};
@@ -52,6 +53,13 @@ pub struct Difference {
     pub holds_a_secret: bool,
     #[serde(rename = "spelling_only")]
     pub is_respelled: bool,
+    #[serde(rename = "case_only")]
+    pub differs_in_case: bool,
+    /// What differs inside the value, if that says more than `before` and `after`.
+    pub parts: Vec<InnerDifference>,
+    /// Both values are JSON texts, which an entry can only hide whole.
+    #[serde(skip)]
+    pub is_document: bool,
     /// The other resources that manage what the change takes away.
     #[serde(skip)]
     pub conflicting_resources: Vec<String>,
@@ -83,6 +91,18 @@ impl ChangeOrigin {
     }
 }
 
+impl Difference {
+    pub fn hide_values(&mut self) {
+        (self.before, self.after) = (HIDDEN.to_owned(), HIDDEN.to_owned());
+        (self.parts, self.differs_in_case) = (Vec::new(), false);
+    }
+
+    /// Whether an apply is known to end the change. A provider that spells a value its own way does so again.
+    pub fn ends_with_an_apply(&self) -> bool {
+        matches!(self.origin, ChangeOrigin::Outside | ChangeOrigin::Both) && !self.is_respelled && !self.differs_in_case
+    }
+}
+
 impl Plan {
     /// What the plan changes on an instance, or `None` if that cannot be read. `is_applied` says that the configuration
     /// has not changed since it was applied.
@@ -111,9 +131,14 @@ impl Plan {
             // A value that follows another resource's may be a copy of its secret, without the mark.
             if difference.is_unknown && self.has_copied_secret(before) {
                 HIDDEN.clone_into(&mut difference.before);
+                difference.parts.clear();
+            }
+            let attribute = format!("{resource_type}.{}", difference.path.root());
+            let earlier = at(&instance_change.drift.before, difference.path.steps());
+            if difference.origin.may_be_meant() && self.rolls_back_a_deployment(&attribute, earlier, before, after) {
+                difference.origin = ChangeOrigin::Outside;
             }
             if !difference.is_unknown && !difference.is_respelled {
-                let attribute = format!("{resource_type}.{}", difference.path.root());
                 difference.conflicting_resources =
                     self.conflicting_resources(&attribute, &instance_change.change.before, before, after);
             }
@@ -166,7 +191,9 @@ impl InstanceChange<'_> {
             || holds_any(before, secrets)
             || holds_any(after, secrets)
             || (is_text(before) || is_text(after)) && self.block.refers_to_a_secret(&path);
-        let show = |value, other| if is_secret { HIDDEN.to_owned() } else { shown(value, other) };
+        let (shown_before, shown_after) =
+            if is_secret { (HIDDEN.to_owned(), HIDDEN.to_owned()) } else { shown_sides(before, after) };
+        let unknown = at(&self.change.after_unknown, steps);
         let is_key = matches!(steps.last(), Some(Step::Key(_)));
         let is_default_tag = path.root() == "tags_all"
             || path.root() == "tags"
@@ -179,13 +206,16 @@ impl InstanceChange<'_> {
         let mut steady_names = if is_secret { Vec::new() } else { changed_names(&Value::Null, after) };
         steady_names.retain(|name| inner_names.binary_search(name).is_err());
         Difference {
-            before: show(before, after),
-            after: if is_unknown { "(known after apply)".to_owned() } else { show(after, before) },
+            before: shown_before,
+            after: if is_unknown { UNKNOWN.to_owned() } else { shown_after },
             origin,
             forces_replacement: self.forcing(steps).next().is_some(),
             is_sensitive,
             holds_a_secret: is_secret || has_hidden_part(before) || has_hidden_part(after),
             is_respelled: !is_unknown && mean_the_same(before, after),
+            differs_in_case: !is_unknown && !is_secret && differ_only_in_case(before, after),
+            parts: if is_secret { Vec::new() } else { inner_differences(before, after, unknown) },
+            is_document: document(before).is_some() && document(after).is_some(),
             conflicting_resources: Vec::new(),
             is_unknown,
             is_foreign_key: was_added && is_key && after.is_null() && !is_unknown && !is_default_tag,

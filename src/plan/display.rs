@@ -6,9 +6,10 @@ use super::compare::{are_alike, is_empty};
 use crate::language::secrets::{self, has_secret_name, has_token, is_secret_name, redact, secret_value_start};
 
 pub const HIDDEN: &str = "(sensitive)";
-const SHOWN_CHARACTERS: usize = 120;
+pub(super) const UNKNOWN: &str = "(known after apply)";
+pub(super) const SHOWN_CHARACTERS: usize = 120;
 /// Finding the elements that two lists share takes the square of their length.
-const COMPARED_ELEMENTS: usize = 500;
+pub(super) const COMPARED_ELEMENTS: usize = 500;
 /// In these addresses, the path is the secret.
 const WEBHOOKS: [&str; 4] = ["hooks.slack.com/", "/api/webhooks/", "webhook.office.com/", "api.telegram.org/bot"];
 
@@ -28,6 +29,10 @@ pub(super) fn shown(value: &Value, other: &Value) -> String {
         }
         _ => lean(value).to_string(),
     };
+    shortened(text)
+}
+
+pub(super) fn shortened(text: String) -> String {
     match text.char_indices().nth(SHOWN_CHARACTERS) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text,
@@ -44,7 +49,7 @@ pub(super) fn holds_any(value: &Value, secrets: &[&str]) -> bool {
 }
 
 /// The value without its secrets, and without the empty members that fill every block.
-fn lean(value: &Value) -> Value {
+pub(super) fn lean(value: &Value) -> Value {
     match value {
         _ if passes_a_secret(value) => HIDDEN.into(),
         Value::Array(elements) => elements.iter().map(lean).collect(),
@@ -78,7 +83,7 @@ pub(super) fn passes_a_secret(value: &Value) -> bool {
     secrets::passes_a_secret(&words)
 }
 
-fn is_secret_member(object: &Value, member: &str) -> bool {
+pub(super) fn is_secret_member(object: &Value, member: &str) -> bool {
     !object[member].is_boolean() && (is_secret_name(member) || is_named_secret(object, member))
 }
 

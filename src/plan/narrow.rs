@@ -31,6 +31,35 @@ pub trait ResourceBlock {
     fn refers_to_a_secret(&self, path: &AttrPath) -> bool;
 }
 
+/// A block whose code was not read.
+pub struct UnseenBlock;
+
+impl ResourceBlock for UnseenBlock {
+    fn shape(&self) -> Option<Shape<'_>> {
+        None
+    }
+
+    fn writes(&self, _: &AttrPath) -> bool {
+        false
+    }
+
+    fn is_nested_block(&self, _: &AttrPath) -> bool {
+        false
+    }
+
+    fn takes_any_type(&self, _: &str) -> bool {
+        false
+    }
+
+    fn is_sequence(&self, _: &AttrPath) -> bool {
+        false
+    }
+
+    fn refers_to_a_secret(&self, _: &AttrPath) -> bool {
+        false
+    }
+}
+
 pub(super) struct InstanceChange<'b> {
     pub change: ChangeValues,
     pub drift: ChangeValues,

@@ -13,6 +13,7 @@ use serde_json::value::RawValue;
 use thiserror::Error;
 
 use super::alike::AlikeInstances;
+use super::losses::{InstalledCredential, Loss};
 use super::variables::{PlanConfiguration, Variable, unmarked_secrets};
 use crate::language::address::{Address, Endpoint, InstanceAddress, ResourceAddress};
 use crate::system::disk::{StoredBytes, read_dump};
@@ -56,6 +57,9 @@ pub struct Plan {
     pub json: StoredBytes,
     /// The instances of each block, without those that the plan only deletes.
     pub blocks: BTreeMap<Address, Vec<PlannedInstance>>,
+    /// The instances that it only deletes or forgets. Their blocks may be gone from the source.
+    pub removed: Vec<PlannedInstance>,
+    pub other_actions: OtherActions,
     /// Data sources that are read only at apply, because something that they depend on changes.
     pub deferred_reads: BTreeSet<Address>,
     /// The root module's variables. They may be secrets.
@@ -79,6 +83,18 @@ pub struct Plan {
     /// The resources that manage a part of another, by that one's id or name.
     pub(super) part_owners: OnceLock<HashMap<String, Vec<(Address, usize)>>>,
     pub(super) alike: AlikeInstances,
+    pub(super) losses: OnceLock<Vec<Loss>>,
+    pub(super) credentials: OnceLock<Vec<InstalledCredential>>,
+    pub(super) kept_revisions: OnceLock<HashSet<(String, u64)>>,
+}
+
+/// What a plan does that is not done to a resource, each by its name or address.
+#[derive(Debug, Default, Clone, PartialEq, Eq)]
+pub struct OtherActions {
+    pub outputs: BTreeSet<String>,
+    /// The data sources that it reads at apply.
+    pub reads: BTreeSet<String>,
+    pub invocations: BTreeSet<String>,
 }
 
 /// What a plan does to one instance of a resource, such as `module.app.aws_instance.web[0]`.
@@ -88,6 +104,10 @@ pub struct PlannedInstance {
     pub action: PlannedAction,
     /// Terraform's `action_reason`.
     pub reason: Option<String>,
+    /// Set if the plan moves it.
+    pub previous_address: Option<String>,
+    /// It is an old object that a replacement has left behind.
+    pub is_deposed: bool,
     pub is_imported: bool,
     pub is_created: bool,
     /// Refreshing found that the real object is gone.
@@ -108,13 +128,26 @@ pub struct Destroyed {
 pub enum PlannedAction {
     Replace,
     Update,
-    /// Nothing, or a creation: no attribute changes.
-    Other,
+    Delete,
+    Create,
+    /// It is taken out of the state, and stays as it is.
+    Forget,
+    /// These two are for an instance that changes in no other way.
+    Move,
+    Import,
+    Nothing,
+}
+
+impl PlannedAction {
+    pub fn changes_attributes(self) -> bool {
+        matches!(self, Self::Replace | Self::Update)
+    }
 }
 
 #[derive(Deserialize)]
 struct PlanJson<'a> {
     format_version: Option<String>,
+    terraform_version: Option<String>,
     planned_values: Option<IgnoredAny>,
     #[serde(rename = "@level")]
     stream_level: Option<IgnoredAny>,
@@ -123,7 +156,7 @@ struct PlanJson<'a> {
     prior_state: Option<PriorState>,
     variables: Option<BTreeMap<String, Variable>>,
     configuration: Option<PlanConfiguration>,
-    action_invocations: Option<Vec<IgnoredAny>>,
+    action_invocations: Option<Vec<Invocation>>,
     output_changes: Option<HashMap<String, ChangeActions>>,
     #[serde(borrow)]
     resource_changes: Option<Vec<ResourceChange<'a>>>,
@@ -132,8 +165,15 @@ struct PlanJson<'a> {
 }
 
 #[derive(Deserialize)]
+struct Invocation {
+    #[serde(default)]
+    address: String,
+}
+
+#[derive(Deserialize)]
 struct ResourceChange<'a> {
     address: String,
+    deposed: Option<IgnoredAny>,
     previous_address: Option<String>,
     #[serde(default)]
     module_address: String,
@@ -182,6 +222,10 @@ impl Plan {
         Ok(plan)
     }
 
+    pub fn instances(&self) -> impl Iterator<Item = &PlannedInstance> {
+        self.blocks.values().flatten().chain(&self.removed)
+    }
+
     fn index(&mut self, json: &[u8]) -> Result<(), NotAPlan> {
         let sections = sections(json)?;
         let span_of = |raw: &RawValue| {
@@ -189,15 +233,23 @@ impl Plan {
             start..start + raw.get().len()
         };
         let changes = sections.resource_changes.unwrap_or_default();
+        // The state in these plans has its addresses without module and key, so they cannot be compared.
+        let has_short_addresses = sections
+            .terraform_version
+            .is_some_and(|version| version.starts_with("0.12.") || version.starts_with("0.13."));
         self.is_partial = match (sections.complete, &sections.prior_state) {
             (Some(is_complete), _) => !is_complete,
             // OpenTofu does not say so, but its state then has resources that the changes lack.
-            (None, Some(state)) if !changes.is_empty() => {
+            (None, Some(state)) if !changes.is_empty() && !has_short_addresses => {
                 state.has_others_than(&changes.iter().map(|record| record.address.as_str()).collect())
             }
             (None, _) => false,
         };
-        self.is_quiet = sections.output_changes.iter().flatten().all(|(_, output)| output.actions == ["no-op"]);
+        let outputs = sections.output_changes.into_iter().flatten().filter(|(_, output)| output.actions != ["no-op"]);
+        self.other_actions.outputs = outputs.map(|(name, _)| name).collect();
+        self.other_actions.invocations =
+            sections.action_invocations.into_iter().flatten().map(|each| each.address).collect();
+        self.is_quiet = self.other_actions == OtherActions::default();
         self.variables = sections.variables.unwrap_or_default();
         sections.configuration.unwrap_or_default().mark_confidential(&mut self.variables);
         self.secrets = unmarked_secrets(&self.variables);
@@ -209,7 +261,6 @@ impl Plan {
         self.is_refresh_only = !self.is_partial
             && changes.iter().all(|record| record.mode != "managed")
             && (!drift.is_empty() || has_resources());
-        self.is_quiet &= sections.action_invocations.is_none_or(|actions| actions.is_empty());
 
         // OpenTofu lists the ephemeral resources that it opens in every plan.
         for record in changes.into_iter().filter(|record| record.mode != "ephemeral") {
@@ -228,18 +279,34 @@ impl Plan {
                 if record.action_reason.as_deref() == Some("read_because_dependency_pending") {
                     self.deferred_reads.insert(block);
                 }
+                if change.actions == ["read"] {
+                    self.other_actions.reads.insert(record.address);
+                }
                 continue;
             }
             let action = match change.actions.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-                // Its block may be gone from the source.
-                ["delete" | "forget"] => continue,
+                ["delete"] => PlannedAction::Delete,
+                ["forget"] => PlannedAction::Forget,
+                ["create"] => PlannedAction::Create,
                 ["update"] => PlannedAction::Update,
                 [_, _] => PlannedAction::Replace,
-                _ => PlannedAction::Other,
+                _ if change.importing.is_some() => PlannedAction::Import,
+                _ if record.previous_address.is_some() => PlannedAction::Move,
+                _ => PlannedAction::Nothing,
             };
-            let drifted = drift.remove(&record.address).or_else(|| drift.remove(record.previous_address.as_ref()?));
+            let is_removed = matches!(action, PlannedAction::Delete | PlannedAction::Forget);
+            let drifted = if is_removed {
+                None
+            } else {
+                drift.remove(&record.address).or_else(|| drift.remove(record.previous_address.as_ref()?))
+            };
             let is_created = change.actions == ["create"];
-            self.blocks.entry(block.clone()).or_insert_with(|| Vec::with_capacity(1)).push(PlannedInstance {
+            let instances = if is_removed {
+                &mut self.removed
+            } else {
+                self.blocks.entry(block.clone()).or_insert_with(|| Vec::with_capacity(1))
+            };
+            instances.push(PlannedInstance {
                 has_vanished: is_created
                     && drifted.map(ChangeActions::of).transpose()?.is_some_and(|drift| drift.actions == ["delete"]),
                 drift: drifted.map(span_of),
@@ -247,6 +314,8 @@ impl Plan {
                 address: InstanceAddress::new(record.address, block),
                 action,
                 reason: record.action_reason,
+                previous_address: record.previous_address,
+                is_deposed: record.deposed.is_some(),
                 is_imported: change.importing.is_some(),
                 is_created,
             });
@@ -256,7 +325,7 @@ impl Plan {
 
     /// Drops all the text but the changes. The rest is most of a plan, and a run holds all its plans in memory at once.
     fn keep_changes_of(&mut self, mut json: Vec<u8>) {
-        let instances = self.blocks.values_mut().flatten();
+        let instances = self.blocks.values_mut().flatten().chain(&mut self.removed);
         let mut spans: Vec<_> = instances.flat_map(|each| each.drift.iter_mut().chain([&mut each.change])).collect();
         spans.sort_by_key(|span| span.start);
         let mut end = 0;

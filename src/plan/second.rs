@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::compare::{are_alike, child, is_marked};
-use super::read::{Plan, PlannedAction, PlannedInstance};
+use super::read::{Plan, PlannedInstance};
 use super::values::ChangeValues;
 use crate::language::address::InstanceAddress;
 use crate::language::syntax::{AttrPath, Step};
@@ -31,7 +31,7 @@ impl Plan {
             self.destroyed.iter().filter(|each| !was_destroyed.contains(&(each.address.as_str(), each.is_replaced)));
         let mut new: BTreeSet<_> = destroyed.map(|each| whole(&each.address)).collect();
         for instance in
-            self.blocks.values().flatten().filter(|each| each.is_created || each.action != PlannedAction::Other)
+            self.blocks.values().flatten().filter(|each| each.is_created || each.action.changes_attributes())
         {
             let Some(old) = earlier.get(instance.address.as_str()).filter(|old| old.is_created == instance.is_created)
             else {
@@ -55,7 +55,7 @@ impl Plan {
     /// Whether the plan changes the attribute to a value that is known.
     pub fn changes(&self, address: &InstanceAddress, path: &AttrPath) -> bool {
         let instances = self.blocks.get(&address.block).into_iter().flatten();
-        let mut changing = instances.filter(|each| each.action != PlannedAction::Other && each.address == *address);
+        let mut changing = instances.filter(|each| each.action.changes_attributes() && each.address == *address);
         let values = changing.next().and_then(|instance| self.values(&instance.change));
         values.is_some_and(|values| values.differs(path) && !is_marked(&values.after_unknown, path.steps()))
     }

@@ -9,6 +9,12 @@ pub fn mean_the_same(a: &Value, b: &Value) -> bool {
     canonical(a) == canonical(b)
 }
 
+/// Whether they differ, and would mean the same if all their letters were small.
+pub(super) fn differ_only_in_case(a: &Value, b: &Value) -> bool {
+    let in_small_letters = |value: &Value| serde_json::from_str(&value.to_string().to_lowercase()).ok();
+    in_small_letters(a).zip(in_small_letters(b)).is_some_and(|(a, b)| mean_the_same(&a, &b)) && !mean_the_same(a, b)
+}
+
 fn canonical(value: &Value) -> String {
     let sorted = |mut parts: Vec<String>| {
         parts.sort();

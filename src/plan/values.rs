@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::compare::{are_alike, at, is_zero, marked_strings};
 use super::display::{has_hidden_part, holds_any};
-use super::read::{Plan, PlannedAction, PlannedInstance};
+use super::read::{Plan, PlannedInstance};
 use super::variables::strings_under_secret_names;
 use crate::language::secrets::is_secret_name;
 use crate::language::syntax::{AttrPath, Step};
@@ -72,7 +72,7 @@ impl Plan {
     /// Whether the value holds a text that is marked as sensitive on any instance that changes.
     pub(super) fn has_copied_secret(&self, value: &Value) -> bool {
         let find = || {
-            let changing = self.blocks.values().flatten().filter(|instance| instance.action != PlannedAction::Other);
+            let changing = self.blocks.values().flatten().filter(|instance| instance.action.changes_attributes());
             let mut all = HashSet::default();
             for values in changing.filter_map(|instance| self.values(&instance.change)) {
                 let mut secrets = Vec::new();

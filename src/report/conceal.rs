@@ -47,12 +47,25 @@ impl Report {
         }
         for change in &mut self.planned {
             sentences.push(&mut change.address);
+            sentences.extend(&mut change.previous_address);
             for attribute in &mut change.attributes {
                 quoted.extend([&mut attribute.difference.before, &mut attribute.difference.after]);
+                quoted.extend(
+                    attribute
+                        .difference
+                        .parts
+                        .iter_mut()
+                        .flat_map(|part| [&mut part.at, &mut part.before, &mut part.after]),
+                );
+                sentences.extend(attribute.advice.iter_mut().chain(&mut attribute.tag_command));
                 sentences.extend(
                     attribute.cause.iter_mut().chain(&mut attribute.command).chain(&mut attribute.adopt_command),
                 );
             }
+        }
+        for relocation in &mut self.moves {
+            quoted.push(&mut relocation.advice);
+            quoted.extend(relocation.blocks.iter_mut().flat_map(|block| [&mut block.from, &mut block.to]));
         }
         sentences.extend(self.next_step.iter_mut().flat_map(|step| &mut step.lines));
         sentences.extend(self.undecided.iter_mut().map(|each| &mut each.reason));

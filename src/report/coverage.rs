@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::model::Report;
+use super::plan::overview;
 use super::view::counted;
 use crate::engine::Status;
 use crate::rules::Level;
@@ -21,27 +22,29 @@ pub(super) fn closing_lines(report: &Report, is_verbose: bool) -> Vec<String> {
         (report.errors.len(), counted(report.errors.len(), "error")),
     ];
     let parts: Vec<_> = parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| text).collect();
-    let result = match (parts.is_empty(), left_out.is_empty() && report.is_settled != Some(false)) {
-        (false, _) => parts.join(", "),
-        _ if let Some((_, habits)) = &report.init => counted(habits.len(), "habit"),
-        (true, false) => "no findings".to_owned(),
-        (true, true) => "nothing to do".to_owned(),
-    };
+    let result =
+        match (parts.is_empty(), left_out.is_empty() && !report.has_actions && report.is_settled != Some(false)) {
+            (false, _) => parts.join(", "),
+            _ if let Some((_, habits)) = &report.init => counted(habits.len(), "habit"),
+            (true, false) => "no findings".to_owned(),
+            (true, true) => "nothing to do".to_owned(),
+        };
     let headline = format!(
         "Checked {} in {}: {result}.",
         counted(report.tally.resources, "resource"),
         counted(report.tally.files, "file")
     );
+    let changes_attributes = report.planned.iter().any(|change| change.action.changes_attributes());
     let verdict = report.is_settled.map(|is_settled| match is_settled {
         true if report.plans > 1 => "The last plans change nothing.".to_owned(),
         true => "The last plan changes nothing.".to_owned(),
         false if let Some(roots) = &report.unsettled_roots => format!("Not settled: {roots}."),
-        false if report.planned.is_empty() && report.unexamined.is_empty() && report.errors.is_empty() => {
+        false if !changes_attributes && report.unexamined.is_empty() && report.errors.is_empty() => {
             "The last plan is not quiet, but it updates and replaces nothing. An entry cannot stop a plan from creating or destroying a resource, or from changing an output.".to_owned()
         }
         false => "The last plan is not quiet.".to_owned(),
     });
-    [vec![headline], left_out, verdict.into_iter().collect::<Vec<_>>()].concat()
+    [vec![headline], left_out, overview(report).into_iter().chain(verdict).collect()].concat()
 }
 
 fn left_out(report: &Report, is_verbose: bool) -> Vec<String> {

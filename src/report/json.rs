@@ -85,10 +85,11 @@ pub(super) fn write<'a>(view: &View<'a>, out: &mut dyn Write) -> io::Result<()> 
         json!({ "file": file, "line": line, "address": address, "name": each.flag, "value": each.value })
     });
     let changes = report.planned.iter().map(|change| {
-        let (file, line) = (view.path(&change.place.file), change.place.location.line);
+        let (file, line) = change.place.as_ref().map(|place| (view.path(&place.file), place.location.line)).unzip();
         let root = view.path(&change.root);
-        json!({ "address": change.address, "action": change.action, "root": root, "file": file, "line": line, "attributes": change.attributes })
+        json!({ "address": change.address, "action": change.action, "root": root, "file": file, "line": line, "previous_address": change.previous_address, "attributes": change.attributes })
     });
+    let moves = report.moves.iter().map(|each| json!({ "root": view.path(&each.root), "reason": each.reason, "message": each.advice, "blocks": each.blocks }));
     let rules_off = report.rules_off.iter().map(|(id, each)| json!({ "rule": id, "level": each.level, "resources": each.resources, "undecided": each.undecided }));
     let undecided = report.undecided.iter().map(|each| {
         let (file, line) = (view.path(&each.place.file), each.place.location.line);
@@ -124,6 +125,7 @@ pub(super) fn write<'a>(view: &View<'a>, out: &mut dyn Write) -> io::Result<()> 
     }
     if !report.planned.is_empty() {
         write_list("changes", changes, out)?;
+        write_list("moves", moves, out)?;
     }
     write_list("rules_off", rules_off, out)?;
     write_long_member("suggestions", &report.suggestions, suggestion, out)?;

@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use super::catalogue::cost_label;
 use super::coverage::closing_lines;
 use super::markup::{code, code_list, escaped, prose};
-use super::model::WordedFinding;
-use super::view::{View, counted};
+use super::model::{WordedChange, WordedFinding};
+use super::view::{View, counted, printable};
 use super::{audit, plan, summary};
 use crate::engine::Status;
+use crate::plan::Difference;
 
 /// GitHub refuses a body of more than 65,536 characters.
 const MOST_BYTES: usize = 60_000;
@@ -17,11 +18,14 @@ const MOST_BYTES: usize = 60_000;
 struct Section {
     heading: String,
     lines: Vec<String>,
+    /// Whether it is cut short only if the body would be too long.
+    is_whole: bool,
 }
 
 pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     let sections = sections(view);
-    let drafts = [100, 30, 10, 3, 0].into_iter().map(|lines_each| draft(view, &sections, lines_each));
+    let limits = [(100, usize::MAX), (30, 300), (30, 30), (10, 10), (3, 3), (0, 0)];
+    let drafts = limits.into_iter().map(|limits| draft(view, &sections, limits));
     let mut body = String::new();
     for draft in drafts {
         body = draft;
@@ -36,10 +40,10 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(body.as_bytes())
 }
 
-fn draft(view: &View, sections: &[Section], lines_each: usize) -> String {
+fn draft(view: &View, sections: &[Section], (lines_each, lines_of_whole): (usize, usize)) -> String {
     let mut body = format!("## tfsteady\n\n{}\n", closing_lines(view.report, false).join("\n\n"));
-    for Section { heading, lines } in sections.iter().filter(|section| !section.lines.is_empty()) {
-        let (shown, rest) = lines.split_at(lines.len().min(lines_each));
+    for Section { heading, lines, is_whole } in sections.iter().filter(|section| !section.lines.is_empty()) {
+        let (shown, rest) = lines.split_at(lines.len().min(if *is_whole { lines_of_whole } else { lines_each }));
         let rest = (!rest.is_empty()).then(|| format!("… and {} more", rest.len()));
         body += &format!("\n### {heading}\n\n");
         body.extend(shown.iter().chain(&rest).map(|line| format!("- {line}\n")));
@@ -52,6 +56,7 @@ fn sections(view: &View) -> Vec<Section> {
     let section = |heading: &str, lines: &mut dyn Iterator<Item = String>| Section {
         heading: heading.to_owned(),
         lines: lines.collect(),
+        is_whole: false,
     };
     let errors = report.errors.iter().map(|error| {
         let place = error
@@ -61,24 +66,12 @@ fn sections(view: &View) -> Vec<Section> {
             .map(|(file, at)| code(&format!("{}:{}", view.path(file), at.line)) + ": ");
         place.unwrap_or_default() + &prose(&error.full_message(view.working_directory))
     });
-    let planned = report.planned.iter().map(|change| {
-        let attributes = change.attributes.iter().map(|each| {
-            let difference = &each.difference;
-            format!(
-                "\n  - {}: {} → {} ({})",
-                code(&difference.path.to_string()),
-                code(&difference.before),
-                code(&difference.after),
-                escaped(&plan::origin(each))
-            )
-        });
-        format!(
-            "{}{} {}{}",
-            if report.plans > 1 { code(&view.path(&change.root)) + ": " } else { String::new() },
-            code(&change.address),
-            escaped(&plan::heading(change)),
-            attributes.take(10).collect::<String>()
-        )
+    let root = |root| if report.plans > 1 { code(&view.path(root)) + ": " } else { String::new() };
+    let planned = plan::losses_first(report).into_iter().map(|change| root(&change.root) + &planned_change(change));
+    let moves = report.moves.iter().map(|each| {
+        let lines: String =
+            plan::moved_blocks(each).iter().map(|line| format!("\n      {}", printable(line))).collect();
+        format!("{}{}\n{lines}", root(&each.root), escaped(&each.advice))
     });
     let entries = audit::by_attribute(report).into_iter().map(|((path, hides), entries)| {
         format!("{}: {}{}", code(path), counted(entries.len(), "entry"), audit::hiding(hides))
@@ -110,7 +103,8 @@ fn sections(view: &View) -> Vec<Section> {
     groups.sort_keys();
     sections
         .extend(groups.into_iter().map(|((status, rule), findings)| findings_section(view, status, rule, &findings)));
-    sections.push(section("What the plan changes", &mut planned.into_iter()));
+    sections.push(Section { is_whole: true, ..section("What the plan changes", &mut planned.into_iter()) });
+    sections.push(Section { is_whole: true, ..section("What `moved` blocks would keep", &mut moves.into_iter()) });
     sections.push(section("Not managed by Terraform", &mut entries.into_iter()));
     let settings = audit::by_setting(report)
         .into_iter()
@@ -125,6 +119,32 @@ fn sections(view: &View) -> Vec<Section> {
     ));
     sections.push(section("Rules that matched but are off", &mut withheld.into_iter()));
     sections
+}
+
+fn planned_change(change: &WordedChange) -> String {
+    let sides = |before, after| format!("{} → {}", code(before), code(after));
+    let mut text = format!("{} {}", code(&change.address), escaped(&plan::heading(change)));
+    for attribute in change.attributes.iter().take(10) {
+        let Difference { path, before, after, parts, .. } = &attribute.difference;
+        let values = if parts.is_empty() { format!(": {}", sides(before, after)) } else { String::new() };
+        let rule = attribute.rule.as_ref().filter(|_| attribute.reason_of_rule_off.is_some());
+        let rule = rule.map(|rule| format!("; the rule {} covers it, and is off", code(rule))).unwrap_or_default();
+        text += &format!("\n  - {}{values} ({}{rule})", code(&path.to_string()), escaped(&plan::origin(attribute)));
+        for part in parts.iter().take(plan::SHOWN_PARTS) {
+            text += &format!("\n    - {}: {}", code(&part.at), sides(&part.before, &part.after));
+        }
+        if parts.len() > plan::SHOWN_PARTS {
+            text += &format!("\n    - … and {} more", parts.len() - plan::SHOWN_PARTS);
+        }
+        text.extend(
+            attribute
+                .tag_command
+                .iter()
+                .map(|command| format!("\n    - To ignore it on every resource: {}", code(command))),
+        );
+    }
+    text.extend(plan::advice(change).into_iter().map(|advice| format!("\n  - {}", escaped(advice))));
+    text
 }
 
 fn findings_section(view: &View, status: Status, id: &str, findings: &[&WordedFinding]) -> Section {
@@ -157,5 +177,6 @@ fn findings_section(view: &View, status: Status, id: &str, findings: &[&WordedFi
     Section {
         heading: format!("{state}: {} ({})\n\n{why}{cost}", code(id), findings.len()),
         lines: findings.iter().map(line).collect(),
+        is_whole: false,
     }
 }

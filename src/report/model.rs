@@ -14,7 +14,7 @@ use crate::config::terraform::FileLine;
 use crate::engine::{BlockName, Place, Status, Subject, Tally};
 use crate::language::lifecycle::{Lifecycle, spelled};
 use crate::language::syntax::joined;
-use crate::plan::{Difference, PlannedAction};
+use crate::plan::{Difference, MovedBlock, PlannedAction};
 use crate::rules::{Protected, Rule};
 use crate::system::disk::FileChange;
 use crate::system::problem::Problem;
@@ -36,8 +36,11 @@ pub struct Report {
     /// For `audit`: every entry in force.
     pub entries: Vec<WordedEntry>,
     pub settings: Vec<ListedSetting>,
-    /// With a plan: every resource that it updates or replaces.
+    /// With a plan: every instance that it does something to.
     pub planned: Vec<WordedChange>,
+    pub moves: Vec<WordedMove>,
+    /// Whether applying a plan would change anything, if only an output.
+    pub has_actions: bool,
     /// How many of their attributes may be edits, or may come back in every plan.
     pub changes_not_judged: usize,
     /// What was written, or with `--diff` what would be.
@@ -130,10 +133,22 @@ pub struct WordedChange {
     pub address: String,
     /// The directory that the plan was made in.
     pub root: PathBuf,
-    pub place: Place,
+    pub place: Option<Place>,
+    pub previous_address: Option<String>,
+    pub is_deposed: bool,
     pub reason: Option<String>,
     pub is_imported: bool,
     pub attributes: Vec<WordedAttribute>,
+}
+
+/// `moved` blocks that would keep what a plan destroys or rewrites.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct WordedMove {
+    pub root: PathBuf,
+    /// `renamed` or `shifted`.
+    pub reason: &'static str,
+    pub advice: String,
+    pub blocks: Vec<MovedBlock>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -146,7 +161,20 @@ pub struct WordedAttribute {
     pub command: Option<String>,
     pub written_at: Option<WrittenLine>,
     pub adopt_command: Option<String>,
-    /// The lines that that command edits.
+    /// The command that has the provider ignore a foreign tag.
+    pub tag_command: Option<String>,
+    /// Why no entry is offered, and what to do in its place.
+    pub advice: Option<String>,
+    /// The id of the rule that covers it, whether that is on or off.
+    pub rule: Option<String>,
+    /// Set if no finding names that rule.
+    #[serde(skip)]
+    pub reason_of_rule_off: Option<String>,
+    #[serde(skip)]
+    pub is_side_effect: bool,
+    #[serde(skip)]
+    pub is_advice_in_finding: bool,
+    /// The lines that `adopt_command` edits.
     #[serde(skip)]
     pub adopted_in: String,
     /// Whether ignoring is the likelier cure.
@@ -183,6 +211,7 @@ impl Report {
         sort_distinct(&mut self.entries);
         sort_distinct(&mut self.settings);
         sort_distinct(&mut self.planned);
+        sort_distinct(&mut self.moves);
     }
 
     pub fn count(&self, status: Status) -> usize {

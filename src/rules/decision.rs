@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::harm::Harm;
 use super::protected::Protected;
 use crate::config::terraform::Repair;
 use crate::language::address::ModulePath;
@@ -109,6 +110,11 @@ pub enum Decision {
     /// A rule that is off would avoid the replacement.
     SelectRule,
     Protected(Protected),
+    /// The same for a change that an apply is not known to end.
+    ProtectedAndLasting(Protected),
+    /// The provider may only spell the value in another way.
+    Respelled,
+    NoEntry(Arc<Harm>),
     /// An entry would also reach these.
     ForAllRoots(Arc<Unplanned>),
     /// `--accept` is limited to some roots, and an entry would also reach those in these directories.

@@ -1,6 +1,7 @@
 //! Whether a rule accounts for an entry, whoever wrote it.
 
-use super::condition::IgnoreItem;
+use super::condition::{Condition, IgnoreItem};
+use super::hit::Hit;
 use super::query::ResourceQuery;
 use super::rule::{Case, Rule};
 use crate::language::syntax::AttrPath;
@@ -19,6 +20,15 @@ impl Rule {
     /// Whether the rule would ask for this entry, or might if more were known.
     pub fn explains(&self, query: ResourceQuery, path: &AttrPath) -> bool {
         self.could_write(query.resource.resource_type(), path) && self.may_want(query, |own| own == path)
+    }
+
+    /// The entry for an attribute that an imported object has, if all that the rule asks is that it is set.
+    pub fn hit_on_import(&self, query: ResourceQuery, path: &AttrPath) -> Option<Hit> {
+        let is_set = |condition: &Condition| matches!(condition, Condition::Set(own) if own == path);
+        self.cases_naming(query, |own| own == path)
+            .find(|case| case.manual.is_none() && case.conditions().iter().all(is_set))?;
+        Some(Hit::new(query.module, query.resource, path.clone(), true))
+            .filter(|hit| hit.is_usable() && !query.is_already_ignored(path))
     }
 
     /// The `when` under which the rule asks for this entry. `None` if it always does.

@@ -5,6 +5,7 @@ mod checks;
 mod condition;
 mod decision;
 mod except;
+mod harm;
 mod hit;
 mod query;
 
@@ -37,7 +38,9 @@ mod shortcuts;
 pub use book::Rulebook;
 pub use checks::Check;
 pub use decision::{Decision, Unplanned};
+pub use harm::Harm;
 pub use hit::{AdviceHit, Basis, Doubt, FlagHit, Hit, Hits};
+
 pub use load::built_in;
 pub use planned::ResourceInPlan;
 pub use protected::{Protected, hide_named_secret};

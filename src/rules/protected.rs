@@ -11,7 +11,7 @@ use super::selection::RuleSet;
 use crate::language::secrets::{is_secret_name, words};
 use crate::language::syntax::{AttrPath, Step};
 use crate::language::wildcard::{Wildcard, any_matches};
-use crate::plan::{Difference, HIDDEN};
+use crate::plan::Difference;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -99,7 +99,7 @@ impl ResourceQuery<'_, '_> {
 /// Hides the values of a change whose names say that it is a secret. A provider does not mark every secret as sensitive.
 pub fn hide_named_secret(resource_type: &str, change: &mut Difference) {
     if protection_by_name(resource_type, &change.path, &change.inner_names) == Some(Protected::Secret) {
-        (change.before, change.after) = (HIDDEN.to_owned(), HIDDEN.to_owned());
+        change.hide_values();
     }
 }
 

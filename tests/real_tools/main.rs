@@ -25,6 +25,7 @@ mod estates;
 mod fetch;
 mod lifecycle;
 mod modules;
+mod moves;
 mod neovim;
 mod packaging;
 mod pre_commit;

@@ -6,7 +6,7 @@ mod plan;
 mod unknown_types;
 
 pub use drift::{RuleOff, Suggestion};
-pub use plan::{DataSource, PlanChoices, PlannedAttribute, PlannedChange};
+pub use plan::{DataSource, PlanChoices, PlannedAttribute, PlannedChange, Relocation};
 
 use std::collections::BTreeMap;
 
@@ -35,7 +35,7 @@ pub struct CheckResult {
     pub rules_off: BTreeMap<String, RuleOff>,
     /// The resources that those rules matched.
     pub suggestions: Vec<Suggestion>,
-    /// With a plan: every resource that it updates or replaces.
+    /// With a plan: every instance that it does something to.
     pub planned: Vec<PlannedChange>,
     /// How many of their attributes may be edits, or may come back in every plan.
     pub changes_not_judged: usize,

@@ -25,7 +25,7 @@ mod locate;
 pub use cache::{CACHE_FOLDER, cache_folders, copied_files, downloads_in};
 pub use clone::TrackedFiles;
 pub use duplicates::{Duplicate, duplicates};
-pub use eval::{Autoinclude, Context, Environment, Generation, Inputs, TracedUnit, UnitTracer};
+pub use eval::{Autoinclude, Context, Environment, Generation, Inputs, MockOutput, TracedUnit, UnitTracer};
 pub use fetch::Download;
 pub use generated::{Authorship, GeneratedContents, GeneratedFile};
 pub use integrity::{Integrity, integrity};

@@ -179,7 +179,7 @@ impl<'a> Uses<'a> {
         by_order.into_values().collect()
     }
 
-    pub(super) fn inputs_of(&self, unit: UnitId) -> Arc<Inputs> {
+    pub fn inputs_of(&self, unit: UnitId) -> Arc<Inputs> {
         let inputs = self.inputs.get(unit, || Arc::new(self.sources.inputs(&self.graph.units[unit.0].unit)));
         inputs.broken_files.iter().for_each(|file| self.note_broken(file));
         inputs

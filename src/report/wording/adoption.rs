@@ -77,6 +77,9 @@ pub(super) fn adopted(difference: &Difference, is_unset: bool, is_written: bool)
     let Difference { path, before, after, .. } = difference;
     let (says, does) = if is_written { ("said", "did") } else { ("says", "does") };
     match (before.as_str(), after.as_str()) {
+        _ if !difference.parts.is_empty() => {
+            format!("The real {path} is not what the code {says}: {}.", some_of(&difference.parts))
+        }
         _ if before == after => format!("The real {path} is not what the code {says}."),
         _ if is_unset => format!("The real {path} is {before}, which the code {does} not say."),
         ("null", _) => format!("The real resource has no {path}, and the code {says} {after}."),

@@ -21,6 +21,12 @@ impl Words<'_> {
         match command {
             SuggestedCommand::Add(edit) => self.edit("add", edit),
             SuggestedCommand::Remove(edit) => self.edit("remove", edit),
+            SuggestedCommand::AddTag(key, directory) => {
+                let path = shell_word(&self.path(directory)).into_owned();
+                [vec!["tfsteady add".to_owned(), flag("--tag", key)], self.common_flags(Reach::Plain), vec![path]]
+                    .concat()
+                    .join(" ")
+            }
             _ => {
                 let Invocation { start, accepting, adopting, end, .. } = self.invocation;
                 let answers = match command {
@@ -45,7 +51,10 @@ impl Words<'_> {
     pub(super) fn more_flags(self, command: &SuggestedCommand) -> Vec<String> {
         let naming = |name, pattern: &ChangePattern| flag(name, &pattern.spelled(self.working_directory));
         match command {
-            SuggestedCommand::Fix | SuggestedCommand::Add(_) | SuggestedCommand::Remove(_) => Vec::new(),
+            SuggestedCommand::Fix
+            | SuggestedCommand::AddTag(..)
+            | SuggestedCommand::Add(_)
+            | SuggestedCommand::Remove(_) => Vec::new(),
             SuggestedCommand::Applied => vec!["--applied".to_owned()],
             SuggestedCommand::Select(id) => vec![flag("--select", id)],
             SuggestedCommand::Accept(address) => vec![naming("--accept", &address.pattern(None))],

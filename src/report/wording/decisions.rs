@@ -1,5 +1,6 @@
 //! What a person has to decide.
 
+use super::harms::harm_advice;
 use super::planned::some_of;
 use super::words::{self, Words, protected};
 use crate::engine::{Advice, RuleOrCheck};
@@ -85,16 +86,19 @@ impl Words<'_> {
             Decision::WouldHide { right, protected: kind } => format!("Take it out, or write {right}, which would hide changes to {}.", protected(*kind)),
             Decision::SelectRule => format!("{}To avoid the replacement by ignoring {list},", cure_and_cost(rule_or_check)),
             Decision::Protected(kind) => format!("This is a change to {}, which Terraform should revert. {adopting}If something else is meant to manage it,", protected(*kind)),
+            Decision::ProtectedAndLasting(kind) => format!("This is a change to {}, and an apply is not known to end it. Find out where each value comes from. {adopting}If something else is meant to manage it,", protected(*kind)),
+            Decision::Respelled => format!("If the provider spells it that way, no apply ends the change. {adopting}To ignore it from now on,"),
+            Decision::NoEntry(harm) => format!("{adopting}{}", harm_advice(harm, list)),
             Decision::NotAccepted { apply_destroys: false } => format!("To revert the outside change, apply the plan. {adopting}To ignore it from now on,"),
-            Decision::NotAccepted { apply_destroys: true } => format!("Applying this plan would revert it, but would also destroy or replace a resource. {adopting}To ignore it from now on,"),
+            Decision::NotAccepted { apply_destroys: true } => format!("Applying this plan would revert it, but would also destroy or replace something. {adopting}To ignore it from now on,"),
             Decision::Lasting => format!("{adopting}If the configuration's value does not matter after creation,"),
-            Decision::AlsoEdited { apply_destroys: false } => "The configuration changes it too, and ignoring it would hide that. Apply first, then look at the next plan. To ignore it anyway,".to_owned(),
+            Decision::AlsoEdited { apply_destroys: false } => "The configuration may ask for the new value, and ignoring it would hide that. Apply first, then look at the next plan. To ignore it anyway,".to_owned(),
             Decision::AlsoEdited { apply_destroys: true } => "The configuration gives it a new value too, and this plan destroys something. Find out where the value comes from. If nobody meant it,".to_owned(),
             Decision::EditedOnOthers(others) => format!("The plan also changes it on {}, perhaps on purpose, and an entry reaches every instance of the block. To ignore it there too,", some_of(others)),
             Decision::EditedInOtherRoot => format!("{adopting}The plan of another root changes it in the same block, perhaps on purpose, and the entry would reach that root too. Once that plan is quiet,"),
             Decision::PartialPlan => format!("{adopting}The plan leaves resources out, and another instance may change it on purpose. Make a plan without -target. To ignore it anyway,"),
             Decision::NeedsSchema => format!("{adopting}Without the provider's schema, no narrower entry is known to be valid. Pass --schema, or use `tfsteady settle`, which gets it. To ignore all of it,"),
-            Decision::FollowsAnother => "Its value is unknown, probably because something that it refers to changes. Deal with that change first. To ignore it anyway,".to_owned(),
+            Decision::FollowsAnother => "Its value is unknown, probably because something that it refers to changes. Deal with that change first.".to_owned(),
             Decision::ForAllRoots(unplanned) => format!("{adopting}{} An entry would hide changes to {list} there too. To ignore it for all of them,", self.unplanned(unplanned)),
             Decision::AlsoInRoots(roots) => {
                 let names: Vec<_> = roots.iter().map(|root| format!("`{}`", self.path(root))).collect();

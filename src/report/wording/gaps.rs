@@ -103,9 +103,13 @@ impl Words<'_> {
             GapCause::NoPlan => {
                 ("the folder of plans has none for this root or unit", "Check that its plan ran, and did not fail.")
             }
-            GapCause::OutOfReach => (
+            GapCause::OutOfReach { is_in_unit } => (
                 "the plan changes a resource in a module whose code is not on disk",
-                "Run `terraform init` there, and pass --vendor or --installed. A unit's overrides do not reach the remote modules that its module calls.",
+                if *is_in_unit {
+                    "Run `terragrunt init` there, or pass --fetch, so that --adopt can read it. A unit's overrides do not reach the remote modules that its module calls, so an entry has to go into that module's own code."
+                } else {
+                    "Run `terraform init` there. An entry then goes into an override, with --vendor or --installed."
+                },
             ),
         };
         (reason.to_owned(), help.to_owned())

@@ -5,6 +5,7 @@ mod words;
 mod commands;
 mod doubts;
 mod gaps;
+mod harms;
 mod next_step;
 mod notes;
 mod obstacles;
@@ -45,6 +46,7 @@ impl Report {
             changes,
             rules,
             plans: words.run.plans.map_or(0, |plans| plans.each.len()),
+            has_actions: words.run.plans.is_some_and(|plans| plans.each.iter().any(|plan| !plan.is_quiet)),
             ..Self::default()
         };
         output.add_to(&mut report, words);

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use super::planned::some_of;
 use super::words::{Words, protected};
 use crate::engine::{FlagOutcome, Note, NoteKind, Reach, StaysIgnored, SuggestedCommand};
 use crate::language::syntax::joined;
+use crate::plan::{DestroyedCredential, Loss, OtherActions};
 use crate::report::model::WordedNote;
 use crate::report::view::counted;
 use crate::rules::Rule;
@@ -12,7 +14,10 @@ use crate::write::{Mode, VendorEvent, WriteEvent};
 
 impl Words<'_> {
     pub(super) fn note(self, note: Note) -> WordedNote {
-        let is_warning = matches!(note.kind, NoteKind::LosesData { .. } | NoteKind::SkippedStaleOverride(_));
+        let is_warning = matches!(
+            note.kind,
+            NoteKind::LosesData { .. } | NoteKind::Loses { .. } | NoteKind::SkippedStaleOverride(_)
+        );
         let hides = if let NoteKind::Hides(_, kind) = note.kind { Some(kind) } else { None };
         let message = match note.kind {
             NoteKind::StraySkip => "This skip comment has no effect. Put it directly above a resource, or inside one.".to_owned(),
@@ -54,11 +59,20 @@ impl Words<'_> {
                 self.path(&unit)
             ),
             NoteKind::LosesData { destroyed, root, is_selected } => {
-                let plan = if self.run.plans.as_ref().is_some_and(|plans| plans.is_folder) { format!("The plan of `{}`", self.path(&root)) } else { "The plan".to_owned() };
+                let plan = self.plan_of(&root);
                 let verb = if destroyed.is_replaced { "replaces" } else { "destroys" };
                 let advice = if is_selected { String::new() } else { format!(" With --select {}, `fix` sets prevent_destroy on such resources, so that a plan like this fails.", Rule::STATEFUL) };
                 format!("{plan} {verb} {}, and the data in it will be lost.{advice}", destroyed.address)
             }
+            NoteKind::Loses { loss, root } => match *loss {
+                Loss::Part { instance, what, name, cure } => {
+                    format!("{} deletes the {what} {name} of {instance}, and the data in it will be lost. {cure}", self.plan_of(&root))
+                }
+                Loss::Credential { instance, credential: DestroyedCredential { address, what } } => {
+                    format!("{} destroys the {what} in {address}, and {instance} goes on using it. That could lock you out.", self.plan_of(&root))
+                }
+            },
+            NoteKind::OtherActions { actions, root } => format!("{} {}.", self.plan_of(&root), other_actions(&actions)),
             NoteKind::ImportUnchecked { resource_type } => {
                 format!("No schema covers {resource_type}, so its imported values were not checked. Pass --schema.")
             }
@@ -90,6 +104,7 @@ impl Words<'_> {
                     FlagOutcome::FromConfiguration => {
                         "writes nothing, because the change may be an edit of yours. Add --applied, or name the attribute as ADDRESS:PATH"
                     }
+                    FlagOutcome::NotTheCure => "writes nothing, because that would do harm or nothing. See what is said under the change",
                     FlagOutcome::HasFinding => "writes nothing, because the change needs a decision. See its finding",
                     FlagOutcome::AlreadyAdopted => "writes nothing, because the code has the real value already",
                     FlagOutcome::IgnoredByRule => "writes nothing, because a rule that is on ignores the attribute. To adopt it all the same, name it as ADDRESS:PATH",
@@ -103,6 +118,14 @@ impl Words<'_> {
             NoteKind::NoSchemas => "The providers' schemas could not be read, so the bundled ones were used.".to_owned(),
             };
         WordedNote { place: note.place, message, is_warning, hides }
+    }
+
+    fn plan_of(self, root: &Path) -> String {
+        if self.run.plans.is_some_and(|plans| plans.is_folder) {
+            format!("The plan of `{}`", self.path(root))
+        } else {
+            "The plan".to_owned()
+        }
     }
 
     fn event(self, event: &WriteEvent) -> String {
@@ -146,4 +169,12 @@ impl Words<'_> {
             }
         }
     }
+}
+
+fn other_actions(OtherActions { outputs, reads, invocations }: &OtherActions) -> String {
+    let kinds = [(outputs, "changes", "output"), (reads, "defers", "data source"), (invocations, "invokes", "action")];
+    let clauses = kinds.into_iter().filter(|(names, ..)| !names.is_empty()).map(|(names, verb, noun)| {
+        format!("{verb} {} ({})", counted(names.len(), noun), some_of(&names.iter().collect::<Vec<_>>()))
+    });
+    clauses.collect::<Vec<_>>().join(" and ")
 }

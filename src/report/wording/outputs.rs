@@ -1,5 +1,10 @@
 //! What each command's own result adds to a report.
 
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::harms::relocation;
 use super::next_step::hints;
 use super::planned::some_of;
 use super::words::Words;
@@ -20,6 +25,11 @@ impl Reported for () {
 
 impl Reported for CheckResult {
     fn add_to(self, report: &mut Report, words: Words) {
+        let mut seen = HashSet::default();
+        for change in &self.planned {
+            let new = change.relocation.as_ref().filter(|each| seen.insert(Arc::as_ptr(each)));
+            report.moves.extend(new.map(|each| relocation(each, &change.root)));
+        }
         report.planned = self.planned.into_iter().map(|change| words.planned(change)).collect();
         report.changes_not_judged = self.changes_not_judged;
         report.undecided = self.suggestions.iter().filter_map(|suggestion| words.undecided(suggestion)).collect();

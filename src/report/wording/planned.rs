@@ -1,12 +1,13 @@
 //! A plan's changes.
 
+use super::harms::{harm_advice, harm_cause};
 use super::words::Words;
 use crate::commands::check::{DataSource, PlannedAttribute, PlannedChange};
 use crate::engine::{AdoptionOffer, Reach, SuggestedCommand};
 use crate::language::address::Address;
 use crate::plan::{ChangeOrigin, Difference};
 use crate::report::model::{WordedAttribute, WordedChange, WrittenLine};
-use crate::rules::Unplanned;
+use crate::rules::{Harm, Unplanned};
 
 const DEFERRED: &str = "which is not read until apply, because something that it depends on changes. If a module has depends_on, replace that with a reference to the value that the module needs";
 pub const BETTER_SPELLING: &str =
@@ -15,13 +16,26 @@ const LISTED: usize = 5;
 
 impl Words<'_> {
     pub(super) fn planned(self, change: PlannedChange) -> WordedChange {
-        let PlannedChange { action, address, root, place, reason, is_imported, attributes, .. } = change;
+        let PlannedChange {
+            action,
+            address,
+            root,
+            place,
+            previous_address,
+            is_deposed,
+            reason,
+            is_imported,
+            attributes,
+            ..
+        } = change;
         let attributes = attributes.into_iter().map(|attribute| self.attribute(attribute, is_imported));
         WordedChange {
             action,
             address: address.to_string(),
             root,
             place,
+            previous_address,
+            is_deposed,
             reason,
             is_imported,
             attributes: attributes.collect(),
@@ -39,7 +53,23 @@ impl Words<'_> {
             if attribute.is_adopted { SuggestedCommand::Fix } else { SuggestedCommand::Adopt(offer.patterns.clone()) }
         };
         let ignoring = attribute.command.as_ref().filter(|_| !attribute.is_adopted || !attribute.is_settled);
+        let rule_off = attribute.known_to.as_ref().filter(|_| attribute.decided_by.is_none());
+        // A shift is explained once for all its instances, and a side effect needs no more than its cause.
+        let harm = attribute.harm.as_ref().filter(|harm| !matches!(harm, Harm::Shifted(_) | Harm::SideEffect));
+        // A JSON text needs no word if something else has decided on it.
+        let is_news = |harm: &&Harm| {
+            harm.rules_out_adopting()
+                || attribute.protected.is_none() && attribute.advised_by.is_none() && ignoring.is_none()
+        };
         WordedAttribute {
+            advice: harm.filter(is_news).map(|harm| harm_advice(harm, &attribute.difference.path.to_string())),
+            is_advice_in_finding: attribute.is_harm_in_finding,
+            is_side_effect: matches!(attribute.harm, Some(Harm::SideEffect)),
+            rule: attribute.decided_by.as_ref().or(rule_off).map(|rule| rule.id.clone()),
+            reason_of_rule_off: rule_off
+                .filter(|_| !attribute.harm.as_ref().is_some_and(Harm::rules_out_adopting))
+                .map(|rule| rule.reason.clone()),
+            tag_command: attribute.tag_command.as_ref().map(|command| self.command(command, Reach::Plain)),
             cause: cause(&attribute),
             condition: condition(&attribute, is_imported),
             command: ignoring.map(|command| self.command(command, attribute.reach)),
@@ -94,21 +124,26 @@ pub(super) fn some_of(names: &[impl ToString]) -> String {
     names.iter().take(LISTED).map(ToString::to_string).collect::<Vec<_>>().join(", ") + &more
 }
 
+pub(super) fn data_address(Address { module, resource }: &Address) -> String {
+    format!("{module}{}data.{resource}", if module.is_root() { "" } else { "." })
+}
+
 fn cause(attribute: &PlannedAttribute) -> Option<String> {
     let difference = &attribute.difference;
-    let spelled = |Address { module, resource }: &Address| {
-        format!("{module}{}data.{resource}", if module.is_root() { "" } else { "." })
-    };
+    if let Some(cause) = attribute.harm.as_ref().and_then(harm_cause) {
+        return Some(cause);
+    }
     Some(match &attribute.data_source {
         _ if !difference.conflicting_resources.is_empty() => {
             format!("managed by {}", some_of(&difference.conflicting_resources))
         }
         _ if let Some(rule) = &attribute.advised_by => format!("explained by {}", rule.id),
         _ if difference.is_respelled => "only the spelling differs".to_owned(),
+        _ if difference.differs_in_case => "only the letter case differs".to_owned(),
         _ if difference.is_default_tag => "comes from the provider's default_tags".to_owned(),
         Some(DataSource::Read(address)) => format!("comes from data.{address}"),
-        Some(DataSource::Deferred(address)) => format!("comes from {}, {DEFERRED}", spelled(address)),
-        Some(DataSource::MaybeDeferred(address)) => format!("may come from {}, {DEFERRED}", spelled(address)),
+        Some(DataSource::Deferred(address)) => format!("comes from {}, {DEFERRED}", data_address(address)),
+        Some(DataSource::MaybeDeferred(address)) => format!("may come from {}, {DEFERRED}", data_address(address)),
         None => return None,
     })
 }
@@ -117,6 +152,7 @@ fn cause(attribute: &PlannedAttribute) -> Option<String> {
 pub(super) fn change(difference: &Difference) -> String {
     let Difference { path, before, after, .. } = difference;
     let effect = if difference.forces_replacement { ", which forces a replacement" } else { "" };
+    let has_parts = !difference.parts.is_empty();
     let what = match difference.origin {
         ChangeOrigin::Conflict => {
             return format!(
@@ -128,7 +164,17 @@ pub(super) fn change(difference: &Difference) -> String {
         _ if difference.is_foreign_key => {
             format!("{path} was added outside Terraform, and the plan removes it{effect}.")
         }
-        ChangeOrigin::Configuration => format!("The plan changes {path} from {before} to {after}{effect}."),
+        _ if difference.differs_in_case => {
+            format!("Only the letter case of {path} differs{effect}: {}.", sides(difference))
+        }
+        ChangeOrigin::Configuration => change_alone(difference),
+        ChangeOrigin::State if has_parts => {
+            format!("After an apply, the plan still changes {path}{effect}: {}.", sides(difference))
+        }
+        _ if has_parts => {
+            format!("{path} was changed outside Terraform, and the plan overwrites it{effect}: {}.", sides(difference))
+        }
+
         ChangeOrigin::State => {
             format!("After an apply, the plan still changes {path} from {before} to {after}{effect}.")
         }
@@ -140,9 +186,17 @@ pub(super) fn change(difference: &Difference) -> String {
 }
 
 /// The same without its origin, for a finding that names the cause itself.
-pub(super) fn change_alone(Difference { path, before, after, forces_replacement, .. }: &Difference) -> String {
+pub(super) fn change_alone(Difference { path, before, after, parts, forces_replacement, .. }: &Difference) -> String {
     let effect = if *forces_replacement { ", which forces a replacement" } else { "" };
+    if !parts.is_empty() {
+        return format!("The plan changes {path}{effect}: {}.", some_of(parts));
+    }
     format!("The plan changes {path} from {before} to {after}{effect}.")
+}
+
+/// What differs, on one line.
+pub(super) fn sides(Difference { before, after, parts, .. }: &Difference) -> String {
+    if parts.is_empty() { format!("{before} → {after}") } else { some_of(parts) }
 }
 
 /// It begins with a space, unless it is empty.

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use indexmap::IndexSet;
 
-use super::planned::{BETTER_SPELLING, also_hidden, some_of};
+use super::planned::{BETTER_SPELLING, also_hidden, sides, some_of};
 use super::words::{Words, protected};
 use crate::commands::check::PlannedChange;
 use crate::commands::settle::{Answer, Question};
@@ -17,30 +17,20 @@ const LISTED: usize = 5;
 /// The explanation and the prompt.
 pub fn question(words: Words, is_applied: bool, question: &Question) -> (String, String) {
     let (same, (change, attribute)) = (&question.changes, question.changes[0]);
-    let Difference { path, before, after, .. } = &attribute.difference;
+    let (path, own) = (&attribute.difference.path, sides(&attribute.difference));
+    let place = change.place.as_ref().map(|place| format!(" ({}:{})", words.path(&place.file), place.location.line));
     let others =
         if same.len() > 1 { format!(" and {}", counted(same.len() - 1, "other instance")) } else { String::new() };
     let effect = if attribute.difference.forces_replacement { "  (forces a replacement)" } else { "" };
     let rule = attribute.known_to.as_deref();
     let mut lines = vec![
-        format!(
-            "{}{others} ({}:{})",
-            instance(words, change),
-            words.path(&change.place.file),
-            change.place.location.line
-        ),
-        format!("    {path}: {before} → {after}{effect}"),
+        format!("{}{others}{}", instance(words, change), place.unwrap_or_default()),
+        format!("    {path}: {own}{effect}"),
     ];
     // The answer holds for all of them, and one that changes differently may be an edit.
-    let mut different =
-        same.iter().filter(|(_, other)| (&other.difference.before, &other.difference.after) != (before, after));
+    let mut different = same.iter().filter(|(_, other)| sides(&other.difference) != own);
     for (change, other) in different.by_ref().take(LISTED) {
-        lines.push(format!(
-            "    {path}: {} → {}  (on {})",
-            other.difference.before,
-            other.difference.after,
-            instance(words, change)
-        ));
+        lines.push(format!("    {path}: {}  (on {})", sides(&other.difference), instance(words, change)));
     }
     let more = different.count();
     if more > 0 {
@@ -53,6 +43,7 @@ pub fn question(words: Words, is_applied: bool, question: &Question) -> (String,
     lines.push(format!("  Who: {}", author(&attribute.difference, is_applied)));
     lines.extend(rule.map(|rule| format!("  A known cause: {}", rule.cause.as_ref().unwrap_or(&rule.reason))));
     lines.extend(attribute.difference.is_respelled.then(|| format!("  Only the spelling differs. {BETTER_SPELLING}")));
+    lines.extend(attribute.difference.differs_in_case.then(|| "  Only the letter case differs.".to_owned()));
     lines.extend(attribute.protected.map(|kind| {
         format!("  This is a change to {}. Adopt it only if you know that it was meant.", protected(kind))
     }));

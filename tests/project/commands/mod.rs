@@ -7,6 +7,7 @@ mod audit;
 mod check_advice;
 mod check_coverage;
 mod check_plan;
+mod check_plan_explained;
 mod check_unknown_callers;
 mod check_values;
 mod check_versions;

@@ -3,7 +3,7 @@
 use crate::config::schema::Refusal;
 use crate::config::terraform::Evidence;
 use crate::engine::{Candidate, Fault, FaultKind, Log, Planned};
-use crate::plan::{Difference, PlannedAction};
+use crate::plan::Difference;
 use crate::rules::hide_named_secret;
 
 pub type Changes<'c> = Vec<(Planned<'c>, Vec<Difference>)>;
@@ -17,7 +17,7 @@ pub fn changes<'c>(
 ) -> Option<Changes<'c>> {
     let Candidate { module, resource, .. } = candidate;
     let mut changes = Vec::new();
-    for &planned in instances.iter().filter(|planned| planned.instance.action != PlannedAction::Other) {
+    for &planned in instances.iter().filter(|planned| planned.instance.action.changes_attributes()) {
         let Planned { plan, instance, .. } = planned;
         let Some(mut differences) = plan.differences(instance, &candidate, is_applied) else {
             let kind = FaultKind::UnreadableChange { plan: plan.path.clone(), address: instance.address.clone() };

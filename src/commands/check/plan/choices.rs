@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::engine::{Analysis, Cause, Finding, FlagOutcome, Log, NoteKind, Planned, Status};
 use crate::language::syntax::AttrPath;
-use crate::plan::{ChangePattern, PlannedAction, Plans};
+use crate::plan::{ChangePattern, Plans};
 
 #[derive(Debug, Default, Clone)]
 pub struct PlanChoices {
@@ -53,7 +53,7 @@ impl PlanChoices {
             let mut furthest = FlagOutcome::NoAddress;
             for &(root, instances, is_found) in analysis.placement.iter().flat_map(|placement| &placement.blocks) {
                 for instance in instances.iter().filter(|instance| pattern.names(root, instance)) {
-                    let is_judged = is_found || instance.action == PlannedAction::Other;
+                    let is_judged = is_found || !instance.action.changes_attributes();
                     furthest = furthest.max(if is_judged { FlagOutcome::NoChange } else { FlagOutcome::NotExamined });
                 }
             }

@@ -9,9 +9,11 @@ use indexmap::IndexSet;
 use super::advised::AdvisedChanges;
 use super::changes::Changes;
 use super::choices::PlanChoices;
+use super::harms::Harms;
 use super::intended::IntendedChanges;
 use super::origin::follows_another_change;
 use super::real_values::can_adopt;
+use super::relocations::Relocations;
 use super::shared::SharedBlock;
 use super::unplanned;
 use crate::commands::check::drift::RuleMatch;
@@ -21,10 +23,10 @@ use crate::engine::{AddressInRoot, Advice, Candidate, Planned, Reach, RuleOrChec
 use crate::language::address::InstanceAddress;
 use crate::language::edit::Comment;
 use crate::language::lifecycle::Lifecycle;
-use crate::language::syntax::AttrPath;
+use crate::language::syntax::{AttrPath, Step};
 use crate::plan::{ChangeOrigin, ChangePattern, Difference};
 use crate::project::FolderId;
-use crate::rules::{Check, Decision, Hit, Level, Rule, Unplanned};
+use crate::rules::{Check, Decision, Harm, Hit, Level, Rule, Unplanned};
 
 /// The command beside each change names no more module calls than this. The finding that it leads to names all.
 const MOST_CALLS: usize = 8;
@@ -74,6 +76,7 @@ pub struct PlanJudge<'j, 'a> {
     pub candidate: Candidate<'j, 'a>,
     pub choices: &'j PlanChoices,
     pub advised: AdvisedChanges<'j>,
+    pub harms: Harms<'j>,
     rule_matches: &'j [RuleMatch<'j>],
     /// By root, what the configuration may change on purpose, and no `--accept` names by its path.
     intended: HashMap<FolderId, IntendedChanges<'j>>,
@@ -88,6 +91,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
     pub fn new(
         candidate: Candidate<'j, 'a>,
         choices: &'j PlanChoices,
+        relocations: &Relocations,
         rule_matches: &'j [RuleMatch<'j>],
         changes: &'j Changes,
         elsewhere: &'j Changes,
@@ -97,6 +101,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             candidate,
             choices,
             advised: AdvisedChanges::new(candidate, changes),
+            harms: Harms::new(candidate, relocations, changes, elsewhere),
             rule_matches,
             intended: HashMap::default(),
             foreign_keys: HashSet::default(),
@@ -146,6 +151,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             // A rule that is on knows that something else owns the value.
             None => {
                 is_unwanted
+                    && !self.harms.get(planned, difference).is_some_and(|harm| harm.rules_out_adopting())
                     && self.covering(path, |matched| &matched.applied).is_empty()
                     && self.advised.get(planned, difference).is_none()
                     && self.candidate.protection(path, Some(difference)).is_none()
@@ -163,7 +169,43 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             Some(decided) => vec![decided],
             None => self.decide_unknown_parts(difference),
         };
-        decisions.into_iter().map(|decided| self.unless_unplanned(decided)).collect()
+        let harmless = decisions.into_iter().filter_map(|decided| self.unless_harmful(planned, difference, decided));
+        harmless.map(|decided| self.unless_unplanned(decided)).collect()
+    }
+
+    /// Takes the entry, and the command that would write it, out of a decision if it is not the cure.
+    fn unless_harmful(&self, planned: Planned, difference: &Difference, decided: PlanDecision) -> Option<PlanDecision> {
+        let Some(harm) = self.harms.get(planned, difference) else { return Some(decided) };
+        let is_asked_for = self.named_path(planned, difference).is_some();
+        let stands = match (&decided.verdict, &harm) {
+            (Err(Advice { decision: Decision::FollowsAnother, .. }), _) => false,
+            (Err(Advice { command: None, .. }), _) => true,
+            _ if harm.holds_rules_back() => false,
+            (Ok(Reason::Rule(_)), _) => true,
+            (_, Harm::NewToken { .. }) => false,
+            (_, Harm::SideEffect) if !is_asked_for => return None,
+            (
+                Err(Advice {
+                    decision: Decision::Protected(_) | Decision::ProtectedAndLasting(_) | Decision::SelectRule,
+                    ..
+                }),
+                _,
+            ) => true,
+            _ => is_asked_for,
+        };
+        if stands {
+            return Some(decided);
+        }
+        Some(PlanDecision { verdict: Err(Decision::NoEntry(harm.into()).into()), command: None, ..decided })
+    }
+
+    /// The aws provider can ignore a foreign tag on all resources at once, also in modules that are not the user's.
+    pub fn tag_command(&self, planned: Planned, difference: &Difference) -> Option<SuggestedCommand> {
+        let Candidate { module, resource, .. } = self.candidate;
+        let [Step::Attr(map), Step::Key(key)] = difference.path.steps() else { return None };
+        let is_foreign = map == "tags" && self.foreign_keys.contains(&difference.path) && !key.ends_with('*');
+        (is_foreign && module.provider(resource).source.is_aws() && !self.candidate.ignores(&difference.path))
+            .then(|| SuggestedCommand::AddTag(key.clone(), planned.directory.to_owned()))
     }
 
     pub fn reaches_unplanned(&self) -> bool {
@@ -232,6 +274,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         let is_refused = self.candidate.ignores(path)
             || self.candidate.protection(path, Some(difference)).is_some()
             || self.objection(path, difference).is_some()
+            || self.harms.get(planned, difference).is_some()
             || follows_another_change(self.candidate, difference);
         if is_refused {
             return None;
@@ -382,12 +425,20 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         }
         if let Some(protected) = protected {
             let command = SuggestedCommand::Add(candidate.suggested_edit(Lifecycle::ignoring(vec![path.clone()])));
-            return decided(Check::PROTECTED_CHANGE, Err(Advice::with(Decision::Protected(protected), command)), None);
+            let why = if difference.ends_with_an_apply() {
+                Decision::Protected(protected)
+            } else {
+                Decision::ProtectedAndLasting(protected)
+            };
+            return decided(Check::PROTECTED_CHANGE, Err(Advice::with(why, command)), None);
         }
         if let Some(decision) = self.objection(path, difference) {
             return decided(check, Err(decision.into()), None);
         }
         if let Some(why) = self.open_question(planned, difference, named) {
+            if matches!(why, Decision::FollowsAnother) {
+                return decided(check, Err(why.into()), None);
+            }
             let command = accept_path(planned, path);
             let is_advisable = matches!(why, Decision::PartialPlan | Decision::NeedsSchema);
             return decided(check, Err(Advice::with(why, command.clone())), is_advisable.then_some(command));
@@ -418,8 +469,11 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         }
         let (why, command) = match difference.origin {
             ChangeOrigin::State => (Decision::Lasting, accept_path(planned, path)),
+            _ if !difference.ends_with_an_apply() => {
+                (Decision::Respelled, SuggestedCommand::Accept(planned.in_root(&planned.instance.address)))
+            }
             _ => (
-                Decision::NotAccepted { apply_destroys: !planned.plan.destroyed.is_empty() },
+                Decision::NotAccepted { apply_destroys: planned.plan.destroys_something() },
                 SuggestedCommand::Accept(planned.in_root(&planned.instance.address)),
             ),
         };
@@ -458,7 +512,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         } else if named.is_some() {
             is_edited_here.then_some(Decision::EditedOnOthers(Vec::new()))
         } else if is_edited_here {
-            Some(Decision::AlsoEdited { apply_destroys: !planned.plan.destroyed.is_empty() })
+            Some(Decision::AlsoEdited { apply_destroys: planned.plan.destroys_something() })
         } else if difference.origin == ChangeOrigin::State && follows_another_change(self.candidate, difference) {
             Some(Decision::FollowsAnother)
         } else if difference.needs_schema {

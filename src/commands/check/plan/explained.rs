@@ -1,15 +1,16 @@
 //! A plan's changes, each led back to its block.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::real_values::RealValue;
+use super::relocations::Relocation;
 use crate::config::terraform::FileLine;
 use crate::engine::{AddressInRoot, AdoptionOffer, FlagOutcome, Place, Reach, SuggestedCommand};
 use crate::language::address::{Address, InstanceAddress, ResourceAddress};
-use crate::plan::{Difference, PlannedAction};
-use crate::rules::{Protected, Rule};
+use crate::plan::{Difference, PlannedAction, PlannedInstance};
+use crate::rules::{Harm, Protected, Rule};
 
 #[derive(Debug, Clone)]
 pub struct PlannedChange {
@@ -17,7 +18,11 @@ pub struct PlannedChange {
     pub address: InstanceAddress,
     /// The directory that the plan was made in.
     pub root: PathBuf,
-    pub place: Place,
+    /// `None` if its block is gone, or was not read.
+    pub place: Option<Place>,
+    pub previous_address: Option<String>,
+    pub is_deposed: bool,
+    pub relocation: Option<Arc<Relocation>>,
     /// Terraform's `action_reason`.
     pub reason: Option<String>,
     pub is_imported: bool,
@@ -30,6 +35,14 @@ pub struct PlannedChange {
 pub struct PlannedAttribute {
     pub difference: Difference,
     pub data_source: Option<DataSource>,
+    /// Why no entry is offered.
+    pub harm: Option<Harm>,
+    /// Whether its finding says that.
+    pub is_harm_in_finding: bool,
+    /// For a foreign tag: what has the provider ignore it.
+    pub tag_command: Option<SuggestedCommand>,
+    /// The rule that its finding is of.
+    pub decided_by: Option<Arc<Rule>>,
     /// What settles it, if anything does.
     pub command: Option<SuggestedCommand>,
     pub reach: Reach,
@@ -58,7 +71,51 @@ pub struct PlannedAttribute {
     pub advised_by: Option<Arc<Rule>>,
 }
 
+impl PlannedChange {
+    pub(super) fn new(instance: &PlannedInstance, root: &Path, place: Option<Place>) -> Self {
+        Self {
+            action: instance.action,
+            address: instance.address.clone(),
+            root: root.to_owned(),
+            place,
+            previous_address: instance.previous_address.clone(),
+            is_deposed: instance.is_deposed,
+            relocation: None,
+            reason: instance.reason.clone(),
+            is_imported: instance.is_imported,
+            block_instances: 1,
+            attributes: Vec::new(),
+        }
+    }
+}
+
 impl PlannedAttribute {
+    /// For a block that was not read, so that nothing can be offered.
+    pub(super) fn not_judged(difference: Difference) -> Self {
+        Self {
+            difference,
+            data_source: None,
+            harm: None,
+            is_harm_in_finding: false,
+            tag_command: None,
+            decided_by: None,
+            command: None,
+            reach: Reach::Plain,
+            is_settled: false,
+            written_at: None,
+            adoption: None,
+            is_adopted: false,
+            is_accepted: false,
+            protected: None,
+            can_be_ignored: false,
+            hides_other_edits: false,
+            reaches_other_roots: false,
+            shared_block: None,
+            known_to: None,
+            advised_by: None,
+        }
+    }
+
     /// A known drift, or a key that something else has added, will come back after it is adopted.
     pub fn is_likely_to_recur(&self) -> bool {
         self.known_to.is_some() || self.difference.is_foreign_key

@@ -6,16 +6,22 @@ mod changes;
 mod choices;
 mod decide;
 mod explained;
+mod harms;
+mod imported;
 mod intended;
+mod listing;
 mod losses;
 mod origin;
 mod protection;
 mod real_values;
+mod relocations;
 mod shared;
 mod unplanned;
+mod upstream;
 
 pub use choices::PlanChoices;
 pub use explained::{DataSource, PlannedAttribute, PlannedChange};
+pub use relocations::Relocation;
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -28,6 +34,7 @@ use self::changes::{Changes, changes};
 use self::decide::{PlanDecision, PlanJudge, Reason};
 use self::explained::Explained;
 use self::real_values::{InstanceValues, ValueKind};
+use self::relocations::Relocations;
 use super::drift::rule_matches;
 use crate::config::schema::OwnedShape;
 use crate::engine::{
@@ -37,7 +44,7 @@ use crate::engine::{
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
 use crate::plan::{ChangeOrigin, Difference};
-use crate::rules::{Check, Decision};
+use crate::rules::{Check, Decision, Harm};
 
 /// The decisions on all instances that make one finding.
 struct Group<'d> {
@@ -48,12 +55,13 @@ struct Group<'d> {
 }
 
 /// By the finding's id, by whether it is written, and by what has to be decided.
-type Groups<'d> = IndexMap<(String, bool, Option<Discriminant<Decision>>), Group<'d>>;
+type Groups<'d> = IndexMap<(String, bool, Option<Discriminant<Decision>>, Option<Discriminant<Harm>>), Group<'d>>;
 
 pub fn propose(analysis: &Analysis, choices: &PlanChoices, log: &mut Log) -> (Proposals, Explained) {
+    let relocations = Relocations::new(analysis);
     let (mut proposals, parts) =
         each_resource(analysis, Undeclared::ReportOrphans, log, |candidate, explained, log| {
-            on_resource(candidate, choices, explained, log)
+            on_resource(candidate, choices, &relocations, explained, log)
         });
     proposals.all.extend(losses::report(analysis, log));
     let mut all = Explained::default();
@@ -68,11 +76,18 @@ pub fn propose(analysis: &Analysis, choices: &PlanChoices, log: &mut Log) -> (Pr
         let are_imports = all.changes.iter().all(|change| change.is_imported);
         log.note(None, if are_imports { NoteKind::DiffersFromImport } else { NoteKind::MayBeLasting });
     }
+    listing::complete(analysis, &relocations, choices.is_applied, &mut all.changes, log);
     (proposals, all)
 }
 
-fn on_resource(candidate: Candidate, choices: &PlanChoices, explained: &mut Explained, log: &mut Log) -> Vec<Proposal> {
-    let mut proposals: Vec<_> = deleted(candidate, choices.is_applied).into_iter().collect();
+fn on_resource(
+    candidate: Candidate,
+    choices: &PlanChoices,
+    relocations: &Relocations,
+    explained: &mut Explained,
+    log: &mut Log,
+) -> Vec<Proposal> {
+    let mut proposals: Vec<_> = deleted(candidate, relocations, choices.is_applied).into_iter().collect();
     proposals.extend(protection::propose(candidate, choices.plans_again));
     let Some(changes) = changes(candidate, candidate.instances(), choices.is_applied, log) else { return proposals };
     let shape = OnceCell::new();
@@ -93,9 +108,10 @@ fn on_resource(candidate: Candidate, choices: &PlanChoices, explained: &mut Expl
     }
     let changed_paths = changes.iter().flat_map(|(_, differences)| differences).map(|difference| &difference.path);
     let proven = changed_paths.flat_map(|path| (1..=path.steps().len()).map(|length| path.prefix(length)));
-    let rule_matches = rule_matches(candidate, &proven.collect::<Vec<_>>().iter().collect(), log);
+    let mut rule_matches = rule_matches(candidate, &proven.collect::<Vec<_>>().iter().collect(), log);
+    imported::add_hits(candidate, &changes, &mut rule_matches);
     let elsewhere = changes_in_other_folders(candidate, choices.is_applied, log);
-    let judge = PlanJudge::new(candidate, choices, &rule_matches, &changes, &elsewhere);
+    let judge = PlanJudge::new(candidate, choices, relocations, &rule_matches, &changes, &elsewhere);
     let place = candidate.place();
 
     let mut groups = Groups::new();
@@ -110,6 +126,7 @@ fn on_resource(candidate: Candidate, choices: &PlanChoices, explained: &mut Expl
                 log.faults.push(Fault { place: Some(place.clone()), kind });
                 continue;
             }
+            let harm = judge.harms.get(*planned, difference).filter(Harm::rules_out_adopting);
             let adopted_by = judge.adopted_by(*planned, difference);
             // Each part then has a value and a finding of its own.
             let is_in_parts = adopted_by.is_empty() && values.is_named_in_parts(path, choices);
@@ -118,28 +135,26 @@ fn on_resource(candidate: Candidate, choices: &PlanChoices, explained: &mut Expl
             } else {
                 let decisions = judge.decisions(*planned, difference);
                 attributes.push(explain(&judge, *planned, difference, decisions.first()));
-                let is_unjudged = decisions.is_empty() && difference.origin == ChangeOrigin::Configuration;
+                let is_unjudged =
+                    decisions.is_empty() && harm.is_none() && difference.origin == ChangeOrigin::Configuration;
                 explained.not_judged += usize::from(is_unjudged);
                 let accepted = note_flag_outcomes(&judge, *planned, difference, decisions.first(), explained);
                 decisions.into_iter().for_each(|decided| add_to(&mut groups, decided, difference, &accepted));
             }
             if !is_in_parts {
                 let mut value = values.of(difference.clone(), ValueKind::Changed, adopted_by);
-                value.is_offered &= judge.advised.get(*planned, difference).is_none();
+                value.is_offered &= judge.advised.get(*planned, difference).is_none() && harm.is_none();
+                if let Some(harm) = harm.filter(Harm::holds_rules_back) {
+                    value.objection.get_or_insert(Decision::NoEntry(harm.into()));
+                }
                 explained.values.push(value);
             }
         }
         attributes.sort_by_key(|attribute| !attribute.difference.forces_replacement);
-        let Planned { instance, root, .. } = *planned;
         explained.changes.push(PlannedChange {
-            action: instance.action,
-            address: instance.address.clone(),
-            root: candidate.view.analysis.graph[root].directory.clone(),
-            place: candidate.place_of(*planned),
-            reason: instance.reason.clone(),
-            is_imported: instance.is_imported,
             block_instances: candidate.instances().len(),
             attributes,
+            ..PlannedChange::new(planned.instance, planned.directory, Some(candidate.place_of(*planned)))
         });
     }
     proposals.extend(advised::on_creation(candidate, |rule| groups.keys().any(|(id, ..)| *id == rule.id)));
@@ -148,10 +163,13 @@ fn on_resource(candidate: Candidate, choices: &PlanChoices, explained: &mut Expl
 }
 
 /// Once the configuration has been applied, all that a plan creates has been deleted by someone.
-fn deleted(candidate: Candidate, is_applied: bool) -> Option<Proposal> {
-    let instances = candidate.instances().iter().map(|planned| planned.instance);
-    let gone = instances.filter(|each| each.has_vanished || each.is_created && is_applied);
-    let addresses: BTreeSet<_> = gone.map(|instance| instance.address.clone()).collect();
+fn deleted(candidate: Candidate, relocations: &Relocations, is_applied: bool) -> Option<Proposal> {
+    let is_gone = |Planned { instance, directory, .. }: &&Planned| {
+        instance.has_vanished
+            || instance.is_created && is_applied && relocations.get(directory, &instance.address).is_none()
+    };
+    let gone = candidate.instances().iter().filter(is_gone);
+    let addresses: BTreeSet<_> = gone.map(|planned| planned.instance.address.clone()).collect();
     addresses.first()?;
     let cause = Cause::Deleted(addresses.into_iter().collect());
     Some(candidate.propose(
@@ -177,12 +195,13 @@ fn explain(
     decided: Option<&PlanDecision>,
 ) -> PlannedAttribute {
     let candidate = judge.candidate;
+    let harm = judge.harms.get(planned, difference);
     let by_path = judge.command_by_path(planned, difference);
     let known_to = judge.rule_that_knows(&difference.path);
     // A provider cannot import a secret, so only a rule that is selected on purpose can make that plan quiet.
     let by_rule = known_to
         .as_ref()
-        .filter(|_| planned.instance.is_imported)
+        .filter(|_| planned.instance.is_imported && !harm.as_ref().is_some_and(Harm::holds_rules_back))
         .map(|rule| SuggestedCommand::Select(rule.id.clone()));
     let is_settled = decided.is_some_and(|decided| decided.verdict.is_ok());
     let has_command = decided.is_none_or(|decided| decided.command.is_some());
@@ -202,6 +221,14 @@ fn explain(
     let is_accepting = matches!(command, Some(SuggestedCommand::AcceptPaths(..)));
     PlannedAttribute {
         difference: difference.clone(),
+        tag_command: judge.tag_command(planned, difference),
+        harm,
+        is_harm_in_finding: decided
+            .is_some_and(|decided| matches!(decided.verdict, Err(Advice { decision: Decision::NoEntry(_), .. }))),
+        decided_by: decided.and_then(|decided| match &decided.rule_or_check {
+            RuleOrCheck::Rule(rule) => Some(rule.clone()),
+            RuleOrCheck::Check(_) => None,
+        }),
         data_source: origin::data_source(candidate, planned.plan, difference),
         can_be_ignored: can_be_ignored && !judge.reaches_unplanned(),
         reaches_other_roots: matches!(command, Some(SuggestedCommand::Add(_)))
@@ -236,8 +263,13 @@ fn note_flag_outcomes(
         {
             FlagOutcome::Protected
         }
+        None if judge.harms.get(planned, difference).is_some_and(|harm| harm.rules_out_adopting()) => {
+            FlagOutcome::NotTheCure
+        }
         None => FlagOutcome::FromConfiguration,
-        Some(Err(Advice { decision: Decision::Protected(_), .. })) => FlagOutcome::Protected,
+        Some(Err(Advice { decision: Decision::Protected(_) | Decision::ProtectedAndLasting(_), .. })) => {
+            FlagOutcome::Protected
+        }
         Some(Ok(Reason::Rule(_))) => FlagOutcome::IgnoredByRule,
         Some(_) => FlagOutcome::HasFinding,
     };
@@ -260,7 +292,8 @@ fn note_flag_outcomes(
 fn add_to<'d>(groups: &mut Groups<'d>, decided: PlanDecision, difference: &'d Difference, accepted: &[usize]) {
     let PlanDecision { rule_or_check, path, verdict, .. } = decided;
     let decision = verdict.as_ref().err().map(|advice| &advice.decision).filter(|each| !each.rules_out_writing());
-    let key = (rule_or_check.id().to_owned(), verdict.is_ok(), decision.map(discriminant));
+    let harm = if let Some(Decision::NoEntry(harm)) = decision { Some(discriminant(&**harm)) } else { None };
+    let key = (rule_or_check.id().to_owned(), verdict.is_ok(), decision.map(discriminant), harm);
     let new = || Group { rule_or_check, verdict, differences: IndexMap::new(), accepted: BTreeSet::new() };
     let group = groups.entry(key).or_insert_with(new);
     group.differences.entry(path).or_insert(difference);

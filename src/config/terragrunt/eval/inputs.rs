@@ -7,6 +7,7 @@ use std::sync::Arc;
 use hcl_edit::expr::{Expression, ObjectKey};
 
 use super::arguments::ExtraArguments;
+use super::mocks::MockOutput;
 use super::state::{Context, Environment, UnitEvaluator};
 use crate::language::eval::{CollectionKind, Eval, FrameId, Members, Unknown, Unresolved, Value, merge, unknown};
 use crate::language::syntax::Item;
@@ -38,6 +39,7 @@ pub struct Inputs {
     pub values: Value,
     /// An error if variables may reach Terraform in a way that cannot be worked out.
     pub arguments: Eval<ExtraArguments>,
+    pub mock_outputs: Vec<MockOutput>,
     /// The data files that could not be decoded.
     pub broken_files: Vec<PathBuf>,
     /// The files that the values come from, likeliest first, each with the offset from which to search it.
@@ -66,7 +68,9 @@ impl UnitEvaluator<'_> {
                 .iter()
                 .map(|frame| (self.resolver.context.on_disk(&frame.path), frame.document.text.clone(), 0)),
         );
+        let mock_outputs = self.mock_outputs();
         Inputs {
+            mock_outputs,
             values: values.unwrap_or_else(Value::Unresolved).exported(&|unresolved| unresolved),
             arguments,
             broken_files: self.broken_files,

@@ -10,6 +10,7 @@ mod config;
 mod generate;
 mod holes;
 mod inputs;
+mod mocks;
 mod stack;
 mod tracing;
 
@@ -21,6 +22,7 @@ mod budget_tests;
 pub use generate::{Generate, IfDisabled};
 pub use holes::{Possible, with_unknown_lines_as_arguments};
 pub use inputs::{Autoinclude, Inputs};
+pub use mocks::MockOutput;
 pub use stack::Generation;
 pub use state::{Context, Environment, UnitEvaluator};
 pub use tracing::{TracedUnit, UnitTracer};
