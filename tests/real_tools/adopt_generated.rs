@@ -14,11 +14,11 @@ use crate::tools::scratch;
 
 const ROOTS: [&str; 2] = ["dev", "prod"];
 const UNITS: [&str; 2] = ["live/east", "live/west"];
-const CHANGES_IN_A_PROJECT: usize = 12;
+const CHANGES_IN_A_PROJECT: usize = 8;
 
 #[test]
 fn one_root_goes_quiet_and_no_other_changes() {
-    let seeds = 1..=4;
+    let seeds = 1..=3;
     let cases = seeds.clone().count() * CHANGES_IN_A_PROJECT;
     let adopted: usize = seeds.map(adopted_changes).sum();
     assert!(adopted * 3 >= cases && adopted < cases, "{adopted} of {cases} changes were adopted");

@@ -58,7 +58,8 @@ resource "aws_cloudwatch_log_group" "x" {
 }
 
 resource "aws_sqs_queue" "x" {
-  delay_seconds = 20
+  delay_seconds    = 20
+  max_message_size = 1048576
 }
 "#;
 
@@ -74,12 +75,14 @@ fn planned(account: &Account, flags: &[&str]) -> Vec<Value> {
 
 /// Adopts with `plan.json`. Then a plan changes nothing, and a rebuild would make the same objects.
 #[track_caller]
-fn adopts_what_a_rebuild_needs(account: &Account, patterns: &[&str]) {
+fn adopts_what_a_rebuild_needs(account: &Account) {
     let scratch = &account.scratch;
-    let flags = patterns.iter().flat_map(|pattern| ["--adopt", pattern]);
-    scratch.tfsteady(&["fix", "--plan", "plan.json"].into_iter().chain(flags).collect::<Vec<_>>()).ends_with(0);
+    // A security group is protected, so each of its values needs a PATH.
+    let fix = ["fix", "--plan", "plan.json", "--adopt", "*", "--adopt", "aws_security_group.x:name"];
+    scratch.tfsteady(&fix).ends_with(0);
     let text = scratch.read("main.tf");
-    assert!(!text.contains("ignore_changes"), "{text}");
+    // The interface goes when the instance does, so a rebuild needs the subnet instead.
+    assert!(text.contains("subnet_id") && !text.contains("network_interface"), "{text}");
     account.run("terraform", &["fmt", "-check", "main.tf"]).ends_with(0);
     for resource in planned(account, &[]) {
         assert_eq!(resource["change"]["actions"], json!(["no-op"]), "{}\n{text}", resource["address"]);
@@ -95,10 +98,11 @@ fn adopts_what_a_rebuild_needs(account: &Account, patterns: &[&str]) {
     }
 }
 
-const NEEDED: [(&str, &str, &str); 6] = [
+const NEEDED: [(&str, &str, &str); 7] = [
     ("aws_subnet.x", "availability_zone", "us-east-1b"),
     ("aws_subnet.x", "cidr_block", "10.7.1.0/24"),
     ("aws_security_group.x", "name", "billing"),
+    ("aws_instance.x", "availability_zone", "us-east-1b"),
     ("aws_s3_bucket.x", "bucket", "invoices"),
     ("aws_cloudwatch_log_group.x", "name", "billing"),
     ("aws_sqs_queue.x", "name", "billing"),
@@ -113,11 +117,10 @@ fn an_import_gets_what_it_leaves_out_before_and_after_the_apply() {
     account.change_from_outside(MADE_BY_HAND);
     account.run("terraform", &["init"]).ends_with(0);
     planned(&account, &[]);
-    adopts_what_a_rebuild_needs(&account, &["*"]);
+    adopts_what_a_rebuild_needs(&account);
 
     scratch.write("main.tf", BLOCKS);
     account.run("terraform", &["apply", "-auto-approve"]).ends_with(0);
     planned(&account, &[]);
-    let named: Vec<_> = NEEDED.iter().map(|(address, attribute, _)| format!("{address}:{attribute}")).collect();
-    adopts_what_a_rebuild_needs(&account, &named.iter().map(String::as_str).collect::<Vec<_>>());
+    adopts_what_a_rebuild_needs(&account);
 }
