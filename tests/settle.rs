@@ -251,6 +251,15 @@ fn a_plan_that_only_creates_says_why_it_is_not_quiet() {
 }
 
 #[test]
+fn a_plan_that_only_changes_an_output_says_that_an_apply_records_it() {
+    let (scratch, mut noisy) =
+        (project("", "true"), plan(&[record("aws_db_instance.x", &["no-op"], json!({}), json!({}))]));
+    noisy["output_changes"] = json!({ "size": { "actions": ["update"] } });
+    scratch.write("noisy.json", noisy.to_string());
+    scratch.tfsteady(&ACCEPT).ends_with(0).says("An apply records the outputs");
+}
+
+#[test]
 fn an_argument_of_the_plan_before_the_dashes_is_explained() {
     for argument in ["-var-file=prod.tfvars", "-var=password=hunter2", "-target=a.b"] {
         let run = project("", "true").tfsteady(&["settle", argument]).ends_with(2).says("go after `--`");

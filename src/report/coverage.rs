@@ -35,12 +35,17 @@ pub(super) fn closing_lines(report: &Report, is_verbose: bool) -> Vec<String> {
         counted(report.tally.files, "file")
     );
     let changes_attributes = report.planned.iter().any(|change| change.action.changes_attributes());
+    let is_all_seen = report.unexamined.is_empty() && report.errors.is_empty();
     let verdict = report.is_settled.map(|is_settled| match is_settled {
         true if report.plans > 1 => "The last plans change nothing.".to_owned(),
         true => "The last plan changes nothing.".to_owned(),
         false if let Some(roots) = &report.unsettled_roots => format!("Not settled: {roots}."),
-        false if !changes_attributes && report.unexamined.is_empty() && report.errors.is_empty() => {
-            "The last plan is not quiet, but it updates and replaces nothing. An entry cannot stop a plan from creating or destroying a resource, or from changing an output.".to_owned()
+        false if report.planned.is_empty() && is_all_seen => {
+            "The last plan changes no resource, but it is not quiet. An apply records the outputs that have changed."
+                .to_owned()
+        }
+        false if !changes_attributes && is_all_seen => {
+            "The last plan is not quiet, but it updates and replaces nothing. An entry cannot stop a plan from creating or destroying a resource.".to_owned()
         }
         false => "The last plan is not quiet.".to_owned(),
     });
