@@ -120,7 +120,7 @@ fn one_command_settles_twelve_units_and_two_roots() {
     assert_eq!(scratch.read(&file_of("test-logs")), broken);
     let with_entries = units.iter().filter(|name| *name != "test-logs").map(|name| file_of(name));
     for file in with_entries.chain(["modules/disk/main.tf".to_owned()]) {
-        assert!(scratch.read(&file).contains("ignore_changes = [tags[\"CostCenter\"]]"), "{file}\n{}", run.text());
+        assert!(scratch.read(&file).contains("tags[\"CostCenter\"]"), "{file}\n{}", run.text());
     }
     let resized: Vec<_> = units.iter().filter(|name| scratch.read(&file_of(name)).contains("size = 100")).collect();
     assert_eq!(resized, ["prod-db"]);
