@@ -40,8 +40,8 @@ pub enum SuggestedCommand {
     /// With a block's address in each module call that has to be named.
     AcceptPaths(BTreeSet<AddressInRoot>, Vec<AttrPath>),
     Adopt(Vec<ChangePattern>),
-    /// `add --tag`, with the key and the directory of the root or unit.
-    AddTag(String, PathBuf),
+    /// `add --tag`, with the key and the PATHs.
+    AddTag(String, BTreeSet<PathBuf>),
     Add(Box<SuggestedEdit>),
     Remove(Box<SuggestedEdit>),
 }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::model::Report;
+use super::model::{MoveReason, Report};
 use crate::config::terraform::UNKNOWN_TEXT;
 use crate::language::secrets::{hide_opaque, redact};
 
@@ -64,8 +64,10 @@ impl Report {
             }
         }
         for relocation in &mut self.moves {
-            quoted.push(&mut relocation.advice);
-            quoted.extend(relocation.blocks.iter_mut().flat_map(|block| [&mut block.from, &mut block.to]));
+            // The keys for a shift are made from values. A rename has only addresses, which have to stay whole.
+            let texts = if relocation.reason == MoveReason::Shifted { &mut quoted } else { &mut sentences };
+            texts.push(&mut relocation.advice);
+            texts.extend(relocation.blocks.iter_mut().flat_map(|block| [&mut block.from, &mut block.to]));
         }
         sentences.extend(self.next_step.iter_mut().flat_map(|step| &mut step.lines));
         sentences.extend(self.undecided.iter_mut().map(|each| &mut each.reason));

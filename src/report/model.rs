@@ -145,10 +145,16 @@ pub struct WordedChange {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct WordedMove {
     pub root: PathBuf,
-    /// `renamed` or `shifted`.
-    pub reason: &'static str,
+    pub reason: MoveReason,
     pub advice: String,
     pub blocks: Vec<MovedBlock>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum MoveReason {
+    Renamed,
+    Shifted,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -21,9 +21,9 @@ impl Words<'_> {
         match command {
             SuggestedCommand::Add(edit) => self.edit("add", edit),
             SuggestedCommand::Remove(edit) => self.edit("remove", edit),
-            SuggestedCommand::AddTag(key, directory) => {
-                let path = shell_word(&self.path(directory)).into_owned();
-                [vec!["tfsteady add".to_owned(), flag("--tag", key)], self.common_flags(Reach::Plain), vec![path]]
+            SuggestedCommand::AddTag(key, paths) => {
+                let paths = paths.iter().map(|path| shell_word(&self.path(path)).into_owned()).collect();
+                [vec!["tfsteady add".to_owned(), flag("--tag", key)], self.common_flags(Reach::Plain), paths]
                     .concat()
                     .join(" ")
             }

@@ -1,12 +1,13 @@
 //! Why no entry is offered for a change, and what to do in its place.
 
+use std::path::Path;
+
 use super::planned::{data_address, some_of};
 use crate::commands::check::Relocation;
 use crate::language::syntax::expression::quote;
 use crate::plan::DestroyedCredential;
-use crate::report::model::WordedMove;
+use crate::report::model::{MoveReason, WordedMove};
 use crate::rules::Harm;
-use std::path::Path;
 
 /// A few words, for the line of the change.
 pub(super) fn harm_cause(harm: &Harm) -> Option<String> {
@@ -66,7 +67,7 @@ pub(super) fn relocation(relocation: &Relocation, root: &Path) -> WordedMove {
                 "{} and {} look like one object.{rest} To keep it, add this to the root module:",
                 rename.old, rename.new
             );
-            ("renamed", &rename.blocks, advice)
+            (MoveReason::Renamed, &rename.blocks, advice)
         }
         Relocation::Shifted { counted, keys, blocks } => {
             let cure = if blocks.is_empty() {
@@ -82,7 +83,7 @@ pub(super) fn relocation(relocation: &Relocation, root: &Path) -> WordedMove {
             let advice = format!(
                 "The instances of {counted} have shifted under count, so the plan changes objects that only got another index. {cure}"
             );
-            ("shifted", blocks, advice)
+            (MoveReason::Shifted, blocks, advice)
         }
     };
     WordedMove { root: root.to_owned(), reason, advice, blocks: blocks.clone() }

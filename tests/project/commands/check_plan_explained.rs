@@ -3,7 +3,7 @@
 use pretty_assertions::assert_eq;
 use serde_json::{Value, json};
 
-use crate::support::hcl::call;
+use crate::support::hcl::{call, generate, include};
 use crate::support::plans::{changing, plan, record, reverting};
 use crate::support::{Scratch, lines_of};
 use crate::unchanged;
@@ -134,6 +134,16 @@ fn shifted_instances_get_for_each_and_no_entry() {
     }
     assert_eq!(moves(&series("name", &["a", "b"], &["b", "a"])).len(), 2);
     assert_eq!(moves(&series("display_name", &["small", "medium"], &["medium", "large"])), [""; 0]);
+}
+
+#[test]
+fn the_addresses_of_a_rename_stay_whole() {
+    let (old, input) = (r#"terraform_data.x["Zq3vL8xT1nB6mK0pR5wY9cJ2hF7dS4gA1uE8iO3t"]"#, json!({ "input": "a" }));
+    let changes = [
+        record(old, &["delete"], input.clone(), Value::Null),
+        record("terraform_data.y", &["create"], Value::Null, input),
+    ];
+    assert_eq!(moves(&planned(&block("terraform_data.y", ""), &plan(&changes))), [format!("{old} terraform_data.y")]);
 }
 
 #[test]
@@ -270,6 +280,21 @@ fn a_foreign_tag_on_aws_is_first_offered_to_the_provider() {
     );
     scratch.tfsteady(&["add", "--tag", "Cost", "."]).ends_with(0);
     assert!(scratch.read("main.tf").contains("ignore_tags"));
+}
+
+#[test]
+fn the_command_for_a_foreign_tag_reaches_a_provider_that_is_included() {
+    let tags = |tags| json!({ "tags": tags });
+    let scratch = Scratch::with(&[
+        ("root.hcl", &generate("provider", "provider.tf", "overwrite", "provider \"aws\" {\n}\n")),
+        ("app/terragrunt.hcl", &include("../root.hcl")),
+        ("app/main.tf", &block("aws_vpc.x", "")),
+        ("plan.json", &reverting("aws_vpc.x", tags(json!({ "Cost": "4" })), tags(json!({}))).to_string()),
+    ]);
+    let report = scratch.report(&[&CHECK[..], &["app"]].concat(), 1);
+    let command = report["changes"][0]["attributes"][0]["tag_command"].as_str().unwrap();
+    scratch.tfsteady(&command.split(' ').skip(1).collect::<Vec<_>>()).ends_with(0);
+    assert!(scratch.read("root.hcl").contains("ignore_tags"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The table in `docs/plans.md`: which planned changes are ignored, and which need a person.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -205,7 +206,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         let [Step::Attr(map), Step::Key(key)] = difference.path.steps() else { return None };
         let is_foreign = map == "tags" && self.foreign_keys.contains(&difference.path) && !key.ends_with('*');
         (is_foreign && module.provider(resource).source.is_aws() && !self.candidate.ignores(&difference.path))
-            .then(|| SuggestedCommand::AddTag(key.clone(), planned.directory.to_owned()))
+            .then(|| SuggestedCommand::AddTag(key.clone(), paths_with_providers(self.candidate, planned)))
     }
 
     pub fn reaches_unplanned(&self) -> bool {
@@ -525,4 +526,16 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
 
 fn accept_path(planned: Planned, path: &AttrPath) -> SuggestedCommand {
     SuggestedCommand::AcceptPaths([planned.in_root(&planned.instance.address.block)].into(), vec![path.clone()])
+}
+
+/// The root or unit, and the folders outside it that may generate its provider, as with an included `root.hcl`.
+fn paths_with_providers(candidate: Candidate, planned: Planned) -> BTreeSet<PathBuf> {
+    let unit = candidate.analysis().graph.unit_of(planned.root);
+    let files = unit.into_iter().flat_map(|node| &node.unit.generate_block_files);
+    let outside = files.filter(|file| !file.starts_with(planned.directory)).filter_map(|file| file.parent());
+    let mut paths: BTreeSet<_> = outside.map(ToOwned::to_owned).collect();
+    if !paths.iter().any(|path| planned.directory.starts_with(path)) {
+        paths.insert(planned.directory.to_owned());
+    }
+    paths
 }

@@ -74,7 +74,7 @@ fn harm(candidate: Candidate, planned: Planned, difference: &Difference) -> Opti
     let upstream = || &*upstream;
     mock_output(candidate, planned, difference, upstream)
         .or_else(|| lockout(planned, difference, upstream))
-        .or_else(|| new_token(difference, upstream()))
+        .or_else(|| new_token(difference, upstream))
         .or_else(|| is_side_effect(candidate, planned, difference).then_some(Harm::SideEffect))
         .or_else(document)
 }
@@ -126,12 +126,12 @@ fn lockout<'u>(planned: Planned, difference: &Difference, upstream: impl Fn() ->
     planned.plan.destroyed_credential_at(planned.instance, &difference.path).or_else(by_reference).map(Harm::LocksOut)
 }
 
-fn new_token(difference: &Difference, upstream: &Upstream) -> Option<Harm> {
+fn new_token<'u>(difference: &Difference, upstream: impl Fn() -> &'u Upstream) -> Option<Harm> {
     // The same local or variable may hold other values beside the token, and those are not secrets.
     if !difference.holds_a_secret && !difference.is_unknown {
         return None;
     }
-    upstream.data_sources.iter().find_map(|(source, attribute)| {
+    upstream().data_sources.iter().find_map(|(source, attribute)| {
         let token = KNOWN_VALUES.token.get(source.resource.resource_type())?;
         let is_token = attribute.as_ref().is_none_or(|attribute| token.attributes.contains(attribute));
         is_token.then(|| Harm::NewToken { source: source.clone(), cure: token.cure.as_deref() })
