@@ -336,3 +336,15 @@ fn a_change_is_shown_at_its_own_call_where_two_share_an_installed_folder() {
     let text = scratch.tfsteady(&fix(&["--adopt", "*"])).ends_with(1).text();
     assert!(text.contains("is updated (main.tf:5)") && !text.contains("main.tf:1"), "{text}");
 }
+
+#[test]
+fn a_report_offers_32_attributes_of_a_block_and_the_flag_takes_all() {
+    let tags: serde_json::Map<_, _> = (0..40).map(|number| (format!("k{number}"), json!("v"))).collect();
+    let plan = reverting("acme_app.x", json!({ "tags": tags }), json!({ "tags": {} }));
+    let scratch = planned("resource \"acme_app\" \"x\" {\n  tags = {}\n}\n", &plan);
+    let report = scratch.report(&["check", "--plan", "plan.json"], 1);
+    let attributes = report["changes"][0]["attributes"].as_array().unwrap();
+    assert_eq!(attributes.iter().filter(|each| each["adopt_command"].is_string()).count(), 32);
+    scratch.report(&fix(&["--adopt", "acme_app.x"]), 0);
+    assert_eq!(scratch.read("main.tf").matches("\"v\"").count(), 40);
+}

@@ -30,6 +30,23 @@ use crate::write::{Change, Operation, TargetBlock, TargetKind, accept_value};
 /// A suggested command names no more changes than this.
 const MOST_PATTERNS: usize = 16;
 
+/// Each edit to a block is evaluated for each instance. So the time would grow with the square of a plan in which every
+/// instance has a key of its own.
+const MOST_OFFERED_ATTRIBUTES: usize = 32;
+
+/// All values that `--adopt` asks for, and of the others those of each block's first attributes.
+fn worth_tracing(mut values: Vec<RealValue>) -> Vec<RealValue> {
+    let mut by_block: HashMap<_, Vec<AttrPath>> = HashMap::default();
+    values.retain(|value| {
+        let (offered, path) = (by_block.entry(Arc::as_ptr(&value.subject)).or_default(), &value.difference.path);
+        if value.asked_by.is_empty() && offered.len() < MOST_OFFERED_ATTRIBUTES && !offered.contains(path) {
+            offered.push(path.clone());
+        }
+        !value.asked_by.is_empty() || offered.contains(path)
+    });
+    values
+}
+
 /// Proposes the values that are asked for, and works out for the others whether they could be adopted.
 pub fn propose(
     analysis: &Analysis,
@@ -38,7 +55,7 @@ pub fn propose(
     proposals: &mut Vec<Proposal>,
     log: &mut Log,
 ) {
-    let values = std::mem::take(&mut explained.values);
+    let values = worth_tracing(std::mem::take(&mut explained.values));
     let tracer =
         PlanTracer { analysis, inheritance: Inheritance::new(analysis.run.options), left_out: Memo::default() };
     // An edit may rest on the others of its batch, so those that are written are traced by themselves.
