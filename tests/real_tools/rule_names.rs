@@ -33,6 +33,8 @@ pub struct Names {
     pub paths: Vec<Path>,
     /// The rule, and each `TYPE.PATH` pattern that its `arguments_calling` leaves out.
     pub exemptions: Vec<(String, String)>,
+    /// The rules that write nothing.
+    pub advising: Vec<String>,
     rule: String,
 }
 
@@ -43,9 +45,12 @@ impl Names {
             for rule in String::from_utf8(text).unwrap().parse::<Body>().unwrap().get_blocks("rule") {
                 names.rule = rule.labels[0].as_str().to_owned();
                 let cases: Vec<_> = rule.body.get_blocks("case").map(|case| &case.body).collect();
-                let writes = ["ignore", "set"].iter().any(|name| rule.body.has_attribute(name));
+                let writes = |body: &Body| ["ignore", "set"].iter().any(|name| body.has_attribute(name));
+                if !writes(&rule.body) && !cases.iter().any(|case| writes(case)) {
+                    names.advising.push(names.rule.clone());
+                }
                 if let Some(resources) = rule.body.get_attribute("resources") {
-                    if writes {
+                    if writes(&rule.body) || cases.is_empty() {
                         names.case(&rule.body, &Body::new());
                     } else {
                         names.types(&resources.value);
@@ -112,6 +117,15 @@ impl Names {
             ("companion", [companion, rest @ ..]) => {
                 let companions = self.types(companion);
                 rest.iter().for_each(|each| self.expression(each, &companions, Role::Tested));
+            }
+            ("sibling", [other, same, own_and_theirs @ ..]) => {
+                let others = self.types(other);
+                self.expression(same, types, Role::Tested);
+                self.expression(same, &others, Role::Tested);
+                if let [own, theirs] = own_and_theirs {
+                    self.expression(own, types, Role::Tested);
+                    self.expression(theirs, &others, Role::Tested);
+                }
             }
             ("refers_to", [other, argument, rest @ ..]) => {
                 self.expression(argument, types, Role::Tested);

@@ -242,6 +242,7 @@ fn the_tests_see_every_rule_and_refuse_bad_paths() {
     let names = Names::read();
     assert_eq!(names.resource_types.iter().map(|(rule, _)| rule.as_str()).collect::<BTreeSet<_>>(), listed);
     let ignoring = names.paths.iter().filter(|path| path.role != Role::Tested).map(|path| path.rule.as_str());
+    let ignoring = ignoring.chain(names.advising.iter().map(String::as_str));
     // One only sets `prevent_destroy`, and the other finds its paths in the configuration.
     assert_eq!(ignoring.chain(["protect-stateful", "timestamp-values"]).collect::<BTreeSet<_>>(), listed);
     assert!(names.resource_types.contains(&("protect-stateful".to_owned(), "google_storage_bucket".to_owned())));

@@ -1,5 +1,7 @@
 //! The differences in a list, a set or the nested blocks of one name: which elements changed, went or came.
 
+use std::collections::VecDeque;
+
 use foldhash::HashMap;
 use indexmap::IndexMap;
 use serde_json::Value as Json;
@@ -11,6 +13,9 @@ use super::request::NotAdoptableCause;
 use crate::config::schema::ShapeKind;
 use crate::language::eval::{Anchor, CollectionKind, Derivation, Value, WriteKind, WritePlace};
 use crate::language::syntax::Step;
+
+/// An element is paired with the likest of this many, so that a long list takes linear time. A trial checks the guess.
+const MOST_CANDIDATES: usize = 64;
 
 fn elements(json: &Json) -> &[Json] {
     json.as_array().map_or(&[], Vec::as_slice)
@@ -76,15 +81,22 @@ impl DifferenceFinder<'_> {
                 (0..planned.len().min(real.len())).filter(|&at| planned[at] != real[at]).map(|at| (at, at)).collect();
             (gone, come) = ((real.len()..planned.len()).collect(), (planned.len()..real.len()).collect());
         }
+        let (mut gone, mut come) = (VecDeque::from(gone), VecDeque::from(come));
         while !gone.is_empty() && !come.is_empty() {
             // Whichever side has fewer elements chooses among the other's.
             let score = |from: usize, to: usize| shared_members(&planned[from], &real[to]);
             let (from, to) = if gone.len() <= come.len() {
-                (0, (0..come.len()).rev().max_by_key(|&to| score(gone[0], come[to])).unwrap_or(0))
+                (0, (0..come.len().min(MOST_CANDIDATES)).rev().max_by_key(|&to| score(gone[0], come[to])).unwrap_or(0))
             } else {
-                ((0..gone.len()).rev().max_by_key(|&from| score(gone[from], come[0])).unwrap_or(0), 0)
+                (
+                    (0..gone.len().min(MOST_CANDIDATES))
+                        .rev()
+                        .max_by_key(|&from| score(gone[from], come[0]))
+                        .unwrap_or(0),
+                    0,
+                )
             };
-            pairs.push((gone.remove(from), come.remove(to)));
+            pairs.extend(gone.remove(from).zip(come.remove(to)));
         }
 
         let mut is_taken = vec![false; items.len()];
