@@ -1,6 +1,7 @@
 //! The differences in a list, a set or the nested blocks of one name: which elements changed, went or came.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
@@ -268,13 +269,15 @@ fn element_for(maker: &DynamicBlock, index: usize, real: &Json) -> Vec<(WritePla
     added(&maker.collection, step, &element)
 }
 
-/// The element of the code that stands for one of `wanted`, and is not yet taken. `likely` is tried first.
+/// The element of the code that stands for one of `wanted`, and is not yet taken. Those near `likely` are tried first.
 fn take(items: &[Value], is_taken: &mut [bool], likely: usize, wanted: &[&Json]) -> Option<usize> {
     let rank = |index: usize| {
         let ranks = wanted.iter().map(|json| (agrees(&items[index], json), likeness(&items[index], json)));
         (ranks.max().unwrap_or_default(), index == likely)
     };
-    let best = (0..items.len()).filter(|&index| !is_taken[index]).max_by_key(|&index| rank(index))?;
+    let best_in = |range: Range<usize>| range.filter(|&index| !is_taken[index]).max_by_key(|&index| rank(index));
+    let near = best_in(likely.saturating_sub(MOST_CANDIDATES)..items.len().min(likely + MOST_CANDIDATES));
+    let best = near.filter(|&index| rank(index).0 > (true, 0)).or_else(|| best_in(0..items.len()))?;
     let is_found = rank(best).0 > (false, 0) || items.len() == 1;
     is_taken[best] |= is_found;
     is_found.then_some(best)
