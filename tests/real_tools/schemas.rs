@@ -211,7 +211,9 @@ fn every_attribute_that_a_condition_tests_can_be_set() {
     // A condition reads the configuration, where a set's blocks have an order and no index means every block.
     let accepted = [Verdict::Usable, Verdict::IndexIntoSet, Verdict::IndexLeftOut];
     let paths = Names::read().paths;
-    let tested = paths.iter().filter(|path| path.role == Role::Tested);
+    // Every resource takes the meta-arguments, and no schema lists them.
+    let tested =
+        paths.iter().filter(|path| path.role == Role::Tested && !["count", "for_each"].contains(&&*path.written));
     let unknown = tested.filter(|path| !path.types.iter().any(|name| is_taken(path, name, &accepted)));
     let unknown: BTreeSet<_> = unknown.map(|path| format!("{}: {}", path.rule, path.written)).collect();
     assert_eq!(unknown.into_iter().collect::<Vec<_>>(), NEWER_THAN_THE_BUILDS);
