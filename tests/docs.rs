@@ -97,6 +97,16 @@ fn examples_show_what_tfsteady_prints_and_writes() {
     assert!(outdated.is_empty(), "{}\nrun: BLESS=1 cargo test --test docs", outdated.join("\n"));
 }
 
+#[test]
+fn the_first_command_of_the_readme_prints_the_edits_that_it_shows() {
+    let readme = fs::read_to_string(project("README.md")).unwrap();
+    let arguments = shlex::split(captures("(?m)^cargo run -q -- (.*)$", &readme)[0]).unwrap();
+    let mut command = Scratch::new().command(TFSTEADY, &[]);
+    let run = Run::of(command.args(arguments).current_dir(project("")), b"").ends_with(1);
+    let edited = |diff| captures(r"(?m)^([+-][^+\n-].*)$", diff);
+    assert_eq!(edited(&run.stdout), edited(captures("(?s)```diff\n(.*?)```", &readme)[0]));
+}
+
 /// Anchors are made from headings as GitHub makes them.
 fn has_anchor(path: &Path, anchor: &str) -> bool {
     let is_kept = |each: &char| each.is_alphanumeric() || "-_".contains(*each);

@@ -88,7 +88,7 @@ jobs:
           GH_TOKEN: ${{ github.token }}
         run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes dist/*
 
-  # Off until the project on PyPI trusts this workflow. docs/install.md has the steps.
+  # Off until the project on PyPI trusts this workflow. docs/contributing.md has the steps.
   pypi:
     if: vars.PUBLISH_TO_PYPI == 'true'
     needs: github

@@ -111,7 +111,7 @@ fn the_workflow_builds_each_target_that_the_action_asks_for_and_the_docs_name() 
     let rows = workflow["jobs"]["build"]["strategy"]["matrix"]["include"].as_array().unwrap();
     let built: BTreeSet<_> = rows.iter().map(|row| row["target"].as_str().unwrap()).collect();
     let target = regex_lite::Regex::new(r"(x86_64|aarch64)-(unknown-linux|apple|pc-windows)-\w+").unwrap();
-    for file in ["scripts/release", "scripts/action/download", "docs/install.md"] {
+    for file in ["scripts/release", "scripts/action/download", "docs/contributing.md"] {
         let text = fs::read_to_string(project(file)).unwrap();
         let text = ["gnu", "musl"].map(|libc| text.replace("$libc", libc)).concat();
         assert_eq!(target.find_iter(&text).map(|found| found.as_str()).collect::<BTreeSet<_>>(), built, "{file}");

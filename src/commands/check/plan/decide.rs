@@ -1,4 +1,4 @@
-//! The table in `docs/plans.md`: which planned changes are ignored, and which need a person.
+//! The table in `docs/plan-reference.md`: which planned changes are ignored, and which need a person.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
