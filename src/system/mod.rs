@@ -4,6 +4,7 @@ pub mod digest;
 pub mod disk;
 pub mod limits;
 mod lines;
+pub mod lock;
 pub mod memo;
 pub mod paths;
 pub mod problem;

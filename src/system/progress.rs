@@ -1,9 +1,11 @@
 //! Signs of life on standard error, for runs that last long enough to need one.
 
-use std::sync::{Mutex, Once, PoisonError};
+use std::sync::Once;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::lock::Lock;
 
 const SHOWN_AFTER: Duration = Duration::from_millis(500);
 
@@ -50,7 +52,7 @@ impl Progress {
 /// One line for all the commands that run at once, until it is dropped. A log gets a line for each command.
 pub struct Waiting {
     bar: ProgressBar,
-    running: Mutex<Vec<String>>,
+    running: Lock<Vec<String>>,
 }
 
 impl Waiting {
@@ -59,7 +61,7 @@ impl Waiting {
         let count = if total > 1 { format!("{{pos}} of {{len}} {what}. ") } else { String::new() };
         let style = ProgressStyle::with_template(&format!("{{spinner}} {{elapsed}} {count}{{wide_msg}}"));
         let bar = ProgressBar::new(total as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
-        Self { bar, running: Mutex::default() }
+        Self { bar, running: Lock::default() }
     }
 
     /// Shows `command` for as long as `work` takes.
@@ -74,7 +76,7 @@ impl Waiting {
     }
 
     fn show(&self, change: impl FnOnce(&mut Vec<String>)) {
-        let mut running = self.running.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut running = self.running.lock();
         change(&mut running);
         self.bar.set_message(if running.is_empty() {
             String::new()

@@ -1,23 +1,19 @@
 //! `settle`: plans each root of an estate, writes what the plans call for, and plans again to see what is left.
 
-mod error;
-mod schedule;
-mod shared_files;
-
 mod arguments;
+mod edits;
+mod error;
 mod folder;
+mod planner;
 mod proof;
 mod questions;
 mod release;
-mod session;
-
-mod tool;
-
-mod planner;
-
-mod edits;
-
+mod schedule;
+mod schemas;
 mod second;
+mod session;
+mod shared_files;
+mod tool;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -27,7 +23,8 @@ use thiserror::Error;
 
 use self::arguments::Arguments;
 use self::edits::{Edits, is_about_the_writing};
-use self::planner::{Planner, SchemaRequests};
+use self::planner::Planner;
+use self::schemas::SchemaRequests;
 use self::second::SecondPlans;
 use super::check::{CheckCommand, CheckResult};
 use crate::engine::{NoteKind, Outcome, Run, on_workers};

@@ -2,19 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::arguments::Arguments;
 use super::error::ToolError;
 use super::folder::PlanFolder;
 use super::schedule::run_all;
+use super::schemas::SchemaRequests;
 use super::session::{Round, Session};
 use super::shared_files::{KeptLockFiles, has_plugin_cache};
 use super::tool::{AutoInit, Tool, generate_stack, is_named_terragrunt};
-use crate::config::schema::Schemas;
-use crate::config::terraform::LockFile;
 use crate::plan::Plan;
 use crate::project::{Estate, Options};
 use crate::system::disk::{Interrupts, SpillFile};
@@ -46,18 +46,10 @@ pub(super) struct Planner<'a> {
     /// For each root, those that it depends on. Terragrunt runs in their caches to read their outputs.
     before: Vec<Vec<usize>>,
     tools: Vec<OnceLock<Tool<'a>>>,
-    /// Set for each root once `init` has been run there.
-    initialised: Vec<OnceLock<()>>,
+    /// For each root, whether `init` has been run there.
+    initialised: Vec<AtomicBool>,
     /// The values of all plans, which would otherwise fill the memory.
     values: Arc<SpillFile>,
-}
-
-/// The providers' schemas. They take seconds to get, so roots with the same providers are asked only once.
-#[derive(Default)]
-pub(super) struct SchemaRequests {
-    asked: Mutex<HashSet<LockFile>>,
-    /// `None` for a root that gave none.
-    answers: Mutex<Vec<Option<Schemas>>>,
 }
 
 /// What a root needs next.
@@ -69,6 +61,8 @@ enum Stage {
     PlanWithAutoInit,
     Done(Box<Result<Plan, ToolError>>),
 }
+
+type Stages = BTreeMap<usize, Stage>;
 
 impl<'a> Planner<'a> {
     pub fn new(
@@ -89,7 +83,7 @@ impl<'a> Planner<'a> {
             options,
             before: roots.iter().map(|root| known(&root.dependencies)).collect(),
             tools: roots.iter().map(|_| OnceLock::new()).collect(),
-            initialised: roots.iter().map(|_| OnceLock::new()).collect(),
+            initialised: roots.iter().map(|_| AtomicBool::new(false)).collect(),
             values: SpillFile::new().map_err(|error| Problem::new(ToolError::Temporary(error)))?,
         })
     }
@@ -100,37 +94,24 @@ impl<'a> Planner<'a> {
         let mut plans: PlansByRoot =
             self.generate_stacks(roots, round).into_iter().map(|(root, problem)| (root, Err(problem))).collect();
         let open = roots.iter().filter(|root| !plans.contains_key(root));
-        let stages = Mutex::new(open.map(|&root| (root, Stage::Plan)).collect::<BTreeMap<_, _>>());
-        let locked = || stages.lock().unwrap_or_else(PoisonError::into_inner);
-        let in_stage = |is_wanted: fn(&Stage) -> bool| -> Vec<_> {
-            locked().iter().filter(|(_, stage)| is_wanted(stage)).map(|(&root, _)| root).collect()
-        };
-        let advance = |roots: &[usize], jobs, work: &(dyn Fn(usize, &Tool, &Session) -> Stage + Sync)| {
-            run_all(roots, &self.before, jobs, |root| {
-                let stage = self.with_tool(root, round, |tool, session| Ok(work(root, tool, session)));
-                let stage = stage.unwrap_or_else(|error| Stage::Done(Err(error).into()));
-                if let Stage::Done(result) = &stage {
-                    result.as_ref().as_ref().err().into_iter().for_each(|error| self.pass_on(root, error, round));
-                    round.waiting.advance();
-                }
-                locked().insert(root, stage);
-            });
-        };
+        let mut stages: Stages = open.map(|&root| (root, Stage::Plan)).collect();
         let plan = |root, tool: &Tool, session: &Session| self.try_to_plan(root, tool, session, schemas);
+        let to_plan = |stages: &Stages| roots_in(stages, |stage| matches!(stage, Stage::Plan));
 
-        advance(&in_stage(|stage| matches!(stage, Stage::Plan)), self.planning.jobs, &plan);
-        let to_init = in_stage(|stage| matches!(stage, Stage::Init));
+        stages.extend(self.advance(&to_plan(&stages), self.planning.jobs, round, plan));
+        let to_init = roots_in(&stages, |stage| matches!(stage, Stage::Init));
         let _locks = KeptLockFiles::of(to_init.iter().map(|&root| &self.estate.roots[root]));
-        advance(&to_init, self.init_jobs(&to_init), &|root, tool, session| self.init(root, tool, session));
-        advance(&in_stage(|stage| matches!(stage, Stage::Plan)), self.planning.jobs, &plan);
+        let init = |root, tool: &Tool, session: &Session| self.init(root, tool, session);
+        stages.extend(self.advance(&to_init, self.init_jobs(&to_init), round, init));
+        stages.extend(self.advance(&to_plan(&stages), self.planning.jobs, round, plan));
 
-        let left = in_stage(|stage| matches!(stage, Stage::PlanWithAutoInit));
+        let left = roots_in(&stages, |stage| matches!(stage, Stage::PlanWithAutoInit));
         let _more_locks = KeptLockFiles::of(left.iter().map(|&root| &self.estate.roots[root]));
-        advance(&left, self.init_jobs(&left), &|root, tool, session| {
+        stages.extend(self.advance(&left, self.init_jobs(&left), round, |root, tool, session| {
             Stage::Done(self.plan_one(root, tool, session, AutoInit::On, schemas).into())
-        });
+        }));
 
-        for (root, stage) in std::mem::take(&mut *locked()) {
+        for (root, stage) in stages {
             let Stage::Done(result) = stage else { continue };
             // `terragrunt run --all` passes over such a unit too.
             if !(self.estate.is_folder && matches!(*result, Err(ToolError::NoPlan(_)))) {
@@ -140,8 +121,29 @@ impl<'a> Planner<'a> {
         plans
     }
 
+    /// Returns the next stage of each root.
+    fn advance(
+        &self,
+        roots: &[usize],
+        jobs: usize,
+        round: &Round,
+        work: impl Fn(usize, &Tool, &Session) -> Stage + Sync,
+    ) -> Stages {
+        run_all(roots, &self.before, jobs, |root| {
+            let stage = self.with_tool(root, round, |tool, session| Ok(work(root, tool, session)));
+            let stage = stage.unwrap_or_else(|error| Stage::Done(Err(error).into()));
+            if let Stage::Done(result) = &stage {
+                if let Err(error) = &**result {
+                    self.pass_on(root, error, round);
+                }
+                round.waiting.advance();
+            }
+            stage
+        })
+    }
+
     fn try_to_plan(&self, root: usize, tool: &Tool, session: &Session, schemas: Option<&SchemaRequests>) -> Stage {
-        let may_init = self.initialised[root].get().is_none();
+        let may_init = !self.initialised[root].load(Ordering::Relaxed);
         if may_init && tool.folder().needs_init_first() {
             return Stage::Init;
         }
@@ -153,7 +155,7 @@ impl<'a> Planner<'a> {
     }
 
     fn init(&self, root: usize, tool: &Tool, session: &Session) -> Stage {
-        self.initialised[root].get_or_init(|| ());
+        self.initialised[root].store(true, Ordering::Relaxed);
         tool.init(session).map_or_else(|error| after_failure(tool, error), |()| Stage::Plan)
     }
 
@@ -181,16 +183,14 @@ impl<'a> Planner<'a> {
 
     /// Has the tool take note of the calls' sources. Returns the roots in which that fails.
     pub fn get(&self, roots: &[usize], interrupts: &Interrupts) -> BTreeMap<usize, Problem> {
-        let (round, failed) =
-            (&Round::new(interrupts, Waiting::new(roots.len(), "installed")), Mutex::new(BTreeMap::new()));
-        run_all(roots, &self.before, self.planning.jobs, |root| {
-            if let Err(error) = self.with_tool(root, round, |tool, session| tool.get(session)) {
-                self.pass_on(root, &error, round);
-                failed.lock().unwrap_or_else(PoisonError::into_inner).insert(root, self.problem(root, error));
-            }
+        let round = &Round::new(interrupts, Waiting::new(roots.len(), "installed"));
+        let results = run_all(roots, &self.before, self.planning.jobs, |root| {
+            let error = self.with_tool(root, round, |tool, session| tool.get(session)).err();
+            let error = error.inspect(|error| self.pass_on(root, error, round));
             round.waiting.advance();
+            error
         });
-        failed.into_inner().unwrap_or_else(PoisonError::into_inner)
+        results.into_iter().filter_map(|(root, error)| Some((root, self.problem(root, error?)))).collect()
     }
 
     /// Brings the roots that stacks generate up to date. Returns those for which that fails.
@@ -270,30 +270,14 @@ impl<'a> Planner<'a> {
     }
 }
 
+fn roots_in(stages: &Stages, is_wanted: fn(&Stage) -> bool) -> Vec<usize> {
+    stages.iter().filter(|(_, stage)| is_wanted(stage)).map(|(&root, _)| root).collect()
+}
+
 fn after_failure(tool: &Tool, error: ToolError) -> Stage {
     if tool.folder().reads_other_units() && error.may_be_about_a_dependency() {
         Stage::PlanWithAutoInit
     } else {
         Stage::Done(Err(error).into())
-    }
-}
-
-impl SchemaRequests {
-    fn ask(&self, tool: &Tool, session: &Session) {
-        let is_new = |providers| self.asked.lock().unwrap_or_else(PoisonError::into_inner).insert(providers);
-        if tool.folder().locked_providers().is_none_or(is_new) {
-            let answer = tool.schemas(session);
-            let mut answers = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
-            if !answers.contains(&answer) {
-                answers.push(answer);
-            }
-        }
-    }
-
-    /// The schemas, and whether some are missing.
-    pub fn finish(self) -> (Schemas, bool) {
-        let answers = self.answers.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let are_some_missing = answers.contains(&None);
-        (Schemas::agreed(answers.into_iter().flatten().collect()), are_some_missing)
     }
 }

@@ -1,32 +1,41 @@
 //! Runs tasks several at a time, each after those that it has to wait for.
 
-use std::collections::BTreeSet;
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Condvar;
 use std::thread;
 
 use crate::system::limits;
+use crate::system::lock::{Lock, wait};
 
-struct Queue {
+struct Queue<T> {
     waiting: Vec<usize>,
     /// Those that wait or run.
     unfinished: BTreeSet<usize>,
+    results: BTreeMap<usize, T>,
 }
 
-/// Calls `work` once for each task. `before` has, for each task, those that must end first if they are among `tasks`.
-pub(super) fn run_all(tasks: &[usize], before: &[Vec<usize>], jobs: usize, work: impl Fn(usize) + Sync) {
-    let queue = Mutex::new(Queue { waiting: tasks.to_vec(), unfinished: tasks.iter().copied().collect() });
+/// What `work` returns for each task. `before` has, for each task, those that must end first if they are among `tasks`.
+pub(super) fn run_all<T: Send>(
+    tasks: &[usize],
+    before: &[Vec<usize>],
+    jobs: usize,
+    work: impl Fn(usize) -> T + Sync,
+) -> BTreeMap<usize, T> {
+    let unfinished = tasks.iter().copied().collect();
+    let queue = Lock::new(Queue { waiting: tasks.to_vec(), unfinished, results: BTreeMap::new() });
     let has_changed = Condvar::new();
     let worker = || {
-        let mut open = queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut open = queue.lock();
         while !open.waiting.is_empty() {
             let Some(task) = open.take_next(before) else {
-                open = has_changed.wait(open).unwrap_or_else(PoisonError::into_inner);
+                open = wait(&has_changed, open);
                 continue;
             };
             drop(open);
-            work(task);
-            open = queue.lock().unwrap_or_else(PoisonError::into_inner);
+            let result = work(task);
+            open = queue.lock();
             open.unfinished.remove(&task);
+            open.results.insert(task, result);
             has_changed.notify_all();
         }
     };
@@ -37,9 +46,10 @@ pub(super) fn run_all(tasks: &[usize], before: &[Vec<usize>], jobs: usize, work:
             worker();
         }
     });
+    queue.into_inner().results
 }
 
-impl Queue {
+impl<T> Queue<T> {
     fn take_next(&mut self, before: &[Vec<usize>]) -> Option<usize> {
         let is_ready = |&task: &usize| !before[task].iter().any(|other| self.unfinished.contains(other));
         // If nothing runs and nothing is ready, the tasks wait for one another. The tool will say so.
@@ -54,9 +64,9 @@ mod tests {
     use super::*;
 
     fn order(tasks: &[usize], before: &[Vec<usize>], jobs: usize) -> Vec<usize> {
-        let done = Mutex::new(Vec::new());
-        run_all(tasks, before, jobs, |task| done.lock().unwrap().push(task));
-        done.into_inner().unwrap()
+        let done = Lock::new(Vec::new());
+        run_all(tasks, before, jobs, |task| done.lock().push(task));
+        done.into_inner()
     }
 
     #[test]

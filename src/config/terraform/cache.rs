@@ -1,6 +1,6 @@
 //! What has been worked out in the uses of one module, kept for the next question about it.
 
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock};
 
 use foldhash::HashMap;
 
@@ -8,13 +8,14 @@ use super::frames::{ModuleFrame, ModuleResolver, RootVariables, StartId};
 use super::outline::{Outline, SymbolKind};
 use super::reads::Assumption;
 use crate::language::eval::{Branch, FrameId};
+use crate::system::lock::Lock;
 use crate::system::shortcuts;
 
 /// A module may have thousands of uses, and what is worked out in each takes far more room than its text.
 const MOST_USES: usize = 256;
 
 #[derive(Default)]
-pub(super) struct EvaluationCache(Mutex<HashMap<UseKey, Evaluations>>);
+pub(super) struct EvaluationCache(Lock<HashMap<UseKey, Evaluations>>);
 
 #[derive(PartialEq, Eq, Hash)]
 struct UseKey {
@@ -31,13 +32,9 @@ struct Evaluations {
 }
 
 impl EvaluationCache {
-    fn lock(&self) -> MutexGuard<'_, HashMap<UseKey, Evaluations>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// The frames of the most similar evaluation, and what was different in it.
     fn nearest(&self, mut key: UseKey, subject_type: Option<&str>) -> Option<(Vec<ModuleFrame>, Vec<Assumption>)> {
-        let (mut kept, wanted) = (self.lock(), subject_type.map(str::to_owned));
+        let (mut kept, wanted) = (self.0.lock(), subject_type.map(str::to_owned));
         if let Some(same) = kept.get_mut(&key).and_then(|each| each.frames.remove(&wanted)) {
             return Some((same, Vec::new()));
         }
@@ -70,7 +67,7 @@ impl ModuleResolver<'_> {
         // The outline is going to keep the frames, so they must not keep it.
         static NO_OUTLINE: LazyLock<Arc<Outline>> = LazyLock::new(Arc::default);
         let outline = std::mem::replace(&mut self.frames[0].outline, Arc::clone(&NO_OUTLINE));
-        let (mut kept, key) = (outline.cache.lock(), self.use_key());
+        let (mut kept, key) = (outline.cache.0.lock(), self.use_key());
         if shortcuts::are_on() && (kept.len() < MOST_USES || kept.contains_key(&key)) {
             let evaluations =
                 kept.entry(key).or_insert_with(|| Evaluations { _given: self.given, frames: HashMap::default() });

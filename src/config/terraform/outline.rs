@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
@@ -15,6 +15,7 @@ use super::name::Dialect;
 use super::referrers::Referrers;
 use crate::language::eval::Value;
 use crate::language::syntax::{AttrPath, Item, ItemId};
+use crate::system::lock::Lock;
 use crate::system::memo::Memo;
 
 #[derive(Debug, Clone, Copy)]
@@ -34,7 +35,7 @@ pub struct Outline {
     /// For each [`SymbolKind`], where each name is declared and then overridden.
     indexes: [OnceLock<BTreeMap<String, Vec<ItemPosition>>>; 5],
     /// The locals that have one value however the module is used.
-    constants: Mutex<HashMap<String, Remembered<Value>>>,
+    constants: Lock<HashMap<String, Remembered<Value>>>,
     /// What earlier questions have worked out.
     pub(super) cache: EvaluationCache,
     pub(super) referrers: Memo<Referring, Arc<Referrers>>,
@@ -110,11 +111,11 @@ impl Outline {
     }
 
     pub(super) fn constant(&self, name: &str) -> Option<Remembered<Value>> {
-        self.constants.lock().unwrap_or_else(PoisonError::into_inner).get(name).cloned()
+        self.constants.lock().get(name).cloned()
     }
 
     pub(super) fn keep_constant(&self, name: &str, value: Remembered<Value>) {
-        self.constants.lock().unwrap_or_else(PoisonError::into_inner).insert(name.to_owned(), value);
+        self.constants.lock().insert(name.to_owned(), value);
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use super::usage::{ProofScope, Provenance, Use, UseDetails};
 use super::uses::Uses;
@@ -37,7 +37,7 @@ pub(super) struct RootRun {
 impl<'a> Uses<'a> {
     pub(super) fn use_from(&self, start: Start, variables: &BTreeSet<String>, proves: ProofScope) -> (Use, UseDetails) {
         let unit = if let Start::Run(root, _) = &start { self.graph.unit_of(*root) } else { None };
-        let start = self.starts.lock().unwrap_or_else(PoisonError::into_inner).insert_full(start).0;
+        let start = self.starts.lock().insert_full(start).0;
         let (mut values, mut written_at, mut provenance) = (Members::new(), WrittenAt::new(), Provenance::default());
         for name in variables {
             let (value, sources) = self.variable_of(start, name);
@@ -83,7 +83,7 @@ impl<'a> Uses<'a> {
     }
 
     fn find_variable(&self, start: StartId, name: &str) -> (Value, BTreeSet<FileLine>) {
-        let start = self.starts.lock().unwrap_or_else(PoisonError::into_inner)[start].clone();
+        let start = self.starts.lock()[start].clone();
         let (Start::Run(id, _) | Start::Unknown(id, _)) = start;
         let mut evaluator = self.evaluator(id, self.outline(id).unwrap_or_default());
         let value = match &start {

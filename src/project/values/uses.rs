@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use indexmap::IndexSet;
@@ -21,6 +21,7 @@ use crate::language::eval::{Eval, Unresolved, Value, unknown};
 use crate::language::wildcard::Wildcard;
 use crate::plan::Plan;
 use crate::project::{FolderId, FolderKind, Graph, UnitId};
+use crate::system::lock::Lock;
 use crate::system::memo::Memo;
 use crate::system::text::Text;
 
@@ -46,7 +47,7 @@ pub struct Uses<'a> {
     pub(super) known: Memo<(FolderId, Dependencies, Cases), Result<Arc<UseSet>, TooMany>>,
     /// The one use that stands for all, for a question that reads no variable.
     pub(super) any_use: Arc<UseSet>,
-    pub(super) starts: Mutex<IndexSet<Start>>,
+    pub(super) starts: Lock<IndexSet<Start>>,
     pub(super) variables: Memo<(StartId, String), (Value, BTreeSet<FileLine>)>,
     pub(super) inputs: Memo<UnitId, Arc<Inputs>>,
     pub(super) variable_files: Memo<PathBuf, Arc<VariableFile>>,
@@ -80,7 +81,7 @@ impl<'a> Uses<'a> {
         }
         Self {
             plans: by_root,
-            starts: Mutex::default(),
+            starts: Lock::default(),
             variables: Memo::default(),
             proving_roots: Memo::default(),
             any_use: Arc::new(UseSet::of((

@@ -1,11 +1,13 @@
 //! Holds Ctrl-C back while files are written or a program runs, so that neither is left behind.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGINT, TERM_SIGNALS};
 use signal_hook::{flag, low_level};
+
+use crate::system::lock::Lock;
 
 /// A launcher that forwards signals makes one Ctrl-C arrive twice. Within this time, it counts once.
 const SAME_PRESS: Duration = Duration::from_secs(1);
@@ -18,7 +20,7 @@ struct Handlers {
     noticed: OnceLock<Instant>,
     is_repeated: Arc<AtomicBool>,
     /// How many pieces of work hold signals back.
-    deferrals: Mutex<usize>,
+    deferrals: Lock<usize>,
 }
 
 static HANDLERS: LazyLock<Handlers> = LazyLock::new(|| {
@@ -27,7 +29,7 @@ static HANDLERS: LazyLock<Handlers> = LazyLock::new(|| {
         arrived: Arc::default(),
         noticed: OnceLock::new(),
         is_repeated: Arc::default(),
-        deferrals: Mutex::default(),
+        deferrals: Lock::default(),
     };
     #[cfg(unix)]
     let signals = [TERM_SIGNALS, &[signal_hook::consts::SIGHUP]].concat();
@@ -77,7 +79,7 @@ impl Handlers {
     }
 
     fn count(&self, change: fn(usize) -> usize) {
-        let mut deferrals = self.deferrals.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut deferrals = self.deferrals.lock();
         *deferrals = change(*deferrals);
         self.is_idle.store(*deferrals == 0, Ordering::SeqCst);
         if let (0, signal @ 1..) = (*deferrals, self.arrived.load(Ordering::SeqCst)) {

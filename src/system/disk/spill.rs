@@ -4,11 +4,13 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+
+use crate::system::lock::Lock;
 
 /// A temporary file without a name. No other program can find it, and it is gone however the process ends.
 #[derive(Debug)]
-pub struct SpillFile(Mutex<File>);
+pub struct SpillFile(Lock<File>);
 
 /// Bytes in memory, or in a part of a [`SpillFile`].
 #[derive(Debug)]
@@ -19,7 +21,7 @@ pub enum StoredBytes {
 
 impl SpillFile {
     pub fn new() -> io::Result<Arc<Self>> {
-        Ok(Arc::new(Self(Mutex::new(tempfile::tempfile()?))))
+        Ok(Arc::new(Self(Lock::new(tempfile::tempfile()?))))
     }
 }
 
@@ -32,7 +34,7 @@ impl Default for StoredBytes {
 impl StoredBytes {
     pub fn spill(&mut self, file: &Arc<SpillFile>) -> io::Result<()> {
         if let Self::InMemory(bytes) = self {
-            let mut open = file.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut open = file.0.lock();
             let start = open.seek(SeekFrom::End(0))?;
             open.write_all(bytes)?;
             *self = Self::Spilled { file: Arc::clone(file), start };
@@ -45,8 +47,7 @@ impl StoredBytes {
         match self {
             Self::InMemory(bytes) => bytes.get(range.clone()).map(Cow::Borrowed),
             Self::Spilled { file, start } => {
-                let (mut bytes, mut open) =
-                    (vec![0; range.len()], file.0.lock().unwrap_or_else(PoisonError::into_inner));
+                let (mut bytes, mut open) = (vec![0; range.len()], file.0.lock());
                 open.seek(SeekFrom::Start(start + range.start as u64))
                     .and_then(|_| open.read_exact(&mut bytes))
                     .ok()?;

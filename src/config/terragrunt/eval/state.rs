@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use path_clean::PathClean;
@@ -14,6 +14,7 @@ use crate::language::eval::{self, Eval, FrameId, Unresolved, Value, unknown};
 use crate::language::syntax::{Document, ItemId};
 use crate::system::disk::Disk;
 use crate::system::limits;
+use crate::system::lock::Lock;
 use crate::system::memo::Memo;
 use crate::system::problem::Problem;
 
@@ -24,7 +25,7 @@ pub struct Environment<'a> {
     pub(super) variables: &'a HashMap<String, String>,
     shared_files: Memo<PathBuf, Result<Arc<Document>, Problem>>,
     /// Set if its evaluators trace values.
-    pub(super) files_read: Option<Mutex<FilesRead>>,
+    pub(super) files_read: Option<Lock<FilesRead>>,
 }
 
 impl<'a> Environment<'a> {

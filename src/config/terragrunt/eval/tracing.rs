@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -17,6 +17,7 @@ use crate::language::eval::{
 };
 use crate::language::syntax::{Document, Item, Step};
 use crate::system::disk::Disk;
+use crate::system::lock::Lock;
 
 /// The files that an evaluation has read.
 #[derive(Default, Clone)]
@@ -50,7 +51,7 @@ struct TracedStack {
 impl Environment<'_> {
     pub(super) fn note(&self, note: impl FnOnce(&mut FilesRead)) {
         if let Some(files) = &self.files_read {
-            note(&mut files.lock().unwrap_or_else(PoisonError::into_inner));
+            note(&mut files.lock());
         }
     }
 
@@ -72,7 +73,7 @@ impl FilesRead {
 impl<'a> UnitTracer<'a> {
     pub fn new(disk: &'a Disk, variables: &'a HashMap<String, String>) -> Self {
         let mut environment = Environment::new(disk, variables);
-        environment.files_read = Some(Mutex::default());
+        environment.files_read = Some(Lock::default());
         Self { environment, stacks: RefCell::default() }
     }
 
