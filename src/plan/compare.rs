@@ -49,7 +49,7 @@ pub(super) fn marked_strings<'a>(value: &'a Value, marks: &Value, found: &mut Ve
 }
 
 /// Providers turn null into an empty value and back, and mean nothing by it.
-pub(super) fn is_empty(value: &Value) -> bool {
+pub fn is_empty(value: &Value) -> bool {
     match value {
         Value::Null => true,
         Value::String(text) => text.is_empty(),
@@ -57,6 +57,11 @@ pub(super) fn is_empty(value: &Value) -> bool {
         Value::Object(members) => members.is_empty(),
         _ => false,
     }
+}
+
+/// The list or the object that a text holds in JSON.
+pub fn decoded(text: &str) -> Option<Value> {
+    text.trim_start().starts_with(['{', '[']).then(|| serde_json::from_str(text).ok())?
 }
 
 /// What an older provider stores for an argument that is not set.

@@ -114,8 +114,7 @@ impl Plan {
     ) -> Option<Vec<Difference>> {
         let drift = instance.drift.as_ref().map_or_else(|| Some(ChangeValues::default()), |span| self.values(span))?;
         let instance_change = InstanceChange { change: self.values(&instance.change)?, drift, block };
-        let mut secrets: Vec<_> = self.secrets.iter().map(String::as_str).collect();
-        instance_change.marks().for_each(|(value, marks)| marked_strings(value, marks, &mut secrets));
+        let secrets = self.secrets_in(&instance_change);
         let resource_type = instance.address.block.resource.resource_type();
 
         let mut differences = Vec::new();
@@ -160,9 +159,15 @@ impl Plan {
         let mut instance_change =
             InstanceChange { change: self.values(&instance.change)?, drift: ChangeValues::default(), block };
         (instance_change.change.after, instance_change.change.after_unknown) = (Value::Null, Value::Null);
-        let mut secrets: Vec<_> = self.secrets.iter().map(String::as_str).collect();
-        instance_change.marks().for_each(|(value, marks)| marked_strings(value, marks, &mut secrets));
+        let secrets = self.secrets_in(&instance_change);
         Some(instance_change.describe(ChangedPath { path: path.clone(), needs_schema: false }, false, &secrets))
+    }
+
+    /// The texts that must not be shown in any attribute of the instance.
+    fn secrets_in<'v>(&'v self, change: &'v InstanceChange) -> Vec<&'v str> {
+        let mut secrets: Vec<_> = self.secrets.iter().map(String::as_str).collect();
+        change.marks().for_each(|(value, marks)| marked_strings(value, marks, &mut secrets));
+        secrets
     }
 }
 

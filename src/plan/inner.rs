@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::compare::{are_alike, is_empty};
+use super::compare::{are_alike, decoded, is_empty};
 use super::display::{
     COMPARED_ELEMENTS, HIDDEN, SHOWN_CHARACTERS, UNKNOWN, is_secret_member, lean, passes_a_secret, shortened, shown,
 };
@@ -35,10 +35,8 @@ impl fmt::Display for InnerDifference {
     }
 }
 
-/// The object or the list that a text holds as JSON.
 pub(super) fn document(value: &Value) -> Option<Value> {
-    let text = value.as_str().filter(|text| text.trim_start().starts_with(['{', '[']))?;
-    serde_json::from_str(text).ok()
+    decoded(value.as_str()?)
 }
 
 /// Empty if the values are best shown as they are. `unknown` are the plan's marks for `after`.

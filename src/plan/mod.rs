@@ -26,7 +26,7 @@ mod renames;
 mod second;
 mod shifts;
 
-pub use compare::{at, differ_only_at, is_zero};
+pub use compare::{at, decoded, differ_only_at, is_empty, is_zero};
 pub use difference::{ChangeOrigin, Difference};
 pub use display::HIDDEN;
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::compare::is_empty;
+use super::compare::{decoded, is_empty};
 
 /// Whether two values differ at most in white space, in the order of a list, or in how a JSON text is laid out.
 pub fn mean_the_same(a: &Value, b: &Value) -> bool {
@@ -21,9 +21,9 @@ fn canonical(value: &Value) -> String {
         parts.join(",")
     };
     match value {
-        Value::String(text) => match serde_json::from_str(text) {
-            Ok(document @ (Value::Array(_) | Value::Object(_))) => canonical(&document),
-            _ => Value::from(text.split_whitespace().collect::<Vec<_>>().join(" ")).to_string(),
+        Value::String(text) => match decoded(text) {
+            Some(document) => canonical(&document),
+            None => Value::from(text.split_whitespace().collect::<Vec<_>>().join(" ")).to_string(),
         },
         // A policy may give one action as a list or as itself.
         Value::Array(elements) if elements.len() == 1 => canonical(&elements[0]),

@@ -62,6 +62,12 @@ impl Options {
         Some((name, file.metadata().ok()?.modified().ok()?)).filter(|(name, _)| !name.is_empty())
     }
 
+    /// The workspace in which Terraform would run now.
+    pub fn current_workspace(&self, root: &Path) -> String {
+        let selected = || Some(self.selected_workspace(root)?.0);
+        self.workspace.clone().or_else(selected).unwrap_or_else(|| "default".to_owned())
+    }
+
     /// A saved plan does not name its workspace. The selected one counts only if the plan was saved after that.
     pub fn workspace_of_plan(&self, root: &Path, plan: &Path) -> Option<String> {
         self.workspace.clone().or_else(|| {

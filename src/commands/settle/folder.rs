@@ -43,15 +43,6 @@ impl PlanFolder {
         }
     }
 
-    /// `None` in a unit, whose hooks may select another one.
-    pub fn workspace(&self) -> Option<String> {
-        let selected = fs::read_to_string(self.directory.join(&self.data_dir).join("environment"));
-        let named = std::env::var("TF_WORKSPACE").ok().filter(|name| !name.is_empty());
-        let name =
-            named.unwrap_or_else(|| selected.map_or_else(|_| "default".to_owned(), |name| name.trim().to_owned()));
-        (!self.is_unit).then_some(name)
-    }
-
     /// Whether it needs `init` although a plan might not say so. Terragrunt runs hooks around `init`, and a backend that
     /// it passes in flags can change without Terraform knowing.
     pub fn needs_init_first(&self) -> bool {

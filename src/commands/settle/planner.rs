@@ -175,6 +175,10 @@ impl<'a> Planner<'a> {
         let mut plan = tool.plan(session, auto_init)?;
         plan.json.spill(&self.values)?;
         plan.root = self.relative_root(root);
+        // A unit's hooks may select any workspace.
+        if !tool.folder().is_unit {
+            plan.workspace = Some(self.options.current_workspace(&tool.folder().directory));
+        }
         if let Some(schemas) = schemas.filter(|_| !plan.is_quiet) {
             schemas.ask(tool, session);
         }

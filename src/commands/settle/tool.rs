@@ -144,7 +144,7 @@ impl<'a> Tool<'a> {
         let mut plan = Plan::parse(&self.folder.directory.join("the plan"), json).map_err(ToolError::NotAPlan)?;
         plan.is_partial |= self.arguments.leave_resources_out();
         plan.variable_arguments = Some(self.arguments.variables(None));
-        plan.workspace = self.folder.workspace();
+
         Ok(plan)
     }
 

@@ -10,10 +10,11 @@ use foldhash::HashMap;
 use serde_json::Value as Json;
 
 use super::files::{EditPlace, SourceFiles};
-use super::matching::{agrees, child, decoded, fitted, inside_json_text, is_empty, is_same_scalar, json_in};
+use super::matching::{agrees, child, fitted, inside_json_text, is_same_scalar, json_in};
 use super::snapshot::{Snapshot, part};
 use crate::language::eval::{CollectionKind, Derivation, Namespace, Unknown, Unresolved, Value, WritePlace};
 use crate::language::syntax::Step;
+use crate::plan::{decoded, is_empty};
 use crate::system::limits;
 
 /// Trails run through many expressions, so they are deeper than any one of them.

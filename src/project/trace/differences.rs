@@ -4,12 +4,12 @@
 use serde_json::Value as Json;
 
 use super::blocks::DynamicBlocks;
-use super::matching::{child, decoded, fitted, is_block, is_empty, is_same_scalar, json_in};
+use super::matching::{child, fitted, is_block, is_same_scalar, json_in};
 use super::request::NotAdoptableCause;
 use crate::config::schema::{Shape, ShapeKind};
 use crate::language::eval::{CollectionKind, Derivation, Mention, Unknown, Value, ValuePlace, WriteKind, WritePlace};
 use crate::language::syntax::Step;
-use crate::plan::mean_the_same;
+use crate::plan::{decoded, is_empty, mean_the_same};
 
 /// A part of an attribute that the code does not have as it really is.
 pub(super) struct LeafDifference {

@@ -9,11 +9,12 @@ use serde_json::Value as Json;
 
 use super::blocks::{DynamicBlock, NEW_KEY, identity};
 use super::differences::{DifferenceFinder, PlanValues, WriteAction, pruned, refusal, shape_at};
-use super::matching::{PAST_THE_END, agrees, child, is_block, is_empty, likeness, slot};
+use super::matching::{PAST_THE_END, agrees, child, is_block, likeness, slot};
 use super::request::NotAdoptableCause;
 use crate::config::schema::ShapeKind;
 use crate::language::eval::{Anchor, CollectionKind, Derivation, Value, WriteKind, WritePlace};
 use crate::language::syntax::Step;
+use crate::plan::is_empty;
 
 /// An element is paired with the likest of this many, so that a long list takes linear time. A trial checks the guess.
 const MOST_CANDIDATES: usize = 64;

@@ -6,20 +6,10 @@ use serde_json::Value as Json;
 
 use crate::language::eval::{Derivation, Value, WriteKind};
 use crate::language::syntax::Step;
+use crate::plan::decoded;
 
 /// An index that is past the end of any list, so that the editor appends.
 pub(super) const PAST_THE_END: usize = 1 << 30;
-
-/// Whether it is null, or a text or a collection with nothing in it. A provider gives one for another.
-pub(super) fn is_empty(value: &Json) -> bool {
-    match value {
-        Json::Null => true,
-        Json::String(text) => text.is_empty(),
-        Json::Array(elements) => elements.is_empty(),
-        Json::Object(members) => members.is_empty(),
-        _ => false,
-    }
-}
 
 pub(super) fn is_block(value: &Value) -> bool {
     value.trail().is_some_and(|node| node.derivation == Derivation::Block)
@@ -80,11 +70,6 @@ pub(super) fn fitted<'j>(code: &Value, json: &'j Json) -> Cow<'j, Json> {
         }
         _ => Cow::Borrowed(json),
     }
-}
-
-/// The list or the object that a text holds in JSON.
-pub(super) fn decoded(text: &str) -> Option<Json> {
-    text.trim_start().starts_with(['{', '[']).then(|| serde_json::from_str(text).ok())?
 }
 
 /// What a text of the code holds in JSON, where each part of it can be edited by itself.

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 
 use super::differences::{end_of, is_computed_only, nearest};
 use super::files::{EditPlace, SourceFiles};
-use super::matching::{agrees, as_planned, is_empty};
+use super::matching::{agrees, as_planned};
 use super::readers::ProjectCases;
 use super::request::{
     Adoption, NotAdoptable, NotAdoptableCause, OtherReader, PlannedRoot, ReaderKind, TracedValue, ValueEdit,
@@ -22,6 +22,7 @@ use super::writes::ValueWrite;
 use crate::config::terraform::FileLine;
 use crate::language::address::without_keys;
 use crate::language::eval::{Value, ValuePlace};
+use crate::plan::is_empty;
 use crate::project::Options;
 use crate::project::values::Uses;
 

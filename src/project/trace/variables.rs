@@ -9,13 +9,14 @@ use path_clean::PathClean;
 use serde_json::Value as Json;
 
 use super::blocks::place_of_block;
-use super::matching::{agrees, decoded};
+use super::matching::agrees;
 use super::request::PlannedRoot;
 use super::version::{CodeVersion, ModuleTree, RootView, variables_in};
 use crate::config::terraform::{Choices, ModuleEvaluator, ModuleResolver, Outline, RootVariables, SymbolKind};
 use crate::config::terragrunt::TracedUnit;
 use crate::language::eval::{Derivation, FrameId, Members, TrailNode, Type, Unresolved, Value, WriteKind, WritePlace};
 use crate::language::syntax::Step;
+use crate::plan::decoded;
 use crate::project::FolderId;
 use crate::project::values::loading_order;
 
