@@ -201,13 +201,17 @@ impl<H: Resolver> Evaluator<H> {
 
     fn decoded(&mut self, text: &Value, decode: fn(&str) -> Option<Eval>, language: &str) -> Eval {
         let text = text.text()?;
-        let result = decode(text.trim_start_matches('\u{feff}'));
-        if result.is_none() {
-            let read = self.files.iter().filter(|(_, (_, contents))| **contents == *text);
-            self.broken_files.extend(read.map(|(path, _)| path.clone()));
+        if let Some(result) = decode(text.trim_start_matches('\u{feff}')) {
+            return result;
         }
+        let read = self.files.iter().filter(|(_, (_, contents))| **contents == *text);
+        let broken: Vec<_> = read.map(|(path, _)| path.clone()).collect();
+        let named = broken.iter().filter(|_| self.is_tracing());
+        let certain = named.map(|path| Mention::BrokenFile(path.as_path().into())).collect();
+        self.broken_files.extend(broken);
         // The parsers differ in what they accept, so `try` must not take this for an error.
-        result.unwrap_or_else(|| unknown(format!("it decodes {language} that is not valid")))
+        let reason = format!("it decodes {language} that is not valid");
+        Err(Unknown { reason, certain, may_be_null: true, ..Unknown::default() }.into())
     }
 
     /// Hands `evaluate` the file as an expression, with the variables bound.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::trail::Trail;
@@ -84,6 +85,8 @@ pub enum Mention {
     Variable(String),
     /// The outputs of this call.
     Module(String),
+    /// A file that does not parse. Only a value with a trail names it.
+    BrokenFile(Arc<Path>),
     /// `terraform.workspace`, a caller's resource and the like.
     Context,
 }

@@ -85,6 +85,11 @@ pub(super) fn refusal(value: &Value) -> Option<NotAdoptableCause> {
         _ if node.is_sensitive => NotAdoptableCause::Sensitive,
         Derivation::CommandLine => NotAdoptableCause::CommandLine,
         Derivation::SeveralFiles => NotAdoptableCause::SeveralVariableFiles(Vec::new()),
+        _ if let Some(Mention::BrokenFile(file)) =
+            mentions.all().find(|each| matches!(each, Mention::BrokenFile(_))) =>
+        {
+            NotAdoptableCause::BrokenFile(file.to_path_buf())
+        }
         _ if mentions.certain.iter().any(is_resource) => NotAdoptableCause::FromResource,
         _ if mentions.all().any(|each| matches!(each, Mention::Function(name) if name == "get_env")) => {
             NotAdoptableCause::Environment

@@ -100,6 +100,8 @@ pub enum NotAdoptableCause {
     /// The plan's variables fit each of these.
     SeveralVariableFiles(Vec<PathBuf>),
     Sensitive,
+    /// It comes from this `.tfvars` or data file, or may, and the file does not parse.
+    BrokenFile(PathBuf),
     /// The code at hand does not have the instance.
     NoCode,
     /// The code does not give the planned value: the plan is stale, or the provider stores something else.

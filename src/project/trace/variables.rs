@@ -14,7 +14,9 @@ use super::request::PlannedRoot;
 use super::version::{CodeVersion, ModuleTree, RootView, variables_in};
 use crate::config::terraform::{Choices, ModuleEvaluator, ModuleResolver, Outline, RootVariables, SymbolKind};
 use crate::config::terragrunt::TracedUnit;
-use crate::language::eval::{Derivation, FrameId, Members, TrailNode, Type, Unresolved, Value, WriteKind, WritePlace};
+use crate::language::eval::{
+    Derivation, FrameId, Members, Mention, TrailNode, Type, Unknown, Unresolved, Value, WriteKind, WritePlace,
+};
 use crate::language::syntax::Step;
 use crate::plan::decoded;
 use crate::project::FolderId;
@@ -177,17 +179,22 @@ impl<'a> VariableReader<'a> {
 
     /// What the files or the unit's inputs give the variable.
     fn passed_value(&self, name: &str, passed: &[PathBuf]) -> Option<Value> {
-        let mut is_certain = true;
+        let mut broken = BTreeSet::new();
         let mut in_file = |file: &PathBuf| {
             let values = self.view.version.variable_file(file);
-            is_certain &= values.is_some();
+            broken.extend(values.is_none().then(|| Mention::BrokenFile(file.as_path().into())));
             values?.get(name).cloned()
         };
         let value = self.loaded.iter().chain(passed).rev().find_map(&mut in_file).or_else(|| self.input(name));
-        if is_certain {
+        if broken.is_empty() {
             return value;
         }
-        Some(not_known(name).completed(TrailNode::new(Derivation::Computed, value.into_iter().collect())))
+        let reason = format!("`var.{name}` may be set in a file that cannot be read");
+        let unknown = Unknown { reason, certain: broken, may_be_null: true, ..Unknown::default() };
+        Some(
+            Value::Unresolved(unknown.into())
+                .completed(TrailNode::new(Derivation::Computed, value.into_iter().collect())),
+        )
     }
 
     /// An input reaches Terraform as text, which only a type turns back into something else.

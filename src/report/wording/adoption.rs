@@ -47,6 +47,7 @@ impl Words<'_> {
                 format!("The plan's variables fit each of {files}. Edit the right one by hand, or run `tfsteady settle` with its -var-file.")
             }
             NotAdoptableCause::Sensitive => format!("The value in {place} is sensitive, and a secret is never written. Change it by hand."),
+            NotAdoptableCause::BrokenFile(file) => format!("{} has a syntax error or cannot be read, so the value in {place} is not known. Correct that file first.", self.path(file)),
             NotAdoptableCause::NoCode => "The code of this instance is not at hand. Run `terraform init`, or correct the files that cannot be read.".to_owned(),
             NotAdoptableCause::NotAsPlanned => format!("The value in {place} is not the one in the plan. Either the plan is older than the code, or the provider stores something else than it is given. Plan again, or edit it by hand."),
             NotAdoptableCause::Unwritable => format!("No simple edit to {place} gives the attribute its real value. Edit it by hand."),

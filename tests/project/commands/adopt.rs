@@ -56,6 +56,22 @@ fn the_finding_is_on_the_edited_line_and_a_second_run_writes_nothing() {
 }
 
 #[test]
+fn a_file_that_does_not_parse_is_named_as_the_cause() {
+    for (value, file, text) in [
+        ("var.days", "terraform.tfvars", "days = 30\nother = {\n"),
+        ("var.days", "z.auto.tfvars.json", "{\"other\":"),
+        ("jsondecode(file(\"${path.module}/logs.json\")).days", "logs.json", "{\"days\": 30,"),
+        ("max(yamldecode(file(\"logs.yaml\"))[\"days\"], 7)", "logs.yaml", "days: 30\nother: [a\n"),
+    ] {
+        let scratch = with_variable_file();
+        scratch.replace("main.tf", "var.days", value);
+        scratch.write(file, text);
+        let run = unchanged(&scratch, &fix(&["--adopt", GROUP, "--format", "json"]));
+        run.ends_with(1).says(&format!("{file} has a syntax error"));
+    }
+}
+
+#[test]
 fn check_and_diff_write_nothing_in_any_format() {
     let scratch = drifted();
     unchanged(&scratch, &fix(&["--adopt", "*", "--diff"])).ends_with(1).says("+  retention_in_days = 365 # A month.");
