@@ -8,7 +8,6 @@ use super::query::{ResourceInUse, ResourceQuery, Trace};
 use crate::config::terraform::{
     Instances, Lookup, ModuleId, Outline, ReferredInstance, Referrers, Repetition, SymbolKind, Truth,
 };
-use crate::language::address::ResourceAddress;
 use crate::language::eval::{FrameId, Mention, Unresolved, Value, unknown};
 use crate::project::FolderId;
 use crate::project::values::{Provenance, SharedEvaluator};
@@ -103,7 +102,7 @@ impl ResourceInUse<'_, '_, '_> {
         let found = attempt(self.world, || {
             self.has_companion_within(companion, test).or(|| {
                 let search = CompanionSearch { query: self.query, trace: self.trace, companion, test };
-                let is_asked_about = self.is_in_own_module && self.frame == FrameId::FIRST;
+                let is_asked_about = self.is_in_own_module() && self.frame == FrameId::FIRST;
                 if !is_asked_about || !self.query.may_find_above(companion, self.query.folder) {
                     return Truth::False;
                 }
@@ -288,24 +287,9 @@ impl SearchInUse<'_, '_, '_> {
     fn try_instance(&self, frame: FrameId, name: &str, position: usize) -> Truth {
         let (&CompanionSearch { query, trace, companion, test }, world) = (self.search, self.world);
         let outline = world.borrow().resolver.outline(frame);
-        let Some(((resource_type, resource_name), blocks)) =
-            name.split_once('.').zip(outline.get(SymbolKind::Resource, name))
-        else {
-            return Truth::False;
-        };
-        let (address, instances) = (&ResourceAddress::new(resource_type, resource_name), OnceCell::new());
-        let is_in_own_module = Arc::ptr_eq(&outline, query.module.values.outline());
-        let other = ResourceInUse {
-            query,
-            trace,
-            world,
-            frame,
-            address,
-            blocks: &blocks,
-            is_in_own_module,
-            position,
-            instances,
-        };
+        let Some((address, blocks)) = &outline.resource(name) else { return Truth::False };
+        let instances = OnceCell::new();
+        let other = ResourceInUse { query, trace, world, frame, address, blocks, position, instances };
         let links = other.lookup(&companion.link);
         let refers = Truth::any(links.iter().map(|found| found.exists.and(|| self.refers(&other.value(found)))));
         if refers == Truth::False {

@@ -70,7 +70,7 @@ impl ResourceInUse<'_, '_, '_> {
             }),
             Condition::RefersTo(other, condition) => self.refers_to(other, &|other| other.decide(condition)),
             // The others are about the text of the resource's own module.
-            _ if !self.is_in_own_module => self.trace.undecided("it asks about the code of another module"),
+            _ if !self.is_in_own_module() => self.trace.undecided("it asks about the code of another module"),
             Condition::Ignored(path) => module.declared(self.address).is_some_and(|own| own.ignores(path)).into(),
             Condition::Sibling(sibling) => self.explained(|| self.has_sibling(sibling)),
             Condition::Constant(path) => Truth::any(

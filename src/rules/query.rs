@@ -55,8 +55,7 @@ pub(super) struct ResourceInUse<'s, 'w, 'a> {
     pub frame: FrameId,
     pub address: &'s ResourceAddress,
     pub blocks: &'s Blocks<'s>,
-    /// Whether it is in the module of the query's own resource.
-    pub is_in_own_module: bool,
+
     /// Which of its instances it is.
     pub position: usize,
     /// The resource's instances. They are worked out only when something depends on them.
@@ -101,23 +100,12 @@ impl<'m, 'a> ResourceQuery<'m, 'a> {
         blocks: &Blocks,
         question: impl Fn(&ResourceInUse) -> T,
     ) -> Vec<(T, Trace)> {
-        let is_in_own_module =
-            Arc::ptr_eq(&world.borrow().resolver.outline(FrameId::FIRST), self.module.values.outline());
         let (mut answers, mut count) = (Vec::new(), 1);
         while answers.len() < count {
             let (trace, frame, position, instances) =
                 (Trace::default(), FrameId::FIRST, answers.len(), OnceCell::new());
-            let subject = ResourceInUse {
-                query: self,
-                trace: &trace,
-                world,
-                frame,
-                address,
-                blocks,
-                is_in_own_module,
-                position,
-                instances,
-            };
+            let subject =
+                ResourceInUse { query: self, trace: &trace, world, frame, address, blocks, position, instances };
             let answer = question(&subject);
             count = subject.instances.get().map_or(count, |instances| instances.list.len());
             answers.push((answer, trace));
@@ -156,6 +144,11 @@ impl Trace {
 }
 
 impl<'s> ResourceInUse<'s, '_, '_> {
+    /// Whether it is in the module of the query's own resource.
+    pub fn is_in_own_module(&self) -> bool {
+        Arc::ptr_eq(&self.world.borrow().resolver.outline(self.frame), self.query.module.values.outline())
+    }
+
     pub fn instances(&self) -> &Instances {
         self.instances.get_or_init(|| self.world.borrow_mut().instances(self.frame, self.blocks))
     }

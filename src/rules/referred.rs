@@ -39,21 +39,12 @@ impl ResourceInUse<'_, '_, '_> {
     ) -> Vec<Truth> {
         let outline = self.world.borrow().resolver.outline(frame);
         let Some(blocks) = &outline.get(SymbolKind::Resource, address.as_str()) else { return Vec::new() };
-        let is_in_own_module = Arc::ptr_eq(&outline, self.query.module.values.outline());
         let instances = self.world.borrow_mut().instances(frame, blocks);
         let mut answers = Vec::new();
         for (position, instance) in instances.list.iter().enumerate() {
             if key.is_none() || instance.key.is_none() || instance.key.as_deref() == key {
                 let instances = Arc::clone(&instances).into();
-                answers.push(test(&ResourceInUse {
-                    frame,
-                    address,
-                    blocks,
-                    is_in_own_module,
-                    position,
-                    instances,
-                    ..*self
-                }));
+                answers.push(test(&ResourceInUse { frame, address, blocks, position, instances, ..*self }));
             }
         }
         answers

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::condition::Sibling;
 use super::query::{ResourceInUse, ResourceQuery};
-use crate::config::terraform::{AlikeMember, Lookup, SymbolKind, Truth, identity};
-use crate::language::address::ResourceAddress;
+use crate::config::terraform::{AlikeMember, Lookup, Truth, identity};
 use crate::language::eval::{Mention, Value};
 use crate::language::syntax::AttrPath;
 
@@ -41,18 +40,12 @@ impl ResourceInUse<'_, '_, '_> {
 
     fn is_sibling(&self, (name, only): &AlikeMember, sibling: &Sibling) -> Truth {
         let outline = self.query.module.values.outline();
-        let Some(((resource_type, resource_name), blocks)) =
-            name.split_once('.').zip(outline.get(SymbolKind::Resource, name))
-        else {
-            return Truth::False;
-        };
-        let address = &ResourceAddress::new(resource_type, resource_name);
-        let instances = self.world.borrow_mut().instances(self.frame, &blocks);
+        let Some((address, blocks)) = &outline.resource(name) else { return Truth::False };
+        let instances = self.world.borrow_mut().instances(self.frame, blocks);
         let positions = only.map_or(0..instances.list.len().min(MOST_TRIED), |position| position..position + 1);
         let mut best = Truth::False;
         for position in positions {
-            let other =
-                ResourceInUse { address, blocks: &blocks, position, instances: Arc::clone(&instances).into(), ..*self };
+            let other = ResourceInUse { address, blocks, position, instances: Arc::clone(&instances).into(), ..*self };
             best = best.or(|| match &instances.open {
                 None if (address, position) == (self.address, self.position) => Truth::False,
                 Some(stop) if address == self.address && only.is_none() && self.may_be_several() => {

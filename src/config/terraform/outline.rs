@@ -13,6 +13,7 @@ use super::file::ConfigFile;
 use super::frames::Remembered;
 use super::name::Dialect;
 use super::referrers::Referrers;
+use crate::language::address::ResourceAddress;
 use crate::language::eval::Value;
 use crate::language::syntax::{AttrPath, Item, ItemId};
 use crate::system::lock::Lock;
@@ -96,6 +97,12 @@ impl Outline {
 
     pub fn names(&self, kind: SymbolKind) -> impl Iterator<Item = &String> {
         self.index(kind).keys()
+    }
+
+    /// The resource whose address is spelled so.
+    pub fn resource(&self, address: &str) -> Option<(ResourceAddress, Blocks<'_>)> {
+        let (resource_type, name) = address.split_once('.')?;
+        Some((ResourceAddress::new(resource_type, name), self.get(SymbolKind::Resource, address)?))
     }
 
     /// The addresses of the resources of one type.
