@@ -93,7 +93,7 @@ fn only_a_destination_says_why_it_cannot_take_a_change() {
 fn only_commit_and_settle_change_the_users_files() {
     assert_eq!(
         files_with(&LAYERS[1..12], &["write_all(&batch", "disk::write_all", " write_all}", " write_all,"]),
-        ["write/commit.rs", "commands/settle/edits.rs"]
+        ["write/commit.rs", "commands/settle/written.rs"]
     );
 }
 

@@ -68,7 +68,7 @@ pub struct Plan {
     pub(super) secrets: Vec<String>,
     /// The `-var` and `-var-file` flags that it was made with, in order. A saved plan does not say.
     pub variable_arguments: Option<Vec<String>>,
-    /// A saved plan does not say that either.
+    /// The workspace that it was made in. A saved plan does not say.
     pub workspace: Option<String>,
     /// Whether it was made with `-refresh-only`, and so compares nothing with the configuration.
     pub is_refresh_only: bool,
@@ -156,7 +156,7 @@ struct PlanJson<'a> {
     prior_state: Option<PriorState>,
     variables: Option<BTreeMap<String, Variable>>,
     configuration: Option<PlanConfiguration>,
-    action_invocations: Option<Vec<Invocation>>,
+    action_invocations: Option<Vec<ActionInvocation>>,
     output_changes: Option<HashMap<String, ChangeActions>>,
     #[serde(borrow)]
     resource_changes: Option<Vec<ResourceChange<'a>>>,
@@ -165,7 +165,7 @@ struct PlanJson<'a> {
 }
 
 #[derive(Deserialize)]
-struct Invocation {
+struct ActionInvocation {
     #[serde(default)]
     address: String,
 }

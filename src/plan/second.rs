@@ -20,7 +20,7 @@ pub struct NewChange {
 }
 
 impl Plan {
-    /// Outputs do not count. One that shows an attribute follows the real value at last.
+    /// Outputs do not count, because one that shows an adopted attribute now gets its real value.
     pub fn changes_beyond(&self, first: &Self) -> BTreeSet<NewChange> {
         let earlier: HashMap<_, _> =
             first.blocks.values().flatten().map(|each| (each.address.as_str(), each)).collect();

@@ -82,8 +82,8 @@ impl Plan {
             instances().filter(|(_, each)| each.action != but).map(|(index, _)| *index).collect()
         };
         let (old, new) = (indexes(PlannedAction::Create), indexes(PlannedAction::Delete));
-        let found = all.iter().filter_map(|series| self.handed_on(series, old != new));
-        let (HandedOn { mut sources, labels }, _) = found
+        let found = all.iter().filter_map(|series| self.shifted_values(series, old != new));
+        let (ShiftedValues { mut sources, labels }, _) = found
             .map(|each| {
                 let rank = (each.sources.len(), each.labels.as_ref().is_some_and(|labels| labels.len() == new.len()));
                 (each, rank)
@@ -98,8 +98,8 @@ impl Plan {
         Some(Shift { counted, changed: changed.collect(), sources, labels })
     }
 
-    /// Looks for a value that one instance gives up and another gets.
-    fn handed_on(&self, series: &Series, is_resized: bool) -> Option<HandedOn> {
+    /// Looks for a value that one instance has now, and another is planned to get.
+    fn shifted_values(&self, series: &Series, is_resized: bool) -> Option<ShiftedValues> {
         if series.values().filter(|each| is_changed(each)).count() < 2 {
             return None;
         }
@@ -126,9 +126,9 @@ impl Plan {
                 return None;
             }
             let labels = column.labels().filter(|labels| self.may_be_keys(attribute, labels, values.values()));
-            Some((HandedOn { sources: column.sources()?, labels }, is_name))
+            Some((ShiftedValues { sources: column.sources()?, labels }, is_name))
         };
-        let rank = |(each, is_name): &(HandedOn, bool)| (each.sources.len(), each.labels.is_some(), *is_name);
+        let rank = |(each, is_name): &(ShiftedValues, bool)| (each.sources.len(), each.labels.is_some(), *is_name);
         columns.iter().filter_map(in_column).max_by_key(rank).map(|(each, _)| each)
     }
 
@@ -155,7 +155,7 @@ fn is_changed(instance: &PlannedInstance) -> bool {
     instance.action.changes_attributes() || matches!(instance.action, PlannedAction::Create | PlannedAction::Delete)
 }
 
-struct HandedOn {
+struct ShiftedValues {
     /// For each index that gets a value, the one that has it now.
     sources: BTreeMap<usize, usize>,
     labels: Option<Vec<String>>,
@@ -171,7 +171,7 @@ struct Column {
 }
 
 impl Column {
-    /// `None` unless the attribute tells the instances apart, and some value changes hands.
+    /// `None` unless the attribute tells the instances apart, and some value goes from one to another.
     fn sources(&self) -> Option<BTreeMap<usize, usize>> {
         self.labels()?;
         let mut sources = BTreeMap::new();

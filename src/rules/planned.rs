@@ -32,7 +32,7 @@ impl<'p, 'a> ResourceInPlan<'p, 'a> {
             Condition::And(left, right) => self.decide(left).and(|| self.decide(right)),
             Condition::Or(left, right) => self.decide(left).or(|| self.decide(right)),
             Condition::Not(inner) => !self.decide(inner),
-            // These two speak of what the code tells. What the plan does not tell proves neither.
+            // These two settle what the code leaves undecided. What a plan leaves undecided stays so.
             Condition::Maybe(inner) | Condition::Surely(inner) => self.decide(inner),
             // A plan also has the values that the provider fills in.
             test if test.argument().is_some_and(|path| !self.query.writes(path)) => Truth::False,

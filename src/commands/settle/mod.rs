@@ -1,7 +1,6 @@
 //! `settle`: plans each root of an estate, writes what the plans call for, and plans again to see what is left.
 
 mod arguments;
-mod edits;
 mod error;
 mod folder;
 mod planner;
@@ -14,6 +13,7 @@ mod second;
 mod session;
 mod shared_files;
 mod tool;
+mod written;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -22,10 +22,10 @@ use miette::Diagnostic;
 use thiserror::Error;
 
 use self::arguments::Arguments;
-use self::edits::{Edits, is_about_the_writing};
 use self::planner::Planner;
 use self::schemas::SchemaRequests;
 use self::second::SecondPlans;
+use self::written::{WrittenFiles, is_about_the_writing};
 use super::check::{CheckCommand, CheckResult};
 use crate::engine::{NoteKind, Outcome, Run, on_workers};
 use crate::plan::Plans;
@@ -135,12 +135,13 @@ fn write_and_plan_again(
         if run.mode != Mode::Write || written.changes.is_empty() {
             return (written, None);
         }
-        let mut edits =
-            on_workers(|| Edits::new(&written.changes, &written.findings, &written.inseparable, planner, run.options));
+        let mut edits = on_workers(|| {
+            WrittenFiles::new(&written.changes, &written.findings, &written.inseparable, planner, run.options)
+        });
         let first: &BTreeMap<_, _> = &roots.iter().copied().zip(&plans.each).collect();
         let second = SecondPlans { planner, interrupts, first, findings: &written.findings }.make(&mut edits);
         written.findings.retain(|finding| edits.is_in_force(finding));
-        written.log.notes.retain(|note| edits.bears_out(&note.kind));
+        written.log.notes.retain(|note| edits.note_still_holds(&note.kind));
         written.log.tally.files_written = edits.files_written();
         (written, Some(second))
     });

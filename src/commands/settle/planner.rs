@@ -12,7 +12,7 @@ use super::error::ToolError;
 use super::folder::PlanFolder;
 use super::schedule::run_all;
 use super::schemas::SchemaRequests;
-use super::session::{Round, Session};
+use super::session::{RunningCommands, Session};
 use super::shared_files::{KeptLockFiles, has_plugin_cache};
 use super::tool::{AutoInit, Tool, generate_stack, is_named_terragrunt};
 use crate::plan::Plan;
@@ -90,24 +90,24 @@ impl<'a> Planner<'a> {
 
     /// No `init` runs beside a plan, since it may replace a provider in the plugin cache that the plan is using.
     pub fn plan(&self, roots: &[usize], schemas: Option<&SchemaRequests>, interrupts: &Interrupts) -> PlansByRoot {
-        let round = &Round::new(interrupts, Waiting::new(roots.len(), "planned"));
+        let running = &RunningCommands::new(interrupts, Waiting::new(roots.len(), "planned"));
         let mut plans: PlansByRoot =
-            self.generate_stacks(roots, round).into_iter().map(|(root, problem)| (root, Err(problem))).collect();
+            self.generate_stacks(roots, running).into_iter().map(|(root, problem)| (root, Err(problem))).collect();
         let open = roots.iter().filter(|root| !plans.contains_key(root));
         let mut stages: Stages = open.map(|&root| (root, Stage::Plan)).collect();
         let plan = |root, tool: &Tool, session: &Session| self.try_to_plan(root, tool, session, schemas);
         let to_plan = |stages: &Stages| roots_in(stages, |stage| matches!(stage, Stage::Plan));
 
-        stages.extend(self.advance(&to_plan(&stages), self.planning.jobs, round, plan));
+        stages.extend(self.advance(&to_plan(&stages), self.planning.jobs, running, plan));
         let to_init = roots_in(&stages, |stage| matches!(stage, Stage::Init));
         let _locks = KeptLockFiles::of(to_init.iter().map(|&root| &self.estate.roots[root]));
         let init = |root, tool: &Tool, session: &Session| self.init(root, tool, session);
-        stages.extend(self.advance(&to_init, self.init_jobs(&to_init), round, init));
-        stages.extend(self.advance(&to_plan(&stages), self.planning.jobs, round, plan));
+        stages.extend(self.advance(&to_init, self.init_jobs(&to_init), running, init));
+        stages.extend(self.advance(&to_plan(&stages), self.planning.jobs, running, plan));
 
         let left = roots_in(&stages, |stage| matches!(stage, Stage::PlanWithAutoInit));
         let _more_locks = KeptLockFiles::of(left.iter().map(|&root| &self.estate.roots[root]));
-        stages.extend(self.advance(&left, self.init_jobs(&left), round, |root, tool, session| {
+        stages.extend(self.advance(&left, self.init_jobs(&left), running, |root, tool, session| {
             Stage::Done(self.plan_one(root, tool, session, AutoInit::On, schemas).into())
         }));
 
@@ -126,17 +126,17 @@ impl<'a> Planner<'a> {
         &self,
         roots: &[usize],
         jobs: usize,
-        round: &Round,
+        running: &RunningCommands,
         work: impl Fn(usize, &Tool, &Session) -> Stage + Sync,
     ) -> Stages {
         run_all(roots, &self.before, jobs, |root| {
-            let stage = self.with_tool(root, round, |tool, session| Ok(work(root, tool, session)));
+            let stage = self.with_tool(root, running, |tool, session| Ok(work(root, tool, session)));
             let stage = stage.unwrap_or_else(|error| Stage::Done(Err(error).into()));
             if let Stage::Done(result) = &stage {
                 if let Err(error) = &**result {
-                    self.pass_on(root, error, round);
+                    self.pass_on(root, error, running);
                 }
-                round.waiting.advance();
+                running.waiting.advance();
             }
             stage
         })
@@ -187,27 +187,27 @@ impl<'a> Planner<'a> {
 
     /// Has the tool take note of the calls' sources. Returns the roots in which that fails.
     pub fn get(&self, roots: &[usize], interrupts: &Interrupts) -> BTreeMap<usize, Problem> {
-        let round = &Round::new(interrupts, Waiting::new(roots.len(), "installed"));
+        let running = &RunningCommands::new(interrupts, Waiting::new(roots.len(), "installed"));
         let results = run_all(roots, &self.before, self.planning.jobs, |root| {
-            let error = self.with_tool(root, round, |tool, session| tool.get(session)).err();
-            let error = error.inspect(|error| self.pass_on(root, error, round));
-            round.waiting.advance();
+            let error = self.with_tool(root, running, |tool, session| tool.get(session)).err();
+            let error = error.inspect(|error| self.pass_on(root, error, running));
+            running.waiting.advance();
             error
         });
         results.into_iter().filter_map(|(root, error)| Some((root, self.problem(root, error?)))).collect()
     }
 
     /// Brings the roots that stacks generate up to date. Returns those for which that fails.
-    pub fn generate_stacks(&self, roots: &[usize], round: &Round) -> BTreeMap<usize, Problem> {
+    pub fn generate_stacks(&self, roots: &[usize], running: &RunningCommands) -> BTreeMap<usize, Problem> {
         let mut by_stack: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for &root in roots {
             self.estate.roots[root].stack.iter().for_each(|stack| by_stack.entry(stack).or_default().push(root));
         }
         let mut failed = BTreeMap::new();
         for (stack, units) in by_stack {
-            let session = Session::new(round, self.place(stack));
+            let session = Session::new(running, self.place(stack));
             if let Err(error) = session.and_then(|session| generate_stack(stack, self.planning.program, &session)) {
-                self.pass_on(units[0], &error, round);
+                self.pass_on(units[0], &error, running);
                 let problem = Problem::new(error);
                 failed.extend(units.into_iter().map(|root| (root, self.in_root(root, "cannot be planned", &problem))));
             }
@@ -241,11 +241,11 @@ impl<'a> Planner<'a> {
     }
 
     /// Prints the tool's own errors, since the report refers to them.
-    fn pass_on(&self, root: usize, error: &ToolError, round: &Round) {
+    fn pass_on(&self, root: usize, error: &ToolError, running: &RunningCommands) {
         if let ToolError::Failed { command, errors } = error {
             let place = self.place(&self.estate.roots[root].directory);
             let heading = place.map(|place| format!("`{command}` failed in {place}:\n")).unwrap_or_default();
-            round.waiting.say(&format!("{heading}{}\n", errors.trim()));
+            running.waiting.say(&format!("{heading}{}\n", errors.trim()));
         }
     }
 
@@ -257,11 +257,11 @@ impl<'a> Planner<'a> {
     fn with_tool<T>(
         &self,
         root: usize,
-        round: &Round,
+        running: &RunningCommands,
         work: impl FnOnce(&Tool, &Session) -> Result<T, ToolError>,
     ) -> Result<T, ToolError> {
         let directory = &self.estate.roots[root].directory;
-        let session = &Session::new(round, self.place(directory))?;
+        let session = &Session::new(running, self.place(directory))?;
         if let Some(tool) = self.tools[root].get() {
             return work(tool, session);
         }

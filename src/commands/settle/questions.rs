@@ -27,7 +27,7 @@ pub enum Answer {
 /// the roots that have the same change in a resource of the same name.
 pub struct Question<'a> {
     /// Its change on each instance. There is at least one.
-    pub changes: Vec<(&'a PlannedChange, &'a PlannedAttribute)>,
+    pub changes: AskedChanges<'a>,
     /// For each of those that can be adopted.
     pub adoptions: Vec<&'a AdoptionOffer>,
     pub can_ignore: bool,
@@ -57,7 +57,7 @@ impl Question<'_> {
 }
 
 /// The changes that one question is about.
-type Changes<'a> = Vec<(&'a PlannedChange, &'a PlannedAttribute)>;
+type AskedChanges<'a> = Vec<(&'a PlannedChange, &'a PlannedAttribute)>;
 
 /// Adds the answers to `choices`.
 pub(super) fn ask_all(run: Run, planned: &[PlannedChange], ask: Ask, choices: &mut PlanChoices) -> Result<(), Problem> {
@@ -118,7 +118,7 @@ pub(super) fn ask_all(run: Run, planned: &[PlannedChange], ask: Ask, choices: &m
 }
 
 /// The changes that one entry would hide. Within one root, each call of a module is asked about by itself.
-fn by_entry(planned: &[PlannedChange]) -> Vec<Changes<'_>> {
+fn by_entry(planned: &[PlannedChange]) -> Vec<AskedChanges<'_>> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for change in planned {
         for attribute in change.attributes.iter().filter(|each| !each.is_settled || each.is_adopted) {
@@ -132,8 +132,8 @@ fn by_entry(planned: &[PlannedChange]) -> Vec<Changes<'_>> {
 }
 
 /// Joins the groups of different roots that would get the same question.
-fn across_roots(groups: Vec<Changes<'_>>) -> Vec<Changes<'_>> {
-    let mut joined: Vec<Changes> = Vec::new();
+fn across_roots(groups: Vec<AskedChanges<'_>>) -> Vec<AskedChanges<'_>> {
+    let mut joined: Vec<AskedChanges> = Vec::new();
     let mut by_question = BTreeMap::<_, Vec<(usize, BTreeSet<_>)>>::new();
     for group in groups {
         let facts = group.iter().map(|&(change, attribute)| {

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use miette::Diagnostic;
 use thiserror::Error;
 
-use super::edits::Edits;
 use super::planner::Planner;
 use super::proof;
-use super::session::Round;
+use super::session::RunningCommands;
+use super::written::WrittenFiles;
 use crate::engine::{Cause, Finding};
 use crate::plan::Plan;
 use crate::system::disk::Interrupts;
@@ -40,7 +40,7 @@ pub(super) struct SecondPlans<'a, 'p> {
 
 impl SecondPlans<'_, '_> {
     /// Returns the plans of the roots that the edits left in force reach, and the errors.
-    pub fn make(&self, edits: &mut Edits) -> (BTreeMap<usize, Plan>, Vec<Problem>) {
+    pub fn make(&self, edits: &mut WrittenFiles) -> (BTreeMap<usize, Plan>, Vec<Problem>) {
         let (mut plans, mut problems, mut changed) = (BTreeMap::new(), Vec::new(), edits.reached());
         loop {
             // A root that keeps some of its edits has not been seen with only those.
@@ -75,7 +75,7 @@ impl SecondPlans<'_, '_> {
     }
 
     /// A root whose first plan failed is left out, since a failure would say nothing about the edits.
-    fn plan(&self, roots: &BTreeSet<usize>, edits: &Edits) -> Vec<(usize, Result<Plan, Vec<Problem>>)> {
+    fn plan(&self, roots: &BTreeSet<usize>, edits: &WrittenFiles) -> Vec<(usize, Result<Plan, Vec<Problem>>)> {
         let planner = self.planner;
         let not_installed = planner.get(&self.planned(&(roots & &edits.reached_by_copies())), self.interrupts);
         let mut ready = self.planned(roots);
@@ -107,15 +107,15 @@ impl SecondPlans<'_, '_> {
     }
 
     /// Leaves each root able to plan as it did before, also after a Ctrl-C. Returns those whose files have changed.
-    fn undo(&self, failed: &BTreeSet<usize>, edits: &mut Edits) -> (BTreeSet<usize>, Vec<Problem>) {
+    fn undo(&self, failed: &BTreeSet<usize>, edits: &mut WrittenFiles) -> (BTreeSet<usize>, Vec<Problem>) {
         let (planner, with_copies) = (self.planner, edits.reached_by_copies());
         let (reached, mut problems) = edits.put_back(failed, planner.path);
         reached.iter().filter_map(|&root| planner.folder(root)).for_each(|folder| folder.clear_generated_overrides());
 
         let interrupts = &self.interrupts.only_repeated();
-        let round = Round::new(interrupts, Waiting::new(0, ""));
-        problems.extend(planner.generate_stacks(&self.planned(&reached), &round).into_values());
-        drop(round);
+        let running = RunningCommands::new(interrupts, Waiting::new(0, ""));
+        problems.extend(planner.generate_stacks(&self.planned(&reached), &running).into_values());
+        drop(running);
         for root in planner.get(&self.planned(&(&reached & &with_copies)), interrupts).into_keys() {
             problems.push(planner.in_root(root, NOT_SETTLED, &Problem::new(NotInstalled)));
         }

@@ -17,7 +17,7 @@ use crate::system::process::{self, Ending};
 use crate::system::progress::Waiting;
 
 /// What the commands that run at once share: one progress display, and the Ctrl-C that stops them.
-pub(super) struct Round<'a> {
+pub(super) struct RunningCommands<'a> {
     pub interrupts: &'a Interrupts,
     pub waiting: Waiting,
     stopping: Once,
@@ -26,12 +26,12 @@ pub(super) struct Round<'a> {
 /// A private folder for what the tool writes, which holds secrets. It is gone before a Ctrl-C takes effect.
 pub(super) struct Session<'a> {
     folder: TempDir,
-    round: &'a Round<'a>,
+    running: &'a RunningCommands<'a>,
     /// Where the commands run, if there are several roots.
     place: Option<String>,
 }
 
-impl<'a> Round<'a> {
+impl<'a> RunningCommands<'a> {
     pub fn new(interrupts: &'a Interrupts, waiting: Waiting) -> Self {
         Self { interrupts, waiting, stopping: Once::new() }
     }
@@ -46,14 +46,14 @@ impl<'a> Round<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(round: &'a Round<'a>, place: Option<String>) -> Result<Self, ToolError> {
-        if round.interrupts.has_arrived() {
+    pub fn new(running: &'a RunningCommands<'a>, place: Option<String>) -> Result<Self, ToolError> {
+        if running.interrupts.has_arrived() {
             return Err(ToolError::Interrupted);
         }
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        Ok(Self { folder: builder.prefix("tfsteady-").tempdir()?, round, place })
+        Ok(Self { folder: builder.prefix("tfsteady-").tempdir()?, running, place })
     }
 
     pub fn folder(&self) -> &Path {
@@ -75,11 +75,11 @@ impl<'a> Session<'a> {
         command.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
 
         let shown = format!("{name} {}", title.unwrap_or_default());
-        let mut run = || process::run(&mut command, None, self.round.interrupts, || self.round.tick(&name));
+        let mut run = || process::run(&mut command, None, self.running.interrupts, || self.running.tick(&name));
         let ending = match (title, &self.place) {
             (None, _) => run(),
-            (Some(_), None) => self.round.waiting.running(&shown, run),
-            (Some(_), Some(place)) => self.round.waiting.running(&format!("{shown} in {place}"), run),
+            (Some(_), None) => self.running.waiting.running(&shown, run),
+            (Some(_), Some(place)) => self.running.waiting.running(&format!("{shown} in {place}"), run),
         };
         match ending.map_err(|error| ToolError::Start(name.clone(), error))? {
             Ending::Exited(status) if status.success() => Ok(read_dump(&stdout).map_err(io::Error::other)?),

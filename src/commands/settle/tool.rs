@@ -262,15 +262,15 @@ fn without_hooks_output(mut output: Vec<u8>) -> Vec<u8> {
 
 fn find_document(output: &[u8]) -> Option<Range<usize>> {
     #[derive(Deserialize)]
-    struct Document {
+    struct TerraformJson {
         format_version: Option<IgnoredAny>,
     }
     let mut start = 0;
     loop {
         start += memchr::memchr(b'{', &output[start..])?;
-        let mut values = serde_json::Deserializer::from_slice(&output[start..]).into_iter::<Document>();
+        let mut values = serde_json::Deserializer::from_slice(&output[start..]).into_iter::<TerraformJson>();
         match values.next()? {
-            Ok(Document { format_version: Some(_) }) => return Some(start..start + values.byte_offset()),
+            Ok(TerraformJson { format_version: Some(_) }) => return Some(start..start + values.byte_offset()),
             Ok(_) => start += values.byte_offset(),
             Err(_) => start += 1,
         }

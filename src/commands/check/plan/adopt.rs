@@ -173,6 +173,7 @@ fn places_of(edits: &[ValueEdit]) -> Vec<Place> {
     places.collect::<BTreeSet<_>>().into_iter().collect()
 }
 
+/// An offer has no finding that would tell, so the destination is asked beforehand.
 fn is_writable(changes: &[Change]) -> bool {
     changes.iter().filter_map(Change::argument).all(|change| accept_value(&change.block).is_ok())
 }

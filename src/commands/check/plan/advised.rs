@@ -24,11 +24,11 @@ pub struct AdvisedChanges<'c>(HashMap<(FolderId, &'c InstanceAddress, &'c AttrPa
 impl<'c> AdvisedChanges<'c> {
     pub fn new(candidate: Candidate<'c, '_>, changes: &'c Changes) -> Self {
         let (query, paths) = (candidate.query(), candidate.view.paths());
-        let is_heard = |rule: &Rule| !candidate.skips(&rule.id) && !candidate.is_excepted_from(rule);
+        let is_wanted = |rule: &Rule| !candidate.skips(&rule.id) && !candidate.is_excepted_from(rule);
         let mut by_code = advice::of_all_rules(candidate);
-        by_code.retain(|advised| is_heard(advised.rule));
+        by_code.retain(|advised| is_wanted(advised.rule));
         let rules = candidate.rules.about(candidate.resource.resource_type());
-        let on: Vec<_> = rules.filter(|(rule, state)| state.applies(Truth::True) && is_heard(rule)).collect();
+        let on: Vec<_> = rules.filter(|(rule, state)| state.applies(Truth::True) && is_wanted(rule)).collect();
 
         let mut all = HashMap::default();
         for (planned, differences) in changes {
@@ -53,7 +53,7 @@ impl<'c> AdvisedChanges<'c> {
     }
 }
 
-/// A resource that the plan creates has no change to explain yet, and this is the last moment to mend it.
+/// A resource that the plan creates has no change to explain yet, so its advice comes from the code alone.
 pub fn on_creation(candidate: Candidate, has_changes: impl Fn(&Rule) -> bool) -> Vec<Proposal> {
     if !candidate.instances().iter().any(|planned| planned.instance.is_created) {
         return Vec::new();

@@ -61,7 +61,7 @@ pub struct PlannedAttribute {
     pub can_be_ignored: bool,
     /// Whether the command would also hide what may be an edit of another instance.
     pub hides_other_edits: bool,
-    /// Whether it would reach other roots than this one.
+    /// Whether the command would reach other roots than this one.
     pub reaches_other_roots: bool,
     /// The block's addresses, if an entry reaches several roots that have plans.
     pub shared_block: Option<Arc<BTreeSet<AddressInRoot>>>,
@@ -128,7 +128,7 @@ pub enum DataSource {
     Read(ResourceAddress),
     /// It is read only at apply.
     Deferred(Address),
-    /// The same, in another module that may hand the value on.
+    /// It is read only at apply, in another module that may pass the value on.
     MaybeDeferred(Address),
 }
 

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::changes::Changes;
 use super::relocations::{Relocation, Relocations};
-use super::upstream::Upstream;
+use super::sources::ArgumentSources;
 use crate::config::terragrunt::MockOutput;
 use crate::engine::{Candidate, Planned};
 use crate::language::address::InstanceAddress;
@@ -70,11 +70,11 @@ fn harm(candidate: Candidate, planned: Planned, difference: &Difference) -> Opti
     if matches!(difference.origin, ChangeOrigin::Outside | ChangeOrigin::Conflict) {
         return document();
     }
-    let upstream = LazyCell::new(|| Upstream::of(candidate, planned, &difference.path));
-    let upstream = || &*upstream;
-    mock_output(candidate, planned, difference, upstream)
-        .or_else(|| lockout(planned, difference, upstream))
-        .or_else(|| new_token(difference, upstream))
+    let sources = LazyCell::new(|| ArgumentSources::of(candidate, planned, &difference.path));
+    let sources = || &*sources;
+    mock_output(candidate, planned, difference, sources)
+        .or_else(|| lockout(planned, difference, sources))
+        .or_else(|| new_token(difference, sources))
         .or_else(|| is_side_effect(candidate, planned, difference).then_some(Harm::SideEffect))
         .or_else(document)
 }
@@ -83,7 +83,7 @@ fn mock_output<'u>(
     candidate: Candidate,
     planned: Planned,
     difference: &Difference,
-    upstream: impl Fn() -> &'u Upstream,
+    sources: impl Fn() -> &'u ArgumentSources,
 ) -> Option<Harm> {
     let analysis = candidate.analysis();
     let FolderKind::Unit { unit, .. } = analysis.graph[planned.root].kind else { return None };
@@ -103,7 +103,7 @@ fn mock_output<'u>(
         _ => true,
     };
     let harm = Harm::MockOutput { dependency: mock.dependency.clone(), is_applied: holds(real, mock) };
-    upstream().root_variables.iter().any(may_be_an_output).then_some(harm)
+    sources().root_variables.iter().any(may_be_an_output).then_some(harm)
 }
 
 fn holds(value: &Json, mock: &MockOutput) -> bool {
@@ -118,20 +118,20 @@ fn holds(value: &Json, mock: &MockOutput) -> bool {
     }
 }
 
-fn lockout<'u>(planned: Planned, difference: &Difference, upstream: impl Fn() -> &'u Upstream) -> Option<Harm> {
+fn lockout<'u>(planned: Planned, difference: &Difference, sources: impl Fn() -> &'u ArgumentSources) -> Option<Harm> {
     let by_reference = || {
         let mut destroyed = planned.plan.destroyed_credentials();
-        destroyed.find(|each| difference.is_unknown && upstream().resources.contains(&each.address.block)).cloned()
+        destroyed.find(|each| difference.is_unknown && sources().resources.contains(&each.address.block)).cloned()
     };
     planned.plan.destroyed_credential_at(planned.instance, &difference.path).or_else(by_reference).map(Harm::LocksOut)
 }
 
-fn new_token<'u>(difference: &Difference, upstream: impl Fn() -> &'u Upstream) -> Option<Harm> {
+fn new_token<'u>(difference: &Difference, sources: impl Fn() -> &'u ArgumentSources) -> Option<Harm> {
     // The same local or variable may hold other values beside the token, and those are not secrets.
     if !difference.holds_a_secret && !difference.is_unknown {
         return None;
     }
-    upstream().data_sources.iter().find_map(|(source, attribute)| {
+    sources().data_sources.iter().find_map(|(source, attribute)| {
         let token = KNOWN_VALUES.token.get(source.resource.resource_type())?;
         let is_token = attribute.as_ref().is_none_or(|attribute| token.attributes.contains(attribute));
         is_token.then(|| Harm::NewToken { source: source.clone(), cure: token.cure.as_deref() })

@@ -16,8 +16,8 @@ mod protection;
 mod real_values;
 mod relocations;
 mod shared;
+mod sources;
 mod unplanned;
-mod upstream;
 
 pub use choices::PlanChoices;
 pub use explained::{DataSource, PlannedAttribute, PlannedChange};

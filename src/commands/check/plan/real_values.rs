@@ -23,7 +23,7 @@ pub struct RealValue {
     pub folder: FolderId,
     pub address: InstanceAddress,
     pub subject: Arc<Subject>,
-    /// That of the instance.
+    /// Where the instance is reported.
     pub place: Place,
     pub difference: Difference,
     pub real: Json,
@@ -127,7 +127,6 @@ impl<'c, 'a> InstanceValues<'c, 'a> {
     /// An attribute that the block has, or is `gaining`, and beside which the provider would reject a new one.
     fn in_conflict_with(&self, name: &str, gaining: &[&str]) -> Option<String> {
         let limits = ArgumentLimits::of(self.candidate.resource.resource_type())?;
-
         let mut others =
             self.sides.real.as_object()?.keys().filter(|other| *other != name && limits.conflicts(name, other));
         // A block that has both sets one of them to null. If the plan changes this one, that is the other.

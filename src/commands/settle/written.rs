@@ -12,7 +12,7 @@ use crate::system::problem::Problem;
 use crate::write::WriteEvent;
 
 /// An edit is named by its position among the changes, and a root by its position in the estate.
-pub(super) struct Edits<'a> {
+pub(super) struct WrittenFiles<'a> {
     changes: &'a [FileChange],
     /// For each edit that has not been put back, the roots that it reaches.
     in_force: BTreeMap<usize, BTreeSet<usize>>,
@@ -21,7 +21,7 @@ pub(super) struct Edits<'a> {
     by_path: BTreeMap<&'a Path, usize>,
 }
 
-impl<'a> Edits<'a> {
+impl<'a> WrittenFiles<'a> {
     pub fn new(
         changes: &'a [FileChange],
         findings: &[Finding],
@@ -113,7 +113,7 @@ impl<'a> Edits<'a> {
     }
 
     /// Whether the note is about the writing, and still true.
-    pub fn bears_out(&self, note: &NoteKind) -> bool {
+    pub fn note_still_holds(&self, note: &NoteKind) -> bool {
         match note {
             NoteKind::Write(
                 WriteEvent::HardLink(path) | WriteEvent::Vendored(path, _) | WriteEvent::Regenerate(path),

@@ -12,7 +12,7 @@ const MOST_REFERENCES: usize = 256;
 
 /// Where the references end. A reference to a part of a local or a variable counts as one to all of it.
 #[derive(Default)]
-pub struct Upstream {
+pub struct ArgumentSources {
     pub resources: BTreeSet<Address>,
     /// Each with the attribute that is read, if that is written right after its name.
     pub data_sources: BTreeSet<(Address, Option<String>)>,
@@ -30,12 +30,12 @@ fn written_in(module: &ModulePath, call: Option<&str>, item: Item) -> Vec<Writte
     item.references().into_iter().filter_map(written).collect()
 }
 
-impl Upstream {
+impl ArgumentSources {
     pub fn of(candidate: Candidate, planned: Planned, path: &AttrPath) -> Self {
         let (analysis, module) = (candidate.analysis(), &planned.instance.address.block.module);
         let mut pending: Vec<_> =
             items_at(candidate, path).into_iter().flat_map(|item| written_in(module, None, item)).collect();
-        let (mut upstream, mut seen) = (Self::default(), BTreeSet::new());
+        let (mut sources, mut seen) = (Self::default(), BTreeSet::new());
         while let Some(written) = pending.pop().filter(|_| seen.len() < MOST_REFERENCES) {
             if !seen.insert(written.clone()) {
                 continue;
@@ -53,7 +53,7 @@ impl Upstream {
             let address = |kind, name| Address { module: module.clone(), resource: ResourceAddress::new(kind, name) };
             match (&names.iter().map(String::as_str).collect::<Vec<_>>()[..], module.names()) {
                 (["var", name, ..], []) => {
-                    upstream.root_variables.insert((*name).to_owned());
+                    sources.root_variables.insert((*name).to_owned());
                 }
                 (["var", name, ..], [outer @ .., call]) => {
                     follow(module.prefix(outer.len()), SymbolKind::Call, call, Some(name));
@@ -70,15 +70,15 @@ impl Upstream {
                     follow(module.clone(), kind, name, Some("for_each"));
                 }
                 (["data", kind, name, rest @ ..], _) => {
-                    upstream.data_sources.insert((address(kind, name), rest.first().map(ToString::to_string)));
+                    sources.data_sources.insert((address(kind, name), rest.first().map(ToString::to_string)));
                 }
                 ([kind, name, ..], _) if kind.contains('_') => {
-                    upstream.resources.insert(address(kind, name));
+                    sources.resources.insert(address(kind, name));
                 }
                 _ => {}
             }
         }
-        upstream
+        sources
     }
 }
 
