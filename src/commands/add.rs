@@ -74,9 +74,7 @@ impl Add {
                 let kind = NoteKind::SetsKey { address: resource.address().clone(), path: path.clone() };
                 log.note(Some(candidate.place()), kind);
             }
-            if asked.contains(path)
-                && let Some(protected) = candidate.protection(path, None)
-            {
+            if let Some(protected) = candidate.protection(path, None) {
                 log.note(None, NoteKind::Hides(path.clone(), protected));
             }
         }

@@ -6,13 +6,13 @@ use super::tags::resources;
 use crate::config::overrides::{OverrideFile, PLACEHOLDER};
 use crate::config::terraform::{Part, Setting, TagKey};
 use crate::engine::{
-    Action, Analysis, Candidate, Cause, Command, Log, ModuleView, NoteKind, Outcome, Proposal, Proposals, Run,
-    StaysIgnored,
+    Action, Analysis, BlockName, Candidate, Cause, Command, Log, ModuleView, NoteKind, Outcome, Proposal, Proposals,
+    Run, StaysIgnored,
 };
 use crate::language::address::ResourcePattern;
 use crate::language::edit::Argument;
 use crate::language::lifecycle::{Lifecycle, LifecycleFlag};
-use crate::language::syntax::AttrPath;
+use crate::language::syntax::{AttrPath, PathSet};
 use crate::project::FileOrigin;
 use crate::rules::{Check, Decision};
 use crate::write::{Change, ListEntry, Operation, StaleOverrides};
@@ -35,6 +35,9 @@ impl Remove {
         let paths = [self.request.paths.clone(), resources::paths(candidate, &self.request)].concat();
         let forced = self.is_forced.then(|| force(candidate, &paths)).flatten();
         let mut all: Vec<_> = forced.or_else(|| entries(candidate, &paths, log)).into_iter().collect();
+        if let [(removed, Action::Change(_))] = &all[..] {
+            note_managed_again(candidate, &removed.paths, self.is_forced, log);
+        }
         all.extend(
             self.request.set.iter().filter_map(|(&flag, &value)| unset(candidate, flag, value, self.is_forced, log)),
         );
@@ -82,7 +85,14 @@ impl Command for Remove {
 
     fn propose(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, MatchCount) {
         let on_provider = |provider: &WrittenProvider| self.on_provider(analysis, provider).into_iter().collect();
-        self.request.propose(analysis, log, |candidate, log| self.on_resource(candidate, log), on_provider)
+        let (proposals, count) =
+            self.request.propose(analysis, log, |candidate, log| self.on_resource(candidate, log), on_provider);
+        for proposal in proposals.all.iter().filter(|proposal| !proposal.changes().is_empty()) {
+            if matches!(proposal.subject.block, BlockName::Provider(_)) {
+                proposal.lifecycle.paths.iter().for_each(|path| log.note(None, NoteKind::ManagedAgain(path.clone())));
+            }
+        }
+        (proposals, count)
     }
 
     fn patterns(&self) -> &[ResourcePattern] {
@@ -91,6 +101,20 @@ impl Command for Remove {
 
     fn can_work_from(&self, _: &[&OverrideFile], _: bool) -> bool {
         !self.is_forced
+    }
+}
+
+/// An entry that did nothing, or whose attribute stays ignored, leaves the next apply as it is.
+fn note_managed_again(candidate: Candidate, removed: &[AttrPath], is_forced: bool, log: &mut Log) {
+    let Candidate { view, module, resource, .. } = candidate;
+    let in_force = resource.list_part();
+    let modules_own = view.file(in_force).ours.map(|ours| ours.repeated(in_force.declaration)).unwrap_or_default();
+    let goes = |path: &AttrPath| removed.contains(path) && (is_forced || !modules_own.contains(path));
+    let kept: PathSet = in_force.list().paths().filter(|path| !goes(path)).collect();
+    for path in in_force.list().paths().filter(|path| !kept.covers(path)) {
+        if !module.is_certainly_refused(resource, path) {
+            log.note(None, NoteKind::ManagedAgain(path.clone()));
+        }
     }
 }
 

@@ -44,6 +44,13 @@ pub enum SuggestedCommand {
     AddTag(String, BTreeSet<PathBuf>),
     Add(Box<SuggestedEdit>),
     Remove(Box<SuggestedEdit>),
+    /// `add`, and then `remove`.
+    Replace {
+        wrong: Box<SuggestedEdit>,
+        right: Box<SuggestedEdit>,
+    },
+    /// `audit --fix`, with the PATH.
+    AuditFix(PathBuf),
 }
 
 /// `[DIR//]ADDRESS`. Among several plans it has the directory, because most modules call their resources `this`.

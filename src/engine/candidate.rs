@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -23,8 +24,7 @@ use crate::language::lifecycle::Lifecycle;
 use crate::language::secrets::{has_secret_reference, is_secret_name};
 use crate::language::syntax::{AttrPath, Step};
 use crate::plan::{Difference, ResourceBlock};
-use crate::project::FolderKind;
-use crate::project::call_of_installed;
+use crate::project::{FolderKind, call_of_installed};
 use crate::rules::{Basis, Decision, Hit, Protected, ResourceQuery, Rule, RuleSet};
 use crate::write::{ListEntry, Obstacle, Operation, TargetBlock, TargetKind};
 
@@ -112,6 +112,14 @@ impl<'c, 'a> Candidate<'c, 'a> {
             _ => self.place().file,
         };
         Box::new(SuggestedEdit { resources: ResourcePattern::of_block(&address), lifecycle, file, reach: self.reach() })
+    }
+
+    /// The same for an edit to a list that is reported in `file`. If that is an override file, the PATH has to hold
+    /// the resource's own block too.
+    pub fn suggested_edit_in(self, file: &Path, lifecycle: Lifecycle) -> Box<SuggestedEdit> {
+        let (mut edit, own) = (self.suggested_edit(lifecycle), self.place().file);
+        edit.file = file.parent().filter(|&parent| file != own && own.parent() == Some(parent)).unwrap_or(file).into();
+        edit
     }
 
     /// The patterns of `add` or `remove` that are about it.

@@ -4,6 +4,8 @@
 use std::path::Path;
 
 use foldhash::HashSet;
+use miette::Diagnostic;
+use thiserror::Error;
 
 use super::analysis::Analysis;
 use super::log::{Fault, FaultKind, Gap, GapCause, Log, NoteKind};
@@ -11,13 +13,22 @@ use super::place::Place;
 use crate::config::terraform::ConfigFile;
 use crate::config::terraform::skip::{self, Skip};
 use crate::language::wildcard::Wildcard;
-use crate::project::{FolderId, FolderKind};
+use crate::project::{FolderId, FolderKind, UnitNode};
 use crate::rules::{Check, RuleSet, UnknownRule};
+use crate::system::problem::Problem;
 use crate::system::text::Text;
+
+#[derive(Debug, Error, Diagnostic)]
+#[error("is not a file that tfsteady reads")]
+#[diagnostic(help(
+    "It reads *.tf, *.tofu, their JSON forms and terragrunt.hcl. For a shared Terragrunt file, name the units that include it."
+))]
+struct NotConfiguration;
 
 pub fn inspect(analysis: &Analysis, log: &mut Log) {
     let graph = analysis.graph;
     graph.problems.iter().for_each(|problem| log.fail(problem));
+    check_other_files(analysis, log);
     if analysis.placement.is_none() {
         let is_inside = |path: &Path| analysis.focus.scope.contains(path);
         for settings in graph.settings.iter().filter(|settings| settings.path.as_deref().is_some_and(is_inside)) {
@@ -54,6 +65,20 @@ pub fn inspect(analysis: &Analysis, log: &mut Log) {
         .map(|used| used.stack.listed());
     log.tally.files +=
         stacks.filter(|stack| analysis.focus.covers(stack) && seen.insert(stack.path.as_os_str())).count();
+}
+
+/// A file that units include may be named beside other PATHs, so that it can be written. Alone, it has nothing to check.
+fn check_other_files(analysis: &Analysis, log: &mut Log) {
+    let scope = analysis.focus.scope;
+    let has_more = !scope.directories.is_empty() || scope.other_files().count() < scope.files.len();
+    for file in scope.other_files() {
+        let includes_it = |node: &UnitNode| {
+            node.unit.generate_block_files.contains(file) || node.unit.parents.iter().any(|(path, _)| path == file)
+        };
+        if !has_more || !analysis.graph.units.iter().any(includes_it) {
+            log.fail(&Problem::in_file(file, NotConfiguration));
+        }
+    }
 }
 
 /// A broken file is an error inside the PATHs. Outside them, it is only something that was not seen.

@@ -156,6 +156,8 @@ pub enum NoteKind {
     TagsOfItsOwn,
     /// What an entry that `add` writes will hide changes to.
     Hides(AttrPath, Protected),
+    /// `remove` takes out the entry that ignores it.
+    ManagedAgain(AttrPath),
     ScaleSetImport,
     ExcludedPath(PathBuf),
     OnlyOverridden(PathBuf),

@@ -22,17 +22,9 @@ use crate::system::problem::Problem;
 use crate::system::progress::Progress;
 
 #[derive(Debug, Error, Diagnostic)]
-enum NothingToRead {
-    #[error("holds no Terraform, OpenTofu or Terragrunt file")]
-    #[diagnostic(help("tfsteady reads *.tf, *.tofu, their JSON forms and terragrunt.hcl. Check the path."))]
-    Directory,
-
-    #[error("is not a file that tfsteady reads")]
-    #[diagnostic(help(
-        "It reads *.tf, *.tofu, their JSON forms and terragrunt.hcl. For a shared Terragrunt file, name the units that include it."
-    ))]
-    File,
-}
+#[error("holds no Terraform, OpenTofu or Terragrunt file")]
+#[diagnostic(help("tfsteady reads *.tf, *.tofu, their JSON forms and terragrunt.hcl. Check the path."))]
+struct NothingToRead;
 
 /// The result of the walk: the project's directories with their files scanned, and nothing linked yet.
 #[derive(Debug, Default)]
@@ -159,10 +151,8 @@ impl Discovery {
     fn check_paths(&mut self, reader: &Reader, scope: &PathScope) {
         let names_configuration =
             |file: &Path| is_configuration(&file.file_name().unwrap_or_default().to_string_lossy());
-        for file in &scope.files {
-            if !names_configuration(file) {
-                self.problems.push(Problem::in_file(file, NothingToRead::File));
-            } else if let Some(why) = reader.inheritance.at(file.parent().unwrap_or(file)).leaves_out(file, false) {
+        for file in scope.files.iter().filter(|file| names_configuration(file)) {
+            if let Some(why) = reader.inheritance.at(file.parent().unwrap_or(file)).leaves_out(file, false) {
                 self.left_out_paths.push((file.clone(), why));
             }
         }
@@ -185,7 +175,7 @@ impl Discovery {
                 // A wrong path is an error, and one whose files are all ignored is not.
                 && !visible_files(directory).any(|file| names_configuration(&file))
             {
-                self.problems.push(Problem::in_file(directory, NothingToRead::Directory));
+                self.problems.push(Problem::in_file(directory, NothingToRead));
             }
         }
     }

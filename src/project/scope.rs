@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use miette::Diagnostic;
 use thiserror::Error;
 
+use super::reader::is_configuration;
 use crate::system::disk::Disk;
 use crate::system::paths::RealPath;
 use crate::system::problem::Problem;
@@ -62,6 +63,11 @@ impl PathScope {
 
     pub fn contains(&self, path: &Path) -> bool {
         self.files.contains(path) || path.ancestors().any(|ancestor| self.directories.contains(ancestor))
+    }
+
+    /// The PATHs that are files of another kind than Terraform's, a unit's or a stack's.
+    pub fn other_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.iter().filter(|file| !is_configuration(&file.file_name().unwrap_or_default().to_string_lossy()))
     }
 
     /// Whether a PATH is this directory, or lies below it.

@@ -13,10 +13,21 @@ use crate::rules::Protected;
 
 const LISTED: usize = 3;
 
+/// Nobody here can change what a remote module lists itself, so by default that is only counted.
+fn listed<'v>(view: &'v View) -> impl Iterator<Item = &'v WordedEntry> {
+    view.report.entries.iter().filter(|entry| view.is_verbose || !entry.is_remote)
+}
+
+/// A sentence about the entries that are not listed.
+pub(super) fn only_counted(view: &View) -> Option<String> {
+    let count = view.report.entries.len() - listed(view).count();
+    (count > 0).then(|| format!("Remote modules have {} of their own, which --verbose lists.", counted(count, "entry")))
+}
+
 /// What hides credentials or access comes first, and then what is ignored most.
-pub(super) fn by_attribute(report: &Report) -> IndexMap<(&str, Option<Protected>), Vec<&WordedEntry>> {
+pub(super) fn by_attribute<'v>(view: &'v View) -> IndexMap<(&'v str, Option<Protected>), Vec<&'v WordedEntry>> {
     let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
-    for entry in &report.entries {
+    for entry in listed(view) {
         groups.entry((entry.path.as_str(), entry.hides)).or_default().push(entry);
     }
     groups.sort_by_cached_key(|(path, hides), entries| (hides.is_none(), Reverse(entries.len()), *path));
@@ -35,15 +46,17 @@ pub(super) fn write_entries(view: &View, out: &mut dyn Write) -> io::Result<()> 
     if !view.report.is_audit {
         return Ok(());
     }
-    let entries = &view.report.entries;
+    let entries: Vec<_> = listed(view).collect();
     let marked = entries.iter().filter(|entry| entry.hides.is_some()).count();
     let legend = if marked == 0 {
         String::new()
     } else {
         format!(" A ! marks {} that may hide a change to credentials, access or a safeguard.", counted(marked, "entry"))
     };
-    writeln!(out, "Found {}.{legend}\n", counted(entries.len(), "ignore_changes entry"))?;
-    for ((path, hides), entries) in by_attribute(view.report) {
+    writeln!(out, "Found {}.{legend}", counted(entries.len(), "ignore_changes entry"))?;
+    only_counted(view).iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
+    writeln!(out)?;
+    for ((path, hides), entries) in by_attribute(view) {
         let mark = if hides.is_some() { '!' } else { ' ' };
         writeln!(out, "{mark} {} ({}{})", printable(path), counted(entries.len(), "entry"), hiding(hides))?;
         let (shown, rest) = view.abridged(&entries, LISTED);

@@ -75,6 +75,7 @@ pub(super) fn write<'a>(view: &View<'a>, out: &mut dyn Write) -> io::Result<()> 
         let (file, line) = (view.path(&entry.place.file), entry.place.location.line);
         let mut json =
             json!({ "file": file, "line": line, "address": entry.address, "path": entry.path, "hides": entry.hides.map(protected) });
+        json["remote"] = entry.is_remote.into();
         if report.plans > 0 {
             json["hiding"] = entry.is_hiding.into();
         }

@@ -73,7 +73,7 @@ fn sections(view: &View) -> Vec<Section> {
             plan::moved_blocks(each).iter().map(|line| format!("\n      {}", printable(line))).collect();
         format!("{}{}\n{lines}", root(&each.root), escaped(&each.advice))
     });
-    let entries = audit::by_attribute(report).into_iter().map(|((path, hides), entries)| {
+    let entries = audit::by_attribute(view).into_iter().map(|((path, hides), entries)| {
         format!("{}: {}{}", code(path), counted(entries.len(), "entry"), audit::hiding(hides))
     });
     let unexamined = summary::unexamined_groups(report).into_iter().map(|((reason, help), by_source)| {
@@ -105,7 +105,7 @@ fn sections(view: &View) -> Vec<Section> {
         .extend(groups.into_iter().map(|((status, rule), findings)| findings_section(view, status, rule, &findings)));
     sections.push(Section { is_whole: true, ..section("What the plan changes", &mut planned.into_iter()) });
     sections.push(Section { is_whole: true, ..section("What `moved` blocks would keep", &mut moves.into_iter()) });
-    sections.push(section("Not managed by Terraform", &mut entries.into_iter()));
+    sections.push(section("Not managed by Terraform", &mut entries.chain(audit::only_counted(view))));
     let settings = audit::by_setting(report)
         .into_iter()
         .map(|(setting, all)| format!("{}: {}", code(&setting), counted(all.len(), "resource")));

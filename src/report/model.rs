@@ -122,6 +122,8 @@ pub struct WordedEntry {
     /// A path, or `all`.
     pub path: String,
     pub hides: Option<Protected>,
+    /// Whether a remote module lists it itself.
+    pub is_remote: bool,
     /// With a plan, whether the real value differs from the configuration's, if that can be told.
     pub is_hiding: Option<bool>,
 }

@@ -81,6 +81,10 @@ pub enum Decision {
     RepeatIn(String),
     SetValues,
     Repair(Repair),
+    /// These spellings would work, and ignore something else than the entries do now.
+    Respell(Vec<AttrPath>),
+    /// `audit --fix` writes these spellings, and drops the entries that have none.
+    RepairInAudit(Vec<AttrPath>),
     /// The right spelling of a useless entry would hide something.
     WouldHide {
         right: AttrPath,

@@ -27,6 +27,8 @@ pub struct ListedEntry {
     /// `None` for `all`.
     pub path: Option<AttrPath>,
     pub hides: Option<Protected>,
+    /// Whether a remote module lists it itself.
+    pub is_remote: bool,
     /// With a plan, whether the real value differs from the configuration's, if that can be told.
     pub is_hiding: Option<bool>,
     /// What `audit --fix` makes of it, if it is repaired: nothing, or another spelling.
@@ -43,11 +45,13 @@ pub struct ListedSetting {
     pub address: Address,
 }
 
-/// `repairs` are those of the list in force.
 pub(super) fn list_entries(candidate: Candidate, repairs: &[Proposal], inventory: &mut Inventory) {
     let Candidate { view, resource, .. } = candidate;
     let in_force = resource.list_part();
+    let repeated = view.file(in_force).ours.map(|ours| ours.repeated(in_force.declaration)).unwrap_or_default();
+    let is_repeated = |path: &AttrPath| view.folder.base.is_none() && repeated.contains(path);
     let entry = |span, path: Option<AttrPath>, hides, repaired| ListedEntry {
+        is_remote: candidate.is_someone_elses(in_force) || path.as_ref().is_some_and(is_repeated),
         is_hiding: path.as_ref().and_then(|path| is_hiding(candidate, path)),
         place: view.place(in_force, span),
         address: candidate.address(),
@@ -64,7 +68,9 @@ pub(super) fn list_entries(candidate: Candidate, repairs: &[Proposal], inventory
     let mut repaired: HashMap<usize, Option<AttrPath>> = HashMap::default();
     let made = repairs.iter().filter(|proposal| !candidate.is_silenced(&proposal.rule_or_check));
     for change in made.flat_map(Proposal::changes).filter_map(Change::argument) {
-        if let Operation::Repair(repairs) = &change.operation {
+        let is_of_list_in_force = change.block.item == in_force.declaration.block
+            && change.block.member().is_some_and(|member| std::ptr::eq(&*member.file, in_force.file));
+        if is_of_list_in_force && let Operation::Repair(repairs) = &change.operation {
             repaired.extend(repairs.iter().map(|repair| (repair.position, repair.respelled.clone())));
         }
     }

@@ -1,14 +1,14 @@
-//! The audit's findings about single entries of one list.
+//! The findings about single entries of one list.
 
 use foldhash::HashMap;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::config::schema::Refusal;
 use crate::config::terraform::{Entry, Evidence, Part, Repair};
-use crate::engine::{Action, Candidate, Cause, EntryFault, Proposal};
+use crate::engine::{Action, Advice, Candidate, Cause, EntryFault, Proposal, SuggestedCommand};
 use crate::language::edit::Argument;
 use crate::language::lifecycle::Lifecycle;
-use crate::language::syntax::{AttrPath, Step};
+use crate::language::syntax::{AttrPath, PathSet, Step};
 use crate::rules::{Check, Decision};
 use crate::write::{EntryRepair, Operation};
 
@@ -24,7 +24,8 @@ enum Answer {
     ByHand(Decision),
 }
 
-pub fn propose<'a>(candidate: Candidate<'_, 'a>, part: Part<'a>) -> Vec<Proposal> {
+/// `added` are the entries that the same run adds to the list in force.
+pub fn propose<'a>(candidate: Candidate<'_, 'a>, part: Part<'a>, added: &PathSet) -> Vec<Proposal> {
     // Nobody can act on a fault in someone else's list, or in our copy of it.
     if !candidate.view.is_users(part) || !candidate.view.file(part).is_reported {
         return Vec::new();
@@ -34,7 +35,12 @@ pub fn propose<'a>(candidate: Candidate<'_, 'a>, part: Part<'a>) -> Vec<Proposal
         entries.iter().enumerate().rev().map(|(position, entry)| (entry.path.clone(), position)).collect();
     let mut groups: IndexMap<(&str, bool), Vec<(usize, Flaw)>> = IndexMap::new();
     let mut dropped = Vec::new();
+    let is_in_force = part.file_index == candidate.resource.list_part().file_index;
     for (position, entry) in entries.iter().enumerate() {
+        // The next run would only call it redundant.
+        if is_in_force && added.has_parent_of(&entry.path) {
+            continue;
+        }
         let Some(mut flaw) = redundancy(entry, position, &first_seen).or_else(|| flaw(candidate, entry)) else {
             continue;
         };
@@ -116,11 +122,29 @@ fn repair(candidate: Candidate, part: Part, flaws: &[(usize, Flaw)]) -> Action {
     let mut repairs = Vec::new();
     for &(position, ref flaw) in flaws {
         let respelled = match &flaw.cure {
-            Answer::ByHand(decision) => return Action::decide(decision.clone()),
+            Answer::ByHand(decision) => return Action::decide(by_hand(candidate, part, flaws, decision)),
             Answer::Drop => None,
             Answer::Respell(right) => Some(right.clone()),
         };
         repairs.push(EntryRepair { position, entry: part.list().entries()[position].path.clone(), respelled });
     }
     Action::Change(vec![candidate.target(part).change(Argument::IGNORE_CHANGES, Operation::Repair(repairs), None)])
+}
+
+/// The command takes the entries out. If each has one right spelling, it adds those first.
+fn by_hand(candidate: Candidate, part: Part, flaws: &[(usize, Flaw)], first: &Decision) -> Advice {
+    let file = candidate.view.subject_at(part).place.file;
+    let edit = |paths| candidate.suggested_edit_in(&file, Lifecycle::ignoring(paths));
+    let wrong = edit(flaws.iter().map(|(position, _)| part.list().entries()[*position].path.clone()).collect());
+    let spelling = |(_, flaw): &(usize, Flaw)| match &flaw.cure {
+        Answer::ByHand(Decision::Repair(Repair::Respell(right))) => Some(right.clone()),
+        _ => None,
+    };
+    match flaws.iter().map(spelling).collect::<Option<IndexSet<_>>>() {
+        Some(right) => {
+            let right: Vec<_> = right.into_iter().collect();
+            Advice::with(Decision::Respell(right.clone()), SuggestedCommand::Replace { wrong, right: edit(right) })
+        }
+        None => Advice::with(first.clone(), SuggestedCommand::Remove(wrong)),
+    }
 }

@@ -1,6 +1,7 @@
 //! `audit`: what is in force, and what a clean plan would keep quiet about.
 
 mod calls;
+mod faults;
 mod hiding;
 mod imports;
 mod inventory;
@@ -14,10 +15,12 @@ use crate::engine::{
     leftovers_in_units,
 };
 use crate::language::lifecycle::Lifecycle;
+use crate::language::syntax::PathSet;
 use crate::rules::{Check, Decision};
 use crate::write::{Mode, StaleOverrides};
 
 pub use calls::lint_calls;
+pub(super) use faults::entries_that_do_not_work;
 pub(super) use imports::note_scale_sets;
 pub use inventory::{Inventory, ListedSetting};
 
@@ -54,22 +57,15 @@ impl Command for Audit {
 }
 
 fn on_resource(candidate: Candidate, inventory: &mut Inventory, log: &mut Log) -> Vec<Proposal> {
-    let (mut proposals, in_force) = (Vec::new(), candidate.resource.list_part());
-    for part in candidate.resource.parts() {
-        let repairs = lint::propose(candidate, part);
-        if part.file_index == in_force.file_index {
-            inventory::list_entries(candidate, &repairs, inventory);
-        }
-        proposals.extend(repairs);
-    }
-    if in_force.list().is_all() {
+    let mut proposals = faults::of_entries(candidate, &PathSet::default());
+    inventory::list_entries(candidate, &proposals, inventory);
+    if candidate.resource.ignored().is_all() {
         let action = Action::decide(Decision::ListAttributes);
         proposals.push(candidate.propose(Check::IGNORES_ALL, Lifecycle::default(), Cause::IgnoresAll, action));
     }
     inventory::list_settings(candidate, inventory);
     proposals.extend(override_files::dropped_arguments(candidate));
-    proposals.extend(override_files::shadowed(candidate));
-    proposals.extend(obsolete::propose(candidate));
+
     proposals.extend(imports::undeclared(candidate, &mut inventory.has_imports, log));
     proposals
 }

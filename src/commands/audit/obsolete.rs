@@ -36,8 +36,7 @@ pub fn propose(candidate: Candidate) -> Vec<Proposal> {
             paths.first()?;
         }
         let lifecycle = Lifecycle::ignoring(paths);
-        let mut edit = candidate.suggested_edit(lifecycle.clone());
-        edit.file = view.subject_at(in_force).place.file;
+        let edit = candidate.suggested_edit_in(&view.subject_at(in_force).place.file, lifecycle.clone());
         let action = Action::decide(Advice::with(Decision::RemoveObsolete, SuggestedCommand::Remove(edit)));
         Some(candidate.propose(Check::OBSOLETE_ENTRY, lifecycle, Cause::Obsolete(Arc::clone(rule)), action))
     };

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::config::terraform::Part;
-use crate::engine::{Action, Candidate, Cause, Proposal, Subject};
+use crate::engine::{Action, Advice, Candidate, Cause, Proposal, Subject, SuggestedCommand};
 use crate::language::edit::Argument;
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::PathSet;
@@ -35,8 +35,9 @@ pub(super) fn dropped_arguments(candidate: Candidate) -> Vec<Proposal> {
     proposals
 }
 
-pub(super) fn shadowed(candidate: Candidate) -> Option<Proposal> {
+pub(super) fn shadowed(candidate: Candidate, added: &PathSet) -> Option<Proposal> {
     let (resource, in_force) = (candidate.resource, candidate.resource.list_part());
+    resource.overrides.first()?;
     let others = resource.parts().filter(|part| part.file_index != in_force.file_index);
     let removed = candidate.forced_out();
     let replaced: Vec<_> = others.flat_map(|part| part.list().paths()).collect();
@@ -44,17 +45,16 @@ pub(super) fn shadowed(candidate: Candidate) -> Option<Proposal> {
     // An entry that would be a finding in the other list is not worth repeating there.
     let dropped: IndexSet<_> = replaced
         .into_iter()
-        .filter(|path| !resource.ignores(path) && !removed.contains(path) && !all.has_parent_of(path))
+        .filter(|path| {
+            !resource.ignores(path) && !added.covers(path) && !removed.contains(path) && !all.has_parent_of(path)
+        })
         .filter(|path| !candidate.module.is_certainly_refused(resource, path))
         .cloned()
         .collect();
     dropped.first()?;
     let winner = in_force.file.name.full.clone();
-    let action = Action::decide(Decision::RepeatIn(winner.clone()));
-    Some(candidate.propose(
-        Check::SHADOWED_ENTRY,
-        Lifecycle::ignoring(dropped.into_iter().collect()),
-        Cause::Shadowed { winner },
-        action,
-    ))
+    let lifecycle = Lifecycle::ignoring(dropped.into_iter().collect());
+    let edit = candidate.suggested_edit_in(&candidate.view.subject_at(in_force).place.file, lifecycle.clone());
+    let action = Action::decide(Advice::with(Decision::RepeatIn(winner.clone()), SuggestedCommand::Add(edit)));
+    Some(candidate.propose(Check::SHADOWED_ENTRY, lifecycle, Cause::Shadowed { winner }, action))
 }

@@ -1,4 +1,4 @@
-//! `check` and `fix`: the drift rules, or with a plan, what the plan shows.
+//! `check` and `fix`: the drift rules and the entries that do not work, or with a plan, what the plan shows.
 
 mod advice;
 mod drift;
@@ -11,7 +11,7 @@ pub use plan::{DataSource, PlanChoices, PlannedAttribute, PlannedChange, Relocat
 use std::collections::BTreeMap;
 
 use self::drift::RulesOff;
-use super::audit::note_scale_sets;
+use super::audit::{entries_that_do_not_work, note_scale_sets};
 use super::init::has_habits;
 use crate::engine::{
     Analysis, Command, FlagOutcome, Log, Outcome, Proposals, Run, Undeclared, copies_without_override, each_resource,
@@ -61,7 +61,9 @@ impl CheckCommand {
 
     fn propose_by_rules(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, CheckResult) {
         let (proposals, parts) = each_resource(analysis, Undeclared::ReportOrphans, log, |candidate, off, log| {
-            drift::propose(candidate, self.lists_all_suggestions, off, log)
+            let mut proposals = drift::propose(candidate, self.lists_all_suggestions, off, log);
+            proposals.extend(entries_that_do_not_work(candidate, &proposals));
+            proposals
         });
         let RulesOff { counts, suggestions } = parts.into_iter().fold(RulesOff::default(), RulesOff::merged);
         (proposals, CheckResult { rules_off: counts, suggestions, ..CheckResult::default() })

@@ -55,6 +55,14 @@ impl<'a> Module<'a> {
         self.indexes(resource, Some(VersionRange::ANY)).next().is_some()
     }
 
+    /// Whether only the index speaks for the type, and every version that may be in use is newer than that.
+    pub fn is_newer_than_index(&self, resource: &Resource) -> bool {
+        let versions = self.provider(resource).versions;
+        let is_older = |index: &Index| !VersionRange::up_to(index.version).overlaps(versions);
+        self.surroundings.schemas.supplied(resource.resource_type()).is_none()
+            && self.indexes(resource, None).next().is_some_and(is_older)
+    }
+
     pub fn shape(&self, resource: &Resource) -> Option<Shape<'a>> {
         let indexed = || self.indexes(resource, None).find_map(|index| index.shape(resource.resource_type()));
         self.surroundings.schemas.supplied(resource.resource_type()).or_else(indexed)

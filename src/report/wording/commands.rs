@@ -21,6 +21,15 @@ impl Words<'_> {
         match command {
             SuggestedCommand::Add(edit) => self.edit("add", edit),
             SuggestedCommand::Remove(edit) => self.edit("remove", edit),
+            SuggestedCommand::Replace { wrong, right } => {
+                format!("{} && {}", self.edit("add", right), self.edit("remove", wrong))
+            }
+            SuggestedCommand::AuditFix(path) => {
+                let path = shell_word(&self.path(path)).into_owned();
+                [vec!["tfsteady audit --fix".to_owned()], self.common_flags(Reach::Plain), vec![path]]
+                    .concat()
+                    .join(" ")
+            }
             SuggestedCommand::AddTag(key, paths) => {
                 let paths = paths.iter().map(|path| shell_word(&self.path(path)).into_owned()).collect();
                 [vec!["tfsteady add".to_owned(), flag("--tag", key)], self.common_flags(Reach::Plain), paths]
@@ -41,7 +50,11 @@ impl Words<'_> {
 
     /// The end of a finding's advice. It reads the same wherever the plan came from.
     pub(super) fn running(self, command: &SuggestedCommand) -> String {
-        if let SuggestedCommand::Add(_) | SuggestedCommand::Remove(_) = command {
+        if let SuggestedCommand::Add(_)
+        | SuggestedCommand::Remove(_)
+        | SuggestedCommand::Replace { .. }
+        | SuggestedCommand::AuditFix(_) = command
+        {
             return format!("run: {}", self.command(command, Reach::Plain));
         }
         let run = if self.invocation.is_settle { "`settle`" } else { "`fix` on this plan" };
@@ -54,7 +67,9 @@ impl Words<'_> {
             SuggestedCommand::Fix
             | SuggestedCommand::AddTag(..)
             | SuggestedCommand::Add(_)
-            | SuggestedCommand::Remove(_) => Vec::new(),
+            | SuggestedCommand::Remove(_)
+            | SuggestedCommand::Replace { .. }
+            | SuggestedCommand::AuditFix(_) => Vec::new(),
             SuggestedCommand::Applied => vec!["--applied".to_owned()],
             SuggestedCommand::Select(id) => vec![flag("--select", id)],
             SuggestedCommand::Accept(address) => vec![naming("--accept", &address.pattern(None))],

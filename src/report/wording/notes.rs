@@ -27,6 +27,7 @@ impl Words<'_> {
             NoteKind::GoogleLabels => "Most Google Cloud resources need no entry. From version 5, the google provider leaves alone the labels that the code does not set.".to_owned(),
             NoteKind::TagsOfItsOwn => "Nothing is written for objects such as Key Vault secrets and App Configuration keys, because Azure Policy does not tag them. To include one, name its type with --resource.".to_owned(),
             NoteKind::Hides(path, kind) => format!("An entry for {path} hides changes to {}.", protected(kind)),
+            NoteKind::ManagedAgain(path) => format!("Once {path} is no longer ignored, the next apply sets it to the code's value. Read the plan first."),
             NoteKind::ScaleSetImport => "If the plan of this import changes a setting, write the real value into the block with --adopt before you ignore anything. If the import fails because the scale set \"doesn't have an OS profile\", ignore_changes cannot help. The provider cannot import a scale set that was made from a specialized image.".to_owned(),
             NoteKind::ExcludedPath(path) => format!("{} is excluded, so it was not checked.", self.path(&path)),
             NoteKind::OnlyOverridden(module) => format!("{} is left as it is: the units that use it get overrides.", self.path(&module)),

@@ -56,6 +56,7 @@ impl Reported for Inventory {
             address: entry.address.to_string(),
             path: entry.path.map_or_else(|| "all".to_owned(), |path| path.to_string()),
             hides: entry.hides,
+            is_remote: entry.is_remote,
             is_hiding: entry.is_hiding,
         });
         (report.is_audit, report.entries, report.settings) = (true, entries.collect(), self.settings);

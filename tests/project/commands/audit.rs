@@ -53,7 +53,7 @@ fn only_the_entries_that_work_are_to_be_repeated_in_an_override() {
 fn ids_and_settings_may_be_joined_by_commas() {
     let scratch = Scratch::with(&[("main.tf", &listing("aws_ecs_service", "\"name\", id2"))]);
     scratch.tfsteady(&["audit", "--disable", "quoted-entry,unknown-attribute"]).ends_with(0);
-    let check = ["check", "--select", "aws-ecs-externally-scaled,aws-tags"];
+    let check = ["check", "--disable", "unknown-attribute", "--select", "aws-ecs-externally-scaled,aws-tags"];
     assert_eq!(scratch.findings(&check, 1).len(), 2);
     scratch.tfsteady(&[&check[..], &["--disable", "aws-ecs-externally-scaled,aws-tags"]].concat()).ends_with(0);
     let add = ["add", "--resource", "aws_ecs_service", "--set", "prevent_destroy,create_before_destroy=false"];

@@ -31,7 +31,7 @@ fn a_habit_takes_three_resources_and_two_thirds() {
 fn an_entry_that_does_not_work_is_no_habit() {
     let scratch = Scratch::with(&[("main.tf", &several(3, "aws_vpc", "arn, tags.Owner"))]);
     assert!(habits(&scratch, &["init"]).is_empty());
-    scratch.tfsteady(&["check"]).ends_with(0);
+    scratch.tfsteady(&["check", "--disable", "ineffective-entry"]).ends_with(0);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod adopt;
 mod audit;
 mod check_advice;
 mod check_coverage;
+mod check_entries;
 mod check_plan;
 mod check_plan_explained;
 mod check_unknown_callers;

@@ -62,6 +62,16 @@ fn a_generated_provider_is_reported_once_and_may_have_directives() {
 }
 
 #[test]
+fn the_included_file_can_be_named_beside_a_unit() {
+    let scratch = generating(PROVIDER);
+    unchanged(&scratch, &[&ADD[..], &["root.hcl"]].concat()).ends_with(2);
+    scratch.write("other.hcl", "");
+    scratch.tfsteady(&["check", "a", "other.hcl"]).ends_with(2);
+    assert_eq!(scratch.findings(&[&ADD[..], &["a", "root.hcl"]].concat(), 0), ["add fixed root.hcl provider.aws"]);
+    scratch.tfsteady(&[&REMOVE[..], &["a", "root.hcl"]].concat()).ends_with(0).says("next apply");
+}
+
+#[test]
 fn a_key_goes_first_in_a_list_that_a_template_fills() {
     let repeated = r#"%{ for k in ["a", "b"] }"${k}",%{ endfor }"#;
     let conditional = r#""b", %{ if run_cmd("x") == "a" }"c",%{ endif }"#;
