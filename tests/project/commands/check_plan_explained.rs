@@ -147,6 +147,21 @@ fn the_addresses_of_a_rename_stay_whole() {
 }
 
 #[test]
+fn only_the_list_in_force_lets_a_renamed_object_differ() {
+    let changes = [
+        record("aws_instance.x", &["delete"], json!({ "ami": "a", "instance_type": "t" }), Value::Null),
+        record("aws_instance.y", &["create"], Value::Null, json!({ "ami": "b", "instance_type": "t" })),
+    ];
+    let ignoring = |name| block("aws_instance.y", &format!("lifecycle {{\n  ignore_changes = [{name}]\n}}"));
+    let scratch = planned(&ignoring("ami"), &plan(&changes));
+    assert_eq!(moves(&scratch), ["aws_instance.x aws_instance.y"]);
+    scratch.write("override.tf", ignoring("ami, tags"));
+    assert_eq!(moves(&scratch).len(), 1);
+    scratch.write("override.tf", ignoring("tags"));
+    assert!(!scratch.tfsteady(&CHECK).text().contains("moved {"));
+}
+
+#[test]
 fn a_secret_is_never_a_key() {
     let scratch = series("password", &["hunter1", "hunter2", "hunter3"], &["hunter1", "hunter3"]);
     let text = scratch.tfsteady(&CHECK).says("shifted under count").text();

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use crate::config::terraform::{Lookup, OwnValues, SymbolKind};
-use crate::engine::{Analysis, folder_of};
-use crate::language::address::{InstanceAddress, ModulePath};
+use crate::engine::{Analysis, ModuleView, folder_of};
+use crate::language::address::{InstanceAddress, ModulePath, ResourceAddress};
 use crate::language::eval::Value;
 use crate::language::syntax::AttrPath;
 use crate::plan::{MovedBlock, Plan, PlannedInstance, Rename};
 use crate::project::FolderId;
+use crate::system::memo::Memo;
 
 /// What `moved` blocks would cure.
 #[derive(Debug)]
@@ -52,12 +53,14 @@ fn in_plan(analysis: &Analysis, root: FolderId, plan: &Plan) -> HashMap<Instance
         let relocation = Arc::new(Relocation::Shifted { counted: shift.counted, keys, blocks });
         found.extend(shift.changed.into_iter().map(|address| (address, Arc::clone(&relocation))));
     }
+    let ignoring = Memo::default();
     let ignores = |instance: &PlannedInstance, attribute: &str| {
         let block = &instance.address.block;
-        let members =
-            folder_of(analysis.graph, root, &block.module).into_iter().flat_map(|id| &analysis.graph[id].members);
-        let mut declared = members.flat_map(|member| &member.file.resources);
-        declared.any(|each| each.address == block.resource && each.covers(&AttrPath::attribute(attribute)))
+        folder_of(analysis.graph, root, &block.module).is_some_and(|id| {
+            ignoring
+                .get((id, attribute.to_owned()), || resources_ignoring(analysis, id, attribute))
+                .contains(&block.resource)
+        })
     };
     for rename in plan.renames(|instance| !found.contains_key(&instance.address), ignores) {
         let addresses = [rename.old.clone(), rename.new.clone()];
@@ -65,6 +68,14 @@ fn in_plan(analysis: &Analysis, root: FolderId, plan: &Plan) -> HashMap<Instance
         found.extend(addresses.map(|address| (address, Arc::clone(&relocation))));
     }
     found
+}
+
+fn resources_ignoring(analysis: &Analysis, folder: FolderId, attribute: &str) -> Arc<HashSet<ResourceAddress>> {
+    let path = AttrPath::attribute(attribute);
+    ModuleView::new(analysis, folder, None).with_readings(|readings| {
+        let ignoring = readings.iter().flat_map(|module| &module.resources).filter(|each| each.ignores(&path));
+        Arc::new(ignoring.map(|each| each.address().clone()).collect())
+    })
 }
 
 /// The lists that `count` may be counting: in the plan's variables, and in the code on the way to the module.
