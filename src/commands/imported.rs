@@ -9,7 +9,7 @@ const FROM_THE_PROVIDER: [&str; 3] = ["region", "project", "timeouts"];
 
 pub fn is_imported(Candidate { module, resource, .. }: Candidate, planned: Planned) -> bool {
     // After the apply, the `import` block still tells, and a later plan has the same values.
-    planned.instance.is_imported || !planned.instance.is_created && module.is_imported(resource.address())
+    planned.instance.is_imported || !planned.instance.is_created() && module.is_imported(resource.address())
 }
 
 /// The attributes that have a real value, and keep it if the code does not set them. Any other argument that is left

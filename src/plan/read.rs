@@ -109,7 +109,7 @@ pub struct PlannedInstance {
     /// It is an old object that a replacement has left behind.
     pub is_deposed: bool,
     pub is_imported: bool,
-    pub is_created: bool,
+
     /// Refreshing found that the real object is gone.
     pub has_vanished: bool,
     pub(super) change: Span,
@@ -136,6 +136,13 @@ pub enum PlannedAction {
     Move,
     Import,
     Nothing,
+}
+
+impl PlannedInstance {
+    /// Whether it does not exist yet. A replacement does not count.
+    pub fn is_created(&self) -> bool {
+        self.action == PlannedAction::Create
+    }
 }
 
 impl PlannedAction {
@@ -300,14 +307,14 @@ impl Plan {
             } else {
                 drift.remove(&record.address).or_else(|| drift.remove(record.previous_address.as_ref()?))
             };
-            let is_created = change.actions == ["create"];
+
             let instances = if is_removed {
                 &mut self.removed
             } else {
                 self.blocks.entry(block.clone()).or_insert_with(|| Vec::with_capacity(1))
             };
             instances.push(PlannedInstance {
-                has_vanished: is_created
+                has_vanished: action == PlannedAction::Create
                     && drifted.map(ChangeActions::of).transpose()?.is_some_and(|drift| drift.actions == ["delete"]),
                 drift: drifted.map(span_of),
                 change: span_of(record.change),
@@ -317,7 +324,6 @@ impl Plan {
                 previous_address: record.previous_address,
                 is_deposed: record.deposed.is_some(),
                 is_imported: change.importing.is_some(),
-                is_created,
             });
         }
         Ok(())
@@ -366,7 +372,6 @@ fn sections(json: &[u8]) -> Result<PlanJson<'_>, NotAPlan> {
         PlanJson { errored: Some(true), .. } => Err(NotAPlan::Errored),
         PlanJson { planned_values: None, resource_changes: None, .. } => Err(NotAPlan::Other),
         PlanJson { format_version: Some(version), .. } if !version.starts_with(['0', '1']) => Err(NotAPlan::Newer),
-
         _ => reader.end().map_err(invalid).map(|()| sections),
     }
 }

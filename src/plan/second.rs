@@ -31,9 +31,10 @@ impl Plan {
             self.destroyed.iter().filter(|each| !was_destroyed.contains(&(each.address.as_str(), each.is_replaced)));
         let mut new: BTreeSet<_> = destroyed.map(|each| whole(&each.address)).collect();
         for instance in
-            self.blocks.values().flatten().filter(|each| each.is_created || each.action.changes_attributes())
+            self.blocks.values().flatten().filter(|each| each.is_created() || each.action.changes_attributes())
         {
-            let Some(old) = earlier.get(instance.address.as_str()).filter(|old| old.is_created == instance.is_created)
+            let Some(old) =
+                earlier.get(instance.address.as_str()).filter(|old| old.is_created() == instance.is_created())
             else {
                 new.insert(whole(&instance.address));
                 continue;

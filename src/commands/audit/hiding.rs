@@ -10,7 +10,7 @@ use crate::plan::{at, is_zero, mean_the_same};
 
 /// `None` if that cannot be told.
 pub fn is_hiding(candidate: Candidate, path: &AttrPath) -> Option<bool> {
-    let existing = candidate.instances().iter().filter(|planned| !planned.instance.is_created);
+    let existing = candidate.instances().iter().filter(|planned| !planned.instance.is_created());
     let answers: Vec<_> = existing.map(|planned| differs(candidate, *planned, path)).collect();
     if answers.contains(&Some(true)) {
         return Some(true);

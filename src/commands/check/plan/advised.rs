@@ -55,7 +55,7 @@ impl<'c> AdvisedChanges<'c> {
 
 /// A resource that the plan creates has no change to explain yet, so its advice comes from the code alone.
 pub fn on_creation(candidate: Candidate, has_changes: impl Fn(&Rule) -> bool) -> Vec<Proposal> {
-    if !candidate.instances().iter().any(|planned| planned.instance.is_created) {
+    if !candidate.instances().iter().any(|planned| planned.instance.is_created()) {
         return Vec::new();
     }
     let all = advice::of_all_rules(candidate);

@@ -98,7 +98,7 @@ fn on_resource(
     let mut changing = changes.iter().peekable();
     for &planned in candidate.instances() {
         let own = changing.next_if(|(each, _)| std::ptr::eq(each.instance, planned.instance));
-        if !planned.instance.is_created && choices.adopted.iter().any(|pattern| planned.is_named_by(pattern)) {
+        if !planned.instance.is_created() && choices.adopted.iter().any(|pattern| planned.is_named_by(pattern)) {
             explained.values.extend(values_of(planned).requested_beside(own.map_or(&[], |(_, all)| all), choices, log));
         }
     }
@@ -166,7 +166,7 @@ fn on_resource(
 fn deleted(candidate: Candidate, relocations: &Relocations, is_applied: bool) -> Option<Proposal> {
     let is_gone = |Planned { instance, directory, .. }: &&Planned| {
         instance.has_vanished
-            || instance.is_created && is_applied && relocations.get(directory, &instance.address).is_none()
+            || instance.is_created() && is_applied && relocations.get(directory, &instance.address).is_none()
     };
     let gone = candidate.instances().iter().filter(is_gone);
     let addresses: BTreeSet<_> = gone.map(|planned| planned.instance.address.clone()).collect();
