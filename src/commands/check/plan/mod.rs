@@ -17,6 +17,7 @@ mod real_values;
 mod relocations;
 mod shared;
 mod sources;
+mod unchanged_values;
 mod unplanned;
 
 pub use choices::PlanChoices;
