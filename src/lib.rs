@@ -1,5 +1,5 @@
-//! tfsteady finds Terraform, OpenTofu and Terragrunt resources that drift, and writes
-//! `lifecycle { ignore_changes }` for them.
+//! tfsteady finds Terraform, OpenTofu and Terragrunt resources that drift, and writes their real values or
+//! `lifecycle { ignore_changes }`.
 //!
 //! The command line and its JSON report are the interface, so the library has one item: [`run`].
 //! `docs/architecture.md` is the way into the code.

@@ -82,6 +82,14 @@ fn the_architecture_page_lists_the_layers_in_their_order() {
 }
 
 #[test]
+fn each_file_that_the_architecture_page_names_exists() {
+    let (top, page) = (src().join(".."), fs::read_to_string(src().join("../docs/architecture.md")).unwrap());
+    for name in page.split('`').filter(|name| name.ends_with(".rs") && name.contains('/') && !name.contains(' ')) {
+        assert!([top.clone(), src(), src().join("commands")].iter().any(|base| base.join(name).exists()), "{name}");
+    }
+}
+
+#[test]
 fn only_a_destination_says_why_it_cannot_take_a_change() {
     let mut files = files_with(&["write", "engine", "commands"], &["Obstacle::"]);
     files.retain(|name| !name.starts_with("write/destinations/"));

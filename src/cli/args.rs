@@ -59,8 +59,8 @@ Examples:
   tfsteady add --resource aws_db_instance --set prevent_destroy
   tfsteady add --installed --resource module.eks.aws_eks_cluster.this --ignore tags";
 
-/// Finds Terraform, OpenTofu and Terragrunt resources that drift, and writes
-/// `lifecycle { ignore_changes }` for them
+/// Finds Terraform, OpenTofu and Terragrunt resources that drift, and writes their real values or
+/// `lifecycle { ignore_changes }`
 #[derive(Debug, Parser)]
 #[command(version, after_help = EXAMPLES)]
 pub(super) struct Cli {
