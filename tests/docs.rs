@@ -3,6 +3,7 @@
 //! Each `console` block is run, and must show what its commands print. Comments in the page set the scene:
 //!
 //! - `<!-- example: FOLDER… -->` starts again, in a copy of these folders of `testdata`.
+//! - `<!-- commit -->` commits the files to git.
 //! - `<!-- replace: FILE OLD NEW -->` makes an edit that the text describes.
 //! - `<!-- run -->` runs the next block, whose output is not shown.
 //! - `<!-- file: FILE -->` says that the next block is this file, as it is by now.
@@ -56,6 +57,10 @@ fn replayed(page: &str) -> String {
                 ["example:", ref folders @ ..] => {
                     scratch = Scratch::with(&[(".git/HEAD", "")]);
                     folders.iter().for_each(|folder| scratch.copy(&project("testdata").join(folder)));
+                }
+                ["commit"] => {
+                    fs::remove_dir_all(scratch.root.join(".git")).unwrap();
+                    scratch.publish("first");
                 }
                 ["replace:", file, old, new] => scratch.replace(file, old, new),
                 _ => {}

@@ -93,7 +93,7 @@ pub(super) enum CliCommand {
         #[command(flatten)]
         drift: Drift,
         #[command(flatten)]
-        plan: PlanFile,
+        against: Comparisons,
         #[command(flatten)]
         common: Common,
     },
@@ -103,7 +103,7 @@ pub(super) enum CliCommand {
         #[command(flatten)]
         drift: Drift,
         #[command(flatten)]
-        plan: PlanFile,
+        against: Comparisons,
         #[command(flatten)]
         writing: Writing,
         /// Read the text of FILE from standard input, and print the fixed text
@@ -223,8 +223,12 @@ pub(super) struct Drift {
     pub applied: bool,
 }
 
-#[derive(Debug, Args)]
-pub(super) struct PlanFile {
+/// What `check` and `fix` compare the code with.
+#[derive(Debug, Default, Args)]
+pub(super) struct Comparisons {
+    /// Report the edits since this branch or commit that ignore_changes keeps from being applied
+    #[arg(long, value_name = "REF")]
+    pub since: Option<String>,
     /// Read the plan of PATH, as `terraform show -json` prints it. `-` is standard input. A folder holds one
     /// tfplan.json for each root module or unit
     #[arg(long, value_name = "FILE|DIR", help_heading = PLANS)]

@@ -52,12 +52,14 @@ fn dispatch(command: &CliCommand, here: &Path) -> Result<Exit, Problem> {
     let done = |()| Exit::NothingLeft;
     let job = |common, mode| Job { common, here, mode, is_audit: false };
     match command {
-        CliCommand::Check { drift, plan, common } => job(common, Mode::Report)
-            .run(|inputs| drift.command(common, plan.plan.as_deref(), inputs), CheckCommand::run),
-        CliCommand::Fix { drift, plan, writing, stdin_filename: None, common } => job(common, writing.mode())
-            .run(|inputs| drift.command(common, plan.plan.as_deref(), inputs), CheckCommand::run),
-        CliCommand::Fix { drift, writing, stdin_filename: Some(file), common, .. } => {
-            job(common, writing.mode()).filter(file, drift)
+        CliCommand::Check { drift, against, common } => {
+            job(common, Mode::Report).run(|inputs| drift.command(common, against, inputs), CheckCommand::run)
+        }
+        CliCommand::Fix { drift, against, writing, stdin_filename: None, common } => {
+            job(common, writing.mode()).run(|inputs| drift.command(common, against, inputs), CheckCommand::run)
+        }
+        CliCommand::Fix { drift, writing, against, stdin_filename: Some(file), common } => {
+            job(common, writing.mode()).filter(file, drift, against)
         }
         CliCommand::Settle(arguments) => settle::run(&job(&arguments.common, arguments.writing.mode()), arguments),
         CliCommand::Add { entries, reason, save, writing, common } => job(common, writing.mode())

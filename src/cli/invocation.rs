@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::args::{Common, Drift, FETCH_SECONDS, JOBS, SettleArguments};
+use super::args::{Common, Comparisons, Drift, FETCH_SECONDS, JOBS, SettleArguments};
 use crate::config::terragrunt::UNIT_FILE;
 use crate::language::secrets::{hide_opaque, is_secret_name, redact, secret_value_start};
 use crate::plan::Plans;
@@ -110,12 +110,12 @@ impl Common {
 }
 
 /// `root` is the PATH, where the plan was made.
-pub(super) fn of_fix(drift: &Drift, plan: Option<&Path>, root: &Path, common: Invocation) -> Invocation {
-    let mut start = Line::default();
+pub(super) fn of_fix(drift: &Drift, against: &Comparisons, root: &Path, common: Invocation) -> Invocation {
+    let (mut start, plan) = (Line::default(), against.plan.as_deref());
     if plan.is_some_and(is_stdin) {
         start.pipe_from_show(root);
     }
-    start.word("tfsteady").word("fix").path("--plan", plan).drift(drift);
+    start.word("tfsteady").word("fix").path("--plan", plan).each("--since", &against.since).drift(drift);
     drift.answers(Invocation { start: start.0, ..common })
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::args::{Common, Drift};
+use super::args::{Common, Comparisons, Drift};
 use super::output::{Exit, Stream, print_errors};
 use super::request::RunInputs;
 use crate::engine::{Outcome, Run, Status};
@@ -62,9 +62,9 @@ impl Job<'_> {
     }
 
     /// `fix --stdin-filename`.
-    pub fn filter(&self, file: &Path, drift: &Drift) -> Result<Exit, Problem> {
+    pub fn filter(&self, file: &Path, drift: &Drift, against: &Comparisons) -> Result<Exit, Problem> {
         let mut inputs = self.common.inputs(self.here)?;
-        let check = drift.command(self.common, None, &mut inputs)?;
+        let check = drift.command(self.common, against, &mut inputs)?;
         let path = PathScope::resolve(file)?;
         let text = read_stdin().map_err(|error| Problem::in_file(&path, error))?;
         inputs.options.disk.buffers.insert(path.clone(), text.clone());

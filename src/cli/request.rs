@@ -7,11 +7,11 @@ use std::time::Duration;
 use indexmap::IndexSet;
 use path_clean::PathClean;
 
-use super::args::{Common, Drift, Entries, Writing};
+use super::args::{Common, Comparisons, Drift, Entries, Writing};
 use super::invocation;
 use crate::commands::EditRequest;
 use crate::commands::add::Add;
-use crate::commands::check::{CheckCommand, PlanChoices};
+use crate::commands::check::{CheckCommand, PlanChoices, Since};
 use crate::commands::init::Init;
 use crate::config::schema::Schemas;
 use crate::config::terragrunt::{CodeLocations, SourceMap};
@@ -114,7 +114,7 @@ impl Drift {
     pub(super) fn command(
         &self,
         common: &Common,
-        plan: Option<&Path>,
+        against: &Comparisons,
         inputs: &mut RunInputs,
     ) -> Result<CheckCommand, Problem> {
         let (accepted, adopted) = (patterns(&self.accept)?, patterns(&self.adopt)?);
@@ -122,10 +122,11 @@ impl Drift {
         let root = common.paths.first().map_or(Path::new("."), |path| path.as_path());
         inputs.options.upgrades_copies = true;
         inputs.choice = RuleSelection { select: wildcards(&self.select), disable: wildcards(&self.disable) };
-        inputs.invocation = invocation::of_fix(self, plan, root, common.invocation());
-        inputs.load_plans(plan)?;
+        inputs.invocation = invocation::of_fix(self, against, root, common.invocation());
+        inputs.load_plans(against.plan.as_deref())?;
         Ok(CheckCommand {
             plan: PlanChoices { accepted, reason, adopted, is_applied: self.applied, plans_again: false },
+            since: against.since.as_deref().map(Since::reference).unwrap_or_default(),
             lists_all_suggestions: common.verbose || common.format == Format::Json,
         })
     }

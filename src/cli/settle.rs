@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use miette::Diagnostic;
 use thiserror::Error;
 
-use super::args::SettleArguments;
+use super::args::{Comparisons, SettleArguments};
 use super::invocation;
 use super::job::Job;
 use super::output::{Exit, Stream};
@@ -37,7 +37,7 @@ pub(super) fn run(job: &Job, arguments: &SettleArguments) -> Result<Exit, Proble
 
 fn attempt(job: &Job, arguments: &SettleArguments, inputs: &mut RunInputs) -> Result<Outcome<SettleResult>, Problem> {
     *inputs = job.common.inputs(job.here)?;
-    let check = arguments.drift.command(job.common, None, inputs)?;
+    let check = arguments.drift.command(job.common, &Comparisons::default(), inputs)?;
     inputs.options.reads_installed = true;
     let directory = match &inputs.paths[..] {
         [only] if only.is_dir() => PathScope::resolve(only)?,

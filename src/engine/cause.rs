@@ -1,10 +1,12 @@
 //! Why there is a finding.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::config::overrides::ListChange;
 use crate::config::schema::Refusal;
+use crate::config::terraform::FileLine;
 use crate::language::address::{Address, InstanceAddress, ResourceAddress};
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
@@ -50,6 +52,11 @@ pub enum Cause {
     Deleted(Vec<InstanceAddress>),
     /// This rule wrote the entries.
     Obsolete(Arc<Rule>),
+    /// These entries ignore the edited value, in the roots and units of these directories.
+    Masked {
+        entries: BTreeSet<MaskingEntry>,
+        roots: BTreeSet<PathBuf>,
+    },
     IgnoresAll,
     /// The list in this file replaces an earlier one.
     Shadowed {
@@ -65,6 +72,21 @@ pub enum Cause {
     /// The plan destroys these instances.
     Destroyed(Vec<Destroyed>),
     Entries(Vec<(AttrPath, EntryFault)>),
+}
+
+/// Where an entry is listed. `is_all` for `ignore_changes = all`.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MaskingEntry {
+    Own {
+        at: FileLine,
+        is_all: bool,
+    },
+    /// In the file of this name in a remote module.
+    OfModule {
+        file: String,
+        line: usize,
+        is_all: bool,
+    },
 }
 
 /// Why an override no longer fits its module. `held` is what it adds to the resource.

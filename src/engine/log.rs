@@ -86,6 +86,8 @@ pub enum GapCause {
     NoPlan,
     /// The folder has aws resources, and no `provider` block for them.
     NoProvider,
+    /// `--since` cannot compare this root or unit with what it was.
+    NotCompared,
 }
 
 /// An error. Nothing is written in the directory of its place.
@@ -143,6 +145,8 @@ pub struct Note {
 #[derive(Debug)]
 pub enum NoteKind {
     StraySkip,
+    /// Git cannot tell whether an attribute that a rule ignores has just been edited.
+    EditsUnknown(Box<Problem>),
     NothingMatched,
     /// With the address of one instance.
     EveryInstance(String),

@@ -27,7 +27,7 @@ mod walk;
 pub use advice::{AddressInRoot, AdoptionOffer, Advice, Reach, SuggestedCommand, SuggestedEdit};
 pub use analysis::Analysis;
 pub use candidate::Candidate;
-pub use cause::{Cause, EntryFault, Staleness};
+pub use cause::{Cause, EntryFault, MaskingEntry, Staleness};
 pub use finding::{Finding, Remedy, Status};
 pub use log::{Fault, FaultKind, FlagOutcome, Gap, GapCause, Log, Needs, Note, NoteKind, StaysIgnored, Tally};
 pub use outcome::Outcome;

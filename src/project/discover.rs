@@ -148,6 +148,17 @@ impl<'a> DirectoryWalk<'a> {
 }
 
 impl Discovery {
+    /// Only the directories that are PATHs, and nothing below them. Linking reads what they lead to.
+    pub fn without_walk(options: &Options, scope: &PathScope, roots: &[PathBuf]) -> Self {
+        let reader = Reader::new(options);
+        let read = |path: &PathBuf| Some((path.clone(), Arc::new(reader.directory_at(path).ok()?)));
+        Self {
+            directories: scope.directories.par_iter().filter_map(read).collect(),
+            roots: roots.to_vec(),
+            ..Self::default()
+        }
+    }
+
     fn check_paths(&mut self, reader: &Reader, scope: &PathScope) {
         let names_configuration =
             |file: &Path| is_configuration(&file.file_name().unwrap_or_default().to_string_lossy());

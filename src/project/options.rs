@@ -31,6 +31,8 @@ pub struct Options {
     /// Whether the modules under `.terraform` are read, and whether they get overrides.
     pub reads_installed: bool,
     pub overrides_installed: bool,
+    /// Whether the remote modules of a plain root without `.terraform` are looked for, as those of a unit are.
+    pub locates_all_modules: bool,
 }
 
 impl Options {

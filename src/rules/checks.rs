@@ -27,6 +27,7 @@ checks! {
     ADOPTED_VALUE "adopted-value" "The real value of an attribute, which `--adopt` writes where the code has its own."
     DELETED_OUTSIDE "deleted-outside" "The resource was deleted outside Terraform, and the plan creates it again."
     RESOURCE_CONFLICT "resource-conflict" "The plan takes away what another resource of the same configuration manages."
+    MASKED_EDIT "masked-edit" "An edit to an attribute that `ignore_changes` ignores, so that no apply makes it."
     OBSOLETE_ENTRY "obsolete-entry" "An entry whose comment credits a rule that no longer applies."
     QUOTED_ENTRY "quoted-entry" "An entry in the deprecated spelling with quotes."
     REDUNDANT_ENTRY "redundant-entry" "A duplicate, an entry under a listed parent, or a computed-only attribute."

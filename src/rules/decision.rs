@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::harm::Harm;
 use super::protected::Protected;
-use crate::config::terraform::Repair;
+use crate::config::terraform::{FileLine, Repair};
 use crate::language::address::ModulePath;
 use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::AttrPath;
@@ -35,6 +35,16 @@ pub enum Decision {
     OtherCall(ModulePath),
     /// It depends on the provider's version, which this file may constrain, and the file cannot be read.
     UnreadConstraints(Arc<Path>),
+    /// The value has been edited at this line since that ref, and the entry would keep the edit from being applied.
+    JustEdited {
+        at: FileLine,
+        since: String,
+    },
+
+    /// An entry keeps an edit from being applied. `is_modules_own` if a remote module lists it itself.
+    GetEditThrough {
+        is_modules_own: bool,
+    },
 
     /// The cure of a rule that advises. It is a change to the code, and not an entry.
     Cure(String),
@@ -151,7 +161,7 @@ pub struct Unplanned {
 }
 
 impl Decision {
-    /// Whether it is one of the first group, for which no command writes the entry or the flag.
+    /// Whether no command is offered that writes the entry or the flag.
     pub fn rules_out_writing(&self) -> bool {
         matches!(
             self,
@@ -164,6 +174,8 @@ impl Decision {
                 | Self::Contradicted(_)
                 | Self::OtherCall(_)
                 | Self::UnreadConstraints(_)
+                | Self::JustEdited { .. }
+                | Self::GetEditThrough { .. }
         )
     }
 }

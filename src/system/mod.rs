@@ -2,6 +2,7 @@
 
 pub mod digest;
 pub mod disk;
+pub mod git;
 pub mod limits;
 mod lines;
 pub mod lock;

@@ -6,6 +6,7 @@ mod support;
 mod tools;
 
 mod clients;
+mod generated;
 mod moto;
 mod planning;
 mod providers;
@@ -25,6 +26,7 @@ mod estates;
 mod fetch;
 mod lifecycle;
 mod manual;
+mod masked_edits;
 mod modules;
 mod moves;
 mod neovim;

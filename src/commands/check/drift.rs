@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::advice;
+use super::since::JustEdited;
 use crate::config::terraform::{Evidence, Truth};
 use crate::engine::{Action, Candidate, Cause, Log, NoteKind, Proposal, Subject};
 use crate::language::lifecycle::Lifecycle;
@@ -159,8 +160,17 @@ fn mark_contradictions(candidate: Candidate, rule_matches: &mut [RuleMatch]) {
     }
 }
 
-pub fn propose(candidate: Candidate, lists_all: bool, off: &mut RulesOff, log: &mut Log) -> Vec<Proposal> {
-    let rule_matches = rule_matches(candidate, &PathSet::default(), log);
+pub fn propose(
+    candidate: Candidate,
+    lists_all: bool,
+    edited: &JustEdited,
+    off: &mut RulesOff,
+    log: &mut Log,
+) -> Vec<Proposal> {
+    let mut rule_matches = rule_matches(candidate, &PathSet::default(), log);
+    for hit in rule_matches.iter_mut().flat_map(|matched| &mut matched.applied).filter(|hit| hit.decision.is_none()) {
+        hit.decision = edited.decision(candidate, &hit.path);
+    }
     let effective =
         rule_matches.iter().filter(|matched| !candidate.skips(&matched.rule.id)).flat_map(|matched| &matched.applied);
     let written: PathSet = effective.filter(|hit| hit.decision.is_none()).map(|hit| &hit.path).collect();

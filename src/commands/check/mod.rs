@@ -3,14 +3,18 @@
 mod advice;
 mod drift;
 mod plan;
+mod since;
 mod unknown_types;
 
 pub use drift::{RuleOff, Suggestion};
 pub use plan::{DataSource, PlanChoices, PlannedAttribute, PlannedChange, Relocation};
 
+pub use since::Since;
+
 use std::collections::BTreeMap;
 
 use self::drift::RulesOff;
+use self::since::JustEdited;
 use super::audit::{entries_that_do_not_work, note_scale_sets};
 use super::init::has_habits;
 use crate::engine::{
@@ -21,9 +25,10 @@ use crate::plan::Plans;
 use crate::write::StaleOverrides;
 
 /// `fix` is the same command in a mode that writes.
-#[derive(Debug, Default, Clone)]
+#[derive(Default, Clone)]
 pub struct CheckCommand {
     pub plan: PlanChoices,
+    pub since: Since,
     /// Whether [`CheckResult::suggestions`] is complete. Otherwise it has only the undecided ones.
     pub lists_all_suggestions: bool,
 }
@@ -59,19 +64,32 @@ impl CheckCommand {
         outcome
     }
 
+    /// Git is asked only about what the rules want to write. If some of that has just been edited, they are asked again.
     fn propose_by_rules(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, CheckResult) {
-        let (proposals, parts) = each_resource(analysis, Undeclared::ReportOrphans, log, |candidate, off, log| {
-            let mut proposals = drift::propose(candidate, self.lists_all_suggestions, off, log);
-            proposals.extend(entries_that_do_not_work(candidate, &proposals));
-            proposals
-        });
+        let ask_rules = |edited: &JustEdited| {
+            let mut log = Log::default();
+            let (proposals, parts) =
+                each_resource(analysis, Undeclared::ReportOrphans, &mut log, |candidate, off, log| {
+                    let mut proposals = drift::propose(candidate, self.lists_all_suggestions, edited, off, log);
+                    proposals.extend(entries_that_do_not_work(candidate, &proposals));
+                    proposals
+                });
+            (proposals, parts, log)
+        };
+        let first = ask_rules(&JustEdited::default());
+        let (edited, masked) = self.since.edits(analysis, &first.0.all, log);
+        let (mut proposals, parts, of_rules) = if edited.is_empty() { first } else { ask_rules(&edited) };
+        proposals.all.extend(masked);
+        log.append(of_rules);
         let RulesOff { counts, suggestions } = parts.into_iter().fold(RulesOff::default(), RulesOff::merged);
         (proposals, CheckResult { rules_off: counts, suggestions, ..CheckResult::default() })
     }
 
     fn propose_by_plans(&self, analysis: &Analysis, plans: &Plans, log: &mut Log) -> (Proposals, CheckResult) {
         let choices = self.plan.for_plans(plans);
-        let (proposals, found) = plan::propose(analysis, &choices, log);
+        let (mut proposals, found) = plan::propose(analysis, &choices, log);
+        // A plan shows by itself what has been edited and not applied.
+        proposals.all.extend(self.since.edits(analysis, &[], log).1);
         let checked = CheckResult {
             flag_outcomes: choices.furthest_outcomes(analysis, &found.flag_outcomes),
             planned: found.changes,

@@ -50,6 +50,11 @@ pub trait ProjectView {
         None
     }
 
+    /// What `fileset()` lists. Only a tracing evaluator calls it.
+    fn file_set(&self, _directory: &str, _pattern: &str) -> Option<Vec<String>> {
+        None
+    }
+
     /// Only a tracing evaluator calls it.
     fn note_unknown_read(&self, _read: UnknownRead) {}
 

@@ -61,7 +61,7 @@ pub fn any_pair(collection: &Value, unresolved: &Unresolved) -> (Value, Value) {
     let key = Unknown { reason: unresolved.to_string(), branch: unresolved.branch(), ..Unknown::default() };
     let element =
         Unknown { reason: unresolved.to_string(), may_be_null: collection.may_be_null(), ..collection.mentions() };
-    (Value::Unresolved(key.into()), Value::Unresolved(element.into()))
+    (Value::Unresolved(key.into()), Value::Unresolved(element.into()).into_any_part_of(collection))
 }
 
 impl Instances {

@@ -61,6 +61,7 @@ pub use module::{Module, Surroundings};
 pub use name::FileName;
 pub use outline::{Blocks, FileLine, Outline, SymbolKind};
 pub use reads::WrittenAt;
+pub use references::written_address;
 pub use referrers::Referrers;
 pub use requirement::UNKNOWN_TEXT;
 pub use resource::{Part, Resource, Setting};

@@ -26,15 +26,16 @@ pub enum SymbolKind {
     Output,
     Call,
     Resource,
+    Data,
 }
 
-/// A module's locals, variables, outputs, calls and resources, by name.
+/// A module's locals, variables, outputs, calls, resources and data sources, by name.
 #[derive(Default)]
 pub struct Outline {
     /// Override files last.
     pub files: Vec<Arc<ConfigFile>>,
     /// For each [`SymbolKind`], where each name is declared and then overridden.
-    indexes: [OnceLock<BTreeMap<String, Vec<ItemPosition>>>; 5],
+    indexes: [OnceLock<BTreeMap<String, Vec<ItemPosition>>>; 6],
     /// The locals that have one value however the module is used.
     constants: Lock<HashMap<String, Remembered<Value>>>,
     /// What earlier questions have worked out.
@@ -140,6 +141,10 @@ fn named_items(file: &ConfigFile, kind: SymbolKind) -> Vec<(String, ItemId)> {
         SymbolKind::Variable => labelled("variable"),
         SymbolKind::Output => labelled("output"),
         SymbolKind::Call => labelled("module"),
+        SymbolKind::Data => {
+            let named = |block: Item| Some((format!("{}.{}", block.label(0)?, block.label(1)?), block.id()));
+            file.document.blocks("data").filter_map(named).collect()
+        }
         SymbolKind::Resource => file.resources.iter().map(|each| (each.address.to_string(), each.block)).collect(),
     }
 }

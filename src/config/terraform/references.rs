@@ -65,9 +65,14 @@ fn start_of(reference: &Reference) -> Option<ResourceAddress> {
 }
 
 fn endpoint(block: Item, name: &str) -> Option<Endpoint> {
+    Endpoint::parse(&written_address(block, name)?)
+}
+
+/// The address in an argument such as the `to` of a `moved` block.
+pub fn written_address(block: Item, name: &str) -> Option<String> {
     let argument = block.argument(name)?;
     if argument.document.is_json() {
-        return Endpoint::parse(&serde_json::from_slice::<String>(argument.body_bytes()).ok()?);
+        return serde_json::from_slice(argument.body_bytes()).ok();
     }
-    Endpoint::parse(&argument.document.text.str(argument.body()))
+    Some(argument.document.text.str(argument.body()).into_owned())
 }

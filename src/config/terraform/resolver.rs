@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use hcl_edit::expr::Expression;
-use path_clean::PathClean;
 
 use super::frames::{ModuleEvaluator, ModuleResolver, ValueKey};
 use super::instances::{Instances, Repetition};
@@ -14,7 +13,7 @@ use crate::language::address::ResourceAddress;
 use crate::language::eval::{
     Branch, Eval, FrameId, Mention, Namespace, Resolver, Unknown, UnknownRead, Unresolved, Value, fault, unknown,
 };
-use crate::system::disk::files_matching;
+
 use crate::system::paths::slashed;
 use crate::system::shortcuts;
 use crate::system::text::Text;
@@ -107,7 +106,7 @@ impl<'a> Resolver for ModuleResolver<'a> {
     }
 
     fn file_set(&mut self, _: FrameId, directory: &str, pattern: &str) -> Option<Vec<String>> {
-        files_matching(&self.project?.directory(self.module(FrameId::FIRST))?.join(directory).clean(), pattern)
+        self.project?.file_set(directory, pattern)
     }
 
     fn note_unknown_read(&mut self, read: UnknownRead) {

@@ -7,7 +7,7 @@ use super::frames::ModuleEvaluator;
 use super::outline::SymbolKind;
 use super::variables::takes_null;
 use crate::language::eval::{
-    Anchor, Derivation, FrameId, TrailNode, Unknown, Unresolved, Value, ValuePlace, WriteKind, WritePlace,
+    Anchor, Derivation, FrameId, TrailNode, Unknown, Unresolved, Value, ValuePlace, Whole, WriteKind, WritePlace,
 };
 use crate::language::syntax::{Item, Step};
 
@@ -31,7 +31,9 @@ impl ModuleEvaluator<'_> {
             (passed, _) => passed,
         };
         let end = passed.as_ref().and_then(|value| value.trail()?.end.clone());
-        let node = TrailNode { end, ..TrailNode::new(Derivation::Computed, passed.iter().cloned().collect()) };
+        let computation = passed.clone().map(|passed| Whole::Value(passed).into());
+        let node =
+            TrailNode { end, computation, ..TrailNode::new(Derivation::Computed, passed.iter().cloned().collect()) };
         let value = self.variable_from(frame, name, passed).unwrap_or_else(Value::Unresolved).completed(node);
         if argument("sensitive").is_some_and(|flag| flag.body_bytes() != b"false") {
             return value.amended(&|node, _| node.is_sensitive = true);

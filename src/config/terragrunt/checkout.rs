@@ -1,12 +1,12 @@
 //! Reads one ref of a git work tree, whichever commit is checked out there.
 
-use std::fs::{self, File};
-use std::io::{Seek, Write};
+use std::fs;
 use std::path::{Component, Path};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use super::fetch::Download;
 use crate::system::disk::set_executable;
+use crate::system::git;
 use crate::system::paths::RealPath;
 
 const READ: [&str; 10] = ["tf", "tofu", "json", "hcl", "tfvars", "yaml", "yml", "tpl", "tftpl", "txt"];
@@ -24,42 +24,30 @@ struct Blob<'a> {
 pub(super) fn export(work_tree: &Path, revision: &str, is_whole: bool) -> Option<Download> {
     // A registry's version is a tag with a `v`, and a branch may never have been checked out.
     let spellings = [revision.to_owned(), format!("v{revision}"), format!("origin/{revision}")];
-    let list = |name: &String| git(work_tree, &["ls-tree", "-r", "-z", "--end-of-options", name], Stdio::null());
+    let list = |name: &String| {
+        git::output(offline_git(work_tree).args(["ls-tree", "-r", "-z", "--end-of-options", name])).ok()
+    };
     let listing = String::from_utf8_lossy(&spellings.iter().find_map(list)?).into_owned();
     let mut blobs: Vec<_> =
         listing.split('\0').filter_map(Blob::parse).filter(|blob| is_whole || blob.is_read()).collect();
     // Links come last, so that nothing is written through one.
     blobs.sort_by_key(|blob| blob.is_link);
 
-    let output = git(work_tree, &["cat-file", "--batch=%(objectsize)"], ids_of(&blobs)?.into())?;
+    let ids: Vec<_> = blobs.iter().map(|blob| blob.id.to_owned()).collect();
+    let contents = git::blobs(&mut offline_git(work_tree), &ids).ok()?;
     let folder = tempfile::Builder::new().prefix("tfsteady-").tempdir().ok()?;
     let root = folder.path().real_path().ok()?;
-    let mut rest = output.as_slice();
-    for blob in &blobs {
-        let (size, after) = rest.split_at(memchr::memchr(b'\n', rest)? + 1);
-        let (contents, after) = after.split_at_checked(str::from_utf8(size).ok()?.trim().parse().ok()?)?;
-        rest = after.get(1..)?;
-        blob.write(&root, contents)?;
+    for (blob, contents) in blobs.iter().zip(contents) {
+        blob.write(&root, &contents?)?;
     }
     Some(Download { root, _folder: Some(folder) })
 }
 
-fn ids_of(blobs: &[Blob]) -> Option<File> {
-    let mut file = tempfile::tempfile().ok()?;
-    file.write_all(blobs.iter().map(|blob| format!("{}\n", blob.id)).collect::<String>().as_bytes()).ok()?;
-    file.rewind().ok()?;
-    Some(file)
-}
-
-fn git(work_tree: &Path, arguments: &[&str], input: Stdio) -> Option<Vec<u8>> {
-    let mut command = Command::new("git");
-    // Inside a hook these name the user's own repository.
-    for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"] {
-        command.env_remove(variable);
-    }
-    let output =
-        command.env("GIT_NO_LAZY_FETCH", "1").args(arguments).current_dir(work_tree).stdin(input).output().ok()?;
-    output.status.success().then_some(output.stdout)
+/// A clone that lacks some files must not fetch them, since only `--fetch` may use the network.
+fn offline_git(work_tree: &Path) -> Command {
+    let mut command = git::command(work_tree);
+    command.env("GIT_NO_LAZY_FETCH", "1");
+    command
 }
 
 impl<'a> Blob<'a> {

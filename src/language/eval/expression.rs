@@ -202,7 +202,8 @@ impl<H: Resolver> Evaluator<H> {
         let (mut rows, mut unresolved_parts) = (Vec::new(), Vec::new());
         let pairs = collection.pairs().or_else(|unresolved| {
             // One pass over an element that is not known tells what the result is made from.
-            let element = Value::Unresolved(made_from(&unresolved, std::slice::from_ref(&collection)));
+            let element = Value::Unresolved(made_from(&unresolved, std::slice::from_ref(&collection)))
+                .into_any_part_of(&collection);
             unresolved_parts.push(unresolved.clone());
             if unresolved.is_fault() {
                 Err(unresolved)

@@ -24,6 +24,7 @@ mod branch;
 mod hidden_types;
 
 mod calls;
+mod computation;
 mod expression;
 mod members;
 mod partial;
@@ -33,6 +34,7 @@ mod tracing;
 mod traversal;
 
 pub use collections::merge;
+pub use computation::Whole;
 pub use evaluator::{Bindings, Evaluator, Resolver};
 pub use partial::{Piece, spellings};
 pub use tracing::{ReadAs, UnknownRead, merge_traced};

@@ -3,6 +3,7 @@
 use hcl_edit::expr::{Expression, Traversal, TraversalOperator};
 use hcl_edit::template::{Directive, Element, ForDirective, IfDirective, Strip, Template};
 
+use super::computation::Computation;
 use super::evaluator::{Evaluator, Resolver};
 use super::unresolved::{FrameId, Unresolved};
 use super::value::{Eval, Namespace, Value};
@@ -49,7 +50,12 @@ impl<H: Resolver> Evaluator<H> {
             Expression::StringTemplate(template) => Ok(evaluator.template_pieces(frame, template)),
             _ => match evaluator.evaluate(frame, expression).and_then(|value| value.text()) {
                 Ok(text) => Ok(vec![Piece::Text(text)]),
-                Err(unresolved) => evaluator.pieces_of_unknown(frame, expression, unresolved),
+                Err(unresolved) => {
+                    match Value::Unresolved(unresolved.clone()).computation().and_then(Computation::text) {
+                        Some(pieces) => Ok(pieces.to_vec()),
+                        None => evaluator.pieces_of_unknown(frame, expression, unresolved),
+                    }
+                }
             },
         });
         pieces.unwrap_or_else(|_| vec![Piece::Hole])

@@ -4,7 +4,7 @@
 //! operands. So a function that this file does not name can hide no reader, and ends the trail.
 
 use std::hash::BuildHasher;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -15,6 +15,7 @@ use hcl_edit::visit::Visit;
 use hcl_edit::{Decorated, Span as _};
 
 use super::collections::{is_blank, merge};
+use super::computation::Computation;
 use super::evaluator::{Bindings, Evaluator, Resolver};
 use super::partial::Piece;
 use super::trail::{Anchor, Derivation, ItemKey, TrailNode, ValuePlace, WriteKind, WritePlace};
@@ -23,6 +24,7 @@ use super::unresolved::{FrameId, Mention, Unknown, Unresolved};
 use super::value::{CollectionKind, Eval, Namespace, Value};
 use crate::language::syntax::expression::scalar;
 use crate::language::syntax::{Item, Reference, Step};
+use crate::system::digest::digest;
 
 /// What is added to one of their arguments shows in the result.
 const JOINING: [&str; 7] = ["merge", "concat", "flatten", "compact", "distinct", "sort", "setunion"];
@@ -172,21 +174,28 @@ impl<H: Resolver> Evaluator<H> {
             result => result,
         };
         let result = Value::member(result.map_err(as_unknown));
-        let has_all_operands = self.tracer.as_mut().is_some_and(|tracer| std::mem::take(&mut tracer.has_all_operands));
+        let Some(tracer) = &mut self.tracer else { return result?.known() };
+        let (has_all_operands, used) = (std::mem::take(&mut tracer.has_all_operands), tracer.operands.len());
         if matches!(result, Ok(Value::Unresolved(_))) && !has_all_operands {
             self.read_what_was_passed_over(frame, expression, end.as_ref());
         }
+        let operands = self.tracer.as_mut().map(|tracer| std::mem::take(&mut tracer.operands)).unwrap_or_default();
+        // The first operand of a `for` is its collection, of which only what the passes read counts.
+        let first = usize::from(expression.is_for_expr() && !has_all_operands);
+        let used = operands.get(first..used).unwrap_or_default();
+        let computation =
+            result.as_ref().ok().and_then(|value| self.computation(frame, (expression, value), used, &operands));
 
         let Some(tracer) = &mut self.tracer else { return result?.known() };
         let place = std::mem::replace(&mut tracer.place, outer.0);
-        let operands = std::mem::replace(&mut tracer.operands, outer.1);
+        tracer.operands = outer.1;
         if let [left, right, ..] = &operands[..]
             && compares(expression)
         {
             self.note_comparison(left, right);
             self.note_comparison(right, left);
         }
-        let value = traced(expression, result?, operands, place, end);
+        let value = traced(expression, result?, operands, [place, end], computation);
         if let Some(tracer) = &mut self.tracer {
             tracer.operands.push(value.clone());
         }
@@ -254,7 +263,7 @@ impl<H: Resolver> Evaluator<H> {
     }
 
     /// `operators` begin with the one that has given `result` for `holder`.
-    pub(super) fn after_step(&mut self, holder: Value, operators: &[Decorated<TraversalOperator>], result: &Eval) {
+    pub(super) fn after_step(&mut self, holder: Value, operators: &[Decorated<TraversalOperator>], result: &mut Eval) {
         if operators.first().is_some_and(|operator| matches!(operator.value(), TraversalOperator::Index(_)))
             && let Some(key) = self.tracer.as_ref().and_then(|tracer| tracer.operands.last()).cloned()
         {
@@ -276,8 +285,14 @@ impl<H: Resolver> Evaluator<H> {
                     tracer.missed = holder.places_for(first).iter().map(|place| place.below(&rest)).collect();
                 }
             }
-            Err(unresolved) if holder.form().is_some() && is_new(&Value::Unresolved(unresolved.clone())) => {
-                tracer.operands.push(holder);
+            Err(unresolved) if is_new(&Value::Unresolved(unresolved.clone())) => {
+                let key = match operators.first().map(Decorated::value) {
+                    Some(TraversalOperator::GetAttr(name)) => Some(name.to_string()),
+                    Some(TraversalOperator::LegacyIndex(index)) => Some(index.value().to_string()),
+                    _ => tracer.operands.last().and_then(|key| key.text().ok()),
+                };
+                *result = Value::Unresolved(unresolved.clone()).into_part_of(&holder, key).known();
+                tracer.operands.extend(holder.form().is_some().then_some(holder));
             }
             _ => {}
         }
@@ -325,9 +340,7 @@ impl<H: Resolver> Evaluator<H> {
             }
             ("file", [path]) => {
                 if let Ok((path, text)) = self.read(frame, path) {
-                    let node = TrailNode::written_at(ValuePlace::of(Anchor::Json(path.into())));
-                    let node = TrailNode { derivation: Derivation::FileText, ..node };
-                    return Some(Ok(Value::String(text).with_trail(node)));
+                    return Some(Ok(Value::String(text).with_trail(text_of_file(path))));
                 }
             }
             ("fileset", [directory, pattern]) if let Some(files) = self.file_set(frame, directory, pattern) => {
@@ -337,11 +350,23 @@ impl<H: Resolver> Evaluator<H> {
             ("jsondecode" | "yamldecode", [text]) if let Some(path) = file_of(text) => {
                 return Some(self.decoded_file(frame, name, text, path));
             }
+            (_, [path, ..]) if name == "templatefile" || name.starts_with("file") && reads_files(name) => {
+                self.add_file_to_operands(frame, path);
+            }
             _ if PASSING.contains(&name) => return None,
             _ => {}
         }
         arguments.iter_mut().for_each(|argument| *argument = argument.plain().clone());
         None
+    }
+
+    /// The file may be a large archive, so its digest stands for it.
+    fn add_file_to_operands(&mut self, frame: FrameId, path: &Value) {
+        let file = path.text().and_then(|path| self.resolver.file(frame, &path));
+        if let (Ok(Some((path, text))), Some(tracer)) = (file, &mut self.tracer) {
+            let with_any_line_ends: Vec<_> = text.iter().copied().filter(|&byte| byte != b'\r').collect();
+            tracer.operands.push(Value::from(digest(with_any_line_ends)).with_trail(text_of_file(path)));
+        }
     }
 
     /// Data files are often read as `for name in fileset(path.module, "teams/*.yaml")`.
@@ -419,8 +444,8 @@ fn traced(
     expression: &Expression,
     value: Value,
     mut operands: Vec<Value>,
-    place: Option<ValuePlace>,
-    end: Option<ValuePlace>,
+    [place, end]: [Option<ValuePlace>; 2],
+    computation: Option<Computation>,
 ) -> Value {
     let is_unknown = matches!(value, Value::Unresolved(_));
     let is_closed = !is_unknown && !matches!(value.form(), Some(CollectionKind::Open(_)));
@@ -449,9 +474,9 @@ fn traced(
     if expression.is_traversal() && !operands.is_empty() {
         operands.remove(0);
     }
-    let has_unknown_parts = !is_closed || value.members().any(|member| matches!(member, Value::Unresolved(_)));
-    let formula = if has_unknown_parts { FixedState::default().hash_one(expression.to_string().trim()) } else { 0 };
-    let mut node = TrailNode { end, formula, ..TrailNode::new(Derivation::Computed, operands) };
+    let formula =
+        if value.has_unknown_parts() { FixedState::default().hash_one(expression.to_string().trim()) } else { 0 };
+    let mut node = TrailNode { end, formula, computation, ..TrailNode::new(Derivation::Computed, operands) };
     if !is_new(&value) {
         node.inputs.push(value.clone());
         return value.with_trail(node);
@@ -501,7 +526,7 @@ fn compares(expression: &Expression) -> bool {
     }
 }
 
-fn is_new(value: &Value) -> bool {
+pub(super) fn is_new(value: &Value) -> bool {
     value.trail().is_none_or(|node| node.derivation == Derivation::Pending)
 }
 
@@ -545,6 +570,10 @@ fn only_interpolation(expression: &Expression) -> bool {
     matches!(single, Some(Element::Interpolation(_)))
 }
 
+fn text_of_file(path: PathBuf) -> TrailNode {
+    TrailNode { derivation: Derivation::FileText, ..TrailNode::written_at(ValuePlace::of(Anchor::Json(path.into()))) }
+}
+
 fn file_of(text: &Value) -> Option<Arc<Path>> {
     match &text.trail().filter(|node| node.derivation == Derivation::FileText)?.end.as_ref()?.anchor {
         Anchor::Json(path) => Some(Arc::clone(path)),
@@ -552,7 +581,7 @@ fn file_of(text: &Value) -> Option<Arc<Path>> {
     }
 }
 
-fn reads_files(function: &str) -> bool {
+pub(super) fn reads_files(function: &str) -> bool {
     function == "read_terragrunt_config" || function.contains("file") && !["fileexists", "fileset"].contains(&function)
 }
 

@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
+use super::computation::Computation;
 use super::unresolved::{FrameId, Unknown, Unresolved};
 use super::value::{CollectionKind, Value};
 use crate::language::syntax::{ItemId, Step};
@@ -43,6 +44,8 @@ pub struct TrailNode {
     pub inputs: Vec<Value>,
     /// For an unknown value, a hash of the text that computes it. With equal inputs, it is then the same value.
     pub formula: u64,
+    /// For an unknown value, as far as that can be told.
+    pub computation: Option<Computation>,
     pub is_sensitive: bool,
     /// It is computed from a known `terraform.workspace`, and not just picked by it.
     pub is_from_workspace: bool,
@@ -324,7 +327,7 @@ impl Value {
     /// Gives `node` to each part that has no trail yet.
     pub fn completed(&self, node: TrailNode) -> Self {
         let shared = Trail::from(node);
-        self.retraced(&|part, _| match part.trail() {
+        self.retraced(&|part, steps| match part.trail() {
             None if matches!(part, Self::Unresolved(Unresolved::Unknown(unknown)) if unknown.is_unreadable) => {
                 Some(TrailNode { is_unreadable: true, ..shared.node()?.clone() }.into())
             }
@@ -333,6 +336,10 @@ impl Value {
                 let mut node = shared.node()?.clone();
                 node.inputs.extend_from_slice(&pending.inputs);
                 node.is_sensitive |= pending.is_sensitive;
+                if let Some(computation) = &mut node.computation {
+                    computation.steps.extend(steps.iter().map(|step| Some(step.as_key())));
+                }
+                node.computation = pending.computation.clone().or(node.computation);
                 Some(node.into())
             }
             Some(_) => None,

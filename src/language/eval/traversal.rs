@@ -27,7 +27,7 @@ impl<H: Resolver> Evaluator<H> {
         for (position, operator) in operators.iter().enumerate() {
             let rest = &operators[position + 1..];
             let holder = self.is_tracing().then(|| value.clone());
-            let next = match operator.value() {
+            let mut next = match operator.value() {
                 TraversalOperator::GetAttr(name) => self.attribute(value, name),
                 TraversalOperator::LegacyIndex(index) => self.index(value, &(*index.value() as usize).into()),
                 TraversalOperator::Index(key) => self.operand(frame, key).and_then(|key| self.index(value, &key)),
@@ -43,7 +43,7 @@ impl<H: Resolver> Evaluator<H> {
                 }
             };
             if let Some(holder) = holder {
-                self.after_step(holder, &operators[position..], &next);
+                self.after_step(holder, &operators[position..], &mut next);
             }
             value = Value::member(next)?;
             self.spend(if let Value::Unresolved(unresolved) = &value {

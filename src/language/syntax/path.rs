@@ -26,6 +26,14 @@ impl Step {
             Self::Index(_) => None,
         }
     }
+
+    /// Its name, or its index in digits.
+    pub fn as_key(&self) -> String {
+        match self {
+            Self::Attr(name) | Self::Key(name) => name.clone(),
+            Self::Index(index) => index.to_string(),
+        }
+    }
 }
 
 /// A path into a resource, such as `tags["Owner"]`. It begins with an attribute, and is cheap to clone.

@@ -40,8 +40,8 @@ impl<'a> Loader<'a> {
         if let Some(found) = self.discovery.directories.get(path) {
             return Some(Arc::clone(found));
         }
-        self.directories.get(path.to_owned(), || match path.real_path().ok()? {
-            real if real != path => self.directory(&real),
+        self.directories.get(path.to_owned(), || match path.real_path() {
+            Ok(real) if real != path => self.directory(&real),
             _ => self.reader.directory_at(path).ok().map(Arc::new),
         })
     }

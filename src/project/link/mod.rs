@@ -86,6 +86,11 @@ pub fn link(discovery: &Discovery, options: &Options, scope: &PathScope, progres
     if options.reads_installed {
         installed::add_copies(&mut graph, &loader, scope);
     }
+    if options.locates_all_modules {
+        let roots = scope.directories.iter().filter_map(|directory| graph.plain.get(directory).copied());
+        let not_installed: Vec<_> = roots.filter(|&root| graph[root].installed.is_empty()).collect();
+        nested::add_modules(&mut graph, &loader, not_installed.into_iter());
+    }
     mark_live(&mut graph);
     let folder_of = |(alias, real): &(PathBuf, PathBuf)| Some((alias.clone(), *graph.plain.get(real)?));
     graph.aliases = discovery.aliases.iter().filter_map(folder_of).collect();

@@ -1,5 +1,6 @@
 //! The value of a whole block: an object of its arguments, with a list for the nested blocks of each name.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -7,8 +8,8 @@ use indexmap::IndexMap;
 
 use crate::config::terraform::{ModuleEvaluator, any_pair, pair};
 use crate::language::eval::{
-    Anchor, Bindings, Derivation, FrameId, ItemKey, Members, TrailNode, Unresolved, Value, ValuePlace, WriteKind,
-    WritePlace,
+    Anchor, Bindings, Derivation, FrameId, ItemKey, Members, TrailNode, Unresolved, Value, ValuePlace, Whole,
+    WriteKind, WritePlace,
 };
 use crate::language::syntax::{Item, Step};
 use crate::system::limits;
@@ -62,6 +63,11 @@ pub(super) fn identity(value: &Value) -> usize {
     value.trail().map_or(0, |node| std::ptr::from_ref(node).addr())
 }
 
+/// The attribute that an argument, a nested block or a `dynamic` block sets.
+pub(super) fn attribute_of(item: Item<'_>) -> Cow<'_, str> {
+    item.label(0).filter(|_| item.is_named("dynamic")).unwrap_or_else(|| item.name())
+}
+
 pub(super) fn place_of_block(block: Item) -> ValuePlace {
     ValuePlace::of(Anchor::Block(block.identity(), Arc::default()))
 }
@@ -69,11 +75,22 @@ pub(super) fn place_of_block(block: Item) -> ValuePlace {
 impl BlockReader<'_, '_> {
     /// `blocks` are a top-level block and those that override it.
     pub fn top_level<'i>(&mut self, blocks: impl Iterator<Item = Item<'i>>, bindings: &Bindings) -> Value {
+        self.some_attributes(blocks, bindings, |_| true)
+    }
+
+    /// Evaluates only the arguments and nested blocks whose names are wanted.
+    pub fn some_attributes<'i>(
+        &mut self,
+        blocks: impl Iterator<Item = Item<'i>>,
+        bindings: &Bindings,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Value {
         let (mut members, mut place) = (Members::new(), None);
         for block in blocks {
             // `source` and `version` are ordinary attributes of a resource.
             let meta = if block.is_named("module") { &META[..] } else { &META[..5] };
             let items = block.children().filter(|item| !meta.iter().any(|name| item.is_named(name)));
+            let items = items.filter(|item| is_wanted(&attribute_of(*item)));
             members.extend(self.members(items, &place_of_block(block), bindings));
             place.get_or_insert_with(|| place_of_block(block));
         }
@@ -126,9 +143,14 @@ impl BlockReader<'_, '_> {
             let collections = makers.iter().map(|maker| maker.collection.clone());
             let own = place.below(&[Step::Key(name.clone())]);
             let list = if is_unknown {
-                let node = TrailNode::new(Derivation::Computed, collections.chain(blocks).collect());
+                let node = TrailNode::new(Derivation::Computed, collections.chain(blocks.iter().cloned()).collect());
                 let end = makers.iter().find_map(|maker| maker.collection.trail()?.end.clone());
-                Value::Unresolved(Unresolved::unknown("its blocks are not known")).with_trail(TrailNode { end, ..node })
+                let computation = Some(Whole::Operation("dynamic".to_owned(), blocks).into());
+                Value::Unresolved(Unresolved::unknown("its blocks are not known")).with_trail(TrailNode {
+                    end,
+                    computation,
+                    ..node
+                })
             } else {
                 let node = TrailNode::new(Derivation::Block, collections.collect());
                 let places = vec![WritePlace::new(own, WriteKind::Existing)];

@@ -15,6 +15,7 @@ use crate::language::eval::{Anchor, ItemKey, ValuePlace};
 use crate::language::syntax::{DataFormat, Document, ItemId, Step};
 use crate::project::{FileOrigin, Graph, Member, Options};
 use crate::system::paths::RealPath;
+use crate::system::text::Span;
 
 /// A file that a value is written in, as it was before any edit.
 #[derive(Debug)]
@@ -226,25 +227,57 @@ impl<'a> SourceFiles<'a> {
 
     /// The line of each place, or of the nearest thing around it that exists. Each file is parsed once.
     pub fn lines(&self, places: impl Iterator<Item = EditPlace>) -> HashMap<EditPlace, FileLine> {
+        let with_line = |(place, span): (EditPlace, Option<Span>)| {
+            let line = self.get(place.file).line_at(span.map_or(0, |span| span.start));
+            (place, line)
+        };
+        self.located(places).into_iter().map(with_line).collect()
+    }
+
+    fn located(&self, places: impl Iterator<Item = EditPlace>) -> HashMap<EditPlace, Option<Span>> {
         let mut by_file: BTreeMap<_, Vec<_>> = BTreeMap::new();
         places.for_each(|place| by_file.entry(place.file).or_default().push(place));
-        let mut lines = HashMap::default();
+        let mut located = HashMap::default();
         for (file, places) in by_file {
-            let (file, arguments) = (self.get(file), places.iter().map(EditPlace::whole_argument).collect::<Vec<_>>());
+            let arguments: Vec<_> = places.iter().map(EditPlace::whole_argument).collect();
             let wanted: Vec<_> = places.iter().map(|place| place.item).zip(&arguments).collect();
-            let spans = edit::locate(file.document(), &wanted);
-            let found = spans.into_iter().map(|span| file.line_at(span.map_or(0, |span| span.start)));
-            lines.extend(places.into_iter().zip(found));
+            let spans = edit::locate(self.get(file).document(), &wanted);
+            located.extend(places.into_iter().zip(spans));
         }
-        lines
+        located
+    }
+
+    /// The file that each place is in, and its bytes there. Each file is parsed once.
+    pub fn spans(&self, places: &[&ValuePlace]) -> Vec<Option<(PathBuf, Span)>> {
+        let whole = |place: &ValuePlace| match &place.anchor {
+            _ if !place.keys.is_empty() => None,
+            Anchor::Json(path) | Anchor::Yaml(path) => {
+                Some((self.real_path(path), 0..self.options.disk.read(path).ok()?.len()))
+            }
+            _ => self.span_of_block(place).map(|(file, span)| (file.path.clone(), span)),
+        };
+        let inside = |place: &ValuePlace| self.edit_place(place).filter(|_| whole(place).is_none());
+        let located = self.located(places.iter().filter_map(|place| inside(place)));
+        let span = |place: &&ValuePlace| {
+            whole(place).or_else(|| {
+                let place = inside(place)?;
+                Some((self.get(place.file).path.clone(), located.get(&place)?.clone()?))
+            })
+        };
+        places.iter().map(span).collect()
     }
 
     /// The line of a place that is a whole block.
     pub fn line_of_block(&self, place: &ValuePlace) -> Option<FileLine> {
+        self.span_of_block(place).map(|(file, span)| file.line_at(span.start))
+    }
+
+    fn span_of_block(&self, place: &ValuePlace) -> Option<(Arc<SourceFile>, Span)> {
         let Anchor::Block(top, nested) = &place.anchor else { return None };
         let file = self.get(self.file_of(*top)?);
         let top = file.document().item(top.1);
         let block = nested.iter().try_fold(top, |outer, (name, index)| outer.blocks(name).nth(*index));
-        Some(file.line_at(block.unwrap_or(top).span().start))
+        let span = block.unwrap_or(top).span();
+        Some((file, span))
     }
 }

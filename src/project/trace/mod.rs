@@ -36,6 +36,8 @@ mod trial;
 
 mod search;
 
+pub mod since;
+
 #[cfg(test)]
 mod tests;
 

@@ -15,7 +15,7 @@ use super::snapshot::Snapshot;
 use super::variables::{RootCase, VariableReader, Workspace, loaded_files};
 use super::version::{CodeVersion, ModuleTree, RootView};
 use super::workspaces;
-use crate::config::terraform::UNKNOWN_TEXT;
+use crate::config::terraform::{ConfigFile, UNKNOWN_TEXT};
 use crate::config::terragrunt::UNIT_FILE;
 use crate::language::eval::{Anchor, ReadAs, UnknownRead, spellings};
 use crate::language::syntax::{Item, Reference};
@@ -174,11 +174,11 @@ impl<'a> ProjectCases<'a> {
     fn other_workspaces(&self, planned: &KnownCase) -> Vec<Workspace> {
         let (code, root, own) = (self.code, planned.case.tree.root, planned.case.workspace.name());
         let evaluate = |workspace: &Workspace| {
-            Snapshot::of(code, &RootCase::unplanned(root, planned.case.passed.clone(), workspace.clone()))
+            Snapshot::of(code, &RootCase::unplanned(root, planned.case.passed.clone(), workspace.clone())).reads
         };
         let find = || match own {
             _ if !workspaces::has_several(code, root, own, &planned.snapshot(code).reads) => Vec::new(),
-            Some(own) => workspaces::others(code, root, (own, planned.snapshot(code)), evaluate),
+            Some(own) => workspaces::others(code, root, (own, &planned.snapshot(code).reads), evaluate),
             None => vec![Workspace::Other(None)],
         };
         self.other_workspaces.borrow_mut().entry(root).or_insert_with(find).clone()
@@ -261,15 +261,9 @@ impl<'a> ProjectCases<'a> {
     fn reads_files(&self) -> &[bool] {
         self.reads_files.get_or_init(|| {
             let uses = self.code.uses;
-            let is_read = |reference: &Reference| matches!(reference, Reference::Call(name) if name.contains("file"));
-            let has_read = |item: Item| {
-                memchr::memmem::find(item.body_bytes(), b"file").is_some() && item.references().iter().any(is_read)
-            };
             let mut reads = vec![false; uses.graph.folders.len()];
-            for id in uses
-                .graph
-                .ids()
-                .filter(|&id| uses.graph[id].members.iter().any(|member| member.file.document.items().any(has_read)))
+            for id in
+                uses.graph.ids().filter(|&id| uses.graph[id].members.iter().any(|member| reads_a_file(&member.file)))
             {
                 let origins = uses.origins(id);
                 origins.roots.iter().chain(&origins.libraries).for_each(|start| reads[start.0] = true);
@@ -277,6 +271,15 @@ impl<'a> ProjectCases<'a> {
             reads
         })
     }
+}
+
+/// Whether it calls a function such as `file` or `templatefile`.
+pub(super) fn reads_a_file(file: &ConfigFile) -> bool {
+    let is_read = |reference: &Reference| matches!(reference, Reference::Call(name) if name.contains("file"));
+    let has_read = |item: Item| {
+        memchr::memmem::find(item.body_bytes(), b"file").is_some() && item.references().iter().any(is_read)
+    };
+    file.document.items().any(has_read)
 }
 
 /// A path whose end is not known is taken to lead only to a file of the kind that it is read as.

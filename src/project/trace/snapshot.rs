@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use indexmap::{IndexMap, IndexSet};
 
 use super::blocks::{BlockReader, DynamicBlocks};
@@ -31,8 +31,6 @@ pub(super) struct Snapshot {
     pub outputs: HashMap<FrameId, Value>,
     pub dynamic: DynamicBlocks,
     pub reads: RootReads,
-    /// The arguments on which Terraform would fail.
-    pub failed: HashSet<ItemKey>,
 }
 
 /// Something whose value shows in a plan.
@@ -124,7 +122,7 @@ impl Snapshot {
                 snapshot.add(Some(ReaderKind::Call), "inputs".to_owned(), None, unit.inputs.clone());
             }
         }
-        snapshot.reads = view.reads.take();
+        snapshot.reads = RootReads { failed: std::mem::take(&mut snapshot.reads.failed), ..view.reads.take() };
         snapshot
     }
 
@@ -187,7 +185,7 @@ fn planned_keys(addresses: &[&InstanceAddress]) -> HashMap<String, IndexSet<Stri
 impl<'a> SnapshotBuilder<'a> {
     fn reader(&mut self, frame: FrameId) -> BlockReader<'_, 'a> {
         let (evaluator, dynamic) = (&mut self.evaluator, &mut self.snapshot.dynamic);
-        let (is_guess, failed) = (self.is_guess, &mut self.snapshot.failed);
+        let (is_guess, failed) = (self.is_guess, &mut self.snapshot.reads.failed);
         BlockReader { evaluator, dynamic, frame, is_prototype: false, is_guess, failed, room: &mut self.room }
     }
 

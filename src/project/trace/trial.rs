@@ -253,6 +253,6 @@ impl TrialSetup<'_> {
         let spellings = self.cases.code.files.spellings(|real| texts.contains_key(real));
         buffers.extend(spellings.into_iter().map(|(path, real)| (path, texts[&real].clone())));
         buffers.extend(texts.clone());
-        Disk { buffers }
+        Disk { buffers, ..Disk::default() }
     }
 }

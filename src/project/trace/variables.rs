@@ -15,7 +15,7 @@ use super::version::{CodeVersion, ModuleTree, RootView, variables_in};
 use crate::config::terraform::{Choices, ModuleEvaluator, ModuleResolver, Outline, RootVariables, SymbolKind};
 use crate::config::terragrunt::TracedUnit;
 use crate::language::eval::{
-    Derivation, FrameId, Members, Mention, TrailNode, Type, Unknown, Unresolved, Value, WriteKind, WritePlace,
+    Derivation, FrameId, Members, Mention, TrailNode, Type, Unknown, Unresolved, Value, Whole, WriteKind, WritePlace,
 };
 use crate::language::syntax::Step;
 use crate::plan::decoded;
@@ -31,6 +31,8 @@ pub(super) struct RootCase<'a> {
     pub passed: Vec<PathBuf>,
     /// A saved plan was made with one of these, and its variables do not tell which.
     pub possible: Vec<PathBuf>,
+    /// Whether a variable that no file sets is taken to have its default. Otherwise it may be passed anything.
+    takes_defaults: bool,
     /// The plan's values of the variables that no file is known to give.
     fixed: Members,
 }
@@ -72,12 +74,25 @@ pub(super) struct VariableReader<'a> {
 
 impl<'a> RootCase<'a> {
     pub fn unplanned(root: FolderId, passed: Vec<PathBuf>, workspace: Workspace) -> Self {
-        Self { tree: ModuleTree::new(root), plan: None, workspace, passed, possible: Vec::new(), fixed: Members::new() }
+        Self {
+            tree: ModuleTree::new(root),
+            plan: None,
+            workspace,
+            passed,
+            possible: Vec::new(),
+            takes_defaults: false,
+            fixed: Members::new(),
+        }
+    }
+
+    pub fn taking_defaults(self, takes_defaults: bool) -> Self {
+        Self { takes_defaults, ..self }
     }
 
     pub fn planned(version: &CodeVersion, plan: &'a PlannedRoot<'a>) -> Self {
         let workspace = Workspace::Own(plan.workspace.map(str::to_owned));
-        let mut case = Self { plan: Some(plan), ..Self::unplanned(plan.folder, Vec::new(), workspace) };
+        let mut case =
+            Self { plan: Some(plan), takes_defaults: true, ..Self::unplanned(plan.folder, Vec::new(), workspace) };
         let tree = ModuleTree::new(plan.folder);
         let view = RootView::new(version, &tree, plan.workspace);
         let Some(mut reader) = VariableReader::new(&view) else { return case };
@@ -154,8 +169,10 @@ impl<'a> VariableReader<'a> {
                 None => passed.is_none(),
             };
             let mut value = self.converted(name, passed, &places);
-            if case.plan.is_none() && may_be_passed {
-                value = not_known(name).completed(TrailNode::new(Derivation::Computed, vec![value]));
+            if may_be_passed && !case.takes_defaults {
+                let computation = Some(Whole::Value(value.clone()).into());
+                value = not_known(name)
+                    .completed(TrailNode { computation, ..TrailNode::new(Derivation::Computed, vec![value]) });
             }
             values.insert(name.clone(), value);
         }

@@ -16,7 +16,9 @@ use crate::config::terraform::{
 };
 use crate::config::terragrunt::{ModuleSource, TracedUnit, UnitTracer};
 use crate::language::address::ModulePath;
-use crate::language::eval::{Anchor, Eval, FrameId, Members, UnknownRead, Unresolved, Value, ValuePlace, unknown};
+use crate::language::eval::{
+    Anchor, Eval, FrameId, ItemKey, Members, UnknownRead, Unresolved, Value, ValuePlace, unknown,
+};
 use crate::language::syntax::{Document, Item};
 use crate::project::values::Uses;
 use crate::project::{FileOrigin, FolderId, Member, Options, UnitNode};
@@ -70,6 +72,8 @@ pub(super) struct RootReads {
     pub has_workspace: bool,
     /// Each text that is made from the workspace's name, with a key or a text that the code compares it with.
     pub compared: HashSet<(String, String)>,
+    /// The arguments on which Terraform would fail.
+    pub failed: HashSet<ItemKey>,
 }
 
 impl<'a> CodeVersion<'a> {
@@ -100,10 +104,7 @@ impl<'a> CodeVersion<'a> {
 
     /// An outline keeps the values of constant locals, so the one that the rules use will not do.
     fn read_outline(&self, code: &ModuleCode) -> Option<Outline> {
-        let members = match code {
-            ModuleCode::Folder(id) => self.uses.outline(*id).map(|_| self.uses.graph[*id].members.clone())?,
-            ModuleCode::InCache(directory) => self.members_in(directory)?,
-        };
+        let members = self.members(code)?;
         let current = |member: &Member| {
             let file = &member.file;
             if !self.is_edited {
@@ -117,6 +118,14 @@ impl<'a> CodeVersion<'a> {
         };
         let files: Vec<_> = members.iter().map(current).collect::<Option<_>>()?;
         Outline::of(&files.iter().collect::<Vec<_>>())
+    }
+
+    /// `None` if the module cannot be read.
+    pub fn members(&self, code: &ModuleCode) -> Option<Vec<Member>> {
+        match code {
+            ModuleCode::Folder(id) => self.uses.outline(*id).map(|_| self.uses.graph[*id].members.clone()),
+            ModuleCode::InCache(directory) => self.members_in(directory),
+        }
     }
 
     fn members_in(&self, directory: &Path) -> Option<Vec<Member>> {
@@ -152,8 +161,7 @@ impl<'a> CodeVersion<'a> {
 
     fn read_variable_file(&self, path: &Path) -> Option<Members> {
         self.files.real_path(path);
-        let exists = path.symlink_metadata().is_ok() || self.disk.buffers.contains_key(path);
-        let text = if exists { self.disk.read(path).ok()? } else { Text::new("") };
+        let text = if self.disk.exists(path) { self.disk.read(path).ok()? } else { Text::new("") };
         if is_json(path) {
             let value = Value::from(serde_json::from_slice::<hcl::Value>(&text[text.start()..]).ok()?);
             return value.placed_at(&variables_in(path)).object().ok().cloned();
@@ -204,7 +212,7 @@ impl ModuleTree {
         Self { root, modules, manifest: OnceCell::new() }
     }
 
-    fn get(&self, module: ModuleId) -> Option<(ModulePath, ModuleCode)> {
+    pub fn get(&self, module: ModuleId) -> Option<(ModulePath, ModuleCode)> {
         self.modules.borrow().get_index(module).map(|(path, code)| (path.clone(), code.clone()))
     }
 }
@@ -270,13 +278,19 @@ impl ProjectView for RootView<'_> {
         let path = root.join(written).clean();
         let unit = self.version.uses.graph.unit_of(self.tree.root).and_then(|node| node.unit.path.parent());
         let of_unit = unit.zip(path.strip_prefix(&root).ok()).map(|(unit, inside)| unit.join(inside));
-        let Some(path) = of_unit.into_iter().chain([path]).find(|path| path.is_file()) else { return Ok(None) };
+        let Some(path) = of_unit.into_iter().chain([path]).find(|path| self.version.disk.is_file(path)) else {
+            return Ok(None);
+        };
         self.note(&path);
         if let Some((_, ModuleCode::Folder(folder))) = self.tree.get(module) {
             self.reads.borrow_mut().data.insert((self.version.files.real_path(&path), folder));
         }
         let text = self.version.disk.read(&path).map_err(|problem| Unresolved::Broken(problem.into()))?;
         Ok(Some((path, text)))
+    }
+
+    fn file_set(&self, directory: &str, pattern: &str) -> Option<Vec<String>> {
+        self.version.disk.files_matching(&self.directory(Self::ROOT)?.join(directory).clean(), pattern)
     }
 
     fn workspace(&self) -> Option<&str> {

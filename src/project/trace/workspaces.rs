@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 use indexmap::IndexSet;
 
-use super::snapshot::Snapshot;
 use super::variables::Workspace;
 use super::version::{CodeVersion, ModuleCode, RootReads};
 use crate::language::syntax::Item;
@@ -39,19 +38,19 @@ pub(super) fn has_several(code: &CodeVersion, root: FolderId, own: Option<&str>,
         || !with_local_state(code, root).is_empty()
 }
 
-/// The workspaces that stand for all but `own`. `evaluate` gives the root's snapshot in one of them.
+/// The workspaces that stand for all but `own`. `evaluate` gives what the root reads in one of them.
 pub(super) fn others(
     code: &CodeVersion,
     root: FolderId,
-    (own, snapshot): (&str, &Snapshot),
-    evaluate: impl Fn(&Workspace) -> Snapshot,
+    (own, reads): (&str, &RootReads),
+    evaluate: impl Fn(&Workspace) -> RootReads,
 ) -> Vec<Workspace> {
-    if !snapshot.reads.has_workspace {
+    if !reads.has_workspace {
         return vec![Workspace::Other(None)];
     }
     let made_up = [MADE_UP.to_owned(), format!("{own}-{MADE_UP}"), format!("{MADE_UP}-{own}")];
     let mut names: IndexSet<_> = [own.to_owned()].into_iter().chain(with_local_state(code, root)).collect();
-    names.extend(named_in(code, own, &snapshot.reads));
+    names.extend(named_in(code, own, reads));
     names.extend(made_up);
 
     let (mut found, mut failing) = (Vec::new(), None::<HashSet<_>>);
@@ -64,9 +63,9 @@ pub(super) fn others(
         // A condition may stop at the plan's own name, and compare with more only under another. A name that lacks
         // the plan's prefix would lead to a second spelling of the same workspace.
         if !name.starts_with(MADE_UP) {
-            names.extend(named_in(code, &name, &other.reads).into_iter().filter(|each| !each.contains(MADE_UP)));
+            names.extend(named_in(code, &name, &other).into_iter().filter(|each| !each.contains(MADE_UP)));
         }
-        failing.get_or_insert_with(|| &other.failed - &snapshot.failed).retain(|item| other.failed.contains(item));
+        failing.get_or_insert_with(|| &other.failed - &reads.failed).retain(|item| other.failed.contains(item));
         found.push(workspace);
     }
     // No name has shown what these arguments read in another workspace.

@@ -31,7 +31,7 @@ impl Uses<'_> {
         let (mut origins, mut seen, mut pending) = (Origins::default(), HashSet::from_iter([id]), vec![id]);
         while let Some(next) = pending.pop() {
             let edges = self.callers().of(next);
-            let can_prove = self.proof_of_folder(next).holds_in(&self.graph[id].directory);
+            let can_prove = self.can_prove(next, &self.graph[id].directory);
             if self.starts_chains(next) || edges.is_empty() && !can_prove {
                 origins.roots.insert(next);
                 origins.objecting.extend((!can_prove).then_some(next));

@@ -37,6 +37,11 @@ impl Uses<'_> {
         if is_ignored { ProofScope::Within(directory.into()) } else { self.proof_of_path(directory) }
     }
 
+    /// Whether what starts in `root` says anything about the code in `directory`. An example says nothing of its module.
+    pub fn can_prove(&self, root: FolderId, directory: &Path) -> bool {
+        self.proof_of_folder(root).holds_in(directory)
+    }
+
     /// Whether Terraform is run in this very folder, by a unit or as a plain root.
     pub fn starts_chains(&self, id: FolderId) -> bool {
         matches!(self.graph[id].kind, FolderKind::Unit { .. }) && !self.graph[id].units.is_empty() || self.is_root(id)

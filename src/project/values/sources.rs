@@ -42,7 +42,7 @@ impl<'a> DiskSources<'a> {
 
 impl Sources for DiskSources<'_> {
     fn file(&self, path: &Path) -> Result<Option<Text>, Problem> {
-        let read = || if path.symlink_metadata().is_ok() { self.options.disk.read(path).map(Some) } else { Ok(None) };
+        let read = || if self.options.disk.exists(path) { self.options.disk.read(path).map(Some) } else { Ok(None) };
         self.files.get(path.to_owned(), read)
     }
 

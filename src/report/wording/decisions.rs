@@ -52,6 +52,19 @@ impl Words<'_> {
                 "That depends on the provider's version, which {} may constrain, and that file cannot be read. Correct it, or pass --schema.",
                 self.path(file)
             ),
+            Decision::JustEdited { at, since } => format!(
+                "{list} has been edited since {since}, at {}:{}, and the entry would keep that edit from being applied. Apply and commit it first, and then run `tfsteady fix`.",
+                self.path(&at.file),
+                at.line
+            ),
+            Decision::GetEditThrough { is_modules_own } => {
+                let how = if *is_modules_own {
+                    "To get it through, make the same change outside Terraform, or replace the resource. In a unit or a vendored copy, `tfsteady remove --force` takes the module's entry out."
+                } else {
+                    "To get it through, make the same change outside Terraform, or take the entry out for one apply."
+                };
+                format!("If it is meant only for new instances, commit it with the trailer `Tfsteady-Skip: masked-edit`. {how}")
+            }
             Decision::FetchNewCode => "Run `tfsteady fix --fetch` before the next plan, to refresh it from the new code.".to_owned(),
             Decision::ConfirmLoss(CodeDoubt::Incomplete) => "That is by Terragrunt's cache, which may lack a file. Run `tfsteady fix --fetch`, to refresh the override from a download.".to_owned(),
             Decision::ConfirmLoss(CodeDoubt::MovedTag) => "That is by Terragrunt's cache, which may be of a tag that has moved since. Delete the cache, and run `tfsteady fix --fetch`.".to_owned(),

@@ -1,12 +1,17 @@
 //! Why there is a finding.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
 use indexmap::IndexSet;
 
 use super::adoption::adopted;
 use super::planned;
 use super::words::Words;
 use crate::config::overrides::ListChange;
-use crate::engine::{Advice, BlockName, Cause, EntryFault, Finding, Remedy, RuleOrCheck, Staleness, Status};
+use crate::engine::{
+    Advice, BlockName, Cause, EntryFault, Finding, MaskingEntry, Remedy, RuleOrCheck, Staleness, Status,
+};
 use crate::language::syntax::{AttrPath, joined};
 use crate::report::model::{WordedFinding, listed};
 use crate::rules::Decision;
@@ -74,6 +79,7 @@ fn message(words: Words, finding: &Finding, list: &str) -> String {
             sentences.join(" ")
         }
         Cause::Adopted { difference, is_unset, .. } => adopted(difference, *is_unset, finding.status == Status::Fixed),
+        Cause::Masked { entries, roots } => masked(words, list, entries, roots),
         Cause::IgnoresAll => {
             "Terraform creates and destroys this resource, but never applies a change to it.".to_owned()
         }
@@ -95,6 +101,21 @@ fn message(words: Words, finding: &Finding, list: &str) -> String {
             sentences.into_iter().collect::<Vec<_>>().join(" ")
         }
     }
+}
+
+fn masked(words: Words, list: &str, entries: &BTreeSet<MaskingEntry>, roots: &BTreeSet<PathBuf>) -> String {
+    let named = |entry: &MaskingEntry| {
+        let (MaskingEntry::Own { is_all, .. } | MaskingEntry::OfModule { is_all, .. }) = entry;
+        let name = if *is_all { "`ignore_changes = all`" } else { "ignore_changes" };
+        match entry {
+            MaskingEntry::Own { at, .. } => format!("{name} at {}:{}", words.path(&at.file), at.line),
+            MaskingEntry::OfModule { file, line, .. } => format!("the module's own {name}, at its {file}:{line}"),
+        }
+    };
+    let entries = planned::some_of(&entries.iter().map(named).collect::<Vec<_>>());
+    let roots: Vec<_> = roots.iter().map(|root| words.path(root)).collect();
+    let place = if roots == ["."] { String::new() } else { format!(" in {}", planned::some_of(&roots)) };
+    format!("This edit to {list} will not be applied{place}, because of {entries}.")
 }
 
 fn staleness(staleness: &Staleness, is_refreshed: bool) -> String {

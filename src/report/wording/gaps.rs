@@ -92,6 +92,10 @@ impl Words<'_> {
                 &format!("no bundled schema covers the type in this version of the provider {provider}"),
                 "Pass --schema with the output of `terraform providers schema -json`.",
             ),
+            GapCause::NotCompared => (
+                "--since cannot compare its ignored attributes with their earlier values",
+                "A module's earlier code is not at hand, or does not parse. If a module's version has changed, pass --fetch.",
+            ),
             GapCause::NoProvider => (
                 "the folder has aws resources, and no provider \"aws\" block configures them",
                 "Run where the provider is configured, or add such a block. With --resource 'aws_*', each resource gets an entry.",

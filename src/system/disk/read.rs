@@ -1,7 +1,9 @@
 //! Reading, within the limits, with an editor's unsaved buffers in place of their files.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Read};
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -11,7 +13,7 @@ use thiserror::Error;
 use walkdir::WalkDir;
 
 use crate::system::limits;
-use crate::system::paths::{is_stdin, relative};
+use crate::system::paths::{RealPath, is_stdin, relative};
 use crate::system::problem::Problem;
 use crate::system::text::Text;
 
@@ -30,10 +32,12 @@ pub enum ReadError {
     TooLarge(u64),
 }
 
-/// The file system, with an editor's unsaved buffers in the place of their files.
+/// The file system, with an editor's unsaved buffers in the place of their files, or as it was at an earlier commit.
 #[derive(Debug, Default, Clone)]
 pub struct Disk {
     pub buffers: HashMap<PathBuf, Text>,
+    /// What the files that have changed since that commit held. `None` if one did not exist.
+    pub earlier: BTreeMap<PathBuf, Option<Text>>,
 }
 
 #[derive(Debug, Clone)]
@@ -60,17 +64,47 @@ impl DirectoryEntry {
 
 impl Disk {
     pub fn read(&self, path: &Path) -> Result<Text, Problem> {
-        match self.buffers.get(path) {
-            Some(buffer) => Ok(buffer.clone()),
-            None => read_file(path).map_err(|error| Problem::in_file(path, error)),
+        let text = match self.replaced(path) {
+            Some(text) => text.cloned().ok_or_else(|| io::Error::from(io::ErrorKind::NotFound).into()),
+            None => read_file(path),
+        };
+        text.map_err(|error| Problem::in_file(path, error))
+    }
+
+    pub fn is_file(&self, path: &Path) -> bool {
+        self.replaced(path).map_or_else(|| path.is_file(), |text| text.is_some())
+    }
+
+    /// A link counts even if it leads nowhere.
+    pub fn exists(&self, path: &Path) -> bool {
+        let is_there = || path.symlink_metadata().is_ok() || self.earlier_files_below(path).next().is_some();
+        self.replaced(path).map_or_else(is_there, |text| text.is_some())
+    }
+
+    /// What takes the place of the file on disk, if anything does.
+    fn replaced(&self, path: &Path) -> Option<Option<&Text>> {
+        if self.earlier.is_empty() {
+            return self.buffers.get(path).map(Some);
         }
+        self.earlier.get(path).or_else(|| self.earlier.get(&path.real_path().ok()?)).map(Option::as_ref)
+    }
+
+    fn earlier_files_below(&self, directory: &Path) -> impl Iterator<Item = &PathBuf> {
+        let later = self.earlier.range::<Path, _>((Bound::Excluded(directory), Bound::Unbounded));
+        later
+            .take_while(move |(path, _)| path.starts_with(directory))
+            .filter_map(|(path, text)| text.as_ref().and(Some(path)))
     }
 
     /// The entries of one directory, by name.
     pub fn list(&self, directory: &Path) -> Result<Vec<DirectoryEntry>, Problem> {
         let mut entries = Vec::new();
         let unreadable = |error| Problem::in_file(directory, ReadError::Io(error));
-        for entry in fs::read_dir(directory).map_err(unreadable)? {
+        let on_disk = match fs::read_dir(directory) {
+            Err(_) if self.earlier_files_below(directory).next().is_some() => None,
+            listing => Some(listing.map_err(unreadable)?),
+        };
+        for entry in on_disk.into_iter().flatten() {
             let entry = entry.map_err(unreadable)?;
             let path = entry.path();
             let kind = match entry.file_type().map_err(unreadable)? {
@@ -82,7 +116,9 @@ impl Disk {
             let name = entry.file_name().into_string().unwrap_or_else(|name| name.to_string_lossy().into_owned());
             entries.push(DirectoryEntry { path, name, kind });
         }
-        for path in self.buffers.keys().filter(|path| path.parent() == Some(directory)) {
+        entries.retain(|entry| !self.earlier.contains_key(&entry.path) || !entry.is_file());
+        let others = self.buffers.keys().chain(self.earlier_files_below(directory));
+        for path in others.filter(|path| path.parent() == Some(directory)) {
             if !entries.iter().any(|entry| entry.path == *path) {
                 let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
                 entries.push(DirectoryEntry { path: path.clone(), name, kind: EntryKind::File });
@@ -90,6 +126,24 @@ impl Disk {
         }
         entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         Ok(entries)
+    }
+
+    /// The files below `directory` that the glob matches, by their paths from there. `None` unless all of them are known.
+    pub fn files_matching(&self, directory: &Path, pattern: &str) -> Option<Vec<String>> {
+        if pattern.split('/').any(|part| matches!(part, "" | "." | "..")) {
+            return None;
+        }
+        let matcher = globset::GlobBuilder::new(pattern).literal_separator(true).build().ok()?.compile_matcher();
+        let depth = if pattern.contains("**") { usize::MAX } else { pattern.split('/').count() };
+        let mut entries = WalkDir::new(directory).max_depth(depth).into_iter();
+        let mut paths: BTreeSet<_> = self.earlier_files_below(directory).cloned().collect();
+        for entry in entries.by_ref().take(limits::FILE_SET_ENTRIES) {
+            paths.insert(entry.ok()?.into_path());
+        }
+        let name = |path: &PathBuf| {
+            Some(relative(path, directory)).filter(|name| matcher.is_match(name) && self.is_file(path))
+        };
+        entries.next().is_none().then(|| paths.iter().filter_map(name).collect())
     }
 }
 
@@ -143,22 +197,4 @@ fn within(length: u64, limit: u64) -> Result<usize, ReadError> {
         Ok(size) if length <= limit => Ok(size),
         _ => Err(ReadError::TooLarge(limit)),
     }
-}
-
-/// The files below `directory` that the glob matches, by their paths from there. `None` unless all of them are known.
-pub fn files_matching(directory: &Path, pattern: &str) -> Option<Vec<String>> {
-    if pattern.split('/').any(|part| matches!(part, "" | "." | "..")) {
-        return None;
-    }
-    let matcher = globset::GlobBuilder::new(pattern).literal_separator(true).build().ok()?.compile_matcher();
-    let depth = if pattern.contains("**") { usize::MAX } else { pattern.split('/').count() };
-    let (mut entries, mut names) = (WalkDir::new(directory).max_depth(depth).into_iter(), Vec::new());
-    for entry in entries.by_ref().take(limits::FILE_SET_ENTRIES) {
-        let entry = entry.ok()?;
-        let name = relative(entry.path(), directory);
-        if matcher.is_match(&name) && entry.path().is_file() {
-            names.push(name);
-        }
-    }
-    entries.next().is_none().then_some(names)
 }

@@ -9,6 +9,7 @@ mod check_coverage;
 mod check_entries;
 mod check_plan;
 mod check_plan_explained;
+mod check_since;
 mod check_unknown_callers;
 mod check_values;
 mod check_versions;

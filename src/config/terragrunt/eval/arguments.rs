@@ -69,10 +69,10 @@ impl UnitEvaluator<'_> {
         {
             let path = self.resolver.context.on_disk(&directory.join(written).clean());
             // Terraform runs in a copy of the unit's folder, from which `..` leads somewhere else.
-            let is_there = path.is_file() && !written.starts_with("..");
+            let is_there = self.resolver.environment.disk.is_file(&path) && !written.starts_with("..");
             if is_there {
                 found.files.push(path);
-            } else if is_required || path.is_file() {
+            } else if is_required || self.resolver.environment.disk.is_file(&path) {
                 return unknown("the unit's extra_arguments name a file of variables that cannot be found");
             }
         }

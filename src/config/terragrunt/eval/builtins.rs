@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use path_clean::PathClean;
 
-use super::state::{Context, UnitEvaluator, directory_of};
+use super::state::{UnitEvaluator, directory_of};
 use crate::config::terragrunt::UNIT_FILE;
 use crate::language::eval::{Eval, FrameId, Namespace, Unresolved, Value, fault, unknown};
 use crate::system::paths::{relative, repository_root, slashed};
@@ -30,7 +30,9 @@ impl UnitEvaluator<'_> {
             ("get_repo_root", []) => path(root()?),
             ("get_path_from_repo_root", []) => relative(&here, root()?),
             ("get_path_to_repo_root", []) => relative(root()?, &here),
-            ("find_in_parent_folders", [] | [_] | [_, _]) => find_in_parents(&here, self.resolver.context, arguments),
+            ("find_in_parent_folders", [] | [_] | [_, _]) => {
+                find_in_parents(&here, arguments, |path| self.exists(path))
+            }
             ("read_terragrunt_config", [written, default @ ..]) => {
                 self.read_config(frame, &here.join(written.text()?).clean(), default.first())
             }
@@ -57,6 +59,10 @@ impl UnitEvaluator<'_> {
         result.map(Some)
     }
 
+    pub(super) fn exists(&self, path: &Path) -> bool {
+        self.resolver.environment.disk.exists(&self.resolver.context.on_disk(path))
+    }
+
     /// A flag outranks a setting.
     fn given_variable(&self, name: &str) -> Option<&String> {
         self.resolver.environment.variables.get(name).or_else(|| self.resolver.context.variables.get(name))
@@ -79,8 +85,7 @@ impl UnitEvaluator<'_> {
 
     fn read_config(&mut self, frame: FrameId, path: &Path, default: Option<&Value>) -> Eval {
         let path = if path.is_dir() { path.join(UNIT_FILE) } else { path.to_owned() };
-        let (name, exists) =
-            (path.file_name().unwrap_or_default().to_string_lossy(), self.resolver.context.on_disk(&path).exists());
+        let (name, exists) = (path.file_name().unwrap_or_default().to_string_lossy(), self.exists(&path));
         match default {
             _ if [".stack.hcl", ".values.hcl"].iter().any(|kind| name.ends_with(kind)) && exists => {
                 unknown(format!("it reads {name}"))
@@ -92,7 +97,7 @@ impl UnitEvaluator<'_> {
     }
 }
 
-fn find_in_parents(here: &Path, context: &Context, arguments: &[Value]) -> Eval {
+fn find_in_parents(here: &Path, arguments: &[Value], exists: impl Fn(&Path) -> bool) -> Eval {
     let name = arguments
         .first()
         .map(Value::text)
@@ -103,7 +108,7 @@ fn find_in_parents(here: &Path, context: &Context, arguments: &[Value]) -> Eval 
         here.ancestors()
             .skip(1)
             .map(|directory| directory.join(name.trim_start_matches('/')))
-            .find(|path| context.on_disk(path).exists()),
+            .find(|path| exists(path)),
         arguments.get(1),
     ) {
         (Some(found), _) => Ok(Value::from(slashed(&found.clean()))),

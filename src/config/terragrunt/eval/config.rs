@@ -61,7 +61,7 @@ impl UnitEvaluator<'_> {
     fn include(&mut self, frame: FrameId, block: Item) -> Eval<Include> {
         let Some(written) = self.optional(frame, block, "path")? else { return fault("an include has no path") };
         let path = self.frame(frame).config_directory.join(written.text()?).clean();
-        if !self.resolver.context.on_disk(&path).is_file() {
+        if !self.exists(&path) {
             return fault(format!(
                 "it includes {}, which does not exist",
                 path.file_name().unwrap_or_default().display()

@@ -9,7 +9,7 @@ use super::state::{UnitEvaluator, UnitResolver, directory_of};
 use crate::language::eval::{
     Eval, FrameId, Mention, Namespace, Resolver, Unknown, UnknownRead, Unresolved, Value, WriteKind, unknown,
 };
-use crate::system::disk::files_matching;
+
 use crate::system::text::Text;
 
 impl<'a> Resolver for UnitResolver<'a> {
@@ -61,7 +61,8 @@ impl<'a> Resolver for UnitResolver<'a> {
     }
 
     fn file_set(&mut self, frame: FrameId, directory: &str, pattern: &str) -> Option<Vec<String>> {
-        files_matching(&self.context.on_disk(&directory_of(&self.frames[frame.0].path).join(directory)), pattern)
+        let directory = self.context.on_disk(&directory_of(&self.frames[frame.0].path).join(directory));
+        self.environment.disk.files_matching(&directory, pattern)
     }
 
     fn note_unknown_read(&mut self, read: UnknownRead) {
@@ -74,7 +75,7 @@ impl<'a> Resolver for UnitResolver<'a> {
             return unknown("it reads a file in the home directory");
         }
         let path = self.context.on_disk(&directory_of(&self.frames[frame.0].path).join(path));
-        if !path.is_file() {
+        if !self.environment.disk.is_file(&path) {
             return Ok(None);
         }
         let text = self.environment.disk.read(&path).map_err(|problem| Unresolved::Broken(problem.into()))?;

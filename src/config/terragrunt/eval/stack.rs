@@ -76,7 +76,7 @@ impl UnitEvaluator<'_> {
         let passed = passed.map(|[likely, certain]| if files.trusts_defaults { likely } else { certain }.clone());
         let file = directory.join(VALUES_FILE);
         let passes_none = passed.as_ref().is_none_or(|values| values.object().is_ok_and(Members::is_empty));
-        if !passes_none || !files.context.on_disk(&file).is_file() {
+        if !passes_none || !files.environment.disk.is_file(&files.context.on_disk(&file)) {
             let missing = || unknown("it uses `values`, and no stack in the project uses this template");
             return passed.map_or_else(missing, Value::known);
         }

@@ -1,0 +1,80 @@
+//! The commit that the work tree is compared with.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::project::{CONFIG_FILE, Graph, Options};
+use crate::system::disk::Disk;
+use crate::system::git::{self, WorkTreeChanges};
+use crate::system::memo::Memo;
+use crate::system::problem::Problem;
+use crate::system::text::Text;
+
+const SKIP_TRAILER: &str = "Tfsteady-Skip";
+
+/// The merge base of a ref and HEAD. Git is asked about each work tree once, and only when an answer is needed.
+#[derive(Clone)]
+pub struct Baseline {
+    pub reference: String,
+    work_trees: Arc<Memo<PathBuf, Result<Arc<WorkTreeChanges>, Problem>>>,
+}
+
+/// The files that differ from the baseline, on disk or in an editor's buffer.
+#[derive(Default)]
+pub struct ChangedFiles {
+    pub(super) paths: BTreeSet<PathBuf>,
+    /// What those on disk held.
+    pub(super) earlier: BTreeMap<PathBuf, Option<Text>>,
+    /// The ids that the trailers of the commits since then name.
+    pub skipped: BTreeSet<String>,
+    /// One for each work tree that git could not compare.
+    pub problems: Vec<Problem>,
+}
+
+impl Default for Baseline {
+    fn default() -> Self {
+        Self::new(git::HEAD)
+    }
+}
+
+impl Baseline {
+    pub fn new(reference: &str) -> Self {
+        Self { reference: reference.to_owned(), work_trees: Arc::default() }
+    }
+
+    pub fn changed_files(&self, work_trees: &BTreeSet<&Path>, graph: &Graph, options: &Options) -> ChangedFiles {
+        let mut changed = ChangedFiles::default();
+        for &work_tree in work_trees {
+            let ask = || git::changes_since(work_tree, &self.reference).map(Arc::new).map_err(Problem::new);
+            let changes = match self.work_trees.get(work_tree.to_owned(), ask) {
+                Ok(changes) => changes,
+                Err(problem) => {
+                    changed.problems.push(problem);
+                    continue;
+                }
+            };
+            // Today's settings and downloads serve the earlier code too.
+            let is_kept = |path: &Path, earlier: &Option<Text>| {
+                path.ends_with(CONFIG_FILE) || earlier.is_none() && graph.is_in_cache(path)
+            };
+            let earlier = changes.earlier.iter().filter(|(path, earlier)| !is_kept(path, earlier));
+            changed.earlier.extend(earlier.map(|(path, text)| (path.clone(), text.clone())));
+            changed.skipped.extend(skipped_in(&changes.messages).map(str::to_owned));
+
+            let is_unsaved = |(path, buffer): &(&PathBuf, &Text)| {
+                path.starts_with(work_tree) && !Disk::default().read(path).is_ok_and(|saved| *saved == ***buffer)
+            };
+            changed.paths.extend(options.disk.buffers.iter().filter(is_unsaved).map(|(path, _)| path.clone()));
+        }
+        changed.paths.extend(changed.earlier.keys().cloned());
+        changed
+    }
+}
+
+/// A squashed commit has the trailers of its parts anywhere in its message.
+fn skipped_in(messages: &str) -> impl Iterator<Item = &str> {
+    let fields = messages.lines().filter_map(|line| line.trim().split_once(':'));
+    let lists = fields.filter(|(key, _)| key.eq_ignore_ascii_case(SKIP_TRAILER)).map(|(_, list)| list);
+    lists.flat_map(|list| list.split(',')).filter_map(|id| id.split_whitespace().next())
+}

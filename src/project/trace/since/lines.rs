@@ -1,0 +1,169 @@
+//! The line at which a value was edited: the first place on its trail whose text has changed too.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
+
+use crate::config::terraform::FileLine;
+use crate::language::eval::{Value, ValuePlace};
+use crate::project::trace::blocks::identity;
+use crate::project::trace::version::CodeVersion;
+use crate::system::limits;
+use crate::system::text::{Span, Text};
+
+/// The places that are tried for one value.
+const MOST_PLACES: usize = 256;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Version {
+    Old,
+    New,
+}
+
+/// Where a value that has changed may have been edited, likeliest first.
+#[derive(Default)]
+pub(super) struct EditSuspects {
+    places: Vec<(Version, ValuePlace)>,
+    /// The first lines of the locals and arguments that it was passed through, which its trail does not keep.
+    passed_through: BTreeSet<FileLine>,
+    seen: HashSet<[usize; 2]>,
+}
+
+/// A line of a file as it is now.
+#[derive(Debug, Clone)]
+pub struct EditedLine {
+    pub at: FileLine,
+    pub text: Text,
+}
+
+pub(super) struct LineFinder<'a> {
+    versions: [&'a CodeVersion<'a>; 2],
+    diffs: HashMap<PathBuf, Option<FileDiff>>,
+}
+
+struct FileDiff {
+    old: Text,
+    new: Text,
+    /// In the order of the lines.
+    changes: Vec<DiffOp>,
+}
+
+impl EditSuspects {
+    pub fn new(differing: &[[Value; 2]], passed_through: BTreeSet<FileLine>) -> Self {
+        let mut suspects = Self { passed_through, ..Self::default() };
+        for [old, new] in differing {
+            let first = suspects.places.len();
+            suspects.add(old, new, 0);
+            // The old code only shows where something was taken out.
+            suspects.places[first..].sort_by_key(|(version, _)| *version == Version::Old);
+        }
+        suspects
+    }
+
+    /// What a value is made of comes before the expression that makes it.
+    fn add(&mut self, old: &Value, new: &Value, depth: usize) {
+        let is_same = old == new && new.whole().is_ok();
+        let is_full = self.places.len() >= MOST_PLACES || depth == limits::NESTING;
+        if is_same || is_full || !self.seen.insert([old, new].map(identity)) {
+            return;
+        }
+        match (old, new) {
+            (Value::Object(old), Value::Object(new)) => {
+                for key in new.items.keys().chain(old.items.keys()) {
+                    let [old, new] = [old, new].map(|object| object.items.get(key).unwrap_or(&Value::Null));
+                    self.add(old, new, depth + 1);
+                }
+            }
+            (Value::List(old), Value::List(new)) => self.add_pairs(&old.items, &new.items, depth),
+            _ => {}
+        }
+        let [old_inputs, new_inputs] = [old, new].map(|value| value.trail().map_or(&[][..], |node| &node.inputs));
+        self.add_pairs(old_inputs, new_inputs, depth);
+        for (version, value) in [(Version::New, new), (Version::Old, old)] {
+            self.places.extend(value.trail().and_then(|node| node.end.clone()).map(|place| (version, place)));
+        }
+    }
+
+    fn add_pairs(&mut self, old: &[Value], new: &[Value], depth: usize) {
+        for position in 0..old.len().max(new.len()) {
+            let [old, new] = [old, new].map(|values| values.get(position).unwrap_or(&Value::Null));
+            self.add(old, new, depth + 1);
+        }
+    }
+
+    fn places_in(&self, version: Version) -> impl Iterator<Item = &ValuePlace> {
+        self.places.iter().filter(move |(own, _)| *own == version).map(|(_, place)| place)
+    }
+}
+
+impl<'a> LineFinder<'a> {
+    pub fn new(versions: [&'a CodeVersion<'a>; 2]) -> Self {
+        Self { versions, diffs: HashMap::default() }
+    }
+
+    /// `None` for a value whose edit is in none of the project's files, such as one in a new version of a module.
+    pub fn lines(&mut self, all: &[&EditSuspects]) -> Vec<Option<EditedLine>> {
+        let [mut old, mut new] = [Version::Old, Version::New].map(|version| {
+            let places: Vec<_> = all.iter().flat_map(|suspects| suspects.places_in(version)).collect();
+            self.versions[version as usize].files.spans(&places).into_iter()
+        });
+        let line = |suspects: &&EditSuspects| {
+            let span = |(version, _): &(Version, _)| {
+                Some((*version, if *version == Version::Old { old.next() } else { new.next() }.flatten()?))
+            };
+            let spans: Vec<_> = suspects.places.iter().filter_map(span).collect();
+            let on_trail = spans.into_iter().find_map(|(version, (file, span))| {
+                self.edited(&file, |diff| diff.first_change(version, diff.lines_of(version, &span)))
+            });
+            on_trail.or_else(|| {
+                suspects.passed_through.iter().find_map(|FileLine { file, line }| {
+                    self.edited(file, |diff| diff.first_change(Version::New, line.saturating_sub(1)..*line))
+                })
+            })
+        };
+        all.iter().map(line).collect()
+    }
+
+    fn edited(&mut self, file: &Path, find: impl FnOnce(&FileDiff) -> Option<usize>) -> Option<EditedLine> {
+        let [old, new] = self.versions.map(|version| &version.options.disk);
+        let compare = || Some(FileDiff::new(old.read(file).unwrap_or_else(|_| Text::new("")), new.read(file).ok()?));
+        let diff = self.diffs.entry(file.to_owned()).or_insert_with(compare).as_ref()?;
+        let last = diff.new.line_index(diff.new.len().saturating_sub(1));
+        Some(EditedLine {
+            at: FileLine { file: file.to_owned(), line: find(diff)?.min(last) + 1 },
+            text: diff.new.clone(),
+        })
+    }
+}
+
+impl FileDiff {
+    /// A line that was only aligned again is no edit.
+    fn new(old: Text, new: Text) -> Self {
+        let lines = |text: &Text| -> Vec<Vec<u8>> {
+            let without_blanks =
+                |line: &[u8]| line.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
+            text[text.start()..].split(|&byte| byte == b'\n').map(without_blanks).collect()
+        };
+        let mut changes = capture_diff_slices(Algorithm::Patience, &lines(&old), &lines(&new));
+        changes.retain(|change| change.tag() != DiffTag::Equal);
+        Self { old, new, changes }
+    }
+
+    fn lines_of(&self, version: Version, span: &Span) -> Range<usize> {
+        let text = if version == Version::Old { &self.old } else { &self.new };
+        let line = |offset: usize| text.line_index(offset.min(text.len()));
+        line(span.start)..line(span.end.saturating_sub(1).max(span.start)) + 1
+    }
+
+    /// The index of the new line at the first change to these lines. For lines that are gone, that is the next one.
+    fn first_change(&self, version: Version, lines: Range<usize>) -> Option<usize> {
+        let range = |change: &DiffOp| if version == Version::Old { change.old_range() } else { change.new_range() };
+        let change = self.changes.get(self.changes.partition_point(|change| range(change).end <= lines.start))?;
+        let first =
+            if version == Version::Old { change.new_range().start } else { change.new_range().start.max(lines.start) };
+        (range(change).start < lines.end).then_some(first)
+    }
+}

@@ -1,0 +1,131 @@
+//! The attributes whose values are compared: those that are ignored, and those that are about to be.
+
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::config::schema::{OwnedShape, Refusal, Schemas};
+use crate::config::terraform::skip::Skip;
+use crate::config::terraform::{Evidence, IgnoreList, META_ARGUMENTS, Module, Resource, Surroundings};
+use crate::language::address::ResourceAddress;
+use crate::language::syntax::{AttrPath, ItemId, Step};
+use crate::project::trace::version::{CodeVersion, ModuleCode};
+
+use crate::project::{FolderId, Member};
+use crate::system::text::Span;
+
+/// What to look for edits in.
+pub struct Watch<'a> {
+    schemas: &'a Schemas,
+    /// Whether every entry that is in force is watched.
+    has_entries: bool,
+    /// The paths that are not ignored yet.
+    paths: HashMap<ResourceAddress, BTreeSet<AttrPath>>,
+    /// The folders that those are in.
+    folders: HashSet<FolderId>,
+}
+
+/// An entry of the list that Terraform uses.
+#[derive(Debug, Clone)]
+pub struct EntryInForce {
+    /// `None` for `ignore_changes = all`.
+    pub written: Option<AttrPath>,
+    /// The file that holds the list.
+    pub member: Member,
+    pub span: Span,
+}
+
+pub(super) struct WatchedResource {
+    pub address: ResourceAddress,
+    /// The file that declares it, and its block there.
+    pub member: Member,
+    pub block: ItemId,
+    pub shape: Option<OwnedShape>,
+    pub skips: Vec<Skip>,
+    pub paths: Vec<WatchedPath>,
+}
+
+pub(super) struct WatchedPath {
+    /// `None` for every attribute.
+    pub path: Option<AttrPath>,
+    /// `None` if it is not ignored yet.
+    pub entry: Option<EntryInForce>,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(schemas: &'a Schemas, has_entries: bool) -> Self {
+        Self { schemas, has_entries, paths: HashMap::default(), folders: HashSet::default() }
+    }
+
+    /// Watches these paths of a resource in this folder too.
+    pub fn add(&mut self, id: FolderId, address: &ResourceAddress, paths: &[AttrPath]) {
+        self.paths.entry(address.clone()).or_default().extend(paths.iter().cloned());
+        self.folders.insert(id);
+    }
+
+    /// The folders outside which nothing is watched, if there are such.
+    pub(super) fn only_folders(&self) -> Option<&HashSet<FolderId>> {
+        (!self.has_entries).then_some(&self.folders)
+    }
+
+    pub(super) fn resources_in(&self, version: &CodeVersion, code: &ModuleCode) -> Vec<WatchedResource> {
+        let folder = if let ModuleCode::Folder(id) = code { Some(&version.uses.graph[*id]) } else { None };
+        let mut members = version.members(code).unwrap_or_default();
+        members.extend(folder.and_then(|folder| folder.ours()).map(|ours| ours.member.clone()));
+        members.sort_by(|a, b| a.file.name.full.cmp(&b.file.name.full));
+
+        let of_settings = folder.and_then(|folder| folder.settings.schemas.as_deref());
+        let surroundings = Surroundings {
+            schemas: of_settings.filter(|_| self.schemas.is_empty()).unwrap_or(self.schemas),
+            configurations: folder.map_or(&[], |folder| &folder.configurations),
+        };
+        let files: Vec<_> = members.iter().map(|member| &member.file).collect();
+        let Some(module) = Module::readings(&files, &surroundings).pop() else { return Vec::new() };
+        let watched = |resource| {
+            let paths = self.paths_of(&module, resource, &members);
+            (!paths.is_empty()).then(|| WatchedResource {
+                address: resource.address().clone(),
+                member: members[resource.first.file_index].clone(),
+                block: resource.first.declaration.block,
+                shape: module.shape(resource).map(OwnedShape::new),
+                skips: resource.parts().flat_map(|part| part.declaration.skips.clone()).collect(),
+                paths,
+            })
+        };
+        module.resources.iter().filter(|resource| resource.is_declared()).filter_map(watched).collect()
+    }
+
+    fn paths_of<'m>(&self, module: &Module<'m>, resource: &Resource<'m>, members: &[Member]) -> Vec<WatchedPath> {
+        let entry = |written: Option<&AttrPath>, span: &Span| {
+            let member = members[resource.list_part().file_index].clone();
+            Some(EntryInForce { written: written.cloned(), member, span: span.clone() })
+        };
+        let mut paths = Vec::new();
+        match resource.ignored() {
+            _ if !self.has_entries => {}
+            IgnoreList::All(span) => paths.push(WatchedPath { path: None, entry: entry(None, span) }),
+            IgnoreList::Entries(entries) => {
+                for listed in entries {
+                    let Some(path) = really_ignored(module, resource, &listed.path) else { continue };
+                    paths.push(WatchedPath { path: Some(path), entry: entry(Some(&listed.path), &listed.span) });
+                }
+            }
+        }
+        let not_yet = self.paths.get(resource.address()).into_iter().flatten().filter(|path| !resource.ignores(path));
+        paths.extend(not_yet.map(|path| WatchedPath { path: Some(path.clone()), entry: None }));
+        paths
+    }
+}
+
+/// `tags.Owner` on a map ignores nothing, and `input["size"]` on an object ignores all of it.
+fn really_ignored<'m>(module: &Module<'m>, resource: &Resource<'m>, written: &AttrPath) -> Option<AttrPath> {
+    match module.evidence(resource, written) {
+        _ if META_ARGUMENTS.contains(&written.root()) => None,
+        Evidence::Refused(Refusal::KeyOfObject { whole, .. }) => Some(whole),
+        Evidence::Refused(Refusal::Misspelt { right, .. }) => {
+            let position = written.steps().iter().zip(right.steps()).position(|(written, right)| written != right)?;
+            matches!(written.steps()[position], Step::Key(_)).then(|| written.prefix(position))
+        }
+        _ => Some(written.clone()),
+    }
+}

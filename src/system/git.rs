@@ -1,0 +1,155 @@
+//! Asks git about earlier commits. Only its plumbing is run, which writes neither the index nor the work tree.
+
+use std::collections::BTreeMap;
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use miette::Diagnostic;
+use thiserror::Error;
+
+use super::paths::repository_root;
+use super::text::{Text, lossy};
+
+pub const HEAD: &str = "HEAD";
+
+#[derive(Debug, Error, Diagnostic)]
+pub enum GitError {
+    #[error("git cannot be run: {0}")]
+    #[diagnostic(help("Install git, and put it on PATH."))]
+    NotRun(#[from] io::Error),
+
+    #[error("git failed: {0}")]
+    #[diagnostic(help("Make `git status` work in this folder."))]
+    Failed(String),
+
+    #[error("the repository has no commit `{0}`")]
+    #[diagnostic(help(
+        "Check the name. A clone for CI often has just one commit. To get all branches with their history, run `git fetch --depth=2147483647 origin '+refs/heads/*:refs/remotes/origin/*'`."
+    ))]
+    UnknownCommit(String),
+
+    #[error("the clone is shallow, and lacks the commit at which HEAD and `{0}` parted")]
+    #[diagnostic(help("Run `git fetch --unshallow`."))]
+    Shallow(String),
+
+    #[error("HEAD and `{0}` have no commit in common")]
+    #[diagnostic(help("Name the branch that this one started from."))]
+    Unrelated(String),
+}
+
+/// How a work tree differs from an earlier commit.
+#[derive(Debug, Default)]
+pub struct WorkTreeChanges {
+    /// What each changed file held then. `None` if it did not exist.
+    pub earlier: BTreeMap<PathBuf, Option<Text>>,
+    /// The messages of all commits since.
+    pub messages: String,
+}
+
+/// The work tree that a directory is in. Git takes a `.git` folder without objects for none.
+pub fn work_tree_of(directory: &Path) -> Option<&Path> {
+    repository_root(directory).filter(|root| root.join(".git").is_file() || root.join(".git/objects").is_dir())
+}
+
+pub fn command(work_tree: &Path) -> Command {
+    let mut command = Command::new("git");
+    // Inside a hook these name the repository of the commit, which may be another one.
+    for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_INDEX_FILE"] {
+        command.env_remove(variable);
+    }
+    command.current_dir(work_tree).stdin(Stdio::null());
+    command
+}
+
+pub fn output(command: &mut Command) -> Result<Vec<u8>, GitError> {
+    let output = command.output()?;
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    Err(GitError::Failed(lossy(&output.stderr).lines().next().unwrap_or_default().to_owned()))
+}
+
+/// The contents of each file, named by its id or as `COMMIT:PATH`. `None` if there is no such file.
+pub fn blobs(command: &mut Command, names: &[String]) -> Result<Vec<Option<Vec<u8>>>, GitError> {
+    if names.is_empty() {
+        return Ok(Vec::new());
+    }
+    // A pipe would fill up while git waits for its output to be read.
+    let mut input = tempfile::tempfile()?;
+    input.write_all((names.join("\n") + "\n").as_bytes())?;
+    input.rewind()?;
+    let all =
+        output(command.args(["cat-file", "--batch=%(objecttype) %(objectsize)", "--follow-symlinks"]).stdin(input))?;
+    let mut rest = all.as_slice();
+    let next = |_| {
+        let (header, after) = rest.split_at(memchr::memchr(b'\n', rest)? + 1);
+        let header = lossy(header);
+        let (kind, size) = header.trim_end().rsplit_once(' ')?;
+        // Where there is no object, the header ends in a word such as `missing`.
+        let Ok(size) = size.parse() else {
+            rest = after;
+            return Some(None);
+        };
+        let (contents, after) = after.split_at_checked(size)?;
+        rest = after.get(1..)?;
+        Some((kind == "blob").then(|| contents.to_vec()))
+    };
+    names.iter().map(next).collect::<Option<_>>().ok_or_else(|| GitError::Failed("its output is cut short".to_owned()))
+}
+
+/// Compares the work tree with the merge base of `reference` and HEAD.
+pub fn changes_since(work_tree: &Path, reference: &str) -> Result<WorkTreeChanges, GitError> {
+    compare(work_tree, reference).or_else(|error| {
+        let has_commit = |name: &str| {
+            ask(work_tree, &["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")]).is_ok()
+        };
+        let is_shallow = ask(work_tree, &["rev-parse", "--is-shallow-repository"])?.trim() == "true";
+        match (has_commit(reference), merge_base(work_tree, reference)) {
+            // Before the first commit, there is nothing that could have been edited.
+            (false, _) if reference == HEAD => Ok(WorkTreeChanges::default()),
+            (false, _) => Err(GitError::UnknownCommit(reference.to_owned())),
+            (true, Err(_)) if is_shallow => Err(GitError::Shallow(reference.to_owned())),
+            (true, Err(_)) => Err(GitError::Unrelated(reference.to_owned())),
+            (true, Ok(_)) => Err(error),
+        }
+    })
+}
+
+fn compare(work_tree: &Path, reference: &str) -> Result<WorkTreeChanges, GitError> {
+    let base = merge_base(work_tree, reference)?;
+    // Only with `--numstat` does git leave out a file that was saved again as it was.
+    let differing = ["diff-index", "-z", "--numstat", "--no-renames", "--ignore-submodules", &base, "--"];
+    let messages = || match base.as_str() {
+        HEAD => Ok(String::new()),
+        _ => ask(work_tree, &["rev-list", "--format=%B", &format!("{base}..{HEAD}"), "--"]),
+    };
+    let (differing, (untracked, messages)) = rayon::join(
+        || ask(work_tree, &differing),
+        || (ask(work_tree, &["ls-files", "-z", "--others", "--exclude-standard"]), messages()),
+    );
+    let (differing, untracked) = (differing?, untracked?);
+
+    // `cat-file` takes one name to a line.
+    let names = differing.split('\0').filter_map(|line| line.splitn(3, '\t').nth(2));
+    let names: Vec<_> = names.filter(|name| !name.contains('\n')).collect();
+    let at_base: Vec<_> = names.iter().map(|name| format!("{base}:{name}")).collect();
+    let contents = blobs(&mut command(work_tree), &at_base)?;
+
+    // A repository inside this one is listed as a folder.
+    let new = untracked.split_terminator('\0').filter(|name| !name.ends_with('/')).map(|name| (name, None));
+    let all = new.chain(names.into_iter().zip(contents));
+    let earlier = all.map(|(name, bytes)| (work_tree.join(name), bytes.map(Text::new))).collect();
+    Ok(WorkTreeChanges { earlier, messages: messages? })
+}
+
+fn merge_base(work_tree: &Path, reference: &str) -> Result<String, GitError> {
+    if reference == HEAD {
+        return Ok(HEAD.to_owned());
+    }
+    Ok(ask(work_tree, &["merge-base", "--end-of-options", reference, HEAD])?.trim().to_owned())
+}
+
+fn ask(work_tree: &Path, arguments: &[&str]) -> Result<String, GitError> {
+    Ok(lossy(&output(command(work_tree).args(arguments))?).into_owned())
+}
