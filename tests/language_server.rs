@@ -8,7 +8,7 @@ use std::process::{Child, ChildStdout, Stdio};
 use lsp_server::{Message, Notification, Request};
 use pretty_assertions::assert_eq;
 use serde_json::{Value, json};
-use support::hcl::{call, requires};
+use support::hcl::{call, ignoring, requires, source};
 use support::{Scratch, TFSTEADY, VM};
 
 const WIDE: &str = "resource \"vsphere_virtual_machine\" \"vm\" { name = \"🚀虚拟机\" }\r\n";
@@ -265,4 +265,176 @@ fn a_quick_fix_is_offered_whole_or_not_at_all() {
         let edits: Vec<_> = preferred.map(|action| applied(text, action)).collect();
         assert_eq!(!edits.is_empty(), is_offered, "{edits:?}");
     }
+}
+
+/// Each hint of the open text, as the line up to the hint and the label in angle brackets.
+fn hints(editor: &mut Editor, text: &str) -> Vec<String> {
+    let shown = |hint: &Value| {
+        let [line, character] = ["line", "character"].map(|key| hint["position"][key].as_u64().unwrap() as usize);
+        let before: Vec<_> = text.lines().nth(line).unwrap().encode_utf16().take(character).collect();
+        format!("{} <{}>", String::from_utf16(&before).unwrap().trim_start(), hint["label"].as_str().unwrap())
+    };
+    editor.ask("textDocument/inlayHint", json!({}))["result"].as_array().unwrap().iter().map(shown).collect()
+}
+
+/// The hover at the first place where `words` stand.
+fn hover(editor: &mut Editor, text: &str, words: &str) -> String {
+    let (line, character) =
+        text.lines().enumerate().find_map(|(index, line)| Some((index, line.find(words)?))).unwrap();
+    let answer = editor.ask("textDocument/hover", json!({ "position": { "line": line, "character": character } }));
+    answer["result"]["contents"]["value"].as_str().unwrap_or_default().to_owned()
+}
+
+fn editing(scratch: &Scratch, name: &str, text: &str) -> Editor {
+    let mut editor = Editor::start(scratch);
+    editor.uri = editor.uri.replace("main.tf", name);
+    editor.ask("initialize", json!({}));
+    editor.open(text);
+    editor
+}
+
+#[test]
+fn each_ignored_argument_has_a_hint() {
+    let text = r#"resource "acme_thing" "x" {
+  size   = "🚀" # Small.
+  other  = 2
+  labels = var.labels
+  tags   = merge(var.tags, { Owner = "a", Team = "b" })
+  notes  = { kept = 1 }
+  ports  = [80, 443]
+  script = <<-EOT
+    echo
+  EOT
+  disk {
+    size = 1
+  }
+  disk {
+    size = 2
+  }
+  dynamic "rule" {
+    for_each = var.rules
+    content {
+      port = rule.value
+    }
+  }
+  network {
+    name = "n"
+  }
+  lifecycle {
+    ignore_changes = [
+      size, labels["a"], tags["Owner"], notes["gone"], ports[1], script, disk[1].size, rule[0].port, network, unset,
+    ]
+  }
+}
+"#;
+    let expected = [
+        "size   = \"🚀\" <ignored>",
+        "labels = var.labels <labels[\"a\"] ignored>",
+        "tags   = merge(var.tags, { Owner = \"a\" <ignored>",
+        "ports  = [80, 443 <ignored>",
+        "script = <<-EOT <ignored>",
+        "size = 2 <ignored>",
+        "port = rule.value <rule[0].port ignored>",
+        "network { <ignored>",
+    ];
+    for text in [text, &text.replace('\n', "\r\n")] {
+        let scratch = Scratch::new();
+        let mut editor = editing(&scratch, "main.tf", text);
+        assert_eq!(hints(&mut editor, text), expected);
+        let second_line = json!({ "start": { "line": 1, "character": 0 }, "end": { "line": 2, "character": 0 } });
+        let in_range = editor.ask("textDocument/inlayHint", json!({ "range": second_line }));
+        assert_eq!(support::lines_of(&in_range["result"], &["label"]), ["ignored"]);
+        assert!(hover(&mut editor, text, "name = ").contains("`network` at `main.tf:28`"));
+        assert!(hover(&mut editor, text, "var.labels").starts_with("**Partly ignored.**"));
+        assert_eq!(hover(&mut editor, text, "Team"), "");
+        editor.exit();
+    }
+}
+
+#[test]
+fn a_hint_says_which_list_is_in_force() {
+    let block = |rest: &str| format!("resource \"terraform_data\" \"x\" {{\n  count = 1\n  input = 1\n{rest}}}\n");
+    let list = |value: &str| block(&format!("  lifecycle {{\n    ignore_changes = {value}\n  }}\n"));
+    let json = r#"{ "resource": { "terraform_data": { "x": { "input": 1, "lifecycle": { "ignore_changes": ["input"] } } } } }"#;
+    let misspelt = list("[tags.a]").replace("terraform_data", "aws_vpc").replace("input = 1", "tags = { a = 1 }");
+    let cases: [(_, _, _, &[&str]); 5] = [
+        ("main.tf", list("all"), String::new(), &["input = 1 <ignored (all)>"]),
+        ("main.tf", block(""), ignoring("x", "input"), &["input = 1 <ignored by override.tf>"]),
+        ("main.tf", list("[input]"), ignoring("x", "triggers_replace"), &[]),
+        ("main.tf", misspelt, String::new(), &[]),
+        (
+            "main.tf.json",
+            json.to_owned(),
+            String::new(),
+            &[r#"{ "resource": { "terraform_data": { "x": { "input": 1 <ignored>"#],
+        ),
+    ];
+    for (name, text, other, expected) in cases {
+        let scratch = Scratch::with(&[("override.tf", &other)]);
+        let mut editor = editing(&scratch, name, &text);
+        assert_eq!(hints(&mut editor, &text), expected);
+        editor.exit();
+    }
+}
+
+#[test]
+fn a_modules_argument_names_the_units_that_ignore_it() {
+    let (text, unit) = ("resource \"terraform_data\" \"x\" {\n  input = 1\n}\n", source("../../app"));
+    let scratch = Scratch::with(&[(".tfsteady.hcl", ""), ("app/main.tf", text)]);
+    ["a", "b", "c"].iter().for_each(|name| scratch.write(&format!("live/{name}/terragrunt.hcl"), &unit));
+    for (unit, label) in [("live/a", "ignored in live/a"), ("live/b", "ignored in 2 units")] {
+        let add = ["add", "--resource=terraform_data.x", "--ignore=input", "--override", "--reason=A job sets it."];
+        scratch.tfsteady(&[&add[..], &[unit]].concat()).ends_with(0);
+        let mut editor = editing(&scratch, "app/main.tf", text);
+        assert_eq!(hints(&mut editor, text), [format!("input = 1 <{label}>")]);
+        let said = hover(&mut editor, text, "input");
+        assert!(said.contains("`../live/a/terragrunt.hcl:") && said.contains("`live/a`: A job sets it."), "{said}");
+        editor.exit();
+    }
+}
+
+#[test]
+fn the_hover_gives_the_entrys_comment_or_rule() {
+    let cases = [
+        ("lifecycle {\n ignore_changes = [a] # After it.\n}", ": After it.\n"),
+        ("lifecycle {\n ignore_changes = [\n b, # Other.\n # Two\n # lines.\n a,\n]\n}", ": Two lines.\n"),
+        ("lifecycle {\n // Above <b>it</b>.\n ignore_changes = [a]\n}", ": Above &lt;b>it&lt;/b>.\n"),
+        ("# Above the block.\nlifecycle {\n ignore_changes = all\n}", ": Above the block.\n"),
+        ("lifecycle {\n # a -- Ours. (tfsteady)\n ignore_changes = [b, a]\n}", ": Ours.\n"),
+        ("lifecycle {\n # b -- Ours. (tfsteady)\n ignore_changes = [b, a]\n}", "No comment says why."),
+    ];
+    for (lifecycle, expected) in cases {
+        let (scratch, text) = (Scratch::new(), format!("resource \"acme_thing\" \"x\" {{\na = 1\n{lifecycle}\n}}\n"));
+        let mut editor = editing(&scratch, "main.tf", &text);
+        let said = hover(&mut editor, &text, "a = 1");
+        assert!(said.contains(expected), "{said}");
+        editor.exit();
+    }
+    let pool = "resource \"azurerm_kubernetes_cluster_node_pool\" \"x\" {\n  node_count = 3\n  auto_scaling_enabled = true\n}\n";
+    let (scratch, text) = (Scratch::new(), fixed(pool, &[]));
+    let mut editor = editing(&scratch, "main.tf", &text);
+    let said = hover(&mut editor, &text, "node_count = 3");
+    assert!(said.starts_with("**Ignored.**") && said.contains("### azure-aks-autoscaled-count"), "{said}");
+    editor.exit();
+}
+
+#[test]
+fn the_client_is_told_when_another_file_changes_the_hints() {
+    let (scratch, text) = (Scratch::new(), "resource \"terraform_data\" \"x\" {\n  input = 1\n}\n");
+    let mut editor = Editor::start(&scratch);
+    editor.ask("initialize", json!({ "capabilities": { "workspace": { "inlayHint": { "refreshSupport": true } } } }));
+    editor.open(text);
+    assert!(hints(&mut editor, text).is_empty());
+    scratch.write("override.tf", ignoring("x", "input"));
+    editor.ask("workspace/didChangeWatchedFiles", json!({}));
+    assert_eq!(editor.receive()["method"], "workspace/inlayHint/refresh");
+    assert_eq!(hints(&mut editor, text).len(), 1);
+    editor.exit();
+}
+
+#[test]
+fn an_entry_that_does_not_work_is_a_warning() {
+    let text = ignoring("x", "tags.Owner").replace("terraform_data", "aws_vpc");
+    let said = session(&Scratch::new(), &text, &[]);
+    assert_eq!(support::lines_of(&said[0]["params"]["diagnostics"], &["code"]), ["ineffective-entry"]);
 }

@@ -6,6 +6,7 @@ mod tags;
 
 pub mod add;
 pub mod audit;
+pub mod ignored;
 pub mod init;
 pub mod remove;
 

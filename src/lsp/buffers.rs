@@ -1,7 +1,7 @@
 //! The documents that the editor has open, and the engine's runs on them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use lsp_types::Uri;
 
@@ -11,6 +11,7 @@ use crate::commands::EditRequest;
 use crate::commands::add::Add;
 use crate::commands::audit::lint_calls;
 use crate::commands::check::{CheckCommand, CheckResult};
+use crate::commands::ignored::{IgnoredArgument, IgnoredArguments};
 use crate::config::schema::Schemas;
 use crate::config::terraform::FileName;
 use crate::config::terragrunt::UNIT_FILE;
@@ -45,6 +46,10 @@ pub(super) struct Buffers {
 impl Buffer {
     pub fn file_name(&self) -> Option<FileName> {
         FileName::parse(self.path.file_name()?.to_str()?)
+    }
+
+    pub fn directory(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
     }
 
     pub fn is_unit(&self) -> bool {
@@ -137,18 +142,32 @@ impl Buffers {
         self.report(buffer, &RuleSelection::default(), |run| with_fixes(Add { request, ..Add::default() }.run(run)))
     }
 
+    pub fn ignored_arguments(&self, buffer: &Buffer) -> Vec<IgnoredArgument> {
+        if buffer.file_name().is_none() {
+            return Vec::new();
+        }
+        let command = IgnoredArguments { file: &buffer.path, text: &buffer.text };
+        self.with_run(buffer, &RuleSelection::default(), |run| run.execute(&command).output)
+    }
+
     fn report<T: Reported>(
         &self,
         buffer: &Buffer,
         choice: &RuleSelection,
         execute: impl FnOnce(Run) -> Outcome<T>,
     ) -> Report {
-        let Some(graph) = self.projects.graph(&buffer.path) else { return Report::default() };
+        self.with_run(buffer, choice, |run| {
+            Report::new(
+                execute(run),
+                Words { run, working_directory: buffer.directory(), invocation: &Invocation::default() },
+            )
+        })
+    }
+
+    fn with_run<T: Default>(&self, buffer: &Buffer, choice: &RuleSelection, work: impl FnOnce(Run) -> T) -> T {
+        let Some(graph) = self.projects.graph(&buffer.path) else { return T::default() };
         let (input, schemas) = (Input::OpenFile(graph, &buffer.path), &Schemas::default());
-        let run =
-            Run { input, options: &self.options, choice, schemas, plans: None, mode: Mode::Report, shares: false };
-        let working_directory = buffer.path.parent().unwrap_or(&buffer.path);
-        Report::new(execute(run), Words { run, working_directory, invocation: &Invocation::default() })
+        work(Run { input, options: &self.options, choice, schemas, plans: None, mode: Mode::Report, shares: false })
     }
 }
 

@@ -40,7 +40,7 @@ fn related_to(source: &FileLine) -> Option<DiagnosticRelatedInformation> {
 }
 
 pub(super) fn all(buffer: &Buffer, report: &Report) -> Vec<Diagnostic> {
-    let directory = buffer.path.parent().unwrap_or(&buffer.path);
+    let directory = buffer.directory();
     let findings = report
         .findings
         .iter()

@@ -1,4 +1,4 @@
-//! Explains the rule behind a diagnostic, or behind an `ignore_changes` entry.
+//! Explains why an argument is ignored, and the rule behind a diagnostic or an `ignore_changes` entry.
 
 use indexmap::IndexSet;
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
@@ -7,7 +7,7 @@ use super::buffers::{Buffer, Buffers};
 use super::diagnostics::span_of;
 use crate::config::terraform::ConfigFile;
 use crate::language::edit::Comment;
-use crate::report::{Report, explain};
+use crate::report::{Report, editor, explain};
 use crate::rules::Check;
 use crate::system::text::Span;
 
@@ -18,6 +18,12 @@ pub(super) fn hover(buffers: &Buffers, buffer: &Buffer, offset: usize) -> Option
         finding.subject.place.file == buffer.path && is_under_cursor(span_of(buffer, &finding.subject.place.location))
     });
     let mut ids: IndexSet<_> = findings.map(|finding| finding.rule.clone()).collect();
+    let mut ignored = buffers.ignored_arguments(buffer);
+    ignored.retain(|argument| is_under_cursor(argument.span.clone()));
+    // The narrowest comes last.
+    let ignored = ignored.last();
+    let entries = ignored.iter().flat_map(|argument| &argument.entries);
+    ids.extend(entries.filter_map(|entry| entry.explanation.as_ref()?.rule.clone()));
     if ids.is_empty() {
         ids.extend(rules_for_entry(buffer, &report, offset));
     }
@@ -27,7 +33,8 @@ pub(super) fn hover(buffers: &Buffers, buffer: &Buffer, offset: usize) -> Option
     let explanation = |id: &String| {
         report.rule(id).map(explain).or_else(|| Check::find(id).map(|check| format!("### {id}\n\n{}\n", check.summary)))
     };
-    let value = ids.iter().filter_map(explanation).collect::<Vec<_>>().join("\n");
+    let why_ignored = ignored.map(|argument| editor::ignored_explanation(argument, buffer.directory()));
+    let value = why_ignored.into_iter().chain(ids.iter().filter_map(explanation)).collect::<Vec<_>>().join("\n");
     if value.is_empty() {
         return None;
     }

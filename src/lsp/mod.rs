@@ -11,6 +11,7 @@ mod buffers;
 mod diagnostics;
 
 mod actions;
+mod hints;
 mod hover;
 
 mod server;

@@ -8,9 +8,12 @@ use lsp_types::notification::{
     DidChangeTextDocument, DidChangeWatchedFiles, DidCloseTextDocument, DidOpenTextDocument, DidSaveTextDocument, Exit,
     Initialized, Notification as _, PublishDiagnostics,
 };
-use lsp_types::request::{CodeActionRequest, HoverRequest, Initialize, RegisterCapability, Request as _, Shutdown};
+use lsp_types::request::{
+    CodeActionRequest, HoverRequest, Initialize, InlayHintRefreshRequest, InlayHintRequest, RegisterCapability,
+    Request as _, Shutdown,
+};
 use lsp_types::{
-    CodeActionOptions, InitializeResult, PositionEncodingKind, PublishDiagnosticsParams, ServerCapabilities,
+    CodeActionOptions, InitializeResult, OneOf, PositionEncodingKind, PublishDiagnosticsParams, ServerCapabilities,
     ServerInfo, TextDocumentSyncKind, TextDocumentSyncOptions, Uri,
 };
 use serde_json::{Value, json};
@@ -18,7 +21,7 @@ use serde_json::{Value, json};
 use super::buffers::{Buffer, Buffers};
 use super::inbox::Inbox;
 use super::protocol::{Params, offset_of};
-use super::{actions, diagnostics, hover};
+use super::{actions, diagnostics, hints, hover};
 
 /// The code, the settings, the usual data files, and what decides which of them are read.
 const WATCHED_FILES: [&str; 2] = [
@@ -44,6 +47,10 @@ struct Server<W> {
     out: W,
     phase: Phase,
     client_can_watch_files: bool,
+    client_can_refresh_hints: bool,
+    /// A client asks for hints after an edit to the document itself, and has to be told of any other cause.
+    are_hints_outdated: bool,
+    requests_sent: i32,
     buffers: Buffers,
     /// The documents whose diagnostics are out of date. The one that was edited last is first.
     outdated: VecDeque<String>,
@@ -52,7 +59,17 @@ struct Server<W> {
 impl<W: Write> Server<W> {
     fn new(inbox: Inbox, out: W) -> Self {
         let (buffers, outdated) = (Buffers::new(), VecDeque::new());
-        Self { inbox, out, phase: Phase::Uninitialized, client_can_watch_files: false, buffers, outdated }
+        Self {
+            inbox,
+            out,
+            phase: Phase::Uninitialized,
+            client_can_watch_files: false,
+            client_can_refresh_hints: false,
+            are_hints_outdated: false,
+            requests_sent: 0,
+            buffers,
+            outdated,
+        }
     }
 
     fn run(mut self) -> io::Result<bool> {
@@ -67,6 +84,7 @@ impl<W: Write> Server<W> {
             }
             if self.phase == Phase::Running {
                 self.publish_diagnostics()?;
+                self.refresh_hints()?;
             }
         }
         Ok(self.phase == Phase::ShutDown)
@@ -94,6 +112,8 @@ impl<W: Write> Server<W> {
             (Phase::Uninitialized, Initialize::METHOD) => {
                 let watching = &params["capabilities"]["workspace"]["didChangeWatchedFiles"];
                 self.client_can_watch_files = watching["dynamicRegistration"] == true;
+                self.client_can_refresh_hints =
+                    params["capabilities"]["workspace"]["inlayHint"]["refreshSupport"] == true;
                 self.phase = Phase::Running;
                 Ok(json!(capabilities()))
             }
@@ -114,6 +134,11 @@ impl<W: Write> Server<W> {
                     hover::hover(buffers, buffer, offset_of(&buffer.text, params.position))
                 })?;
                 Ok(json!(hover))
+            }
+            (Phase::Running, InlayHintRequest::METHOD) => {
+                let hints = self
+                    .about_a_document(params, |buffers, buffer, params| hints::within(buffers, buffer, params.range))?;
+                Ok(json!(hints.unwrap_or_default()))
             }
             _ => refuse(ErrorCode::MethodNotFound, &format!("tfsteady does not handle {method}")),
         }
@@ -140,6 +165,7 @@ impl<W: Write> Server<W> {
             // Not every client reports changes on disk, so a save is the moment to look there again.
             (DidSaveTextDocument::METHOD | DidChangeWatchedFiles::METHOD, _) => {
                 self.buffers.note_change_on_disk();
+                self.are_hints_outdated = true;
                 true
             }
             (DidOpenTextDocument::METHOD, Ok(params)) => self.buffers.open(params).is_some_and(Buffer::is_unsaved),
@@ -153,6 +179,7 @@ impl<W: Write> Server<W> {
             _ => return Ok(()),
         };
         if bears_on_others {
+            self.are_hints_outdated |= self.buffers.by_uri.keys().any(|each| Some(each) != uri.as_ref());
             self.outdated.retain(|each| !self.buffers.by_uri.contains_key(each));
             self.outdated.extend(self.buffers.by_uri.keys().cloned());
         }
@@ -167,7 +194,20 @@ impl<W: Write> Server<W> {
         let method = DidChangeWatchedFiles::METHOD;
         let options = json!({ "watchers": WATCHED_FILES.map(|pattern| json!({ "globPattern": pattern })) });
         let params = json!({ "registrations": [{ "id": method, "method": method, "registerOptions": options }] });
-        Message::from(Request::new(0.into(), RegisterCapability::METHOD.to_owned(), params)).write(&mut self.out)
+        self.request(RegisterCapability::METHOD, params)
+    }
+
+    fn refresh_hints(&mut self) -> io::Result<()> {
+        if self.client_can_refresh_hints && self.outdated.is_empty() && std::mem::take(&mut self.are_hints_outdated) {
+            return self.request(InlayHintRefreshRequest::METHOD, Value::Null);
+        }
+        Ok(())
+    }
+
+    /// No answer of the client's matters.
+    fn request(&mut self, method: &str, params: Value) -> io::Result<()> {
+        self.requests_sent = self.requests_sent.wrapping_add(1);
+        Message::from(Request::new(self.requests_sent.into(), method.to_owned(), params)).write(&mut self.out)
     }
 
     /// It gives way to a newer edit, after which it is called again.
@@ -220,6 +260,7 @@ fn capabilities() -> InitializeResult {
             text_document_sync: Some(sync.into()),
             code_action_provider: Some(actions.into()),
             hover_provider: Some(true.into()),
+            inlay_hint_provider: Some(OneOf::Left(true)),
             ..ServerCapabilities::default()
         },
         server_info: Some(ServerInfo {

@@ -37,4 +37,14 @@ function user.reads_hover()
   io.stdout:write(table.concat(vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(window), 0, -1, true), "\n"))
 end
 
+-- Prints each hint with the line that it stands on.
+function user.reads_hints(count)
+  local function hints() return vim.lsp.inlay_hint.get({ bufnr = 0 }) end
+  wait(count .. " hints", function() return #hints() == count end)
+  for _, each in ipairs(hints()) do
+    local line = vim.trim(vim.fn.getline(each.inlay_hint.position.line + 1))
+    io.stdout:write(("%s <%s>\n"):format(line, each.inlay_hint.label))
+  end
+end
+
 return user

@@ -1,4 +1,4 @@
-// Starts and stops `tfsteady lsp`, which supplies the diagnostics, the code actions and the hover.
+// Starts and stops `tfsteady lsp`, which supplies the diagnostics, the code actions, the hints and the hover.
 
 import { homedir } from "node:os";
 

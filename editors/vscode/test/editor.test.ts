@@ -11,6 +11,17 @@ import { makePackage, REPOSITORY, scratch } from "./support.ts";
 
 const TFSTEADY = process.env.TFSTEADY ?? path.join(REPOSITORY, "target/debug/tfsteady");
 const VM = 'resource "vsphere_virtual_machine" "vm" {\n  name = "web 🚀"\n}\n';
+const SERVICE = `resource "aws_ecs_service" "api" {
+  desired_count = var.tasks
+
+  lifecycle {
+    # The autoscaler owns it.
+    ignore_changes = [desired_count]
+  }
+}
+
+variable "tasks" {}
+`;
 /** A shell would split this name, and run a part of it. */
 const ODD_NAME = "it's $(touch expanded) & `touch expanded`";
 
@@ -50,6 +61,14 @@ test("a warning has a hover, and its quick fix is the edit that fix makes", asyn
   await editor.seesWarnings(0);
   await editor.save();
   await editor.waitsForFile("main.tf", after(["fix"], text));
+});
+
+test("an ignored argument has a hint, and a hover that says why", async (context) => {
+  const editor = await open(context, scratch({ "main.tf": SERVICE }));
+  await editor.seesHint("var.tasks", "ignored");
+  await editor.moveTo(2, 5);
+  await editor.run("Show or Focus Hover");
+  await editor.page.locator(".monaco-hover", { hasText: "The autoscaler owns it." }).waitFor();
 });
 
 test("the setting in the docs fixes a Terragrunt unit on save", async (context) => {

@@ -164,6 +164,10 @@ export class Editor {
     await this.page.locator(".editor-instance .view-lines", { hasText: text }).waitFor();
   }
 
+  async seesHint(code: string, hint: string): Promise<void> {
+    await this.page.locator(".editor-instance .view-line", { hasText: code }).getByText(hint).waitFor();
+  }
+
   async seesInTerminal(text: string): Promise<void> {
     await this.page.locator(".xterm-rows", { hasText: text }).first().waitFor();
   }

@@ -1,9 +1,10 @@
 //! The comment that says why an entry is there, and how to recognise it again.
 
-use std::borrow::Borrow;
+use std::borrow::{Borrow, Cow};
 
 use super::argument::Argument;
-use crate::language::syntax::{AttrPath, Element, Item, Kind, Lexer};
+use crate::language::syntax::{AttrPath, Item, Kind, Lexer, List};
+use crate::system::text::Span;
 
 /// The reason that tfsteady writes above an entry or a setting. It is one line, and ends in `(tfsteady)` or
 /// `(tfsteady: RULE)`.
@@ -64,25 +65,40 @@ impl Comment {
         let Some((argument, list)) = argument.and_then(|argument| Some((argument, argument.list()?))) else {
             return Vec::new();
         };
-        let text = &resource.document.text;
+        let about = Self::lines_about_entries(argument, &list);
+        list.elements.iter().map(|element| Self::rule_in(&about(&element.span)?).map(str::to_owned)).collect()
+    }
+
+    /// Finds the line that speaks for an entry: the nearest comment above it in the list, or else ours above the list.
+    pub(super) fn lines_about_entries<'a>(
+        argument: Item<'a>,
+        list: &'a List,
+    ) -> impl Fn(&Span) -> Option<Cow<'a, str>> {
+        let text = &argument.document.text;
         let above = text.lines_above(argument.span().start).map(|line| text.str(line));
         let above: Vec<_> = above.take_while(|line| Self::is_ours(line)).collect();
         let headings: Vec<_> = list.comments.iter().filter(|comment| text.begins_line(comment.start)).collect();
-        let credit = |element: &Element| {
-            let written = text.str(element.span.clone());
-            let earlier = &headings[..headings.partition_point(|comment| comment.start < element.span.start)];
+        move |entry| {
+            let written = text.str(entry.clone());
+            let earlier = &headings[..headings.partition_point(|comment| comment.start < entry.start)];
             let naming = || {
                 above.iter().find(|line| {
                     Self::named_entries(line).is_some_and(|named_entries| named_entries.contains(&&*written))
                 })
             };
-            let line = match earlier.last() {
-                Some(&heading) => text.str(heading.clone()),
-                None => naming().or_else(|| above.iter().find(|line| Self::named_entries(line).is_none()))?.clone(),
-            };
-            Self::rule_in(&line).map(str::to_owned)
-        };
-        list.elements.iter().map(credit).collect()
+            match earlier.last() {
+                Some(&heading) => Some(text.str(heading.clone())),
+                None => naming().or_else(|| above.iter().find(|line| Self::named_entries(line).is_none())).cloned(),
+            }
+        }
+    }
+
+    /// A line of ours without the entries that it names, and without the signature.
+    pub(super) fn reason_in(line: &str) -> Option<&str> {
+        let (text, _) = line.trim().rsplit_once(SIGNATURE).filter(|_| Self::is_ours(line))?;
+        let heading = Self::named_entries(line).map(|entries| Self::heading(&entries)).unwrap_or_default();
+        let text = text.trim_start_matches(['#', ' ']);
+        Some(text.strip_prefix(&heading).unwrap_or(text))
     }
 
     /// The entries that a line from [`Self::line_about`] names.
