@@ -78,7 +78,7 @@ fn a_terminal_is_asked_about_each_change_and_the_default_is_to_revert() {
     let mut session = on_a_terminal(&scratch);
     let shown = answer(&mut session, STORAGE, "\r");
     let parts =
-        ["40", "20", "Who: A person", "Adopt: Write the real value in main.tf:1", "a rebuild goes back", "Revert: "];
+        ["40", "20", "Who: A person", "Adopt: Write the real value in main.tf:1", "rebuild goes back", "Revert: "];
     assert!(parts.iter().all(|part| shown.contains(part)), "{shown}");
     let shown = answer(&mut session, PROTECTION, "\r");
     assert!(shown.contains("This is a change to a safeguard") && !shown.contains("Ignore:"), "{shown}");
@@ -219,8 +219,7 @@ fn a_suggested_command_takes_each_secret_variable_from_the_shell() {
     let run = scratch.tfsteady(&settle).ends_with(1).says(r#"-var 'stage=blue green' -var "declared=${declared:?}""#);
     assert!(!run.text().contains("hunter"), "{}", run.text());
 
-    let mut ignoring = run.stdout.lines().filter(|line| line.starts_with("  to ignore "));
-    let command = ignoring.find_map(|line| line.split_once("instance_class: tfsteady ")).unwrap().1;
+    let command = run.command_after("To ignore allocated_storage, instance_class").replacen("tfsteady ", "", 1);
     scratch.env.extend(secrets.map(|(name, value)| (name.to_owned(), value.to_owned())));
     scratch.run("sh", &["-c", &format!("\"$0\" {command}"), TFSTEADY]).ends_with(0);
     let passed = scratch.read("arguments");

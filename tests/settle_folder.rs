@@ -375,7 +375,7 @@ fn a_printed_command_edits_only_its_own_root() {
             let report = scratch.report(start, 1);
             let command = command_under(&report, "live/prod", key);
             assert!(command.contains(" live/prod//aws_ebs_volume.this"), "{command}");
-            scratch.tfsteady(start).says("with --accept live/prod//aws_ebs_volume.this");
+            scratch.tfsteady(start).says("--accept live/prod//aws_ebs_volume.this");
             run_printed(&scratch, &command).ends_with(1);
             let is_edited = |name| scratch.read(&format!("live/{name}/main.tf")) != format!("{BACKEND}{DISK}");
             assert_eq!(["dev", "prod"].map(is_edited), [false, true]);
@@ -394,7 +394,7 @@ fn an_entry_that_would_reach_another_root_is_written_only_if_that_is_named_too()
         format!("tfsteady settle --accept live/dev//{IN_MODULE}:size --accept live/prod//{IN_MODULE}:size live");
     scratch
         .tfsteady(&["settle", "live"])
-        .says(&format!("to ignore size, in every root that uses the block: {command}"));
+        .says(&format!("To ignore size on all 2 instances, in every root that uses the block: {command}"));
     assert!(!run_printed(&scratch, &command).ends_with(0).text().contains("writes nothing"));
     assert!(has_entry(&scratch, "modules/m"));
 }

@@ -10,7 +10,7 @@ use super::args::{Cli, CliCommand};
 use super::job::Job;
 use super::output::{Exit, Stream, print_errors};
 use super::request::{RunInputs, add_command, config_path, init_command, wildcards};
-use super::settle;
+use super::{invocation, settle};
 use crate::commands::add::Add;
 use crate::commands::audit::Audit;
 use crate::commands::check::CheckCommand;
@@ -70,6 +70,7 @@ fn dispatch(command: &CliCommand, here: &Path) -> Result<Exit, Problem> {
             let mode = if *fix || writing.diff { writing.mode() } else { Mode::Report };
             let prepare = |inputs: &mut RunInputs| {
                 inputs.choice.disable = wildcards(disable);
+                inputs.invocation = invocation::of_audit(disable, plan.as_deref(), common);
                 inputs.load_plans(plan.as_deref()).map(|()| Audit)
             };
             Job { is_audit: true, ..job(common, mode) }.run(prepare, Audit::run)

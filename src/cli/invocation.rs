@@ -109,14 +109,25 @@ impl Common {
     }
 }
 
-/// `root` is the PATH, where the plan was made.
-pub(super) fn of_fix(drift: &Drift, against: &Comparisons, root: &Path, common: Invocation) -> Invocation {
-    let (mut start, plan) = (Line::default(), against.plan.as_deref());
+fn fix_on(plan: Option<&Path>, common: &Common) -> Line {
+    let mut start = Line::default();
     if plan.is_some_and(is_stdin) {
-        start.pipe_from_show(root);
+        start.pipe_from_show(common.paths.first().map_or(Path::new("."), |path| path.as_path()));
     }
-    start.word("tfsteady").word("fix").path("--plan", plan).each("--since", &against.since).drift(drift);
-    drift.answers(Invocation { start: start.0, ..common })
+    start.word("tfsteady").word("fix").path("--plan", plan);
+    start
+}
+
+pub(super) fn of_fix(drift: &Drift, against: &Comparisons, common: &Common) -> Invocation {
+    let mut start = fix_on(against.plan.as_deref(), common);
+    start.each("--since", &against.since).drift(drift);
+    drift.answers(Invocation { start: start.0, ..common.invocation() })
+}
+
+pub(super) fn of_audit(disabled: &[String], plan: Option<&Path>, common: &Common) -> Invocation {
+    let mut repairing = Line::default();
+    repairing.word("tfsteady").word("audit").word("--fix").each("--disable", disabled);
+    Invocation { start: fix_on(plan, common).0, repairing: repairing.0, ..common.invocation() }
 }
 
 /// Only the plan can tell that the value of a `-var` is no secret.

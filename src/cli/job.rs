@@ -97,9 +97,8 @@ impl Job<'_> {
         let view = View {
             report,
             working_directory: self.here,
-
             mode: self.mode,
-            has_color: stream.has_color(),
+            screen: stream.screen(),
             is_verbose: self.common.verbose,
         };
         let never_started = report.tally.files == 0 && report.findings.is_empty() && !report.errors.is_empty();

@@ -1,15 +1,20 @@
 //! Standard output, standard error and the exit status.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use console::Term;
 use miette::Diagnostic;
 use thiserror::Error;
 
 use crate::engine::Status;
-use crate::report::{Report, write_problems};
+use crate::report::{Report, Screen, write_problems};
 use crate::system::problem::Problem;
+
+/// Where prose wraps if there is no terminal, and on a very narrow one.
+const DEFAULT_WIDTH: usize = 100;
+const LEAST_WIDTH: usize = 40;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Exit {
@@ -48,12 +53,16 @@ impl From<Exit> for ExitCode {
 }
 
 impl Stream {
-    pub fn has_color(self) -> bool {
-        let is_terminal = match self {
-            Self::Stdout => io::stdout().is_terminal(),
-            Self::Stderr => io::stderr().is_terminal(),
+    pub fn screen(self) -> Screen {
+        let terminal = match self {
+            Self::Stdout => Term::stdout(),
+            Self::Stderr => Term::stderr(),
         };
-        is_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        let columns = terminal.size_checked().filter(|_| terminal.is_term()).map(|(_, columns)| usize::from(columns));
+        Screen {
+            has_color: terminal.is_term() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+            width: columns.map_or(DEFAULT_WIDTH, |columns| columns.max(LEAST_WIDTH)),
+        }
     }
 
     /// A reader that has had enough, such as `head`, is no error.
@@ -71,5 +80,5 @@ impl Stream {
 
 pub(super) fn print_errors(errors: &[Problem], working_directory: &Path) {
     // With standard error gone, the exit status is all that is left to say it.
-    let _ = Stream::Stderr.print(|out| write_problems(errors, working_directory, Stream::Stderr.has_color(), out));
+    let _ = Stream::Stderr.print(|out| write_problems(errors, working_directory, Stream::Stderr.screen(), out));
 }

@@ -119,10 +119,10 @@ impl Drift {
     ) -> Result<CheckCommand, Problem> {
         let (accepted, adopted) = (patterns(&self.accept)?, patterns(&self.adopt)?);
         let reason = self.reason.clone().filter(|reason| !reason.trim().is_empty());
-        let root = common.paths.first().map_or(Path::new("."), |path| path.as_path());
+
         inputs.options.upgrades_copies = true;
         inputs.choice = RuleSelection { select: wildcards(&self.select), disable: wildcards(&self.disable) };
-        inputs.invocation = invocation::of_fix(self, against, root, common.invocation());
+        inputs.invocation = invocation::of_fix(self, against, common);
         inputs.load_plans(against.plan.as_deref())?;
         Ok(CheckCommand {
             plan: PlanChoices { accepted, reason, adopted, is_applied: self.applied, plans_again: false },

@@ -62,7 +62,7 @@ fn attempt(job: &Job, arguments: &SettleArguments, inputs: &mut RunInputs) -> Re
 
 /// An answer is its word, or the start of it. An empty line is the default, and so is the end of the input.
 fn ask(words: Words, is_applied: bool, question: &Question) -> Result<Answer, Problem> {
-    let (explanation, prompt) = report::question(words, is_applied, question);
+    let (explanation, prompt) = report::question(words, is_applied, question, Stream::Stderr.screen().width);
     Stream::Stderr.print(|out| writeln!(out, "\n{explanation}"))?;
     loop {
         Stream::Stderr.print(|out| write!(out, "{prompt} "))?;

@@ -1,7 +1,6 @@
 //! One resource, as a command is given it.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -16,7 +15,7 @@ use super::placement::Planned;
 use super::proposal::{Action, Proposal, RuleOrCheck};
 use super::view::ModuleView;
 use crate::config::schema::Shape;
-use crate::config::terraform::{Evidence, FileLine, Lookup, Matched, Module, Part, Resource};
+use crate::config::terraform::{Evidence, Lookup, Matched, Module, Part, Resource};
 use crate::language::address::{Address, ModulePath, ResourcePattern};
 use crate::language::edit::{Argument, Comment};
 use crate::language::eval::{CollectionKind, Mention, Value};
@@ -42,6 +41,7 @@ pub struct Candidate<'c, 'a> {
     pub differs_by_dialect: bool,
     /// All that is said about the resource shares it.
     pub known_subject: &'c OnceCell<Arc<Subject>>,
+    pub lacks_instances: &'c OnceCell<bool>,
 }
 
 impl<'c, 'a> Candidate<'c, 'a> {
@@ -184,13 +184,21 @@ impl<'c, 'a> Candidate<'c, 'a> {
         Proposal::new(self.view.id, id, self.subject(), lifecycle, cause, action)
     }
 
-    /// Where the values are written that some hits rest on, as far as that is in other files of the user's.
-    pub fn sources<'b>(self, bases: impl Iterator<Item = &'b Arc<Basis>>) -> Vec<FileLine> {
-        let all: BTreeSet<_> = bases.flat_map(|basis| &basis.sources).collect();
-        let is_other = |source: &&FileLine| {
-            source.file != self.resource.first.file.path && self.view.analysis.focus.is_users_file(&source.file)
-        };
-        all.into_iter().filter(is_other).cloned().collect()
+    /// The finding of a rule, which comes from hits with these bases.
+    pub fn propose_by_rule<'b>(
+        self,
+        rule: &Arc<Rule>,
+        lifecycle: Lifecycle,
+        bases: impl Iterator<Item = &'b Arc<Basis>>,
+        action: Action,
+    ) -> Proposal {
+        let grounds = self.grounds(&lifecycle.paths, bases);
+        Proposal { grounds, ..self.propose(rule, lifecycle, Cause::Evident, action) }
+    }
+
+    /// Whether the counts of a report include it. A block with `count = 0` in every use stands for no resource.
+    pub fn is_tallied(self) -> bool {
+        self.is_counted && !*self.lacks_instances.get_or_init(|| self.query().has_no_instance())
     }
 
     /// One of the resource's blocks, as the target of a change.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::advice::AddressInRoot;
 use crate::config::overrides::ListChange;
 use crate::config::schema::Refusal;
 use crate::config::terraform::FileLine;
@@ -33,6 +34,9 @@ pub enum Cause {
     },
     Planned {
         differences: Vec<Difference>,
+        /// The instances that have them.
+        changed: BTreeSet<AddressInRoot>,
+        /// How many instances the block has.
         instances: usize,
         /// The positions of the `--accept` flags that are about them.
         accepted: Vec<usize>,
@@ -49,7 +53,7 @@ pub enum Cause {
         asked_by: Vec<usize>,
     },
     /// These instances were deleted outside Terraform.
-    Deleted(Vec<InstanceAddress>),
+    Deleted(BTreeSet<AddressInRoot>),
     /// This rule wrote the entries.
     Obsolete(Arc<Rule>),
     /// These entries ignore the edited value, in the roots and units of these directories.

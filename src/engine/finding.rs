@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::advice::Advice;
 use super::cause::{Cause, Staleness};
+use super::grounds::Grounds;
 use super::place::{BlockName, Subject};
 use super::proposal::{Action, Proposal, RuleOrCheck};
-use crate::config::terraform::FileLine;
 use crate::language::address::Address;
 use crate::language::lifecycle::Lifecycle;
 use crate::project::Graph;
@@ -21,8 +21,7 @@ pub struct Finding {
     pub subject: Arc<Subject>,
     pub lifecycle: Lifecycle,
     pub cause: Cause,
-    /// Where the values that it rests on are written.
-    pub sources: Vec<FileLine>,
+    pub grounds: Grounds,
     pub remedy: Remedy,
     pub status: Status,
     /// Empty until [`Outcome::add_fixes`](super::Outcome::add_fixes) is called.
@@ -47,13 +46,13 @@ pub enum Status {
 impl Finding {
     /// `route` is that of the proposal's changes.
     pub(super) fn new(proposal: Proposal, route: Result<Route, Obstacle>) -> Self {
-        let Proposal { rule_or_check, subject, lifecycle, cause, action, sources, .. } = proposal;
+        let Proposal { rule_or_check, subject, lifecycle, cause, action, grounds, .. } = proposal;
         let (remedy, status) = match (action, route) {
             (Action::Decide(advice), _) => (Remedy::Decide(advice), Status::Manual),
             (Action::Change(changes), Err(obstacle)) => (Remedy::CannotWrite(changes, obstacle), Status::Manual),
             (Action::Change(changes), Ok(route)) => (Remedy::Write(changes, route), Status::Fixable),
         };
-        Self { rule_or_check, subject, lifecycle, cause, sources, remedy, status, fixes: Vec::new() }
+        Self { rule_or_check, subject, lifecycle, cause, grounds, remedy, status, fixes: Vec::new() }
     }
 
     pub(super) fn of_follow_up(graph: &Graph, FollowUp { unit, outdated, route }: FollowUp) -> Option<Self> {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::advice::Advice;
 use super::cause::Cause;
+use super::grounds::Grounds;
 use super::place::Subject;
-use crate::config::terraform::FileLine;
 use crate::language::lifecycle::Lifecycle;
 use crate::project::FolderId;
 use crate::rules::{Check, Rule};
@@ -21,8 +21,7 @@ pub struct Proposal {
     pub lifecycle: Lifecycle,
     pub cause: Cause,
     pub action: Action,
-    /// Where the values that it rests on are written.
-    pub sources: Vec<FileLine>,
+    pub grounds: Grounds,
 }
 
 /// What gives a finding its id.
@@ -57,7 +56,7 @@ impl Proposal {
         action: Action,
     ) -> Self {
         let (rule_or_check, subject) = (rule_or_check.into(), subject.into());
-        Self { folder, rule_or_check, subject, lifecycle, cause, action, sources: Vec::new() }
+        Self { folder, rule_or_check, subject, lifecycle, cause, action, grounds: Grounds::default() }
     }
 
     pub fn changes(&self) -> &[Change] {

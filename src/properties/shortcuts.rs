@@ -12,7 +12,7 @@ use crate::config::schema::Schemas;
 use crate::engine::{Input, Run};
 use crate::language::wildcard::Wildcard;
 use crate::project::Options;
-use crate::report::{self, Format, Invocation, Report, View, Words};
+use crate::report::{self, Format, Invocation, Report, Screen, View, Words};
 use crate::rules::RuleSelection;
 use crate::system::paths::RealPath;
 use crate::system::shortcuts::ARE_OFF;
@@ -26,7 +26,13 @@ fn report(directory: &Path, select: &[&str]) -> String {
     let run = Run { input: Input::Paths(&paths), options, choice, schemas, plans: None, mode, shares: false };
     let outcome = CheckCommand { lists_all_suggestions: true, ..CheckCommand::default() }.run(run);
     let report = Report::new(outcome, Words { run, working_directory, invocation: &Invocation::default() });
-    let view = View { report: &report, working_directory, mode, has_color: false, is_verbose: true };
+    let view = View {
+        report: &report,
+        working_directory,
+        mode,
+        screen: Screen { has_color: false, width: 100 },
+        is_verbose: true,
+    };
     report::write(Format::Json, &view, &mut out).unwrap();
     String::from_utf8(out).unwrap()
 }

@@ -1,15 +1,16 @@
 //! What is not managed, grouped by attribute.
 
 use std::cmp::Reverse;
-use std::io::{self, Write};
 
 use indexmap::IndexMap;
 
 use super::model::{Report, WordedEntry};
-use super::view::{View, counted, printable};
+use super::page::Page;
+use super::view::View;
 use super::wording::protected;
 use crate::commands::audit::ListedSetting;
 use crate::rules::Protected;
+use crate::system::prose::counted;
 
 const LISTED: usize = 3;
 
@@ -42,9 +43,9 @@ pub(super) fn hiding(hides: Option<Protected>) -> String {
     }
 }
 
-pub(super) fn write_entries(view: &View, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write_entries(view: &View, page: &mut Page) {
     if !view.report.is_audit {
-        return Ok(());
+        return;
     }
     let entries: Vec<_> = listed(view).collect();
     let marked = entries.iter().filter(|entry| entry.hides.is_some()).count();
@@ -53,27 +54,25 @@ pub(super) fn write_entries(view: &View, out: &mut dyn Write) -> io::Result<()> 
     } else {
         format!(" A ! marks {} that may hide a change to credentials, access or a safeguard.", counted(marked, "entry"))
     };
-    writeln!(out, "Found {}.{legend}", counted(entries.len(), "ignore_changes entry"))?;
-    only_counted(view).iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
-    writeln!(out)?;
+    page.prose(0, &format!("Found {}.{legend}", counted(entries.len(), "ignore_changes entry")));
+    only_counted(view).iter().for_each(|sentence| page.prose(0, sentence));
+    page.gap();
     for ((path, hides), entries) in by_attribute(view) {
-        let mark = if hides.is_some() { '!' } else { ' ' };
-        writeln!(out, "{mark} {} ({}{})", printable(path), counted(entries.len(), "entry"), hiding(hides))?;
-        let (shown, rest) = view.abridged(&entries, LISTED);
-        shown.iter().try_for_each(|entry| {
+        let mark = if hides.is_some() { "! " } else { "  " };
+        page.labelled(mark, &format!("{path} ({}{})", counted(entries.len(), "entry"), hiding(hides)));
+        let (shown, rest) = view.abridged(&entries, LISTED, "entry");
+        for entry in shown {
             let now = match entry.is_hiding {
                 Some(true) => "  (the real value differs now)",
                 Some(false) => "  (the real value agrees now)",
                 None => "",
             };
-            writeln!(out, "      {}", printable(&format!("{}  {}{now}", view.place(&entry.place), entry.address)))
-        })?;
-        rest.iter().try_for_each(|rest| writeln!(out, "      {rest}"))?;
+            page.row(6, &format!("{}  {}{now}", view.place(&entry.place), entry.address));
+        }
+        rest.iter().for_each(|rest| page.row(6, rest));
     }
-    if !entries.is_empty() {
-        writeln!(out)?;
-    }
-    write_settings(view, out)
+    page.gap();
+    write_settings(view, page);
 }
 
 pub(super) fn by_setting(report: &Report) -> IndexMap<String, Vec<&ListedSetting>> {
@@ -85,16 +84,17 @@ pub(super) fn by_setting(report: &Report) -> IndexMap<String, Vec<&ListedSetting
     groups
 }
 
-fn write_settings(view: &View, out: &mut dyn Write) -> io::Result<()> {
+fn write_settings(view: &View, page: &mut Page) {
     if view.report.settings.is_empty() {
-        return Ok(());
+        return;
     }
-    writeln!(out, "Lifecycle settings in force:\n")?;
+    page.prose(0, "Lifecycle settings in force:");
+    page.gap();
     for (setting, all) in by_setting(view.report) {
-        writeln!(out, "  {setting} ({})", counted(all.len(), "resource"))?;
-        let (shown, rest) = view.abridged(&all, LISTED);
+        page.row(2, &format!("{setting} ({})", counted(all.len(), "resource")));
+        let (shown, rest) = view.abridged(&all, LISTED, "resource");
         let lines = shown.iter().map(|each| format!("{}  {}", view.place(&each.place), each.address));
-        lines.chain(rest).try_for_each(|line| writeln!(out, "      {}", printable(&line)))?;
+        lines.chain(rest).for_each(|line| page.row(6, &line));
     }
-    writeln!(out)
+    page.gap();
 }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::model::{MoveReason, Report};
+use super::model::{MoveReason, Offer, Report};
 use crate::config::terraform::UNKNOWN_TEXT;
 use crate::language::secrets::{hide_opaque, redact};
 
@@ -33,8 +33,9 @@ impl Report {
     fn rewrite(&mut self, in_sentence: impl Fn(&str) -> String + Sync, in_quoted: impl Fn(&str) -> String + Sync) {
         let (mut sentences, mut quoted) = (Vec::new(), Vec::new());
         for finding in &mut self.findings {
-            quoted.push(&mut finding.message);
+            quoted.extend([&mut finding.message, &mut finding.beside_change]);
             sentences.push(&mut finding.help);
+            sentences.extend(finding.cause.iter_mut().chain(finding.offers.iter_mut().flat_map(Offer::texts)));
         }
         for each in &mut self.unexamined {
             sentences.push(&mut each.help);
@@ -71,8 +72,19 @@ impl Report {
         }
         sentences.extend(self.next_step.iter_mut().flat_map(|step| &mut step.lines));
         sentences.extend(self.undecided.iter_mut().map(|each| &mut each.reason));
-        sentences.extend(self.notes.iter_mut().map(|note| &mut note.message));
+        for note in &mut self.notes {
+            sentences.push(&mut note.message);
+            sentences.extend(note.beside_change.iter_mut().map(|(_, text)| text));
+            sentences.extend(note.offer.iter_mut().flat_map(Offer::texts));
+        }
+        sentences.extend(self.hints.iter_mut().flat_map(Offer::texts).chain([&mut self.fix_command]));
         sentences.into_par_iter().with_min_len(1024).for_each(|text| *text = in_sentence(text));
         quoted.into_par_iter().with_min_len(1024).for_each(|text| *text = in_quoted(text));
+    }
+}
+
+impl Offer {
+    fn texts(&mut self) -> [&mut String; 3] {
+        [&mut self.purpose, &mut self.command, &mut self.sentence]
     }
 }

@@ -12,78 +12,81 @@ use miette::{
 use thiserror::Error;
 
 use super::model::WordedFinding;
-use super::view::{View, printable};
+use super::page::{Page, wrapped};
+use super::view::{Screen, View, printable};
 use crate::engine::Status;
 use crate::language::secrets::{hide_opaque, mask_values, redact};
 use crate::system::paths::relative;
 use crate::system::problem::Problem;
 use crate::system::text::Location;
 
-pub(super) fn write_finding(view: &View, finding: &WordedFinding, out: &mut dyn Write) -> io::Result<()> {
+/// Its id, its message and its source line.
+pub(super) fn draw_finding(view: &View, finding: &WordedFinding) -> String {
+    let place = finding.place();
     let drawing = Drawing {
         code: Some(finding.rule.clone()),
         severity: if finding.status == Status::Manual { Severity::Warning } else { Severity::Advice },
-        message: format!("{}: {}", finding.subject.block, finding.message),
-        help: Some(finding.help.clone()),
+        message: drawn_message(&format!("{}: {}", finding.subject.block, finding.message), view.screen),
         label: (finding.status == Status::Manual).then_some("needs a decision"),
-        line: Some(SourceLine::new(view.path(&finding.subject.place.file), &finding.subject.place.location)),
+        line: Some(SourceLine::new(view.path(&place.file), &place.location)),
     };
-    drawing.write(view.has_color, out)
+    drawing.drawn(view.screen)
+}
+
+/// miette would break a command, so it gets the message in lines. It indents them by four columns.
+fn drawn_message(message: &str, screen: Screen) -> String {
+    wrapped(message, "", 0, screen.width - 4)
 }
 
 /// A mistake in `--ignore` is the same on a thousand resources, so only a few of one kind are drawn.
 pub fn write_problems(
     problems: &[Problem],
     working_directory: &Path,
-    has_color: bool,
+    screen: Screen,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
+    let (mut groups, mut page) = (IndexMap::<_, Vec<_>>::new(), Page::new(screen.width));
     for problem in problems {
         groups.entry((problem.headline(working_directory), &problem.help)).or_default().push(problem);
     }
-    for same in groups.values() {
+    for ((headline, help), same) in groups {
         let (drawn, rest) = same.split_at(if same.len() > 10 { 3 } else { same.len() });
-        drawn.iter().try_for_each(|problem| write_problem(problem, working_directory, has_color, out))?;
+        for problem in drawn {
+            let file = problem.file.as_deref().map(|file| relative(file, working_directory));
+            let line = file.zip(problem.location.as_deref()).map(|(file, location)| SourceLine::new(file, location));
+            let message = drawn_message(&headline, screen);
+            page.drawing(&Drawing { code: None, severity: Severity::Error, message, label: None, line }.drawn(screen));
+            help.iter().for_each(|help| page.labelled("  help: ", help));
+            page.gap();
+        }
         if !rest.is_empty() {
-            writeln!(out, "  The same in {} more places. --format json lists them.\n", rest.len())?;
+            page.prose(2, &format!("The same in {} more places. --format json lists them.", rest.len()));
+            page.gap();
         }
     }
-    Ok(())
-}
-
-fn write_problem(problem: &Problem, working_directory: &Path, has_color: bool, out: &mut dyn Write) -> io::Result<()> {
-    let file = problem.file.as_deref().map(|file| relative(file, working_directory));
-    let drawing = Drawing {
-        code: None,
-        severity: Severity::Error,
-        message: problem.headline(working_directory),
-        help: problem.help.clone(),
-        label: None,
-        line: file.zip(problem.location.as_deref()).map(|(file, location)| SourceLine::new(file, location)),
-    };
-    drawing.write(has_color, out)
+    out.write_all(page.finish().as_bytes())
 }
 
 #[derive(Debug, Error)]
-#[error("{}", printable(.message))]
+#[error("{message}")]
 struct Drawing {
     code: Option<String>,
     severity: Severity,
     message: String,
-    help: Option<String>,
+
     label: Option<&'static str>,
     line: Option<SourceLine>,
 }
 
 impl Drawing {
-    fn write(&self, has_color: bool, out: &mut dyn Write) -> io::Result<()> {
-        let theme = if has_color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
-        // A command in the help must survive being copied, so the terminal does the wrapping.
+    fn drawn(&self, screen: Screen) -> String {
+        let theme = if screen.has_color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
         let handler = GraphicalReportHandler::new_themed(theme).with_context_lines(0).with_wrap_lines(false);
         let mut drawn = String::new();
-        handler.render_report(&mut drawn, self).map_err(io::Error::other)?;
-        writeln!(out, "{}", drawn.trim_start_matches('\n').replacen("\n\n", "\n", 1))
+        if handler.render_report(&mut drawn, self).is_err() {
+            return format!("{}\n", self.message);
+        }
+        drawn.trim_start_matches('\n').replacen("\n\n", "\n", 1)
     }
 }
 
@@ -94,10 +97,6 @@ impl Diagnostic for Drawing {
 
     fn severity(&self) -> Option<Severity> {
         Some(self.severity)
-    }
-
-    fn help(&self) -> Option<Box<dyn Display + '_>> {
-        Some(Box::new(printable(self.help.as_ref()?)))
     }
 
     fn source_code(&self) -> Option<&dyn SourceCode> {

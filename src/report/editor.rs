@@ -7,13 +7,14 @@ use indexmap::IndexSet;
 
 use super::markup::{code, prose};
 use super::model::WordedFinding;
-use super::view::{counted, printable};
+use super::view::printable;
 use super::wording::protected;
 use crate::commands::ignored::{IgnoredArgument, IgnoringEntry, ListLocation};
 use crate::language::syntax::AttrPath;
 use crate::rules::Protected;
 use crate::system::paths::relative;
 use crate::system::problem::Problem;
+use crate::system::prose::counted;
 
 pub const FIX_ALL_TITLE: &str = "Fix all that tfsteady can in this file";
 

@@ -42,7 +42,7 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
         let place = &finding.subject.place;
         level.push(annotation(Some(&place.file), Some(&place.location), &finding.rule, finding.named_message()));
     }
-    warnings.extend(report.warnings().map(|note| annotation(None, None, "tfsteady", note.message.clone())));
+    warnings.extend(report.warnings().map(|note| annotation(None, None, "tfsteady", note.full_message())));
     for each in &report.unexamined {
         notices.push(annotation(Some(&each.file), None, "tfsteady", each.full_message()));
     }

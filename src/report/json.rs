@@ -113,7 +113,7 @@ pub(super) fn write<'a>(view: &View<'a>, out: &mut dyn Write) -> io::Result<()> 
     };
     let notes = report.notes.iter().map(|note| {
         let place = note.place.as_ref();
-        json!({ "file": place.map(|place| view.path(&place.file)), "line": place.map(|place| place.location.line), "message": note.message })
+        json!({ "file": place.map(|place| view.path(&place.file)), "line": place.map(|place| place.location.line), "message": note.full_message() })
     });
 
     out.write_all(b"{\n  \"version\": 1")?;

@@ -16,7 +16,9 @@ mod habits;
 mod json;
 mod markdown;
 mod markup;
+mod page;
 mod plan;
+mod plan_text;
 mod sarif;
 mod summary;
 mod text;
@@ -28,7 +30,7 @@ pub use catalogue::{explain, write_explanation, write_list};
 pub use diagnostic::write_problems;
 pub use diff::{line_splices, write_diff};
 pub use model::{Report, WordedFinding};
-pub use view::{EVIDENCE_LABEL, Format, View};
+pub use view::{EVIDENCE_LABEL, Format, Screen, View};
 pub use wording::{Invocation, Reported, Words, answer_word, question, shell_word};
 
 pub fn write(format: Format, view: &View, out: &mut dyn Write) -> io::Result<()> {

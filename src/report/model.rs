@@ -11,7 +11,7 @@ use crate::commands::audit::ListedSetting;
 use crate::commands::check::{RuleOff, Suggestion};
 use crate::commands::init::Habit;
 use crate::config::terraform::FileLine;
-use crate::engine::{BlockName, Place, Status, Subject, Tally};
+use crate::engine::{AddressInRoot, BlockName, Place, Status, Subject, Tally};
 use crate::language::lifecycle::{Lifecycle, spelled};
 use crate::language::syntax::joined;
 use crate::plan::{Difference, MovedBlock, PlannedAction};
@@ -26,7 +26,9 @@ pub struct Report {
     pub unexamined: Vec<Unexamined>,
     pub next_step: Option<NextStep>,
     /// What to try, after a run that found nothing.
-    pub hints: Vec<&'static str>,
+    pub hints: Vec<Offer>,
+    /// The run's own command, in the form that writes what is fixable.
+    pub fix_command: String,
     /// For `init`: the file, and what its rules are made from.
     pub init: Option<(PathBuf, Vec<Habit>)>,
     pub errors: Vec<Problem>,
@@ -49,6 +51,8 @@ pub struct Report {
     pub rules_off: BTreeMap<String, RuleOff>,
     pub suggestions: Vec<Suggestion>,
     pub undecided: Vec<Undecided>,
+    /// How many resources have an automatic rule that is undecided.
+    pub undecided_resources: usize,
     /// `audit` was given a plan, and found no imported resource in it.
     pub lacks_imports: bool,
     pub skipped_types: BTreeSet<String>,
@@ -69,15 +73,45 @@ pub struct Report {
 pub struct WordedFinding {
     pub rule: String,
     pub subject: Arc<Subject>,
+    /// Where the block sets the attribute, if it does.
+    pub attribute: Option<Place>,
     pub lifecycle: Lifecycle,
     pub status: Status,
     /// Why.
     pub message: String,
-    /// What is written, or what to run.
+    /// The code that brings it about, with its files and lines.
+    pub cause: Option<String>,
+    /// What is written, or what to do.
     pub help: String,
+    pub offers: Vec<Offer>,
+    /// What it costs to write it.
+    pub cost: Option<Cost>,
+    /// The instances in the plans that it is about.
+    pub instances: Vec<AddressInRoot>,
+    /// What the message says that the listed change of such an instance does not.
+    pub beside_change: String,
     /// Where the values that it rests on are written.
     pub evidence: Vec<FileLine>,
     pub fixes: Vec<Fix>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Cost {
+    /// That of every entry, which a report says once: [`COST_OF_AN_ENTRY`](super::wording::COST_OF_AN_ENTRY).
+    OfAnEntry,
+    /// The finding's rule says it.
+    OfTheRule,
+}
+
+/// A command that a report offers.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Offer {
+    /// What it is for, as in "To ignore it from now on".
+    pub purpose: String,
+    pub command: String,
+    /// Both as one sentence, for the formats that have only a message.
+    pub sentence: String,
+    pub is_adoption: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -86,6 +120,10 @@ pub struct Unexamined {
     pub reason: String,
     pub source: Option<String>,
     pub help: String,
+    /// What it is, such as "unit".
+    pub noun: &'static str,
+    /// Whether the tally counts it too.
+    pub is_in_tally: bool,
 }
 
 /// What would let the run examine more.
@@ -109,6 +147,9 @@ pub struct Undecided {
 pub struct WordedNote {
     pub place: Option<Place>,
     pub message: String,
+    pub offer: Option<Offer>,
+    /// The planned change that it is about, and what it says under that.
+    pub beside_change: Option<(AddressInRoot, String)>,
     /// Nobody should miss it.
     pub is_warning: bool,
     /// What a new entry hides changes to, if that is what the note says.
@@ -135,11 +176,15 @@ pub struct WordedChange {
     pub address: String,
     /// The directory that the plan was made in.
     pub root: PathBuf,
+    /// How findings and notes name it. It is never printed.
+    pub instance: AddressInRoot,
     pub place: Option<Place>,
     pub previous_address: Option<String>,
     pub is_deposed: bool,
     pub reason: Option<String>,
     pub is_imported: bool,
+    /// How many instances an entry in its block reaches.
+    pub block_instances: usize,
     pub attributes: Vec<WordedAttribute>,
 }
 
@@ -208,7 +253,13 @@ impl Report {
     /// What several directories or both tools read is reported once.
     pub(super) fn put_in_order(&mut self) {
         self.findings.par_sort_by(|a, b| a.identity().cmp(&b.identity()));
-        self.findings.dedup_by(|a, b| a.identity() == b.identity());
+        self.findings.dedup_by(|repeat, first| {
+            let is_repeat = repeat.identity() == first.identity();
+            if is_repeat {
+                first.instances.append(&mut repeat.instances);
+            }
+            is_repeat
+        });
         self.changes.sort_by(|a, b| a.path.cmp(&b.path));
         self.suggestions.par_sort_by(|a, b| a.identity().cmp(&b.identity()));
         self.suggestions.dedup_by(|a, b| a.identity() == b.identity());
@@ -259,13 +310,38 @@ impl WordedFinding {
         capitalized(&request(&self.lifecycle))
     }
 
-    pub fn full_message(&self) -> String {
-        [self.message.as_str(), &self.help].join(" ")
+    /// The attribute's line, or else the block's.
+    pub fn place(&self) -> &Place {
+        self.attribute.as_ref().unwrap_or(&self.subject.place)
     }
 
-    /// The same, where nothing else names the block.
+    pub fn full_message(&self) -> String {
+        let cause = self.cause_sentence();
+        let offers = self.offers.iter().map(|offer| offer.sentence.as_str());
+        sentences([self.message.as_str(), &cause, &self.help].into_iter().chain(offers))
+    }
+
+    /// Empty if it has no cause to name.
+    pub(super) fn cause_sentence(&self) -> String {
+        self.cause.as_ref().map(|cause| format!("That follows from {cause}.")).unwrap_or_default()
+    }
+
+    /// The full message, where nothing else names the block.
     pub fn named_message(&self) -> String {
         format!("{}: {}", self.subject.block, self.full_message())
+    }
+}
+
+impl Offer {
+    pub(super) fn new(purpose: impl Into<String>, command: impl Into<String>) -> Self {
+        let (purpose, command) = (purpose.into(), command.into());
+        Self { sentence: format!("{purpose}, run: {command}"), purpose, command, is_adoption: false }
+    }
+}
+
+impl WordedNote {
+    pub fn full_message(&self) -> String {
+        sentences([&self.message].into_iter().chain(self.offer.as_ref().map(|offer| &offer.sentence)))
     }
 }
 
@@ -301,4 +377,13 @@ pub(super) fn request(Lifecycle { paths, set }: &Lifecycle) -> String {
 pub(super) fn capitalized(sentence: &str) -> String {
     let mut characters = sentence.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+/// Those that are not empty, as one text.
+pub(super) fn sentences(all: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut text = String::new();
+    for sentence in all.into_iter().filter(|sentence| !sentence.as_ref().is_empty()) {
+        text.extend([if text.is_empty() { "" } else { " " }, sentence.as_ref()]);
+    }
+    text
 }

@@ -1,24 +1,180 @@
-//! What a plan does to each resource and why, with the losses first.
+//! What is said about each planned change, for the text and for Markdown. Each is told once, with its findings.
 
-use std::io::{self, Write};
-
+use foldhash::HashMap;
 use indexmap::{IndexMap, IndexSet};
 
-use super::model::{Report, WordedAttribute, WordedChange, WordedMove};
-use super::view::{View, counted, printable};
+use super::model::{
+    Cost, Offer, Report, WordedAttribute, WordedChange, WordedFinding, WordedMove, WordedNote, listed, sentences,
+};
+use super::view::View;
 use super::wording::BETTER_SPELLING;
+use crate::engine::Status;
 use crate::language::syntax::joined;
-use crate::plan::{ChangeOrigin, Difference, PlannedAction};
+use crate::plan::{ChangeOrigin, PlannedAction};
+use crate::rules::Check;
+use crate::system::prose::counted;
 use crate::write::Mode;
 
-/// The changes after these take one line each.
-const SHOWN_IN_FULL: usize = 30;
 pub(super) const SHOWN_PARTS: usize = 8;
+pub(super) const NOW_IGNORED: &str = "That is now ignored.";
 
-pub(super) fn losses_first(report: &Report) -> Vec<&WordedChange> {
-    let mut changes: Vec<_> = report.planned.iter().collect();
-    changes.sort_by_key(|change| change.action != PlannedAction::Delete);
-    changes
+/// The changes of the plans with the losses first, and what is about none of them.
+pub(super) struct PlanAccount<'r> {
+    pub changes: Vec<ToldChange<'r>>,
+    pub other_findings: Vec<&'r WordedFinding>,
+    pub other_notes: Vec<&'r WordedNote>,
+}
+
+/// A planned change, with all that is about it.
+pub(super) struct ToldChange<'r> {
+    pub change: &'r WordedChange,
+    pub findings: Vec<&'r WordedFinding>,
+    pub warnings: Vec<(&'r str, Option<&'r Offer>)>,
+}
+
+/// The attributes of a change that one finding is about, or that none is.
+pub(super) struct ChangePart<'r> {
+    change: &'r WordedChange,
+    pub finding: Option<&'r WordedFinding>,
+    attributes: Vec<&'r WordedAttribute>,
+}
+
+impl<'r> PlanAccount<'r> {
+    pub fn new(report: &'r Report) -> Self {
+        let told = |change| ToldChange { change, findings: Vec::new(), warnings: Vec::new() };
+        let mut changes: Vec<_> = report.planned.iter().map(told).collect();
+        changes.sort_by_key(|told| told.change.action != PlannedAction::Delete);
+        // A deposed object has the address of its instance, and comes before it.
+        let positions: HashMap<_, _> =
+            changes.iter().enumerate().map(|(position, told)| (&told.change.instance, position)).collect();
+        let (mut other_findings, mut other_notes) = (Vec::new(), Vec::new());
+        for finding in &report.findings {
+            // `settle` lists the plan that it made after writing.
+            let is_past = report.is_settled.is_some() && finding.status == Status::Fixed;
+            let own: IndexSet<_> = finding.instances.iter().filter_map(|each| positions.get(each)).collect();
+            if is_past || own.is_empty() {
+                other_findings.push(finding);
+            } else {
+                own.into_iter().for_each(|&position| changes[position].findings.push(finding));
+            }
+        }
+        for note in &report.notes {
+            match note.beside_change.as_ref().and_then(|(instance, text)| Some((positions.get(instance)?, text))) {
+                Some((&position, text)) => changes[position].warnings.push((text, note.offer.as_ref())),
+                None => other_notes.push(note),
+            }
+        }
+        Self { changes, other_findings, other_notes }
+    }
+
+    /// Whether an entry is written or offered whose cost no rule gives.
+    pub fn needs_cost_of_an_entry(&self, report: &Report, mode: Mode) -> bool {
+        let offers_one = |told: &ToldChange| {
+            let mut open = told.change.attributes.iter().filter(|each| !each.is_settled && mode == Mode::Report);
+            open.any(|each| each.command.is_some() && each.rule.is_none())
+        };
+        report.findings.iter().any(|finding| finding.cost == Some(Cost::OfAnEntry))
+            || self.changes.iter().any(offers_one)
+    }
+}
+
+impl<'r> ToldChange<'r> {
+    /// First the attributes that have no finding, and then each finding with its own.
+    pub fn parts(&self) -> Vec<ChangePart<'r>> {
+        let part = |finding| ChangePart { change: self.change, finding, attributes: Vec::new() };
+        let mut parts: Vec<_> = [None].into_iter().chain(self.findings.iter().copied().map(Some)).map(part).collect();
+        let mut by_root: HashMap<_, Vec<_>> = HashMap::default();
+        for (position, finding) in self.findings.iter().enumerate() {
+            finding
+                .lifecycle
+                .paths
+                .iter()
+                .for_each(|path| by_root.entry(path.root()).or_default().push((path, position + 1)));
+        }
+        for attribute in &self.change.attributes {
+            let path = &attribute.difference.path;
+            let own = by_root.get(path.root()).and_then(|all| all.iter().find(|(other, _)| other.overlaps(path)));
+            parts[own.map_or(0, |(_, position)| *position)].attributes.push(attribute);
+        }
+        parts
+    }
+}
+
+impl ChangePart<'_> {
+    /// ` on size`, unless the finding is about all that changes.
+    pub fn scope(&self) -> String {
+        let paths = self.finding.map_or(&[][..], |finding| &finding.lifecycle.paths);
+        let is_about_all = !self.attributes.is_empty() && self.attributes.len() == self.change.attributes.len();
+        if is_about_all || paths.is_empty() { String::new() } else { format!(" on {}", joined(paths)) }
+    }
+
+    /// What its finding adds to the change. The commands say what can be written.
+    pub fn explanation(&self, view: &View) -> String {
+        let Some(finding) = self.finding else { return String::new() };
+        let (is_adoption, place) = (finding.rule == Check::ADOPTED_VALUE.id, view.place(finding.place()));
+        let what_now = match finding.status {
+            Status::Fixed if is_adoption => &format!("The real value is now in {place}."),
+            Status::Fixed if finding.lifecycle.set.is_empty() => NOW_IGNORED,
+            Status::Fixed => &format!("It now has {}.", listed(&finding.lifecycle)),
+            Status::Fixable if view.mode == Mode::Report && !self.attributes.is_empty() => "",
+            Status::Fixable if is_adoption => &format!("The real value goes into {place}."),
+            Status::Fixable | Status::Manual => &finding.help,
+        };
+        sentences([&finding.beside_change, &finding.cause_sentence(), what_now])
+    }
+
+    /// The sentences that say what to do in place of an entry, and which rules would write one.
+    pub fn advice(&self) -> IndexSet<String> {
+        let open = || self.attributes.iter().filter(|each| !each.is_settled);
+        let is_respelled = open().any(|each| each.difference.is_respelled || each.difference.differs_in_case);
+        let mut advice: IndexSet<_> = is_respelled.then(|| BETTER_SPELLING.to_owned()).into_iter().collect();
+        advice.extend(
+            self.attributes.iter().filter(|each| !each.is_advice_in_finding).filter_map(|each| each.advice.clone()),
+        );
+        let mut rules: IndexMap<_, Vec<_>> = IndexMap::new();
+        for attribute in open() {
+            if let Some(rule) = attribute.rule.as_ref().zip(attribute.reason_of_rule_off.as_ref()) {
+                rules.entry(rule).or_default().push(&attribute.difference.path);
+            }
+        }
+        for ((rule, reason), paths) in rules {
+            advice.insert(format!("The rule {rule} covers {}, and is off: {reason}", joined(paths)));
+        }
+        advice
+    }
+
+    /// Its commands, the likelier cure first. A run that writes needs none for what it settles.
+    pub fn offers(&self, mode: Mode) -> Vec<Offer> {
+        let mut commands: IndexMap<_, Vec<_>> = IndexMap::new();
+        for attribute in self.attributes.iter().filter(|each| !each.is_settled || mode == Mode::Report) {
+            let by_provider = attribute.tag_command.as_ref().map(|command| (false, command, Some("on every resource")));
+            let adopting = attribute.adopt_command.as_ref().map(|command| (true, command, attribute.adopt_condition));
+            let ignoring = attribute.command.as_ref().map(|command| (false, command, attribute.condition));
+            let cures = if attribute.is_likely_to_recur { [ignoring, adopting] } else { [adopting, ignoring] };
+            for cure in by_provider.into_iter().chain(cures.into_iter().flatten()) {
+                commands.entry(cure).or_default().push(attribute);
+            }
+        }
+        commands.sort_by_cached_key(|(_, command, _), all| all[0].tag_command.as_ref() != Some(command));
+        let mut offers = Vec::new();
+        for ((is_adoption, command, condition), attributes) in commands {
+            let paths = joined(attributes.iter().map(|attribute| &attribute.difference.path));
+            let edited: IndexSet<_> = attributes.iter().map(|attribute| attribute.adopted_in.as_str()).collect();
+            let condition = condition.map(|condition| format!(", {condition}")).unwrap_or_default();
+            let purpose = if is_adoption {
+                format!("To adopt {paths} in {}{condition}", edited.into_iter().collect::<Vec<_>>().join(", "))
+            } else if self.change.block_instances > 1 && attributes[0].tag_command.as_ref() != Some(command) {
+                format!("To ignore {paths} on all {} instances{condition}", self.change.block_instances)
+            } else {
+                format!("To ignore {paths}{condition}")
+            };
+            offers.push(Offer { is_adoption, ..Offer::new(purpose, command) });
+        }
+        // Some commands are only for those who have read the finding, so no attribute has them.
+        let is_missing = |own: &&Offer| offers.iter().all(|offer| offer.is_adoption != own.is_adoption);
+        let own: Vec<_> = self.finding.iter().flat_map(|finding| &finding.offers).filter(is_missing).cloned().collect();
+        [offers, own].concat()
+    }
 }
 
 /// One sentence that counts the actions of the plans.
@@ -86,99 +242,10 @@ pub(super) fn origin(attribute: &WordedAttribute) -> String {
     attribute.cause.as_ref().map_or_else(|| origin.to_owned(), |cause| format!("{origin}; {cause}"))
 }
 
-/// The sentences that say what to do in place of an entry.
-pub(super) fn advice(change: &WordedChange) -> IndexSet<&str> {
-    let is_respelled =
-        change.attributes.iter().any(|each| each.difference.is_respelled || each.difference.differs_in_case);
-    let of_attributes =
-        change.attributes.iter().filter(|each| !each.is_advice_in_finding).filter_map(|each| each.advice.as_deref());
-    is_respelled.then_some(BETTER_SPELLING).into_iter().chain(of_attributes).collect()
-}
-
 /// The lines of the `moved` blocks, as `terraform fmt` writes them.
 pub(super) fn moved_blocks(relocation: &WordedMove) -> Vec<String> {
     let lines = relocation.blocks.iter().flat_map(|block| {
         ["moved {".to_owned(), format!("  from = {}", block.from), format!("  to   = {}", block.to), "}".to_owned()]
     });
     lines.collect()
-}
-
-pub(super) fn write_changes(view: &View, out: &mut dyn Write) -> io::Result<()> {
-    let root = |root| if view.report.plans > 1 { format!("{}: ", view.path(root)) } else { String::new() };
-    let (mut paragraphs, mut in_full, mut cut_short) = (Vec::<Vec<String>>::new(), 0, 0);
-    // Changes that take one line each stand together.
-    let mut follows_one_line = false;
-    for change in losses_first(view.report) {
-        let place = change.place.as_ref().map(|place| format!(" ({})", view.place(place))).unwrap_or_default();
-        let mut lines = vec![format!("{}{} {}{place}", root(&change.root), change.address, heading(change))];
-        if !change.attributes.is_empty() && (view.is_verbose || in_full < SHOWN_IN_FULL) {
-            lines.extend(details(view, change));
-            in_full += 1;
-        } else {
-            cut_short += usize::from(!change.attributes.is_empty());
-        }
-        let is_one_line = lines.len() == 1;
-        match paragraphs.last_mut() {
-            Some(last) if is_one_line && follows_one_line => last.extend(lines),
-            _ => paragraphs.push(lines),
-        }
-        follows_one_line = is_one_line;
-    }
-    if cut_short > 0 {
-        paragraphs.push(vec![format!("--verbose shows the attributes of {}.", counted(cut_short, "more change"))]);
-    }
-    for relocation in &view.report.moves {
-        let blocks = moved_blocks(relocation).into_iter().map(|line| format!("    {line}"));
-        paragraphs.push([root(&relocation.root) + &relocation.advice].into_iter().chain(blocks).collect());
-    }
-    for lines in paragraphs {
-        lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
-        writeln!(out)?;
-    }
-    Ok(())
-}
-
-fn details(view: &View, change: &WordedChange) -> Vec<String> {
-    let mut lines = Vec::new();
-    for attribute in &change.attributes {
-        let Difference { path, before, after, parts, .. } = &attribute.difference;
-        if parts.is_empty() {
-            lines.push(format!("    {path}: {before} → {after}  ({})", origin(attribute)));
-        } else {
-            lines.push(format!("    {path}  ({})", origin(attribute)));
-            let (shown, rest) = view.abridged(parts, SHOWN_PARTS);
-            lines.extend(shown.iter().map(ToString::to_string).chain(rest).map(|part| format!("      {part}")));
-        }
-    }
-    lines.extend(advice(change).into_iter().map(|advice| format!("  {advice}")));
-    let open = change.attributes.iter().filter(|attribute| !attribute.is_settled || view.mode == Mode::Report);
-    let (mut commands, mut rules): (IndexMap<_, Vec<_>>, IndexMap<_, Vec<_>>) = Default::default();
-    for attribute in open {
-        let by_provider = attribute.tag_command.as_ref().map(|command| ("ignore", command, Some("on every resource")));
-        let adopting = attribute.adopt_command.as_ref().map(|command| ("adopt", command, attribute.adopt_condition));
-        let ignoring = attribute.command.as_ref().map(|command| ("ignore", command, attribute.condition));
-        let cures = if attribute.is_likely_to_recur { [ignoring, adopting] } else { [adopting, ignoring] };
-        for cure in by_provider.into_iter().chain(cures.into_iter().flatten()) {
-            commands.entry(cure).or_default().push(attribute);
-        }
-        if let Some(rule) = attribute.rule.as_ref().zip(attribute.reason_of_rule_off.as_ref()) {
-            rules.entry(rule).or_default().push(&attribute.difference.path);
-        }
-    }
-    commands.sort_by_cached_key(|(_, command, _), attributes| attributes[0].tag_command.as_ref() != Some(command));
-    for ((verb, command, condition), attributes) in commands {
-        let paths = joined(attributes.iter().map(|attribute| &attribute.difference.path));
-        let edited: IndexSet<_> = attributes.iter().map(|attribute| attribute.adopted_in.as_str()).collect();
-        let place = if verb == "adopt" {
-            format!(" in {}", edited.into_iter().collect::<Vec<_>>().join(", "))
-        } else {
-            String::new()
-        };
-        let condition = condition.map(|condition| format!(", {condition}")).unwrap_or_default();
-        lines.push(format!("  to {verb} {paths}{place}{condition}: {command}"));
-    }
-    for ((rule, reason), paths) in rules {
-        lines.push(format!("  The rule {rule} covers {}, and is off: {reason}", joined(paths)));
-    }
-    lines
 }

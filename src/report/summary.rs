@@ -1,36 +1,43 @@
 //! The end of a text report: all that was passed over, and then the result at a glance.
 
-use std::io::{self, Write};
-
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::coverage::closing_lines;
-use super::model::{NextStep, Report, Unexamined, WordedNote, listed};
-use super::view::{View, counted, printable};
+use super::model::{NextStep, Offer, Report, Unexamined, WordedNote, listed};
+use super::page::Page;
+use super::plan::PlanAccount;
+use super::view::{View, more};
+use super::wording::COST_OF_AN_ENTRY;
 use crate::commands::check::{RuleOff, Suggestion};
 use crate::engine::Status;
 use crate::rules::Level;
+use crate::system::prose::counted;
 use crate::write::Mode;
 
 const LISTED: usize = 8;
-const MOST_RULES: usize = 12;
+/// The hints fill up to this many lines, so that a clean project takes no more.
+const CLOSING_LINES: usize = 4;
 
-pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
-    for section in [unexamined(view), next_step(view), withheld(view), notes(view), warnings(view)]
-        .into_iter()
-        .filter(|lines| !lines.is_empty())
-    {
-        section.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
-        writeln!(out)?;
+pub(super) fn write(view: &View, account: &PlanAccount, page: &mut Page) {
+    let report = view.report;
+    write_unexamined(view, page);
+    write_next_step(view, page);
+    if view.is_verbose {
+        write_rules_off(view, page);
     }
-    closing_lines(view.report, view.is_verbose).iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
-    view.report.hints.iter().try_for_each(|hint| writeln!(out, "{hint}"))?;
-    if view.mode == Mode::Report && view.report.count(Status::Fixable) > 0 {
-        let how = if view.report.is_audit { "add --fix" } else { "run `fix` in place of `check`" };
-        writeln!(out, "To write what is fixable, {how}. With --diff, it is only shown.")?;
+    write_notes(view, &account.other_notes, page);
+    if account.needs_cost_of_an_entry(report, view.mode) {
+        page.prose(0, COST_OF_AN_ENTRY);
+        page.gap();
     }
-    Ok(())
+    let start = page.lines();
+    closing_lines(report, view.is_verbose).iter().for_each(|line| page.item(0, line));
+    let room = CLOSING_LINES.saturating_sub(page.lines() - start).clamp(1, 2);
+    report.hints.iter().take(room).for_each(|hint| page.offer(0, hint));
+    if view.mode == Mode::Report && report.count(Status::Fixable) > 0 && page.is_new(&report.fix_command) {
+        page.offer(0, &Offer::new("To write what is fixable (--diff only shows it)", &report.fix_command));
+    }
 }
 
 /// By cause, and within it by source.
@@ -46,33 +53,42 @@ pub(super) fn unexamined_groups(report: &Report) -> IndexMap<(&str, &str), Vec<V
     groups
 }
 
-fn unexamined(view: &View) -> Vec<String> {
+fn write_unexamined(view: &View, page: &mut Page) {
     let groups: Vec<_> = unexamined_groups(view.report).into_iter().collect();
-    let (shown, more_causes) = view.abridged(&groups, LISTED);
-    let mut lines = Vec::new();
+    let (shown, more_causes) = view.abridged(&groups, LISTED, "reason");
+    let count = |by_source: &[Vec<&Unexamined>]| by_source.iter().map(Vec::len).sum::<usize>();
     for ((reason, help), by_source) in shown {
-        lines.push(format!("Not examined ({}): {reason}.", by_source.iter().map(Vec::len).sum::<usize>()));
-        let (shown, rest) = view.abridged(by_source, LISTED / 2);
+        let noun = by_source[0][0].noun;
+        page.item(0, &format!("Not examined ({}): {reason}.", counted(count(by_source), noun)));
+        let (shown, _) = view.abridged(by_source, LISTED / 2, noun);
         for same_source in shown {
             let (files, others) = same_source.split_at(if view.is_verbose { same_source.len() } else { 1 });
             let others = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-            let source =
-                |each: &Unexamined| each.source.as_ref().map(|source| format!("  {source}")).unwrap_or_default();
-            lines.extend(files.iter().map(|each| format!("    {}{others}{}", view.path(&each.file), source(each))));
+            for each in files {
+                page.row(
+                    4,
+                    &format!("{}{others}  {}", view.path(&each.file), each.source.as_deref().unwrap_or_default()),
+                );
+            }
         }
-        lines.extend(rest.map(|rest| format!("    {rest}")));
-        lines.push(format!("  help: {help}"));
+        if shown.len() < by_source.len() {
+            page.row(4, &more(count(&by_source[shown.len()..]), noun));
+        }
+        page.labelled("  help: ", help);
+        page.gap();
     }
-    lines.extend(more_causes);
-    lines
+    more_causes.iter().for_each(|line| page.row(0, line));
+    page.gap();
 }
 
-fn next_step(view: &View) -> Vec<String> {
-    let Some(NextStep { sentence, lines }) = &view.report.next_step else { return Vec::new() };
-    let Some((last, others)) = lines.split_last() else { return Vec::new() };
-    let (shown, rest) = view.abridged(others, LISTED);
-    let lines = shown.iter().cloned().chain(rest.map(|rest| format!("  # {rest}"))).chain([last.clone()]);
-    [sentence.clone()].into_iter().chain(lines.map(|line| format!("    {line}"))).collect()
+fn write_next_step(view: &View, page: &mut Page) {
+    let Some(NextStep { sentence, lines }) = &view.report.next_step else { return };
+    let [open, members @ .., close] = &lines[..] else { return };
+    let (shown, rest) = view.abridged(members, LISTED, "line");
+    page.prose(0, sentence);
+    let rest = rest.map(|rest| format!("  # {rest}"));
+    [open].into_iter().chain(shown).chain(&rest).chain([close]).for_each(|line| page.row(4, line));
+    page.gap();
 }
 
 /// Why a rule that matched was not applied.
@@ -84,56 +100,43 @@ pub(super) fn why_off(withheld: &RuleOff) -> String {
     }
 }
 
-fn withheld(view: &View) -> Vec<String> {
+fn write_rules_off(view: &View, page: &mut Page) {
     let report = view.report;
     if report.rules_off.is_empty() {
-        return Vec::new();
+        return;
     }
-    let hint = if view.is_verbose { "" } else { ", and --verbose lists the resources" };
-    let mut lines = vec![format!("Rules that matched but are off (`tfsteady rules ID` explains one{hint}):")];
+    page.prose(0, "Rules that matched but are off (`tfsteady rules ID` explains one):");
     // An undecided rule would be on if more were known. Of the others, those that match most come first.
     let mut rules: Vec<_> = report.rules_off.iter().collect();
     rules.sort_by_key(|(_, withheld)| (withheld.level != Level::Auto, std::cmp::Reverse(withheld.resources)));
-    let (shown, rest) = view.abridged(&rules, MOST_RULES);
-    let width = shown.iter().map(|(id, _)| id.len()).max().unwrap_or_default();
     let doubts: HashMap<_, _> =
         report.undecided.iter().map(|each| ((&each.rule, &each.place.file, &each.block), &each.reason)).collect();
-    for &(id, withheld) in shown {
-        lines.push(format!(
-            "  --select {id:width$}  {} ({}): {}",
-            counted(withheld.resources, "resource"),
-            why_off(withheld),
-            view.reason(id)
-        ));
-        for Suggestion { subject, lifecycle, .. } in
-            report.suggestions.iter().filter(|suggestion| view.is_verbose && suggestion.rule == *id)
-        {
-            let doubt = doubts.get(&(id, &subject.place.file, &subject.block)).map(|reason| format!(". {reason}"));
-            lines.push(format!(
-                "      {}  {}: {}{}",
-                view.place(&subject.place),
-                subject.block,
-                listed(lifecycle),
-                doubt.unwrap_or_default()
-            ));
+    for (id, withheld) in rules {
+        let resources = counted(withheld.resources, "resource");
+        page.item(2, &format!("--select {id}  {resources} ({}): {}", why_off(withheld), view.reason(id)));
+        for Suggestion { subject, lifecycle, .. } in report.suggestions.iter().filter(|each| each.rule == *id) {
+            page.row(4, &format!("{}  {}  {}", view.place(&subject.place), subject.block, listed(lifecycle)));
+            doubts.get(&(id, &subject.place.file, &subject.block)).iter().for_each(|reason| page.prose(6, reason));
         }
     }
-    lines.extend(rest.map(|rest| format!("  {rest}")));
-    lines
+    page.gap();
 }
 
-fn notes(view: &View) -> Vec<String> {
-    let notes: Vec<_> = view.report.notes.iter().filter(|note| !note.is_warning).collect();
-    let (shown, rest) = view.abridged(&notes, LISTED);
-    let line = |note: &&WordedNote| match &note.place {
-        Some(place) => format!("{}: {}", view.place(place), note.message),
-        None => note.message.clone(),
-    };
-    shown.iter().map(line).chain(rest).collect()
-}
-
-fn warnings(view: &View) -> Vec<String> {
-    let lines: Vec<_> = view.report.warnings().map(|note| format!("WARNING: {}", note.message)).collect();
-    let (shown, rest) = view.abridged(&lines, 3 * LISTED);
-    shown.iter().cloned().chain(rest).collect()
+fn write_notes(view: &View, all: &[&WordedNote], page: &mut Page) {
+    let (warnings, notes): (Vec<&WordedNote>, Vec<_>) = all.iter().partition(|note| note.is_warning);
+    let (shown, rest) = view.abridged(&notes, LISTED, "note");
+    for note in shown {
+        let place = note.place.as_ref().map(|place| format!("{}: ", view.place(place))).unwrap_or_default();
+        page.item(0, &(place + &note.message));
+        note.offer.iter().for_each(|offer| page.offer(0, offer));
+    }
+    rest.iter().for_each(|rest| page.row(0, rest));
+    page.gap();
+    let (shown, rest) = view.abridged(&warnings, 3 * LISTED, "warning");
+    for note in shown {
+        page.labelled("WARNING: ", &note.message);
+        note.offer.iter().for_each(|offer| page.offer(0, offer));
+    }
+    rest.iter().for_each(|rest| page.row(0, rest));
+    page.gap();
 }

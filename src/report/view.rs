@@ -8,6 +8,7 @@ use super::model::{Report, WordedFinding};
 use crate::engine::{Place, Status};
 use crate::rules::Check;
 use crate::system::paths::{relative, repository_root};
+use crate::system::prose::counted;
 use crate::write::Mode;
 
 /// What an editor or a code host shows at a place that a finding rests on.
@@ -27,12 +28,19 @@ pub enum Format {
     Markdown,
 }
 
+/// Where a text is shown.
+#[derive(Debug, Clone, Copy)]
+pub struct Screen {
+    pub has_color: bool,
+    /// The column at which prose wraps.
+    pub width: usize,
+}
+
 pub struct View<'a> {
     pub report: &'a Report,
     pub working_directory: &'a Path,
-
     pub mode: Mode,
-    pub has_color: bool,
+    pub screen: Screen,
     /// Whether long lists are printed whole.
     pub is_verbose: bool,
 }
@@ -52,9 +60,11 @@ impl View<'_> {
     }
 
     /// What needs a decision comes last, nearest to the prompt.
-    pub(super) fn groups(&self) -> IndexMap<(Status, &str), Vec<&WordedFinding>> {
+    pub(super) fn groups<'f>(
+        findings: impl IntoIterator<Item = &'f WordedFinding>,
+    ) -> IndexMap<(Status, &'f str), Vec<&'f WordedFinding>> {
         let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
-        for finding in &self.report.findings {
+        for finding in findings {
             groups.entry((finding.status, finding.rule.as_str())).or_default().push(finding);
         }
         groups.sort_by(|a, _, b, _| b.0.cmp(&a.0).then(a.1.cmp(b.1)));
@@ -70,27 +80,20 @@ impl View<'_> {
             .unwrap_or_default()
     }
 
-    /// The first `limit` items, and a line about the rest.
-    pub(super) fn abridged<'i, T>(&self, items: &'i [T], limit: usize) -> (&'i [T], Option<String>) {
+    /// The first `limit` items, and a line that counts the rest as `noun`.
+    pub(super) fn abridged<'i, T>(&self, items: &'i [T], limit: usize, noun: &str) -> (&'i [T], Option<String>) {
         match items.split_at_checked(limit) {
-            Some((shown, rest @ [_, _, ..])) if !self.is_verbose => {
-                (shown, Some(format!("… and {} more. --verbose lists them all.", rest.len())))
-            }
+            Some((shown, rest @ [_, _, ..])) if !self.is_verbose => (shown, Some(more(rest.len(), noun))),
             _ => (items, None),
         }
-    }
-}
-
-/// `1 file`, `2 files`.
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    match (count, noun.strip_suffix('y')) {
-        (1, _) => format!("1 {noun}"),
-        (_, Some(stem)) => format!("{count} {stem}ies"),
-        (_, None) => format!("{count} {noun}s"),
     }
 }
 
 /// A user's text on one line, and unable to steer a terminal.
 pub(super) fn printable(text: &str) -> String {
     text.chars().map(|each| if each.is_control() && each != '\t' { '\u{fffd}' } else { each }).collect()
+}
+
+pub(super) fn more(count: usize, noun: &str) -> String {
+    format!("… and {}. --verbose lists them all.", counted(count, &format!("more {noun}")))
 }

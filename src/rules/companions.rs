@@ -295,7 +295,7 @@ impl SearchInUse<'_, '_, '_> {
         if refers == Truth::False {
             return refers;
         }
-        let truth = test(&other, refers.min(self.exist(other.instances())));
+        let truth = trace.triggered(|| test(&other, refers.min(self.exist(other.instances()))), || other.as_trigger());
         if truth == Truth::True {
             blocks.source().into_iter().for_each(|source| world.borrow_mut().resolver.reads.note(source));
         }

@@ -2,6 +2,7 @@
 
 use super::companions::CompanionTest;
 use super::condition::Condition;
+use super::hit::Trigger;
 use super::query::ResourceInUse;
 use super::shortcuts::is_never_null;
 use crate::config::terraform::{Lookup, Matched, PathMatch, Truth};
@@ -14,6 +15,12 @@ const ENCODERS: [&str; 3] = ["jsonencode", "yamlencode", "base64encode"];
 
 impl ResourceInUse<'_, '_, '_> {
     pub fn decide(&self, condition: &Condition) -> Truth {
+        let is_own = || self.is_in_own_module() && self.address == self.query.resource.address();
+        let argument = || condition.argument().filter(|_| is_own()).cloned().map(Trigger::Argument);
+        self.trace.triggered(|| self.test(condition), argument)
+    }
+
+    fn test(&self, condition: &Condition) -> Truth {
         let module = self.query.module;
         match condition {
             Condition::And(left, right) => self.explained(|| self.decide(left).and(|| self.decide(right))),
@@ -68,7 +75,9 @@ impl ResourceInUse<'_, '_, '_> {
                     }
                 })
             }),
-            Condition::RefersTo(other, condition) => self.refers_to(other, &|other| other.decide(condition)),
+            Condition::RefersTo(other, condition) => {
+                self.refers_to(other, &|other| self.trace.triggered(|| other.decide(condition), || other.as_trigger()))
+            }
             // The others are about the text of the resource's own module.
             _ if !self.is_in_own_module() => self.trace.undecided("it asks about the code of another module"),
             Condition::Ignored(path) => module.declared(self.address).is_some_and(|own| own.ignores(path)).into(),

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use super::decision::Decision;
 use crate::config::schema::Refusal;
 use crate::config::terraform::{Evidence, FileLine, Module, Resource, Truth};
+use crate::language::address::ResourceAddress;
 use crate::language::lifecycle::LifecycleFlag;
 use crate::language::syntax::AttrPath;
 
@@ -64,7 +65,17 @@ pub struct Hits {
 pub struct Basis {
     /// Where the values that decided it are written.
     pub sources: Vec<FileLine>,
+    pub triggers: Vec<Trigger>,
     pub doubt: Option<Doubt>,
+}
+
+/// A part of the code that makes a condition true.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Trigger {
+    /// Another resource, such as the scaling target of a service.
+    Resource(ResourceAddress, FileLine),
+    /// An argument of the resource itself, such as `auto_scaling_enabled`.
+    Argument(AttrPath),
 }
 
 /// Why a condition is undecided.

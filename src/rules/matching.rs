@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::condition::{Condition, IgnoreItem};
 use super::decision::Decision;
@@ -186,7 +186,7 @@ impl Case {
     /// The answer when there are too many uses to try: all that the case could want is undecided.
     fn past_the_limit(&self, query: ResourceQuery, fixed: &[Effect]) -> Consensus {
         let wanted = fixed.iter().cloned().chain(self.written_paths(query)).map(|want| (want, Truth::Undecided, None));
-        let basis = Some(Arc::new(Basis { sources: Vec::new(), doubt: Some(Doubt::TooMany) }));
+        let basis = Some(Arc::new(Basis { doubt: Some(Doubt::TooMany), ..Basis::default() }));
         Consensus { wanted: wanted.collect(), basis, ..Consensus::default() }
     }
 
@@ -264,7 +264,9 @@ impl Consensus {
             let mut all = Provenance::default();
             results.iter().for_each(|(.., provenance)| all.absorb(provenance));
             let doubt = if consensus.is_undecided() { Some(doubt(&results, consensus.wanted.len())) } else { None };
-            consensus.basis = Some(Arc::new(Basis { sources: all.sources.into_iter().collect(), doubt }));
+            let triggers: IndexSet<_> = results.iter().flat_map(|(_, trace, _)| trace.triggers.take()).collect();
+            let (sources, triggers) = (all.sources.into_iter().collect(), triggers.into_iter().collect());
+            consensus.basis = Some(Arc::new(Basis { sources, triggers, doubt }));
         }
         consensus
     }

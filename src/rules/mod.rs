@@ -39,7 +39,7 @@ pub use book::Rulebook;
 pub use checks::Check;
 pub use decision::{Decision, Unplanned};
 pub use harm::Harm;
-pub use hit::{AdviceHit, Basis, Doubt, FlagHit, Hit, Hits};
+pub use hit::{AdviceHit, Basis, Doubt, FlagHit, Hit, Hits, Trigger};
 
 pub use load::built_in;
 pub use planned::ResourceInPlan;

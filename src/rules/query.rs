@@ -3,6 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
 
+use super::hit::Trigger;
 use crate::config::terraform::{
     BlockInstance, Blocks, Instances, Lookup, Module, PathMatch, Resource, Truth, UNKNOWN_TEXT,
 };
@@ -42,6 +43,8 @@ pub(super) struct Trace {
     pub has_asked_callers: Cell<bool>,
     /// How many callers were searched for a companion.
     pub searches: Cell<usize>,
+    /// What has made the tests true that the answer rests on.
+    pub triggers: RefCell<Vec<Trigger>>,
 }
 
 /// One instance of a resource in one use of its module, so that its arguments have values.
@@ -131,6 +134,16 @@ impl<'m, 'a> ResourceQuery<'m, 'a> {
         }
     }
 
+    /// Whether the block's `count` is 0 in every use of its module.
+    pub fn has_no_instance(self) -> bool {
+        let may_exist = |truth: &Truth| *truth != Truth::False;
+        self.resource.argument("count").is_some()
+            && Self { cases: Cases::Likely, ..self }.in_each_use(|each| each.exists(), may_exist).is_ok_and(|answers| {
+                !answers.is_empty()
+                    && answers.iter().flat_map(|answer| &answer.value).all(|(truth, _)| !may_exist(truth))
+            })
+    }
+
     pub(super) fn is_already_ignored(self, path: &AttrPath) -> bool {
         !self.disregards_list && self.resource.ignores(path)
     }
@@ -140,6 +153,18 @@ impl Trace {
     pub fn undecided(&self, reason: impl ToString) -> Truth {
         self.unknown.borrow_mut().get_or_insert_with(|| reason.to_string());
         Truth::Undecided
+    }
+
+    /// If the test is true, notes `trigger` before those of the test's parts. Otherwise it forgets those too.
+    pub fn triggered(&self, test: impl FnOnce() -> Truth, trigger: impl FnOnce() -> Option<Trigger>) -> Truth {
+        let before = self.triggers.borrow().len();
+        let truth = test();
+        if truth != Truth::True {
+            self.triggers.borrow_mut().truncate(before);
+        } else if let Some(trigger) = trigger() {
+            self.triggers.borrow_mut().insert(before, trigger);
+        }
+        truth
     }
 }
 
@@ -151,6 +176,10 @@ impl<'s> ResourceInUse<'s, '_, '_> {
 
     pub fn instances(&self) -> &Instances {
         self.instances.get_or_init(|| self.world.borrow_mut().instances(self.frame, self.blocks))
+    }
+
+    pub fn as_trigger(&self) -> Option<Trigger> {
+        Some(Trigger::Resource(self.address.clone(), self.blocks.source()?))
     }
 
     pub fn instance(&self) -> Option<&BlockInstance> {

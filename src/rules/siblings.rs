@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::condition::Sibling;
+use super::hit::Trigger;
 use super::query::{ResourceInUse, ResourceQuery};
 use crate::config::terraform::{AlikeMember, Lookup, Truth, identity};
 use crate::language::eval::{Mention, Value};
@@ -57,8 +58,11 @@ impl ResourceInUse<'_, '_, '_> {
                 }),
             });
         }
-        if best == Truth::True {
-            blocks.source().into_iter().for_each(|source| self.world.borrow_mut().resolver.reads.note(source));
+        if best == Truth::True
+            && let Some(source) = blocks.source()
+        {
+            self.trace.triggers.borrow_mut().push(Trigger::Resource(address.clone(), source.clone()));
+            self.world.borrow_mut().resolver.reads.note(source);
         }
         best
     }

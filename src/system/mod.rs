@@ -11,6 +11,7 @@ pub mod paths;
 pub mod problem;
 pub mod process;
 pub mod progress;
+pub mod prose;
 pub mod shortcuts;
 pub mod text;
 pub mod uri;

@@ -11,8 +11,11 @@ const INPUT: [&str; 4] = ["--resource", "terraform_data", "--ignore", "input"];
 /// The indented lines after the sentence that names the next step.
 fn suggested(scratch: &Scratch) -> String {
     let text = scratch.tfsteady(&["check"]).stdout;
-    let lines =
-        text.lines().skip_while(|line| !line.starts_with("Next step")).skip(1).take_while(|line| !line.is_empty());
+    let lines = text
+        .lines()
+        .skip_while(|line| !line.starts_with("Next step"))
+        .skip_while(|line| !line.starts_with(' '))
+        .take_while(|line| !line.is_empty());
     lines.map(|line| format!("{line}\n")).collect()
 }
 

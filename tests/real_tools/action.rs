@@ -122,7 +122,7 @@ fn check_annotates_and_fails_and_writes_nothing() {
     let outputs = run(&mut runner, &[("working-directory", "infra")], 1);
     assert_eq!(changed_and_remain(&outputs), ["false", "true"]);
     assert!(runner.log.contains("::warning file=infra/main.tf,line=1,"));
-    assert!(runner.temp.read("summary").contains("Fixable: `vsphere-cpu-virtualization`"));
+    assert!(runner.temp.read("summary").contains("## What tfsteady would change"));
     assert_eq!(fs::read_to_string(&outputs["report"]).unwrap(), runner.temp.read("summary"));
     assert_eq!(outputs["sarif"], "");
     assert_eq!(runner.workspace.files(), before);
@@ -132,7 +132,7 @@ fn check_annotates_and_fails_and_writes_nothing() {
 fn fix_says_whether_it_changed_anything() {
     let mut runner = runner(&[("main.tf", VM)]);
     assert_eq!(changed_and_remain(&run(&mut runner, &[("mode", "fix")], 0)), ["true", "false"]);
-    assert!(runner.temp.read("summary").contains("Fixed: `vsphere-cpu-virtualization`"));
+    assert!(runner.temp.read("summary").contains("## What this changes"));
     assert_eq!(changed_and_remain(&run(&mut runner, &[("mode", "fix")], 0)), ["false", "false"]);
     assert_eq!(changed_and_remain(&run(&mut runner, &[], 0)), ["false", "false"]);
 }

@@ -164,8 +164,7 @@ fn the_command_for_a_piped_plan_of_a_unit_works_when_pasted() {
         let show = format!("terragrunt show --working-dir {path} -json \"$PWD/tfplan\"");
         let run = shell(&format!("{show} | tfsteady check --plan - {path}")).ends_with(0);
 
-        let (_, command) = run.stdout.lines().find_map(|line| line.split_once("did not change it: ")).unwrap();
-        shell(command).ends_with(0).says("1 fixed");
+        shell(&run.command_after("did not change it")).ends_with(0).says("1 fixed");
         shell(&format!("terragrunt plan --working-dir {path} -detailed-exitcode")).ends_with(0);
     }
 }

@@ -151,7 +151,7 @@ fn the_schedule_keeps_one_pull_request() {
     host.run("scheduled-fix", "main", "", 0);
     assert!(host.file("tfsteady/main", "main.tf").contains(ENTRIES));
     assert_eq!(host.file("main", "main.tf"), VM);
-    assert!(host.pulls.read("body").contains("Needs a decision"));
+    assert!(host.pulls.read("body").contains(" to make</b></summary>"));
 
     // Reworded, since a commit made again within the second would have the same id.
     let reworded = git(&host.remote, &["commit-tree", "-p", "main", "-m", "Earlier", "tfsteady/main^{tree}"]);

@@ -131,6 +131,11 @@ pub fn lines_of(items: &Value, keys: &[&str]) -> Vec<String> {
     items.as_array().unwrap().iter().map(line).collect()
 }
 
+/// A report on one line, without the bar that stands before the later lines of a message.
+pub fn unwrapped(text: &str) -> String {
+    text.split_whitespace().filter(|word| *word != "│").collect::<Vec<_>>().join(" ")
+}
+
 impl Run {
     pub fn of(command: &mut Command, stdin: &[u8]) -> Self {
         let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
@@ -150,10 +155,25 @@ impl Run {
         self
     }
 
+    /// The words may be wrapped.
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
-        assert!(self.text().contains(words), "no {words:?} in:\n{}", self.text());
+        assert!(self.text().contains(words) || self.prose().contains(words), "no {words:?} in:\n{}", self.text());
         self
+    }
+
+    /// The text as one line.
+    pub fn prose(&self) -> String {
+        unwrapped(&self.text())
+    }
+
+    /// The command that a text report offers next after these words.
+    #[track_caller]
+    pub fn command_after(&self, words: &str) -> String {
+        let text = self.text();
+        let wrapped = words.split(' ').map(regex_lite::escape).collect::<Vec<_>>().join(r"\s+");
+        let offer = regex_lite::Regex::new(&format!(r"(?s){wrapped}.*?:\s+((?:tfsteady|terraform|terragrunt) [^\n]*)"));
+        offer.unwrap().captures(&text).unwrap_or_else(|| panic!("no command after {words:?} in:\n{text}"))[1].to_owned()
     }
 
     pub fn text(&self) -> String {

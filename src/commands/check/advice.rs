@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::engine::{Action, Candidate, Cause, Proposal};
+use crate::engine::{Action, Candidate, Proposal};
 use crate::language::lifecycle::Lifecycle;
 use crate::project::values::Cases;
 use crate::rules::{AdviceHit, Decision, ResourceQuery, Rule, RuleState};
@@ -43,9 +43,8 @@ impl RuleAdvice<'_> {
         let mut by_cure = IndexMap::<_, Vec<_>>::new();
         self.applied.iter().for_each(|hit| by_cure.entry(hit.cure).or_default().push(hit));
         let proposal = |(cure, hits): (&str, Vec<&AdviceHit>)| {
-            let sources = candidate.sources(hits.iter().map(|hit| &hit.basis));
             let action = Action::decide(Decision::Cure(cure.to_owned()));
-            Proposal { sources, ..candidate.propose(self.rule, about(hits), Cause::Evident, action) }
+            candidate.propose_by_rule(self.rule, about(hits.iter().copied()), hits.iter().map(|hit| &hit.basis), action)
         };
         by_cure.into_iter().map(proposal).collect()
     }

@@ -1,11 +1,14 @@
 //! What the drift rules want on one resource.
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::advice;
 use super::since::JustEdited;
 use crate::config::terraform::{Evidence, Truth};
-use crate::engine::{Action, Candidate, Cause, Log, NoteKind, Proposal, Subject};
+use crate::engine::{Action, BlockName, Candidate, Log, NoteKind, Proposal, Subject};
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::{AttrPath, PathSet};
 use crate::project::values::Cases;
@@ -16,6 +19,8 @@ use crate::rules::{AdviceHit, Basis, Decision, Doubt, FlagHit, Hit, Hits, Level,
 pub struct RulesOff {
     pub counts: BTreeMap<String, RuleOff>,
     pub suggestions: Vec<Suggestion>,
+    /// The blocks on which an automatic rule is undecided. Each counts once, however many rules that is.
+    pub undecided_blocks: HashSet<(PathBuf, usize, BlockName)>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -40,6 +45,7 @@ impl RulesOff {
     pub fn merged(mut self, other: Self) -> Self {
         other.counts.into_iter().for_each(|(id, more)| self.count(&id, more));
         self.suggestions.extend(other.suggestions);
+        self.undecided_blocks.extend(other.undecided_blocks);
         self
     }
 
@@ -54,6 +60,10 @@ impl RulesOff {
     ) {
         let is_undecided = truth == Truth::Undecided;
         self.count(&rule.id, RuleOff { level: rule.level, resources: 1, undecided: usize::from(is_undecided) });
+        if is_undecided && rule.level == Level::Auto {
+            let Subject { place, block, .. } = &*candidate.subject();
+            self.undecided_blocks.insert((place.file.clone(), place.location.offset, block.clone()));
+        }
         let doubt = basis.doubt.as_ref().filter(|_| is_undecided).cloned();
         if lists_all || doubt.is_some() {
             let (subject, lifecycle) = (candidate.subject(), lifecycle());
@@ -184,8 +194,7 @@ pub fn propose(
         let (fixable, held) =
             HitGroup::of(matched.applied.iter().filter(|hit| !is_needless(hit)), &matched.flags).split();
         let mut propose = |hits: &HitGroup, lifecycle, action| {
-            let proposal = candidate.propose(rule, lifecycle, Cause::Evident, action);
-            proposals.push(Proposal { sources: candidate.sources(hits.bases()), ..proposal });
+            proposals.push(candidate.propose_by_rule(rule, lifecycle, hits.bases(), action));
         };
         if !fixable.is_empty() {
             let lifecycle = fixable.lifecycle();
@@ -197,7 +206,7 @@ pub fn propose(
         }
         let withheld =
             HitGroup::of(matched.withheld.iter().filter(|hit| !written.covers(&hit.path)), &matched.withheld_flags);
-        if let Some((truth, basis)) = withheld.surest().filter(|_| candidate.is_counted) {
+        if let Some((truth, basis)) = withheld.surest().filter(|_| candidate.is_tallied()) {
             off.note(candidate, rule, (truth, basis), lists_all, || withheld.lifecycle());
         }
     }
@@ -207,7 +216,7 @@ pub fn propose(
         advised.applied.retain(|hit| !is_ended(hit));
         advised.withheld.retain(|hit| !is_ended(hit));
         proposals.extend(advised.proposals(candidate));
-        if let Some(hit) = advised.withheld.iter().max_by_key(|hit| hit.truth).filter(|_| candidate.is_counted) {
+        if let Some(hit) = advised.withheld.iter().max_by_key(|hit| hit.truth).filter(|_| candidate.is_tallied()) {
             off.note(candidate, advised.rule, (hit.truth, &hit.basis), lists_all, || advice::about(&advised.withheld));
         }
     }

@@ -40,6 +40,8 @@ pub struct CheckResult {
     pub rules_off: BTreeMap<String, RuleOff>,
     /// The resources that those rules matched.
     pub suggestions: Vec<Suggestion>,
+    /// How many resources have an automatic rule that is undecided.
+    pub undecided_resources: usize,
     /// With a plan: every instance that it does something to.
     pub planned: Vec<PlannedChange>,
     /// How many of their attributes may be edits, or may come back in every plan.
@@ -81,8 +83,10 @@ impl CheckCommand {
         let (mut proposals, parts, of_rules) = if edited.is_empty() { first } else { ask_rules(&edited) };
         proposals.all.extend(masked);
         log.append(of_rules);
-        let RulesOff { counts, suggestions } = parts.into_iter().fold(RulesOff::default(), RulesOff::merged);
-        (proposals, CheckResult { rules_off: counts, suggestions, ..CheckResult::default() })
+        let RulesOff { counts, suggestions, undecided_blocks } =
+            parts.into_iter().fold(RulesOff::default(), RulesOff::merged);
+        let undecided_resources = undecided_blocks.len();
+        (proposals, CheckResult { rules_off: counts, suggestions, undecided_resources, ..CheckResult::default() })
     }
 
     fn propose_by_plans(&self, analysis: &Analysis, plans: &Plans, log: &mut Log) -> (Proposals, CheckResult) {

@@ -9,8 +9,7 @@ use thiserror::Error;
 use crate::engine::{Cause, Finding};
 use crate::plan::{NewChange, Plan};
 use crate::system::problem::Problem;
-
-const LISTED: usize = 5;
+use crate::system::prose::some_of;
 
 #[derive(Debug, Error, Diagnostic)]
 enum Disproved {
@@ -57,9 +56,4 @@ pub(super) fn confirm(directory: &Path, first: &Plan, findings: &[&Finding], sec
     } else {
         Ok(second)
     }
-}
-
-fn some_of(names: &[String]) -> String {
-    let more = if names.len() > LISTED { format!(" and {} more", names.len() - LISTED) } else { String::new() };
-    names[..names.len().min(LISTED)].join(", ") + &more
 }

@@ -2,12 +2,13 @@
 
 use indexmap::IndexSet;
 
-use super::planned::some_of;
 use super::words::Words;
 use crate::config::terraform::FileLine;
 use crate::engine::{AdoptionOffer, Place, SuggestedCommand};
 use crate::plan::Difference;
 use crate::project::trace::{NotAdoptable, NotAdoptableCause, OtherReader, ReaderKind};
+use crate::report::model::Offer;
+use crate::system::prose::some_of;
 
 impl Words<'_> {
     pub(super) fn line(self, at: &FileLine) -> String {
@@ -21,10 +22,11 @@ impl Words<'_> {
         some_of(&lines.into_iter().collect::<Vec<_>>())
     }
 
-    /// A sentence of a finding's advice, with a space after it.
-    pub(super) fn to_adopt(self, offer: &AdoptionOffer) -> String {
-        let flags = self.more_flags(&SuggestedCommand::Adopt(offer.patterns.clone())).join(" ");
-        format!("To write the real value in {}, pass `{flags}`. ", self.edited_lines(offer.places.iter()))
+    pub(super) fn to_adopt(self, AdoptionOffer { patterns, places }: &AdoptionOffer) -> Offer {
+        let command = SuggestedCommand::Adopt(patterns.clone());
+        let (lines, flags) = (self.edited_lines(places.iter()), self.more_flags(&command).join(" "));
+        let sentence = format!("To write the real value in {lines}, pass `{flags}`.");
+        Offer { sentence, is_adoption: true, ..self.offer(format!("To adopt it in {lines}"), &command) }
     }
 
     pub(super) fn not_adoptable(self, NotAdoptable { cause, at }: &NotAdoptable) -> String {

@@ -6,6 +6,7 @@ use super::words::{Invocation, Words};
 use crate::engine::{Reach, SuggestedCommand, SuggestedEdit};
 use crate::language::lifecycle::Lifecycle;
 use crate::plan::ChangePattern;
+use crate::report::model::Offer;
 
 pub fn shell_word(word: &str) -> Cow<'_, str> {
     shlex::try_quote(word).unwrap_or_default()
@@ -48,17 +49,28 @@ impl Words<'_> {
         }
     }
 
-    /// The end of a finding's advice. It reads the same wherever the plan came from.
-    pub(super) fn running(self, command: &SuggestedCommand) -> String {
-        if let SuggestedCommand::Add(_)
-        | SuggestedCommand::Remove(_)
-        | SuggestedCommand::Replace { .. }
-        | SuggestedCommand::AuditFix(_) = command
-        {
-            return format!("run: {}", self.command(command, Reach::Plain));
+    /// The run's own command, in the form that writes what is fixable.
+    pub(super) fn fix_command(self) -> String {
+        match &self.invocation.repairing[..] {
+            [] => self.command(&SuggestedCommand::Fix, Reach::Plain),
+            start => self.on_same_paths(start),
         }
-        let run = if self.invocation.is_settle { "`settle`" } else { "`fix` on this plan" };
-        format!("run {run} with {}", self.more_flags(command).join(" "))
+    }
+
+    /// Another command, with the run's PATHs and the flags that every command takes.
+    pub(super) fn on_same_paths(self, start: &[String]) -> String {
+        [start, &self.invocation.common, &self.invocation.end].concat().join(" ")
+    }
+
+    /// The offer of a finding. Its sentence reads the same wherever the plan came from.
+    pub(super) fn offer(self, purpose: String, command: &SuggestedCommand) -> Offer {
+        let mut offer = Offer::new(purpose, self.command(command, Reach::Plain));
+        let flags = self.more_flags(command);
+        if !flags.is_empty() {
+            let run = if self.invocation.is_settle { "`settle`" } else { "`fix` on this plan" };
+            offer.sentence = format!("{}, run {run} with {}", offer.purpose, flags.join(" "));
+        }
+        offer
     }
 
     pub(super) fn more_flags(self, command: &SuggestedCommand) -> Vec<String> {

@@ -1,30 +1,22 @@
 //! What a person has to decide.
 
 use super::harms::harm_advice;
-use super::planned::some_of;
 use super::words::{self, Words, protected};
 use crate::engine::{Advice, RuleOrCheck};
 use crate::language::syntax::joined;
 use crate::project::CodeDoubt;
+use crate::report::model::{Offer, sentences};
 use crate::rules::Decision;
+use crate::system::prose::some_of;
 
 impl Words<'_> {
-    /// `list` is the finding's paths. Where a decision comes with a command, its last sentence leads up to that.
-    pub(super) fn advice(
-        self,
-        Advice { decision, command, adoption }: &Advice,
-        rule_or_check: &RuleOrCheck,
-        list: &str,
-    ) -> String {
-        let adopting = adoption.as_ref().map(|offer| self.to_adopt(offer)).unwrap_or_default();
-        let sentences = self.decision(decision, rule_or_check, list, &adopting);
-        match command {
-            Some(command) => format!("{sentences} {}", self.running(command)),
-            None => sentences,
-        }
+    /// The commands that carry a decision out. `list` is the finding's paths.
+    pub(super) fn offers(self, Advice { decision, command, adoption }: &Advice, list: &str) -> Vec<Offer> {
+        let adopting = adoption.as_ref().filter(|_| can_end_in_adopting(decision)).map(|offer| self.to_adopt(offer));
+        adopting.into_iter().chain(command.iter().map(|command| self.offer(purpose(decision, list), command))).collect()
     }
 
-    fn decision(self, decision: &Decision, rule_or_check: &RuleOrCheck, list: &str, adopting: &str) -> String {
+    pub(super) fn decision(self, decision: &Decision, rule_or_check: &RuleOrCheck, list: &str) -> String {
         match decision {
             Decision::ByRule(advice) | Decision::Cure(advice) => advice.clone(),
             Decision::InComputedMap(function) => format!(
@@ -75,49 +67,48 @@ impl Words<'_> {
             Decision::FollowByHand => {
                 "Add its entries and settings where the resource is now. Then delete its old block from the override, and run `tfsteady fix`.".to_owned()
             }
-            Decision::KeepOrRelease => "Put the old version back, or move the data first. If the resource may be destroyed,".to_owned(),
+            Decision::KeepOrRelease => "Put the old version back, or move the data first.".to_owned(),
             Decision::MoveToOwnBlock => "Move it into the resource's own block. In a module that is not yours, that takes a fork.".to_owned(),
-            Decision::WriteOnResources { is_local: true } => "Take it out. To write it on the module's resources, for all its callers,".to_owned(),
-            Decision::WriteOnResources { is_local: false } => "Take it out. To write it on the module's resources,".to_owned(),
+            Decision::WriteOnResources { .. } => "Take it out.".to_owned(),
             Decision::SetsTag { file, line, by_provider } => {
                 let effect = if *by_provider { "If the provider ignored it, every plan would try to set it again" } else { "If it were ignored, an edit to it would no longer be applied" };
                 format!("The configuration sets {list} itself, at {}:{line}. {effect}. Take it out of the code first, or leave it managed.", self.path(file))
             }
             Decision::LiteralStar => format!("Terraform takes the * in {list} literally, so the entry would ignore nothing. Only the aws provider knows prefixes. Name each key."),
             Decision::RestoreBlock => "prevent_destroy cannot protect a resource whose block is deleted or out of reach. If the data is needed, put the block back, or keep the resource with a `moved` or `removed` block.".to_owned(),
-            Decision::ProtectOrApply => "If the data is needed, do not apply this plan. To make such a plan fail,".to_owned(),
+            Decision::ProtectOrApply => "If the data is needed, do not apply this plan.".to_owned(),
             Decision::NoPlaceholder => "Terraform passes over an empty list in an override, so tfsteady would list `id`, which this type is not known to have. Pass --schema if it does. Otherwise `add` another entry first.".to_owned(),
             Decision::RemoveOrphan => "Delete the block from the override, or give it the name that the resource has now.".to_owned(),
             Decision::ListAttributes => "List the attributes that really drift, so that the rest is managed again.".to_owned(),
-            Decision::RepeatIn(winner) => format!("Take {list} out of the list that is replaced, or repeat it in {winner}. To repeat it,"),
-            Decision::SetValues => "Set the ones that matter in the block. To have the real values written there,".to_owned(),
+            Decision::RepeatIn(winner) => format!("Take {list} out of the list that is replaced, or repeat it in {winner}."),
+            Decision::SetValues => "Set the ones that matter in the block.".to_owned(),
             Decision::Uncovers { paths, file } => format!(
                 "If this list were empty, Terraform would use the list in {file}, and ignore {}. Decide whether you want that, and edit both lists by hand.",
                 joined(paths)
             ),
-            Decision::Repair(repair) => format!("{} To take the entry out,", words::repair(repair)),
-            Decision::RepairInAudit(right) if right.is_empty() => "The list needs no such entry. To take it out,".to_owned(),
-            Decision::Respell(right) | Decision::RepairInAudit(right) => format!("Write {}. Your own edits to it then have no effect. To write it,", joined(right)),
-            Decision::WouldHide { right, protected: kind } => format!("Take it out, or write {right}, which would hide changes to {}. To take it out,", protected(*kind)),
-            Decision::SelectRule => format!("{}To avoid the replacement by ignoring {list},", cure_and_cost(rule_or_check)),
-            Decision::Protected(kind) => format!("This is a change to {}, which Terraform should revert. {adopting}If something else is meant to manage it,", protected(*kind)),
-            Decision::ProtectedAndLasting(kind) => format!("This is a change to {}, and an apply is not known to end it. Find out where each value comes from. {adopting}If something else is meant to manage it,", protected(*kind)),
-            Decision::Respelled => format!("If the provider spells it that way, no apply ends the change. {adopting}To ignore it from now on,"),
-            Decision::NoEntry(harm) => format!("{adopting}{}", harm_advice(harm, list)),
-            Decision::NotAccepted { apply_destroys: false } => format!("To revert the outside change, apply the plan. {adopting}To ignore it from now on,"),
-            Decision::NotAccepted { apply_destroys: true } => format!("Applying this plan would revert it, but would also destroy or replace something. {adopting}To ignore it from now on,"),
-            Decision::Lasting => format!("{adopting}If the configuration's value does not matter after creation,"),
-            Decision::AlsoEdited { apply_destroys: false } => "The configuration may ask for the new value, and ignoring it would hide that. Apply first, then look at the next plan. To ignore it anyway,".to_owned(),
-            Decision::AlsoEdited { apply_destroys: true } => "The configuration gives it a new value too, and this plan destroys something. Find out where the value comes from. If nobody meant it,".to_owned(),
-            Decision::EditedOnOthers(others) => format!("The plan also changes it on {}, perhaps on purpose, and an entry reaches every instance of the block. To ignore it there too,", some_of(others)),
-            Decision::EditedInOtherRoot => format!("{adopting}The plan of another root changes it in the same block, perhaps on purpose, and the entry would reach that root too. Once that plan is quiet,"),
-            Decision::PartialPlan => format!("{adopting}The plan leaves resources out, and another instance may change it on purpose. Make a plan without -target. To ignore it anyway,"),
-            Decision::NeedsSchema => format!("{adopting}Without the provider's schema, no narrower entry is known to be valid. Pass --schema, or use `tfsteady settle`, which gets it. To ignore all of it,"),
+            Decision::Repair(repair) => words::repair(repair),
+            Decision::RepairInAudit(right) if right.is_empty() => "The list needs no such entry.".to_owned(),
+            Decision::Respell(right) | Decision::RepairInAudit(right) => format!("Write {}. Your own edits to it then have no effect.", joined(right)),
+            Decision::WouldHide { right, protected: kind } => format!("Take it out, or write {right}, which would hide changes to {}.", protected(*kind)),
+            Decision::SelectRule => cure_and_cost(rule_or_check),
+            Decision::Protected(kind) => format!("This is a change to {}, which Terraform should revert.", protected(*kind)),
+            Decision::ProtectedAndLasting(kind) => format!("This is a change to {}, and an apply is not known to end it. Find out where each value comes from.", protected(*kind)),
+            Decision::Respelled => "If the provider spells it that way, no apply ends the change.".to_owned(),
+            Decision::NoEntry(harm) => harm_advice(harm, list),
+            Decision::NotAccepted { apply_destroys: false } => "To revert the outside change, apply the plan.".to_owned(),
+            Decision::NotAccepted { apply_destroys: true } => "Applying this plan would revert it, but would also destroy or replace something.".to_owned(),
+            Decision::Lasting => "An apply has not ended this change, so it comes back in every plan.".to_owned(),
+            Decision::AlsoEdited { apply_destroys: false } => "The configuration may ask for the new value, and ignoring it would hide that. Apply first, then look at the next plan.".to_owned(),
+            Decision::AlsoEdited { apply_destroys: true } => "The configuration gives it a new value too, and this plan destroys something. Find out where the value comes from.".to_owned(),
+            Decision::EditedOnOthers(others) => format!("The plan also changes it on {}, perhaps on purpose, and an entry reaches every instance of the block.", some_of(others)),
+            Decision::EditedInOtherRoot => "The plan of another root changes it in the same block, perhaps on purpose, and the entry would reach that root too.".to_owned(),
+            Decision::PartialPlan => "The plan leaves resources out, and another instance may change it on purpose. Make a plan without -target.".to_owned(),
+            Decision::NeedsSchema => "Without the provider's schema, no narrower entry is known to be valid. Pass --schema, or use `tfsteady settle`, which gets it.".to_owned(),
             Decision::FollowsAnother => "Its value is unknown, probably because something that it refers to changes. Deal with that change first.".to_owned(),
-            Decision::ForAllRoots(unplanned) => format!("{adopting}{} An entry would hide changes to {list} there too. To ignore it for all of them,", self.unplanned(unplanned)),
+            Decision::ForAllRoots(unplanned) => format!("{} An entry would hide changes to {list} there too.", self.unplanned(unplanned)),
             Decision::AlsoInRoots(roots) => {
                 let names: Vec<_> = roots.iter().map(|root| format!("`{}`", self.path(root))).collect();
-                format!("{adopting}This block is also used by {}, which --accept does not name. An entry would hide changes to {list} there too. To ignore it for all of them,", some_of(&names))
+                format!("This block is also used by {}, which --accept does not name. An entry would hide changes to {list} there too.", some_of(&names))
             }
             Decision::NotAdoptable(why) => self.not_adoptable(why),
             Decision::SecretValue => "It is a secret, which tfsteady never writes. Change it by hand, where it comes from.".to_owned(),
@@ -128,14 +119,60 @@ impl Words<'_> {
             Decision::NotInEveryVersion => format!(
                 "Another caller of this module uses a provider version that has no {list}, so the entry would break it. Upgrade that caller first."
             ),
-            Decision::RemoveObsolete => "Terraform will manage it again, so read the next plan. To take it out,".to_owned(),
+            Decision::RemoveObsolete => "Terraform will manage it again, so read the next plan.".to_owned(),
         }
     }
 }
 
-/// What to weigh before selecting a rule. Each sentence ends in a space.
+/// What to weigh before selecting a rule.
 fn cure_and_cost(rule_or_check: &RuleOrCheck) -> String {
     let RuleOrCheck::Rule(rule) = rule_or_check else { return String::new() };
     let parts = [("Better cure", &rule.cure), ("Cost of ignoring", &rule.cost)];
-    parts.into_iter().filter_map(|(label, text)| Some(format!("{label}: {} ", text.as_ref()?))).collect()
+    sentences(parts.into_iter().filter_map(|(label, text)| Some(format!("{label}: {}", text.as_ref()?))))
+}
+
+/// What the command of a decision is for.
+fn purpose(decision: &Decision, list: &str) -> String {
+    let purpose = match decision {
+        Decision::KeepOrRelease => "If the resource may be destroyed",
+        Decision::WriteOnResources { is_local: true } => "To write it on the module's resources, for all its callers",
+        Decision::WriteOnResources { is_local: false } => "To write it on the module's resources",
+        Decision::ProtectOrApply => "To make such a plan fail",
+        Decision::SetValues => "To have the real values written there",
+        Decision::SelectRule => &format!("To avoid the replacement by ignoring {list}"),
+        Decision::Protected(_) | Decision::ProtectedAndLasting(_) => "If something else is meant to manage it",
+        Decision::Respelled | Decision::NotAccepted { .. } => "To ignore it from now on",
+        Decision::Lasting => "If the configuration's value does not matter after creation",
+        Decision::AlsoEdited { apply_destroys: false } | Decision::PartialPlan => "To ignore it anyway",
+        Decision::AlsoEdited { apply_destroys: true } => "If nobody meant it",
+        Decision::EditedOnOthers(_) => "To ignore it there too",
+        Decision::EditedInOtherRoot => "Once that plan is quiet",
+        Decision::NeedsSchema => "To ignore all of it",
+        Decision::ForAllRoots(_) | Decision::AlsoInRoots(_) => "To ignore it for all of them",
+        Decision::RemoveObsolete | Decision::WouldHide { .. } => "To take it out",
+        Decision::RepairInAudit(right) if right.is_empty() => "To take it out",
+        Decision::RepairInAudit(_) | Decision::Respell(_) => "To write it",
+        Decision::Repair(_) => "To take the entry out",
+        Decision::RepeatIn(_) => "To repeat it",
+        _ => "To do that",
+    };
+    purpose.to_owned()
+}
+
+/// Whether writing the real value into the code answers the question.
+fn can_end_in_adopting(decision: &Decision) -> bool {
+    matches!(
+        decision,
+        Decision::Protected(_)
+            | Decision::ProtectedAndLasting(_)
+            | Decision::Respelled
+            | Decision::NoEntry(_)
+            | Decision::NotAccepted { .. }
+            | Decision::Lasting
+            | Decision::EditedInOtherRoot
+            | Decision::PartialPlan
+            | Decision::NeedsSchema
+            | Decision::ForAllRoots(_)
+            | Decision::AlsoInRoots(_)
+    )
 }

@@ -9,31 +9,108 @@ use super::adoption::adopted;
 use super::planned;
 use super::words::Words;
 use crate::config::overrides::ListChange;
+use crate::config::terraform::FileLine;
 use crate::engine::{
-    Advice, BlockName, Cause, EntryFault, Finding, MaskingEntry, Remedy, RuleOrCheck, Staleness, Status,
+    AddressInRoot, Advice, BlockName, Cause, EntryFault, Finding, Grounds, MaskingEntry, Remedy, RuleOrCheck,
+    Staleness, Status,
 };
 use crate::language::syntax::{AttrPath, joined};
-use crate::report::model::{WordedFinding, listed};
+use crate::plan::ChangeOrigin;
+use crate::report::model::{Cost, WordedFinding, listed, sentences};
 use crate::rules::Decision;
+use crate::system::prose::some_of;
+use crate::write::{Change, Operation};
+
+pub const COST_OF_AN_ENTRY: &str =
+    "Your own edits to what is ignored have no effect, and a rebuild goes back to the code's value.";
+const MOST_CAUSES: usize = 2;
 
 impl Words<'_> {
     pub(super) fn finding(self, finding: Finding) -> WordedFinding {
         let list = joined(&finding.lifecycle.paths);
-        let mut message = message(self, &finding, &list);
-        if !finding.sources.is_empty() && !matches!(finding.cause, Cause::Adopted { .. }) {
-            message += &format!(" That follows from {}.", self.places(&finding.sources));
-        }
+        let message = message(self, &finding, &list);
+        let instances = self.instances(&finding.cause);
         WordedFinding {
             rule: finding.rule_or_check.id().to_owned(),
+            beside_change: if instances.is_empty() { String::new() } else { beside_change(&finding, &message) },
+            instances,
             message,
+            cause: self.cause(&finding.grounds).filter(|_| !matches!(finding.cause, Cause::Adopted { .. })),
             help: self.remedy(&finding, &list),
+            offers: if let Remedy::Decide(advice) = &finding.remedy { self.offers(advice, &list) } else { Vec::new() },
+            cost: cost(&finding),
             subject: finding.subject,
+            attribute: finding.grounds.attribute,
             lifecycle: finding.lifecycle,
             status: finding.status,
-            evidence: finding.sources,
+            evidence: finding.grounds.values,
             fixes: finding.fixes,
         }
     }
+
+    /// Another resource says more than the arguments and the values that lead to it.
+    fn cause(self, Grounds { resources, arguments, values, .. }: &Grounds) -> Option<String> {
+        let named = |all: &[(String, FileLine)]| {
+            let first = all.iter().take(MOST_CAUSES).map(|(name, at)| format!("{name} at {}", self.line(at)));
+            first.collect::<Vec<_>>().join(" and ")
+        };
+        match (resources.is_empty(), arguments.is_empty(), values.is_empty()) {
+            (false, ..) => Some(named(resources)),
+            (true, false, false) => Some(format!("{}, with values from {}", named(arguments), self.places(values))),
+            (true, false, true) => Some(named(arguments)),
+            (true, true, false) => Some(format!("the values in {}", self.places(values))),
+            (true, true, true) => None,
+        }
+    }
+
+    fn instances(self, cause: &Cause) -> Vec<AddressInRoot> {
+        match cause {
+            Cause::Planned { changed: all, .. } | Cause::Deleted(all) => all.iter().cloned().collect(),
+            Cause::Adopted { root, address, .. } => vec![self.in_root(root, address)],
+            Cause::Destroyed(all) => {
+                all.iter().map(|each| AddressInRoot { directory: None, address: each.address.to_string() }).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn beside_change(finding: &Finding, message: &str) -> String {
+    let reason = if let RuleOrCheck::Rule(rule) = &finding.rule_or_check { rule.reason.as_str() } else { "" };
+    match &finding.cause {
+        Cause::Planned { differences, instances, .. } => {
+            let conflicts = differences.iter().any(|each| each.origin == ChangeOrigin::Conflict);
+            let conflict = if conflicts { "Each apply undoes the other." } else { "" };
+            let hidden = differences.iter().map(planned::also_hidden).collect::<String>();
+            // An offer to ignore says its reach itself.
+            let reach = if finding.status == Status::Fixed { reach(finding, *instances) } else { String::new() };
+            sentences([reason, conflict, hidden.trim_start(), &reach])
+        }
+        Cause::Adopted { is_unset: true, .. } => message.to_owned(),
+        Cause::Deleted(_) => "It was deleted outside Terraform.".to_owned(),
+        _ => reason.to_owned(),
+    }
+}
+
+/// Empty if the block has one instance, or if the cure is no entry.
+fn reach(finding: &Finding, instances: usize) -> String {
+    let is_ruled_out = matches!(&finding.remedy, Remedy::Decide(Advice { command: None, .. }));
+    if instances > 1 && !is_ruled_out {
+        format!("An entry reaches all {instances} instances of this block.")
+    } else {
+        String::new()
+    }
+}
+
+fn cost(finding: &Finding) -> Option<Cost> {
+    let Remedy::Write(changes, _) = &finding.remedy else { return None };
+    // A rule's cost is that of all that it ignores, and a plan may have it write a single key.
+    let is_of_a_key = matches!(&finding.cause, Cause::Planned { differences, .. } if differences.iter().any(|each| each.is_foreign_key));
+    if matches!(&finding.rule_or_check, RuleOrCheck::Rule(rule) if rule.cost.is_some() && !is_of_a_key) {
+        return Some(Cost::OfTheRule);
+    }
+    let mut arguments = changes.iter().filter_map(Change::argument);
+    arguments.any(|change| matches!(change.operation, Operation::Add(_))).then_some(Cost::OfAnEntry)
 }
 
 fn message(words: Words, finding: &Finding, list: &str) -> String {
@@ -59,7 +136,8 @@ fn message(words: Words, finding: &Finding, list: &str) -> String {
             format!("{file} overrides this resource, which the module does not have. The unit cannot plan.")
         }
         Cause::Deleted(instances) => {
-            format!("{} was deleted outside Terraform, and the plan creates it again.", planned::some_of(instances))
+            let addresses: IndexSet<_> = instances.iter().map(|each| &each.address).collect();
+format!("{} was deleted outside Terraform, and the plan creates it again.", some_of(&addresses.into_iter().collect::<Vec<_>>()))
         }
         Cause::Obsolete(rule) => {
             format!("The comment says that the rule {} added {list}, but that rule no longer applies here.", rule.id)
@@ -72,12 +150,8 @@ fn message(words: Words, finding: &Finding, list: &str) -> String {
             format!("{} {}", rule.reason, changes.join(" "))
         }
         Cause::Planned { differences, instances, .. } => {
-            let mut sentences: Vec<_> = differences.iter().map(planned::change).collect();
-            if *instances > 1 {
-                sentences.push(format!("An entry reaches all {instances} instances of this block."));
-            }
-            sentences.join(" ")
-        }
+            sentences([planned::changes(differences), reach(finding, *instances)])
+}
         Cause::Adopted { difference, is_unset, .. } => adopted(difference, *is_unset, finding.status == Status::Fixed),
         Cause::Masked { entries, roots } => masked(words, list, entries, roots),
         Cause::IgnoresAll => {
@@ -90,7 +164,7 @@ fn message(words: Words, finding: &Finding, list: &str) -> String {
         Cause::OnModuleCall => "A module call cannot take ignore_changes, prevent_destroy or create_before_destroy, so this configuration does not validate.".to_owned(),
         Cause::Destroyed(instances) => {
             let verb = if instances.iter().all(|each| each.is_replaced) { "replaces" } else { "destroys" };
-            format!("The plan {verb} {}.", planned::some_of(&instances.iter().map(|each| &each.address).collect::<Vec<_>>()))
+            format!("The plan {verb} {}.", some_of(&instances.iter().map(|each| &each.address).collect::<Vec<_>>()))
         }
         Cause::Undeclared => {
             format!("The imported resource has values for {list}, which the block does not set. A rebuild would get other values.")
@@ -112,9 +186,9 @@ fn masked(words: Words, list: &str, entries: &BTreeSet<MaskingEntry>, roots: &BT
             MaskingEntry::OfModule { file, line, .. } => format!("the module's own {name}, at its {file}:{line}"),
         }
     };
-    let entries = planned::some_of(&entries.iter().map(named).collect::<Vec<_>>());
+    let entries = some_of(&entries.iter().map(named).collect::<Vec<_>>());
     let roots: Vec<_> = roots.iter().map(|root| words.path(root)).collect();
-    let place = if roots == ["."] { String::new() } else { format!(" in {}", planned::some_of(&roots)) };
+    let place = if roots == ["."] { String::new() } else { format!(" in {}", some_of(&roots)) };
     format!("This edit to {list} will not be applied{place}, because of {entries}.")
 }
 

@@ -30,7 +30,9 @@ impl Holder {
 impl Words<'_> {
     pub(super) fn gap(self, gap: Gap) -> Unexamined {
         let (reason, help) = self.cause_of_gap(&gap.cause);
-        Unexamined { file: gap.file, reason, source: gap.source, help }
+        let is_in_tally =
+            matches!(gap.cause, GapCause::MissingCode(_) | GapCause::RemoteCall | GapCause::NoSchema { .. });
+        Unexamined { file: gap.file, reason, source: gap.source, help, noun: noun(&gap.cause), is_in_tally }
     }
 
     fn cause_of_gap(self, cause: &GapCause) -> (String, String) {
@@ -184,5 +186,25 @@ impl Words<'_> {
             }
         };
         (redact(&format!("{subject} cannot be worked out: {stop}")), help)
+    }
+}
+
+/// What is not examined.
+fn noun(cause: &GapCause) -> &'static str {
+    match cause {
+        GapCause::MissingCode(_) | GapCause::Unknown(..) | GapCause::JsonUnit | GapCause::Included => "unit",
+        GapCause::Template(_) => "stack template",
+        GapCause::Obscuring(_) | GapCause::UnreadGenerated(_) => "generate block",
+        GapCause::CalledCode(_)
+        | GapCause::NotCopied(_)
+        | GapCause::RemoteCall
+        | GapCause::MissingModule
+        | GapCause::IgnoredModule
+        | GapCause::NotInstalled
+        | GapCause::BrokenCopy(_) => "module call",
+        GapCause::LeftOutPath(_) => "path",
+        GapCause::LinkedFolder(_) | GapCause::NoProvider | GapCause::NoPlan | GapCause::NotCompared => "folder",
+        GapCause::BrokenFile(_) => "file",
+        GapCause::NoSchema { .. } | GapCause::OutOfReach { .. } => "resource",
     }
 }

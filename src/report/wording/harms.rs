@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use super::planned::{data_address, some_of};
+use super::planned::data_address;
 use crate::commands::check::Relocation;
 use crate::language::syntax::expression::quote;
 use crate::plan::DestroyedCredential;
 use crate::report::model::{MoveReason, WordedMove};
 use crate::rules::Harm;
+use crate::system::prose::some_of;
 
 /// A few words, for the line of the change.
 pub(super) fn harm_cause(harm: &Harm) -> Option<String> {
@@ -39,7 +40,7 @@ pub(super) fn harm_advice(harm: &Harm, list: &str) -> String {
             "An earlier apply took {list} from mock_outputs, and an entry would keep that value. Apply this plan, and set mock_outputs_allowed_terraform_commands."
         ),
         Harm::LocksOut(DestroyedCredential { address, what }) => format!(
-            "The plan destroys the old {what} in {address}. With an entry for {list}, the resource would take only that one, which could lock you out. Keep {address} as it is, or let the change through."
+            "An entry could lock you out. The plan destroys the old {what} in {address}, and with {list} ignored, the resource would take only that one. Keep {address} as it is, or let the change through."
         ),
         Harm::NewToken { source, cure } => format!(
             "{} gives a new token in every plan, so no apply ends this. An entry for {list} would keep an old token, which expires.{}",

@@ -20,6 +20,7 @@ mod questions;
 mod remedies;
 
 pub use commands::shell_word;
+pub use findings::COST_OF_AN_ENTRY;
 pub use outputs::Reported;
 pub use planned::BETTER_SPELLING;
 pub use questions::{answer_word, question};
@@ -40,6 +41,7 @@ impl Report {
             errors: log.faults.into_iter().map(|fault| words.fault(fault)).collect(),
             notes: log.notes.into_iter().map(|note| words.note(note)).collect(),
             next_step: words.next_step(&log.needs),
+            fix_command: words.fix_command(),
             unchecked_modules: log.unchecked_modules.iter().map(|module| words.path(module)).collect(),
             skipped_types: log.skipped_types,
             tally: log.tally,

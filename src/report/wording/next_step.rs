@@ -4,12 +4,31 @@ use std::collections::BTreeMap;
 
 use super::words::Words;
 use crate::commands::check::NextSteps;
-use crate::engine::Needs;
+use crate::engine::{Input, Needs};
 use crate::language::syntax::expression::quote;
 use crate::project::CONFIG_FILE;
-use crate::report::model::NextStep;
+use crate::report::model::{NextStep, Offer};
 
 impl Words<'_> {
+    /// The steps that fit the project. The last one fits all.
+    pub(super) fn hints(self, NextSteps { has_habits, has_imports }: NextSteps) -> Vec<Offer> {
+        let hints = [
+            (
+                has_imports,
+                "To check the imports in a saved plan",
+                "terraform show -json tfplan | tfsteady audit --plan -",
+            ),
+            (has_habits, "To ask of new resources what most of yours ignore already", "tfsteady init"),
+            (true, "To explain a plan that has changes you did not ask for", "tfsteady settle"),
+        ];
+        // These commands take one directory.
+        let is_one_directory = matches!(self.run.input, Input::Paths([only]) if only.is_dir());
+        let command =
+            |start: &str| if is_one_directory { self.on_same_paths(&[start.to_owned()]) } else { start.to_owned() };
+        let offer = |(_, purpose, start)| Offer::new(purpose, command(start));
+        hints.into_iter().filter(|(fits, ..)| *fits).map(offer).collect()
+    }
+
     pub(super) fn next_step(self, Needs { variables, sources }: &Needs) -> Option<NextStep> {
         let sources = &sources.values().cloned().collect::<BTreeMap<_, _>>();
         let total = |counts: &BTreeMap<String, usize>| counts.values().sum::<usize>();
@@ -30,25 +49,6 @@ impl Words<'_> {
         let checkout = |source: &String| (quote(source), format!("../{}", folder_for(source)));
         Some(NextStep { sentence, lines: setting("source_map", sources.keys().map(checkout)) })
     }
-}
-
-/// The one or two steps that fit the project.
-pub(super) fn hints(NextSteps { has_habits, has_imports }: NextSteps) -> Vec<&'static str> {
-    let hints = [
-        (
-            has_habits,
-            "Most resources of some types ignore the same attributes here. `tfsteady init` writes rules that ask the same of new resources.",
-        ),
-        (
-            has_imports,
-            "To see which imported values the code leaves out, save a plan as tfplan and run: terraform show -json tfplan | tfsteady audit --plan -",
-        ),
-        (
-            true,
-            "If a plan shows a change or a replacement that you did not ask for, run `tfsteady settle` in the folder where you plan.",
-        ),
-    ];
-    hints.into_iter().filter(|(fits, _)| *fits).map(|(_, hint)| hint).take(2).collect()
 }
 
 /// The folder that `git clone` would make.

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use super::planned::some_of;
 use super::words::{Words, protected};
 use crate::engine::{FlagOutcome, Note, NoteKind, Reach, StaysIgnored, SuggestedCommand};
 use crate::language::syntax::joined;
 use crate::plan::{DestroyedCredential, Loss, OtherActions};
-use crate::report::model::WordedNote;
-use crate::report::view::counted;
+use crate::report::model::{Offer, WordedNote};
 use crate::rules::Rule;
+use crate::system::prose::{counted, some_of};
 use crate::write::{Mode, VendorEvent, WriteEvent};
 
 impl Words<'_> {
@@ -19,6 +18,18 @@ impl Words<'_> {
             NoteKind::LosesData { .. } | NoteKind::Loses { .. } | NoteKind::SkippedStaleOverride(_)
         );
         let hides = if let NoteKind::Hides(_, kind) = note.kind { Some(kind) } else { None };
+        let offer = match note.kind {
+            NoteKind::MayBeLasting => {
+                Some(("If you have applied this configuration and changed nothing since", SuggestedCommand::Applied))
+            }
+            NoteKind::LosesData { is_selected: false, .. } => Some((
+                "To make such a plan fail, with prevent_destroy",
+                SuggestedCommand::Select(Rule::STATEFUL.to_owned()),
+            )),
+            _ => None,
+        };
+        let offer = offer.map(|(purpose, command)| Offer::new(purpose, self.command(&command, Reach::Plain)));
+        let mut beside_change = None;
         let message = match note.kind {
             NoteKind::StraySkip => "This skip comment has no effect. Put it directly above a resource, or inside one.".to_owned(),
             NoteKind::EditsUnknown(problem) => format!("An entry may keep an uncommitted edit from being applied. That was not checked, because {}.", problem.message),
@@ -60,18 +71,19 @@ impl Words<'_> {
                 "{} has an override that was made for another source, and its skip comment keeps that from being refreshed. The unit may fail to plan, or lose what its module ignores. Take the comment out, and run `tfsteady fix --fetch`.",
                 self.path(&unit)
             ),
-            NoteKind::LosesData { destroyed, root, is_selected } => {
-                let plan = self.plan_of(&root);
+            NoteKind::LosesData { destroyed, root, .. } => {
                 let verb = if destroyed.is_replaced { "replaces" } else { "destroys" };
-                let advice = if is_selected { String::new() } else { format!(" With --select {}, `fix` sets prevent_destroy on such resources, so that a plan like this fails.", Rule::STATEFUL) };
-                format!("{plan} {verb} {}, and the data in it will be lost.{advice}", destroyed.address)
+                beside_change = Some((self.in_root(&root, &destroyed.address), "The data in it will be lost.".to_owned()));
+                format!("{} {verb} {}, and the data in it will be lost.", self.plan_of(&root), destroyed.address)
             }
             NoteKind::Loses { loss, root } => match *loss {
                 Loss::Part { instance, what, name, cure } => {
+                    let short = format!("The plan deletes its {what} {name}, and the data in it will be lost. {cure}");
+                    beside_change = Some((self.in_root(&root, &instance), short));
                     format!("{} deletes the {what} {name} of {instance}, and the data in it will be lost. {cure}", self.plan_of(&root))
                 }
                 Loss::Credential { instance, credential: DestroyedCredential { address, what } } => {
-                    format!("{} destroys the {what} in {address}, and {instance} goes on using it. That could lock you out.", self.plan_of(&root))
+                    format!("This could lock you out. {} destroys the {what} in {address}, and {instance} goes on using it.", self.plan_of(&root))
                 }
             },
             NoteKind::OtherActions { actions, root } => format!("{} {}.", self.plan_of(&root), other_actions(&actions)),
@@ -90,10 +102,7 @@ impl Words<'_> {
                 "The plan of `{}` leaves resources out, as after -target. So tfsteady writes only what you name with --accept ADDRESS:PATH.",
                 self.path(&root)
             ),
-            NoteKind::MayBeLasting => format!(
-                "A change marked \"from the configuration\" may be an edit of yours, or it may come back in every plan. To adopt or ignore one attribute, pass --adopt or --accept with ADDRESS:PATH. If you have applied this configuration and changed nothing since, run: {}",
-                self.command(&SuggestedCommand::Applied, Reach::Plain)
-            ),
+            NoteKind::MayBeLasting => "A change \"from the configuration\" may be an edit of yours, or it may come back in every plan.".to_owned(),
             NoteKind::DiffersFromImport => "The code differs from what is being imported. To write the real values into the code, pass --adopt ADDRESS. Ignore an attribute only if the code cannot give its value.".to_owned(),
             NoteKind::StillUnset(address, paths) => format!("The code of {address} still leaves out {}. To adopt one of these, or to see why that cannot be done, name it as ADDRESS:PATH.", joined(&paths)),
             NoteKind::IdleFlag(flag, pattern, flag_outcome) => {
@@ -119,7 +128,7 @@ impl Words<'_> {
             NoteKind::Saved { rule, file } => format!("The rule {rule} goes into {}. It applies to every folder that uses that file, and not only to the PATHs.", self.path(&file)),
             NoteKind::NoSchemas => "The providers' schemas could not be read, so the bundled ones were used.".to_owned(),
             };
-        WordedNote { place: note.place, message, is_warning, hides }
+        WordedNote { place: note.place, message, offer, beside_change, is_warning, hides }
     }
 
     fn plan_of(self, root: &Path) -> String {

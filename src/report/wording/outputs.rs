@@ -5,14 +5,13 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::harms::relocation;
-use super::next_step::hints;
-use super::planned::some_of;
 use super::words::Words;
 use crate::commands::audit::Inventory;
 use crate::commands::check::CheckResult;
 use crate::commands::init::NewSettings;
 use crate::commands::settle::SettleResult;
 use crate::report::model::{Report, WordedEntry};
+use crate::system::prose::some_of;
 
 pub trait Reported {
     fn add_to(self, report: &mut Report, words: Words);
@@ -32,10 +31,11 @@ impl Reported for CheckResult {
         }
         report.planned = self.planned.into_iter().map(|change| words.planned(change)).collect();
         report.changes_not_judged = self.changes_not_judged;
+        report.undecided_resources = self.undecided_resources;
         report.undecided = self.suggestions.iter().filter_map(|suggestion| words.undecided(suggestion)).collect();
         (report.rules_off, report.suggestions) = (self.rules_off, self.suggestions);
         if report.findings.is_empty() && report.errors.is_empty() && report.next_step.is_none() {
-            report.hints = self.next_steps.map(hints).unwrap_or_default();
+            report.hints = self.next_steps.map(|steps| words.hints(steps)).unwrap_or_default();
         }
     }
 }

@@ -5,14 +5,15 @@ use super::words::Words;
 use crate::commands::check::{DataSource, PlannedAttribute, PlannedChange};
 use crate::engine::{AdoptionOffer, Reach, SuggestedCommand};
 use crate::language::address::Address;
+use crate::language::syntax::joined;
 use crate::plan::{ChangeOrigin, Difference};
-use crate::report::model::{WordedAttribute, WordedChange, WrittenLine};
+use crate::report::model::{WordedAttribute, WordedChange, WrittenLine, sentences};
 use crate::rules::{Harm, Unplanned};
+use crate::system::prose::some_of;
 
 const DEFERRED: &str = "which is not read until apply, because something that it depends on changes. If a module has depends_on, replace that with a reference to the value that the module needs";
 pub const BETTER_SPELLING: &str =
     "The better cure is to write the value as the provider returns it, which --adopt does. For JSON, use jsonencode().";
-const LISTED: usize = 5;
 
 impl Words<'_> {
     pub(super) fn planned(self, change: PlannedChange) -> WordedChange {
@@ -25,12 +26,14 @@ impl Words<'_> {
             is_deposed,
             reason,
             is_imported,
+            block_instances,
             attributes,
             ..
         } = change;
         let attributes = attributes.into_iter().map(|attribute| self.attribute(attribute, is_imported));
         WordedChange {
             action,
+            instance: self.in_root(&root, &address),
             address: address.to_string(),
             root,
             place,
@@ -38,6 +41,7 @@ impl Words<'_> {
             is_deposed,
             reason,
             is_imported,
+            block_instances,
             attributes: attributes.collect(),
         }
     }
@@ -106,6 +110,8 @@ fn condition(attribute: &PlannedAttribute, is_imported: bool) -> Option<&'static
         Some("in every root that uses the block, if you did not change it")
     } else if attribute.reaches_other_roots {
         Some("in every root that uses the block")
+    } else if attribute.difference.origin == ChangeOrigin::State && !attribute.is_settled {
+        Some("if the code's value does not matter after creation")
     } else if !is_from_configuration || attribute.is_settled {
         None
     } else if attribute.hides_other_edits {
@@ -117,11 +123,6 @@ fn condition(attribute: &PlannedAttribute, is_imported: bool) -> Option<&'static
     } else {
         Some("if you did not change it")
     }
-}
-
-pub(super) fn some_of(names: &[impl ToString]) -> String {
-    let more = if names.len() > LISTED { format!(" and {} more", names.len() - LISTED) } else { String::new() };
-    names.iter().take(LISTED).map(ToString::to_string).collect::<Vec<_>>().join(", ") + &more
 }
 
 pub(super) fn data_address(Address { module, resource }: &Address) -> String {
@@ -148,8 +149,21 @@ fn cause(attribute: &PlannedAttribute) -> Option<String> {
     })
 }
 
-/// What a finding says about one attribute.
-pub(super) fn change(difference: &Difference) -> String {
+/// What a finding says about its attributes.
+pub(super) fn changes(all: &[Difference]) -> String {
+    let is_plain_key = |each: &Difference| {
+        each.is_foreign_key && each.origin != ChangeOrigin::Conflict && !each.forces_replacement && !each.is_default_tag
+    };
+    if all.len() > 1 && all.iter().all(is_plain_key) {
+        return format!(
+            "{} were added outside Terraform, and the plan removes them.",
+            joined(all.iter().map(|each| &each.path))
+        );
+    }
+    sentences(all.iter().map(change))
+}
+
+fn change(difference: &Difference) -> String {
     let Difference { path, before, after, .. } = difference;
     let effect = if difference.forces_replacement { ", which forces a replacement" } else { "" };
     let has_parts = !difference.parts.is_empty();

@@ -3,19 +3,21 @@
 use foldhash::HashSet;
 use indexmap::IndexSet;
 
-use super::planned::{BETTER_SPELLING, also_hidden, sides, some_of};
+use super::planned::{BETTER_SPELLING, also_hidden, sides};
 use super::words::{Words, protected};
 use crate::commands::check::PlannedChange;
 use crate::commands::settle::{Answer, Question};
 use crate::language::secrets::mask_values;
 use crate::plan::{ChangeOrigin, Difference};
 use crate::report::model::capitalized;
-use crate::report::view::{counted, printable};
+use crate::report::page::wrapped;
+use crate::report::view::printable;
+use crate::system::prose::{counted, some_of};
 
 const LISTED: usize = 5;
 
 /// The explanation and the prompt.
-pub fn question(words: Words, is_applied: bool, question: &Question) -> (String, String) {
+pub fn question(words: Words, is_applied: bool, question: &Question, width: usize) -> (String, String) {
     let (same, (change, attribute)) = (&question.changes, question.changes[0]);
     let (path, own) = (&attribute.difference.path, sides(&attribute.difference));
     let place = change.place.as_ref().map(|place| format!(" ({}:{})", words.path(&place.file), place.location.line));
@@ -66,7 +68,11 @@ pub fn question(words: Words, is_applied: bool, question: &Question) -> (String,
         .map(|word| (word, &word[..1]))
         .unzip();
     let prompt = format!("{} or revert {path}? [{}/R]", capitalized(&names.join(", ")), letters.join("/"));
-    (lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"), printable(&prompt))
+    let wrap = |line: &String| {
+        let (indent, text) = line.split_at(line.len() - line.trim_start().len());
+        wrapped(text, indent, indent.len() + 4, width)
+    };
+    (lines.iter().map(wrap).collect::<Vec<_>>().join("\n"), printable(&prompt))
 }
 
 /// As a flag names it.

@@ -18,7 +18,7 @@ impl Words<'_> {
                 format!("To {}: {}", request(&finding.lifecycle), self.obstacle(obstacle))
             }
             Remedy::CannotWrite(_, obstacle) => format!("To make this change: {}", self.obstacle(obstacle)),
-            Remedy::Decide(advice) => self.advice(advice, &finding.rule_or_check, list),
+            Remedy::Decide(advice) => self.decision(&advice.decision, &finding.rule_or_check, list),
         }
     }
 

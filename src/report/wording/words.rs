@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use crate::config::terraform::Repair;
-use crate::engine::Run;
+use crate::engine::{AddressInRoot, Run};
+use crate::language::address::InstanceAddress;
 use crate::project::LeftOut;
 use crate::rules::Protected;
 use crate::system::paths::relative;
@@ -31,11 +32,18 @@ pub struct Invocation {
     /// The PATH, and what follows it.
     pub end: Vec<String>,
     pub is_settle: bool,
+    /// For `audit`, whose `start` is that of `fix`: the start of its own command, in the form that writes.
+    pub repairing: Vec<String>,
 }
 
 impl Words<'_> {
     pub(super) fn path(self, path: &Path) -> String {
         relative(path, self.working_directory)
+    }
+
+    pub(super) fn in_root(self, root: &Path, address: &InstanceAddress) -> AddressInRoot {
+        let is_one_of_many = self.run.plans.is_some_and(|plans| plans.is_folder);
+        AddressInRoot { directory: is_one_of_many.then(|| root.to_owned()), address: address.to_string() }
     }
 }
 

@@ -135,9 +135,9 @@ fn a_protection_follows_a_move_and_does_not_vanish() {
 
     scratch.write(".code/app/db/main.tf", BARE.replace("\"x\"", "\"y\""));
     scratch.replace(UNIT, "v2\"", "v3\"");
-    let said = unchanged(&scratch, &mapped(&["fix"])).ends_with(1).says("which prevent_destroy protects").text();
-    let command = said.split_once("run: tfsteady ").unwrap().1.lines().next().unwrap();
-    scratch.tfsteady(&shlex::split(command).unwrap().iter().map(String::as_str).collect::<Vec<_>>()).ends_with(0);
+    let said = unchanged(&scratch, &mapped(&["fix"])).ends_with(1).says("which prevent_destroy protects");
+    let command = said.command_after("If the resource may be destroyed");
+    scratch.tfsteady(&shlex::split(&command).unwrap()[1..].iter().map(String::as_str).collect::<Vec<_>>()).ends_with(0);
     scratch.tfsteady(&mapped(&["fix"])).ends_with(0);
 }
 
@@ -215,7 +215,7 @@ fn a_plan_that_loses_data_warns_with_or_without_the_block() {
         plan(&[deleted("aws_db_instance.x[0]"), deleted("module.gone.aws_s3_bucket.logs"), deleted("aws_subnet.a")]);
     let scratch = Scratch::with(&[("main.tf", DATABASE), ("plan.json", &changes.to_string())]);
     let run = unchanged(&scratch, &["fix", "--plan", "plan.json"]).ends_with(0).says("2 warnings");
-    run.says("WARNING: The plan destroys module.gone.aws_s3_bucket.logs");
+    run.says("module.gone.aws_s3_bucket.logs is destroyed WARNING: The data in it will be lost.");
     assert_eq!(
         scratch.findings(&["fix", "--plan", "plan.json", "--select", "protect-stateful"], 1),
         [
@@ -237,7 +237,7 @@ fn lifecycle_on_a_call_comes_with_a_command_that_works() {
             ("m/main.tf", BARE),
             ("main.tf", &call("m", "./m").replace('}', &format!("  {form}\n}}"))),
         ]);
-        scratch.tfsteady(&["audit"]).ends_with(1).says("run: tfsteady add --resource '*' --set prevent_destroy m\n");
+        scratch.tfsteady(&["audit"]).ends_with(1).says(" tfsteady add --resource '*' --set prevent_destroy m\n");
     }
     let scratch = Scratch::with(&[
         ("m/main.tf", "variable \"prevent_destroy\" {}\n"),

@@ -199,7 +199,7 @@ fn a_file_that_is_excluded_or_ignored_is_left_to_a_person() {
 #[test]
 fn a_skip_comment_keeps_a_resource_from_being_adopted() {
     let scratch = planned(&format!("# tfsteady-skip: adopted-value\n{CODE}"), &reverting(GROUP, days(365), days(30)));
-    assert!(!unchanged(&scratch, &fix(&["--adopt", "*"])).ends_with(1).text().contains("to adopt"));
+    assert!(!unchanged(&scratch, &fix(&["--adopt", "*"])).ends_with(1).text().contains("To adopt"));
 }
 
 #[test]

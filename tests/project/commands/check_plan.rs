@@ -140,7 +140,7 @@ fn a_separate_rule_is_a_conflict_and_a_port_opened_by_hand_is_not() {
     let mut separate = rule(80);
     separate["security_group_id"] = json!("sg-1");
     let code = block("aws_security_group.x", "") + &block("aws_security_group_rule.http", "");
-    for (port, expected) in [(80, "that aws_security_group_rule.http manages"), (22, "protected-change")] {
+    for (port, expected) in [(80, "managed by aws_security_group_rule.http"), (22, "protected-change")] {
         let group = |rules| json!({ "id": "sg-1", "ingress": rules });
         let mut plan =
             reverting("aws_security_group.x", group(json!([rule(443), rule(port)])), group(json!([rule(443)])));

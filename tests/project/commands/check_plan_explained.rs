@@ -42,7 +42,7 @@ fn offers_nothing(scratch: &Scratch, status: i32) -> String {
         attribute.is_object() && attribute["command"].is_null() && attribute["adopt_command"].is_null(),
         "{attribute}"
     );
-    scratch.tfsteady(&CHECK).text()
+    scratch.tfsteady(&CHECK).prose()
 }
 
 #[test]
@@ -218,7 +218,7 @@ fn a_json_text_is_adopted_in_part_and_ignored_only_by_name() {
 fn a_revert_is_advised_only_if_an_apply_ends_the_change() {
     let says_revert = |plan: Value, flags: &[&str]| {
         let run = planned(&block("aws_instance.x", ""), &plan).tfsteady(&[&CHECK, flags].concat()).ends_with(1);
-        run.text().contains("should revert")
+        run.prose().contains("should revert")
     };
     let groups = |name| json!({ "vpc_security_group_ids": [name] });
     assert!(says_revert(reverting("aws_instance.x", groups("a"), groups("b")), &[]));

@@ -91,7 +91,7 @@ fn nothing_is_written_beneath_a_layer_that_cannot_be_worked_out() {
 #[test]
 fn a_file_that_cannot_be_worked_out_and_overrides_nothing_hides_only_itself() {
     let scratch = with_rule(&[(UNIT, &opaque("\"provider.tf\"")), ("u/main.tf", BARE)]);
-    scratch.tfsteady(&["fix", "--strict"]).ends_with(1).says("1 fixed in 1 file, 1 not examined");
+    scratch.tfsteady(&["fix", "--strict"]).ends_with(1).says("1 fixed in 1 file. Not checked: 1 generate block");
 }
 
 #[test]

@@ -13,7 +13,7 @@ use super::real_values::{RealValue, ValueKind};
 use crate::config::schema::OwnedShape;
 use crate::config::terraform::FileLine;
 use crate::engine::{
-    Action, AdoptionOffer, Analysis, BlockName, Cause, FlagOutcome, Log, NoteKind, Place, Proposal, Subject,
+    Action, AdoptionOffer, Analysis, BlockName, Cause, FlagOutcome, Grounds, Log, NoteKind, Place, Proposal, Subject,
 };
 use crate::language::address::InstanceAddress;
 use crate::language::lifecycle::Lifecycle;
@@ -144,7 +144,8 @@ impl Adopter<'_> {
             ValueKind::Changed | ValueKind::Named => {
                 let subject = Subject { place: value.place.clone(), ..Subject::clone(&value.subject) };
                 let manual = proposal(self.tracer.analysis, value, subject, Action::decide(decision));
-                self.proposals.push(Proposal { sources: written_at.into_iter().cloned().collect(), ..manual });
+                let grounds = Grounds { values: written_at.into_iter().cloned().collect(), ..Grounds::default() };
+                self.proposals.push(Proposal { grounds, ..manual });
                 self.record(value, FlagOutcome::HasFinding);
             }
         }

@@ -27,7 +27,7 @@ use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::{AttrPath, Step};
 use crate::plan::{ChangeOrigin, ChangePattern, Difference};
 use crate::project::FolderId;
-use crate::rules::{Check, Decision, Harm, Hit, Level, Rule, Unplanned};
+use crate::rules::{Basis, Check, Decision, Harm, Hit, Level, Rule, Unplanned};
 
 /// The command beside each change names no more module calls than this. The finding that it leads to names all.
 const MOST_CALLS: usize = 8;
@@ -185,6 +185,11 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             (Ok(Reason::Rule(_)), _) => true,
             (_, Harm::NewToken { .. }) => false,
             (_, Harm::SideEffect) if !is_asked_for => return None,
+            // An entry would hide every later change to the policy, so its finding has no command that writes one.
+            (
+                Err(Advice { decision: why @ (Decision::Protected(_) | Decision::ProtectedAndLasting(_)), .. }),
+                Harm::WholeDocument { .. },
+            ) if !is_asked_for => return Some(PlanDecision { verdict: Err(why.clone().into()), ..decided }),
             (
                 Err(Advice {
                     decision: Decision::Protected(_) | Decision::ProtectedAndLasting(_) | Decision::SelectRule,
@@ -311,6 +316,12 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         if let Decision::EditedOnOthers(others) = why {
             *others = edited.into_iter().map(ToString::to_string).collect();
         }
+    }
+
+    /// What the hits of a rule that is on rest on.
+    pub fn bases(&self, id: &str) -> impl Iterator<Item = &Arc<Basis>> {
+        let of_rule = self.rule_matches.iter().filter(move |matched| matched.rule.id == id);
+        of_rule.flat_map(|matched| &matched.applied).map(|hit| &hit.basis)
     }
 
     pub fn rule_that_knows(&self, path: &AttrPath) -> Option<Arc<Rule>> {

@@ -39,8 +39,8 @@ use self::relocations::Relocations;
 use super::drift::rule_matches;
 use crate::config::schema::OwnedShape;
 use crate::engine::{
-    Action, Advice, Analysis, Candidate, Cause, Fault, FaultKind, FlagOutcome, Log, NoteKind, Planned, Proposal,
-    Proposals, RuleOrCheck, SuggestedCommand, Undeclared, each_resource,
+    Action, AddressInRoot, Advice, Analysis, Candidate, Cause, Fault, FaultKind, FlagOutcome, Grounds, Log, NoteKind,
+    Planned, Proposal, Proposals, RuleOrCheck, SuggestedCommand, Undeclared, each_resource,
 };
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
@@ -52,6 +52,7 @@ struct Group<'d> {
     rule_or_check: RuleOrCheck,
     verdict: Result<Reason, Advice>,
     differences: IndexMap<AttrPath, &'d Difference>,
+    changed: BTreeSet<AddressInRoot>,
     accepted: BTreeSet<usize>,
 }
 
@@ -140,7 +141,7 @@ fn on_resource(
                     decisions.is_empty() && harm.is_none() && difference.origin == ChangeOrigin::Configuration;
                 explained.not_judged += usize::from(is_unjudged);
                 let accepted = note_flag_outcomes(&judge, *planned, difference, decisions.first(), explained);
-                decisions.into_iter().for_each(|decided| add_to(&mut groups, decided, difference, &accepted));
+                decisions.into_iter().for_each(|decided| add_to(&mut groups, decided, *planned, difference, &accepted));
             }
             if !is_in_parts {
                 let mut value = values.of(difference.clone(), ValueKind::Changed, adopted_by);
@@ -170,9 +171,9 @@ fn deleted(candidate: Candidate, relocations: &Relocations, is_applied: bool) ->
             || instance.is_created() && is_applied && relocations.get(directory, &instance.address).is_none()
     };
     let gone = candidate.instances().iter().filter(is_gone);
-    let addresses: BTreeSet<_> = gone.map(|planned| planned.instance.address.clone()).collect();
+    let addresses: BTreeSet<_> = gone.map(|planned| planned.in_root(&planned.instance.address)).collect();
     addresses.first()?;
-    let cause = Cause::Deleted(addresses.into_iter().collect());
+    let cause = Cause::Deleted(addresses);
     Some(candidate.propose(
         Check::DELETED_OUTSIDE,
         Lifecycle::default(),
@@ -290,14 +291,27 @@ fn note_flag_outcomes(
     positions
 }
 
-fn add_to<'d>(groups: &mut Groups<'d>, decided: PlanDecision, difference: &'d Difference, accepted: &[usize]) {
+fn add_to<'d>(
+    groups: &mut Groups<'d>,
+    decided: PlanDecision,
+    planned: Planned,
+    difference: &'d Difference,
+    accepted: &[usize],
+) {
     let PlanDecision { rule_or_check, path, verdict, .. } = decided;
     let decision = verdict.as_ref().err().map(|advice| &advice.decision).filter(|each| !each.rules_out_writing());
     let harm = if let Some(Decision::NoEntry(harm)) = decision { Some(discriminant(&**harm)) } else { None };
     let key = (rule_or_check.id().to_owned(), verdict.is_ok(), decision.map(discriminant), harm);
-    let new = || Group { rule_or_check, verdict, differences: IndexMap::new(), accepted: BTreeSet::new() };
+    let new = || Group {
+        rule_or_check,
+        verdict,
+        differences: IndexMap::new(),
+        changed: BTreeSet::new(),
+        accepted: BTreeSet::new(),
+    };
     let group = groups.entry(key).or_insert_with(new);
     group.differences.entry(path).or_insert(difference);
+    group.changed.insert(planned.in_root(&planned.instance.address));
     group.accepted.extend(accepted);
 }
 
@@ -316,5 +330,9 @@ fn proposal(judge: &PlanJudge, mut group: Group) -> Proposal {
         Ok(reason) => candidate.put_in_force(&lifecycle, reason.comment(candidate, judge.choices.reason.as_deref())),
         Err(advice) => Action::Decide(advice),
     };
-    candidate.propose(group.rule_or_check, lifecycle, Cause::Planned { differences, instances, accepted }, action)
+    // The plan proves the change, so the values that a rule has read are no evidence here.
+    let grounds =
+        Grounds { values: Vec::new(), ..candidate.grounds(&lifecycle.paths, judge.bases(group.rule_or_check.id())) };
+    let cause = Cause::Planned { differences, changed: group.changed, instances, accepted };
+    Proposal { grounds, ..candidate.propose(group.rule_or_check, lifecycle, cause, action) }
 }
