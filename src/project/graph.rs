@@ -258,6 +258,8 @@ pub struct UnitNode {
     /// The source as an override records it. `None` if it cannot be worked out.
     pub label: Option<String>,
     pub missing_code: Option<MissingCode>,
+    /// Whether its module is known only from the table of well-known modules, which has few of its arguments.
+    pub is_outlined: bool,
     /// Its cache folders. They are looked for only if something may be reported about it.
     pub caches: Vec<PathBuf>,
     pub leftovers: Vec<LeftoverOverride>,
@@ -493,6 +495,11 @@ impl Folder {
             .flat_map(|file| &file.resources)
             .map(|each| &each.address)
             .collect()
+    }
+
+    /// Whether all its files are known and can be read.
+    pub fn is_whole(&self) -> bool {
+        self.broken.is_empty() && !self.has_unknown_files
     }
 
     pub fn has_resources(&self) -> bool {

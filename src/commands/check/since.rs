@@ -21,6 +21,8 @@ use crate::rules::{Check, Decision};
 use crate::system::git::work_tree_of;
 use crate::system::problem::Problem;
 
+const HIDDEN_LINE: &str = "…";
+
 #[derive(Debug, Error, Diagnostic)]
 #[error("is not in a git work tree, so --since has nothing to compare it with")]
 #[diagnostic(help("Run tfsteady in a clone of the repository, or leave --since out."))]
@@ -145,7 +147,11 @@ fn is_reported(analysis: &Analysis, edit: &EditedValue, place: &Place) -> bool {
 /// The edited line, or else the attribute's own.
 fn place_of(edit: &EditedValue) -> Place {
     if let Some(line) = &edit.line {
-        return Place::of_line(&line.at.file, &line.text, line.at.line);
+        let mut place = Place::of_line(&line.at.file, &line.text, line.at.line);
+        if !line.is_code() {
+            (place.location.excerpt, place.location.mark) = (HIDDEN_LINE.to_owned(), (0, HIDDEN_LINE.len()));
+        }
+        return place;
     }
     let block = edit.member.file.document.item(edit.block);
     let attribute = block.children().find(|item| item.is_named(edit.path.root()));

@@ -73,11 +73,14 @@ impl Outline {
     /// `files` are in name order. `None` if the two tools read different ones.
     pub fn of(files: &[&Arc<ConfigFile>]) -> Option<Self> {
         let has = |dialect| files.iter().any(|file| file.name.dialect == dialect);
-        if has(Dialect::Terraform) && has(Dialect::OpenTofu) {
-            return None;
-        }
+        let is_mixed = has(Dialect::Terraform) && has(Dialect::OpenTofu);
+        (!is_mixed).then(|| Self::for_opentofu(files))
+    }
+
+    /// It reads the files of both kinds.
+    pub fn for_opentofu(files: &[&Arc<ConfigFile>]) -> Self {
         let read = ConfigFile::read_by(Dialect::OpenTofu, &files.iter().map(|file| &***file).collect::<Vec<_>>());
-        Some(Self::in_order(read.into_iter().map(|position| Arc::clone(files[position])).collect()))
+        Self::in_order(read.into_iter().map(|position| Arc::clone(files[position])).collect())
     }
 
     pub(super) fn in_order(files: Vec<Arc<ConfigFile>>) -> Self {

@@ -64,6 +64,7 @@ impl UnitNodeDraft {
             leftovers: Vec::new(),
             code_doubt: None,
             is_on_branch: false,
+            is_outlined: false,
             unknown: unknown_part(unit, directory),
             unknown_overrides: Vec::new(),
             unread: Vec::new(),
@@ -200,7 +201,10 @@ fn find_code(
             node.is_on_branch = is_branch;
             Ok(UnitCode::Foreign { root, module, is_cache })
         }
-        Code::Outline(outline) => outlined(&outline).map(UnitCode::Outline).ok_or(MissingCode::Remote(NoCode::Absent)),
+        Code::Outline(outline) => {
+            node.is_outlined = true;
+            outlined(&outline).map(UnitCode::Outline).ok_or(MissingCode::Remote(NoCode::Absent))
+        }
     }
 }
 

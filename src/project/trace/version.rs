@@ -33,6 +33,8 @@ pub(super) struct CodeVersion<'a> {
     disk: &'a Disk,
     /// Only the places in the code as it is are ever edited, so an edited version does not list its files.
     is_edited: bool,
+    /// Whether a module that the two tools read in different ways is read as OpenTofu does. Otherwise it is unreadable.
+    prefers_opentofu: bool,
     tracer: UnitTracer<'a>,
     outlines: RefCell<HashMap<ModuleCode, Option<Arc<Outline>>>>,
     units: RefCell<HashMap<FolderId, Rc<TracedUnit>>>,
@@ -85,11 +87,16 @@ impl<'a> CodeVersion<'a> {
             options,
             disk,
             is_edited: edited.is_some(),
+            prefers_opentofu: false,
             tracer: UnitTracer::new(disk, &options.variables),
             outlines: RefCell::default(),
             units: RefCell::default(),
             variable_files: RefCell::default(),
         }
+    }
+
+    pub fn preferring_opentofu(self) -> Self {
+        Self { prefers_opentofu: true, ..self }
     }
 
     /// `None` if the module cannot be read.
@@ -117,13 +124,16 @@ impl<'a> CodeVersion<'a> {
             }
         };
         let files: Vec<_> = members.iter().map(current).collect::<Option<_>>()?;
-        Outline::of(&files.iter().collect::<Vec<_>>())
+        let files: Vec<_> = files.iter().collect();
+        if self.prefers_opentofu { Some(Outline::for_opentofu(&files)) } else { Outline::of(&files) }
     }
 
     /// `None` if the module cannot be read.
     pub fn members(&self, code: &ModuleCode) -> Option<Vec<Member>> {
         match code {
-            ModuleCode::Folder(id) => self.uses.outline(*id).map(|_| self.uses.graph[*id].members.clone()),
+            ModuleCode::Folder(id) => {
+                Some(&self.uses.graph[*id]).filter(|folder| folder.is_whole()).map(|folder| folder.members.clone())
+            }
             ModuleCode::InCache(directory) => self.members_in(directory),
         }
     }

@@ -35,7 +35,7 @@ impl Callers {
         let mut edges: Vec<Vec<Edge>> = graph.ids().map(|_| Vec::new()).collect();
         let mut installed = HashMap::<_, HashMap<_, _>>::default();
         let call = |caller: FolderId, name: &str| {
-            let is_readable = graph[caller].broken.is_empty() && !graph[caller].has_unknown_files;
+            let is_readable = graph[caller].is_whole();
             if is_readable { Edge::Call(caller, name.to_owned()) } else { Edge::Unread(caller) }
         };
         for id in graph.ids().filter(|&id| graph[id].is_live) {

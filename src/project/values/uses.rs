@@ -121,7 +121,7 @@ impl<'a> Uses<'a> {
         self.outlines.get(id, || {
             let folder = &self.graph[id];
             let outline = Outline::of(&folder.members.iter().map(|member| &member.file).collect::<Vec<_>>())?;
-            if folder.broken.is_empty() && !folder.has_unknown_files { Some(Arc::new(outline)) } else { None }
+            if folder.is_whole() { Some(Arc::new(outline)) } else { None }
         })
     }
 

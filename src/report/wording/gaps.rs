@@ -96,7 +96,7 @@ impl Words<'_> {
             ),
             GapCause::NotCompared => (
                 "--since cannot compare its ignored attributes with their earlier values",
-                "A module's earlier code is not at hand, or does not parse. If a module's version has changed, pass --fetch.",
+                "Pass --fetch, so that the code of its modules is at hand as it is now and as it was. The earlier code has to parse too.",
             ),
             GapCause::NoProvider => (
                 "the folder has aws resources, and no provider \"aws\" block configures them",

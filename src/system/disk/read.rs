@@ -117,12 +117,12 @@ impl Disk {
             entries.push(DirectoryEntry { path, name, kind });
         }
         entries.retain(|entry| !self.earlier.contains_key(&entry.path) || !entry.is_file());
-        let others = self.buffers.keys().chain(self.earlier_files_below(directory));
-        for path in others.filter(|path| path.parent() == Some(directory)) {
-            if !entries.iter().any(|entry| entry.path == *path) {
-                let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                entries.push(DirectoryEntry { path: path.clone(), name, kind: EntryKind::File });
-            }
+        let is_unsaved =
+            |path: &&PathBuf| path.parent() == Some(directory) && !entries.iter().any(|entry| entry.path == **path);
+        let earlier = self.earlier_files_below(directory).filter(|path| path.parent() == Some(directory));
+        for path in self.buffers.keys().filter(is_unsaved).chain(earlier).collect::<Vec<_>>() {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            entries.push(DirectoryEntry { path: path.clone(), name, kind: EntryKind::File });
         }
         entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         Ok(entries)

@@ -4,7 +4,7 @@ use std::fs;
 
 use pretty_assertions::assert_eq;
 
-use crate::support::hcl::{remote, source};
+use crate::support::hcl::{BARE, REPOSITORY, remote, source};
 use crate::support::{Scratch, lines_of, project};
 use crate::{mapped, unchanged};
 
@@ -146,6 +146,42 @@ fn an_installed_module_counts_and_one_of_another_version_is_not_examined() {
     git(&scratch, &["commit", "--all", "--message", "Upgrade"]);
     scratch.replace("main.tf", "a = 5", "a = 6");
     assert_eq!(masked(&scratch, &SINCE_HEAD), ["main.tf 4"]);
+}
+
+#[test]
+fn a_plain_root_needs_no_init_if_the_modules_code_can_be_had() {
+    let module = format!("variable \"a\" {{}}\n{}", MASKED.replace("= 1", "= var.a"));
+    let call = format!("module \"m\" {{\n  source = \"{REPOSITORY}//app?ref=v1\"\n  a = 5\n}}\n");
+    let scratch = committed(&[(".code/app/main.tf", &module), ("prod/main.tf", &call)]);
+    scratch.replace("prod/main.tf", "a = 5", "a = 6");
+    assert_eq!(masked(&scratch, &mapped(&SINCE_HEAD)), ["prod/main.tf 3"]);
+}
+
+#[test]
+fn edited_inputs_of_a_unit_whose_code_is_not_at_hand_are_not_examined() {
+    let scratch =
+        Scratch::with(&[(".code/app/main.tf", BARE), ("u/terragrunt.hcl", &(remote("v1") + "inputs = { a = 1 }\n"))]);
+    scratch.tfsteady(&mapped(&["add", "--resource", "terraform_data.x", "--ignore", "input", "u"])).ends_with(0);
+    scratch.publish("first");
+    let is_told = || scratch.report(&SINCE_HEAD, 0)["unexamined"].to_string().contains("--since cannot compare");
+    scratch.replace("u/terragrunt.hcl", "inputs", "# The size.\ninputs");
+    assert!(!is_told());
+    scratch.replace("u/terragrunt.hcl", "a = 1", "a = 2");
+    assert!(is_told());
+}
+
+#[test]
+fn an_edited_line_of_text_is_not_shown() {
+    let reading = |value: &str| MASKED.replace("= 1", &format!("= {value}"));
+    let (of_file, of_heredoc) = (reading("file(\"boot.sh\")"), reading("<<EOT\nlogin old\nEOT"));
+    let scratch = committed(&[("a/main.tf", &of_file), ("a/boot.sh", "login old\n"), ("b/main.tf", &of_heredoc)]);
+    scratch.replace("a/boot.sh", "old", "hunter2");
+    scratch.replace("b/main.tf", "old", "hunter2");
+    for format in ["text", "json", "sarif", "github", "markdown"] {
+        let run = scratch.tfsteady(&["check", "--since", "HEAD", "--format", format]).ends_with(1);
+        let text = run.says("boot.sh").says("b/main.tf").text();
+        assert!(!text.contains("hunter2"), "{text}");
+    }
 }
 
 #[test]

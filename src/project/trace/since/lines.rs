@@ -9,6 +9,7 @@ use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
 use crate::config::terraform::FileLine;
 use crate::language::eval::{Value, ValuePlace};
+use crate::language::syntax::Lexer;
 use crate::project::trace::blocks::identity;
 use crate::project::trace::version::CodeVersion;
 use crate::system::limits;
@@ -16,6 +17,7 @@ use crate::system::text::{Span, Text};
 
 /// The places that are tried for one value.
 const MOST_PLACES: usize = 256;
+const HCL_EXTENSIONS: [&str; 4] = ["tf", "tofu", "tfvars", "hcl"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Version {
@@ -136,6 +138,17 @@ impl<'a> LineFinder<'a> {
             at: FileLine { file: file.to_owned(), line: find(diff)?.min(last) + 1 },
             text: diff.new.clone(),
         })
+    }
+}
+
+impl EditedLine {
+    /// False for a line of a template, a heredoc or a data file, in which nothing tells a secret from the words around it.
+    pub fn is_code(&self) -> bool {
+        let Self { at: FileLine { file, line }, text } = self;
+        let start = text.start_of_line(line.saturating_sub(1));
+        let is_hcl = file.extension().is_some_and(|extension| HCL_EXTENSIONS.iter().any(|each| extension == *each));
+        let mut later = Lexer::new(text, text.start()..text.len()).skip_while(|token| token.span.end <= start);
+        is_hcl && later.next().is_none_or(|token| token.span.start >= start)
     }
 }
 

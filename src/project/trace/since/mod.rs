@@ -62,7 +62,8 @@ pub fn edited_values(uses: &Uses, options: &Options, changed: &ChangedFiles, wat
 
     let compare = |batch: &[RootToCompare]| {
         let files = [0, 1].map(|side| SourceFiles::new(&graphs[side], &options[side]));
-        let [old, new] = [0, 1].map(|side| CodeVersion::new(&sides[side], &files[side], &options[side], None));
+        let [old, new] =
+            [0, 1].map(|side| CodeVersion::new(&sides[side], &files[side], &options[side], None).preferring_opentofu());
         let mut comparison = Comparison::new(uses, [&old, &new], watch);
         batch.iter().for_each(|root| comparison.add_root(root));
         comparison.finish()

@@ -15,7 +15,7 @@ use super::parts::Parts;
 use super::reach::RootToCompare;
 use super::watched::{EntryInForce, Watch, WatchedResource};
 use crate::config::terraform::skip::Skip;
-use crate::config::terraform::{FileLine, META_ARGUMENTS, ModuleId, ProjectView, SymbolKind};
+use crate::config::terraform::{Declaration, FileLine, META_ARGUMENTS, ModuleId, ProjectView, SymbolKind};
 use crate::language::address::{Address, ModulePath};
 use crate::language::eval::FrameId;
 use crate::language::syntax::{AttrPath, ItemId};
@@ -117,6 +117,9 @@ impl<'a> Comparison<'a> {
         let [Some(old), Some(new)] = self.roots.each_ref().map(|roots| roots.get(&*root.directory).copied()) else {
             return;
         };
+        if self.hides_edited_inputs([old, new]) {
+            self.not_compared.get_mut().insert(root.id);
+        }
         // Each root has its own copies of remote modules.
         self.modules.get_mut().clear();
         let tree = ModuleTree::new(new);
@@ -128,6 +131,18 @@ impl<'a> Comparison<'a> {
             let in_workspace = |workspace: &Workspace| self.compare_case(root, [old, new], &passed, workspace);
             in_each_workspace(self.versions[1], new, in_workspace);
         }
+    }
+
+    /// Whether a unit ignores something in a module whose code is not at hand, and passes that module other inputs.
+    fn hides_edited_inputs(&self, ids: [FolderId; 2]) -> bool {
+        let graph = self.versions[1].uses.graph;
+        let Some(node) = graph.unit_of(ids[1]) else { return false };
+        let has_list = |id: &FolderId| {
+            let mut declared = graph[*id].members.iter().flat_map(|member| &member.file.resources);
+            graph[*id].ours().is_some() || declared.any(Declaration::has_list)
+        };
+        let inputs = |side: usize| self.versions[side].unit(ids[side]).map(|unit| unit.inputs.clone());
+        (node.missing_code.is_some() || node.is_outlined) && node.folders.iter().any(has_list) && inputs(0) != inputs(1)
     }
 
     /// What is passed to the root in each of its cases.
