@@ -83,6 +83,24 @@ runs:
         path: ${{ steps.build.outputs.root }}
         key: ${{ steps.build.outputs.key }}
 
+    - id: base
+      name: Find the base
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        INPUT_MODE: ${{ inputs.mode }}
+        INPUT_ARGS: ${{ inputs.args }}
+        EVENT: ${{ github.event_name }}
+        REF: ${{ github.ref }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        PULL_BASE: ${{ github.event.pull_request.base.ref }}
+        PULL_REPOSITORY: ${{ github.event.pull_request.head.repo.full_name }}
+        QUEUE_BASE: ${{ github.event.merge_group.base_sha }}
+        BEFORE: ${{ github.event.before }}
+        IS_FORCED: ${{ github.event.forced }}
+        TOKEN: ${{ github.token }}
+      run: '"$GITHUB_ACTION_PATH/scripts/action/find-base"'
+
     - id: run
       name: Run tfsteady
       shell: bash
@@ -94,4 +112,5 @@ runs:
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_FETCH: ${{ inputs.fetch }}
         INPUT_SARIF: ${{ inputs.sarif }}
+        SINCE: ${{ steps.base.outputs.since }}
       run: '"$GITHUB_ACTION_PATH/scripts/action/run"'

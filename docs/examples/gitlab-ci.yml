@@ -14,8 +14,20 @@ tfsteady:
     - cargo install --locked --git "$TFSTEADY_REPOSITORY" --root .tfsteady-install tfsteady
     - export PATH="$PWD/.tfsteady-install/bin:$PATH"
   script:
-    - tfsteady check --fetch --strict || status=$?
-    - tfsteady fix --fetch > /dev/null 2>&1 || true
+    # Edits count from where the merge request, the branch or the push began. That takes more than a shallow clone.
+    - |
+      base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}}
+      case "$base:${CI_COMMIT_BRANCH:-}" in
+        ":$CI_DEFAULT_BRANCH") base=$CI_COMMIT_BEFORE_SHA ;;
+        :?*) base=refs/heads/$CI_DEFAULT_BRANCH ;;
+      esac
+      since=HEAD
+      if [ -n "$(echo "$base" | tr -d 0)" ]; then
+        git fetch --quiet --no-tags --depth=2147483647 origin "$base" "$CI_COMMIT_SHA"
+        since=$(git merge-base FETCH_HEAD HEAD || echo HEAD)
+      fi
+    - tfsteady check --since "$since" --fetch --strict || status=$?
+    - tfsteady fix --since "$since" --fetch > /dev/null 2>&1 || true
     # With the new files of a vendored copy, even those that git ignores.
     - git add --all --force -- . ':!.tfsteady-install' ':!tfsteady.patch'
     - git diff --cached --binary > tfsteady.patch

@@ -227,7 +227,7 @@ pub(super) struct Drift {
 #[derive(Debug, Default, Args)]
 pub(super) struct Comparisons {
     /// Report the edits since this branch or commit that ignore_changes keeps from being applied
-    #[arg(long, value_name = "REF")]
+    #[arg(long, value_name = "REF", overrides_with = "since")]
     pub since: Option<String>,
     /// Read the plan of PATH, as `terraform show -json` prints it. `-` is standard input. A folder holds one
     /// tfplan.json for each root module or unit

@@ -127,6 +127,7 @@ impl Drift {
         Ok(CheckCommand {
             plan: PlanChoices { accepted, reason, adopted, is_applied: self.applied, plans_again: false },
             since: against.since.as_deref().map(Since::reference).unwrap_or_default(),
+            is_hook: std::env::var_os("PRE_COMMIT").is_some(),
             lists_all_suggestions: common.verbose || common.format == Format::Json,
         })
     }

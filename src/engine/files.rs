@@ -28,7 +28,7 @@ struct NotConfiguration;
 pub fn inspect(analysis: &Analysis, log: &mut Log) {
     let graph = analysis.graph;
     graph.problems.iter().for_each(|problem| log.fail(problem));
-    check_other_files(analysis, log);
+
     if analysis.placement.is_none() {
         let is_inside = |path: &Path| analysis.focus.scope.contains(path);
         for settings in graph.settings.iter().filter(|settings| settings.path.as_deref().is_some_and(is_inside)) {
@@ -68,7 +68,7 @@ pub fn inspect(analysis: &Analysis, log: &mut Log) {
 }
 
 /// A file that units include may be named beside other PATHs, so that it can be written. Alone, it has nothing to check.
-fn check_other_files(analysis: &Analysis, log: &mut Log) {
+pub fn check_other_files(analysis: &Analysis, log: &mut Log) {
     let scope = analysis.focus.scope;
     let has_more = !scope.directories.is_empty() || scope.other_files().count() < scope.files.len();
     for file in scope.other_files() {

@@ -147,6 +147,8 @@ pub enum NoteKind {
     StraySkip,
     /// Git cannot tell whether an attribute that a rule ignores has just been edited.
     EditsUnknown(Box<Problem>),
+    /// The hook stops the very commit that a finding asks for.
+    SkipHook,
     NothingMatched,
     /// With the address of one instance.
     EveryInstance(String),

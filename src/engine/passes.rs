@@ -50,6 +50,11 @@ pub trait Command: Sync {
         are_current
     }
 
+    /// Whether a file of any kind may be a PATH, because a value may be written there.
+    fn takes_any_file(&self) -> bool {
+        false
+    }
+
     /// A change to `.tfsteady.hcl`.
     fn settings_change(&self, _output: &Self::Output, _log: &Log) -> Option<FileChange> {
         None
@@ -136,6 +141,9 @@ impl Run<'_> {
         let ((proposals, output), ()) = rayon::join(
             || command.propose(analysis, &mut own_log),
             || {
+                if !command.takes_any_file() {
+                    files::check_other_files(analysis, &mut log);
+                }
                 files::inspect(analysis, &mut log);
                 coverage::account(analysis, &mut log);
             },

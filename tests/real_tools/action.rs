@@ -41,6 +41,7 @@ fn changed_and_remain(outputs: &Context) -> [&str; 2] {
 fn the_scripts_pass_shellcheck() {
     let scripts = [
         "scripts/action/download",
+        "scripts/action/find-base",
         "scripts/action/name-build",
         "scripts/action/run",
         "scripts/install-packaging-tools",

@@ -88,3 +88,25 @@ pub fn cheap_cargo(scratch: &mut Scratch) -> MutexGuard<'static, ()> {
     Run::of(clean.current_dir(project("")), b"").ends_with(0);
     guard
 }
+
+/// Its `desired_count` is ignored, and comes from the second line of [`TASKS`].
+pub const SERVICE: &str = r#"resource "aws_ecs_service" "api" {
+  desired_count = var.tasks
+
+  lifecycle {
+    # The autoscaler owns it.
+    ignore_changes = [desired_count]
+  }
+}
+
+variable "tasks" {}
+"#;
+pub const TASKS: &str = "# Production.\ntasks = 1\n";
+/// A rule wants its size ignored.
+pub const MYSQL: &str = r#"resource "azurerm_mysql_flexible_server" "db" {
+  storage {
+    size_gb           = 20
+    auto_grow_enabled = true
+  }
+}
+"#;

@@ -5,6 +5,7 @@
 mod support;
 mod tools;
 
+mod bases;
 mod clients;
 mod generated;
 mod moto;

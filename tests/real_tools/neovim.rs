@@ -2,7 +2,7 @@
 
 use pretty_assertions::assert_eq;
 
-use crate::clients::{ENTRIES, UNIT, set_env, snippet};
+use crate::clients::{ENTRIES, SERVICE, UNIT, set_env, snippet};
 use crate::support::{Run, Scratch, VM, project};
 use crate::tools::scratch;
 
@@ -90,10 +90,8 @@ fn hover_explains_a_finding_and_an_entry() {
     }
 }
 
-const SERVICE: &str = "resource \"aws_ecs_service\" \"api\" {\n  desired_count = 1\n\n  lifecycle {\n    # The autoscaler owns it.\n    ignore_changes = [desired_count]\n  }\n}\n";
-
 #[test]
 fn an_ignored_argument_has_a_hint_and_a_hover() {
     let lua = "user.reads_hints(1) vim.fn.search('desired_count = ') user.reads_hover()";
-    edit("main.tf", SERVICE, lua).1.says("desired_count = 1 <ignored>").says("The autoscaler owns it.");
+    edit("main.tf", SERVICE, lua).1.says("desired_count = var.tasks <ignored>").says("The autoscaler owns it.");
 }

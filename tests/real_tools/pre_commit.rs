@@ -7,7 +7,9 @@ use ignore::WalkBuilder;
 use pretty_assertions::assert_eq;
 use serde_json::json;
 
-use crate::clients::{BROKEN, ENTRIES, UNIT, cheap_cargo, commit, git, repository, set_env, snippet, yaml};
+use crate::clients::{
+    BROKEN, ENTRIES, MYSQL, SERVICE, TASKS, UNIT, cheap_cargo, commit, git, repository, set_env, snippet, yaml,
+};
 use crate::release;
 use crate::support::{Run, Scratch, TFSTEADY, VM, project};
 use crate::tools::installed;
@@ -20,11 +22,15 @@ fn pre_commit(scratch: &mut Scratch, arguments: &[&str]) -> Run {
 
 /// Runs the hooks as they are declared, but with the binary that is built already.
 fn run_hook(scratch: &mut Scratch, id: &str) -> Run {
+    configure(scratch);
+    git(scratch, &["add", "--all"]);
+    pre_commit(scratch, &["run", id])
+}
+
+fn configure(scratch: &Scratch) {
     let mut hooks = yaml(&project(".pre-commit-hooks.yaml"));
     hooks.as_array_mut().unwrap().iter_mut().for_each(|hook| hook["language"] = json!("system"));
     scratch.write(".pre-commit-config.yaml", json!({ "repos": [{ "repo": "local", "hooks": hooks }] }).to_string());
-    git(scratch, &["add", "--all"]);
-    pre_commit(scratch, &["run", id])
 }
 
 #[test]
@@ -90,7 +96,7 @@ fn try_repo_builds_and_runs_both_hooks() {
 }
 
 #[test]
-fn the_hooks_take_every_kind_of_file_and_no_other() {
+fn the_hooks_check_every_kind_of_configuration_and_pass_over_other_files() {
     let json = r#"{ "resource": { "vsphere_virtual_machine": { "vm": { "name": "web" } } } }"#;
     let taken = [
         ("a b/main.tf", VM),
@@ -125,4 +131,67 @@ fn only_staged_files_are_fixed() {
     scratch.write("new.tf", VM.replace("\"vm\"", "\"new\""));
     run_hook(&mut scratch, "tfsteady-fix").ends_with(1);
     assert_eq!(git(&scratch, &["diff", "--name-only"]), "new.tf\n");
+}
+
+#[test]
+fn an_ignored_edit_stops_the_commit_in_whichever_file_it_is() {
+    let reading = |value: &str| SERVICE.replace("var.tasks", value);
+    let unit = "include {\n  path = \"../root.hcl\"\n}\n";
+    let files = [
+        ("root/main.tf", SERVICE),
+        ("root/prod.tfvars", TASKS),
+        ("live/unit/main.tf", SERVICE),
+        ("live/unit/terragrunt.hcl", unit),
+        ("live/root.hcl", "inputs = {\n  tasks = 1\n}\n"),
+        ("data/main.tf", &reading("yamldecode(file(\"${path.module}/sizes.yaml\")).tasks")),
+        ("data/sizes.yaml", "name: api\ntasks: 1\n"),
+        ("template/main.tf", &reading("trimspace(templatefile(\"${path.module}/tasks\", {}))")),
+        ("template/tasks", "\n1\n"),
+        ("README.md", "Version 1\n"),
+    ];
+    let mut scratch = repository(&files);
+    configure(&scratch);
+    commit(&scratch);
+    for name in ["root/prod.tfvars", "live/root.hcl", "data/sizes.yaml", "template/tasks"] {
+        scratch.replace(name, "1", "0");
+        run_hook(&mut scratch, "tfsteady-check").ends_with(1).says("masked-edit").says(&format!("{name}:2"));
+        commit(&scratch);
+    }
+    scratch.replace("README.md", "1", "2");
+    run_hook(&mut scratch, "tfsteady-fix").ends_with(0).says("Passed");
+}
+
+#[test]
+fn a_resize_is_committed_without_the_entry_that_would_cancel_it() {
+    let (mut scratch, home) = (repository(&[("main.tf", MYSQL)]), Scratch::new());
+    configure(&scratch);
+    commit(&scratch);
+    pre_commit(&mut scratch, &["install"]).ends_with(0);
+    set_env(&mut scratch, &[("PRE_COMMIT_HOME", home.root.to_str().unwrap()), ("GIT_EDITOR", "echo Grow >")]);
+    git(&scratch, &["config", "user.name", "test"]);
+    git(&scratch, &["config", "user.email", "test@example.invalid"]);
+
+    let resized = MYSQL.replace("20", "64");
+    scratch.write("main.tf", &resized);
+    git(&scratch, &["add", "--all"]);
+    let said = scratch.run("git", &["commit"]).ends_with(1).text();
+    assert_eq!(scratch.read("main.tf"), resized);
+    let printed = said.split('`').find(|part| part.starts_with("SKIP=")).unwrap_or_else(|| panic!("{said}"));
+    scratch.run("sh", &["-c", printed]).ends_with(0);
+    assert_eq!(git(&scratch, &["show", "HEAD:main.tf"]), resized);
+
+    // Once that is applied, the next commit to the file gets the entry.
+    scratch.write("main.tf", format!("# Orders.\n{resized}"));
+    scratch.run("git", &["commit", "--all"]).ends_with(1).says("files were modified by this hook");
+    assert!(scratch.read("main.tf").contains("ignore_changes = [storage[0].size_gb]"));
+    scratch.run("git", &["commit", "--all"]).ends_with(0);
+}
+
+#[test]
+fn args_may_name_another_base() {
+    let scratch = repository(&[("main.tf", SERVICE), ("prod.tfvars", TASKS)]);
+    commit(&scratch);
+    scratch.replace("prod.tfvars", "1", "0");
+    commit(&scratch);
+    scratch.tfsteady(&["check", "--since", "HEAD", "--since", "HEAD~", "prod.tfvars"]).ends_with(1);
 }

@@ -25,7 +25,11 @@ fn the_atlantis_steps_quiet_a_module_and_leave_the_own_files_alone() {
     let mut root = Consumer::root("terraform", &["app"]).with_rule();
     root.apply();
     root.drift();
-    git(&root, &["init"]);
+    root.write(".gitignore", ".terraform/\n");
+    git(&root, &["init", "--initial-branch=main"]);
+    commit(&root);
+    git(&root, &["remote", "add", "origin", "."]);
+
     root.write("repos.yaml", snippet("docs/ci.md", "Atlantis", "yaml"));
     let config = yaml(&root.root.join("repos.yaml"));
     let command = |step: &Value| match step.as_str() {
@@ -34,7 +38,7 @@ fn the_atlantis_steps_quiet_a_module_and_leave_the_own_files_alone() {
         _ => step["run"].as_str().unwrap().to_owned(),
     };
     let steps = config["workflows"]["default"]["plan"]["steps"].as_array().unwrap();
-    let script = steps.iter().map(command).collect::<Vec<_>>().join("\n");
+    let script = "BASE_BRANCH_NAME=main\n".to_owned() + &steps.iter().map(command).collect::<Vec<_>>().join("\n");
     root.run("sh", &["-e", "-c", &script]).ends_with(0).says("No changes.");
 
     root.write("own.tf", "resource \"terraform_data\" \"own\" {\n  input = 1\n}\n");

@@ -39,9 +39,15 @@ impl Runner {
         ];
         workspace.env.extend(variables.map(|(name, value)| (name.to_owned(), value.to_owned())));
         // Without a repository, the action asks no server for a release.
-        let context =
-            [("github.action_path", action), ("github.action_repository", String::new()), ("runner.temp", temp_path)];
-        let context = context.map(|(name, value)| (name.to_owned(), value)).into();
+        let context = [
+            ("github.action_path", action.as_str()),
+            ("github.action_repository", ""),
+            ("github.event_name", "workflow_dispatch"),
+            ("github.ref", "refs/heads/main"),
+            ("github.token", "stub"),
+            ("runner.temp", &temp_path),
+        ];
+        let context = context.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
         Self { workspace, temp, context, log: String::new(), uploads: Vec::new() }
     }
 
@@ -121,7 +127,7 @@ impl Runner {
     }
 
     /// Shallow and detached, so that the steps can count on no history and no branch.
-    fn checkout(&self, reference: &str) {
+    pub fn checkout(&self, reference: &str) {
         let script = r#"git init -q && git remote add origin "$1" && git fetch -q --depth=1 origin "$2" &&
             git checkout -q --detach FETCH_HEAD"#;
         let url = &self.context["github.repositoryUrl"];
@@ -151,7 +157,7 @@ fn operand(source: &str, context: &Context) -> String {
     let named = context
         .get(source)
         .map(String::as_str)
-        .or((source.starts_with("steps.") || source.starts_with("vars.")).then_some(""));
+        .or(["steps.", "vars.", "github.event."].iter().any(|start| source.starts_with(start)).then_some(""));
     literal.or(named).unwrap_or_else(|| panic!("cannot evaluate {source}")).to_owned()
 }
 

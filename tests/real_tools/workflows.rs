@@ -247,10 +247,11 @@ fn the_gitlab_job_fails_with_a_patch_that_makes_it_pass() {
     let job = &yaml(&project("docs/examples/gitlab-ci.yml"))["tfsteady"];
     let script: Vec<_> = job["script"].as_array().unwrap().iter().map(|line| line.as_str().unwrap()).collect();
     let (_module, host) = before_an_upgrade();
-    let checkout = repository(&[("own/main.tf", VM)]);
+    let mut checkout = repository(&[("own/main.tf", VM)]);
     git(&checkout, &["fetch", &host.url(), "main"]);
     git(&checkout, &["checkout", "FETCH_HEAD", "--", "."]);
     commit(&checkout);
+    set_env(&mut checkout, &[("CI_DEFAULT_BRANCH", "main")]);
     checkout.run("bash", &["-e", "-c", &script.join("\n")]).ends_with(1).says("fixable");
 
     let patch = checkout.root.join(job["artifacts"]["paths"][0].as_str().unwrap());

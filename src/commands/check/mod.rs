@@ -18,8 +18,8 @@ use self::since::JustEdited;
 use super::audit::{entries_that_do_not_work, note_scale_sets};
 use super::init::has_habits;
 use crate::engine::{
-    Analysis, Command, FlagOutcome, Log, Outcome, Proposals, Run, Undeclared, copies_without_override, each_resource,
-    leftovers_in_units,
+    Analysis, Command, FlagOutcome, Log, NoteKind, Outcome, Proposals, Run, Undeclared, copies_without_override,
+    each_resource, leftovers_in_units,
 };
 use crate::plan::Plans;
 use crate::write::StaleOverrides;
@@ -31,6 +31,8 @@ pub struct CheckCommand {
     pub since: Since,
     /// Whether [`CheckResult::suggestions`] is complete. Otherwise it has only the undecided ones.
     pub lists_all_suggestions: bool,
+    /// Whether pre-commit runs it, so that a finding stops a commit.
+    pub is_hook: bool,
 }
 
 /// What `check` and `fix` return.
@@ -63,6 +65,9 @@ impl CheckCommand {
     pub fn run(&self, run: Run) -> Outcome<CheckResult> {
         let mut outcome = run.execute(self);
         self.plan.note_idle_flags(&outcome.output.flag_outcomes, &outcome.findings, &mut outcome.log);
+        if self.is_hook && outcome.findings.iter().any(since::is_about_an_edit) {
+            outcome.log.note(None, NoteKind::SkipHook);
+        }
         outcome
     }
 
@@ -123,5 +128,9 @@ impl Command for CheckCommand {
             checked.next_steps = Some(NextSteps { has_habits: has_habits(analysis), has_imports });
         }
         (proposals, checked)
+    }
+
+    fn takes_any_file(&self) -> bool {
+        self.since.reports_masked_edits()
     }
 }

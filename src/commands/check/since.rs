@@ -9,8 +9,8 @@ use thiserror::Error;
 
 use crate::config::terraform::FileLine;
 use crate::engine::{
-    Action, Advice, Analysis, BlockName, Candidate, Cause, Gap, GapCause, Log, MaskingEntry, NoteKind, Place, Proposal,
-    Reach, RuleOrCheck, Subject, SuggestedCommand, SuggestedEdit,
+    Action, Advice, Analysis, BlockName, Candidate, Cause, Finding, Gap, GapCause, Log, MaskingEntry, NoteKind, Place,
+    Proposal, Reach, Remedy, RuleOrCheck, Subject, SuggestedCommand, SuggestedEdit,
 };
 use crate::language::address::{Address, ModulePath, ResourceAddress, ResourcePattern};
 use crate::language::lifecycle::Lifecycle;
@@ -48,6 +48,10 @@ impl Since {
     /// What `--since` asks for.
     pub fn reference(reference: &str) -> Self {
         Self { baseline: Baseline::new(reference), reports_masked_edits: true }
+    }
+
+    pub(super) fn reports_masked_edits(&self) -> bool {
+        self.reports_masked_edits
     }
 
     /// Returns the masked edits too. `proposed` is what the rules want.
@@ -117,6 +121,12 @@ impl JustEdited {
         let Place { file, location } = place_of(edit);
         Some(Decision::JustEdited { at: FileLine { file, line: location.line }, since: self.reference.clone() })
     }
+}
+
+/// Such a finding ends only with a commit.
+pub(super) fn is_about_an_edit(finding: &Finding) -> bool {
+    let Remedy::Decide(advice) = &finding.remedy else { return false };
+    matches!(advice.decision, Decision::JustEdited { .. } | Decision::GetEditThrough { .. })
 }
 
 fn file_of_root<'a>(analysis: &Analysis<'a>, root: FolderId) -> &'a Path {

@@ -33,6 +33,7 @@ impl Words<'_> {
         let message = match note.kind {
             NoteKind::StraySkip => "This skip comment has no effect. Put it directly above a resource, or inside one.".to_owned(),
             NoteKind::EditsUnknown(problem) => format!("An entry may keep an uncommitted edit from being applied. That was not checked, because {}.", problem.message),
+            NoteKind::SkipHook => "To commit the edit as it is, skip this hook once: `SKIP=tfsteady-check,tfsteady-fix,tfsteady-check-system,tfsteady-fix-system git commit`".to_owned(),
             NoteKind::NothingMatched => "No resource matches the --resource pattern.".to_owned(),
             NoteKind::EveryInstance(address) => format!("{address} is one instance, but lifecycle applies to its whole block. The change reaches every instance, in every call of the module."),
             NoteKind::EveryCall { pattern, other } => format!("{pattern} is in a module that has other calls too, such as {other}. The change reaches all of them."),
