@@ -8,7 +8,7 @@ use std::process::{Child, ChildStdout, Stdio};
 use lsp_server::{Message, Notification, Request};
 use pretty_assertions::assert_eq;
 use serde_json::{Value, json};
-use support::hcl::{call, ignoring, requires, source};
+use support::hcl::{call, ignoring, include, requires, source};
 use support::{Scratch, TFSTEADY, VM};
 
 const WIDE: &str = "resource \"vsphere_virtual_machine\" \"vm\" { name = \"🚀虚拟机\" }\r\n";
@@ -437,4 +437,130 @@ fn an_entry_that_does_not_work_is_a_warning() {
     let text = ignoring("x", "tags.Owner").replace("terraform_data", "aws_vpc");
     let said = session(&Scratch::new(), &text, &[]);
     assert_eq!(support::lines_of(&said[0]["params"]["diagnostics"], &["code"]), ["ineffective-entry"]);
+}
+
+const SERVICE: &str = "resource \"aws_ecs_service\" \"api\" {\n  desired_count = 1\n  lifecycle {\n    ignore_changes = [desired_count]\n  }\n}\n";
+
+/// A message's diagnostics, as `CODE LINE` with lines counted from 1.
+fn warnings(message: &Value) -> Vec<String> {
+    let shown = |each: &Value| {
+        format!("{} {}", each["code"].as_str().unwrap_or("error"), each["range"]["start"]["line"].as_u64().unwrap() + 1)
+    };
+    message["params"]["diagnostics"].as_array().unwrap().iter().map(shown).collect()
+}
+
+fn typed(editor: &mut Editor, text: &str) -> Vec<String> {
+    warnings(&editor.ask("textDocument/didChange", json!({ "contentChanges": [{ "text": text }] })))
+}
+
+fn reading(value: &str) -> String {
+    SERVICE.replace('1', value) + "variable \"tasks\" {}\n"
+}
+
+#[test]
+fn an_unsaved_edit_to_an_ignored_value_is_a_warning_in_whichever_file_it_is() {
+    let (by_variable, inputs) = (reading("var.tasks"), "inputs = {\n  tasks = 1\n}\n");
+    let unit = source("../app");
+    let layouts: [&[(&str, &str)]; 6] = [
+        &[("main.tf", SERVICE)],
+        &[("prod.tfvars", "\ntasks = 1\n"), ("main.tf", &by_variable)],
+        &[("unit/terragrunt.hcl", &(inputs.to_owned() + &unit)), ("app/main.tf", &by_variable)],
+        &[
+            ("root.hcl", inputs),
+            ("unit/terragrunt.hcl", &(include("../root.hcl") + &unit)),
+            ("app/main.tf", &by_variable),
+        ],
+        &[("sizes.yaml", "\ntasks: 1\n"), ("main.tf", &reading("yamldecode(file(\"sizes.yaml\")).tasks"))],
+        &[("tasks.tftpl", "\n1\n"), ("main.tf", &reading("trimspace(templatefile(\"tasks.tftpl\", {}))"))],
+    ];
+    for files in layouts {
+        let (scratch, (name, text)) = (Scratch::with(files), files[0]);
+        scratch.publish("v1");
+        let mut editor = editing(&scratch, name, text);
+        for value in ["0", "2"] {
+            assert_eq!(typed(&mut editor, &text.replace('1', value)), ["masked-edit 2"], "{name}");
+        }
+        let actions = editor.ask("textDocument/codeAction", json!({ "context": { "only": ["quickfix"] } }));
+        assert!(!actions.to_string().contains("masked-edit"), "{actions}");
+        // Half-typed text must not spoil what is kept.
+        typed(&mut editor, &text.replace('1', "\""));
+        assert_eq!(typed(&mut editor, text), [""; 0], "{name}");
+        editor.exit();
+    }
+}
+
+#[test]
+fn the_ignored_argument_points_to_an_edit_in_another_file() {
+    let text = reading("var.tasks");
+    let scratch = Scratch::with(&[("main.tf", &text), ("prod.tfvars", "tasks = 1\n")]);
+    scratch.publish("v1");
+    scratch.write("prod.tfvars", "tasks = 0\n");
+    let said = &session(&scratch, &text, &[])[0];
+    assert_eq!(warnings(said), ["masked-edit 2"]);
+    let edit = &said["params"]["diagnostics"][0]["relatedInformation"][0]["location"];
+    assert!(edit["uri"].as_str().unwrap().ends_with("/prod.tfvars"));
+}
+
+#[test]
+fn a_commit_ends_the_warning_without_a_word_from_the_client() {
+    let main = Scratch::with(&[("main.tf", SERVICE)]);
+    main.publish("v1");
+    let linked = Scratch::new();
+    main.run("git", &["worktree", "add", "-b", "other", linked.root.to_str().unwrap()]).ends_with(0);
+    for (scratch, tag) in [(&main, "v2"), (&linked, "v3")] {
+        let edited = SERVICE.replace('1', "0");
+        scratch.write("main.tf", &edited);
+        let mut editor = editing(scratch, "main.tf", &edited);
+        assert_eq!(typed(&mut editor, &edited), ["masked-edit 2"]);
+        scratch.publish(tag);
+        assert_eq!(warnings(&editor.receive()), [""; 0]);
+        assert_eq!(typed(&mut editor, SERVICE), ["masked-edit 2"]);
+        editor.exit();
+    }
+}
+
+#[test]
+fn without_a_history_there_is_no_warning_and_no_error() {
+    for case in ["no repository", "no commit", "no git", "no trust"] {
+        let mut scratch = Scratch::with(&[("main.tf", SERVICE)]);
+        match case {
+            "no repository" => {}
+            "no commit" => drop(scratch.run("git", &["init"]).ends_with(0)),
+            _ => scratch.publish("v1"),
+        }
+        scratch.env.extend((case == "no git").then(|| ("PATH".to_owned(), String::new())));
+        let mut editor = Editor::start(&scratch);
+        editor.ask("initialize", json!({ "initializationOptions": { "trusted": case != "no trust" } }));
+        assert_eq!(warnings(&editor.open(&SERVICE.replace('1', "0"))), [""; 0], "{case}");
+        editor.exit();
+    }
+}
+
+#[test]
+fn no_action_writes_the_entry_that_would_swallow_an_edit() {
+    let pool = "resource \"azurerm_kubernetes_cluster_node_pool\" \"x\" {\n  node_count = 3\n  auto_scaling_enabled = true\n}\n";
+    let scratch = Scratch::with(&[("main.tf", pool)]);
+    scratch.publish("v1");
+    for (text, is_offered) in [(pool, true), (&pool.replace('3', "5"), false)] {
+        let said = session(&scratch, text, &[("textDocument/codeAction", json!({}))]);
+        assert_eq!(said[1].to_string().contains("[node_count]"), is_offered);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn git_is_not_asked_again_while_the_user_types() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (mut scratch, tools) = (Scratch::with(&[("main.tf", SERVICE)]), Scratch::new());
+    scratch.publish("v1");
+    tools.write("git", "#!/bin/sh\necho \"$1\" >>\"$0.calls\"\nPATH=${PATH#*:} exec git \"$@\"\n");
+    std::fs::set_permissions(tools.root.join("git"), PermissionsExt::from_mode(0o755)).unwrap();
+    scratch.env.insert("PATH".to_owned(), format!("{}:{}", tools.root.display(), std::env::var("PATH").unwrap()));
+    let mut editor = editing(&scratch, "main.tf", SERVICE);
+    let calls = tools.read("git.calls");
+    assert_eq!(typed(&mut editor, &SERVICE.replace('1', "0")), ["masked-edit 2"]);
+    editor.ask("textDocument/codeAction", json!({}));
+    assert_eq!(tools.read("git.calls"), calls);
+    editor.exit();
 }

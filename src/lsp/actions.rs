@@ -27,6 +27,9 @@ pub(super) const IGNORE: CodeActionKind = CodeActionKind::new("refactor.tfsteady
 const MOST_SUGGESTIONS: usize = 12;
 
 pub(super) fn list(buffers: &Buffers, buffer: &Buffer, params: &Params) -> Vec<CodeAction> {
+    if !buffer.is_checked() {
+        return Vec::new();
+    }
     let report = buffers.preview(buffer, &RuleSelection::default(), Mode::Diff);
     let selection = span_in(&buffer.text, params.range);
     let is_selected =

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use lsp_types::Uri;
 
+use super::history::History;
 use super::projects::Projects;
 use super::protocol::{Params, span_in};
 use crate::commands::EditRequest;
@@ -38,6 +39,7 @@ pub(super) struct Buffers {
     /// Its disk has the buffers in place of their files.
     options: Options,
     projects: Projects,
+    history: History,
     /// What the graphs do not show yet. Of many edits in a row, only the last is read.
     edited: BTreeSet<PathBuf>,
     has_disk_changed: bool,
@@ -60,17 +62,19 @@ impl Buffer {
         Disk::default().read(&self.path).ok().is_none_or(|saved| *saved != *self.text)
     }
 
-    fn is_checked(&self) -> bool {
+    /// Of any other file, only the edits that are ignored are reported.
+    pub fn is_checked(&self) -> bool {
         self.file_name().is_some() || self.is_unit()
     }
 }
 
 impl Buffers {
-    pub fn new() -> Self {
+    pub fn new(is_trusted: bool) -> Self {
         Self {
             by_uri: BTreeMap::new(),
             options: Options::from_environment(),
             projects: Projects::default(),
+            history: History::new(is_trusted),
             edited: BTreeSet::new(),
             has_disk_changed: false,
         }
@@ -86,7 +90,7 @@ impl Buffers {
             uri: uri::made_valid(&document.uri).parse().ok()?,
         };
         self.options.disk.buffers.insert(buffer.path.clone(), buffer.text.clone());
-        if buffer.is_checked() {
+        if self.history.follow(&buffer.path) || buffer.is_checked() {
             on_workers(|| self.projects.open(&self.options, &buffer.path));
         } else {
             self.edited.insert(buffer.path.clone());
@@ -116,24 +120,35 @@ impl Buffers {
         self.has_disk_changed = true;
     }
 
+    /// A commit changes no file that a client watches.
+    pub fn has_head_moved(&mut self) -> bool {
+        self.history.has_head_moved()
+    }
+
     /// It has to come before `check` and `preview`.
     pub fn update_graphs(&mut self) {
         let edited = std::mem::take(&mut self.edited);
         if std::mem::take(&mut self.has_disk_changed) {
+            self.history.forget_answers();
+            for buffer in self.by_uri.values() {
+                self.history.follow(&buffer.path);
+            }
             on_workers(|| self.projects.reload(&self.options));
         } else {
             on_workers(|| edited.iter().for_each(|file| self.projects.update(&self.options, file)));
         }
     }
 
-    /// What `tfsteady check` would find in this one file.
+    /// What `tfsteady check --since HEAD` would find in this one file.
     pub fn check(&self, buffer: &Buffer) -> Report {
-        self.report(buffer, &RuleSelection::default(), |run| run.execute(&EditorCheck(CheckCommand::default())))
+        let check = EditorCheck(CheckCommand { since: self.history.since.clone(), ..CheckCommand::default() });
+        self.report(buffer, &RuleSelection::default(), |run| run.execute(&check))
     }
 
     /// What `fix` would write for each finding, and the rules that are off.
     pub fn preview(&self, buffer: &Buffer, choice: &RuleSelection, mode: Mode) -> Report {
-        let check = EditorCheck(CheckCommand { lists_all_suggestions: true, ..CheckCommand::default() });
+        let since = self.history.since.without_masked_edits();
+        let check = EditorCheck(CheckCommand { since, lists_all_suggestions: true, ..CheckCommand::default() });
         self.report(buffer, choice, |run| with_fixes(Run { mode, ..run }.execute(&check)))
     }
 
@@ -188,5 +203,9 @@ impl Command for EditorCheck {
         let (mut proposals, checked) = self.0.propose(analysis, log);
         proposals.all.extend(lint_calls(analysis, log));
         (proposals, checked)
+    }
+
+    fn takes_any_file(&self) -> bool {
+        true
     }
 }

@@ -4,8 +4,10 @@ use lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Nu
 
 use super::buffers::Buffer;
 use super::protocol::range_of;
-use crate::config::terraform::FileLine;
+use crate::config::terraform::{ConfigFile, FileLine, sets};
+use crate::engine::BlockName;
 use crate::report::{EVIDENCE_LABEL, Report, WordedFinding, editor};
+use crate::rules::Check;
 use crate::system::text::{Location, Span};
 use crate::system::uri;
 
@@ -39,14 +41,37 @@ fn related_to(source: &FileLine) -> Option<DiagnosticRelatedInformation> {
     Some(DiagnosticRelatedInformation { location, message: EVIDENCE_LABEL.to_owned() })
 }
 
+fn in_buffer(buffer: &Buffer, finding: &WordedFinding) -> Option<Diagnostic> {
+    let place = &finding.subject.place;
+    if place.file == buffer.path {
+        return Some(of_finding(buffer, finding));
+    }
+    if finding.rule != Check::MASKED_EDIT.id {
+        // A unit's local module is reported at the unit, since its own files may not be open.
+        return buffer.is_unit().then(|| of_finding(buffer, finding));
+    }
+    // The edited file may not be open either, so the ignored argument is marked too.
+    let range =
+        if buffer.is_unit() { Range::default() } else { range_of(&buffer.text, &argument_of(buffer, finding)?) };
+    let edit = related_to(&FileLine { file: place.file.clone(), line: place.location.line })?;
+    let edit = DiagnosticRelatedInformation { message: editor::EDIT_LABEL.to_owned(), ..edit };
+    Some(Diagnostic { range, related_information: Some(vec![edit]), ..of_finding(buffer, finding) })
+}
+
+fn argument_of(buffer: &Buffer, finding: &WordedFinding) -> Option<Span> {
+    let BlockName::Resource(address) = &finding.subject.block else { return None };
+    let file = ConfigFile::parse(&buffer.path, buffer.file_name()?, &buffer.text).ok()?;
+    let block = file.document.item(file.resources.iter().find(|each| each.address == address.resource)?.block);
+    let name = finding.lifecycle.paths.first()?.root();
+    Some(block.children().find(|&item| sets(item, name)).unwrap_or(block).header())
+}
+
 pub(super) fn all(buffer: &Buffer, report: &Report) -> Vec<Diagnostic> {
     let directory = buffer.directory();
-    let findings = report
-        .findings
-        .iter()
-        // A unit's local module is reported at the unit, since its own files may not be open.
-        .filter(|finding| finding.subject.place.file == buffer.path || buffer.is_unit())
-        .map(|finding| of_finding(buffer, finding));
+    let findings = report.findings.iter().filter_map(|finding| in_buffer(buffer, finding));
+    if !buffer.is_checked() {
+        return findings.collect();
+    }
     let errors = report.errors.iter().map(|error| match (&error.file, &error.location) {
         (Some(file), Some(location)) if *file != buffer.path => {
             let message = editor::error_elsewhere(error, file, location.line, directory);

@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
 
 use lsp_server::{Message, Notification, RequestId};
 use lsp_types::notification::{Cancel, Notification as _};
@@ -36,6 +37,20 @@ impl Inbox {
     /// Waits for a message. `None` at the end of the input.
     pub fn receive(&mut self) -> Option<io::Result<Message>> {
         self.waiting.pop_front().or_else(|| self.arriving.recv().ok())
+    }
+
+    /// Whether that long has passed without a message, or the end of the input.
+    pub fn stays_empty_for(&mut self, time: Duration) -> bool {
+        if !self.waiting.is_empty() {
+            return false;
+        }
+        match self.arriving.recv_timeout(time) {
+            Ok(message) => {
+                self.waiting.push_back(message);
+                false
+            }
+            Err(error) => error == RecvTimeoutError::Timeout,
+        }
     }
 
     pub fn holds(&mut self, test: impl Fn(&Notification) -> bool) -> bool {

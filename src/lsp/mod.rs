@@ -4,6 +4,7 @@ mod cursor;
 mod inbox;
 mod protocol;
 
+mod history;
 mod projects;
 
 mod buffers;

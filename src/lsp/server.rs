@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
+use std::time::Duration;
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{
@@ -25,9 +26,12 @@ use super::{actions, diagnostics, hints, hover};
 
 /// The code, the settings, the usual data files, and what decides which of them are read.
 const WATCHED_FILES: [&str; 2] = [
-    "**/*.{tf,tofu,tfvars,hcl,json,yaml,yml,tpl,tftpl}",
+    "**/*.{tf,tofu,tfvars,hcl,json,yaml,yml,tpl,tftpl,tmpl}",
     "**/{.gitignore,.terragrunt-source-version,.tfsteady-vendored}",
 ];
+
+/// How often an idle server looks whether there has been a commit.
+const HEAD_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Serves standard input and output until the client says `exit`. Returns whether it asked for a
 /// shutdown first, which the protocol makes the exit status.
@@ -58,7 +62,7 @@ struct Server<W> {
 
 impl<W: Write> Server<W> {
     fn new(inbox: Inbox, out: W) -> Self {
-        let (buffers, outdated) = (Buffers::new(), VecDeque::new());
+        let (buffers, outdated) = (Buffers::new(true), VecDeque::new());
         Self {
             inbox,
             out,
@@ -73,7 +77,13 @@ impl<W: Write> Server<W> {
     }
 
     fn run(mut self) -> io::Result<bool> {
-        while let Some(message) = self.inbox.receive() {
+        loop {
+            while self.inbox.stays_empty_for(HEAD_INTERVAL) {
+                self.follow_head();
+                self.catch_up()?;
+            }
+            let Some(message) = self.inbox.receive() else { break };
+            self.follow_head();
             match message {
                 Ok(Message::Notification(notification)) if notification.method == Exit::METHOD => break,
                 Ok(Message::Notification(notification)) if self.phase == Phase::Running => self.notice(notification)?,
@@ -82,12 +92,34 @@ impl<W: Write> Server<W> {
                 Err(error) if error.kind() == io::ErrorKind::InvalidData => self.refuse_unreadable()?,
                 Err(error) => return Err(error),
             }
-            if self.phase == Phase::Running {
-                self.publish_diagnostics()?;
-                self.refresh_hints()?;
-            }
+            self.catch_up()?;
         }
         Ok(self.phase == Phase::ShutDown)
+    }
+
+    fn follow_head(&mut self) {
+        if self.buffers.has_head_moved() {
+            self.note_change_on_disk();
+            self.outdate_all();
+        }
+    }
+
+    fn note_change_on_disk(&mut self) {
+        self.buffers.note_change_on_disk();
+        self.are_hints_outdated = true;
+    }
+
+    fn outdate_all(&mut self) {
+        self.outdated.retain(|each| !self.buffers.by_uri.contains_key(each));
+        self.outdated.extend(self.buffers.by_uri.keys().cloned());
+    }
+
+    fn catch_up(&mut self) -> io::Result<()> {
+        if self.phase != Phase::Running {
+            return Ok(());
+        }
+        self.publish_diagnostics()?;
+        self.refresh_hints()
     }
 
     /// JSON-RPC answers with a null id here, which `Response` cannot hold.
@@ -114,6 +146,7 @@ impl<W: Write> Server<W> {
                 self.client_can_watch_files = watching["dynamicRegistration"] == true;
                 self.client_can_refresh_hints =
                     params["capabilities"]["workspace"]["inlayHint"]["refreshSupport"] == true;
+                self.buffers = Buffers::new(params["initializationOptions"]["trusted"] != false);
                 self.phase = Phase::Running;
                 Ok(json!(capabilities()))
             }
@@ -164,8 +197,7 @@ impl<W: Write> Server<W> {
             (Initialized::METHOD, _) if self.client_can_watch_files => return self.watch_files(),
             // Not every client reports changes on disk, so a save is the moment to look there again.
             (DidSaveTextDocument::METHOD | DidChangeWatchedFiles::METHOD, _) => {
-                self.buffers.note_change_on_disk();
-                self.are_hints_outdated = true;
+                self.note_change_on_disk();
                 true
             }
             (DidOpenTextDocument::METHOD, Ok(params)) => self.buffers.open(params).is_some_and(Buffer::is_unsaved),
@@ -180,8 +212,7 @@ impl<W: Write> Server<W> {
         };
         if bears_on_others {
             self.are_hints_outdated |= self.buffers.by_uri.keys().any(|each| Some(each) != uri.as_ref());
-            self.outdated.retain(|each| !self.buffers.by_uri.contains_key(each));
-            self.outdated.extend(self.buffers.by_uri.keys().cloned());
+            self.outdate_all();
         }
         if let Some(uri) = uri {
             self.outdated.retain(|each| *each != uri);

@@ -18,6 +18,8 @@ use crate::system::prose::counted;
 
 pub const FIX_ALL_TITLE: &str = "Fix all that tfsteady can in this file";
 
+pub const EDIT_LABEL: &str = "The edit is here.";
+
 /// A module may be used by a thousand units.
 const MOST_ENTRIES: usize = 8;
 

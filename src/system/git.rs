@@ -1,9 +1,11 @@
 //! Asks git about earlier commits. Only its plumbing is run, which writes neither the index nor the work tree.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::SystemTime;
 
 use miette::Diagnostic;
 use thiserror::Error;
@@ -45,11 +47,34 @@ pub struct WorkTreeChanges {
     pub earlier: BTreeMap<PathBuf, Option<Text>>,
     /// The messages of all commits since.
     pub messages: String,
+    pub has_no_commit: bool,
 }
 
 /// The work tree that a directory is in. Git takes a `.git` folder without objects for none.
 pub fn work_tree_of(directory: &Path) -> Option<&Path> {
     repository_root(directory).filter(|root| root.join(".git").is_file() || root.join(".git/objects").is_dir())
+}
+
+/// It changes when HEAD moves. Git is not run for it, so it can be taken often.
+#[derive(Debug, PartialEq, Eq)]
+pub struct HeadStamp(Vec<Option<SystemTime>>);
+
+impl HeadStamp {
+    pub fn of(work_tree: &Path) -> Self {
+        let named_in = |file: &Path, prefix: &str| {
+            let text = file.is_file().then(|| fs::read_to_string(file).ok())??;
+            Some(text.strip_prefix(prefix)?.trim().to_owned())
+        };
+        // A linked work tree and a submodule have a file that names their folder.
+        let own = work_tree.join(named_in(&work_tree.join(".git"), "gitdir:").as_deref().unwrap_or(".git"));
+        let common = own.join(named_in(&own.join("commondir"), "").unwrap_or_default());
+        let branch = named_in(&own.join(HEAD), "ref:").unwrap_or_default();
+        let tables = "reftable/tables.list";
+        let files =
+            [own.join(HEAD), own.join(tables), common.join(tables), common.join("packed-refs"), common.join(branch)];
+        let modified = |file: &PathBuf| file.metadata().ok().filter(fs::Metadata::is_file)?.modified().ok();
+        Self(files.iter().map(modified).collect())
+    }
 }
 
 pub fn command(work_tree: &Path) -> Command {
@@ -107,7 +132,9 @@ pub fn changes_since(work_tree: &Path, reference: &str) -> Result<WorkTreeChange
         let is_shallow = ask(work_tree, &["rev-parse", "--is-shallow-repository"])?.trim() == "true";
         match (has_commit(reference), merge_base(work_tree, reference)) {
             // Before the first commit, there is nothing that could have been edited.
-            (false, _) if reference == HEAD => Ok(WorkTreeChanges::default()),
+            (false, _) if reference == HEAD => {
+                Ok(WorkTreeChanges { has_no_commit: true, ..WorkTreeChanges::default() })
+            }
             (false, _) => Err(GitError::UnknownCommit(reference.to_owned())),
             (true, Err(_)) if is_shallow => Err(GitError::Shallow(reference.to_owned())),
             (true, Err(_)) => Err(GitError::Unrelated(reference.to_owned())),
@@ -140,7 +167,7 @@ fn compare(work_tree: &Path, reference: &str) -> Result<WorkTreeChanges, GitErro
     let new = untracked.split_terminator('\0').filter(|name| !name.ends_with('/')).map(|name| (name, None));
     let all = new.chain(names.into_iter().zip(contents));
     let earlier = all.map(|(name, bytes)| (work_tree.join(name), bytes.map(Text::new))).collect();
-    Ok(WorkTreeChanges { earlier, messages: messages? })
+    Ok(WorkTreeChanges { earlier, messages: messages?, has_no_commit: false })
 }
 
 fn merge_base(work_tree: &Path, reference: &str) -> Result<String, GitError> {

@@ -47,4 +47,11 @@ function user.reads_hints(count)
   end
 end
 
+-- Neovim watches no files on Linux, so the server has to notice the commit by itself.
+function user.commits()
+  vim.cmd.write()
+  local git = { "git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "--all", "-m", "Edit" }
+  assert(vim.system(git):wait().code == 0)
+end
+
 return user

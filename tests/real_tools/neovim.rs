@@ -2,7 +2,7 @@
 
 use pretty_assertions::assert_eq;
 
-use crate::clients::{ENTRIES, SERVICE, UNIT, set_env, snippet};
+use crate::clients::{ENTRIES, SERVICE, TASKS, UNIT, commit, repository, set_env, snippet};
 use crate::support::{Run, Scratch, VM, project};
 use crate::tools::scratch;
 
@@ -18,15 +18,21 @@ const WIDE: &str = r#"resource "vsphere_virtual_machine" "größe" {
 
 const QUICK_FIX: &str = "user.sees_diagnostics(1) user.picks_action('ept_rvi_mode') user.sees_diagnostics(0)";
 
-/// Opens the file, runs the Lua with `user` from neovim.lua, and saves.
 #[track_caller]
 fn edit(name: &str, text: &str, lua: &str) -> (String, Run) {
-    let (mut scratch, home) = (scratch(), Scratch::new());
+    let scratch = scratch();
+    scratch.write(name, text);
+    edit_in(scratch, name, lua)
+}
+
+/// Opens the file, runs the Lua with `user` from neovim.lua, and saves.
+#[track_caller]
+fn edit_in(mut scratch: Scratch, name: &str, lua: &str) -> (String, Run) {
+    let home = Scratch::new();
     for variable in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"] {
         set_env(&mut scratch, &[(variable, home.root.to_str().unwrap())]);
     }
     let user = project("tests/real_tools/neovim.lua");
-    scratch.write(name, text);
     scratch.write("init.lua", snippet("docs/editor.md", "Neovim", "lua"));
     scratch.write("test.lua", format!("local user = dofile({user:?})\nvim.cmd.edit({name:?})\n{lua}\nvim.cmd.write()"));
     let run = scratch.run("nvim", &["--headless", "-u", "init.lua", "-l", "test.lua"]).ends_with(0);
@@ -94,4 +100,15 @@ fn hover_explains_a_finding_and_an_entry() {
 fn an_ignored_argument_has_a_hint_and_a_hover() {
     let lua = "user.reads_hints(1) vim.fn.search('desired_count = ') user.reads_hover()";
     edit("main.tf", SERVICE, lua).1.says("desired_count = var.tasks <ignored>").says("The autoscaler owns it.");
+}
+
+#[test]
+fn an_ignored_edit_is_a_warning_until_it_is_committed() {
+    let lua =
+        "vim.cmd('2s/1/0/') user.sees_diagnostics(1) user.reads_diagnostics() user.commits() user.sees_diagnostics(0)";
+    for (name, text) in [("prod.tfvars", TASKS), ("terragrunt.hcl", "inputs = {\n  tasks = 1\n}\n")] {
+        let scratch = repository(&[("main.tf", SERVICE), (name, text)]);
+        commit(&scratch);
+        edit_in(scratch, name, lua).1.says("masked-edit <tasks = 0>");
+    }
 }

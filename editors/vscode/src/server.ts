@@ -7,9 +7,9 @@ import { LanguageClient } from "vscode-languageclient/node";
 
 import { findProgram, versionOf } from "./program.ts";
 
-// By name and not by language, since each Terraform extension names its languages differently. The
-// server checks only some of these files, but reads values from the others.
-const FILES = "**/*.{tf,tofu,tfvars,hcl,tf.json,tofu.json,tfvars.json,hcl.json}";
+// By name and not by language, since each Terraform extension names its languages differently. After the
+// code come the usual files that values are read from, in which an edit may be ignored.
+const FILES = "**/*.{tf,tofu,tfvars,hcl,json,yaml,yml,tftpl,tpl,tmpl,sh,ps1}";
 
 export class Server {
   readonly #bundled: string;
@@ -77,6 +77,8 @@ export class Server {
     const options = {
       documentSelector: [{ scheme: "file", pattern: FILES }],
       outputChannel: this.#log,
+      // Without trust the server runs no git, which a repository's settings can make run any program.
+      initializationOptions: { trusted: vscode.workspace.isTrusted },
     };
     try {
       this.#log.info(`Starting ${await versionOf(program)} from ${program}`);

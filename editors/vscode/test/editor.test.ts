@@ -40,6 +40,13 @@ function after(command: string[], text: string, file = "main.tf"): string {
   return result;
 }
 
+function commit(folder: string): void {
+  const author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
+  for (const step of [["init"], ["add", "--all"], ["commit", "--message=Change"]]) {
+    execFileSync("git", [...author, ...step], { cwd: folder, env: { PATH: process.env.PATH }, stdio: "pipe" });
+  }
+}
+
 /** The first JSON block under a heading of docs/editor.md. */
 function settingsInDocs(heading: string): object {
   const section = readFileSync(path.join(REPOSITORY, "docs/editor.md"), "utf8").split(`# ${heading}\n`)[1];
@@ -70,6 +77,24 @@ test("an ignored argument has a hint, and a hover that says why", async (context
   await editor.run("Show or Focus Hover");
   await editor.page.locator(".monaco-hover", { hasText: "The autoscaler owns it." }).waitFor();
 });
+
+for (const [file, text, code] of [
+  ["prod.tfvars", "\ntasks = 1\n", SERVICE],
+  ["sizes.yaml", "\ntasks:  1\n", SERVICE.replace("var.tasks", 'yamldecode(file("sizes.yaml")).tasks')],
+] as const) {
+  test(`an ignored edit in ${file} is a warning until it is committed`, async (context) => {
+    const workspace = scratch({ "main.tf": code, [file]: text });
+    commit(workspace);
+    const editor = await open(context, workspace, { file });
+    await editor.moveTo(2, 10);
+    await editor.page.keyboard.type("0");
+    await editor.seesWarnings(1);
+    await editor.save();
+    await editor.waitsForFile(file, text.replace("1", "10"));
+    commit(workspace);
+    await editor.seesWarnings(0);
+  });
+}
 
 test("the setting in the docs fixes a Terragrunt unit on save", async (context) => {
   const unit = 'terraform {\n  source = "tfr:///Terraform-VMWare-Modules/vm/vsphere?version=3.8.0"\n}\n';

@@ -18,7 +18,7 @@ use crate::language::syntax::AttrPath;
 use crate::project::trace::since::{Baseline, EditedValue, EntryInForce, Watch, edited_values, starts};
 use crate::project::{FileOrigin, FolderId};
 use crate::rules::{Check, Decision};
-use crate::system::git::work_tree_of;
+use crate::system::git::{HEAD, work_tree_of};
 use crate::system::problem::Problem;
 
 const HIDDEN_LINE: &str = "…";
@@ -35,6 +35,17 @@ struct NoWorkTree;
 pub struct Since {
     baseline: Baseline,
     reports_masked_edits: bool,
+    git: GitUse,
+}
+
+#[derive(Default, Clone, Copy, PartialEq, Eq)]
+enum GitUse {
+    /// What cannot be compared is reported.
+    #[default]
+    Expected,
+    /// An editor passes over that in silence, since half-typed text often cannot be.
+    IfPossible,
+    Never,
 }
 
 /// The attributes that rules want to ignore, and that have been edited since the baseline.
@@ -47,7 +58,17 @@ pub(super) struct JustEdited {
 impl Since {
     /// What `--since` asks for.
     pub fn reference(reference: &str) -> Self {
-        Self { baseline: Baseline::new(reference), reports_masked_edits: true }
+        Self { baseline: Baseline::new(reference), reports_masked_edits: true, git: GitUse::Expected }
+    }
+
+    /// The edits since HEAD. A repository's settings can make git run any program, so that takes trust.
+    pub fn in_editor(is_trusted: bool) -> Self {
+        Self { git: if is_trusted { GitUse::IfPossible } else { GitUse::Never }, ..Self::reference(HEAD) }
+    }
+
+    /// Only what keeps a rule from swallowing an edit.
+    pub fn without_masked_edits(&self) -> Self {
+        Self { reports_masked_edits: false, ..self.clone() }
     }
 
     pub(super) fn reports_masked_edits(&self) -> bool {
@@ -61,6 +82,11 @@ impl Since {
         proposed: &[Proposal],
         log: &mut Log,
     ) -> (JustEdited, Vec<Proposal>) {
+        let log = match self.git {
+            GitUse::Expected => log,
+            GitUse::IfPossible => &mut Log::default(),
+            GitUse::Never => return Default::default(),
+        };
         let graph = analysis.graph;
         let mut watch = Watch::new(analysis.run.schemas, self.reports_masked_edits);
         let mut directories = if self.reports_masked_edits { analysis.focus.scope.folders() } else { BTreeSet::new() };

@@ -18,7 +18,11 @@ const SKIP_TRAILER: &str = "Tfsteady-Skip";
 pub struct Baseline {
     pub reference: String,
     work_trees: Arc<Memo<PathBuf, Result<Arc<WorkTreeChanges>, Problem>>>,
+    graphs: Arc<EarlierGraphs>,
 }
+
+/// The earlier code, by the directories that it was read from. No edit in an editor's buffer changes it.
+pub(super) type EarlierGraphs = Memo<BTreeSet<PathBuf>, Arc<Graph>>;
 
 /// The files that differ from the baseline, on disk or in an editor's buffer.
 #[derive(Default)]
@@ -26,6 +30,7 @@ pub struct ChangedFiles {
     pub(super) paths: BTreeSet<PathBuf>,
     /// What those on disk held.
     pub(super) earlier: BTreeMap<PathBuf, Option<Text>>,
+    pub(super) graphs: Arc<EarlierGraphs>,
     /// The ids that the trailers of the commits since then name.
     pub skipped: BTreeSet<String>,
     /// One for each work tree that git could not compare.
@@ -40,14 +45,15 @@ impl Default for Baseline {
 
 impl Baseline {
     pub fn new(reference: &str) -> Self {
-        Self { reference: reference.to_owned(), work_trees: Arc::default() }
+        Self { reference: reference.to_owned(), work_trees: Arc::default(), graphs: Arc::default() }
     }
 
     pub fn changed_files(&self, work_trees: &BTreeSet<&Path>, graph: &Graph, options: &Options) -> ChangedFiles {
-        let mut changed = ChangedFiles::default();
+        let mut changed = ChangedFiles { graphs: Arc::clone(&self.graphs), ..ChangedFiles::default() };
         for &work_tree in work_trees {
             let ask = || git::changes_since(work_tree, &self.reference).map(Arc::new).map_err(Problem::new);
             let changes = match self.work_trees.get(work_tree.to_owned(), ask) {
+                Ok(changes) if changes.has_no_commit => continue,
                 Ok(changes) => changes,
                 Err(problem) => {
                     changed.problems.push(problem);

@@ -19,6 +19,7 @@ mod lines;
 mod walk;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -54,9 +55,10 @@ pub fn edited_values(uses: &Uses, options: &Options, changed: &ChangedFiles, wat
     };
     let old = with_disk(Disk { earlier: changed.earlier.clone(), ..Disk::default() });
     let options = [old, with_disk(options.disk.clone())];
-    let read = |options| read_roots(&roots, options, &uses.graph.roots);
+    let read = |options| Arc::new(read_roots(&roots, options, &uses.graph.roots));
+    let homes = roots.iter().map(|root| root.home.clone()).collect();
     // One after the other, so that the second finds what the first has downloaded.
-    let graphs = options.each_ref().map(read);
+    let graphs = [changed.graphs.get(homes, || read(&options[0])), read(&options[1])];
     let sources = options.each_ref().map(DiskSources::new);
     let sides = [0, 1].map(|side| Uses::new(&graphs[side], &sources[side], std::iter::empty()));
 
