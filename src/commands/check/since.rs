@@ -88,7 +88,8 @@ impl Since {
             GitUse::Never => return Default::default(),
         };
         let graph = analysis.graph;
-        let mut watch = Watch::new(analysis.run.schemas, self.reports_masked_edits);
+        let mut watch = Watch::new(analysis.run.schemas, analysis.focus.scope, self.reports_masked_edits);
+
         let mut directories = if self.reports_masked_edits { analysis.focus.scope.folders() } else { BTreeSet::new() };
         for directory in directories.iter().filter(|directory| work_tree_of(directory).is_none()) {
             log.fail(&Problem::in_file(directory, NoWorkTree));

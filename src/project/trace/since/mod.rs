@@ -7,6 +7,7 @@
 //! 5. The trails of what differs lead to the edited [`lines`].
 
 mod baseline;
+mod file_calls;
 mod reach;
 mod watched;
 

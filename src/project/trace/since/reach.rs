@@ -8,6 +8,7 @@ use memchr::memmem;
 use rayon::prelude::*;
 
 use super::baseline::ChangedFiles;
+use super::file_calls;
 use super::watched::Watch;
 use crate::config::terraform::FileName;
 use crate::config::terragrunt::Environment;
@@ -52,10 +53,33 @@ pub(super) fn roots_reading(
     changed: &ChangedFiles,
     watch: &Watch,
 ) -> Vec<RootToCompare> {
-    if changed.paths.is_empty() {
+    let (graph, mut roots) = (uses.graph, roots_reading_any(uses, options, &changed.paths, watch));
+    let scope = watch.scope;
+    let mut inside: BTreeSet<_> = changed.paths.iter().filter(|path| scope.contains(path)).cloned().collect();
+    if inside.len() == changed.paths.len() || roots.is_empty() || !shortcuts::are_on() {
+        return roots;
+    }
+    // An edit outside the PATHs is reported only for a block or a root inside them.
+    let is_inside = |id: &FolderId| {
+        let folder = &graph[*id];
+        watch.folders.contains(id)
+            || scope.contains(&folder.directory)
+            || folder.members.iter().any(|member| scope.contains(&member.file.path))
+            || graph.unit_of(*id).is_some_and(|node| scope.contains(&node.reported_at.path))
+    };
+    let mut wanted: HashSet<_> =
+        graph.ids().filter(is_inside).flat_map(|id| starts(uses, id).into_iter().chain([id])).collect();
+    inside.extend(scope.other_files().cloned());
+    wanted.extend(roots_reading_any(uses, options, &inside, watch).iter().map(|root| root.id));
+    roots.retain(|root| wanted.contains(&root.id));
+    roots
+}
+
+fn roots_reading_any(uses: &Uses, options: &Options, changed: &BTreeSet<PathBuf>, watch: &Watch) -> Vec<RootToCompare> {
+    if changed.is_empty() {
         return Vec::new();
     }
-    let (graph, reach) = (uses.graph, ChangeReach::new(uses, options, &changed.paths));
+    let (graph, reach) = (uses.graph, ChangeReach::new(uses, options, changed));
     let starts_of = |is_wanted: &(dyn Fn(&Folder) -> bool + Sync)| -> BTreeSet<_> {
         let folders: Vec<_> = graph.ids().filter(|&id| graph[id].is_live).collect();
         folders.into_par_iter().filter(|&id| is_wanted(&graph[id])).flat_map_iter(|id| starts(uses, id)).collect()
@@ -63,7 +87,13 @@ pub(super) fn roots_reading(
     let mut reached = starts_of(&|folder| !shortcuts::are_on() || reach.has_changed_code(folder));
     if !reach.others.is_empty() {
         let readers = starts_of(&|folder| folder.members.iter().any(|member| reads_a_file(&member.file)));
-        reached.extend(starts_of(&|folder| reach.may_name_changed_file(folder)).intersection(&readers));
+        reached.extend(starts_of(&|folder| reach.is_above_changed_file(folder)).intersection(&readers));
+        let callers: Vec<_> = graph.ids().filter(|&id| graph[id].is_live).collect();
+        let naming: BTreeSet<_> =
+            callers.into_par_iter().flat_map_iter(|id| reach.starts_naming_changed_file(id)).collect();
+        if !naming.is_subset(&reached) {
+            reached.extend(&(&starts_of(&|folder| reach.may_go_up(folder)) & &readers) & &naming);
+        }
     }
 
     let watched: Option<HashSet<_>> =
@@ -116,8 +146,27 @@ impl<'a> ChangeReach<'a> {
             || folder.variable_files.iter().any(|file| file.is_symlink() && self.is_changed(file))
     }
 
+    fn is_above_changed_file(&self, folder: &Folder) -> bool {
+        self.directories(folder).any(|directory| self.above_others.contains(directory))
+    }
+
+    /// The roots in which the path of one of the folder's calls to a function such as `file` may be a changed file.
+    fn starts_naming_changed_file(&self, id: FolderId) -> Vec<FolderId> {
+        let (graph, folder) = (self.uses.graph, &self.uses.graph[id]);
+        let paths: Vec<_> =
+            folder.members.iter().flat_map(|member| file_calls::in_text(&member.file.document.text)).collect();
+        let mut roots = if paths.is_empty() { Vec::new() } else { starts(self.uses, id) };
+        roots.retain(|&root| {
+            let is_in_place =
+                [id, root].iter().all(|&each| graph[each].kind == FolderKind::Plain) && self.uses.starts_chains(root);
+            let directories = is_in_place.then(|| (&*folder.directory, &*graph[root].directory));
+            paths.iter().any(|path| path.may_be_among(&self.others, directories))
+        });
+        roots
+    }
+
     /// A path in a module leads to a file below it, unless its code or its variables say how to go up.
-    fn may_name_changed_file(&self, folder: &Folder) -> bool {
+    fn may_go_up(&self, folder: &Folder) -> bool {
         let goes_up = |text: &[u8]| {
             let is_source = |line: &[u8]| line.trim_ascii_start().starts_with(b"source ") && !line.contains(&b'(');
             let line_at = |at: usize| &text[memchr::memrchr(b'\n', &text[..at]).map_or(0, |end| end + 1)..at];
@@ -125,8 +174,7 @@ impl<'a> ChangeReach<'a> {
                 .iter()
                 .any(|way| memmem::find_iter(text, way).any(|at| !is_source(line_at(at))))
         };
-        self.directories(folder).any(|directory| self.above_others.contains(directory))
-            || folder.members.iter().any(|member| goes_up(&member.file.document.text))
+        folder.members.iter().any(|member| goes_up(&member.file.document.text))
             || folder.variable_files.iter().any(|file| self.options.disk.read(file).is_ok_and(|text| goes_up(&text)))
             // Its inputs may hold any path.
             || matches!(folder.kind, FolderKind::Unit { .. })

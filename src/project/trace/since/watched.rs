@@ -11,7 +11,7 @@ use crate::language::address::ResourceAddress;
 use crate::language::syntax::{AttrPath, ItemId, Step};
 use crate::project::trace::version::{CodeVersion, ModuleCode};
 
-use crate::project::{FolderId, Member};
+use crate::project::{FolderId, Member, PathScope};
 use crate::system::text::Span;
 
 /// What to look for edits in.
@@ -22,7 +22,9 @@ pub struct Watch<'a> {
     /// The paths that are not ignored yet.
     paths: HashMap<ResourceAddress, BTreeSet<AttrPath>>,
     /// The folders that those are in.
-    folders: HashSet<FolderId>,
+    pub(super) folders: HashSet<FolderId>,
+    /// The PATHs. Of the entries, only those are watched whose block, root or edit is among them.
+    pub(super) scope: &'a PathScope,
 }
 
 /// An entry of the list that Terraform uses.
@@ -53,8 +55,8 @@ pub(super) struct WatchedPath {
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(schemas: &'a Schemas, has_entries: bool) -> Self {
-        Self { schemas, has_entries, paths: HashMap::default(), folders: HashSet::default() }
+    pub fn new(schemas: &'a Schemas, scope: &'a PathScope, has_entries: bool) -> Self {
+        Self { schemas, has_entries, paths: HashMap::default(), folders: HashSet::default(), scope }
     }
 
     /// Watches these paths of a resource in this folder too.
