@@ -21,7 +21,8 @@ fn follow(page: &str, mut output: String, shell: impl Fn(&str) -> Run) {
     for block in page.split("```").skip(1).step_by(2) {
         let (language, text) = block.split_once('\n').unwrap();
         if language == "sh" {
-            output = shell(text).ends_with(0).text();
+            let has_findings = text.starts_with("tfsteady check");
+            output = shell(text).ends_with(i32::from(has_findings)).text();
             continue;
         }
         let mut printed = output.lines().map(words);
