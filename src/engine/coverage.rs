@@ -33,7 +33,7 @@ pub fn account(analysis: &Analysis, log: &mut Log) {
         account_for_paths(analysis.graph, log);
     }
     if let Some(placement) = &analysis.placement
-        && analysis.run.plans.is_some_and(|plans| plans.is_folder)
+        && analysis.run.has_folder_of_plans()
     {
         account_for_missing_plans(analysis, placement, log);
     }

@@ -21,6 +21,13 @@ pub struct Run<'a> {
     pub shares: bool,
 }
 
+impl Run<'_> {
+    /// Whether it has a plan for each of several roots, so that a printed address needs `DIR//`.
+    pub fn has_folder_of_plans(self) -> bool {
+        self.plans.is_some_and(|plans| plans.is_folder)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Input<'a> {
     /// The PATHs of a command line. Their project is read from the disk.

@@ -61,7 +61,7 @@ type AskedChanges<'a> = Vec<(&'a PlannedChange, &'a PlannedAttribute)>;
 
 /// Adds the answers to `choices`.
 pub(super) fn ask_all(run: Run, planned: &[PlannedChange], ask: Ask, choices: &mut PlanChoices) -> Result<(), Problem> {
-    let is_folder = run.plans.is_some_and(|plans| plans.is_folder);
+    let is_folder = run.has_folder_of_plans();
     let in_root = |change: &PlannedChange, address: String| AddressInRoot {
         directory: is_folder.then(|| change.root.clone()),
         address,

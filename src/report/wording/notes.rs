@@ -133,7 +133,7 @@ impl Words<'_> {
     }
 
     fn plan_of(self, root: &Path) -> String {
-        if self.run.plans.is_some_and(|plans| plans.is_folder) {
+        if self.run.has_folder_of_plans() {
             format!("The plan of `{}`", self.path(root))
         } else {
             "The plan".to_owned()

@@ -77,7 +77,7 @@ pub fn question(words: Words, is_applied: bool, question: &Question, width: usiz
 
 /// As a flag names it.
 fn instance(words: Words, change: &PlannedChange) -> String {
-    let is_folder = words.run.plans.is_some_and(|plans| plans.is_folder);
+    let is_folder = words.run.has_folder_of_plans();
     if is_folder { format!("{}//{}", words.path(&change.root), change.address) } else { change.address.to_string() }
 }
 

@@ -42,7 +42,7 @@ impl Words<'_> {
     }
 
     pub(super) fn in_root(self, root: &Path, address: &InstanceAddress) -> AddressInRoot {
-        let is_one_of_many = self.run.plans.is_some_and(|plans| plans.is_folder);
+        let is_one_of_many = self.run.has_folder_of_plans();
         AddressInRoot { directory: is_one_of_many.then(|| root.to_owned()), address: address.to_string() }
     }
 }

@@ -262,7 +262,7 @@ impl PlanTracer<'_> {
         {
             return None;
         }
-        let has_many_roots = self.analysis.run.plans.is_some_and(|plans| plans.is_folder);
+        let has_many_roots = self.analysis.run.has_folder_of_plans();
         let pattern = |value: &RealValue| ChangePattern {
             directory: has_many_roots.then(|| self.analysis.graph[value.root].directory.clone()),
             ..ChangePattern::of_attribute(&value.address, &value.difference.path)

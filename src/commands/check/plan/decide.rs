@@ -1,36 +1,18 @@
 //! The table in `docs/plan-reference.md`: which planned changes are ignored, and which need a person.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
-use indexmap::IndexSet;
-
-use super::advised::AdvisedChanges;
-use super::changes::Changes;
-use super::choices::PlanChoices;
-use super::harms::Harms;
-use super::intended::IntendedChanges;
+use super::commands::accept_path;
+use super::judge::PlanJudge;
 use super::origin::follows_another_change;
-use super::real_values::can_adopt;
-use super::relocations::Relocations;
-use super::shared::SharedBlock;
-use super::unplanned;
-use crate::commands::check::drift::RuleMatch;
 use crate::config::schema::Refusal;
-use crate::config::terraform::{Evidence, Lookup, PathMatch, Repair, Truth};
-use crate::engine::{AddressInRoot, Advice, Candidate, Planned, Reach, RuleOrCheck, SuggestedCommand};
-use crate::language::address::InstanceAddress;
+use crate::config::terraform::{Evidence, Lookup, PathMatch, Repair};
+use crate::engine::{Advice, Candidate, Planned, RuleOrCheck, SuggestedCommand};
 use crate::language::edit::Comment;
 use crate::language::lifecycle::Lifecycle;
-use crate::language::syntax::{AttrPath, Step};
-use crate::plan::{ChangeOrigin, ChangePattern, Difference};
-use crate::project::FolderId;
-use crate::rules::{Basis, Check, Decision, Harm, Hit, Level, Rule, Unplanned};
-
-/// The command beside each change names no more module calls than this. The finding that it leads to names all.
-const MOST_CALLS: usize = 8;
+use crate::language::syntax::AttrPath;
+use crate::plan::{ChangeOrigin, Difference};
+use crate::rules::{Check, Decision, Harm, Hit, Level, Rule};
 
 /// Why an entry is written.
 pub enum Reason {
@@ -72,99 +54,7 @@ pub struct PlanDecision {
     pub command: Option<SuggestedCommand>,
 }
 
-/// Decides on the changes to all instances of one block.
-pub struct PlanJudge<'j, 'a> {
-    pub candidate: Candidate<'j, 'a>,
-    pub choices: &'j PlanChoices,
-    pub advised: AdvisedChanges<'j>,
-    pub harms: Harms<'j>,
-    rule_matches: &'j [RuleMatch<'j>],
-    /// By root, what the configuration may change on purpose, and no `--accept` names by its path.
-    intended: HashMap<FolderId, IntendedChanges<'j>>,
-    /// The map keys that were added outside, and that no instance of the block declares, in any root.
-    foreign_keys: HashSet<&'j AttrPath>,
-    unplanned: Option<Arc<Unplanned>>,
-    pub shared: Option<SharedBlock<'j>>,
-}
-
-impl<'j, 'a> PlanJudge<'j, 'a> {
-    /// `elsewhere` are the changes to the same block in other folders.
-    pub fn new(
-        candidate: Candidate<'j, 'a>,
-        choices: &'j PlanChoices,
-        relocations: &Relocations,
-        rule_matches: &'j [RuleMatch<'j>],
-        changes: &'j Changes,
-        elsewhere: &'j Changes,
-    ) -> Self {
-        let unplanned = unplanned::users(candidate, changes).map(Arc::new);
-        let mut judge = Self {
-            candidate,
-            choices,
-            advised: AdvisedChanges::new(candidate, changes),
-            harms: Harms::new(candidate, relocations, changes, elsewhere),
-            rule_matches,
-            intended: HashMap::default(),
-            foreign_keys: HashSet::default(),
-            unplanned,
-            shared: SharedBlock::of(candidate),
-        };
-        for (planned, differences) in changes.iter().chain(elsewhere) {
-            for each in differences {
-                if each.origin.may_be_meant() && judge.named_path(*planned, each).is_none() {
-                    judge.intended.entry(planned.root).or_default().add(&each.path, planned.instance);
-                }
-            }
-        }
-
-        let differences = changes.iter().flat_map(|(_, differences)| differences);
-        let removed: IndexSet<_> = differences.filter(|each| each.is_foreign_key).map(|each| &each.path).collect();
-        let unwritten: Vec<_> =
-            removed.into_iter().filter(|path| !candidate.module.sets(candidate.resource, path)).collect();
-        judge.foreign_keys.extend(judge.set_by_no_caller(&unwritten));
-        for of_one_plan in candidate.instances().chunk_by(|a, b| a.root == b.root).filter(|_| !unwritten.is_empty()) {
-            let instances: Vec<_> = of_one_plan.iter().map(|planned| planned.instance).collect();
-            for kept in of_one_plan[0].plan.kept_keys(&instances, &unwritten) {
-                judge.foreign_keys.remove(kept);
-            }
-        }
-        // The code is about to declare a key that is adopted.
-        for (planned, differences) in changes {
-            for difference in differences.iter().filter(|each| each.is_foreign_key) {
-                if !judge.adopted_by(*planned, difference).is_empty() {
-                    judge.foreign_keys.remove(&difference.path);
-                }
-            }
-        }
-        judge
-    }
-
-    /// The positions of the `--adopt` flags that take the change. No entry is then considered for it.
-    pub fn adopted_by(&self, planned: Planned, difference: &Difference) -> Vec<usize> {
-        let path = &difference.path;
-        let is_unwanted = match difference.origin {
-            ChangeOrigin::Outside | ChangeOrigin::State => true,
-            ChangeOrigin::Configuration => planned.instance.is_imported,
-            ChangeOrigin::Both | ChangeOrigin::Conflict => false,
-        };
-        let takes = |pattern: &ChangePattern| match &pattern.path {
-            Some(named) => named.covers(path),
-            // A rule that is on knows that something else owns the value.
-            None => {
-                is_unwanted
-                    && !self.harms.get(planned, difference).is_some_and(|harm| harm.rules_out_adopting())
-                    && self.covering(path, |matched| &matched.applied).is_empty()
-                    && self.advised.get(planned, difference).is_none()
-                    && self.candidate.protection(path, Some(difference)).is_none()
-            }
-        };
-        let named = self
-            .choices
-            .adopting()
-            .filter(|(_, pattern)| planned.is_named_by(pattern) && can_adopt(self.candidate, path));
-        named.filter(|(_, pattern)| takes(pattern)).map(|(position, _)| position).collect()
-    }
-
+impl PlanJudge<'_, '_> {
     pub fn decisions(&self, planned: Planned, difference: &Difference) -> Vec<PlanDecision> {
         let decisions = match self.decide(planned, difference) {
             Some(decided) => vec![decided],
@@ -205,48 +95,6 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         Some(PlanDecision { verdict: Err(Decision::NoEntry(harm.into()).into()), command: None, ..decided })
     }
 
-    /// The aws provider can ignore a foreign tag on all resources at once, also in modules that are not the user's.
-    pub fn tag_command(&self, planned: Planned, difference: &Difference) -> Option<SuggestedCommand> {
-        let Candidate { module, resource, .. } = self.candidate;
-        let [Step::Attr(map), Step::Key(key)] = difference.path.steps() else { return None };
-        let is_foreign = map == "tags" && self.foreign_keys.contains(&difference.path) && !key.ends_with('*');
-        (is_foreign && module.provider(resource).source.is_aws() && !self.candidate.ignores(&difference.path))
-            .then(|| SuggestedCommand::AddTag(key.clone(), paths_with_providers(self.candidate, planned)))
-    }
-
-    pub fn reaches_unplanned(&self) -> bool {
-        self.unplanned.is_some()
-    }
-
-    /// The `add` that writes the entry without a plan, for all who use the block.
-    pub fn command_for_all_roots(&self, path: &AttrPath) -> SuggestedCommand {
-        let candidate = self.candidate;
-        // A command on the calling module's file does not see what a root has installed.
-        let is_new_copy =
-            candidate.view.analysis.graph.copy_of(candidate.view.id).is_some_and(|copy| copy.on_disk.is_none());
-        let mut edit = candidate.suggested_edit(Lifecycle::ignoring(vec![path.clone()]));
-        if is_new_copy {
-            edit.reach = Reach::Downloaded;
-        }
-        SuggestedCommand::Add(edit)
-    }
-
-    /// Makes a command that accepts a change in one root name every root that the entry reaches.
-    pub fn for_reached_roots(&self, command: SuggestedCommand, paths: &[AttrPath]) -> SuggestedCommand {
-        let (Some(shared), SuggestedCommand::Accept(_) | SuggestedCommand::AcceptPaths(..), [first, ..]) =
-            (&self.shared, &command, paths)
-        else {
-            return command;
-        };
-        let mut command = if shared.addresses.len() <= MOST_CALLS {
-            SuggestedCommand::AcceptPaths(BTreeSet::clone(&shared.addresses), Vec::new())
-        } else {
-            self.command_for_all_roots(first)
-        };
-        command.cover(paths);
-        command
-    }
-
     /// Holds back what only the plans call for, if its entry would reach a root without one.
     fn unless_unplanned(&self, decided: PlanDecision) -> PlanDecision {
         let Some(unplanned) = self.unplanned.clone() else { return decided };
@@ -262,92 +110,6 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
         let command = self.command_for_all_roots(&decided.path);
         let verdict = Err(Advice::with(Decision::ForAllRoots(unplanned), command.clone()));
         PlanDecision { verdict, command: Some(command), ..decided }
-    }
-
-    /// A plan shows what its own root passes. For the other roots that use the module, only their code does.
-    fn set_by_no_caller<'k>(&self, keys: &[&'k AttrPath]) -> Vec<&'k AttrPath> {
-        if keys.is_empty() {
-            return Vec::new();
-        }
-        let answers = keys.iter().zip(self.candidate.query().sets_in_some_use(keys));
-        let is_unset = |truth| truth == Truth::False || truth == Truth::Undecided && !self.reaches_unplanned();
-        answers.filter(|(_, truth)| is_unset(*truth)).map(|(key, _)| *key).collect()
-    }
-
-    /// The `--accept ADDRESS:PATH` for a change, unless that would be refused or would treat only a symptom.
-    pub fn command_by_path(&self, planned: Planned, difference: &Difference) -> Option<SuggestedCommand> {
-        let path = &difference.path;
-        let is_refused = self.candidate.ignores(path)
-            || self.candidate.protection(path, Some(difference)).is_some()
-            || self.objection(path, difference).is_some()
-            || self.harms.get(planned, difference).is_some()
-            || follows_another_change(self.candidate, difference);
-        if is_refused {
-            return None;
-        }
-        let intended = self.intended.get(&planned.root).into_iter().flat_map(|intended| intended.hidden_by(path));
-        let others = intended.take(MOST_CALLS).map(|(block, _)| planned.in_root(&block));
-        let blocks = others.chain([planned.in_root(&planned.instance.address.block)]).collect();
-        Some(SuggestedCommand::AcceptPaths(blocks, vec![path.clone()]))
-    }
-
-    /// Whether an entry for `path` would hide what may be an edit of another instance in the same plan.
-    pub fn hides_other_edits(&self, planned: Planned, path: &AttrPath) -> bool {
-        let intended = self.intended.get(&planned.root).into_iter().flat_map(|intended| intended.hidden_by(path));
-        intended.flat_map(|(_, instances)| instances).any(|address| **address != planned.instance.address)
-    }
-
-    /// Names the instances whose edits stand in the way of a finding, and has its command accept them too.
-    pub fn name_edited_instances(&self, why: &mut Decision, command: &mut SuggestedCommand) {
-        let (Decision::AlsoEdited { .. } | Decision::EditedOnOthers(_), SuggestedCommand::AcceptPaths(blocks, paths)) =
-            (&why, command)
-        else {
-            return;
-        };
-        let mut edited = BTreeSet::<&InstanceAddress>::new();
-        let are_many = self.candidate.view.analysis.run.plans.is_some_and(|plans| plans.is_folder);
-        for (&root, intended) in &self.intended {
-            let directory = are_many.then(|| self.candidate.view.analysis.graph[root].directory.clone());
-            for (block, instances) in paths.iter().flat_map(|path| intended.hidden_by(path)) {
-                blocks.insert(AddressInRoot { directory: directory.clone(), address: block.to_owned() });
-                edited.extend(instances);
-            }
-        }
-        if let Decision::EditedOnOthers(others) = why {
-            *others = edited.into_iter().map(ToString::to_string).collect();
-        }
-    }
-
-    /// What the hits of a rule that is on rest on.
-    pub fn bases(&self, id: &str) -> impl Iterator<Item = &Arc<Basis>> {
-        let of_rule = self.rule_matches.iter().filter(move |matched| matched.rule.id == id);
-        of_rule.flat_map(|matched| &matched.applied).map(|hit| &hit.basis)
-    }
-
-    pub fn rule_that_knows(&self, path: &AttrPath) -> Option<Arc<Rule>> {
-        self.covering(path, |matched| &matched.withheld)
-            .into_iter()
-            .map(|(rule, _)| rule)
-            .min_by_key(|rule| rule.level)
-            .cloned()
-    }
-
-    fn covering(
-        &self,
-        path: &AttrPath,
-        hits: impl Fn(&'j RuleMatch<'j>) -> &'j [Hit],
-    ) -> Vec<(&'j Arc<Rule>, &'j Hit)> {
-        let rule_matches = self.rule_matches.iter().filter(|matched| !self.candidate.skips(&matched.rule.id));
-        rule_matches
-            .filter_map(|matched| Some((matched.rule, hits(matched).iter().find(|hit| hit.path.covers(path))?)))
-            .collect()
-    }
-
-    /// The PATH of an `--accept ADDRESS:PATH` that is about the change.
-    fn named_path(&self, planned: Planned, difference: &Difference) -> Option<&'j AttrPath> {
-        let mut accepted = self.choices.accepted.iter();
-        accepted
-            .find_map(|accept| accept.path.as_ref().filter(|_| planned.change_is_named_by(accept, &difference.path)))
     }
 
     fn apply(rule: &Arc<Rule>, hit: &Hit) -> PlanDecision {
@@ -493,7 +255,7 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
     }
 
     /// Why an entry for `path` would not work, or would not validate.
-    fn objection(&self, path: &AttrPath, difference: &Difference) -> Option<Decision> {
+    pub fn objection(&self, path: &AttrPath, difference: &Difference) -> Option<Decision> {
         let Candidate { module, resource, .. } = self.candidate;
         if path.root() == "tags_all" {
             return Some(Decision::DefaultTag);
@@ -533,20 +295,4 @@ impl<'j, 'a> PlanJudge<'j, 'a> {
             planned.plan.is_partial.then_some(Decision::PartialPlan)
         }
     }
-}
-
-fn accept_path(planned: Planned, path: &AttrPath) -> SuggestedCommand {
-    SuggestedCommand::AcceptPaths([planned.in_root(&planned.instance.address.block)].into(), vec![path.clone()])
-}
-
-/// The root or unit, and the folders outside it that may generate its provider, as with an included `root.hcl`.
-fn paths_with_providers(candidate: Candidate, planned: Planned) -> BTreeSet<PathBuf> {
-    let unit = candidate.analysis().graph.unit_of(planned.root);
-    let files = unit.into_iter().flat_map(|node| &node.unit.generate_block_files);
-    let outside = files.filter(|file| !file.starts_with(planned.directory)).filter_map(|file| file.parent());
-    let mut paths: BTreeSet<_> = outside.map(ToOwned::to_owned).collect();
-    if !paths.iter().any(|path| planned.directory.starts_with(path)) {
-        paths.insert(planned.directory.to_owned());
-    }
-    paths
 }

@@ -4,11 +4,16 @@ mod adopt;
 mod advised;
 mod changes;
 mod choices;
+mod commands;
 mod decide;
+mod explain;
 mod explained;
+mod findings;
+mod flags;
 mod harms;
 mod imported;
 mod intended;
+mod judge;
 mod listing;
 mod losses;
 mod origin;
@@ -26,38 +31,24 @@ pub use relocations::Relocation;
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
-use std::mem::{Discriminant, discriminant};
-use std::sync::Arc;
-
-use indexmap::IndexMap;
 
 use self::changes::{Changes, changes};
-use self::decide::{PlanDecision, PlanJudge, Reason};
+use self::explain::explain;
 use self::explained::Explained;
+use self::findings::BlockFindings;
+use self::flags::note_flag_outcomes;
+use self::judge::PlanJudge;
 use self::real_values::{InstanceValues, ValueKind};
 use self::relocations::Relocations;
 use super::drift::rule_matches;
 use crate::config::schema::OwnedShape;
 use crate::engine::{
-    Action, AddressInRoot, Advice, Analysis, Candidate, Cause, Fault, FaultKind, FlagOutcome, Grounds, Log, NoteKind,
-    Planned, Proposal, Proposals, RuleOrCheck, SuggestedCommand, Undeclared, each_resource,
+    Action, Analysis, Candidate, Cause, Fault, FaultKind, Log, NoteKind, Planned, Proposal, Proposals, Undeclared,
+    each_resource,
 };
 use crate::language::lifecycle::Lifecycle;
-use crate::language::syntax::AttrPath;
-use crate::plan::{ChangeOrigin, Difference};
+use crate::plan::ChangeOrigin;
 use crate::rules::{Check, Decision, Harm};
-
-/// The decisions on all instances that make one finding.
-struct Group<'d> {
-    rule_or_check: RuleOrCheck,
-    verdict: Result<Reason, Advice>,
-    differences: IndexMap<AttrPath, &'d Difference>,
-    changed: BTreeSet<AddressInRoot>,
-    accepted: BTreeSet<usize>,
-}
-
-/// By the finding's id, by whether it is written, and by what has to be decided.
-type Groups<'d> = IndexMap<(String, bool, Option<Discriminant<Decision>>, Option<Discriminant<Harm>>), Group<'d>>;
 
 pub fn propose(analysis: &Analysis, choices: &PlanChoices, log: &mut Log) -> (Proposals, Explained) {
     let relocations = Relocations::new(analysis);
@@ -116,7 +107,7 @@ fn on_resource(
     let judge = PlanJudge::new(candidate, choices, relocations, &rule_matches, &changes, &elsewhere);
     let place = candidate.place();
 
-    let mut groups = Groups::new();
+    let mut findings = BlockFindings::default();
     for (planned, differences) in &changes {
         let (mut attributes, values) = (Vec::new(), values_of(*planned));
         for difference in differences {
@@ -141,7 +132,7 @@ fn on_resource(
                     decisions.is_empty() && harm.is_none() && difference.origin == ChangeOrigin::Configuration;
                 explained.not_judged += usize::from(is_unjudged);
                 let accepted = note_flag_outcomes(&judge, *planned, difference, decisions.first(), explained);
-                decisions.into_iter().for_each(|decided| add_to(&mut groups, decided, *planned, difference, &accepted));
+                decisions.into_iter().for_each(|decided| findings.add(decided, *planned, difference, &accepted));
             }
             if !is_in_parts {
                 let mut value = values.of(difference.clone(), ValueKind::Changed, adopted_by);
@@ -159,8 +150,8 @@ fn on_resource(
             ..PlannedChange::new(planned.instance, planned.directory, Some(candidate.place_of(*planned)))
         });
     }
-    proposals.extend(advised::on_creation(candidate, |rule| groups.keys().any(|(id, ..)| *id == rule.id)));
-    proposals.extend(groups.into_values().map(|group| proposal(&judge, group)));
+    proposals.extend(advised::on_creation(candidate, |rule| findings.has(&rule.id)));
+    proposals.extend(findings.into_proposals(&judge));
     proposals
 }
 
@@ -188,151 +179,4 @@ fn changes_in_other_folders<'c>(candidate: Candidate<'c, '_>, is_applied: bool, 
     let others = analysis.focus.readers_of(&resource.first.file.path).iter().filter(|&&id| id != candidate.view.id);
     let placed = others.filter_map(|&id| analysis.placement.as_ref()?.in_folder(id)?.instances.get(resource.address()));
     placed.flat_map(|instances| changes(candidate, instances, is_applied, log).unwrap_or_default()).collect()
-}
-
-fn explain(
-    judge: &PlanJudge,
-    planned: Planned,
-    difference: &Difference,
-    decided: Option<&PlanDecision>,
-) -> PlannedAttribute {
-    let candidate = judge.candidate;
-    let harm = judge.harms.get(planned, difference);
-    let by_path = judge.command_by_path(planned, difference);
-    let known_to = judge.rule_that_knows(&difference.path);
-    // A provider cannot import a secret, so only a rule that is selected on purpose can make that plan quiet.
-    let by_rule = known_to
-        .as_ref()
-        .filter(|_| planned.instance.is_imported && !harm.as_ref().is_some_and(Harm::holds_rules_back))
-        .map(|rule| SuggestedCommand::Select(rule.id.clone()));
-    let is_settled = decided.is_some_and(|decided| decided.verdict.is_ok());
-    let has_command = decided.is_none_or(|decided| decided.command.is_some());
-    let is_named_to_adopt = judge.choices.adopted.iter().any(|each| planned.change_is_named_by(each, &difference.path));
-    let can_be_ignored =
-        by_path.is_some() && has_command && !is_settled && !is_named_to_adopt && !candidate.needs_another_flag();
-    let command = match decided.map_or(by_path.or(by_rule), |decided| decided.command.clone()) {
-        Some(SuggestedCommand::Accept(_) | SuggestedCommand::AcceptPaths(..) | SuggestedCommand::Add(_))
-            if judge.reaches_unplanned() =>
-        {
-            Some(judge.command_for_all_roots(&difference.path))
-        }
-        other => other.map(|command| {
-            judge.for_reached_roots(command, std::slice::from_ref(decided.map_or(&difference.path, |each| &each.path)))
-        }),
-    };
-    let is_accepting = matches!(command, Some(SuggestedCommand::AcceptPaths(..)));
-    PlannedAttribute {
-        difference: difference.clone(),
-        tag_command: judge.tag_command(planned, difference),
-        harm,
-        is_harm_in_finding: decided
-            .is_some_and(|decided| matches!(decided.verdict, Err(Advice { decision: Decision::NoEntry(_), .. }))),
-        decided_by: decided.and_then(|decided| match &decided.rule_or_check {
-            RuleOrCheck::Rule(rule) => Some(rule.clone()),
-            RuleOrCheck::Check(_) => None,
-        }),
-        data_source: origin::data_source(candidate, planned.plan, difference),
-        can_be_ignored: can_be_ignored && !judge.reaches_unplanned(),
-        reaches_other_roots: matches!(command, Some(SuggestedCommand::Add(_)))
-            || is_accepting && judge.shared.is_some(),
-        shared_block: judge.shared.as_ref().map(|shared| Arc::clone(&shared.addresses)),
-        reach: candidate.reach(),
-        command,
-        is_settled,
-        written_at: None,
-        adoption: None,
-        is_adopted: false,
-        is_accepted: judge.choices.accepts(planned, &difference.path),
-        protected: candidate.protection(&difference.path, Some(difference)),
-        hides_other_edits: judge.hides_other_edits(planned, &difference.path),
-        known_to,
-        advised_by: judge.advised.get(planned, difference).map(|(rule, _)| rule.clone()),
-    }
-}
-
-/// Returns the positions of the `--accept` flags that are about the change.
-fn note_flag_outcomes(
-    judge: &PlanJudge,
-    planned: Planned,
-    difference: &Difference,
-    decided: Option<&PlanDecision>,
-    explained: &mut Explained,
-) -> Vec<usize> {
-    let flag_outcome = match decided.map(|decided| &decided.verdict) {
-        None if judge.candidate.ignores(&difference.path) => FlagOutcome::AlreadyIgnored,
-        None if judge.candidate.protection(&difference.path, Some(difference)).is_some()
-            && planned.instance.is_imported =>
-        {
-            FlagOutcome::Protected
-        }
-        None if judge.harms.get(planned, difference).is_some_and(|harm| harm.rules_out_adopting()) => {
-            FlagOutcome::NotTheCure
-        }
-        None => FlagOutcome::FromConfiguration,
-        Some(Err(Advice { decision: Decision::Protected(_) | Decision::ProtectedAndLasting(_), .. })) => {
-            FlagOutcome::Protected
-        }
-        Some(Ok(Reason::Rule(_))) => FlagOutcome::IgnoredByRule,
-        Some(_) => FlagOutcome::HasFinding,
-    };
-    let about = judge
-        .choices
-        .patterns()
-        .enumerate()
-        .filter(|(_, (_, each))| planned.change_is_named_by(each, &difference.path));
-    let mut positions: Vec<_> = about.map(|(position, _)| position).collect();
-    explained.flag_outcomes.extend(positions.iter().map(|&position| (position, flag_outcome)));
-    positions.retain(|&position| position < judge.choices.accepted.len());
-    // A root without the change has to be named too, so that flag has its effect here.
-    if let Some(shared) = judge.shared.as_ref().filter(|_| !positions.is_empty()) {
-        let accepted = judge.choices.accepted.iter().enumerate();
-        positions.extend(accepted.filter(|(_, each)| shared.is_named_by(each, &difference.path)).map(|(at, _)| at));
-    }
-    positions
-}
-
-fn add_to<'d>(
-    groups: &mut Groups<'d>,
-    decided: PlanDecision,
-    planned: Planned,
-    difference: &'d Difference,
-    accepted: &[usize],
-) {
-    let PlanDecision { rule_or_check, path, verdict, .. } = decided;
-    let decision = verdict.as_ref().err().map(|advice| &advice.decision).filter(|each| !each.rules_out_writing());
-    let harm = if let Some(Decision::NoEntry(harm)) = decision { Some(discriminant(&**harm)) } else { None };
-    let key = (rule_or_check.id().to_owned(), verdict.is_ok(), decision.map(discriminant), harm);
-    let new = || Group {
-        rule_or_check,
-        verdict,
-        differences: IndexMap::new(),
-        changed: BTreeSet::new(),
-        accepted: BTreeSet::new(),
-    };
-    let group = groups.entry(key).or_insert_with(new);
-    group.differences.entry(path).or_insert(difference);
-    group.changed.insert(planned.in_root(&planned.instance.address));
-    group.accepted.extend(accepted);
-}
-
-fn proposal(judge: &PlanJudge, mut group: Group) -> Proposal {
-    let candidate = judge.candidate;
-    let (paths, differences): (Vec<_>, _) =
-        group.differences.into_iter().map(|(path, difference)| (path, difference.clone())).unzip();
-    if let Err(Advice { decision, command: Some(command), .. }) = &mut group.verdict {
-        command.cover(&paths);
-        judge.name_edited_instances(decision, command);
-        *command = judge.for_reached_roots(command.clone(), &paths);
-    }
-    let (instances, accepted) = (candidate.instances().len(), group.accepted.into_iter().collect());
-    let lifecycle = Lifecycle::ignoring(paths);
-    let action = match group.verdict {
-        Ok(reason) => candidate.put_in_force(&lifecycle, reason.comment(candidate, judge.choices.reason.as_deref())),
-        Err(advice) => Action::Decide(advice),
-    };
-    // The plan proves the change, so the values that a rule has read are no evidence here.
-    let grounds =
-        Grounds { values: Vec::new(), ..candidate.grounds(&lifecycle.paths, judge.bases(group.rule_or_check.id())) };
-    let cause = Cause::Planned { differences, changed: group.changed, instances, accepted };
-    Proposal { grounds, ..candidate.propose(group.rule_or_check, lifecycle, cause, action) }
 }
