@@ -10,7 +10,7 @@ use super::invocation;
 use super::job::Job;
 use super::output::{Exit, Stream};
 use super::request::RunInputs;
-use crate::commands::settle::{Answer, Ask, Planning, Question, Settle, SettleResult};
+use crate::commands::settle::{Ask, Planning, Question, Settle, SettleResult, UserAnswer};
 use crate::engine::Outcome;
 use crate::project::PathScope;
 use crate::report::{self, Words};
@@ -61,7 +61,7 @@ fn attempt(job: &Job, arguments: &SettleArguments, inputs: &mut RunInputs) -> Re
 }
 
 /// An answer is its word, or the start of it. An empty line is the default, and so is the end of the input.
-fn ask(words: Words, is_applied: bool, question: &Question) -> Result<Answer, Problem> {
+fn ask(words: Words, is_applied: bool, question: &Question) -> Result<UserAnswer, Problem> {
     let (explanation, prompt) = report::question(words, is_applied, question, Stream::Stderr.screen().width);
     Stream::Stderr.print(|out| writeln!(out, "\n{explanation}"))?;
     loop {

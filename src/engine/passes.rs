@@ -130,7 +130,7 @@ impl Run<'_> {
         let plans = self.plans.iter().flat_map(|plans| &plans.each);
         let uses = &Uses::new(graph, &sources, plans.filter_map(|plan| Some((base?.join(&plan.root).clean(), plan))));
         let placement = self.plans.zip(base).map(|(plans, base)| Placement::new(graph, plans, base, &mut log));
-        if placement.as_ref().is_some_and(|placement| !placement.is_any_used) {
+        if placement.as_ref().is_some_and(|placement| placement.used.is_empty()) {
             return Err(Outcome::new(Vec::new(), log, rulebook.rules, C::Output::default()).into());
         }
         let named = named::folders(uses, graph, scope, self.options, command.patterns(), &mut log);

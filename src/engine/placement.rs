@@ -28,7 +28,7 @@ pub struct Placement<'a> {
     pub used: Vec<UsedPlan<'a>>,
     /// The instances of each block in those, with the root's directory and whether the block was found.
     pub blocks: Vec<(&'a Path, &'a [PlannedInstance], bool)>,
-    pub is_any_used: bool,
+
     is_folder: bool,
     by_folder: HashMap<FolderId, Placed<'a>>,
     /// For each local module, the units' folders that lay an override over it.
@@ -109,8 +109,7 @@ impl<'a> Placement<'a> {
             let root = units.get(directory.as_path()).or_else(|| graph.plain.get(&directory)).copied();
             match locations(graph, plan, root, &mut declared) {
                 Ok(locations) => {
-                    placement.is_any_used = true;
-                    note_oddities(plan, &directory, log);
+                    note_if_incomplete(plan, &directory, log);
                     let own = root.map_or(&directory, |root| &graph[root].directory);
                     placement.used.push(UsedPlan { plan, directory: own.clone(), root });
                     if let Some(root) = root {
@@ -278,7 +277,7 @@ fn is_partly_unseen(graph: &Graph, id: FolderId) -> bool {
         || unit.is_some_and(|node| node.missing_code.is_some() || !node.unread.is_empty() || node.unit.is_exempt())
 }
 
-fn note_oddities(plan: &Plan, directory: &Path, log: &mut Log) {
+fn note_if_incomplete(plan: &Plan, directory: &Path, log: &mut Log) {
     if plan.is_refresh_only {
         log.note(None, NoteKind::RefreshOnlyPlan);
     } else if plan.is_partial {

@@ -30,7 +30,7 @@ pub struct Directory {
     /// The files from which a unit here takes, or may take, `generate` blocks.
     pub generate_block_files: Vec<PathBuf>,
     /// The nearest lock file, here or above.
-    pub lock: Option<Arc<Lock>>,
+    pub lock: Option<Arc<FoundLockFile>>,
     pub has_subdirectories: bool,
     /// Whether it has a lock file or a cache of its own, which only running in it leaves.
     pub was_run_in: bool,
@@ -84,7 +84,7 @@ pub struct BrokenFile {
 }
 
 #[derive(Debug)]
-pub struct Lock {
+pub struct FoundLockFile {
     pub path: PathBuf,
     pub content: Result<Arc<LockFile>, Problem>,
 }

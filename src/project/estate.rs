@@ -13,7 +13,7 @@ use super::options::Options;
 use super::scope::PathScope;
 use super::values::{DiskSources, Uses};
 use crate::config::terraform::FileName;
-use crate::config::terragrunt::{Environment, UNIT_FILE, cache_folders};
+use crate::config::terragrunt::{Environment, UNIT_FILE, cache_folders, has_unit_file};
 use crate::system::disk::Disk;
 use crate::system::paths::RealPath;
 use crate::system::progress::Progress;
@@ -177,8 +177,7 @@ fn is_only_included(directory: &Path, graph: &Graph) -> bool {
 
 /// The top of an estate may hold a file that its units include, or `.tf` files that its roots link to.
 fn is_planned_itself(path: &Path, graph: &Graph, has_roots_below: bool) -> bool {
-    let file = path.join(UNIT_FILE);
-    if file.is_file() || file.with_added_extension("json").is_file() {
+    if has_unit_file(path) {
         return !(has_roots_below && is_only_included(path, graph));
     }
     match graph.plain.get(path).map(|&id| &graph[id]) {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::directory::{BrokenFile, LeftOut, Lock, UserFile};
+use super::directory::{BrokenFile, FoundLockFile, LeftOut, UserFile};
 use super::inherited::is_cache;
 use super::settings::Settings;
 use super::shared_code::{CodeDoubt, ParentConfig, StackUse, VendoredCopy};
@@ -106,7 +106,7 @@ pub struct Folder {
     pub paths: Vec<ModulePath>,
     /// Whether Terraform ever reads the folder as it is. It does not if every user is a unit that changes it.
     pub is_live: bool,
-    pub lock: Option<Arc<Lock>>,
+    pub lock: Option<Arc<FoundLockFile>>,
     pub has_own_lock: bool,
     /// A file whose provider constraints cannot be read.
     pub unread_constraints: Option<Arc<Path>>,

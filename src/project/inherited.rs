@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::directory::{LeftOut, Lock};
+use super::directory::{FoundLockFile, LeftOut};
 use super::exclude::Excludes;
 use super::options::Options;
 use super::settings::{CONFIG_FILE, Settings, SettingsLoader};
@@ -32,7 +32,7 @@ pub(super) fn is_cache(directory: &Path, has: impl Fn(&str) -> bool) -> bool {
 #[derive(Clone)]
 pub(super) struct Inherited<'a> {
     pub settings: Arc<Settings>,
-    pub lock: Option<Arc<Lock>>,
+    pub lock: Option<Arc<FoundLockFile>>,
     /// Whether the directory itself is left out, and with it all below.
     pub left_out: Option<LeftOut>,
     flag_excludes: &'a Excludes,
@@ -151,7 +151,7 @@ impl<'a> Inheritance<'a> {
         if has(LockFile::NAME) {
             let path = directory.join(LockFile::NAME);
             let content = read_document(&self.options.disk, &path).map(|document| Arc::new(LockFile::read(&document)));
-            inherited.lock = Some(Arc::new(Lock { path, content }));
+            inherited.lock = Some(Arc::new(FoundLockFile { path, content }));
         }
         inherited
     }

@@ -17,7 +17,7 @@ use crate::system::text::Text;
 /// `copies` are those of the calls in one directory. `batch` is that directory's, and may already hold edits to them.
 pub(super) fn add_vendored(graph: &Graph, copies: Vec<(&VendoredCopy, OverrideDrafts)>, batch: &mut Batch) {
     let mut callers: BTreeMap<&Path, (&Text, CallEdits)> = BTreeMap::new();
-    let mut steps = Steps::default();
+    let mut steps = OrderedChanges::default();
     for (copy, drafts) in copies {
         let (_, calls) = callers.entry(&copy.caller.path).or_insert((&copy.caller.document.text, CallEdits::new()));
         let added = Vendoring { copy, batch, calls, steps: &mut steps }.add(graph, drafts);
@@ -35,7 +35,7 @@ pub(super) fn add_vendored(graph: &Graph, copies: Vec<(&VendoredCopy, OverrideDr
 /// The changes to copies, in their order. A call never leads to a copy that is not whole, and wherever a run is
 /// killed, a record marks the copy's folder and the next run can go on.
 #[derive(Default)]
-struct Steps {
+struct OrderedChanges {
     before_calls: Vec<FileChange>,
     after_calls: Vec<FileChange>,
 }
@@ -45,7 +45,7 @@ struct Vendoring<'a, 'g> {
     batch: &'a mut Batch,
     /// The edits to the file that holds the call.
     calls: &'a mut CallEdits<'g>,
-    steps: &'a mut Steps,
+    steps: &'a mut OrderedChanges,
 }
 
 impl Vendoring<'_, '_> {

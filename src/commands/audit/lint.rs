@@ -15,10 +15,10 @@ use crate::write::{EntryRepair, Operation};
 struct Flaw {
     check: Check,
     fault: EntryFault,
-    cure: Answer,
+    cure: FlawCure,
 }
 
-enum Answer {
+enum FlawCure {
     Drop,
     Respell(AttrPath),
     ByHand(Decision),
@@ -44,15 +44,15 @@ pub fn propose<'a>(candidate: Candidate<'_, 'a>, part: Part<'a>, added: &PathSet
         let Some(mut flaw) = redundancy(entry, position, &first_seen).or_else(|| flaw(candidate, entry)) else {
             continue;
         };
-        if let Answer::Respell(right) = &flaw.cure
+        if let FlawCure::Respell(right) = &flaw.cure
             && *first_seen.entry(right.clone()).or_insert(position) != position
         {
-            flaw.cure = Answer::Drop;
+            flaw.cure = FlawCure::Drop;
         }
-        if matches!(flaw.cure, Answer::Drop) {
+        if matches!(flaw.cure, FlawCure::Drop) {
             dropped.push(position);
         }
-        groups.entry((flaw.check.id, matches!(flaw.cure, Answer::ByHand(_)))).or_default().push((position, flaw));
+        groups.entry((flaw.check.id, matches!(flaw.cure, FlawCure::ByHand(_)))).or_default().push((position, flaw));
     }
     let uncovering =
         candidate.uncovering(|other| if other.file_index == part.file_index { dropped.clone() } else { Vec::new() });
@@ -74,7 +74,7 @@ fn redundancy(entry: &Entry, position: usize, first_seen: &HashMap<AttrPath, usi
         None if first_seen.get(&entry.path) != Some(&position) => EntryFault::Twice,
         None => return None,
     };
-    Some(Flaw { check: Check::REDUNDANT_ENTRY, fault, cure: Answer::Drop })
+    Some(Flaw { check: Check::REDUNDANT_ENTRY, fault, cure: FlawCure::Drop })
 }
 
 fn flaw(candidate: Candidate, entry: &Entry) -> Option<Flaw> {
@@ -85,22 +85,22 @@ fn flaw(candidate: Candidate, entry: &Entry) -> Option<Flaw> {
             return Some(Flaw {
                 check: Check::QUOTED_ENTRY,
                 fault: EntryFault::Quoted,
-                cure: Answer::Respell(path.clone()),
+                cure: FlawCure::Respell(path.clone()),
             });
         }
         _ => return None,
     };
     let repair = module.repair(resource, &refusal);
     let is_needless = repair == Repair::LeaveOut;
-    let by_hand = Answer::ByHand(Decision::Repair(repair));
+    let by_hand = FlawCure::ByHand(Decision::Repair(repair));
     let (check, fault, cure) = match refusal {
-        Refusal::ComputedOnly(_) => (Check::REDUNDANT_ENTRY, EntryFault::Computed, Answer::Drop),
+        Refusal::ComputedOnly(_) => (Check::REDUNDANT_ENTRY, EntryFault::Computed, FlawCure::Drop),
         Refusal::WildcardKey(_) => (Check::INEFFECTIVE_ENTRY, EntryFault::IgnoresNothing, by_hand),
         Refusal::Misspelt { right, terraform_rejects: false, .. } if has_only_keys_as_names(path, &right) => {
             let cure = match candidate.protection(&right, None) {
-                _ if is_needless => Answer::Drop,
-                Some(protected) => Answer::ByHand(Decision::WouldHide { right, protected }),
-                None => Answer::Respell(right),
+                _ if is_needless => FlawCure::Drop,
+                Some(protected) => FlawCure::ByHand(Decision::WouldHide { right, protected }),
+                None => FlawCure::Respell(right),
             };
             (Check::INEFFECTIVE_ENTRY, EntryFault::IgnoresNothing, cure)
         }
@@ -122,9 +122,9 @@ fn repair(candidate: Candidate, part: Part, flaws: &[(usize, Flaw)]) -> Action {
     let mut repairs = Vec::new();
     for &(position, ref flaw) in flaws {
         let respelled = match &flaw.cure {
-            Answer::ByHand(decision) => return Action::decide(by_hand(candidate, part, flaws, decision)),
-            Answer::Drop => None,
-            Answer::Respell(right) => Some(right.clone()),
+            FlawCure::ByHand(decision) => return Action::decide(by_hand(candidate, part, flaws, decision)),
+            FlawCure::Drop => None,
+            FlawCure::Respell(right) => Some(right.clone()),
         };
         repairs.push(EntryRepair { position, entry: part.list().entries()[position].path.clone(), respelled });
     }
@@ -137,7 +137,7 @@ fn by_hand(candidate: Candidate, part: Part, flaws: &[(usize, Flaw)], first: &De
     let edit = |paths| candidate.suggested_edit_in(&file, Lifecycle::ignoring(paths));
     let wrong = edit(flaws.iter().map(|(position, _)| part.list().entries()[*position].path.clone()).collect());
     let spelling = |(_, flaw): &(usize, Flaw)| match &flaw.cure {
-        Answer::ByHand(Decision::Repair(Repair::Respell(right))) => Some(right.clone()),
+        FlawCure::ByHand(Decision::Repair(Repair::Respell(right))) => Some(right.clone()),
         _ => None,
     };
     match flaws.iter().map(spelling).collect::<Option<IndexSet<_>>>() {

@@ -10,7 +10,9 @@ use super::shared_files::PLUGIN_CACHE;
 use crate::config::document::read_document;
 use crate::config::overrides::is_our_file_name;
 use crate::config::terraform::{FileName, LockFile, TERRAGRUNT_SIGNATURE};
-use crate::config::terragrunt::{Context, Environment, GeneratedContents, UNIT_FILE, Unit, cache_folders};
+use crate::config::terragrunt::{
+    Context, Environment, GeneratedContents, UNIT_FILE, Unit, cache_folders, has_unit_file,
+};
 use crate::language::syntax::{Document, Item};
 use crate::project::Options;
 use crate::system::disk::Disk;
@@ -36,7 +38,7 @@ impl PlanFolder {
         };
         Self {
             directory: directory.to_owned(),
-            is_unit: file.is_file() || file.with_added_extension("json").is_file(),
+            is_unit: has_unit_file(directory),
             unit: read_document(&disk, &file).ok().map(read),
             download_dir: options.code_locations.download_dir.clone(),
             data_dir: options.data_dir.clone().unwrap_or_else(|| ".terraform".into()),

@@ -35,7 +35,7 @@ use crate::system::problem::Problem;
 use crate::write::Mode;
 
 pub use planner::Planning;
-pub use questions::{Answer, Ask, Question};
+pub use questions::{Ask, Question, UserAnswer};
 
 /// What `settle` returns.
 #[derive(Default)]

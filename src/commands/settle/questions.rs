@@ -11,10 +11,10 @@ use crate::plan::{ChangePattern, Difference};
 use crate::system::problem::Problem;
 
 /// Asks a person. The answer is one that the question offers.
-pub type Ask<'a> = &'a dyn Fn(Run, &Question) -> Result<Answer, Problem>;
+pub type Ask<'a> = &'a dyn Fn(Run, &Question) -> Result<UserAnswer, Problem>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Answer {
+pub enum UserAnswer {
     /// The real value goes into the code.
     Adopt,
     /// The attribute goes into `ignore_changes`.
@@ -42,8 +42,8 @@ impl Question<'_> {
     }
 
     /// The likelier cure comes first, and the default last. An answer that cannot work is not among them.
-    pub fn answers(&self) -> Vec<Answer> {
-        let mut answers = vec![(Answer::Adopt, !self.adoptions.is_empty()), (Answer::Ignore, self.can_ignore)];
+    pub fn answers(&self) -> Vec<UserAnswer> {
+        let mut answers = vec![(UserAnswer::Adopt, !self.adoptions.is_empty()), (UserAnswer::Ignore, self.can_ignore)];
         if self.changes[0].1.is_likely_to_recur() {
             answers.reverse();
         }
@@ -51,7 +51,7 @@ impl Question<'_> {
             .into_iter()
             .filter(|(_, can_work)| *can_work)
             .map(|(answer, _)| answer)
-            .chain([Answer::Revert])
+            .chain([UserAnswer::Revert])
             .collect()
     }
 }
@@ -96,18 +96,18 @@ pub(super) fn ask_all(run: Run, planned: &[PlannedChange], ask: Ask, choices: &m
         let question = Question { changes, adoptions, can_ignore };
         if question.can_ignore || !question.adoptions.is_empty() {
             match ask(run, &question)? {
-                Answer::Adopt => {
+                UserAnswer::Adopt => {
                     let patterns = question.adoptions.iter().flat_map(|offer| &offer.patterns);
                     choices.adopted.extend(patterns.filter(|pattern| unanswered.remove(&key(pattern))).cloned());
                 }
-                Answer::Ignore => {
+                UserAnswer::Ignore => {
                     let own =
                         question.changes.iter().map(|(change, _)| in_root(change, change.address.block.to_string()));
                     let blocks: BTreeSet<_> = own.chain(question.shared_blocks().into_iter().cloned()).collect();
                     let path = &question.changes[0].1.difference.path;
                     choices.accepted.extend(blocks.iter().map(|block| block.pattern(Some(path))));
                 }
-                Answer::Revert => {}
+                UserAnswer::Revert => {}
             }
         }
         for each in &asked {

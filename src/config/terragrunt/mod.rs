@@ -32,7 +32,7 @@ pub use integrity::{Integrity, integrity};
 pub use leftovers::{LeftoverOverride, leftover_files, leftover_overrides};
 pub use locate::{Code, CodeLocations, CodeRequest, Locator, NoCode, SourceMap};
 pub use source::{ModuleSource, Remote};
-pub use unit::Unit;
+pub use unit::{Unit, has_unit_file};
 pub use working::{Copied, Layer, WorkingDirectory};
 
 pub const UNIT_FILE: &str = "terragrunt.hcl";

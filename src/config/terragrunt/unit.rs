@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::UNIT_FILE;
 use super::copy::CopyRules;
 use super::eval::{Context, Environment, Inputs, Possible, UnitEvaluator};
 use super::generated::GeneratedFile;
@@ -154,6 +155,12 @@ impl Unit {
         let block = self.document.blocks("terraform").next().or_else(|| self.document.blocks("include").last());
         block.map_or(0..0, Item::header)
     }
+}
+
+/// Whether the directory has a `terragrunt.hcl`, in either syntax.
+pub fn has_unit_file(directory: &Path) -> bool {
+    let file = directory.join(UNIT_FILE);
+    file.is_file() || file.with_added_extension("json").is_file()
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use super::planned::{BETTER_SPELLING, also_hidden, sides};
 use super::words::{Words, protected};
 use crate::commands::check::PlannedChange;
-use crate::commands::settle::{Answer, Question};
+use crate::commands::settle::{Question, UserAnswer};
 use crate::language::secrets::mask_values;
 use crate::plan::{ChangeOrigin, Difference};
 use crate::report::model::capitalized;
@@ -52,7 +52,7 @@ pub fn question(words: Words, is_applied: bool, question: &Question, width: usiz
     let answers = question.answers();
     for &answer in &answers {
         lines.push(format!("  {}: {}", capitalized(answer_word(answer)), effect_of(words, question, answer)));
-        let edited = question.adoptions.iter().flat_map(|offer| &offer.places).filter(|_| answer == Answer::Adopt);
+        let edited = question.adoptions.iter().flat_map(|offer| &offer.places).filter(|_| answer == UserAnswer::Adopt);
         for place in edited.collect::<IndexSet<_>>().into_iter().take(LISTED).filter(|place| !place.location.is_cut) {
             lines.push(format!(
                 "      {} | {}",
@@ -81,20 +81,20 @@ fn instance(words: Words, change: &PlannedChange) -> String {
     if is_folder { format!("{}//{}", words.path(&change.root), change.address) } else { change.address.to_string() }
 }
 
-pub fn answer_word(answer: Answer) -> &'static str {
+pub fn answer_word(answer: UserAnswer) -> &'static str {
     match answer {
-        Answer::Adopt => "adopt",
-        Answer::Ignore => "ignore",
-        Answer::Revert => "revert",
+        UserAnswer::Adopt => "adopt",
+        UserAnswer::Ignore => "ignore",
+        UserAnswer::Revert => "revert",
     }
 }
 
-fn effect_of(words: Words, question: &Question, answer: Answer) -> String {
+fn effect_of(words: Words, question: &Question, answer: UserAnswer) -> String {
     let Question { changes, adoptions, .. } = question;
     let (change, attribute) = changes[0];
     let path = &attribute.difference.path;
     match answer {
-        Answer::Adopt => {
+        UserAnswer::Adopt => {
             let lines = words.edited_lines(adoptions.iter().flat_map(|offer| &offer.places));
             let some = if adoptions.len() < changes.len() {
                 format!(", for {} of these {} instances", adoptions.len(), changes.len())
@@ -110,7 +110,7 @@ fn effect_of(words: Words, question: &Question, answer: Answer) -> String {
                 if others.is_empty() { String::new() } else { format!(" That also adopts {}.", some_of(&others)) };
             format!("Write the real value in {lines}{some}.{also}")
         }
-        Answer::Ignore => {
+        UserAnswer::Ignore => {
             let shared = question.shared_blocks().into_iter().filter_map(|block| block.directory.as_ref());
             let roots: IndexSet<_> = changes.iter().map(|(change, _)| &change.root).chain(shared).collect();
             let reach = if roots.len() > 1 {
@@ -126,7 +126,7 @@ fn effect_of(words: Words, question: &Question, answer: Answer) -> String {
                 "Terraform stops managing {path}{reach}. A later edit to it is not applied, and a rebuild goes back to the code's value.{hidden}"
             )
         }
-        Answer::Revert => "Write nothing. The next apply sets the code's value.".to_owned(),
+        UserAnswer::Revert => "Write nothing. The next apply sets the code's value.".to_owned(),
     }
 }
 

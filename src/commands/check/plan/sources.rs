@@ -20,9 +20,9 @@ pub struct ArgumentSources {
 }
 
 /// A reference, the module that it is written in, and the call whose arguments it is among.
-type Written = (ModulePath, Option<String>, Vec<String>);
+type WrittenReference = (ModulePath, Option<String>, Vec<String>);
 
-fn written_in(module: &ModulePath, call: Option<&str>, item: Item) -> Vec<Written> {
+fn written_in(module: &ModulePath, call: Option<&str>, item: Item) -> Vec<WrittenReference> {
     let written = |reference| match reference {
         Reference::Names(names) => Some((module.clone(), call.map(str::to_owned), names)),
         Reference::Call(_) => None,
