@@ -363,3 +363,22 @@ fn ctrl_c_waits_for_the_tool_until_it_is_pressed_again() {
         assert_untouched(&scratch);
     }
 }
+
+#[test]
+fn an_import_that_fails_for_its_os_profile_gets_the_way_out() {
+    let scratch = project("echo \"Error: the scale set doesn't have an OS profile\" >&2; exit 1", "true");
+    scratch.tfsteady(&ACCEPT).ends_with(2).says("ignore_changes cannot help. Leave it outside Terraform");
+}
+
+#[test]
+fn prose_wraps_at_the_width_of_the_terminal() {
+    let scratch = project("", "true");
+    let narrow = scratch.command("sh", &["-c", "stty cols 50 rows 20; \"$0\" check --plan noisy.json", TFSTEADY]);
+    let shown = spawn_command(narrow, Some(30_000)).unwrap().exp_eof().unwrap();
+    assert!(shown.contains("If something else is meant to manage it:\r\n"), "{shown}");
+    assert!(
+        shown.contains(" tfsteady add --resource aws_db_instance.x --ignore deletion_protection main.tf\r\n"),
+        "{shown}"
+    );
+    assert!(!shown.contains("This is a change to a safeguard, which"), "{shown}");
+}

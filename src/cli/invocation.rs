@@ -109,25 +109,26 @@ impl Common {
     }
 }
 
-fn fix_on(plan: Option<&Path>, common: &Common) -> Line {
+fn on_plan(command: &str, plan: Option<&Path>, common: &Common) -> Line {
     let mut start = Line::default();
     if plan.is_some_and(is_stdin) {
         start.pipe_from_show(common.paths.first().map_or(Path::new("."), |path| path.as_path()));
     }
-    start.word("tfsteady").word("fix").path("--plan", plan);
+    start.word("tfsteady").word(command).path("--plan", plan);
     start
 }
 
 pub(super) fn of_fix(drift: &Drift, against: &Comparisons, common: &Common) -> Invocation {
-    let mut start = fix_on(against.plan.as_deref(), common);
+    let mut start = on_plan("fix", against.plan.as_deref(), common);
     start.each("--since", &against.since).drift(drift);
-    drift.answers(Invocation { start: start.0, ..common.invocation() })
+    let audit = against.plan.as_deref().map(|plan| on_plan("audit", Some(plan), common).0).unwrap_or_default();
+    drift.answers(Invocation { start: start.0, audit, ..common.invocation() })
 }
 
 pub(super) fn of_audit(disabled: &[String], plan: Option<&Path>, common: &Common) -> Invocation {
-    let mut repairing = Line::default();
-    repairing.word("tfsteady").word("audit").word("--fix").each("--disable", disabled);
-    Invocation { start: fix_on(plan, common).0, repairing: repairing.0, ..common.invocation() }
+    let mut audit = Line::default();
+    audit.word("tfsteady").word("audit").word("--fix").each("--disable", disabled);
+    Invocation { start: on_plan("fix", plan, common).0, audit: audit.0, ..common.invocation() }
 }
 
 /// Only the plan can tell that the value of a `-var` is no secret.

@@ -1,6 +1,6 @@
 //! What an imported resource has, and a rebuild from its block would not.
 
-use crate::config::schema::Shape;
+use crate::config::schema::{ArgumentLimits, Shape};
 use crate::engine::{Candidate, Planned};
 use crate::language::syntax::AttrPath;
 
@@ -22,4 +22,20 @@ pub fn kept_in_state(candidate: Candidate, planned: Planned, shape: Shape) -> Ve
         (is_kept && !FROM_THE_PROVIDER.contains(&name.as_str())).then_some(path)
     };
     planned.plan.filled_attributes(planned.instance).into_iter().filter_map(kept).collect()
+}
+
+/// Of those, the ones that the block does not set, and that the provider would take beside what it does set.
+pub fn left_out(candidate: Candidate, planned: Planned, shape: Shape) -> Vec<AttrPath> {
+    let Candidate { module, resource, .. } = candidate;
+    let is_written = |path: &AttrPath| !module.lookup(resource, path).is_empty();
+    let limits = ArgumentLimits::of(resource.resource_type());
+    let is_ruled_out = |name: &str| {
+        let mut arguments = resource.parts().flat_map(|part| part.block().children());
+        limits.is_some_and(|limits| {
+            limits.is_deprecated(name) || arguments.any(|other| limits.conflicts(name, &other.name()))
+        })
+    };
+    let mut kept = kept_in_state(candidate, planned, shape);
+    kept.retain(|path| !is_written(path) && !is_ruled_out(path.root()));
+    kept
 }

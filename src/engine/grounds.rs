@@ -15,7 +15,7 @@ use crate::system::text::Span;
 /// What a finding rests on, as far as that is in the user's files.
 #[derive(Debug, Default)]
 pub struct Grounds {
-    /// The first of the finding's attributes that the block sets.
+    /// The first of the finding's attributes that the block sets, or the entry that the finding is about.
     pub attribute: Option<Place>,
     /// The other resources that make the rule apply, each with its address.
     pub resources: Vec<(String, FileLine)>,
@@ -49,6 +49,18 @@ impl<'a> Candidate<'_, 'a> {
         let is_other = |at: &&FileLine| at.file != self.resource.first.file.path && focus.is_users_file(&at.file);
         grounds.values = values.into_iter().filter(is_other).cloned().collect();
         grounds
+    }
+
+    /// For a finding about a list: the last entry for `path`, or without one the list in force.
+    pub fn grounds_in_list(self, path: Option<&AttrPath>) -> Grounds {
+        let span = |part: Part<'a>| match path {
+            Some(path) => {
+                part.list().entries().iter().rfind(|entry| entry.path == *path).map(|entry| entry.span.clone())
+            }
+            None => part.block().blocks("lifecycle").find_map(|block| block.argument("ignore_changes")).map(Item::span),
+        };
+        let attribute = self.resource.parts().rev().find_map(|part| Some(self.view.place(part, &span(part)?)));
+        Grounds { attribute, ..Grounds::default() }
     }
 
     /// `None` if the block does not set the attribute, or if its text is not the user's to read.

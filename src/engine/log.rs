@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::advice::AddressInRoot;
 use super::place::Place;
 use crate::config::schema::Refusal;
 use crate::config::terraform::Repair;
@@ -165,6 +166,8 @@ pub enum NoteKind {
     /// `remove` takes out the entry that ignores it.
     ManagedAgain(AttrPath),
     ScaleSetImport,
+    /// A Linux or Windows scale set lists `os_profile`.
+    NoOsProfile,
     ExcludedPath(PathBuf),
     OnlyOverridden(PathBuf),
     OnlyIncluded(PathBuf),
@@ -220,11 +223,13 @@ pub enum NoteKind {
     /// Some changes may be edits, or may come back in every plan.
     MayBeLasting,
     /// Some changes may be edits, and all changes are to resources that are being imported.
-    DiffersFromImport,
+    DiffersFromImport {
+        can_adopt: bool,
+    },
     /// The flag of this name writes nothing.
     IdleFlag(&'static str, ChangePattern, FlagOutcome),
     /// The block of this imported instance still leaves these attributes out.
-    StillUnset(InstanceAddress, Vec<AttrPath>),
+    StillUnset(AddressInRoot, Vec<AttrPath>),
     /// The rule wants the other value than the one that the user has written.
     SpelledOut {
         address: ResourceAddress,

@@ -173,7 +173,7 @@ impl<T, J: Fn(Candidate, &mut T, &mut Log) -> Vec<Proposal>> Walk<'_, T, J> {
         let mut proposals = (self.judge)(candidate, &mut self.found, &mut self.log);
         if candidate.is_counted {
             let is_skipped = proposals.iter().any(|proposal| candidate.skips(proposal.rule_or_check.id()));
-            self.log.tally.resources += usize::from(!proposals.is_empty() || candidate.is_tallied());
+            self.log.tally.resources += usize::from(candidate.is_tallied());
             self.log.tally.skipped_by_comment += usize::from(is_skipped);
         }
         proposals.retain(|proposal| !candidate.is_silenced(&proposal.rule_or_check));

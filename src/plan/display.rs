@@ -32,6 +32,12 @@ pub(super) fn shown(value: &Value, other: &Value) -> String {
     shortened(text)
 }
 
+/// Of a list that [`shown`] has abridged, the elements that the other side lacks. There may be none.
+pub fn differing_elements(shown: &str) -> Option<&str> {
+    let (elements, _) = shown.strip_prefix('[')?.strip_suffix(" unchanged)]")?.rsplit_once('(')?;
+    Some(elements.trim_end_matches([',', ' ']))
+}
+
 pub(super) fn shortened(text: String) -> String {
     match text.char_indices().nth(SHOWN_CHARACTERS) {
         Some((end, _)) => format!("{}…", &text[..end]),

@@ -29,6 +29,7 @@ mod shifts;
 pub use compare::{at, decoded, differ_only_at, is_empty, is_zero};
 pub use difference::{ChangeOrigin, Difference};
 pub use display::HIDDEN;
+pub use display::differing_elements;
 
 pub use knowledge::KNOWN_VALUES;
 pub use losses::{DestroyedCredential, Loss};

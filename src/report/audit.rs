@@ -13,6 +13,8 @@ use crate::rules::Protected;
 use crate::system::prose::counted;
 
 const LISTED: usize = 3;
+/// The attributes after these are only named.
+const ATTRIBUTES_WITH_PLACES: usize = 12;
 
 /// Nobody here can change what a remote module lists itself, so by default that is only counted.
 fn listed<'v>(view: &'v View) -> impl Iterator<Item = &'v WordedEntry> {
@@ -57,10 +59,12 @@ pub(super) fn write_entries(view: &View, page: &mut Page) {
     page.prose(0, &format!("Found {}.{legend}", counted(entries.len(), "ignore_changes entry")));
     only_counted(view).iter().for_each(|sentence| page.prose(0, sentence));
     page.gap();
-    for ((path, hides), entries) in by_attribute(view) {
+    let groups: Vec<_> = by_attribute(view).into_iter().collect();
+    let (in_full, _) = view.abridged(&groups, ATTRIBUTES_WITH_PLACES, "attribute");
+    for &((path, hides), ref entries) in in_full {
         let mark = if hides.is_some() { "! " } else { "  " };
         page.labelled(mark, &format!("{path} ({}{})", counted(entries.len(), "entry"), hiding(hides)));
-        let (shown, rest) = view.abridged(&entries, LISTED, "entry");
+        let (shown, rest) = view.abridged(entries, LISTED, "entry");
         for entry in shown {
             let now = match entry.is_hiding {
                 Some(true) => "  (the real value differs now)",
@@ -72,6 +76,17 @@ pub(super) fn write_entries(view: &View, page: &mut Page) {
         rest.iter().for_each(|rest| page.row(6, rest));
     }
     page.gap();
+    let named = |((path, hides), entries): &((&str, Option<Protected>), Vec<_>)| {
+        format!("{}{path} ({})", if hides.is_some() { "!" } else { "" }, entries.len())
+    };
+    let others: Vec<_> = groups[in_full.len()..].iter().map(named).collect();
+    if !others.is_empty() {
+        page.item(
+            0,
+            &format!("Also ignored, with the number of entries: {}. --verbose says where.", others.join(", ")),
+        );
+        page.gap();
+    }
     write_settings(view, page);
 }
 

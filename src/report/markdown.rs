@@ -2,18 +2,21 @@
 
 use std::io::{self, Write};
 
+use indexmap::IndexSet;
+
 use super::catalogue::cost_label;
 use super::coverage::closing_lines;
 use super::markup::{code, code_list, escaped, prose};
 use super::model::{Cost, Offer, WordedAttribute, WordedFinding, WordedNote, sentences};
-use super::plan::{PlanAccount, ToldChange};
+use super::plan::{self, PlanAccount, ToldChange};
 use super::view::{View, printable};
 use super::wording::COST_OF_AN_ENTRY;
-use super::{audit, plan, summary};
+use super::{audit, summary};
 use crate::engine::Status;
+use crate::language::secrets::redact;
 use crate::plan::Difference;
 use crate::rules::Check;
-use crate::system::prose::counted;
+use crate::system::prose::{counted, some_of};
 use crate::write::Mode;
 
 /// GitHub refuses a body of more than 65,536 characters.
@@ -131,8 +134,15 @@ fn edits_of_rule(view: &View, id: &str, findings: &[&WordedFinding], is_left_out
     }
 }
 
+/// In a plan, the instances say more than the block, whose name is often `this`.
 fn subject(view: &View, finding: &WordedFinding) -> String {
-    format!("{} in {}", code(&finding.subject.block.to_string()), code(&view.place(finding.place())))
+    let addresses: IndexSet<_> = finding.instances.iter().map(|each| code(&redact(&each.address))).collect();
+    let names = if addresses.is_empty() {
+        code(&finding.subject.block.to_string())
+    } else {
+        some_of(&addresses.iter().collect::<Vec<_>>())
+    };
+    format!("{names} in {}", code(&view.place(finding.place())))
 }
 
 fn closing(view: &View) -> String {

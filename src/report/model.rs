@@ -104,7 +104,7 @@ pub enum Cost {
 }
 
 /// A command that a report offers.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Offer {
     /// What it is for, as in "To ignore it from now on".
     pub purpose: String,

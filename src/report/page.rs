@@ -78,6 +78,12 @@ impl Page {
         }
     }
 
+    pub fn lines_of(&self, offer: &Offer) -> usize {
+        let mut trial = Self::new(self.width);
+        trial.offer(0, offer);
+        trial.lines()
+    }
+
     pub fn lines(&self) -> usize {
         self.text.lines().count()
     }

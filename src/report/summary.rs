@@ -33,8 +33,15 @@ pub(super) fn write(view: &View, account: &PlanAccount, page: &mut Page) {
     }
     let start = page.lines();
     closing_lines(report, view.is_verbose).iter().for_each(|line| page.item(0, line));
-    let room = CLOSING_LINES.saturating_sub(page.lines() - start).clamp(1, 2);
-    report.hints.iter().take(room).for_each(|hint| page.offer(0, hint));
+    let mut room = CLOSING_LINES.saturating_sub(page.lines() - start);
+    for hint in &report.hints {
+        let lines = page.lines_of(hint);
+        // A plan's report is long anyway.
+        if lines <= room || report.plans > 0 {
+            page.offer(0, hint);
+            room = room.saturating_sub(lines);
+        }
+    }
     if view.mode == Mode::Report && report.count(Status::Fixable) > 0 && page.is_new(&report.fix_command) {
         page.offer(0, &Offer::new("To write what is fixable (--diff only shows it)", &report.fix_command));
     }

@@ -3,6 +3,8 @@
 
 use std::io::{self, Write};
 
+use foldhash::HashSet;
+
 use super::diagnostic::draw_finding;
 use super::model::{Cost, WordedFinding, listed};
 use super::page::Page;
@@ -35,11 +37,16 @@ pub(super) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
             page.gap();
             continue;
         }
-        let (drawn, listed) = findings.split_at(if are_few { findings.len() } else { 1 });
+        // Of findings that say the same, one is drawn.
+        let mut said = HashSet::default();
+        let (drawn, listed): (Vec<_>, Vec<_>) = findings.into_iter().partition(|each| {
+            (are_few || said.is_empty()) && said.insert((&each.message, &each.cause, &each.help, &each.offers))
+        });
         drawn.iter().for_each(|finding| write_finding(view, finding, &mut page));
         if !listed.is_empty() {
-            page.prose(2, &format!("{rule} has {}:", counted(listed.len(), "more finding")));
-            write_lines(view, listed, &mut page);
+            let more = if status == Status::Manual && !view.is_verbose { " (--verbose explains each)" } else { "" };
+            page.prose(2, &format!("{rule} has {}{more}:", counted(listed.len(), "more finding")));
+            write_lines(view, &listed, &mut page);
             page.gap();
         }
     }
@@ -71,7 +78,10 @@ fn written_heading(view: &View, id: &str, findings: &[&WordedFinding]) -> String
         (0, true) => ("ignore_changes", resources),
         (0, false) => ("lifecycle", resources),
         _ if providers == findings.len() => ("ignore_tags", counted(providers, "provider")),
-        _ => ("ignore_tags or lifecycle", counted(findings.len(), "block")),
+        _ => {
+            let resources = counted(findings.len() - providers, "resource");
+            ("ignore_tags and lifecycle", format!("{} and {resources}", counted(providers, "provider")))
+        }
     };
     let is_done = findings[0].status == Status::Fixed;
     let verb = |done: &str, to_do: &str| if is_done { done.to_owned() } else { format!("Would {to_do}") };
@@ -95,6 +105,7 @@ fn write_lines(view: &View, findings: &[&WordedFinding], page: &mut Page) {
         // A refresh can drop entries, which nobody should have to find in the diff. A cache is in no diff.
         if [Check::STALE_OVERRIDE.id, Check::LEFTOVER_OVERRIDE.id, Check::ADOPTED_VALUE.id]
             .contains(&finding.rule.as_str())
+            || view.is_verbose && finding.status == Status::Manual
         {
             page.prose(6, &finding.message);
         }

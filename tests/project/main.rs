@@ -7,7 +7,9 @@ mod support;
 mod commands;
 mod destinations;
 mod properties;
+mod reports;
 mod settings;
+mod situations;
 
 use support::hcl::{RULE, SOURCE_MAP};
 use support::{Run, Scratch};

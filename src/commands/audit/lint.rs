@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::config::schema::Refusal;
 use crate::config::terraform::{Entry, Evidence, Part, Repair};
-use crate::engine::{Action, Advice, Candidate, Cause, EntryFault, Proposal, SuggestedCommand};
+use crate::engine::{Action, Advice, Candidate, Cause, EntryFault, Grounds, Proposal, SuggestedCommand};
 use crate::language::edit::Argument;
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::{AttrPath, PathSet, Step};
@@ -61,8 +61,13 @@ pub fn propose<'a>(candidate: Candidate<'_, 'a>, part: Part<'a>, added: &PathSet
         let (check, subject) = (flaws[0].1.check, candidate.view.subject_at(part));
         let listed = Lifecycle::ignoring(flaws.iter().map(|(position, _)| entries[*position].path.clone()).collect());
         let action = uncovering.clone().map_or_else(|| repair(candidate, part, &flaws), Action::decide);
+        let grounds =
+            Grounds { attribute: Some(candidate.view.place(part, &entries[flaws[0].0].span)), ..Grounds::default() };
         let faults = flaws.into_iter().map(|(position, flaw)| (entries[position].path.clone(), flaw.fault));
-        Proposal::new(candidate.view.id, check, subject, listed, Cause::Entries(faults.collect()), action)
+        Proposal {
+            grounds,
+            ..Proposal::new(candidate.view.id, check, subject, listed, Cause::Entries(faults.collect()), action)
+        }
     };
     groups.into_values().map(proposal).collect()
 }

@@ -61,7 +61,8 @@ fn on_resource(candidate: Candidate, inventory: &mut Inventory, log: &mut Log) -
     inventory::list_entries(candidate, &proposals, inventory);
     if candidate.resource.ignored().is_all() {
         let action = Action::decide(Decision::ListAttributes);
-        proposals.push(candidate.propose(Check::IGNORES_ALL, Lifecycle::default(), Cause::IgnoresAll, action));
+        let proposal = candidate.propose(Check::IGNORES_ALL, Lifecycle::default(), Cause::IgnoresAll, action);
+        proposals.push(Proposal { grounds: candidate.grounds_in_list(None), ..proposal });
     }
     inventory::list_settings(candidate, inventory);
     proposals.extend(override_files::dropped_arguments(candidate));

@@ -38,7 +38,11 @@ pub fn propose(candidate: Candidate) -> Vec<Proposal> {
         let lifecycle = Lifecycle::ignoring(paths);
         let edit = candidate.suggested_edit_in(&view.subject_at(in_force).place.file, lifecycle.clone());
         let action = Action::decide(Advice::with(Decision::RemoveObsolete, SuggestedCommand::Remove(edit)));
-        Some(candidate.propose(Check::OBSOLETE_ENTRY, lifecycle, Cause::Obsolete(Arc::clone(rule)), action))
+        let grounds = candidate.grounds_in_list(lifecycle.paths.first());
+        Some(Proposal {
+            grounds,
+            ..candidate.propose(Check::OBSOLETE_ENTRY, lifecycle, Cause::Obsolete(Arc::clone(rule)), action)
+        })
     };
     credited.into_iter().filter_map(proposal).collect()
 }

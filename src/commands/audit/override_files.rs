@@ -56,5 +56,9 @@ pub(super) fn shadowed(candidate: Candidate, added: &PathSet) -> Option<Proposal
     let lifecycle = Lifecycle::ignoring(dropped.into_iter().collect());
     let edit = candidate.suggested_edit_in(&candidate.view.subject_at(in_force).place.file, lifecycle.clone());
     let action = Action::decide(Advice::with(Decision::RepeatIn(winner.clone()), SuggestedCommand::Add(edit)));
-    Some(candidate.propose(Check::SHADOWED_ENTRY, lifecycle, Cause::Shadowed { winner }, action))
+    let grounds = candidate.grounds_in_list(lifecycle.paths.first());
+    Some(Proposal {
+        grounds,
+        ..candidate.propose(Check::SHADOWED_ENTRY, lifecycle, Cause::Shadowed { winner }, action)
+    })
 }

@@ -8,6 +8,10 @@ use thiserror::Error;
 use crate::config::version::Version;
 use crate::system::problem::Problem;
 
+/// What to do if the import of a scale set fails for its lack of an OS profile.
+pub const NO_OS_PROFILE: &str = "The provider cannot import a scale set that was made from a specialized image, and \
+    ignore_changes cannot help. Leave it outside Terraform, or make a new one from a generalized image.";
+
 #[derive(Debug, Error, Diagnostic)]
 pub(super) enum ToolError {
     #[error("neither terraform nor tofu is on PATH")]
@@ -87,6 +91,8 @@ fn advice_on(errors: &str) -> &'static str {
     let title = title_of(errors).unwrap_or_default();
     if title.contains("No value for required variable") {
         "Pass variables after `--`, as in `tfsteady settle -- -var-file=prod.tfvars`."
+    } else if errors.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().contains("have an os profile") {
+        NO_OS_PROFILE
     } else if title.contains("Provider dependency changes") || title.contains("Backend configuration changed") {
         "`settle` changes no lock file and no backend, so run `init` yourself."
     } else {

@@ -34,6 +34,7 @@ use crate::system::disk::Interrupts;
 use crate::system::problem::Problem;
 use crate::write::Mode;
 
+pub use error::NO_OS_PROFILE;
 pub use planner::Planning;
 pub use questions::{Ask, Question, UserAnswer};
 

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::words::Words;
 use crate::config::terraform::FileLine;
 use crate::engine::{AdoptionOffer, Place, SuggestedCommand};
-use crate::plan::Difference;
+use crate::plan::{Difference, differing_elements};
 use crate::project::trace::{NotAdoptable, NotAdoptableCause, OtherReader, ReaderKind};
 use crate::report::model::Offer;
 use crate::system::prose::some_of;
@@ -78,13 +78,25 @@ impl Words<'_> {
 /// What a finding says about a real value that is asked for.
 pub(super) fn adopted(difference: &Difference, is_unset: bool, is_written: bool) -> String {
     let Difference { path, before, after, .. } = difference;
-    let (says, does) = if is_written { ("said", "did") } else { ("says", "does") };
+    let (says, does, has) = if is_written { ("said", "did", "had") } else { ("says", "does", "has") };
     match (before.as_str(), after.as_str()) {
         _ if !difference.parts.is_empty() => {
             format!("The real {path} is not what the code {says}: {}.", some_of(&difference.parts))
         }
         _ if before == after => format!("The real {path} is not what the code {says}."),
         _ if is_unset => format!("The real {path} is {before}, which the code {does} not say."),
+        _ if let Some(lacking) = differing_elements(after)
+            && !lacking.is_empty()
+            && differing_elements(before) == Some("") =>
+        {
+            format!("The real {path} lacks {lacking}, which the code {has}.")
+        }
+        _ if differing_elements(after) == Some("") => {
+            format!(
+                "The real {path} also has {}, which the code {does} not.",
+                differing_elements(before).unwrap_or(before)
+            )
+        }
         ("null", _) => format!("The real resource has no {path}, and the code {says} {after}."),
         (_, "null") => format!("The real {path} is {before}, and the code {does} not set it."),
         _ if difference.is_unknown => format!("The real {path} is {before}, and the plan gives it a new value."),

@@ -49,14 +49,6 @@ impl Words<'_> {
         }
     }
 
-    /// The run's own command, in the form that writes what is fixable.
-    pub(super) fn fix_command(self) -> String {
-        match &self.invocation.repairing[..] {
-            [] => self.command(&SuggestedCommand::Fix, Reach::Plain),
-            start => self.on_same_paths(start),
-        }
-    }
-
     /// Another command, with the run's PATHs and the flags that every command takes.
     pub(super) fn on_same_paths(self, start: &[String]) -> String {
         [start, &self.invocation.common, &self.invocation.end].concat().join(" ")

@@ -2,6 +2,7 @@
 
 use super::harms::harm_advice;
 use super::words::{self, Words, protected};
+use crate::config::terraform::Repair;
 use crate::engine::{Advice, RuleOrCheck};
 use crate::language::syntax::joined;
 use crate::project::CodeDoubt;
@@ -86,6 +87,7 @@ impl Words<'_> {
                 "If this list were empty, Terraform would use the list in {file}, and ignore {}. Decide whether you want that, and edit both lists by hand.",
                 joined(paths)
             ),
+            Decision::Repair(repair @ Repair::PassSchema) => format!("Leave it out. {}", words::repair(repair)),
             Decision::Repair(repair) => words::repair(repair),
             Decision::RepairInAudit(right) if right.is_empty() => "The list needs no such entry.".to_owned(),
             Decision::Respell(right) | Decision::RepairInAudit(right) => format!("Write {}. Your own edits to it then have no effect.", joined(right)),
@@ -152,7 +154,7 @@ fn purpose(decision: &Decision, list: &str) -> String {
         Decision::RemoveObsolete | Decision::WouldHide { .. } => "To take it out",
         Decision::RepairInAudit(right) if right.is_empty() => "To take it out",
         Decision::RepairInAudit(_) | Decision::Respell(_) => "To write it",
-        Decision::Repair(_) => "To take the entry out",
+        Decision::Repair(_) | Decision::GetEditThrough { .. } => "To take the entry out",
         Decision::RepeatIn(_) => "To repeat it",
         _ => "To do that",
     };

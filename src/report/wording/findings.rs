@@ -119,6 +119,7 @@ fn message(words: Words, finding: &Finding, list: &str) -> String {
             RuleOrCheck::Rule(rule) => rule.reason.clone(),
             RuleOrCheck::Check(check) => check.summary.to_owned(),
         },
+        Cause::Asked(None) if finding.status == Status::Manual => "This block is left as it is.".to_owned(),
         Cause::Asked(reason) => reason.clone().unwrap_or_else(|| "Asked for on the command line.".to_owned()),
         Cause::Stale(reasons) => {
             let is_refreshed = finding.status == Status::Fixed;

@@ -25,10 +25,11 @@ pub use outputs::Reported;
 pub use planned::BETTER_SPELLING;
 pub use questions::{answer_word, question};
 use rayon::prelude::*;
-pub use words::{Invocation, Words};
 
 use super::model::Report;
-use crate::engine::Outcome;
+use crate::engine::{Outcome, Reach, SuggestedCommand};
+
+pub use words::{Invocation, Words};
 
 pub(super) use self::words::protected;
 
@@ -41,7 +42,7 @@ impl Report {
             errors: log.faults.into_iter().map(|fault| words.fault(fault)).collect(),
             notes: log.notes.into_iter().map(|note| words.note(note)).collect(),
             next_step: words.next_step(&log.needs),
-            fix_command: words.fix_command(),
+            fix_command: words.command(&SuggestedCommand::Fix, Reach::Plain),
             unchecked_modules: log.unchecked_modules.iter().map(|module| words.path(module)).collect(),
             skipped_types: log.skipped_types,
             tally: log.tally,

@@ -12,21 +12,33 @@ use crate::report::model::{NextStep, Offer};
 impl Words<'_> {
     /// The steps that fit the project. The last one fits all.
     pub(super) fn hints(self, NextSteps { has_habits, has_imports }: NextSteps) -> Vec<Offer> {
-        let hints = [
-            (
-                has_imports,
-                "To check the imports in a saved plan",
-                "terraform show -json tfplan | tfsteady audit --plan -",
-            ),
-            (has_habits, "To ask of new resources what most of yours ignore already", "tfsteady init"),
-            (true, "To explain a plan that has changes you did not ask for", "tfsteady settle"),
-        ];
         // These commands take one directory.
         let is_one_directory = matches!(self.run.input, Input::Paths([only]) if only.is_dir());
-        let command =
-            |start: &str| if is_one_directory { self.on_same_paths(&[start.to_owned()]) } else { start.to_owned() };
-        let offer = |(_, purpose, start)| Offer::new(purpose, command(start));
-        hints.into_iter().filter(|(fits, ..)| *fits).map(offer).collect()
+        let offer = |purpose, start: &str| {
+            Offer::new(
+                purpose,
+                if is_one_directory { self.on_same_paths(&[start.to_owned()]) } else { start.to_owned() },
+            )
+        };
+        let imports = has_imports.then(|| self.audit_of_imports());
+        let habits =
+            has_habits.then(|| offer("To ask of new resources what most of yours ignore already", "tfsteady init"));
+        imports
+            .into_iter()
+            .chain(habits)
+            .chain([offer("To explain a plan that has changes you did not ask for", "tfsteady settle")])
+            .collect()
+    }
+
+    pub(super) fn audit_of_imports(self) -> Offer {
+        let purpose = "To see which imported values the code leaves out";
+        match &self.invocation.audit[..] {
+            [] => Offer::new(
+                format!("{purpose}, in the folder where you plan"),
+                "terraform plan -out=tfplan && terraform show -json tfplan | tfsteady audit --plan -",
+            ),
+            start => Offer::new(purpose, self.on_same_paths(start)),
+        }
     }
 
     pub(super) fn next_step(self, Needs { variables, sources }: &Needs) -> Option<NextStep> {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::words::{Words, protected};
+use crate::commands::settle::NO_OS_PROFILE;
 use crate::engine::{FlagOutcome, Note, NoteKind, Reach, StaysIgnored, SuggestedCommand};
 use crate::language::syntax::joined;
 use crate::plan::{DestroyedCredential, Loss, OtherActions};
@@ -18,10 +19,15 @@ impl Words<'_> {
             NoteKind::LosesData { .. } | NoteKind::Loses { .. } | NoteKind::SkippedStaleOverride(_)
         );
         let hides = if let NoteKind::Hides(_, kind) = note.kind { Some(kind) } else { None };
-        let offer = match note.kind {
-            NoteKind::MayBeLasting => {
-                Some(("If you have applied this configuration and changed nothing since", SuggestedCommand::Applied))
-            }
+        let offer = match &note.kind {
+            NoteKind::StillUnset(instance, paths) => Some((
+                if paths.len() == 1 { "To adopt it" } else { "To adopt the first" },
+                SuggestedCommand::Adopt(vec![instance.pattern(paths.first())]),
+            )),
+            NoteKind::MayBeLasting => Some((
+                "If you have changed nothing since the last apply or `terraform import`",
+                SuggestedCommand::Applied,
+            )),
             NoteKind::LosesData { is_selected: false, .. } => Some((
                 "To make such a plan fail, with prevent_destroy",
                 SuggestedCommand::Select(Rule::STATEFUL.to_owned()),
@@ -41,7 +47,8 @@ impl Words<'_> {
             NoteKind::TagsOfItsOwn => "Nothing is written for objects such as Key Vault secrets and App Configuration keys, because Azure Policy does not tag them. To include one, name its type with --resource.".to_owned(),
             NoteKind::Hides(path, kind) => format!("An entry for {path} hides changes to {}.", protected(kind)),
             NoteKind::ManagedAgain(path) => format!("Once {path} is no longer ignored, the next apply sets it to the code's value. Read the plan first."),
-            NoteKind::ScaleSetImport => "If the plan of this import changes a setting, write the real value into the block with --adopt before you ignore anything. If the import fails because the scale set \"doesn't have an OS profile\", ignore_changes cannot help. The provider cannot import a scale set that was made from a specialized image.".to_owned(),
+            NoteKind::NoOsProfile => "Only the older types of scale set have os_profile. This one has arguments such as admin_username and computer_name_prefix in its place. Take the entry out, and let `tfsteady settle` show which of them differ.".to_owned(),
+            NoteKind::ScaleSetImport => format!("An import may fail because the scale set \"doesn't have an OS profile\". {NO_OS_PROFILE}"),
             NoteKind::ExcludedPath(path) => format!("{} is excluded, so it was not checked.", self.path(&path)),
             NoteKind::OnlyOverridden(module) => format!("{} is left as it is: the units that use it get overrides.", self.path(&module)),
             NoteKind::OnlyIncluded(file) => {
@@ -104,8 +111,9 @@ impl Words<'_> {
                 self.path(&root)
             ),
             NoteKind::MayBeLasting => "A change \"from the configuration\" may be an edit of yours, or it may come back in every plan.".to_owned(),
-            NoteKind::DiffersFromImport => "The code differs from what is being imported. To write the real values into the code, pass --adopt ADDRESS. Ignore an attribute only if the code cannot give its value.".to_owned(),
-            NoteKind::StillUnset(address, paths) => format!("The code of {address} still leaves out {}. To adopt one of these, or to see why that cannot be done, name it as ADDRESS:PATH.", joined(&paths)),
+            NoteKind::DiffersFromImport { can_adopt: true } => "The code differs from what is being imported. Adopt the real values, and ignore an attribute only if the code cannot give its value.".to_owned(),
+            NoteKind::DiffersFromImport { can_adopt: false } => "What still differs from the import cannot be adopted, as with a secret or a setting that only Terraform has. The apply sets it to the code's value.".to_owned(),
+            NoteKind::StillUnset(instance, paths) => format!("The code of {} still leaves out {}. Each is adopted only if it is named as ADDRESS:PATH, which also shows why one cannot be.", instance.address, joined(&paths)),
             NoteKind::IdleFlag(flag, pattern, flag_outcome) => {
                 let why = match flag_outcome {
                     FlagOutcome::NoAddress => "matches no address in the plan",

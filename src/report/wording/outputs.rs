@@ -36,6 +36,9 @@ impl Reported for CheckResult {
         (report.rules_off, report.suggestions) = (self.rules_off, self.suggestions);
         if report.findings.is_empty() && report.errors.is_empty() && report.next_step.is_none() {
             report.hints = self.next_steps.map(|steps| words.hints(steps)).unwrap_or_default();
+            if report.planned.iter().any(|change| change.is_imported) && words.invocation.adopting.is_empty() {
+                report.hints.push(words.audit_of_imports());
+            }
         }
     }
 }
@@ -60,6 +63,7 @@ impl Reported for Inventory {
             is_hiding: entry.is_hiding,
         });
         (report.is_audit, report.entries, report.settings) = (true, entries.collect(), self.settings);
+        report.fix_command = words.on_same_paths(&words.invocation.audit);
         report.lacks_imports = words.run.plans.is_some() && !self.has_imports;
     }
 }

@@ -48,11 +48,14 @@ impl Words<'_> {
 
     fn attribute(self, attribute: PlannedAttribute, is_imported: bool) -> WordedAttribute {
         let may_be_an_edit = attribute.difference.origin.may_be_meant() && !is_imported && !attribute.is_adopted;
+        // After `terraform import`, this is how a plan shows a name that the code has wrong.
+        let would_replace =
+            attribute.difference.forces_replacement && attribute.difference.origin == ChangeOrigin::Configuration;
         // A firewall that was opened by hand should be closed again, so only its finding says how to adopt it.
         let offer = attribute
             .adoption
             .as_ref()
-            .filter(|_| attribute.protected.is_none() || is_imported || attribute.is_adopted);
+            .filter(|_| attribute.protected.is_none() || is_imported || attribute.is_adopted || would_replace);
         let adopting = |offer: &AdoptionOffer| {
             if attribute.is_adopted { SuggestedCommand::Fix } else { SuggestedCommand::Adopt(offer.patterns.clone()) }
         };
@@ -80,7 +83,7 @@ impl Words<'_> {
             adopt_command: offer.map(|offer| self.command(&adopting(offer), Reach::Plain)),
             adopted_in: offer.map(|offer| self.edited_lines(offer.places.iter())).unwrap_or_default(),
             adopt_condition: may_be_an_edit.then_some("if you did not change it"),
-            is_likely_to_recur: attribute.is_likely_to_recur() && !is_imported,
+            is_likely_to_recur: attribute.is_likely_to_recur() && !is_imported && !would_replace,
             written_at: attribute.written_at.map(|at| WrittenLine { file: self.path(&at.file), line: at.line }),
             is_settled: attribute.is_settled,
             difference: attribute.difference,

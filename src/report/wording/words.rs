@@ -32,8 +32,8 @@ pub struct Invocation {
     /// The PATH, and what follows it.
     pub end: Vec<String>,
     pub is_settle: bool,
-    /// For `audit`, whose `start` is that of `fix`: the start of its own command, in the form that writes.
-    pub repairing: Vec<String>,
+    /// The start of the `audit` that goes with the run: with its plan, or for `audit` itself the form that writes.
+    pub audit: Vec<String>,
 }
 
 impl Words<'_> {

@@ -13,9 +13,9 @@ use super::real_values::{RealValue, ValueKind};
 use crate::config::schema::OwnedShape;
 use crate::config::terraform::FileLine;
 use crate::engine::{
-    Action, AdoptionOffer, Analysis, BlockName, Cause, FlagOutcome, Grounds, Log, NoteKind, Place, Proposal, Subject,
+    Action, AddressInRoot, AdoptionOffer, Analysis, BlockName, Cause, FlagOutcome, Grounds, Log, NoteKind, Place,
+    Proposal, Subject,
 };
-use crate::language::address::InstanceAddress;
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::AttrPath;
 use crate::plan::{ChangePattern, Plan};
@@ -100,7 +100,7 @@ struct Adopter<'a> {
     choices: &'a PlanChoices,
     proposals: &'a mut Vec<Proposal>,
     explained: &'a mut Explained,
-    still_unset: IndexMap<(Place, InstanceAddress), Vec<AttrPath>>,
+    still_unset: IndexMap<(Place, AddressInRoot), Vec<AttrPath>>,
 }
 
 impl Adopter<'_> {
@@ -137,7 +137,8 @@ impl Adopter<'_> {
     fn refuse(&mut self, value: &RealValue, decision: Decision, written_at: Option<&FileLine>) {
         match value.kind {
             ValueKind::Unset => {
-                let instance = (value.place.clone(), value.address.clone());
+                let directory = self.tracer.directory_among_many(value);
+                let instance = (value.place.clone(), AddressInRoot { directory, address: value.address.to_string() });
                 self.still_unset.entry(instance).or_default().push(value.difference.path.clone());
             }
             ValueKind::MaybeUnset => {}
@@ -251,6 +252,11 @@ impl PlanTracer<'_> {
         edits.iter().map(change).collect()
     }
 
+    /// The `DIR//` of a flag that names the value.
+    fn directory_among_many(&self, value: &RealValue) -> Option<PathBuf> {
+        self.analysis.run.has_folder_of_plans().then(|| self.analysis.graph[value.root].directory.clone())
+    }
+
     /// `None` unless a command can name all that the edit changes, and would write it.
     fn offer(&self, position: usize, values: &[&RealValue], traced: &[TracedValue]) -> Option<AdoptionOffer> {
         let Adoption { edits, needs } = traced[position].edits.as_ref().ok()?;
@@ -262,9 +268,9 @@ impl PlanTracer<'_> {
         {
             return None;
         }
-        let has_many_roots = self.analysis.run.has_folder_of_plans();
+
         let pattern = |value: &RealValue| ChangePattern {
-            directory: has_many_roots.then(|| self.analysis.graph[value.root].directory.clone()),
+            directory: self.directory_among_many(value),
             ..ChangePattern::of_attribute(&value.address, &value.difference.path)
         };
         Some(AdoptionOffer { patterns: together().map(pattern).collect(), places: places_of(edits) })

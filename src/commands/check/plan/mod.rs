@@ -67,7 +67,9 @@ pub fn propose(analysis: &Analysis, choices: &PlanChoices, log: &mut Log) -> (Pr
     adopt::propose(analysis, choices, &mut all, &mut proposals.all, log);
     if all.not_judged > 0 {
         let are_imports = all.changes.iter().all(|change| change.is_imported);
-        log.note(None, if are_imports { NoteKind::DiffersFromImport } else { NoteKind::MayBeLasting });
+        let mut attributes = all.changes.iter().flat_map(|change| &change.attributes);
+        let can_adopt = attributes.any(|each| each.adoption.is_some() && !each.is_settled);
+        log.note(None, if are_imports { NoteKind::DiffersFromImport { can_adopt } } else { NoteKind::MayBeLasting });
     }
     listing::complete(analysis, &relocations, choices.is_applied, &mut all.changes, log);
     (proposals, all)

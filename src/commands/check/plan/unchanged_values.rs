@@ -90,7 +90,10 @@ impl InstanceValues<'_, '_> {
             }
         }
         if !passed_over.is_empty() {
-            log.note(Some(candidate.place()), NoteKind::StillUnset(self.planned.instance.address.clone(), passed_over));
+            log.note(
+                Some(candidate.place()),
+                NoteKind::StillUnset(self.planned.in_root(&self.planned.instance.address), passed_over),
+            );
         }
     }
 
