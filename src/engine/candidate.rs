@@ -41,7 +41,6 @@ pub struct Candidate<'c, 'a> {
     pub differs_by_dialect: bool,
     /// All that is said about the resource shares it.
     pub known_subject: &'c OnceCell<Arc<Subject>>,
-    pub lacks_instances: &'c OnceCell<bool>,
 }
 
 impl<'c, 'a> Candidate<'c, 'a> {
@@ -198,7 +197,17 @@ impl<'c, 'a> Candidate<'c, 'a> {
 
     /// Whether the counts of a report include it. A block with `count = 0` in every use stands for no resource.
     pub fn is_tallied(self) -> bool {
-        self.is_counted && !*self.lacks_instances.get_or_init(|| self.query().has_no_instance())
+        let Some(count) = self.resource.argument("count").filter(|_| self.is_counted) else { return self.is_counted };
+        let mut known = self.view.zero_counts.borrow_mut();
+        !*known.entry(count.body_bytes().to_vec()).or_insert_with(|| {
+            // Only constants and a module's variables are followed. To follow every `count` doubles the time of a run.
+            let references = count.references();
+            let is_passed_in = || {
+                !self.analysis().uses.is_root(self.view.id)
+                    && references.iter().all(|each| matches!(each.start(), Some(("var", _))))
+            };
+            (references.is_empty() || is_passed_in()) && self.query().has_no_instance()
+        })
     }
 
     /// One of the resource's blocks, as the target of a change.

@@ -1,6 +1,8 @@
 //! One folder, as this run sees it.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+
+use foldhash::HashMap;
 
 use super::analysis::Analysis;
 use super::place::{BlockName, Place, Subject};
@@ -26,6 +28,8 @@ pub struct ModuleView<'a> {
     pub placed: Option<&'a Placed<'a>>,
     /// What each `provider "aws"` block ignores that may configure the folder.
     ignored_tags: OnceCell<Vec<Vec<TagKey>>>,
+    /// By its text, whether a `count` is 0 in every use. Many blocks of a module have the same one.
+    pub(super) zero_counts: RefCell<HashMap<Vec<u8>, bool>>,
 }
 
 pub struct FileView<'a> {
@@ -52,6 +56,7 @@ impl<'a> ModuleView<'a> {
             folder,
             files,
             ignored_tags: OnceCell::new(),
+            zero_counts: RefCell::default(),
             placed: analysis.placement.as_ref().and_then(|placement| placement.in_folder(id)),
         }
     }

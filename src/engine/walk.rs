@@ -136,7 +136,6 @@ impl<T, J: Fn(Candidate, &mut T, &mut Log) -> Vec<Proposal>> Walk<'_, T, J> {
                     is_counted: !is_repeat && counted_by.is_none_or(|&id| id == view.id),
                     differs_by_dialect: disputed.contains(resource.address()),
                     known_subject: &OnceCell::new(),
-                    lacks_instances: &OnceCell::new(),
                 };
                 let is_reported = self.is_reported(candidate);
                 let mut proposals = if is_reported { self.resource(candidate) } else { Vec::new() };

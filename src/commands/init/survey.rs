@@ -84,7 +84,6 @@ fn survey(analysis: &Analysis, folders: &[FolderId], resource_type: &str, path: 
                         is_counted: false,
                         differs_by_dialect: false,
                         known_subject: &OnceCell::new(),
-                        lacks_instances: &OnceCell::new(),
                     };
                     surveyed.extend(surveyed_resource(candidate, |listed| listed == path));
                 }
