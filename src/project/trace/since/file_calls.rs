@@ -6,8 +6,8 @@ use memchr::memmem;
 use path_clean::PathClean;
 
 use crate::language::syntax::{Kind, Lexer};
-use crate::system::paths::RealPath;
-use crate::system::text::Text;
+use crate::system::paths::{RealPath, slashed};
+use crate::system::text::{Text, lossy};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum ReadPath {
@@ -49,6 +49,19 @@ fn first_argument(text: &Text, start: usize, is_folder: bool) -> Option<ReadPath
     })
 }
 
+/// Whether a path that goes on as `text` starts, such as `../shared/${name}`, may lead to one of the files.
+pub(super) fn may_lead_to(text: &[u8], directory: &Path, files: &[&Path]) -> bool {
+    let length = text.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"/._-".contains(byte)).count();
+    let written = lossy(&text[..length]);
+    let after_last_up = written.rsplit("..").next().unwrap_or_default();
+    let names: Vec<_> = after_last_up.split('/').filter(|name| !["", "."].contains(name)).collect();
+    let (names, through_links) = (names.join("/"), directory.join(written.trim_start_matches('/')).real_path());
+    let fits = |file: &&Path| {
+        slashed(file).contains(&names) || through_links.as_ref().is_ok_and(|real| file.starts_with(real))
+    };
+    files.iter().any(fits)
+}
+
 impl ReadPath {
     /// `directories` are those of the module and of its root, if Terraform runs where they are.
     pub fn may_be_among(&self, files: &[&Path], directories: Option<(&Path, &Path)>) -> bool {
@@ -85,5 +98,15 @@ mod tests {
         for (code, path) in cases {
             assert_eq!(in_text(&Text::new(format!("profile = {code}\n"))), [path], "{code}");
         }
+    }
+
+    #[test]
+    fn a_way_up_leads_only_to_the_files_that_have_its_names() {
+        let leads =
+            |text: &str| may_lead_to(text.as_bytes(), Path::new("/repo/a"), &[Path::new("/repo/shared/prod.yaml")]);
+        assert!(
+            ["../shared/./prod.yaml\"", "../sha${x}", "/../${x}", "../x/../shared\"", "\"..\""].into_iter().all(leads)
+        );
+        assert!(!["../shared/dev.yaml\"", "/../scripts/${x}"].into_iter().any(leads));
     }
 }

@@ -170,9 +170,13 @@ impl<'a> ChangeReach<'a> {
         let goes_up = |text: &[u8]| {
             let is_source = |line: &[u8]| line.trim_ascii_start().starts_with(b"source ") && !line.contains(&b'(');
             let line_at = |at: usize| &text[memchr::memrchr(b'\n', &text[..at]).map_or(0, |end| end + 1)..at];
+            let leads_to_one = |at: usize| {
+                text[at..].starts_with(b"dirname(")
+                    || file_calls::may_lead_to(&text[at..], &folder.directory, &self.others)
+            };
             ["../", "/..", "\"..\"", "dirname("]
                 .iter()
-                .any(|way| memmem::find_iter(text, way).any(|at| !is_source(line_at(at))))
+                .any(|way| memmem::find_iter(text, way).any(|at| !is_source(line_at(at)) && leads_to_one(at)))
         };
         folder.members.iter().any(|member| goes_up(&member.file.document.text))
             || folder.variable_files.iter().any(|file| self.options.disk.read(file).is_ok_and(|text| goes_up(&text)))
