@@ -490,6 +490,17 @@ fn an_unsaved_edit_to_an_ignored_value_is_a_warning_in_whichever_file_it_is() {
 }
 
 #[test]
+fn the_whole_edited_line_of_a_template_is_marked() {
+    let scratch = Scratch::with(&[("main.tf", &reading("file(\"boot.sh\")")), ("boot.sh", "  é🚀 echo\r\n")]);
+    scratch.publish("v1");
+    let mut editor = editing(&scratch, "boot.sh", "");
+    let said = editor.ask("textDocument/didChange", json!({ "contentChanges": [{ "text": "  é🚀 logger\r\n" }] }));
+    let range = json!({ "start": { "line": 0, "character": 2 }, "end": { "line": 0, "character": 12 } });
+    assert_eq!(said["params"]["diagnostics"][0]["range"], range);
+    editor.exit();
+}
+
+#[test]
 fn the_ignored_argument_points_to_an_edit_in_another_file() {
     let text = reading("var.tasks");
     let scratch = Scratch::with(&[("main.tf", &text), ("prod.tfvars", "tasks = 1\n")]);

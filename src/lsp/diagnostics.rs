@@ -43,12 +43,15 @@ fn related_to(source: &FileLine) -> Option<DiagnosticRelatedInformation> {
 
 fn in_buffer(buffer: &Buffer, finding: &WordedFinding) -> Option<Diagnostic> {
     let place = &finding.subject.place;
-    if place.file == buffer.path {
-        return Some(of_finding(buffer, finding));
-    }
     if finding.rule != Check::MASKED_EDIT.id {
         // A unit's local module is reported at the unit, since its own files may not be open.
-        return buffer.is_unit().then(|| of_finding(buffer, finding));
+        return (place.file == buffer.path || buffer.is_unit()).then(|| of_finding(buffer, finding));
+    }
+    if place.file == buffer.path {
+        // The finding's own mark is of an excerpt, which hides a line that is not code.
+        let (text, start) = (&buffer.text, place.location.offset.min(buffer.text.len()));
+        let end = start + text[start..text.next_line(start)].trim_ascii_end().len();
+        return Some(Diagnostic { range: range_of(text, &(start..end)), ..of_finding(buffer, finding) });
     }
     // The edited file may not be open either, so the ignored argument is marked too.
     let range =
