@@ -24,7 +24,7 @@ use crate::language::wildcard::Wildcard;
 use crate::plan::{ChangePattern, Plans};
 use crate::project::{CONFIG_FILE, Excludes, Options, PathScope, SettingsLoader, project_root};
 use crate::report::{Format, Invocation};
-use crate::rules::{ListElement, NewRule, RuleSelection, SavedRule};
+use crate::rules::{ListElement, NewRule, RuleSelection, SavedRule, TriedRules};
 use crate::system::disk::ReadError;
 use crate::system::paths::{RealPath, relative};
 use crate::system::problem::Problem;
@@ -128,7 +128,7 @@ impl Drift {
             plan: PlanChoices { accepted, reason, adopted, is_applied: self.applied, plans_again: false },
             since: against.since.as_deref().map(Since::reference).unwrap_or_default(),
             is_hook: std::env::var_os("PRE_COMMIT").is_some(),
-            lists_all_suggestions: common.verbose || common.format == Format::Json,
+            tried: if common.verbose || common.format == Format::Json { TriedRules::OnAndOff } else { TriedRules::On },
         })
     }
 }

@@ -20,7 +20,7 @@ use crate::engine::{Analysis, Command, Input, Log, Outcome, Proposals, Run, on_w
 use crate::language::edit::{Splice, apply};
 use crate::project::{Options, PathScope};
 use crate::report::{Invocation, Report, Reported, Words};
-use crate::rules::RuleSelection;
+use crate::rules::{RuleSelection, TriedRules};
 use crate::system::disk::Disk;
 use crate::system::text::Text;
 use crate::system::uri;
@@ -148,7 +148,7 @@ impl Buffers {
     /// What `fix` would write for each finding, and the rules that are off.
     pub fn preview(&self, buffer: &Buffer, choice: &RuleSelection, mode: Mode) -> Report {
         let since = self.history.since.without_masked_edits();
-        let check = EditorCheck(CheckCommand { since, lists_all_suggestions: true, ..CheckCommand::default() });
+        let check = EditorCheck(CheckCommand { since, tried: TriedRules::OnAndOff, ..CheckCommand::default() });
         self.report(buffer, choice, |run| with_fixes(Run { mode, ..run }.execute(&check)))
     }
 

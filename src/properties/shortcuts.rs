@@ -13,7 +13,7 @@ use crate::engine::{Input, Run};
 use crate::language::wildcard::Wildcard;
 use crate::project::Options;
 use crate::report::{self, Format, Invocation, Report, Screen, View, Words};
-use crate::rules::RuleSelection;
+use crate::rules::{RuleSelection, TriedRules};
 use crate::system::paths::RealPath;
 use crate::system::shortcuts::ARE_OFF;
 use crate::write::Mode;
@@ -24,7 +24,7 @@ fn report(directory: &Path, select: &[&str]) -> String {
     let (paths, options, schemas) = ([directory.to_owned()], &Options::default(), &Schemas::default());
     let (working_directory, mode, mut out) = (directory, Mode::Report, Vec::new());
     let run = Run { input: Input::Paths(&paths), options, choice, schemas, plans: None, mode, shares: false };
-    let outcome = CheckCommand { lists_all_suggestions: true, ..CheckCommand::default() }.run(run);
+    let outcome = CheckCommand { tried: TriedRules::OnAndOff, ..CheckCommand::default() }.run(run);
     let report = Report::new(outcome, Words { run, working_directory, invocation: &Invocation::default() });
     let view = View {
         report: &report,

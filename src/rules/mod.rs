@@ -47,4 +47,4 @@ pub use protected::{Protected, hide_named_secret};
 pub use query::ResourceQuery;
 pub use rule::{Level, Rule};
 pub use save::{ListElement, NewRule, SavedRule, list_argument};
-pub use selection::{RuleSelection, RuleSet, RuleState, UnknownRule};
+pub use selection::{RuleSelection, RuleSet, RuleState, TriedRules, UnknownRule};

@@ -32,7 +32,23 @@ pub enum RuleState {
     Named,
 }
 
+/// Which rules a run tries. Most are off, and they take most of the time, so a caller asks for those only to show them.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum TriedRules {
+    #[default]
+    On,
+    OnAndOff,
+}
+
 impl RuleState {
+    pub fn is_among(self, tried: TriedRules) -> bool {
+        match self {
+            Self::Disabled => false,
+            Self::Off => tried == TriedRules::OnAndOff,
+            Self::On | Self::Named => true,
+        }
+    }
+
     pub fn applies(self, truth: Truth) -> bool {
         self == Self::Named || self == Self::On && truth == Truth::True
     }

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use crate::engine::{Action, Candidate, Proposal};
 use crate::language::lifecycle::Lifecycle;
 use crate::project::values::Cases;
-use crate::rules::{AdviceHit, Decision, ResourceQuery, Rule, RuleState};
+use crate::rules::{AdviceHit, Decision, ResourceQuery, Rule, RuleState, TriedRules};
 
 /// What one rule advises for the resource.
 pub struct RuleAdvice<'r> {
@@ -17,12 +17,11 @@ pub struct RuleAdvice<'r> {
     pub withheld: Vec<AdviceHit<'r>>,
 }
 
-pub fn of_all_rules<'c>(candidate: Candidate<'c, '_>) -> Vec<RuleAdvice<'c>> {
+pub fn of_rules<'c>(candidate: Candidate<'c, '_>, tried: TriedRules) -> Vec<RuleAdvice<'c>> {
     let mut all = Vec::new();
-    for (rule, state) in candidate.rules.about(candidate.resource.resource_type()) {
-        if state == RuleState::Disabled {
-            continue;
-        }
+    for (rule, state) in
+        candidate.rules.about(candidate.resource.resource_type()).filter(|(_, state)| state.is_among(tried))
+    {
         let cases = if state == RuleState::On { Cases::Possible } else { Cases::Likely };
         let mut applied = rule.advice(ResourceQuery { cases, ..candidate.query() }, candidate.view.paths());
         if applied.is_empty() || candidate.is_excepted_from(rule) {

@@ -12,7 +12,9 @@ use crate::engine::{Action, BlockName, Candidate, Log, NoteKind, Proposal, Subje
 use crate::language::lifecycle::Lifecycle;
 use crate::language::syntax::{AttrPath, PathSet};
 use crate::project::values::Cases;
-use crate::rules::{AdviceHit, Basis, Decision, Doubt, FlagHit, Hit, Hits, Level, ResourceQuery, Rule, RuleState};
+use crate::rules::{
+    AdviceHit, Basis, Decision, Doubt, FlagHit, Hit, Hits, Level, ResourceQuery, Rule, RuleState, TriedRules,
+};
 
 /// The rules that matched, and were not applied.
 #[derive(Debug, Default)]
@@ -50,14 +52,7 @@ impl RulesOff {
     }
 
     /// Notes a rule that matches the resource, and is off or undecided.
-    fn note(
-        &mut self,
-        candidate: Candidate,
-        rule: &Rule,
-        (truth, basis): (Truth, &Basis),
-        lists_all: bool,
-        lifecycle: impl FnOnce() -> Lifecycle,
-    ) {
+    fn note(&mut self, candidate: Candidate, rule: &Rule, (truth, basis): (Truth, &Basis), lifecycle: Lifecycle) {
         let is_undecided = truth == Truth::Undecided;
         self.count(&rule.id, RuleOff { level: rule.level, resources: 1, undecided: usize::from(is_undecided) });
         if is_undecided && rule.level == Level::Auto {
@@ -65,10 +60,7 @@ impl RulesOff {
             self.undecided_blocks.insert((place.file.clone(), place.location.offset, block.clone()));
         }
         let doubt = basis.doubt.as_ref().filter(|_| is_undecided).cloned();
-        if lists_all || doubt.is_some() {
-            let (subject, lifecycle) = (candidate.subject(), lifecycle());
-            self.suggestions.push(Suggestion { rule: rule.id.clone(), subject, lifecycle, doubt });
-        }
+        self.suggestions.push(Suggestion { rule: rule.id.clone(), subject: candidate.subject(), lifecycle, doubt });
     }
 
     fn count(&mut self, id: &str, more: RuleOff) {
@@ -99,13 +91,18 @@ pub struct RuleMatch<'r> {
 }
 
 /// `proven` are the paths that a plan shows to exist.
-pub fn rule_matches<'c>(candidate: Candidate<'c, '_>, proven: &PathSet, log: &mut Log) -> Vec<RuleMatch<'c>> {
+pub fn rule_matches<'c>(
+    candidate: Candidate<'c, '_>,
+    tried: TriedRules,
+    proven: &PathSet,
+    log: &mut Log,
+) -> Vec<RuleMatch<'c>> {
     let Candidate { view, resource, rules, .. } = candidate;
     let (mut rule_matches, mut is_unjudged) = (Vec::new(), false);
     // Somebody wants Terraform to manage these.
     let forced_out = candidate.forced_out();
     let is_forced_out = |path: &AttrPath| forced_out.iter().any(|each| each.overlaps(path));
-    for (rule, state) in rules.about(resource.resource_type()).filter(|(_, state)| *state != RuleState::Disabled) {
+    for (rule, state) in rules.about(resource.resource_type()).filter(|(_, state)| state.is_among(tried)) {
         // What can only object is asked when a write depends on it. A rule that is named applies all the same.
         let cases = if state == RuleState::On { Cases::Possible } else { Cases::Likely };
         let Hits { paths: mut hits, mut flags } = rule.hits(ResourceQuery { cases, ..candidate.query() }, view.paths());
@@ -172,12 +169,12 @@ fn mark_contradictions(candidate: Candidate, rule_matches: &mut [RuleMatch]) {
 
 pub fn propose(
     candidate: Candidate,
-    lists_all: bool,
+    tried: TriedRules,
     edited: &JustEdited,
     off: &mut RulesOff,
     log: &mut Log,
 ) -> Vec<Proposal> {
-    let mut rule_matches = rule_matches(candidate, &PathSet::default(), log);
+    let mut rule_matches = rule_matches(candidate, tried, &PathSet::default(), log);
     for hit in rule_matches.iter_mut().flat_map(|matched| &mut matched.applied).filter(|hit| hit.decision.is_none()) {
         hit.decision = edited.decision(candidate, &hit.path);
     }
@@ -207,17 +204,17 @@ pub fn propose(
         let withheld =
             HitGroup::of(matched.withheld.iter().filter(|hit| !written.covers(&hit.path)), &matched.withheld_flags);
         if let Some((truth, basis)) = withheld.surest().filter(|_| candidate.is_tallied()) {
-            off.note(candidate, rule, (truth, basis), lists_all, || withheld.lifecycle());
+            off.note(candidate, rule, (truth, basis), withheld.lifecycle());
         }
     }
-    for mut advised in advice::of_all_rules(candidate) {
+    for mut advised in advice::of_rules(candidate, tried) {
         // An entry that this run writes ends the change too.
         let is_ended = |hit: &AdviceHit| !hit.paths.is_empty() && hit.paths.iter().all(|path| written.covers(path));
         advised.applied.retain(|hit| !is_ended(hit));
         advised.withheld.retain(|hit| !is_ended(hit));
         proposals.extend(advised.proposals(candidate));
         if let Some(hit) = advised.withheld.iter().max_by_key(|hit| hit.truth).filter(|_| candidate.is_tallied()) {
-            off.note(candidate, advised.rule, (hit.truth, &hit.basis), lists_all, || advice::about(&advised.withheld));
+            off.note(candidate, advised.rule, (hit.truth, &hit.basis), advice::about(&advised.withheld));
         }
     }
     proposals

@@ -22,6 +22,7 @@ use crate::engine::{
     each_resource, leftovers_in_units,
 };
 use crate::plan::Plans;
+use crate::rules::TriedRules;
 use crate::write::StaleOverrides;
 
 /// `fix` is the same command in a mode that writes.
@@ -29,8 +30,8 @@ use crate::write::StaleOverrides;
 pub struct CheckCommand {
     pub plan: PlanChoices,
     pub since: Since,
-    /// Whether [`CheckResult::suggestions`] is complete. Otherwise it has only the undecided ones.
-    pub lists_all_suggestions: bool,
+    /// Without a plan. A plan's change is always explained by all the rules.
+    pub tried: TriedRules,
     /// Whether pre-commit runs it, so that a finding stops a commit.
     pub is_hook: bool,
 }
@@ -77,7 +78,7 @@ impl CheckCommand {
             let mut log = Log::default();
             let (proposals, parts) =
                 each_resource(analysis, Undeclared::ReportOrphans, &mut log, |candidate, off, log| {
-                    let mut proposals = drift::propose(candidate, self.lists_all_suggestions, edited, off, log);
+                    let mut proposals = drift::propose(candidate, self.tried, edited, off, log);
                     proposals.extend(entries_that_do_not_work(candidate, &proposals));
                     proposals
                 });

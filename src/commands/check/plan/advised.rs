@@ -13,7 +13,7 @@ use crate::language::address::InstanceAddress;
 use crate::language::syntax::AttrPath;
 use crate::plan::Difference;
 use crate::project::FolderId;
-use crate::rules::{AdviceHit, ResourceInPlan, Rule};
+use crate::rules::{AdviceHit, ResourceInPlan, Rule, TriedRules};
 
 /// A rule that advises, and its cure.
 type RuleCure<'c> = (&'c Arc<Rule>, &'c str);
@@ -25,7 +25,7 @@ impl<'c> AdvisedChanges<'c> {
     pub fn new(candidate: Candidate<'c, '_>, changes: &'c Changes) -> Self {
         let (query, paths) = (candidate.query(), candidate.view.paths());
         let is_wanted = |rule: &Rule| !candidate.skips(&rule.id) && !candidate.is_excepted_from(rule);
-        let mut by_code = advice::of_all_rules(candidate);
+        let mut by_code = advice::of_rules(candidate, TriedRules::On);
         by_code.retain(|advised| is_wanted(advised.rule));
         let rules = candidate.rules.about(candidate.resource.resource_type());
         let on: Vec<_> = rules.filter(|(rule, state)| state.applies(Truth::True) && is_wanted(rule)).collect();
@@ -58,6 +58,6 @@ pub fn on_creation(candidate: Candidate, has_changes: impl Fn(&Rule) -> bool) ->
     if !candidate.instances().iter().any(|planned| planned.instance.is_created()) {
         return Vec::new();
     }
-    let all = advice::of_all_rules(candidate);
+    let all = advice::of_rules(candidate, TriedRules::On);
     all.iter().filter(|advised| !has_changes(advised.rule)).flat_map(|advised| advised.proposals(candidate)).collect()
 }

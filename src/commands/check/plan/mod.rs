@@ -48,7 +48,7 @@ use crate::engine::{
 };
 use crate::language::lifecycle::Lifecycle;
 use crate::plan::ChangeOrigin;
-use crate::rules::{Check, Decision, Harm};
+use crate::rules::{Check, Decision, Harm, TriedRules};
 
 pub fn propose(analysis: &Analysis, choices: &PlanChoices, log: &mut Log) -> (Proposals, Explained) {
     let relocations = Relocations::new(analysis);
@@ -103,7 +103,8 @@ fn on_resource(
     }
     let changed_paths = changes.iter().flat_map(|(_, differences)| differences).map(|difference| &difference.path);
     let proven = changed_paths.flat_map(|path| (1..=path.steps().len()).map(|length| path.prefix(length)));
-    let mut rule_matches = rule_matches(candidate, &proven.collect::<Vec<_>>().iter().collect(), log);
+    let mut rule_matches =
+        rule_matches(candidate, TriedRules::OnAndOff, &proven.collect::<Vec<_>>().iter().collect(), log);
     imported::add_hits(candidate, &changes, &mut rule_matches);
     let elsewhere = changes_in_other_folders(candidate, choices.is_applied, log);
     let judge = PlanJudge::new(candidate, choices, relocations, &rule_matches, &changes, &elsewhere);

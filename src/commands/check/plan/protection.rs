@@ -4,12 +4,12 @@ use crate::commands::check::drift::rule_matches;
 use crate::engine::{Action, Advice, Candidate, Cause, Log, Proposal, SuggestedCommand};
 use crate::language::lifecycle::{Lifecycle, LifecycleFlag};
 use crate::language::syntax::PathSet;
-use crate::rules::Decision;
+use crate::rules::{Decision, TriedRules};
 
 pub fn propose(candidate: Candidate, plans_again: bool) -> Option<Proposal> {
     let destroyed = candidate.view.placed?.destroyed.get(candidate.resource.address())?;
     // What the rules say about attributes is reported with the plan's changes.
-    let rule_matches = rule_matches(candidate, &PathSet::default(), &mut Log::default());
+    let rule_matches = rule_matches(candidate, TriedRules::On, &PathSet::default(), &mut Log::default());
     let mut hits = rule_matches
         .iter()
         .filter(|matched| !candidate.skips(&matched.rule.id))
