@@ -7,7 +7,7 @@ use super::placement::Placement;
 use super::run::Run;
 use crate::config::terraform::ConfigFile;
 use crate::project::values::Uses;
-use crate::project::{Focus, FolderId, FolderKind, Graph, Member, Settings};
+use crate::project::{Focus, FolderId, FolderKind, Graph, Member, Settings, Widening};
 use crate::rules::{Check, RuleSet, Rulebook};
 use crate::write::StaleOverrides;
 
@@ -21,6 +21,8 @@ pub struct Analysis<'a> {
     /// Where the resources of the plans are declared.
     pub placement: Option<Placement<'a>>,
     pub stale: StaleOverrides,
+    /// `None` if the graph already has all that can object to a write.
+    pub(super) widening: Option<&'a Widening>,
     inspected: OnceLock<Vec<FolderId>>,
 }
 
@@ -32,8 +34,9 @@ impl<'a> Analysis<'a> {
         rulebook: &'a Rulebook,
         placement: Option<Placement<'a>>,
         stale: StaleOverrides,
+        widening: Option<&'a Widening>,
     ) -> Self {
-        Self { run, graph: focus.graph, focus, uses, rulebook, placement, stale, inspected: OnceLock::new() }
+        Self { run, graph: focus.graph, focus, uses, rulebook, placement, stale, widening, inspected: OnceLock::new() }
     }
 
     /// `None` if the settings have a mistake, which is then reported.

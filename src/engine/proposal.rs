@@ -63,6 +63,11 @@ impl Proposal {
         if let Action::Change(changes) = &self.action { changes } else { &[] }
     }
 
+    /// Whether it would be written, or comes with a command that writes.
+    pub(super) fn may_write(&self) -> bool {
+        !matches!(&self.action, Action::Decide(advice) if advice.decision.rules_out_writing())
+    }
+
     pub fn adds_something(&self) -> bool {
         self.changes().iter().any(Change::adds_something)
     }
@@ -75,11 +80,8 @@ impl Action {
 }
 
 impl Proposals {
-    /// Whether anything in it would be written, or comes with a command that writes.
     pub(super) fn may_write(&self) -> bool {
-        let is_ruled_out =
-            |each: &Proposal| matches!(&each.action, Action::Decide(advice) if advice.decision.rules_out_writing());
-        !self.overrides.refreshed.is_empty() || !self.all.iter().all(is_ruled_out)
+        !self.overrides.refreshed.is_empty() || self.all.iter().any(Proposal::may_write)
     }
 }
 

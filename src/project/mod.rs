@@ -40,3 +40,4 @@ pub use options::Options;
 pub use scope::PathScope;
 pub use settings::{CONFIG_FILE, Settings, SettingsLoader};
 pub use shared_code::{CodeDoubt, NewCopy, ParentConfig, VendoredCopy};
+pub use widen::Widening;

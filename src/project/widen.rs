@@ -4,7 +4,8 @@
 //! object to a write. They can also be very large, so they are read only when there is something to write.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashSet;
 use rayon::prelude::*;
@@ -22,6 +23,36 @@ use crate::config::terraform::{ConfigFile, ModuleCall, UNKNOWN_TEXT};
 use crate::system::disk::{DirectoryEntry, EntryKind};
 use crate::system::paths::RealPath;
 use crate::system::shortcuts;
+
+/// Widens a discovery at the first write that a run proposes, on whichever thread that is.
+pub struct Widening {
+    discovery: Mutex<Discovery>,
+    has_begun: AtomicBool,
+    has_outdated_graph: AtomicBool,
+}
+
+impl Widening {
+    pub fn new(discovery: Discovery) -> Self {
+        Self { discovery: discovery.into(), has_begun: false.into(), has_outdated_graph: false.into() }
+    }
+
+    /// Only the first call does anything. Later ones do not wait for it.
+    pub fn before_a_write(&self, options: &Options, graph: &Graph) {
+        if !self.has_begun.swap(true, Ordering::Relaxed) {
+            let matters = self.discovery.lock().unwrap_or_else(PoisonError::into_inner).widen(options, graph);
+            self.has_outdated_graph.store(matters, Ordering::Relaxed);
+        }
+    }
+
+    /// Whether the graph has to be linked again, and all that was concluded from it thrown away.
+    pub fn has_outdated_graph(&self) -> bool {
+        self.has_outdated_graph.load(Ordering::Relaxed)
+    }
+
+    pub fn into_discovery(self) -> Discovery {
+        self.discovery.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 impl Discovery {
     /// `graph` was linked from this. Returns whether something was found that may bear on it.
