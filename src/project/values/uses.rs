@@ -1,6 +1,6 @@
 //! What the questions of one analysis share. Nothing is worked out until a question needs it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use indexmap::IndexSet;
 use path_clean::PathClean;
 
-use super::alternatives::{Misplaced, Unowned};
+use super::alternatives::{Misplaced, Unowned, UnownedFor};
 use super::callers::{Callers, Edge};
 use super::origins::Origins;
 use super::sources::Sources;
@@ -52,10 +52,11 @@ pub struct Uses<'a> {
     pub(super) inputs: Memo<UnitId, Arc<Inputs>>,
     pub(super) variable_files: Memo<PathBuf, Arc<VariableFile>>,
     /// The `.tfvars` files by the directory of the root that they belong to, if any.
-    pub(super) by_owner: OnceLock<HashMap<Option<PathBuf>, Vec<PathBuf>>>,
-    pub(super) misplaced: OnceLock<HashMap<String, Vec<Misplaced>>>,
+    pub(super) by_owner: OnceLock<BTreeMap<Option<PathBuf>, Vec<PathBuf>>>,
+    pub(super) misplaced: Memo<FolderId, Arc<Misplaced>>,
+    pub(super) unowned: OnceLock<Unowned>,
     /// By the variables that they were worked out for.
-    pub(super) unowned: Memo<BTreeSet<String>, Arc<Unowned>>,
+    pub(super) unowned_for: Memo<BTreeSet<String>, Arc<UnownedFor>>,
     /// For a type, the folders that have it or lead to one that does.
     folders_with: Memo<String, Arc<FoldersWithType>>,
     /// For each type, the folders that declare one.
@@ -98,8 +99,9 @@ impl<'a> Uses<'a> {
             inputs: Memo::default(),
             variable_files: Memo::default(),
             by_owner: OnceLock::new(),
-            misplaced: OnceLock::new(),
-            unowned: Memo::default(),
+            misplaced: Memo::default(),
+            unowned: OnceLock::new(),
+            unowned_for: Memo::default(),
             folders_with: Memo::default(),
             homes: OnceLock::new(),
             broken_files: Memo::default(),
