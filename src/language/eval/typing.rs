@@ -7,7 +7,7 @@ use super::unresolved::Unresolved;
 use super::value::{CollectionKind, Value};
 
 /// What is known of the types of a collection's nulls, and of its elements if it has none.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Typing {
     Unknown,
     /// Each null is written as `null`, which has no type.

@@ -34,7 +34,7 @@ pub enum Value {
     Traced(Arc<(Self, Trail)>),
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Collection<T> {
     pub items: T,
     pub form: CollectionKind,
@@ -42,6 +42,8 @@ pub struct Collection<T> {
     pub(super) trail: Trail,
     bytes: usize,
     depth: usize,
+    /// Whether every part is known. Most collections are, and then nothing need go through them to find out.
+    is_whole: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -78,7 +80,16 @@ impl Value {
 
     pub(super) fn sequence(items: Vec<Self>, form: CollectionKind) -> Self {
         let (bytes, depth) = measure(items.iter());
-        Self::List(Arc::new(Collection { items, form, typing: Typing::Unknown, trail: Trail::default(), bytes, depth }))
+        let is_whole = items.iter().all(Self::is_whole);
+        Self::List(Arc::new(Collection {
+            items,
+            form,
+            typing: Typing::Unknown,
+            trail: Trail::default(),
+            bytes,
+            depth,
+            is_whole,
+        }))
     }
 
     pub fn record(items: Members) -> Self {
@@ -88,6 +99,7 @@ impl Value {
     pub fn mapping(items: Members, form: CollectionKind) -> Self {
         let (bytes, depth) = measure(items.values());
         let bytes = items.keys().fold(bytes, |bytes, key| bytes.saturating_add(key.len()));
+        let is_whole = !matches!(form, CollectionKind::Open(_)) && items.values().all(Self::is_whole);
         Self::Object(Arc::new(Collection {
             items,
             form,
@@ -95,7 +107,14 @@ impl Value {
             trail: Trail::default(),
             bytes,
             depth,
+            is_whole,
         }))
+    }
+
+    /// An object like this one, with other members.
+    pub fn with_members(&self, members: Members) -> Self {
+        let form = self.form().cloned().unwrap_or(CollectionKind::Mixed);
+        Self::mapping(members, form).typed(self.typing()).with_trail_of(self)
     }
 
     /// Keeps an unknown member inside its collection, so that the other members stay usable. An error is passed on.
@@ -113,9 +132,19 @@ impl Value {
         }
     }
 
+    fn is_whole(&self) -> bool {
+        match self {
+            Self::Unresolved(_) | Self::Namespace(..) => false,
+            Self::List(list) => list.is_whole,
+            Self::Object(object) => object.is_whole,
+            _ => true,
+        }
+    }
+
     /// Calls `visit` for each part that is not known.
     pub fn each_unresolved<'v>(&'v self, visit: &mut impl FnMut(&'v Unresolved)) {
         match self {
+            _ if self.is_whole() => {}
             Self::Unresolved(unresolved) => visit(unresolved),
             Self::List(list) => list.items.iter().for_each(|each| each.each_unresolved(visit)),
             Self::Object(object) => {
@@ -163,6 +192,7 @@ impl Value {
     /// Fails unless every part is known.
     pub fn whole(&self) -> Eval<&Self> {
         match self {
+            _ if self.is_whole() => Ok(self),
             Self::Unresolved(unresolved) => Err(unresolved.clone()),
             Self::Namespace(..) => unknown("it uses a whole configuration as a value"),
             Self::List(list) => list.items.iter().try_for_each(|each| each.whole().map(drop)).map(|()| self),
@@ -174,6 +204,7 @@ impl Value {
     /// A copy that is valid outside its evaluator: it holds no namespace, and `change` rewrites each unknown part.
     pub fn exported(&self, change: &impl Fn(Unresolved) -> Unresolved) -> Self {
         match self {
+            _ if self.is_whole() => self.clone(),
             Self::Unresolved(_) | Self::Namespace(..) => {
                 self.whole().map_or_else(|unresolved| Self::Unresolved(change(unresolved)), Self::clone)
             }

@@ -224,9 +224,10 @@ fn merged_layers(maps: &[Value]) -> Eval {
 
 /// Maps are merged at every depth, and lists are joined.
 fn merged_deeply(maps: &[Value]) -> Eval {
-    let mut merged = merge_traced(maps, WriteKind::New)?;
-    let Value::Object(object) = &mut merged else { return Ok(merged) };
-    for (name, member) in Arc::make_mut(object).items.iter_mut().filter(|(_, member)| !member.is_scalar()) {
+    let merged = merge_traced(maps, WriteKind::New)?;
+    let Value::Object(object) = &merged else { return Ok(merged) };
+    let mut members = object.items.clone();
+    for (name, member) in members.iter_mut().filter(|(_, member)| !member.is_scalar()) {
         // A layer that lacks the member can be given just the keys or elements that are its own.
         let in_layer = |map: &Value| match map {
             Value::Object(map) if let Some(own) = map.items.get(name) => own.clone(),
@@ -250,7 +251,7 @@ fn merged_deeply(maps: &[Value]) -> Eval {
             continue;
         };
     }
-    Ok(from_layers(&merged, maps))
+    Ok(from_layers(&merged.with_members(members), maps))
 }
 
 fn from_layers(merged: &Value, layers: &[Value]) -> Value {
