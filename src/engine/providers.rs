@@ -24,7 +24,7 @@ pub fn of_folder<'a>(analysis: &Analysis<'a>, id: FolderId) -> Vec<ProviderBlock
             .map_or(name == "aws", |source| source.is_aws())
     };
     let all = members.iter().flat_map(|member| {
-        member.file.document.blocks("provider").map(move |item| ProviderBlock { member, item, shadowed: None })
+        member.file.blocks("provider").map(move |item| ProviderBlock { member, item, shadowed: None })
     });
     let all = all.filter(|block| block.item.label(0).is_some_and(|name| is_aws(&name)));
     let (overrides, mut blocks): (Vec<_>, Vec<_>) = all.partition(|block| block.member.file.name.is_override());

@@ -48,6 +48,9 @@ pub struct ConfigFile {
     pub skips: Vec<Skip>,
     /// Whether a generator says at the top of the file that it will write the file again.
     pub is_generated: bool,
+    /// Most files have one or two kinds of block, so a search for another kind need not go through them.
+    has_kind: [bool; KNOWN_BLOCKS.len()],
+    has_unknown_blocks: bool,
 }
 
 /// A `resource` block.
@@ -104,7 +107,15 @@ impl ConfigFile {
         let document = scanned.map_err(|error| Problem::at(path, text, error))?;
         let skips = Skips::find(&document);
         let (mut resources, mut calls, mut requirements) = (Vec::new(), Vec::new(), Vec::new());
-        for block in document.items().filter(|item| item.is_block()) {
+        let (mut has_kind, mut has_unknown_blocks) = ([false; KNOWN_BLOCKS.len()], false);
+        for block in document.items() {
+            match kind_of(block) {
+                Some(kind) => has_kind[kind] = true,
+                None => has_unknown_blocks = true,
+            }
+            if !block.is_block() {
+                continue;
+            }
             if block.is_named("resource") {
                 let declaration = Declaration::read(block, skips.of(block));
                 resources.push(declaration.map_err(|error| Problem::at(path, text, error))?);
@@ -115,7 +126,18 @@ impl ConfigFile {
             }
         }
         let (skips, is_generated) = (skips.into_all(), has_generators_heading(&document));
-        Ok(Self { path: path.to_owned(), name, resources, calls, requirements, skips, is_generated, document })
+        Ok(Self {
+            path: path.to_owned(),
+            name,
+            resources,
+            calls,
+            requirements,
+            skips,
+            is_generated,
+            has_kind,
+            has_unknown_blocks,
+            document,
+        })
     }
 
     /// The positions of the files that one tool reads, in its order: by name, with override files last.
@@ -139,10 +161,15 @@ impl ConfigFile {
             .filter_map(move |flag| Some((flag, literal_boolean(Argument::from(flag).find(block)?))))
     }
 
+    /// The top-level blocks of one kind, such as `variable`.
+    pub fn blocks<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = Item<'a>> {
+        let may_have = KNOWN_BLOCKS.iter().position(|known| *known == kind).is_none_or(|kind| self.has_kind[kind]);
+        may_have.then(|| self.document.blocks(kind)).into_iter().flatten()
+    }
+
     /// The blocks of kinds that Terraform and OpenTofu have gained since this was written, or that they do not have.
     pub fn unknown_blocks(&self) -> impl Iterator<Item = Item<'_>> {
-        let is_known = |item: &Item| KNOWN_BLOCKS.iter().any(|name| item.is_named(name));
-        self.document.items().filter(move |item| !is_known(item))
+        self.document.items().take_while(|_| self.has_unknown_blocks).filter(|item| kind_of(*item).is_none())
     }
 
     pub fn has_resources_or_calls(&self) -> bool {
@@ -152,6 +179,11 @@ impl ConfigFile {
     pub fn is_signed_by_terragrunt(&self) -> bool {
         self.document.text.starts_with(TERRAGRUNT_SIGNATURE)
     }
+}
+
+/// Its position in [`KNOWN_BLOCKS`].
+fn kind_of(item: Item) -> Option<usize> {
+    KNOWN_BLOCKS.iter().position(|name| item.is_named(name))
 }
 
 fn has_generators_heading(document: &Document) -> bool {

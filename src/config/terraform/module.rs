@@ -102,7 +102,7 @@ impl<'a> Module<'a> {
     }
 
     pub fn blocks(&self, name: &'a str) -> impl Iterator<Item = Item<'a>> {
-        self.files.iter().flat_map(move |file| file.document.blocks(name))
+        self.files.iter().flat_map(move |file| file.blocks(name))
     }
 
     /// The resource, unless only override files name it.

@@ -131,16 +131,12 @@ impl Outline {
 }
 
 fn named_items(file: &ConfigFile, kind: SymbolKind) -> Vec<(String, ItemId)> {
-    let labelled = |name| {
-        file.document.blocks(name).filter_map(|block| Some((block.label(0)?.into_owned(), block.id()))).collect()
-    };
+    let labelled =
+        |name| file.blocks(name).filter_map(|block| Some((block.label(0)?.into_owned(), block.id()))).collect();
     match kind {
-        SymbolKind::Local => file
-            .document
-            .blocks("locals")
-            .flat_map(Item::children)
-            .map(|item| (item.name().into_owned(), item.id()))
-            .collect(),
+        SymbolKind::Local => {
+            file.blocks("locals").flat_map(Item::children).map(|item| (item.name().into_owned(), item.id())).collect()
+        }
         SymbolKind::Variable => labelled("variable"),
         SymbolKind::Output => labelled("output"),
         SymbolKind::Call => labelled("module"),

@@ -50,12 +50,12 @@ impl Module<'_> {
 impl ConfigFile {
     /// Each `import` block, with its `to`.
     pub fn imports(&self) -> impl Iterator<Item = (Item<'_>, Endpoint)> {
-        self.document.blocks("import").filter_map(|block| Some((block, endpoint(block, "to")?)))
+        self.blocks("import").filter_map(|block| Some((block, endpoint(block, "to")?)))
     }
 
     /// The `from` and `to` of each `moved` block.
     pub fn moves(&self) -> impl Iterator<Item = (Endpoint, Endpoint)> {
-        self.document.blocks("moved").filter_map(|block| endpoint(block, "from").zip(endpoint(block, "to")))
+        self.blocks("moved").filter_map(|block| endpoint(block, "from").zip(endpoint(block, "to")))
     }
 }
 

@@ -1,7 +1,7 @@
 //! One `terragrunt.hcl`, and what it says about the folder that Terraform runs in.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::UNIT_FILE;
 use super::copy::CopyRules;
@@ -37,6 +37,8 @@ pub struct Unit {
     pub skips: Vec<Skip>,
     /// `terraform.source`, exactly as Terragrunt renders it, and with `terraform.version` as its query.
     pub written_source: Eval<Option<String>>,
+    /// The same, taken apart. That looks at the disk, so it is done once.
+    source: OnceLock<Eval<Option<ModuleSource>>>,
     /// Where its source and its includes may lead, if they are unknown or rest on a default of `get_env`.
     pub possible: Possible,
     /// The files of its `generate` blocks, in the order that Terragrunt writes them.
@@ -78,6 +80,7 @@ impl Unit {
             skips: Skips::find(&document).into_all(),
             document,
             written_source,
+            source: OnceLock::new(),
             possible,
             generated: generated.map(|all| all.into_iter().map(|block| GeneratedFile::new(block, directory)).collect()),
             copy_rules: included.and_then(|included| CopyRules::new(&included, &excluded?)),
@@ -94,6 +97,7 @@ impl Unit {
     /// Makes the source unknown, because Terragrunt merges the unit with something that may change anything.
     pub fn with_unknown_source(mut self, why: Unresolved) -> Self {
         self.possible.sources.extend(std::mem::replace(&mut self.written_source, Err(why)).into_iter().flatten());
+        self.source.take();
         self
     }
 
@@ -131,14 +135,13 @@ impl Unit {
     }
 
     pub fn source(&self) -> Eval<Option<ModuleSource>> {
-        let written = self.written_source.clone()?;
         let parse = |text: String| match ModuleSource::parse(&text, self.directory()) {
             ModuleSource::Local { root, module } => {
                 ModuleSource::Local { root: self.context.on_disk(&root), module: self.context.on_disk(&module) }
             }
             remote => remote,
         };
-        Ok(written.filter(|text| !text.is_empty()).map(parse))
+        self.source.get_or_init(|| Ok(self.written_source.clone()?.filter(|text| !text.is_empty()).map(parse))).clone()
     }
 
     pub fn generated_files(&self) -> &[GeneratedFile] {

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::{Captures, Regex};
 
 use super::shapes::hide_tokens;
+use crate::system::memo::Memo;
 
 /// Any text without its tokens, and with the users, passwords and secret parameters of its addresses taken out.
 pub fn redact(text: &str) -> String {
@@ -25,13 +26,17 @@ pub fn redact(text: &str) -> String {
         return text.into_owned();
     }
     let Some([user, login, parameter]) = &*PATTERNS else { return String::new() };
-    let text = user.replace_all(&text, |found: &Captures| if &found[1] == "git" { "://git@" } else { "://" });
-    let text = login.replace_all(&text, "$1$2");
-    let hide = |found: &Captures| match &found[2] {
-        "ref" | "version" | "depth" | "archive" | "checksum" => found[0].to_owned(),
-        name => format!("{}{name}=redacted", &found[1]),
-    };
-    parameter.replace_all(&text, hide).into_owned()
+    // These patterns are slow, and thousands of units have a few sources between them.
+    static KNOWN: LazyLock<Memo<String, String>> = LazyLock::new(Memo::default);
+    KNOWN.get(text.to_string(), || {
+        let text = user.replace_all(&text, |found: &Captures| if &found[1] == "git" { "://git@" } else { "://" });
+        let text = login.replace_all(&text, "$1$2");
+        let hide = |found: &Captures| match &found[2] {
+            "ref" | "version" | "depth" | "archive" | "checksum" => found[0].to_owned(),
+            name => format!("{}{name}=redacted", &found[1]),
+        };
+        parameter.replace_all(&text, hide).into_owned()
+    })
 }
 
 /// The scheme of `https://me:sec`, which is what is left when a source is taken apart at a `?` or `//` in its password.

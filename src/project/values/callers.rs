@@ -81,10 +81,9 @@ impl Callers {
         {
             return false;
         }
-        let documents = || folder.members.iter().map(|member| &member.file.document);
-        let mut settings =
-            documents().flat_map(|document| document.blocks("terraform")).flat_map(|block| block.children());
-        let has_provider = || documents().any(|document| document.blocks("provider").next().is_some());
+        let blocks = |kind| folder.members.iter().flat_map(move |member| member.file.blocks(kind));
+        let mut settings = blocks("terraform").flat_map(|block| block.children());
+        let has_provider = || blocks("provider").next().is_some();
         let has_values = !folder.variable_files.is_empty();
         settings.any(|item| item.is_named("backend") || item.is_named("cloud"))
             || has_values && has_provider()
