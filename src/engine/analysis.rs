@@ -39,6 +39,11 @@ impl<'a> Analysis<'a> {
         Self { run, graph: focus.graph, focus, uses, rulebook, placement, stale, widening, inspected: OnceLock::new() }
     }
 
+    /// Whether it is going to be made again from a wider graph, so that no more work on it is of use.
+    pub fn is_outdated(&self) -> bool {
+        self.widening.is_some_and(Widening::has_outdated_graph)
+    }
+
     /// `None` if the settings have a mistake, which is then reported.
     pub fn rules(&self, settings: &Settings, log: &mut Log) -> Option<&'a RuleSet> {
         self.rulebook.get(settings)?.map_err(|problem| log.fail(problem)).ok()

@@ -78,14 +78,16 @@ struct Walk<'a, T, J> {
 impl<T, J: Fn(Candidate, &mut T, &mut Log) -> Vec<Proposal>> Walk<'_, T, J> {
     /// Judges the folders, unless the whole analysis is going to be made again.
     fn site(&mut self, folders: &[FolderId]) {
-        let Analysis { run, graph, widening, .. } = self.analysis;
-        let Some(widening) = widening.filter(|_| shortcuts::are_on()) else { return self.folders(folders) };
-        if !widening.has_outdated_graph() {
-            let before = self.proposals.all.len();
-            self.folders(folders);
-            if self.proposals.all[before..].iter().any(Proposal::may_write) {
-                widening.before_a_write(run.options, graph);
-            }
+        let (analysis, before) = (self.analysis, self.proposals.all.len());
+        if analysis.is_outdated() {
+            return;
+        }
+        self.folders(folders);
+        if let Some(widening) = analysis.widening
+            && shortcuts::are_on()
+            && self.proposals.all[before..].iter().any(Proposal::may_write)
+        {
+            widening.before_a_write(analysis.run.options, analysis.graph);
         }
     }
 

@@ -4,8 +4,8 @@
 //! object to a write. They can also be very large, so they are read only when there is something to write.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashSet;
 use rayon::prelude::*;
@@ -21,25 +21,26 @@ use super::unknown::{UnknownUse, Used};
 use crate::config::document::read_document;
 use crate::config::terraform::{ConfigFile, ModuleCall, UNKNOWN_TEXT};
 use crate::system::disk::{DirectoryEntry, EntryKind};
+use crate::system::lock::Lock;
 use crate::system::paths::RealPath;
 use crate::system::shortcuts;
 
 /// Widens a discovery at the first write that a run proposes, on whichever thread that is.
 pub struct Widening {
-    discovery: Mutex<Discovery>,
+    discovery: Lock<Discovery>,
     has_begun: AtomicBool,
     has_outdated_graph: AtomicBool,
 }
 
 impl Widening {
     pub fn new(discovery: Discovery) -> Self {
-        Self { discovery: discovery.into(), has_begun: false.into(), has_outdated_graph: false.into() }
+        Self { discovery: Lock::new(discovery), has_begun: false.into(), has_outdated_graph: false.into() }
     }
 
     /// Only the first call does anything. Later ones do not wait for it.
     pub fn before_a_write(&self, options: &Options, graph: &Graph) {
         if !self.has_begun.swap(true, Ordering::Relaxed) {
-            let matters = self.discovery.lock().unwrap_or_else(PoisonError::into_inner).widen(options, graph);
+            let matters = self.discovery.lock().widen(options, graph);
             self.has_outdated_graph.store(matters, Ordering::Relaxed);
         }
     }
@@ -50,7 +51,7 @@ impl Widening {
     }
 
     pub fn into_discovery(self) -> Discovery {
-        self.discovery.into_inner().unwrap_or_else(PoisonError::into_inner)
+        self.discovery.into_inner()
     }
 }
 

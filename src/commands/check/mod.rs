@@ -85,6 +85,9 @@ impl CheckCommand {
             (proposals, parts, log)
         };
         let first = ask_rules(&JustEdited::default());
+        if analysis.is_outdated() {
+            return (Proposals::default(), CheckResult::default());
+        }
         let (edited, masked) = self.since.edits(analysis, &first.0.all, log);
         let (mut proposals, parts, of_rules) = if edited.is_empty() { first } else { ask_rules(&edited) };
         proposals.all.extend(masked);
