@@ -147,7 +147,7 @@ impl<'w> CompanionSearch<'_, 'w, '_> {
         match (weakest, strongest) {
             (_, Truth::False) => Truth::False,
             (Truth::True, _) if is_rooted => {
-                with.sources.into_iter().for_each(|source| asker.borrow_mut().resolver.reads.note(source));
+                with.sources.iter().for_each(|source| asker.borrow_mut().resolver.reads.note(Arc::clone(source)));
                 Truth::True
             }
             (Truth::True, _) => {

@@ -265,7 +265,7 @@ impl Consensus {
             results.iter().for_each(|(.., provenance)| all.absorb(provenance));
             let doubt = if consensus.is_undecided() { Some(doubt(&results, consensus.wanted.len())) } else { None };
             let triggers: IndexSet<_> = results.iter().flat_map(|(_, trace, _)| trace.triggers.take()).collect();
-            let (sources, triggers) = (all.sources.into_iter().collect(), triggers.into_iter().collect());
+            let (sources, triggers) = (all.sources.cloned().collect(), triggers.into_iter().collect());
             consensus.basis = Some(Arc::new(Basis { sources, triggers, doubt }));
         }
         consensus
@@ -307,13 +307,9 @@ fn doubt(results: &[(Vec<WantedEffect>, Trace, Provenance)], paths: usize) -> Do
 
 fn disagreement(yes: Provenance, no: Provenance) -> Doubt {
     let only_in = |one: &Provenance, other: &Provenance| {
-        let callers = one.callers.difference(&other.callers);
-        callers
-            .chain(one.sources.difference(&other.sources))
-            .cloned()
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect::<Vec<_>>()
+        let callers = one.callers.cloned().filter(|line| !other.callers.contains(line));
+        let sources = one.sources.cloned().filter(|line| !other.sources.contains(line));
+        callers.chain(sources).collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>()
     };
     let (for_it, against_it) = (only_in(&yes, &no), only_in(&no, &yes));
     match yes.open.or(no.open) {

@@ -1,7 +1,6 @@
 //! The state of an evaluation in Terraform code: the module instances that it has entered, and what it
 //! knows of the way in which the first one is used.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -12,6 +11,7 @@ use super::instances::Instances;
 use super::links::Links;
 use super::outline::{FileLine, Outline};
 use super::reads::{Reads, WrittenAt};
+use super::source_lines::SourceLines;
 use crate::language::eval::{self, Bindings, Eval, FrameId, Members, Mention, Unknown, UnknownRead, Value};
 use crate::language::syntax::ItemId;
 use crate::system::text::Text;
@@ -142,7 +142,7 @@ impl<'a> ModuleResolver<'a> {
         scope
     }
 
-    pub fn sources_since(&self, mark: usize) -> BTreeSet<FileLine> {
+    pub fn sources_since(&self, mark: usize) -> SourceLines {
         self.reads.sources_since(mark, &self.written_at)
     }
 

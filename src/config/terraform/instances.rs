@@ -58,9 +58,12 @@ pub fn pair(key: Value, value: Value) -> Value {
 
 /// A key and an element of a collection whose keys are not known.
 pub fn any_pair(collection: &Value, unresolved: &Unresolved) -> (Value, Value) {
-    let key = Unknown { reason: unresolved.to_string(), branch: unresolved.branch(), ..Unknown::default() };
-    let element =
-        Unknown { reason: unresolved.to_string(), may_be_null: collection.may_be_null(), ..collection.mentions() };
+    let key = Unknown { reason: unresolved.to_string().into(), branch: unresolved.branch(), ..Unknown::default() };
+    let element = Unknown {
+        reason: unresolved.to_string().into(),
+        may_be_null: collection.may_be_null(),
+        ..collection.mentions()
+    };
     (Value::Unresolved(key.into()), Value::Unresolved(element.into()).into_any_part_of(collection))
 }
 

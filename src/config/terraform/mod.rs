@@ -17,6 +17,7 @@ mod installed;
 mod constraints;
 mod outline;
 mod reads;
+mod source_lines;
 
 mod cache;
 mod frames;
@@ -65,5 +66,6 @@ pub use references::written_address;
 pub use referrers::Referrers;
 pub use requirement::UNKNOWN_TEXT;
 pub use resource::{Part, Resource, Setting};
+pub use source_lines::SourceLines;
 pub use tracing::new_argument;
 pub use truth::Truth;

@@ -9,13 +9,14 @@ use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
 use super::outline::FileLine;
+use super::source_lines::SourceLines;
 use crate::language::eval::Branch;
 
 /// A report names few places for one value, and a local may lead to thousands.
 const MOST_SOURCES: usize = 64;
 
 /// For each variable, the places in callers and `.tfvars` files that its value comes from.
-pub type WrittenAt = BTreeMap<String, BTreeSet<FileLine>>;
+pub type WrittenAt = BTreeMap<String, SourceLines>;
 
 #[derive(Debug, Default)]
 pub struct Reads {
@@ -28,7 +29,7 @@ pub struct Reads {
 
 #[derive(Debug)]
 enum ReadRecord {
-    Source(FileLine),
+    Source(Arc<FileLine>),
     /// Of the first module.
     Variable(String),
     /// A variable of the first module that only served to rule something out.
@@ -53,8 +54,8 @@ impl Assumption {
 }
 
 impl Reads {
-    pub fn note(&mut self, source: FileLine) {
-        self.list.push(ReadRecord::Source(source));
+    pub fn note(&mut self, source: impl Into<Arc<FileLine>>) {
+        self.list.push(ReadRecord::Source(source.into()));
     }
 
     pub(super) fn note_variable(&mut self, variable: &str) {
@@ -105,19 +106,22 @@ impl Reads {
     }
 
     /// Where the values are written that were read after the mark.
-    pub fn sources_since(&self, mark: usize, variables: &WrittenAt) -> BTreeSet<FileLine> {
-        let (mut sources, mut seen) = (BTreeSet::new(), HashSet::default());
+    pub fn sources_since(&self, mark: usize, variables: &WrittenAt) -> SourceLines {
+        let (mut sources, mut seen) = (SourceLines::default(), HashSet::default());
         for read in Self::walk(&self.list[mark..], |_| true) {
             match read {
-                _ if sources.len() >= MOST_SOURCES => break,
-                ReadRecord::Source(source) => sources.extend([source]),
-                ReadRecord::Variable(name) if seen.insert(name) => {
-                    sources.extend(variables.get(name).into_iter().flatten())
+                _ if sources.iter().len() >= MOST_SOURCES => break,
+                ReadRecord::Source(source) => sources.insert(source),
+                ReadRecord::Variable(name)
+                    if let Some(lines) = variables.get(name)
+                        && seen.insert(name) =>
+                {
+                    lines.iter().for_each(|line| sources.insert(line))
                 }
                 _ => {}
             }
         }
-        sources.into_iter().cloned().collect()
+        sources
     }
 
     /// In the order in which they were met.

@@ -70,7 +70,7 @@ impl ModuleEvaluator<'_> {
                 self.remembered(frame, default)
             }
             (_, None) => {
-                let reason = format!("nothing in the project gives `var.{name}` a value");
+                let reason = format!("nothing in the project gives `var.{name}` a value").into();
                 return Err(Unknown {
                     reason,
                     ..self.resolver.reference(frame, format!("var.{name}"), Mention::Variable(name.to_owned()))
@@ -88,13 +88,13 @@ impl ModuleEvaluator<'_> {
         let may_be_null =
             self.resolver.outline(frame).get(SymbolKind::Variable, name).is_some_and(|variable| takes_null(&variable));
         let reference = self.resolver.reference(frame, format!("var.{name}"), Mention::Variable(name.to_owned()));
-        Value::Unresolved(Unknown { reason, may_be_null, ..reference }.into())
+        Value::Unresolved(Unknown { reason: reason.into(), may_be_null, ..reference }.into())
     }
 
     /// A root's variable that is passed something in place of its `default`. No command line can pass a null.
     pub fn overridden(&self, frame: FrameId, name: &str, default: &Value, reason: String) -> Value {
         let reference = self.resolver.reference(frame, format!("var.{name}"), Mention::Variable(name.to_owned()));
-        Value::Unresolved(Unknown { reason, may_be_null: default.may_be_null(), ..reference }.into())
+        Value::Unresolved(Unknown { reason: reason.into(), may_be_null: default.may_be_null(), ..reference }.into())
     }
 
     pub(super) fn type_of(&mut self, frame: FrameId, variable: &Blocks) -> Eval<Type> {

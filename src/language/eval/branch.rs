@@ -38,11 +38,12 @@ pub(super) fn chosen_from(open: &Unresolved, branch: Branch, candidates: &[Value
     // If one way ends in an unknown value all the same, going each way decides nothing.
     let is_worth_following = !candidates.is_empty() && (open.branch().is_some() || can_become_known(candidates));
     let mut certain = candidates.iter().map(|each| each.mentions().certain);
-    let in_all = certain.next().map(|first| certain.fold(first, |all, each| &all & &each));
+    let in_all =
+        certain.next().map(|first| certain.fold(first, |all, each| all.intersection(&each).cloned().collect()));
     unresolved.derived(|unknown| {
         (unknown.may_be_null, unknown.keys) = (may_be_null, keys_among(candidates));
         unknown.branch = is_worth_following.then_some(branch);
-        unknown.certain.extend(in_all.unwrap_or_default());
+        unknown.certain.absorb(&in_all.unwrap_or_default());
     })
 }
 

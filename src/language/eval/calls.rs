@@ -7,11 +7,12 @@ use hcl_edit::expr::{Expression, FuncCall};
 
 use super::evaluator::{Evaluator, Resolver};
 use super::expression::{made_from, never_text, one_of};
+use super::mentions::Mention;
 use super::patterns::between_slashes;
 use super::tracing::converted_if_certain;
 use super::types::Type;
 use super::typing::Typing;
-use super::unresolved::{FrameId, Mention, Unknown, Unresolved, fault, unknown};
+use super::unresolved::{FrameId, Unknown, Unresolved, fault, unknown};
 use super::value::{CollectionKind, Eval, Value};
 use super::{collections, decode, numbers, strings};
 use crate::language::syntax::{Step, expression};
@@ -210,7 +211,7 @@ impl<H: Resolver> Evaluator<H> {
         let certain = named.map(|path| Mention::BrokenFile(path.as_path().into())).collect();
         self.broken_files.extend(broken);
         // The parsers differ in what they accept, so `try` must not take this for an error.
-        let reason = format!("it decodes {language} that is not valid");
+        let reason = format!("it decodes {language} that is not valid").into();
         Err(Unknown { reason, certain, may_be_null: true, ..Unknown::default() }.into())
     }
 
@@ -263,14 +264,15 @@ fn first_of(unresolved: &Unresolved, candidates: &[Value]) -> Unresolved {
 fn not_evaluated(name: &str, arguments: &[Value]) -> Eval {
     // The more useful reason is an argument that is not known either.
     arguments.iter().try_for_each(|argument| argument.whole().map(drop))?;
-    Err(Unknown { reason: format!("it calls `{name}`, which tfsteady does not evaluate"), ..Unknown::default() }.into())
+    Err(Unknown { reason: format!("it calls `{name}`, which tfsteady does not evaluate").into(), ..Unknown::default() }
+        .into())
 }
 
 fn unresolved_call(name: &str, unresolved: &Unresolved, arguments: &[Value]) -> Unresolved {
     let unresolved =
         if PICKERS.contains(&name) { one_of(unresolved, arguments) } else { made_from(unresolved, arguments) };
     unresolved.derived(|unknown| {
-        unknown.certain.insert(Mention::Function(name.to_owned()));
+        unknown.certain.insert(&Mention::Function(name.to_owned()));
         unknown.is_never_text = ["length", "contains", "tonumber", "tobool", "min", "max"].contains(&name);
         unknown.may_be_null =
             NULLABLE.contains(&name) && (!name.starts_with("to") || arguments.iter().any(Value::may_be_null));

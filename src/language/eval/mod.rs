@@ -4,6 +4,7 @@
 //! and files come from its [`Resolver`]. The evaluator of `hcl-rs` does not fit, because it evaluates
 //! arguments eagerly and has no way to say "unknown".
 
+mod mentions;
 mod unresolved;
 
 mod trail;
@@ -36,9 +37,10 @@ mod traversal;
 pub use collections::merge;
 pub use computation::Whole;
 pub use evaluator::{Bindings, Evaluator, Resolver};
+pub use mentions::Mention;
 pub use partial::{Piece, spellings};
 pub use tracing::{ReadAs, UnknownRead, merge_traced};
 pub use trail::{Anchor, Derivation, ItemKey, TrailNode, ValuePlace, WriteKind, WritePlace};
 pub use types::Type;
-pub use unresolved::{Branch, FrameId, Mention, Unknown, Unresolved, fault, unknown};
+pub use unresolved::{Branch, FrameId, Unknown, Unresolved, fault, unknown};
 pub use value::{CollectionKind, Eval, Members, Namespace, Value};

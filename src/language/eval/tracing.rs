@@ -17,10 +17,11 @@ use hcl_edit::{Decorated, Span as _};
 use super::collections::{is_blank, merge};
 use super::computation::Computation;
 use super::evaluator::{Bindings, Evaluator, Resolver};
+use super::mentions::Mention;
 use super::partial::Piece;
 use super::trail::{Anchor, Derivation, ItemKey, TrailNode, ValuePlace, WriteKind, WritePlace};
 use super::types::{Type, set_of};
-use super::unresolved::{FrameId, Mention, Unknown, Unresolved};
+use super::unresolved::{FrameId, Unknown, Unresolved};
 use super::value::{CollectionKind, Eval, Namespace, Value};
 use crate::language::syntax::expression::scalar;
 use crate::language::syntax::{Item, Reference, Step};
@@ -158,7 +159,7 @@ impl<H: Resolver> Evaluator<H> {
         }
         let formula = FixedState::default().hash_one(argument.body_bytes());
         let trail = TrailNode { end: place, formula, ..TrailNode::new(Derivation::Computed, inputs) }.into();
-        let reason = format!("`{}` cannot be evaluated", argument.name());
+        let reason = format!("`{}` cannot be evaluated", argument.name()).into();
         Unknown { reason, may_be_null: true, trail, ..Unknown::default() }.into()
     }
 
@@ -590,10 +591,10 @@ fn as_unknown(unresolved: Unresolved) -> Unresolved {
     let unknown = Unknown { may_be_null: true, ..Unknown::default() };
     match unresolved {
         Unresolved::NeedsEnv(_) => {
-            let certain = [Mention::Function("get_env".to_owned())].into();
-            Unknown { reason: unresolved.to_string(), certain, ..unknown }.into()
+            let certain = Mention::Function("get_env".to_owned()).into();
+            Unknown { reason: unresolved.to_string().into(), certain, ..unknown }.into()
         }
-        Unresolved::Broken(_) => Unknown { reason: unresolved.to_string(), ..unknown }.into(),
+        Unresolved::Broken(_) => Unknown { reason: unresolved.to_string().into(), ..unknown }.into(),
         other => other,
     }
 }

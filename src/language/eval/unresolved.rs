@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::path::Path;
 use std::sync::Arc;
 
+use super::mentions::{Mention, Mentions};
 use super::trail::Trail;
-use crate::language::address::ResourceAddress;
 use crate::system::problem::Problem;
 
 /// A file or a module instance, as its resolver counts them. The first is the one that is asked about.
@@ -33,11 +32,11 @@ pub enum Unresolved {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Unknown {
     /// A clause such as "it uses `var.size`". It never holds a value.
-    pub reason: String,
+    pub reason: Arc<str>,
     /// What the value is made from.
-    pub certain: BTreeSet<Mention>,
+    pub certain: Mentions,
     /// What it may be made from.
-    pub possible: BTreeSet<Mention>,
+    pub possible: Mentions,
     /// It is past a limit, so it may be made from anything.
     pub is_unreadable: bool,
     pub may_be_null: bool,
@@ -71,27 +70,7 @@ pub struct Branch {
     pub caller: Option<usize>,
 }
 
-/// Something that an unknown value is made from.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Mention {
-    Function(String),
-    /// `instance` is the key or the index, if the block's instances are known.
-    Resource {
-        frame: FrameId,
-        address: ResourceAddress,
-        instance: Option<String>,
-    },
-    Data(ResourceAddress),
-    Variable(String),
-    /// The outputs of this call.
-    Module(String),
-    /// A file that does not parse. Only a value with a trail names it.
-    BrokenFile(Arc<Path>),
-    /// `terraform.workspace`, a caller's resource and the like.
-    Context,
-}
-
-pub fn unknown<T>(reason: impl Into<String>) -> Result<T, Unresolved> {
+pub fn unknown<T>(reason: impl Into<Arc<str>>) -> Result<T, Unresolved> {
     Err(Unresolved::unknown(reason))
 }
 
@@ -102,22 +81,22 @@ pub fn fault<T>(reason: impl Into<String>) -> Result<T, Unresolved> {
 impl Unknown {
     pub fn reference(name: String, mention: Mention) -> Self {
         let reason = format!("it uses `{name}`, which is known only when Terraform runs");
-        Self { reason, certain: [mention].into(), name: Some(name), ..Self::default() }
+        Self { reason: reason.into(), certain: mention.into(), name: Some(name), ..Self::default() }
     }
 
     pub fn past_a_limit(reason: String) -> Self {
-        Self { reason, is_unreadable: true, may_be_null: true, ..Self::default() }
+        Self { reason: reason.into(), is_unreadable: true, may_be_null: true, ..Self::default() }
     }
 
     /// What it is or may be made from.
     pub fn all(&self) -> impl Iterator<Item = &Mention> {
-        self.certain.iter().chain(&self.possible)
+        self.certain.iter().chain(self.possible.iter())
     }
 
     /// Takes in what another value is made from.
     pub(super) fn absorb(&mut self, other: &Self, is_certain: bool) {
-        if is_certain { &mut self.certain } else { &mut self.possible }.extend(other.certain.iter().cloned());
-        self.possible.extend(other.possible.iter().cloned());
+        if is_certain { &mut self.certain } else { &mut self.possible }.absorb(&other.certain);
+        self.possible.absorb(&other.possible);
         if other.is_unreadable && self.reason.is_empty() {
             self.reason.clone_from(&other.reason);
         }
@@ -132,7 +111,7 @@ impl From<Unknown> for Unresolved {
 }
 
 impl Unresolved {
-    pub fn unknown(reason: impl Into<String>) -> Self {
+    pub fn unknown(reason: impl Into<Arc<str>>) -> Self {
         Unknown { reason: reason.into(), may_be_null: true, ..Unknown::default() }.into()
     }
 
@@ -164,7 +143,7 @@ impl Unresolved {
 
     /// For a value that this one only picks or measures, and is no part of.
     pub(super) fn detached(&self) -> Self {
-        self.derived(|unknown| (unknown.certain, unknown.possible) = ([Mention::Context].into(), BTreeSet::new()))
+        self.derived(|unknown| (unknown.certain, unknown.possible) = (Mention::Context.into(), Mentions::default()))
     }
 
     /// Roughly the bytes that it takes.

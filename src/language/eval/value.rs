@@ -440,7 +440,7 @@ impl From<hcl::Value> for Value {
                     Self::Number(number)
                 }
                 _ => Self::Unresolved(
-                    Unknown { reason: "it uses a very long number".to_owned(), ..Unknown::default() }.into(),
+                    Unknown { reason: "it uses a very long number".into(), ..Unknown::default() }.into(),
                 ),
             },
             hcl::Value::String(text) => text.into(),

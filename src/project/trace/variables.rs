@@ -206,8 +206,9 @@ impl<'a> VariableReader<'a> {
         if broken.is_empty() {
             return value;
         }
-        let reason = format!("`var.{name}` may be set in a file that cannot be read");
-        let unknown = Unknown { reason, certain: broken, may_be_null: true, ..Unknown::default() };
+        let reason = format!("`var.{name}` may be set in a file that cannot be read").into();
+        let unknown =
+            Unknown { reason, certain: broken.into_iter().collect(), may_be_null: true, ..Unknown::default() };
         Some(
             Value::Unresolved(unknown.into())
                 .completed(TrailNode::new(Derivation::Computed, value.into_iter().collect())),

@@ -12,7 +12,8 @@ use super::callers::Edge;
 use super::usage::{Branches, Cases, Dependencies, ProofScope, Provenance, TooMany, Use, UseDetails, UseSet};
 use super::uses::Uses;
 use crate::config::terraform::{
-    Choices, ModuleEvaluator, ModuleId, ModuleResolver, Outline, Repetition, RootVariables, SymbolKind, WrittenAt,
+    Choices, ModuleEvaluator, ModuleId, ModuleResolver, Outline, Repetition, RootVariables, SourceLines, SymbolKind,
+    WrittenAt,
 };
 use crate::language::eval::{Branch, FrameId, Members, Mention, Unknown, Unresolved, Value};
 use crate::project::FolderId;
@@ -134,10 +135,10 @@ impl Uses<'_> {
             };
             let uses_for = |needs: &Dependencies| self.uses_of(*caller, needs, query.cases);
             let in_caller = QueryScope { folder: *caller, ..query };
-            let call = outline.get(SymbolKind::Call, name).and_then(|call| call.source());
+            let call = outline.get(SymbolKind::Call, name).and_then(|call| call.source()).map(Arc::new);
             for mut answer in self.in_every_case(in_caller, &outline, branches, uses_for, in_call, |_| false)? {
                 if answer.proves.is_among(query.cases, directory) {
-                    answer.provenance.callers.extend(call.clone());
+                    call.iter().for_each(|call| answer.provenance.callers.insert(call));
                     answers.push(answer);
                 }
             }
@@ -196,7 +197,7 @@ impl Uses<'_> {
                 Some(None) => self.unknown(id, variables, "a call to this module cannot be followed", answer.proves),
                 passed => {
                     let (values, written_at) = passed.flatten().unzip();
-                    let provenance = Provenance { sources: BTreeSet::new(), ..answer.provenance };
+                    let provenance = Provenance { sources: SourceLines::default(), ..answer.provenance };
                     let example = UseDetails { start: None, written_at: written_at.unwrap_or_default(), provenance };
                     (Use { values, proves: answer.proves }, example)
                 }
@@ -352,7 +353,9 @@ fn from_a_caller(unresolved: Unresolved, caller: ModuleId) -> Unresolved {
     }
     let mut unknown = Unknown::clone(unknown);
     for mentions in [&mut unknown.certain, &mut unknown.possible] {
-        mentions.retain(|mention| !is_local(mention));
+        if mentions.iter().any(is_local) {
+            *mentions = mentions.iter().filter(|mention| !is_local(mention)).cloned().collect();
+        }
     }
     unknown.branch = unknown.branch.map(|branch| Branch { caller: branch.caller.or(Some(caller)), ..branch });
     unknown.into()

@@ -9,8 +9,8 @@ use super::usage::{ProofScope, Provenance, Use, UseDetails};
 use super::uses::Uses;
 use super::variable_files::loading_order;
 use crate::config::terraform::{
-    Choices, FileLine, ModuleEvaluator, ModuleResolver, Outline, RootVariables, StartId, SymbolKind, WrittenAt,
-    passed_tags,
+    Choices, FileLine, ModuleEvaluator, ModuleResolver, Outline, RootVariables, SourceLines, StartId, SymbolKind,
+    WrittenAt, passed_tags,
 };
 use crate::config::terragrunt::{Inputs, ModuleSource};
 use crate::language::eval::{FrameId, Members, Unresolved, Value, unknown};
@@ -44,12 +44,10 @@ impl<'a> Uses<'a> {
             values.insert(name.clone(), value);
             written_at.insert(name.clone(), sources);
         }
-        provenance.callers.extend(
-            unit.map(|node| &node.reported_at).map(|anchor| FileLine {
-                file: anchor.path.clone(),
-                line: anchor.text.line_index(anchor.span.start) + 1,
-            }),
-        );
+        if let Some(anchor) = unit.map(|node| &node.reported_at) {
+            let line = anchor.text.line_index(anchor.span.start) + 1;
+            provenance.callers.insert(&Arc::new(FileLine { file: anchor.path.clone(), line }));
+        }
         (
             Use { values: Some(Arc::new(values)), proves },
             UseDetails { start: Some(start), written_at: written_at.into(), provenance },
@@ -78,11 +76,11 @@ impl<'a> Uses<'a> {
     }
 
     /// With where it is written.
-    pub(super) fn variable_of(&self, start: StartId, name: &str) -> (Value, BTreeSet<FileLine>) {
+    pub(super) fn variable_of(&self, start: StartId, name: &str) -> (Value, SourceLines) {
         self.variables.get((start, name.to_owned()), || self.find_variable(start, name))
     }
 
-    fn find_variable(&self, start: StartId, name: &str) -> (Value, BTreeSet<FileLine>) {
+    fn find_variable(&self, start: StartId, name: &str) -> (Value, SourceLines) {
         let start = self.starts.lock()[start].clone();
         let (Start::Run(id, _) | Start::Unknown(id, _)) = start;
         let mut evaluator = self.evaluator(id, self.outline(id).unwrap_or_default());

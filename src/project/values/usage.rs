@@ -7,12 +7,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 
-use crate::config::terraform::{FileLine, StartId, WrittenAt};
+use crate::config::terraform::{SourceLines, StartId, WrittenAt};
 use crate::language::eval::{Branch, Members};
 use crate::system::limits;
-
-/// A report names no more places than this for one value.
-const MOST_SOURCES: usize = 16;
 
 /// A question has more combinations than the limits allow.
 #[derive(Debug, Clone, Copy)]
@@ -74,9 +71,9 @@ impl ProofScope {
 #[derive(Debug, Clone, Default)]
 pub struct Provenance {
     /// Where the values are written.
-    pub sources: BTreeSet<FileLine>,
+    pub sources: SourceLines,
     /// The calls and the units that lead here.
-    pub callers: BTreeSet<FileLine>,
+    pub callers: SourceLines,
     /// Why this is only one of the ways in which those may turn out.
     pub open: Option<String>,
 }
@@ -96,8 +93,8 @@ pub(super) struct UseDetails {
 
 impl Provenance {
     pub fn absorb(&mut self, other: &Self) {
-        add_sources(&mut self.sources, &other.sources);
-        add_sources(&mut self.callers, &other.callers);
+        self.sources.absorb(&other.sources);
+        self.callers.absorb(&other.callers);
         if self.open.is_none() {
             self.open.clone_from(&other.open);
         }
@@ -115,7 +112,7 @@ impl UseSet {
                 let known = known.into_mut();
                 known.provenance.absorb(&example.provenance);
                 for (name, sources) in Arc::make_mut(&mut known.written_at) {
-                    add_sources(sources, example.written_at.get(name).into_iter().flatten());
+                    example.written_at.get(name).into_iter().for_each(|more| sources.absorb(more));
                 }
             }
             Entry::Vacant(place) => {
@@ -123,17 +120,5 @@ impl UseSet {
             }
         }
         if self.0.len() > limits::COMBINATIONS { Err(TooMany) } else { Ok(()) }
-    }
-}
-
-/// Keeps the first ones, in whatever order they come.
-fn add_sources<'s>(own: &mut BTreeSet<FileLine>, more: impl IntoIterator<Item = &'s FileLine>) {
-    for source in more {
-        if (own.len() < MOST_SOURCES || own.last().is_some_and(|last| source < last)) && !own.contains(source) {
-            own.insert(source.clone());
-        }
-        if own.len() > MOST_SOURCES {
-            own.pop_last();
-        }
     }
 }

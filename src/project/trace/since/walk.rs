@@ -347,7 +347,7 @@ impl CaseWalk<'_, '_> {
             return None;
         }
         let Verdict::Changed(differing) = compare(&old, &new, member.map(|member| member.shape)) else { return None };
-        let passed_through: BTreeSet<FileLine> = self.new.evaluator.resolver.sources_since(mark);
+        let passed_through: BTreeSet<FileLine> = self.new.evaluator.resolver.sources_since(mark).cloned().collect();
         Some(EditSuspects::new(&differing, passed_through))
     }
 }
