@@ -9,6 +9,7 @@ use crate::engine::{Outcome, Run, Status};
 use crate::project::PathScope;
 use crate::report::{self, Format, Report, Reported, View, Words};
 use crate::system::disk::{FileKind, read_stdin};
+use crate::system::memory::drop_later;
 use crate::system::problem::Problem;
 use crate::write::Mode;
 
@@ -39,7 +40,7 @@ impl Job<'_> {
         });
         let exit = self.finish(&mut report);
         // The process need not wait for thousands of findings to be freed.
-        rayon::spawn(move || drop(report));
+        drop_later(report);
         exit
     }
 

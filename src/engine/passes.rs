@@ -23,6 +23,7 @@ use crate::project::{Focus, Graph, PathScope, Widening, discover, link};
 use crate::rules::{self, Rule, Rulebook};
 use crate::system::disk::FileChange;
 use crate::system::limits;
+use crate::system::memory::drop_later;
 use crate::system::problem::Problem;
 use crate::system::progress::Progress;
 use crate::write::{Batch, Routed, Routing, StaleOverrides, WriteEvent, route};
@@ -117,7 +118,7 @@ impl Run<'_> {
         // The process may end before the rest is dropped, and these have folders to delete.
         graph.downloads.clear();
         // The report need not wait for thousands of files to be freed.
-        rayon::spawn(move || drop((discovery, graph)));
+        drop_later((discovery, graph));
         outcome
     }
 

@@ -1,8 +1,9 @@
 //! What a directory inherits from those above it: `.gitignore` rules, excludes, settings and the
 //! lock file.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
@@ -15,7 +16,7 @@ use crate::config::terraform::LockFile;
 use crate::config::terragrunt::{CACHE_FOLDER, TrackedFiles};
 use crate::config::vendor::RECORD_FILE;
 use crate::system::memo::Memo;
-use crate::system::paths::repository_root;
+use crate::system::paths::repository_root_by;
 
 /// Folders that tools fill with copies of other people's code.
 const CACHES: [&str; 3] = [".terraform", CACHE_FOLDER, ".terragrunt-stack"];
@@ -25,7 +26,8 @@ const COPY_MARKS: [&str; 3] = [".terragrunt-source-version", ".terragrunt-stack-
 
 /// Whether Terraform, Terragrunt or `--vendor` has filled the directory. `has` says whether it has an entry of a name.
 pub(super) fn is_cache(directory: &Path, has: impl Fn(&str) -> bool) -> bool {
-    CACHES.iter().any(|cache| directory.ends_with(cache)) || COPY_MARKS.into_iter().any(has)
+    directory.file_name().is_some_and(|name| CACHES.iter().any(|cache| name == *cache))
+        || COPY_MARKS.into_iter().any(has)
 }
 
 /// What holds in one directory because of the files in it and above it.
@@ -45,6 +47,7 @@ pub struct Inheritance<'a> {
     pub(super) settings: SettingsLoader<'a>,
     options: &'a Options,
     known: Memo<PathBuf, Inherited<'a>>,
+    has_git: Memo<OsString, bool>,
     /// By the root of each repository, the lists of ignored files that are not committed.
     private_lists: Memo<PathBuf, Arc<[Gitignore]>>,
     /// By the root of each repository, the files in git's index.
@@ -57,6 +60,7 @@ impl<'a> Inheritance<'a> {
             settings: SettingsLoader::new(options),
             options,
             known: Memo::default(),
+            has_git: Memo::default(),
             private_lists: Memo::default(),
             tracked: Memo::default(),
         }
@@ -81,6 +85,10 @@ impl<'a> Inheritance<'a> {
         file.ancestors().take_while(|path| path.starts_with(root)).any(|path| inherited.ignores(path, path != file))
     }
 
+    fn repository_root<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+        repository_root_by(path, |git| self.has_git.get(git.clone().into(), || git.exists()))
+    }
+
     /// Git keeps a file that it tracks, whatever its lists say.
     fn is_tracked(&self, path: &Path) -> bool {
         let in_index = |root: &Path| {
@@ -88,11 +96,11 @@ impl<'a> Inheritance<'a> {
             let inside = path.strip_prefix(root).ok()?;
             Some(tracked.has(inside) && tracked.lists_contents_of(inside.parent()?))
         };
-        repository_root(path).and_then(in_index).unwrap_or(false)
+        self.repository_root(path).and_then(in_index).unwrap_or(false)
     }
 
     fn is_in_a_list(&self, path: &Path, is_directory: bool) -> bool {
-        let repository = repository_root(path);
+        let repository = self.repository_root(path);
         let mut inside = path.ancestors().take_while(|each| Some(*each) != repository);
         let is_listed =
             |each: &Path| each.parent().is_some_and(|up| self.at(up).ignores(each, is_directory || each != path));
@@ -146,7 +154,7 @@ impl<'a> Inheritance<'a> {
             inherited.left_out.get_or_insert(LeftOut::Cached);
         }
         if has(".gitignore") {
-            inherited.gitignores.extend(self.gitignore(directory).map(Arc::new));
+            inherited.gitignores.extend(self.gitignore(directory));
         }
         if has(LockFile::NAME) {
             let path = directory.join(LockFile::NAME);
@@ -157,13 +165,19 @@ impl<'a> Inheritance<'a> {
     }
 
     /// Reads a directory's `.gitignore`. Like git, it passes over invalid lines and a file that cannot be read.
-    fn gitignore(&self, directory: &Path) -> Option<Gitignore> {
+    fn gitignore(&self, directory: &Path) -> Option<Arc<Gitignore>> {
+        // Each pass asks again, and compiling the patterns takes far longer than reading them.
+        type Compiled = Memo<(PathBuf, String), Option<Arc<Gitignore>>>;
+        static COMPILED: LazyLock<Compiled> = LazyLock::new(Memo::default);
         let text = self.options.disk.read(&directory.join(".gitignore")).ok()?;
-        let mut builder = GitignoreBuilder::new(directory);
-        for line in text.str(text.start()..text.len()).lines() {
-            let _ = builder.add_line(None, line);
-        }
-        builder.build().ok()
+        let text = text.str(text.start()..text.len());
+        COMPILED.get((directory.to_owned(), text.to_string()), || {
+            let mut builder = GitignoreBuilder::new(directory);
+            for line in text.lines() {
+                let _ = builder.add_line(None, line);
+            }
+            builder.build().ok().map(Arc::new)
+        })
     }
 }
 

@@ -62,7 +62,9 @@ impl PathScope {
     }
 
     pub fn contains(&self, path: &Path) -> bool {
-        self.files.contains(path) || path.ancestors().any(|ancestor| self.directories.contains(ancestor))
+        // The usual run has one PATH, and one comparison is far quicker than one for each folder on the way.
+        let is_in_first = self.directories.first().is_some_and(|first| path.starts_with(first));
+        is_in_first || self.files.contains(path) || path.ancestors().any(|ancestor| self.directories.contains(ancestor))
     }
 
     /// The PATHs that are files of another kind than Terraform's, a unit's or a stack's.

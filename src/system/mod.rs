@@ -7,6 +7,7 @@ pub mod limits;
 mod lines;
 pub mod lock;
 pub mod memo;
+pub mod memory;
 pub mod paths;
 pub mod problem;
 pub mod process;

@@ -68,7 +68,12 @@ pub fn is_stdin(path: &Path) -> bool {
 }
 
 pub fn repository_root(directory: &Path) -> Option<&Path> {
-    directory.ancestors().find(|ancestor| ancestor.join(".git").exists())
+    repository_root_by(directory, |git| git.exists())
+}
+
+/// For a caller that remembers which paths exist.
+pub fn repository_root_by(directory: &Path, exists: impl Fn(PathBuf) -> bool) -> Option<&Path> {
+    directory.ancestors().find(|ancestor| exists(ancestor.join(".git")))
 }
 
 #[cfg(test)]

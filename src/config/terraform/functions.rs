@@ -1,6 +1,7 @@
 //! Rules out, by the text alone, that a value calls a function. Parsing the `tags` of every
 //! resource would double the time of a run.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use memchr::memmem::{self, Finder};
@@ -30,7 +31,7 @@ impl Module<'_> {
                 name.find(&file.document.text).is_some() && file.document.items().any(|item| calls(item, &name))
             });
             let in_locals = anywhere && self.blocks("locals").any(|block| calls(block, &name));
-            Rc::new(CallSites { name, anywhere, in_locals, values: self.values.watching(function) })
+            Rc::new(CallSites { name, anywhere, in_locals, values: OnceCell::new() })
         };
         let mut known = self.known.call_sites.borrow_mut();
         known.get(function).cloned().unwrap_or_else(|| Rc::clone(known.entry(function.to_owned()).or_insert_with(find)))
@@ -48,7 +49,7 @@ impl Module<'_> {
 
     /// Hands `read` the module's values, in which each call to the function shows.
     pub fn watching<T>(&self, function: &str, read: impl FnOnce(&OwnValues) -> T) -> T {
-        read(&self.call_sites(function).values)
+        read(self.call_sites(function).values.get_or_init(|| self.values.watching(function)))
     }
 
     pub fn may_call(&self, found: &PathMatch, function: &str) -> bool {

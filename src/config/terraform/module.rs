@@ -53,7 +53,7 @@ pub(super) struct CallSites {
     pub anywhere: bool,
     pub in_locals: bool,
     /// Values in which each call to it shows.
-    pub values: OwnValues,
+    pub values: OnceCell<OwnValues>,
 }
 
 impl<'a> Module<'a> {

@@ -46,6 +46,11 @@ impl<'a> Loader<'a> {
         })
     }
 
+    /// The walk has shown that its directories are free of links.
+    pub fn real_directory(&self, path: &Path) -> Option<PathBuf> {
+        self.discovery.directories.get(path).map(|found| found.path.clone()).or_else(|| path.real_path().ok())
+    }
+
     /// The files of someone else's module. A folder that is not there has none.
     pub fn foreign_files(&self, path: &Path) -> Result<Arc<[ScannedFile]>, Problem> {
         let read = || if path.is_dir() { self.reader.foreign_files(path).map(Arc::from) } else { Ok(Arc::default()) };

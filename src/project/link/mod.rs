@@ -95,11 +95,15 @@ pub fn link(discovery: &Discovery, options: &Options, scope: &PathScope, progres
     let folder_of = |(alias, real): &(PathBuf, PathBuf)| Some((alias.clone(), *graph.plain.get(real)?));
     graph.aliases = discovery.aliases.iter().filter_map(folder_of).collect();
     unknown_uses::mark(&mut graph, unknown_uses);
-    versions::add_configurations(&mut graph);
 
     directories.iter().for_each(|directory| add_files_without_unit(&mut graph, directory, &users));
     graph.files_without_unit.extend_from_slice(&stacks.files_without_unit);
-    graph.parents = parents::find(&graph, &loader, &directories, &discovery.other_units);
+    let (configurations, parents) = rayon::join(
+        || versions::configurations(&graph),
+        || parents::find(&graph, &loader, &directories, &discovery.other_units),
+    );
+    graph.folders.iter_mut().zip(configurations).for_each(|(folder, own)| folder.configurations = own);
+    graph.parents = parents;
     graph.downloads = loader.locator.downloads();
     graph.settings = [discovery.settings.clone(), loader.settings()].concat();
     graph.problems.extend_from_slice(&discovery.problems);

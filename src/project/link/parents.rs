@@ -57,8 +57,12 @@ pub(super) fn find(
             NoUnit::Included { .. } | NoUnit::JsonUnit => {}
         }
     }
-    let linked: HashSet<_> =
-        by_path.keys().filter_map(|path| path.real_path().ok().filter(|real| real != path)).collect();
+    let mut linked = HashSet::default();
+    for (path, parent) in &mut by_path {
+        let target = path.real_path().ok().filter(|real| real != path);
+        parent.is_link = target.is_some();
+        linked.extend(target);
+    }
     by_path.retain(|path, parent| parent.includers.len() > 1 || holding.contains(path));
     let unclear: Vec<_> =
         directories.iter().map(|each| &each.unclear_text).filter(|text| !text.is_empty()).chain(other_units).collect();
@@ -72,7 +76,7 @@ pub(super) fn find(
             |text: &&String| text.contains(&*name) || name == UNIT_FILE && text.contains("find_in_parent_folders()");
         parent.includers.dedup();
         parent.user_file.left_out = loader.leaves_out(path, false);
-        parent.is_link = path.real_path().is_ok_and(|real| real != *path);
+
         parent.has_other_readers = read_otherwise.contains(path)
             || parent.document.is_json()
             || linked.contains(*path)

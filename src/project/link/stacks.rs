@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::loader::Loader;
-use crate::config::document::read_document;
+
 use crate::config::terraform::UNKNOWN_TEXT;
 use crate::config::terragrunt::{
     Code, CodeRequest, Context, Generation, ModuleSource, NoCode, STACK_FILE, UNIT_FILE, Unit,
@@ -22,7 +22,6 @@ use crate::project::scope::PathScope;
 use crate::project::shared_code::StackUse;
 use crate::project::unknown::{UnknownUse, Used};
 use crate::system::limits;
-use crate::system::paths::RealPath;
 
 #[derive(Default)]
 pub(super) struct Stacks {
@@ -121,8 +120,8 @@ impl Stacks {
 
 impl Expansion<'_, '_> {
     fn document(&self, level: &StackLevel) -> Result<Arc<Document>, MissingCode> {
-        let read = read_document(&self.loader.options.disk, &level.context.on_disk(&level.location));
-        read.map(Arc::new).map_err(|problem| MissingCode::Broken(problem.into()))
+        let read = self.loader.reader.environment.shared_document(&level.context.on_disk(&level.location));
+        read.map_err(|problem| MissingCode::Broken(problem.into()))
     }
 
     fn add_stack(&mut self, level: &StackLevel) -> Result<(), MissingCode> {
@@ -199,7 +198,7 @@ impl Expansion<'_, '_> {
                 // A remote stack may use a template of the project's.
                 level.remote_template =
                     level.remote_template.filter(|_| on_disk != module || generation.is_beside_stack);
-                on_disk.real_path().map_err(|_| MissingCode::NoLocalFolder)?
+                self.loader.real_directory(&on_disk).ok_or(MissingCode::NoLocalFolder)?
             }
             ModuleSource::Remote(_) if !self.is_wanted => return Err(MissingCode::NotLookedFor),
             ModuleSource::Remote(remote) => {

@@ -78,7 +78,11 @@ impl UnitNodeDraft {
             || unit.generated_files().iter().any(|file| file.ours().is_some());
         let is_wanted = is_wanted(directory, generated, scope);
         if is_wanted {
-            node.caches = cache_folders(unit, loader.options.code_locations.download_dir.as_deref());
+            let download_dir = loader.options.code_locations.download_dir.as_deref();
+            // The walk has seen whether there is a cache beside the unit's own file.
+            let may_have_cache =
+                directory.was_run_in || generated.is_some() || download_dir.is_some() || unit.download_dir.is_some();
+            node.caches = if may_have_cache { cache_folders(unit, download_dir) } else { Vec::new() };
             node.leftovers = leftover_overrides(unit, &node.caches, node.label.as_deref());
         }
         let code = match source {

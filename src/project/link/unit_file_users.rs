@@ -46,8 +46,8 @@ impl<'a> UnitFileUsers<'a> {
     /// `None` unless the directory's `terragrunt.hcl` is only a parent of other units. With resources
     /// beside it, it is a unit too.
     pub fn parent(&self, directory: &Directory) -> Option<NoUnit> {
-        let includers = self.includers.get(&directory.path)?;
         let unit = directory.unit.as_ref()?.content.as_ref().ok()?;
+        let includers = self.includers.get(&directory.path)?;
         if directory.files.iter().flat_map(|listed| &listed.content).any(|file| file.has_resources_or_calls()) {
             return None;
         }

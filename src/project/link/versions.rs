@@ -12,7 +12,8 @@ use rayon::prelude::*;
 use crate::config::terraform::{Configuration, Constraints};
 use crate::project::graph::{Folder, FolderId, Graph};
 
-pub(super) fn add_configurations(graph: &mut Graph) {
+/// For each folder, by its position.
+pub(super) fn configurations(graph: &Graph) -> Vec<Vec<Arc<Configuration>>> {
     let order = callees_first(graph);
     let mut whole: Vec<_> = graph.folders.par_iter().map(own_constraints).collect();
     let mut below = vec![Constraints::default(); whole.len()];
@@ -25,7 +26,7 @@ pub(super) fn add_configurations(graph: &mut Graph) {
 
     // Thousands of roots have a few configurations between them, and a folder holds each once.
     let mut distinct: IndexSet<Arc<Configuration>> = IndexSet::new();
-    let mut positions = vec![BTreeSet::new(); whole.len()];
+    let (mut positions, mut all) = (vec![BTreeSet::new(); whole.len()], vec![Vec::new(); whole.len()]);
     for &id in order.iter().rev() {
         let mut own = std::mem::take(&mut positions[id.0]);
         if !is_called[id.0] || graph[id].has_own_lock {
@@ -33,8 +34,9 @@ pub(super) fn add_configurations(graph: &mut Graph) {
             own.extend(configurations.map(|each| distinct.insert_full(Arc::new(each)).0));
         }
         users_edges(graph, id).for_each(|used| positions[used.0].extend(&own));
-        graph[id].configurations = own.into_iter().map(|position| Arc::clone(&distinct[position])).collect();
+        all[id.0] = own.into_iter().map(|position| Arc::clone(&distinct[position])).collect();
     }
+    all
 }
 
 fn users_edges(graph: &Graph, id: FolderId) -> impl Iterator<Item = FolderId> {

@@ -1,6 +1,7 @@
 //! What the questions of one analysis share. Nothing is worked out until a question needs it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -15,7 +16,7 @@ use super::sources::Sources;
 use super::starts::Start;
 use super::usage::{Cases, Dependencies, ProofScope, TooMany, Use, UseDetails, UseSet};
 use super::variable_files::VariableFile;
-use crate::config::terraform::{FileLine, ModuleId, Outline, ProjectView, StartId};
+use crate::config::terraform::{ModuleId, Outline, ProjectView, SourceLines, StartId};
 use crate::config::terragrunt::Inputs;
 use crate::language::eval::{Eval, Unresolved, Value, unknown};
 use crate::language::wildcard::Wildcard;
@@ -23,6 +24,7 @@ use crate::plan::Plan;
 use crate::project::{FolderId, FolderKind, Graph, UnitId};
 use crate::system::lock::Lock;
 use crate::system::memo::Memo;
+use crate::system::memory::drop_later;
 use crate::system::text::Text;
 
 /// Answers questions about the values that modules have where they are used. For
@@ -48,7 +50,7 @@ pub struct Uses<'a> {
     /// The one use that stands for all, for a question that reads no variable.
     pub(super) any_use: Arc<UseSet>,
     pub(super) starts: Lock<IndexSet<Start>>,
-    pub(super) variables: Memo<(StartId, String), (Value, BTreeSet<FileLine>)>,
+    pub(super) variables: Memo<(StartId, String), (Value, SourceLines)>,
     pub(super) inputs: Memo<UnitId, Arc<Inputs>>,
     pub(super) variable_files: Memo<PathBuf, Arc<VariableFile>>,
     /// The `.tfvars` files by the directory of the root that they belong to, if any.
@@ -233,8 +235,12 @@ impl<'a> Uses<'a> {
 impl Drop for Uses<'_> {
     fn drop(&mut self) {
         // The report need not wait for all that was worked out to be freed.
-        let cache = (std::mem::take(&mut self.outlines), std::mem::take(&mut self.known));
-        rayon::spawn(move || drop(cache));
+        drop_later((
+            take(&mut self.outlines),
+            take(&mut self.known),
+            take(&mut self.variables),
+            take(&mut self.variable_files),
+        ));
     }
 }
 

@@ -7,7 +7,7 @@ use path_clean::PathClean;
 use super::state::{UnitEvaluator, directory_of};
 use crate::config::terragrunt::UNIT_FILE;
 use crate::language::eval::{Eval, FrameId, Namespace, Unresolved, Value, fault, unknown};
-use crate::system::paths::{relative, repository_root, slashed};
+use crate::system::paths::{relative, repository_root_by, slashed};
 
 const TAKE_VARIABLES: [&str; 7] = ["apply", "console", "destroy", "import", "plan", "push", "refresh"];
 
@@ -17,8 +17,9 @@ impl UnitEvaluator<'_> {
         let here = self.frame(frame).config_directory.clone();
         let path = |path: &Path| Ok(Value::from(slashed(path)));
         let relative = |to: &Path, from: &Path| Ok(Value::from(relative(to, from)));
+        let environment = self.resolver.environment;
         let root = || {
-            repository_root(&here)
+            repository_root_by(&here, |git| environment.exists(git))
                 .map_or_else(|| unknown("it asks for the root of a git repository, and is in none"), Ok)
         };
         let result = match (name, arguments) {
@@ -60,7 +61,7 @@ impl UnitEvaluator<'_> {
     }
 
     pub(super) fn exists(&self, path: &Path) -> bool {
-        self.resolver.environment.disk.exists(&self.resolver.context.on_disk(path))
+        self.resolver.environment.exists(self.resolver.context.on_disk(path))
     }
 
     /// A flag outranks a setting.

@@ -1,6 +1,7 @@
 //! The files that one unit's evaluation has open.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -24,19 +25,29 @@ pub struct Environment<'a> {
     /// From `--env`. The process's own environment is never read.
     pub(super) variables: &'a HashMap<String, String>,
     shared_files: Memo<PathBuf, Result<Arc<Document>, Problem>>,
+    /// Thousands of units look for the same few files in the folders above them.
+    existing: Memo<OsString, bool>,
     /// Set if its evaluators trace values.
     pub(super) files_read: Option<Lock<FilesRead>>,
 }
 
 impl<'a> Environment<'a> {
     pub fn new(disk: &'a Disk, variables: &'a HashMap<String, String>) -> Self {
-        Self { disk, variables, shared_files: Memo::default(), files_read: None }
+        Self { disk, variables, shared_files: Memo::default(), existing: Memo::default(), files_read: None }
+    }
+
+    pub(super) fn exists(&self, path: PathBuf) -> bool {
+        let ask = || self.existing.get(path.clone().into(), || self.disk.exists(&path));
+        self.existing.known(path.as_os_str()).unwrap_or_else(ask)
     }
 
     /// Each file is scanned once, however many units read it.
+    pub fn shared_document(&self, path: &Path) -> Result<Arc<Document>, Problem> {
+        self.shared_files.get(path.to_owned(), || read(self.disk, path).map(Arc::new))
+    }
+
     pub(super) fn document(&self, path: &Path) -> Eval<Arc<Document>> {
-        let document = self.shared_files.get(path.to_owned(), || read(self.disk, path).map(Arc::new));
-        let document = document.map_err(|problem| Unresolved::Broken(Box::new(problem)))?;
+        let document = self.shared_document(path).map_err(|problem| Unresolved::Broken(Box::new(problem)))?;
         self.note(|files| files.documents.push((path.to_owned(), Arc::clone(&document))));
         Ok(document)
     }
