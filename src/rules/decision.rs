@@ -41,6 +41,11 @@ pub enum Decision {
         since: String,
     },
 
+    /// The same may be so, since the value at that ref cannot be worked out.
+    MaybeEdited {
+        since: String,
+    },
+
     /// An entry keeps an edit from being applied. `is_modules_own` if a remote module lists it itself.
     GetEditThrough {
         is_modules_own: bool,
@@ -175,6 +180,7 @@ impl Decision {
                 | Self::OtherCall(_)
                 | Self::UnreadConstraints(_)
                 | Self::JustEdited { .. }
+                | Self::MaybeEdited { .. }
                 | Self::GetEditThrough { .. }
         )
     }

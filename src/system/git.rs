@@ -144,10 +144,13 @@ pub fn changes_since(work_tree: &Path, reference: &str) -> Result<WorkTreeChange
 }
 
 fn compare(work_tree: &Path, reference: &str) -> Result<WorkTreeChanges, GitError> {
-    let base = merge_base(work_tree, reference)?;
+    differences(work_tree, &merge_base(work_tree, reference)?)
+}
+
+fn differences(work_tree: &Path, base: &str) -> Result<WorkTreeChanges, GitError> {
     // Only with `--numstat` does git leave out a file that was saved again as it was.
-    let differing = ["diff-index", "-z", "--numstat", "--no-renames", "--ignore-submodules", &base, "--"];
-    let messages = || match base.as_str() {
+    let differing = ["diff-index", "-z", "--numstat", "--no-renames", "--ignore-submodules=none", base, "--"];
+    let messages = || match base {
         HEAD => Ok(String::new()),
         _ => ask(work_tree, &["rev-list", "--format=%B", &format!("{base}..{HEAD}"), "--"]),
     };
@@ -159,14 +162,21 @@ fn compare(work_tree: &Path, reference: &str) -> Result<WorkTreeChanges, GitErro
 
     // `cat-file` takes one name to a line.
     let names = differing.split('\0').filter_map(|line| line.splitn(3, '\t').nth(2));
-    let names: Vec<_> = names.filter(|name| !name.contains('\n')).collect();
+    let (submodules, names): (Vec<_>, Vec<_>) =
+        names.filter(|name| !name.contains('\n')).partition(|name| work_tree.join(name).join(".git").exists());
     let at_base: Vec<_> = names.iter().map(|name| format!("{base}:{name}")).collect();
     let contents = blobs(&mut command(work_tree), &at_base)?;
 
     // A repository inside this one is listed as a folder.
     let new = untracked.split_terminator('\0').filter(|name| !name.ends_with('/')).map(|name| (name, None));
     let all = new.chain(names.into_iter().zip(contents));
-    let earlier = all.map(|(name, bytes)| (work_tree.join(name), bytes.map(Text::new))).collect();
+    let mut earlier: BTreeMap<_, _> = all.map(|(name, bytes)| (work_tree.join(name), bytes.map(Text::new))).collect();
+    // A submodule may be new, or so shallow that it lacks its earlier commit.
+    let in_submodule = |name: &str| {
+        let commit = ask(work_tree, &["rev-parse", "--verify", &format!("{base}:{name}")]).ok()?;
+        differences(&work_tree.join(name), commit.trim()).ok()
+    };
+    earlier.extend(submodules.into_iter().filter_map(in_submodule).flat_map(|inner| inner.earlier));
     Ok(WorkTreeChanges { earlier, messages: messages?, has_no_commit: false })
 }
 

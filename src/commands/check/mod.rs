@@ -2,6 +2,7 @@
 
 mod advice;
 mod drift;
+mod masked;
 mod plan;
 mod since;
 mod unknown_types;

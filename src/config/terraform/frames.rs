@@ -159,6 +159,15 @@ impl<'a> ModuleResolver<'a> {
         self.frames[frame.0].caller.as_ref().map(|caller| (caller.call.clone(), caller.key.clone()))
     }
 
+    /// The same for each call on the way there, the outermost first.
+    pub fn calls_to(&self, frame: FrameId) -> Vec<(String, Option<String>)> {
+        let caller_of = |frame: FrameId| self.frames[frame.0].caller.as_ref();
+        let callers = std::iter::successors(caller_of(frame), |caller| caller_of(caller.frame));
+        let mut calls: Vec<_> = callers.map(|caller| (caller.call.clone(), caller.key.clone())).collect();
+        calls.reverse();
+        calls
+    }
+
     pub(super) fn note(&mut self, source: impl FnOnce() -> FileLine) {
         if self.project.is_some() {
             self.reads.note(source());

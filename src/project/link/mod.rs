@@ -31,7 +31,7 @@ use self::unit::{UnitNodeDraft, needed_code};
 use self::unit_file_users::UnitFileUsers;
 use super::directory::{Directory, LeftOut};
 use super::discover::Discovery;
-use super::graph::{Base, CallTarget, FolderId, FolderKind, Graph, NoUnit, Relation, UnitId};
+use super::graph::{Base, Call, CallTarget, FolderId, FolderKind, Graph, NoUnit, Relation, UnitId};
 use super::options::Options;
 use super::scope::PathScope;
 use super::unknown::UnknownUse;
@@ -88,7 +88,10 @@ pub fn link(discovery: &Discovery, options: &Options, scope: &PathScope, progres
     }
     if options.locates_all_modules {
         let roots = scope.directories.iter().filter_map(|directory| graph.plain.get(directory).copied());
-        let not_installed: Vec<_> = roots.filter(|&root| graph[root].installed.is_empty()).collect();
+        let is_outdated = |call: &Call| matches!(call.target, CallTarget::BrokenCopy(_));
+        let lacks_copies =
+            |root: &FolderId| graph[*root].installed.is_empty() || graph[*root].calls.iter().any(is_outdated);
+        let not_installed: Vec<_> = roots.filter(lacks_copies).collect();
         nested::add_modules(&mut graph, &loader, not_installed.into_iter());
     }
     mark_live(&mut graph);

@@ -97,7 +97,11 @@ fn code_request(graph: &Graph, id: FolderId) -> CodeRequest<'_> {
 
 fn remote_calls(graph: &Graph, id: FolderId) -> Vec<(FolderId, usize, Remote)> {
     let folder = &graph[id];
-    let calls = folder.calls.iter().enumerate().filter(|(_, call)| call.target == CallTarget::Remote);
+    let calls = folder
+        .calls
+        .iter()
+        .enumerate()
+        .filter(|(_, call)| matches!(call.target, CallTarget::Remote | CallTarget::BrokenCopy(_)));
     let remote = |call| {
         let block = block_of(folder, call)?;
         Remote::of_call(block.source.as_ref()?, block.version.as_deref(), &folder.directory)

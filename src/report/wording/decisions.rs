@@ -50,6 +50,9 @@ impl Words<'_> {
                 self.path(&at.file),
                 at.line
             ),
+            Decision::MaybeEdited { since } => format!(
+                "{list} may have been edited since {since}, where its value cannot be worked out. The entry would keep such an edit from being applied. Apply and commit your edits first, and then run `tfsteady fix`."
+            ),
             Decision::GetEditThrough { is_modules_own } => {
                 let how = if *is_modules_own {
                     "To get it through, make the same change outside Terraform, or replace the resource. In a unit or a vendored copy, `tfsteady remove --force` takes the module's entry out."

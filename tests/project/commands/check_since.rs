@@ -4,7 +4,7 @@ use std::fs;
 
 use pretty_assertions::assert_eq;
 
-use crate::support::hcl::{BARE, REPOSITORY, remote, source};
+use crate::support::hcl::{BARE, REPOSITORY, call, remote, source};
 use crate::support::{Scratch, lines_of, project};
 use crate::{mapped, unchanged};
 
@@ -208,6 +208,18 @@ fn a_branch_is_compared_with_where_it_began_and_a_trailer_lets_it_pass() {
 }
 
 #[test]
+fn a_submodule_is_compared_with_its_earlier_commit() {
+    let (module, scratch) = (committed(&[("main.tf", MASKED)]), Scratch::with(&[("main.tf", &call("m", "./m"))]));
+    git(&scratch, &["init"]);
+    git(&scratch, &["-c", "protocol.file.allow=always", "submodule", "add", module.root.to_str().unwrap(), "m"]);
+    scratch.publish("first");
+    scratch.replace("m/main.tf", "= 1", "= 2");
+    assert_eq!(masked(&scratch, &SINCE_HEAD), ["m/main.tf 2"]);
+    git(&scratch, &["-C", "m", "commit", "--all", "--message", "Edit"]);
+    assert_eq!(masked(&scratch, &SINCE_HEAD), ["m/main.tf 2"]);
+}
+
+#[test]
 fn git_is_only_read() {
     let scratch = committed(&[("main.tf", MASKED), ("other.tf", "")]);
     scratch.replace("main.tf", "= 1", "= 2");
@@ -260,6 +272,35 @@ fn an_edit_in_one_unit_holds_back_the_entry_in_the_module_that_it_shares() {
     let scratch = committed(&[("m/main.tf", &module), ("a/terragrunt.hcl", &unit), ("b/terragrunt.hcl", &unit)]);
     scratch.replace("b/terragrunt.hcl", "= 3", "= 5");
     unchanged(&scratch, &["fix", "m"]).ends_with(1).says("b/terragrunt.hcl:");
+}
+
+#[test]
+fn a_rule_writes_nothing_where_the_earlier_value_cannot_be_had() {
+    let scratch = committed(&[("main.tf", &POOL.replace('}', ""))]);
+    scratch.write("main.tf", POOL);
+    unchanged(&scratch, &["fix"]).ends_with(1).says("may have been edited");
+    scratch.publish("second");
+    unchanged(&scratch, &["fix", "--since", "nowhere"]).ends_with(2);
+}
+
+#[test]
+fn a_new_version_of_a_module_holds_back_an_entry_only_with_new_inputs() {
+    let module = format!("variable \"size\" {{}}\n{}", POOL.replace("= 3", "= var.size"));
+    let unit = source("git::https://example.com/other.git//app?ref=v1") + "inputs = { size = 3 }\n";
+    let scratch = committed(&[(".code/app/main.tf", &module), ("u/terragrunt.hcl", &unit)]);
+    let statuses = || lines_of(&scratch.report(&mapped(&["check"]), 1)["findings"], &["status"]);
+    scratch.replace("u/terragrunt.hcl", "other.git", "modules.git");
+    assert_eq!(statuses(), ["fixable"]);
+    scratch.replace("u/terragrunt.hcl", "= 3", "= 5");
+    assert_eq!(statuses(), ["manual"]);
+}
+
+#[test]
+fn a_sensitive_number_is_not_shown() {
+    let main = format!("variable \"pin\" {{\n  sensitive = true\n}}\n{}", MASKED.replace("= 1", "= var.pin"));
+    let scratch = committed(&[("main.tf", &main), ("terraform.tfvars", "pin = 4441\n")]);
+    scratch.replace("terraform.tfvars", "4441", "4442");
+    assert!(!scratch.tfsteady(&SINCE_HEAD).ends_with(1).says("terraform.tfvars").text().contains("4442"));
 }
 
 #[test]

@@ -2,59 +2,157 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::parts::{Form, HOLE, Parts, ReferredResource};
+use super::both::Both;
+use super::evaluation::RootEvaluation;
+use super::parts::{Form, HOLE, Parts, ReferredAttribute};
 use crate::config::schema::{Shape, ShapeKind};
-use crate::config::terraform::SymbolKind;
 use crate::language::eval::Value;
 
-pub(super) enum Verdict {
+/// Their results do not depend on the order of a list.
+const UNORDERED: [&str; 4] = ["toset", "setunion", "sort", "data."];
+
+pub(super) struct ValueComparison<'r, 'e> {
+    /// It tells whether a resource that the old code refers to is still there.
+    pub new: &'r mut RootEvaluation<'e>,
+}
+
+/// What the provider makes of the value in one place of a resource.
+#[derive(Default, Clone, Copy)]
+pub(super) struct ProviderView<'s> {
+    shape: Option<Shape<'s>>,
+    /// It lies in a set. The schema does not tell what that holds, so no order counts there.
+    is_unordered: bool,
+    /// The provider keeps what it has if the code stops setting it.
+    is_computed: bool,
+}
+
+enum Verdict {
     /// Two values of which nothing is known count as the same.
     Same,
     Unclear,
-    /// The old and the new value of what differs, and then those of all that it is a part of.
-    Changed(Vec<[Value; 2]>),
+    Changed(Vec<Both<Value>>),
 }
 
 const CHANGED: Verdict = Verdict::Changed(Vec::new());
 const ABSENT: &Parts = &Parts { form: Form::Absent, values: Vec::new() };
 
-pub(super) fn compare(old: &Parts, new: &Parts, shape: Option<Shape>) -> Verdict {
-    let mut verdict = compare_forms(old, new, shape);
-    if let Verdict::Changed(values) = &mut verdict {
-        let at = |parts: &Parts, depth: usize| parts.values.get(depth).cloned().unwrap_or(Value::Null);
-        values.extend((0..old.values.len().max(new.values.len())).map(|depth| [at(old, depth), at(new, depth)]));
+impl<'s> ProviderView<'s> {
+    pub fn of_resource(shape: Option<Shape<'s>>) -> Self {
+        Self { shape, ..Self::default() }
     }
-    verdict
+
+    pub fn member(self, key: &str) -> Self {
+        let member = self.shape.and_then(|shape| shape.member(key));
+        let shape = match self.shape.map(Shape::form) {
+            Some(ShapeKind::List(element) | ShapeKind::Map(element)) => Some(element),
+            _ => member.map(|member| member.shape),
+        };
+        Self {
+            shape,
+            is_unordered: self.is_unordered || matches!(shape.map(Shape::form), Some(ShapeKind::Set)),
+            is_computed: member.is_some_and(|member| member.is_optional_and_computed()),
+        }
+    }
+
+    /// For the operands of what computes the value.
+    fn operand(self, operation: &str) -> Self {
+        let is_unordered = self.is_unordered || UNORDERED.iter().any(|name| operation.starts_with(name));
+        Self { is_unordered, ..Self::default() }
+    }
 }
 
-/// The provider keeps what it has if the code stops setting an attribute that it can compute.
-pub(super) fn is_left_to_provider(new: &Parts, is_computed: bool) -> bool {
-    is_computed && matches!(new.form, Form::Absent | Form::Empty)
-}
+impl ValueComparison<'_, '_> {
+    /// The values of the first part that has changed, and then those of all that it is a part of.
+    pub fn difference(&mut self, parts: Both<&Parts>, view: ProviderView) -> Option<Vec<Both<Value>>> {
+        if let Verdict::Changed(values) = self.compare(parts.old, parts.new, view) { Some(values) } else { None }
+    }
 
-fn compare_forms(old: &Parts, new: &Parts, shape: Option<Shape>) -> Verdict {
-    use Form::{Absent, Computed, Empty, List, Object, OneOf, Operation, Scalar, Text, Unknown};
-    match (&old.form, &new.form) {
-        (Absent | Empty, Absent | Empty) | (Unknown, Unknown) => Verdict::Same,
-        (Scalar(old), Scalar(new)) => changed_if(old != new),
-        (List(old), List(new)) => lists(old, new, shape),
-        (Object(old), Object(new)) => objects(old, new, shape),
-        (Object(old), Absent | Empty) => objects(old, &BTreeMap::new(), shape),
-        (Absent | Empty, Object(new)) => objects(&BTreeMap::new(), new, shape),
-        (Absent | Empty, Scalar(_) | List(_) | Text(..)) | (Scalar(_) | List(_) | Text(..), Absent | Empty) => CHANGED,
-        (Absent, Operation(..) | Computed(_)) if is_never_null(new) => CHANGED,
-        (Operation(..) | Computed(_), Absent) if is_never_null(old) => CHANGED,
-        (OneOf(old), OneOf(new)) => {
-            any_of(old.iter().filter_map(|(key, old)| Some(compare(old, new.get(key)?, shape))))
+    fn compare(&mut self, old: &Parts, new: &Parts, view: ProviderView) -> Verdict {
+        let is_unset = matches!(new.form, Form::Absent) || new.values.first() == Some(&Value::Null);
+        if view.is_computed && is_unset {
+            return Verdict::Same;
         }
-        (Text(old, old_holes), Text(new, new_holes)) if old == new => operands(old_holes, new_holes),
-        (Text(old, _), Text(new, _)) => texts(old, new),
-        (Scalar(known), Text(texts_of, _)) | (Text(texts_of, _), Scalar(known)) => {
-            texts(std::slice::from_ref(known), texts_of)
+        let mut verdict = self.compare_forms(old, new, view);
+        if let Verdict::Changed(values) = &mut verdict {
+            let at = |depth| Both { old, new }.map(|parts| parts.values.get(depth).cloned().unwrap_or(Value::Null));
+            values.extend((0..old.values.len().max(new.values.len())).map(at));
         }
-        (Operation(old_name, old), Operation(new_name, new)) if old_name == new_name => operands(old, new),
-        (Computed(old), Computed(new)) => references(old, new),
-        _ => Verdict::Unclear,
+        verdict
+    }
+
+    fn compare_forms(&mut self, old: &Parts, new: &Parts, view: ProviderView) -> Verdict {
+        use Form::{Absent, Computed, Empty, List, Object, OneOf, Operation, Scalar, Text, Unknown};
+        match (&old.form, &new.form) {
+            (Absent | Empty, Absent | Empty) | (Unknown, Unknown) => Verdict::Same,
+            (Scalar(old), Scalar(new)) => changed_if(old != new),
+            (List(old), List(new)) => self.lists(old, new, view),
+            (Object(old), Object(new)) => self.objects(old, new, view),
+            (Object(old), Absent | Empty) => self.objects(old, &BTreeMap::new(), view),
+            (Absent | Empty, Object(new)) => self.objects(&BTreeMap::new(), new, view),
+            (Absent | Empty, Scalar(_) | List(_) | Text(..)) | (Scalar(_) | List(_) | Text(..), Absent | Empty) => {
+                CHANGED
+            }
+            (Absent, Operation(..) | Computed(_)) if is_never_null(new) => CHANGED,
+            (Operation(..) | Computed(_), Absent) if is_never_null(old) => CHANGED,
+            (OneOf(old), OneOf(new)) => {
+                any_of(old.iter().filter_map(|(key, old)| Some(self.compare(old, new.get(key)?, view))))
+            }
+            (Text(old, old_holes), Text(new, new_holes)) if old == new => {
+                self.operands(old_holes, new_holes, ProviderView::default())
+            }
+            (Text(old, _), Text(new, _)) => texts(old, new),
+            (Scalar(known), Text(open, _)) | (Text(open, _), Scalar(known)) => texts(std::slice::from_ref(known), open),
+            (Operation(name, old), Operation(other, new)) if name == other => {
+                self.operands(old, new, view.operand(name))
+            }
+            (Computed(old), Computed(new)) => changed_if(self.is_other_attribute(old, new)),
+            _ => Verdict::Unclear,
+        }
+    }
+
+    /// If one operand is written in another way, the others may have been turned round with it.
+    fn operands(&mut self, old: &[Parts], new: &[Parts], view: ProviderView) -> Verdict {
+        let verdicts: Vec<_> = old.iter().zip(new).map(|(old, new)| self.compare(old, new, view)).collect();
+        if old.len() != new.len() || verdicts.iter().any(|verdict| matches!(verdict, Verdict::Unclear)) {
+            return Verdict::Unclear;
+        }
+        any_of(verdicts.into_iter())
+    }
+
+    fn lists(&mut self, old: &[Parts], new: &[Parts], view: ProviderView) -> Verdict {
+        if old.len() != new.len() {
+            return CHANGED;
+        }
+        let element = view.member("0");
+        if !view.is_unordered {
+            return any_of(old.iter().zip(new).map(|(old, new)| self.compare(old, new, element)));
+        }
+        // An element is mostly where it was, so the search for it ends at once.
+        let (mut left, mut gone): (VecDeque<_>, _) = (new.iter().collect(), None);
+        for old in old {
+            let same = left.iter().position(|new| !matches!(self.compare(old, new, element), Verdict::Changed(_)));
+            if same.and_then(|position| left.remove(position)).is_none() {
+                gone = Some(old);
+                break;
+            }
+        }
+        gone.zip(left.front()).map_or(Verdict::Same, |(old, new)| self.compare(old, new, element))
+    }
+
+    fn objects(&mut self, old: &BTreeMap<String, Parts>, new: &BTreeMap<String, Parts>, view: ProviderView) -> Verdict {
+        let keys: BTreeSet<_> = old.keys().chain(new.keys()).collect();
+        any_of(
+            keys.into_iter().map(|key| {
+                self.compare(old.get(key).unwrap_or(ABSENT), new.get(key).unwrap_or(ABSENT), view.member(key))
+            }),
+        )
+    }
+
+    /// A reference that leads elsewhere is an edit only if what it led to is still there. Otherwise that may be a rename.
+    fn is_other_attribute(&mut self, old: &ReferredAttribute, new: &ReferredAttribute) -> bool {
+        let Ok(Some(former)) = self.new.find(&old.address) else { return false };
+        // An `id` is often the same as another attribute.
+        self.new.address_of(&former) != new.address || old.name != new.name && old.name != "id" && new.name != "id"
     }
 }
 
@@ -79,56 +177,6 @@ fn any_of(verdicts: impl Iterator<Item = Verdict>) -> Verdict {
     all
 }
 
-/// If one operand is written in another way, the others may have been turned round with it.
-fn operands(old: &[Parts], new: &[Parts]) -> Verdict {
-    let verdicts: Vec<_> = old.iter().zip(new).map(|(old, new)| compare(old, new, None)).collect();
-    if old.len() != new.len() || verdicts.iter().any(|verdict| matches!(verdict, Verdict::Unclear)) {
-        return Verdict::Unclear;
-    }
-    any_of(verdicts.into_iter())
-}
-
-fn lists(old: &[Parts], new: &[Parts], shape: Option<Shape>) -> Verdict {
-    let element = match shape.map(Shape::form) {
-        Some(ShapeKind::List(element)) => Some(element),
-        // The schema does not tell what is in a set, so no order counts there.
-        Some(ShapeKind::Set) => shape,
-        _ => None,
-    };
-    if old.len() != new.len() {
-        return CHANGED;
-    }
-    let in_order = any_of(old.iter().zip(new).map(|(old, new)| compare(old, new, element)));
-    if matches!(in_order, Verdict::Changed(_)) && matches!(shape.map(Shape::form), Some(ShapeKind::Set)) {
-        let mut left: VecDeque<_> = new.iter().collect();
-        let mut has_partner = |old: &Parts| {
-            let position = left.iter().position(|new| !matches!(compare(old, new, element), Verdict::Changed(_)));
-            position.and_then(|position| left.remove(position)).is_some()
-        };
-        if old.iter().all(&mut has_partner) {
-            return Verdict::Same;
-        }
-    }
-    in_order
-}
-
-fn objects(old: &BTreeMap<String, Parts>, new: &BTreeMap<String, Parts>, shape: Option<Shape>) -> Verdict {
-    let keys: BTreeSet<_> = old.keys().chain(new.keys()).collect();
-    any_of(keys.into_iter().map(|key| {
-        let [old, new] = [old, new].map(|members| members.get(key).unwrap_or(ABSENT));
-        let member = shape.and_then(|shape| shape.member(key));
-        if is_left_to_provider(new, member.is_some_and(|member| member.is_optional_and_computed())) {
-            return Verdict::Same;
-        }
-        let inner = match shape.map(Shape::form) {
-            Some(ShapeKind::Map(element)) => Some(element),
-            Some(ShapeKind::Set) => shape,
-            _ => member.map(|member| member.shape),
-        };
-        compare(old, new, inner)
-    }))
-}
-
 /// With as many holes as before, any other text is an edit. With more or fewer, a literal may have moved into a hole.
 fn texts(old: &[String], new: &[String]) -> Verdict {
     let holes = |texts: &[String]| texts.iter().map(|text| text.matches(HOLE).count()).collect::<Vec<_>>();
@@ -136,23 +184,12 @@ fn texts(old: &[String], new: &[String]) -> Verdict {
     if holes(old) != holes(new) && may_be_equal { Verdict::Unclear } else { CHANGED }
 }
 
-/// Whether filling the holes of `pattern` can give `text`.
+/// Whether filling the holes of `pattern` can give `text`. Only a hole that has a line to itself may stand for several.
 fn fits(pattern: &str, text: &str) -> bool {
+    let takes_lines = pattern.lines().any(|line| line.trim() == HOLE);
     let mut pieces = pattern.split(HOLE).collect::<Vec<_>>().into_iter();
     let Some(rest) = text.strip_prefix(pieces.next().unwrap_or_default()) else { return false };
     let Some(last) = pieces.next_back() else { return rest.is_empty() };
     let rest = pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1));
-    rest.is_some_and(|rest| rest.ends_with(last))
-}
-
-/// A reference that leads elsewhere is an edit only if what it led to is still there. Otherwise that may be a rename.
-fn references(old: &ReferredResource, new: &ReferredResource) -> Verdict {
-    let is_still_there = match (old.address == new.address, &old.key) {
-        _ if old.module != new.module => false,
-        (true, key) if *key == new.key => return Verdict::Same,
-        (true, key) => key.is_some() && new.key.is_some() && new.instances.list.iter().any(|each| each.key == *key),
-        (false, _) => new.outline.get(SymbolKind::Resource, &old.address).is_some(),
-    };
-    // An edit beside a rename must still show, so the rename does not make its whole expression unclear.
-    changed_if(is_still_there)
+    rest.is_some_and(|rest| rest.ends_with(last)) && (takes_lines || pattern.lines().count() == text.lines().count())
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
+use super::both::Both;
 use crate::config::terraform::FileLine;
 use crate::language::eval::{Value, ValuePlace};
 use crate::language::syntax::Lexer;
@@ -27,11 +28,12 @@ enum Version {
 
 /// Where a value that has changed may have been edited, likeliest first.
 #[derive(Default)]
-pub(super) struct EditSuspects {
+pub(super) struct EditTrail {
     places: Vec<(Version, ValuePlace)>,
     /// The first lines of the locals and arguments that it was passed through, which its trail does not keep.
     passed_through: BTreeSet<FileLine>,
     seen: HashSet<[usize; 2]>,
+    is_sensitive: bool,
 }
 
 /// A line of a file as it is now.
@@ -39,10 +41,11 @@ pub(super) struct EditSuspects {
 pub struct EditedLine {
     pub at: FileLine,
     pub text: Text,
+    is_sensitive: bool,
 }
 
 pub(super) struct LineFinder<'a> {
-    versions: [&'a CodeVersion<'a>; 2],
+    versions: Both<&'a CodeVersion<'a>>,
     diffs: HashMap<PathBuf, Option<FileDiff>>,
 }
 
@@ -53,16 +56,16 @@ struct FileDiff {
     changes: Vec<DiffOp>,
 }
 
-impl EditSuspects {
-    pub fn new(differing: &[[Value; 2]], passed_through: BTreeSet<FileLine>) -> Self {
-        let mut suspects = Self { passed_through, ..Self::default() };
-        for [old, new] in differing {
-            let first = suspects.places.len();
-            suspects.add(old, new, 0);
+impl EditTrail {
+    pub fn new(differing: &[Both<Value>], passed_through: BTreeSet<FileLine>) -> Self {
+        let mut trail = Self { passed_through, ..Self::default() };
+        for Both { old, new } in differing {
+            let first = trail.places.len();
+            trail.add(old, new, 0);
             // The old code only shows where something was taken out.
-            suspects.places[first..].sort_by_key(|(version, _)| *version == Version::Old);
+            trail.places[first..].sort_by_key(|(version, _)| *version == Version::Old);
         }
-        suspects
+        trail
     }
 
     /// What a value is made of comes before the expression that makes it.
@@ -72,6 +75,7 @@ impl EditSuspects {
         if is_same || is_full || !self.seen.insert([old, new].map(identity)) {
             return;
         }
+        self.is_sensitive |= [old, new].into_iter().filter_map(Value::trail).any(|node| node.is_sensitive);
         match (old, new) {
             (Value::Object(old), Value::Object(new)) => {
                 for key in new.items.keys().chain(old.items.keys()) {
@@ -102,64 +106,67 @@ impl EditSuspects {
 }
 
 impl<'a> LineFinder<'a> {
-    pub fn new(versions: [&'a CodeVersion<'a>; 2]) -> Self {
+    pub fn new(versions: Both<&'a CodeVersion<'a>>) -> Self {
         Self { versions, diffs: HashMap::default() }
     }
 
     /// `None` for a value whose edit is in none of the project's files, such as one in a new version of a module.
-    pub fn lines(&mut self, all: &[&EditSuspects]) -> Vec<Option<EditedLine>> {
-        let [mut old, mut new] = [Version::Old, Version::New].map(|version| {
-            let places: Vec<_> = all.iter().flat_map(|suspects| suspects.places_in(version)).collect();
-            self.versions[version as usize].files.spans(&places).into_iter()
+    pub fn lines(&mut self, all: &[EditTrail]) -> Vec<Option<EditedLine>> {
+        let versions = Both { old: Version::Old, new: Version::New };
+        let Both { mut old, mut new } = versions.zip(self.versions).map(|(version, code)| {
+            let places: Vec<_> = all.iter().flat_map(|trail| trail.places_in(version)).collect();
+            code.files.spans(&places).into_iter()
         });
-        let line = |suspects: &&EditSuspects| {
+        let line = |trail: &EditTrail| {
             let span = |(version, _): &(Version, _)| {
                 Some((*version, if *version == Version::Old { old.next() } else { new.next() }.flatten()?))
             };
-            let spans: Vec<_> = suspects.places.iter().filter_map(span).collect();
+            let spans: Vec<_> = trail.places.iter().filter_map(span).collect();
             let on_trail = spans.into_iter().find_map(|(version, (file, span))| {
                 self.edited(&file, |diff| diff.first_change(version, diff.lines_of(version, &span)))
             });
-            on_trail.or_else(|| {
-                suspects.passed_through.iter().find_map(|FileLine { file, line }| {
+            let line = on_trail.or_else(|| {
+                trail.passed_through.iter().find_map(|FileLine { file, line }| {
                     self.edited(file, |diff| diff.first_change(Version::New, line.saturating_sub(1)..*line))
                 })
-            })
+            })?;
+            Some(EditedLine { is_sensitive: trail.is_sensitive, ..line })
         };
         all.iter().map(line).collect()
     }
 
     fn edited(&mut self, file: &Path, find: impl FnOnce(&FileDiff) -> Option<usize>) -> Option<EditedLine> {
-        let [old, new] = self.versions.map(|version| &version.options.disk);
+        let Both { old, new } = self.versions.map(|version| &version.options.disk);
         let compare = || Some(FileDiff::new(old.read(file).unwrap_or_else(|_| Text::new("")), new.read(file).ok()?));
         let diff = self.diffs.entry(file.to_owned()).or_insert_with(compare).as_ref()?;
         let last = diff.new.line_index(diff.new.len().saturating_sub(1));
         Some(EditedLine {
             at: FileLine { file: file.to_owned(), line: find(diff)?.min(last) + 1 },
             text: diff.new.clone(),
+            is_sensitive: false,
         })
     }
 }
 
 impl EditedLine {
-    /// False for a line of a template, a heredoc or a data file, in which nothing tells a secret from the words around it.
-    pub fn is_code(&self) -> bool {
-        let Self { at: FileLine { file, line }, text } = self;
+    /// A report can take the secrets out of code, but not out of a template, a heredoc or a data file.
+    pub fn may_be_shown(&self) -> bool {
+        let Self { at: FileLine { file, line }, text, is_sensitive } = self;
         let start = text.start_of_line(line.saturating_sub(1));
         let is_hcl = file.extension().is_some_and(|extension| HCL_EXTENSIONS.iter().any(|each| extension == *each));
         let mut later = Lexer::new(text, text.start()..text.len()).skip_while(|token| token.span.end <= start);
-        is_hcl && later.next().is_none_or(|token| token.span.start >= start)
+        is_hcl && !is_sensitive && later.next().is_none_or(|token| token.span.start >= start)
     }
 }
 
 impl FileDiff {
     /// A line that was only aligned again is no edit.
     fn new(old: Text, new: Text) -> Self {
-        let lines = |text: &Text| -> Vec<Vec<u8>> {
-            let without_blanks =
-                |line: &[u8]| line.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
-            text[text.start()..].split(|&byte| byte == b'\n').map(without_blanks).collect()
+        let unaligned = |line: &[u8]| {
+            let (name, rest) = line.split_at(memchr::memchr(b'=', line).unwrap_or(0));
+            [name.trim_ascii_end(), rest.trim_ascii_end()].concat()
         };
+        let lines = |text: &Text| text[text.start()..].split(|&byte| byte == b'\n').map(unaligned).collect::<Vec<_>>();
         let mut changes = capture_diff_slices(Algorithm::Patience, &lines(&old), &lines(&new));
         changes.retain(|change| change.tag() != DiffTag::Equal);
         Self { old, new, changes }

@@ -2,22 +2,28 @@
 //!
 //! 1. The [`baseline`] says which files have changed, and [`reach`] which roots may read them.
 //! 2. Only those roots are read again, once as they are and once as they were.
-//! 3. [`walk`] pairs the instances of both versions, and evaluates the attributes that are [`watched`].
+//! 3. In each of their [`cases`], [`walk`] pairs the instances of both versions, and evaluates the attributes that are [`watched`].
 //! 4. Each value is reduced to its [`parts`], in which no name is left, and those are [`compare`]d.
 //! 5. The trails of what differs lead to the edited [`lines`].
 
 mod baseline;
+mod both;
 mod file_calls;
-mod reach;
-mod watched;
 
 mod evaluation;
 mod moved;
+mod watched;
+
+mod lines;
 mod parts;
+mod reach;
 
 mod compare;
-mod lines;
+mod edits;
+
 mod walk;
+
+mod cases;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -25,10 +31,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 pub use self::baseline::{Baseline, ChangedFiles};
+use self::both::Both;
+use self::cases::Comparison;
+pub use self::edits::{EditedValue, Edits};
 use self::reach::RootToCompare;
 pub use self::reach::starts;
-use self::walk::Comparison;
-pub use self::walk::{EditedValue, Edits};
 pub use self::watched::{EntryInForce, Watch};
 use super::files::SourceFiles;
 use super::version::CodeVersion;
@@ -55,19 +62,21 @@ pub fn edited_values(uses: &Uses, options: &Options, changed: &ChangedFiles, wat
         ..options.clone()
     };
     let old = with_disk(Disk { earlier: changed.earlier.clone(), ..Disk::default() });
-    let options = [old, with_disk(options.disk.clone())];
+    let options = Both { old, new: with_disk(options.disk.clone()) };
     let read = |options| Arc::new(read_roots(&roots, options, &uses.graph.roots));
     let homes = roots.iter().map(|root| root.home.clone()).collect();
     // One after the other, so that the second finds what the first has downloaded.
-    let graphs = [changed.graphs.get(homes, || read(&options[0])), read(&options[1])];
-    let sources = options.each_ref().map(DiskSources::new);
-    let sides = [0, 1].map(|side| Uses::new(&graphs[side], &sources[side], std::iter::empty()));
+    let graphs = Both { old: changed.graphs.get(homes, || read(&options.old)), new: read(&options.new) };
+    let (graphs, options) = (graphs.as_ref(), options.as_ref());
+    let sources = options.map(DiskSources::new);
+    let projects = graphs.zip(sources.as_ref()).map(|(graph, sources)| Uses::new(graph, sources, std::iter::empty()));
 
     let compare = |batch: &[RootToCompare]| {
-        let files = [0, 1].map(|side| SourceFiles::new(&graphs[side], &options[side]));
-        let [old, new] =
-            [0, 1].map(|side| CodeVersion::new(&sides[side], &files[side], &options[side], None).preferring_opentofu());
-        let mut comparison = Comparison::new(uses, [&old, &new], watch);
+        let files = graphs.zip(options).map(|(graph, options)| SourceFiles::new(graph, options));
+        let parts = projects.as_ref().zip(files.as_ref()).zip(options);
+        let versions =
+            parts.map(|((uses, files), options)| CodeVersion::new(uses, files, options, None).preferring_opentofu());
+        let comparison = Comparison::new(uses, versions.as_ref(), watch);
         batch.iter().for_each(|root| comparison.add_root(root));
         comparison.finish()
     };

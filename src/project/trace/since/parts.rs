@@ -1,14 +1,14 @@
 //! What is known of a value, with no trace of the locals, variables and files that it has passed through.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use super::evaluation::RootEvaluation;
-use crate::config::terraform::{Instances, Outline, Repetition, SymbolKind};
-use crate::language::eval::{CollectionKind, Derivation, FrameId, Namespace, Resolver, Value, Whole, spellings};
+use super::evaluation::{AddressStep, BlockInModule, RootEvaluation};
+use crate::language::eval::{CollectionKind, Derivation, FrameId, Namespace, Value, Whole, spellings};
+use crate::language::syntax::AttrPath;
 use crate::plan::decoded;
 use crate::project::trace::matching::is_block;
 use crate::system::limits;
+use crate::system::paths::slashed;
 
 /// Stands for an unknown part of a text.
 pub(super) const HOLE: &str = "\0";
@@ -16,8 +16,11 @@ pub(super) const HOLE: &str = "\0";
 const MOST_FOLLOWED: usize = 10_000;
 /// Their results tell nothing of the values in their arguments.
 const MEASURING: [&str; 3] = ["keys", "length", "contains"];
-/// Its arguments say where a state is kept, and not what is in it.
-const REMOTE_STATE: &str = "terraform_remote_state";
+/// The arguments of these data sources say where something is kept, and not what it is.
+const LOCATED_DATA: [&str; 5] =
+    ["terraform_remote_state", "local_file", "local_sensitive_file", "archive_file", "external"];
+/// It is valid JSON inside a string and outside, and stands in no real text.
+const HOLE_IN_JSON: &str = "7304619582";
 
 /// `"${aws_vpc.main.id}-${local.suffix}"` is the text `…-web` with one hole, which is an attribute of a resource.
 pub(super) struct Parts {
@@ -41,18 +44,13 @@ pub(super) enum Form {
     /// A function, an operator or a data source, with its operands.
     Operation(String, Vec<Parts>),
     /// An attribute that the provider computes.
-    Computed(ReferredResource),
+    Computed(ReferredAttribute),
     Unknown,
 }
 
-pub(super) struct ReferredResource {
-    /// It is the same for one instance of a module in both versions of the code.
-    pub module: u64,
-    pub address: Arc<str>,
-    pub key: Option<String>,
-    /// What else there is to refer to.
-    pub outline: Arc<Outline>,
-    pub instances: Arc<Instances>,
+pub(super) struct ReferredAttribute {
+    pub address: Vec<AddressStep>,
+    pub name: String,
 }
 
 /// `None` is a key that is not known.
@@ -65,9 +63,11 @@ struct PartsReader<'r, 'a> {
 }
 
 impl Parts {
-    /// Of the part of `value` that the steps lead to.
-    pub fn of(root: &mut RootEvaluation, value: &Value, steps: Steps) -> Self {
-        PartsReader { root, followed: 0, depth: 0 }.parts(value, steps)
+    /// Of one attribute, or of them all.
+    pub fn of_block(root: &mut RootEvaluation, block: &BlockInModule, path: Option<&AttrPath>) -> Self {
+        let value = root.attributes(block, path.map(AttrPath::root));
+        let steps: Vec<_> = path.iter().flat_map(|path| path.steps()).map(|step| Some(step.as_key())).collect();
+        PartsReader { root, followed: 0, depth: 0 }.parts(&value, &steps)
     }
 }
 
@@ -117,7 +117,7 @@ impl PartsReader<'_, '_> {
                 match decoded(&text) {
                     Some(json) => self.parts(&Value::from_json(&json), &[]),
                     None if text.is_empty() => Form::Empty.into(),
-                    None => Form::Scalar(with_plain_line_ends(&text)).into(),
+                    None => Form::Scalar(self.plain_text(&text)).into(),
                 }
             }
         }
@@ -171,21 +171,51 @@ impl PartsReader<'_, '_> {
         match &*computation.whole {
             Whole::Value(whole) => self.parts(whole, steps),
             Whole::Text(..) if !steps.is_empty() => Form::Unknown.into(),
-            Whole::Text(pieces, read) => {
-                let mut texts: Vec<_> = spellings(pieces, HOLE).iter().map(|text| with_plain_line_ends(text)).collect();
-                texts.sort();
-                // The text of a template in a hole is among the pieces already.
-                let inner = |hole: Parts| if let Form::Text(_, holes) = hole.form { holes } else { vec![hole] };
-                Form::Text(texts, self.all(read, &[]).into_iter().flat_map(inner).collect()).into()
-            }
+            Whole::Text(pieces, read) => self.text(&spellings(pieces, HOLE), read),
             Whole::Operation(name, operands) => self.operation(name, operands, steps),
         }
+    }
+
+    fn text(&mut self, spellings: &[String], holes: &[Value]) -> Parts {
+        let compact = |text: &String| {
+            let json =
+                decoded(&text.replace(HOLE, HOLE_IN_JSON)).map(|json| json.to_string().replace(HOLE_IN_JSON, HOLE));
+            self.plain_text(json.as_ref().unwrap_or(text))
+        };
+        let mut texts: Vec<_> = spellings.iter().map(compact).collect();
+        texts.sort();
+        // The text of a template in a hole is among the pieces already.
+        let inner = |hole: Parts| if let Form::Text(_, holes) = hole.form { holes } else { vec![hole] };
+        Form::Text(texts, self.all(holes, &[]).into_iter().flat_map(inner).collect()).into()
+    }
+
+    /// Without the line ends that git has checked it out with, and without the folders that `path.module` has put into it.
+    fn plain_text(&self, text: &str) -> String {
+        let mut text = text.replace("\r\n", "\n");
+        for root in
+            self.root.view.version.uses.graph.roots.iter().map(|root| slashed(root) + "/").filter(|root| root != "/")
+        {
+            while let Some(start) = text.find(&root) {
+                let rest = &text[start + root.len()..];
+                let path =
+                    rest.split(|each: char| each.is_whitespace() || "\"'".contains(each)).next().unwrap_or_default();
+                let end = start + root.len() + path.rfind('/').map_or(0, |slash| slash + 1);
+                text.replace_range(start..end, "");
+            }
+        }
+        text
     }
 
     /// The steps lead into whichever operand the result is taken from.
     fn operation(&mut self, name: &str, operands: &[Value], steps: Steps) -> Parts {
         let operands = match (name, operands) {
             _ if MEASURING.contains(&name) => return Form::Unknown.into(),
+            ("format", [spec, values @ ..])
+                if let Some((text, holes)) = formatted(spec, values).filter(|_| steps.is_empty()) =>
+            {
+                return self.text(&[text], &holes);
+            }
+            ("concat", lists) if steps.is_empty() => return concatenated(self.all(lists, steps)),
             ("merge", maps) => return merged(self.all(maps, steps), steps),
             ("lookup" | "element", [collection, key, default @ ..]) => {
                 let picked = self.parts(collection, &[&[key.text().ok()], steps].concat());
@@ -199,7 +229,9 @@ impl PartsReader<'_, '_> {
     fn in_namespace(&mut self, frame: FrameId, namespace: &Namespace, steps: Steps) -> Option<Parts> {
         let [Some(name), rest @ ..] = steps else { return None };
         match namespace {
-            Namespace::Data(Some(data_type)) if data_type != REMOTE_STATE => self.of_data(frame, data_type, name, rest),
+            Namespace::Data(Some(data_type)) if !LOCATED_DATA.contains(&data_type.as_str()) => {
+                self.of_data(frame, data_type, name, rest)
+            }
             Namespace::Outputs => {
                 let output = self.root.evaluator.attribute(Value::Namespace(frame, Namespace::Outputs), name);
                 Some(self.parts(&output.unwrap_or_else(Value::Unresolved), rest))
@@ -208,44 +240,68 @@ impl PartsReader<'_, '_> {
         }
     }
 
+    /// If the instances cannot be told apart, the one that stands for all.
+    fn instance(&mut self, frame: FrameId, block: &str, key: &Option<String>) -> Option<BlockInModule> {
+        let step = |key| AddressStep { block: block.to_owned(), key };
+        self.root.instance(frame, &step(key.clone())).or_else(|| self.root.instance(frame, &step(None)))
+    }
+
     /// A data source gives the same for the same arguments.
     fn of_data(&mut self, frame: FrameId, data_type: &str, name: &str, steps: Steps) -> Option<Parts> {
-        let outline = self.root.outline(frame);
-        let blocks = outline.get(SymbolKind::Data, &format!("{data_type}.{name}"))?;
-        let instances = self.root.evaluator.instances(frame, &blocks);
-        let (key, steps) = match instances.repetition {
-            Repetition::Once => (&None, steps),
-            Repetition::Count | Repetition::ForEach => steps.split_first()?,
-        };
-        let instance = self.root.instance(frame, &blocks, if instances.open.is_some() { &None } else { key })?;
-        let arguments = self.root.attributes(frame, (&blocks, &instance), |_| true);
+        let block = format!("data.{data_type}.{name}");
+        let (key, steps) = if self.root.is_repeated(frame, &block) { steps.split_first()? } else { (&None, steps) };
+        let instance = self.instance(frame, &block, key)?;
+        let arguments = self.root.attributes(&instance, None);
         Some(Form::Operation(format!("data.{data_type} {steps:?}"), vec![self.parts(&arguments, &[])]).into())
     }
 
     /// The first step is the instance's key.
-    fn of_resource(&mut self, frame: FrameId, address: &Arc<str>, steps: Steps) -> Option<Parts> {
-        let [key, Some(attribute), rest @ ..] = steps else { return None };
-        let outline = self.root.outline(frame);
-        let blocks = outline.get(SymbolKind::Resource, address)?;
-        let instances = self.root.evaluator.instances(frame, &blocks);
-        let instance = self.root.instance(frame, &blocks, if instances.open.is_some() { &None } else { key })?;
-        let block = self.root.attributes(frame, (&blocks, &instance), |name| name == attribute);
-        let written = self.parts(&block, &[&[Some(attribute.clone())], rest].concat());
+    fn of_resource(&mut self, frame: FrameId, block: &str, steps: Steps) -> Option<Parts> {
+        let ([key, Some(name), ..], false) = (steps, block.starts_with("module.")) else { return None };
+        let instance = self.instance(frame, block, key)?;
+        let attributes = self.root.attributes(&instance, Some(name));
+        let written = self.parts(&attributes, &steps[1..]);
         if !matches!(written.form, Form::Absent | Form::Empty) {
             return Some(written);
         }
-        let (module, address) = (self.root.evaluator.resolver.label(frame), Arc::clone(address));
-        Some(
-            Form::Computed(ReferredResource {
-                module,
-                address,
-                key: key.clone(),
-                outline: Arc::clone(&outline),
-                instances,
-            })
-            .into(),
-        )
+        Some(Form::Computed(ReferredAttribute { address: self.root.address_of(&instance), name: name.clone() }).into())
     }
+}
+
+/// What `format` gives as a template, if it has only the plain verbs.
+fn formatted(spec: &Value, values: &[Value]) -> Option<(String, Vec<Value>)> {
+    let spec = spec.text().ok()?;
+    let mut pieces = spec.split('%');
+    let (mut text, mut holes, mut values) = (pieces.next()?.to_owned(), Vec::new(), values.iter());
+    for piece in pieces {
+        let value = values.next()?;
+        match value.text() {
+            Ok(known) => text += &known,
+            Err(_) => {
+                text += HOLE;
+                holes.push(value.clone());
+            }
+        }
+        text += piece.strip_prefix(['s', 'd', 'v'])?;
+    }
+    Some((text, holes))
+}
+
+/// The elements that are known come first, however they were grouped, and then the lists that are not known.
+fn concatenated(lists: Vec<Parts>) -> Parts {
+    let (mut elements, mut values, mut others) = (Vec::new(), Vec::new(), Vec::new());
+    for list in lists {
+        match list.form {
+            Form::List(own) => {
+                elements.extend(own);
+                values.extend(list.values);
+            }
+            Form::Empty => {}
+            _ => others.push(list),
+        }
+    }
+    let known = Parts { form: Form::List(elements), values };
+    Form::Operation("concat".to_owned(), [known].into_iter().chain(others).collect()).into()
 }
 
 /// A map that is not known is taken to replace none of the keys that are.
@@ -264,9 +320,4 @@ fn merged(maps: Vec<Parts>, steps: Steps) -> Parts {
     // No key that is written is a hole, so this one is free for the maps that are known in part.
     members.insert(HOLE.to_owned(), Form::Operation("merge".to_owned(), others).into());
     Form::Object(members).into()
-}
-
-/// Git may have checked the file out with other line ends than it has stored.
-fn with_plain_line_ends(text: &str) -> String {
-    text.replace("\r\n", "\n")
 }

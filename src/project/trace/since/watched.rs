@@ -1,17 +1,23 @@
 //! The attributes whose values are compared: those that are ignored, and those that are about to be.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::moved::MovedBlocks;
 use crate::config::schema::{OwnedShape, Refusal, Schemas};
 use crate::config::terraform::skip::Skip;
-use crate::config::terraform::{Evidence, IgnoreList, META_ARGUMENTS, Module, Resource, Surroundings};
+use crate::config::terraform::{
+    Evidence, IgnoreList, META_ARGUMENTS, Module, ModuleId, ProjectView, Resource, Surroundings, SymbolKind,
+};
 use crate::language::address::ResourceAddress;
 use crate::language::syntax::{AttrPath, ItemId, Step};
-use crate::project::trace::version::{CodeVersion, ModuleCode};
+use crate::project::trace::version::{CodeVersion, ModuleCode, RootView};
 
 use crate::project::{FolderId, Member, PathScope};
+use crate::system::limits;
 use crate::system::text::Span;
 
 /// What to look for edits in.
@@ -35,6 +41,20 @@ pub struct EntryInForce {
     /// The file that holds the list.
     pub member: Member,
     pub span: Span,
+}
+
+/// What is watched in each module of one root, which has its own copies of remote modules.
+pub(super) struct WatchedModules<'a> {
+    watch: &'a Watch<'a>,
+    known: RefCell<HashMap<ModuleCode, Rc<WatchedModule>>>,
+}
+
+#[derive(Default)]
+pub(super) struct WatchedModule {
+    pub resources: Vec<WatchedResource>,
+    /// Those that lead to a watched resource.
+    pub calls: Vec<String>,
+    pub moved: MovedBlocks,
 }
 
 pub(super) struct WatchedResource {
@@ -70,7 +90,7 @@ impl<'a> Watch<'a> {
         (!self.has_entries).then_some(&self.folders)
     }
 
-    pub(super) fn resources_in(&self, version: &CodeVersion, code: &ModuleCode) -> Vec<WatchedResource> {
+    fn resources_in(&self, version: &CodeVersion, code: &ModuleCode) -> Vec<WatchedResource> {
         let folder = if let ModuleCode::Folder(id) = code { Some(&version.uses.graph[*id]) } else { None };
         let mut members = version.members(code).unwrap_or_default();
         members.extend(folder.and_then(|folder| folder.ours()).map(|ours| ours.member.clone()));
@@ -116,6 +136,40 @@ impl<'a> Watch<'a> {
         let not_yet = self.paths.get(resource.address()).into_iter().flatten().filter(|path| !resource.ignores(path));
         paths.extend(not_yet.map(|path| WatchedPath { path: Some(path.clone()), entry: None }));
         paths
+    }
+}
+
+impl<'a> WatchedModules<'a> {
+    pub fn new(watch: &'a Watch<'a>) -> Self {
+        Self { watch, known: RefCell::default() }
+    }
+
+    /// Nothing is watched in a module that cannot be read.
+    pub fn of(&self, view: &RootView, id: ModuleId) -> Rc<WatchedModule> {
+        let code = view.tree.get(id).filter(|(path, _)| path.names().len() <= limits::CALL_DEPTH).map(|(_, code)| code);
+        let Some((outline, code)) = code.and_then(|code| Some((view.version.outline(&code)?, code))) else {
+            return Rc::default();
+        };
+        if let Some(known) = self.known.borrow().get(&code) {
+            return Rc::clone(known);
+        }
+        // A module may call itself.
+        self.known.borrow_mut().insert(code.clone(), Rc::default());
+        let leads_to_one =
+            |call: &&String| view.callee(id, call).is_some_and(|(called, _)| !self.of(view, called).is_empty());
+        let module = Rc::new(WatchedModule {
+            resources: self.watch.resources_in(view.version, &code),
+            calls: outline.names(SymbolKind::Call).filter(leads_to_one).cloned().collect(),
+            moved: MovedBlocks::of(&outline),
+        });
+        self.known.borrow_mut().insert(code, Rc::clone(&module));
+        module
+    }
+}
+
+impl WatchedModule {
+    pub fn is_empty(&self) -> bool {
+        self.resources.is_empty() && self.calls.is_empty()
     }
 }
 
