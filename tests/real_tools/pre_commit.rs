@@ -176,7 +176,7 @@ fn a_resize_is_committed_without_the_entry_that_would_cancel_it() {
     git(&scratch, &["add", "--all"]);
     let said = scratch.run("git", &["commit"]).ends_with(1).text();
     assert_eq!(scratch.read("main.tf"), resized);
-    let printed = said.split('`').find(|part| part.starts_with("SKIP=")).unwrap_or_else(|| panic!("{said}"));
+    let printed = said.lines().find_map(|line| Some(&line[line.find("SKIP=")?..])).unwrap_or_else(|| panic!("{said}"));
     scratch.run("sh", &["-c", printed]).ends_with(0);
     assert_eq!(git(&scratch, &["show", "HEAD:main.tf"]), resized);
 

@@ -12,6 +12,9 @@ use crate::rules::Rule;
 use crate::system::prose::{counted, some_of};
 use crate::write::{Mode, VendorEvent, WriteEvent};
 
+/// pre-commit does not tell a hook its id.
+const SKIPPING_HOOKS: &str = "SKIP=tfsteady-check,tfsteady-fix,tfsteady-check-system,tfsteady-fix-system git commit";
+
 impl Words<'_> {
     pub(super) fn note(self, note: Note) -> WordedNote {
         let is_warning = matches!(
@@ -34,12 +37,15 @@ impl Words<'_> {
             )),
             _ => None,
         };
-        let offer = offer.map(|(purpose, command)| Offer::new(purpose, self.command(&command, Reach::Plain)));
+        let offer = match note.kind {
+            NoteKind::SkipHook => Some(Offer::new("To commit it as it is", SKIPPING_HOOKS.to_owned())),
+            _ => offer.map(|(purpose, command)| Offer::new(purpose, self.command(&command, Reach::Plain))),
+        };
         let mut beside_change = None;
         let message = match note.kind {
             NoteKind::StraySkip => "This skip comment has no effect. Put it directly above a resource, or inside one.".to_owned(),
             NoteKind::EditsUnknown(problem) => format!("An entry may keep an uncommitted edit from being applied. That was not checked, because {}.", problem.message),
-            NoteKind::SkipHook => "To commit the edit as it is, skip this hook once: `SKIP=tfsteady-check,tfsteady-fix,tfsteady-check-system,tfsteady-fix-system git commit`".to_owned(),
+            NoteKind::SkipHook => "This hook stops the commit of the edit.".to_owned(),
             NoteKind::NothingMatched => "No resource matches the --resource pattern.".to_owned(),
             NoteKind::EveryInstance(address) => format!("{address} is one instance, but lifecycle applies to its whole block. The change reaches every instance, in every call of the module."),
             NoteKind::EveryCall { pattern, other } => format!("{pattern} is in a module that has other calls too, such as {other}. The change reaches all of them."),
