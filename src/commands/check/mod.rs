@@ -19,7 +19,7 @@ use self::since::JustEdited;
 use super::audit::{entries_that_do_not_work, note_scale_sets};
 use super::init::has_habits;
 use crate::engine::{
-    Analysis, Command, FlagOutcome, Log, NoteKind, Outcome, Proposals, Run, Undeclared, copies_without_override,
+    Analysis, Command, FlagOutcome, Input, Log, NoteKind, Outcome, Proposals, Run, Undeclared, copies_without_override,
     each_resource, leftovers_in_units,
 };
 use crate::plan::Plans;
@@ -61,6 +61,8 @@ pub struct CheckResult {
 pub struct NextSteps {
     pub has_habits: bool,
     pub has_imports: bool,
+    /// Whether the only PATH is a directory, which is what `init` and `settle` take.
+    pub is_one_directory: bool,
 }
 
 impl CheckCommand {
@@ -130,7 +132,9 @@ impl Command for CheckCommand {
         note_scale_sets(analysis, log);
         if proposals.all.is_empty() && analysis.run.plans.is_none() {
             let has_imports = analysis.files().any(|file| file.imports().next().is_some());
-            checked.next_steps = Some(NextSteps { has_habits: has_habits(analysis), has_imports });
+            let is_one_directory =
+                matches!(analysis.run.input, Input::Paths([_])) && analysis.focus.scope.files.is_empty();
+            checked.next_steps = Some(NextSteps { has_habits: has_habits(analysis), has_imports, is_one_directory });
         }
         (proposals, checked)
     }

@@ -4,16 +4,14 @@ use std::collections::BTreeMap;
 
 use super::words::Words;
 use crate::commands::check::NextSteps;
-use crate::engine::{Input, Needs};
+use crate::engine::Needs;
 use crate::language::syntax::expression::quote;
 use crate::project::CONFIG_FILE;
 use crate::report::model::{NextStep, Offer};
 
 impl Words<'_> {
     /// The steps that fit the project. The last one fits all.
-    pub(super) fn hints(self, NextSteps { has_habits, has_imports }: NextSteps) -> Vec<Offer> {
-        // These commands take one directory.
-        let is_one_directory = matches!(self.run.input, Input::Paths([only]) if only.is_dir());
+    pub(super) fn hints(self, NextSteps { has_habits, has_imports, is_one_directory }: NextSteps) -> Vec<Offer> {
         let offer = |purpose, start: &str| {
             Offer::new(
                 purpose,
