@@ -118,7 +118,7 @@ impl PlannedAttribute {
 
     /// A known drift, or a key that something else has added, will come back after it is adopted.
     pub fn is_likely_to_recur(&self) -> bool {
-        self.known_to.is_some() || self.difference.is_foreign_key
+        self.known_to.is_some() || self.decided_by.is_some() || self.difference.is_foreign_key
     }
 }
 
