@@ -148,20 +148,32 @@ fn compare(work_tree: &Path, reference: &str) -> Result<WorkTreeChanges, GitErro
 }
 
 fn differences(work_tree: &Path, base: &str) -> Result<WorkTreeChanges, GitError> {
-    // Only with `--numstat` does git leave out a file that was saved again as it was.
-    let differing = ["diff-index", "-z", "--numstat", "--no-renames", "--ignore-submodules=none", base, "--"];
+    let listed = |options: &[&str]| {
+        ask(
+            work_tree,
+            &[&["diff-index", "-z", "--no-renames", "--ignore-submodules=none"], options, &[base, "--"]].concat(),
+        )
+    };
     let messages = || match base {
         HEAD => Ok(String::new()),
         _ => ask(work_tree, &["rev-list", "--format=%B", &format!("{base}..{HEAD}"), "--"]),
     };
-    let (differing, (untracked, messages)) = rayon::join(
-        || ask(work_tree, &differing),
-        || (ask(work_tree, &["ls-files", "-z", "--others", "--exclude-standard"]), messages()),
+    // Only with `--numstat` does git leave out a file that was saved again as it was. For that it reads both versions,
+    // which a partial clone may lack for the large files that were never checked out.
+    let ((differing, messages), (deleted, untracked)) = rayon::join(
+        || (listed(&["--numstat", "--diff-filter=d"]), messages()),
+        || {
+            rayon::join(
+                || listed(&["--name-only", "--diff-filter=D"]),
+                || ask(work_tree, &["ls-files", "-z", "--others", "--exclude-standard"]),
+            )
+        },
     );
-    let (differing, untracked) = (differing?, untracked?);
+    let (differing, deleted, untracked) = (differing?, deleted?, untracked?);
 
     // `cat-file` takes one name to a line.
-    let names = differing.split('\0').filter_map(|line| line.splitn(3, '\t').nth(2));
+    let names =
+        differing.split('\0').filter_map(|line| line.splitn(3, '\t').nth(2)).chain(deleted.split_terminator('\0'));
     let (submodules, names): (Vec<_>, Vec<_>) =
         names.filter(|name| !name.contains('\n')).partition(|name| work_tree.join(name).join(".git").exists());
     let at_base: Vec<_> = names.iter().map(|name| format!("{base}:{name}")).collect();

@@ -14,7 +14,7 @@ use crate::system::paths::slashed;
 pub(super) const HOLE: &str = "\0";
 /// The unknown values that are followed for one attribute. Those that share their inputs multiply.
 const MOST_FOLLOWED: usize = 10_000;
-/// Their results tell nothing of the values in their arguments.
+/// Their results tell nothing of the values in a collection.
 const MEASURING: [&str; 3] = ["keys", "length", "contains"];
 /// The arguments of these data sources say where something is kept, and not what it is.
 const LOCATED_DATA: [&str; 5] =
@@ -209,7 +209,9 @@ impl PartsReader<'_, '_> {
     /// The steps lead into whichever operand the result is taken from.
     fn operation(&mut self, name: &str, operands: &[Value], steps: Steps) -> Parts {
         let operands = match (name, operands) {
-            _ if MEASURING.contains(&name) => return Form::Unknown.into(),
+            (_, [collection, ..]) if MEASURING.contains(&name) && !collection.is_scalar() => {
+                return Form::Unknown.into();
+            }
             ("format", [spec, values @ ..])
                 if let Some((text, holes)) = formatted(spec, values).filter(|_| steps.is_empty()) =>
             {
