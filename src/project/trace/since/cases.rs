@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 
 use super::both::Both;
-use super::edits::{EditedValue, Edits};
+use super::edits::{EditedValue, EditsSince};
 use super::evaluation::RootEvaluation;
 use super::lines::LineFinder;
 use super::reach::RootToCompare;
-use super::walk::{CaseWalk, Found};
+use super::walk::{CaseWalk, EditsWithTrails};
 use super::watched::{Watch, WatchedModules};
 use crate::config::terraform::Declaration;
 use crate::config::terragrunt::TracedUnit;
@@ -23,17 +23,17 @@ use crate::project::values::Uses;
 /// A `.tfvars` file of such a name is passed before that of each environment.
 const SHARED_FILES: [&str; 6] = ["common", "global", "shared", "base", "default", "defaults"];
 
-pub(super) struct Comparison<'a> {
+pub(super) struct RootComparison<'a> {
     /// Of the whole project.
     uses: &'a Uses<'a>,
     versions: Both<&'a CodeVersion<'a>>,
     /// The root module that is run in each directory.
     roots: Both<HashMap<&'a Path, FolderId>>,
     watch: &'a Watch<'a>,
-    found: RefCell<Found>,
+    found: RefCell<EditsWithTrails>,
 }
 
-impl<'a> Comparison<'a> {
+impl<'a> RootComparison<'a> {
     pub fn new(uses: &'a Uses<'a>, versions: Both<&'a CodeVersion<'a>>, watch: &'a Watch<'a>) -> Self {
         let roots = versions.map(|version| {
             let graph = version.uses.graph;
@@ -152,11 +152,11 @@ impl<'a> Comparison<'a> {
         RootReads { failed, ..views.new.reads.take() }
     }
 
-    pub fn finish(self) -> Edits {
-        let Found { edits, trails } = self.found.into_inner();
+    pub fn finish(self) -> EditsSince {
+        let EditsWithTrails { edits, trails } = self.found.into_inner();
         let lines = LineFinder::new(self.versions).lines(&trails);
         let values = edits.values.into_iter().zip(lines).map(|(value, line)| EditedValue { line, ..value }).collect();
-        Edits { values, ..edits }
+        EditsSince { values, ..edits }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::language::syntax::{AttrPath, ItemId};
 use crate::project::{FolderId, Member};
 
 #[derive(Default)]
-pub struct Edits {
+pub struct EditsSince {
     pub values: Vec<EditedValue>,
     /// The roots with a watched resource whose code is not at hand in both versions, or that are past a limit.
     pub not_compared: BTreeSet<FolderId>,
@@ -35,7 +35,7 @@ pub struct EditedValue {
     pub line: Option<EditedLine>,
 }
 
-impl Edits {
+impl EditsSince {
     pub(super) fn joined(mut self, other: Self) -> Self {
         self.values.extend(other.values);
         self.not_compared.extend(other.not_compared);

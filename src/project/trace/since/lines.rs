@@ -21,7 +21,7 @@ const MOST_PLACES: usize = 256;
 const HCL_EXTENSIONS: [&str; 4] = ["tf", "tofu", "tfvars", "hcl"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Version {
+enum Side {
     Old,
     New,
 }
@@ -29,7 +29,7 @@ enum Version {
 /// Where a value that has changed may have been edited, likeliest first.
 #[derive(Default)]
 pub(super) struct EditTrail {
-    places: Vec<(Version, ValuePlace)>,
+    places: Vec<(Side, ValuePlace)>,
     /// The first lines of the locals and arguments that it was passed through, which its trail does not keep.
     passed_through: BTreeSet<FileLine>,
     seen: HashSet<[usize; 2]>,
@@ -63,7 +63,7 @@ impl EditTrail {
             let first = trail.places.len();
             trail.add(old, new, 0);
             // The old code only shows where something was taken out.
-            trail.places[first..].sort_by_key(|(version, _)| *version == Version::Old);
+            trail.places[first..].sort_by_key(|(side, _)| *side == Side::Old);
         }
         trail
     }
@@ -88,8 +88,8 @@ impl EditTrail {
         }
         let [old_inputs, new_inputs] = [old, new].map(|value| value.trail().map_or(&[][..], |node| &node.inputs));
         self.add_pairs(old_inputs, new_inputs, depth);
-        for (version, value) in [(Version::New, new), (Version::Old, old)] {
-            self.places.extend(value.trail().and_then(|node| node.end.clone()).map(|place| (version, place)));
+        for (side, value) in [(Side::New, new), (Side::Old, old)] {
+            self.places.extend(value.trail().and_then(|node| node.end.clone()).map(|place| (side, place)));
         }
     }
 
@@ -100,8 +100,8 @@ impl EditTrail {
         }
     }
 
-    fn places_in(&self, version: Version) -> impl Iterator<Item = &ValuePlace> {
-        self.places.iter().filter(move |(own, _)| *own == version).map(|(_, place)| place)
+    fn places_in(&self, side: Side) -> impl Iterator<Item = &ValuePlace> {
+        self.places.iter().filter(move |(own, _)| *own == side).map(|(_, place)| place)
     }
 }
 
@@ -112,22 +112,22 @@ impl<'a> LineFinder<'a> {
 
     /// `None` for a value whose edit is in none of the project's files, such as one in a new version of a module.
     pub fn lines(&mut self, all: &[EditTrail]) -> Vec<Option<EditedLine>> {
-        let versions = Both { old: Version::Old, new: Version::New };
-        let Both { mut old, mut new } = versions.zip(self.versions).map(|(version, code)| {
-            let places: Vec<_> = all.iter().flat_map(|trail| trail.places_in(version)).collect();
+        let versions = Both { old: Side::Old, new: Side::New };
+        let Both { mut old, mut new } = versions.zip(self.versions).map(|(side, code)| {
+            let places: Vec<_> = all.iter().flat_map(|trail| trail.places_in(side)).collect();
             code.files.spans(&places).into_iter()
         });
         let line = |trail: &EditTrail| {
-            let span = |(version, _): &(Version, _)| {
-                Some((*version, if *version == Version::Old { old.next() } else { new.next() }.flatten()?))
+            let span = |(side, _): &(Side, _)| {
+                Some((*side, if *side == Side::Old { old.next() } else { new.next() }.flatten()?))
             };
             let spans: Vec<_> = trail.places.iter().filter_map(span).collect();
-            let on_trail = spans.into_iter().find_map(|(version, (file, span))| {
-                self.edited(&file, |diff| diff.first_change(version, diff.lines_of(version, &span)))
+            let on_trail = spans.into_iter().find_map(|(side, (file, span))| {
+                self.edited(&file, |diff| diff.first_change(side, diff.lines_of(side, &span)))
             });
             let line = on_trail.or_else(|| {
                 trail.passed_through.iter().find_map(|FileLine { file, line }| {
-                    self.edited(file, |diff| diff.first_change(Version::New, line.saturating_sub(1)..*line))
+                    self.edited(file, |diff| diff.first_change(Side::New, line.saturating_sub(1)..*line))
                 })
             })?;
             Some(EditedLine { is_sensitive: trail.is_sensitive, ..line })
@@ -172,18 +172,18 @@ impl FileDiff {
         Self { old, new, changes }
     }
 
-    fn lines_of(&self, version: Version, span: &Span) -> Range<usize> {
-        let text = if version == Version::Old { &self.old } else { &self.new };
+    fn lines_of(&self, side: Side, span: &Span) -> Range<usize> {
+        let text = if side == Side::Old { &self.old } else { &self.new };
         let line = |offset: usize| text.line_index(offset.min(text.len()));
         line(span.start)..line(span.end.saturating_sub(1).max(span.start)) + 1
     }
 
     /// The index of the new line at the first change to these lines. For lines that are gone, that is the next one.
-    fn first_change(&self, version: Version, lines: Range<usize>) -> Option<usize> {
-        let range = |change: &DiffOp| if version == Version::Old { change.old_range() } else { change.new_range() };
+    fn first_change(&self, side: Side, lines: Range<usize>) -> Option<usize> {
+        let range = |change: &DiffOp| if side == Side::Old { change.old_range() } else { change.new_range() };
         let change = self.changes.get(self.changes.partition_point(|change| range(change).end <= lines.start))?;
         let first =
-            if version == Version::Old { change.new_range().start } else { change.new_range().start.max(lines.start) };
+            if side == Side::Old { change.new_range().start } else { change.new_range().start.max(lines.start) };
         (range(change).start < lines.end).then_some(first)
     }
 }

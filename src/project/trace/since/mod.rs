@@ -32,8 +32,8 @@ use rayon::prelude::*;
 
 pub use self::baseline::{Baseline, ChangedFiles};
 use self::both::Both;
-use self::cases::Comparison;
-pub use self::edits::{EditedValue, Edits};
+use self::cases::RootComparison;
+pub use self::edits::{EditedValue, EditsSince};
 use self::reach::RootToCompare;
 pub use self::reach::starts;
 pub use self::watched::{EntryInForce, Watch};
@@ -48,10 +48,10 @@ use crate::system::progress::Progress;
 const BATCHES: usize = 16;
 
 /// `uses` and `options` are those of the project as it is.
-pub fn edited_values(uses: &Uses, options: &Options, changed: &ChangedFiles, watch: &Watch) -> Edits {
+pub fn edited_values(uses: &Uses, options: &Options, changed: &ChangedFiles, watch: &Watch) -> EditsSince {
     let roots = reach::roots_reading(uses, options, changed, watch);
     if roots.is_empty() {
-        return Edits::default();
+        return EditsSince::default();
     }
     let with_disk = |disk| Options {
         disk,
@@ -76,11 +76,11 @@ pub fn edited_values(uses: &Uses, options: &Options, changed: &ChangedFiles, wat
         let parts = projects.as_ref().zip(files.as_ref()).zip(options);
         let versions =
             parts.map(|((uses, files), options)| CodeVersion::new(uses, files, options, None).preferring_opentofu());
-        let comparison = Comparison::new(uses, versions.as_ref(), watch);
+        let comparison = RootComparison::new(uses, versions.as_ref(), watch);
         batch.iter().for_each(|root| comparison.add_root(root));
         comparison.finish()
     };
-    roots.par_chunks(roots.len().div_ceil(BATCHES)).map(compare).reduce(Edits::default, Edits::joined)
+    roots.par_chunks(roots.len().div_ceil(BATCHES)).map(compare).reduce(EditsSince::default, EditsSince::joined)
 }
 
 fn read_roots(roots: &[RootToCompare], options: &Options, project_roots: &[PathBuf]) -> Graph {

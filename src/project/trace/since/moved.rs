@@ -11,9 +11,9 @@ const MOST_ADDRESSES: usize = 64;
 
 /// The `moved` blocks of one module, by the first step of their `to`.
 #[derive(Default)]
-pub(super) struct MovedBlocks(HashMap<AddressStep, Vec<MovedBlock>>);
+pub(super) struct MovedBlocks(HashMap<AddressStep, Vec<AddressMove>>);
 
-struct MovedBlock {
+struct AddressMove {
     from: Vec<AddressStep>,
     to: Vec<AddressStep>,
 }
@@ -25,7 +25,7 @@ impl MovedBlocks {
             let [from, to] =
                 ["from", "to"].map(|end| AddressStep::all_in(&written_address(block, end).unwrap_or_default()));
             if let Some(first) = to.first() {
-                all.0.entry(first.clone()).or_default().push(MovedBlock { from, to });
+                all.0.entry(first.clone()).or_default().push(AddressMove { from, to });
             }
         }
         all
@@ -39,7 +39,7 @@ impl MovedBlocks {
     }
 }
 
-impl MovedBlock {
+impl AddressMove {
     fn source_of(&self, address: &[AddressStep]) -> Option<Vec<AddressStep>> {
         let (moved, below) = address.split_at_checked(self.to.len())?;
         let (mut from, mut to) = (self.from.clone(), self.to.clone());

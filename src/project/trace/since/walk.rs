@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use super::both::Both;
 use super::compare::{ProviderView, ValueComparison};
-use super::edits::{EditedValue, Edits};
+use super::edits::{EditedValue, EditsSince};
 use super::evaluation::{AddressStep, BlockInModule, NoCodeAtHand, RootEvaluation};
 use super::lines::EditTrail;
 use super::moved::former_addresses;
@@ -24,8 +24,8 @@ use crate::system::limits;
 
 /// Edits whose lines are still to be found, each by its trail.
 #[derive(Default)]
-pub(super) struct Found {
-    pub edits: Edits,
+pub(super) struct EditsWithTrails {
+    pub edits: EditsSince,
     pub trails: Vec<EditTrail>,
 }
 
@@ -38,7 +38,7 @@ pub(super) struct CaseWalk<'w, 'e> {
     /// `None` if the earlier code is not at hand.
     old: Option<RootEvaluation<'e>>,
     new: RootEvaluation<'e>,
-    found: &'w mut Found,
+    found: &'w mut EditsWithTrails,
     /// The calls that lead to the present module, and the root module and each one that they call.
     calls: Vec<BlockInModule>,
     modules: Vec<Rc<WatchedModule>>,
@@ -51,7 +51,7 @@ impl<'w, 'e> CaseWalk<'w, 'e> {
         watched: &'w WatchedModules<'w>,
         old: Option<RootEvaluation<'e>>,
         new: RootEvaluation<'e>,
-        found: &'w mut Found,
+        found: &'w mut EditsWithTrails,
     ) -> Self {
         Self { uses, root, watched, old, new, found, calls: Vec::new(), modules: Vec::new(), instances: 0 }
     }
