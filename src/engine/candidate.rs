@@ -200,13 +200,14 @@ impl<'c, 'a> Candidate<'c, 'a> {
         let Some(count) = self.resource.argument("count").filter(|_| self.is_counted) else { return self.is_counted };
         let mut known = self.view.zero_counts.borrow_mut();
         !*known.entry(count.body_bytes().to_vec()).or_insert_with(|| {
-            // Only constants and a module's variables are followed. To follow every `count` doubles the time of a run.
+            // To follow every `count` would double the time of a run.
             let references = count.references();
-            let is_passed_in = || {
-                !self.analysis().uses.is_root(self.view.id)
-                    && references.iter().all(|each| matches!(each.start(), Some(("var", _))))
+            let variables =
+                references.iter().map(|each| each.start().filter(|(kind, _)| *kind == "var").map(|(_, name)| name));
+            let may_be_zero = |variables: Vec<_>| {
+                variables.is_empty() || self.analysis().uses.calls_may_switch_off(self.view.id, &variables)
             };
-            (references.is_empty() || is_passed_in()) && self.query().has_no_instance()
+            variables.collect::<Option<_>>().is_some_and(may_be_zero) && self.query().has_no_instance()
         })
     }
 

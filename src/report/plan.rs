@@ -9,7 +9,7 @@ use super::model::{
 use super::view::View;
 use super::wording::BETTER_SPELLING;
 use crate::engine::Status;
-use crate::language::syntax::joined;
+use crate::language::syntax::{AttrPath, joined};
 use crate::plan::{ChangeOrigin, PlannedAction};
 use crate::rules::Check;
 use crate::system::prose::counted;
@@ -83,18 +83,19 @@ impl<'r> ToldChange<'r> {
     pub fn parts(&self) -> Vec<ChangePart<'r>> {
         let part = |finding| ChangePart { change: self.change, finding, attributes: Vec::new() };
         let mut parts: Vec<_> = [None].into_iter().chain(self.findings.iter().copied().map(Some)).map(part).collect();
-        let mut by_root: HashMap<_, Vec<_>> = HashMap::default();
-        for (position, finding) in self.findings.iter().enumerate() {
-            finding
-                .lifecycle
-                .paths
-                .iter()
-                .for_each(|path| by_root.entry(path.root()).or_default().push((path, position + 1)));
+        let (mut at_path, mut below_path) = (HashMap::default(), HashMap::default());
+        for (position, finding) in (1..).zip(&self.findings) {
+            for steps in finding.lifecycle.paths.iter().map(AttrPath::steps) {
+                at_path.entry(steps).or_insert(position);
+                for length in 1..steps.len() {
+                    below_path.entry(&steps[..length]).or_insert(position);
+                }
+            }
         }
         for attribute in &self.change.attributes {
-            let path = &attribute.difference.path;
-            let own = by_root.get(path.root()).and_then(|all| all.iter().find(|(other, _)| other.overlaps(path)));
-            parts[own.map_or(0, |(_, position)| *position)].attributes.push(attribute);
+            let steps = attribute.difference.path.steps();
+            let covering = (1..=steps.len()).filter_map(|length| at_path.get(&steps[..length]));
+            parts[covering.chain(below_path.get(steps)).min().copied().unwrap_or(0)].attributes.push(attribute);
         }
         parts
     }

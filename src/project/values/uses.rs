@@ -16,7 +16,7 @@ use super::sources::Sources;
 use super::starts::Start;
 use super::usage::{Cases, Dependencies, ProofScope, TooMany, Use, UseDetails, UseSet};
 use super::variable_files::VariableFile;
-use crate::config::terraform::{ModuleId, Outline, ProjectView, SourceLines, StartId};
+use crate::config::terraform::{ModuleId, Outline, ProjectView, SourceLines, StartId, SymbolKind};
 use crate::config::terragrunt::Inputs;
 use crate::language::eval::{Eval, Unresolved, Value, unknown};
 use crate::language::wildcard::Wildcard;
@@ -172,6 +172,23 @@ impl<'a> Uses<'a> {
         self.callers().of(id).iter().filter_map(|edge| match edge {
             Edge::Call(caller, name) => Some((*caller, name.as_str())),
             Edge::StandIn(_) | Edge::Unread(_) => None,
+        })
+    }
+
+    /// Whether the text of each call may give a `count` on these variables the value 0. A value that is passed on from
+    /// further up is taken not to.
+    pub fn calls_may_switch_off(&self, id: FolderId, variables: &[&str]) -> bool {
+        let Some(own) = self.outline(id).filter(|_| !self.is_root(id)) else { return false };
+        let is_off_by_default = |name: &&str| {
+            let default = own.get(SymbolKind::Variable, name).and_then(|variable| variable.argument("default"));
+            default.is_none_or(|(_, value)| !matches!(value.body_bytes(), b"true" | b"1"))
+        };
+        let may_be_off = variables.iter().any(is_off_by_default);
+        self.calls_of(id).all(|(caller, name)| {
+            let Some(outline) = self.outline(caller) else { return false };
+            let call = outline.get(SymbolKind::Call, name);
+            let passed: Vec<_> = variables.iter().filter_map(|name| call.as_ref()?.argument(name)).collect();
+            (may_be_off || !passed.is_empty()) && passed.iter().all(|(_, value)| value.references().is_empty())
         })
     }
 
