@@ -63,12 +63,7 @@ impl<'a> ModuleView<'a> {
 
     /// Hands `read` the module as each of the two tools reads it.
     pub fn with_readings<T>(&self, read: impl FnOnce(&[Module]) -> T) -> T {
-        let given = self.analysis.run.schemas;
-        let schemas = if given.is_empty() {
-            self.analysis.focus.settings(self.id).schemas.as_deref().unwrap_or(given)
-        } else {
-            given
-        };
+        let schemas = self.analysis.focus.settings(self.id).schemas_or(self.analysis.run.schemas);
         let surroundings = Surroundings { schemas, configurations: &self.folder.configurations };
         let files: Vec<_> = self.files.iter().map(|file| &file.member.file).collect();
         read(&Module::readings(&files, &surroundings))

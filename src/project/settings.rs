@@ -69,6 +69,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Those of `--schema` take the place of its own.
+    pub fn schemas_or<'s>(&'s self, given: &'s Schemas) -> &'s Schemas {
+        self.schemas.as_deref().filter(|_| given.is_empty()).unwrap_or(given)
+    }
+
     /// Hands `read` each file with its directory, from the one that all others extend to this one.
     pub fn read(&self, mut read: impl FnMut(&Fields, &Path) -> FieldResult<()>) -> Result<(), Problem> {
         self.files

@@ -125,26 +125,24 @@ pub fn blobs(command: &mut Command, names: &[String]) -> Result<Vec<Option<Vec<u
 
 /// Compares the work tree with the merge base of `reference` and HEAD.
 pub fn changes_since(work_tree: &Path, reference: &str) -> Result<WorkTreeChanges, GitError> {
-    compare(work_tree, reference).or_else(|error| {
+    let base = merge_base(work_tree, reference);
+    let has_base = base.is_ok();
+    base.and_then(|base| differences(work_tree, &base)).or_else(|error| {
         let has_commit = |name: &str| {
             ask(work_tree, &["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")]).is_ok()
         };
         let is_shallow = ask(work_tree, &["rev-parse", "--is-shallow-repository"])?.trim() == "true";
-        match (has_commit(reference), merge_base(work_tree, reference)) {
+        match (has_commit(reference), has_base) {
             // Before the first commit, there is nothing that could have been edited.
             (false, _) if reference == HEAD => {
                 Ok(WorkTreeChanges { has_no_commit: true, ..WorkTreeChanges::default() })
             }
             (false, _) => Err(GitError::UnknownCommit(reference.to_owned())),
-            (true, Err(_)) if is_shallow => Err(GitError::Shallow(reference.to_owned())),
-            (true, Err(_)) => Err(GitError::Unrelated(reference.to_owned())),
-            (true, Ok(_)) => Err(error),
+            (true, false) if is_shallow => Err(GitError::Shallow(reference.to_owned())),
+            (true, false) => Err(GitError::Unrelated(reference.to_owned())),
+            (true, true) => Err(error),
         }
     })
-}
-
-fn compare(work_tree: &Path, reference: &str) -> Result<WorkTreeChanges, GitError> {
-    differences(work_tree, &merge_base(work_tree, reference)?)
 }
 
 fn differences(work_tree: &Path, base: &str) -> Result<WorkTreeChanges, GitError> {

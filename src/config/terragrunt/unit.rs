@@ -112,12 +112,16 @@ impl Unit {
     pub fn inputs(&self, environment: &Environment) -> Inputs {
         let mut inputs =
             UnitEvaluator::of_unit(environment, &self.context, &self.location, Arc::clone(&self.document)).inputs();
-        if self.generated_files().iter().any(|file| file.name().contains(".tfvars")) {
+        if self.generates_variable_file() {
             inputs.arguments = unknown("the unit generates a .tfvars file");
         } else if self.includes.is_ok() && !self.possible.includes.is_empty() {
             inputs.arguments = unknown("the path of one of the unit's includes rests on a default of `get_env`");
         }
         inputs
+    }
+
+    pub fn generates_variable_file(&self) -> bool {
+        self.generated_files().iter().any(|file| file.name().contains(".tfvars"))
     }
 
     /// The directories that its `dependency` and `dependencies` blocks name, as far as they can be worked out.

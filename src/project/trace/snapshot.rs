@@ -8,11 +8,9 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::blocks::{BlockReader, DynamicBlocks};
 use super::request::ReaderKind;
-use super::variables::{RootCase, VariableReader, loaded_files};
+use super::variables::{RootCase, loaded_files};
 use super::version::{CodeVersion, RootReads, RootView};
-use crate::config::terraform::{
-    BlockInstance, Blocks, Choices, ModuleEvaluator, ModuleResolver, Repetition, RootVariables, SymbolKind, any_pair,
-};
+use crate::config::terraform::{BlockInstance, Blocks, ModuleEvaluator, Repetition, SymbolKind, any_pair};
 use crate::language::address::{InstanceAddress, keyed_names};
 use crate::language::eval::{Bindings, Derivation, FrameId, ItemKey, Members, TrailNode, Unknown, Value};
 use crate::language::syntax::{Item, expression};
@@ -86,13 +84,11 @@ impl InstanceName {
 impl Snapshot {
     pub fn of(version: &CodeVersion, case: &RootCase) -> Self {
         let view = RootView::new(version, &case.tree, case.workspace.name());
-        let mut snapshot = match view.outline().zip(VariableReader::new(&view)) {
-            Some((outline, mut variables)) => {
-                let given = RootVariables::Values(Arc::new(variables.values(case)));
-                let resolver = ModuleResolver::in_use(&view, RootView::ROOT, outline, given, Choices::default());
+        let mut snapshot = match case.evaluator(&view) {
+            Some(evaluator) => {
                 let mut builder = SnapshotBuilder {
                     view: &view,
-                    evaluator: ModuleEvaluator::tracing(resolver),
+                    evaluator,
                     snapshot: Self::default(),
                     planned_keys: planned_keys(case.plan.map_or(&[], |plan| &plan.addresses)),
                     room: limits::TRACED_INSTANCES,

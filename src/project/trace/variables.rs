@@ -85,6 +85,13 @@ impl<'a> RootCase<'a> {
         }
     }
 
+    /// A tracing evaluator of the root module, with the variables of this case. `None` if that cannot be read.
+    pub fn evaluator<'v>(&self, view: &'v RootView<'v>) -> Option<ModuleEvaluator<'v>> {
+        let given = RootVariables::Values(Arc::new(VariableReader::new(view)?.values(self)));
+        let resolver = ModuleResolver::in_use(view, RootView::ROOT, view.outline()?, given, Choices::default());
+        Some(ModuleEvaluator::tracing(resolver))
+    }
+
     pub fn taking_defaults(self, takes_defaults: bool) -> Self {
         Self { takes_defaults, ..self }
     }

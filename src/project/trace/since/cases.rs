@@ -72,7 +72,7 @@ impl<'a> RootComparison<'a> {
             graph[*id].ours().is_some() || declared.any(Declaration::has_list)
         };
         let lacks_code = [nodes.old, nodes.new].iter().any(|node| node.missing_code.is_some() || node.is_outlined);
-        let generates_variables = nodes.new.unit.generated_files().iter().any(|file| file.name().contains(".tfvars"));
+        let generates_variables = nodes.new.unit.generates_variable_file();
         let units = || self.versions.zip(ids).map(|(version, id)| version.unit(id)).transpose();
         let generated = |unit: &TracedUnit| -> Vec<_> {
             unit.settings

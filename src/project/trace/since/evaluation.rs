@@ -4,14 +4,12 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::config::terraform::{
-    BlockInstance, Blocks, Choices, ModuleEvaluator, ModuleResolver, Outline, RootVariables, SymbolKind,
-};
+use crate::config::terraform::{BlockInstance, Blocks, ModuleEvaluator, Outline, SymbolKind};
 use crate::language::address::keyed_names;
 use crate::language::eval::{FrameId, ItemKey, Value};
 use crate::language::syntax::Item;
 use crate::project::trace::blocks::{BlockReader, DynamicBlocks};
-use crate::project::trace::variables::{RootCase, VariableReader};
+use crate::project::trace::variables::RootCase;
 use crate::project::trace::version::RootView;
 use crate::system::limits;
 
@@ -70,14 +68,7 @@ impl<'a> RootEvaluation<'a> {
         if view.version.uses.graph.lacks_code(case.tree.root) {
             return None;
         }
-        let given = RootVariables::Values(Arc::new(VariableReader::new(view)?.values(case)));
-        let resolver = ModuleResolver::in_use(view, RootView::ROOT, view.outline()?, given, Choices::default());
-        Some(Self {
-            view,
-            evaluator: ModuleEvaluator::tracing(resolver),
-            failed: HashSet::default(),
-            instances: HashMap::default(),
-        })
+        Some(Self { view, evaluator: case.evaluator(view)?, failed: HashSet::default(), instances: HashMap::default() })
     }
 
     pub fn outline(&self, frame: FrameId) -> Arc<Outline> {

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::both::Both;
 use super::compare::{ProviderView, ValueComparison};
 use super::edits::{EditedValue, EditsSince};
-use super::evaluation::{AddressStep, BlockInModule, NoCodeAtHand, RootEvaluation};
+use super::evaluation::{BlockInModule, NoCodeAtHand, RootEvaluation};
 use super::lines::EditTrail;
 use super::moved::former_addresses;
 use super::parts::Parts;
@@ -125,7 +125,7 @@ impl<'w, 'e> CaseWalk<'w, 'e> {
     /// The same object in the earlier code, under whichever address it had there.
     fn former(&mut self, new: &BlockInModule) -> Result<Option<BlockInModule>, NoCodeAtHand> {
         let old = self.old.as_mut().ok_or(NoCodeAtHand::Root)?;
-        let address: Vec<AddressStep> = self.calls.iter().chain([new]).map(|each| each.step.clone()).collect();
+        let address = self.new.address_of(new);
         let moved: Vec<_> = self.modules.iter().map(|module| &module.moved).collect();
         former_addresses(&address, &moved).iter().find_map(|address| old.find(address).transpose()).transpose()
     }

@@ -96,9 +96,8 @@ impl<'a> Watch<'a> {
         members.extend(folder.and_then(|folder| folder.ours()).map(|ours| ours.member.clone()));
         members.sort_by(|a, b| a.file.name.full.cmp(&b.file.name.full));
 
-        let of_settings = folder.and_then(|folder| folder.settings.schemas.as_deref());
         let surroundings = Surroundings {
-            schemas: of_settings.filter(|_| self.schemas.is_empty()).unwrap_or(self.schemas),
+            schemas: folder.map_or(self.schemas, |folder| folder.settings.schemas_or(self.schemas)),
             configurations: folder.map_or(&[], |folder| &folder.configurations),
         };
         let files: Vec<_> = members.iter().map(|member| &member.file).collect();
