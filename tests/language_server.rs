@@ -294,6 +294,15 @@ fn editing(scratch: &Scratch, name: &str, text: &str) -> Editor {
 }
 
 #[test]
+fn a_hint_is_where_terraform_ignores_and_not_where_the_entry_points() {
+    let text = "resource \"terraform_data\" \"x\" {\n  input = { size = 1, name = 2 }\n  lifecycle {\n    ignore_changes = [input[\"size\"]]\n  }\n}\n";
+    let scratch = Scratch::new();
+    let mut editor = editing(&scratch, "main.tf", text);
+    assert_eq!(hints(&mut editor, text), ["input = { size = 1, name = 2 } <ignored>"]);
+    editor.exit();
+}
+
+#[test]
 fn each_ignored_argument_has_a_hint() {
     let text = r#"resource "acme_thing" "x" {
   size   = "🚀" # Small.

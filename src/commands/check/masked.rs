@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use crate::config::terraform::FileLine;
+use crate::config::terraform::{FileLine, sets};
 use crate::engine::{
     Action, Advice, Analysis, BlockName, Cause, Log, MaskingEntry, Place, Proposal, Reach, Subject, SuggestedCommand,
     SuggestedEdit,
@@ -47,7 +47,7 @@ pub(super) fn place_of(edit: &EditedValue) -> Place {
         return place;
     }
     let block = edit.member.file.document.item(edit.block);
-    let attribute = block.children().find(|item| item.is_named(edit.path.root()));
+    let attribute = block.children().find(|item| sets(*item, edit.path.root()));
     Place::in_member(&edit.member, &attribute.unwrap_or(block).header())
 }
 

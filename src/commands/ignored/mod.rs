@@ -106,8 +106,9 @@ impl IgnoredArguments<'_> {
             match in_force.list() {
                 IgnoreList::All(span) => add(None, span, places::of_all(part.block())),
                 IgnoreList::Entries(entries) => {
-                    for entry in entries.iter().filter(|entry| !module.is_certainly_refused(resource, &entry.path)) {
-                        add(Some(&entry.path), &entry.span, places::of_path(part.block(), entry.path.steps()));
+                    for entry in entries {
+                        let Some(path) = module.really_ignored(resource, &entry.path) else { continue };
+                        add(Some(&entry.path), &entry.span, places::of_path(part.block(), path.steps()));
                     }
                 }
             }

@@ -181,6 +181,20 @@ impl<'a> Module<'a> {
                 && (indexes.iter().all(refuses) || indexes.iter().any(is_no_newer))
     }
 
+    /// What Terraform ignores for an entry. `tags.Owner` on a map ignores nothing, and `input["size"]` on an object all of it.
+    pub fn really_ignored(&self, resource: &Resource<'a>, entry: &AttrPath) -> Option<AttrPath> {
+        match self.evidence(resource, entry) {
+            Evidence::Refused(Refusal::MetaArgument(_)) => None,
+            Evidence::Refused(Refusal::KeyOfObject { whole, .. }) => Some(whole),
+            Evidence::Refused(Refusal::Misspelt { right, .. }) => {
+                let position = entry.steps().iter().zip(right.steps()).position(|(written, right)| written != right)?;
+                matches!(entry.steps()[position], Step::Key(_)).then(|| entry.prefix(position))
+            }
+            Evidence::Refused(_) if self.is_certainly_refused(resource, entry) => None,
+            _ => Some(entry.clone()),
+        }
+    }
+
     /// It never names an entry that would be needless.
     pub fn repair(&self, resource: &Resource, refusal: &Refusal) -> Repair {
         let repair = self.nearest_repair(resource, refusal);

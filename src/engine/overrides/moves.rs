@@ -46,12 +46,10 @@ impl<'a> Moves<'a> {
             let declared = files().filter(|file| !file.name.is_override()).flat_map(|file| &file.resources);
             all.declared.insert(id, declared.map(|declaration| &declaration.address).collect());
             all.by_path.extend(folder.paths.iter().map(|path| (path, id)));
-            all.has_holes |= folder.has_unknown_files
-                || !folder.broken.is_empty()
-// A copy's override does not record which call led to its folder.
-|| graph.copy_of(id).is_some() && folder.paths.is_empty()
-
-                || folder.calls.iter().any(|call| matches!(call.target, CallTarget::Missing | CallTarget::NotCopied));
+            // A copy's override does not record which call led to its folder.
+            let is_unplaced = graph.copy_of(id).is_some() && folder.paths.is_empty();
+            let is_lost = |call: &Call| matches!(call.target, CallTarget::Missing | CallTarget::NotCopied);
+            all.has_holes |= !folder.is_whole() || is_unplaced || folder.calls.iter().any(is_lost);
             let is_remote = |call: &&Call| match call.target {
                 CallTarget::Folder(called) => graph.is_called_remotely(called) && !folders.contains(&called),
                 CallTarget::Remote | CallTarget::NoCode(_) => true,

@@ -7,15 +7,12 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashSet};
 
 use super::moved::MovedBlocks;
-use crate::config::schema::{OwnedShape, Refusal, Schemas};
+use crate::config::schema::{OwnedShape, Schemas};
 use crate::config::terraform::skip::Skip;
-use crate::config::terraform::{
-    Evidence, IgnoreList, META_ARGUMENTS, Module, ModuleId, ProjectView, Resource, Surroundings, SymbolKind,
-};
+use crate::config::terraform::{IgnoreList, Module, ModuleId, ProjectView, Resource, Surroundings, SymbolKind};
 use crate::language::address::ResourceAddress;
-use crate::language::syntax::{AttrPath, ItemId, Step};
+use crate::language::syntax::{AttrPath, ItemId};
 use crate::project::trace::version::{CodeVersion, ModuleCode, RootView};
-
 use crate::project::{FolderId, Member, PathScope};
 use crate::system::limits;
 use crate::system::text::Span;
@@ -127,7 +124,7 @@ impl<'a> Watch<'a> {
             IgnoreList::All(span) => paths.push(WatchedPath { path: None, entry: entry(None, span) }),
             IgnoreList::Entries(entries) => {
                 for listed in entries {
-                    let Some(path) = really_ignored(module, resource, &listed.path) else { continue };
+                    let Some(path) = module.really_ignored(resource, &listed.path) else { continue };
                     paths.push(WatchedPath { path: Some(path), entry: entry(Some(&listed.path), &listed.span) });
                 }
             }
@@ -169,18 +166,5 @@ impl<'a> WatchedModules<'a> {
 impl WatchedModule {
     pub fn is_empty(&self) -> bool {
         self.resources.is_empty() && self.calls.is_empty()
-    }
-}
-
-/// `tags.Owner` on a map ignores nothing, and `input["size"]` on an object ignores all of it.
-fn really_ignored<'m>(module: &Module<'m>, resource: &Resource<'m>, written: &AttrPath) -> Option<AttrPath> {
-    match module.evidence(resource, written) {
-        _ if META_ARGUMENTS.contains(&written.root()) => None,
-        Evidence::Refused(Refusal::KeyOfObject { whole, .. }) => Some(whole),
-        Evidence::Refused(Refusal::Misspelt { right, .. }) => {
-            let position = written.steps().iter().zip(right.steps()).position(|(written, right)| written != right)?;
-            matches!(written.steps()[position], Step::Key(_)).then(|| written.prefix(position))
-        }
-        _ => Some(written.clone()),
     }
 }
