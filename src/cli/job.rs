@@ -9,7 +9,7 @@ use crate::engine::{Outcome, Run, Status};
 use crate::project::PathScope;
 use crate::report::{self, Format, Report, Reported, View, Words};
 use crate::system::disk::{FileKind, read_stdin};
-use crate::system::memory::drop_later;
+use crate::system::memory::{before_the_last_run, drop_later};
 use crate::system::problem::Problem;
 use crate::write::Mode;
 
@@ -28,6 +28,7 @@ impl Job<'_> {
         prepare: impl FnOnce(&mut RunInputs) -> Result<C, Problem>,
         run: fn(&C, Run) -> Outcome<T>,
     ) -> Result<Exit, Problem> {
+        before_the_last_run();
         let report = self.common.inputs(self.here).and_then(|mut inputs| {
             let command = prepare(&mut inputs)?;
             Ok(self.report(run(&command, inputs.run(self.mode)), &inputs))

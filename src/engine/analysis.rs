@@ -7,7 +7,7 @@ use super::placement::Placement;
 use super::run::Run;
 use crate::config::terraform::ConfigFile;
 use crate::project::values::Uses;
-use crate::project::{Focus, FolderId, FolderKind, Graph, Member, Settings, Widening};
+use crate::project::{Focus, FolderId, FolderKind, Graph, Member, Settings};
 use crate::rules::{Check, RuleSet, Rulebook};
 use crate::write::StaleOverrides;
 
@@ -21,8 +21,6 @@ pub struct Analysis<'a> {
     /// Where the resources of the plans are declared.
     pub placement: Option<Placement<'a>>,
     pub stale: StaleOverrides,
-    /// `None` if the graph already has all that can object to a write.
-    pub(super) widening: Option<&'a Widening>,
     inspected: OnceLock<Vec<FolderId>>,
 }
 
@@ -34,14 +32,8 @@ impl<'a> Analysis<'a> {
         rulebook: &'a Rulebook,
         placement: Option<Placement<'a>>,
         stale: StaleOverrides,
-        widening: Option<&'a Widening>,
     ) -> Self {
-        Self { run, graph: focus.graph, focus, uses, rulebook, placement, stale, widening, inspected: OnceLock::new() }
-    }
-
-    /// Whether it is going to be made again from a wider graph, so that no more work on it is of use.
-    pub fn is_outdated(&self) -> bool {
-        self.widening.is_some_and(Widening::has_outdated_graph)
+        Self { run, graph: focus.graph, focus, uses, rulebook, placement, stale, inspected: OnceLock::new() }
     }
 
     /// `None` if the settings have a mistake, which is then reported.

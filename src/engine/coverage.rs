@@ -48,7 +48,8 @@ fn account_for_paths(graph: &Graph, log: &mut Log) {
     }
     for (link, target) in &graph.linked_folders {
         // The modules that are called through a link are accounted for as such.
-        let used = graph.ids().flat_map(|id| graph.children(id).chain(graph[id].base.map(|base| base.folder)));
+        let users = graph.ids().filter(|&id| !graph[id].is_passed_over());
+        let used = users.flat_map(|id| graph.children(id).chain(graph[id].base.map(|base| base.folder)));
         let mut inside = used.filter(|&id| graph[id].directory.starts_with(target));
         if inside.next().is_none() {
             let cause = GapCause::LinkedFolder(target.clone());

@@ -102,7 +102,7 @@ fn outermost(graph: &Graph, scope: &PathScope) -> BTreeMap<FolderId, ModulePath>
     let named = scope.folders();
     let is_inside = |id: &FolderId| {
         let folder = &graph[*id];
-        let is_top = folder.kind == FolderKind::Plain || !folder.units.is_empty();
+        let is_top = (folder.kind == FolderKind::Plain || !folder.units.is_empty()) && !folder.is_passed_over();
         folder.is_live && is_top && (scope.contains(&folder.directory) || named.contains(folder.directory.as_path()))
     };
     let inside: Vec<_> = graph.ids().filter(is_inside).collect();

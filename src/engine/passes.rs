@@ -19,7 +19,7 @@ use super::{coverage, files, named};
 use crate::config::overrides::OverrideFile;
 use crate::language::address::ResourcePattern;
 use crate::project::values::{DiskSources, Uses};
-use crate::project::{Focus, Graph, PathScope, Widening, discover, link};
+use crate::project::{Focus, Graph, PathScope, discover};
 use crate::rules::{self, Rule, Rulebook};
 use crate::system::disk::FileChange;
 use crate::system::limits;
@@ -80,7 +80,7 @@ impl Run<'_> {
         on_workers(|| match self.input {
             Input::Paths(paths) => self.read_and_execute(paths, command),
             Input::OpenFile(graph, file) => {
-                self.finish(command, self.analyze(graph, &PathScope::of_file(file), None, command))
+                self.finish(command, self.analyze(graph, &PathScope::of_file(file), command))
             }
         })
     }
@@ -99,18 +99,15 @@ impl Run<'_> {
             }
         }
         // Meanwhile, one thread reads the built-in rules.
-        let (discovery, _) = rayon::join(|| discover(options, &scope, progress), rules::built_in);
-        let mut graph = link(&discovery, options, &scope, progress);
-        let widening = Widening::new(discovery);
-        let mut analyzed = self.analyze(&graph, &scope, Some(&widening), command);
-        if analyzed.as_ref().is_ok_and(|analyzed| analyzed.proposals.may_write() || self.shares) {
-            widening.before_a_write(options, &graph);
-        }
-        let (is_outdated, discovery) = (widening.has_outdated_graph(), widening.into_discovery());
-        if is_outdated {
+        let (mut discovery, _) = rayon::join(|| discover(options, &scope, progress), rules::built_in);
+        discovery.widen_if_quick(options);
+        let mut graph = discovery.link(options, &scope, progress);
+        let mut analyzed = self.analyze(&graph, &scope, command);
+        let can_be_objected_to = analyzed.as_ref().is_ok_and(|analyzed| !analyzed.proposals.is_empty() || self.shares);
+        if can_be_objected_to && discovery.widen(options) {
             drop(analyzed);
-            graph = link(&discovery, options, &scope, progress);
-            analyzed = self.analyze(&graph, &scope, None, command);
+            graph = discovery.link(options, &scope, progress);
+            analyzed = self.analyze(&graph, &scope, command);
         }
         progress.finish();
         let mut outcome = self.finish(command, analyzed);
@@ -127,7 +124,7 @@ impl Run<'_> {
         self,
         graph: &'g Graph,
         scope: &'g PathScope,
-        widening: Option<&Widening>,
+
         command: &C,
     ) -> Result<Analyzed<'g, C::Output>, Box<Outcome<C::Output>>> {
         let rulebook = Rulebook::new(&graph.settings, self.choice, scope)
@@ -141,7 +138,7 @@ impl Run<'_> {
         }
         let named = named::folders(uses, graph, scope, self.options, command.patterns(), &mut log);
         let focus = Focus::new(graph, scope, named, placement.as_ref().map(|placement| placement.roots.clone()));
-        let analysis = &Analysis::new(self, &focus, uses, &rulebook, placement, C::STALE_OVERRIDES, widening);
+        let analysis = &Analysis::new(self, &focus, uses, &rulebook, placement, C::STALE_OVERRIDES);
 
         let mut own_log = Log::default();
         let ((proposals, output), ()) = rayon::join(

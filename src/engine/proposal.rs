@@ -63,11 +63,6 @@ impl Proposal {
         if let Action::Change(changes) = &self.action { changes } else { &[] }
     }
 
-    /// Whether it would be written, or comes with a command that writes.
-    pub(super) fn may_write(&self) -> bool {
-        !matches!(&self.action, Action::Decide(advice) if advice.decision.rules_out_writing())
-    }
-
     pub fn adds_something(&self) -> bool {
         self.changes().iter().any(Change::adds_something)
     }
@@ -80,8 +75,8 @@ impl Action {
 }
 
 impl Proposals {
-    pub(super) fn may_write(&self) -> bool {
-        !self.overrides.refreshed.is_empty() || self.all.iter().any(Proposal::may_write)
+    pub(super) fn is_empty(&self) -> bool {
+        self.all.is_empty() && self.overrides.refreshed.is_empty()
     }
 }
 

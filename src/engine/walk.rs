@@ -19,7 +19,7 @@ use crate::language::address::ResourceAddress;
 use crate::language::lifecycle::{Lifecycle, LifecycleFlag};
 use crate::project::{FileOrigin, FolderId, FolderKind, Member, Settings};
 use crate::rules::{Check, Decision};
-use crate::system::shortcuts;
+
 use crate::write::{BlockNeeds, NeededEntries};
 
 /// Modules that are slow to judge tend to lie side by side, so no thread takes more than one in this many at once.
@@ -51,7 +51,7 @@ pub fn each_resource<T: Default + Send>(
     };
     let sites = analysis.focus.sites();
     let walks = sites.par_iter().with_max_len(sites.len().div_ceil(BATCHES).max(1)).fold(new, |mut walk, folders| {
-        walk.site(folders);
+        walk.folders(folders);
         walk
     });
     let (mut proposals, mut found) = (Proposals::default(), Vec::new());
@@ -76,21 +76,6 @@ struct Walk<'a, T, J> {
 }
 
 impl<T, J: Fn(Candidate, &mut T, &mut Log) -> Vec<Proposal>> Walk<'_, T, J> {
-    /// Judges the folders, unless the whole analysis is going to be made again.
-    fn site(&mut self, folders: &[FolderId]) {
-        let (analysis, before) = (self.analysis, self.proposals.all.len());
-        if analysis.is_outdated() {
-            return;
-        }
-        self.folders(folders);
-        if let Some(widening) = analysis.widening
-            && shortcuts::are_on()
-            && self.proposals.all[before..].iter().any(Proposal::may_write)
-        {
-            widening.before_a_write(analysis.run.options, analysis.graph);
-        }
-    }
-
     /// `folders` are those of one unit or of one vendored copy, or a single one.
     fn folders(&mut self, folders: &[FolderId]) {
         let graph = self.analysis.graph;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
-use crate::project::{Discovery, Graph, Options, PathScope, discover, link, project_root};
+use crate::project::{Discovery, Graph, Options, PathScope, discover, project_root};
 use crate::system::progress::Progress;
 
 #[derive(Default)]
@@ -68,15 +68,13 @@ impl Projects {
 impl Project {
     fn read(options: &Options, scope: PathScope) -> Self {
         let mut discovery = discover(options, &scope, &Progress::silent());
-        let mut graph = link(&discovery, options, &scope, &Progress::silent());
-        // Any edit may bring something to write.
-        if discovery.widen(options, &graph) {
-            graph = link(&discovery, options, &scope, &Progress::silent());
-        }
+        // Any edit may bring a finding.
+        discovery.widen(options);
+        let graph = discovery.link(options, &scope, &Progress::silent());
         Self { scope, discovery, graph }
     }
 
     fn link(&mut self, options: &Options) {
-        self.graph = link(&self.discovery, options, &self.scope, &Progress::silent());
+        self.graph = self.discovery.link(options, &self.scope, &Progress::silent());
     }
 }

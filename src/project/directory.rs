@@ -13,6 +13,7 @@ use crate::system::problem::Problem;
 #[derive(Debug, Default)]
 pub struct Directory {
     pub path: PathBuf,
+    pub found_by: FoundBy,
     pub settings: Arc<Settings>,
     /// The Terraform files, in name order.
     pub files: Vec<ScannedFile>,
@@ -25,7 +26,7 @@ pub struct Directory {
     pub unclear_text: String,
     /// What the files here that cannot be evaluated may use.
     pub(super) unknown_uses: Vec<UnknownUse>,
-    /// The files of other kinds that may use a module. They are read only before a write.
+    /// The files of other kinds that may use a module.
     pub other_files: Vec<PathBuf>,
     /// The files from which a unit here takes, or may take, `generate` blocks.
     pub generate_block_files: Vec<PathBuf>,
@@ -34,6 +35,17 @@ pub struct Directory {
     pub has_subdirectories: bool,
     /// Whether it has a lock file or a cache of its own, which only running in it leaves.
     pub was_run_in: bool,
+}
+
+/// What has led to a directory.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum FoundBy {
+    Walk,
+    /// The walk through hidden, ignored and linked folders.
+    WiderWalk,
+    /// A module's source.
+    #[default]
+    Source,
 }
 
 /// A Terraform file of a directory, with its blocks or with the reason why it cannot be read.

@@ -8,15 +8,15 @@ use miette::Diagnostic;
 use rayon::prelude::*;
 use thiserror::Error;
 
-use super::directory::{Directory, LeftOut};
+use super::directory::{Directory, FoundBy, LeftOut};
 use super::inherited::Inherited;
 use super::options::Options;
 use super::reader::{Reader, is_configuration};
 use super::scope::PathScope;
 use super::settings::{Settings, nearest_file};
-use super::unknown::UnknownUse;
+
 use crate::config::terraform::ConfigFile;
-use crate::system::disk::{DirectoryEntry, EntryKind, visible_files};
+use crate::system::disk::{DirectoryEntry, EntryKind, Listing, visible_files};
 use crate::system::paths::{RealPath, repository_root};
 use crate::system::problem::Problem;
 use crate::system::progress::Progress;
@@ -35,10 +35,6 @@ pub struct Discovery {
     pub(super) passed_over: Vec<DirectoryEntry>,
     /// The units and stacks in linked folders, as Terragrunt sees them through the links.
     pub(super) linked: Vec<Arc<Directory>>,
-    /// What files of unknown kinds may use.
-    pub(super) unknown_uses: Vec<UnknownUse>,
-    /// The text of each unit whose file has another name than `terragrunt.hcl`.
-    pub(super) other_units: Vec<String>,
     /// Each directory that a link leads to: its path through the link, and its real one.
     pub(super) aliases: Vec<(PathBuf, PathBuf)>,
     /// The links in the PATHs to folders outside them that hold configuration, each with its target.
@@ -65,13 +61,13 @@ pub fn discover(options: &Options, scope: &PathScope, progress: &Progress) -> Di
     roots.dedup_by(|inner, outer| inner.starts_with(outer));
 
     let walk = DirectoryWalk { reader: &reader, scope, progress };
-    let found: Vec<_> = roots.par_iter().flat_map(|root| walk.start(root)).collect();
+    let found: Vec<_> = roots.par_iter().flat_map_iter(|root| walk.start(root)).collect();
     let (mut directories, mut passed_over, mut problems) = (Vec::new(), Vec::new(), Vec::new());
     for each in found {
         match each {
             WalkItem::Directory(directory) => directories.push((directory.path.clone(), directory)),
-            WalkItem::PassedOver(entry) => passed_over.push(entry),
-            WalkItem::Unlisted(problem) => problems.push(problem),
+            WalkItem::PassedOver(entry) => passed_over.push(*entry),
+            WalkItem::Unlisted(problem) => problems.push(*problem),
         }
     }
     // The walk has put them in order, which spares the map most of its comparisons.
@@ -96,34 +92,46 @@ struct DirectoryWalk<'a> {
 
 enum WalkItem {
     Directory(Arc<Directory>),
-    PassedOver(DirectoryEntry),
-    Unlisted(Problem),
+    PassedOver(Box<DirectoryEntry>),
+    Unlisted(Box<Problem>),
 }
 
 impl<'a> DirectoryWalk<'a> {
     fn start(&self, root: &Path) -> Vec<WalkItem> {
-        match self.reader.disk.list(root) {
-            Ok(entries) => self.descend(root, &self.reader.inheritance.at(root), &entries),
-            Err(problem) => vec![WalkItem::Unlisted(problem)],
-        }
-    }
-
-    fn descend(&self, path: &Path, inherited: &Inherited<'a>, entries: &[DirectoryEntry]) -> Vec<WalkItem> {
-        let here = self.reader.directory(path, inherited, entries);
-        self.progress.advance();
-        let subdirectories: Vec<_> = entries.iter().filter(|entry| !entry.is_file()).collect();
-        let mut found: Vec<_> = subdirectories.par_iter().flat_map_iter(|entry| self.enter(entry, inherited)).collect();
-        if !here.is_empty() {
-            found.insert(0, WalkItem::Directory(Arc::new(here)));
+        let mut found = Vec::new();
+        match self.reader.disk.listing(root) {
+            Ok(listing) => self.descend(root, &self.reader.inheritance.at(root), listing, &mut found),
+            Err(problem) => found.push(WalkItem::Unlisted(problem.into())),
         }
         found
     }
 
+    fn descend(&self, path: &Path, inherited: &Inherited<'a>, listing: Listing, found: &mut Vec<WalkItem>) {
+        let here = as_walked(self.reader.directory(path, inherited, &listing));
+        if !here.is_empty() {
+            found.push(WalkItem::Directory(Arc::new(here)));
+            self.progress.advance();
+        }
+        let mut subdirectories = listing.into_entries();
+        subdirectories.retain(|entry| !entry.is_file());
+        self.enter_each(&subdirectories, inherited, found);
+    }
+
+    /// Most directories have few others in them, and for those a parallel iterator takes longer than the listing.
+    fn enter_each(&self, entries: &[DirectoryEntry], outer: &Inherited<'a>, found: &mut Vec<WalkItem>) {
+        if entries.len() < 2 {
+            return entries.iter().for_each(|entry| self.enter(entry, outer, found));
+        }
+        let ((first, second), mut later) = (entries.split_at(entries.len() / 2), Vec::new());
+        rayon::join(|| self.enter_each(first, outer, found), || self.enter_each(second, outer, &mut later));
+        found.append(&mut later);
+    }
+
     /// Walks a subdirectory. An excluded one is entered too, because it may call or include what is not excluded.
-    fn enter(&self, entry: &DirectoryEntry, outer: &Inherited<'a>) -> Vec<WalkItem> {
+    fn enter(&self, entry: &DirectoryEntry, outer: &Inherited<'a>, found: &mut Vec<WalkItem>) {
         let is_on_the_way = || self.scope.leads_through(&entry.path);
         if entry.name.starts_with('.') && !is_on_the_way() || entry.kind == EntryKind::LinkedDirectory {
-            return vec![WalkItem::PassedOver(entry.clone())];
+            return found.push(WalkItem::PassedOver(entry.clone().into()));
         }
         let left_out = outer.leaves_out(&entry.path, true);
         let is_ignored = match left_out {
@@ -131,18 +139,18 @@ impl<'a> DirectoryWalk<'a> {
             other => other.is_some(),
         };
         if is_ignored && !is_on_the_way() {
-            return vec![WalkItem::PassedOver(entry.clone())];
+            return found.push(WalkItem::PassedOver(entry.clone().into()));
         }
-        match self.reader.disk.list(&entry.path) {
-            Ok(entries) => {
-                let has = |name: &str| entries.iter().any(|entry| entry.name == name);
-                if self.reader.holds_copies(&entry.path, has) && !is_on_the_way() {
-                    return Vec::new();
+        match self.reader.disk.listing(&entry.path) {
+            Ok(listing) => {
+                let has = |name: &str| listing.has(name);
+                if !self.reader.holds_copies(&entry.path, has) || is_on_the_way() {
+                    let inherited = self.reader.inheritance.inside(outer, &entry.path, left_out, has);
+                    self.descend(&entry.path, &inherited, listing, found);
                 }
-                self.descend(&entry.path, &self.reader.inheritance.inside(outer, &entry.path, left_out, has), &entries)
             }
-            Err(_) if left_out.is_some() => Vec::new(),
-            Err(problem) => vec![WalkItem::Unlisted(problem)],
+            Err(_) if left_out.is_some() => {}
+            Err(problem) => found.push(WalkItem::Unlisted(problem.into())),
         }
     }
 }
@@ -151,7 +159,7 @@ impl Discovery {
     /// Only the directories that are PATHs, and nothing below them. Linking reads what they lead to.
     pub fn without_walk(options: &Options, scope: &PathScope, roots: &[PathBuf]) -> Self {
         let reader = Reader::new(options);
-        let read = |path: &PathBuf| Some((path.clone(), Arc::new(reader.directory_at(path).ok()?)));
+        let read = |path: &PathBuf| Some((path.clone(), Arc::new(as_walked(reader.directory_at(path).ok()?))));
         Self {
             directories: scope.directories.par_iter().filter_map(read).collect(),
             roots: roots.to_vec(),
@@ -207,7 +215,7 @@ impl Discovery {
 
         let (mut is_same_shape, mut files) = (true, Vec::new());
         for path in paths {
-            let new = Arc::new(reader.directory_at(&path).unwrap_or_default());
+            let new = Arc::new(as_walked(reader.directory_at(&path).unwrap_or_default()));
             files.extend(
                 new.files.iter().filter_map(|file| file.content.clone().ok()).filter(|file| file.path == changed),
             );
@@ -220,6 +228,10 @@ impl Discovery {
         }
         if is_same_shape && !files.is_empty() { Some(files) } else { None }
     }
+}
+
+fn as_walked(directory: Directory) -> Directory {
+    Directory { found_by: FoundBy::Walk, ..directory }
 }
 
 /// Whether linking would make the same folders and edges of both.

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::directory::Directory;
 use super::discover::{Discovery, discover};
 use super::graph::{FolderId, Graph, NoUnit, UnitNode};
-use super::link::link;
+
 use super::options::Options;
 use super::scope::PathScope;
 use super::values::{DiskSources, Uses};
@@ -133,8 +133,8 @@ fn read_project(path: &Path, options: &Options) -> (Discovery, Graph) {
     options.code_locations.fetch_timeout = None;
     let (scope, progress) =
         (PathScope { directories: [path.to_owned()].into(), ..PathScope::default() }, Progress::new());
-    let discovery = discover(&options, &scope, &progress);
-    let graph = link(&discovery, &options, &scope, &progress);
+    let mut discovery = discover(&options, &scope, &progress);
+    let graph = discovery.link(&options, &scope, &progress);
     progress.finish();
     (discovery, graph)
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::directory::{BrokenFile, FoundLockFile, LeftOut, UserFile};
+use super::directory::{BrokenFile, FoundBy, FoundLockFile, LeftOut, UserFile};
 use super::inherited::is_cache;
 use super::settings::Settings;
 use super::shared_code::{CodeDoubt, ParentConfig, StackUse, VendoredCopy};
@@ -48,7 +48,7 @@ pub struct Graph {
     pub left_out_paths: Vec<(PathBuf, LeftOut)>,
     /// The links in the PATHs to folders outside them that hold configuration, each with its target.
     pub linked_folders: Vec<(PathBuf, PathBuf)>,
-    /// The paths through links that lead to plain folders. They are looked for only before a write.
+    /// The paths through links that lead to plain folders.
     pub aliases: Vec<(PathBuf, FolderId)>,
     /// The plain folder of each directory.
     pub plain: HashMap<PathBuf, FolderId>,
@@ -74,6 +74,7 @@ pub struct Folder {
     pub kind: FolderKind,
     /// The directory on disk. For a unit's folder, that is the unit's own.
     pub directory: PathBuf,
+    pub found_by: FoundBy,
     pub settings: Arc<Settings>,
     /// The files, in name order. An override of ours is not among them.
     pub members: Vec<Member>,
@@ -495,6 +496,11 @@ impl Folder {
             .flat_map(|file| &file.resources)
             .map(|each| &each.address)
             .collect()
+    }
+
+    /// Whether it lies in a hidden, an ignored or a linked folder, and no visible code leads to it. It can only object.
+    pub fn is_passed_over(&self) -> bool {
+        self.found_by == FoundBy::WiderWalk
     }
 
     /// Whether all its files are known and can be read.

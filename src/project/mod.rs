@@ -1,4 +1,4 @@
-//! One picture of the project: [`discover`] finds and scans its files, and [`link`] builds the graph
+//! One picture of the project: [`discover`] finds and scans its files, and [`Discovery::link`] builds the graph
 //! of who uses what. Nothing here judges a resource.
 
 mod exclude;
@@ -35,9 +35,8 @@ pub use graph::{
     Relation, ReportedAt, UnitId, UnitNode, UnitPart,
 };
 pub use inherited::Inheritance;
-pub use link::{call_of_installed, link};
+pub use link::call_of_installed;
 pub use options::Options;
 pub use scope::PathScope;
 pub use settings::{CONFIG_FILE, Settings, SettingsLoader};
 pub use shared_code::{CodeDoubt, NewCopy, ParentConfig, VendoredCopy};
-pub use widen::Widening;

@@ -8,11 +8,12 @@ use super::inherited::{Inheritance, Inherited, is_cache};
 use super::options::Options;
 use super::unknown::{UnknownUse, called_directories, included_units, may_hold_uses};
 use crate::config::document::read_document;
-use crate::config::terraform::{ConfigFile, FileName, LockFile};
+use crate::config::terraform::{ConfigFile, FileName, LockFile, is_variable_file};
 use crate::config::terragrunt::{Autoinclude, CACHE_FOLDER, Context, Environment, STACK_FILE, UNIT_FILE, Unit};
-use crate::system::disk::{DirectoryEntry, Disk, EntryKind};
+use crate::system::disk::{DirectoryEntry, Disk, EntryKind, Listing};
 use crate::system::paths::RealPath;
 use crate::system::problem::Problem;
+use crate::system::text::Text;
 
 const AUTOINCLUDE_FILE: &str = "terragrunt.autoinclude.hcl";
 const JSON_UNIT_FILE: &str = "terragrunt.hcl.json";
@@ -42,11 +43,12 @@ impl<'a> Reader<'a> {
 
     /// A directory that no walk has led to.
     pub fn directory_at(&self, path: &Path) -> Result<Directory, Problem> {
-        Ok(self.directory(path, &self.inheritance.at(path), &self.disk.list(path)?))
+        let listing = self.disk.listing(path)?;
+        Ok(self.directory(path, &self.inheritance.at(path), &listing))
     }
 
-    pub fn directory(&self, path: &Path, inherited: &Inherited, entries: &[DirectoryEntry]) -> Directory {
-        let has = |name: &str| entries.iter().any(|entry| entry.name == name);
+    pub fn directory(&self, path: &Path, inherited: &Inherited, listing: &Listing) -> Directory {
+        let (entries, has) = (listing.entries(), |name: &str| listing.has(name));
         let is_subdirectory =
             |entry: &DirectoryEntry| entry.kind == EntryKind::Directory && !is_cache(&entry.path, |_| false);
         let mut directory = Directory {
@@ -57,10 +59,17 @@ impl<'a> Reader<'a> {
             was_run_in: has(LockFile::NAME) || has(CACHE_FOLDER),
             ..Directory::default()
         };
+        directory.files.reserve_exact(entries.iter().filter(|entry| entry.name.ends_with(".tf")).count());
         for entry in entries.iter().filter(|entry| entry.is_file()) {
             if let Some(name) = FileName::parse(&entry.name) {
-                directory.files.push(self.listed(name, self.user_file(entry, inherited), path));
-            } else if entry.name.ends_with(".tfvars") || entry.name.ends_with(".tfvars.json") {
+                let user_file = self.user_file(entry, inherited);
+                let text = if user_file.link.is_some() {
+                    self.disk.read(&user_file.path)
+                } else {
+                    self.disk.read_entry(listing, entry)
+                };
+                directory.files.push(self.scanned(name, user_file, text, path));
+            } else if is_variable_file(&entry.name) {
                 directory.variable_files.push(entry.path.clone());
             } else if entry.name == UNIT_FILE && !has(JSON_UNIT_FILE) {
                 // Where there are both, Terragrunt reads the one in JSON.
@@ -95,7 +104,12 @@ impl<'a> Reader<'a> {
     pub fn foreign_files(&self, path: &Path) -> Result<Vec<ScannedFile>, Problem> {
         let entries = self.disk.list(path)?.into_iter().filter(|entry| entry.is_file());
         let read = |entry: DirectoryEntry| {
-            Some(self.listed(FileName::parse(&entry.name)?, UserFile::plain(&entry.path), path))
+            Some(self.scanned(
+                FileName::parse(&entry.name)?,
+                UserFile::plain(&entry.path),
+                self.disk.read(&entry.path),
+                path,
+            ))
         };
         Ok(entries.filter_map(read).collect())
     }
@@ -111,10 +125,15 @@ impl<'a> Reader<'a> {
         UserFile { path: target, link: Some(Box::new(listed)), left_out }
     }
 
-    fn listed(&self, name: FileName, user_file: UserFile, directory: &Path) -> ScannedFile {
+    fn scanned(
+        &self,
+        name: FileName,
+        user_file: UserFile,
+        text: Result<Text, Problem>,
+        directory: &Path,
+    ) -> ScannedFile {
         let user_file = Arc::new(user_file);
-        let content =
-            self.disk.read(&user_file.path).and_then(|text| ConfigFile::parse(&user_file.path, name.clone(), &text));
+        let content = text.and_then(|text| ConfigFile::parse(&user_file.path, name.clone(), &text));
         ScannedFile {
             name,
             content: content.map(Arc::new).map_err(|problem| self.broken(problem, &user_file, directory)),

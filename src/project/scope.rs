@@ -9,7 +9,7 @@ use thiserror::Error;
 
 use super::reader::is_configuration;
 use crate::system::disk::Disk;
-use crate::system::paths::RealPath;
+use crate::system::paths::{RealPath, lies_in};
 use crate::system::problem::Problem;
 
 #[derive(Debug, Error, Diagnostic)]
@@ -63,7 +63,7 @@ impl PathScope {
 
     pub fn contains(&self, path: &Path) -> bool {
         // The usual run has one PATH, and one comparison is far quicker than one for each folder on the way.
-        let is_in_first = self.directories.first().is_some_and(|first| path.starts_with(first));
+        let is_in_first = self.directories.first().is_some_and(|first| lies_in(path, first));
         is_in_first || self.files.contains(path) || path.ancestors().any(|ancestor| self.directories.contains(ancestor))
     }
 

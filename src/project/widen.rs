@@ -1,158 +1,158 @@
-//! Reads what the walk passes over: hidden, ignored and linked folders, and files of unknown kinds.
+//! Reads what the walk passes over: hidden, ignored and linked folders.
 //!
 //! Nothing in them is reported or written, but they may use a module, include a file or set a variable. So they can
-//! object to a write. They can also be very large, so they are read only when there is something to write.
+//! object to a finding. Most are small. One such as `node_modules` is not, and is read only if there is a finding.
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::directory::{Directory, LeftOut, ScannedFile};
+use super::directory::{Directory, FoundBy, LeftOut};
 use super::discover::Discovery;
-use super::graph::Graph;
+use super::graph::{FolderKind, Graph};
 use super::inherited::{Inherited, is_cache};
+use super::link::link;
 use super::options::Options;
 use super::reader::Reader;
-use super::settings::CONFIG_FILE;
-use super::unknown::{UnknownUse, Used};
-use crate::config::document::read_document;
-use crate::config::terraform::{ConfigFile, ModuleCall, UNKNOWN_TEXT};
-use crate::system::disk::{DirectoryEntry, EntryKind};
-use crate::system::lock::Lock;
+use super::scope::PathScope;
+use crate::system::disk::{DirectoryEntry, EntryKind, Listing};
 use crate::system::paths::RealPath;
+use crate::system::progress::Progress;
 use crate::system::shortcuts;
 
-/// Widens a discovery at the first write that a run proposes, on whichever thread that is.
-pub struct Widening {
-    discovery: Lock<Discovery>,
-    has_begun: AtomicBool,
-    has_outdated_graph: AtomicBool,
-}
+/// So many directories take a few milliseconds to read.
+const FEW_DIRECTORIES: usize = 256;
 
-impl Widening {
-    pub fn new(discovery: Discovery) -> Self {
-        Self { discovery: Lock::new(discovery), has_begun: false.into(), has_outdated_graph: false.into() }
-    }
-
-    /// Only the first call does anything. Later ones do not wait for it.
-    pub fn before_a_write(&self, options: &Options, graph: &Graph) {
-        if !self.has_begun.swap(true, Ordering::Relaxed) {
-            let matters = self.discovery.lock().widen(options, graph);
-            self.has_outdated_graph.store(matters, Ordering::Relaxed);
-        }
-    }
-
-    /// Whether the graph has to be linked again, and all that was concluded from it thrown away.
-    pub fn has_outdated_graph(&self) -> bool {
-        self.has_outdated_graph.load(Ordering::Relaxed)
-    }
-
-    pub fn into_discovery(self) -> Discovery {
-        self.discovery.into_inner()
-    }
+struct WiderWalk<'a> {
+    reader: Reader<'a>,
+    /// How many directories it has come to, and after how many it gives up.
+    entered: AtomicUsize,
+    most: usize,
 }
 
 impl Discovery {
-    /// `graph` was linked from this. Returns whether something was found that may bear on it.
-    pub fn widen(&mut self, options: &Options, graph: &Graph) -> bool {
-        let reader = Reader::new(options);
-        let start = |entry: &DirectoryEntry| {
-            enter(&reader, entry, &reader.inheritance.at(entry.path.parent().unwrap_or(&entry.path)), false)
-        };
-        let found: Vec<_> = std::mem::take(&mut self.passed_over).par_iter().flat_map(start).collect();
+    /// Returns whether something was found that may bear on the graph.
+    pub fn widen(&mut self, options: &Options) -> bool {
+        self.widen_up_to(options, usize::MAX)
+    }
 
-        let (mut added, linked_before) = (Vec::new(), self.linked.len());
+    /// Does nothing if there is much to read, compared with the project itself.
+    pub fn widen_if_quick(&mut self, options: &Options) {
+        let most = if shortcuts::are_on() { FEW_DIRECTORIES + self.directories.len() / 2 } else { usize::MAX };
+        self.widen_up_to(options, most);
+    }
+
+    fn widen_up_to(&mut self, options: &Options, most: usize) -> bool {
+        let walk = WiderWalk { reader: Reader::new(options), entered: AtomicUsize::new(0), most };
+        let found: Vec<_> = self.passed_over.par_iter().flat_map_iter(|entry| walk.start(entry)).collect();
+        if walk.entered.load(Ordering::Relaxed) > most {
+            return false;
+        }
+        self.passed_over.clear();
+        let has_more = !found.is_empty();
         for (directory, is_linked) in found {
-            let real = if is_linked { directory.path.real_path().ok() } else { None };
-            let is_new = |path: &Path| !graph.plain.contains_key(path) && !self.directories.contains_key(path);
-            if !is_linked && is_new(&directory.path) {
-                added.push(Arc::new(directory));
-                continue;
-            }
-            self.aliases.extend(real.clone().map(|real| (directory.path.clone(), real)));
-            // Terraform follows a link before it reads a path, and Terragrunt does not.
-            if let Some(real) = real.filter(|real| is_new(real)) {
-                let entries = reader.disk.list(&real).unwrap_or_default();
-                added.push(Arc::new(reader.directory(&real, &left_out(reader.inheritance.at(&real)), &entries)));
-            }
-            if is_linked && (directory.unit.is_some() || directory.stack.is_some()) {
-                self.linked.push(Arc::new(directory));
+            if is_linked {
+                self.add_linked(&walk, directory);
+            } else {
+                self.directories.entry(directory.path.clone()).or_insert_with(|| Arc::new(directory));
             }
         }
-        let matters = !shortcuts::are_on() && !added.is_empty() || may_reach_out(&added);
-        self.directories.extend(added.into_iter().map(|directory| (directory.path.clone(), directory)));
+        has_more
+    }
 
-        let is_read: HashSet<_> = graph.units.iter().flat_map(|node| &node.unit.opened).collect();
-        let others = self.directories.values().flat_map(|directory| &directory.other_files);
-        for file in others.filter(|file| !is_read.contains(file) && !file.ends_with(CONFIG_FILE)) {
-            let (text, by) = (reader.text_or_nothing(file), file.as_path().into());
-            let mut uses = UnknownUse::in_text(&text, &by);
-            // Terragrunt runs a file of any name that `--config` gives it.
-            if let Some(unit) =
-                read_document(reader.disk, file).ok().filter(|unit| unit.blocks("include").next().is_some())
-            {
-                if unit.blocks("terraform").all(|block| block.argument("source").is_none()) {
-                    uses.extend(
-                        [UNKNOWN_TEXT, "."]
-                            .iter()
-                            .filter_map(|source| UnknownUse::of_source(source, file.parent(), Used::Module, &by)),
-                    );
-                }
-                self.other_units.push(text);
-            }
-            self.unknown_uses.append(&mut uses);
+    /// Terraform follows a link before it reads a path, and Terragrunt does not.
+    fn add_linked(&mut self, walk: &WiderWalk, directory: Directory) {
+        if let Ok(real) = directory.path.real_path() {
+            self.directories.entry(real.clone()).or_insert_with(|| {
+                let listing = walk.reader.disk.listing(&real).unwrap_or_default();
+                Arc::new(walk.directory(&real, &left_out(walk.reader.inheritance.at(&real)), &listing))
+            });
+            self.aliases.push((directory.path.clone(), real));
         }
-        let has_more = !self.unknown_uses.is_empty() || !self.other_units.is_empty() || !self.aliases.is_empty();
-        matters || has_more || self.linked.len() > linked_before
+        if directory.unit.is_some() || directory.stack.is_some() {
+            self.linked.push(Arc::new(directory));
+        }
+    }
+
+    /// Builds the graph. A directory that visible code leads to is not hidden, so it is dropped here for the linker to
+    /// read it as it does any other module.
+    pub fn link(&mut self, options: &Options, scope: &PathScope, progress: &Progress) -> Graph {
+        loop {
+            let graph = link(self, options, scope, progress);
+            let in_view = hidden_in_view(&graph);
+            if in_view.is_empty() {
+                return graph;
+            }
+            for directory in in_view {
+                self.directories.remove(directory);
+            }
+        }
     }
 }
 
-/// Each directory with whether a link leads to it. A second link is not followed, since links can form a circle.
-fn enter<'a>(
-    reader: &Reader<'a>,
-    entry: &DirectoryEntry,
-    outer: &Inherited<'a>,
-    is_linked: bool,
-) -> Vec<(Directory, bool)> {
-    let is_link = entry.kind == EntryKind::LinkedDirectory;
-    let leads_up = || entry.path.real_path().is_ok_and(|target| entry.path.starts_with(target));
-    if entry.name == ".git" || is_cache(&entry.path, |_| false) || is_link && (is_linked || leads_up()) {
-        return Vec::new();
+/// The directories that the walk passed over, and that its own lead to.
+fn hidden_in_view(graph: &Graph) -> Vec<&Path> {
+    let mut pending: Vec<_> = graph.ids().filter(|&id| graph[id].found_by == FoundBy::Walk).collect();
+    let (mut is_seen, mut found) = (vec![false; graph.folders.len()], Vec::new());
+    while let Some(id) = pending.pop() {
+        if std::mem::replace(&mut is_seen[id.0], true) {
+            continue;
+        }
+        let folder = &graph[id];
+        if folder.is_passed_over() && folder.kind == FolderKind::Plain {
+            found.push(folder.directory.as_path());
+        }
+        pending.extend(graph.children(id).chain(folder.base.map(|base| base.folder)).chain(folder.overlay));
     }
-    let Ok(entries) = reader.disk.list(&entry.path) else { return Vec::new() };
-    let has = |name: &str| entries.iter().any(|entry| entry.name == name);
-    if reader.holds_copies(&entry.path, has) {
-        return Vec::new();
-    }
-    let inherited = left_out(reader.inheritance.inside(outer, &entry.path, outer.leaves_out(&entry.path, true), has));
-    let (below, is_linked): (Vec<_>, _) =
-        (entries.iter().filter(|entry| !entry.is_file()).collect(), is_linked || is_link);
-    let mut found: Vec<_> =
-        below.par_iter().flat_map_iter(|entry| enter(reader, entry, &inherited, is_linked)).collect();
-    let here = reader.directory(&entry.path, &inherited, &entries);
-    found.extend((!here.is_empty()).then_some((here, is_linked)));
     found
+}
+
+impl<'a> WiderWalk<'a> {
+    /// Each directory with whether a link leads to it.
+    fn start(&self, entry: &DirectoryEntry) -> Vec<(Directory, bool)> {
+        match entry.path.parent() {
+            Some(parent) if may_hold_code(entry) => self.enter(entry, &self.reader.inheritance.at(parent), false),
+            _ => Vec::new(),
+        }
+    }
+
+    /// A second link is not followed, since links can form a circle.
+    fn enter(&self, entry: &DirectoryEntry, outer: &Inherited<'a>, is_linked: bool) -> Vec<(Directory, bool)> {
+        let is_link = entry.kind == EntryKind::LinkedDirectory;
+        let leads_up = || entry.path.real_path().is_ok_and(|target| entry.path.starts_with(target));
+        if is_link && (is_linked || leads_up()) || self.entered.fetch_add(1, Ordering::Relaxed) >= self.most {
+            return Vec::new();
+        }
+        let Ok(listing) = self.reader.disk.listing(&entry.path) else { return Vec::new() };
+        let has = |name: &str| listing.has(name);
+        if self.reader.holds_copies(&entry.path, has) {
+            return Vec::new();
+        }
+        let why = outer.leaves_out(&entry.path, true);
+        let inherited = left_out(self.reader.inheritance.inside(outer, &entry.path, why, has));
+        let here = self.directory(&entry.path, &inherited, &listing);
+        let mut below = listing.into_entries();
+        below.retain(|entry| !entry.is_file() && may_hold_code(entry));
+        let is_linked = is_linked || is_link;
+        let mut found: Vec<_> =
+            below.par_iter().flat_map_iter(|entry| self.enter(entry, &inherited, is_linked)).collect();
+
+        found.extend((!here.is_empty()).then_some((here, is_linked)));
+        found
+    }
+
+    fn directory(&self, path: &Path, inherited: &Inherited, listing: &Listing) -> Directory {
+        Directory { found_by: FoundBy::WiderWalk, ..self.reader.directory(path, inherited, listing) }
+    }
+}
+
+fn may_hold_code(entry: &DirectoryEntry) -> bool {
+    entry.name != ".git" && !is_cache(&entry.path, |_| false)
 }
 
 fn left_out(mut inherited: Inherited) -> Inherited {
     inherited.left_out.get_or_insert(LeftOut::Hidden);
     inherited
-}
-
-/// False if the directories only hold modules that call one another.
-fn may_reach_out(directories: &[Arc<Directory>]) -> bool {
-    let paths: HashSet<_> = directories.iter().map(|directory| &directory.path).collect();
-    directories.iter().any(|directory| {
-        let has_more = directory.unit.is_some() || directory.stack.is_some() || directory.json_unit.is_some();
-        let stays_inside = |call: &ModuleCall| call.local_module(&directory.path).is_some_and(|to| paths.contains(&to));
-        let is_plain = |file: &ScannedFile| {
-            let is_closed =
-                |file: &Arc<ConfigFile>| file.calls.iter().all(stays_inside) && file.unknown_blocks().next().is_none();
-            file.user_file.link.is_none() && file.content.as_ref().is_ok_and(is_closed)
-        };
-        has_more || !directory.variable_files.is_empty() || !directory.files.iter().all(is_plain)
-    })
 }

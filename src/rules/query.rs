@@ -81,7 +81,7 @@ impl<'m, 'a> ResourceQuery<'m, 'a> {
 
     pub(super) fn asked_in(self, folder: FolderId) -> QueryScope<'m> {
         let subject_type = self.tells_instances_apart.then(|| self.resource.resource_type());
-        QueryScope { folder, cases: self.cases, subject_type }
+        QueryScope { folder, cases: self.cases, subject_type, names_sources: true }
     }
 
     /// Asks about each instance of the resource in each use of its module, until `is_final` holds for an answer.

@@ -13,11 +13,16 @@ use crate::language::syntax::AttrPath;
 const MOST_TRIED: usize = 32;
 
 impl ResourceQuery<'_, '_> {
-    /// False if the module has no other resource of that type, nor another instance of this one.
+    /// False if the module has no other resource of that type that is like this one, nor another instance of this one.
     pub(super) fn may_have_sibling(self, sibling: &Sibling) -> bool {
-        let is_repeated = || ["count", "for_each"].iter().any(|name| self.resource.argument(name).is_some());
-        let mut addresses = self.module.values.outline().resources_of(&sibling.resource_type);
-        addresses.any(|address| address != self.resource.address().as_str() || is_repeated())
+        let (values, own) = (&self.module.values, self.resource.address());
+        let may_be_another = |address: &String| address != own.as_str() || self.resource.may_have_several_instances();
+        if !values.outline().resources_of(&sibling.resource_type).any(may_be_another) {
+            return false;
+        }
+        let [these, others] =
+            [own.resource_type(), &sibling.resource_type].map(|each| values.alike(each, &sibling.same));
+        these.like_any(own.as_str(), &others).any(|(address, _)| may_be_another(address))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Asks git about earlier commits. Only its plumbing is run, which writes neither the index nor the work tree.
+//! Asks git about earlier commits. No command here writes the index or the work tree.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -10,10 +10,13 @@ use std::time::SystemTime;
 use miette::Diagnostic;
 use thiserror::Error;
 
-use super::paths::repository_root;
+use super::paths::{relative, repository_root};
 use super::text::{Text, lossy};
 
 pub const HEAD: &str = "HEAD";
+
+/// Git tries each path on each file, so with more it is quicker to name none.
+const MOST_PATHS: usize = 100;
 
 #[derive(Debug, Error, Diagnostic)]
 pub enum GitError {
@@ -145,6 +148,20 @@ pub fn changes_since(work_tree: &Path, reference: &str) -> Result<WorkTreeChange
     })
 }
 
+/// Whether nothing has changed in those of the files and directories that lie in the work tree. False if in doubt.
+pub fn is_as_at_head(work_tree: &Path, places: &[PathBuf]) -> bool {
+    let inside: Vec<_> = places.iter().filter(|place| place.starts_with(work_tree)).collect();
+    // Git does not look into a submodule for a path.
+    let is_own = |place: &&PathBuf| repository_root(place) == Some(work_tree);
+    if inside.is_empty() || inside.len() > MOST_PATHS || !inside.iter().all(is_own) {
+        return false;
+    }
+    let mut status = command(work_tree);
+    status.args(["--no-optional-locks", "--literal-pathspecs", "status", "--porcelain", "--no-renames"]);
+    status.args(["--untracked-files=all", "--ignore-submodules=none", "--"]);
+    output(status.args(inside.iter().map(|place| relative(place, work_tree)))).is_ok_and(|listed| listed.is_empty())
+}
+
 fn differences(work_tree: &Path, base: &str) -> Result<WorkTreeChanges, GitError> {
     let listed = |options: &[&str]| {
         ask(
@@ -156,22 +173,23 @@ fn differences(work_tree: &Path, base: &str) -> Result<WorkTreeChanges, GitError
         HEAD => Ok(String::new()),
         _ => ask(work_tree, &["rev-list", "--format=%B", &format!("{base}..{HEAD}"), "--"]),
     };
+    let untracked = || ask(work_tree, &["ls-files", "-z", "--others", "--exclude-standard"]);
     // Only with `--numstat` does git leave out a file that was saved again as it was. For that it reads both versions,
     // which a partial clone may lack for the large files that were never checked out.
-    let ((differing, messages), (deleted, untracked)) = rayon::join(
-        || (listed(&["--numstat", "--diff-filter=d"]), messages()),
-        || {
-            rayon::join(
-                || listed(&["--name-only", "--diff-filter=D"]),
-                || ask(work_tree, &["ls-files", "-z", "--others", "--exclude-standard"]),
-            )
-        },
-    );
-    let (differing, deleted, untracked) = (differing?, deleted?, untracked?);
+    let tracked = || -> Result<_, GitError> {
+        let statuses = listed(&["--name-status"])?;
+        let fields: Vec<_> = statuses.split_terminator('\0').collect();
+        let (deleted, others): (Vec<_>, Vec<_>) =
+            fields.as_chunks::<2>().0.iter().copied().partition(|[status, _]| *status == "D");
+        let differing = if others.is_empty() { String::new() } else { listed(&["--numstat", "--diff-filter=d"])? };
+        let differing = differing.split('\0').filter_map(|line| line.splitn(3, '\t').nth(2));
+        Ok(differing.chain(deleted.iter().map(|[_, name]| *name)).map(str::to_owned).collect::<Vec<_>>())
+    };
+    let (tracked, (untracked, messages)) = rayon::join(tracked, || rayon::join(untracked, messages));
+    let (tracked, untracked) = (tracked?, untracked?);
 
     // `cat-file` takes one name to a line.
-    let names =
-        differing.split('\0').filter_map(|line| line.splitn(3, '\t').nth(2)).chain(deleted.split_terminator('\0'));
+    let names = tracked.iter().map(String::as_str);
     let (submodules, names): (Vec<_>, Vec<_>) =
         names.filter(|name| !name.contains('\n')).partition(|name| work_tree.join(name).join(".git").exists());
     let at_base: Vec<_> = names.iter().map(|name| format!("{base}:{name}")).collect();

@@ -63,6 +63,12 @@ pub fn relative(path: &Path, base: &Path) -> String {
     if text.is_empty() { ".".to_owned() } else { text }
 }
 
+/// The same as `path.starts_with(directory)`, which takes both apart. Mostly their bytes show it.
+pub fn lies_in(path: &Path, directory: &Path) -> bool {
+    let rest = path.as_os_str().as_encoded_bytes().strip_prefix(directory.as_os_str().as_encoded_bytes());
+    cfg!(unix) && matches!(rest, Some([] | [b'/', ..])) || path.starts_with(directory)
+}
+
 pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }

@@ -88,9 +88,6 @@ impl CheckCommand {
             (proposals, parts, log)
         };
         let first = ask_rules(&JustEdited::default());
-        if analysis.is_outdated() {
-            return (Proposals::default(), CheckResult::default());
-        }
         let (edited, masked) = self.since.edits(analysis, &first.0.all, log);
         let (mut proposals, parts, of_rules) = if edited.is_empty() { first } else { ask_rules(&edited) };
         proposals.all.extend(masked);
@@ -122,14 +119,20 @@ impl Command for CheckCommand {
     const STALE_OVERRIDES: StaleOverrides = StaleOverrides::Refresh;
 
     fn propose(&self, analysis: &Analysis, log: &mut Log) -> (Proposals, CheckResult) {
-        let (mut proposals, mut checked) = match analysis.run.plans {
-            Some(plans) => self.propose_by_plans(analysis, plans, log),
-            None => self.propose_by_rules(analysis, log),
-        };
+        let mut notes = Log::default();
+        let ((mut proposals, mut checked), ()) = rayon::join(
+            || match analysis.run.plans {
+                Some(plans) => self.propose_by_plans(analysis, plans, log),
+                None => self.propose_by_rules(analysis, log),
+            },
+            || {
+                unknown_types::note_unknown_types(analysis, &mut notes);
+                note_scale_sets(analysis, &mut notes);
+            },
+        );
         proposals.all.extend(copies_without_override(analysis));
         proposals.all.extend(leftovers_in_units(analysis, log));
-        unknown_types::note_unknown_types(analysis, log);
-        note_scale_sets(analysis, log);
+        log.append(notes);
         if proposals.all.is_empty() && analysis.run.plans.is_none() {
             let has_imports = analysis.files().any(|file| file.imports().next().is_some());
             let is_one_directory =

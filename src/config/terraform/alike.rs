@@ -19,8 +19,11 @@ const IDENTIFIERS: [&str; 5] = ["arn", "bucket", "id", "name", "url"];
 #[derive(Default)]
 pub struct AlikeResources {
     groups: HashMap<Arc<[String]>, Vec<AlikeMember>>,
-    values: HashMap<AlikeMember, Arc<[String]>>,
+    values: HashMap<String, ValuesByInstance>,
 }
+
+/// There is one entry without a position if all instances have the same values.
+type ValuesByInstance = Vec<(Option<usize>, Arc<[String]>)>;
 
 /// A block's address, and the position of an instance if its instances differ in these values.
 pub type AlikeMember = (String, Option<usize>);
@@ -28,9 +31,14 @@ pub type AlikeMember = (String, Option<usize>);
 impl AlikeResources {
     /// The members of `others` that have the values of this instance of one of these resources.
     pub fn like<'o>(&self, address: &str, position: usize, others: &'o Self) -> &'o [AlikeMember] {
-        let values =
-            [None, Some(position)].into_iter().find_map(|position| self.values.get(&(address.to_owned(), position)));
-        values.and_then(|values| others.groups.get(values)).map_or(&[], Vec::as_slice)
+        let mut instances = self.values.get(address).into_iter().flatten();
+        let values = instances.find(|(own, _)| own.is_none_or(|own| own == position));
+        values.and_then(|(_, values)| others.groups.get(values)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The same for all its instances together.
+    pub fn like_any<'o>(&self, address: &str, others: &'o Self) -> impl Iterator<Item = &'o AlikeMember> {
+        self.values.get(address).into_iter().flatten().filter_map(|(_, values)| others.groups.get(values)).flatten()
     }
 }
 
@@ -40,16 +48,17 @@ impl OwnValues {
             let mut alike = AlikeResources::default();
             for address in self.outline().resources_of(resource_type) {
                 let Some(blocks) = self.outline().get(SymbolKind::Resource, address) else { continue };
-                for (position, values) in self.values_by_instance(&blocks, paths) {
-                    alike.groups.entry(Arc::clone(&values)).or_default().push((address.clone(), position));
-                    alike.values.insert((address.clone(), position), values);
+                let instances = self.values_by_instance(&blocks, paths);
+                for (position, values) in &instances {
+                    alike.groups.entry(Arc::clone(values)).or_default().push((address.clone(), *position));
                 }
+                alike.values.insert(address.clone(), instances);
             }
             Arc::new(alike)
         })
     }
 
-    fn values_by_instance(&self, blocks: &Blocks, paths: &[AttrPath]) -> Vec<(Option<usize>, Arc<[String]>)> {
+    fn values_by_instance(&self, blocks: &Blocks, paths: &[AttrPath]) -> ValuesByInstance {
         let provider = blocks.argument("provider").map(|(_, argument)| argument);
         // OpenTofu can give each instance a provider of its own.
         if provider.is_some_and(reads_its_instance) {

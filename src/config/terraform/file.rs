@@ -1,8 +1,10 @@
 //! One configuration file, and the `ignore_changes` list of each resource in it.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use foldhash::HashSet;
+use memchr::memmem::Finder;
 use miette::Diagnostic;
 use thiserror::Error;
 
@@ -36,6 +38,9 @@ const KNOWN_BLOCKS: [&str; 14] = [
     "action",
 ];
 
+/// A rule that is on looks for it in every file. That takes a fifth of the time while the text has just been read.
+static TIMESTAMP: LazyLock<Finder> = LazyLock::new(|| Finder::new("timestamp"));
+
 #[derive(Debug)]
 pub struct ConfigFile {
     pub path: PathBuf,
@@ -51,6 +56,7 @@ pub struct ConfigFile {
     /// Most files have one or two kinds of block, so a search for another kind need not go through them.
     has_kind: [bool; KNOWN_BLOCKS.len()],
     has_unknown_blocks: bool,
+    has_timestamp: bool,
 }
 
 /// A `resource` block.
@@ -109,22 +115,25 @@ impl ConfigFile {
         let (mut resources, mut calls, mut requirements) = (Vec::new(), Vec::new(), Vec::new());
         let (mut has_kind, mut has_unknown_blocks) = ([false; KNOWN_BLOCKS.len()], false);
         for block in document.items() {
-            match kind_of(block) {
-                Some(kind) => has_kind[kind] = true,
-                None => has_unknown_blocks = true,
-            }
-            if !block.is_block() {
+            let Some(kind) = kind_of(block) else {
+                has_unknown_blocks = true;
                 continue;
-            }
-            if block.is_named("resource") {
-                let declaration = Declaration::read(block, skips.of(block));
-                resources.push(declaration.map_err(|error| Problem::at(path, text, error))?);
-            } else if block.is_named("module") {
-                calls.extend(ModuleCall::read(block));
-            } else if block.is_named("terraform") || block.is_named("provider") {
-                requirements.extend(Requirement::of_block(block));
+            };
+            has_kind[kind] = true;
+            match KNOWN_BLOCKS[kind] {
+                _ if !block.is_block() => {}
+                "resource" => {
+                    let declaration = Declaration::read(block, skips.of(block));
+                    resources.push(declaration.map_err(|error| Problem::at(path, text, error))?);
+                }
+                "module" => calls.extend(ModuleCall::read(block)),
+                "terraform" | "provider" => requirements.extend(Requirement::of_block(block)),
+                _ => {}
             }
         }
+        resources.shrink_to_fit();
+        calls.shrink_to_fit();
+        requirements.shrink_to_fit();
         let (skips, is_generated) = (skips.into_all(), has_generators_heading(&document));
         Ok(Self {
             path: path.to_owned(),
@@ -136,6 +145,7 @@ impl ConfigFile {
             is_generated,
             has_kind,
             has_unknown_blocks,
+            has_timestamp: TIMESTAMP.find(text).is_some(),
             document,
         })
     }
@@ -170,6 +180,10 @@ impl ConfigFile {
     /// The blocks of kinds that Terraform and OpenTofu have gained since this was written, or that they do not have.
     pub fn unknown_blocks(&self) -> impl Iterator<Item = Item<'_>> {
         self.document.items().take_while(|_| self.has_unknown_blocks).filter(|item| kind_of(*item).is_none())
+    }
+
+    pub(super) fn has_text(&self, text: &Finder) -> bool {
+        (self.has_timestamp || !text.needle().ends_with(TIMESTAMP.needle())) && text.find(&self.document.text).is_some()
     }
 
     pub fn has_resources_or_calls(&self) -> bool {

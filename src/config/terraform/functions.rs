@@ -27,9 +27,10 @@ impl Module<'_> {
     fn call_sites(&self, function: &str) -> Rc<CallSites> {
         let find = || {
             let name = Finder::new(function).into_owned();
-            let anywhere = self.files.iter().any(|file| {
-                name.find(&file.document.text).is_some() && file.document.items().any(|item| calls(item, &name))
-            });
+            let anywhere = self
+                .files
+                .iter()
+                .any(|file| file.has_text(&name) && file.document.items().any(|item| calls(item, &name)));
             let in_locals = anywhere && self.blocks("locals").any(|block| calls(block, &name));
             Rc::new(CallSites { name, anywhere, in_locals, values: OnceCell::new() })
         };

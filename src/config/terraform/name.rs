@@ -12,6 +12,7 @@ pub struct FileName {
     pub full: String,
     pub dialect: Dialect,
     pub is_json: bool,
+    is_override: bool,
     stem_length: usize,
 }
 
@@ -25,7 +26,14 @@ impl FileName {
             _ => return None,
         };
         let is_json = native.len() < name.len();
-        (!name.starts_with('.')).then(|| Self { full: name.to_owned(), dialect, is_json, stem_length: stem.len() })
+        let is_override = stem == "override" || stem.ends_with("_override");
+        (!name.starts_with('.')).then(|| Self {
+            full: name.to_owned(),
+            dialect,
+            is_json,
+            is_override,
+            stem_length: stem.len(),
+        })
     }
 
     pub fn stem(&self) -> &str {
@@ -33,6 +41,11 @@ impl FileName {
     }
 
     pub fn is_override(&self) -> bool {
-        self.stem() == "override" || self.stem().ends_with("_override")
+        self.is_override
     }
+}
+
+/// Whether it is a `.tfvars` file, in either syntax.
+pub fn is_variable_file(name: &str) -> bool {
+    name.strip_suffix(".json").unwrap_or(name).ends_with(".tfvars")
 }

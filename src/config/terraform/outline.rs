@@ -1,7 +1,7 @@
 //! The named things of one module, as one of the two tools reads it. Each kind is indexed when it is first asked for.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
+
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -34,8 +34,8 @@ pub enum SymbolKind {
 pub struct Outline {
     /// Override files last.
     pub files: Vec<Arc<ConfigFile>>,
-    /// For each [`SymbolKind`], where each name is declared and then overridden.
-    indexes: [OnceLock<BTreeMap<String, Vec<ItemPosition>>>; 6],
+    /// For each [`SymbolKind`], the names in order, each with where it is declared and then where it is overridden.
+    indexes: [OnceLock<Vec<Symbol>>; 6],
     /// The locals that have one value however the module is used.
     constants: Lock<HashMap<String, Remembered<Value>>>,
     /// What earlier questions have worked out.
@@ -45,8 +45,12 @@ pub struct Outline {
     pub(super) alike: Memo<(String, Vec<AttrPath>), Arc<AlikeResources>>,
 }
 
-/// A file's position, and an item in it.
-type ItemPosition = (usize, ItemId);
+struct Symbol {
+    name: String,
+    /// The position of its file.
+    file: usize,
+    item: ItemId,
+}
 
 /// Which blocks an index of references is about.
 #[derive(PartialEq, Eq, Hash)]
@@ -87,20 +91,29 @@ impl Outline {
         Self { files, ..Self::default() }
     }
 
-    fn index(&self, kind: SymbolKind) -> &BTreeMap<String, Vec<ItemPosition>> {
+    fn index(&self, kind: SymbolKind) -> &[Symbol] {
         self.indexes[kind as usize].get_or_init(|| {
-            let mut index: BTreeMap<_, Vec<_>> = BTreeMap::new();
+            let mut index = Vec::new();
             for (position, file) in self.files.iter().enumerate() {
-                named_items(file, kind)
-                    .into_iter()
-                    .for_each(|(name, item)| index.entry(name).or_default().push((position, item)));
+                index.extend(named_items(file, kind).into_iter().map(|(name, item)| Symbol {
+                    name,
+                    file: position,
+                    item,
+                }));
             }
+            index.sort_by(|a, b| a.name.cmp(&b.name));
             index
         })
     }
 
+    /// The symbols from the first that has this name, or would have it.
+    fn index_from(&self, kind: SymbolKind, name: &str) -> &[Symbol] {
+        let index = self.index(kind);
+        &index[index.partition_point(|symbol| symbol.name.as_str() < name)..]
+    }
+
     pub fn names(&self, kind: SymbolKind) -> impl Iterator<Item = &String> {
-        self.index(kind).keys()
+        distinct_names(self.index(kind))
     }
 
     /// The resource whose address is spelled so.
@@ -111,14 +124,16 @@ impl Outline {
 
     /// The addresses of the resources of one type.
     pub fn resources_of(&self, resource_type: &str) -> impl Iterator<Item = &String> {
-        // A slash is the character after the dot.
-        let range = format!("{resource_type}.")..format!("{resource_type}/");
-        self.index(SymbolKind::Resource).range(range).map(|(address, _)| address)
+        let start = [resource_type, "."].concat();
+        distinct_names(self.index_from(SymbolKind::Resource, &start))
+            .take_while(move |address| address.starts_with(&start))
     }
 
     pub fn get(&self, kind: SymbolKind, name: &str) -> Option<Blocks<'_>> {
-        let located = |&(file, item): &ItemPosition| (&*self.files[file], self.files[file].document.item(item));
-        Some(Blocks(self.index(kind).get(name)?.iter().map(located).collect()))
+        let located = |symbol: &Symbol| (&*self.files[symbol.file], self.files[symbol.file].document.item(symbol.item));
+        let blocks: Vec<_> =
+            self.index_from(kind, name).iter().take_while(|symbol| symbol.name == name).map(located).collect();
+        if blocks.is_empty() { None } else { Some(Blocks(blocks)) }
     }
 
     pub(super) fn constant(&self, name: &str) -> Option<Remembered<Value>> {
@@ -128,6 +143,10 @@ impl Outline {
     pub(super) fn keep_constant(&self, name: &str, value: Remembered<Value>) {
         self.constants.lock().insert(name.to_owned(), value);
     }
+}
+
+fn distinct_names(symbols: &[Symbol]) -> impl Iterator<Item = &String> {
+    symbols.chunk_by(|a, b| a.name == b.name).map(|same| &same[0].name)
 }
 
 fn named_items(file: &ConfigFile, kind: SymbolKind) -> Vec<(String, ItemId)> {
@@ -142,9 +161,11 @@ fn named_items(file: &ConfigFile, kind: SymbolKind) -> Vec<(String, ItemId)> {
         SymbolKind::Call => labelled("module"),
         SymbolKind::Data => {
             let named = |block: Item| Some((format!("{}.{}", block.label(0)?, block.label(1)?), block.id()));
-            file.document.blocks("data").filter_map(named).collect()
+            file.blocks("data").filter_map(named).collect()
         }
-        SymbolKind::Resource => file.resources.iter().map(|each| (each.address.to_string(), each.block)).collect(),
+        SymbolKind::Resource => {
+            file.resources.iter().map(|each| (each.address.as_str().to_owned(), each.block)).collect()
+        }
     }
 }
 

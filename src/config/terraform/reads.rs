@@ -102,7 +102,7 @@ impl Reads {
     pub fn forget_sources_since(&mut self, mark: usize) {
         let later = Self { list: self.list.split_off(mark), ..*self };
         self.list.extend(later.open().collect::<BTreeSet<_>>().into_iter().map(ReadRecord::Open));
-        self.list.extend(later.variables().into_iter().map(ReadRecord::Consulted));
+        self.list.extend(later.variables().collect::<BTreeSet<_>>().into_iter().cloned().map(ReadRecord::Consulted));
     }
 
     /// Where the values are written that were read after the mark.
@@ -134,14 +134,12 @@ impl Reads {
             .filter_map(|read| if let ReadRecord::Open(open) = read { Some(*open) } else { None })
     }
 
-    /// Those of the first module.
-    pub fn variables(&self) -> BTreeSet<String> {
-        let reads = self.all(|reads| reads.has_variables);
-        let name = |read: &ReadRecord| match read {
-            ReadRecord::Variable(name) | ReadRecord::Consulted(name) => Some(name.clone()),
+    /// Those of the first module. One may come more than once.
+    pub fn variables(&self) -> impl Iterator<Item = &String> {
+        self.all(|reads| reads.has_variables).filter_map(|read| match read {
+            ReadRecord::Variable(name) | ReadRecord::Consulted(name) => Some(name),
             _ => None,
-        };
-        reads.filter_map(name).collect()
+        })
     }
 
     fn all(&self, is_entered: impl Fn(&Self) -> bool) -> impl Iterator<Item = &ReadRecord> {

@@ -3,6 +3,8 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use hcl_edit::expr::Expression;
+
 use super::constraints::Provider;
 use super::file::{ConfigFile, Declaration, IgnoreList};
 use crate::language::address::ResourceAddress;
@@ -109,7 +111,22 @@ impl<'a> Resource<'a> {
         self.argument("count").is_some() || self.argument("for_each").is_some() || self.parts().any(has_enabled)
     }
 
+    /// Most blocks with a `count` are only turned on or off by it.
+    pub fn may_have_several_instances(&self) -> bool {
+        let may_count_on = |count: Item| !count.expression().is_ok_and(|count| is_at_most_one(&count));
+        self.argument("for_each").is_some() || self.argument("count").is_some_and(may_count_on)
+    }
+
     pub fn skips(&self, id: &str) -> bool {
         self.parts().any(|part| part.declaration.skips.iter().any(|skip| skip.names(id)))
+    }
+}
+
+fn is_at_most_one(count: &Expression) -> bool {
+    match count {
+        Expression::Number(number) => number.as_u64().is_some_and(|number| number <= 1),
+        Expression::Parenthesis(group) => is_at_most_one(group.inner()),
+        Expression::Conditional(choice) => is_at_most_one(&choice.true_expr) && is_at_most_one(&choice.false_expr),
+        _ => false,
     }
 }

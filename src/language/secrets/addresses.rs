@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 
-use super::shapes::hide_tokens;
+use super::shapes::{hide_tokens, may_have_token};
 use crate::system::memo::Memo;
 
 /// Any text without its tokens, and with the users, passwords and secret parameters of its addresses taken out.
@@ -21,14 +21,17 @@ pub fn redact(text: &str) -> String {
     if let Some(scheme) = cut_in_its_password(text) {
         return format!("{scheme}://redacted");
     }
-    let text = hide_tokens(text);
-    if !text.contains(['@', '?']) {
-        return text.into_owned();
+    if !text.contains(['@', '?']) && !may_have_token(text) {
+        return text.to_owned();
     }
-    let Some([user, login, parameter]) = &*PATTERNS else { return String::new() };
     // These patterns are slow, and thousands of units have a few sources between them.
     static KNOWN: LazyLock<Memo<String, String>> = LazyLock::new(Memo::default);
-    KNOWN.get(text.to_string(), || {
+    KNOWN.get(text.to_owned(), || {
+        let text = hide_tokens(text);
+        if !text.contains(['@', '?']) {
+            return text.into_owned();
+        }
+        let Some([user, login, parameter]) = &*PATTERNS else { return String::new() };
         let text = user.replace_all(&text, |found: &Captures| if &found[1] == "git" { "://git@" } else { "://" });
         let text = login.replace_all(&text, "$1$2");
         let hide = |found: &Captures| match &found[2] {

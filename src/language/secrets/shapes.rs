@@ -36,14 +36,18 @@ pub fn has_token(text: &str) -> bool {
     hide_tokens(text) != text
 }
 
-pub(super) fn hide_tokens(text: &str) -> Cow<'_, str> {
-    // Nearly all text is ruled out here, and then the table is not read.
+/// Nearly all text is ruled out by this, and then the table is not read.
+pub(super) fn may_have_token(text: &str) -> bool {
     let may_be_one = |word: &str| {
         word.len() >= SHORTEST_TOKEN
             && (word.contains(|each: char| each.is_ascii_digit() || each.is_ascii_uppercase())
                 || word.split(['_', '.', '-']).any(|part| part.len() > LONGEST_WORD))
     };
-    if !text.split(|each: char| !each.is_ascii_alphanumeric() && !"_.=-".contains(each)).any(may_be_one) {
+    text.split(|each: char| !each.is_ascii_alphanumeric() && !matches!(each, '_' | '.' | '=' | '-')).any(may_be_one)
+}
+
+pub(super) fn hide_tokens(text: &str) -> Cow<'_, str> {
+    if !may_have_token(text) {
         return text.into();
     }
     // A test keeps the table readable. If it were not, nothing could be shown.

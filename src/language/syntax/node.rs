@@ -2,22 +2,26 @@
 //!
 //! A run keeps the outline of every file in the project, so offsets take 32 bits.
 
+use std::cell::Cell;
 use std::num::NonZeroU32;
 
 use crate::system::text::Span;
+
+/// A thread keeps the room for so many nodes from one file to the next.
+const MOST_KEPT: usize = 1 << 14;
 
 /// A span in a text that is within the limit on a file's size.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Extent(u32, u32);
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone)]
 pub(super) struct Nodes {
     pub list: Vec<Node>,
     /// The labels are kept apart from the nodes, because most nodes are arguments and have none.
     labels: Vec<Labels>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone, Copy)]
 pub(super) struct Node {
     pub name: Extent,
     /// An argument's value, or a block's braces and what they hold.
@@ -49,8 +53,17 @@ impl Extent {
 }
 
 impl Nodes {
-    pub fn with_capacity(capacity: usize) -> Self {
-        Self { list: Vec::with_capacity(capacity), labels: Vec::new() }
+    /// Those that `scan` adds, in no more room than they need. Lists that grew one by one would leave as much again unused.
+    pub fn gathered<E>(scan: impl FnOnce(&mut Self) -> Result<(), E>) -> Result<Self, E> {
+        thread_local!(static ROOM: Cell<Nodes> = Cell::default());
+        let mut room = ROOM.take();
+        let nodes = scan(&mut room).map(|()| room.clone());
+        if room.list.len() <= MOST_KEPT {
+            room.list.clear();
+            room.labels.clear();
+            ROOM.set(room);
+        }
+        nodes
     }
 
     #[inline]

@@ -13,16 +13,13 @@ pub(super) fn scan(text: &Text) -> Scan<Nodes> {
     if let Some(at) = first_break.filter(|&at| at + 1 < text.len() && !text[at..].contains(&b'\n')) {
         return SyntaxError::BareCarriageReturn.at(at);
     }
-    let mut nodes = Nodes::with_capacity(text.len() / 16);
-    let mut lexer = Lexer::new(text, text.start()..text.len());
-    let last = items(&mut lexer, &mut nodes)?;
-    match last.kind {
-        Kind::End => {
-            nodes.list.shrink_to_fit();
-            Ok(nodes)
+    Nodes::gathered(|nodes| {
+        let last = items(&mut Lexer::new(text, text.start()..text.len()), nodes)?;
+        match last.kind {
+            Kind::End => Ok(()),
+            _ => SyntaxError::Expected("an argument or a block").at(last.span.start),
         }
-        _ => SyntaxError::Expected("an argument or a block").at(last.span.start),
-    }
+    })
 }
 
 #[inline(always)]

@@ -37,6 +37,7 @@ impl FolderDraft {
     pub fn in_directory(directory: &Directory) -> Self {
         let folder = Folder {
             directory: directory.path.clone(),
+            found_by: directory.found_by,
             settings: Arc::clone(&directory.settings),
             lock: directory.lock.clone(),
             ..Folder::default()
@@ -48,6 +49,7 @@ impl FolderDraft {
         let mut draft = Self::in_directory(directory);
         draft.folder.variable_files.clone_from(&directory.variable_files);
         draft.folder.has_own_lock = directory.has_own_lock();
+        draft.folder.members.reserve_exact(directory.files.len());
         for listed in directory.files.iter().filter(|listed| !listed.is_broken_and_left_out()) {
             match &listed.content {
                 Ok(file) => {

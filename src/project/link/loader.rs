@@ -1,5 +1,6 @@
 //! Reads the directories that the walk did not find, each of them once.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -20,6 +21,7 @@ pub(super) struct Loader<'a> {
     discovery: &'a Discovery,
     pub reader: Reader<'a>,
     directories: Memo<PathBuf, Option<Arc<Directory>>>,
+    real_files: Memo<OsString, Option<PathBuf>>,
     foreign: Memo<PathBuf, Result<Arc<[ScannedFile]>, Problem>>,
 }
 
@@ -31,6 +33,7 @@ impl<'a> Loader<'a> {
             discovery,
             reader: Reader::new(options),
             directories: Memo::default(),
+            real_files: Memo::default(),
             foreign: Memo::default(),
         }
     }
@@ -49,6 +52,12 @@ impl<'a> Loader<'a> {
     /// The walk has shown that its directories are free of links.
     pub fn real_directory(&self, path: &Path) -> Option<PathBuf> {
         self.discovery.directories.get(path).map(|found| found.path.clone()).or_else(|| path.real_path().ok())
+    }
+
+    /// `None` if it does not exist. Thousands of units include the same few files.
+    pub fn real_file(&self, path: &Path) -> Option<PathBuf> {
+        let find = || self.real_files.get(path.into(), || path.real_path().ok());
+        self.real_files.known(path.as_os_str()).unwrap_or_else(find)
     }
 
     /// The files of someone else's module. A folder that is not there has none.

@@ -8,6 +8,7 @@ mod installed;
 mod loader;
 mod nested;
 mod new_copy;
+mod other_files;
 mod overrides;
 mod parents;
 mod remote_module;
@@ -26,6 +27,7 @@ use rayon::prelude::*;
 use self::draft::{FolderDraft, PendingEdge};
 pub use self::installed::call_of_installed;
 use self::loader::Loader;
+use self::other_files::OtherFile;
 use self::stacks::{GeneratedUnit, Stacks};
 use self::unit::{UnitNodeDraft, needed_code};
 use self::unit_file_users::UnitFileUsers;
@@ -38,62 +40,32 @@ use super::unknown::UnknownUse;
 use crate::config::terragrunt::UNIT_FILE;
 use crate::system::progress::Progress;
 
+/// Units that are slow to assemble lie side by side, so no thread takes more at once.
+const UNITS_AT_ONCE: usize = 32;
+
 /// Builds the graph. Someone else's code is looked for only where `scope` leads.
-pub fn link(discovery: &Discovery, options: &Options, scope: &PathScope, progress: &Progress) -> Graph {
-    let loader = Loader::new(discovery, options, progress);
+pub(super) fn link(discovery: &Discovery, options: &Options, scope: &PathScope, progress: &Progress) -> Graph {
+    let loader = &Loader::new(discovery, options, progress);
     let mut on_disk: Vec<_> =
         discovery.directories.values().filter(|each| each.has_code() || !each.variable_files.is_empty()).collect();
-    let stacks = Stacks::of(&loader, &on_disk.iter().copied().chain(&discovery.linked).collect::<Vec<_>>(), scope);
-    stacks.drop_generated(&mut on_disk);
-    let directories: Vec<_> = on_disk.iter().copied().chain(&discovery.linked).collect();
-    let users = UnitFileUsers::of(
-        directories.iter().map(|each| &***each).chain(stacks.units.iter().map(|each| &each.directory)),
-    );
-
-    // A template that Terragrunt has been run in is a unit by itself too.
-    let is_template = |directory: &Directory| {
-        !stacks.templates.is_empty()
-            && stacks.templates.contains(&directory.path.join(UNIT_FILE))
-            && !directory.is_run_by_itself()
-    };
-    let own =
-        directories.iter().filter(|each| each.unit.is_some() && users.parent(each).is_none() && !is_template(each));
-    let units: Vec<_> =
-        own.map(|each| (&***each, None)).chain(stacks.units.iter().map(|each| (&each.directory, Some(each)))).collect();
-    loader
-        .locator
-        .prefetch(units.iter().filter_map(|(directory, generated)| needed_code(directory, *generated, scope)));
-    let draft = |(directory, generated): &(&Directory, Option<&GeneratedUnit>)| {
-        UnitNodeDraft::new(&loader, directory, users.inheriting_unit(directory), *generated, scope)
-    };
-    let (plain, units): (Vec<_>, Vec<UnitNodeDraft>) = rayon::join(
+    let (stacks, mut plain): (_, Vec<_>) = rayon::join(
+        || Stacks::of(loader, on_disk.iter().copied().chain(&discovery.linked), scope),
         || on_disk.par_iter().map(|directory| FolderDraft::plain(directory)).collect(),
-        || units.par_iter().filter_map(draft).collect(),
     );
+    stacks.drop_generated(&mut on_disk, |directory| &directory.path);
+    stacks.drop_generated(&mut plain, |draft| &draft.folder.directory);
+    let directories: Vec<_> = on_disk.into_iter().chain(&discovery.linked).collect();
 
-    let unknown_uses = [&discovery.unknown_uses[..], &stacks.unknown_uses].concat();
-    let mut linker = Linker { graph: Graph::default(), loader: &loader, unresolved: Vec::new(), unknown_uses };
-    linker.graph.plain.reserve(plain.len());
-    linker.graph.folders.reserve(plain.len() + units.iter().map(|unit| unit.drafts.len()).sum::<usize>());
-    for draft in plain {
-        linker.add_plain(draft);
-    }
-    let wanted: Vec<_> = units.into_iter().filter_map(|unit| linker.add_unit(unit)).collect();
+    let mut linker = Linker { graph: Graph::default(), loader, unresolved: Vec::new(), unknown_uses: Vec::new() };
+    let (Units { drafts, users, other_files }, ()) = rayon::join(
+        || Units::of(loader, discovery, &directories, &stacks, scope),
+        || linker.add_all_plain(plain, directories.len() + stacks.units.len()),
+    );
+    linker.unknown_uses.extend(other_files.iter().flat_map(|file| &file.uses).chain(&stacks.unknown_uses).cloned());
+    let wanted: Vec<_> = drafts.into_iter().filter_map(|unit| linker.add_unit(unit)).collect();
     linker.resolve();
     let Linker { mut graph, unknown_uses, .. } = linker;
-    vendored::add_copies(&mut graph, &loader, scope);
-    nested::add_modules(&mut graph, &loader, wanted.into_iter());
-    if options.reads_installed {
-        installed::add_copies(&mut graph, &loader, scope);
-    }
-    if options.locates_all_modules {
-        let roots = scope.directories.iter().filter_map(|directory| graph.plain.get(directory).copied());
-        let is_outdated = |call: &Call| matches!(call.target, CallTarget::BrokenCopy(_));
-        let lacks_copies =
-            |root: &FolderId| graph[*root].installed.is_empty() || graph[*root].calls.iter().any(is_outdated);
-        let not_installed: Vec<_> = roots.filter(lacks_copies).collect();
-        nested::add_modules(&mut graph, &loader, not_installed.into_iter());
-    }
+    add_remote_code(&mut graph, loader, scope, wanted);
     mark_live(&mut graph);
     let folder_of = |(alias, real): &(PathBuf, PathBuf)| Some((alias.clone(), *graph.plain.get(real)?));
     graph.aliases = discovery.aliases.iter().filter_map(folder_of).collect();
@@ -101,10 +73,8 @@ pub fn link(discovery: &Discovery, options: &Options, scope: &PathScope, progres
 
     directories.iter().for_each(|directory| add_files_without_unit(&mut graph, directory, &users));
     graph.files_without_unit.extend_from_slice(&stacks.files_without_unit);
-    let (configurations, parents) = rayon::join(
-        || versions::configurations(&graph),
-        || parents::find(&graph, &loader, &directories, &discovery.other_units),
-    );
+    let (configurations, parents) =
+        rayon::join(|| versions::configurations(&graph), || parents::find(&graph, loader, &directories, &other_files));
     graph.folders.iter_mut().zip(configurations).for_each(|(folder, own)| folder.configurations = own);
     graph.parents = parents;
     graph.downloads = loader.locator.downloads();
@@ -114,6 +84,64 @@ pub fn link(discovery: &Discovery, options: &Options, scope: &PathScope, progres
     graph.linked_folders.clone_from(&discovery.linked_folders);
     graph.left_out_paths.clone_from(&discovery.left_out_paths);
     graph
+}
+
+/// The units of the directories and of the stacks, with what is known once all are found.
+struct Units<'a> {
+    drafts: Vec<UnitNodeDraft>,
+    users: UnitFileUsers<'a>,
+    other_files: Vec<OtherFile>,
+}
+
+impl<'a> Units<'a> {
+    fn of(
+        loader: &Loader,
+        discovery: &Discovery,
+        directories: &[&'a Arc<Directory>],
+        stacks: &'a Stacks,
+        scope: &PathScope,
+    ) -> Self {
+        let (on_disk, generated) = (directories.iter().map(|each| &***each), stacks.units.iter());
+        let users = UnitFileUsers::of(loader, on_disk.clone().chain(generated.clone().map(|each| &each.directory)));
+        // A template that Terragrunt has been run in is a unit by itself too.
+        let is_template = |directory: &Directory| {
+            !stacks.templates.is_empty()
+                && stacks.templates.contains(&directory.path.join(UNIT_FILE))
+                && !directory.is_run_by_itself()
+        };
+        let own = on_disk.filter(|each| each.unit.is_some() && users.parent(each).is_none() && !is_template(each));
+        let units: Vec<_> =
+            own.map(|each| (each, None)).chain(generated.map(|each| (&each.directory, Some(each)))).collect();
+
+        loader
+            .locator
+            .prefetch(units.iter().filter_map(|&(directory, generated)| needed_code(directory, generated, scope)));
+        let draft = |&(directory, generated): &(&Directory, Option<&GeneratedUnit>)| {
+            UnitNodeDraft::new(loader, directory, users.inheriting_unit(directory), generated, scope)
+        };
+        let (drafts, other_files) = rayon::join(
+            || units.par_iter().with_max_len(UNITS_AT_ONCE).filter_map(draft).collect(),
+            || OtherFile::all(&loader.options.disk, discovery.directories.values(), units.iter().map(|each| each.0)),
+        );
+        Self { drafts, users, other_files }
+    }
+}
+
+/// Adds the vendored, downloaded and installed copies of remote modules. `wanted` are the units' root modules.
+fn add_remote_code(graph: &mut Graph, loader: &Loader, scope: &PathScope, wanted: Vec<FolderId>) {
+    vendored::add_copies(graph, loader, scope);
+    nested::add_modules(graph, loader, wanted.into_iter());
+    if loader.options.reads_installed {
+        installed::add_copies(graph, loader, scope);
+    }
+    if loader.options.locates_all_modules {
+        let roots = scope.directories.iter().filter_map(|directory| graph.plain.get(directory).copied());
+        let is_outdated = |call: &Call| matches!(call.target, CallTarget::BrokenCopy(_));
+        let lacks_copies =
+            |root: &FolderId| graph[*root].installed.is_empty() || graph[*root].calls.iter().any(is_outdated);
+        let not_installed: Vec<_> = roots.filter(lacks_copies).collect();
+        nested::add_modules(graph, loader, not_installed.into_iter());
+    }
 }
 
 struct Linker<'a> {
@@ -136,6 +164,15 @@ impl Linker<'_> {
         let id = self.add(draft);
         self.graph.plain.insert(path, id);
         id
+    }
+
+    /// `units` is about how many folders are to follow.
+    fn add_all_plain(&mut self, drafts: Vec<FolderDraft>, units: usize) {
+        self.graph.plain.reserve(drafts.len());
+        self.graph.folders.reserve(drafts.len() + units);
+        for draft in drafts {
+            self.add_plain(draft);
+        }
     }
 
     /// Adds a unit and its folders. Returns its root module, if something may be reported about it.

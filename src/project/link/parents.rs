@@ -4,23 +4,23 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::loader::Loader;
+use super::other_files::OtherFile;
 use crate::config::terragrunt::UNIT_FILE;
 use crate::project::directory::{Directory, UserFile};
 use crate::project::graph::{Graph, NoUnit, UnitId};
 use crate::project::shared_code::ParentConfig;
 use crate::project::unknown::PathPattern;
-use crate::system::paths::RealPath;
 
 pub(super) fn find(
     graph: &Graph,
     loader: &Loader,
     directories: &[&Arc<Directory>],
-    other_units: &[String],
+    other_files: &[OtherFile],
 ) -> Vec<ParentConfig> {
-    let mut by_path: BTreeMap<&Path, ParentConfig> = BTreeMap::new();
+    let mut by_path: HashMap<&Path, ParentConfig> = HashMap::default();
     // A unit's own file, and one whose blocks a unit reads without including it.
     let (mut read_otherwise, mut holding) = (HashSet::<&Path>::default(), HashSet::default());
     for (position, node) in graph.units.iter().enumerate() {
@@ -59,11 +59,12 @@ pub(super) fn find(
     }
     let mut linked = HashSet::default();
     for (path, parent) in &mut by_path {
-        let target = path.real_path().ok().filter(|real| real != path);
+        let target = loader.real_file(path).filter(|real| real != path);
         parent.is_link = target.is_some();
         linked.extend(target);
     }
     by_path.retain(|path, parent| parent.includers.len() > 1 || holding.contains(path));
+    let other_units = other_files.iter().flat_map(|file| &file.as_unit);
     let unclear: Vec<_> =
         directories.iter().map(|each| &each.unclear_text).filter(|text| !text.is_empty()).chain(other_units).collect();
     let possible = graph.units.iter().flat_map(|node| {
@@ -85,5 +86,7 @@ pub(super) fn find(
             || possible.values().any(|pattern| pattern.fits(path))
             || unread_stacks.iter().any(|stack| path.parent().is_some_and(|directory| stack.starts_with(directory)));
     }
-    by_path.into_values().collect()
+    let mut parents: Vec<_> = by_path.into_values().collect();
+    parents.sort_by(|a, b| a.user_file.path.cmp(&b.user_file.path));
+    parents
 }

@@ -65,7 +65,7 @@ struct StackLevel {
 }
 
 impl Stacks {
-    pub fn of(loader: &Loader, directories: &[&Arc<Directory>], scope: &PathScope) -> Self {
+    pub fn of<'d>(loader: &Loader, directories: impl Iterator<Item = &'d Arc<Directory>>, scope: &PathScope) -> Self {
         let expand = |home: &&Arc<Directory>| {
             let user_file = home.stack.as_ref()?;
             let is_wanted = scope.touches(&home.path) && user_file.listed().left_out.is_none();
@@ -83,7 +83,8 @@ impl Stacks {
             }
             Some((level.location, expansion.found))
         };
-        let each: Vec<_> = directories.par_iter().filter_map(expand).collect();
+        let homes: Vec<_> = directories.filter(|each| each.stack.is_some()).collect();
+        let each: Vec<_> = homes.par_iter().with_max_len(1).filter_map(expand).collect();
         let mut all = Self::default();
         for (file, found) in &each {
             all.templates.extend(found.templates.iter().filter(|template| *template != file).cloned());
@@ -103,13 +104,16 @@ impl Stacks {
         all
     }
 
-    /// `directories` are in order, so those in one generated directory lie together.
-    pub fn drop_generated(&self, directories: &mut Vec<&Arc<Directory>>) {
-        let mut generated = self.generated.iter().peekable();
-        directories.retain(|directory| {
-            while generated.next_if(|each| **each < directory.path && !directory.path.starts_with(each)).is_some() {}
-            generated.peek().is_none_or(|each| **each > directory.path)
-        });
+    /// Drops the directories that Terragrunt generates. They are in order, so those in one of them lie together.
+    pub fn drop_generated<T>(&self, directories: &mut Vec<T>, path_of: impl Fn(&T) -> &PathBuf) {
+        let mut is_generated = vec![false; directories.len()];
+        for generated in &self.generated {
+            let start = directories.partition_point(|each| path_of(each) < generated);
+            let count = directories[start..].iter().take_while(|each| path_of(each).starts_with(generated)).count();
+            is_generated[start..start + count].fill(true);
+        }
+        let mut is_generated = is_generated.into_iter();
+        directories.retain(|_| is_generated.next() == Some(false));
     }
 
     fn is_generated(&self, path: &Path) -> bool {
@@ -158,12 +162,13 @@ impl Expansion<'_, '_> {
                 is_amended,
                 ..level.clone()
             };
-            let source = generation.as_ref().ok().map(source);
             let is_unclear = generation.as_ref().is_ok_and(|each| each.autoinclude.is_err());
             let is_guess = generation.as_ref().is_ok_and(|each| each.is_guess);
+            let generation = generation.map(|each| (source(&each), each));
+            let source = generation.as_ref().ok().map(|(source, _)| source.clone());
             let added = generation
                 .map_err(MissingCode::UnknownSource)
-                .and_then(|generation| self.add(&level, generation, item.is_named("stack")));
+                .and_then(|(source, generation)| self.add(&level, generation, source, item.is_named("stack")));
             // A known source is not among what is unknown, but the values may name a module.
             let is_unknown = |inner: &Item| match source {
                 Some(_) if !is_guess => (is_unclear || added.is_err()) && !inner.is_named("source"),
@@ -183,7 +188,13 @@ impl Expansion<'_, '_> {
         CodeRequest { source_maps: &self.home.settings.source_maps, unit: None, needs_all_files: false }
     }
 
-    fn add(&mut self, outer: &StackLevel, generation: Generation, is_stack: bool) -> Result<(), MissingCode> {
+    fn add(
+        &mut self,
+        outer: &StackLevel,
+        generation: Generation,
+        source: ModuleSource,
+        is_stack: bool,
+    ) -> Result<(), MissingCode> {
         if outer.context.copies.len() == limits::INCLUDE_CHAIN || self.found.generated.len() == limits::STACK_UNITS {
             return Err(MissingCode::UnknownSource(Unresolved::unknown(
                 "its stacks nest too deeply, or make too many units",
@@ -191,8 +202,7 @@ impl Expansion<'_, '_> {
         }
         self.found.generated.insert(generation.directory.clone());
         let mut level = outer.clone();
-        let template = match ModuleSource::parse(&generation.source, outer.location.parent().unwrap_or(&outer.location))
-        {
+        let template = match source {
             ModuleSource::Local { module, .. } => {
                 let on_disk = outer.context.on_disk(&module);
                 // A remote stack may use a template of the project's.
@@ -255,6 +265,7 @@ impl Expansion<'_, '_> {
         }
         let directory = Directory {
             path: template.path.clone(),
+            found_by: self.home.found_by,
             settings: Arc::clone(&self.home.settings),
             files: template.files.clone(),
             generate_block_files: unit.generate_block_files.clone(),

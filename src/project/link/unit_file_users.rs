@@ -1,38 +1,37 @@
 //! Which `terragrunt.hcl` files other units take `generate` blocks from. A block that is written into
 //! one of them would reach those units too.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
+use super::loader::Loader;
 use crate::config::terragrunt::UNIT_FILE;
 use crate::project::directory::Directory;
 use crate::project::graph::NoUnit;
-use crate::system::paths::RealPath;
 
 /// The other units that use each `terragrunt.hcl`, by the directory of that file.
 #[derive(Default)]
 pub(super) struct UnitFileUsers<'a> {
-    includers: HashMap<PathBuf, Vec<&'a Path>>,
-    inheriting_units: HashMap<PathBuf, &'a Path>,
+    includers: HashMap<OsString, Vec<&'a Path>>,
+    inheriting_units: HashMap<OsString, &'a Path>,
 }
 
 impl<'a> UnitFileUsers<'a> {
-    pub fn of(directories: impl Iterator<Item = &'a Directory>) -> Self {
-        let mut known: HashMap<&Path, Option<PathBuf>> = HashMap::default();
-        let mut unit_directory = |file: &'a PathBuf| {
-            let find = || Some(file.real_path().ok().filter(|real| real.ends_with(UNIT_FILE))?.parent()?.to_owned());
-            known.entry(file).or_insert_with(find).clone()
+    pub fn of(loader: &Loader, directories: impl Iterator<Item = &'a Directory>) -> Self {
+        let unit_directory = |file: &PathBuf| {
+            Some(loader.real_file(file).filter(|real| real.ends_with(UNIT_FILE))?.parent()?.as_os_str().to_owned())
         };
         let mut users = Self::default();
         for directory in directories {
-            let is_other = |other: &PathBuf| *other != directory.path;
-            for block_file in directory.generate_block_files.iter().filter_map(&mut unit_directory).filter(is_other) {
+            let is_other = |other: &OsString| *other != directory.path.as_os_str();
+            for block_file in directory.generate_block_files.iter().filter_map(unit_directory).filter(is_other) {
                 users.inheriting_units.entry(block_file).or_insert(&directory.path);
             }
             let includes =
                 directory.unit.iter().flat_map(|file| &file.content).flat_map(|unit| &unit.includes).flatten();
-            for included in includes.filter_map(&mut unit_directory).filter(is_other) {
+            for included in includes.filter_map(unit_directory).filter(is_other) {
                 users.includers.entry(included).or_default().push(&directory.path);
             }
         }
@@ -40,14 +39,14 @@ impl<'a> UnitFileUsers<'a> {
     }
 
     pub fn inheriting_unit(&self, directory: &Directory) -> Option<PathBuf> {
-        self.inheriting_units.get(&directory.path).map(|inheriting_unit| inheriting_unit.to_path_buf())
+        self.inheriting_units.get(directory.path.as_os_str()).map(|inheriting_unit| inheriting_unit.to_path_buf())
     }
 
     /// `None` unless the directory's `terragrunt.hcl` is only a parent of other units. With resources
     /// beside it, it is a unit too.
     pub fn parent(&self, directory: &Directory) -> Option<NoUnit> {
         let unit = directory.unit.as_ref()?.content.as_ref().ok()?;
-        let includers = self.includers.get(&directory.path)?;
+        let includers = self.includers.get(directory.path.as_os_str())?;
         if directory.files.iter().flat_map(|listed| &listed.content).any(|file| file.has_resources_or_calls()) {
             return None;
         }

@@ -12,8 +12,8 @@ use super::callers::Edge;
 use super::usage::{Branches, Cases, Dependencies, ProofScope, Provenance, TooMany, Use, UseDetails, UseSet};
 use super::uses::Uses;
 use crate::config::terraform::{
-    Choices, ModuleEvaluator, ModuleId, ModuleResolver, Outline, Repetition, RootVariables, SourceLines, SymbolKind,
-    WrittenAt,
+    Choices, ModuleEvaluator, ModuleId, ModuleResolver, Outline, Reads, Repetition, RootVariables, SourceLines,
+    SymbolKind, WrittenAt,
 };
 use crate::language::eval::{Branch, FrameId, Members, Mention, Unknown, Unresolved, Value};
 use crate::project::FolderId;
@@ -29,6 +29,8 @@ pub struct QueryScope<'w> {
     pub cases: Cases,
     /// References to resources of this type tell their instances apart.
     pub subject_type: Option<&'w str>,
+    /// Whether each answer says where the values are written that it rests on.
+    pub names_sources: bool,
 }
 
 pub struct Answer<T> {
@@ -190,14 +192,13 @@ impl Uses<'_> {
             }
             Some((Arc::new(values), Arc::new(written_at)))
         };
-        for answer in
-            self.in_callers(QueryScope { folder: id, cases, subject_type: None }, &needs.branches, &None, &mut passed)?
-        {
+        let query = QueryScope { folder: id, cases, subject_type: None, names_sources: false };
+        for answer in self.in_callers(query, &needs.branches, &None, &mut passed)? {
             uses.add(match answer.value {
                 Some(None) => self.unknown(id, variables, "a call to this module cannot be followed", answer.proves),
                 passed => {
                     let (values, written_at) = passed.flatten().unzip();
-                    let provenance = Provenance { sources: SourceLines::default(), ..answer.provenance };
+                    let provenance = answer.provenance;
                     let example = UseDetails { start: None, written_at: written_at.unwrap_or_default(), provenance };
                     (Use { values, proves: answer.proves }, example)
                 }
@@ -248,14 +249,16 @@ impl Uses<'_> {
                         choices.clone(),
                     );
                     (scope.subject_type, scope.written_at) = (query.subject_type, Arc::clone(written_at));
-                    let mut outcome = self.in_case(scope, &own, &mut ask);
+                    let outcome = self.in_case(scope, &own, &mut ask);
                     (work, evaluations) = (work + outcome.work, evaluations + 1);
                     if evaluations > limits::COMBINATIONS || work > BUDGETS * limits::EVALUATION_BYTES {
                         return Err(TooMany);
                     }
                     // A variable's value may settle a branch, so variables come first.
-                    if !outcome.variables.is_subset(&needs.variables) {
-                        more.variables.append(&mut outcome.variables);
+                    let new: Vec<_> =
+                        outcome.reads.variables().filter(|name| !needs.variables.contains(*name)).collect();
+                    if !new.is_empty() {
+                        more.variables.extend(new.into_iter().cloned());
                         break 'uses;
                     }
                     match outcome.wanted {
@@ -269,8 +272,13 @@ impl Uses<'_> {
                         }
                         _ => {}
                     }
+                    let sources = if query.names_sources {
+                        outcome.reads.sources_since(0, written_at)
+                    } else {
+                        SourceLines::default()
+                    };
                     let mut all = provenance.clone();
-                    all.absorb(&outcome.provenance);
+                    all.absorb(&Provenance { sources, open: outcome.open, ..Provenance::default() });
                     let is_done = shortcuts::are_on() && outcome.values.iter().any(&is_final) && more == needs;
                     if outcome.values.is_empty() {
                         answers.push(answer(None, Provenance::default()));
@@ -305,13 +313,9 @@ impl Uses<'_> {
         let needed_below = if followed.is_empty() { None } else { needed_below() };
         let outcome = CaseResult {
             values: answers,
-            variables: scope.reads.variables(),
             wanted: scope.choices.wanted.take().or(needed_below.map(|(branch, reason)| (*branch, reason.clone()))),
-            provenance: Provenance {
-                sources: scope.sources_since(0),
-                open: scope.choices.reason.take(),
-                ..Provenance::default()
-            },
+            open: scope.choices.reason.take(),
+            reads: std::mem::take(&mut scope.reads),
             work,
         };
         if work < limits::EVALUATION_BYTES {
@@ -324,8 +328,9 @@ impl Uses<'_> {
 /// What a question has shown in one use of a module, with one way for each branch.
 struct CaseResult<T> {
     values: Vec<T>,
-    provenance: Provenance,
-    variables: BTreeSet<String>,
+    reads: Reads,
+    /// Why this is only one of the ways in which the values may turn out.
+    open: Option<String>,
     /// A branch that has to be followed, and why it is open.
     wanted: Option<(Branch, String)>,
     work: usize,

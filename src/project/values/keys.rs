@@ -29,7 +29,7 @@ impl Uses<'_> {
             return BTreeSet::new();
         }
         let ask = |shared: &SharedEvaluator| vec![InUse(shared).keys(&InUse(shared).find([block].into_iter(), map))];
-        let query = QueryScope { folder: id, cases: self.cases_in_use(id), subject_type: None };
+        let query = QueryScope { folder: id, cases: self.cases_in_use(id), subject_type: None, names_sources: false };
         let answers = self.explore(query, own.outline(), ask, |_| false).into_iter().flatten();
         answers.filter_map(|answer| answer.value).flatten().chain(own.keys(&found)).collect()
     }
@@ -54,7 +54,8 @@ impl Uses<'_> {
                 }
                 vec![passed_tags(&name, &value)]
             };
-            let query = QueryScope { folder: id, cases: self.cases_in_use(id), subject_type: None };
+            let query =
+                QueryScope { folder: id, cases: self.cases_in_use(id), subject_type: None, names_sources: false };
             let answers = self.explore(query, own.outline(), ask, |_| false).into_iter().flatten();
             keys.extend(answers.filter_map(|answer| answer.value).flatten());
         }

@@ -7,7 +7,7 @@ use super::callers::Edge;
 use super::usage::{Cases, ProofScope};
 use super::uses::Uses;
 use crate::project::{FolderId, FolderKind, LeftOut, Member, UserFile};
-use crate::system::paths::relative;
+use crate::system::paths::{lies_in, relative};
 
 /// Code in a folder with such a name shows how a module could be used, and not how it is.
 const EXAMPLES: [&str; 4] = ["example", "examples", "test", "tests"];
@@ -15,12 +15,12 @@ const EXAMPLES: [&str; 4] = ["example", "examples", "test", "tests"];
 impl Uses<'_> {
     /// By its path alone. Where the project itself lies does not count.
     pub(super) fn proof_of_path(&self, path: &Path) -> ProofScope {
-        let Some(root) = self.graph.roots.iter().find(|root| path.starts_with(root)) else { return ProofScope::All };
+        let Some(root) = self.graph.roots.iter().find(|root| lies_in(path, root)) else { return ProofScope::All };
         let is_apart = |each: &&Path| {
             let name = each.file_name().unwrap_or_default();
             name.as_encoded_bytes().starts_with(b".") || EXAMPLES.iter().any(|example| name == *example)
         };
-        let apart = path.ancestors().take_while(|each| each != root).find(is_apart);
+        let apart = path.ancestors().take_while(|each| each.as_os_str().len() > root.as_os_str().len()).find(is_apart);
         apart.map_or(ProofScope::All, |folder| ProofScope::Within(folder.into()))
     }
 

@@ -42,7 +42,10 @@ impl<'a> DiskSources<'a> {
 
 impl Sources for DiskSources<'_> {
     fn file(&self, path: &Path) -> Result<Option<Text>, Problem> {
-        let read = || if self.options.disk.exists(path) { self.options.disk.read(path).map(Some) } else { Ok(None) };
+        let read = || match self.options.disk.read(path) {
+            Err(_) if !self.options.disk.exists(path) => Ok(None),
+            text => text.map(Some),
+        };
         self.files.get(path.to_owned(), read)
     }
 

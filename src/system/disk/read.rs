@@ -12,6 +12,7 @@ use miette::Diagnostic;
 use thiserror::Error;
 use walkdir::WalkDir;
 
+use super::open::{DirectoryEntry, EntryKind, OpenDirectory, open_file};
 use crate::system::limits;
 use crate::system::paths::{RealPath, is_stdin, relative};
 use crate::system::problem::Problem;
@@ -40,33 +41,45 @@ pub struct Disk {
     pub earlier: BTreeMap<PathBuf, Option<Text>>,
 }
 
-#[derive(Debug, Clone)]
-pub struct DirectoryEntry {
-    pub path: PathBuf,
-    pub name: String,
-    pub kind: EntryKind,
+/// The entries of one directory, by name. It holds the directory open.
+#[derive(Default)]
+pub struct Listing {
+    entries: Vec<DirectoryEntry>,
+    directory: Option<OpenDirectory>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum EntryKind {
-    File,
-    Directory,
-    /// A link to a file, or to nothing.
-    Link,
-    LinkedDirectory,
-}
+impl Listing {
+    pub fn entries(&self) -> &[DirectoryEntry] {
+        &self.entries
+    }
 
-impl DirectoryEntry {
-    pub fn is_file(&self) -> bool {
-        matches!(self.kind, EntryKind::File | EntryKind::Link)
+    pub fn has(&self, name: &str) -> bool {
+        self.entries.iter().any(|entry| entry.name == name)
+    }
+
+    /// Closes the directory. A walk does that before it goes deeper, since a process may have few files open.
+    pub fn into_entries(self) -> Vec<DirectoryEntry> {
+        self.entries
     }
 }
 
 impl Disk {
     pub fn read(&self, path: &Path) -> Result<Text, Problem> {
+        self.read_by(path, || open_file(path))
+    }
+
+    /// The same as [`Self::read`], and quicker.
+    pub fn read_entry(&self, listing: &Listing, entry: &DirectoryEntry) -> Result<Text, Problem> {
+        match &listing.directory {
+            Some(directory) => self.read_by(&entry.path, || directory.open(entry)),
+            None => self.read(&entry.path),
+        }
+    }
+
+    fn read_by(&self, path: &Path, open: impl FnOnce() -> io::Result<File>) -> Result<Text, Problem> {
         let text = match self.replaced(path) {
             Some(text) => text.cloned().ok_or_else(|| io::Error::from(io::ErrorKind::NotFound).into()),
-            None => read_file(path),
+            None => open().map_err(ReadError::Io).and_then(read_file),
         };
         text.map_err(|error| Problem::in_file(path, error))
     }
@@ -98,34 +111,24 @@ impl Disk {
 
     /// The entries of one directory, by name.
     pub fn list(&self, directory: &Path) -> Result<Vec<DirectoryEntry>, Problem> {
-        let mut entries = Vec::new();
-        let unreadable = |error| Problem::in_file(directory, ReadError::Io(error));
-        let on_disk = match fs::read_dir(directory) {
-            Err(_) if self.earlier_files_below(directory).next().is_some() => None,
-            listing => Some(listing.map_err(unreadable)?),
+        self.listing(directory).map(Listing::into_entries)
+    }
+
+    pub fn listing(&self, directory: &Path) -> Result<Listing, Problem> {
+        let (opened, mut entries) = match OpenDirectory::list(directory) {
+            Ok((opened, entries)) => (Some(opened), entries),
+            Err(_) if self.earlier_files_below(directory).next().is_some() => (None, Vec::new()),
+            Err(error) => return Err(Problem::in_file(directory, ReadError::Io(error))),
         };
-        for entry in on_disk.into_iter().flatten() {
-            let entry = entry.map_err(unreadable)?;
-            let path = entry.path();
-            let kind = match entry.file_type().map_err(unreadable)? {
-                kind if kind.is_dir() => EntryKind::Directory,
-                kind if !kind.is_symlink() => EntryKind::File,
-                _ if path.is_dir() => EntryKind::LinkedDirectory,
-                _ => EntryKind::Link,
-            };
-            let name = entry.file_name().into_string().unwrap_or_else(|name| name.to_string_lossy().into_owned());
-            entries.push(DirectoryEntry { path, name, kind });
-        }
         entries.retain(|entry| !self.earlier.contains_key(&entry.path) || !entry.is_file());
         let is_unsaved =
             |path: &&PathBuf| path.parent() == Some(directory) && !entries.iter().any(|entry| entry.path == **path);
         let earlier = self.earlier_files_below(directory).filter(|path| path.parent() == Some(directory));
         for path in self.buffers.keys().filter(is_unsaved).chain(earlier).collect::<Vec<_>>() {
-            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            entries.push(DirectoryEntry { path: path.clone(), name, kind: EntryKind::File });
+            entries.push(DirectoryEntry::new(directory, path.file_name().unwrap_or_default(), Some(EntryKind::File)));
         }
         entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        Ok(entries)
+        Ok(Listing { entries, directory: opened })
     }
 
     /// The files below `directory` that the glob matches, by their paths from there. `None` unless all of them are known.
@@ -156,12 +159,7 @@ pub fn visible_files(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     entries.flatten().filter(|entry| !entry.file_type().is_dir()).map(walkdir::DirEntry::into_path)
 }
 
-fn read_file(path: &Path) -> Result<Text, ReadError> {
-    let mut options = File::options();
-    // Or else opening a named pipe would wait for a writer.
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, rustix::fs::OFlags::NONBLOCK.bits().cast_signed());
-    let mut file = options.read(true).open(path)?;
+fn read_file(mut file: File) -> Result<Text, ReadError> {
     let metadata = file.metadata()?;
     if !metadata.is_file() {
         return Err(ReadError::NotAFile);

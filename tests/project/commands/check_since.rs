@@ -4,6 +4,7 @@ use std::fs;
 
 use pretty_assertions::assert_eq;
 
+use super::check_values::ROOT;
 use crate::support::hcl::{BARE, REPOSITORY, call, remote, source};
 use crate::support::{Scratch, lines_of, project};
 use crate::{mapped, unchanged};
@@ -272,6 +273,50 @@ fn an_edit_in_one_unit_holds_back_the_entry_in_the_module_that_it_shares() {
     let scratch = committed(&[("m/main.tf", &module), ("a/terragrunt.hcl", &unit), ("b/terragrunt.hcl", &unit)]);
     scratch.replace("b/terragrunt.hcl", "= 3", "= 5");
     unchanged(&scratch, &["fix", "m"]).ends_with(1).says("b/terragrunt.hcl:");
+}
+
+#[test]
+fn an_edit_holds_back_the_entry_wherever_the_value_is_written() {
+    let module = format!("variable \"size\" {{}}\n{}", POOL.replace("= 3", "= var.size"));
+    let root = |size: &str| {
+        format!(
+            "{ROOT}variable \"size\" {{\n  default = 3\n}}\nmodule \"m\" {{\n  source = \"../[m]\"\n  size = {size}\n}}\n"
+        )
+    };
+    // The file is new unless it has an earlier text.
+    for (size, file, earlier, later) in [
+        ("var.size", "live/terraform.tfvars", None, "size = 5\n"),
+        ("var.size", "live/env/prod.tfvars", Some("size = 3\n"), "size = 5\n"),
+        ("var.size", "values/prod.tfvars", Some("size = 3\n"), "size = 5\n"),
+        ("3", "live/override.tf", None, "module \"m\" {\n  size = 5\n}\n"),
+        ("3", "[m]/main.tf", Some(&*module), &module.replace("= var.size", "= 5")),
+        ("jsondecode(file(\"data/size.json\"))", "live/data/size.json", Some("3"), "5"),
+        ("jsondecode(file(\"../size.json\"))", "size.json", Some("3"), "5"),
+    ] {
+        let scratch = Scratch::with(&[("[m]/main.tf", &module), ("live/main.tf", &root(size))]);
+        earlier.into_iter().for_each(|text| scratch.write(file, text));
+        scratch.publish("first");
+        let statuses = || lines_of(&scratch.report(&["check"], 1)["findings"], &["status"]);
+        assert_eq!(statuses(), ["fixable"], "{file}");
+        scratch.write(file, later);
+        assert_eq!(statuses(), ["manual"], "{file}");
+        git(&scratch, &["add", "--all"]);
+        assert_eq!(statuses(), ["manual"], "{file}, staged");
+    }
+}
+
+#[test]
+fn an_edit_in_one_repository_holds_back_the_entry_in_a_module_of_another() {
+    let module = format!("variable \"size\" {{}}\n{}", POOL.replace("= 3", "= var.size"));
+    let root = format!("{ROOT}module \"m\" {{\n  source = \"../modules\"\n  size = 3\n}}\n");
+    let scratch = Scratch::with(&[("modules/main.tf", &module), ("live/main.tf", &root)]);
+    for repository in ["modules", "live"] {
+        for step in [&["init"][..], &["add", "--all"], &["commit", "--message", "first"]] {
+            git(&scratch, &[&["-C", repository], step].concat());
+        }
+    }
+    scratch.replace("live/main.tf", "= 3", "= 5");
+    unchanged(&scratch, &["fix", "live", "modules"]).ends_with(1).says("live/main.tf:6");
 }
 
 #[test]

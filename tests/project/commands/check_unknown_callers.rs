@@ -102,6 +102,63 @@ fn nothing_in_a_hidden_folder_is_reported_or_written() {
     assert_eq!(scratch.read(".dev/main.tf"), hidden[0].1);
 }
 
+/// With `folders` more in a hidden one. Many are read only once there is a finding.
+fn beside_hidden_folders(folders: usize, files: Files) -> Scratch {
+    let scratch = project(files);
+    (0..folders).for_each(|number| scratch.write(&format!(".packages/{number}/index.js"), ""));
+    scratch
+}
+
+#[test]
+fn a_hidden_root_objects_to_advice_too_however_much_else_is_hidden() {
+    let rule = "rule \"scales\" {\nresources = [\"azurerm_*\"]\nwhen = auto_scaling_enabled == true\nreason = \"R.\"\ncure = \"C.\"\n}\n";
+    for folders in [0, 400] {
+        for (hidden_value, status, findings) in [("true", 1, 1), ("false", 0, 0)] {
+            let (prod, dev) = (caller("true"), caller(hidden_value));
+            let files = [(".tfsteady.hcl", rule), ("prod/main.tf", &prod), (".dev/main.tf", &dev)];
+            let scratch = beside_hidden_folders(folders, &files);
+            assert_eq!(scratch.findings(&["check", "--disable", "azure-*"], status).len(), findings, "{folders}");
+        }
+    }
+}
+
+#[test]
+fn a_hidden_module_is_checked_if_visible_code_leads_to_it() {
+    let calls = |source: &str| format!("module \"m\" {{\n  source = \"{source}\"\n  on = true\n}}\n");
+    for folders in [0, 400] {
+        let files = [
+            ("prod/main.tf", &*(ROOT.to_owned() + &calls("../.lib/outer"))),
+            (".lib/outer/main.tf", &("variable \"on\" {}\n".to_owned() + &calls("../inner"))),
+            (".lib/inner/main.tf", POOL),
+            (".dev/main.tf", &(ROOT.to_owned() + &calls("../.lib/unused"))),
+            (".lib/unused/main.tf", &POOL.replace("var.on", "true")),
+        ];
+        let report = beside_hidden_folders(folders, &files).report(&["fix"], 0);
+        assert_eq!(lines_of(&report["findings"], &["status", "file"]), ["fixed .lib/inner/main.tf"], "{folders}");
+    }
+}
+
+#[test]
+fn a_pattern_starts_at_a_visible_root_even_if_a_hidden_one_calls_that() {
+    let scratch = project(&[("prod/main.tf", &caller("true")), (".test/main.tf", &call("prod", ""))]);
+    let request = ["add", "--resource", "module.m.azurerm_kubernetes_cluster_node_pool.x", "--ignore", "tags"];
+    assert_eq!(lines_of(&scratch.report(&request, 0)["findings"], &["status", "file"]), ["fixed m/main.tf"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_folder_is_not_examined_even_if_its_modules_call_one_another() {
+    let scratch = Scratch::with(&[
+        ("app/main.tf", &crate::support::hcl::call("inner", "./inner")),
+        ("app/inner/main.tf", POOL),
+        ("repo/.git/HEAD", ""),
+        ("repo/main.tf", ROOT),
+    ]);
+    std::os::unix::fs::symlink("../app", scratch.root.join("repo/app")).unwrap();
+
+    assert_eq!(lines_of(&scratch.report(&["check", "repo"], 0)["unexamined"], &["file"]), ["repo/app"]);
+}
+
 #[test]
 fn the_default_of_a_root_is_no_proof() {
     let root = [("m/backend.tf", ROOT)];

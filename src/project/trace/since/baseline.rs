@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use crate::project::{CONFIG_FILE, Graph, Options};
 use crate::system::disk::Disk;
 use crate::system::git::{self, WorkTreeChanges};
@@ -48,11 +50,19 @@ impl Baseline {
         Self { reference: reference.to_owned(), work_trees: Arc::default(), graphs: Arc::default() }
     }
 
+    /// Git is not run inside the cache, where a thread that waits for it could take on a job that needs the same answer.
+    fn changes_in(&self, work_tree: &Path) -> Result<Arc<WorkTreeChanges>, Problem> {
+        self.work_trees.known(work_tree).unwrap_or_else(|| {
+            let changes = git::changes_since(work_tree, &self.reference).map(Arc::new).map_err(Problem::new);
+            self.work_trees.get(work_tree.to_owned(), || changes)
+        })
+    }
+
     pub fn changed_files(&self, work_trees: &BTreeSet<&Path>, graph: &Graph, options: &Options) -> ChangedFiles {
         let mut changed = ChangedFiles { graphs: Arc::clone(&self.graphs), ..ChangedFiles::default() };
-        for &work_tree in work_trees {
-            let ask = || git::changes_since(work_tree, &self.reference).map(Arc::new).map_err(Problem::new);
-            let changes = match self.work_trees.get(work_tree.to_owned(), ask) {
+        let answers: Vec<_> = work_trees.par_iter().map(|&work_tree| (work_tree, self.changes_in(work_tree))).collect();
+        for (work_tree, answer) in answers {
+            let changes = match answer {
                 Ok(changes) if changes.has_no_commit => continue,
                 Ok(changes) => changes,
                 Err(problem) => {

@@ -12,7 +12,7 @@ use super::lines::LineFinder;
 use super::reach::RootToCompare;
 use super::walk::{CaseWalk, EditsWithTrails};
 use super::watched::{Watch, WatchedModules};
-use crate::config::terraform::Declaration;
+use crate::config::terraform::{Declaration, is_variable_file};
 use crate::config::terragrunt::TracedUnit;
 use crate::project::FolderId;
 use crate::project::trace::variables::{RootCase, VariableReader, Workspace};
@@ -115,7 +115,7 @@ impl<'a> RootComparison<'a> {
             || earlier
                 .earlier
                 .keys()
-                .any(|file| is_variable_file(file) && !self.versions.new.options.disk.exists(file));
+                .any(|file| is_variable_file(&file.to_string_lossy()) && !self.versions.new.options.disk.exists(file));
         match own[..] {
             [] if root.only.is_none() || !shared.is_empty() => vec![case(None)],
             [first]
@@ -158,10 +158,6 @@ impl<'a> RootComparison<'a> {
         let values = edits.values.into_iter().zip(lines).map(|(value, line)| EditedValue { line, ..value }).collect();
         EditsSince { values, ..edits }
     }
-}
-
-fn is_variable_file(file: &Path) -> bool {
-    file.file_name().is_some_and(|name| name.to_string_lossy().contains(".tfvars"))
 }
 
 fn is_shared(file: &Path) -> bool {

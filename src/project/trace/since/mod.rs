@@ -25,27 +25,38 @@ mod walk;
 
 mod cases;
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub use self::baseline::{Baseline, ChangedFiles};
 use self::both::Both;
 use self::cases::RootComparison;
-pub use self::edits::{EditedValue, EditsSince};
 use self::reach::RootToCompare;
-pub use self::reach::starts;
-pub use self::watched::{EntryInForce, Watch};
 use super::files::SourceFiles;
 use super::version::CodeVersion;
 use crate::project::values::{DiskSources, Uses};
-use crate::project::{Discovery, Graph, Options, PathScope, link};
+use crate::project::{Discovery, FolderId, Graph, Options, PathScope};
 use crate::system::disk::Disk;
 use crate::system::progress::Progress;
+use crate::system::{git, shortcuts};
+
+pub use self::baseline::{Baseline, ChangedFiles};
+pub use self::edits::{EditedValue, EditsSince};
+pub use self::reach::starts;
+pub use self::watched::{EntryInForce, Watch};
 
 /// Roots in one batch share what has been read for them, and the batches share the cores.
 const BATCHES: usize = 16;
+
+/// Whether a look at the roots of these folders alone shows that they are as at HEAD. Git can take longer to go through
+/// a whole work tree than all the rest of a run takes.
+pub fn are_as_committed(uses: &Uses, options: &Options, work_tree: &Path, folders: &BTreeSet<FolderId>) -> bool {
+    shortcuts::are_on()
+        && options.disk.buffers.is_empty()
+        && reach::places_reaching(uses, options, folders).is_some_and(|places| git::is_as_at_head(work_tree, &places))
+}
 
 /// `uses` and `options` are those of the project as it is.
 pub fn edited_values(uses: &Uses, options: &Options, changed: &ChangedFiles, watch: &Watch) -> EditsSince {
@@ -85,5 +96,5 @@ pub fn edited_values(uses: &Uses, options: &Options, changed: &ChangedFiles, wat
 
 fn read_roots(roots: &[RootToCompare], options: &Options, project_roots: &[PathBuf]) -> Graph {
     let scope = PathScope { directories: roots.iter().map(|root| root.home.clone()).collect(), ..PathScope::default() };
-    link(&Discovery::without_walk(options, &scope, project_roots), options, &scope, &Progress::silent())
+    Discovery::without_walk(options, &scope, project_roots).link(options, &scope, &Progress::silent())
 }

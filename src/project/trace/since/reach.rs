@@ -92,7 +92,7 @@ fn roots_reading_any(uses: &Uses, options: &Options, changed: &BTreeSet<PathBuf>
         let naming: BTreeSet<_> =
             callers.into_par_iter().flat_map_iter(|id| reach.starts_naming_changed_file(id)).collect();
         if !naming.is_subset(&reached) {
-            reached.extend(&(&starts_of(&|folder| reach.may_go_up(folder)) & &readers) & &naming);
+            reached.extend(&(&starts_of(&|folder| reach.may_go_up_to_changed_file(folder)) & &readers) & &naming);
         }
     }
 
@@ -107,6 +107,27 @@ fn roots_reading_any(uses: &Uses, options: &Options, changed: &BTreeSet<PathBuf>
         reach.root(id, unit, is_reached)
     };
     all.filter(is_watched).collect::<Vec<_>>().into_par_iter().filter_map(to_compare).collect()
+}
+
+/// The files and directories outside which no change reaches a root of these folders. `None` if a change anywhere may.
+pub(super) fn places_reaching(uses: &Uses, options: &Options, folders: &BTreeSet<FolderId>) -> Option<Vec<PathBuf>> {
+    let graph = uses.graph;
+    let roots: BTreeSet<_> = folders.iter().flat_map(|&id| starts(uses, id)).collect();
+    let passed = roots.iter().flat_map(|&root| uses.files_to_pass(Some(&graph[root].directory)));
+    let mut places: BTreeSet<_> = passed.chain(uses.files_to_pass(None)).cloned().collect();
+    let is_reached = graph.reached_from(roots);
+    for folder in graph.ids().filter(|id| is_reached[id.0]).map(|id| &graph[id]) {
+        if may_go_up(folder, options, &|_| true) {
+            return None;
+        }
+        places.insert(folder.directory.clone());
+        places.extend(folder.members.iter().map(|member| member.file.path.clone()));
+        places.extend(folder.variable_files.iter().filter_map(|file| file.real_path().ok()));
+    }
+    // A directory sorts before all that it holds.
+    let mut places = Vec::from_iter(places);
+    places.dedup_by(|inner, outer| inner.starts_with(outer));
+    Some(places)
 }
 
 /// Where the chains of calls to a folder start. A module that only its examples use stands for its users elsewhere.
@@ -165,23 +186,8 @@ impl<'a> ChangeReach<'a> {
         roots
     }
 
-    /// A path in a module leads to a file below it, unless its code or its variables say how to go up.
-    fn may_go_up(&self, folder: &Folder) -> bool {
-        let goes_up = |text: &[u8]| {
-            let is_source = |line: &[u8]| line.trim_ascii_start().starts_with(b"source ") && !line.contains(&b'(');
-            let line_at = |at: usize| &text[memchr::memrchr(b'\n', &text[..at]).map_or(0, |end| end + 1)..at];
-            let leads_to_one = |at: usize| {
-                text[at..].starts_with(b"dirname(")
-                    || file_calls::may_lead_to(&text[at..], &folder.directory, &self.others)
-            };
-            ["../", "/..", "\"..\"", "dirname("]
-                .iter()
-                .any(|way| memmem::find_iter(text, way).any(|at| !is_source(line_at(at)) && leads_to_one(at)))
-        };
-        folder.members.iter().any(|member| goes_up(&member.file.document.text))
-            || folder.variable_files.iter().any(|file| self.options.disk.read(file).is_ok_and(|text| goes_up(&text)))
-            // Its inputs may hold any path.
-            || matches!(folder.kind, FolderKind::Unit { .. })
+    fn may_go_up_to_changed_file(&self, folder: &Folder) -> bool {
+        may_go_up(folder, self.options, &|text| file_calls::may_lead_to(text, &folder.directory, &self.others))
     }
 
     fn has_changed_unit(&self, node: &UnitNode, environment: &Environment) -> bool {
@@ -225,4 +231,21 @@ impl<'a> ChangeReach<'a> {
         let variable_files = variable_files.into_iter().cloned().collect();
         Some(RootToCompare { id, directory, home, is_library, variable_files, only })
     }
+}
+
+/// A path in a module leads to a file below it, unless its code or its variables say how to go up. `may_matter` is given
+/// the text from where they do.
+fn may_go_up(folder: &Folder, options: &Options, may_matter: &dyn Fn(&[u8]) -> bool) -> bool {
+    let goes_up = |text: &[u8]| {
+        let is_source = |line: &[u8]| line.trim_ascii_start().starts_with(b"source ") && !line.contains(&b'(');
+        let line_at = |at: usize| &text[memchr::memrchr(b'\n', &text[..at]).map_or(0, |end| end + 1)..at];
+        let matters = |at: usize| text[at..].starts_with(b"dirname(") || may_matter(&text[at..]);
+        ["../", "/..", "\"..\"", "dirname("]
+            .iter()
+            .any(|way| memmem::find_iter(text, way).any(|at| !is_source(line_at(at)) && matters(at)))
+    };
+    // A unit's inputs may hold any path.
+    matches!(folder.kind, FolderKind::Unit { .. })
+        || folder.members.iter().any(|member| goes_up(&member.file.document.text))
+        || folder.variable_files.iter().any(|file| options.disk.read(file).is_ok_and(|text| goes_up(&text)))
 }

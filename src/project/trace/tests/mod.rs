@@ -19,7 +19,7 @@ use crate::language::address::{Endpoint, InstanceAddress};
 use crate::language::edit::{BlockEdit, Edits, rewrite};
 use crate::language::syntax::AttrPath;
 use crate::project::values::{DiskSources, Uses};
-use crate::project::{Options, PathScope, discover, link};
+use crate::project::{Options, PathScope, discover};
 use crate::system::paths::{RealPath, relative};
 use crate::system::progress::Progress;
 
@@ -83,7 +83,7 @@ impl TestProject {
     fn trace(&self, drifts: &[TestDrift]) -> Vec<TracedValue> {
         let options = Options { reads_installed: true, ..Options::default() };
         let scope = PathScope::new(std::slice::from_ref(&self.directory), &options.disk, &mut Vec::new());
-        let graph = link(&discover(&options, &scope, &Progress::silent()), &options, &scope, &Progress::silent());
+        let graph = discover(&options, &scope, &Progress::silent()).link(&options, &scope, &Progress::silent());
         let sources = DiskSources::new(&options);
         let uses = Uses::new(&graph, &sources, std::iter::empty());
         let address =
