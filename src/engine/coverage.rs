@@ -49,13 +49,20 @@ fn account_for_paths(graph: &Graph, log: &mut Log) {
     for (link, target) in &graph.linked_folders {
         // The modules that are called through a link are accounted for as such.
         let users = graph.ids().filter(|&id| !graph[id].is_passed_over());
-        let used = users.flat_map(|id| graph.children(id).chain(graph[id].base.map(|base| base.folder)));
+        let used = users.flat_map(|id| graph.used_by(id));
         let mut inside = used.filter(|&id| graph[id].directory.starts_with(target));
         if inside.next().is_none() {
             let cause = GapCause::LinkedFolder(target.clone());
             log.gaps.push(Gap { file: link.clone(), source: None, cause });
         }
     }
+}
+
+/// A hidden stack's units are judged with their template, but only so that they can object.
+fn visible_units<'a>(analysis: &Analysis<'a>) -> impl Iterator<Item = &'a UnitNode> {
+    let graph = analysis.graph;
+    let units = analysis.focus.units.iter().map(|unit| &graph.units[unit.0]);
+    units.filter(|node| !graph[node.folders[0]].is_passed_over())
 }
 
 /// What can only be said once the folders have been judged.
@@ -68,7 +75,7 @@ pub fn conclude(
     let graph = analysis.graph;
     let stale = proposals.all.iter().filter(|proposal| matches!(proposal.cause, Cause::Stale(_)));
     let stale: HashSet<_> = stale.map(|proposal| proposal.folder).collect();
-    for node in analysis.focus.units.iter().map(|unit| &graph.units[unit.0]) {
+    for node in visible_units(analysis) {
         log.tally.units += 1;
         if node.unit.is_exempt() {
             log.tally.skipped_by_comment += 1;

@@ -124,7 +124,6 @@ impl Run<'_> {
         self,
         graph: &'g Graph,
         scope: &'g PathScope,
-
         command: &C,
     ) -> Result<Analyzed<'g, C::Output>, Box<Outcome<C::Output>>> {
         let rulebook = Rulebook::new(&graph.settings, self.choice, scope)

@@ -19,7 +19,6 @@ use crate::language::address::ResourceAddress;
 use crate::language::lifecycle::{Lifecycle, LifecycleFlag};
 use crate::project::{FileOrigin, FolderId, FolderKind, Member, Settings};
 use crate::rules::{Check, Decision};
-
 use crate::write::{BlockNeeds, NeededEntries};
 
 /// Modules that are slow to judge tend to lie side by side, so no thread takes more than one in this many at once.

@@ -1,20 +1,15 @@
 //! The language server. It runs the same passes as the command line, on the editor's unsaved text.
 
-mod cursor;
-mod inbox;
-mod protocol;
-
-mod history;
-mod projects;
-
-mod buffers;
-
-mod diagnostics;
-
 mod actions;
+mod buffers;
+mod cursor;
+mod diagnostics;
 mod hints;
+mod history;
 mod hover;
-
+mod inbox;
+mod projects;
+mod protocol;
 mod server;
 
 pub use server::serve;

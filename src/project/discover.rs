@@ -14,7 +14,6 @@ use super::options::Options;
 use super::reader::{Reader, is_configuration};
 use super::scope::PathScope;
 use super::settings::{Settings, nearest_file};
-
 use crate::config::terraform::ConfigFile;
 use crate::system::disk::{DirectoryEntry, EntryKind, Listing, visible_files};
 use crate::system::paths::{RealPath, repository_root};
@@ -33,6 +32,8 @@ pub struct Discovery {
     pub(super) directories: BTreeMap<PathBuf, Arc<Directory>>,
     /// The hidden, ignored and linked folders, which the walk does not enter.
     pub(super) passed_over: Vec<DirectoryEntry>,
+    /// Each link that the walk has come to.
+    pub(super) links: Vec<PathBuf>,
     /// The units and stacks in linked folders, as Terragrunt sees them through the links.
     pub(super) linked: Vec<Arc<Directory>>,
     /// Each directory that a link leads to: its path through the link, and its real one.
@@ -62,22 +63,17 @@ pub fn discover(options: &Options, scope: &PathScope, progress: &Progress) -> Di
 
     let walk = DirectoryWalk { reader: &reader, scope, progress };
     let found: Vec<_> = roots.par_iter().flat_map_iter(|root| walk.start(root)).collect();
-    let (mut directories, mut passed_over, mut problems) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut discovery, mut directories) = (Discovery { roots, ..Discovery::default() }, Vec::new());
     for each in found {
         match each {
             WalkItem::Directory(directory) => directories.push((directory.path.clone(), directory)),
-            WalkItem::PassedOver(entry) => passed_over.push(*entry),
-            WalkItem::Unlisted(problem) => problems.push(*problem),
+            WalkItem::PassedOver(entry) => discovery.passed_over.push(*entry),
+            WalkItem::Link(path) => discovery.links.push(path),
+            WalkItem::Unlisted(problem) => discovery.problems.push(*problem),
         }
     }
     // The walk has put them in order, which spares the map most of its comparisons.
-    let mut discovery = Discovery {
-        directories: directories.into_iter().collect(),
-        passed_over,
-        roots,
-        problems,
-        ..Discovery::default()
-    };
+    discovery.directories = directories.into_iter().collect();
     discovery.problems.retain(|problem| problem.file.as_ref().is_some_and(|directory| scope.touches(directory)));
     discovery.check_paths(&reader, scope);
     discovery.settings = reader.inheritance.settings.all_loaded();
@@ -93,6 +89,7 @@ struct DirectoryWalk<'a> {
 enum WalkItem {
     Directory(Arc<Directory>),
     PassedOver(Box<DirectoryEntry>),
+    Link(PathBuf),
     Unlisted(Box<Problem>),
 }
 
@@ -107,11 +104,13 @@ impl<'a> DirectoryWalk<'a> {
     }
 
     fn descend(&self, path: &Path, inherited: &Inherited<'a>, listing: Listing, found: &mut Vec<WalkItem>) {
-        let here = as_walked(self.reader.directory(path, inherited, &listing));
+        let here = self.reader.directory(path, FoundBy::Walk, inherited, &listing);
         if !here.is_empty() {
             found.push(WalkItem::Directory(Arc::new(here)));
             self.progress.advance();
         }
+        let links = listing.entries().iter().filter(|entry| entry.is_link());
+        found.extend(links.map(|link| WalkItem::Link(link.path.clone())));
         let mut subdirectories = listing.into_entries();
         subdirectories.retain(|entry| !entry.is_file());
         self.enter_each(&subdirectories, inherited, found);
@@ -159,7 +158,7 @@ impl Discovery {
     /// Only the directories that are PATHs, and nothing below them. Linking reads what they lead to.
     pub fn without_walk(options: &Options, scope: &PathScope, roots: &[PathBuf]) -> Self {
         let reader = Reader::new(options);
-        let read = |path: &PathBuf| Some((path.clone(), Arc::new(as_walked(reader.directory_at(path).ok()?))));
+        let read = |path: &PathBuf| Some((path.clone(), Arc::new(reader.directory_at(path, FoundBy::Walk).ok()?)));
         Self {
             directories: scope.directories.par_iter().filter_map(read).collect(),
             roots: roots.to_vec(),
@@ -215,7 +214,7 @@ impl Discovery {
 
         let (mut is_same_shape, mut files) = (true, Vec::new());
         for path in paths {
-            let new = Arc::new(as_walked(reader.directory_at(&path).unwrap_or_default()));
+            let new = Arc::new(reader.directory_at(&path, FoundBy::Walk).unwrap_or_default());
             files.extend(
                 new.files.iter().filter_map(|file| file.content.clone().ok()).filter(|file| file.path == changed),
             );
@@ -228,10 +227,6 @@ impl Discovery {
         }
         if is_same_shape && !files.is_empty() { Some(files) } else { None }
     }
-}
-
-fn as_walked(directory: Directory) -> Directory {
-    Directory { found_by: FoundBy::Walk, ..directory }
 }
 
 /// Whether linking would make the same folders and edges of both.

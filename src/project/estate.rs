@@ -8,7 +8,6 @@ use foldhash::{HashMap, HashSet};
 use super::directory::Directory;
 use super::discover::{Discovery, discover};
 use super::graph::{FolderId, Graph, NoUnit, UnitNode};
-
 use super::options::Options;
 use super::scope::PathScope;
 use super::values::{DiskSources, Uses};

@@ -1,5 +1,6 @@
 //! Which parts of the graph a run is about.
 
+use std::cell::LazyCell;
 use std::ffi::OsStr;
 use std::path::Path;
 
@@ -113,10 +114,16 @@ impl<'a> Focus<'a> {
                 editable(id).filter(|user_file| user_file.link.is_some() || graph[id].kind != FolderKind::Plain);
             shared.for_each(|user_file| readers.entry(user_file.path.as_os_str()).or_default().push(id));
         }
+        let used = LazyCell::new(|| graph.used_folders());
+        // A hidden folder may only hold files for links to lead to.
+        let is_read = |home: FolderId| {
+            let folder = &graph[home];
+            folder.is_live && (!folder.is_passed_over() || used.contains(&home) || folder.looks_like_a_root(false))
+        };
         for (file, readers) in &mut readers {
             let home = Path::new(file).parent().and_then(|directory| graph.plain.get(directory));
             let is_at_home = |&&home: &&FolderId| {
-                graph[home].is_live && editable(home).any(|each| each.link.is_none() && each.path == **file)
+                is_read(home) && editable(home).any(|each| each.link.is_none() && each.path == **file)
             };
             if let Some(&home) = home.filter(is_at_home) {
                 readers.insert(0, home);
@@ -133,6 +140,7 @@ impl<'a> Focus<'a> {
 
     fn is_wanted(&self, id: FolderId) -> bool {
         match self.graph[id].kind {
+            FolderKind::Installed { root, .. } if !self.has_wanted_file(root) => false,
             FolderKind::Installed { .. } => {
                 self.graph[id].members.iter().chain(self.graph[id].ours().map(|ours| &ours.member)).any(|member| {
                     member.reported_at.as_ref().is_some_and(|reported_at| self.scope.contains(&reported_at.path))

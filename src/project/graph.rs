@@ -48,6 +48,8 @@ pub struct Graph {
     pub left_out_paths: Vec<(PathBuf, LeftOut)>,
     /// The links in the PATHs to folders outside them that hold configuration, each with its target.
     pub linked_folders: Vec<(PathBuf, PathBuf)>,
+    /// Each link that the walk has come to.
+    pub links: Vec<PathBuf>,
     /// The paths through links that lead to plain folders.
     pub aliases: Vec<(PathBuf, FolderId)>,
     /// The plain folder of each directory.
@@ -336,12 +338,34 @@ impl Graph {
         called.chain(folder.guessed_calls.iter().chain(folder.installed.values()).copied())
     }
 
+    /// Its children, and the directories that a unit's folder is assembled from.
+    pub fn used_by(&self, id: FolderId) -> impl Iterator<Item = FolderId> {
+        self.children(id).chain(self[id].base.map(|base| base.folder)).chain(self[id].overlay)
+    }
+
+    pub(super) fn used_folders(&self) -> HashSet<FolderId> {
+        self.ids().flat_map(|id| self.used_by(id)).collect()
+    }
+
+    /// For each folder, whether the walk found it or one that leads to it.
+    pub(super) fn in_view(&self) -> Vec<bool> {
+        self.reached_by(self.ids().filter(|&id| self[id].found_by == FoundBy::Walk), |id| self.used_by(id))
+    }
+
     /// All that Terraform reads when it reads one of these folders.
     pub fn reached_from(&self, starts: impl IntoIterator<Item = FolderId>) -> Vec<bool> {
+        self.reached_by(starts, |id| self.children(id).chain(self.stand_in(id)))
+    }
+
+    fn reached_by<I: Iterator<Item = FolderId>>(
+        &self,
+        starts: impl IntoIterator<Item = FolderId>,
+        next: impl Fn(FolderId) -> I,
+    ) -> Vec<bool> {
         let (mut is_reached, mut pending) = (vec![false; self.folders.len()], starts.into_iter().collect::<Vec<_>>());
         while let Some(id) = pending.pop() {
             if !std::mem::replace(&mut is_reached[id.0], true) {
-                pending.extend(self.children(id).chain(self.stand_in(id)));
+                pending.extend(next(id));
             }
         }
         is_reached
@@ -501,6 +525,17 @@ impl Folder {
     /// Whether it lies in a hidden, an ignored or a linked folder, and no visible code leads to it. It can only object.
     pub fn is_passed_over(&self) -> bool {
         self.found_by == FoundBy::WiderWalk
+    }
+
+    /// Whether its own files show that Terraform is run in it.
+    pub fn looks_like_a_root(&self, is_called: bool) -> bool {
+        let blocks = |kind| self.members.iter().flat_map(move |member| member.file.blocks(kind));
+        let mut settings = blocks("terraform").flat_map(|block| block.children());
+        let has_provider = || blocks("provider").next().is_some();
+        let has_values = !self.variable_files.is_empty();
+        settings.any(|item| item.is_named("backend") || item.is_named("cloud"))
+            || has_values && has_provider()
+            || !is_called && (self.has_own_lock || has_values || has_provider())
     }
 
     /// Whether all its files are known and can be read.

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::directory::{BrokenFile, Directory, ScannedFile, UnitFile, UserFile};
+use super::directory::{BrokenFile, Directory, FoundBy, ScannedFile, UnitFile, UserFile};
 use super::inherited::{Inheritance, Inherited, is_cache};
 use super::options::Options;
 use super::unknown::{UnknownUse, called_directories, included_units, may_hold_uses};
@@ -42,17 +42,18 @@ impl<'a> Reader<'a> {
     }
 
     /// A directory that no walk has led to.
-    pub fn directory_at(&self, path: &Path) -> Result<Directory, Problem> {
+    pub fn directory_at(&self, path: &Path, found_by: FoundBy) -> Result<Directory, Problem> {
         let listing = self.disk.listing(path)?;
-        Ok(self.directory(path, &self.inheritance.at(path), &listing))
+        Ok(self.directory(path, found_by, &self.inheritance.at(path), &listing))
     }
 
-    pub fn directory(&self, path: &Path, inherited: &Inherited, listing: &Listing) -> Directory {
+    pub fn directory(&self, path: &Path, found_by: FoundBy, inherited: &Inherited, listing: &Listing) -> Directory {
         let (entries, has) = (listing.entries(), |name: &str| listing.has(name));
         let is_subdirectory =
             |entry: &DirectoryEntry| entry.kind == EntryKind::Directory && !is_cache(&entry.path, |_| false);
         let mut directory = Directory {
             path: path.to_owned(),
+            found_by,
             settings: Arc::clone(&inherited.settings),
             lock: inherited.lock.clone(),
             has_subdirectories: entries.iter().any(is_subdirectory),

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::directory::{Directory, FoundBy, LeftOut};
 use super::discover::Discovery;
-use super::graph::{FolderKind, Graph};
+use super::graph::{Graph, UnitNode};
 use super::inherited::{Inherited, is_cache};
 use super::link::link;
 use super::options::Options;
@@ -81,32 +81,27 @@ impl Discovery {
     pub fn link(&mut self, options: &Options, scope: &PathScope, progress: &Progress) -> Graph {
         loop {
             let graph = link(self, options, scope, progress);
-            let in_view = hidden_in_view(&graph);
-            if in_view.is_empty() {
-                return graph;
-            }
-            for directory in in_view {
+            let before = self.directories.len();
+            for directory in hidden_in_view(&graph) {
                 self.directories.remove(directory);
+            }
+            if self.directories.len() == before {
+                return graph;
             }
         }
     }
 }
 
-/// The directories that the walk passed over, and that its own lead to.
-fn hidden_in_view(graph: &Graph) -> Vec<&Path> {
-    let mut pending: Vec<_> = graph.ids().filter(|&id| graph[id].found_by == FoundBy::Walk).collect();
-    let (mut is_seen, mut found) = (vec![false; graph.folders.len()], Vec::new());
-    while let Some(id) = pending.pop() {
-        if std::mem::replace(&mut is_seen[id.0], true) {
-            continue;
-        }
-        let folder = &graph[id];
-        if folder.is_passed_over() && folder.kind == FolderKind::Plain {
-            found.push(folder.directory.as_path());
-        }
-        pending.extend(graph.children(id).chain(folder.base.map(|base| base.folder)).chain(folder.overlay));
-    }
-    found
+/// The directories that the walk passed over, and that its own use as modules or as templates.
+fn hidden_in_view(graph: &Graph) -> impl Iterator<Item = &Path> {
+    let folders = graph.folders.iter().zip(graph.in_view());
+    let modules = folders.filter(|(folder, is_in_view)| *is_in_view && folder.is_passed_over());
+    let is_from_hidden_template = |node: &&UnitNode| {
+        node.user_file.listed().left_out == Some(LeftOut::Hidden) && !graph[node.folders[0]].is_passed_over()
+    };
+    let templates =
+        graph.units.iter().filter(is_from_hidden_template).filter_map(|node| node.user_file.listed().path.parent());
+    modules.map(|(folder, _)| folder.directory.as_path()).chain(templates)
 }
 
 impl<'a> WiderWalk<'a> {
@@ -144,7 +139,7 @@ impl<'a> WiderWalk<'a> {
     }
 
     fn directory(&self, path: &Path, inherited: &Inherited, listing: &Listing) -> Directory {
-        Directory { found_by: FoundBy::WiderWalk, ..self.reader.directory(path, inherited, listing) }
+        self.reader.directory(path, FoundBy::WiderWalk, inherited, listing)
     }
 }
 

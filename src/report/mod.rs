@@ -1,12 +1,8 @@
 //! Every sentence of a report, and each of its formats. Nothing here decides anything.
 
-mod model;
-
-mod conceal;
-mod wording;
-
 mod audit;
 mod catalogue;
+mod conceal;
 mod coverage;
 mod diagnostic;
 mod diff;
@@ -16,6 +12,7 @@ mod habits;
 mod json;
 mod markdown;
 mod markup;
+mod model;
 mod page;
 mod plan;
 mod plan_text;
@@ -23,6 +20,7 @@ mod sarif;
 mod summary;
 mod text;
 mod view;
+mod wording;
 
 use std::io::{self, Write};
 

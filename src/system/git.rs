@@ -1,6 +1,6 @@
 //! Asks git about earlier commits. No command here writes the index or the work tree.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -48,6 +48,8 @@ pub enum GitError {
 pub struct WorkTreeChanges {
     /// What each changed file held then. `None` if it did not exist.
     pub earlier: BTreeMap<PathBuf, Option<Text>>,
+    /// The links that led elsewhere then, or were none.
+    pub retargeted: BTreeSet<PathBuf>,
     /// The messages of all commits since.
     pub messages: String,
     pub has_no_commit: bool,
@@ -55,7 +57,11 @@ pub struct WorkTreeChanges {
 
 /// The work tree that a directory is in. Git takes a `.git` folder without objects for none.
 pub fn work_tree_of(directory: &Path) -> Option<&Path> {
-    repository_root(directory).filter(|root| root.join(".git").is_file() || root.join(".git/objects").is_dir())
+    repository_root(directory).filter(|root| is_work_tree(root))
+}
+
+pub fn is_work_tree(directory: &Path) -> bool {
+    directory.join(".git").is_file() || directory.join(".git/objects").is_dir()
 }
 
 /// It changes when HEAD moves. Git is not run for it, so it can be taken often.
@@ -148,12 +154,14 @@ pub fn changes_since(work_tree: &Path, reference: &str) -> Result<WorkTreeChange
     })
 }
 
-/// Whether nothing has changed in those of the files and directories that lie in the work tree. False if in doubt.
+/// Whether nothing has changed in those of the files and directories that lie in the work tree. False if in doubt, and
+/// if it is as quick to ask for all that has changed.
 pub fn is_as_at_head(work_tree: &Path, places: &[PathBuf]) -> bool {
     let inside: Vec<_> = places.iter().filter(|place| place.starts_with(work_tree)).collect();
     // Git does not look into a submodule for a path.
     let is_own = |place: &&PathBuf| repository_root(place) == Some(work_tree);
-    if inside.is_empty() || inside.len() > MOST_PATHS || !inside.iter().all(is_own) {
+    let is_all = inside.first().is_none_or(|place| *place == work_tree);
+    if is_all || inside.len() > MOST_PATHS || !inside.iter().all(is_own) {
         return false;
     }
     let mut status = command(work_tree);
@@ -183,10 +191,12 @@ fn differences(work_tree: &Path, base: &str) -> Result<WorkTreeChanges, GitError
             fields.as_chunks::<2>().0.iter().copied().partition(|[status, _]| *status == "D");
         let differing = if others.is_empty() { String::new() } else { listed(&["--numstat", "--diff-filter=d"])? };
         let differing = differing.split('\0').filter_map(|line| line.splitn(3, '\t').nth(2));
-        Ok(differing.chain(deleted.iter().map(|[_, name]| *name)).map(str::to_owned).collect::<Vec<_>>())
+        let names: Vec<_> = differing.chain(deleted.iter().map(|[_, name]| *name)).map(str::to_owned).collect();
+        let modified = others.iter().filter(|[status, _]| *status != "A").map(|[_, name]| work_tree.join(name));
+        Ok((names, modified.filter(|path| path.is_symlink()).collect::<BTreeSet<_>>()))
     };
     let (tracked, (untracked, messages)) = rayon::join(tracked, || rayon::join(untracked, messages));
-    let (tracked, untracked) = (tracked?, untracked?);
+    let ((tracked, mut retargeted), untracked) = (tracked?, untracked?);
 
     // `cat-file` takes one name to a line.
     let names = tracked.iter().map(String::as_str);
@@ -204,8 +214,12 @@ fn differences(work_tree: &Path, base: &str) -> Result<WorkTreeChanges, GitError
         let commit = ask(work_tree, &["rev-parse", "--verify", &format!("{base}:{name}")]).ok()?;
         differences(&work_tree.join(name), commit.trim()).ok()
     };
-    earlier.extend(submodules.into_iter().filter_map(in_submodule).flat_map(|inner| inner.earlier));
-    Ok(WorkTreeChanges { earlier, messages: messages?, has_no_commit: false })
+    retargeted.retain(|link| earlier.contains_key(link));
+    for inner in submodules.into_iter().filter_map(in_submodule) {
+        earlier.extend(inner.earlier);
+        retargeted.extend(inner.retargeted);
+    }
+    Ok(WorkTreeChanges { earlier, retargeted, messages: messages?, has_no_commit: false })
 }
 
 fn merge_base(work_tree: &Path, reference: &str) -> Result<String, GitError> {

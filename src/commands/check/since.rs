@@ -1,12 +1,9 @@
 //! Edits that `ignore_changes` swallows: those that an entry masks, and those that a rule's new entry would.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::collections::BTreeSet;
 
 use foldhash::HashMap;
-
 use miette::Diagnostic;
-use rayon::prelude::*;
 use thiserror::Error;
 
 use super::masked::{file_of_root, masked_edits, place_of};
@@ -17,7 +14,9 @@ use crate::engine::{
 use crate::language::address::ResourceAddress;
 use crate::language::syntax::AttrPath;
 use crate::project::FolderId;
-use crate::project::trace::since::{Baseline, EditedValue, Watch, are_as_committed, edited_values, starts};
+use crate::project::trace::since::{
+    Baseline, EditedValue, Watch, edited_values, starts, work_trees_of, work_trees_with_changes,
+};
 use crate::rules::{Check, Decision};
 use crate::system::git::{HEAD, work_tree_of};
 use crate::system::problem::Problem;
@@ -78,31 +77,6 @@ impl Since {
         self.reports_masked_edits
     }
 
-    /// `written_in` has each folder that a rule wants to write to, with the directory of the finding.
-    fn work_trees_to_ask<'a>(
-        &self,
-        analysis: &Analysis<'a>,
-        mut written_in: Vec<(FolderId, &'a Path)>,
-    ) -> Vec<&'a Path> {
-        written_in.dedup();
-        // The edit may be in a root, and that may lie in another repository than its module.
-        let work_trees_of = |(id, directory)| {
-            let roots = starts(analysis.uses, id).into_iter().map(|root| analysis.graph[root].directory.as_path());
-            let directories: BTreeSet<_> = roots.chain([directory]).collect();
-            directories.into_iter().filter_map(work_tree_of).map(move |work_tree| (work_tree, id))
-        };
-        let mut by_work_tree = BTreeMap::<_, BTreeSet<_>>::new();
-        for (work_tree, id) in written_in.into_par_iter().flat_map_iter(work_trees_of).collect::<Vec<_>>() {
-            by_work_tree.entry(work_tree).or_default().insert(id);
-        }
-        // In an editor, git's answer about the whole work tree is kept from one run to the next.
-        let needs_all = self.reports_masked_edits || self.git != GitUse::Expected;
-        let may_be_edited = |(work_tree, folders): &(&Path, BTreeSet<_>)| {
-            needs_all || !are_as_committed(analysis.uses, analysis.run.options, work_tree, folders)
-        };
-        by_work_tree.into_par_iter().filter(may_be_edited).map(|(work_tree, _)| work_tree).collect()
-    }
-
     /// Returns the masked edits too. `proposed` is what the rules want.
     pub(super) fn edits(
         &self,
@@ -121,22 +95,26 @@ impl Since {
         let mut work_trees = BTreeSet::new();
         for directory in analysis.focus.scope.folders().into_iter().filter(|_| self.reports_masked_edits) {
             match work_tree_of(directory) {
-                Some(work_tree) => _ = work_trees.insert(work_tree),
+                Some(work_tree) => _ = work_trees.insert(work_tree.to_owned()),
                 None => log.fail(&Problem::in_file(directory, NoWorkTree)),
             }
         }
-        let mut written_in = Vec::new();
+        let mut written_in = BTreeSet::new();
         for proposal in proposed.iter().filter(|each| matches!(each.rule_or_check, RuleOrCheck::Rule(_))) {
             if let BlockName::Resource(address) = &proposal.subject.block
                 && proposal.adds_something()
                 && !proposal.lifecycle.paths.is_empty()
             {
                 watch.add(proposal.folder, &address.resource, &proposal.lifecycle.paths);
-                written_in.extend(proposal.subject.place.file.parent().map(|directory| (proposal.folder, directory)));
+                written_in.insert(proposal.folder);
             }
         }
-
-        work_trees.extend(self.work_trees_to_ask(analysis, written_in));
+        // In an editor, git's answer about the whole work tree is kept from one run to the next.
+        if self.reports_masked_edits || self.git != GitUse::Expected {
+            work_trees.extend(work_trees_of(analysis.uses, &written_in));
+        } else if !written_in.is_empty() {
+            work_trees.extend(work_trees_with_changes(analysis.uses, analysis.run.options, &written_in));
+        }
         let changed = self.baseline.changed_files(&work_trees, graph, analysis.run.options);
         for problem in &changed.problems {
             if self.reports_masked_edits {

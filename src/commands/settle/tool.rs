@@ -19,7 +19,6 @@ use super::session::{Session, name_of};
 use crate::config::schema::Schemas;
 use crate::config::terraform::LockFile;
 use crate::plan::Plan;
-
 use crate::system::process;
 
 /// With it, Terraform and OpenTofu plan on this machine whatever the backend is.

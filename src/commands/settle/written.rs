@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::planner::Planner;
-
 use crate::engine::{Cause, Finding, NoteKind, Remedy, Status};
 use crate::project::Options;
 use crate::system::disk::{FileChange, FileKind, Interrupts, write_all};

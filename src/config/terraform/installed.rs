@@ -7,11 +7,10 @@ use path_clean::PathClean;
 use serde::Deserialize;
 use thiserror::Error;
 
+use crate::config::version::{Version, VersionRange};
 use crate::language::address::ModulePath;
 use crate::system::disk::Disk;
 use crate::system::problem::Problem;
-
-use crate::config::version::{Version, VersionRange};
 
 #[derive(Debug, Error, Diagnostic)]
 #[error("is not a list of installed modules: {0}")]

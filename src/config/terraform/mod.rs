@@ -3,46 +3,37 @@
 // Each file uses only those above it.
 
 mod choices;
-mod name;
-mod truth;
-
 mod lock;
+mod name;
 mod requirement;
 pub mod skip;
-
-mod call;
-mod file;
-mod installed;
-
-mod constraints;
-mod outline;
-mod reads;
-mod source_lines;
-
-mod cache;
-mod frames;
-mod resource;
-
-mod instances;
-
-mod tracing;
-mod variables;
-
-mod links;
-mod lookup;
-mod resolver;
+mod truth;
 
 mod alike;
-mod ignore_tags;
-mod module;
-
+mod cache;
+mod call;
+mod constraints;
+mod evidence;
+mod file;
+mod frames;
 mod functions;
+mod ignore_tags;
+mod installed;
+mod instances;
+mod links;
+mod lookup;
+mod module;
+mod outline;
 mod provider;
+mod reads;
 mod references;
 mod referrers;
+mod resolver;
+mod resource;
+mod source_lines;
 mod spelling;
-
-mod evidence;
+mod tracing;
+mod variables;
 
 pub use alike::{AlikeMember, identity};
 pub use call::{ModuleCall, Upstream};

@@ -1,7 +1,6 @@
 //! The named things of one module, as one of the two tools reads it. Each kind is indexed when it is first asked for.
 
 use std::cmp::Ordering;
-
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 

@@ -58,7 +58,7 @@ impl Nodes {
         thread_local!(static ROOM: Cell<Nodes> = Cell::default());
         let mut room = ROOM.take();
         let nodes = scan(&mut room).map(|()| room.clone());
-        if room.list.len() <= MOST_KEPT {
+        if room.list.capacity() <= MOST_KEPT {
             room.list.clear();
             room.labels.clear();
             ROOM.set(room);

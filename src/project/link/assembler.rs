@@ -10,11 +10,10 @@ use path_clean::PathClean;
 use super::draft::{FolderDraft, PendingEdge, add_paths};
 use super::loader::Loader;
 use super::overrides;
-use crate::language::address::ModulePath;
-use crate::language::eval::Unresolved;
-
 use crate::config::terraform::FileName;
 use crate::config::terragrunt::{Copied, GeneratedContents, Layer, NoCode, WorkingDirectory, copied_files};
+use crate::language::address::ModulePath;
+use crate::language::eval::Unresolved;
 use crate::language::syntax::{Item, Reference};
 use crate::project::directory::{Directory, ScannedFile};
 use crate::project::graph::{

@@ -7,23 +7,22 @@ use std::sync::Arc;
 use super::loader::Loader;
 use super::overrides;
 use super::remote_module::{block_of, reported_at_call};
+use crate::config::terraform::{InstalledModule, Manifest, ModuleCall};
 use crate::config::terragrunt::Remote;
 use crate::language::address::ModulePath;
 use crate::language::fields::Mistake;
-use crate::system::paths::RealPath;
-
-use crate::config::terraform::{InstalledModule, Manifest, ModuleCall};
 use crate::language::secrets::redact;
 use crate::project::graph::{Call, CallTarget, FileOrigin, Folder, FolderId, FolderKind, Graph, Member, ReportedAt};
 use crate::project::scope::PathScope;
+use crate::system::paths::RealPath;
 use crate::system::problem::Problem;
 
 pub(super) fn add_copies(graph: &mut Graph, loader: &Loader, scope: &PathScope) {
     let named = scope.folders();
     for root in graph.ids() {
         let directory = graph[root].directory.clone();
-        if graph[root].kind != FolderKind::Plain || !scope.contains(&directory) && !named.contains(directory.as_path())
-        {
+        let is_inside = scope.contains(&directory) || named.contains(directory.as_path());
+        if graph[root].kind != FolderKind::Plain || graph[root].is_passed_over() || !is_inside {
             continue;
         }
         match Manifest::load(&loader.options.disk, &directory, &loader.options.modules_of(&directory)) {

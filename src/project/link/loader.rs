@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::config::terragrunt::Locator;
-use crate::project::directory::{Directory, LeftOut, ScannedFile};
+use crate::project::directory::{Directory, FoundBy, LeftOut, ScannedFile};
 use crate::project::discover::Discovery;
 use crate::project::options::Options;
 use crate::project::reader::Reader;
@@ -45,8 +45,12 @@ impl<'a> Loader<'a> {
         }
         self.directories.get(path.to_owned(), || match path.real_path() {
             Ok(real) if real != path => self.directory(&real),
-            _ => self.reader.directory_at(path).ok().map(Arc::new),
+            _ => self.reader.directory_at(path, FoundBy::Source).ok().map(Arc::new),
         })
+    }
+
+    pub fn is_walked(&self, directory: &Path) -> bool {
+        self.discovery.directories.get(directory).is_some_and(|found| found.found_by == FoundBy::Walk)
     }
 
     /// The walk has shown that its directories are free of links.

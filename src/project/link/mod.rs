@@ -22,6 +22,7 @@ mod versions;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use self::draft::{FolderDraft, PendingEdge};
@@ -36,6 +37,7 @@ use super::discover::Discovery;
 use super::graph::{Base, Call, CallTarget, FolderId, FolderKind, Graph, NoUnit, Relation, UnitId};
 use super::options::Options;
 use super::scope::PathScope;
+use super::settings::Settings;
 use super::unknown::UnknownUse;
 use crate::config::terragrunt::UNIT_FILE;
 use crate::system::progress::Progress;
@@ -78,7 +80,8 @@ pub(super) fn link(discovery: &Discovery, options: &Options, scope: &PathScope, 
     graph.folders.iter_mut().zip(configurations).for_each(|(folder, own)| folder.configurations = own);
     graph.parents = parents;
     graph.downloads = loader.locator.downloads();
-    graph.settings = [discovery.settings.clone(), loader.settings()].concat();
+    graph.settings = [discovery.settings.clone(), in_view_or_unused(&graph, loader.settings())].concat();
+    graph.links.clone_from(&discovery.links);
     graph.problems.extend_from_slice(&discovery.problems);
     graph.roots.clone_from(&discovery.roots);
     graph.linked_folders.clone_from(&discovery.linked_folders);
@@ -233,6 +236,16 @@ impl Linker<'_> {
             self.graph[folder].units.extend(units);
         }
     }
+}
+
+/// Settings that hold only for hidden code are not the run's, and neither are their mistakes.
+fn in_view_or_unused(graph: &Graph, mut settings: Vec<Arc<Settings>>) -> Vec<Arc<Settings>> {
+    let mut is_in_view = HashMap::<_, bool>::default();
+    for (folder, is_seen) in graph.folders.iter().zip(graph.in_view()) {
+        *is_in_view.entry(folder.settings.path.as_deref()).or_default() |= is_seen;
+    }
+    settings.retain(|each| is_in_view.get(&each.path.as_deref()) != Some(&false));
+    settings
 }
 
 /// A plain folder that a unit uses is judged as itself only if something reads it as it is.

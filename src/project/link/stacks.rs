@@ -9,14 +9,13 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::loader::Loader;
-
 use crate::config::terraform::UNKNOWN_TEXT;
 use crate::config::terragrunt::{
     Code, CodeRequest, Context, Generation, ModuleSource, NoCode, STACK_FILE, UNIT_FILE, Unit,
 };
 use crate::language::eval::Unresolved;
 use crate::language::syntax::{Document, Item};
-use crate::project::directory::{Directory, UnitFile, UserFile};
+use crate::project::directory::{Directory, FoundBy, UnitFile, UserFile};
 use crate::project::graph::{MissingCode, NoUnit, ReportedAt};
 use crate::project::scope::PathScope;
 use crate::project::shared_code::StackUse;
@@ -81,20 +80,25 @@ impl Stacks {
             if let Err(missing) = expansion.add_stack(&level) {
                 expansion.found.files_without_unit.push((Arc::clone(user_file), NoUnit::Stack(missing, None)));
             }
-            Some((level.location, expansion.found))
+            Some((home.found_by, level.location, expansion.found))
         };
         let homes: Vec<_> = directories.filter(|each| each.stack.is_some()).collect();
         let each: Vec<_> = homes.par_iter().with_max_len(1).filter_map(expand).collect();
         let mut all = Self::default();
-        for (file, found) in &each {
-            all.templates.extend(found.templates.iter().filter(|template| *template != file).cloned());
+        for (found_by, file, found) in &each {
+            // What a hidden stack uses stays a unit or a stack by itself, if it is visible.
+            let is_only_template = |template: &&PathBuf| {
+                let is_visible = || template.parent().is_some_and(|directory| loader.is_walked(directory));
+                *template != file && !(*found_by == FoundBy::WiderWalk && is_visible())
+            };
+            all.templates.extend(found.templates.iter().filter(is_only_template).cloned());
             all.generated.extend(found.generated.iter().cloned());
         }
         // A nested stack's directories lie in that of its own block.
         let mut outermost: Vec<_> = all.generated.into_iter().collect();
         outermost.dedup_by(|inner, outer| inner.starts_with(outer));
         all.generated = outermost.into_iter().collect();
-        for (file, found) in each {
+        for (_, file, found) in each {
             if !all.templates.contains(&file) && !all.is_generated(&file) {
                 all.units.extend(found.units);
                 all.files_without_unit.extend(found.files_without_unit);

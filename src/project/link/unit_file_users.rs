@@ -8,13 +8,13 @@ use foldhash::HashMap;
 
 use super::loader::Loader;
 use crate::config::terragrunt::UNIT_FILE;
-use crate::project::directory::Directory;
+use crate::project::directory::{Directory, FoundBy};
 use crate::project::graph::NoUnit;
 
 /// The other units that use each `terragrunt.hcl`, by the directory of that file.
 #[derive(Default)]
 pub(super) struct UnitFileUsers<'a> {
-    includers: HashMap<OsString, Vec<&'a Path>>,
+    includers: HashMap<OsString, Vec<&'a Directory>>,
     inheriting_units: HashMap<OsString, &'a Path>,
 }
 
@@ -32,7 +32,7 @@ impl<'a> UnitFileUsers<'a> {
             let includes =
                 directory.unit.iter().flat_map(|file| &file.content).flat_map(|unit| &unit.includes).flatten();
             for included in includes.filter_map(unit_directory).filter(is_other) {
-                users.includers.entry(included).or_default().push(&directory.path);
+                users.includers.entry(included).or_default().push(directory);
             }
         }
         users
@@ -46,15 +46,19 @@ impl<'a> UnitFileUsers<'a> {
     /// beside it, it is a unit too.
     pub fn parent(&self, directory: &Directory) -> Option<NoUnit> {
         let unit = directory.unit.as_ref()?.content.as_ref().ok()?;
-        let includers = self.includers.get(directory.path.as_os_str())?;
-        if directory.files.iter().flat_map(|listed| &listed.content).any(|file| file.has_resources_or_calls()) {
+        let includers = self.includers.get(directory.path.as_os_str())?.iter();
+        // A hidden includer can object to a write, but a visible unit stays one.
+        let counts = |includer: &&&Directory| includer.found_by == FoundBy::Walk || directory.found_by != FoundBy::Walk;
+        let includers: Vec<_> = includers.filter(counts).map(|each| each.path.clone()).collect();
+        let mut files = directory.files.iter().flat_map(|listed| &listed.content);
+        if includers.is_empty() || files.any(|file| file.has_resources_or_calls()) {
             return None;
         }
         Some(NoUnit::Included {
             has_source: matches!(unit.source(), Ok(Some(_))),
             seems_to_run: directory.was_run_in
                 || includers.iter().any(|includer| !includer.starts_with(&directory.path)),
-            includers: includers.iter().map(|includer| includer.to_path_buf()).collect(),
+            includers,
         })
     }
 }

@@ -81,13 +81,7 @@ impl Callers {
         {
             return false;
         }
-        let blocks = |kind| folder.members.iter().flat_map(move |member| member.file.blocks(kind));
-        let mut settings = blocks("terraform").flat_map(|block| block.children());
-        let has_provider = || blocks("provider").next().is_some();
-        let has_values = !folder.variable_files.is_empty();
-        settings.any(|item| item.is_named("backend") || item.is_named("cloud"))
-            || has_values && has_provider()
-            || self.of(id).is_empty() && (folder.has_own_lock || has_values || has_provider())
+        folder.looks_like_a_root(!self.of(id).is_empty())
     }
 }
 

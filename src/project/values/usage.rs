@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 
@@ -79,7 +80,7 @@ pub struct Provenance {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct UseSet(pub IndexMap<Use, UseDetails>);
+pub(super) struct UseSet(pub IndexMap<Use, UseDetails, RandomState>);
 
 /// Where the uses that have the same values come from.
 #[derive(Debug, Clone, Default)]
@@ -103,7 +104,7 @@ impl Provenance {
 
 impl UseSet {
     pub fn of((usage, example): (Use, UseDetails)) -> Self {
-        Self([(usage, example)].into())
+        Self([(usage, example)].into_iter().collect())
     }
 
     pub fn add(&mut self, (usage, example): (Use, UseDetails)) -> Result<(), TooMany> {

@@ -96,7 +96,7 @@ impl Words<'_> {
             ),
             GapCause::NotCompared => (
                 "--since cannot compare its ignored attributes with their earlier values",
-                "Pass --fetch, so that the code of its modules is at hand as it is now and as it was. The earlier code has to parse too.",
+                "Pass --fetch, so that the code of its modules is at hand as it is now and as it was. The earlier code has to parse too, and links have to lead where they did.",
             ),
             GapCause::NoProvider => (
                 "the folder has aws resources, and no provider \"aws\" block configures them",

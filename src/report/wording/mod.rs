@@ -1,23 +1,21 @@
 //! Puts the facts of an outcome into sentences.
 
-mod words;
-
+mod adoption;
 mod commands;
+mod decisions;
 mod doubts;
+mod faults;
+mod findings;
 mod gaps;
 mod harms;
 mod next_step;
 mod notes;
 mod obstacles;
-mod planned;
-
-mod adoption;
-mod decisions;
-mod faults;
-mod findings;
 mod outputs;
+mod planned;
 mod questions;
 mod remedies;
+mod words;
 
 pub use commands::shell_word;
 pub use findings::COST_OF_AN_ENTRY;

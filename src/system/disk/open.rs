@@ -37,6 +37,10 @@ impl DirectoryEntry {
         Self { path, name: name.to_string_lossy().into_owned(), kind }
     }
 
+    pub fn is_link(&self) -> bool {
+        matches!(self.kind, EntryKind::Link | EntryKind::LinkedDirectory)
+    }
+
     pub fn is_file(&self) -> bool {
         matches!(self.kind, EntryKind::File | EntryKind::Link)
     }

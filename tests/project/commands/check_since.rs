@@ -296,12 +296,11 @@ fn an_edit_holds_back_the_entry_wherever_the_value_is_written() {
         let scratch = Scratch::with(&[("[m]/main.tf", &module), ("live/main.tf", &root(size))]);
         earlier.into_iter().for_each(|text| scratch.write(file, text));
         scratch.publish("first");
-        let statuses = || lines_of(&scratch.report(&["check"], 1)["findings"], &["status"]);
-        assert_eq!(statuses(), ["fixable"], "{file}");
+        assert_eq!(statuses(&scratch), ["fixable"], "{file}");
         scratch.write(file, later);
-        assert_eq!(statuses(), ["manual"], "{file}");
+        assert_eq!(statuses(&scratch), ["manual"], "{file}");
         git(&scratch, &["add", "--all"]);
-        assert_eq!(statuses(), ["manual"], "{file}, staged");
+        assert_eq!(statuses(&scratch), ["manual"], "{file}, staged");
     }
 }
 
@@ -317,6 +316,92 @@ fn an_edit_in_one_repository_holds_back_the_entry_in_a_module_of_another() {
     }
     scratch.replace("live/main.tf", "= 3", "= 5");
     unchanged(&scratch, &["fix", "live", "modules"]).ends_with(1).says("live/main.tf:6");
+}
+
+fn statuses(scratch: &Scratch) -> Vec<String> {
+    lines_of(&scratch.report(&["check"], 1)["findings"], &["status"])
+}
+
+/// A root whose pool has this size.
+fn root_with_size(size: &str) -> String {
+    format!("{ROOT}variable \"v\" {{\n  default = 3\n}}\n{}", POOL.replace("= 3", &format!("= {size}")))
+}
+
+#[test]
+fn an_edit_around_a_repository_holds_back_the_entry_in_it() {
+    for (size, file, text) in [
+        ("module.c.n", "sizes/main.tf", "output \"n\" {\n  value = 3\n}\n"),
+        ("jsondecode(file(\"../size.json\"))", "size.json", "3"),
+    ] {
+        let root = root_with_size(size) + &call("c", "../sizes");
+        let scratch = Scratch::with(&[("live/main.tf", &root), ("sizes/empty.tf", ""), (file, text)]);
+        for step in [&["init"][..], &["add", "--all"], &["commit", "--message", "first"]] {
+            git(&scratch, &[&["-C", "live"], step].concat());
+        }
+        scratch.publish("first");
+        assert_eq!(statuses(&scratch), ["fixable"], "{file}");
+        scratch.replace(file, "3", "5");
+        assert_eq!(statuses(&scratch), ["manual"], "{file}");
+    }
+}
+
+#[test]
+fn an_edit_holds_back_the_entry_however_the_path_to_it_is_written() {
+    for size in ["jsondecode(file(var.path))", "jsondecode(file(\"HERE/size.json\"))"] {
+        let scratch = Scratch::with(&[("size.json", "3")]);
+        if size.contains("var.path") {
+            scratch.write("live/env/prod.tfvars", "path = \"../size.json\"\n");
+        }
+        let size = size.replace("HERE", &scratch.root.to_string_lossy().replace('\\', "/"));
+        scratch.write("live/main.tf", root_with_size(&size) + "variable \"path\" {}\n");
+        scratch.publish("first");
+        assert_eq!(statuses(&scratch), ["fixable"], "{size}");
+        scratch.write("size.json", "5");
+        assert_eq!(statuses(&scratch), ["manual"], "{size}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_edit_behind_a_link_holds_back_the_entry() {
+    for (size, link, target, text) in [
+        ("jsondecode(file(\"size.json\"))", "live/size.json", "../shared/size", "3"),
+        ("jsondecode(file(\"${path.module}/data/${\"size\"}\"))", "live/data", "../shared", "3"),
+        ("var.v", "live/prod.tfvars", "../shared/size", "v = 3\n"),
+        ("var.v", "prod.tfvars", "shared/size", "v = 3\n"),
+    ] {
+        let scratch = Scratch::with(&[("live/main.tf", &root_with_size(size)), ("shared/size", text)]);
+        std::os::unix::fs::symlink(target, scratch.root.join(link)).unwrap();
+        scratch.publish("first");
+        assert_eq!(statuses(&scratch), ["fixable"], "{link}");
+        scratch.replace("shared/size", "3", "5");
+        assert_eq!(statuses(&scratch), ["manual"], "{link}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_leads_elsewhere_holds_back_the_entry_and_is_not_compared() {
+    let link = |scratch: &Scratch, name: &str, target: &str| {
+        let _ = fs::remove_file(scratch.root.join(name));
+        std::os::unix::fs::symlink(target, scratch.root.join(name)).unwrap();
+    };
+    for file in ["", "/main.tf"] {
+        let module = |size: &str| POOL.replace("= 3", size) + MASKED;
+        let scratch =
+            Scratch::with(&[("live/main.tf", ROOT), ("v1/main.tf", &module("= 3")), ("v2/main.tf", &module("= 5"))]);
+        link(&scratch, "current", &format!("v1{file}"));
+        match file {
+            "" => scratch.write("live/call.tf", call("m", "../current")),
+            _ => link(&scratch, "live/pool.tf", "../current"),
+        }
+        scratch.publish("first");
+        link(&scratch, "current", &format!("v2{file}"));
+        scratch.tfsteady(&["fix"]).ends_with(1);
+        assert_eq!(scratch.read("v2/main.tf"), module("= 5"), "{file}");
+        let report = scratch.report(&SINCE_HEAD, 1);
+        assert!(report["unexamined"].to_string().contains("cannot compare"), "{file}: {report}");
+    }
 }
 
 #[test]

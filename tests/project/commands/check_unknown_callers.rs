@@ -139,6 +139,82 @@ fn a_hidden_module_is_checked_if_visible_code_leads_to_it() {
 }
 
 #[test]
+fn hidden_and_ignored_code_adds_nothing_to_a_report() {
+    let remote = format!("{ROOT}module \"m\" {{\n  source = \"a/b/aws\"\n}}\n");
+    let installed =
+        r#"{"Modules":[{"Key":"m","Source":"registry.terraform.io/a/b/aws","Dir":".terraform/modules/m"}]}"#;
+    let pool = POOL.replace("var.on", "true");
+    let unseen: [Files; 5] = [
+        &[
+            ("main.tf", &remote),
+            (".terraform/modules/modules.json", installed),
+            (".terraform/modules/m/main.tf", &pool),
+        ],
+        &[("main.tf", &remote), (".terraform/modules/modules.json", "{")],
+        &[("terragrunt.hcl", "include {\n  path = \"../prod/terragrunt.hcl\"\n}\n")],
+        &[("terragrunt.stack.hcl", "unit \"a\" {\n  source = \"../prod\"\n  path = \"a\"\n}\n")],
+        &[("main.tf", "module \"m\" {\n  source = \"./m\"\n}\n"), ("m/README.md", ""), (".tfsteady.hcl", "x {")],
+    ];
+    let visible = [
+        (".git/HEAD", ""),
+        (".gitignore", "scratch/\n"),
+        ("app/main.tf", "resource \"terraform_data\" \"x\" {\n  lifecycle {\n    ignore_changes = [input]\n  }\n}\n"),
+        ("prod/terragrunt.hcl", &source("../app")),
+    ];
+    let reports = |scratch: &Scratch| {
+        [&["fix", "--installed", "--strict"][..], &["audit", "--strict"], &["audit", "prod"]]
+            .map(|command| scratch.report(command, 0))
+    };
+    let expected = reports(&Scratch::with(&visible));
+    for (files, folder) in unseen.iter().flat_map(|files| [(files, ".old"), (files, "scratch")]) {
+        let scratch = Scratch::with(&visible);
+        files.iter().for_each(|(name, text)| scratch.write(&format!("{folder}/{name}"), text));
+        let before = scratch.files();
+        assert_eq!(reports(&scratch), expected, "{folder}: {files:?}");
+        assert_eq!(scratch.files(), before);
+    }
+}
+
+#[test]
+fn the_installed_modules_of_an_excluded_root_are_left_alone() {
+    let installed =
+        r#"{"Modules":[{"Key":"m","Source":"registry.terraform.io/a/b/aws","Dir":".terraform/modules/m"}]}"#;
+    let scratch = Scratch::with(&[
+        ("prod/main.tf", ROOT),
+        ("old/main.tf", &format!("{ROOT}module \"m\" {{\n  source = \"a/b/aws\"\n}}\n")),
+        ("old/.terraform/modules/modules.json", installed),
+        ("old/.terraform/modules/m/main.tf", &POOL.replace("var.on", "true")),
+    ]);
+    assert_eq!(scratch.findings(&["check", "--installed"], 1).len(), 1);
+    assert_eq!(scratch.findings(&["check", "--installed", "--exclude", "old"], 0).len(), 0);
+}
+
+#[test]
+fn a_template_in_a_hidden_folder_is_written_if_a_visible_stack_uses_it() {
+    for folders in [0, 400] {
+        let files = [
+            ("live/terragrunt.stack.hcl", "unit \"a\" {\n  source = \"../.units/vm\"\n  path = \"a\"\n}\n"),
+            (".units/vm/terragrunt.hcl", &*source("tfr:///Terraform-VMWare-Modules/vm/vsphere?version=3.8.0")),
+        ];
+        let scratch = beside_hidden_folders(folders, &files);
+        scratch.tfsteady(&["fix"]).ends_with(0);
+        assert!(scratch.read(".units/vm/terragrunt.hcl").contains("hv_mode"), "{folders}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_file_is_written_unless_its_hidden_folder_is_run_too() {
+    for (beside_it, status) in [("", 0), (ROOT, 1)] {
+        let pool = POOL.replace("var.on", "true");
+        let scratch = Scratch::with(&[("prod/main.tf", ROOT), (".shared/pool.tf", &pool), (".shared/x.tf", beside_it)]);
+        std::os::unix::fs::symlink("../.shared/pool.tf", scratch.root.join("prod/pool.tf")).unwrap();
+        scratch.tfsteady(&["fix"]).ends_with(status);
+        assert_eq!(scratch.read(".shared/pool.tf").contains("ignore_changes"), status == 0);
+    }
+}
+
+#[test]
 fn a_pattern_starts_at_a_visible_root_even_if_a_hidden_one_calls_that() {
     let scratch = project(&[("prod/main.tf", &caller("true")), (".test/main.tf", &call("prod", ""))]);
     let request = ["add", "--resource", "module.m.azurerm_kubernetes_cluster_node_pool.x", "--ignore", "tags"];

@@ -2,8 +2,6 @@
 //!
 //! Only what is asked for is evaluated, so a `run_cmd` in an unrelated local does no harm.
 
-mod state;
-
 mod arguments;
 mod builtins;
 mod config;
@@ -11,10 +9,10 @@ mod generate;
 mod holes;
 mod inputs;
 mod mocks;
-mod stack;
-mod tracing;
-
 mod resolver;
+mod stack;
+mod state;
+mod tracing;
 
 #[cfg(test)]
 mod budget_tests;

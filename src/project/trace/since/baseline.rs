@@ -32,6 +32,7 @@ pub struct ChangedFiles {
     pub(super) paths: BTreeSet<PathBuf>,
     /// What those on disk held.
     pub(super) earlier: BTreeMap<PathBuf, Option<Text>>,
+    pub(super) retargeted: BTreeSet<PathBuf>,
     pub(super) graphs: Arc<EarlierGraphs>,
     /// The ids that the trailers of the commits since then name.
     pub skipped: BTreeSet<String>,
@@ -58,10 +59,11 @@ impl Baseline {
         })
     }
 
-    pub fn changed_files(&self, work_trees: &BTreeSet<&Path>, graph: &Graph, options: &Options) -> ChangedFiles {
+    pub fn changed_files(&self, work_trees: &BTreeSet<PathBuf>, graph: &Graph, options: &Options) -> ChangedFiles {
         let mut changed = ChangedFiles { graphs: Arc::clone(&self.graphs), ..ChangedFiles::default() };
-        let answers: Vec<_> = work_trees.par_iter().map(|&work_tree| (work_tree, self.changes_in(work_tree))).collect();
-        for (work_tree, answer) in answers {
+        let answers: Vec<_> = work_trees.par_iter().map(|work_tree| (work_tree, self.changes_in(work_tree))).collect();
+        // A repository has the last word on its submodules, since it knows which commits they were at.
+        for (work_tree, answer) in answers.into_iter().rev() {
             let changes = match answer {
                 Ok(changes) if changes.has_no_commit => continue,
                 Ok(changes) => changes,
@@ -76,6 +78,7 @@ impl Baseline {
             };
             let earlier = changes.earlier.iter().filter(|(path, earlier)| !is_kept(path, earlier));
             changed.earlier.extend(earlier.map(|(path, text)| (path.clone(), text.clone())));
+            changed.retargeted.extend(changes.retargeted.iter().cloned());
             changed.skipped.extend(skipped_in(&changes.messages).map(str::to_owned));
 
             let is_unsaved = |(path, buffer): &(&PathBuf, &Text)| {

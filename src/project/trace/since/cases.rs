@@ -51,7 +51,7 @@ impl<'a> RootComparison<'a> {
         let (tree, modules) = (ModuleTree::new(ids.new), WatchedModules::new(self.watch));
         let view = RootView::new(self.versions.new, &tree, None);
         let has_watched = !modules.of(&view, RootView::ROOT).is_empty();
-        if self.has_edits_out_of_sight(ids, has_watched) {
+        if root.has_retargeted_link && has_watched || self.has_edits_out_of_sight(ids, has_watched) {
             let edits = &mut self.found.borrow_mut().edits;
             edits.not_compared.insert(root.id);
             edits.maybe_edited.insert((root.id, None));

@@ -8,25 +8,21 @@
 
 mod baseline;
 mod both;
-mod file_calls;
-
-mod evaluation;
-mod moved;
-mod watched;
-
-mod lines;
-mod parts;
-mod reach;
-
+mod cases;
 mod compare;
 mod edits;
-
+mod evaluation;
+mod file_calls;
+mod lines;
+mod links;
+mod moved;
+mod parts;
+mod reach;
 mod walk;
+mod watched;
+mod work_trees;
 
-mod cases;
-
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -37,26 +33,18 @@ use self::reach::RootToCompare;
 use super::files::SourceFiles;
 use super::version::CodeVersion;
 use crate::project::values::{DiskSources, Uses};
-use crate::project::{Discovery, FolderId, Graph, Options, PathScope};
+use crate::project::{Discovery, Graph, Options, PathScope};
 use crate::system::disk::Disk;
 use crate::system::progress::Progress;
-use crate::system::{git, shortcuts};
 
 pub use self::baseline::{Baseline, ChangedFiles};
 pub use self::edits::{EditedValue, EditsSince};
 pub use self::reach::starts;
 pub use self::watched::{EntryInForce, Watch};
+pub use self::work_trees::{work_trees_of, work_trees_with_changes};
 
 /// Roots in one batch share what has been read for them, and the batches share the cores.
 const BATCHES: usize = 16;
-
-/// Whether a look at the roots of these folders alone shows that they are as at HEAD. Git can take longer to go through
-/// a whole work tree than all the rest of a run takes.
-pub fn are_as_committed(uses: &Uses, options: &Options, work_tree: &Path, folders: &BTreeSet<FolderId>) -> bool {
-    shortcuts::are_on()
-        && options.disk.buffers.is_empty()
-        && reach::places_reaching(uses, options, folders).is_some_and(|places| git::is_as_at_head(work_tree, &places))
-}
 
 /// `uses` and `options` are those of the project as it is.
 pub fn edited_values(uses: &Uses, options: &Options, changed: &ChangedFiles, watch: &Watch) -> EditsSince {

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::baseline::ChangedFiles;
 use super::file_calls;
+use super::links::{Link, by_all_paths};
 use super::watched::Watch;
 use crate::config::terraform::FileName;
 use crate::config::terragrunt::Environment;
@@ -31,6 +32,8 @@ pub(super) struct RootToCompare {
     pub variable_files: Vec<PathBuf>,
     /// Set if nothing that it reads has changed but these of its `variable_files`.
     pub only: Option<Vec<PathBuf>>,
+    /// Whether it reads through a link that led elsewhere. Its earlier code cannot be put together.
+    pub has_retargeted_link: bool,
 }
 
 struct ChangeReach<'a> {
@@ -53,8 +56,14 @@ pub(super) fn roots_reading(
     changed: &ChangedFiles,
     watch: &Watch,
 ) -> Vec<RootToCompare> {
-    let (graph, mut roots) = (uses.graph, roots_reading_any(uses, options, &changed.paths, watch));
-    let scope = watch.scope;
+    if changed.paths.is_empty() {
+        return Vec::new();
+    }
+    let (graph, scope, links) = (uses.graph, watch.scope, Link::all(uses.graph));
+    let retargeted: Vec<_> = links.iter().filter(|link| changed.retargeted.contains(link.path)).collect();
+    let reading =
+        |files| roots_reading_any(&ChangeReach::new(uses, options, &by_all_paths(files, &links)), &retargeted, watch);
+    let mut roots = reading(&changed.paths);
     let mut inside: BTreeSet<_> = changed.paths.iter().filter(|path| scope.contains(path)).cloned().collect();
     if inside.len() == changed.paths.len() || roots.is_empty() || !shortcuts::are_on() {
         return roots;
@@ -70,21 +79,24 @@ pub(super) fn roots_reading(
     let mut wanted: HashSet<_> =
         graph.ids().filter(is_inside).flat_map(|id| starts(uses, id).into_iter().chain([id])).collect();
     inside.extend(scope.other_files().cloned());
-    wanted.extend(roots_reading_any(uses, options, &inside, watch).iter().map(|root| root.id));
+    wanted.extend(reading(&inside).iter().map(|root| root.id));
     roots.retain(|root| wanted.contains(&root.id));
     roots
 }
 
-fn roots_reading_any(uses: &Uses, options: &Options, changed: &BTreeSet<PathBuf>, watch: &Watch) -> Vec<RootToCompare> {
-    if changed.is_empty() {
+fn roots_reading_any(reach: &ChangeReach, retargeted: &[&Link], watch: &Watch) -> Vec<RootToCompare> {
+    let (uses, options, graph) = (reach.uses, reach.options, reach.uses.graph);
+    if reach.changed.is_empty() {
         return Vec::new();
     }
-    let (graph, reach) = (uses.graph, ChangeReach::new(uses, options, changed));
     let starts_of = |is_wanted: &(dyn Fn(&Folder) -> bool + Sync)| -> BTreeSet<_> {
         let folders: Vec<_> = graph.ids().filter(|&id| graph[id].is_live).collect();
         folders.into_par_iter().filter(|&id| is_wanted(&graph[id])).flat_map_iter(|id| starts(uses, id)).collect()
     };
     let mut reached = starts_of(&|folder| !shortcuts::are_on() || reach.has_changed_code(folder));
+    let relinked =
+        starts_of(&|folder| reach.with_base(folder).any(|each| retargeted.iter().any(|link| link.may_lead_into(each))));
+    reached.extend(&relinked);
     if !reach.others.is_empty() {
         let readers = starts_of(&|folder| folder.members.iter().any(|member| reads_a_file(&member.file)));
         reached.extend(starts_of(&|folder| reach.is_above_changed_file(folder)).intersection(&readers));
@@ -104,30 +116,9 @@ fn roots_reading_any(uses: &Uses, options: &Options, changed: &BTreeSet<PathBuf>
     let to_compare = |id: FolderId| {
         let unit = graph.unit_of(id);
         let is_reached = reached.contains(&id) || unit.is_some_and(|node| reach.has_changed_unit(node, &environment));
-        reach.root(id, unit, is_reached)
+        Some(RootToCompare { has_retargeted_link: relinked.contains(&id), ..reach.root(id, unit, is_reached)? })
     };
     all.filter(is_watched).collect::<Vec<_>>().into_par_iter().filter_map(to_compare).collect()
-}
-
-/// The files and directories outside which no change reaches a root of these folders. `None` if a change anywhere may.
-pub(super) fn places_reaching(uses: &Uses, options: &Options, folders: &BTreeSet<FolderId>) -> Option<Vec<PathBuf>> {
-    let graph = uses.graph;
-    let roots: BTreeSet<_> = folders.iter().flat_map(|&id| starts(uses, id)).collect();
-    let passed = roots.iter().flat_map(|&root| uses.files_to_pass(Some(&graph[root].directory)));
-    let mut places: BTreeSet<_> = passed.chain(uses.files_to_pass(None)).cloned().collect();
-    let is_reached = graph.reached_from(roots);
-    for folder in graph.ids().filter(|id| is_reached[id.0]).map(|id| &graph[id]) {
-        if may_go_up(folder, options, &|_| true) {
-            return None;
-        }
-        places.insert(folder.directory.clone());
-        places.extend(folder.members.iter().map(|member| member.file.path.clone()));
-        places.extend(folder.variable_files.iter().filter_map(|file| file.real_path().ok()));
-    }
-    // A directory sorts before all that it holds.
-    let mut places = Vec::from_iter(places);
-    places.dedup_by(|inner, outer| inner.starts_with(outer));
-    Some(places)
 }
 
 /// Where the chains of calls to a folder start. A module that only its examples use stands for its users elsewhere.
@@ -155,20 +146,19 @@ impl<'a> ChangeReach<'a> {
             || !self.others.is_empty() && path.real_path().is_ok_and(|real| self.changed.contains(&real))
     }
 
-    /// Its own directory, and that of the module that a unit copies into it.
-    fn directories(&self, folder: &'a Folder) -> impl Iterator<Item = &'a Path> {
-        let base = folder.base.map(|base| &self.uses.graph[base.folder]);
-        [folder].into_iter().chain(base).map(|folder| folder.directory.as_path())
+    /// The folder, and the module that a unit copies into it.
+    fn with_base(&self, folder: &'a Folder) -> impl Iterator<Item = &'a Folder> {
+        [folder].into_iter().chain(folder.base.map(|base| &self.uses.graph[base.folder]))
     }
 
     fn has_changed_code(&self, folder: &Folder) -> bool {
-        self.directories(folder).any(|directory| self.modules.contains(directory))
+        self.with_base(folder).any(|each| self.modules.contains(&*each.directory))
             || folder.members.iter().any(|member| self.changed.contains(&member.file.path))
             || folder.variable_files.iter().any(|file| file.is_symlink() && self.is_changed(file))
     }
 
     fn is_above_changed_file(&self, folder: &Folder) -> bool {
-        self.directories(folder).any(|directory| self.above_others.contains(directory))
+        self.with_base(folder).any(|each| self.above_others.contains(&*each.directory))
     }
 
     /// The roots in which the path of one of the folder's calls to a function such as `file` may be a changed file.
@@ -187,7 +177,9 @@ impl<'a> ChangeReach<'a> {
     }
 
     fn may_go_up_to_changed_file(&self, folder: &Folder) -> bool {
-        may_go_up(folder, self.options, &|text| file_calls::may_lead_to(text, &folder.directory, &self.others))
+        may_go_up(self.uses, folder, self.options, &|text| {
+            file_calls::may_lead_to(text, &folder.directory, &self.others)
+        })
     }
 
     fn has_changed_unit(&self, node: &UnitNode, environment: &Environment) -> bool {
@@ -229,23 +221,28 @@ impl<'a> ChangeReach<'a> {
         let directory = unit.map_or(&*folder.directory, |node| node.unit.directory()).to_owned();
         let home = stack.and_then(|stack| stack.listed().path.parent()).unwrap_or(&directory).to_owned();
         let variable_files = variable_files.into_iter().cloned().collect();
-        Some(RootToCompare { id, directory, home, is_library, variable_files, only })
+        Some(RootToCompare { id, directory, home, is_library, variable_files, only, has_retargeted_link: false })
     }
 }
 
-/// A path in a module leads to a file below it, unless its code or its variables say how to go up. `may_matter` is given
-/// the text from where they do.
-fn may_go_up(folder: &Folder, options: &Options, may_matter: &dyn Fn(&[u8]) -> bool) -> bool {
+/// A path in a module leads to a file below it, unless it is absolute, or the code or the variables say how to go up.
+/// `may_matter` is given the text from where they do.
+pub(super) fn may_go_up(uses: &Uses, folder: &Folder, options: &Options, may_matter: &dyn Fn(&[u8]) -> bool) -> bool {
     let goes_up = |text: &[u8]| {
         let is_source = |line: &[u8]| line.trim_ascii_start().starts_with(b"source ") && !line.contains(&b'(');
         let line_at = |at: usize| &text[memchr::memrchr(b'\n', &text[..at]).map_or(0, |end| end + 1)..at];
-        let matters = |at: usize| text[at..].starts_with(b"dirname(") || may_matter(&text[at..]);
-        ["../", "/..", "\"..\"", "dirname("]
-            .iter()
-            .any(|way| memmem::find_iter(text, way).any(|at| !is_source(line_at(at)) && matters(at)))
+        let matters = |at: usize| !is_source(line_at(at)) && may_matter(&text[at..]);
+        let is_up = |at: usize| match (at.checked_sub(1).map(|before| text[before]), text.get(at + 2)) {
+            (Some(b'/'), _) | (Some(b'"'), Some(b'"')) => matters(at - 1),
+            (_, Some(b'/')) => matters(at),
+            _ => false,
+        };
+        let has = |part: &str| memmem::find(text, part.as_bytes()).is_some();
+        memmem::find_iter(text, "..").any(is_up) || has("dirname(") || has("file(\"/")
     };
+    let mut passed = folder.variable_files.iter().chain(uses.files_to_pass(Some(&folder.directory)));
     // A unit's inputs may hold any path.
     matches!(folder.kind, FolderKind::Unit { .. })
         || folder.members.iter().any(|member| goes_up(&member.file.document.text))
-        || folder.variable_files.iter().any(|file| options.disk.read(file).is_ok_and(|text| goes_up(&text)))
+        || passed.any(|file| options.disk.read(file).is_ok_and(|text| goes_up(&text)))
 }

@@ -7,11 +7,10 @@ use foldhash::HashMap;
 use super::ValueWriter;
 use super::print::{Printer, is_identifier};
 use crate::language::edit::align::aligned;
-use crate::language::edit::value::heredoc::ends_in_heredoc;
-
 use crate::language::edit::error::Unwritable;
 use crate::language::edit::layout::{first_break, item_span, line_end, open_braces};
 use crate::language::edit::splice::Splice;
+use crate::language::edit::value::heredoc::ends_in_heredoc;
 use crate::language::edit::value::node::{MemberKey, NodeKind, Notation, Refusable, ValueNode};
 use crate::language::edit::value::target::NodeEdit;
 use crate::language::syntax::{Kind, Lexer};

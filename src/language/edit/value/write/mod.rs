@@ -2,7 +2,6 @@
 
 mod body;
 mod brackets;
-
 mod print;
 mod yaml;
 
