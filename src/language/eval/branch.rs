@@ -57,21 +57,22 @@ pub(super) fn can_become_known(values: &[Value]) -> bool {
 
 /// `None` if nothing is known of the keys of these objects.
 pub(super) fn keys_among(objects: &[Value]) -> Option<Arc<Keys>> {
-    let mut keys = Keys { possible: BTreeSet::new(), are_all: true };
+    let (mut possible, mut are_all) = (BTreeSet::new(), true);
     for each in objects {
         let rest = match each.plain() {
             Value::Unresolved(unresolved) => Some(unresolved),
             Value::Object(object) => {
-                keys.possible.extend(object.items.keys().cloned());
+                possible.extend(object.items.keys());
                 if let CollectionKind::Open(unresolved) = &object.form { Some(unresolved) } else { None }
             }
             Value::Null => None,
             _ => return None,
         };
         if let Some(unresolved) = rest {
-            keys.possible.extend(unresolved.keys().into_iter().flat_map(|more| &more.possible).cloned());
-            keys.are_all &= unresolved.keys().is_some_and(|more| more.are_all);
+            possible.extend(unresolved.keys().into_iter().flat_map(|more| &more.possible));
+            are_all &= unresolved.keys().is_some_and(|more| more.are_all);
         }
     }
-    (keys.are_all || !keys.possible.is_empty()).then(|| Arc::new(keys))
+    (are_all || !possible.is_empty())
+        .then(|| Arc::new(Keys { possible: possible.into_iter().cloned().collect(), are_all }))
 }
