@@ -14,9 +14,7 @@ use crate::engine::{
 use crate::language::address::ResourceAddress;
 use crate::language::syntax::AttrPath;
 use crate::project::FolderId;
-use crate::project::trace::since::{
-    Baseline, EditedValue, Watch, edited_values, starts, work_trees_of, work_trees_with_changes,
-};
+use crate::project::trace::since::{Baseline, EditedValue, Watch, WorkTrees, edited_values, starts};
 use crate::rules::{Check, Decision};
 use crate::system::git::{HEAD, work_tree_of};
 use crate::system::problem::Problem;
@@ -92,13 +90,6 @@ impl Since {
         let (graph, earlier_faults) = (analysis.graph, log.faults.len());
         let mut watch = Watch::new(analysis.run.schemas, analysis.focus.scope, self.reports_masked_edits);
 
-        let mut work_trees = BTreeSet::new();
-        for directory in analysis.focus.scope.folders().into_iter().filter(|_| self.reports_masked_edits) {
-            match work_tree_of(directory) {
-                Some(work_tree) => _ = work_trees.insert(work_tree.to_owned()),
-                None => log.fail(&Problem::in_file(directory, NoWorkTree)),
-            }
-        }
         let mut written_in = BTreeSet::new();
         for proposal in proposed.iter().filter(|each| matches!(each.rule_or_check, RuleOrCheck::Rule(_))) {
             if let BlockName::Resource(address) = &proposal.subject.block
@@ -110,10 +101,17 @@ impl Since {
             }
         }
         // In an editor, git's answer about the whole work tree is kept from one run to the next.
-        if self.reports_masked_edits || self.git != GitUse::Expected {
-            work_trees.extend(work_trees_of(analysis.uses, &written_in));
-        } else if !written_in.is_empty() {
-            work_trees.extend(work_trees_with_changes(analysis.uses, analysis.run.options, &written_in));
+        let needs_all = self.reports_masked_edits || self.git != GitUse::Expected;
+        let mut work_trees = if needs_all {
+            WorkTrees::of(analysis.uses, &written_in)
+        } else {
+            WorkTrees::read_for(analysis.uses, analysis.run.options, &written_in)
+        };
+        for directory in analysis.focus.scope.folders().into_iter().filter(|_| self.reports_masked_edits) {
+            match work_tree_of(directory) {
+                Some(work_tree) => _ = work_trees.directories.insert(work_tree.to_owned()),
+                None => log.fail(&Problem::in_file(directory, NoWorkTree)),
+            }
         }
         let changed = self.baseline.changed_files(&work_trees, graph, analysis.run.options);
         for problem in &changed.problems {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::work_trees::WorkTrees;
 use crate::project::{CONFIG_FILE, Graph, Options};
 use crate::system::disk::Disk;
 use crate::system::git::{self, WorkTreeChanges};
@@ -59,9 +60,11 @@ impl Baseline {
         })
     }
 
-    pub fn changed_files(&self, work_trees: &BTreeSet<PathBuf>, graph: &Graph, options: &Options) -> ChangedFiles {
+    pub fn changed_files(&self, work_trees: &WorkTrees, graph: &Graph, options: &Options) -> ChangedFiles {
         let mut changed = ChangedFiles { graphs: Arc::clone(&self.graphs), ..ChangedFiles::default() };
-        let answers: Vec<_> = work_trees.par_iter().map(|work_tree| (work_tree, self.changes_in(work_tree))).collect();
+        let all: Vec<_> = work_trees.directories.iter().collect();
+        let asked = all.into_par_iter().with_max_len(1).filter(|work_tree| work_trees.may_have_changes(work_tree));
+        let answers: Vec<_> = asked.map(|work_tree| (work_tree, self.changes_in(work_tree))).collect();
         // A repository has the last word on its submodules, since it knows which commits they were at.
         for (work_tree, answer) in answers.into_iter().rev() {
             let changes = match answer {

@@ -46,22 +46,16 @@ pub(super) fn by_all_paths(files: &BTreeSet<PathBuf>, links: &[Link]) -> BTreeSe
     all
 }
 
-/// Adds the targets of the links in these files and directories, and the links that lead into them.
+/// Adds the links that lead into these files and directories, and the targets of the links in them.
 pub(super) fn add_linked_places(places: &mut BTreeSet<PathBuf>, links: &[Link]) {
+    let is_inside = |path: &Path, places: &BTreeSet<PathBuf>| path.ancestors().any(|each| places.contains(each));
+    let holds_one = |path: &PathBuf| places.range(path.clone()..).next().is_some_and(|each| each.starts_with(path));
+    let leading_in: Vec<_> =
+        links.iter().filter(|link| is_inside(&link.target, places) || holds_one(&link.target)).collect();
+    places.extend(leading_in.into_iter().map(|link| link.path.to_owned()));
     for _ in 0..MOST_LINKS {
-        let is_inside = |path: &Path| path.ancestors().any(|each| places.contains(each));
-        let holds_one = |path: &PathBuf| places.range(path.clone()..).next().is_some_and(|each| each.starts_with(path));
-        let mut more = Vec::new();
-        for link in links {
-            match (is_inside(link.path), is_inside(&link.target)) {
-                (true, false) => more.push(link.target.clone()),
-                (false, is_target_inside) if is_target_inside || holds_one(&link.target) => more.push(link.path.into()),
-                _ => {}
-            }
-        }
-        if more.is_empty() {
-            return;
-        }
+        let leading_out = links.iter().filter(|link| is_inside(link.path, places) && !is_inside(&link.target, places));
+        let more: Vec<_> = leading_out.map(|link| link.target.clone()).collect();
         places.extend(more);
     }
 }

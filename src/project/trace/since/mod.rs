@@ -41,7 +41,7 @@ pub use self::baseline::{Baseline, ChangedFiles};
 pub use self::edits::{EditedValue, EditsSince};
 pub use self::reach::starts;
 pub use self::watched::{EntryInForce, Watch};
-pub use self::work_trees::{work_trees_of, work_trees_with_changes};
+pub use self::work_trees::WorkTrees;
 
 /// Roots in one batch share what has been read for them, and the batches share the cores.
 const BATCHES: usize = 16;

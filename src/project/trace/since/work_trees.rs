@@ -12,30 +12,43 @@ use crate::project::values::Uses;
 use crate::project::{FolderId, FolderKind, Graph, Options};
 use crate::system::{git, shortcuts};
 
-/// Those that hold the folders and their roots.
-pub fn work_trees_of(uses: &Uses, folders: &BTreeSet<FolderId>) -> BTreeSet<PathBuf> {
-    let all = folders.iter().flat_map(|&id| starts(uses, id).into_iter().chain([id]));
-    around(uses.graph, all.map(|id| uses.graph[id].directory.as_path()))
+pub struct WorkTrees {
+    pub directories: BTreeSet<PathBuf>,
+    /// If this is set, no change matters outside these files and directories.
+    places: Option<Vec<PathBuf>>,
 }
 
-/// Those in which something may have changed since HEAD that a root of these folders reads. Git can take longer to go
-/// through a whole work tree than all the rest of a run takes, so it is first asked about the places that they read.
-pub fn work_trees_with_changes(uses: &Uses, options: &Options, folders: &BTreeSet<FolderId>) -> BTreeSet<PathBuf> {
-    let mut places = places_read(uses, options, folders);
-    let work_trees = around(uses.graph, places.iter().map(PathBuf::as_path));
-    if work_trees.is_empty() || !shortcuts::are_on() || !options.disk.buffers.is_empty() {
-        return work_trees;
+impl WorkTrees {
+    /// Those that hold the folders and their roots.
+    pub fn of(uses: &Uses, folders: &BTreeSet<FolderId>) -> Self {
+        let all = folders.iter().flat_map(|&id| starts(uses, id).into_iter().chain([id]));
+        Self { directories: around(uses.graph, all.map(|id| uses.graph[id].directory.as_path())), places: None }
     }
-    places.extend(uses.files_to_pass(None).cloned());
-    add_linked_places(&mut places, &Link::all(uses.graph));
-    // A directory sorts before all that it holds.
-    let mut places: Vec<_> = places.into_iter().collect();
-    places.dedup_by(|inner, outer| inner.starts_with(outer));
-    let all: Vec<_> = work_trees.into_iter().collect();
-    all.into_par_iter().with_max_len(1).filter(|work_tree| !git::is_as_at_head(work_tree, &places)).collect()
+
+    /// Those in which the roots of these folders read something, for a comparison with HEAD.
+    pub fn read_for(uses: &Uses, options: &Options, folders: &BTreeSet<FolderId>) -> Self {
+        let mut places = places_read(uses, options, folders);
+        let directories = around(uses.graph, places.iter().map(PathBuf::as_path));
+        if directories.is_empty() || !shortcuts::are_on() || !options.disk.buffers.is_empty() {
+            return Self { directories, places: None };
+        }
+        places.extend(uses.files_to_pass(None).cloned());
+        add_linked_places(&mut places, &Link::all(uses.graph));
+        // A directory sorts before all that it holds.
+        let mut places: Vec<_> = places.into_iter().collect();
+        places.dedup_by(|inner, outer| inner.starts_with(outer));
+        Self { directories, places: Some(places) }
+    }
+
+    /// Git can take longer to go through a whole work tree than all the rest of a run takes, so it is first asked
+    /// about the places that matter.
+    pub(super) fn may_have_changes(&self, work_tree: &Path) -> bool {
+        self.places.as_ref().is_none_or(|places| !git::is_as_at_head(work_tree, places))
+    }
 }
 
-/// The files and directories that the roots of these folders read, unless through a link or with `-var-file`.
+/// The files and directories that the roots of these folders read, but for those behind links and the `.tfvars`
+/// files that belong to no root.
 fn places_read(uses: &Uses, options: &Options, folders: &BTreeSet<FolderId>) -> BTreeSet<PathBuf> {
     let graph = uses.graph;
     let roots: BTreeSet<_> = folders.iter().flat_map(|&id| starts(uses, id).into_iter().chain([id])).collect();
@@ -50,7 +63,7 @@ fn places_read(uses: &Uses, options: &Options, folders: &BTreeSet<FolderId>) -> 
         places.extend(uses.files_to_pass(Some(&folder.directory)).cloned());
     }
     let unbounded = reached.into_par_iter().filter(|&id| may_go_up(uses, &graph[id], options, &|_| true));
-    places.extend(work_trees_of(uses, &unbounded.collect()));
+    places.extend(WorkTrees::of(uses, &unbounded.collect()).directories);
     places
 }
 
