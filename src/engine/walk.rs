@@ -133,7 +133,9 @@ impl<T, J: Fn(Candidate, &mut T, &mut Log) -> Vec<Proposal>> Walk<'_, T, J> {
                     resource,
                     rules,
                     writes_comments,
-                    is_counted: !is_repeat && counted_by.is_none_or(|&id| id == view.id),
+                    is_counted: !is_repeat
+                        && !view.folder.is_passed_over()
+                        && counted_by.is_none_or(|&id| id == view.id),
                     differs_by_dialect: disputed.contains(resource.address()),
                     known_subject: &OnceCell::new(),
                 };

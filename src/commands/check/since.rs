@@ -100,19 +100,14 @@ impl Since {
                 written_in.insert(proposal.folder);
             }
         }
-        // In an editor, git's answer about the whole work tree is kept from one run to the next.
-        let needs_all = self.reports_masked_edits || self.git != GitUse::Expected;
-        let mut work_trees = if needs_all {
-            WorkTrees::of(analysis.uses, &written_in)
-        } else {
-            WorkTrees::read_for(analysis.uses, analysis.run.options, &written_in)
-        };
+        let mut named = BTreeSet::new();
         for directory in analysis.focus.scope.folders().into_iter().filter(|_| self.reports_masked_edits) {
             match work_tree_of(directory) {
-                Some(work_tree) => _ = work_trees.directories.insert(work_tree.to_owned()),
+                Some(work_tree) => _ = named.insert(work_tree.to_owned()),
                 None => log.fail(&Problem::in_file(directory, NoWorkTree)),
             }
         }
+        let work_trees = WorkTrees::new(analysis.uses, named, &written_in);
         let changed = self.baseline.changed_files(&work_trees, graph, analysis.run.options);
         for problem in &changed.problems {
             if self.reports_masked_edits {

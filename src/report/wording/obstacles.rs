@@ -57,7 +57,7 @@ impl Words<'_> {
             Obstacle::BrokenFile(file) => format!("correct {} first. It cannot be read, and may affect this resource.", self.path(file)),
             Obstacle::RemoteTemplate(source) => format!("change the template {source} in its own repository. Terragrunt generates this unit from it."),
             Obstacle::InsideRemote(source) => format!("change {source} in its own repository, or vendor it in the module that calls it. No override in the unit reaches it."),
-            Obstacle::TemplateUses(file) => format!("run on all the stacks that use {}, or give this unit a template of its own. A block there reaches every use, and not all are known to need it.", self.path(file)),
+            Obstacle::TemplateUses(file) => format!("run on all the stacks that use {}, or give this unit a template of its own. A block there reaches every use, also in a hidden or ignored stack, and not all are known to need it.", self.path(file)),
             Obstacle::SharedBlock(file) => format!("run on {} and all the units that include it, with --fetch if their modules are not on disk. This unit inherits its override from there, and the others have to keep what they need.", self.path(file)),
             Obstacle::CallNotEditable => "move the module block into a plain .tf file. A call in JSON, in an override file, in a generated file, in a link or in a file that is linked to is not vendored.".to_owned(),
             Obstacle::UnclearSource => "write the source and the version out in one module block, or use --installed. Here the version is computed, or a second block of the same name sets one of them.".to_owned(),

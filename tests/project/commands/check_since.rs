@@ -346,8 +346,32 @@ fn an_edit_around_a_repository_holds_back_the_entry_in_it() {
 }
 
 #[test]
+fn an_edit_in_a_repository_inside_this_one_holds_back_the_entry_whatever_the_ref() {
+    for (size, file, text) in [
+        ("module.c.n", "sizes/main.tf", "output \"n\" {\n  value = 3\n}\n"),
+        ("jsondecode(file(\"../sizes/size.json\"))", "sizes/size.json", "3"),
+    ] {
+        let scratch = committed(&[("live/main.tf", &(root_with_size(size) + &call("c", "../sizes")))]);
+        scratch.write("sizes/empty.tf", "");
+        scratch.write(file, text);
+        for step in [&["init"][..], &["add", "--all"], &["commit", "--message", "first"]] {
+            git(&scratch, &[&["-C", "sizes"], step].concat());
+        }
+        for status in ["fixable", "manual"] {
+            assert_eq!(statuses(&scratch), [status], "{file}");
+            assert_eq!(lines_of(&scratch.report(&["check", "--since", "first"], 1)["findings"], &["status"]), [status]);
+            scratch.write(file, text.replace('3', "5"));
+        }
+    }
+}
+
+#[test]
 fn an_edit_holds_back_the_entry_however_the_path_to_it_is_written() {
-    for size in ["jsondecode(file(var.path))", "jsondecode(file(\"HERE/size.json\"))"] {
+    for size in [
+        "jsondecode(file(var.path))",
+        "jsondecode(file(\"HERE/size.json\"))",
+        "jsondecode(file(trimspace(\"HERE/size.json\")))",
+    ] {
         let scratch = Scratch::with(&[("size.json", "3")]);
         if size.contains("var.path") {
             scratch.write("live/env/prod.tfvars", "path = \"../size.json\"\n");
@@ -367,6 +391,8 @@ fn an_edit_behind_a_link_holds_back_the_entry() {
     for (size, link, target, text) in [
         ("jsondecode(file(\"size.json\"))", "live/size.json", "../shared/size", "3"),
         ("jsondecode(file(\"${path.module}/data/${\"size\"}\"))", "live/data", "../shared", "3"),
+        ("jsondecode(file(\"up/shared/size\"))", "live/up", "..", "3"),
+        ("jsondecode(file(\"${\"size\"}.json\"))", "live/size.json", "../shared/size", "3"),
         ("var.v", "live/prod.tfvars", "../shared/size", "v = 3\n"),
         ("var.v", "prod.tfvars", "shared/size", "v = 3\n"),
     ] {
@@ -401,6 +427,20 @@ fn a_link_that_leads_elsewhere_holds_back_the_entry_and_is_not_compared() {
         assert_eq!(scratch.read("v2/main.tf"), module("= 5"), "{file}");
         let report = scratch.report(&SINCE_HEAD, 1);
         assert!(report["unexamined"].to_string().contains("cannot compare"), "{file}: {report}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_other_data_holds_back_the_entry_only_if_a_file_is_read_through_it() {
+    for (size, status) in [("3", "fixable"), ("jsondecode(file(\"latest/size\"))", "manual")] {
+        let scratch = Scratch::with(&[("main.tf", &root_with_size(size)), ("v1/size", "3"), ("v2/size", "5")]);
+        let link = scratch.root.join("latest");
+        std::os::unix::fs::symlink("v1", &link).unwrap();
+        scratch.publish("first");
+        fs::remove_file(&link).unwrap();
+        std::os::unix::fs::symlink("v2", &link).unwrap();
+        assert_eq!(statuses(&scratch), [status], "{size}");
     }
 }
 

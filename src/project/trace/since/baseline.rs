@@ -53,18 +53,26 @@ impl Baseline {
     }
 
     /// Git is not run inside the cache, where a thread that waits for it could take on a job that needs the same answer.
-    fn changes_in(&self, work_tree: &Path) -> Result<Arc<WorkTreeChanges>, Problem> {
+    fn changes_in(&self, work_tree: &Path, reference: &str) -> Result<Arc<WorkTreeChanges>, Problem> {
         self.work_trees.known(work_tree).unwrap_or_else(|| {
-            let changes = git::changes_since(work_tree, &self.reference).map(Arc::new).map_err(Problem::new);
+            let changes = git::changes_since(work_tree, reference).map(Arc::new).map_err(Problem::new);
             self.work_trees.get(work_tree.to_owned(), || changes)
         })
     }
 
     pub fn changed_files(&self, work_trees: &WorkTrees, graph: &Graph, options: &Options) -> ChangedFiles {
         let mut changed = ChangedFiles { graphs: Arc::clone(&self.graphs), ..ChangedFiles::default() };
-        let all: Vec<_> = work_trees.directories.iter().collect();
-        let asked = all.into_par_iter().with_max_len(1).filter(|work_tree| work_trees.may_have_changes(work_tree));
-        let answers: Vec<_> = asked.map(|work_tree| (work_tree, self.changes_in(work_tree))).collect();
+        let ask = |work_tree: &Path| {
+            if work_trees.named.contains(work_tree) {
+                return Some(self.changes_in(work_tree, &self.reference));
+            }
+            // An editor has buffers that git does not see, and keeps the answer from one run to the next.
+            let is_worth_asking = !options.disk.buffers.is_empty() || work_trees.may_have_changes(work_tree);
+            is_worth_asking.then(|| self.changes_in(work_tree, git::HEAD))
+        };
+        let all: Vec<_> = work_trees.named.union(&work_trees.others).collect();
+        let answers: Vec<_> =
+            all.into_par_iter().with_max_len(1).filter_map(|work_tree| Some((work_tree, ask(work_tree)?))).collect();
         // A repository has the last word on its submodules, since it knows which commits they were at.
         for (work_tree, answer) in answers.into_iter().rev() {
             let changes = match answer {

@@ -6,19 +6,41 @@ use memchr::memmem;
 use path_clean::PathClean;
 
 use crate::language::syntax::{Kind, Lexer};
-use crate::system::paths::{RealPath, slashed};
-use crate::system::text::{Text, lossy};
+use crate::project::values::Uses;
+use crate::project::{FolderId, FolderKind};
+use crate::system::paths::RealPath;
+use crate::system::text::Text;
+
+/// A file that a call may read when one root is run.
+pub(super) enum ReadFile {
+    At(PathBuf),
+    /// Any whose name ends so.
+    Ending(String),
+}
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum ReadPath {
+enum ReadPath {
     FromModule(String),
     FromRoot(String),
     /// Only the end of the file's name is written out, or nothing is.
     Ending(String),
 }
 
+/// What the folder's calls may read, each with the root for which it does. `roots` is called only if it has calls.
+pub(super) fn read_by(uses: &Uses, id: FolderId, roots: impl FnOnce() -> Vec<FolderId>) -> Vec<(FolderId, ReadFile)> {
+    let (graph, mut files) = (uses.graph, Vec::new());
+    let paths: Vec<_> = graph[id].members.iter().flat_map(|member| in_text(&member.file.document.text)).collect();
+    for root in if paths.is_empty() { Vec::new() } else { roots() } {
+        let is_in_place =
+            [id, root].iter().all(|&each| graph[each].kind == FolderKind::Plain) && uses.starts_chains(root);
+        let directories = is_in_place.then(|| (&*graph[id].directory, &*graph[root].directory));
+        files.extend(paths.iter().flat_map(|path| path.files(directories)).map(|file| (root, file)));
+    }
+    files
+}
+
 /// What only looks like a call, as in a comment, counts too.
-pub(super) fn in_text(text: &Text) -> Vec<ReadPath> {
+fn in_text(text: &Text) -> Vec<ReadPath> {
     let call = |at: usize| {
         let name = text[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count();
         let open = text.skip_blanks(at + name);
@@ -49,32 +71,36 @@ fn first_argument(text: &Text, start: usize, is_folder: bool) -> Option<ReadPath
     })
 }
 
-/// Whether a path that goes on as `text` starts, such as `../shared/${name}`, may lead to one of the files.
-pub(super) fn may_lead_to(text: &[u8], directory: &Path, files: &[&Path]) -> bool {
-    let length = text.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"/._-".contains(byte)).count();
-    let written = lossy(&text[..length]);
-    let after_last_up = written.rsplit("..").next().unwrap_or_default();
-    let names: Vec<_> = after_last_up.split('/').filter(|name| !["", "."].contains(name)).collect();
-    let (names, through_links) = (names.join("/"), directory.join(written.trim_start_matches('/')).real_path());
-    let fits = |file: &&Path| {
-        slashed(file).contains(&names) || through_links.as_ref().is_ok_and(|real| file.starts_with(real))
-    };
-    files.iter().any(fits)
-}
-
 impl ReadPath {
     /// `directories` are those of the module and of its root, if Terraform runs where they are.
-    pub fn may_be_among(&self, files: &[&Path], directories: Option<(&Path, &Path)>) -> bool {
-        let is_among = |path: PathBuf| {
-            [Ok(path.clean()), path.real_path()].into_iter().flatten().any(|path| files.contains(&path.as_path()))
-        };
+    fn files(&self, directories: Option<(&Path, &Path)>) -> Vec<ReadFile> {
+        let at = |path: PathBuf| [Ok(path.clean()), path.real_path()].into_iter().flatten().map(ReadFile::At).collect();
         match (self, directories) {
-            (Self::FromModule(path), Some((module, _))) => is_among(module.join(path)),
-            (Self::FromRoot(path), Some((_, root))) => is_among(root.join(path)),
+            (Self::FromModule(path), Some((module, _))) => at(module.join(path)),
+            (Self::FromRoot(path), Some((_, root))) => at(root.join(path)),
             (Self::FromModule(path) | Self::FromRoot(path) | Self::Ending(path), _) => {
-                let ending = path.rsplit('/').next().unwrap_or_default();
+                vec![ReadFile::Ending(path.rsplit('/').next().unwrap_or_default().to_owned())]
+            }
+        }
+    }
+}
+
+impl ReadFile {
+    /// `files` are in order.
+    pub fn may_be_among(&self, files: &[&Path]) -> bool {
+        match self {
+            Self::At(path) => files.binary_search(&path.as_path()).is_ok(),
+            Self::Ending(ending) => {
                 files.iter().any(|file| file.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes()))
             }
+        }
+    }
+
+    /// Whether the way to it may lead through this link to a directory, if the root is run in `root`.
+    pub fn may_be_behind(&self, link: &Path, root: &Path) -> bool {
+        match self {
+            Self::At(path) => path.starts_with(link),
+            Self::Ending(_) => link.starts_with(root),
         }
     }
 }
@@ -98,15 +124,5 @@ mod tests {
         for (code, path) in cases {
             assert_eq!(in_text(&Text::new(format!("profile = {code}\n"))), [path], "{code}");
         }
-    }
-
-    #[test]
-    fn a_way_up_leads_only_to_the_files_that_have_its_names() {
-        let leads =
-            |text: &str| may_lead_to(text.as_bytes(), Path::new("/repo/a"), &[Path::new("/repo/shared/prod.yaml")]);
-        assert!(
-            ["../shared/./prod.yaml\"", "../sha${x}", "/../${x}", "../x/../shared\"", "\"..\""].into_iter().all(leads)
-        );
-        assert!(!["../shared/dev.yaml\"", "/../scripts/${x}"].into_iter().any(leads));
     }
 }

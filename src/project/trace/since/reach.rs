@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
-use memchr::memmem;
 use rayon::prelude::*;
 
 use super::baseline::ChangedFiles;
 use super::file_calls;
-use super::links::{Link, by_all_paths};
+use super::links::{Link, with_their_links};
 use super::watched::Watch;
 use crate::config::terraform::FileName;
 use crate::config::terragrunt::Environment;
@@ -42,7 +41,7 @@ struct ChangeReach<'a> {
     changed: &'a BTreeSet<PathBuf>,
     /// The directories of the changed files that Terraform reads by itself.
     modules: HashSet<&'a Path>,
-    /// All the other files, which a unit or a function may read.
+    /// All the other files, in order. A unit or a function may read them.
     others: Vec<&'a Path>,
     /// Every directory above one of those.
     above_others: HashSet<&'a Path>,
@@ -61,8 +60,9 @@ pub(super) fn roots_reading(
     }
     let (graph, scope, links) = (uses.graph, watch.scope, Link::all(uses.graph));
     let retargeted: Vec<_> = links.iter().filter(|link| changed.retargeted.contains(link.path)).collect();
-    let reading =
-        |files| roots_reading_any(&ChangeReach::new(uses, options, &by_all_paths(files, &links)), &retargeted, watch);
+    let reading = |files| {
+        roots_reading_any(&ChangeReach::new(uses, options, &with_their_links(files, &links)), &retargeted, watch)
+    };
     let mut roots = reading(&changed.paths);
     let mut inside: BTreeSet<_> = changed.paths.iter().filter(|path| scope.contains(path)).cloned().collect();
     if inside.len() == changed.paths.len() || roots.is_empty() || !shortcuts::are_on() {
@@ -94,19 +94,25 @@ fn roots_reading_any(reach: &ChangeReach, retargeted: &[&Link], watch: &Watch) -
         folders.into_par_iter().filter(|&id| is_wanted(&graph[id])).flat_map_iter(|id| starts(uses, id)).collect()
     };
     let mut reached = starts_of(&|folder| !shortcuts::are_on() || reach.has_changed_code(folder));
-    let relinked =
+    let mut relinked =
         starts_of(&|folder| reach.with_base(folder).any(|each| retargeted.iter().any(|link| link.may_lead_into(each))));
-    reached.extend(&relinked);
     if !reach.others.is_empty() {
         let readers = starts_of(&|folder| folder.members.iter().any(|member| reads_a_file(&member.file)));
         reached.extend(starts_of(&|folder| reach.is_above_changed_file(folder)).intersection(&readers));
         let callers: Vec<_> = graph.ids().filter(|&id| graph[id].is_live).collect();
-        let naming: BTreeSet<_> =
-            callers.into_par_iter().flat_map_iter(|id| reach.starts_naming_changed_file(id)).collect();
-        if !naming.is_subset(&reached) {
-            reached.extend(&(&starts_of(&|folder| reach.may_go_up_to_changed_file(folder)) & &readers) & &naming);
+        let roots_of = |id| starts(uses, id).into_iter().filter(|root| readers.contains(root)).collect();
+        let read = callers.into_par_iter().flat_map_iter(|id| file_calls::read_by(uses, id, || roots_of(id)));
+        for (root, file) in read.collect::<Vec<_>>() {
+            let is_behind =
+                |link: &&Link| file.may_be_behind(link.path, &graph[root].directory) && link.target.is_dir();
+            if retargeted.iter().any(is_behind) {
+                relinked.insert(root);
+            } else if file.may_be_among(&reach.others) {
+                reached.insert(root);
+            }
         }
     }
+    reached.extend(&relinked);
 
     let watched: Option<HashSet<_>> =
         watch.only_folders().map(|all| all.iter().flat_map(|&id| starts(uses, id)).collect());
@@ -161,27 +167,6 @@ impl<'a> ChangeReach<'a> {
         self.with_base(folder).any(|each| self.above_others.contains(&*each.directory))
     }
 
-    /// The roots in which the path of one of the folder's calls to a function such as `file` may be a changed file.
-    fn starts_naming_changed_file(&self, id: FolderId) -> Vec<FolderId> {
-        let (graph, folder) = (self.uses.graph, &self.uses.graph[id]);
-        let paths: Vec<_> =
-            folder.members.iter().flat_map(|member| file_calls::in_text(&member.file.document.text)).collect();
-        let mut roots = if paths.is_empty() { Vec::new() } else { starts(self.uses, id) };
-        roots.retain(|&root| {
-            let is_in_place =
-                [id, root].iter().all(|&each| graph[each].kind == FolderKind::Plain) && self.uses.starts_chains(root);
-            let directories = is_in_place.then(|| (&*folder.directory, &*graph[root].directory));
-            paths.iter().any(|path| path.may_be_among(&self.others, directories))
-        });
-        roots
-    }
-
-    fn may_go_up_to_changed_file(&self, folder: &Folder) -> bool {
-        may_go_up(self.uses, folder, self.options, &|text| {
-            file_calls::may_lead_to(text, &folder.directory, &self.others)
-        })
-    }
-
     fn has_changed_unit(&self, node: &UnitNode, environment: &Environment) -> bool {
         if self.others.is_empty() {
             return false;
@@ -223,26 +208,4 @@ impl<'a> ChangeReach<'a> {
         let variable_files = variable_files.into_iter().cloned().collect();
         Some(RootToCompare { id, directory, home, is_library, variable_files, only, has_retargeted_link: false })
     }
-}
-
-/// A path in a module leads to a file below it, unless it is absolute, or the code or the variables say how to go up.
-/// `may_matter` is given the text from where they do.
-pub(super) fn may_go_up(uses: &Uses, folder: &Folder, options: &Options, may_matter: &dyn Fn(&[u8]) -> bool) -> bool {
-    let goes_up = |text: &[u8]| {
-        let is_source = |line: &[u8]| line.trim_ascii_start().starts_with(b"source ") && !line.contains(&b'(');
-        let line_at = |at: usize| &text[memchr::memrchr(b'\n', &text[..at]).map_or(0, |end| end + 1)..at];
-        let matters = |at: usize| !is_source(line_at(at)) && may_matter(&text[at..]);
-        let is_up = |at: usize| match (at.checked_sub(1).map(|before| text[before]), text.get(at + 2)) {
-            (Some(b'/'), _) | (Some(b'"'), Some(b'"')) => matters(at - 1),
-            (_, Some(b'/')) => matters(at),
-            _ => false,
-        };
-        let has = |part: &str| memmem::find(text, part.as_bytes()).is_some();
-        memmem::find_iter(text, "..").any(is_up) || has("dirname(") || has("file(\"/")
-    };
-    let mut passed = folder.variable_files.iter().chain(uses.files_to_pass(Some(&folder.directory)));
-    // A unit's inputs may hold any path.
-    matches!(folder.kind, FolderKind::Unit { .. })
-        || folder.members.iter().any(|member| goes_up(&member.file.document.text))
-        || passed.any(|file| options.disk.read(file).is_ok_and(|text| goes_up(&text)))
 }

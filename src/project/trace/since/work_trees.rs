@@ -1,4 +1,4 @@
-//! The work trees that git is asked about before a rule writes to a folder.
+//! The work trees that git is asked about.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -6,65 +6,83 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::links::{Link, add_linked_places};
-use super::reach::{may_go_up, starts};
+use super::file_calls::{self, ReadFile};
+use super::links::{Link, leading_to};
+use super::reach::starts;
 use crate::project::values::Uses;
-use crate::project::{FolderId, FolderKind, Graph, Options};
+use crate::project::{FolderId, FolderKind, Graph};
+use crate::system::paths::RealPath;
 use crate::system::{git, shortcuts};
 
 pub struct WorkTrees {
-    pub directories: BTreeSet<PathBuf>,
-    /// If this is set, no change matters outside these files and directories.
+    /// Those of the PATHs, which are compared with the ref that `--since` names.
+    pub(super) named: BTreeSet<PathBuf>,
+    /// The others in which a root reads something. They may lack that ref, and are compared with their own HEAD.
+    pub(super) others: BTreeSet<PathBuf>,
+    /// If this is set, no change in those matters outside these files and directories.
     places: Option<Vec<PathBuf>>,
 }
 
 impl WorkTrees {
-    /// Those that hold the folders and their roots.
-    pub fn of(uses: &Uses, folders: &BTreeSet<FolderId>) -> Self {
-        let all = folders.iter().flat_map(|&id| starts(uses, id).into_iter().chain([id]));
-        Self { directories: around(uses.graph, all.map(|id| uses.graph[id].directory.as_path())), places: None }
-    }
-
-    /// Those in which the roots of these folders read something, for a comparison with HEAD.
-    pub fn read_for(uses: &Uses, options: &Options, folders: &BTreeSet<FolderId>) -> Self {
-        let mut places = places_read(uses, options, folders);
-        let directories = around(uses.graph, places.iter().map(PathBuf::as_path));
-        if directories.is_empty() || !shortcuts::are_on() || !options.disk.buffers.is_empty() {
-            return Self { directories, places: None };
+    /// `folders` are those that a rule wants to write to.
+    pub fn new(uses: &Uses, named: BTreeSet<PathBuf>, folders: &BTreeSet<FolderId>) -> Self {
+        if folders.is_empty() {
+            return Self { named, others: BTreeSet::new(), places: None };
         }
-        places.extend(uses.files_to_pass(None).cloned());
-        add_linked_places(&mut places, &Link::all(uses.graph));
+        let mut places = places_read(uses, folders);
+        let others = &around(uses.graph, places.iter().map(PathBuf::as_path)) - &named;
+        if others.is_empty() || !shortcuts::are_on() {
+            return Self { named, others, places: None };
+        }
+        let links = Link::all(uses.graph);
+        places.extend(leading_to(&places, &links));
+        places.extend(uses.files_to_pass(None).flat_map(|file| with_target(file)));
         // A directory sorts before all that it holds.
         let mut places: Vec<_> = places.into_iter().collect();
         places.dedup_by(|inner, outer| inner.starts_with(outer));
-        Self { directories, places: Some(places) }
+        Self { named, others, places: Some(places) }
     }
 
-    /// Git can take longer to go through a whole work tree than all the rest of a run takes, so it is first asked
-    /// about the places that matter.
+    /// For one of the others. Git can take longer to go through a whole work tree than all the rest of a run takes, so it
+    /// is first asked about the places that matter.
     pub(super) fn may_have_changes(&self, work_tree: &Path) -> bool {
         self.places.as_ref().is_none_or(|places| !git::is_as_at_head(work_tree, places))
     }
 }
 
-/// The files and directories that the roots of these folders read, but for those behind links and the `.tfvars`
-/// files that belong to no root.
-fn places_read(uses: &Uses, options: &Options, folders: &BTreeSet<FolderId>) -> BTreeSet<PathBuf> {
+/// The files and directories that the roots of these folders may read, but for `.tfvars` files that belong to no root.
+fn places_read(uses: &Uses, folders: &BTreeSet<FolderId>) -> BTreeSet<PathBuf> {
     let graph = uses.graph;
-    let roots: BTreeSet<_> = folders.iter().flat_map(|&id| starts(uses, id).into_iter().chain([id])).collect();
-    let is_reached = graph.reached_from(roots);
+    let roots: BTreeSet<_> = folders.iter().flat_map(|&id| starts(uses, id)).collect();
+    let is_reached = graph.reached_from(roots.iter().chain(folders).copied());
     let is_downloaded = |id: FolderId| matches!(graph[id].kind, FolderKind::Nested(_) | FolderKind::Installed { .. });
     let reached: Vec<_> = graph.ids().filter(|&id| is_reached[id.0] && !is_downloaded(id)).collect();
-    let own = reached.iter().flat_map(|&id| graph[id].base.map(|base| base.folder).into_iter().chain([id]));
-    let mut places: BTreeSet<_> = own.map(|id| graph[id].directory.clone()).collect();
-    for folder in reached.iter().map(|&id| &graph[id]) {
-        let files = folder.members.iter().filter_map(|member| member.user_file());
-        places.extend(files.filter(|file| file.link.is_some()).map(|file| file.path.clone()));
-        places.extend(uses.files_to_pass(Some(&folder.directory)).cloned());
-    }
-    let unbounded = reached.into_par_iter().filter(|&id| may_go_up(uses, &graph[id], options, &|_| true));
-    places.extend(WorkTrees::of(uses, &unbounded.collect()).directories);
-    places
+    let of_folder = |id: FolderId| {
+        let folder = &graph[id];
+        let mut places = vec![folder.directory.clone()];
+        places.extend(folder.base.map(|base| graph[base.folder].directory.clone()));
+        let linked = folder.members.iter().filter_map(|member| member.user_file()).filter(|file| file.link.is_some());
+        places.extend(linked.map(|file| file.path.clone()));
+        let passed = folder.variable_files.iter().chain(uses.files_to_pass(Some(&folder.directory)));
+        places.extend(passed.flat_map(|file| with_target(file)));
+
+        // A unit may read any file, and so may a call whose path is computed.
+        let mut unbounded: BTreeSet<_> = graph.unit_of(id).map(|_| id).into_iter().collect();
+        let own_roots = || starts(uses, id).into_iter().filter(|root| roots.contains(root)).collect();
+        for (root, file) in file_calls::read_by(uses, id, own_roots) {
+            match file {
+                ReadFile::At(path) => places.push(path),
+                ReadFile::Ending(_) => unbounded.extend([id, root]),
+            }
+        }
+        places.extend(around(graph, unbounded.into_iter().map(|id| graph[id].directory.as_path())));
+        places
+    };
+    reached.into_par_iter().flat_map_iter(of_folder).collect()
+}
+
+fn with_target(file: &Path) -> impl Iterator<Item = PathBuf> {
+    [Some(file.to_owned()), file.is_symlink().then(|| file.real_path().ok()).flatten()].into_iter().flatten()
 }
 
 /// The work tree of each path, and those around that one in the project.
