@@ -107,7 +107,7 @@ impl Since {
                 None => log.fail(&Problem::in_file(directory, NoWorkTree)),
             }
         }
-        let work_trees = WorkTrees::new(analysis.uses, named, &written_in);
+        let work_trees = WorkTrees::new(analysis.uses, analysis.run.options, named, &written_in);
         let changed = self.baseline.changed_files(&work_trees, graph, analysis.run.options);
         for problem in &changed.problems {
             if self.reports_masked_edits {

@@ -36,3 +36,9 @@ pub(super) fn leading_to(places: &BTreeSet<PathBuf>, links: &[Link]) -> Vec<Path
     let holds_one = |path: &PathBuf| places.range(path.clone()..).next().is_some_and(|each| each.starts_with(path));
     links.iter().filter(|link| holds_one(&link.target)).map(|link| link.path.to_owned()).collect()
 }
+
+/// Where the links in these directories lead.
+pub(super) fn targets_from(places: &BTreeSet<PathBuf>, links: &[Link]) -> Vec<PathBuf> {
+    let is_inside = |link: &&Link| link.path.ancestors().any(|each| places.contains(each));
+    links.iter().filter(is_inside).map(|link| link.target.clone()).collect()
+}

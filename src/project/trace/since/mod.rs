@@ -20,6 +20,7 @@ mod parts;
 mod reach;
 mod walk;
 mod watched;
+mod ways_out;
 mod work_trees;
 
 use std::path::PathBuf;

@@ -1,5 +1,6 @@
 //! The roots that may read a changed file.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -7,9 +8,10 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::baseline::ChangedFiles;
-use super::file_calls;
+use super::file_calls::{self, ReadFile};
 use super::links::{Link, with_their_links};
 use super::watched::Watch;
+use super::ways_out::has_way_out;
 use crate::config::terraform::FileName;
 use crate::config::terragrunt::Environment;
 use crate::project::trace::readers::reads_a_file;
@@ -43,7 +45,7 @@ struct ChangeReach<'a> {
     modules: HashSet<&'a Path>,
     /// All the other files, in order. A unit or a function may read them.
     others: Vec<&'a Path>,
-    /// Every directory above one of those.
+    /// Every directory above one of those, also by way of a link.
     above_others: HashSet<&'a Path>,
     /// The directories from which one of those was deleted.
     with_deleted: HashSet<&'a Path>,
@@ -60,8 +62,9 @@ pub(super) fn roots_reading(
     }
     let (graph, scope, links) = (uses.graph, watch.scope, Link::all(uses.graph));
     let retargeted: Vec<_> = links.iter().filter(|link| changed.retargeted.contains(link.path)).collect();
+    let links = links.as_slice();
     let reading = |files| {
-        roots_reading_any(&ChangeReach::new(uses, options, &with_their_links(files, &links)), &retargeted, watch)
+        roots_reading_any(&ChangeReach::new(uses, options, links, &with_their_links(files, links)), &retargeted, watch)
     };
     let mut roots = reading(&changed.paths);
     let mut inside: BTreeSet<_> = changed.paths.iter().filter(|path| scope.contains(path)).cloned().collect();
@@ -102,12 +105,16 @@ fn roots_reading_any(reach: &ChangeReach, retargeted: &[&Link], watch: &Watch) -
         let callers: Vec<_> = graph.ids().filter(|&id| graph[id].is_live).collect();
         let roots_of = |id| starts(uses, id).into_iter().filter(|root| readers.contains(root)).collect();
         let read = callers.into_par_iter().flat_map_iter(|id| file_calls::read_by(uses, id, || roots_of(id)));
+        let leaving = LazyCell::new(|| starts_of(&|folder| has_way_out(uses, options, folder, Some(&reach.others))));
         for (root, file) in read.collect::<Vec<_>>() {
             let is_behind =
                 |link: &&Link| file.may_be_behind(link.path, &graph[root].directory) && link.target.is_dir();
             if retargeted.iter().any(is_behind) {
                 relinked.insert(root);
-            } else if file.may_be_among(&reach.others) {
+            } else if !reached.contains(&root)
+                && file.may_be_among(&reach.others)
+                && (matches!(file, ReadFile::At(_)) || leaving.contains(&root))
+            {
                 reached.insert(root);
             }
         }
@@ -135,13 +142,15 @@ pub fn starts(uses: &Uses, id: FolderId) -> Vec<FolderId> {
 }
 
 impl<'a> ChangeReach<'a> {
-    fn new(uses: &'a Uses<'a>, options: &'a Options, changed: &'a BTreeSet<PathBuf>) -> Self {
+    fn new(uses: &'a Uses<'a>, options: &'a Options, links: &[Link<'a>], changed: &'a BTreeSet<PathBuf>) -> Self {
         let name = |path: &'a Path| path.file_name().unwrap_or_default().to_string_lossy();
         let (code, others): (Vec<_>, Vec<_>) =
             changed.iter().map(PathBuf::as_path).partition(|path| FileName::parse(&name(path)).is_some());
         let loaded = others.iter().filter(|path| loading_order(path).is_some());
         let modules = code.iter().chain(loaded).filter_map(|path| path.parent()).collect();
-        let above_others = others.iter().flat_map(|path| path.ancestors()).collect();
+        let mut above_others: HashSet<_> = others.iter().flat_map(|path| path.ancestors()).collect();
+        let leading_there: Vec<_> = links.iter().filter(|link| above_others.contains(&*link.target)).collect();
+        above_others.extend(leading_there.into_iter().flat_map(|link| link.path.ancestors()));
         let with_deleted =
             others.iter().filter(|path| !options.disk.exists(path)).filter_map(|path| path.parent()).collect();
         Self { uses, options, changed, modules, others, above_others, with_deleted }
