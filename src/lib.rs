@@ -6,18 +6,29 @@
 
 // Each layer uses only those above it. `tests/layers.rs` holds them to that.
 
-mod cli;
-mod commands;
-mod config;
-mod engine;
-mod language;
-mod lsp;
-mod plan;
-mod project;
-mod report;
-mod rules;
 mod system;
+
+mod language;
+
+mod config;
+
+mod plan;
+
+mod project;
+
+mod rules;
+
 mod write;
+
+mod engine;
+
+mod commands;
+
+mod report;
+
+mod lsp;
+
+mod cli;
 
 #[cfg(all(test, not(fuzzing)))]
 mod properties;

@@ -1,15 +1,20 @@
 //! The language server. It runs the same passes as the command line, on the editor's unsaved text.
 
-mod actions;
-mod buffers;
 mod cursor;
-mod diagnostics;
-mod hints;
-mod history;
-mod hover;
 mod inbox;
-mod projects;
 mod protocol;
+
+mod history;
+mod projects;
+
+mod buffers;
+
+mod diagnostics;
+
+mod actions;
+mod hints;
+mod hover;
+
 mod server;
 
 pub use server::serve;

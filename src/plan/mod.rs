@@ -1,31 +1,36 @@
 //! The output of `terraform show -json`, as changes to attributes and where each came from.
 
-mod alike;
 mod compare;
-mod conflict;
-mod difference;
-mod display;
-mod inner;
 mod knowledge;
+mod variables;
+
+mod read;
+
+mod display;
+mod pattern;
+mod set;
+mod spelling;
+mod values;
+
+mod alike;
+mod conflict;
+mod inner;
 mod likeness;
 mod losses;
 mod narrow;
 mod pairs;
-mod pattern;
-mod read;
-mod renames;
 mod revisions;
+
+mod difference;
+mod renames;
 mod second;
-mod set;
 mod shifts;
-mod spelling;
-mod values;
-mod variables;
 
 pub use compare::{at, decoded, differ_only_at, is_empty, is_zero};
 pub use difference::{ChangeOrigin, Difference};
 pub use display::HIDDEN;
 pub use display::differing_elements;
+
 pub use knowledge::KNOWN_VALUES;
 pub use losses::{DestroyedCredential, Loss};
 pub use narrow::{ResourceBlock, UnseenBlock};
@@ -34,4 +39,5 @@ pub use read::{Destroyed, OtherActions, Plan, PlannedAction, PlannedInstance};
 pub use renames::{MovedBlock, Rename};
 pub use second::NewChange;
 pub use set::Plans;
+
 pub use spelling::mean_the_same;

@@ -234,7 +234,7 @@ impl<'a> Focus<'a> {
     /// False for code that is generated or downloaded.
     pub fn is_users_file(&self, file: &Path) -> bool {
         !self.graph.is_in_cache(file)
-            && (self.graph.roots.iter().any(|root| file.starts_with(root))
+            && (self.graph.is_in_project(file)
                 || file.parent().is_some_and(|parent| self.graph.plain.contains_key(parent)))
     }
 

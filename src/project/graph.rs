@@ -396,6 +396,10 @@ impl Graph {
         }
     }
 
+    pub fn is_in_project(&self, path: &Path) -> bool {
+        self.roots.iter().any(|root| path.starts_with(root))
+    }
+
     pub fn is_in_cache(&self, file: &Path) -> bool {
         file.ancestors().skip(1).any(|directory| is_cache(directory, |_| false) || self.caches.contains(directory))
     }

@@ -1,20 +1,23 @@
 //! One picture of the project: [`discover`] finds and scans its files, and [`Discovery::link`] builds the graph
 //! of who uses what. Nothing here judges a resource.
 
-mod directory;
-mod discover;
 mod exclude;
+mod ids;
+mod scope;
+
+mod options;
+mod settings;
+mod unknown;
+
+mod directory;
+mod inherited;
+mod reader;
+mod shared_code;
+
+mod discover;
 mod focus;
 mod graph;
-mod ids;
-mod inherited;
 mod link;
-mod options;
-mod reader;
-mod scope;
-mod settings;
-mod shared_code;
-mod unknown;
 mod widen;
 
 pub mod values;

@@ -1,8 +1,12 @@
 //! Every sentence of a report, and each of its formats. Nothing here decides anything.
 
+mod model;
+
+mod conceal;
+mod wording;
+
 mod audit;
 mod catalogue;
-mod conceal;
 mod coverage;
 mod diagnostic;
 mod diff;
@@ -12,7 +16,6 @@ mod habits;
 mod json;
 mod markdown;
 mod markup;
-mod model;
 mod page;
 mod plan;
 mod plan_text;
@@ -20,7 +23,6 @@ mod sarif;
 mod summary;
 mod text;
 mod view;
-mod wording;
 
 use std::io::{self, Write};
 

@@ -1,38 +1,46 @@
 //! Drift rules: loading them, choosing among them, and matching them against resources.
 
-mod advice;
-mod book;
 mod by_type;
-mod calling;
 mod checks;
-mod companions;
 mod condition;
 mod decision;
-mod declared;
-mod evaluate;
 mod except;
-mod explains;
 mod harm;
 mod hit;
-mod load;
-mod matching;
-mod planned;
-mod protected;
 mod query;
+
+mod companions;
+mod declared;
 mod referred;
 mod rule;
-mod save;
-mod selection;
-mod shortcuts;
 mod siblings;
-mod targets;
+
 mod unseen;
+
+mod evaluate;
+mod load;
+mod selection;
+
+mod book;
+mod calling;
+mod planned;
+
+mod targets;
+
+mod matching;
+
+mod advice;
+mod explains;
+mod protected;
+mod save;
+mod shortcuts;
 
 pub use book::Rulebook;
 pub use checks::Check;
 pub use decision::{Decision, Unplanned};
 pub use harm::Harm;
 pub use hit::{AdviceHit, Basis, Doubt, FlagHit, Hit, Hits, Trigger};
+
 pub use load::built_in;
 pub use planned::ResourceInPlan;
 pub use protected::{Protected, hide_named_secret};

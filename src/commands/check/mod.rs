@@ -9,6 +9,7 @@ mod unknown_types;
 
 pub use drift::{RuleOff, Suggestion};
 pub use plan::{DataSource, PlanChoices, PlannedAttribute, PlannedChange, Relocation};
+
 pub use since::Since;
 
 use std::collections::BTreeMap;

@@ -3,11 +3,12 @@
 //!
 //! Users commit these, so their form is a promise: `docs/terragrunt.md` describes it.
 
+mod template;
+
 mod block;
 mod file;
 mod lists;
 mod naming;
-mod template;
 
 pub use block::{BlockEdits, is_retired};
 pub use file::{OverrideEdit, OverrideFile, PLACEHOLDER};

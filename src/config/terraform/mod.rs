@@ -3,37 +3,46 @@
 // Each file uses only those above it.
 
 mod choices;
-mod lock;
 mod name;
-mod requirement;
-pub mod skip;
 mod truth;
 
-mod alike;
-mod cache;
+mod lock;
+mod requirement;
+pub mod skip;
+
 mod call;
-mod constraints;
-mod evidence;
 mod file;
-mod frames;
-mod functions;
-mod ignore_tags;
 mod installed;
-mod instances;
-mod links;
-mod lookup;
-mod module;
+
+mod constraints;
 mod outline;
-mod provider;
 mod reads;
-mod references;
-mod referrers;
-mod resolver;
-mod resource;
 mod source_lines;
-mod spelling;
+
+mod cache;
+mod frames;
+mod resource;
+
+mod instances;
+
 mod tracing;
 mod variables;
+
+mod links;
+mod lookup;
+mod resolver;
+
+mod alike;
+mod ignore_tags;
+mod module;
+
+mod functions;
+mod provider;
+mod references;
+mod referrers;
+mod spelling;
+
+mod evidence;
 
 pub use alike::{AlikeMember, identity};
 pub use call::{ModuleCall, Upstream};

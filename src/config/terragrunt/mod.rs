@@ -1,22 +1,26 @@
 //! Terragrunt units: what their configuration says, worked out without running anything, where their
 //! module's code is, and the folder that Terragrunt assembles from both.
 
-mod cache;
-mod checkout;
-mod clone;
-mod copy;
-mod duplicates;
 mod eval;
-mod fetch;
-mod generated;
-mod integrity;
-mod known;
-mod leftovers;
-mod locate;
 mod source;
-mod store;
+
+mod copy;
+mod generated;
 mod unit;
 mod working;
+
+mod cache;
+mod clone;
+mod duplicates;
+mod fetch;
+mod known;
+
+mod checkout;
+mod leftovers;
+mod store;
+
+mod integrity;
+mod locate;
 
 pub use cache::{CACHE_FOLDER, cache_folders, copied_files, downloads_in};
 pub use clone::TrackedFiles;

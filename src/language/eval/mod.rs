@@ -4,29 +4,35 @@
 //! and files come from its [`Resolver`]. The evaluator of `hcl-rs` does not fit, because it evaluates
 //! arguments eagerly and has no way to say "unknown".
 
-mod branch;
-mod calls;
-mod collections;
-mod computation;
-mod decode;
-mod evaluator;
-mod expression;
-mod hidden_types;
-mod members;
 mod mentions;
-mod numbers;
-mod operators;
-mod partial;
-mod patterns;
-mod strings;
-mod template;
-mod tracing;
+mod unresolved;
+
 mod trail;
-mod traversal;
+mod value;
+
 mod types;
 mod typing;
-mod unresolved;
-mod value;
+
+mod collections;
+mod decode;
+mod numbers;
+mod operators;
+mod strings;
+
+mod evaluator;
+
+mod branch;
+mod hidden_types;
+
+mod calls;
+mod computation;
+mod expression;
+mod members;
+mod partial;
+mod patterns;
+mod template;
+mod tracing;
+mod traversal;
 
 pub use collections::merge;
 pub use computation::Whole;

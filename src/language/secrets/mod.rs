@@ -1,10 +1,12 @@
 //! What is taken for a secret, and how text that may hold one is made safe to print.
 
-mod addresses;
-mod commands;
-mod lines;
 mod names;
 mod shapes;
+
+mod addresses;
+mod commands;
+
+mod lines;
 
 pub use addresses::redact;
 pub use commands::passes_a_secret;

@@ -17,6 +17,7 @@ mod scanner;
 pub mod yaml;
 
 pub use document::{DataFormat, Document, Item, ItemId};
+
 pub use lexer::{Heredoc, Kind, Lexer, Token};
 pub use list::{Element, List};
 pub use path::{AttrPath, PathError, PathSet, Step, joined};

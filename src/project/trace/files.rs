@@ -168,7 +168,7 @@ impl<'a> SourceFiles<'a> {
         if self.graph.is_in_cache(path) || store.is_some_and(|store| path.starts_with(store)) {
             return Some(NotAdoptableCause::RemoteModule);
         }
-        (!self.graph.roots.iter().any(|root| path.starts_with(root))).then_some(NotAdoptableCause::OutsideProject)
+        (!self.graph.is_in_project(path)).then_some(NotAdoptableCause::OutsideProject)
     }
 
     fn data_file(&self, path: &Path, format: DataFormat) -> Option<usize> {

@@ -12,21 +12,29 @@
 //!
 //! So a place is only ever a guess, and what is returned has been evaluated. Nothing here writes a file.
 
+mod request;
+
+mod files;
+mod matching;
+
+mod version;
+
+mod variables;
+
 mod blocks;
+mod snapshot;
+
 mod compare;
 mod differences;
-mod files;
 mod lists;
-mod matching;
-mod readers;
-mod request;
-mod search;
-mod snapshot;
-mod trial;
-mod variables;
-mod version;
-mod workspaces;
 mod writes;
+
+mod workspaces;
+
+mod readers;
+mod trial;
+
+mod search;
 
 pub mod since;
 

@@ -3,19 +3,24 @@
 //! The number of chains of calls can grow exponentially. So a module's uses are worked out only for the
 //! variables and branches that a question reads, from its callers' uses, and those with the same values are one.
 
-mod alternatives;
+mod sources;
+mod usage;
+
 mod callers;
+mod variable_files;
+
+mod uses;
+
+mod proof;
+
+mod alternatives;
+mod roots;
+mod starts;
+
 mod explore;
 mod instance;
 mod keys;
 mod origins;
-mod proof;
-mod roots;
-mod sources;
-mod starts;
-mod usage;
-mod uses;
-mod variable_files;
 
 pub use explore::{Answer, QueryScope, SharedEvaluator};
 pub use sources::DiskSources;

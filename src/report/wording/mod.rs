@@ -1,21 +1,23 @@
 //! Puts the facts of an outcome into sentences.
 
-mod adoption;
+mod words;
+
 mod commands;
-mod decisions;
 mod doubts;
-mod faults;
-mod findings;
 mod gaps;
 mod harms;
 mod next_step;
 mod notes;
 mod obstacles;
-mod outputs;
 mod planned;
+
+mod adoption;
+mod decisions;
+mod faults;
+mod findings;
+mod outputs;
 mod questions;
 mod remedies;
-mod words;
 
 pub use commands::shell_word;
 pub use findings::COST_OF_AN_ENTRY;

@@ -2,6 +2,8 @@
 //!
 //! Only what is asked for is evaluated, so a `run_cmd` in an unrelated local does no harm.
 
+mod state;
+
 mod arguments;
 mod builtins;
 mod config;
@@ -9,10 +11,10 @@ mod generate;
 mod holes;
 mod inputs;
 mod mocks;
-mod resolver;
 mod stack;
-mod state;
 mod tracing;
+
+mod resolver;
 
 #[cfg(test)]
 mod budget_tests;

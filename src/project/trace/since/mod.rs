@@ -6,22 +6,27 @@
 //! 4. Each value is reduced to its [`parts`], in which no name is left, and those are [`compare`]d.
 //! 5. The trails of what differs lead to the edited [`lines`].
 
-mod baseline;
 mod both;
-mod cases;
-mod compare;
-mod edits;
-mod evaluation;
 mod file_calls;
-mod lines;
 mod links;
+mod ways_out;
+
+mod evaluation;
 mod moved;
+mod watched;
+
+mod baseline;
+mod lines;
 mod parts;
 mod reach;
-mod walk;
-mod watched;
-mod ways_out;
 mod work_trees;
+
+mod compare;
+mod edits;
+
+mod walk;
+
+mod cases;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -32,8 +32,7 @@ impl WorkTrees {
         }
         let (mut places, links) = (places_read(uses, options, folders), Link::all(uses.graph));
         let leading_in = leading_to(&places, &links);
-        let is_in_project = |path: &PathBuf| uses.graph.roots.iter().any(|root| path.starts_with(root));
-        places.extend(targets_from(&places, &links).into_iter().filter(is_in_project));
+        places.extend(targets_from(&places, &links).into_iter().filter(|path| uses.graph.is_in_project(path)));
         let others = &around(uses.graph, places.iter().map(PathBuf::as_path)) - &named;
         if others.is_empty() || !shortcuts::are_on() {
             return Self { named, others, places: None };
@@ -102,7 +101,6 @@ fn with_target(file: &Path) -> impl Iterator<Item = PathBuf> {
 
 /// The work tree of each path, and those around that one in the project.
 fn around<'p>(graph: &Graph, paths: impl Iterator<Item = &'p Path>) -> BTreeSet<PathBuf> {
-    let is_in_project = |directory: &Path| graph.roots.iter().any(|root| directory.starts_with(root));
     let (mut work_trees, mut seen) = (BTreeSet::new(), HashSet::default());
     for path in paths {
         for directory in path.ancestors().take_while(|each| seen.insert(each.as_os_str())) {
@@ -111,7 +109,7 @@ fn around<'p>(graph: &Graph, paths: impl Iterator<Item = &'p Path>) -> BTreeSet<
                 continue;
             }
             work_trees.extend(git::is_work_tree(directory).then(|| directory.to_owned()));
-            if !directory.parent().is_some_and(is_in_project) {
+            if !directory.parent().is_some_and(|parent| graph.is_in_project(parent)) {
                 break;
             }
         }

@@ -2,6 +2,7 @@
 
 mod body;
 mod brackets;
+
 mod print;
 mod yaml;
 
